@@ -1,0 +1,1 @@
+//! Engines for solitaire, the taquin and the baguenaudier.

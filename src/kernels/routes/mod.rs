@@ -1,0 +1,1 @@
+//! Engines for trails, mazes and tours.

@@ -1,0 +1,4 @@
+//! Rec, a small language for recreational mathematics.
+
+mod kernels;
+mod math;

@@ -1,0 +1,189 @@
+//! One budget carries the cancel flag, the deadline, the memory limit and progress into every loop.
+//!
+//! A watcher thread reads the clock and the resident size, so a loop pays for one relaxed load.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+/// Smaller requests are left to the watcher, since asking the system costs microseconds.
+const SMALL_REQUEST: usize = 1 << 20;
+
+/// Why a computation ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Interrupted,
+    Timeout,
+    Memory,
+    /// Past a stated limit of an engine; the sentence names the limit.
+    TooLarge(&'static str),
+}
+
+pub type Stoppable<T> = Result<T, Stop>;
+
+/// What a search counts as it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    States,
+    Branches,
+    Layers,
+    Solutions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+    pub unit: Unit,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    /// In bytes, for the whole process; by default three quarters of the machine's.
+    pub memory: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Signal {
+    Running,
+    Interrupted,
+    Timeout,
+    Memory,
+}
+
+#[derive(Default)]
+struct Shared {
+    signal: AtomicU8,
+    limits: Limits,
+    started: Mutex<Option<Instant>>,
+    progress: Mutex<Option<Progress>>,
+}
+
+/// A handle to one run's limits. Clones share them, and may go to worker threads.
+#[derive(Clone, Default)]
+pub struct Budget(Arc<Shared>);
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Budget {
+    /// A budget whose limits are watched from each `restart` until the next `rest`.
+    pub fn new(limits: Limits) -> Self {
+        let budget = Self(Arc::new(Shared { limits, ..Shared::default() }));
+        let weak = Arc::downgrade(&budget.0);
+        std::thread::spawn(move || watch(&weak));
+        budget
+    }
+
+    /// Starts the clock afresh and forgets any earlier stop.
+    pub fn restart(&self) {
+        let mut started = lock(&self.0.started);
+        *started = Some(Instant::now());
+        self.0.signal.store(Signal::Running as u8, Relaxed);
+        self.clear_progress();
+    }
+
+    /// Stops watching, as while the REPL waits for an entry.
+    pub fn rest(&self) {
+        *lock(&self.0.started) = None;
+        self.clear_progress();
+    }
+
+    pub fn interrupt(&self) {
+        self.0.signal.store(Signal::Interrupted as u8, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn check(&self) -> Stoppable<()> {
+        if self.0.signal.load(Relaxed) == Signal::Running as u8 { Ok(()) } else { Err(self.reason()) }
+    }
+
+    #[cold]
+    fn reason(&self) -> Stop {
+        match self.0.signal.load(Relaxed) {
+            signal if signal == Signal::Timeout as u8 => Stop::Timeout,
+            signal if signal == Signal::Memory as u8 => Stop::Memory,
+            _ => Stop::Interrupted,
+        }
+    }
+
+    /// Asks, before a large allocation, whether `bytes` more would fit.
+    #[inline]
+    pub fn reserve(&self, bytes: usize) -> Stoppable<()> {
+        if bytes >= SMALL_REQUEST && resident().saturating_add(bytes) > self.memory_limit() {
+            return Err(Stop::Memory);
+        }
+        self.check()
+    }
+
+    /// Like `reserve`, for `count` items of type `T`.
+    #[inline]
+    pub fn reserve_items<T>(&self, count: usize) -> Stoppable<()> {
+        self.reserve(count.saturating_mul(size_of::<T>()))
+    }
+
+    /// Records how far a search has got, for the progress line and for the report if a limit stops it.
+    pub fn report(&self, done: u64, total: Option<u64>, unit: Unit) {
+        *lock(&self.0.progress) = Some(Progress { done, total, unit });
+    }
+
+    /// Adds to the last report, for workers that share one total.
+    pub fn advance(&self, more: u64) {
+        if let Some(progress) = lock(&self.0.progress).as_mut() {
+            progress.done += more;
+        }
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        *lock(&self.0.progress)
+    }
+
+    pub fn clear_progress(&self) {
+        *lock(&self.0.progress) = None;
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.0.limits.time
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        let machine = machine_memory();
+        self.0.limits.memory.map_or(machine / 4 * 3, |limit| limit.min(machine))
+    }
+}
+
+fn watch(shared: &Weak<Shared>) {
+    loop {
+        std::thread::sleep(WATCH_INTERVAL);
+        let Some(budget) = shared.upgrade().map(Budget) else { return };
+        // Held while signalling, so that a stale verdict cannot land after a restart.
+        let started = lock(&budget.0.started);
+        let Some(since) = *started else { continue };
+        let signal = if budget.time_limit().is_some_and(|limit| since.elapsed() > limit) {
+            Signal::Timeout
+        } else if resident() > budget.memory_limit() {
+            Signal::Memory
+        } else {
+            continue;
+        };
+        let _ = budget.0.signal.compare_exchange(Signal::Running as u8, signal as u8, Relaxed, Relaxed);
+    }
+}
+
+fn resident() -> usize {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+}
+
+fn machine_memory() -> usize {
+    static TOTAL: OnceLock<usize> = OnceLock::new();
+    *TOTAL.get_or_init(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        usize::try_from(total).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX)
+    })
+}

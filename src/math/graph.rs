@@ -1,0 +1,141 @@
+//! Multigraphs on the vertices `0..order`. Loops and repeated edges count.
+
+use super::budget::{Budget, Stoppable};
+use super::grid::Shape;
+use super::piece::Piece;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Graph {
+    pub order: usize,
+    pub directed: bool,
+    pub edges: Vec<[u32; 2]>,
+}
+
+/// One way out of a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Exit {
+    pub to: u32,
+    /// Twice the edge's index, plus one when it is walked from its second end to its first.
+    half_edge: u32,
+}
+
+impl Exit {
+    pub fn edge(self) -> usize {
+        (self.half_edge / 2) as usize
+    }
+
+    pub fn is_backward(self) -> bool {
+        self.half_edge % 2 == 1
+    }
+}
+
+/// The exits of every vertex, in the order of the edges. An undirected loop is two exits.
+#[derive(Clone, Debug)]
+pub struct Adjacency {
+    starts: Vec<u32>,
+    exits: Vec<Exit>,
+}
+
+impl Adjacency {
+    #[inline]
+    pub fn exits(&self, vertex: usize) -> &[Exit] {
+        &self.exits[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+    }
+
+    pub fn order(&self) -> usize {
+        self.starts.len() - 1
+    }
+}
+
+impl Graph {
+    pub fn undirected(order: usize, edges: Vec<[u32; 2]>) -> Self {
+        Self { order, directed: false, edges }
+    }
+
+    /// The moves of a piece. Vertex `k` is the `k`-th of `shape.cells()`.
+    pub fn of_moves(shape: &Shape, piece: &Piece, budget: &Budget) -> Stoppable<Self> {
+        let mut vertex_of = vec![0; shape.present.len()];
+        for (vertex, cell) in shape.cells().enumerate() {
+            vertex_of[cell] = vertex as u32;
+        }
+        let mut forward = piece.reach(shape.height, shape.width);
+        forward.retain(|&step| step > (0, 0));
+        let mut edges = Vec::new();
+        for cell in shape.cells() {
+            budget.check()?;
+            let targets = forward.iter().filter_map(|&step| shape.step(cell, step));
+            edges.extend(targets.map(|target| [vertex_of[cell], vertex_of[target]]));
+        }
+        Ok(Self::undirected(shape.area(), edges))
+    }
+
+    /// Follows the arrows of a directed graph.
+    pub fn adjacency(&self) -> Adjacency {
+        self.exits(!self.directed)
+    }
+
+    /// Ignores the arrows of a directed graph.
+    pub fn adjacency_both_ways(&self) -> Adjacency {
+        self.exits(true)
+    }
+
+    fn exits(&self, both_ways: bool) -> Adjacency {
+        let mut starts = vec![0u32; self.order + 1];
+        for &[from, to] in &self.edges {
+            starts[from as usize + 1] += 1;
+            starts[to as usize + 1] += u32::from(both_ways);
+        }
+        for vertex in 0..self.order {
+            starts[vertex + 1] += starts[vertex];
+        }
+        let mut next = starts.clone();
+        let mut exits = vec![Exit::default(); starts[self.order] as usize];
+        let mut add = |from: u32, exit| {
+            exits[next[from as usize] as usize] = exit;
+            next[from as usize] += 1;
+        };
+        for (&[from, to], half_edge) in self.edges.iter().zip((0..).step_by(2)) {
+            add(from, Exit { to, half_edge });
+            if both_ways {
+                add(to, Exit { to: from, half_edge: half_edge + 1 });
+            }
+        }
+        Adjacency { starts, exits }
+    }
+
+    /// The number of edge ends at each vertex, so a loop adds two.
+    pub fn degrees(&self) -> Vec<usize> {
+        let mut degrees = vec![0; self.order];
+        for &end in self.edges.iter().flatten() {
+            degrees[end as usize] += 1;
+        }
+        degrees
+    }
+
+    /// The connected parts, arrows ignored, each in increasing order.
+    pub fn components(&self) -> Vec<Vec<u32>> {
+        let mut parent: Vec<u32> = (0..self.order as u32).collect();
+        let root = |parent: &mut [u32], mut vertex: u32| {
+            while parent[vertex as usize] != vertex {
+                parent[vertex as usize] = parent[parent[vertex as usize] as usize];
+                vertex = parent[vertex as usize];
+            }
+            vertex
+        };
+        for &[from, to] in &self.edges {
+            let (a, b) = (root(&mut parent, from), root(&mut parent, to));
+            parent[a.max(b) as usize] = a.min(b);
+        }
+        let mut components: Vec<Vec<u32>> = Vec::new();
+        let mut component_of = vec![0; self.order];
+        for vertex in 0..self.order as u32 {
+            let least = root(&mut parent, vertex);
+            if least == vertex {
+                component_of[vertex as usize] = components.len();
+                components.push(Vec::new());
+            }
+            components[component_of[least as usize]].push(vertex);
+        }
+        components
+    }
+}

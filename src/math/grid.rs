@@ -1,0 +1,145 @@
+//! The shape of a board, and the eight symmetries of the square.
+//!
+//! A cell is its index in reading order: `row * width + column`, both from 0.
+
+/// A move on a board: rows down, columns right.
+pub type Step = (i32, i32);
+
+pub const ORTHOGONAL: [Step; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+
+/// Which places of a rectangle are cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub height: usize,
+    pub width: usize,
+    pub present: Vec<bool>,
+}
+
+impl Shape {
+    pub fn rectangle(height: usize, width: usize) -> Self {
+        Self { height, width, present: vec![true; height * width] }
+    }
+
+    pub fn is_rectangle(&self) -> bool {
+        self.present.iter().all(|&present| present)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.present.len()).filter(|&cell| self.present[cell])
+    }
+
+    pub fn area(&self) -> usize {
+        self.cells().count()
+    }
+
+    /// The row and column of a cell.
+    pub fn position(&self, cell: usize) -> (usize, usize) {
+        (cell / self.width, cell % self.width)
+    }
+
+    /// The cell at a row and column, if there is one.
+    pub fn at(&self, row: i64, column: i64) -> Option<usize> {
+        let inside = (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);
+        inside.then(|| row as usize * self.width + column as usize).filter(|&cell| self.present[cell])
+    }
+
+    pub fn step(&self, cell: usize, (down, right): Step) -> Option<usize> {
+        let (row, column) = self.position(cell);
+        self.at(row as i64 + i64::from(down), column as i64 + i64::from(right))
+    }
+
+    /// The least rectangle that holds every cell, as top, left, height and width.
+    pub fn bounds(&self) -> (usize, usize, usize, usize) {
+        let (mut top, mut left, mut bottom, mut right) = (self.height, self.width, 0, 0);
+        for (row, column) in self.cells().map(|cell| self.position(cell)) {
+            (top, left, bottom, right) = (top.min(row), left.min(column), bottom.max(row + 1), right.max(column + 1));
+        }
+        if bottom == 0 { (0, 0, 0, 0) } else { (top, left, bottom - top, right - left) }
+    }
+
+    /// Where the symmetry sends each place, if it keeps the shape. Places that are no cell stay put.
+    pub fn cell_map(&self, symmetry: Symmetry) -> Option<Vec<usize>> {
+        let (top, left, height, width) = self.bounds();
+        if symmetry.swaps_axes() && height != width {
+            return None;
+        }
+        let mut map: Vec<usize> = (0..self.present.len()).collect();
+        for cell in self.cells() {
+            let (row, column) = self.position(cell);
+            let (row, column) = symmetry.apply((row - top, column - left), height, width);
+            map[cell] = self.at((row + top) as i64, (column + left) as i64)?;
+        }
+        Some(map)
+    }
+
+    /// The symmetries that keep the shape, the identity first, each with its `cell_map`.
+    pub fn symmetries(&self) -> Vec<(Symmetry, Vec<usize>)> {
+        Symmetry::ALL.into_iter().filter_map(|symmetry| Some((symmetry, self.cell_map(symmetry)?))).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symmetry {
+    Identity,
+    /// A quarter turn clockwise.
+    QuarterTurn,
+    HalfTurn,
+    ThreeQuarterTurn,
+    /// Left for right.
+    Mirror,
+    /// Top for bottom.
+    Flip,
+    /// About the diagonal from the top left.
+    Transpose,
+    /// About the diagonal from the bottom left.
+    AntiTranspose,
+}
+
+impl Symmetry {
+    pub const ALL: [Self; 8] = [
+        Self::Identity,
+        Self::QuarterTurn,
+        Self::HalfTurn,
+        Self::ThreeQuarterTurn,
+        Self::Mirror,
+        Self::Flip,
+        Self::Transpose,
+        Self::AntiTranspose,
+    ];
+
+    pub fn swaps_axes(self) -> bool {
+        matches!(self, Self::QuarterTurn | Self::ThreeQuarterTurn | Self::Transpose | Self::AntiTranspose)
+    }
+
+    pub fn is_rotation(self) -> bool {
+        matches!(self, Self::Identity | Self::QuarterTurn | Self::HalfTurn | Self::ThreeQuarterTurn)
+    }
+
+    /// Where a row and column of a `height` by `width` rectangle land in its image.
+    pub fn apply(self, (row, column): (usize, usize), height: usize, width: usize) -> (usize, usize) {
+        let (from_bottom, from_right) = (height - 1 - row, width - 1 - column);
+        match self {
+            Self::Identity => (row, column),
+            Self::QuarterTurn => (column, from_bottom),
+            Self::HalfTurn => (from_bottom, from_right),
+            Self::ThreeQuarterTurn => (from_right, row),
+            Self::Mirror => (row, from_right),
+            Self::Flip => (from_bottom, column),
+            Self::Transpose => (column, row),
+            Self::AntiTranspose => (from_right, from_bottom),
+        }
+    }
+
+    pub fn turn(self, (down, right): Step) -> Step {
+        match self {
+            Self::Identity => (down, right),
+            Self::QuarterTurn => (right, -down),
+            Self::HalfTurn => (-down, -right),
+            Self::ThreeQuarterTurn => (-right, down),
+            Self::Mirror => (down, -right),
+            Self::Flip => (-down, right),
+            Self::Transpose => (right, down),
+            Self::AntiTranspose => (-right, -down),
+        }
+    }
+}

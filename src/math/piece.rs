@@ -1,0 +1,100 @@
+//! Chess pieces, and their fairy cousins, as unions of leapers and riders.
+
+use super::grid::{Shape, Step, Symmetry};
+
+/// One way of moving: `short` cells along one axis and `long` along the other, once or again and again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Gait {
+    pub rides: bool,
+    pub short: i32,
+    pub long: i32,
+}
+
+impl Gait {
+    /// Its distinct steps in every direction, in reading order.
+    pub fn steps(self) -> Vec<Step> {
+        let mut steps = Symmetry::ALL.map(|symmetry| symmetry.turn((self.short, self.long))).to_vec();
+        steps.sort_unstable();
+        steps.dedup();
+        steps
+    }
+}
+
+/// Every piece moves alike in all eight directions, so each move can be taken back.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece {
+    gaits: Vec<Gait>,
+}
+
+impl Piece {
+    /// The lengths are not negative, and not both zero.
+    pub fn leaper(a: i32, b: i32) -> Self {
+        Self { gaits: vec![Gait { rides: false, short: a.min(b), long: a.max(b) }] }
+    }
+
+    pub fn rider(a: i32, b: i32) -> Self {
+        Self { gaits: vec![Gait { rides: true, short: a.min(b), long: a.max(b) }] }
+    }
+
+    /// One orthogonal step.
+    pub fn wazir() -> Self {
+        Self::leaper(0, 1)
+    }
+
+    pub fn knight() -> Self {
+        Self::leaper(1, 2)
+    }
+
+    pub fn king() -> Self {
+        Self::wazir().union(&Self::leaper(1, 1))
+    }
+
+    pub fn rook() -> Self {
+        Self::rider(0, 1)
+    }
+
+    pub fn bishop() -> Self {
+        Self::rider(1, 1)
+    }
+
+    pub fn queen() -> Self {
+        Self::rook().union(&Self::bishop())
+    }
+
+    /// The piece that moves as either, without gaits that a rider of it already covers.
+    pub fn union(&self, other: &Self) -> Self {
+        let mut all = [self.gaits.as_slice(), &other.gaits].concat();
+        all.sort_unstable();
+        all.dedup();
+        let covers = |rider: &Gait, gait: &Gait| {
+            let times = gait.long / rider.long;
+            rider != gait && rider.rides && (rider.short * times, rider.long * times) == (gait.short, gait.long)
+        };
+        Self { gaits: all.iter().filter(|gait| !all.iter().any(|rider| covers(rider, gait))).copied().collect() }
+    }
+
+    pub fn gaits(&self) -> &[Gait] {
+        &self.gaits
+    }
+
+    /// Every displacement it can make within a `height` by `width` rectangle, in reading order.
+    pub fn reach(&self, height: usize, width: usize) -> Vec<Step> {
+        let fits =
+            |&(down, right): &Step| (down.unsigned_abs() as usize) < height && (right.unsigned_abs() as usize) < width;
+        let mut reach = Vec::new();
+        for gait in &self.gaits {
+            let most = if gait.rides { i32::MAX } else { 1 };
+            for (down, right) in gait.steps() {
+                reach.extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
+            }
+        }
+        reach.sort_unstable();
+        reach.dedup();
+        reach
+    }
+
+    /// The cells one move from `cell`, in reading order. Lines pass over missing cells.
+    pub fn neighbors(&self, shape: &Shape, cell: usize) -> Vec<usize> {
+        self.reach(shape.height, shape.width).into_iter().filter_map(|step| shape.step(cell, step)).collect()
+    }
+}
