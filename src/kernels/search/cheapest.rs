@@ -1,0 +1,68 @@
+//! A* (Hart, Nilsson and Raphael, 1968), which without an estimate is Dijkstra's search.
+//!
+//! A state is opened again when a cheaper way to it turns up, so the estimate need only never be too high.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use super::Space;
+use super::routes::{Arrivals, Routes, Want};
+use super::store::{Store, Successors};
+use crate::math::budget::Budget;
+
+pub trait Weighted: Space {
+    /// The default is zero.
+    type Cost: Ord + Clone + Default;
+
+    /// `spent` plus the positive cost of one move.
+    fn after_move(&mut self, spent: &Self::Cost, from: &[u8], to: &[u8]) -> Result<Self::Cost, Self::Error>;
+
+    /// `spent` plus a lower bound on what it still costs to reach a goal.
+    fn least_total(&mut self, spent: &Self::Cost, state: &[u8]) -> Result<Self::Cost, Self::Error>;
+}
+
+pub fn cheapest<S: Weighted>(
+    space: &mut S,
+    start: Successors,
+    want: Want,
+    budget: &Budget,
+) -> Result<Routes, S::Error> {
+    let mut store = Store::new(start, budget);
+    let (mut arrivals, mut moves, mut goals) = (Arrivals::default(), Vec::new(), Vec::new());
+    let mut spent = vec![S::Cost::default()];
+    // Among equal bounds the deepest goes first, being nearest a goal.
+    let mut open = BinaryHeap::from([(Reverse(S::Cost::default()), S::Cost::default(), Reverse(0))]);
+    while let Some((Reverse(bound), so_far, Reverse(from))) = open.pop() {
+        if goals.first().is_some_and(|&goal| bound > spent[goal as usize]) {
+            break;
+        }
+        if so_far > spent[from as usize] {
+            continue;
+        }
+        if space.is_goal(store.state(from))? {
+            goals.push(from);
+            match want {
+                Want::One => break,
+                Want::All => continue,
+            }
+        }
+        store.expand(space, from, &mut moves)?;
+        spent.resize(store.len(), S::Cost::default());
+        for step in &moves {
+            let next = store.successors.state(step.choice as usize);
+            let cost = space.after_move(&so_far, store.state(from), next)?;
+            match if step.is_new { Ordering::Less } else { cost.cmp(&spent[step.to as usize]) } {
+                Ordering::Less => {
+                    arrivals.forget(step.to);
+                    arrivals.add(from, step.choice, step.to);
+                    open.push((Reverse(space.least_total(&cost, next)?), cost.clone(), Reverse(step.to)));
+                    spent[step.to as usize] = cost;
+                }
+                // The strict test keeps out a cost so small that a float absorbs it, which would close a cycle.
+                Ordering::Equal if want == Want::All && cost > so_far => arrivals.add(from, step.choice, step.to),
+                _ => {}
+            }
+        }
+    }
+    Ok(Routes::new(store, &arrivals, goals, budget)?)
+}

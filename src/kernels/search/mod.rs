@@ -1,0 +1,26 @@
+//! The general search over states packed in bytes: shortest routes, cheapest routes, all routes, and the whole space.
+
+mod breadth_first;
+mod cheapest;
+mod routes;
+mod simple;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use breadth_first::{explore, shortest};
+pub use cheapest::{Weighted, cheapest};
+pub use routes::{Route, Routes, Want};
+pub use simple::{SimpleRoutes, any_route};
+pub use store::Successors;
+
+use crate::math::budget::Stop;
+
+/// A puzzle as the search sees it. Expanding a state must always give the same successors in the same order.
+pub trait Space {
+    type Error: From<Stop>;
+
+    fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<(), Self::Error>;
+
+    fn is_goal(&mut self, state: &[u8]) -> Result<bool, Self::Error>;
+}

@@ -1,0 +1,141 @@
+//! The best routes that a search found, as a graph without cycles: counted by sums, listed one at a time.
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::store::{Id, Store};
+use crate::math::budget::{Budget, Stoppable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    One,
+    All,
+}
+
+/// From the start to a goal. `choices[k]` is the successor of `states[k]` that was taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub states: Vec<Vec<u8>>,
+    pub keys: Vec<Vec<u8>>,
+    pub choices: Vec<usize>,
+}
+
+impl Route {
+    pub(super) fn along(store: &Store, steps: impl Iterator<Item = (u32, Id)>) -> Self {
+        let (choices, ids): (Vec<_>, Vec<_>) = steps.map(|(choice, to)| (choice as usize, to)).unzip();
+        let ids = || [0].into_iter().chain(ids.iter().copied());
+        Self {
+            states: ids().map(|id| store.state(id).to_vec()).collect(),
+            keys: ids().map(|id| store.key(id).to_vec()).collect(),
+            choices,
+        }
+    }
+}
+
+const NO_ARRIVAL: usize = usize::MAX;
+
+struct Arrival {
+    from: Id,
+    choice: u32,
+    previous: usize,
+}
+
+/// For each state, the moves that reach it at its best known distance.
+#[derive(Default)]
+pub(super) struct Arrivals {
+    latest: Vec<usize>,
+    all: Vec<Arrival>,
+}
+
+impl Arrivals {
+    #[inline]
+    pub fn add(&mut self, from: Id, choice: u32, to: Id) {
+        if self.latest.len() <= to as usize {
+            self.latest.resize(to as usize + 1, NO_ARRIVAL);
+        }
+        let previous = std::mem::replace(&mut self.latest[to as usize], self.all.len());
+        self.all.push(Arrival { from, choice, previous });
+    }
+
+    pub fn forget(&mut self, to: Id) {
+        if let Some(latest) = self.latest.get_mut(to as usize) {
+            *latest = NO_ARRIVAL;
+        }
+    }
+
+    fn at(&self, to: Id) -> impl Iterator<Item = &Arrival> {
+        let latest = self.latest.get(to as usize).and_then(|&index| self.all.get(index));
+        std::iter::successors(latest, |arrival| self.all.get(arrival.previous))
+    }
+}
+
+/// Iterating gives each route once.
+pub struct Routes {
+    store: Store,
+    /// The moves that lie on a best route. A goal has none.
+    onward: FxHashMap<Id, Vec<(u32, Id)>>,
+    /// The route last given, as each state with the place of the move taken from it; `None` before the first.
+    cursor: Option<Vec<(Id, usize)>>,
+}
+
+impl Routes {
+    pub(super) fn new(store: Store, arrivals: &Arrivals, goals: Vec<Id>, budget: &Budget) -> Stoppable<Self> {
+        let mut onward: FxHashMap<Id, Vec<(u32, Id)>> = goals.iter().map(|&goal| (goal, Vec::new())).collect();
+        let mut pending = goals;
+        while let Some(to) = pending.pop() {
+            budget.check()?;
+            for arrival in arrivals.at(to) {
+                let moves = onward.entry(arrival.from).or_default();
+                if moves.is_empty() {
+                    pending.push(arrival.from);
+                }
+                moves.push((arrival.choice, to));
+            }
+        }
+        onward.values_mut().for_each(|moves| moves.sort_unstable());
+        Ok(Self { store, onward, cursor: None })
+    }
+
+    pub fn states_seen(&self) -> usize {
+        self.store.len()
+    }
+
+    pub fn total(&self, budget: &Budget) -> Stoppable<BigUint> {
+        let mut totals: FxHashMap<Id, BigUint> = FxHashMap::default();
+        let mut pending: Vec<Id> = self.onward.contains_key(&0).then_some(0).into_iter().collect();
+        while let Some(&state) = pending.last() {
+            budget.check()?;
+            let (moves, waiting) = (&self.onward[&state], pending.len());
+            pending.extend(moves.iter().map(|&(_, to)| to).filter(|to| !totals.contains_key(to)));
+            if pending.len() == waiting {
+                let total = if moves.is_empty() { 1u32.into() } else { moves.iter().map(|(_, to)| &totals[to]).sum() };
+                totals.insert(state, total);
+                pending.pop();
+            }
+        }
+        Ok(totals.remove(&0).unwrap_or_default())
+    }
+}
+
+impl Iterator for Routes {
+    type Item = Route;
+
+    fn next(&mut self) -> Option<Route> {
+        let mut state = 0;
+        if let Some(cursor) = &mut self.cursor {
+            state = loop {
+                let (from, place) = cursor.pop()?;
+                if let Some(&(_, to)) = self.onward[&from].get(place + 1) {
+                    cursor.push((from, place + 1));
+                    break to;
+                }
+            };
+        }
+        let cursor = self.cursor.get_or_insert_default();
+        while let Some(&(_, to)) = self.onward.get(&state)?.first() {
+            cursor.push((state, 0));
+            state = to;
+        }
+        Some(Route::along(&self.store, cursor.iter().map(|(from, place)| self.onward[from][*place])))
+    }
+}
