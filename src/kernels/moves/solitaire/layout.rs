@@ -1,0 +1,122 @@
+//! The holes of a board, numbered in reading order, and the jumps between them.
+
+use rustc_hash::FxHashSet;
+
+use crate::math::grid::{Shape, Step};
+
+pub const MAX_HOLES: usize = 512;
+
+/// Whether each hole holds a peg.
+pub type Position = Vec<bool>;
+
+/// A peg leaps `order` pegs in line along one of `steps`, either way, and takes them all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub order: usize,
+    pub steps: Vec<Step>,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { order: 1, steps: vec![(0, 1), (1, 0)] }
+    }
+}
+
+impl Rule {
+    /// Each step and its opposite, once.
+    pub fn directions(&self) -> Vec<Step> {
+        let mut all: Vec<Step> =
+            self.steps.iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Jump {
+    pub from: usize,
+    pub over: Vec<usize>,
+    pub to: usize,
+}
+
+impl Jump {
+    /// The holes that the jump empties.
+    pub fn emptied(&self) -> impl Iterator<Item = usize> + '_ {
+        self.over.iter().copied().chain([self.from])
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = usize> + '_ {
+        self.emptied().chain([self.to])
+    }
+
+    pub fn is_legal(&self, position: &[bool]) -> bool {
+        !position[self.to] && self.emptied().all(|hole| position[hole])
+    }
+
+    pub fn after(&self, position: &[bool]) -> Position {
+        let mut next = position.to_vec();
+        self.changed().for_each(|hole| next[hole] ^= true);
+        next
+    }
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    pub shape: Shape,
+    pub rule: Rule,
+    /// The cell of each hole.
+    pub cells: Vec<usize>,
+    pub jumps: Vec<Jump>,
+}
+
+impl Layout {
+    pub fn new(shape: Shape, rule: Rule) -> Self {
+        let directions = rule.directions();
+        let mut layout = Self { cells: shape.cells().collect(), shape, rule, jumps: Vec::new() };
+        for from in 0..layout.holes() {
+            for &step in &directions {
+                let line = std::iter::successors(Some(layout.cells[from]), |&cell| layout.shape.step(cell, step));
+                let length = layout.rule.order + 1;
+                let mut over: Vec<usize> = line.skip(1).take(length).map(|cell| layout.hole(cell)).collect();
+                if over.len() == length
+                    && let Some(to) = over.pop()
+                {
+                    layout.jumps.push(Jump { from, over, to });
+                }
+            }
+        }
+        layout
+    }
+
+    pub fn holes(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The number of the hole at a cell of the shape.
+    pub fn hole(&self, cell: usize) -> usize {
+        self.cells.partition_point(|&earlier| earlier < cell)
+    }
+
+    /// The row and column of a hole.
+    pub fn place(&self, hole: usize) -> (usize, usize) {
+        self.shape.position(self.cells[hole])
+    }
+
+    pub fn lone_peg(&self, hole: usize) -> Position {
+        (0..self.holes()).map(|other| other == hole).collect()
+    }
+
+    /// The distinct maps of holes that the symmetries of the square give and that keep the jumps; the identity first.
+    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
+        let ends: FxHashSet<(usize, usize)> = self.jumps.iter().map(|jump| (jump.from, jump.to)).collect();
+        let mut maps: Vec<Vec<usize>> = Vec::new();
+        for (_, cell_map) in self.shape.symmetries() {
+            let map: Vec<usize> = self.cells.iter().map(|&cell| self.hole(cell_map[cell])).collect();
+            if !maps.contains(&map) && ends.iter().all(|&(from, to)| ends.contains(&(map[from], map[to]))) {
+                maps.push(map);
+            }
+        }
+        maps
+    }
+}

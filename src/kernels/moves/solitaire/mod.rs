@@ -1,0 +1,145 @@
+//! Peg solitaire on any board: cheap proofs of impossibility, then a beam to find one game and layers to count all.
+//!
+//! Playing a game backwards with pegs and holes exchanged is again a game (Leibniz), so every search runs forwards.
+
+mod balance;
+mod beam;
+mod classes;
+mod layers;
+mod layout;
+mod listing;
+mod mantel;
+mod ordering;
+mod packed;
+mod pagodas;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+pub use balance::Imbalance;
+pub use classes::{Marking, reduce};
+pub use layout::{Layout, MAX_HOLES, Position, Rule};
+pub use listing::Listing;
+pub use mantel::Shortage;
+
+use crate::math::budget::{Budget, Stoppable};
+use packed::{Packed, with_width};
+
+/// Beams up to this width cost less than the balance of jumps, so they go first.
+const NARROW_BEAM: usize = 256;
+/// How many positions a complete search may hold for each place in the beam that failed before it.
+const COMPLETE_SHARE: usize = 16;
+
+/// A start and the positions that win, which all have the same number of pegs.
+#[derive(Clone)]
+pub struct Game {
+    pub layout: Layout,
+    pub start: Position,
+    pub goals: Vec<Position>,
+}
+
+pub enum Obstacle {
+    /// Each goal differs from the start in the parity of its pegs on one of these markings.
+    Class(Vec<Marking>),
+    PegCount(Shortage),
+    /// Each goal of the start's class, with its proof.
+    Balance(Vec<(Position, Imbalance)>),
+    Exhausted,
+}
+
+/// The numbers of the jumps to play, or why there are none.
+pub type Verdict = Result<Vec<usize>, Obstacle>;
+
+fn pegs(position: &[bool]) -> usize {
+    position.iter().filter(|&&peg| peg).count()
+}
+
+impl Game {
+    /// The number of jumps in any solution.
+    fn length(&self) -> Option<usize> {
+        let taken = pegs(&self.start).checked_sub(pegs(self.goals.first()?))?;
+        taken.is_multiple_of(self.layout.rule.order).then(|| taken / self.layout.rule.order)
+    }
+
+    /// The same game with only the goals that counting cannot rule out.
+    fn screened(&self, budget: &Budget) -> Stoppable<Result<Self, Obstacle>> {
+        let (goals, markings) = classes::sift(self, budget)?;
+        if goals.is_empty() {
+            return Ok(Err(Obstacle::Class(markings)));
+        }
+        let game = Self { goals, ..self.clone() };
+        Ok(mantel::shortage(&game).map_or(Ok(game), |shortage| Err(Obstacle::PegCount(shortage))))
+    }
+
+    pub fn solve(&self, budget: &Budget) -> Stoppable<Verdict> {
+        match self.screened(budget)? {
+            Ok(game) => with_width!(game, N => game.search::<N>(budget)),
+            Err(obstacle) => Ok(Err(obstacle)),
+        }
+    }
+
+    /// Ever wider beams take turns with ever larger complete searches, so a failed beam never decides.
+    fn search<const N: usize>(mut self, budget: &Budget) -> Stoppable<Verdict> {
+        let mut packed = Packed::<N>::new(&self);
+        let (mut width, mut known_possible) = (4, false);
+        let mut open_cases = Vec::new();
+        loop {
+            if let Some(jumps) = beam::search(&packed, width, budget)? {
+                return Ok(Ok(jumps));
+            }
+            if width == NARROW_BEAM {
+                let sifted = balance::sift(&mut self, budget)?;
+                if self.goals.is_empty() {
+                    return Ok(Err(Obstacle::Balance(sifted.refuted)));
+                }
+                (packed, open_cases) = (Packed::new(&self), sifted.open);
+            }
+            for case in &open_cases {
+                let draws = (width.isqrt() * 2).div_ceil(open_cases.len());
+                if let Some(jumps) = ordering::search(&self.layout.jumps, case, draws, budget)? {
+                    return Ok(Ok(jumps));
+                }
+            }
+            if width >= NARROW_BEAM && !known_possible {
+                match layers::count(&packed, width * COMPLETE_SHARE, budget)? {
+                    Some(total) if total.is_zero() => return Ok(Err(Obstacle::Exhausted)),
+                    total => known_possible = total.is_some(),
+                }
+            }
+            width *= 4;
+        }
+    }
+
+    pub fn count(&self, budget: &Budget) -> Stoppable<BigUint> {
+        let Ok(mut game) = self.screened(budget)? else { return Ok(BigUint::ZERO) };
+        let within = |game: &Self, cap| with_width!(game, N => layers::count(&Packed::<N>::new(game), cap, budget));
+        if let Some(total) = within(&game, NARROW_BEAM * COMPLETE_SHARE)? {
+            return Ok(total);
+        }
+        balance::sift(&mut game, budget)?;
+        Ok(within(&game, usize::MAX)?.unwrap_or_default())
+    }
+
+    /// The rotations and reflections that keep the jumps, the start and the goals, as maps of holes.
+    pub fn symmetries(&self) -> Vec<Vec<usize>> {
+        let mut maps = self.layout.symmetries();
+        maps.retain(|map| {
+            let image = |position: &Position| map.iter().map(|&hole| position[hole]).collect::<Position>();
+            image(&self.start) == self.start && self.goals.iter().all(|goal| self.goals.contains(&image(goal)))
+        });
+        maps
+    }
+
+    /// Solutions up to symmetry, by Burnside's lemma: a symmetry keeps a solution when it keeps each of its jumps.
+    pub fn count_classes(&self, budget: &Budget) -> Stoppable<BigUint> {
+        let (maps, mut total) = (self.symmetries(), BigUint::ZERO);
+        for map in &maps {
+            let mut fixed = self.clone();
+            fixed.layout.jumps.retain(|jump| map[jump.from] == jump.from && map[jump.to] == jump.to);
+            total += fixed.count(budget)?;
+        }
+        Ok(total / maps.len())
+    }
+}

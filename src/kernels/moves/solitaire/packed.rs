@@ -1,0 +1,182 @@
+//! Positions as bits. One table look-up for each byte gives all the legal jumps, and one more all the mirror images.
+
+use std::ops::{BitAnd, BitXor};
+
+use super::{Game, Layout};
+
+/// Runs `$body` with the constant `$words` set to a number of words that holds the game's positions.
+macro_rules! with_width {
+    ($game:expr, $words:ident => $body:expr) => {
+        if $game.layout.holes() <= 64 {
+            const $words: usize = 1;
+            $body
+        } else {
+            const $words: usize = $crate::kernels::moves::solitaire::MAX_HOLES / 64;
+            $body
+        }
+    };
+}
+pub(super) use with_width;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pegs<const N: usize>([u64; N]);
+
+impl<const N: usize> BitXor for Pegs<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+impl<const N: usize> BitAnd for Pegs<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const N: usize> Pegs<N> {
+    pub const NONE: Self = Self([0; N]);
+
+    pub fn on(holes: impl IntoIterator<Item = usize>) -> Self {
+        let mut pegs = Self::NONE;
+        holes.into_iter().for_each(|hole| pegs.0[hole / 64] |= 1 << (hole % 64));
+        pegs
+    }
+
+    fn of(position: &[bool]) -> Self {
+        Self::on((0..position.len()).filter(|&hole| position[hole]))
+    }
+
+    #[inline(always)]
+    pub fn has(self, hole: usize) -> bool {
+        self.0[hole / 64] >> (hole % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn byte(self, index: usize) -> usize {
+        (self.0[index / 8 % N] >> (index % 8 * 8)) as usize & 255
+    }
+
+    #[inline(always)]
+    pub fn scramble(self) -> u64 {
+        self.0.iter().fold(0, |hash, &word| {
+            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        })
+    }
+}
+
+/// A position under each symmetry, the identity first. A smaller group is repeated to fill the eight places.
+#[derive(Clone, Copy)]
+pub struct Images<const N: usize>([Pegs<N>; 8]);
+
+impl<const N: usize> BitXor for Images<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        for index in 0..8 {
+            self.0[index] = self.0[index] ^ other.0[index];
+        }
+        self
+    }
+}
+
+impl<const N: usize> Images<N> {
+    #[inline(always)]
+    pub fn itself(self) -> Pegs<N> {
+        self.0[0]
+    }
+
+    /// The one image that stands for them all.
+    #[inline(always)]
+    pub fn least(self) -> Pegs<N> {
+        let [a, b, c, d, e, f, g, h] = self.0;
+        // One word is compared as a number, which needs no branch.
+        let min = |x: Pegs<N>, y: Pegs<N>| if N == 1 { Pegs([x.0[0].min(y.0[0]); N]) } else { x.min(y) };
+        min(min(min(a, b), min(c, d)), min(min(e, f), min(g, h)))
+    }
+
+    pub fn distinct(self) -> usize {
+        8 / self.0.iter().filter(|&&image| image == self.itself()).count()
+    }
+}
+
+pub struct Packed<const N: usize> {
+    pub layout: Layout,
+    /// The symmetries of the game, as maps of holes.
+    pub maps: Vec<Vec<usize>>,
+    pub start: Pegs<N>,
+    pub goals: Vec<Pegs<N>>,
+    pub full: Pegs<N>,
+    /// The number of jumps in a solution, if the numbers of pegs allow one.
+    pub length: Option<usize>,
+    /// The holes that each jump changes.
+    pub flips: Vec<Images<N>>,
+    /// For each run of 64 jumps and each byte of a position, the jumps that the byte does not forbid.
+    allowed: Vec<Vec<[u64; 256]>>,
+    byte_images: Vec<Vec<Images<N>>>,
+}
+
+impl<const N: usize> Packed<N> {
+    pub fn new(game: &Game) -> Self {
+        let (holes, jumps, maps) = (game.layout.holes(), &game.layout.jumps, game.symmetries());
+        let images = |holes: &[usize]| {
+            Images(std::array::from_fn(|index| Pegs::on(holes.iter().map(|&hole| maps[index % maps.len()][hole]))))
+        };
+        let bytes = 0..holes.div_ceil(8);
+        let byte_images = bytes.clone().map(|byte| {
+            let mut table = vec![images(&[])];
+            for hole in 8 * byte..holes.min(8 * byte + 8) {
+                let added = images(&[hole]);
+                (0..table.len()).for_each(|value| table.push(table[value] ^ added));
+            }
+            table
+        });
+        let allowed = jumps.chunks(64).map(|run| {
+            let mut tables = vec![[u64::MAX >> (64 - run.len()); 256]; bytes.len()];
+            for (bit, jump) in run.iter().enumerate() {
+                for hole in jump.changed() {
+                    let forbidding = (0..256).filter(|value| (value >> (hole % 8) & 1 == 1) == (hole == jump.to));
+                    forbidding.for_each(|value| tables[hole / 8][value] &= !(1 << bit));
+                }
+            }
+            tables
+        });
+        Self {
+            start: Pegs::of(&game.start),
+            goals: game.goals.iter().map(|goal| Pegs::of(goal)).collect(),
+            full: Pegs::on(0..holes),
+            length: game.length(),
+            flips: jumps.iter().map(|jump| images(&jump.changed().collect::<Vec<_>>())).collect(),
+            allowed: allowed.collect(),
+            byte_images: byte_images.collect(),
+            layout: game.layout.clone(),
+            maps,
+        }
+    }
+
+    #[inline(always)]
+    pub fn images(&self, pegs: Pegs<N>) -> Images<N> {
+        let tables = self.byte_images.iter().enumerate();
+        tables.fold(Images([Pegs::NONE; 8]), |images, (byte, table)| images ^ table[pegs.byte(byte)])
+    }
+
+    /// Visits the number of each legal jump, in order.
+    #[inline(always)]
+    pub fn each_jump(&self, pegs: Pegs<N>, mut visit: impl FnMut(usize)) {
+        for (run, tables) in self.allowed.iter().enumerate() {
+            let mut legal =
+                tables.iter().enumerate().fold(u64::MAX, |legal, (byte, table)| legal & table[pegs.byte(byte)]);
+            while legal != 0 {
+                visit(64 * run + legal.trailing_zeros() as usize);
+                legal &= legal - 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Drops hopeless positions from a layer. A few positions are put to a linear program; each pagoda function that
+//! this finds is kept, in all its mirror images, if it also condemns a fair share of the others.
+
+use rayon::prelude::*;
+
+use super::balance;
+use super::packed::{Packed, Pegs};
+use crate::math::budget::{Budget, Stoppable};
+
+/// Functions are evaluated this many at a time: four of them, in eight images each.
+const LANES: usize = 32;
+const MAX_FUNCTIONS: usize = 32;
+/// A function is kept if it condemns one in this many of the sample.
+const FAIR_SHARE: usize = 30;
+
+type Totals = [i16; LANES];
+
+struct Bank {
+    /// What an empty board lacks of each function's least total in a goal, negated.
+    base: Totals,
+    by_byte: Vec<[Totals; 256]>,
+}
+
+/// A pagoda function, and the total below which no goal can be reached.
+struct Pagoda {
+    weights: Vec<i64>,
+    least: i64,
+}
+
+fn total<const N: usize>(weights: &[i64], pegs: Pegs<N>) -> i64 {
+    weights.iter().enumerate().map(|(hole, weight)| weight * i64::from(pegs.has(hole))).sum()
+}
+
+pub struct Pagodas<const N: usize> {
+    goals: Vec<Pegs<N>>,
+    banks: Vec<Bank>,
+    functions: usize,
+}
+
+impl<const N: usize> Pagodas<N> {
+    pub fn towards(goals: Vec<Pegs<N>>) -> Self {
+        Self { goals, banks: Vec::new(), functions: 0 }
+    }
+
+    #[inline(always)]
+    pub fn condemn(&self, pegs: Pegs<N>) -> bool {
+        self.banks.iter().any(|bank| {
+            let mut totals = bank.base;
+            for (byte, table) in bank.by_byte.iter().enumerate() {
+                totals.iter_mut().zip(&table[pegs.byte(byte)]).for_each(|(total, more)| *total += more);
+            }
+            totals.iter().fold(0, |signs, total| signs | total) < 0
+        })
+    }
+
+    fn keep(&mut self, pagoda: &Pagoda, maps: &[Vec<usize>]) {
+        let first_lane = 8 * self.functions % LANES;
+        if first_lane == 0 {
+            self.banks
+                .push(Bank { base: [0; LANES], by_byte: vec![[[0; LANES]; 256]; pagoda.weights.len().div_ceil(8)] });
+        }
+        self.functions += 1;
+        let Some(bank) = self.banks.last_mut() else { return };
+        for (lane, map) in (first_lane..).zip(maps) {
+            bank.base[lane] = -pagoda.least as i16;
+            for (&hole, &weight) in map.iter().zip(&pagoda.weights) {
+                let holding = (0..256).filter(|value| value >> (hole % 8) & 1 == 1);
+                holding.for_each(|value| bank.by_byte[hole / 8][value][lane] += weight as i16);
+            }
+        }
+    }
+
+    /// Puts up to `trials` positions of the sample to the test.
+    pub fn learn(
+        &mut self,
+        game: &Packed<N>,
+        mut sample: Vec<Pegs<N>>,
+        trials: usize,
+        budget: &Budget,
+    ) -> Stoppable<()> {
+        sample.retain(|&pegs| !self.condemn(pegs));
+        let refute = |(&pegs, &goal): (&Pegs<N>, &Pegs<N>)| {
+            budget.check().ok()?;
+            let ends = [pegs, goal ^ game.full].map(|end| (0..game.layout.holes()).map(|hole| end.has(hole)).collect());
+            let weights = balance::pagoda(&game.layout.jumps, &ends, budget)?;
+            let least = self.goals.iter().map(|&goal| total(&weights, goal)).min()?;
+            let fits = weights.iter().map(|weight| weight.abs()).sum::<i64>() <= i64::from(i16::MAX);
+            fits.then_some(Pagoda { weights, least })
+        };
+        let spread = sample.iter().step_by((sample.len() / trials).max(1));
+        let cases: Vec<_> = spread.zip(self.goals.iter().cycle()).take(trials).collect();
+        let found: Vec<Pagoda> = cases.into_par_iter().filter_map(refute).collect();
+        let condemned = |pagoda: &Pagoda, sample: &[Pegs<N>]| {
+            sample.iter().filter(|&&pegs| total(&pagoda.weights, pegs) < pagoda.least).count()
+        };
+        let mut ranked: Vec<_> = found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
+        ranked.sort_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
+        for (_, pagoda) in ranked {
+            if self.functions < MAX_FUNCTIONS
+                && condemned(pagoda, &sample) * game.maps.len() * FAIR_SHARE > sample.len()
+            {
+                self.keep(pagoda, &game.maps);
+                sample.retain(|&pegs| !self.condemn(pegs));
+            }
+        }
+        budget.check()
+    }
+}

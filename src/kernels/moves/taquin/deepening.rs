@@ -1,0 +1,164 @@
+//! Shortest solutions by iterative deepening (IDA*: Korf, 1985). Stronger tables are built only once the search has
+//! cost about as much as they would. Moves are tried in a fixed order, so the first solution is the same with any
+//! tables and any number of threads.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::Taquin;
+use super::patterns::{Patterns, group_size};
+use super::walker::{Pause, Walker};
+use crate::math::budget::{Budget, Stop, Stoppable, Unit};
+
+const MAX_AREA: usize = 1024;
+/// The most entries in one table of each strength, and the steps of search that justify it.
+const STRENGTHS: [(usize, u64); 4] = [(1 << 16, 1 << 17), (1 << 20, 1 << 21), (1 << 24, 1 << 23), (1 << 28, 1 << 31)];
+const STEPS_PER_POLL: u64 = 1 << 14;
+/// The depth at which the tree is shared out among threads.
+const SPLIT_DEPTH: usize = 9;
+const ANY_DEPTH: usize = usize::MAX;
+
+enum Round {
+    Solved(Vec<usize>),
+    Deeper(u32),
+    NeedsTables,
+}
+
+/// The parts of the tree in order. A part that already stands on the goal has nothing more in it.
+fn branches(root: &mut Walker) -> Vec<Walker> {
+    let mut unlimited = u64::MAX;
+    std::iter::from_fn(|| matches!(root.walk(SPLIT_DEPTH, &mut unlimited), Pause::Arrived).then(|| root.split()))
+        .collect()
+}
+
+/// One pass within the walker's bound, which gives up when the steps taken for this goal pass `allowance`.
+fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -> Stoppable<Round> {
+    let (mut trial, mut steps) = (root.clone(), STEPS_PER_POLL);
+    let pause = trial.walk(ANY_DEPTH, &mut steps);
+    spent.fetch_add(STEPS_PER_POLL - steps, Relaxed);
+    match pause {
+        Pause::Arrived => return Ok(Round::Solved(trial.route())),
+        Pause::Finished => return Ok(Round::Deeper(trial.next_bound)),
+        Pause::OutOfSteps => {}
+    }
+    let first_solved = AtomicUsize::new(usize::MAX);
+    let search = |(number, mut walker): (usize, Walker)| {
+        while !walker.is_solved() {
+            budget.check()?;
+            if first_solved.load(Relaxed) < number || spent.load(Relaxed) > allowance {
+                return Ok((number, Round::NeedsTables));
+            }
+            let mut steps = STEPS_PER_POLL;
+            let pause = walker.walk(ANY_DEPTH, &mut steps);
+            budget.report(spent.fetch_add(STEPS_PER_POLL - steps, Relaxed), None, Unit::States);
+            if matches!(pause, Pause::Finished) {
+                return Ok((number, Round::Deeper(walker.next_bound)));
+            }
+        }
+        first_solved.fetch_min(number, Relaxed);
+        Ok((number, Round::Solved(walker.route())))
+    };
+    // A bridge hands the parts out in order, so little is searched beyond the first solution.
+    let mut results =
+        branches(&mut root).into_iter().enumerate().par_bridge().map(search).collect::<Stoppable<Vec<_>>>()?;
+    results.sort_by_key(|&(number, _)| number);
+    let mut next_bound = root.next_bound;
+    for (_, result) in results {
+        let Round::Deeper(bound) = result else { return Ok(result) };
+        next_bound = next_bound.min(bound);
+    }
+    Ok(Round::Deeper(next_bound))
+}
+
+/// The shortest solutions of a taquin. Iterating gives each once, beginning with `first`.
+pub struct Shortest {
+    pub first: Vec<usize>,
+    walker: Option<Walker>,
+    budget: Budget,
+}
+
+impl Taquin {
+    /// `None` if there is no solution.
+    pub fn shortest(&self, budget: &Budget) -> Stoppable<Option<Shortest>> {
+        let (site, goal) = (&self.site, &self.goal);
+        if self.obstacle().is_some() {
+            return Ok(None);
+        }
+        if site.area() > MAX_AREA {
+            return Err(Stop::TooLarge(
+                "a shortest solution is sought on at most 1,024 cells; method: \"quick\" takes more",
+            ));
+        }
+        let mut patterns = Patterns::kept(site, goal).map_or_else(|| Patterns::build(site, goal, 1, budget), Ok)?;
+        let (mut root, mut bound, mut has_room) = (Walker::new(self, patterns.clone()), 0, true);
+        // Every move changes the color of the gap's cell, which fixes the parity of the length.
+        let color = |labels| {
+            let (row, column) = site.position(super::gap_of(labels));
+            (row + column) as u32
+        };
+        let first = loop {
+            budget.check()?;
+            bound = root.bound.max(bound);
+            bound += (bound + color(&self.start) + color(goal)) % 2;
+            root.bound = bound;
+            if root.is_solved() {
+                break Vec::new();
+            }
+            let mut strengths = STRENGTHS.iter().map(|&(entries, steps)| (group_size(site.area(), entries), steps));
+            let (size, allowance) =
+                strengths.find(|&(size, _)| has_room && size > patterns.group_size).unwrap_or((0, u64::MAX));
+            match round(root.clone(), &patterns.steps_taken, allowance, budget)? {
+                Round::Solved(route) => break route,
+                Round::Deeper(next) => bound = next,
+                Round::NeedsTables => match Patterns::build(site, goal, size, budget) {
+                    Ok(stronger) => (root, patterns) = (Walker::new(self, stronger.clone()), stronger),
+                    Err(Stop::Memory) => has_room = false,
+                    Err(stop) => return Err(stop),
+                },
+            }
+        };
+        Ok(Some(Shortest { first, walker: Some(root), budget: budget.clone() }))
+    }
+}
+
+/// Walks to the next solution, if there is one.
+fn advance(walker: &mut Walker, budget: &Budget) -> Stoppable<bool> {
+    loop {
+        budget.check()?;
+        match walker.walk(ANY_DEPTH, &mut { STEPS_PER_POLL }) {
+            Pause::Arrived => return Ok(true),
+            Pause::Finished => return Ok(false),
+            Pause::OutOfSteps => {}
+        }
+    }
+}
+
+impl Shortest {
+    pub fn total(self) -> Stoppable<u64> {
+        let Some(mut root) = self.walker.filter(|root| !root.is_solved()) else { return Ok(1) };
+        let parts = branches(&mut root);
+        self.budget.report(0, Some(parts.len() as u64), Unit::Branches);
+        let count = |mut walker: Walker| {
+            let mut total = u64::from(walker.is_solved());
+            while advance(&mut walker, &self.budget)? {
+                total += 1;
+            }
+            self.budget.advance(1);
+            Ok(total)
+        };
+        parts.into_par_iter().map(count).sum()
+    }
+}
+
+impl Iterator for Shortest {
+    type Item = Stoppable<Vec<usize>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.first.is_empty() {
+            return self.walker.take().map(|_| Ok(Vec::new()));
+        }
+        let walker = self.walker.as_mut()?;
+        advance(walker, &self.budget).map(|found| found.then(|| walker.route())).transpose()
+    }
+}

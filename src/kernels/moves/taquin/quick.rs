@@ -1,0 +1,197 @@
+//! A solution at once, though not the shortest. A block is grown from a square of four cells by adding ears: paths
+//! of new cells between two old ones (Whitney, 1932). Filling the ears from the last to the first always leaves a
+//! region in which any tile can go anywhere, and parity puts the last three tiles right.
+
+use super::blocks::Block;
+use super::reach::{Matching, turns};
+use super::site::Scout;
+use super::{Label, Site, Taquin, gap_of};
+use crate::math::budget::{Budget, Stoppable, Unit};
+
+/// A path whose two ends lie in the region that is still free once the cells between them are filled.
+type Ear = Vec<usize>;
+
+struct Player<'a> {
+    site: &'a Site,
+    scout: Scout<'a>,
+    /// Within the block being solved, the cell that each tile is bound for.
+    homes: Vec<usize>,
+    /// The inverse of `homes`.
+    whereabouts: Vec<usize>,
+    free: Vec<bool>,
+    /// The cells that the gap has been on, from the first to the present.
+    trail: Vec<usize>,
+    budget: &'a Budget,
+}
+
+impl Player<'_> {
+    fn gap(&self) -> usize {
+        self.trail[self.trail.len() - 1]
+    }
+
+    fn walk(&mut self, path: impl IntoIterator<Item = usize>) {
+        for to in path {
+            let from = self.gap();
+            if to == from {
+                continue;
+            }
+            self.homes.swap(from, to);
+            (self.whereabouts[self.homes[from]], self.whereabouts[self.homes[to]]) = (from, to);
+            if self.trail.iter().nth_back(1) == Some(&to) {
+                self.trail.pop();
+            } else {
+                self.trail.push(to);
+            }
+        }
+    }
+
+    fn send_gap(&mut self, to: usize, sparing: Option<usize>) {
+        let path = self.scout.path(self.gap(), |cell| self.free[cell] && Some(cell) != sparing, |cell| cell == to);
+        self.walk(path);
+    }
+
+    /// Takes a tile to the nearest free cell that passes the test.
+    fn carry(&mut self, tile: usize, is_end: impl Fn(usize) -> bool) {
+        for pair in self.scout.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2) {
+            self.send_gap(pair[1], Some(pair[0]));
+            self.walk([pair[0]]);
+        }
+    }
+
+    /// Shifts the tiles of an ear one place towards its last end, drawing in the tile at its first.
+    fn feed(&mut self, ear: &[usize], sparing: Option<usize>) {
+        self.send_gap(ear[ear.len() - 1], sparing);
+        self.walk(ear.iter().rev().copied());
+    }
+
+    fn fill(&mut self, ear: &Ear) -> Stoppable<()> {
+        let (mouth, exit, inner) = (ear[0], ear[ear.len() - 1], &ear[1..ear.len() - 1]);
+        inner.iter().for_each(|&cell| self.free[cell] = false);
+        if let Some(at) = ear.iter().position(|&cell| cell == self.gap()).filter(|_| !self.free[self.gap()]) {
+            self.walk(ear[at..].iter().copied());
+        }
+        if inner.iter().all(|&cell| self.homes[cell] == cell) {
+            return Ok(());
+        }
+        let reversed: Ear = ear.iter().rev().copied().collect();
+        for &tile in inner.iter().rev() {
+            // A tile already in the ear is driven out at the far end, and the others are then backed up without it.
+            let mut shifts = 0;
+            while !self.free[self.whereabouts[tile]] {
+                self.budget.check()?;
+                self.feed(ear, None);
+                shifts += 1;
+            }
+            for _ in 0..shifts {
+                self.budget.check()?;
+                self.carry(tile, |cell| cell != mouth && cell != exit);
+                self.feed(&reversed, Some(self.whereabouts[tile]));
+            }
+            self.budget.check()?;
+            self.carry(tile, |cell| cell == mouth);
+            self.feed(ear, Some(mouth));
+        }
+        Ok(())
+    }
+
+    /// The ears of the free region, nearest the square first.
+    fn ears(&mut self, square: [usize; 4]) -> Stoppable<Vec<Ear>> {
+        let (site, mut grown, mut ears) = (self.site, square.to_vec(), Vec::new());
+        let mut is_grown = vec![false; site.area()];
+        square.iter().for_each(|&cell| is_grown[cell] = true);
+        let mut next = 0;
+        while let Some(&mouth) = grown.get(next) {
+            self.budget.check()?;
+            for &first in &site.neighbors[mouth] {
+                if self.free[first] && !is_grown[first] {
+                    let rest = self.scout.path(first, |cell| self.free[cell] && cell != mouth, |cell| is_grown[cell]);
+                    grown.extend(&rest[..rest.len() - 1]);
+                    rest.iter().for_each(|&cell| is_grown[cell] = true);
+                    ears.push([vec![mouth], rest].concat());
+                }
+            }
+            next += 1;
+        }
+        Ok(ears)
+    }
+
+    /// Four free cells in order round a square.
+    fn square(&self, block: &Block) -> Option<[usize; 4]> {
+        let site = self.site;
+        let round = |&corner: &usize| {
+            let step = |step| site.shape.step(site.places[corner], step).map(|place| site.cell(place));
+            Some([corner, step((0, 1))?, step((1, 1))?, step((1, 0))?])
+        };
+        let squares = block.cells.iter().chain([&block.entry]).filter_map(round);
+        squares.filter(|square| square.iter().all(|&cell| self.free[cell])).max()
+    }
+
+    /// Starts and ends with the gap at the entry. Gives `false`, having done nothing, if there is no square.
+    fn solve_block(&mut self, block: &Block, labels: &[Label], goal: &[Label]) -> Stoppable<bool> {
+        let cells = &block.cells;
+        if block.is_ring {
+            let turns = turns(cells, labels, goal).unwrap_or(0);
+            let mut lap = cells.clone();
+            if 2 * turns > cells.len() {
+                lap.reverse();
+            }
+            for _ in 0..turns.min(cells.len() - turns) {
+                self.budget.check()?;
+                self.walk(lap.iter().copied().chain([block.entry]));
+            }
+            return Ok(true);
+        }
+        self.free.fill(false);
+        cells.iter().chain([&block.entry]).for_each(|&cell| self.free[cell] = true);
+        let (Some(square), Some(mut matching)) = (self.square(block), Matching::new(cells, labels, goal)) else {
+            return Ok(false);
+        };
+        if let Some((one, other)) = matching.twins.filter(|_| matching.exchanges() % 2 == 1) {
+            matching.homes.swap(one, other);
+        }
+        // Aim at the goal as it would stand with its gap moved into the square, and move the gap back at the end.
+        let detour = self.scout.path(block.entry, |cell| self.free[cell], |cell| cell == square[0]);
+        let mut shifted: Vec<usize> = (0..labels.len()).collect();
+        detour.windows(2).for_each(|pair| shifted[pair[1]] = pair[0]);
+        self.homes = (0..labels.len()).collect();
+        self.homes[block.entry] = square[0];
+        cells.iter().zip(&matching.homes).for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
+        self.homes.iter().enumerate().for_each(|(cell, &home)| self.whereabouts[home] = cell);
+        let ears = self.ears(square)?;
+        for (done, ear) in ears.iter().rev().enumerate() {
+            self.budget.report(done as u64, Some(ears.len() as u64), Unit::Layers);
+            self.fill(ear)?;
+        }
+        self.carry(square[2], |cell| cell == square[2]);
+        self.send_gap(square[0], Some(square[2]));
+        self.walk(detour.into_iter().rev());
+        Ok(true)
+    }
+}
+
+impl Taquin {
+    /// Some solution; `None` if there is none, or if a block that is neither right nor a ring has no square.
+    pub fn quick(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+        let Ok(plan) = self.plan() else { return Ok(None) };
+        let (site, area) = (&self.site, self.site.area());
+        let cells: Vec<usize> = (0..area).collect();
+        let mut player = Player {
+            site,
+            scout: Scout::new(site),
+            homes: cells.clone(),
+            whereabouts: cells,
+            free: vec![false; area],
+            trail: plan.gap_path,
+            budget,
+        };
+        for block in plan.blocks.iter().filter(|block| block.cells.iter().any(|&at| plan.labels[at] != self.goal[at])) {
+            let approach = player.scout.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
+            player.walk(approach.iter().copied());
+            if !player.solve_block(block, &plan.labels, &self.goal)? {
+                return Ok(None);
+            }
+            player.walk(approach.into_iter().rev());
+        }
+        Ok(Some(player.trail.split_off(1)))
+    }
+}

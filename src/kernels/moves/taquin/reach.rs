@@ -1,0 +1,111 @@
+//! Decides a taquin without searching. Once the gap is on its last cell, its round trips shuffle each block apart
+//! from the others: a ring only turns, and any other block allows exactly the even permutations (Wilson, 1974;
+//! his one exception has odd circuits, so is never made of grid cells). Tiles outside the blocks come back unmoved.
+
+use super::blocks::{Block, blocks};
+use super::site::Scout;
+use super::{GAP, Label, Taquin, gap_of, slide_along};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// Every move is one exchange and one step of the gap, but these two numbers differ in parity.
+    Parity { exchanges: usize, gap_steps: usize },
+    /// The gap cannot get to its place.
+    GapCutOff,
+    /// With the gap brought home, these cells hold other tiles than the goal wants, and can never trade them.
+    Confined(Vec<usize>),
+    /// The tiles round this ring are in another order.
+    Ring(Vec<usize>),
+    /// With the gap brought home, the tiles of this block need an odd number of exchanges.
+    BlockParity(Vec<usize>),
+}
+
+/// The first steps of a solution, after which each block can be put right by itself.
+pub(super) struct Plan {
+    pub gap_path: Vec<usize>,
+    pub labels: Vec<Label>,
+    pub blocks: Vec<Block>,
+}
+
+fn sorted_by_label(cells: &[usize], labels: &[Label]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..cells.len()).collect();
+    order.sort_by_key(|&index| labels[cells[index]]);
+    order
+}
+
+/// Where the tiles on some cells are to go, all as places in the list of those cells.
+pub(super) struct Matching {
+    pub homes: Vec<usize>,
+    /// Two tiles that are alike, and so could trade homes.
+    pub twins: Option<(usize, usize)>,
+}
+
+impl Matching {
+    pub fn new(cells: &[usize], labels: &[Label], goal: &[Label]) -> Option<Self> {
+        let (tiles, mut homes) = (sorted_by_label(cells, labels), vec![0; cells.len()]);
+        for (&tile, home) in tiles.iter().zip(sorted_by_label(cells, goal)) {
+            homes[tile] = Some(home).filter(|&home| goal[cells[home]] == labels[cells[tile]])?;
+        }
+        let twins = tiles.windows(2).find(|pair| labels[cells[pair[0]]] == labels[cells[pair[1]]]);
+        Some(Self { homes, twins: twins.map(|pair| (pair[0], pair[1])) })
+    }
+
+    /// The fewest exchanges that send every tile home.
+    pub fn exchanges(&self) -> usize {
+        let (mut homes, mut exchanges) = (self.homes.clone(), 0);
+        for place in 0..homes.len() {
+            while homes[place] != place {
+                let home = homes[place];
+                homes.swap(place, home);
+                exchanges += 1;
+            }
+        }
+        exchanges
+    }
+}
+
+/// How many places back along a ring its tiles must move.
+pub(super) fn turns(ring: &[usize], labels: &[Label], goal: &[Label]) -> Option<usize> {
+    let fits = |turns: usize| (0..ring.len()).all(|at| labels[ring[(at + turns) % ring.len()]] == goal[ring[at]]);
+    (0..ring.len()).find(|&turns| fits(turns))
+}
+
+impl Taquin {
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        self.plan().err()
+    }
+
+    fn parity(&self) -> Option<Obstacle> {
+        let cells: Vec<usize> = (0..self.site.area()).collect();
+        let matching = Matching::new(&cells, &self.start, &self.goal).filter(|matching| matching.twins.is_none())?;
+        let (from, to) = (self.site.position(gap_of(&self.start)), self.site.position(gap_of(&self.goal)));
+        let (exchanges, gap_steps) = (matching.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
+        (exchanges % 2 != gap_steps % 2).then_some(Obstacle::Parity { exchanges, gap_steps })
+    }
+
+    pub(super) fn plan(&self) -> Result<Plan, Obstacle> {
+        self.parity().map_or(Ok(()), Err)?;
+        let gap_path = Scout::new(&self.site).path(gap_of(&self.start), |_| true, |cell| self.goal[cell] == GAP);
+        let &home = gap_path.last().ok_or(Obstacle::GapCutOff)?;
+        let mut labels = self.start.clone();
+        slide_along(&mut labels, &gap_path);
+        let (blocks, mut is_fixed) = (blocks(&self.site, home), vec![true; labels.len()]);
+        for Block { cells, is_ring, .. } in &blocks {
+            cells.iter().for_each(|&cell| is_fixed[cell] = false);
+            match Matching::new(cells, &labels, &self.goal) {
+                None => return Err(Obstacle::Confined(cells.clone())),
+                Some(_) if *is_ring && turns(cells, &labels, &self.goal).is_none() => {
+                    return Err(Obstacle::Ring(cells.clone()));
+                }
+                Some(matching) if matching.twins.is_none() && matching.exchanges() % 2 == 1 => {
+                    return Err(Obstacle::BlockParity(cells.clone()));
+                }
+                Some(_) => {}
+            }
+        }
+        match (0..labels.len()).find(|&cell| is_fixed[cell] && labels[cell] != self.goal[cell]) {
+            Some(cell) => Err(Obstacle::Confined(vec![cell])),
+            None => Ok(Plan { gap_path, labels, blocks }),
+        }
+    }
+}
