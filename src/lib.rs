@@ -1,4 +1,27 @@
 //! Rec, a small language for recreational mathematics.
+//!
+//! The whole interface is [`run`]: source text goes in, and an [`Outcome`] or a [`Report`] comes out.
+//!
+//! ```
+//! let outcome = recre::run("print(2^10); count(1..100, is_prime)").unwrap();
+//! assert_eq!(outcome.printed(), "1024\n");
+//! assert_eq!(outcome.value(), "25");
+//! assert_eq!(recre::run("1 / 0").unwrap_err().message(), "division by zero");
+//! ```
 
+mod builtins;
+mod cli;
+mod door;
+mod interp;
 mod kernels;
 mod math;
+mod puzzles;
+mod render;
+mod report;
+mod syntax;
+mod value;
+
+/// The `recre` command. It is here for `main.rs` alone, and is no part of the interface.
+#[doc(hidden)]
+pub use cli::command;
+pub use door::{Outcome, Report, run};

@@ -1,5 +1,8 @@
 //! Search and counting engines: plain Rust that knows no script value or span.
 
+pub mod cycles;
 pub mod moves;
+pub mod placing;
 pub mod routes;
 pub mod search;
+pub mod share;

@@ -1,0 +1,265 @@
+//! Boards, and the pieces that move on them.
+
+use std::rc::Rc;
+
+use super::declare::{builtins, constants};
+use crate::math::grid::Symmetry;
+use crate::math::piece::Piece;
+use crate::render::brief;
+use crate::report::{Error, Result, clean_text, counted, fail};
+use crate::value::{Board, Data, FromValue, Text, Value, expected, guard};
+
+/// One character a cell, as mazes and sudokus are pasted.
+fn from_text(text: &str, walls: &str) -> Result<Board> {
+    let text = clean_text(text);
+    let mut lines: Vec<_> = text.lines().skip_while(|line| line.trim().is_empty()).collect();
+    while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
+    if let Some(row) =
+        lines.iter().position(|line| line.chars().any(|c| c.is_control() || (c.is_whitespace() && c != ' ')))
+    {
+        fail!("row {} has a tab or a special space, whose width is unclear", row + 1; "write one plain character for each cell");
+    }
+    let cell = |character: char| match character {
+        _ if walls.contains(character) => None,
+        '.' | ' ' => Some(Value::None),
+        _ => Some(character.to_digit(10).map_or_else(|| character.into(), Value::from)),
+    };
+    guard::reserve(text.len() * 2 * size_of::<Value>());
+    Board::from_rows(lines.iter().map(|line| line.chars().map(cell).collect()).collect())
+        .map_err(|error| error.hint("editors drop the spaces at the end of a line; write `.` for an empty cell there"))
+}
+
+/// What the cells of each line hold, with missing cells left out.
+fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Value {
+    Value::list(lines.map(|cells| Value::list(cells.inspect(|_| guard::spend(1)).filter_map(|cell| board.get(cell)))))
+}
+
+fn gait(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
+    if a.max(b) == 0 || a.max(b) > 1_000_000 {
+        fail!("a piece moves from 1 to 1,000,000 cells at a step");
+    }
+    Ok(make(a as i32, b as i32))
+}
+
+builtins!(
+    /// An empty board, a board from a list of rows, or a board from text with one character a cell.
+    ///
+    /// In text, digits are integers, `.` and a space are empty, `#` or the characters of `wall:` are no cell, and blank
+    /// first and last lines are dropped.
+    ///
+    /// > board(2, 3) == board { . . . / . . . }
+    /// true
+    /// > board([[1, 2], [3, none]]) == board("12\n3.")
+    /// true
+    fn board(cx: Cx, rows: Data, columns: Option<usize>, #[named] wall: Option<Rc<Text>>) -> Result<Board> {
+        let board = match (rows.0, columns, wall) {
+            (Value::Str(text), None, wall) => from_text(&text, wall.as_deref().map_or("#", |wall| wall)),
+            (_, _, Some(_)) => fail!("`wall:` is for a board made from text"),
+            (rows @ Value::List(_), None, _) => {
+                let rows = Vec::<Vec<Value>>::from_value(cx, rows).map_err(|error| error.in_argument("rows"))?;
+                Board::from_rows(rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect())
+            }
+            (height, ..) => {
+                usize::from_value(cx, height).and_then(|height| Board::empty(height, columns.unwrap_or(height)))
+            }
+        };
+        board.map_err(|error| error.in_argument("rows"))
+    }
+
+    /// The cells of a board in reading order, or those that hold a value.
+    ///
+    /// > cells(board { o . / # o }, "o")
+    /// [[1, 1], [2, 2]]
+    fn cells(cx: Cx, board: Rc<Board>, value: Option<Data>) -> Result<Value> {
+        cx.budget().reserve_items::<[Value; 6]>(if value.is_none() { board.contents().len() } else { 0 })?;
+        let chosen =
+            board.shape().cells().filter(|&cell| value.as_ref().is_none_or(|value| board.contents()[cell] == value.0));
+        Ok(Value::list(chosen.inspect(|_| guard::spend(1)).map(|cell| board.name_of(cell))))
+    }
+
+    /// What each row holds, from the top. Missing cells are left out.
+    ///
+    /// > rows(board { 1 2 / 3 4 })
+    /// [[1, 2], [3, 4]]
+    fn rows(_: Cx, board: Rc<Board>) -> Result<Value> {
+        Ok(lines(&board, (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width())))
+    }
+
+    /// What each column holds, from the left. Missing cells are left out.
+    ///
+    /// > columns(board { 1 2 / 3 4 })
+    /// [[1, 3], [2, 4]]
+    fn columns(_: Cx, board: Rc<Board>) -> Result<Value> {
+        Ok(lines(&board, (0..board.width()).map(|column| (column..board.contents().len()).step_by(board.width()))))
+    }
+
+    /// What the two long diagonals of a square board hold, each from the top.
+    ///
+    /// > diagonals(board { 1 2 / 3 4 })
+    /// [[1, 4], [2, 3]]
+    fn diagonals(_: Cx, board: Rc<Board>) -> Result<Value> {
+        let side = board.height();
+        if side != board.width() {
+            fail!(
+                "only a square board has two long diagonals, and this has {} of {}",
+                counted(side, "row"),
+                board.width()
+            );
+        }
+        Ok(lines(
+            &board,
+            [false, true]
+                .into_iter()
+                .map(|rises| (0..side).map(move |row| row * side + if rises { side - 1 - row } else { row })),
+        ))
+    }
+
+    /// A board turned clockwise by a quarter turn, or by several.
+    ///
+    /// > rows(rotate(board { 1 2 / 3 4 }))
+    /// [[3, 1], [4, 2]]
+    fn rotate(_: Cx, board: Rc<Board>, turns: Option<i64>) -> Result<Board> {
+        Ok(board.transformed(Symmetry::ALL[turns.unwrap_or(1).rem_euclid(4) as usize]))
+    }
+
+    /// A board reflected left for right.
+    ///
+    /// > rows(mirror(board { 1 2 / 3 4 }))
+    /// [[2, 1], [4, 3]]
+    fn mirror(_: Cx, board: Rc<Board>) -> Result<Board> {
+        Ok(board.transformed(Symmetry::Mirror))
+    }
+
+    /// A board with its rows made columns.
+    ///
+    /// > rows(transpose(board { 1 2 / 3 4 }))
+    /// [[1, 3], [2, 4]]
+    fn transpose(_: Cx, board: Rc<Board>) -> Result<Board> {
+        Ok(board.transformed(Symmetry::Transpose))
+    }
+
+    /// The different boards that rotations and reflections make of one, itself first.
+    ///
+    /// > len(symmetries(board { o . / . o }))
+    /// 2
+    fn symmetries(_: Cx, board: Rc<Board>) -> Result<Value> {
+        let images: crate::value::Set =
+            Symmetry::ALL.into_iter().map(|symmetry| Value::from(board.transformed(symmetry))).collect();
+        Ok(Value::list(images.keys()))
+    }
+
+    /// The least of a board's rotations and reflections, which is the same for all of them.
+    ///
+    /// > canonical(board { 4 3 / 2 1 }) == board { 1 2 / 3 4 }
+    /// true
+    fn canonical(_: Cx, board: Rc<Board>) -> Result<Option<Value>> {
+        Ok(Symmetry::ALL.into_iter().map(|symmetry| Value::from(board.transformed(symmetry))).min())
+    }
+
+    /// The cells one move from a cell of a board, or the vertices one edge from a vertex of a graph.
+    ///
+    /// On a board the move is one orthogonal step, unless a piece is given.
+    ///
+    /// > neighbors(board(8), "a8", knight)
+    /// [[2, 3], [3, 2]]
+    fn neighbors(_: Cx, place: Value, from: Data, piece: Option<Rc<Piece>>) -> Result<Value> {
+        let blame = |error: Error| error.in_argument("from");
+        match (&place, piece) {
+            (Value::Board(board), piece) => {
+                let (cell, piece) =
+                    (board.cell(&from.0).map_err(blame)?, piece.unwrap_or_else(|| Piece::wazir().into()));
+                Ok(Value::list(piece.neighbors(board.shape(), cell).into_iter().map(|cell| board.name_of(cell))))
+            }
+            (Value::Graph(network), None) => {
+                let exits = network.adjacency().exits(network.vertex(&from.0).map_err(blame)?);
+                let distinct: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
+                    exits.iter().map(|exit| exit.to as usize).collect();
+                Ok(Value::list(distinct.into_iter().map(|vertex| network.name_of(vertex))))
+            }
+            (Value::Graph(_), Some(piece)) => {
+                fail!("a graph has its own edges, so {} cannot move on it", brief(&piece.into()))
+            }
+            _ => Err(expected("a board or a graph", &place).in_argument("place")),
+        }
+    }
+
+    /// A board with some of its cells cut away.
+    ///
+    /// > without(board(2), ["a1", [1, 2]]) == board { . # / # . }
+    /// true
+    fn without(_: Cx, board: Rc<Board>, cells: Vec<Data>) -> Result<Board> {
+        let cells = cells.iter().map(|cell| board.cell(&cell.0)).collect::<Result<Vec<_>>>();
+        let cells = cells.map_err(|error| {
+            error.in_argument("cells").note("`without` takes a list of cells, as in `[[1, 1]]` or `[\"a1\"]`")
+        })?;
+        let mut board = Rc::unwrap_or_clone(board);
+        cells.into_iter().for_each(|cell| board.remove_cell(cell));
+        Ok(board)
+    }
+
+    /// A board with one value in every cell.
+    ///
+    /// > filled(board { . # / 1 . }, "o") == board { o # / o o }
+    /// true
+    fn filled(_: Cx, board: Rc<Board>, value: Data) -> Result<Board> {
+        Ok(board.with_contents(|_| value.0.copy()))
+    }
+
+    /// A fairy piece that jumps `a` cells along one axis and `b` along the other. Pieces are joined with `|`.
+    ///
+    /// > leaper(1, 2) == knight
+    /// true
+    fn leaper(_: Cx, a: usize, b: usize) -> Result<Piece> {
+        gait(a, b, Piece::leaper)
+    }
+
+    /// A fairy piece that repeats a leap any number of times in one direction.
+    ///
+    /// > rider(0, 1) | rider(1, 1)
+    /// queen
+    fn rider(_: Cx, a: usize, b: usize) -> Result<Piece> {
+        gait(a, b, Piece::rider)
+    }
+);
+
+constants!(
+    /// The chess queen.
+    ///
+    /// > len(neighbors(board(8), "d4", queen))
+    /// 27
+    fn queen(_: Cx) -> Result<Piece> {
+        Ok(Piece::queen())
+    }
+
+    /// The chess rook.
+    ///
+    /// > len(neighbors(board(8), "d4", rook))
+    /// 14
+    fn rook(_: Cx) -> Result<Piece> {
+        Ok(Piece::rook())
+    }
+
+    /// The chess bishop.
+    ///
+    /// > len(neighbors(board(8), "d4", bishop))
+    /// 13
+    fn bishop(_: Cx) -> Result<Piece> {
+        Ok(Piece::bishop())
+    }
+
+    /// The chess king.
+    ///
+    /// > len(neighbors(board(8), "a1", king))
+    /// 3
+    fn king(_: Cx) -> Result<Piece> {
+        Ok(Piece::king())
+    }
+
+    /// The chess knight.
+    ///
+    /// > len(neighbors(board(8), "d4", knight))
+    /// 8
+    fn knight(_: Cx) -> Result<Piece> {
+        Ok(Piece::knight())
+    }
+);

@@ -1,0 +1,46 @@
+//! Declares a built-in once: its name, parameters, summary and examples are read off an ordinary function.
+//!
+//! The first parameter is the context. A parameter's type says how it is passed and checked: `T` is required,
+//! `Option<T>` optional, `#[named] Option<T>` optional and by name only, and `Rest` takes all that remain. A result
+//! of type `Effect` lets a call stand as a statement, and `constants!` makes names that are not called.
+
+macro_rules! declare {
+    (@passing named $type:ty) => { $crate::value::Passing::Named };
+    (@passing $type:ty) => { <$type as $crate::value::Argument>::PASSING };
+    ($table:ident, $usage:expr, $(
+        $(#[doc = $doc:literal])*
+        fn $name:ident($cx:tt: Cx $(, $(#[$mode:ident])? $parameter:ident: $type:ty)* $(,)?) -> Result<$result:ty> $body:block
+    )*) => {
+        pub static $table: &[$crate::value::Builtin] = &[$($crate::value::Builtin {
+            identifier: stringify!($name),
+            parameters: &[$($crate::value::Parameter {
+                name: stringify!($parameter),
+                passing: $crate::builtins::declare::declare!(@passing $($mode)? $type),
+            }),*],
+            doc: concat!($($doc, "\n"),*),
+            usage: match $usage {
+                Some(usage) => usage,
+                None => <$result as $crate::value::Returned>::USAGE,
+            },
+            run: |cx, arguments| {
+                let (_fixed, _rest) = arguments.split_at_mut(<[&str]>::len(&[$(stringify!($parameter)),*]));
+                let mut _fixed = _fixed.iter_mut().map(std::mem::take);
+                $(let $parameter = <$type as $crate::value::Argument>::take(cx, _fixed.next().unwrap_or_default(), _rest)
+                    .map_err(|error| error.in_argument(stringify!($parameter)))?;)*
+                // A closure, so that the function's name hides nothing and may take many parameters.
+                let run = |$cx: $crate::value::Cx| -> $crate::report::Result<$result> { $body };
+                run(cx).map($crate::value::Returned::into_value)
+            },
+        }),*];
+    };
+}
+
+macro_rules! builtins {
+    ($($functions:tt)*) => { $crate::builtins::declare::declare!(BUILTINS, None, $($functions)*); };
+}
+
+macro_rules! constants {
+    ($($functions:tt)*) => { $crate::builtins::declare::declare!(CONSTANTS, Some($crate::value::Usage::Constant), $($functions)*); };
+}
+
+pub(super) use {builtins, constants, declare};

@@ -1,0 +1,189 @@
+//! Divisibility, primes, and the counting functions.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::declare::builtins;
+use crate::math::integers;
+use crate::math::primes::{self, Primes};
+use crate::report::{Result, fail};
+use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, patiently};
+use crate::value::{Cx, FromValue, Rest, Sequence, Value, Walk, expected, number, walk_of};
+
+/// A modular power of this many bits takes cubic time, and long enough to need its own thread.
+const SLOW_CUBIC_BITS: u64 = 2000;
+
+/// Folds several integers, or one collection of them.
+fn combine(cx: Cx, Rest(given): Rest, start: u8, join: fn(&BigInt, &BigInt) -> BigInt) -> Result<BigInt> {
+    let numbers: Vec<BigInt> = match &given[..] {
+        [collection] if !collection.is_number() => Vec::from_value(cx, collection.clone())?,
+        _ => given.into_iter().map(|n| BigInt::from_value(cx, n)).collect::<Result<_>>()?,
+    };
+    numbers.into_iter().try_fold(start.into(), |total: BigInt, n| {
+        cx.budget().check()?;
+        check_size((total.bits() + n.bits()) as f64)?;
+        Ok(patiently(total.bits() + n.bits() > SLOW_QUADRATIC_BITS, move || join(&total, &n)))
+    })
+}
+
+/// The library's method takes a step for each bit, which one division spares when the sizes differ.
+fn greatest_divisor(a: &BigInt, b: &BigInt) -> BigInt {
+    let (large, small) = if a.bits() >= b.bits() { (a, b) } else { (b, a) };
+    match (large.to_i128(), small.to_i128()) {
+        _ if small.is_zero() => large.abs(),
+        (Some(large), Some(small)) => large.unsigned_abs().gcd(&small.unsigned_abs()).into(),
+        _ => (large % small).gcd(small),
+    }
+}
+
+fn test_prime(n: BigUint) -> bool {
+    patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))
+}
+
+fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
+    if n.is_zero() {
+        return Err(expected("a positive integer", &Value::Int(0)).in_argument("n"));
+    }
+    let budget = cx.budget().clone();
+    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))?)
+}
+
+struct AllPrimes;
+
+impl Sequence for AllPrimes {
+    fn walk(&self, _: Cx) -> Result<Box<dyn Walk>> {
+        Ok(walk_of(Primes::default().map(Value::from)))
+    }
+
+    fn contains(&self, _: Cx, item: &Value) -> Result<Option<bool>> {
+        Ok(Some(number::integer(item).and_then(|n| n.to_biguint()).is_some_and(test_prime)))
+    }
+
+    fn is_endless(&self) -> bool {
+        true
+    }
+}
+
+builtins!(
+    /// The product of the integers from 1 to n.
+    ///
+    /// > factorial(20)
+    /// 2432902008176640000
+    fn factorial(_: Cx, n: usize) -> Result<BigUint> {
+        let bits = n as f64 * ((n as f64 + 3.0).log2() - std::f64::consts::LOG2_E);
+        check_size(bits)?;
+        Ok(patiently(bits > SLOW_BITS as f64, move || integers::factorial(n as u64)))
+    }
+
+    /// The number of ways to choose k things among n.
+    ///
+    /// > binomial(52, 5)
+    /// 2598960
+    fn binomial(_: Cx, n: BigUint, k: BigInt) -> Result<BigUint> {
+        let Some(k) = k.to_biguint().filter(|k| *k <= n) else { return Ok(BigUint::ZERO) };
+        let k = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
+        let bits = k as f64 * log2(&(&n + 1u8).into());
+        check_size(bits)?;
+        Ok(patiently(bits > SLOW_BITS as f64, move || integers::binomial(&n, k)))
+    }
+
+    /// The greatest common divisor of some integers, or of one collection of them.
+    ///
+    /// > gcd(12, 18)
+    /// 6
+    fn gcd(cx: Cx, numbers: Rest) -> Result<BigInt> {
+        combine(cx, numbers, 0, greatest_divisor)
+    }
+
+    /// The least common multiple of some integers, or of one collection of them.
+    ///
+    /// > lcm(1..10)
+    /// 2520
+    fn lcm(cx: Cx, numbers: Rest) -> Result<BigInt> {
+        combine(
+            cx,
+            numbers,
+            1,
+            |a, b| if b.is_zero() { BigInt::ZERO } else { (a * (b / greatest_divisor(a, b))).abs() },
+        )
+    }
+
+    /// The greatest integer whose square is at most n.
+    ///
+    /// > isqrt(99)
+    /// 9
+    fn isqrt(_: Cx, n: BigUint) -> Result<BigUint> {
+        Ok(patiently(n.bits() > SLOW_QUADRATIC_BITS, move || n.sqrt()))
+    }
+
+    /// A power modulo a positive integer. A negative exponent takes the inverse.
+    ///
+    /// > [pow_mod(2, 340, 341), pow_mod(3, -1, 7)]
+    /// [1, 5]
+    fn pow_mod(_: Cx, base: BigInt, exponent: BigInt, modulus: BigInt) -> Result<BigInt> {
+        if !modulus.is_positive() {
+            return Err(expected("a positive integer", &modulus.into()).in_argument("modulus"));
+        }
+        let is_slow = modulus.bits().max(exponent.bits() / 16).max(base.bits() / 256) > SLOW_CUBIC_BITS;
+        let power = patiently(is_slow, move || {
+            let base = if exponent.is_negative() { base.modinv(&modulus)? } else { base };
+            Some(base.modpow(&exponent.abs(), &modulus))
+        });
+        let Some(power) = power else { fail!("the base has no inverse, since it shares a factor with the modulus") };
+        Ok(power)
+    }
+
+    /// Whether an integer is prime. Above 2^64 this is the Baillie-PSW test, which no known composite passes.
+    ///
+    /// > is_prime(2^61 - 1)
+    /// true
+    fn is_prime(_: Cx, n: BigInt) -> Result<bool> {
+        Ok(n.to_biguint().is_some_and(test_prime))
+    }
+
+    /// The primes up to a limit, as a list; or all the primes, lazily.
+    ///
+    /// > primes(20)
+    /// [2, 3, 5, 7, 11, 13, 17, 19]
+    /// > primes()[1000]
+    /// 7919
+    fn primes(cx: Cx, limit: Option<usize>) -> Result<Value> {
+        let Some(limit) = limit else { return Ok(Value::lazy(AllPrimes)) };
+        cx.budget().reserve_items::<Value>((limit as f64 / (limit as f64 + 3.0).ln()) as usize)?;
+        let primes = Primes::default()
+            .take_while(|&prime| prime <= limit)
+            .map(|prime| cx.budget().check().map(|()| prime.into()));
+        Ok(primes.collect::<std::result::Result<Vec<Value>, _>>()?.into())
+    }
+
+    /// The prime factors of a positive integer, in order and with repeats.
+    ///
+    /// > factor(360)
+    /// [2, 2, 2, 3, 3, 5]
+    fn factor(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
+        prime_factors(cx, n)
+    }
+
+    /// The divisors of a positive integer, in order.
+    ///
+    /// > divisors(28)
+    /// [1, 2, 4, 7, 14, 28]
+    fn divisors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
+        let (size, factors) = (n.bits() as usize / 16 + 64, prime_factors(cx, n)?);
+        let powers = || factors.chunk_by(PartialEq::eq);
+        cx.budget().reserve(powers().fold(size, |bytes, power| bytes.saturating_mul(power.len() + 1)))?;
+        let mut divisors = vec![BigUint::one()];
+        for power in powers() {
+            for index in 0..divisors.len() * power.len() {
+                cx.budget().check()?;
+                divisors.push(&divisors[index] * &power[0]);
+            }
+        }
+        divisors.sort_unstable_by(|a, b| {
+            crate::value::guard::spend(1);
+            a.cmp(b)
+        });
+        Ok(divisors)
+    }
+);

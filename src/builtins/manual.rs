@@ -1,0 +1,141 @@
+//! The reference, read off the declarations of the built-ins and the doc comments of the standard library.
+
+use super::{LIBRARY_FILES, TOPICS};
+use crate::render::indented;
+use crate::report::{Origin, Sources, closest};
+use crate::syntax::{self, ast::StatementKind};
+
+pub struct Page {
+    pub topic: String,
+    pub name: String,
+    /// The name with its parameters.
+    pub heading: String,
+    pub text: String,
+    pub examples: Vec<Example>,
+}
+
+/// A line of code, and what the REPL shows for it.
+pub struct Example {
+    pub code: String,
+    pub output: String,
+}
+
+impl Page {
+    /// In a doc comment, a line `> code` starts an example, and the lines after it are its output.
+    pub fn new(topic: &str, name: &str, heading: String, doc: &str) -> Self {
+        let (mut text, mut examples) = (String::new(), Vec::<Example>::new());
+        for line in doc.lines() {
+            match (line.strip_prefix("> "), examples.last_mut()) {
+                (Some(code), _) => examples.push(Example { code: code.to_owned(), output: String::new() }),
+                (None, Some(example)) => example.output.extend([line, "\n"]),
+                (None, None) => text.extend([line, "\n"]),
+            }
+        }
+        Self { topic: topic.to_owned(), name: name.to_owned(), heading, text: text.trim().to_owned(), examples }
+    }
+
+    /// The first sentence.
+    pub fn summary(&self) -> String {
+        let paragraph = self.text.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+        paragraph.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+    }
+
+    pub fn transcript(&self) -> String {
+        self.examples.iter().map(|example| format!("> {}\n{}", example.code, example.output)).collect()
+    }
+
+    /// As `help` shows it.
+    pub fn to_text(&self) -> String {
+        let body = format!("{}\n\n{}", self.text, self.transcript());
+        format!("{}\n{}", self.heading, indented(body.trim(), "  ")).trim_end().to_owned()
+    }
+}
+
+pub fn pages() -> Vec<Page> {
+    let mut pages = Vec::new();
+    for topic in TOPICS {
+        for builtin in topic.builtins() {
+            let doc: String =
+                builtin.doc.lines().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect();
+            pages.push(Page::new(topic.title, builtin.name(), builtin.heading(), &doc));
+        }
+    }
+    for file in LIBRARY_FILES {
+        let source = Sources::default().add(Origin::Library(file.name), file.text);
+        let title = file.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).trim_end_matches('.');
+        for statement in syntax::parse(&source).unwrap_or_default() {
+            for name in statement.declared().into_iter().filter(|name| file.names.contains(&&*name.text)) {
+                let parameters = if let StatementKind::Function(function) = &statement.kind {
+                    source.slice(function.parameters_span)
+                } else {
+                    ""
+                };
+                pages.push(Page::new(
+                    title,
+                    &name.text,
+                    format!("{}{parameters}", name.text),
+                    &source.doc_above(statement.span),
+                ));
+            }
+        }
+    }
+    pages
+}
+
+/// The page for a name; or a list of the pages that mention all the words; or `None`.
+pub fn look_up(query: &str) -> Option<String> {
+    let pages = pages();
+    if let Some(page) = pages.iter().find(|page| page.name == query) {
+        return Some(page.to_text());
+    }
+    let words: Vec<_> = query.to_lowercase().split_whitespace().map(stem).collect();
+    let near = closest(query, pages.iter().map(|page| page.name.as_str()));
+    let score = |page: &Page| {
+        let fields = [(8, page.heading.clone()), (4, page.summary()), (2, page.text.clone()), (1, page.topic.clone())];
+        let of_word = |word: &String| {
+            fields.iter().find(|(_, field)| field.to_lowercase().contains(word)).map(|(weight, _)| weight)
+        };
+        words.iter().map(of_word).sum::<Option<usize>>().or((near == Some(&page.name)).then_some(1))
+    };
+    let mut found: Vec<_> = pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
+    found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+    let rows: Vec<_> = found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect();
+    (!rows.is_empty()).then(|| crate::render::grid::table(&rows))
+}
+
+/// So that `sliding` finds `slide`, and `mazes` finds `maze`.
+fn stem(word: &str) -> String {
+    ["ing", "es", "s"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 3))
+        .unwrap_or(word)
+        .to_owned()
+}
+
+/// Every name, by topic.
+pub fn contents() -> String {
+    let pages = pages();
+    let chapter = |pages: &[Page]| {
+        let mut lines = vec![pages[0].topic.clone(), " ".to_owned()];
+        for page in pages {
+            lines.extend(lines.last().filter(|line| line.len() + page.name.len() >= 80).map(|_| " ".to_owned()));
+            lines.last_mut().into_iter().for_each(|line| line.extend([" ", &page.name]));
+        }
+        lines.join("\n")
+    };
+    pages.chunk_by(|a, b| a.topic == b.topic).map(chapter).collect::<Vec<_>>().join("\n")
+}
+
+/// The text of `docs/reference.md`.
+pub fn markdown() -> String {
+    let mut text = "# Reference\n\nWritten by `recre doc --markdown` from the declarations. A parameter that ends in `?` is optional; \
+        one that ends in `:` is optional and given by name; any other may be given by name too.\n"
+        .to_owned();
+    for chapter in pages().chunk_by(|a, b| a.topic == b.topic) {
+        text += &format!("\n## {}\n", chapter[0].topic);
+        for page in chapter {
+            text += &format!("\n### `{}`\n\n{}\n\n```text\n{}```\n", page.heading, page.text, page.transcript());
+        }
+    }
+    text
+}

@@ -1,0 +1,211 @@
+//! Numbers of every kind: conversion, rounding, and the functions that give floats.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Pow;
+
+use super::declare::{builtins, constants};
+use crate::math::integers::round_half_even;
+use crate::render::brief;
+use crate::report::{Result, fail};
+use crate::value::{Cx, FromValue, Value, expected, number};
+
+/// Any finite number, exactly.
+struct Exact(BigRational);
+
+impl FromValue for Exact {
+    fn from_value(_: Cx, value: Value) -> Result<Self> {
+        let exact =
+            if let Value::Float(x) = value { BigRational::from_float(x.get()) } else { number::rational(&value) };
+        exact.map(Self).ok_or_else(|| expected("a finite number", &value))
+    }
+}
+
+impl Exact {
+    fn rounded(self, round: fn(&BigRational) -> BigInt) -> BigInt {
+        number::patiently(self.0.denom().bits() > number::SLOW_BITS, move || round(&self.0))
+    }
+}
+
+fn natural_log(x: &Value) -> Result<f64> {
+    match number::rational(x) {
+        _ if !x.is_number() || *x <= Value::Int(0) => Err(expected("a positive number", x)),
+        Some(huge) if huge.numer().bits().max(huge.denom().bits()) > 1000 => {
+            Ok((number::log2(huge.numer()) - number::log2(huge.denom())) * std::f64::consts::LN_2)
+        }
+        _ => Ok(number::to_float(x)?.ln()),
+    }
+}
+
+builtins!(
+    /// The size of a number, without its sign.
+    ///
+    /// > abs(-1/2)
+    /// 1/2
+    fn abs(_: Cx, x: Value) -> Result<Value> {
+        match x {
+            Value::Int(n) => Ok(n.unsigned_abs().into()),
+            _ if !x.is_number() => Err(expected("a number", &x).in_argument("x")),
+            _ if x < Value::Int(0) => number::negate(&x),
+            _ => Ok(x),
+        }
+    }
+
+    /// An integer from text, from `true` or `false`, or from a number by dropping what follows the point.
+    ///
+    /// > [int("42"), int(-7/2), int(true)]
+    /// [42, -3, 1]
+    fn int(cx: Cx, x: Value) -> Result<BigInt> {
+        match &x {
+            Value::True | Value::False => Ok(u8::from(x == Value::True).into()),
+            Value::Str(text) => {
+                let digits = text.trim().to_owned();
+                number::check_size(digits.len() as f64 * 3.32)?;
+                let parsed = number::patiently(digits.len() as u64 > number::SLOW_QUADRATIC_BITS, move || {
+                    BigInt::from_str(&digits)
+                });
+                parsed.map_err(|_| {
+                    let strange = text.trim().chars().find(|character| !character.is_ascii());
+                    let hint = strange
+                        .map(|character| format!("it holds the special character U+{:04X}", u32::from(character)));
+                    expected("the digits of an integer", &x).in_argument("x").maybe_hint(hint)
+                })
+            }
+            _ => Ok(Exact::from_value(cx, x)?.rounded(BigRational::to_integer)),
+        }
+    }
+
+    /// The nearest float to a number, or the float that some text spells.
+    ///
+    /// > [float(1/4), float("2.5")]
+    /// [0.25, 2.5]
+    fn float(_: Cx, x: Value) -> Result<Value> {
+        let Some(text) = x.as_str() else { return number::float(number::to_float(&x)?) };
+        number::float(text.trim().parse().map_err(|_| expected("the digits of a number", &x).in_argument("x"))?)
+    }
+
+    /// The greatest integer that is not above a number.
+    ///
+    /// > floor(-7/2)
+    /// -4
+    fn floor(_: Cx, x: Exact) -> Result<BigInt> {
+        Ok(x.rounded(|x| x.floor().to_integer()))
+    }
+
+    /// The least integer that is not below a number.
+    ///
+    /// > ceil(7/2)
+    /// 4
+    fn ceil(_: Cx, x: Exact) -> Result<BigInt> {
+        Ok(x.rounded(|x| x.ceil().to_integer()))
+    }
+
+    /// The nearest integer, or the nearest number with so many decimal places. A tie goes to the even one.
+    ///
+    /// > [round(5/2), round(pi, 3)]
+    /// [2, 3.142]
+    fn round(cx: Cx, x: Value, places: Option<i64>) -> Result<Value> {
+        let exact = Exact::from_value(cx, x.clone())?;
+        let nearest = |x: &BigRational| round_half_even(x.numer(), x.denom());
+        let Some(places) = places else { return Ok(exact.rounded(nearest).into()) };
+        if places.unsigned_abs() > 10_000 {
+            fail!("a number is rounded to at most 10,000 places");
+        }
+        let scale = Pow::pow(BigRational::from(BigInt::from(10)), places);
+        let is_slow = exact.0.numer().bits() + exact.0.denom().bits() > number::SLOW_QUADRATIC_BITS;
+        let rounded =
+            number::patiently(is_slow, move || BigRational::from(nearest(&(exact.0 * &scale))) / scale).into();
+        if matches!(x, Value::Float(_)) { number::float(number::to_float(&rounded)?) } else { Ok(rounded) }
+    }
+
+    /// The top of a fraction in lowest terms.
+    ///
+    /// > numerator(6/8)
+    /// 3
+    fn numerator(_: Cx, x: Exact) -> Result<BigInt> {
+        Ok(x.0.into_raw().0)
+    }
+
+    /// The bottom of a fraction in lowest terms.
+    ///
+    /// > denominator(6/8)
+    /// 4
+    fn denominator(_: Cx, x: Exact) -> Result<BigInt> {
+        Ok(x.0.into_raw().1)
+    }
+
+    /// The square root, as a float. For an exact one, see `isqrt`.
+    ///
+    /// > sqrt(2)
+    /// 1.4142135623730951
+    fn sqrt(_: Cx, x: f64) -> Result<Value> {
+        if x < 0.0 {
+            fail!("{} is negative, and has no square root", brief(&number::float(x)?));
+        }
+        number::float(x.sqrt())
+    }
+
+    /// The natural logarithm, or the logarithm to a base, as a float.
+    ///
+    /// > log(1024, 2)
+    /// 10.0
+    fn log(_: Cx, x: Value, base: Option<Value>) -> Result<Value> {
+        let natural = natural_log(&x).map_err(|error| error.in_argument("x"))?;
+        let Some(base) = base else { return number::float(natural) };
+        let divisor = natural_log(&base).map_err(|error| error.in_argument("base"))?;
+        if divisor == 0.0 {
+            fail!("there is no logarithm to the base 1");
+        }
+        // An exact power deserves a whole answer, which the quotient can miss by a hair.
+        let (quotient, whole) = (natural / divisor, (natural / divisor).round());
+        let power = number::exact(whole).filter(|_| (quotient - whole).abs() < 1e-9);
+        let is_exact = power.is_some_and(|power| {
+            number::apply(crate::syntax::ast::Operator::Power, &base, &power).is_ok_and(|y| y == Some(x))
+        });
+        number::float(if is_exact { whole } else { quotient })
+    }
+
+    /// The exponential function, as a float.
+    ///
+    /// > exp(0)
+    /// 1.0
+    fn exp(_: Cx, x: f64) -> Result<Value> {
+        number::float(x.exp())
+    }
+
+    /// The sine of an angle in radians.
+    ///
+    /// > sin(pi / 2)
+    /// 1.0
+    fn sin(_: Cx, x: f64) -> Result<Value> {
+        number::float(x.sin())
+    }
+
+    /// The cosine of an angle in radians.
+    ///
+    /// > cos(0)
+    /// 1.0
+    fn cos(_: Cx, x: f64) -> Result<Value> {
+        number::float(x.cos())
+    }
+);
+
+constants!(
+    /// Infinity, a float above every number, and the end of an endless range.
+    ///
+    /// > take(1..inf by 2, 3)
+    /// [1, 3, 5]
+    fn inf(_: Cx) -> Result<Value> {
+        number::float(f64::INFINITY)
+    }
+
+    /// The float nearest to π.
+    ///
+    /// > pi
+    /// 3.141592653589793
+    fn pi(_: Cx) -> Result<Value> {
+        number::float(std::f64::consts::PI)
+    }
+);

@@ -1,0 +1,156 @@
+//! Writing and reading numbers in other bases.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Pow, Signed, ToPrimitive};
+
+use super::declare::builtins;
+use crate::math::numeration;
+use crate::render::brief;
+use crate::report::{Error, Result, fail};
+use crate::value::number::{self, SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, patiently};
+use crate::value::{FromValue, Value, expected, guard};
+
+/// A base that has a character for each digit.
+fn written_base(base: &BigInt) -> Result<i32> {
+    base.to_i32().filter(|base| (2..=36).contains(&base.unsigned_abs())).ok_or_else(|| {
+        expected("a base from 2 to 36, or from -2 to -36", &base.clone().into())
+            .in_argument("base")
+            .maybe_hint((*base > 36.into()).then(|| "`digits(n, base)` gives a list, in any base".to_owned()))
+    })
+}
+
+fn spelled(digits: impl IntoIterator<Item = impl Into<i32>>) -> String {
+    digits.into_iter().map(|digit| char::from_digit(digit.into() as u32, 36).unwrap_or('T')).collect()
+}
+
+fn joined(digits: Vec<BigInt>, base: BigInt) -> Result<BigInt> {
+    let bits = digits.len() as f64 * number::log2(&base);
+    check_size(bits)?;
+    Ok(patiently(bits > SLOW_QUADRATIC_BITS as f64, move || numeration::from_digits(digits, &base)))
+}
+
+fn read_text(text: &str, base: i32) -> Result<Value> {
+    let digits = |text: &str| {
+        let digit = |character: char| match character.to_digit(base.unsigned_abs()) {
+            Some(digit) => Ok(BigInt::from(digit)),
+            None if base == 3 && matches!(character, 'T' | 't') => Ok(BigInt::from(-1)),
+            None => Err(Error::new(format!("{} is not a digit in base {base}", brief(&character.into())))),
+        };
+        guard::reserve(text.len() * size_of::<BigInt>());
+        joined(text.chars().map(digit).collect::<Result<_>>()?, base.into())
+    };
+    let size = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (whole, fraction) = size.split_once('.').unwrap_or((size, ""));
+    let (once, repeating) = fraction.strip_suffix(')').and_then(|open| open.split_once('(')).unwrap_or((fraction, ""));
+    if whole.len() + once.len() + repeating.len() == 0 {
+        fail!("there are no digits to read");
+    }
+    let (fixed, period, places) = (digits(&[whole, once].concat())?, digits(repeating)?, [once.len(), repeating.len()]);
+    let size = patiently(fraction.len() as u64 * 5 > SLOW_QUADRATIC_BITS, move || {
+        let [shift, cycle] = places.map(|places| Pow::pow(BigInt::from(base), places));
+        match places {
+            [0, 0] => fixed.into(),
+            [_, 0] => BigRational::new(fixed, shift),
+            _ => BigRational::new(fixed * (&cycle - 1u8) + period, shift * (cycle - 1u8)),
+        }
+    });
+    Ok(if text.starts_with('-') { -size } else { size }.into())
+}
+
+/// The common case, in machine integers.
+fn read_small(digits: &[Value], base: i64) -> Option<i64> {
+    digits.iter().try_fold(0i64, |n, digit| match digit {
+        Value::Int(digit) if (0..base).contains(digit) => n.checked_mul(base)?.checked_add(*digit),
+        _ => None,
+    })
+}
+
+builtins!(
+    /// A number written in a base from 2 to 36 or their negatives: binary, ternary, hexadecimal.
+    ///
+    /// The repeating digits of a fraction stand in parentheses. `width:` pads the whole part with zeros, and
+    /// `balanced: true` gives balanced ternary, where `T` is -1.
+    ///
+    /// > [to_base(255, 16), to_base(5, 2, width: 6), to_base(1/3, 2), to_base(5, 3, balanced: true)]
+    /// ["ff", "000101", "0.(01)", "1TT"]
+    fn to_base(
+        cx: Cx,
+        x: Value,
+        base: BigInt,
+        #[named] width: Option<usize>,
+        #[named] balanced: Option<bool>,
+    ) -> Result<String> {
+        let (base, balanced) = (written_base(&base)?, balanced.unwrap_or(false));
+        let exact = number::rational(&x).ok_or_else(|| expected("an integer or a fraction", &x).in_argument("x"))?;
+        if balanced && base != 3 {
+            fail!("only base 3 is written balanced");
+        }
+        let (sign, whole, fraction) = if balanced || base < 0 {
+            if !exact.is_integer() {
+                fail!("a fraction is written only in an ordinary positive base");
+            }
+            (
+                "",
+                spelled(numeration::signless_digits(exact.numer(), base, -i32::from(balanced), cx.budget())?),
+                String::new(),
+            )
+        } else {
+            let (top, bottom) = (exact.numer().magnitude().clone(), exact.denom().magnitude().clone());
+            let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
+                let (whole, rest) = top.div_rem(&bottom);
+                (whole.to_str_radix(base as u32), rest)
+            });
+            let fraction =
+                match numeration::expansion(rest, exact.denom().magnitude(), base as u32, cx.budget())?.map(spelled) {
+                    _ if exact.is_integer() => String::new(),
+                    [once, repeating] if repeating.is_empty() => format!(".{once}"),
+                    [once, repeating] => format!(".{once}({repeating})"),
+                };
+            (if exact.is_negative() { "-" } else { "" }, whole, fraction)
+        };
+        let zeros = width.unwrap_or(0).saturating_sub(whole.len());
+        cx.budget().reserve(zeros.saturating_mul(2))?;
+        Ok([sign, &"0".repeat(zeros), &whole, &fraction].concat())
+    }
+
+    /// The number that a string or a list of digits stands for in a base. It undoes `to_base` and `digits`.
+    ///
+    /// > [from_base("FF", 16), from_base("0.(01)", 2), from_base([1, 30], 60)]
+    /// [255, 1/3, 90]
+    fn from_base(cx: Cx, digits: Value, base: BigInt) -> Result<Value> {
+        let blame = |error: Error| error.in_argument("digits");
+        if let Some(text) = digits.as_str() {
+            return read_text(text.trim(), written_base(&base)?).map_err(blame);
+        }
+        if base.magnitude().bits() < 2 {
+            return Err(expected("a base from 2 up, or from -2 down", &base.into()).in_argument("base"));
+        }
+        if let Some(small) = digits.as_list().zip(base.to_i64()).and_then(|(digits, base)| read_small(digits, base)) {
+            return Ok(small.into());
+        }
+        let digits = Vec::<BigInt>::from_value(cx, digits).map_err(blame)?;
+        if let Some(wrong) = digits.iter().find(|digit| digit.magnitude() >= base.magnitude()) {
+            return Err(blame(Error::new(format!(
+                "{} is not a digit in base {}",
+                brief(&wrong.clone().into()),
+                brief(&base.into())
+            ))));
+        }
+        Ok(joined(digits, base)?.into())
+    }
+
+    /// The digits of a number as a list, most significant first, in base 10 or any base from 2.
+    ///
+    /// > [digits(1891), digits(3661, 60)]
+    /// [[1, 8, 9, 1], [1, 1, 1]]
+    fn digits(cx: Cx, n: BigUint, base: Option<BigInt>) -> Result<Vec<BigUint>> {
+        let base = base.unwrap_or(10.into());
+        let Some(base) = base.to_biguint().filter(|base| base.bits() >= 2) else {
+            return Err(expected("a base from 2 up", &base.into()).in_argument("base"));
+        };
+        let budget = cx.budget().clone();
+        Ok(patiently(n.bits() > SLOW_BITS, move || numeration::digits(&n, &base, &budget))?)
+    }
+);

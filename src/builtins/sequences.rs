@@ -1,0 +1,124 @@
+//! Functions that give a list, but stay lazy on an endless range or a generated sequence.
+
+use super::declare::builtins;
+use crate::report::Result;
+use crate::value::{Callable, Cursor, Cx, Rest, Sequence, Value, Walk, data, expected, walk_with};
+
+type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
+
+/// Makes each item from cursors on its sources, and the number of items made so far.
+struct Derived {
+    sources: Vec<Value>,
+    step: std::rc::Rc<Step>,
+    is_endless: bool,
+}
+
+impl Sequence for Derived {
+    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut cursors = self.sources.iter().map(|source| Cursor::new(cx, source)).collect::<Result<Vec<_>>>()?;
+        let (step, mut made) = (self.step.clone(), 0);
+        Ok(walk_with(move |cx| {
+            made += 1;
+            step(cx, &mut cursors, made - 1)
+        }))
+    }
+
+    fn is_endless(&self) -> bool {
+        self.is_endless
+    }
+}
+
+fn derive(
+    cx: Cx,
+    sources: Vec<Value>,
+    step: impl Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>> + 'static,
+) -> Result<Value> {
+    let stays_lazy = sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
+    let is_endless = sources.iter().all(Value::is_endless);
+    let derived = Value::lazy(Derived { sources, step: std::rc::Rc::new(step), is_endless });
+    if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived) }
+}
+
+/// Catches Python's order of arguments.
+fn collection(items: Value, name: &str) -> Result<Vec<Value>> {
+    if items.is_function() {
+        return Err(expected("a collection", &items)
+            .in_argument("items")
+            .hint(format!("the collection comes first: `{name}(xs, f)`")));
+    }
+    Ok(vec![items])
+}
+
+builtins!(
+    /// What a function gives for each item.
+    ///
+    /// > map(1..4, n => n^2)
+    /// [1, 4, 9, 16]
+    fn map(cx: Cx, items: Value, function: Value) -> Result<Value> {
+        let sources = collection(items, "map")?;
+        let Callable(function) =
+            crate::value::FromValue::from_value(cx, function).map_err(|error| error.in_argument("function"))?;
+        derive(cx, sources, move |cx, cursors, _| {
+            cursors[0].next(cx)?.map(|item| cx.call(&function, &[item])).transpose()
+        })
+    }
+
+    /// The items that pass a test.
+    ///
+    /// > filter(1..10, is_prime)
+    /// [2, 3, 5, 7]
+    fn filter(cx: Cx, items: Value, test: Value) -> Result<Value> {
+        let sources = collection(items, "filter")?;
+        let Callable(test) =
+            crate::value::FromValue::from_value(cx, test).map_err(|error| error.in_argument("test"))?;
+        derive(cx, sources, move |cx, cursors, _| {
+            while let Some(item) = cursors[0].next(cx)? {
+                if cx.holds(&test, std::slice::from_ref(&item))? {
+                    return Ok(Some(item));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// All but the first items, or all but the first characters of a string.
+    ///
+    /// > drop(1..5, 2)
+    /// [3, 4, 5]
+    fn drop(cx: Cx, items: Value, count: usize) -> Result<Value> {
+        if let Value::Str(text) = &items {
+            return Ok(text.slice(count.min(text.characters())..text.characters()).into());
+        }
+        derive(cx, vec![items], move |cx, cursors, made| {
+            let mut left = if made == 0 { count } else { 0 };
+            while left > 0 && cursors[0].next(cx)?.is_some() {
+                left -= 1;
+            }
+            cursors[0].next(cx)
+        })
+    }
+
+    /// Lists of the first items of several collections, then of the second, until the shortest ends.
+    ///
+    /// > zip("abc", 1..inf)
+    /// [["a", 1], ["b", 2], ["c", 3]]
+    fn zip(cx: Cx, collections: Rest) -> Result<Value> {
+        if collections.0.is_empty() {
+            return Ok(Vec::<Value>::new().into());
+        }
+        derive(cx, collections.0.into_vec(), |cx, cursors, _| {
+            let items = cursors.iter_mut().map(|cursor| cursor.next(cx)).collect::<Result<Option<Vec<_>>>>()?;
+            Ok(items.map(Value::from))
+        })
+    }
+
+    /// Each item as `[position, item]`, counting from 1.
+    ///
+    /// > enumerate("ab")
+    /// [[1, "a"], [2, "b"]]
+    fn enumerate(cx: Cx, items: Value) -> Result<Value> {
+        derive(cx, vec![items], |cx, cursors, made| {
+            Ok(cursors[0].next(cx)?.map(|item| [Value::from(made + 1), item].into()))
+        })
+    }
+);

@@ -1,0 +1,142 @@
+//! Text.
+
+use std::rc::Rc;
+
+use super::declare::builtins;
+use crate::render;
+use crate::report::fail;
+use crate::value::{Text, Value, data, expected, guard};
+
+fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Value {
+    Value::list(pieces.inspect(|_| guard::spend(1)))
+}
+
+builtins!(
+    /// A value as `print` shows it.
+    ///
+    /// > str(1/3)
+    /// "1/3"
+    fn str(cx: Cx, value: Value) -> Result<String> {
+        Ok(render::text(&data::to_shown(cx, &value)?))
+    }
+
+    /// A value as source text that reads back equal.
+    ///
+    /// > print(repr(["a", (3 1 2)]))
+    /// ["a", (1 2 3)]
+    fn repr(cx: Cx, value: Value) -> Result<String> {
+        Ok(render::repr(&data::to_shown(cx, &value)?))
+    }
+
+    /// The items as one string, with a separator between them if one is given.
+    ///
+    /// > join(1..3, " + ")
+    /// "1 + 2 + 3"
+    fn join(cx: Cx, items: Value, separator: Option<Value>) -> Result<String> {
+        let separator = separator.unwrap_or_else(|| "".into());
+        let Some(separator) = separator.as_str() else {
+            return Err(expected("a string", &separator)
+                .in_argument("separator")
+                .hint("the items come first: `join(xs, \", \")`"));
+        };
+        let mut joined = String::new();
+        for (place, item) in data::items(cx, &items)?.iter().enumerate() {
+            cx.budget().check()?;
+            joined.extend([if place == 0 { "" } else { separator }, &render::text(&data::to_shown(cx, item)?)]);
+        }
+        Ok(joined)
+    }
+
+    /// The words of a text, or the pieces between its separators.
+    ///
+    /// > [split(" a  b "), split("1,,2", ",")]
+    /// [["a", "b"], ["1", "", "2"]]
+    fn split(_: Cx, text: Rc<Text>, separator: Option<Rc<Text>>) -> Result<Value> {
+        match separator {
+            None => Ok(pieces(text.split_whitespace())),
+            Some(separator) if separator.is_empty() => {
+                fail!("cannot split at nothing"; "the characters are `list(text)`")
+            }
+            Some(separator) => Ok(pieces(text.split(&**separator))),
+        }
+    }
+
+    /// The lines of a text, without their endings.
+    ///
+    /// > lines("one\ntwo\n")
+    /// ["one", "two"]
+    fn lines(_: Cx, text: Rc<Text>) -> Result<Value> {
+        Ok(pieces(text.lines()))
+    }
+
+    /// A text without the spaces at its ends.
+    ///
+    /// > trim("  a b ")
+    /// "a b"
+    fn trim(_: Cx, text: Rc<Text>) -> Result<Value> {
+        Ok(text.trim().into())
+    }
+
+    /// A text with every `old` made `new`.
+    ///
+    /// > replace("1011", "1", "o")
+    /// "o0oo"
+    fn replace(cx: Cx, text: Rc<Text>, old: Rc<Text>, new: Rc<Text>) -> Result<String> {
+        cx.budget().reserve(text.matches(&**old).count().saturating_mul(new.len()))?;
+        Ok(text.replace(&**old, &new))
+    }
+
+    /// A text in capitals.
+    ///
+    /// > upper("écart")
+    /// "ÉCART"
+    fn upper(_: Cx, text: Rc<Text>) -> Result<String> {
+        Ok(text.to_uppercase())
+    }
+
+    /// A text in small letters.
+    ///
+    /// > lower("SEND")
+    /// "send"
+    fn lower(_: Cx, text: Rc<Text>) -> Result<String> {
+        Ok(text.to_lowercase())
+    }
+
+    /// Whether a text starts with another.
+    ///
+    /// > starts_with("knight", "kn")
+    /// true
+    fn starts_with(_: Cx, text: Rc<Text>, start: Rc<Text>) -> Result<bool> {
+        Ok(text.starts_with(&**start))
+    }
+
+    /// Whether a text ends with another.
+    ///
+    /// > ends_with("knight", "night")
+    /// true
+    fn ends_with(_: Cx, text: Rc<Text>, end: Rc<Text>) -> Result<bool> {
+        Ok(text.ends_with(&**end))
+    }
+
+    /// The Unicode number of a character.
+    ///
+    /// > ord("a")
+    /// 97
+    fn ord(_: Cx, character: Rc<Text>) -> Result<u32> {
+        character
+            .parse::<char>()
+            .map(u32::from)
+            .map_err(|_| expected("one character", &character.into()).in_argument("character"))
+    }
+
+    /// The character with a Unicode number.
+    ///
+    /// > chr(9822)
+    /// "♞"
+    fn chr(_: Cx, code: usize) -> Result<char> {
+        u32::try_from(code)
+            .ok()
+            .and_then(char::from_u32)
+            .ok_or_else(|| expected("the number of a character", &code.into()).in_argument("code"))
+    }
+);

@@ -1,0 +1,174 @@
+//! Printing, files, chance, errors and help.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+
+use super::declare::builtins;
+use super::manual::{self, Page};
+use crate::math::random::Random;
+use crate::render;
+use crate::report::{Error, Result, clean_text, fail};
+use crate::value::{Callable, Cx, Effect, Items, Rest, Text, Value, data, expected, guard, number};
+
+/// Uniform below a positive bound, by rejection.
+fn below(random: &mut Random, bound: &BigUint) -> BigUint {
+    let words = bound.bits().div_ceil(32);
+    loop {
+        let draw = BigUint::new((0..words).map(|_| random.bits() as u32).collect()) >> (words * 32 - bound.bits());
+        if draw < *bound {
+            return draw;
+        }
+    }
+}
+
+fn help_text(cx: Cx, subject: Option<Value>) -> Result<String> {
+    let query = match &subject {
+        None => return Ok(manual::contents()),
+        Some(Value::Function(function)) => {
+            let signature = cx.signature(function);
+            let name = signature.name.as_deref().unwrap_or("fn");
+            return Ok(Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc).to_text());
+        }
+        Some(Value::Native(builtin)) => builtin.name(),
+        Some(Value::Str(words)) => words,
+        Some(other) => other.kind().name(),
+    };
+    Ok(manual::look_up(query)
+        .unwrap_or_else(|| format!("The reference has nothing on {}.", render::brief(&query.into()))))
+}
+
+builtins!(
+    /// Shows some values on one line. `sep:` stands between them, a space by default, and `end:` after them.
+    ///
+    /// > print("n is", 8)
+    /// n is 8
+    fn print(cx: Cx, values: Rest, #[named] sep: Option<Rc<Text>>, #[named] end: Option<Rc<Text>>) -> Result<Effect> {
+        let texts =
+            values.0.iter().map(|value| Ok(render::text(&data::to_shown(cx, value)?))).collect::<Result<Vec<_>>>()?;
+        let line = texts.join(sep.as_deref().map_or(" ", |sep| sep)) + end.as_deref().map_or("\n", |end| end);
+        cx.host().print(&line).map(|()| Effect::default())
+    }
+
+    /// A line that the user types, after a prompt if one is given; `none` at the end of the input.
+    ///
+    /// > let name = input()
+    fn input(cx: Cx, prompt: Option<Rc<Text>>) -> Result<Effect> {
+        Ok(Effect(cx.host().read_line(prompt.as_deref().map_or("", |prompt| prompt))?.into()))
+    }
+
+    /// The text of a UTF-8 file, without a byte order mark and with plain newlines.
+    ///
+    /// > write("numbers.txt", "1 2 3")
+    /// > split(read("numbers.txt")).map(int)
+    /// [1, 2, 3]
+    fn read(cx: Cx, file: Rc<Text>) -> Result<String> {
+        Ok(clean_text(&cx.host().read_file(Path::new(&**file)).map_err(|error| error.in_argument("file"))?))
+    }
+
+    /// Replaces a file with some text, all at once.
+    ///
+    /// > write("primes.json", to_json(primes(100)))
+    fn write(cx: Cx, file: Rc<Text>, text: Rc<Text>) -> Result<Effect> {
+        cx.host()
+            .write_file(Path::new(&**file), &text)
+            .map_err(|error| error.in_argument("file"))
+            .map(|()| Effect::default())
+    }
+
+    /// The words after the script's name on the command line.
+    ///
+    /// > args()
+    /// []
+    fn args(cx: Cx) -> Result<Vec<String>> {
+        Ok(cx.host().arguments().to_vec())
+    }
+
+    /// A random item of a collection or range; or a random float from 0 up to 1.
+    ///
+    /// > random(1..6) in 1..6
+    /// true
+    fn random(cx: Cx, items: Option<Value>) -> Result<Value> {
+        match items {
+            None => number::float(cx.random().unit()),
+            Some(Value::Range(ref range))
+                if let Some(length) = range.length.as_ref().filter(|length| !length.is_zero()) =>
+            {
+                Ok(range.item(&BigInt::from(below(cx.random(), length.magnitude()))).into())
+            }
+            Some(items) => match data::to_list(cx, &items)?.as_list().unwrap_or_default() {
+                [] => fail!("there is nothing to choose from"),
+                items => Ok(items[cx.random().below(items.len())].clone()),
+            },
+        }
+    }
+
+    /// The items in a random order, as a list.
+    ///
+    /// > sorted(shuffled(1..3))
+    /// [1, 2, 3]
+    fn shuffled(cx: Cx, items: Items) -> Result<Value> {
+        let mut items = Rc::unwrap_or_clone(items.0);
+        for last in (1..items.len()).rev() {
+            guard::spend(1);
+            items.swap(last, cx.random().below(last + 1));
+        }
+        Ok(items.into())
+    }
+
+    /// Makes the random draws that follow the same in every run, on every machine.
+    ///
+    /// > seed(1891); let roll = random(1..6)
+    /// > seed(1891); random(1..6) == roll
+    /// true
+    fn seed(cx: Cx, n: i64) -> Result<Effect> {
+        *cx.random() = Random::new(n as u64);
+        Ok(Effect::default())
+    }
+
+    /// The name of a value's kind.
+    ///
+    /// > [type(6/3), type(1/3), type(1..3)]
+    /// ["integer", "fraction", "sequence"]
+    fn r#type(_: Cx, value: Value) -> Result<&'static str> {
+        Ok(value.kind().name())
+    }
+
+    /// Stops with an error.
+    ///
+    /// > attempt(() => error("no such peg"))
+    /// {"error": "no such peg"}
+    fn error(cx: Cx, message: Value) -> Result<Effect> {
+        Err(Error::new(render::text(&data::to_shown(cx, &message)?)))
+    }
+
+    /// Calls a function, and gives `{"value": v}` or `{"error": message}`. Ctrl-C, a hole and the limits are not caught.
+    ///
+    /// > [attempt(() => 6 // 2), attempt(() => 6 // 0)]
+    /// [{"value": 3}, {"error": "division by zero"}]
+    fn attempt(cx: Cx, function: Value) -> Result<Effect> {
+        let Ok(Callable(function)) = crate::value::FromValue::from_value(cx, function.clone()) else {
+            return Err(expected("a function", &function).in_argument("function").hint("write `attempt(() => ...)`"));
+        };
+        match cx.call(&function, &[]) {
+            Ok(value) => Ok(Effect(Value::record([("value", value)]))),
+            Err(error) if error.is_catchable() => Ok(Effect(Value::record([("error", error.message.as_str().into())]))),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Shows the reference for a function, searches it for some words, or lists every name.
+    ///
+    /// > help(isqrt)
+    /// isqrt(n)
+    ///   The greatest integer whose square is at most n.
+    ///
+    ///   > isqrt(99)
+    ///   9
+    fn help(cx: Cx, subject: Option<Value>) -> Result<Effect> {
+        let text = help_text(cx, subject)? + "\n";
+        cx.host().print(&text).map(|()| Effect::default())
+    }
+);

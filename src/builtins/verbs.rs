@@ -1,0 +1,179 @@
+//! The verbs that work on every puzzle, and the other named built-ins that take several kinds.
+
+use std::rc::Rc;
+
+use super::declare::builtins;
+use crate::kernels::share::Share;
+use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
+use crate::report::{Error, Result, fail};
+use crate::value::{Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Value, choice, data, expected};
+
+impl FromValue for UpTo {
+    fn from_value(_: Cx, value: Value) -> Result<Self> {
+        let options = [
+            ("reversal", Self { reversal: true, symmetry: false }),
+            ("symmetry", Self { reversal: false, symmetry: true }),
+        ];
+        value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().try_fold(Self::default(), |all, word| {
+            choice(word, &options)
+                .map(|one| Self { reversal: all.reversal || one.reversal, symmetry: all.symmetry || one.symmetry })
+        })
+    }
+}
+
+impl FromValue for Share {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        match <[usize; 2]>::from_value(cx, value.clone())? {
+            [k, of] if (1..=of).contains(&k) => Ok(Self { index: k - 1, of }),
+            _ => Err(expected("`[k, n]` with k from 1 to n", &value)),
+        }
+    }
+}
+
+fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Result<Value> {
+    let mut cursor = Cursor::finite(cx, items).map_err(|error| error.in_argument("what"))?;
+    let Some(join) = join else {
+        fail!("`reduce` needs a function to fold with"; "write `reduce(xs, (a, b) => a * b)`")
+    };
+    let Callable(join) = Callable::from_value(cx, join).map_err(|error| error.in_argument("with"))?;
+    let Some(mut total) = start.map_or_else(|| cursor.next(cx), |start| Ok(Some(start)))? else {
+        fail!("there is nothing to reduce"; "give a value to start from: `reduce(xs, f, start)`");
+    };
+    while let Some(item) = cursor.next(cx)? {
+        total = cx.call(&join, &[total, item])?;
+    }
+    Ok(total)
+}
+
+builtins!(
+    /// One solution, or `none` when the puzzle is proved impossible. `method:` picks a named method.
+    ///
+    /// > solve(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 10)).states
+    /// [1, 2, 4, 5, 10]
+    fn solve(cx: Cx, puzzle: AnyPuzzle, #[named] method: Option<Value>) -> Result<Option<Value>> {
+        match method {
+            Some(method) => puzzle.0.solve_by(cx, &method),
+            None => puzzle.solve(cx),
+        }
+    }
+
+    /// All the solutions, lazily. `up_to:` is `"reversal"`, `"symmetry"` or a list of both, and keeps one of each class.
+    ///
+    /// > [path.states for path in solutions(puzzle(start: 0, moves: n => [n + 1, n + 2], goal: 3))]
+    /// [[0, 1, 3], [0, 2, 3]]
+    fn solutions(_: Cx, puzzle: AnyPuzzle, #[named] up_to: Option<UpTo>) -> Result<Value> {
+        Ok(Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?))
+    }
+
+    /// The number of a puzzle's solutions, or of a collection's items.
+    ///
+    /// A puzzle is counted by the best method known rather than by listing. `up_to:` counts classes, as for
+    /// `solutions`, and `part: [k, n]` gives one of n shares that add up to the count. With a test, only the items or
+    /// solutions that pass it are counted.
+    ///
+    /// > count(1..100, is_prime)
+    /// 25
+    fn count(
+        cx: Cx,
+        what: Value,
+        test: Option<Callable>,
+        #[named] up_to: Option<UpTo>,
+        #[named] part: Option<Share>,
+    ) -> Result<Value> {
+        let items = match what.as_object::<AnyPuzzle>() {
+            Some(puzzle) if test.is_none() => {
+                return Ok(puzzle
+                    .solutions(up_to.unwrap_or_default())?
+                    .count(cx, part.unwrap_or(Share::WHOLE))?
+                    .into());
+            }
+            Some(puzzle) if part.is_none() => Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?),
+            _ if up_to.is_some() || part.is_some() => {
+                fail!("`up_to:` is for a puzzle, and `part:` for a puzzle without a test")
+            }
+            _ => what,
+        };
+        let Some(Callable(test)) = test else { return items.length(cx).map_err(|error| error.in_argument("what")) };
+        let (mut cursor, mut passed) = (Cursor::finite(cx, &items).map_err(|error| error.in_argument("what"))?, 0u64);
+        while let Some(item) = cursor.next(cx)? {
+            passed += u64::from(cx.holds(&test, &[item])?);
+        }
+        Ok(passed.into())
+    }
+
+    /// Why a puzzle can or cannot be solved, or why an answer is wrong.
+    ///
+    /// The result is a map with `possible`, a `reason` tag, a `text` that a pupil can follow, and the evidence.
+    ///
+    /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).text
+    /// "The moves reach 4 states from the start, and none of them is a goal."
+    fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
+        let Some(answer) = answer else { return puzzle.explain(cx) };
+        Ok(puzzle.0.fault(cx, &answer)?.unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
+    }
+
+    /// Whether an answer obeys a puzzle's rules, judged apart from the solver. A route need not be the shortest.
+    ///
+    /// > verify(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 4), [1, 2, 3, 4])
+    /// true
+    fn verify(cx: Cx, puzzle: AnyPuzzle, answer: Value) -> Result<bool> {
+        let is_checked = cx.is_checked("verify");
+        let Some(fault) = puzzle.0.fault(cx, &answer)? else { return Ok(true) };
+        if is_checked {
+            cx.tell_why(fault.text);
+        }
+        Ok(false)
+    }
+
+    /// The fewest moves that solve a puzzle, or with costs the least total; `none` if there is no way.
+    ///
+    /// > distance(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 100))
+    /// 8
+    fn distance(cx: Cx, puzzle: AnyPuzzle) -> Result<Option<Value>> {
+        puzzle.distance(cx)
+    }
+
+    /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance, and the `farthest`.
+    ///
+    /// > explore(puzzle(start: 0, moves: n => [(n + 1) % 6, (n + 5) % 6]))
+    /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
+    fn explore(cx: Cx, puzzle: AnyPuzzle) -> Result<Value> {
+        puzzle.0.survey(cx, Survey::Layers)
+    }
+
+    /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an error.
+    ///
+    /// > replay(puzzle(start: 1, moves: n => ({"add": n + 1, "double": 2 * n})), ["add", "double"]).states
+    /// [1, 2, 4]
+    fn replay(cx: Cx, puzzle: AnyPuzzle, moves: Data) -> Result<Path> {
+        let blame = |error: Error| error.in_argument("moves");
+        let moves = data::items(cx, &moves.0).map_err(blame)?;
+        puzzle.0.replay(cx, &moves).map_err(blame)
+    }
+
+    /// Folds a collection with a function, from `start` or from its first item.
+    ///
+    /// > reduce([1, 2, 3, 4], (a, b) => a * b)
+    /// 24
+    fn reduce(cx: Cx, what: Value, with: Option<Value>, start: Option<Value>) -> Result<Value> {
+        fold(cx, &what, with, start)
+    }
+
+    /// A path made of its parts, as `repr` writes one. By default each move is the next state, and costs 1.
+    ///
+    /// > path([1, 2, 4]).cost
+    /// 2
+    fn path(cx: Cx, states: Data, #[named] moves: Option<Data>, #[named] cost: Option<Data>) -> Result<Path> {
+        let mut list = |Data(value)| Items::from_value(cx, value).map(|items| Rc::unwrap_or_clone(items.0));
+        let states = list(states)?;
+        let moves = moves.map_or_else(|| Ok(states.iter().skip(1).cloned().collect::<List>()), list)?;
+        if moves.len() + 1 != states.len() {
+            fail!("a path has one state more than it has moves");
+        }
+        let cost = cost.map_or(moves.len().into(), |cost| cost.0);
+        if !cost.is_number() {
+            return Err(expected("a number", &cost).in_argument("cost"));
+        }
+        Ok(Path::new(Listed { states, moves }).with_cost(cost))
+    }
+);

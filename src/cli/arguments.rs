@@ -1,0 +1,83 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+/// Rec, a language for recreational mathematics. Without arguments, it starts the REPL or runs what is piped in.
+#[derive(Parser)]
+#[command(name = "recre", version, disable_help_subcommand = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// Run this code and print its last value
+    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Option<String>,
+
+    /// A script to run, and the words that its args() gives
+    #[arg(value_name = "FILE [ARG]", trailing_var_arg = true)]
+    pub script: Vec<String>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run every check and exercise, go on after a failure, and sum up
+    Test {
+        /// Scripts, or folders of them
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Show the reference for a name, or search it
+    Doc {
+        words: Vec<String>,
+        /// Print the whole reference as Markdown
+        #[arg(long, conflicts_with = "words")]
+        markdown: bool,
+    },
+}
+
+#[derive(Args, Clone)]
+pub struct Settings {
+    /// Stop a run after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+
+    /// Stop a run that needs more, as in 500M or 4GiB [default: three quarters of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub max_memory: Option<usize>,
+
+    /// Search on this many threads [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = threads)]
+    pub threads: Option<usize>,
+
+    /// Let scripts touch no file
+    #[arg(long, global = true)]
+    pub safe: bool,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a positive number of seconds, as in 2.5")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    const LEAST: u64 = 16_000_000;
+    let bytes = text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes >= LEAST);
+    bytes
+        .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
+        .ok_or("give a size of at least 16M, as in 500M or 4GiB")
+}
+
+fn threads(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().map(NonZeroUsize::get).filter(|&count| count <= 1024).ok_or("give a number from 1 to 1024")
+}

@@ -1,0 +1,1 @@
+//! Kernels for placing things on boards.

@@ -1,0 +1,126 @@
+//! Arrangements and selections, as iterators over indexes in lexicographic order.
+//!
+//! A multiset is given by how many it has of each kind, so equal items are never told apart.
+
+/// Words of one length that use each kind at most as often as it is in stock.
+pub struct Words {
+    stock: Vec<usize>,
+    word: Vec<usize>,
+    length: usize,
+    /// Only words whose kinds never decrease, which are the selections.
+    is_sorted: bool,
+    has_started: bool,
+}
+
+impl Words {
+    pub fn arrangements(stock: Vec<usize>, length: usize) -> Self {
+        Self { stock, word: Vec::new(), length, is_sorted: false, has_started: false }
+    }
+
+    pub fn selections(stock: Vec<usize>, length: usize) -> Self {
+        Self { is_sorted: true, ..Self::arrangements(stock, length) }
+    }
+
+    /// Completes the word with the least letters, of which the first is at least `from`.
+    fn complete(&mut self, from: usize) -> bool {
+        let missing = self.length - self.word.len();
+        let mut kinds = (from..self.stock.len()).filter(|&kind| self.stock[kind] > 0).peekable();
+        let Some(&first) = kinds.peek() else { return missing == 0 };
+        let mut on_hand = kinds.scan(0, |sum, kind| {
+            *sum += self.stock[kind];
+            Some(*sum)
+        });
+        if missing > 0 && (self.is_sorted || !self.has_started) && !on_hand.any(|sum| sum >= missing) {
+            return false;
+        }
+        let mut kind = first;
+        for placed in 0..missing {
+            kind = if placed == 1 && !self.is_sorted { 0 } else { kind };
+            while self.stock[kind] == 0 {
+                kind += 1;
+            }
+            self.stock[kind] -= 1;
+            self.word.push(kind);
+        }
+        true
+    }
+
+    pub fn advance(&mut self) -> Option<&[usize]> {
+        let mut found = !self.has_started && self.complete(0);
+        self.has_started = true;
+        while !found {
+            let last = self.word.pop()?;
+            self.stock[last] += 1;
+            found = self.complete(last + 1);
+        }
+        Some(&self.word)
+    }
+}
+
+/// Every choice of one index below each size, the last changing fastest.
+pub fn tuples(sizes: Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
+    let first = sizes.iter().all(|&size| size > 0).then(|| vec![0; sizes.len()]);
+    std::iter::successors(first, move |tuple| {
+        let turning = (0..sizes.len()).rfind(|&place| tuple[place] + 1 < sizes[place])?;
+        let mut next = tuple.clone();
+        next[turning] += 1;
+        next[turning + 1..].fill(0);
+        Some(next)
+    })
+}
+
+/// The partitions of a multiset, each part as its stock, parts in decreasing order (Knuth, TAOCP 7.2.1.5).
+///
+/// With one kind these are the partitions of an integer, and with one of each kind those of a set.
+pub struct Partitions {
+    left: Vec<usize>,
+    parts: Vec<Vec<usize>>,
+    most_parts: usize,
+    has_started: bool,
+}
+
+impl Partitions {
+    pub fn new(stock: Vec<usize>, most_parts: usize) -> Self {
+        Self { left: stock, parts: Vec::new(), most_parts, has_started: false }
+    }
+
+    /// Takes the greatest part that fits what is left and is at most `bound`.
+    fn take_greatest(&mut self, bound: &[usize]) {
+        let mut is_below = false;
+        let choose = |(left, &most): (&mut usize, &usize)| {
+            let taken = if is_below { *left } else { most.min(*left) };
+            is_below |= taken < most;
+            *left -= taken;
+            taken
+        };
+        let part = self.left.iter_mut().zip(bound).map(choose).collect();
+        self.parts.push(part);
+    }
+
+    /// Moves on to the next candidate, which `current` may yet turn down; `false` at the end.
+    pub fn step(&mut self) -> bool {
+        let mut bound = self.left.clone();
+        while std::mem::replace(&mut self.has_started, true) {
+            let Some(mut part) = self.parts.pop() else { return false };
+            self.left.iter_mut().zip(&part).for_each(|(left, taken)| *left += taken);
+            let (first, last) = (part.iter().position(|&n| n > 0), part.iter().rposition(|&n| n > 0));
+            let (Some(first), Some(last)) = (first, last) else { return false };
+            part[last] -= 1;
+            part[last + 1..].fill(usize::MAX);
+            // Later parts are no greater, so this one must keep its share of the first kind that is left.
+            if part[first].saturating_mul(self.most_parts - self.parts.len()) >= self.left[first] {
+                bound = part;
+                break;
+            }
+        }
+        while self.left.iter().any(|&left| left > 0) && self.parts.len() < self.most_parts {
+            self.take_greatest(&bound);
+            bound.clone_from(&self.parts[self.parts.len() - 1]);
+        }
+        true
+    }
+
+    pub fn current(&self) -> Option<&[Vec<usize>]> {
+        self.left.iter().all(|&left| left == 0).then_some(&self.parts)
+    }
+}

@@ -1,0 +1,40 @@
+//! Arithmetic on integers of any size that the libraries lack.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::One;
+
+/// The nearest integer to a fraction with a positive denominator; a tie goes to the even one.
+pub fn round_half_even(numerator: &BigInt, denominator: &BigInt) -> BigInt {
+    let (floor, rest) = numerator.div_mod_floor(denominator);
+    match (rest * 2u8).cmp(denominator) {
+        Ordering::Less => floor,
+        Ordering::Equal if floor.is_even() => floor,
+        _ => floor + 1u8,
+    }
+}
+
+/// The product of `base + k` over a range, split in halves so that the factors stay balanced.
+fn product(base: &BigUint, range: Range<u64>) -> BigUint {
+    if range.end - range.start <= 16 {
+        return range.fold(BigUint::one(), |product, k| product * (base + k));
+    }
+    let middle = range.start.midpoint(range.end);
+    product(base, range.start..middle) * product(base, middle..range.end)
+}
+
+pub fn factorial(n: u64) -> BigUint {
+    product(&BigUint::one(), 0..n)
+}
+
+/// `n (n - 1) ... (n - k + 1)`.
+pub fn falling(n: &BigUint, k: u64) -> BigUint {
+    if *n < k.into() { BigUint::ZERO } else { product(&(n + 1u8 - k), 0..k) }
+}
+
+pub fn binomial(n: &BigUint, k: u64) -> BigUint {
+    falling(n, k) / factorial(k)
+}

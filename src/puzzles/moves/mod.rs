@@ -1,0 +1,1 @@
+//! Crossings, solitaire, the baguenaudier and the taquin.

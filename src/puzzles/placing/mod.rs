@@ -1,0 +1,1 @@
+//! Placing things on boards: pieces, numbers and tiles.

@@ -1,0 +1,77 @@
+//! What `explain` gives: a tag, a proof in words, and the evidence.
+
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Witness,
+    /// An answer breaks a rule.
+    Fault,
+    /// What is given already breaks a rule.
+    Clash,
+    Disconnected,
+    OddVertices,
+    Coloring,
+    Parity,
+    Area,
+    PositionClass,
+    PegCount,
+    Balance,
+    Search,
+}
+
+impl Reason {
+    fn tag(self) -> &'static str {
+        match self {
+            Self::Witness => "witness",
+            Self::Fault => "fault",
+            Self::Clash => "clash",
+            Self::Disconnected => "disconnected",
+            Self::OddVertices => "odd_vertices",
+            Self::Coloring => "coloring",
+            Self::Parity => "parity",
+            Self::Area => "area",
+            Self::PositionClass => "position_class",
+            Self::PegCount => "peg_count",
+            Self::Balance => "balance",
+            Self::Search => "search",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub reason: Reason,
+    /// Whole sentences that a pupil can follow.
+    pub text: String,
+    evidence: Vec<(&'static str, Value)>,
+}
+
+impl Proof {
+    pub fn new(reason: Reason, text: impl Into<String>) -> Self {
+        Self { reason, text: text.into(), evidence: Vec::new() }
+    }
+
+    /// The rule that an answer breaks.
+    pub fn fault(text: impl Into<String>) -> Self {
+        Self::new(Reason::Fault, text)
+    }
+
+    /// The fault of an answer that is not even of the right kind.
+    pub fn wrong_kind(wanted: &str, answer: &Value) -> Self {
+        Self::fault(format!("An answer is {wanted}, and this is {}.", answer.described()))
+    }
+
+    pub fn with(mut self, field: &'static str, value: impl Into<Value>) -> Self {
+        self.evidence.push((field, value.into()));
+        self
+    }
+}
+
+impl From<Proof> for Value {
+    fn from(proof: Proof) -> Self {
+        let (possible, reason) = (proof.reason == Reason::Witness, proof.reason.tag());
+        let fields = [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];
+        Self::record(fields.into_iter().chain(proof.evidence))
+    }
+}

@@ -1,0 +1,1 @@
+//! Trails, mazes, tours and chains.

@@ -1,0 +1,163 @@
+//! A puzzle that a script defines by its start, its moves and its goal.
+
+mod rules;
+mod space;
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+pub use rules::Rules;
+use space::{Codec, ScriptSpace};
+
+use super::survey::{Survey, survey};
+use super::{Proof, Puzzle, Reason};
+use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
+use crate::render::brief;
+use crate::report::{Error, Result, counted};
+use crate::value::{Cx, Path, Value, Walk, data, walk_with};
+
+pub struct UserPuzzle {
+    pub start: Value,
+    pub rules: Rules,
+    pub is_shortest: bool,
+}
+
+impl UserPuzzle {
+    fn best_routes(&self, cx: Cx, codec: &mut Codec, from: &Value, want: Want) -> Result<Routes> {
+        let (budget, mut space) = (cx.budget().clone(), ScriptSpace::new(cx, &self.rules, codec));
+        let start = space.start(from)?;
+        if self.rules.cost.is_some() || self.rules.estimate.is_some() {
+            search::cheapest(&mut space, start, want, &budget)
+        } else {
+            search::shortest(&mut space, start, want, &budget)
+        }
+    }
+
+    fn best_path(&self, cx: Cx, from: &Value) -> Result<Option<Path>> {
+        let mut codec = Codec::default();
+        let route = self.best_routes(cx, &mut codec, from, Want::One)?.next();
+        route.map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route)).transpose()
+    }
+
+    fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
+        Ok(self.replay(cx, moves)?.states().last().cloned().unwrap_or_default())
+    }
+}
+
+impl Puzzle for UserPuzzle {
+    fn describe(&self) -> String {
+        format!("puzzle from {}", brief(&self.start))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut codec = Codec::default();
+        if self.is_shortest {
+            let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
+            return Ok(walk_with(move |cx| {
+                let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+                routes.next().map(|route| space.best_path(&self.start, &route).map(Value::from)).transpose()
+            }));
+        }
+        let start = ScriptSpace::new(cx, &self.rules, &mut codec).start(&self.start)?;
+        let mut routes = SimpleRoutes::new(start, cx.budget());
+        Ok(walk_with(move |cx| {
+            let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+            routes.next(&mut space)?.map(|route| space.path(&self.start, &route).map(Value::from)).transpose()
+        }))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        if self.is_shortest {
+            return Ok(self.best_path(cx, &self.start)?.map(Value::from));
+        }
+        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        let start = space.start(&self.start)?;
+        let route = search::any_route(&mut space, start, &budget)?.next();
+        route.map(|route| space.path(&self.start, &route).map(Value::from)).transpose()
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
+        if !self.is_shortest {
+            let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+            return SimpleRoutes::new(space.start(&self.start)?, &budget).total(&mut space).map(Some);
+        }
+        let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
+        if let Some(route) = routes.next().filter(|_| self.rules.estimate.is_some()) {
+            ScriptSpace::new(cx, &self.rules, &mut codec).best_path(&self.start, &route)?;
+        }
+        Ok(Some(routes.total(&budget)?))
+    }
+
+    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.best_path(cx, &self.start)?.map(|path| path.cost().clone()))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let states = self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
+        let text = format!("The moves reach {} from the start, and none of them is a goal.", counted(states, "state"));
+        Ok(Proof::new(Reason::Search, text).with("states", states))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let states = match answer {
+            Value::Path(path) => path.states().to_vec(),
+            Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
+                let states = data::to_data(cx, answer.clone())?;
+                data::items(cx, &states)?
+            }
+            _ => return Ok(Some(Proof::wrong_kind("a path or its list of states", answer))),
+        };
+        let (Some(last), true) = (states.last(), states.first() == Some(&self.start)) else {
+            return Ok(Some(Proof::fault(format!("It does not begin at the start, {}.", brief(&self.start)))));
+        };
+        for (number, pair) in (1usize..).zip(states.windows(2)) {
+            if !self.rules.moves_from(cx, &pair[0])?.iter().any(|(_, state)| *state == pair[1]) {
+                let text =
+                    format!("Move {number} is illegal: no move leads from {} to {}.", brief(&pair[0]), brief(&pair[1]));
+                return Ok(Some(Proof::fault(text).with("move", number)));
+            }
+        }
+        Ok((!self.rules.is_goal(cx, last)?)
+            .then(|| Proof::fault(format!("It ends at {}, which is not a goal.", brief(last)))))
+    }
+
+    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        let start = space.start(&self.start)?;
+        survey(kind, &mut space, start, &budget, ScriptSpace::unpack)
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        let mut states = vec![self.start.clone()];
+        for (before, wanted) in moves.iter().enumerate() {
+            let options = self.rules.moves_from(cx, &states[before])?;
+            let Some((_, next)) = options.iter().find(|(name, _)| name == wanted) else {
+                let names = Value::list(options.iter().map(|(name, _)| name));
+                return Err(Error::new(format!(
+                    "move {} is illegal: {} from {}",
+                    before + 1,
+                    brief(wanted),
+                    brief(&states[before])
+                ))
+                .hint(format!("the moves there are {}", brief(&names))));
+            };
+            states.push(next.clone());
+        }
+        self.rules.path(cx, states, moves.to_vec())
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let state = self.last_state(cx, moves)?;
+        let names: crate::value::Set = self.rules.moves_from(cx, &state)?.into_iter().map(|(name, _)| name).collect();
+        Ok(names.keys().cloned().collect())
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        let state = self.last_state(cx, moves)?;
+        Ok(self.best_path(cx, &state)?.and_then(|path| path.moves().first().cloned()))
+    }
+}

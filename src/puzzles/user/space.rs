@@ -1,0 +1,152 @@
+//! A script's puzzle as the general search sees it: states are packed going in, and unpacked for each call.
+
+use super::rules::{Rules, in_state};
+use crate::kernels::search::{Route, Space, Successors, Weighted};
+use crate::render::brief;
+use crate::report::{Error, Result, fail};
+use crate::value::packing::{Order, Packer};
+use crate::value::{Cx, Path, Value, data};
+
+/// What outlives one turn of a search.
+#[derive(Default)]
+pub struct Codec {
+    packer: Packer,
+    key: Vec<u8>,
+    form: Vec<u8>,
+    /// The bytes of a goal state, while every state is stored as its key.
+    goal: Option<Vec<u8>>,
+    has_named_moves: bool,
+}
+
+pub struct ScriptSpace<'a> {
+    cx: Cx<'a>,
+    rules: &'a Rules,
+    codec: &'a mut Codec,
+}
+
+impl<'a> ScriptSpace<'a> {
+    pub fn new(cx: Cx<'a>, rules: &'a Rules, codec: &'a mut Codec) -> Self {
+        Self { cx, rules, codec }
+    }
+
+    pub fn start(&mut self, state: &Value) -> Result<Successors> {
+        if let Some(goal) = self.rules.goal.as_ref().filter(|goal| !goal.is_function() && self.rules.key.is_none()) {
+            self.pack_key(goal)?;
+            self.codec.goal = Some(self.codec.key.clone());
+        }
+        let mut start = Successors::default();
+        self.push(state, &mut start)?;
+        Ok(start)
+    }
+
+    pub fn unpack(&self, state: &[u8]) -> Value {
+        self.codec.packer.unpack(state)
+    }
+
+    /// Leaves the key's bytes in the codec, and says whether the state was data.
+    #[inline]
+    fn pack_key(&mut self, state: &Value) -> Result<bool> {
+        let key = self.rules.key.as_ref().map(|_| self.rules.key_of(self.cx, state)).transpose()?;
+        self.codec.key.clear();
+        self.codec.packer.rearranged = key.is_some();
+        Ok(self.codec.packer.pack(key.as_ref().unwrap_or(state), Order::Canonical, &mut self.codec.key))
+    }
+
+    #[inline]
+    fn push(&mut self, state: &Value, next: &mut Successors) -> Result<()> {
+        if self.pack_key(state)? {
+            let Codec { packer, key, form, goal, .. } = self.codec;
+            if !packer.rearranged {
+                next.push(key);
+                return Ok(());
+            }
+            form.clear();
+            *goal = None;
+            if packer.pack(state, Order::Given, form) {
+                next.push_keyed(key, form);
+                return Ok(());
+            }
+        }
+        let state = data::to_data(self.cx, state.clone())?;
+        self.push(&state, next)
+    }
+
+    /// The search went on from whichever of several alike states it met first, so the real states are found by
+    /// making the moves again.
+    pub fn path(&mut self, start: &Value, route: &Route) -> Result<Path> {
+        if self.rules.key.is_none() && !self.codec.has_named_moves {
+            let states: Vec<_> = route.states.iter().map(|state| self.unpack(state)).collect();
+            return self.rules.path(self.cx, states.clone(), states[1..].to_vec());
+        }
+        let (mut states, mut moves) = (vec![start.clone()], Vec::new());
+        for (place, (&choice, key)) in route.choices.iter().zip(&route.keys[1..]).enumerate() {
+            let options = self.rules.moves_from(self.cx, &states[place])?;
+            for (name, state) in options.get(choice).into_iter().chain(&options) {
+                if self.pack_key(state)? && self.codec.key == *key {
+                    moves.push(name.clone());
+                    states.push(state.clone());
+                    break;
+                }
+            }
+            if moves.len() == place {
+                fail!("the moves from {} are not those that the search met", brief(&states[place]);
+                    "`moves` must give the same each time, and states with one `key` must have alike moves");
+            }
+        }
+        self.rules.path(self.cx, states, moves)
+    }
+
+    pub fn best_path(&mut self, start: &Value, route: &Route) -> Result<Path> {
+        let path = self.path(start, route)?;
+        self.rules.check_estimates(self.cx, &path).map(|()| path)
+    }
+}
+
+impl Space for ScriptSpace<'_> {
+    type Error = Error;
+
+    fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
+        let state = self.unpack(state);
+        let pushed = match self.rules.raw_moves(self.cx, &state)? {
+            Value::Map(named) => {
+                self.codec.has_named_moves = true;
+                next.keep_repeats();
+                named.values().try_for_each(|after| self.push(after, next))
+            }
+            list => list.as_list().unwrap_or_default().iter().try_for_each(|after| self.push(after, next)),
+        };
+        pushed.map_err(|error| if error.notes.is_empty() { in_state(error, "moves", &state) } else { error })
+    }
+
+    fn is_goal(&mut self, state: &[u8]) -> Result<bool> {
+        match &self.codec.goal {
+            Some(goal) => Ok(goal == state),
+            None => self.rules.is_goal(self.cx, &self.codec.packer.unpack(state)),
+        }
+    }
+}
+
+/// A number, which starts at zero.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost(Value);
+
+impl Default for Cost {
+    fn default() -> Self {
+        Self(Value::Int(0))
+    }
+}
+
+impl Weighted for ScriptSpace<'_> {
+    type Cost = Cost;
+
+    fn after_move(&mut self, spent: &Cost, from: &[u8], to: &[u8]) -> Result<Cost> {
+        let [from, to] =
+            [from, to].map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
+        self.rules.after_move(self.cx, &spent.0, &from, &to).map(Cost)
+    }
+
+    fn least_total(&mut self, spent: &Cost, state: &[u8]) -> Result<Cost> {
+        let state = if self.rules.estimate.is_some() { self.unpack(state) } else { Value::None };
+        self.rules.least_total(self.cx, &spent.0, &state).map(Cost)
+    }
+}

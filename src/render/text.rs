@@ -1,0 +1,29 @@
+//! Values as `print` shows them.
+
+use super::{grid, repr};
+use crate::value::{Path, Value};
+
+/// A string is its characters, a board has one row a line, and a path looks like its puzzle.
+pub fn text(value: &Value) -> String {
+    match value {
+        Value::Str(text) => text.to_string(),
+        Value::Board(board) if grid::has_literal(board) => grid::board_text(board),
+        Value::Path(path) => path.story().text().unwrap_or_else(|| steps(path)),
+        _ => repr(value),
+    }
+}
+
+/// One state a line, after the move that led to it unless that is the state itself.
+fn steps(path: &Path) -> String {
+    let moves = [None].into_iter().chain(path.story().moves().map(Some));
+    let row = |(number, (state, step)): (usize, (Value, Option<Value>))| {
+        let name = step.filter(|step| *step != state).map(|step| text(&step));
+        vec![number.to_string(), repr(&state), name.unwrap_or_default()]
+    };
+    grid::table(&path.story().states().zip(moves).enumerate().map(row).collect::<Vec<_>>())
+}
+
+pub fn indented(text: &str, margin: &str) -> String {
+    let line = |line: &str| if line.is_empty() { String::new() } else { format!("{margin}{line}") };
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}

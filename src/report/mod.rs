@@ -1,0 +1,12 @@
+//! Source text, places in it, errors as data, and how miette draws them.
+
+mod draw;
+mod error;
+mod source;
+mod words;
+
+pub use draw::{Look, draw};
+pub(crate) use error::fail;
+pub use error::{Cause, Error, Result};
+pub use source::{Origin, Source, Sources, Span, clean_text};
+pub use words::{closest, counted, did_you_mean, grouped, listed};

@@ -1,0 +1,99 @@
+//! The texts that a session has read, and places in them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SourceId(u32);
+
+/// A stretch of bytes in one source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub source: SourceId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(source: SourceId, range: Range<usize>) -> Self {
+        Self { source, start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// From the start of this span to the end of another.
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(PathBuf),
+    /// A file of the standard library.
+    Library(&'static str),
+    /// Typed, piped, or handed over by a program.
+    Typed,
+}
+
+pub struct Source {
+    pub id: SourceId,
+    pub origin: Origin,
+    pub text: String,
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::File(path) => path.display().to_string(),
+            Origin::Library(name) => format!("stdlib/{name}.rec"),
+            Origin::Typed => "input".to_owned(),
+        }
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The line around a byte, without its newline.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        start..self.text[offset..].find('\n').map_or(self.text.len(), |length| offset + length)
+    }
+
+    /// The `##` lines right above a declaration, without their marks.
+    pub fn doc_above(&self, declaration: Span) -> String {
+        let above = self.text[..declaration.start as usize].trim_end_matches([' ', '\t']);
+        let above = above.strip_suffix('\n').unwrap_or_default().rsplit('\n');
+        let lines: Vec<_> = above.map_while(|line| line.trim_start().strip_prefix("##")).collect();
+        lines.iter().rev().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect()
+    }
+
+    /// Counted from 1.
+    pub fn line_number(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+}
+
+/// Text as an editor shows it: no byte order mark, and plain newlines.
+pub fn clean_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+#[derive(Default, Clone)]
+pub struct Sources(Vec<Rc<Source>>);
+
+impl Sources {
+    pub fn add(&mut self, origin: Origin, text: &str) -> Rc<Source> {
+        let source = Rc::new(Source { id: SourceId(self.0.len() as u32), origin, text: clean_text(text) });
+        self.0.push(source.clone());
+        source
+    }
+
+    pub fn get(&self, id: SourceId) -> &Rc<Source> {
+        &self.0[id.0 as usize]
+    }
+}

@@ -1,0 +1,41 @@
+//! Small pieces of English for messages.
+
+use std::fmt::Display;
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `a, b and c`, or with another last word.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} {last_word} {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// The candidate nearest a misspelt word, if any is near. Ties go to the first in the alphabet.
+pub fn closest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    const LONGEST: usize = 64;
+    let word = Some(word.to_lowercase()).filter(|word| word.len() <= LONGEST)?;
+    let allowed = (word.chars().count() / 3).min(3);
+    let plausible = candidates.into_iter().filter(|candidate| candidate.as_ref().len().abs_diff(word.len()) <= allowed);
+    plausible
+        .map(|candidate| (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, candidate)| candidate)
+}
+
+pub fn did_you_mean<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<String> {
+    closest(word, candidates).map(|near| format!("did you mean `{}`?", near.as_ref()))
+}

@@ -1,0 +1,179 @@
+//! A forgiving scanner, for what must work on text that does not parse: diagnosis, highlighting, and the limit on
+//! nesting. The grammar has the last word on what a script means.
+
+use std::ops::Range;
+
+pub const RESERVED: [&str; 21] = [
+    "let", "fn", "if", "else", "for", "in", "while", "break", "continue", "return", "yield", "and", "or", "not", "xor",
+    "by", "true", "false", "none", "use", "check",
+];
+
+const LONG_SYMBOLS: [&str; 27] = [
+    "???", "...", "//=", "===", "..=", "..", "=>", "->", "==", "!=", "<=", ">=", "<<", ">>", "//", "+=", "-=", "*=",
+    "/=", "%=", "**", "&&", "||", "++", "--", "<>", ":=",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    Keyword,
+    Number,
+    /// A string, or the stretch of one between the values put into it.
+    Text,
+    /// A string that its line, or for a raw one the file, ends inside.
+    OpenText,
+    Comment,
+    Cell,
+    Open,
+    Close,
+    Symbol,
+    Newline,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+    /// How many brackets are open around it.
+    pub depth: usize,
+}
+
+impl Token<'_> {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    pub fn ends_operand(&self) -> bool {
+        matches!(self.kind, Kind::Name | Kind::Number | Kind::Text | Kind::Close)
+            || matches!(self.text, "true" | "false" | "none" | "???")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Code,
+    /// Between `if`, `while` or `for` and the brace of its body.
+    Head,
+    Board,
+    Interpolation,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    modes: Vec<Mode>,
+    tokens: Vec<Token<'a>>,
+}
+
+pub fn scan(text: &str) -> Vec<Token<'_>> {
+    let mut scanner = Scanner { text, at: 0, modes: Vec::new(), tokens: Vec::new() };
+    let mut depth = 0usize;
+    while let Some(first) = text[scanner.at..].chars().next() {
+        scanner.step(first);
+    }
+    for token in &mut scanner.tokens {
+        depth = depth.saturating_sub(usize::from(token.kind == Kind::Close));
+        token.depth = depth;
+        depth += usize::from(token.kind == Kind::Open);
+    }
+    scanner.tokens
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn length_until(&self, stops: impl Fn(char) -> bool) -> usize {
+        self.rest().find(stops).unwrap_or(self.rest().len())
+    }
+
+    fn emit(&mut self, kind: Kind, length: usize) {
+        self.tokens.push(Token { kind, text: &self.rest()[..length], start: self.at, depth: 0 });
+        self.at += length;
+    }
+
+    fn step(&mut self, first: char) {
+        let (mode, rest) = (self.modes.last().copied().unwrap_or(Mode::Code), self.rest());
+        let after_operand = self.tokens.last().is_some_and(Token::ends_operand);
+        match first {
+            ' ' | '\t' => self.at += 1,
+            '\n' => self.emit(Kind::Newline, 1),
+            '"' if let Some(raw) = rest.strip_prefix("\"\"\"").filter(|_| mode != Mode::Board) => {
+                match raw.find("\"\"\"") {
+                    Some(length) => self.emit(Kind::Text, length + 6),
+                    None => self.emit(Kind::OpenText, rest.len()),
+                }
+            }
+            '"' => self.string(),
+            _ if mode == Mode::Board && first != '}' => {
+                self.emit(Kind::Cell, self.length_until(|c| " \t\n}\"".contains(c)))
+            }
+            '#' => self.emit(Kind::Comment, self.length_until(|c| c == '\n')),
+            ':' if mode == Mode::Interpolation => self.emit(Kind::Text, self.length_until(|c| "{}\"\n".contains(c))),
+            '}' if mode == Mode::Interpolation => {
+                self.modes.pop();
+                self.string();
+            }
+            '(' | '[' | '{' => {
+                let is_body = first == '{' && mode == Mode::Head && after_operand;
+                let is_board = first == '{' && !is_body && self.tokens.last().is_some_and(|last| last.text == "board");
+                self.modes.pop_if(|_| is_body);
+                self.modes.push(if is_board { Mode::Board } else { Mode::Code });
+                self.emit(Kind::Open, 1);
+            }
+            ')' | ']' | '}' => {
+                while self.modes.pop() == Some(Mode::Head) {}
+                self.emit(Kind::Close, 1);
+            }
+            '0'..='9' => {
+                let digits = self.length_until(|c| !c.is_ascii_digit() && c != '_');
+                let is_float = rest[digits..]
+                    .strip_prefix('.')
+                    .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+                let from = digits + usize::from(is_float);
+                self.emit(Kind::Number, rest[from..].find(|c| !is_in_word(c)).map_or(rest.len(), |more| from + more));
+            }
+            _ if is_in_word(first) => self.word(after_operand),
+            _ => {
+                let long = LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
+                self.emit(Kind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()));
+            }
+        }
+    }
+
+    fn word(&mut self, after_operand: bool) {
+        let word = &self.rest()[..self.length_until(|c| !is_in_word(c))];
+        let is_field =
+            self.tokens.last().is_some_and(|last| last.text == ".") || self.rest()[word.len()..].starts_with(':');
+        let is_keyword = RESERVED.contains(&word) && (!is_field || word == "else");
+        if is_keyword && !after_operand && matches!(word, "if" | "while" | "for") {
+            self.modes.push(Mode::Head);
+        }
+        self.emit(if is_keyword { Kind::Keyword } else { Kind::Name }, word.len());
+    }
+
+    /// From the opening quote, or from the brace that closes a value, to the closing quote or the next value.
+    fn string(&mut self) {
+        let bytes = self.rest().as_bytes();
+        let mut length = 1;
+        loop {
+            match bytes[length.min(bytes.len())..] {
+                [b'\\', b'u', b'{', ..] => length += 3,
+                [b'\\', next, ..] if next != b'\n' => length += 2,
+                [b'"', ..] => return self.emit(Kind::Text, length + 1),
+                [b'{', ..] => {
+                    self.modes.push(Mode::Interpolation);
+                    return self.emit(Kind::Text, length + 1);
+                }
+                [] | [b'\n', ..] => return self.emit(Kind::OpenText, length),
+                _ => length += 1,
+            }
+        }
+    }
+}
+
+pub fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || ('\u{300}'..='\u{36f}').contains(&character)
+}

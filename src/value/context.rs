@@ -1,0 +1,112 @@
+//! The traits through which lower layers call upward: the interpreter, the outside world, and opaque values.
+
+use std::any::Any;
+use std::ops::Deref;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Function, Kind, Signature, Value, expected, guard};
+use crate::math::budget::Budget;
+use crate::math::random::Random;
+use crate::report::{Error, Result};
+
+pub type Cx<'a> = &'a mut dyn Context;
+
+/// The interpreter, as built-ins and puzzles see it.
+pub trait Context: Any {
+    fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
+
+    fn budget(&self) -> &Budget;
+
+    fn host(&mut self) -> &mut dyn Host;
+
+    fn random(&mut self) -> &mut Random;
+
+    fn signature(&self, function: &Function) -> Rc<Signature>;
+
+    /// Whether a `check` has just called this built-in, and so would like to `tell_why` it gives `false`.
+    fn is_checked(&mut self, builtin: &str) -> bool;
+
+    fn tell_why(&mut self, reason: String);
+}
+
+impl dyn Context {
+    /// Calls a function that must give `true` or `false`.
+    pub fn holds(&mut self, test: &Value, arguments: &[Value]) -> Result<bool> {
+        match self.call(test, arguments)? {
+            Value::True => Ok(true),
+            Value::False => Ok(false),
+            other => Err(expected("the test to give `true` or `false`", &other)),
+        }
+    }
+}
+
+/// The world outside a script. What a host does not override, a script cannot do.
+pub trait Host {
+    fn print(&mut self, text: &str) -> Result<()>;
+
+    /// A line without its ending, or `None` at the end of the input.
+    fn read_line(&mut self, _prompt: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    fn read_file(&mut self, _path: &Path) -> Result<String> {
+        Err(no_files())
+    }
+
+    fn write_file(&mut self, _path: &Path, _text: &str) -> Result<()> {
+        Err(no_files())
+    }
+
+    fn arguments(&self) -> &[String] {
+        &[]
+    }
+}
+
+pub fn no_files() -> Error {
+    Error::new("this script may not touch files").hint("it is running in safe mode")
+}
+
+/// A value that is not data, and whose inside only its own built-ins know.
+pub trait Object: Any {
+    fn kind(&self) -> Kind;
+
+    /// A few words, shown between `<` and `>`.
+    fn describe(&self) -> String;
+
+    fn contains(&self, _cx: Cx, _item: &Value) -> Result<bool> {
+        Err(Error::new(format!("cannot look for something in {}", self.kind().with_article())))
+    }
+
+    /// `object[key]` and `object.key`.
+    fn index(&self, _key: &Value) -> Result<Value> {
+        Err(Error::new(format!("{} has no fields or items", self.kind().with_article())))
+    }
+}
+
+pub struct Opaque(Option<Box<dyn Object>>);
+
+impl Deref for Opaque {
+    type Target = dyn Object;
+
+    fn deref(&self) -> &Self::Target {
+        self.0.as_deref().expect("taken only when dropped")
+    }
+}
+
+impl Drop for Opaque {
+    fn drop(&mut self) {
+        guard::deep(|| self.0 = None);
+    }
+}
+
+impl Value {
+    pub fn object(object: impl Object) -> Self {
+        Self::Object(Rc::new(Opaque(Some(Box::new(object)))))
+    }
+
+    pub fn as_object<T: Object>(&self) -> Option<&T> {
+        let Self::Object(object) = self else { return None };
+        (&***object as &dyn Any).downcast_ref()
+    }
+}

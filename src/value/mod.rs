@@ -1,0 +1,173 @@
+//! Script values. They are never shared: containers sit behind `Rc` and are copied on write.
+
+pub mod arithmetic;
+mod board;
+mod builtin;
+mod compare;
+mod context;
+mod convert;
+pub mod data;
+mod function;
+pub mod guard;
+pub mod index;
+mod kind;
+mod list;
+pub mod mutate;
+mod network;
+pub mod number;
+pub mod packing;
+mod path;
+mod sequence;
+mod table;
+mod text;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+pub use board::Board;
+pub use builtin::{Argument, Builtin, Effect, Parameter, Passing, Rest, Returned, Usage};
+pub use context::{Context, Cx, Host, Object, Opaque, no_files};
+pub use convert::{Callable, Data, FromValue, Items, choice};
+pub use function::{CodeId, Environment, Function, Signature};
+pub use kind::{Kind, expected};
+pub use list::List;
+pub use network::Network;
+pub use path::{Listed, Path, Stage, Story};
+pub use sequence::{Cursor, Lazy, Range, Sequence, Walk, walk_of, walk_with};
+pub use table::{Map, Set};
+pub use text::Text;
+
+use crate::math::permutation::Permutation;
+use crate::math::piece::Piece;
+
+/// A float that is never NaN, kept as bits so that a value travels in two integer registers.
+#[derive(Clone, Copy)]
+pub struct Float(u64);
+
+impl Float {
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+/// A variable that closures share and change.
+pub type Shared = Rc<RefCell<Value>>;
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    None,
+    False,
+    True,
+    Int(i64),
+    Float(Float),
+    Native(&'static Builtin),
+    Hole,
+    /// Never seen by a script: a variable before its `let`, an argument left out, or a table's removed key.
+    Vacant(u64),
+    /// Never fits an `Int`.
+    Big(Rc<BigInt>),
+    /// Never whole.
+    Fraction(Rc<BigRational>),
+    Str(Rc<Text>),
+    List(Rc<List>),
+    Set(Rc<Set>),
+    Map(Rc<Map>),
+    Range(Rc<Range>),
+    Lazy(Rc<Lazy>),
+    Permutation(Rc<Permutation>),
+    Board(Rc<Board>),
+    Graph(Rc<Network>),
+    Piece(Rc<Piece>),
+    Path(Rc<Path>),
+    Function(Rc<Function>),
+    Object(Rc<Opaque>),
+    /// Never seen by a script.
+    Shared(Shared),
+}
+
+impl Value {
+    pub const ABSENT: Self = Self::Vacant(0);
+
+    /// Whether it owns nothing, so that dropping it does nothing.
+    #[inline(always)]
+    pub fn is_inline(&self) -> bool {
+        use Value::{False, Float, Hole, Int, Native, None, True, Vacant};
+        matches!(self, None | False | True | Int(_) | Float(_) | Native(_) | Hole | Vacant(_))
+    }
+
+    /// A drop that makes no call for an inline value.
+    #[inline(always)]
+    pub fn discard(self) {
+        if self.is_inline() {
+            std::mem::forget(self);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, value: Self) {
+        std::mem::replace(self, value).discard();
+    }
+
+    /// A clone that makes no call for an integer.
+    #[inline(always)]
+    pub fn copy(&self) -> Self {
+        match self {
+            Self::Int(n) => Self::Int(*n),
+            other => other.clone(),
+        }
+    }
+
+    pub fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    #[inline(always)]
+    pub fn is_vacant(&self) -> bool {
+        matches!(self, Self::Vacant(_))
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Big(_) | Self::Fraction(_) | Self::Float(_))
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::Range(_) | Self::Lazy(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Self::Function(_) | Self::Native(_))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Str(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Self]> {
+        if let Self::List(list) = self { Some(list) } else { None }
+    }
+
+    pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::List(Rc::new(items.into_iter().map(Into::into).collect()))
+    }
+
+    /// A map with these field names.
+    pub fn record(fields: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
+        fields.into_iter().map(|(name, value)| (Self::from(name), value)).collect::<Map>().into()
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&crate::render::brief(self))
+    }
+}
+
+#[test]
+fn a_value_is_two_words() {
+    assert_eq!(size_of::<Value>(), 16);
+    assert_eq!(size_of::<crate::report::Result<Value>>(), 16);
+}

@@ -1,0 +1,188 @@
+//! States packed into bytes for the general search: a small integer takes one byte.
+//!
+//! Equal values have the same `Order::Canonical` bytes. What is rare in a state, or repeats in all of them (a string,
+//! a board's shape), is kept once in a dictionary and packed as its number there.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Board, Map, Set, Value, guard, number};
+use crate::math::grid::Shape;
+
+/// The bytes below `SMALL` stand for the integers from `-NEGATIVES` up.
+const SMALL: u8 = 224;
+const NEGATIVES: i64 = 16;
+const SHORT_LIST: u8 = SMALL;
+const LONGEST_SHORT_LIST: usize = 20;
+const NONE: u8 = 245;
+const FALSE: u8 = 246;
+const TRUE: u8 = 247;
+const INTEGER: u8 = 248;
+const LIST: u8 = 249;
+const SET: u8 = 250;
+const MAP: u8 = 251;
+const BOARD: u8 = 252;
+const FLOAT: u8 = 253;
+const KNOWN: u8 = 254;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// Sets and maps sorted, and floats made exact.
+    Canonical,
+    /// Just as the value is.
+    Given,
+}
+
+#[derive(Default)]
+pub struct Packer {
+    known: IndexSet<Value, FxBuildHasher>,
+    shapes: IndexSet<Rc<Shape>, FxBuildHasher>,
+    /// Whether the canonical bytes written since this was last cleared differ from the given ones.
+    pub rearranged: bool,
+    met_non_data: bool,
+}
+
+impl Packer {
+    /// Appends the value's bytes, and says whether it was data throughout.
+    pub fn pack(&mut self, value: &Value, order: Order, out: &mut Vec<u8>) -> bool {
+        self.write(value, order, out);
+        !std::mem::take(&mut self.met_non_data)
+    }
+
+    #[inline]
+    fn write_all<'a>(&mut self, items: impl Iterator<Item = &'a Value>, order: Order, out: &mut Vec<u8>) {
+        for item in items {
+            match item {
+                Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => {
+                    out.push((n + NEGATIVES) as u8)
+                }
+                Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Board(_) => {
+                    guard::descend(1, || self.write(item, order, out))
+                }
+                _ => self.write(item, order, out),
+            }
+        }
+    }
+
+    fn write(&mut self, value: &Value, order: Order, out: &mut Vec<u8>) {
+        match value {
+            Value::None => out.push(NONE),
+            Value::False => out.push(FALSE),
+            Value::True => out.push(TRUE),
+            Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => out.push((n + NEGATIVES) as u8),
+            Value::Int(n) => write_number(INTEGER, ((n << 1) ^ (n >> 63)) as u64, out),
+            Value::Float(x) => match number::exact(x.get()).filter(|_| order == Order::Canonical) {
+                Some(exact) => {
+                    self.rearranged = true;
+                    self.write(&exact, order, out);
+                }
+                None => write_number(FLOAT, x.0, out),
+            },
+            Value::List(list) => {
+                if list.len() <= LONGEST_SHORT_LIST {
+                    out.push(SHORT_LIST + list.len() as u8);
+                } else {
+                    write_number(LIST, list.len() as u64, out);
+                }
+                self.write_all(list.iter(), order, out);
+            }
+            Value::Set(set) => {
+                write_number(SET, set.len() as u64, out);
+                if order == Order::Given || set.keys().is_sorted() {
+                    return self.write_all(set.keys(), order, out);
+                }
+                self.rearranged = true;
+                self.write_all(set.sorted().into_iter().map(|(member, ())| member), order, out);
+            }
+            Value::Map(map) => {
+                write_number(MAP, map.len() as u64, out);
+                if order == Order::Given || map.keys().is_sorted() {
+                    return self.write_all(map.iter().flat_map(<[_; 2]>::from), order, out);
+                }
+                self.rearranged = true;
+                self.write_all(map.sorted().into_iter().flat_map(<[_; 2]>::from), order, out);
+            }
+            Value::Board(board) => {
+                let is_latest = self.shapes.last().is_some_and(|latest| Rc::ptr_eq(latest, board.shape()));
+                let shape =
+                    if is_latest { self.shapes.len() - 1 } else { self.shapes.insert_full(board.shape().clone()).0 };
+                write_number(BOARD, shape as u64, out);
+                self.write_all(board.contents().iter(), order, out);
+            }
+            Value::Range(_)
+            | Value::Lazy(_)
+            | Value::Function(_)
+            | Value::Native(_)
+            | Value::Object(_)
+            | Value::Hole => {
+                self.met_non_data = true;
+            }
+            _ => {
+                let number = self.known.get_index_of(value).unwrap_or_else(|| self.known.insert_full(value.clone()).0);
+                write_number(KNOWN, number as u64, out);
+            }
+        }
+    }
+
+    /// The value behind bytes that this packer wrote.
+    pub fn unpack(&self, mut bytes: &[u8]) -> Value {
+        self.read(&mut bytes)
+    }
+
+    #[inline]
+    fn read_many(&self, count: usize, bytes: &mut &[u8]) -> Vec<Value> {
+        if let Some((small, rest)) =
+            bytes.split_at_checked(count).filter(|(next, _)| next.iter().all(|&byte| byte < SMALL))
+        {
+            *bytes = rest;
+            return small.iter().map(|&byte| Value::Int(i64::from(byte) - NEGATIVES)).collect();
+        }
+        guard::descend(count, || (0..count).map(|_| self.read(bytes)).collect())
+    }
+
+    fn read(&self, bytes: &mut &[u8]) -> Value {
+        let tag = bytes.split_off_first().copied().unwrap_or(NONE);
+        let number = if tag >= INTEGER { read_number(bytes) } else { 0 };
+        match tag {
+            ..SMALL => Value::Int(i64::from(tag) - NEGATIVES),
+            SHORT_LIST..NONE => super::List::from(self.read_many(usize::from(tag - SHORT_LIST), bytes)).into(),
+            NONE => Value::None,
+            FALSE => Value::False,
+            TRUE => Value::True,
+            INTEGER => Value::Int((number >> 1) as i64 ^ -((number & 1) as i64)),
+            FLOAT => Value::Float(super::Float(number)),
+            LIST => super::List::from(self.read_many(number as usize, bytes)).into(),
+            SET => Set::from_iter(self.read_many(number as usize, bytes)).into(),
+            MAP => guard::deep(|| (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>()).into(),
+            BOARD => {
+                let shape = &self.shapes[number as usize];
+                Board::new(shape.clone(), self.read_many(shape.present.len(), bytes)).into()
+            }
+            KNOWN.. => self.known[number as usize].clone(),
+        }
+    }
+}
+
+/// A tag, then seven bits a byte.
+fn write_number(tag: u8, mut number: u64, out: &mut Vec<u8>) {
+    out.push(tag);
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn read_number(bytes: &mut &[u8]) -> u64 {
+    let (mut number, mut shift) = (0, 0);
+    while let Some(&byte) = bytes.split_off_first() {
+        number |= u64::from(byte & 0x7f) << shift;
+        shift += 7;
+        if byte < 0x80 {
+            break;
+        }
+    }
+    number
+}

@@ -1,0 +1,106 @@
+//! Paths: the answers of puzzles that are solved move by move.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Board, List, Network, Value, guard};
+
+/// What a path runs over, for pictures.
+#[derive(Clone, Default)]
+pub enum Stage {
+    /// The states stand alone; they may be boards.
+    #[default]
+    None,
+    /// The states are cells of this board.
+    Board(Rc<Board>),
+    /// The states are vertices of this graph, and the moves are vertices too.
+    Graph(Rc<Network>),
+    /// The states are vertices of this graph, and the moves are the numbers of its edges, negative backwards.
+    Edges(Rc<Network>),
+}
+
+/// How a puzzle keeps a path, which may be far smaller than its states, and how it shows it.
+pub trait Story {
+    /// The number of moves.
+    fn len(&self) -> usize;
+
+    fn states(&self) -> Box<dyn Iterator<Item = Value> + '_>;
+
+    fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_>;
+
+    /// The path as its puzzle is usually shown, without a final newline; by default, one state a line.
+    fn text(&self) -> Option<String> {
+        None
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::None
+    }
+}
+
+/// A story that simply holds its states and moves.
+pub struct Listed {
+    pub states: List,
+    pub moves: List,
+}
+
+impl Story for Listed {
+    fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.states.iter().cloned())
+    }
+
+    fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.moves.iter().cloned())
+    }
+}
+
+/// Two paths are equal when their states, moves and cost are.
+pub struct Path {
+    story: Box<dyn Story>,
+    cost: Value,
+    states: OnceCell<Rc<List>>,
+    moves: OnceCell<Rc<List>>,
+}
+
+impl Path {
+    /// A path whose cost is its number of moves.
+    pub fn new(story: impl Story + 'static) -> Self {
+        Self { cost: story.len().into(), story: Box::new(story), states: OnceCell::new(), moves: OnceCell::new() }
+    }
+
+    pub fn with_cost(self, cost: Value) -> Self {
+        Self { cost, ..self }
+    }
+
+    pub fn story(&self) -> &dyn Story {
+        &*self.story
+    }
+
+    pub fn len(&self) -> usize {
+        self.story.len()
+    }
+
+    pub fn cost(&self) -> &Value {
+        &self.cost
+    }
+
+    pub fn states(&self) -> &Rc<List> {
+        self.states.get_or_init(|| gather(self.story.states()))
+    }
+
+    pub fn moves(&self) -> &Rc<List> {
+        self.moves.get_or_init(|| gather(self.story.moves()))
+    }
+
+    pub(super) fn identity(&self) -> (&[Value], &[Value], &Value) {
+        (self.states(), self.moves(), &self.cost)
+    }
+}
+
+fn gather(items: impl Iterator<Item = Value>) -> Rc<List> {
+    Rc::new(items.inspect(|_| guard::spend(16)).collect())
+}

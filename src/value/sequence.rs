@@ -1,0 +1,313 @@
+//! Sequences: ranges, generated sequences, and the cursor that walks any collection.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::{Cx, List, Set, Text, Value, expected, guard, number};
+use crate::report::{Error, Result, fail};
+
+/// One pass over a sequence.
+pub trait Walk {
+    fn next(&mut self, cx: Cx) -> Result<Option<Value>>;
+
+    /// The loop variables behind the last item, such as `n = 3`, for the report of a failed check.
+    fn variables(&mut self, _cx: Cx) -> Option<String> {
+        None
+    }
+}
+
+struct WalkWith<F>(F);
+
+impl<F: FnMut(Cx) -> Result<Option<Value>>> Walk for WalkWith<F> {
+    fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
+        self.0(cx)
+    }
+}
+
+pub fn walk_with(next: impl FnMut(Cx) -> Result<Option<Value>> + 'static) -> Box<dyn Walk> {
+    Box::new(WalkWith(next))
+}
+
+pub fn walk_of(items: impl IntoIterator<Item = Value, IntoIter: 'static>) -> Box<dyn Walk> {
+    let mut items = items.into_iter();
+    walk_with(move |_| Ok(items.next()))
+}
+
+/// A generated sequence, which can be walked again and again.
+pub trait Sequence {
+    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>>;
+
+    /// Its length, if there is a better way than walking.
+    fn length(&self, _cx: Cx) -> Result<Option<BigInt>> {
+        Ok(None)
+    }
+
+    /// Whether it holds an item, if there is a better way than walking.
+    fn contains(&self, _cx: Cx, _item: &Value) -> Result<Option<bool>> {
+        Ok(None)
+    }
+
+    /// Whether it is known never to end.
+    fn is_endless(&self) -> bool {
+        false
+    }
+}
+
+impl<F: Fn(Cx) -> Result<Box<dyn Walk>>> Sequence for F {
+    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+        self(cx)
+    }
+}
+
+pub struct Lazy(Box<dyn Sequence>);
+
+impl Deref for Lazy {
+    type Target = dyn Sequence;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl Drop for Lazy {
+    fn drop(&mut self) {
+        guard::deep(|| self.0 = Box::new(|_: Cx| Ok(walk_of([]))));
+    }
+}
+
+/// An arithmetic progression of integers.
+#[derive(Clone)]
+pub struct Range {
+    pub first: BigInt,
+    pub step: BigInt,
+    /// `None` if it is endless.
+    pub length: Option<BigInt>,
+}
+
+impl Range {
+    pub fn new(first: &Value, last: &Value, step: &Value) -> Result<Self> {
+        let integer = |value: &Value| number::integer(value).ok_or_else(|| range_bound_error(value));
+        let (first, step) = (integer(first)?, integer(step)?);
+        if step.is_zero() {
+            fail!("a range cannot go by 0");
+        }
+        let length = match last {
+            Value::Float(end) if end.get().is_infinite() => {
+                (end.get().is_sign_positive() != step.is_positive()).then(BigInt::zero)
+            }
+            _ => Some(((integer(last)? - &first).div_floor(&step) + 1u8).max(BigInt::zero())),
+        };
+        Ok(Self { first, step, length })
+    }
+
+    /// The item at an index from 0, which may lie outside.
+    pub fn item(&self, index: &BigInt) -> BigInt {
+        &self.first + &self.step * index
+    }
+
+    pub fn position(&self, item: &Value) -> Option<BigInt> {
+        let whole = if let Value::Float(float) = item { number::exact(float.get())? } else { item.clone() };
+        let (index, rest) = (number::integer(&whole).filter(|_| whole.kind() == super::Kind::Integer)? - &self.first)
+            .div_rem(&self.step);
+        (rest.is_zero() && !index.is_negative() && self.length.as_ref().is_none_or(|length| &index < length))
+            .then_some(index)
+    }
+
+    /// Its items as a list, for which no script code is needed.
+    pub fn to_list(&self) -> Result<Value> {
+        let length = self.length.as_ref().ok_or_else(endless_error)?.to_usize().unwrap_or(usize::MAX);
+        guard::reserve(length.saturating_mul(size_of::<Value>()));
+        Ok(Value::list((0..length).inspect(|_| guard::spend(1)).map(|index| self.item(&index.into()))))
+    }
+}
+
+impl PartialEq for Range {
+    fn eq(&self, other: &Self) -> bool {
+        let at_most = |size: u8| self.length.as_ref().is_some_and(|length| *length <= size.into());
+        self.length == other.length
+            && (at_most(0) || (self.first == other.first && (at_most(1) || self.step == other.step)))
+    }
+}
+
+#[cold]
+fn range_bound_error(found: &Value) -> Error {
+    let hint = match found {
+        Value::Fraction(_) => Some("`//` divides and rounds down, as in `1..n // 2`"),
+        Value::Float(_) => Some("`isqrt(n)` and `floor(x)` give integers, and a million is `10^6`"),
+        _ => None,
+    };
+    expected("an integer in a range", found).maybe_hint(hint.map(str::to_owned))
+}
+
+fn endless_error() -> Error {
+    Error::new("this sequence never ends").hint("take a part of it, as in `take(xs, 10)` or `first(xs)`")
+}
+
+impl Value {
+    pub fn lazy(sequence: impl Sequence + 'static) -> Self {
+        Self::Lazy(Rc::new(Lazy(Box::new(sequence))))
+    }
+
+    pub fn is_endless(&self) -> bool {
+        match self {
+            Self::Range(range) => range.length.is_none(),
+            Self::Lazy(lazy) => guard::deep(|| lazy.is_endless()),
+            _ => false,
+        }
+    }
+
+    /// The number of items of a collection, or of moves of a path.
+    pub fn length(&self, cx: Cx) -> Result<Self> {
+        Ok(match self {
+            Self::List(list) => list.len().into(),
+            Self::Str(text) => text.characters().into(),
+            Self::Set(set) => set.len().into(),
+            Self::Map(map) => map.len().into(),
+            Self::Path(path) => path.len().into(),
+            Self::Range(range) => range.length.clone().ok_or_else(endless_error)?.into(),
+            Self::Lazy(lazy) => match guard::deep(|| lazy.length(cx))? {
+                Some(length) => length.into(),
+                None => {
+                    let (mut cursor, mut length) = (Cursor::finite(cx, self)?, 0usize);
+                    while cursor.next(cx)?.is_some() {
+                        length += 1;
+                    }
+                    length.into()
+                }
+            },
+            _ => return Err(not_walkable(self)),
+        })
+    }
+}
+
+#[cold]
+fn not_walkable(value: &Value) -> Error {
+    let hint = match value {
+        Value::Map(_) => {
+            return Error::new("a map can be walked in three ways").hint("choose `keys(m)`, `values(m)` or `items(m)`");
+        }
+        Value::Int(n) => Some(format!("the numbers from 1 to {n} are `1..{n}`, and its digits are `digits({n})`")),
+        Value::Board(_) => Some("take its `cells(b)` or its `rows(b)`".to_owned()),
+        Value::Graph(_) => Some("take its `vertices(g)` or its `edges(g)`".to_owned()),
+        Value::Path(_) => Some("take its `.states` or its `.moves`".to_owned()),
+        Value::Permutation(_) => Some("take its `cycles(p)` or its `images(p, n)`".to_owned()),
+        Value::Object(object) if object.kind() == super::Kind::Puzzle => Some("take its `solutions(p)`".to_owned()),
+        _ => None,
+    };
+    expected("a list, set, string or sequence", value).maybe_hint(hint)
+}
+
+/// A place in any collection or sequence. Each step polls the budget.
+pub enum Cursor {
+    Integers { next: i64, step: i64, left: u64 },
+    List(Rc<List>, usize),
+    Set(Rc<Set>, usize),
+    Characters(Rc<Text>, usize),
+    Generated(Generated),
+}
+
+pub struct Generated(Option<Box<dyn Walk>>);
+
+impl Drop for Generated {
+    fn drop(&mut self) {
+        guard::deep(|| self.0 = None);
+    }
+}
+
+impl Cursor {
+    pub fn new(cx: Cx, value: &Value) -> Result<Self> {
+        Ok(match value {
+            Value::List(list) => Self::List(list.clone(), 0),
+            Value::Set(set) => Self::Set(set.clone(), 0),
+            Value::Str(text) => Self::Characters(text.clone(), 0),
+            Value::Range(range) => Self::of_range(range),
+            Value::Lazy(lazy) => Self::Generated(Generated(Some(guard::deep(|| lazy.walk(cx))?))),
+            _ => return Err(not_walkable(value)),
+        })
+    }
+
+    /// For a caller that will walk to the end.
+    pub fn finite(cx: Cx, value: &Value) -> Result<Self> {
+        if value.is_endless() { Err(endless_error()) } else { Self::new(cx, value) }
+    }
+
+    /// `first..last by step`, for a step that is not 0.
+    #[inline]
+    pub fn integers(first: i64, last: i64, step: i64) -> Self {
+        let steps = match step {
+            _ if if step > 0 { last < first } else { last > first } => None,
+            1 | -1 => Some(last.abs_diff(first)),
+            _ => Some(last.abs_diff(first) / step.unsigned_abs()),
+        };
+        Self::Integers { next: first, step, left: steps.map_or(0, |steps| steps.saturating_add(1)) }
+    }
+
+    fn of_range(range: &Rc<Range>) -> Self {
+        // No run lasts the 2^48 turns after which an endless range of small numbers could overflow.
+        let length = range.length.clone().unwrap_or_else(|| (1u64 << 48).into());
+        let fits = range.item(&length).to_i64().and(length.to_u64());
+        if let (Some(next), Some(step), Some(left)) = (range.first.to_i64(), range.step.to_i64(), fits) {
+            return Self::Integers { next, step, left };
+        }
+        let range = range.clone();
+        let indexes = std::iter::successors(Some(BigInt::zero()), |index| Some(index + 1u8));
+        let items = indexes.map_while(move |index| {
+            range.length.as_ref().is_none_or(|length| &index < length).then(|| range.item(&index).into())
+        });
+        Self::Generated(Generated(Some(walk_of(items))))
+    }
+
+    /// At most the number of items left.
+    pub fn length_hint(&self) -> usize {
+        match self {
+            Self::Integers { left, .. } => usize::try_from(*left).unwrap_or(usize::MAX),
+            Self::List(list, next) => list.len().saturating_sub(*next),
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
+        cx.budget().check()?;
+        match self {
+            Self::Generated(Generated(Some(walk))) => {
+                let item = guard::deep(|| walk.next(cx))?;
+                if item.is_none() {
+                    *self = Self::integers(1, 0, 1);
+                }
+                Ok(item)
+            }
+            _ => Ok(self.next_stored()),
+        }
+    }
+
+    /// The next item of a cursor that is not `Generated`.
+    #[inline(always)]
+    pub fn next_stored(&mut self) -> Option<Value> {
+        match self {
+            Self::Integers { next, step, left } => {
+                *left = left.checked_sub(1)?;
+                Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step))))
+            }
+            Self::List(list, next) => {
+                *next += 1;
+                list.at(*next as i64).map(Value::copy)
+            }
+            Self::Set(set, bookmark) => set.next_key(bookmark).map(Value::copy),
+            Self::Characters(text, offset) => {
+                let character = text[*offset..].chars().next()?;
+                *offset += character.len_utf8();
+                Some(character.into())
+            }
+            Self::Generated(_) => None,
+        }
+    }
+
+    pub fn variables(&mut self, cx: Cx) -> Option<String> {
+        if let Self::Generated(Generated(Some(walk))) = self { walk.variables(cx) } else { None }
+    }
+}
