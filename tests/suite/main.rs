@@ -1,0 +1,5 @@
+//! The command, tested from outside.
+
+mod scripts;
+mod snapshots;
+mod support;

@@ -1,0 +1,55 @@
+//! Running the command.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const RECRE: &str = env!("CARGO_BIN_EXE_recre");
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files of a folder that have this extension, in order of name.
+pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let found: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    assert!(!found.is_empty(), "no .{extension} file in {}", folder.display());
+    found
+}
+
+pub fn run_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {
+    let mut command = Command::new(RECRE);
+    command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // The command may end without reading it all.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn run(arguments: &[&str]) -> Run {
+    run_in(&project(""), arguments, b"")
+}
+
+/// Compares a file with what it should hold, or under `BLESS` rewrites it.
+pub fn snapshot(path: &Path, actual: &str) -> Result<(), String> {
+    let stored = std::fs::read_to_string(path).unwrap_or_default();
+    if stored == actual {
+        return Ok(());
+    }
+    if std::env::var_os("BLESS").is_some() {
+        return std::fs::write(path, actual).map_err(|error| error.to_string());
+    }
+    let line = stored.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
+    let from = |text: &str| text.lines().skip(line).take(8).collect::<Vec<_>>().join("\n");
+    Err(format!("{}:{} has\n{}\nbut now it is\n{}\n", path.display(), line + 1, from(&stored), from(actual)))
+}
