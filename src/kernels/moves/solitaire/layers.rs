@@ -110,6 +110,23 @@ impl<'a, const N: usize> Counter<'a, N> {
 
     /// Fills the table with one shard of the layer after this one.
     fn gather<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has just been seen to have the feature.
+            return unsafe { self.gather_with_avx512(layer, shard, table) };
+        }
+        self.gather_inline(layer, shard, table)
+    }
+
+    /// The same code, compiled so that the eight images of a position fit one register.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512f")]
+    fn gather_with_avx512<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
+        self.gather_inline(layer, shard, table)
+    }
+
+    #[inline(always)]
+    fn gather_inline<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
         table.clear();
         let (mut legal, mut reached) = ([0u8; BATCH], [Pegs::NONE; BATCH]);
         for (&(needed, shift), flips) in self.jumps.iter().zip(&self.game.flips) {

@@ -73,6 +73,7 @@ impl<const N: usize> Pegs<N> {
 
 /// A position under each symmetry, the identity first. A smaller group is repeated to fill the eight places.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Images<const N: usize>([Pegs<N>; 8]);
 
 impl<const N: usize> BitXor for Images<N> {
