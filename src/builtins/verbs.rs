@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::declare::builtins;
 use crate::kernels::share::Share;
+use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
 use crate::report::{Error, Result, fail};
 use crate::value::{Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Value, choice, data, expected};
@@ -151,12 +152,32 @@ builtins!(
         puzzle.0.replay(cx, &moves).map_err(blame)
     }
 
-    /// Folds a collection with a function, from `start` or from its first item.
+    /// Folds a collection with a function, from `start` or from its first item; or reduces a solitaire position.
+    ///
+    /// For a board of pegs, the result is its class after Reiss and Hermary, which no jump changes: `square` is the one
+    /// congruent position within a square at the top left, `pegs` the fewest pegs of any, and `finishes` the cells
+    /// where a lone last peg could stand. `order:` and `steps:` are as for `solitaire`.
     ///
     /// > reduce([1, 2, 3, 4], (a, b) => a * b)
     /// 24
-    fn reduce(cx: Cx, what: Value, with: Option<Value>, start: Option<Value>) -> Result<Value> {
-        fold(cx, &what, with, start)
+    /// > reduce(french_board).pegs
+    /// 1
+    fn reduce(
+        cx: Cx,
+        what: Value,
+        with: Option<Value>,
+        start: Option<Value>,
+        #[named] order: Option<usize>,
+        #[named] steps: Option<Vec<[i64; 2]>>,
+    ) -> Result<Value> {
+        match &what {
+            Value::Board(_) if with.is_some() || start.is_some() => {
+                fail!("a board is not folded"; "fold its `rows` or `cells`")
+            }
+            Value::Board(board) => solitaire::reduce(cx, board, &solitaire::rule(order, steps)?),
+            _ if order.is_some() || steps.is_some() => fail!("`order:` and `steps:` are for a solitaire board"),
+            _ => fold(cx, &what, with, start),
+        }
     }
 
     /// A path made of its parts, as `repr` writes one. By default each move is the next state, and costs 1.

@@ -44,6 +44,11 @@ pub trait Puzzle {
         Ok(None)
     }
 
+    /// A proof that there is a solution, where one would be too large to show.
+    fn assurance(&self, _cx: Cx) -> Result<Option<Proof>> {
+        Ok(None)
+    }
+
     /// What to say once a complete search has found nothing.
     fn exhausted(&self, _cx: Cx) -> Result<Proof> {
         Ok(Proof::new(Reason::Search, "Every possibility was tried, and none works."))

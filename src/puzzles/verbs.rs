@@ -32,6 +32,9 @@ impl AnyPuzzle {
         if let Some(obstacle) = self.0.obstacle(cx)? {
             return Ok(obstacle);
         }
+        if let Some(assurance) = self.0.assurance(cx)? {
+            return Ok(assurance);
+        }
         let Some(solution) = self.0.clone().solve(cx)? else { return self.0.exhausted(cx) };
         let length = if let Value::Path(path) = &solution {
             format!(" in {}", counted(path.len(), "move"))

@@ -1,5 +1,6 @@
 //! Paths: the answers of puzzles that are solved move by move.
 
+use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ pub enum Stage {
 }
 
 /// How a puzzle keeps a path, which may be far smaller than its states, and how it shows it.
-pub trait Story {
+pub trait Story: Any {
     /// The number of moves.
     fn len(&self) -> usize;
 

@@ -1,5 +1,178 @@
 //! Crossings, solitaire, the baguenaudier and the taquin.
 
-use crate::value::Builtin;
+use std::rc::Rc;
 
-pub static GROUPS: &[&[Builtin]] = &[];
+use super::declare::{builtins, constants};
+use crate::kernels::moves::crossing::Island;
+use crate::math::grid::Shape;
+use crate::puzzles::AnyPuzzle;
+use crate::puzzles::moves::baguenaudier::Baguenaudier;
+use crate::puzzles::moves::crossing::{Party, Safety};
+use crate::puzzles::moves::solitaire::{self, PEG, Solitaire};
+use crate::puzzles::moves::taquin::Taquin;
+use crate::report::Result;
+use crate::value::{Board, Builtin, Callable, Cx, Data, FromValue, Value, expected};
+
+pub static GROUPS: &[&[Builtin]] = &[BUILTINS, CONSTANTS];
+
+const USUAL_BOAT: Value = Value::Int(2);
+const MOST_COUPLES: usize = 26;
+
+/// A list of people. A string is refused, since its characters would be taken for them.
+struct People(Vec<Value>);
+
+impl FromValue for People {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        if value.as_str().is_some() {
+            return Err(expected("a list of people", &value).hint("put even one name in brackets"));
+        }
+        Ok(Self(Vec::<Data>::from_value(cx, value)?.into_iter().map(|person| person.0).collect()))
+    }
+}
+
+/// A peg in each cell of a square whose distances from the middle row and column pass the test.
+fn full_board(radius: usize, has_hole: impl Fn(usize, usize) -> bool) -> Board {
+    let side = 2 * radius + 1;
+    let present = (0..side * side).map(|cell| has_hole((cell / side).abs_diff(radius), (cell % side).abs_diff(radius)));
+    let shape = Shape { height: side, width: side, present: present.collect() };
+    let pegs = shape.present.iter().map(|present| present.then_some(PEG).into()).collect();
+    Board::new(shape, pegs)
+}
+
+builtins!(
+    /// A river crossing: a boat must take everyone from the left bank to the right.
+    ///
+    /// Equal people are not told apart. `boat` is the number that it holds, 2 by default; with `weight`, a map or a
+    /// function, it is the weight that it bears. One of `rowers` must be aboard. `safe` is given a list of people, and
+    /// judges the boat and each shore after landing. With `island: true` every trip starts or ends on an island;
+    /// `island: "optional"` allows trips from bank to bank too. `goal` tests a state, which has the fields `left`,
+    /// `right` and `boat`.
+    ///
+    /// > let safe = group => "man" in group or "goat" not in group or len(group) == 1
+    /// > solve(crossing(["man", "wolf", "goat", "cabbage"], rowers: ["man"], safe: safe)).moves[1..3]
+    /// [["man", "goat"], ["man"], ["man", "wolf"]]
+    fn crossing(
+        cx: Cx,
+        people: People,
+        boat: Option<Value>,
+        #[named] safe: Option<Callable>,
+        #[named] rowers: Option<People>,
+        #[named] weight: Option<Value>,
+        #[named] island: Option<Island>,
+        #[named] goal: Option<Callable>,
+    ) -> Result<AnyPuzzle> {
+        let party = Party {
+            people: people.0,
+            boat: boat.unwrap_or(USUAL_BOAT),
+            safety: safe.map_or(Safety::Anyone, |test| Safety::Test(test.0)),
+            rowers: rowers.map(|rowers| rowers.0),
+            weight,
+            island: island.unwrap_or(Island::None),
+            goal: goal.map(|test| test.0),
+        };
+        party.into_crossing(cx).map(AnyPuzzle::new)
+    }
+
+    /// The crossing of n couples, in which no wife may be with a man unless her husband is there too.
+    ///
+    /// The husbands are `"A"`, `"B"` and so on, and their wives `"a"`, `"b"`. `boat` and `island` are as for `crossing`.
+    ///
+    /// > [distance(jealous_couples(3)), distance(jealous_couples(4)), distance(jealous_couples(4, island: true))]
+    /// [11, none, 26]
+    fn jealous_couples(cx: Cx, n: usize, boat: Option<Value>, #[named] island: Option<Island>) -> Result<AnyPuzzle> {
+        if n > MOST_COUPLES {
+            return Err(expected(&format!("at most {MOST_COUPLES} couples"), &n.into()).in_argument("n"));
+        }
+        let party = Party {
+            people: ('A'..).take(n).chain(('a'..).take(n)).map(Value::from).collect(),
+            boat: boat.unwrap_or(USUAL_BOAT),
+            safety: Safety::Jealous,
+            rowers: None,
+            weight: None,
+            island: island.unwrap_or(Island::None),
+            goal: None,
+        };
+        party.into_crossing(cx).map(AnyPuzzle::new)
+    }
+
+    /// Peg solitaire: a peg jumps over its neighbor into an empty hole, and takes it. A move is `[from, to]`.
+    ///
+    /// Pegs are `o`, and `hole` takes one out first. `goal` is a cell for the last peg, or a board; by default it is
+    /// one peg anywhere. With `order: n` a jump takes n pegs in line. `steps` lists the directions as `[down, right]`,
+    /// each usable both ways; a triangular board has `[[0, 1], [1, 0], [1, 1]]`.
+    ///
+    /// > solve(solitaire(board { o o . o })).moves
+    /// [[[1, 1], [1, 3]], [[1, 4], [1, 2]]]
+    /// > explain(solitaire(french_board, hole: [4, 4])).reason
+    /// "position_class"
+    fn solitaire(
+        _: Cx,
+        board: Rc<Board>,
+        #[named] hole: Option<Data>,
+        #[named] goal: Option<Data>,
+        #[named] order: Option<usize>,
+        #[named] steps: Option<Vec<[i64; 2]>>,
+    ) -> Result<AnyPuzzle> {
+        let [hole, goal] = [hole, goal].map(|given| given.map(|given| given.0));
+        Solitaire::new(board, hole, goal, solitaire::rule(order, steps)?).map(AnyPuzzle::new)
+    }
+
+    /// The baguenaudier, or Chinese rings: by default, to take all n rings off. A move is the number of a ring.
+    ///
+    /// A state is a string such as `"1011"`, with ring 1 on the right and 1 for on. Ring 1 can always move, and ring
+    /// k + 1 when ring k is the rightmost that is on. With `fast: true`, rings 1 and 2 may go on or off as one: the
+    /// move `[1, 2]`.
+    ///
+    /// > solve(baguenaudier(3)).moves
+    /// [1, 3, 1, 2, 1]
+    /// > distance(baguenaudier(7, start: "1000000", fast: true))
+    /// 95
+    fn baguenaudier(
+        _: Cx,
+        n: usize,
+        #[named] start: Option<Value>,
+        #[named] goal: Option<Value>,
+        #[named] fast: Option<bool>,
+    ) -> Result<AnyPuzzle> {
+        Baguenaudier::new(n, start, goal, fast.unwrap_or(false)).map(AnyPuzzle::new)
+    }
+
+    /// The taquin, or fifteen puzzle: tiles slide into one gap, on a board of any shape. A move is the tile that slides.
+    ///
+    /// By default the goal has the tiles in order and the gap last. Tiles may repeat. `solve` gives a shortest
+    /// solution; with `method: "quick"` it gives a longer one at once, even on a large board.
+    ///
+    /// > solve(taquin(board { 1 2 3 / . 4 5 })).moves
+    /// [4, 5]
+    /// > explain(taquin(board { 2 1 3 / 4 5 . })).reason
+    /// "parity"
+    fn taquin(_: Cx, board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<AnyPuzzle> {
+        Taquin::new(board, goal).map(AnyPuzzle::new)
+    }
+);
+
+constants!(
+    /// The solitaire board of 33 holes, a cross, full of pegs. Its center is `[4, 4]`.
+    ///
+    /// > len(cells(english_board, "o"))
+    /// 33
+    fn english_board(_: Cx) -> Result<Board> {
+        Ok(full_board(3, |down, across| down.min(across) <= 1))
+    }
+
+    /// The solitaire board of 37 holes, an octagon, full of pegs. Its center is `[4, 4]`.
+    ///
+    /// > len(cells(french_board, "o"))
+    /// 37
+    fn french_board(_: Cx) -> Result<Board> {
+        Ok(full_board(3, |down, across| down + across <= 4))
+    }
+
+    /// The solitaire board of 41 holes, a diamond, full of pegs. Its center is `[5, 5]`.
+    ///
+    /// > len(cells(diamond_board, "o"))
+    /// 41
+    fn diamond_board(_: Cx) -> Result<Board> {
+        Ok(full_board(4, |down, across| down + across <= 4))
+    }
+);

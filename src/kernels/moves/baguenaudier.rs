@@ -5,6 +5,9 @@
 
 use num_bigint::BigUint;
 
+use crate::kernels::search::{Space, Successors};
+use crate::math::budget::{Stop, Stoppable};
+
 const PERIOD: u32 = 8;
 const SHORTCUT_STARTS: [u32; 2] = [0, 5];
 
@@ -47,6 +50,35 @@ pub fn route(start: &BigUint, goal: &BigUint, fast: bool) -> impl Iterator<Item 
     numbers.map(|number| &number ^ (&number >> 1))
 }
 
+/// Up to 31 rings as a space for the general search.
+pub struct Rings {
+    pub number: u32,
+    pub fast: bool,
+}
+
+impl Rings {
+    pub fn pack(rings: u32) -> [u8; 4] {
+        rings.to_le_bytes()
+    }
+
+    fn neighbors(&self, rings: u32) -> impl Iterator<Item = u32> {
+        let beyond_rightmost = (rings & rings.wrapping_neg()) << 1;
+        let pair = if self.fast && matches!(rings & 3, 0 | 3) { 3 } else { 0 };
+        let changes = [1, beyond_rightmost, pair].into_iter();
+        changes.filter(|change| (1..1 << self.number).contains(change)).map(move |change| rings ^ change)
+    }
+}
+
+impl Space for Rings {
+    type Error = Stop;
+
+    fn expand(&mut self, state: &[u8], next: &mut Successors) -> Stoppable<()> {
+        let rings = u32::from_le_bytes(state.try_into().unwrap_or_default());
+        self.neighbors(rings).for_each(|after| next.push(&Self::pack(after)));
+        Ok(())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -54,10 +86,7 @@ mod tests {
     const RINGS: usize = 6;
 
     fn neighbors(rings: usize, fast: bool) -> Vec<usize> {
-        let mut next = vec![rings ^ 1];
-        next.extend(Some(rings ^ ((rings & rings.wrapping_neg()) << 1)).filter(|&to| to != rings && to < 1 << RINGS));
-        next.extend(Some(rings ^ 3).filter(|_| fast && matches!(rings & 3, 0 | 3)));
-        next
+        Rings { number: RINGS as u32, fast }.neighbors(rings as u32).map(|next| next as usize).collect()
     }
 
     #[test]

@@ -75,7 +75,11 @@ impl River {
     }
 
     pub fn shores(&self) -> &'static [Shore] {
-        if self.island == Island::None { &[Shore::Left, Shore::Right] } else { &[Shore::Left, Shore::Island, Shore::Right] }
+        if self.island == Island::None {
+            &[Shore::Left, Shore::Right]
+        } else {
+            &[Shore::Left, Shore::Island, Shore::Right]
+        }
     }
 
     pub fn destinations(&self, from: Shore) -> impl Iterator<Item = Shore> + use<> {
@@ -85,7 +89,11 @@ impl River {
 
     /// How many of each kind a group has.
     pub fn numbers(&self, group: Group) -> Vec<usize> {
-        self.kinds.iter().zip(&self.worths).map(|(kind, worth)| (group / worth % (kind.number as Group + 1)) as usize).collect()
+        self.kinds
+            .iter()
+            .zip(&self.worths)
+            .map(|(kind, worth)| (group / worth % (kind.number as Group + 1)) as usize)
+            .collect()
     }
 
     pub fn group(&self, numbers: &[usize]) -> Group {
@@ -103,8 +111,8 @@ impl River {
 
     pub fn unpack(&self, state: &[u8]) -> Scene {
         let size = self.group_bytes();
-        let [left, island] =
-            [0, size].map(|at| state[at..at + size].iter().rev().fold(0, |group, &byte| group << 8 | Group::from(byte)));
+        let [left, island] = [0, size]
+            .map(|at| state[at..at + size].iter().rev().fold(0, |group, &byte| group << 8 | Group::from(byte)));
         let boat = [Shore::Left, Shore::Island, Shore::Right][state[2 * size] as usize];
         Scene { groups: [left, island, self.everyone - left - island], boat }
     }

@@ -22,5 +22,8 @@ pub trait Space {
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<(), Self::Error>;
 
-    fn is_goal(&mut self, state: &[u8]) -> Result<bool, Self::Error>;
+    /// A space that is only explored needs no goal.
+    fn is_goal(&mut self, _state: &[u8]) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
 }

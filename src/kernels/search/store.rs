@@ -79,6 +79,10 @@ impl Successors {
         self.records.state(choice)
     }
 
+    pub fn states(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.records.ends.len()).map(|choice| self.state(choice))
+    }
+
     pub fn key(&self, choice: usize) -> &[u8] {
         self.records.get(choice).0
     }

@@ -12,6 +12,7 @@ mod mantel;
 mod ordering;
 mod packed;
 mod pagodas;
+mod space;
 #[cfg(test)]
 mod tests;
 
@@ -20,9 +21,9 @@ use num_traits::Zero;
 
 pub use balance::Imbalance;
 pub use classes::{Marking, reduce};
-pub use layout::{Layout, MAX_HOLES, Position, Rule};
-pub use listing::Listing;
+pub use layout::{Jump, Layout, MAX_HOLES, Position, Rule};
 pub use mantel::Shortage;
+pub use space::Jumps;
 
 use crate::math::budget::{Budget, Stoppable};
 use packed::{Packed, with_width};
@@ -52,7 +53,7 @@ pub enum Obstacle {
 /// The numbers of the jumps to play, or why there are none.
 pub type Verdict = Result<Vec<usize>, Obstacle>;
 
-fn pegs(position: &[bool]) -> usize {
+pub fn pegs(position: &[bool]) -> usize {
     position.iter().filter(|&&peg| peg).count()
 }
 

@@ -8,13 +8,14 @@ mod patterns;
 mod quick;
 mod reach;
 mod site;
+mod space;
 #[cfg(test)]
 mod tests;
 mod walker;
 
-pub use deepening::Shortest;
 pub use reach::Obstacle;
 pub use site::Site;
+pub use space::Slides;
 
 /// Tiles that are alike have the same label.
 pub type Label = u32;

@@ -1,0 +1,213 @@
+//! The baguenaudier, or Chinese rings. A state is written `"1011"`, with ring 1 on the right and 1 for on.
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::play::{self, Rules, Ruling};
+use crate::kernels::moves::baguenaudier::{self as gros, Rings};
+use crate::kernels::search::Successors;
+use crate::math::budget::Stop;
+use crate::puzzles::survey::survey;
+use crate::puzzles::{Proof, Puzzle, Reason, Survey};
+use crate::render::grid::table;
+use crate::report::{Error, Result, counted, grouped};
+use crate::value::{Cx, Path, Value, Walk, expected, guard, walk_of};
+
+const MOST_RINGS: usize = 1_000_000;
+const MOST_MOVES: usize = 10_000_000;
+const MOST_RINGS_EXPLORED: usize = 24;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Move {
+    Ring(u32),
+    /// Rings 1 and 2 as one.
+    Pair,
+}
+
+impl Move {
+    fn between(before: &BigUint, after: &BigUint) -> Option<Self> {
+        let changed = before ^ after;
+        match (changed.count_ones(), changed.bits()) {
+            (1, ring) => Some(Self::Ring(ring as u32)),
+            (2, 2) => Some(Self::Pair),
+            _ => None,
+        }
+    }
+}
+
+impl From<Move> for Value {
+    fn from(step: Move) -> Self {
+        match step {
+            Move::Ring(ring) => ring.into(),
+            Move::Pair => [1, 2].into(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Baguenaudier {
+    rings: usize,
+    start: BigUint,
+    goal: BigUint,
+    is_fast: bool,
+}
+
+impl Baguenaudier {
+    pub fn new(rings: usize, start: Option<Value>, goal: Option<Value>, is_fast: bool) -> Result<Self> {
+        if rings > MOST_RINGS {
+            return Err(expected(&format!("at most {} rings", grouped(MOST_RINGS)), &rings.into()).in_argument("n"));
+        }
+        let usual = Self { rings, start: (BigUint::from(1u32) << rings) - 1u32, goal: BigUint::ZERO, is_fast };
+        let read = |written: Option<Value>, default: &BigUint, argument| match written {
+            None => Ok(default.clone()),
+            Some(written) => usual.read_state(&written).ok_or_else(|| {
+                expected(&format!("a string of {}, each 0 or 1", counted(rings, "digit")), &written)
+                    .hint("ring 1 is on the right, and 1 means that a ring is on")
+                    .in_argument(argument)
+            }),
+        };
+        Ok(Self { start: read(start, &usual.start, "start")?, goal: read(goal, &usual.goal, "goal")?, ..usual })
+    }
+
+    fn digits(&self, state: &BigUint) -> String {
+        guard::spend(self.rings);
+        (0..self.rings as u64).rev().map(|ring| if state.bit(ring) { '1' } else { '0' }).collect()
+    }
+
+    fn route(&self, from: &BigUint) -> impl Iterator<Item = Move> {
+        let mut before = from.clone();
+        gros::route(from, &self.goal, self.is_fast).skip(1).filter_map(move |after| {
+            guard::spend(1 + self.rings / 64);
+            Move::between(&std::mem::replace(&mut before, after), &before)
+        })
+    }
+}
+
+impl Rules for Baguenaudier {
+    type State = BigUint;
+    type Move = Move;
+
+    fn start(&self) -> BigUint {
+        self.start.clone()
+    }
+
+    fn judge(&self, _: Cx, state: &BigUint, written: &Value) -> Result<Ruling<Move>> {
+        let why = match (written, written.as_list()) {
+            (&Value::Int(ring), _) if (1..=self.rings as i64).contains(&ring) => {
+                if ring == 1 || state.trailing_zeros() == Some(ring as u64 - 2) {
+                    return Ok(Ok(Move::Ring(ring as u32)));
+                }
+                format!("ring {ring} moves only when ring {} is the rightmost that is on", ring - 1)
+            }
+            (_, Some([Value::Int(1), Value::Int(2)] | [Value::Int(2), Value::Int(1)])) if self.rings >= 2 => {
+                match (self.is_fast, state.bit(0) == state.bit(1)) {
+                    (true, true) => return Ok(Ok(Move::Pair)),
+                    (true, false) => "rings 1 and 2 move as one only when both are on or both are off".to_owned(),
+                    (false, _) => "rings 1 and 2 move as one only with `fast: true`".to_owned(),
+                }
+            }
+            _ => format!("a move is the number of a ring, from 1 to {}", self.rings),
+        };
+        Ok(Err(why))
+    }
+
+    fn apply(&self, state: &mut BigUint, step: &Move) {
+        let rings = if let Move::Ring(ring) = *step { ring..=ring } else { 1..=2 };
+        rings.map(|ring| u64::from(ring - 1)).for_each(|bit| state.set_bit(bit, !state.bit(bit)));
+    }
+
+    fn is_goal(&self, _: Cx, state: &BigUint) -> Result<bool> {
+        Ok(*state == self.goal)
+    }
+
+    fn write_state(&self, state: &BigUint) -> Value {
+        self.digits(state).into()
+    }
+
+    fn read_state(&self, written: &Value) -> Option<BigUint> {
+        let digits = written.as_str().filter(|digits| digits.len() == self.rings)?;
+        BigUint::from_radix_be(&digits.bytes().map(|digit| digit.wrapping_sub(b'0')).collect::<Vec<_>>(), 2)
+    }
+
+    fn write_move(&self, _: &BigUint, step: &Move) -> Value {
+        (*step).into()
+    }
+
+    fn move_between(&self, before: &BigUint, after: &BigUint) -> Option<Value> {
+        Move::between(before, after).map(Value::from)
+    }
+
+    fn show(&self, moves: &[Move]) -> String {
+        let (mut state, mut rows) = (self.start(), vec![vec!["0".to_owned(), self.digits(&self.start)]]);
+        for step in moves {
+            self.apply(&mut state, step);
+            let (name, ring) =
+                if let Move::Ring(ring) = *step { (format!("ring {ring}"), ring) } else { ("rings 1 and 2".into(), 1) };
+            let way = if state.bit(u64::from(ring - 1)) { "on" } else { "off" };
+            rows.push(vec![rows.len().to_string(), self.digits(&state), format!("{name} {way}")]);
+        }
+        table(&rows)
+    }
+}
+
+impl Puzzle for Baguenaudier {
+    fn describe(&self) -> String {
+        format!("baguenaudier of {}", counted(self.rings, "ring"))
+    }
+
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+        let length = gros::distance(&self.start, &self.goal, self.is_fast);
+        if length > MOST_MOVES.into() {
+            let length = if length.bits() <= 100 { grouped(length) } else { format!("over 2^{}", length.bits() - 1) };
+            return Err(Error::new(format!("the solution has {length} moves, which is too long to hold"))
+                .hint(format!("a path holds {} of these moves; `distance` counts any number", grouped(MOST_MOVES))));
+        }
+        Ok(walk_of([self.path(self.route(&self.start).collect()).into()]))
+    }
+
+    fn assurance(&self, _: Cx) -> Result<Option<Proof>> {
+        let length = gros::distance(&self.start, &self.goal, self.is_fast);
+        let text = "It can be done: no position has more than two ordinary moves, and all the positions lie on one line. \
+            The solution is too long to hold; the field `distance` gives its number of moves.";
+        Ok((length > MOST_MOVES.into()).then(|| Proof::new(Reason::Witness, text).with("distance", length)))
+    }
+
+    fn count(&self, _: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(1u32.into()))
+    }
+
+    fn distance(self: Rc<Self>, _: Cx) -> Result<Option<Value>> {
+        Ok(Some(gros::distance(&self.start, &self.goal, self.is_fast).into()))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
+    }
+
+    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+        if self.rings > MOST_RINGS_EXPLORED {
+            return Err(Stop::TooLarge("n rings have 2^n states, and at most 24 rings are explored").into());
+        }
+        let mut space = Rings { number: self.rings as u32, fast: self.is_fast };
+        let start = Successors::one(&Rings::pack(self.start.iter_u32_digits().next().unwrap_or(0)));
+        survey(kind, &mut space, start, cx.budget(), |_, state| self.write_state(&BigUint::from_bytes_le(state)))
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let (state, mut legal) = (play::reached(self, cx, moves)?, Vec::new());
+        let beyond = state.trailing_zeros().map(|off| Move::Ring(off as u32 + 2));
+        for step in [Some(Move::Ring(1)), beyond, Some(Move::Pair)].into_iter().flatten() {
+            legal.extend(self.judge(cx, &state, &step.into())?.map(Value::from));
+        }
+        Ok(legal)
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        Ok(self.route(&play::reached(self, cx, moves)?).next().map(Value::from))
+    }
+}

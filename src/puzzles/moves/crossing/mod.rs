@@ -1,0 +1,133 @@
+//! River crossings. Everyone starts on the left bank, with the boat.
+
+mod party;
+mod rules;
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+pub use party::{Party, Safety};
+use rules::{Places, Trip};
+
+use super::play::{self, Rules};
+use crate::kernels::moves::crossing::{Ferry, Group, Judge, River, Scene};
+use crate::kernels::search::{self, Route, Routes, Space, Successors, Want};
+use crate::puzzles::survey::survey;
+use crate::puzzles::{Proof, Puzzle, Reason, Survey};
+use crate::report::{Error, Result, counted};
+use crate::value::{Cx, Path, Value, Walk, walk_with};
+
+#[derive(Clone)]
+pub struct Crossing {
+    /// One of each kind; equal values are people who cannot be told apart.
+    people: Rc<[Value]>,
+    river: Rc<River>,
+    safety: Safety,
+    /// A test of a state; by default everyone is on the right bank.
+    goal: Option<Value>,
+}
+
+struct ScriptJudge<'a> {
+    cx: Cx<'a>,
+    crossing: &'a Crossing,
+}
+
+impl Judge for ScriptJudge<'_> {
+    type Error = Error;
+
+    fn is_safe(&mut self, group: Group) -> Result<bool> {
+        self.crossing.is_safe(self.cx, &self.crossing.river.numbers(group))
+    }
+
+    fn is_goal(&mut self, scene: Scene) -> Result<bool> {
+        self.crossing.is_goal(self.cx, &self.crossing.places(scene))
+    }
+}
+
+impl Crossing {
+    fn ferry<'a>(&'a self, cx: Cx<'a>) -> Ferry<'a, ScriptJudge<'a>> {
+        let budget = cx.budget().clone();
+        Ferry::new(&self.river, ScriptJudge { cx, crossing: self }, budget)
+    }
+
+    fn places(&self, scene: Scene) -> Places {
+        Places { groups: scene.groups.map(|group| self.river.numbers(group)), boat: scene.boat }
+    }
+
+    fn pack(&self, places: &Places) -> Vec<u8> {
+        self.river
+            .pack(Scene { groups: places.groups.each_ref().map(|group| self.river.group(group)), boat: places.boat })
+    }
+
+    fn routes(&self, cx: Cx, from: &Places, want: Want) -> Result<Routes> {
+        let budget = cx.budget().clone();
+        search::shortest(&mut self.ferry(cx), Successors::one(&self.pack(from)), want, &budget)
+    }
+
+    fn trip(&self, before: &[u8], after: &[u8]) -> Trip {
+        let [before, after] = [before, after].map(|state| self.river.unpack(state));
+        Trip { aboard: self.river.numbers(after.on(after.boat) - before.on(after.boat)), to: after.boat }
+    }
+
+    fn trips(&self, route: &Route) -> Vec<Trip> {
+        route.states.windows(2).map(|pair| self.trip(&pair[0], &pair[1])).collect()
+    }
+}
+
+impl Puzzle for Crossing {
+    fn describe(&self) -> String {
+        format!("crossing for {}", self.river.kinds.iter().map(|kind| kind.number).sum::<usize>())
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut routes = self.routes(cx, &self.start(), Want::All)?;
+        Ok(walk_with(move |_| Ok(routes.next().map(|route| self.path(self.trips(&route)).into()))))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.routes(cx, &self.start(), Want::One)?.next().map(|route| self.path(self.trips(&route)).into()))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(self.routes(cx, &self.start(), Want::All)?.total(cx.budget())?))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let states = self.routes(cx, &self.start(), Want::One)?.states_seen();
+        let text = format!(
+            "A state says who is where, and where the boat is. Safe trips reach only {} from the start, and the goal \
+            is not among them; `explore` and `graph` show which.",
+            counted(states, "state")
+        );
+        Ok(Proof::new(Reason::Search, text).with("states", states))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
+    }
+
+    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+        let (budget, start) = (cx.budget().clone(), Successors::one(&self.pack(&self.start())));
+        survey(kind, &mut self.ferry(cx), start, &budget, |_, state| {
+            self.write_state(&self.places(self.river.unpack(state)))
+        })
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let places = play::reached(self, cx, moves)?;
+        let (state, mut next) = (self.pack(&places), Successors::default());
+        self.ferry(cx).expand(&state, &mut next)?;
+        Ok(next.states().map(|after| self.write_move(&places, &self.trip(&state, after))).collect())
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        let places = play::reached(self, cx, moves)?;
+        let route = self.routes(cx, &places, Want::One)?.next();
+        Ok(route.and_then(|route| self.trips(&route).first().map(|trip| self.write_move(&places, trip))))
+    }
+}

@@ -1,0 +1,21 @@
+//! Boards within the text of a path or a proof.
+
+use crate::render::grid::{padded_cells, table};
+use crate::value::Board;
+
+/// Boards of one height side by side, with a sign between them on the middle row.
+pub fn side_by_side(boards: &[Board], sign: &str) -> String {
+    let mut rows = vec![Vec::new(); boards.first().map_or(0, Board::height)];
+    let middle = rows.len().saturating_sub(1) / 2;
+    for board in boards {
+        let mut cells = padded_cells(board);
+        for (_, cell) in cells.iter_mut().enumerate().filter(|(place, _)| board.get(*place).is_none()) {
+            *cell = " ".repeat(cell.len());
+        }
+        for (number, (row, cells)) in rows.iter_mut().zip(cells.chunks(board.width())).enumerate() {
+            let between = if number == middle && !row.is_empty() { sign } else { "" };
+            row.extend([between.to_owned(), cells.join(" ")]);
+        }
+    }
+    table(&rows)
+}

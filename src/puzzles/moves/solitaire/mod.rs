@@ -1,0 +1,192 @@
+//! Peg solitaire: any board, start, goal and kind of jump.
+
+mod reasons;
+mod reduce;
+mod rules;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+pub use reduce::reduce;
+
+use super::play::{self, Rules};
+use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position, Rule, Verdict};
+use crate::kernels::search::Successors;
+use crate::puzzles::survey::survey;
+use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
+use crate::render::brief;
+use crate::report::{Error, Result, counted, fail};
+use crate::value::{Board, Cx, Path, Value, Walk, expected, walk_with};
+
+pub const PEG: &str = "o";
+const MOST_STEPS: usize = 16;
+const LONGEST_STEP: u64 = 1000;
+const MOST_PLACES: usize = 10_000;
+
+#[derive(Clone)]
+pub struct Solitaire {
+    board: Rc<Board>,
+    game: Rc<Game>,
+    /// Kept because `explain` asks for a solution and then for the reason that there is none.
+    verdict: Rc<OnceCell<Verdict>>,
+}
+
+/// Reads the arguments `order:` and `steps:`.
+pub fn rule(order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> {
+    let mut rule = Rule::default();
+    rule.order = order.unwrap_or(rule.order);
+    if !(1..MAX_HOLES).contains(&rule.order) {
+        let wanted = format!("the number of pegs that a jump takes, from 1 to {}", MAX_HOLES - 1);
+        return Err(expected(&wanted, &rule.order.into()).in_argument("order"));
+    }
+    let Some(steps) = steps else { return Ok(rule) };
+    let refuse = |error: Error| error.hint("the usual steps are `[[0, 1], [1, 0]]`").in_argument("steps");
+    if !(1..=MOST_STEPS).contains(&steps.len()) {
+        return Err(refuse(Error::new(format!("expected from 1 to {MOST_STEPS} steps, found {}", steps.len()))));
+    }
+    let is_step = |[down, right]: [i64; 2]| (1..=LONGEST_STEP).contains(&down.unsigned_abs().max(right.unsigned_abs()));
+    if let Some(&odd) = steps.iter().find(|&&step| !is_step(step)) {
+        return Err(refuse(expected(&format!("a step of 1 to {LONGEST_STEP} cells"), &odd.into())));
+    }
+    Ok(Rule { steps: steps.iter().map(|&[down, right]| (down as i32, right as i32)).collect(), ..rule })
+}
+
+/// Whether each cell holds a peg.
+fn pegs_on(board: &Board) -> Result<Position> {
+    let read = |cell: usize| match &board.contents()[cell] {
+        Value::None => Ok(false),
+        peg if peg.as_str() == Some(PEG) => Ok(true),
+        other => fail!("{} holds {}, which is no peg", brief(&board.name_of(cell)), brief(other);
+            "write `o` for a peg, `.` for an empty hole and `#` where there is no hole"),
+    };
+    board.shape().cells().map(read).collect()
+}
+
+fn read_start(board: &Board) -> Result<Position> {
+    if board.contents().len() > MOST_PLACES || !(1..=MAX_HOLES).contains(&board.shape().area()) {
+        fail!("a solitaire board has from 1 to {MAX_HOLES} holes, within a rectangle of at most 10,000 cells");
+    }
+    pegs_on(board)
+}
+
+fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec<Position>> {
+    Ok(match goal {
+        None => (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect(),
+        Some(Value::Board(goal)) if goal.shape() == board.shape() => vec![pegs_on(&goal)?],
+        Some(Value::Board(_)) => fail!("the goal has another shape than the start";
+            "both need the same rows and columns, with `#` in the same places"),
+        Some(cell) if board.find(&cell).is_ok() => vec![layout.lone_peg(layout.hole(board.cell(&cell)?))],
+        Some(other) => return Err(expected("a cell for the last peg, or a board", &other)),
+    })
+}
+
+impl Solitaire {
+    pub fn new(board: Rc<Board>, hole: Option<Value>, goal: Option<Value>, rule: Rule) -> Result<Self> {
+        let mut start = read_start(&board).map_err(|error| error.in_argument("board"))?;
+        let layout = Layout::new((**board.shape()).clone(), rule);
+        if let Some(hole) = hole {
+            if !start.contains(&true) {
+                let error =
+                    Error::new("this board has no peg to take out").hint("`filled(b, \"o\")` fills it with pegs");
+                return Err(error.in_argument("board"));
+            }
+            board.find(&hole).map_err(|_| expected("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
+            start[layout.hole(board.cell(&hole).map_err(|error| error.in_argument("hole"))?)] = false;
+        }
+        let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;
+        Ok(Self { board, game: Game { layout, start, goals }.into(), verdict: Rc::default() })
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.game.layout
+    }
+
+    fn name_of(&self, hole: usize) -> Value {
+        self.board.name_of(self.layout().cells[hole])
+    }
+
+    /// The board with a mark on some of its holes.
+    fn marked(&self, holes: &[bool], mark: &str) -> Board {
+        self.board.with_contents(|cell| holes[self.layout().hole(cell)].then_some(mark).into())
+    }
+
+    fn verdict(&self, cx: Cx) -> Result<&Verdict> {
+        if let Some(known) = self.verdict.get() {
+            return Ok(known);
+        }
+        let verdict = self.game.solve(cx.budget())?;
+        Ok(self.verdict.get_or_init(|| verdict))
+    }
+
+    fn path_of(&self, jumps: &[usize]) -> Value {
+        self.path(jumps.iter().map(|&jump| self.layout().jumps[jump].clone()).collect()).into()
+    }
+}
+
+impl Puzzle for Solitaire {
+    fn describe(&self) -> String {
+        format!("solitaire on {}", counted(self.layout().holes(), "hole"))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut games = self.game.list(cx.budget())?;
+        Ok(walk_with(move |_| Ok(games.next().transpose()?.map(|jumps| self.path_of(&jumps)))))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.verdict(cx)?.as_ref().ok().map(|jumps| self.path_of(jumps)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        Ok(self.proof(self.verdict(cx)?.as_ref().err()))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(self.game.count(cx.budget())?))
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        Ok(Some(self.game.count_classes(cx.budget())?))
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        if up_to.reversal {
+            fail!("a game of solitaire cannot be reversed"; "`reciprocal_game` plays it with pegs and holes exchanged");
+        }
+        Ok(())
+    }
+
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let jumps = play::moves_of::<Self>(solution);
+        let image = |map: Vec<usize>| Value::list(jumps.iter().flat_map(|jump| [map[jump.from], map[jump.to]]));
+        Ok(self.game.symmetries().into_iter().map(image).collect())
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
+    }
+
+    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+        let mut space = Jumps::new(self.layout());
+        let start = Successors::one(&space.pack(&self.game.start));
+        survey(kind, &mut space, start, cx.budget(), |space, state| self.write_state(&space.unpack(state)))
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let state = play::reached(self, cx, moves)?;
+        let legal = self.layout().jumps.iter().filter(|jump| jump.is_legal(&state));
+        Ok(legal.map(|jump| self.write_move(&state, jump)).collect())
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        let game = Game { start: play::reached(self, cx, moves)?, ..(*self.game).clone() };
+        let first = game.solve(cx.budget())?.ok().and_then(|jumps| jumps.first().copied());
+        Ok(first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump])))
+    }
+}

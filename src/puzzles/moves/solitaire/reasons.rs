@@ -1,0 +1,121 @@
+//! Why a game of solitaire cannot be won, in words and pictures.
+
+use super::{PEG, Solitaire};
+use crate::kernels::moves::solitaire::{Imbalance, Marking, Obstacle, Position, Shortage, pegs};
+use crate::puzzles::moves::pictures::side_by_side;
+use crate::puzzles::{Proof, Reason};
+use crate::render::brief;
+use crate::report::{counted, listed};
+use crate::value::{Board, Value};
+
+const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less those that leave it \
+    or are taken from it, must make up its change from the start to the goal.";
+
+fn total(weights: &[i64], position: &[bool]) -> i64 {
+    weights.iter().zip(position).map(|(weight, &peg)| weight * i64::from(peg)).sum()
+}
+
+impl Solitaire {
+    pub(super) fn proof(&self, obstacle: Option<&Obstacle>) -> Proof {
+        match obstacle {
+            Some(Obstacle::Class(markings)) => self.by_class(markings),
+            Some(Obstacle::PegCount(shortage)) => self.by_peg_count(shortage),
+            Some(Obstacle::Balance(refuted)) => self.by_balance(refuted),
+            _ => Proof::new(Reason::Search, "Every order of jumps was followed, and none ends at the goal."),
+        }
+    }
+
+    fn by_class(&self, markings: &[Marking]) -> Proof {
+        let pegs_on =
+            |marked: &Marking, position: &Position| position.iter().zip(marked).filter(|it| *it.0 && *it.1).count();
+        let boards: Vec<Board> = markings.iter().map(|marked| self.marked(marked, "x")).collect();
+        let at_start = listed(markings.iter().map(|marked| pegs_on(marked, &self.game.start)), "and");
+        let ending = match (&self.game.goals[..], markings) {
+            ([goal], [marked]) => {
+                format!("The start has {at_start} there, and the goal has {}.", pegs_on(marked, goal))
+            }
+            (_, [_]) => format!("The start has {at_start} there, and no lone peg agrees with that."),
+            _ => format!("The start has {at_start} in these pictures, and no lone peg agrees with them all."),
+        };
+        let text = format!(
+            "Every jump changes an even number of the holes marked x, so the number of pegs on those holes stays even \
+            or stays odd. {ending}\n\n{}",
+            side_by_side(&boards, "and")
+        );
+        Proof::new(Reason::PositionClass, text).with("markings", boards)
+    }
+
+    fn by_peg_count(&self, shortage: &Shortage) -> Proof {
+        let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
+        let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
+        let text = format!(
+            "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and then takes {} from \
+            the holes marked x. No peg can enter those from elsewhere. {} {} must still leave the holes marked r, and \
+            the holes marked x hold only {supply}.\n\n{}",
+            counted(self.layout().rule.order, "peg"),
+            if *after_first_jump { "Even after the best first jump," } else { "At the start" },
+            counted(*jumpers, "peg"),
+            side_by_side(&[rim.clone(), prey.clone()], "")
+        );
+        Proof::new(Reason::PegCount, text)
+            .with("rim", rim)
+            .with("prey", prey)
+            .with("jumpers", *jumpers)
+            .with("supply", *supply)
+    }
+
+    fn weighted(&self, weights: &[i64]) -> Board {
+        self.board.with_contents(|cell| weights[self.layout().hole(cell)].into())
+    }
+
+    fn imbalance(&self, goal: &Position, imbalance: &Imbalance) -> String {
+        match imbalance {
+            Imbalance::Pegs => format!(
+                "Each jump takes {}, so no number of jumps turns the start's {} into {}.",
+                counted(self.layout().rule.order, "peg"),
+                counted(pegs(&self.game.start), "peg"),
+                pegs(goal)
+            ),
+            Imbalance::Pagoda(weights) => format!(
+                "Give the holes the weights below, and add up those under the pegs. No jump raises this total, yet it \
+                is {} at the start and {} at the goal.\n\n{}",
+                total(weights, &self.game.start),
+                total(weights, goal),
+                side_by_side(&[self.weighted(weights)], "")
+            ),
+            Imbalance::Cases { fixed: 0 } => format!("{BALANCE} No whole numbers of jumps do that for every hole."),
+            Imbalance::Cases { fixed } => format!(
+                "{BALANCE} Choose up to {fixed} of the first and last jumps in any legal way: no whole numbers of the \
+                other jumps do that for every hole."
+            ),
+        }
+    }
+
+    fn by_balance(&self, refuted: &[(Position, Imbalance)]) -> Proof {
+        let text = match refuted {
+            [(goal, imbalance), ..] if self.game.goals.len() == 1 || matches!(imbalance, Imbalance::Pegs) => {
+                self.imbalance(goal, imbalance)
+            }
+            _ => {
+                let finish = |goal: &Position| brief(&self.name_of(goal.iter().take_while(|&&peg| !peg).count()));
+                let mut cases: Vec<(String, Vec<String>)> = Vec::new();
+                for (goal, imbalance) in refuted {
+                    let why = self.imbalance(goal, imbalance);
+                    match cases.iter_mut().find(|case| case.0 == why) {
+                        Some(case) => case.1.push(finish(goal)),
+                        None => cases.push((why, vec![finish(goal)])),
+                    }
+                }
+                let cases = cases.iter().map(|(why, cells)| format!("\n\nTo end on {}: {why}", listed(cells, "or")));
+                let finishes = listed(refuted.iter().map(|(goal, _)| finish(goal)), "or");
+                format!("By the position's class, the last peg could stand only on {finishes}.")
+                    + &cases.collect::<String>()
+            }
+        };
+        let case = |(goal, imbalance): &(Position, Imbalance)| {
+            let weights = if let Imbalance::Pagoda(weights) = imbalance { Some(self.weighted(weights)) } else { None };
+            Value::record([("goal", self.marked(goal, PEG).into()), ("weights", weights.into())])
+        };
+        Proof::new(Reason::Balance, text).with("cases", Value::list(refuted.iter().map(case)))
+    }
+}
