@@ -1,0 +1,186 @@
+//! A placing problem as the engines see it: which cells are free, which attack each other, and which go together.
+
+use super::Problem;
+use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::math::grid::Step;
+
+const MOST_CELLS: usize = 4_000_000;
+const MOST_LISTED_ATTACKS: usize = 1 << 22;
+
+pub struct Field {
+    pub height: usize,
+    pub width: usize,
+    pub wraps: bool,
+    /// Where another piece may stand.
+    pub free: Vec<bool>,
+    /// The given pieces, and their images.
+    pub standing: Vec<usize>,
+    pub is_symmetric: bool,
+    /// The cells that must be filled together form a ring.
+    partner: Vec<u32>,
+    /// Every displacement of an attack, in order; one that wraps is there in each of its forms.
+    steps: Vec<Step>,
+    /// The free cells that each cell attacks, if the board is small enough to list them.
+    targets: Vec<Vec<u32>>,
+}
+
+fn attacking_steps(problem: &Problem) -> Vec<Step> {
+    let (height, width) = (problem.shape.height as i32, problem.shape.width as i32);
+    if !problem.wraps || height == 0 {
+        return problem.piece.reach(problem.shape.height, problem.shape.width);
+    }
+    let mut steps = Vec::new();
+    for gait in problem.piece.gaits() {
+        for (down, right) in gait.steps() {
+            let onward =
+                |&(row, column): &Step| Some(((row + down).rem_euclid(height), (column + right).rem_euclid(width)));
+            let line = std::iter::successors(Some((0, 0)), onward).skip(1).take_while(|&step| step != (0, 0));
+            for (row, column) in line.take(if gait.rides { usize::MAX } else { 1 }) {
+                steps.extend([
+                    (row, column),
+                    (row - height, column),
+                    (row, column - width),
+                    (row - height, column - width),
+                ]);
+            }
+        }
+    }
+    steps.retain(|&(down, right)| down > -height && right > -width);
+    steps.sort_unstable();
+    steps.dedup();
+    steps
+}
+
+fn rings(size: usize, maps: &[Vec<usize>]) -> Vec<u32> {
+    let (mut partner, mut orbit) = (vec![u32::MAX; size], Vec::new());
+    for cell in 0..size {
+        if partner[cell] != u32::MAX {
+            continue;
+        }
+        orbit.clear();
+        orbit.push(cell);
+        while let Some(image) =
+            orbit.iter().flat_map(|&at| maps.iter().map(move |map| map[at])).find(|at| !orbit.contains(at))
+        {
+            orbit.push(image);
+        }
+        (0..orbit.len()).for_each(|at| partner[orbit[at]] = orbit[(at + 1) % orbit.len()] as u32);
+    }
+    partner
+}
+
+impl Field {
+    /// `None` if the given pieces, with their images, already break a rule.
+    pub fn new(problem: &Problem, budget: &Budget) -> Stoppable<Option<Self>> {
+        let (shape, size) = (&problem.shape, problem.shape.present.len());
+        if size > MOST_CELLS {
+            return Err(Stop::TooLarge("a search for placements takes at most 4,000,000 cells"));
+        }
+        budget.reserve(64 * size)?;
+        let mut field = Self {
+            height: shape.height,
+            width: shape.width,
+            wraps: problem.wraps,
+            free: Vec::new(),
+            standing: Vec::new(),
+            is_symmetric: !problem.symmetries.is_empty(),
+            partner: rings(size, &problem.symmetries),
+            steps: attacking_steps(problem),
+            targets: Vec::new(),
+        };
+        let is_usable = |cell| field.orbit(cell).all(|other| shape.present[other] && !field.attacks(cell, other));
+        field.free = (0..size).map(|cell| budget.check().map(|()| is_usable(cell))).collect::<Stoppable<_>>()?;
+        let mut standing: Vec<_> = problem.given.iter().flat_map(|&cell| field.orbit(cell)).collect();
+        standing.sort_unstable();
+        standing.dedup();
+        let mut free = field.free.clone();
+        for &cell in &standing {
+            budget.check()?;
+            if !std::mem::take(&mut free[cell]) {
+                return Ok(None);
+            }
+            field.each_target(cell, |target| field.orbit(target).for_each(|other| free[other] = false));
+        }
+        (field.free, field.standing) = (free, standing);
+        if size * field.steps.len() <= MOST_LISTED_ATTACKS {
+            field.targets = (0..size).map(|cell| field.targets_of(cell)).collect();
+        }
+        Ok(Some(field))
+    }
+
+    pub fn free_cells(&self) -> impl Iterator<Item = usize> {
+        (0..self.free.len()).filter(|&cell| self.free[cell])
+    }
+
+    /// The cell, and those that must be filled with it.
+    #[inline]
+    pub fn orbit(&self, cell: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(cell), move |&at| Some(self.partner[at] as usize).filter(|&next| next != cell))
+    }
+
+    fn position(&self, cell: usize) -> Step {
+        ((cell / self.width) as i32, (cell % self.width) as i32)
+    }
+
+    fn place_at(&self, row: i32, column: i32) -> Option<usize> {
+        ((row as usize) < self.height && (column as usize) < self.width)
+            .then(|| row as usize * self.width + column as usize)
+    }
+
+    /// The place one step on, free or not.
+    pub fn step(&self, cell: usize, (down, right): Step) -> Option<usize> {
+        let (row, column) = self.position(cell);
+        if self.wraps {
+            return self
+                .place_at((row + down).rem_euclid(self.height as i32), (column + right).rem_euclid(self.width as i32));
+        }
+        self.place_at(row + down, column + right)
+    }
+
+    pub fn attacks(&self, cell: usize, other: usize) -> bool {
+        let (from, to) = (self.position(cell), self.position(other));
+        cell != other && self.steps.binary_search(&(to.0 - from.0, to.1 - from.1)).is_ok()
+    }
+
+    /// Visits the free cells that a piece here attacks, in reading order.
+    #[inline]
+    pub fn each_target(&self, cell: usize, mut visit: impl FnMut(usize)) {
+        if let Some(targets) = self.targets.get(cell) {
+            return targets.iter().for_each(|&target| visit(target as usize));
+        }
+        let (row, column) = self.position(cell);
+        let places = self.steps.iter().filter_map(|(down, right)| self.place_at(row + down, column + right));
+        places.filter(|&target| self.free[target]).for_each(visit);
+    }
+
+    pub fn targets_of(&self, cell: usize) -> Vec<u32> {
+        let mut targets = Vec::new();
+        self.each_target(cell, |target| targets.push(target as u32));
+        targets
+    }
+
+    /// The free cells of each line in this direction that has any.
+    pub fn lines(&self, step: Step, budget: &Budget) -> Stoppable<Vec<Vec<u32>>> {
+        let (mut is_seen, mut lines) = (vec![false; self.free.len()], Vec::new());
+        for start in self.free_cells() {
+            budget.check()?;
+            let (mut line, mut place) = (Vec::new(), Some(start));
+            while let Some(cell) = place.filter(|&cell| !is_seen[cell]) {
+                is_seen[cell] = true;
+                line.extend(self.free[cell].then_some(cell as u32));
+                place = self.step(cell, step);
+            }
+            if !line.is_empty() {
+                lines.push(line);
+            }
+        }
+        Ok(lines)
+    }
+
+    /// For each free cell, which of these sets holds it.
+    pub fn numbering(&self, sets: &[Vec<u32>]) -> Vec<u32> {
+        let mut numbers = vec![u32::MAX; self.free.len()];
+        (0..).zip(sets).for_each(|(number, set)| set.iter().for_each(|&cell| numbers[cell as usize] = number));
+        numbers
+    }
+}

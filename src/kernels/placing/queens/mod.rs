@@ -1,0 +1,154 @@
+//! A queen on every row: counted with vectors, or constructed.
+
+mod lanes;
+mod sweep;
+
+use sweep::{Engine, Stack};
+
+use super::parts;
+use super::scarcity::bits;
+use crate::kernels::share::Share;
+use crate::math::budget::{Budget, Stoppable};
+
+/// The most rows and columns that the vector count takes.
+pub const WIDEST: usize = 32;
+
+/// A row that needs a queen, and the columns where she may stand. Rows are kept in increasing order.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub number: u32,
+    pub free: u32,
+}
+
+/// Each way to fill these rows stands for `weight` solutions.
+struct Part {
+    weight: u32,
+    rows: Vec<Row>,
+}
+
+/// The rows that are left, and what is free on them, once a queen stands at this row and column.
+fn after(rows: &[Row], (number, column): (u32, u32)) -> Vec<Row> {
+    let narrowed = |row: &Row| {
+        let (queen, gap) = (1u32 << column, row.number.abs_diff(number));
+        Row { free: row.free & !(queen | queen << gap | queen >> gap), ..*row }
+    };
+    rows.iter().filter(|row| row.number != number).map(narrowed).collect()
+}
+
+/// Places the queens of the four edges first, one arrangement for each class under the eight symmetries, as in
+/// Preusser and Engelhardt, "Putting queens in carry chains, No. 27" (2017).
+fn by_edges(side: u32) -> Vec<Part> {
+    let (last, mut parts) = (side - 1, Vec::new());
+    let empty: Vec<_> = (0..side).map(|number| Row { number, free: u32::MAX >> (32 - side) }).collect();
+    for code in 0..side.pow(4) {
+        let edges @ [left, right, top, bottom] =
+            [code / side / side / side, code / side / side, code / side, code].map(|digit| digit % side);
+        let queens = [(0, top), (last, bottom), (left, 0), (right, last)];
+        let agree = |a: (u32, u32), b: (u32, u32)| {
+            let (down, across) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+            a == b || (down != 0 && across != 0 && down != across)
+        };
+        if left > right || 2 * left > last || !(1..4).all(|a| (0..a).all(|b| agree(queens[a], queens[b]))) {
+            continue;
+        }
+        let mut images = [edges; 8];
+        for at in 1..8 {
+            let [left, right, top, bottom] = images[at - 1];
+            images[at] =
+                if at % 2 == 0 { [top, bottom, left, right] } else { [right, left, last - top, last - bottom] };
+        }
+        if images.iter().all(|image| edges <= *image) {
+            let weight = 8 / images.iter().filter(|image| edges == **image).count() as u32;
+            parts
+                .push(Part { weight, rows: queens.into_iter().fold(empty.clone(), |rows, queen| after(&rows, queen)) });
+        }
+    }
+    parts
+}
+
+fn count_parts(mut all: Vec<Part>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
+    while all.len() < parts::wanted(share) && all.iter().any(|part| part.rows.len() > 4) {
+        let mut finer = Vec::new();
+        for Part { weight, rows } in all {
+            budget.check()?;
+            let Some(&Row { number, free }) = rows.first() else {
+                finer.push(Part { weight, rows });
+                continue;
+            };
+            finer.extend(bits(free.into()).map(|column| Part { weight, rows: after(&rows, (number, column as u32)) }));
+        }
+        all = finer;
+    }
+    let depth = all.iter().map(|part| part.rows.len()).max().unwrap_or(0);
+    let count = |stacks: &mut Vec<Stack>, part: &Part| {
+        Ok(u128::from(engine.count(&part.rows, stacks, budget)?) * u128::from(part.weight))
+    };
+    parts::total(&all, share, budget, || vec![Stack::EMPTY; depth], count)
+}
+
+fn count_with(rows: Vec<Row>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
+    let side = rows.len() as u32;
+    let is_square =
+        side > 1 && (0..).zip(&rows).all(|(at, row)| row.number == at && row.free == u32::MAX >> (32 - side));
+    count_parts(if is_square { by_edges(side) } else { vec![Part { weight: 1, rows }] }, engine, share, budget)
+}
+
+/// One share of the ways to put a queen on each of these rows.
+pub fn count(rows: Vec<Row>, share: Share, budget: &Budget) -> Stoppable<u128> {
+    count_with(rows, Engine::available().next().unwrap_or(Engine::PORTABLE), share, budget)
+}
+
+/// The column of each row's queen on a square of side 4 or more: two staircases of knight's moves, mended as Hoffman,
+/// Loessi and Moore (1969) show. When the side is prime to 6, it is a solution on the torus too.
+pub fn staircase(side: usize, wraps: bool) -> Option<Vec<usize>> {
+    if side < 4 || (wraps && !matches!(side % 6, 1 | 5)) {
+        return None;
+    }
+    let (mut odd, mut even): (Vec<_>, Vec<_>) = (0..side).partition(|column| column % 2 == 1);
+    match side % 6 {
+        2 => {
+            even.swap(0, 1);
+            even[2..].rotate_left(1);
+        }
+        3 => {
+            odd.rotate_left(1);
+            even.rotate_left(2);
+        }
+        _ => {}
+    }
+    Some([odd, even].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::random::Random;
+
+    fn plainly(rows: &[Row]) -> u128 {
+        let Some(row) = rows.first() else { return 1 };
+        bits(row.free.into()).map(|column| plainly(&after(rows, (row.number, column as u32)))).sum()
+    }
+
+    #[test]
+    fn every_engine_agrees_with_plain_backtracking() {
+        let mut random = Random::new(3);
+        let squares = (0..=11).map(|side| (0..side).map(|number| Row { number, free: (1 << side) - 1 }).collect());
+        let ragged = (0..60).map(|case| {
+            let (height, width) = if case % 2 == 0 { (12, 11) } else { (32, 32) };
+            let mut numbers: Vec<u32> = (0..height).collect();
+            random.shuffle(&mut numbers);
+            numbers.truncate(1 + random.below(if width == 32 { 4 } else { 11 }));
+            numbers.sort_unstable();
+            let row = |number| Row { number, free: (random.bits() | random.bits()) as u32 >> (32 - width) };
+            numbers.into_iter().map(row).collect::<Vec<_>>()
+        });
+        for rows in squares.chain(ragged) {
+            let (expected, budget) = (plainly(&rows), Budget::default());
+            for engine in Engine::available() {
+                assert_eq!(count_with(rows.clone(), engine, Share::WHOLE, &budget), Ok(expected), "{rows:?}");
+                let undivided = engine.count(&rows, &mut vec![Stack::EMPTY; rows.len()], &budget);
+                assert_eq!(undivided, Ok(expected as u64), "{rows:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Keeps count of the candidates that each need has left, to branch on the need that has fewest.
+
+/// On a huge board, looking at every need at every step would take longer than the search.
+const MOST_COMPARED: usize = 1024;
+
+#[derive(Clone)]
+pub struct Scarcity {
+    left: Vec<u32>,
+    /// One bit a need: it has some candidate; it has exactly one.
+    some: Vec<u64>,
+    one: Vec<u64>,
+    alive: usize,
+}
+
+fn members(words: &[u64]) -> impl Iterator<Item = usize> {
+    words
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| **word != 0)
+        .flat_map(|(at, &word)| bits(word).map(move |bit| at * 64 + bit))
+}
+
+/// The positions of a word's ones, from the lowest.
+pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+impl Scarcity {
+    pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {
+        let words = vec![0; left.len().div_ceil(64)];
+        let mut scarcity = Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
+        left.enumerate().for_each(|(need, left)| (0..left).for_each(|_| scarcity.gain(need)));
+        scarcity
+    }
+
+    /// How many needs still have a candidate.
+    pub fn alive(&self) -> usize {
+        self.alive
+    }
+
+    #[inline]
+    pub fn gain(&mut self, need: usize) {
+        self.cross(need, self.left[need]);
+        self.alive += usize::from(self.left[need] == 0);
+        self.left[need] += 1;
+    }
+
+    #[inline]
+    pub fn lose(&mut self, need: usize) {
+        self.left[need] -= 1;
+        self.alive -= usize::from(self.left[need] == 0);
+        self.cross(need, self.left[need]);
+    }
+
+    /// Records a change, either way, between `fewer` candidates and one more.
+    #[inline]
+    fn cross(&mut self, need: usize, fewer: u32) {
+        self.some[need / 64] ^= u64::from(fewer == 0) << (need % 64);
+        self.one[need / 64] ^= u64::from(fewer <= 1) << (need % 64);
+    }
+
+    /// The first of the needs that have fewest candidates, but some.
+    pub fn scarcest(&self) -> Option<usize> {
+        let fewest = || members(&self.some).take(MOST_COMPARED).min_by_key(|&need| self.left[need]);
+        members(&self.one).next().or_else(fewest)
+    }
+}

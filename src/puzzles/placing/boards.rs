@@ -1,0 +1,71 @@
+//! What the puzzles whose solutions are boards have in common: the form of an answer, and classes under symmetry.
+
+use num_bigint::BigUint;
+
+use crate::math::grid::Symmetry;
+use crate::puzzles::{Proof, UpTo};
+use crate::render::brief;
+use crate::report::{Result, fail};
+use crate::value::{Board, Value};
+
+pub fn cell_name(board: &Board, cell: usize) -> String {
+    brief(&board.name_of(cell))
+}
+
+pub fn size_of(board: &Board) -> String {
+    format!("{} by {}", board.height(), board.width())
+}
+
+pub fn filled_cells(board: &Board) -> impl Iterator<Item = usize> {
+    board.shape().cells().filter(|&cell| !board.contents()[cell].is_none())
+}
+
+/// The answer as a board of the puzzle's shape, or else its fault.
+pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&'a Board, Proof> {
+    let Value::Board(answer) = answer else { return Err(Proof::wrong_kind("a board", answer)) };
+    if (answer.height(), answer.width()) != (board.height(), board.width()) {
+        return Err(Proof::fault(format!(
+            "The puzzle's board is {}, and this one is {}.",
+            size_of(board),
+            size_of(answer)
+        )));
+    }
+    let Some(cell) = (0..board.contents().len()).find(|&cell| board.get(cell).is_some() != answer.get(cell).is_some())
+    else {
+        return Ok(answer);
+    };
+    let (has, lacks) =
+        if board.get(cell).is_some() { ("puzzle's board", "answer") } else { ("answer", "puzzle's board") };
+    let text = format!("The {has} has a cell {}, and the {lacks} has none.", cell_name(board, cell));
+    Err(Proof::fault(text).with("cells", [board.name_of(cell)]))
+}
+
+pub fn only_symmetry(up_to: UpTo) -> Result<()> {
+    if up_to.reversal {
+        fail!("a board has no direction to reverse"; "write `up_to: \"symmetry\"`");
+    }
+    Ok(())
+}
+
+/// A rotation or reflection, and where it sends each cell.
+pub type Motion = (Symmetry, Vec<usize>);
+
+/// Those that keep a board's shape and what it holds, the identity first.
+pub fn motions(board: &Board) -> Vec<Motion> {
+    let (mut motions, contents) = (board.shape().symmetries(), board.contents());
+    motions.retain(|(_, map)| map.iter().zip(contents).all(|(&to, content)| contents[to] == *content));
+    motions
+}
+
+pub fn images(solution: &Value, motions: &[Motion]) -> Vec<Value> {
+    let Value::Board(board) = solution else { return Vec::new() };
+    motions.iter().map(|(_, map)| board.permuted(map).into()).collect()
+}
+
+/// Burnside's lemma: the classes number the mean, over a group, of the solutions that each member keeps.
+/// `kept_by` is given `None` for a motion that moves no cell.
+pub fn classes(motions: &[Motion], mut kept_by: impl FnMut(Option<&Motion>) -> Result<BigUint>) -> Result<BigUint> {
+    let moves = |motion: &&Motion| motion.1.iter().enumerate().any(|(from, &to)| from != to);
+    let kept = motions.iter().map(|motion| kept_by(Some(motion).filter(moves)));
+    Ok(kept.sum::<Result<BigUint>>()? / motions.len())
+}

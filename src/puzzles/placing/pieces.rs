@@ -1,0 +1,267 @@
+//! Pieces of one kind on a board, none attacking another.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::boards::{self, Motion, cell_name, filled_cells, same_shape, size_of};
+use crate::kernels::placing::pieces::Problem;
+use crate::kernels::share::Share;
+use crate::math::grid::{Shape, Symmetry};
+use crate::math::piece::Piece;
+use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::report::{Error, Result, counted};
+use crate::value::{Board, Cx, Value, Walk, walk_of, walk_with};
+
+const LETTERS: [(fn() -> Piece, &str, &str); 5] = [
+    (Piece::queen, "Q", "queen"),
+    (Piece::rook, "R", "rook"),
+    (Piece::bishop, "B", "bishop"),
+    (Piece::king, "K", "king"),
+    (Piece::knight, "N", "knight"),
+];
+
+pub struct Placement {
+    /// With `letter` for each given piece.
+    board: Board,
+    problem: Problem,
+    symmetric: Vec<Symmetry>,
+    /// `None` for as many as fit.
+    wanted: Option<usize>,
+    letter: &'static str,
+    noun: &'static str,
+    most: OnceCell<Option<usize>>,
+    motions: OnceCell<Vec<Motion>>,
+}
+
+fn motion_name(symmetry: Symmetry) -> &'static str {
+    match symmetry {
+        Symmetry::HalfTurn => "a half turn",
+        Symmetry::Transpose => "reflection in the diagonal from the top left",
+        Symmetry::AntiTranspose => "reflection in the diagonal from the bottom left",
+        Symmetry::Mirror => "reflection left for right",
+        Symmetry::Flip => "reflection top for bottom",
+        _ => "a quarter turn",
+    }
+}
+
+impl Placement {
+    pub fn new(
+        piece: &Piece,
+        board: &Board,
+        wanted: Option<usize>,
+        symmetric: Vec<Symmetry>,
+        wraps: bool,
+    ) -> Result<Self> {
+        let known = LETTERS.iter().find(|(known, ..)| known() == *piece);
+        let (letter, noun) = known.map_or(("X", "piece"), |&(_, letter, noun)| (letter, noun));
+        let given: Vec<_> = filled_cells(board).collect();
+        for &cell in given.iter().filter(|_| known.is_some()) {
+            let held = board.contents()[cell].as_str();
+            if let Some((.., other)) = LETTERS.iter().find(|(_, mark, _)| held == Some(mark) && *mark != letter) {
+                return Err(Error::new(format!(
+                    "this puzzle places {noun}s, and {} holds a {other}",
+                    cell_name(board, cell)
+                ))
+                .hint(format!(
+                    "write {letter} for a {noun} that is already placed, or # for a cell that is not to be used"
+                ))
+                .in_argument("board"));
+            }
+        }
+        let whole = Shape::rectangle(board.height(), board.width());
+        let map = |&symmetry: &Symmetry| {
+            whole.cell_map(symmetry).ok_or_else(|| {
+                Error::new(format!("{} needs a square board, and this is {}", motion_name(symmetry), size_of(board)))
+                    .in_argument("symmetric")
+            })
+        };
+        let symmetries = symmetric.iter().map(map).collect::<Result<_>>()?;
+        let problem = Problem { shape: Shape::clone(board.shape()), piece: piece.clone(), wraps, given, symmetries };
+        let board =
+            board.with_contents(|cell| if board.contents()[cell].is_none() { Value::None } else { letter.into() });
+        Ok(Self { board, problem, symmetric, wanted, letter, noun, most: OnceCell::new(), motions: OnceCell::new() })
+    }
+
+    /// How many pieces a solution has, or `None` if even the given ones will not do.
+    fn pieces(&self, cx: Cx) -> Result<Option<usize>> {
+        if let Some(known) = self.wanted.map(Some).or(self.most.get().copied()) {
+            return Ok(known);
+        }
+        let most = self.problem.most(cx.budget())?;
+        Ok(*self.most.get_or_init(|| most))
+    }
+
+    fn show(&self, cells: Vec<usize>) -> Value {
+        let mut board = self.board.clone();
+        cells.into_iter().for_each(|cell| *board.content_mut(cell) = self.letter.into());
+        board.into()
+    }
+
+    /// The first two pieces on a board that attack each other, found by making each one's moves.
+    fn attack(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
+        let (height, width) = (board.height() as i64, board.width() as i64);
+        let gaits = self.problem.piece.gaits().iter();
+        let moves: Vec<_> = gaits.flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides))).collect();
+        for cell in filled_cells(board) {
+            cx.budget().check()?;
+            for &((down, right), rides) in &moves {
+                let (mut row, mut column) = (cell as i64 / width, cell as i64 % width);
+                loop {
+                    (row, column) = (row + i64::from(down), column + i64::from(right));
+                    if self.problem.wraps {
+                        (row, column) = (row.rem_euclid(height), column.rem_euclid(width));
+                    }
+                    let other = (row * width + column) as usize;
+                    if !(0..height).contains(&row) || !(0..width).contains(&column) || other == cell {
+                        break;
+                    }
+                    if !board.contents()[other].is_none() {
+                        let (a, b) = (cell_name(board, cell), cell_name(board, other));
+                        let text = format!("The {}s on {a} and {b} attack each other.", self.noun);
+                        return Ok(Some(
+                            Proof::new(reason, text).with("cells", [cell, other].map(|at| board.name_of(at))),
+                        ));
+                    }
+                    if !rides {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The rotations and reflections that turn every solution into a solution.
+    fn motions(&self) -> &[Motion] {
+        self.motions.get_or_init(|| {
+            let (mut motions, size) = (boards::motions(&self.board), self.board.contents().len());
+            // A torus that is not square cannot be turned, though the cells that are left of it could.
+            motions.retain(|(symmetry, _)| {
+                !(self.problem.wraps && symmetry.swaps_axes() && self.board.height() != self.board.width())
+            });
+            // Each cell is labelled with the least of those that `symmetric:` ties it to; a motion must keep the ties.
+            let mut label: Vec<_> = (0..size).collect();
+            for map in self.problem.symmetries.iter().cycle().take(8 * self.symmetric.len()) {
+                (0..size).for_each(|cell| label[cell] = label[cell].min(label[map[cell]]));
+            }
+            let mut is_usable = vec![true; size];
+            (0..size)
+                .filter(|&place| self.board.get(place).is_none())
+                .for_each(|place| is_usable[label[place]] = false);
+            motions.retain(|(_, motion)| {
+                (0..size).filter(|&cell| is_usable[label[cell]]).all(|cell| {
+                    let image = label[motion[cell]];
+                    is_usable[image] && image == label[motion[label[cell]]]
+                })
+            });
+            motions
+        })
+    }
+}
+
+impl Puzzle for Placement {
+    fn describe(&self) -> String {
+        let pieces =
+            self.wanted.map_or_else(|| format!("the most {}s", self.noun), |wanted| counted(wanted, self.noun));
+        format!("{pieces} on {}", size_of(&self.board))
+    }
+
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        let given = self.problem.given.len();
+        let crowded = self.wanted.filter(|&wanted| wanted < given).map(|wanted| {
+            let text =
+                format!("The board already holds {}, and only {wanted} may stand on it.", counted(given, self.noun));
+            Proof::new(Reason::Clash, text)
+        });
+        Ok(self.attack(cx, &self.board, Reason::Clash)?.or(crowded))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let (noun, wanted) = (self.noun, self.wanted.unwrap_or(0));
+        Ok(match self.problem.bound(cx.budget())? {
+            None => Proof::new(
+                Reason::Clash,
+                format!("The symmetry sends a given {noun} to a missing cell, or to one where it is attacked."),
+            ),
+            Some(bound) if bound < wanted => {
+                let text = format!(
+                    "The cells that can be used fall into {}, and in each the cells all attack one another. \
+                     A group holds one {noun} at most, so there is no room for {wanted}.",
+                    counted(bound, "group")
+                );
+                Proof::new(Reason::Search, text).with("groups", bound)
+            }
+            Some(_) => Proof::new(
+                Reason::Search,
+                format!("Every way to place {} was tried, and none works.", counted(wanted, noun)),
+            ),
+        })
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(None) };
+        Ok(self.problem.find(pieces, cx.budget())?.map(|cells| self.show(cells)))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(walk_of([])) };
+        let mut placements = self.problem.list(pieces, cx.budget())?;
+        Ok(walk_with(move |cx| Ok(placements.next(cx.budget())?.map(|cells| self.show(cells)))))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        self.count_share(cx, Share::WHOLE)
+    }
+
+    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(Some(BigUint::ZERO)) };
+        Ok(Some(self.problem.count(pieces, share, cx.budget())?))
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(Some(BigUint::ZERO)) };
+        let kept_by = |motion: Option<&Motion>| {
+            let mut problem = self.problem.clone();
+            problem.symmetries.extend(motion.map(|(_, map)| map.clone()));
+            Ok(problem.count(pieces, Share::WHOLE, cx.budget())?)
+        };
+        boards::classes(self.motions(), kept_by).map(Some)
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        boards::only_symmetry(up_to)
+    }
+
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        Ok(boards::images(solution, self.motions()))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let (board, noun) = match same_shape(&self.board, answer) {
+            Ok(board) => (board, self.noun),
+            Err(fault) => return Ok(Some(fault)),
+        };
+        let at = |cell, text| Ok(Some(Proof::fault(text).with("cells", [board.name_of(cell)])));
+        if let Some(&cell) = self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none()) {
+            return at(cell, format!("The {noun} given on {} is gone.", cell_name(board, cell)));
+        }
+        if let Some(attack) = self.attack(cx, board, Reason::Fault)? {
+            return Ok(Some(attack));
+        }
+        for (&symmetry, map) in self.symmetric.iter().zip(&self.problem.symmetries) {
+            if let Some(cell) = filled_cells(board).find(|&cell| board.contents()[map[cell]].is_none()) {
+                let (from, to) = (cell_name(board, cell), cell_name(board, map[cell]));
+                return at(
+                    cell,
+                    format!("Under {}, the {noun} on {from} goes to {to}, which has none.", motion_name(symmetry)),
+                );
+            }
+        }
+        let (placed, wanted) = (filled_cells(board).count(), self.pieces(cx)?.unwrap_or(0));
+        let demand = if self.wanted.is_some() { "the puzzle asks for" } else { "there is room for" };
+        Ok((placed != wanted)
+            .then(|| Proof::fault(format!("The board holds {}, and {demand} {wanted}.", counted(placed, noun)))))
+    }
+}
