@@ -1,4 +1,5 @@
-//! Lists the files of the standard library with the names that each declares, so that none is read at start-up.
+//! Lists the files of the standard library with the names that each declares, so that none is read at start-up,
+//! and the sheets of the course.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -31,5 +32,7 @@ fn main() -> io::Result<()> {
     let stdlib = table("stdlib", |name, include, text| {
         format!("LibraryFile {{ name: {name:?}, text: {include}, names: &{:?} }},", public_names(text))
     })?;
-    fs::write(Path::new(&out).join("stdlib.rs"), stdlib)
+    fs::write(Path::new(&out).join("stdlib.rs"), stdlib)?;
+    let course = table("examples/course", |name, include, _| format!("(\"{name}.rec\", {include}),"))?;
+    fs::write(Path::new(&out).join("course.rs"), course)
 }

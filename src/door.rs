@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::interp::{Mode, Session};
 use crate::math::budget::{Budget, Limits};
-use crate::report::{Look, Origin};
+use crate::report::{Look, Origin, draw};
 use crate::value::{Host, data};
 use crate::{builtins, render};
 
@@ -70,6 +70,6 @@ pub fn run(source: &str) -> Result<Outcome, Report> {
     });
     match value {
         Ok(value) => Ok(Outcome { printed: printed.take(), value }),
-        Err(error) => Err(Report { message: error.message.clone(), drawn: session.report(&error, Look::Plain) }),
+        Err(error) => Err(Report { message: error.message.clone(), drawn: draw(&error, Look::Plain) }),
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{LIBRARY_FILES, TOPICS};
 use crate::render::indented;
-use crate::report::{Origin, Sources, closest};
-use crate::syntax::{self, ast::StatementKind};
+use crate::report::{Origin, Result, Sources, closest, fail};
+use crate::syntax::{self, ast::StatementKind, foreign_name};
+use crate::value::{Cx, Value};
 
 pub struct Page {
     pub topic: String,
@@ -82,11 +83,26 @@ pub fn pages() -> Vec<Page> {
     pages
 }
 
-/// The page for a name; or a list of the pages that mention all the words; or `None`.
-pub fn look_up(query: &str) -> Option<String> {
+/// What there is to say about a function, some words, or a value's kind.
+pub fn help(cx: Cx, subject: &Value) -> String {
+    let query = match subject {
+        Value::Function(function) => {
+            let signature = cx.signature(function);
+            let name = signature.name.as_deref().unwrap_or("fn");
+            return Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc).to_text();
+        }
+        Value::Native(builtin) => builtin.name(),
+        Value::Str(words) => words,
+        other => other.kind().name(),
+    };
+    look_up(query).unwrap_or_else(|error| error.message.clone())
+}
+
+/// The page for a name, or else a list of the pages that mention all the words.
+pub fn look_up(query: &str) -> Result<String> {
     let pages = pages();
     if let Some(page) = pages.iter().find(|page| page.name == query) {
-        return Some(page.to_text());
+        return Ok(page.to_text());
     }
     let words: Vec<_> = query.to_lowercase().split_whitespace().map(stem).collect();
     let near = closest(query, pages.iter().map(|page| page.name.as_str()));
@@ -100,7 +116,10 @@ pub fn look_up(query: &str) -> Option<String> {
     let mut found: Vec<_> = pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
     found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
     let rows: Vec<_> = found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect();
-    (!rows.is_empty()).then(|| crate::render::grid::table(&rows))
+    if rows.is_empty() {
+        fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"));
+    }
+    Ok(crate::render::grid::table(&rows))
 }
 
 /// So that `sliding` finds `slide`, and `mazes` finds `maze`.

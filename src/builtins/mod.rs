@@ -5,6 +5,7 @@ mod collections;
 mod combinatorics;
 mod declare;
 mod graphs;
+mod groups;
 mod integers;
 mod json;
 pub mod manual;
@@ -13,6 +14,7 @@ mod moves;
 mod numbers;
 mod numeration;
 mod permutations;
+mod pictures;
 mod placing;
 mod routes;
 mod sequences;
@@ -39,13 +41,14 @@ pub static TOPICS: &[Topic] = &[
     Topic { title: "Puzzles of your own", groups: &[modelling::BUILTINS] },
     Topic { title: "Boards and pieces", groups: &[boards::BUILTINS, boards::CONSTANTS] },
     Topic { title: "Graphs", groups: &[graphs::BUILTINS] },
-    Topic { title: "Permutations", groups: &[permutations::BUILTINS] },
+    Topic { title: "Permutations", groups: &[permutations::BUILTINS, groups::BUILTINS] },
     Topic {
         title: "Numbers",
         groups: &[numbers::BUILTINS, numbers::CONSTANTS, integers::BUILTINS, numeration::BUILTINS],
     },
     Topic { title: "Collections", groups: &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS] },
     Topic { title: "Text", groups: &[strings::BUILTINS, json::BUILTINS] },
+    Topic { title: "Pictures", groups: &[pictures::BUILTINS] },
     Topic { title: "Input, output, chance and errors", groups: &[system::BUILTINS] },
 ];
 

@@ -135,11 +135,14 @@ builtins!(
         Ok(if AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.is_even() { 1 } else { -1 })
     }
 
-    /// The least power of a permutation that is the identity.
+    /// The least power of a permutation that is the identity; or the number of members of a group.
     ///
     /// > order((1 2 3)(4 5))
     /// 6
     fn order(cx: Cx, what: Value) -> Result<Value> {
+        if let Some(group) = what.as_object::<super::groups::Generated>() {
+            return group.order(cx);
+        }
         Ok(AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.order().into())
     }
 

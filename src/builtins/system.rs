@@ -7,11 +7,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::declare::builtins;
-use super::manual::{self, Page};
+use super::manual;
 use crate::math::random::Random;
 use crate::render;
 use crate::report::{Error, Result, clean_text, fail};
-use crate::value::{Callable, Cx, Effect, Items, Rest, Text, Value, data, expected, guard, number};
+use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, guard, number};
 
 /// Uniform below a positive bound, by rejection.
 fn below(random: &mut Random, bound: &BigUint) -> BigUint {
@@ -22,22 +22,6 @@ fn below(random: &mut Random, bound: &BigUint) -> BigUint {
             return draw;
         }
     }
-}
-
-fn help_text(cx: Cx, subject: Option<Value>) -> Result<String> {
-    let query = match &subject {
-        None => return Ok(manual::contents()),
-        Some(Value::Function(function)) => {
-            let signature = cx.signature(function);
-            let name = signature.name.as_deref().unwrap_or("fn");
-            return Ok(Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc).to_text());
-        }
-        Some(Value::Native(builtin)) => builtin.name(),
-        Some(Value::Str(words)) => words,
-        Some(other) => other.kind().name(),
-    };
-    Ok(manual::look_up(query)
-        .unwrap_or_else(|| format!("The reference has nothing on {}.", render::brief(&query.into()))))
 }
 
 builtins!(
@@ -168,7 +152,7 @@ builtins!(
     ///   > isqrt(99)
     ///   9
     fn help(cx: Cx, subject: Option<Value>) -> Result<Effect> {
-        let text = help_text(cx, subject)? + "\n";
+        let text = subject.map_or_else(manual::contents, |subject| manual::help(cx, &subject)) + "\n";
         cx.host().print(&text).map(|()| Effect::default())
     }
 );

@@ -31,6 +31,12 @@ impl FromValue for Share {
     }
 }
 
+/// Once a search has ended well, what it reported of its progress is no longer true.
+fn searching<T>(cx: Cx, search: impl FnOnce(Cx) -> Result<T>) -> Result<T> {
+    let outer = cx.budget().progress();
+    search(cx).inspect(|_| cx.budget().set_progress(outer))
+}
+
 fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Result<Value> {
     let mut cursor = Cursor::finite(cx, items).map_err(|error| error.in_argument("what"))?;
     let Some(join) = join else {
@@ -52,10 +58,10 @@ builtins!(
     /// > solve(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 10)).states
     /// [1, 2, 4, 5, 10]
     fn solve(cx: Cx, puzzle: AnyPuzzle, #[named] method: Option<Value>) -> Result<Option<Value>> {
-        match method {
+        searching(cx, |cx| match method {
             Some(method) => puzzle.0.solve_by(cx, &method),
             None => puzzle.solve(cx),
-        }
+        })
     }
 
     /// All the solutions, lazily. `up_to:` is `"reversal"`, `"symmetry"` or a list of both, and keeps one of each class.
@@ -83,10 +89,8 @@ builtins!(
     ) -> Result<Value> {
         let items = match what.as_object::<AnyPuzzle>() {
             Some(puzzle) if test.is_none() => {
-                return Ok(puzzle
-                    .solutions(up_to.unwrap_or_default())?
-                    .count(cx, part.unwrap_or(Share::WHOLE))?
-                    .into());
+                let solutions = puzzle.solutions(up_to.unwrap_or_default())?;
+                return searching(cx, |cx| solutions.count(cx, part.unwrap_or(Share::WHOLE))).map(Value::from);
             }
             Some(puzzle) if part.is_none() => Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?),
             _ if up_to.is_some() || part.is_some() => {
@@ -109,7 +113,7 @@ builtins!(
     /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).text
     /// "The moves reach 4 states from the start, and none of them is a goal."
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
-        let Some(answer) = answer else { return puzzle.explain(cx) };
+        let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };
         Ok(puzzle.0.fault(cx, &answer)?.unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
     }
 
@@ -131,7 +135,7 @@ builtins!(
     /// > distance(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 100))
     /// 8
     fn distance(cx: Cx, puzzle: AnyPuzzle) -> Result<Option<Value>> {
-        puzzle.distance(cx)
+        searching(cx, |cx| puzzle.distance(cx))
     }
 
     /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance, and the `farthest`.
@@ -139,7 +143,7 @@ builtins!(
     /// > explore(puzzle(start: 0, moves: n => [(n + 1) % 6, (n + 5) % 6]))
     /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
     fn explore(cx: Cx, puzzle: AnyPuzzle) -> Result<Value> {
-        puzzle.0.survey(cx, Survey::Layers)
+        searching(cx, |cx| puzzle.0.survey(cx, Survey::Layers))
     }
 
     /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an error.

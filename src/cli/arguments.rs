@@ -40,6 +40,38 @@ pub enum Command {
         #[arg(long, conflicts_with = "words")]
         markdown: bool,
     },
+    /// Follow a course: edit a file, save it, and see it marked
+    Learn {
+        /// Where your work is kept
+        #[arg(default_value = "rec-course")]
+        folder: PathBuf,
+        /// A teacher's folder of sheets, in place of the built-in course
+        #[arg(long, value_name = "FOLDER")]
+        sheets: Option<PathBuf>,
+    },
+    /// Print a sheet without its answers and its hidden parts
+    Handout { sheet: PathBuf },
+    /// Mark pupils' files by a sheet, each exercise within 5 seconds and 512 MiB unless told otherwise
+    Grade {
+        sheet: PathBuf,
+        /// Pupils' files, or folders of them
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Print the marks as CSV
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+        /// Print the marks and the feedback as JSON
+        #[arg(long)]
+        json: bool,
+        /// Write a file of feedback for each pupil into this folder
+        #[arg(long, value_name = "FOLDER")]
+        feedback: Option<PathBuf>,
+    },
+    /// Print a shell's script for completing this command
+    Completions { shell: clap_complete::Shell },
+    /// What `grade` and `learn` start for each file. It is no part of the interface.
+    #[command(hide = true)]
+    MarkApart,
 }
 
 #[derive(Args, Clone)]

@@ -51,6 +51,15 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     replace().map_err(|error| failure("write", format!("`{}`", path.display()), &error))
 }
 
+/// Leaves a file that exists as it is.
+pub fn write_new(path: &Path, text: &str) -> Result<()> {
+    if path.symlink_metadata().is_ok() { Ok(()) } else { write(path, text) }
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| failure("make", format!("`{}`", path.display()), &error))
+}
+
 /// The files given, and the scripts within the folders given, in order of name.
 pub fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();

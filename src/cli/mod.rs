@@ -1,28 +1,47 @@
 //! The `recre` command: the only code that touches the terminal.
 
 mod arguments;
+mod console;
 mod files;
 mod host;
+mod ink;
+mod progress;
 mod repl;
 mod runner;
+mod teaching;
 mod testing;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::builtins::manual;
-use crate::report::Origin;
+use crate::report::{Origin, Result};
 use arguments::{Arguments, Command};
 use runner::{Runner, Status};
+use teaching::{grade, handout, learn, worker};
 
 pub fn command() -> ExitCode {
     let arguments = Arguments::parse();
     let runner = Runner::new(arguments.settings);
     let status = match (arguments.command, arguments.code, arguments.script.split_first()) {
         (Some(Command::Test { paths }), ..) => testing::test(&runner, &paths),
-        (Some(Command::Doc { words, markdown }), ..) => doc(&runner, &words.join(" "), markdown),
+        (Some(Command::Doc { words, markdown }), ..) => runner.conclude(doc(&words.join(" "), markdown)),
+        (Some(Command::Learn { folder, sheets }), ..) => {
+            runner.conclude(learn::learn(&runner, &folder, sheets.as_deref()))
+        }
+        (Some(Command::Handout { sheet }), ..) => runner.conclude(handout::handout(&runner, &sheet)),
+        (Some(Command::Grade { sheet, files, csv, json, feedback }), ..) => {
+            let format = match (csv, json) {
+                (true, _) => grade::Format::Csv,
+                (_, true) => grade::Format::Json,
+                _ => grade::Format::Table,
+            };
+            runner.conclude(grade::grade(&runner, &sheet, &files, format, feedback.as_deref()))
+        }
+        (Some(Command::Completions { shell }), ..) => runner.conclude(completions(shell)),
+        (Some(Command::MarkApart), ..) => runner.conclude(worker::serve(&runner)),
         (None, Some(code), _) => runner.script(Origin::Typed, Ok(code), arguments.script),
         (None, None, Some((file, rest))) => {
             runner.script(Origin::File(file.into()), files::read(file.as_ref()), rest.to_vec())
@@ -30,18 +49,20 @@ pub fn command() -> ExitCode {
         (None, None, None) if std::io::stdin().is_terminal() => repl::run(&runner),
         (None, None, None) => runner.script(Origin::Typed, files::read_input(), Vec::new()),
     };
-    ExitCode::from(status as u8)
+    console::settle();
+    ExitCode::from(if status == Status::Success { runner.conclude(console::flush()) } else { status } as u8)
 }
 
-fn doc(runner: &Runner, query: &str, markdown: bool) -> Status {
-    let text = match query {
-        _ if markdown => Some(manual::markdown().trim_end().to_owned()),
-        "" => Some(manual::contents()),
-        _ => manual::look_up(query),
-    };
-    let missing = || {
-        crate::report::Error::new(format!("the reference has nothing on `{query}`"))
-            .hint("`recre doc` lists every name")
-    };
-    runner.conclude(text.ok_or_else(missing).and_then(|text| host::say(&text)))
+fn doc(query: &str, markdown: bool) -> Result<()> {
+    match query {
+        _ if markdown => console::write_out(&manual::markdown()),
+        "" => console::say(&manual::contents()),
+        _ => console::say(&manual::look_up(query)?),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "recre", &mut script);
+    console::write_out(&String::from_utf8_lossy(&script))
 }

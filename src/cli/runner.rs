@@ -6,11 +6,12 @@ use std::rc::Rc;
 use clap::ColorChoice;
 
 use super::arguments::Settings;
-use super::host::{Terminal, remark, say};
+use super::console::{remark, say};
+use super::host::Terminal;
 use crate::interp::{Library, Mode, Session};
 use crate::math::budget::{Budget, Limits, Stop};
-use crate::report::{Cause, Error, Look, Origin, Result, Sources, counted, draw};
-use crate::value::data;
+use crate::report::{Cause, Error, Look, Origin, Result, counted, draw};
+use crate::value::{Host, data};
 use crate::{builtins, render};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +33,7 @@ impl Runner {
         if let Some(threads) = settings.threads {
             let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         }
+        super::progress::watch(budget.clone());
         Self { settings, budget, library: builtins::library() }
     }
 
@@ -50,27 +52,25 @@ impl Runner {
         }
     }
 
+    pub fn host(&self, arguments: Vec<String>) -> Box<dyn Host> {
+        Box::new(Terminal { arguments, is_safe: self.settings.safe })
+    }
+
     pub fn session(&self, arguments: Vec<String>) -> Session {
-        Session::new(
-            self.library.clone(),
-            Box::new(Terminal { arguments, is_safe: self.settings.safe }),
-            self.budget.clone(),
-        )
+        Session::new(self.library.clone(), self.host(arguments), self.budget.clone())
     }
 
     /// Shows an error on stderr, and gives the status that it calls for.
-    pub fn complain(&self, error: &Error, session: Option<&Session>) -> Status {
+    pub fn complain(&self, error: &Error) -> Status {
         if error.cause == Cause::OutputClosed {
             return Status::Success;
         }
-        let look = self.look(&std::io::stderr());
-        remark(&session.map_or_else(|| draw(error, &Sources::default(), look), |session| session.report(error, look)));
+        remark(&draw(error, self.look(&std::io::stderr())));
         if error.cause == Cause::Stopped(Stop::Interrupted) { Status::Interrupted } else { Status::Failure }
     }
 
-    /// The status of a command whose error, if any, points into no script.
     pub fn conclude(&self, result: Result<()>) -> Status {
-        result.map_or_else(|error| self.complain(&error, None), |()| Status::Success)
+        result.map_or_else(|error| self.complain(&error), |()| Status::Success)
     }
 
     /// Runs a script. Code that is not from a file also has its last value printed.
@@ -84,7 +84,7 @@ impl Runner {
         if let (skipped @ 1.., Origin::File(path)) = (session.skipped_exercises(), &origin) {
             remark(&format!("{} skipped; `recre test {}` runs them", counted(skipped, "exercise"), path.display()));
         }
-        let status = result.map_or_else(|error| self.complain(&error, Some(&session)), |()| Status::Success);
+        let status = self.conclude(result);
         // The process is about to end, which frees it all faster.
         std::mem::forget(session);
         status

@@ -2,48 +2,92 @@
 
 use std::path::{Path, PathBuf};
 
+use super::console::say;
 use super::files;
-use super::host::say;
 use super::runner::{Runner, Status};
+use super::teaching::marking::{Marking, Verdict};
+use super::teaching::{Document, Sheet};
 use crate::interp::Mode;
-use crate::report::{Origin, Result};
+use crate::math::budget::Stop;
+use crate::report::{Cause, Error, Look, Result, draw};
 
-#[derive(Default)]
-struct Totals {
+struct Tester<'a> {
+    runner: &'a Runner,
     passed: usize,
     failed: usize,
-    is_interrupted: bool,
+    to_do: usize,
+    /// One mistake can fail a file and several of its exercises, but is shown once.
+    shown: Vec<String>,
 }
 
 pub fn test(runner: &Runner, paths: &[PathBuf]) -> Status {
     runner.catch_interrupts();
-    let mut totals = Totals::default();
+    let mut tester = Tester { runner, passed: 0, failed: 0, to_do: 0, shown: Vec::new() };
     let run = files::scripts(paths).and_then(|scripts| {
-        for script in &scripts {
-            test_file(runner, script, &mut totals)?;
-            if totals.is_interrupted {
-                break;
-            }
-        }
-        say(&format!("{} passed, {} failed", totals.passed, totals.failed))
+        scripts.iter().try_for_each(|script| tester.file(script))?;
+        let to_do = if tester.to_do > 0 { format!(", {} to do", tester.to_do) } else { String::new() };
+        say(&format!("{} passed, {} failed{to_do}", tester.passed, tester.failed))
     });
     match runner.conclude(run) {
-        _ if totals.is_interrupted => Status::Interrupted,
-        Status::Success if totals.failed == 0 => Status::Success,
-        _ => Status::Failure,
+        Status::Success if tester.failed + tester.to_do > 0 => Status::Failure,
+        status => status,
     }
 }
 
-fn test_file(runner: &Runner, path: &Path, totals: &mut Totals) -> Result<()> {
-    let mut session = runner.session(Vec::new());
-    session.tally().failures = Some(Vec::new());
-    let result = files::read(path).and_then(|text| session.run(Origin::File(path.to_owned()), &text, Mode::Script));
-    let mut failures = session.tally().failures.take().unwrap_or_default();
-    failures.extend(result.err());
-    for failure in &failures {
-        totals.is_interrupted |= runner.complain(failure, Some(&session)) == Status::Interrupted;
+impl Tester<'_> {
+    /// Gives back only an error that ends the whole run.
+    fn note(&mut self, result: Result<()>) -> Result<Verdict> {
+        let verdict = Verdict::of(&result);
+        match result {
+            Ok(()) => self.passed += 1,
+            Err(error) if matches!(error.cause, Cause::Stopped(Stop::Interrupted) | Cause::OutputClosed) => {
+                return Err(error);
+            }
+            Err(_) if verdict == Verdict::ToDo => self.to_do += 1,
+            Err(error) => {
+                self.failed += 1;
+                let drawn = draw(&error, Look::Plain);
+                if !self.shown.iter().any(|earlier| earlier.contains(&drawn)) {
+                    self.runner.complain(&error);
+                    self.shown.push(drawn);
+                }
+            }
+        }
+        Ok(verdict)
     }
-    totals.passed += session.tally().passed;
-    totals.failed += failures.len();
-    say(&format!("{}: {}", path.display(), if failures.is_empty() { "ok" } else { "FAILED" }))
+
+    fn file(&mut self, path: &Path) -> Result<()> {
+        let (before, look) = ((self.failed, self.to_do), self.runner.look(&std::io::stdout()));
+        self.shown.clear();
+        let mut lines = Vec::new();
+        match Document::read(path).and_then(|document| Sheet::new(self.runner, document)) {
+            Err(error) => _ = self.note(Err(error))?,
+            Ok(sheet) => {
+                for failure in self.checks(&sheet.document) {
+                    self.note(Err(failure))?;
+                }
+                for exercise in sheet.exercises() {
+                    let result = Marking::of_itself(self.runner, &sheet).mark(&exercise, self.runner.host(Vec::new()));
+                    lines.push(format!("  {}", self.note(result)?.line(&exercise.written.title, look)));
+                }
+            }
+        }
+        let word = match (self.failed > before.0, self.to_do > before.1) {
+            (true, _) => "FAILED",
+            (false, true) => "to do",
+            (false, false) => "ok",
+        };
+        say(&format!("{}: {word}", path.display()))?;
+        lines.iter().try_for_each(|line| say(line))
+    }
+
+    /// Runs all but the exercises, and gives what failed.
+    fn checks(&mut self, script: &Document) -> Vec<Error> {
+        let mut session = self.runner.session(Vec::new());
+        session.tally().failures = Some(Vec::new());
+        let result = session.run(script.origin(), &script.text, Mode::Script);
+        self.passed += session.tally().passed;
+        let failures = session.tally().failures.take().unwrap_or_default();
+        failures.into_iter().chain(result.err()).map(|error| error.keeping(session.sources())).collect()
+    }
 }

@@ -11,17 +11,28 @@ use super::machine::{Code, Machine, Tally, Unwind};
 use super::nodes::Compiler;
 use super::resolve::{Resolver, may_have_effect};
 use super::symbols::{Home, Names, Namespace, Role, Symbols};
-use crate::math::budget::{Budget, Progress, Stop, Unit};
-use crate::report::{Cause, Error, Look, Origin, Result, Source, Sources, Span, draw, fail, grouped};
+use crate::math::budget::{Budget, Stop};
+use crate::math::random::Random;
+use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
-use crate::value::{Cx, Host, Value, guard};
+use crate::value::{Context, Cx, Function, Host, Signature, Value, guard};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Script,
     /// One entry at the REPL, which sees the entries before it.
     Entry,
+    /// Finds the mistakes that are refused before anything runs.
+    CompileOnly,
+}
+
+/// How far a run got.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// The top-level statements that ran to their ends.
+    pub statements: usize,
+    pub last_has_effect: bool,
 }
 
 #[derive(Default)]
@@ -32,6 +43,8 @@ pub struct Options {
     pub conceals: bool,
     /// Built-ins that this text may not name.
     pub forbidden: Vec<Rc<str>>,
+    /// The file that a `use` is relative to, if not this one.
+    pub uses_from: Option<Rc<Source>>,
 }
 
 /// A compiled file.
@@ -43,6 +56,7 @@ pub struct Module {
     /// Whether a `none` from its last statement is a result, rather than the lack of one.
     shows_none: bool,
     has_run: Cell<bool>,
+    finished_statements: Cell<usize>,
 }
 
 impl Module {
@@ -55,7 +69,7 @@ impl Module {
         self.functions.iter().for_each(|(slot, function)| machine.globals[*slot] = function.clone());
         for (code, span) in &self.statements {
             let (base, top, depth) = (machine.base, machine.top, machine.depth);
-            machine.budget.clear_progress();
+            machine.budget.set_progress(None);
             machine.base = top;
             machine.raise_top(top + code.frame_size);
             last.set(Value::None);
@@ -67,6 +81,7 @@ impl Module {
                 (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => failures.push(error),
                 (Err(error), _) => return Err(error),
             }
+            self.finished_statements.update(|finished| finished + 1);
         }
         Ok(last)
     }
@@ -84,6 +99,7 @@ pub struct Session {
     /// Files of the standard library that must run before the script does.
     unrun: Vec<Rc<Module>>,
     skipped_exercises: usize,
+    reach: Option<Reach>,
 }
 
 impl Session {
@@ -98,22 +114,33 @@ impl Session {
             library_files: FxHashSet::default(),
             unrun: Vec::new(),
             skipped_exercises: 0,
+            reach: None,
         }
     }
 
     /// Gives the value of the last statement, if that is worth showing.
     pub fn run(&mut self, origin: Origin, text: &str, mode: Mode) -> Result<Option<Value>> {
         let source = self.sources.add(origin, text);
+        self.reach = None;
         self.limited(|this| {
             let statements = parse(&source)?;
             let statements: Vec<_> = statements.iter().collect();
             this.skipped_exercises =
                 statements.iter().filter(|it| matches!(it.kind, StatementKind::Exercise(_))).count();
             let module = match mode {
-                Mode::Script => this.compile(&source, &statements, &mut Namespace::default(), &Options::default())?,
+                Mode::Script | Mode::CompileOnly => {
+                    let options = Options { runs_exercises: mode == Mode::CompileOnly, ..Options::default() };
+                    this.compile(&source, &statements, &mut Namespace::default(), &options)?
+                }
                 Mode::Entry => this.compile_entry(&source, &statements)?,
             };
-            Ok(Some(this.execute(&module)?).filter(|value| module.shows_none || !value.is_none()))
+            if mode == Mode::CompileOnly {
+                return Ok(None);
+            }
+            let last = this.execute(&module);
+            this.reach =
+                Some(Reach { statements: module.finished_statements.get(), last_has_effect: !module.shows_none });
+            Ok(Some(last?).filter(|value| module.shows_none || !value.is_none()))
         })
     }
 
@@ -122,12 +149,27 @@ impl Session {
         self.limited(|this| work(&mut this.machine))
     }
 
-    pub fn report(&self, error: &Error, look: Look) -> String {
-        draw(error, &self.sources, look)
+    /// For a new session that is to run sources parsed elsewhere, with the same chance each time.
+    pub fn adopt(&mut self, sources: Sources, seed: u64) {
+        self.sources = sources;
+        *self.machine.random() = Random::new(seed);
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
     }
 
     pub fn tally(&mut self) -> &mut Tally {
         &mut self.machine.tally
+    }
+
+    /// `None` if the last text was refused before it ran.
+    pub fn reach(&self) -> Option<Reach> {
+        self.reach
+    }
+
+    pub fn signature(&self, function: &Function) -> Rc<Signature> {
+        self.machine.signature(function)
     }
 
     /// How many exercises the last run passed over.
@@ -165,7 +207,8 @@ impl Session {
     pub(super) fn limited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let budget = self.machine.budget.clone();
         budget.restart();
-        let result = guard::under(&budget, || work(self)).map_err(|error| with_how_far(error, &budget));
+        let result =
+            guard::under(&budget, || work(self)).map_err(|error| with_how_far(error, &budget).keeping(&self.sources));
         budget.rest();
         self.machine.release(0);
         (self.machine.base, self.machine.depth) = (0, 0);
@@ -180,9 +223,14 @@ impl Session {
         module.run(&mut self.machine)
     }
 
+    /// The next `use` of a file reads and runs it again.
+    pub(super) fn forget_used_files(&mut self) {
+        self.files.clear();
+    }
+
     /// A mistake in an entry leaves the session as it was.
     fn compile_entry(&mut self, source: &Source, statements: &[&Statement]) -> Result<Rc<Module>> {
-        self.files.clear();
+        self.forget_used_files();
         self.symbols.forget_past_changes();
         let (symbols, loaded, mut entries) = (self.symbols.clone(), self.library_files.clone(), self.entries.clone());
         let compiled =
@@ -205,7 +253,9 @@ impl Session {
         let mut used = FxHashMap::default();
         for statement in statements {
             let StatementKind::Use(path) = &statement.kind else { continue };
-            let module = self.file_in_use(source, Path::new(path)).map_err(|error| error.at(statement.span))?;
+            let module = self
+                .file_in_use(options.uses_from.as_deref().unwrap_or(source), Path::new(path))
+                .map_err(|error| error.at(statement.span))?;
             for (name, id) in &module.names {
                 let meanings = namespace.imported.entry(name.clone()).or_default();
                 meanings.retain(|other| other != id && !options.is_interactive);
@@ -237,6 +287,7 @@ impl Session {
             names: namespace.own.clone(),
             shows_none,
             has_run: Cell::new(false),
+            finished_statements: Cell::new(0),
         }))
     }
 
@@ -250,7 +301,7 @@ impl Session {
             Origin::File(file) => file.with_file_name("").join(path),
             _ => path.to_owned(),
         };
-        let text = self.machine.host.read_file(&path)?;
+        let text = self.machine.host.read_script(&path)?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         match self.files.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
@@ -278,15 +329,8 @@ impl Session {
 /// Adds to a stop the limit that was met, and how far the search had got.
 fn with_how_far(mut error: Error, budget: &Budget) -> Error {
     let Cause::Stopped(stop) = error.cause else { return error };
-    if let Some(Progress { done, total, unit }) = budget.progress() {
-        let of = total.map_or(String::new(), |total| format!(" of {}", grouped(total)));
-        let what = match unit {
-            Unit::States => "states seen",
-            Unit::Branches => "branches done",
-            Unit::Layers => "layers done",
-            Unit::Solutions => "solutions passed",
-        };
-        error = error.note(format!("the search stopped with {}{of} {what}", grouped(done)));
+    if let Some(progress) = budget.progress() {
+        error = error.note(format!("the search stopped with {}", how_far(progress)));
     }
     error.maybe_hint(match stop {
         Stop::Timeout => budget.time_limit().map(|limit| format!("the limit is {limit:?}; `--timeout` sets it")),

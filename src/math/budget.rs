@@ -84,13 +84,13 @@ impl Budget {
         let mut started = lock(&self.0.started);
         *started = Some(Instant::now());
         self.0.signal.store(Signal::Running as u8, Relaxed);
-        self.clear_progress();
+        self.set_progress(None);
     }
 
     /// Stops watching, as while the REPL waits for an entry.
     pub fn rest(&self) {
         *lock(&self.0.started) = None;
-        self.clear_progress();
+        self.set_progress(None);
     }
 
     pub fn interrupt(&self) {
@@ -128,7 +128,7 @@ impl Budget {
 
     /// Records how far a search has got, for the progress line and for the report if a limit stops it.
     pub fn report(&self, done: u64, total: Option<u64>, unit: Unit) {
-        *lock(&self.0.progress) = Some(Progress { done, total, unit });
+        self.set_progress(Some(Progress { done, total, unit }));
     }
 
     /// Adds to the last report, for workers that share one total.
@@ -142,8 +142,8 @@ impl Budget {
         *lock(&self.0.progress)
     }
 
-    pub fn clear_progress(&self) {
-        *lock(&self.0.progress) = None;
+    pub fn set_progress(&self, progress: Option<Progress>) {
+        *lock(&self.0.progress) = progress;
     }
 
     pub fn time_limit(&self) -> Option<Duration> {

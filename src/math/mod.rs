@@ -5,6 +5,7 @@ pub mod combinatorics;
 pub mod graph;
 pub mod graph6;
 pub mod grid;
+pub mod group;
 pub mod integers;
 pub mod isomorphism;
 pub mod numeration;

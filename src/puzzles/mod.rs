@@ -1,5 +1,7 @@
 //! Puzzles: each has its rules, its reasons, its display and its kernel behind one trait, and `verbs` does the rest.
 
+pub mod assignment;
+pub mod game;
 pub mod moves;
 pub mod placing;
 mod proof;
@@ -28,7 +30,7 @@ pub struct UpTo {
 
 /// Making a puzzle only checks its arguments; these methods do the work. `verbs` asks for an `obstacle` before it
 /// calls any method that searches, so those may assume that there is none.
-pub trait Puzzle {
+pub trait Puzzle: std::any::Any {
     /// Its constructor's name and a little more, as in `queens on 8 by 8`.
     fn describe(&self) -> String;
 

@@ -3,7 +3,10 @@
 pub mod difference;
 pub mod format;
 pub mod grid;
+pub mod picture;
+mod pieces;
 mod source;
+pub mod terminal;
 mod text;
 
 pub use source::{brief, repr, shortened};

@@ -8,9 +8,13 @@ pub fn text(value: &Value) -> String {
     match value {
         Value::Str(text) => text.to_string(),
         Value::Board(board) if grid::has_literal(board) => grid::board_text(board),
-        Value::Path(path) => path.story().text().unwrap_or_else(|| steps(path)),
+        Value::Path(path) => path_text(path),
         _ => repr(value),
     }
+}
+
+pub(super) fn path_text(path: &Path) -> String {
+    path.story().text().unwrap_or_else(|| steps(path))
 }
 
 /// One state a line, after the move that led to it unless that is the state itself.

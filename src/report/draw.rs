@@ -14,13 +14,14 @@ use super::{Error, Origin, Source, Sources, Span, counted};
 const WIDEST_LINE: usize = 160;
 const LONGEST_TRACE: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Look {
     Plain,
     Colored,
 }
 
-pub fn draw(error: &Error, sources: &Sources, look: Look) -> String {
+pub fn draw(error: &Error, look: Look) -> String {
+    let sources = &error.sources.clone().unwrap_or_default();
     let theme = match look {
         Look::Plain => GraphicalTheme::unicode_nocolor(),
         Look::Colored => GraphicalTheme::unicode(),

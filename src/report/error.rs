@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-use super::Span;
+use super::{Sources, Span};
 use crate::math::budget::Stop;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -43,6 +43,8 @@ pub struct Details {
     pub trace: Vec<Call>,
     /// Further mistakes found in the same pass.
     pub others: Vec<Error>,
+    /// What its spans point into, once it has left its session.
+    pub sources: Option<Sources>,
 }
 
 /// Boxed, so that a `Result` stays small.
@@ -72,6 +74,7 @@ impl Error {
             hint: None,
             trace: Vec::new(),
             others: Vec::new(),
+            sources: None,
         }))
     }
 
@@ -129,6 +132,11 @@ impl Error {
 
     pub fn called_from(mut self, name: Option<Rc<str>>, site: Span) -> Self {
         self.trace.push(Call { name, site });
+        self
+    }
+
+    pub fn keeping(mut self, sources: &Sources) -> Self {
+        self.sources = Some(sources.clone());
         self
     }
 

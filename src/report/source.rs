@@ -39,6 +39,7 @@ pub enum Origin {
     Typed,
 }
 
+#[derive(Debug)]
 pub struct Source {
     pub id: SourceId,
     pub origin: Origin,
@@ -83,7 +84,7 @@ pub fn clean_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
-#[derive(Default, Clone)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources(Vec<Rc<Source>>);
 
 impl Sources {

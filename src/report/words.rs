@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::math::budget::{Progress, Unit};
+
 /// `1 move`, `2 moves`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
@@ -12,6 +14,18 @@ pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
+}
+
+/// `12 of 40 layers done`.
+pub fn how_far(Progress { done, total, unit }: Progress) -> String {
+    let of = total.map_or(String::new(), |total| format!(" of {}", grouped(total)));
+    let what = match unit {
+        Unit::States => "states seen",
+        Unit::Branches => "branches done",
+        Unit::Layers => "layers done",
+        Unit::Solutions => "solutions passed",
+    };
+    format!("{}{of} {what}", grouped(done))
 }
 
 /// `a, b and c`, or with another last word.

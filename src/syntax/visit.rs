@@ -1,6 +1,6 @@
 //! The direct parts of each piece of the tree, in the order in which they are evaluated.
 
-use super::ast::{Block, Clause, Expr, ExprKind, Place, Step, TextPart};
+use super::ast::{Block, Clause, Expr, ExprKind, Place, Statement, StatementKind, Step, TextPart};
 
 pub enum Part<'a> {
     Expr(&'a Expr),
@@ -20,6 +20,34 @@ impl Step {
 impl Place {
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.steps.iter().flat_map(Step::expressions)
+    }
+}
+
+impl Statement {
+    /// The statements of the outermost blocks within it.
+    pub fn inner_statements(&self) -> Vec<&Self> {
+        let mut parts = match &self.kind {
+            StatementKind::Let(_, expr)
+            | StatementKind::Assign(_, expr)
+            | StatementKind::Update(.., expr)
+            | StatementKind::Return(Some(expr))
+            | StatementKind::Check(expr, _)
+            | StatementKind::Expression(expr) => vec![Part::Expr(expr)],
+            StatementKind::For(_, expr, block) | StatementKind::While(expr, block) => {
+                vec![Part::Expr(expr), Part::Block(block)]
+            }
+            StatementKind::Function(function) => vec![Part::Block(&function.body)],
+            StatementKind::Exercise(exercise) => vec![Part::Block(&exercise.body)],
+            _ => Vec::new(),
+        };
+        let mut statements = Vec::new();
+        while let Some(part) = parts.pop() {
+            match part {
+                Part::Expr(expr) => parts.extend(expr.parts()),
+                Part::Block(block) => statements.extend(&block.statements),
+            }
+        }
+        statements
     }
 }
 

@@ -54,6 +54,11 @@ pub trait Host {
         Err(no_files())
     }
 
+    /// For `use`.
+    fn read_script(&mut self, path: &Path) -> Result<String> {
+        self.read_file(path)
+    }
+
     fn write_file(&mut self, _path: &Path, _text: &str) -> Result<()> {
         Err(no_files())
     }

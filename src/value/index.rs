@@ -91,16 +91,23 @@ pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
     }
 }
 
+/// The fields of a built-in value.
+pub fn fields(target: &Value) -> &'static [&'static str] {
+    match target {
+        Value::Board(_) => &["height", "width"],
+        Value::Path(_) => &["states", "moves", "cost"],
+        _ => &[],
+    }
+}
+
 fn field(target: &Value, name: &str) -> Result<Value> {
-    let fields: &[&str] = match (target, name) {
+    let fields = match (target, name) {
         (Value::Board(board), "height") => return Ok(board.height().into()),
         (Value::Board(board), "width") => return Ok(board.width().into()),
         (Value::Path(path), "states") => return Ok(path.states().clone().into()),
         (Value::Path(path), "moves") => return Ok(path.moves().clone().into()),
         (Value::Path(path), "cost") => return Ok(path.cost().clone()),
-        (Value::Board(_), _) => &["height", "width"],
-        (Value::Path(_), _) => &["states", "moves", "cost"],
-        _ => &[],
+        _ => fields(target),
     };
     let hint = match (closest(name, fields), target) {
         (Some(near), _) => format!("did you mean `.{near}`?"),

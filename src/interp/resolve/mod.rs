@@ -19,6 +19,8 @@ pub struct Resolution {
     pub library_files: Vec<&'static LibraryFile>,
     /// Whether it declares or changes a top-level name.
     pub touches_globals: bool,
+    /// Where the names start that are changed.
+    pub changes: rustc_hash::FxHashSet<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +88,12 @@ impl<'a> Resolver<'a> {
         self.statements(statements);
         self.refuse_stale_memos();
         Error::together(self.errors).map(|()| self.resolution)
+    }
+
+    /// The bindings that can be made, whatever mistakes there are.
+    pub fn survey(mut self, statements: &[Statement]) -> Resolution {
+        self.statements(&statements.iter().collect::<Vec<_>>());
+        self.resolution
     }
 
     fn refuse(&mut self, error: Error) {

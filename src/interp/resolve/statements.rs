@@ -142,6 +142,7 @@ impl Resolver<'_> {
     fn change(&mut self, place: &Place, is_within: bool) {
         place.expressions().for_each(|index| self.expression(index));
         let Some(Binding::Variable(id)) = self.look_up(&place.name, Purpose::Change) else { return };
+        self.resolution.changes.insert(place.name.span.start);
         self.refuse_lost_change(place, id, is_within);
         let (in_function, variable) = (self.in_function(), &mut self.symbols[id]);
         variable.changed_at.get_or_insert(place.span);

@@ -13,6 +13,7 @@ use space::{Codec, ScriptSpace};
 use super::survey::{Survey, survey};
 use super::{Proof, Puzzle, Reason};
 use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
+use crate::math::graph::Graph;
 use crate::render::brief;
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Path, Value, Walk, data, walk_with};
@@ -38,6 +39,18 @@ impl UserPuzzle {
         let mut codec = Codec::default();
         let route = self.best_routes(cx, &mut codec, from, Want::One)?.next();
         route.map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route)).transpose()
+    }
+
+    /// An arrow for each move between the states that the start reaches, of which it is the first; and the number and
+    /// state of each of its own moves.
+    pub fn state_graph(&self, cx: Cx) -> Result<(Graph, Vec<(usize, Value)>)> {
+        let (budget, mut codec, mut edges) = (cx.budget().clone(), Codec::default(), Vec::new());
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        let start = space.start(&self.start)?;
+        let explored = search::explore(&mut space, start, &budget, |from, to| edges.push([from, to]))?;
+        let near = explored.states().take(explored.layers.iter().take(2).sum());
+        let first_moves = near.map(|state| space.unpack(state)).enumerate().skip(1).collect();
+        Ok((Graph { order: explored.states().len(), directed: true, edges }, first_moves))
     }
 
     fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {

@@ -1,0 +1,72 @@
+//! Permutation groups.
+
+use std::cell::OnceCell;
+
+use super::declare::builtins;
+use super::permutations::AnyForm;
+use crate::math::group::{self, Group};
+use crate::math::permutation::Permutation;
+use crate::report::{Result, counted};
+use crate::syntax::ast::Operator;
+use crate::value::{Cx, FromValue, Kind, Object, Value, arithmetic, expected};
+
+pub(super) struct Generated {
+    generators: Vec<Permutation>,
+    group: OnceCell<Group>,
+}
+
+impl Generated {
+    fn group(&self, cx: Cx) -> Result<&Group> {
+        if let Some(group) = self.group.get() {
+            return Ok(group);
+        }
+        let group = Group::new(&self.generators, cx.budget())?;
+        Ok(self.group.get_or_init(|| group))
+    }
+
+    pub fn order(&self, cx: Cx) -> Result<Value> {
+        self.group(cx)?.indexes().into_iter().try_fold(Value::Int(1), |order, index| {
+            cx.budget().check()?;
+            arithmetic::apply(Operator::Multiply, &order, &index.into())
+        })
+    }
+}
+
+impl Object for Generated {
+    fn kind(&self) -> Kind {
+        Kind::Group
+    }
+
+    fn describe(&self) -> String {
+        format!("group with {}", counted(self.generators.len(), "generator"))
+    }
+
+    fn contains(&self, cx: Cx, item: &Value) -> Result<bool> {
+        let AnyForm(permutation) = AnyForm::from_value(cx, item.clone())?;
+        Ok(self.group(cx)?.contains(&permutation))
+    }
+}
+
+builtins!(
+    /// The group that some permutations generate. It has `order`, `orbits` and `in`, exact by Schreier-Sims.
+    ///
+    /// > let square = group([(1 2 3 4), (1 3)])
+    /// > [order(square), (2 4) in square, (1 2) in square]
+    /// [8, true, false]
+    fn group(_: Cx, generators: Vec<AnyForm>) -> Result<Value> {
+        let generators = generators.into_iter().map(|generator| Permutation::clone(&generator.0)).collect();
+        Ok(Value::object(Generated { generators, group: OnceCell::new() }))
+    }
+
+    /// The lists of points that a group moves into one another. Fixed points are left out.
+    ///
+    /// > orbits(group([(1 2)(4 5), (5 6)]))
+    /// [[1, 2], [4, 5, 6]]
+    fn orbits(_: Cx, group: Value) -> Result<Value> {
+        let Some(Generated { generators, .. }) = group.as_object() else {
+            return Err(expected("a group", &group).in_argument("group").hint("make one with `group([p, q])`"));
+        };
+        let points = |orbit: Vec<u32>| Value::list(orbit.into_iter().map(|point| point + 1));
+        Ok(Value::list(group::orbits(generators).into_iter().map(points)))
+    }
+);

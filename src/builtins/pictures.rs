@@ -1,0 +1,34 @@
+//! Pictures.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::declare::builtins;
+use crate::render::picture;
+use crate::report::Error;
+use crate::value::{Effect, Text, Value};
+
+builtins!(
+    /// A picture of a board, a graph, a permutation or a path, as SVG text.
+    ///
+    /// A route is drawn as a line over its board or graph, and a path of boards as an animation that plays in a browser.
+    ///
+    /// > starts_with(draw((1 2 3)(4 5)), "<svg")
+    /// true
+    fn draw(_: Cx, what: Value) -> Result<String> {
+        picture::draw(&what).map_err(|error| error.in_argument("what"))
+    }
+
+    /// Writes the picture that `draw` gives to a file whose name ends in `.svg`.
+    ///
+    /// > save(complete_graph(5), "five.svg")
+    fn save(cx: Cx, what: Value, file: Rc<Text>) -> Result<Effect> {
+        let path = Path::new(&**file);
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+            let hint = format!("name it \"{}\"; `write(file, text)` saves text", path.with_extension("svg").display());
+            return Err(Error::new("a picture is saved as SVG").in_argument("file").hint(hint));
+        }
+        let text = picture::draw(&what).map_err(|error| error.in_argument("what"))?;
+        cx.host().write_file(path, &text).map_err(|error| error.in_argument("file")).map(|()| Effect::default())
+    }
+);

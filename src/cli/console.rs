@@ -1,0 +1,106 @@
+//! The two output streams. Output to a pipe or a file is gathered and sent in blocks, and a line of progress on the
+//! terminal makes way for whatever else is written.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use crate::report::{Cause, Error, Result};
+
+const BLOCK: usize = 1 << 15;
+const ERASE_LINE: &str = "\r\x1b[K";
+
+struct Console {
+    is_terminal: bool,
+    unsent: String,
+    failure: Option<ErrorKind>,
+    shows_status: bool,
+    is_mid_line: bool,
+}
+
+fn console() -> MutexGuard<'static, Console> {
+    static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
+        let is_terminal = io::stdout().is_terminal();
+        Mutex::new(Console {
+            is_terminal,
+            unsent: String::new(),
+            failure: None,
+            shows_status: false,
+            is_mid_line: false,
+        })
+    });
+    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Console {
+    fn erase_status(&mut self) {
+        if std::mem::take(&mut self.shows_status) {
+            let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
+        }
+    }
+
+    fn send(&mut self) {
+        if !self.unsent.is_empty() {
+            self.erase_status();
+            let mut out = io::stdout().lock();
+            let sent = out.write_all(self.unsent.as_bytes()).and_then(|()| out.flush());
+            self.failure = self.failure.or(sent.err().map(|error| error.kind()));
+            self.is_mid_line = self.is_terminal && !self.unsent.ends_with('\n');
+            self.unsent.clear();
+        }
+    }
+
+    fn state(&self) -> Result<()> {
+        let Some(kind) = self.failure else { return Ok(()) };
+        let cause = if kind == ErrorKind::BrokenPipe { Cause::OutputClosed } else { Cause::Mistake };
+        Err(Error::new(format!("cannot write the output: {kind}")).because(cause))
+    }
+}
+
+pub fn write_out(text: &str) -> Result<()> {
+    let mut console = console();
+    console.unsent.push_str(text);
+    if console.is_terminal || console.unsent.len() >= BLOCK {
+        console.send();
+    }
+    console.state()
+}
+
+/// A line on stdout.
+pub fn say(line: &str) -> Result<()> {
+    write_out(&format!("{line}\n"))
+}
+
+/// A line on stderr, which may be closed.
+pub fn remark(line: &str) {
+    let mut console = console();
+    console.send();
+    console.erase_status();
+    let _ = writeln!(io::stderr(), "{}", line.trim_end());
+}
+
+/// Sends what is gathered.
+pub fn flush() -> Result<()> {
+    let mut console = console();
+    console.send();
+    console.state()
+}
+
+/// Leaves the cursor at the start of a clean line, for a prompt.
+pub fn settle() {
+    let mut console = console();
+    console.send();
+    console.erase_status();
+    if console.is_mid_line {
+        console.unsent.push('\n');
+        console.send();
+    }
+}
+
+/// Shows or erases the line of progress. `line` is asked while nothing else can write, so it is never stale.
+pub fn set_status(line: impl FnOnce() -> Option<String>) {
+    let mut console = console();
+    match line().filter(|_| !console.is_mid_line) {
+        Some(line) => console.shows_status = write!(io::stderr(), "{ERASE_LINE}{line}").is_ok(),
+        None => console.erase_status(),
+    }
+}

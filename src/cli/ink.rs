@@ -1,0 +1,21 @@
+//! Colours for text on the terminal.
+
+use crate::report::Look;
+
+#[derive(Clone, Copy)]
+pub enum Ink {
+    Bold = 1,
+    Faint = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Blue = 34,
+    Magenta = 35,
+    Cyan = 36,
+}
+
+impl Ink {
+    pub fn on(self, text: &str, look: Look) -> String {
+        if look == Look::Plain { text.to_owned() } else { format!("\x1b[{}m{text}\x1b[0m", self as u8) }
+    }
+}

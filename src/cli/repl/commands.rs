@@ -1,0 +1,117 @@
+//! The commands that start with a colon.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::editor::Input;
+use super::{Repl, Transcript};
+use crate::builtins::manual;
+use crate::cli::console::{remark, say};
+use crate::cli::files;
+use crate::interp::Mode;
+use crate::render::{brief, grid::table};
+use crate::report::{Error, Origin, Result, did_you_mean, fail};
+use crate::value::no_files;
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Help,
+    Vars,
+    Load,
+    Save,
+    Time,
+    Play,
+    Reset,
+    Quit,
+}
+
+/// Each with its name, what follows the name, and what it does.
+pub const COMMANDS: [(Command, &str, &str, &str); 8] = [
+    (Command::Help, "help", "[WORD]", "the reference for a name, or a search of it"),
+    (Command::Vars, "vars", "", "your variables and functions"),
+    (Command::Load, "load", "FILE", "runs a script here, and keeps its names"),
+    (Command::Save, "save", "FILE", "writes this session as a script"),
+    (Command::Time, "time", "CODE", "runs code, and says how long it took"),
+    (Command::Play, "play", "PUZZLE", "lets you make the moves yourself"),
+    (Command::Reset, "reset", "", "forgets every variable and function"),
+    (Command::Quit, "quit", "", "leaves, as Ctrl-D does"),
+];
+
+const TIPS: &str = "`ans` is the last value. Tab completes names. Ctrl-C stops a computation and keeps your variables.
+An unfinished entry goes on over the next line. `help()` lists every built-in. Some things to try:
+
+  count(queens(8))
+  solve(tour(board(6), closed: true))
+  explain(taquin(board { 2 1 / 3 . })).text
+  :play jealous_couples(3)";
+
+impl Repl<'_> {
+    pub(super) fn command(&mut self, line: &str) -> Result<ControlFlow<()>> {
+        let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let Some(&(command, name, wanted, _)) = COMMANDS.iter().find(|(_, name, ..)| name.starts_with(word)) else {
+            let hint = did_you_mean(word, COMMANDS.map(|(_, name, ..)| name))
+                .unwrap_or("`:help` lists the commands".to_owned());
+            return Err(Error::new(format!("there is no command `:{word}`")).hint(hint));
+        };
+        if !wanted.starts_with('[') && rest.is_empty() != wanted.is_empty() {
+            fail!("this command is written `{}`", format!(":{name} {wanted}").trim_end());
+        }
+        match command {
+            Command::Help => self.help(rest)?,
+            Command::Vars => {
+                let rows: Vec<_> =
+                    self.session.variables().iter().map(|(name, value)| vec![name.to_string(), brief(value)]).collect();
+                say(&if rows.is_empty() { "There are no variables yet.".to_owned() } else { table(&rows) })?;
+            }
+            Command::Load => {
+                let path = self.file(rest)?;
+                self.evaluate(Origin::File(path.clone()), &files::read(&path)?)?;
+            }
+            Command::Save => self.save(rest)?,
+            Command::Time => {
+                let start = Instant::now();
+                self.evaluate_and_show(Origin::Typed, rest)?;
+                remark(&format!("took {:.2?}", start.elapsed()));
+            }
+            Command::Play => self.play(rest)?,
+            Command::Reset => {
+                (self.session, self.transcript) = (self.runner.session(Vec::new()), Transcript::default())
+            }
+            Command::Quit => return Ok(ControlFlow::Break(())),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn help(&mut self, query: &str) -> Result<()> {
+        if query.is_empty() {
+            let rows = COMMANDS.map(|(_, name, wanted, purpose)| vec![format!(":{name} {wanted}"), purpose.to_owned()]);
+            return say(&format!("{}\n\n{TIPS}", table(&rows)));
+        }
+        match self.session.variables().iter().find(|(name, value)| **name == *query && value.is_function()) {
+            Some((_, function)) => say(&self.session.with_context(|cx| Ok(manual::help(cx, function)))?),
+            None => say(&manual::look_up(query)?),
+        }
+    }
+
+    fn file(&self, name: &str) -> Result<PathBuf> {
+        if self.runner.settings.safe { Err(no_files()) } else { Ok(name.trim_matches('"').into()) }
+    }
+
+    fn save(&mut self, name: &str) -> Result<()> {
+        let (path, script) = (self.file(name)?, self.transcript.script());
+        if path.symlink_metadata().is_ok() {
+            let reply = self.editor.reply(&format!("{} exists. Replace it? [y/N] ", path.display()));
+            if !matches!(reply, Input::Line(word) if ["y", "yes"].contains(&&*word.trim().to_lowercase())) {
+                return say("Nothing was written.");
+            }
+        }
+        files::write(&path, &script)?;
+        say(&format!("Saved. `recre {}` runs it.", path.display()))?;
+        let mut trial = self.runner.session(Vec::new());
+        if let Err(error) = trial.run(Origin::File(path), &script, Mode::CompileOnly) {
+            self.runner.complain(&error.note("the prompt allowed this, but the saved script needs it mended"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! The line editor: history, highlighting, and knowing when an entry is finished.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{ColorMode, CompletionType, Config};
+
+use super::completion::Assistant;
+use crate::cli::console::{remark, settle};
+use crate::cli::ink::Ink;
+use crate::interp::Session;
+use crate::report::{Cause, Error, Look, Origin, Result, Sources};
+use crate::syntax::parse;
+use crate::syntax::tokens::{Kind, scan};
+
+const HISTORY_ENTRIES: usize = 100_000;
+
+pub enum Input {
+    Line(String),
+    Cancelled,
+    End,
+}
+
+pub struct Editor {
+    lines: rustyline::Editor<Assistant, FileHistory>,
+    assistant: Option<Assistant>,
+    /// `None` once it has proved unusable.
+    history: Option<PathBuf>,
+}
+
+impl Editor {
+    pub fn new(look: Look) -> Result<Self> {
+        let colors = if look == Look::Colored { ColorMode::Forced } else { ColorMode::Disabled };
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .color_mode(colors)
+            .max_history_size(HISTORY_ENTRIES);
+        let lines = config.and_then(|config| rustyline::Editor::with_config(config.build()));
+        let lines = lines.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
+        let history =
+            etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir().join("recre").join("history"));
+        let mut editor = Self { lines, assistant: Some(Assistant::new()), history };
+        editor.with_history(|lines, path| match path.parent() {
+            Some(folder) if !path.exists() => Ok(std::fs::create_dir_all(folder)?),
+            _ => lines.load_history(path),
+        });
+        Ok(editor)
+    }
+
+    fn with_history(
+        &mut self,
+        work: impl FnOnce(&mut rustyline::Editor<Assistant, FileHistory>, &PathBuf) -> rustyline::Result<()>,
+    ) {
+        if let Some(path) = &self.history
+            && let Err(error) = work(&mut self.lines, path)
+        {
+            remark(&format!("History will not be kept: {}: {error}", path.display()));
+            self.history = None;
+        }
+    }
+
+    /// An entry goes into the history file before it runs, so that a crash cannot lose it.
+    pub fn entry(&mut self, session: &Session) -> Input {
+        if let Some(assistant) = self.assistant.take() {
+            self.lines.set_helper(Some(assistant));
+        }
+        self.lines.helper_mut().into_iter().for_each(|assistant| assistant.learn(session));
+        let input = self.read("> ");
+        if let Input::Line(entry) = &input
+            && !entry.trim().is_empty()
+        {
+            self.with_history(|lines, path| lines.add_history_entry(entry).and_then(|_| lines.append_history(path)));
+        }
+        input
+    }
+
+    /// A line that is not code.
+    pub fn reply(&mut self, prompt: &str) -> Input {
+        self.assistant = self.assistant.take().or_else(|| self.lines.helper_mut().map(std::mem::take));
+        self.lines.set_helper(None);
+        self.read(prompt)
+    }
+
+    fn read(&mut self, prompt: &str) -> Input {
+        settle();
+        match self.lines.readline(prompt) {
+            Ok(line) => Input::Line(line),
+            Err(ReadlineError::Interrupted) => Input::Cancelled,
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                remark("The terminal sent something that is not UTF-8 text.");
+                Input::Cancelled
+            }
+            Err(_) => Input::End,
+        }
+    }
+}
+
+/// Where the code of an entry starts: after `:time` or `:play`, and for the other commands nowhere.
+pub fn code_start(entry: &str) -> usize {
+    match entry.trim_start().strip_prefix(':') {
+        None => 0,
+        Some(command) if command.starts_with(['t', 'p']) => {
+            entry.len() - command.trim_start_matches(char::is_alphabetic).len()
+        }
+        Some(_) => entry.len(),
+    }
+}
+
+impl rustyline::Helper for Assistant {}
+
+impl Validator for Assistant {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let code = &context.input()[code_start(context.input())..];
+        let is_unfinished =
+            parse(&Sources::default().add(Origin::Typed, code)).is_err_and(|error| error.cause == Cause::Unfinished);
+        Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, entry: &'l str, _: usize) -> Cow<'l, str> {
+        let (command, code) = entry.split_at(code_start(entry));
+        let (mut painted, mut done) = (Ink::Bold.on(command, Look::Colored), 0);
+        for token in scan(code) {
+            let ink = match token.kind {
+                Kind::Keyword => Ink::Magenta,
+                Kind::Number => Ink::Yellow,
+                Kind::Text | Kind::OpenText => Ink::Green,
+                Kind::Comment => Ink::Faint,
+                Kind::Cell => Ink::Cyan,
+                Kind::Name if self.is_built_in(token.text) => Ink::Blue,
+                _ => continue,
+            };
+            painted += &code[std::mem::replace(&mut done, token.range().end)..token.start];
+            painted += &ink.on(token.text, Look::Colored);
+        }
+        (painted + &code[done..]).into()
+    }
+
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        Ink::Bold.on(prompt, Look::Colored).into()
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        Ink::Faint.on(hint, Look::Colored).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}

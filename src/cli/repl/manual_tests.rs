@@ -1,0 +1,97 @@
+//! Every example in the reference, the README and `docs/` runs, and shows what the REPL would.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::builtins::{self, manual};
+use crate::interp::{Mode, Session};
+use crate::math::budget::Budget;
+use crate::render::terminal::show;
+use crate::report::{Error, Look, Origin, Result, draw};
+use crate::value::Host;
+
+struct Desk {
+    printed: Rc<RefCell<String>>,
+    files: FxHashMap<PathBuf, String>,
+}
+
+impl Host for Desk {
+    fn print(&mut self, text: &str) -> Result<()> {
+        self.printed.borrow_mut().push_str(text);
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<String> {
+        self.files.get(path).cloned().ok_or_else(|| Error::new("no such file"))
+    }
+
+    fn write_file(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.files.insert(path.to_owned(), text.to_owned());
+        Ok(())
+    }
+}
+
+pub fn session() -> (Session, Rc<RefCell<String>>) {
+    let printed = Rc::default();
+    let desk = Desk { printed: Rc::clone(&printed), files: FxHashMap::default() };
+    (Session::new(builtins::library(), Box::new(desk), Budget::default()), printed)
+}
+
+/// What is wrong with an example, if anything. Without an expected output, it need only run.
+fn fault(
+    (session, printed): &mut (Session, Rc<RefCell<String>>),
+    code: &str,
+    expected: Option<&str>,
+) -> Option<String> {
+    let shown = session.run(Origin::Typed, code, Mode::Entry).and_then(|value| {
+        let Some(value) = value else { return Ok(String::new()) };
+        session.define("ans", value.clone());
+        session.with_context(|cx| show(cx, &value, Look::Plain))
+    });
+    let has_run = shown.is_ok();
+    let actual = printed.take() + &shown.unwrap_or_else(|error| draw(&error, Look::Plain));
+    let tidy = |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    (!expected.map_or(has_run, |expected| tidy(expected) == tidy(&actual))).then(|| format!("> {code}\n{actual}"))
+}
+
+#[test]
+fn every_built_in_has_a_summary_and_examples_that_run() {
+    let (mut faults, mut names) = (Vec::new(), FxHashSet::default());
+    for page in manual::pages() {
+        assert!(
+            page.summary().ends_with('.') && !page.examples.is_empty(),
+            "{} lacks a summary or an example",
+            page.name
+        );
+        assert!(names.insert(page.name.clone()), "{} is declared twice", page.name);
+        let mut session = session();
+        faults.extend(
+            page.examples.iter().filter_map(|example| fault(&mut session, &example.code, Some(&example.output))),
+        );
+    }
+    assert!(faults.is_empty(), "these give something else:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn the_examples_in_the_manual_run() {
+    let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let (mut faults, mut blocks) = (Vec::new(), 0);
+    for path in pages.chain([project.join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let (text, mut session) = (std::fs::read_to_string(&path).unwrap(), session());
+        for (block, _) in text.split("```rec\n").skip(1).filter_map(|rest| rest.split_once("```")) {
+            let found: Vec<_> = match block.starts_with("> ") {
+                true => (manual::Page::new("", "", String::new(), block).examples.iter())
+                    .filter_map(|example| fault(&mut session, &example.code, Some(&example.output)))
+                    .collect(),
+                false => fault(&mut session, block, None).into_iter().collect(),
+            };
+            faults.extend(found.iter().map(|fault| format!("{}:\n{fault}", path.display())));
+            blocks += 1;
+        }
+    }
+    assert!(faults.is_empty() && blocks > 0, "these give something else:\n{}", faults.join("\n"));
+}

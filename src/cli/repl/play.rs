@@ -1,0 +1,135 @@
+//! `:play`: a person makes the moves of a puzzle.
+
+use std::rc::Rc;
+
+use super::Repl;
+use super::editor::Input;
+use crate::cli::console::say;
+use crate::puzzles::AnyPuzzle;
+use crate::render::{brief, repr, text};
+use crate::report::{Origin, Result, counted};
+use crate::value::{Cx, FromValue, Path, Stage, Value};
+
+const MOST_LISTED: usize = 40;
+
+struct Position {
+    path: Rc<Path>,
+    is_solved: bool,
+    moves: Vec<Value>,
+}
+
+impl Position {
+    fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
+        let (moves, path) = (puzzle.0.legal_moves(cx, made)?, Rc::new(puzzle.0.replay(cx, made)?));
+        Ok(Self { is_solved: puzzle.0.fault(cx, &path.clone().into())?.is_none(), path, moves })
+    }
+
+    /// The last state, or the whole path where that is how the puzzle is seen.
+    fn view(&self) -> Value {
+        let (story, last) = (self.path.story(), self.path.states().last().cloned().unwrap_or_default());
+        let is_whole =
+            !matches!(story.stage(), Stage::None) || (!matches!(last, Value::Board(_)) && story.text().is_some());
+        if is_whole { self.path.clone().into() } else { last }
+    }
+
+    /// Moves that are numbers or words are typed as they are, and others by their place in the list.
+    fn are_numbered(&self) -> bool {
+        !self.moves.iter().all(|each| matches!(each, Value::Int(_) | Value::Str(_)))
+    }
+
+    fn listed(&self, place: usize) -> String {
+        if self.are_numbered() {
+            format!("{}) {}", place + 1, brief(&self.moves[place]))
+        } else {
+            text(&self.moves[place])
+        }
+    }
+
+    fn menu(&self) -> String {
+        let listed: Vec<_> = (0..self.moves.len().min(MOST_LISTED)).map(|place| self.listed(place)).collect();
+        let is_tall = listed.iter().map(String::len).sum::<usize>() > 80 && self.are_numbered();
+        let more = if self.moves.len() > MOST_LISTED {
+            format!(" ... ({})", counted(self.moves.len(), "move"))
+        } else {
+            String::new()
+        };
+        match listed.len() {
+            0 => "There is no move from here; `undo` takes one back.".to_owned(),
+            _ if is_tall => format!("Moves:\n  {}{more}", listed.join("\n  ")),
+            _ => format!("Moves:  {}{more}", listed.join("   ")),
+        }
+    }
+
+    /// Brackets, quotes and commas need not be typed.
+    fn find(&self, typed: &str) -> Option<&Value> {
+        let words = |text: &str| {
+            text.split(|c: char| c.is_whitespace() || "[]{}\",".contains(c))
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let by_place = typed
+            .parse::<usize>()
+            .ok()
+            .filter(|_| self.are_numbered())
+            .and_then(|place| self.moves.get(place.checked_sub(1)?));
+        by_place.or_else(|| self.moves.iter().find(|each| words(&repr(each)) == words(typed)))
+    }
+}
+
+impl Repl<'_> {
+    pub(super) fn play(&mut self, code: &str) -> Result<()> {
+        let value = self.evaluate(Origin::Typed, code)?.unwrap_or_default();
+        let (puzzle, mut made) = (self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?, Vec::new());
+        loop {
+            let position = self.session.with_context(|cx| Position::after(cx, &puzzle, &made))?;
+            self.show(&position.view())?;
+            if position.is_solved {
+                return self.congratulate(&puzzle, &position.path);
+            }
+            say(&position.menu())?;
+            if made.is_empty() {
+                say("Type a move, or undo, hint or quit.")?;
+            }
+            loop {
+                let Input::Line(typed) = self.editor.reply(&format!("move {}> ", made.len() + 1)) else {
+                    return Ok(());
+                };
+                match (position.find(typed.trim()), typed.trim().trim_start_matches(':')) {
+                    (Some(chosen), _) => break made.push(chosen.clone()),
+                    (_, "undo" | "u") if made.pop().is_some() => break,
+                    (_, "undo" | "u") => say("This is the start.")?,
+                    (_, "hint" | "h") => self.hint(&puzzle, &position, &made)?,
+                    (_, "quit" | "q") => return Ok(()),
+                    _ => say("That is not a move from here. Type one of the moves, or undo, hint or quit.")?,
+                }
+            }
+        }
+    }
+
+    /// A hint that is interrupted leaves the game as it was.
+    fn hint(&mut self, puzzle: &AnyPuzzle, position: &Position, made: &[Value]) -> Result<()> {
+        let best = self
+            .session
+            .with_context(|cx| if puzzle.0.obstacle(cx)?.is_some() { Ok(None) } else { puzzle.0.best_move(cx, made) });
+        match best.map(|best| position.moves.iter().position(|each| Some(each) == best.as_ref())) {
+            Ok(Some(place)) => say(&format!("Try {}", position.listed(place))),
+            Ok(None) => say("It cannot be finished from here."),
+            Err(error) => {
+                self.runner.complain(&error);
+                Ok(())
+            }
+        }
+    }
+
+    fn congratulate(&mut self, puzzle: &AnyPuzzle, path: &Rc<Path>) -> Result<()> {
+        self.session.define("ans", path.clone().into());
+        let has_cost = *path.cost() != path.len().into();
+        let cost = if has_cost { format!(", at a cost of {}", brief(path.cost())) } else { String::new() };
+        say(&format!("Solved in {}{cost}.", counted(path.len(), "move")))?;
+        match self.session.with_context(|cx| puzzle.distance(cx))? {
+            Some(best) if best < *path.cost() => say(&format!("The best is {}.", brief(&best))),
+            _ => say("It cannot be done better."),
+        }
+    }
+}

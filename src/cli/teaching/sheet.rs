@@ -1,0 +1,108 @@
+//! A sheet: its exercises, its hints and its hidden parts.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::files;
+use crate::cli::runner::Runner;
+use crate::interp::Outline;
+use crate::report::{Error, Origin, Result, Sources, Span, did_you_mean};
+use crate::syntax::ast::{self, Mark, Statement, StatementKind};
+use crate::value::guard;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Document {
+    /// As it is shown, since a path need not be Unicode.
+    pub name: String,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { name: path.display().to_string(), text: files::read(path)? })
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin::File(PathBuf::from(&self.name))
+    }
+
+    pub fn outline(&self, runner: &Runner, sources: &mut Sources) -> Result<Outline> {
+        let source = sources.add(self.origin(), &self.text);
+        guard::under(&runner.budget, || Outline::new(source, &runner.library)).map_err(|error| error.keeping(sources))
+    }
+}
+
+pub struct Exercise<'a> {
+    /// Among the statements of the sheet.
+    pub place: usize,
+    pub is_hidden: bool,
+    pub written: &'a ast::Exercise,
+}
+
+impl Exercise<'_> {
+    pub fn hints(&self) -> impl Iterator<Item = &str> {
+        self.written.body.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Hint(hint) => Some(hint.as_str()),
+            _ => None,
+        })
+    }
+}
+
+pub struct Sheet {
+    pub document: Document,
+    pub outline: Outline,
+    pub sources: Sources,
+}
+
+impl Sheet {
+    pub fn new(runner: &Runner, document: Document) -> Result<Self> {
+        let mut sources = Sources::default();
+        let outline = document.outline(runner, &mut sources)?;
+        let sheet = Self { document, outline, sources };
+        let mut forbidden = sheet.exercises().into_iter().flat_map(|exercise| &exercise.written.forbidden);
+        if let Some(name) = forbidden.find(|name| runner.library.get(&name.text).is_none()) {
+            let error = Error::new(format!("there is no built-in `{}` to forbid", name.text)).at(name.span);
+            return Err(error.maybe_hint(did_you_mean(&name.text, runner.library.names())).keeping(&sheet.sources));
+        }
+        Ok(sheet)
+    }
+
+    /// A sheet that has exercises.
+    pub fn read(runner: &Runner, path: &Path) -> Result<Self> {
+        let sheet = Self::new(runner, Document::read(path)?)?;
+        let none = || {
+            Error::new(format!("`{}` has no exercise", path.display()))
+                .hint("write one as `exercise \"Title\" { check ... }`")
+        };
+        if sheet.exercises().is_empty() { Err(none()) } else { Ok(sheet) }
+    }
+
+    pub fn exercises(&self) -> Vec<Exercise<'_>> {
+        let statements = self.outline.statements.iter().enumerate();
+        let exercises = statements.filter_map(|(place, statement)| match &statement.kind {
+            StatementKind::Exercise(written) => {
+                Some(Exercise { place, is_hidden: statement.mark == Mark::Hidden, written })
+            }
+            _ => None,
+        });
+        exercises.collect()
+    }
+
+    /// The outermost statements that pass a test, at any depth, in order.
+    pub fn find(&self, is_wanted: impl Fn(&Statement) -> bool) -> Vec<&Statement> {
+        let (mut found, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), self.outline.statements.iter().collect());
+        while let Some(statement) = pending.pop() {
+            if is_wanted(statement) { found.push(statement) } else { pending.extend(statement.inner_statements()) }
+        }
+        found.sort_by_key(|statement| statement.span.start);
+        found
+    }
+
+    pub fn hides(&self, span: Span) -> bool {
+        let holds = |hidden: &&Statement| {
+            hidden.span.source == span.source && hidden.span.range().contains(&(span.start as usize))
+        };
+        self.find(|statement| statement.mark == Mark::Hidden).iter().any(holds)
+    }
+}

@@ -1,0 +1,175 @@
+//! Marks a pupil's work in a process of its own, so that nothing it does can touch anyone else's.
+//!
+//! The process reads a `Job` as JSON, and writes a line of JSON for each mark. Scripts never reach its real output. It
+//! ends after a limit is met, since memory or a thread may be left behind; then, or after a crash, another is started.
+
+use std::cell::RefCell;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::rc::Rc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::marking::{Marking, Verdict};
+use super::sheet::{Document, Sheet};
+use crate::cli::arguments::Settings;
+use crate::cli::runner::Runner;
+use crate::cli::{console, files};
+use crate::interp::{Mode, Session};
+use crate::math::budget::Budget;
+use crate::report::{Cause, Error, Look, Result, draw};
+use crate::value::Host;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+const DEFAULT_MEMORY: usize = 512 << 20;
+const MOST_OUTPUT: usize = 1 << 20;
+const LONGEST_WORK: usize = 1 << 20;
+/// How long after its time limit a process that has not stopped itself is ended.
+const GRACE: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Task {
+    /// The work as a plain script, for what it prints.
+    Script,
+    /// By its number among the exercises, from 0.
+    Exercise(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub sheet: Document,
+    pub work: Document,
+    pub tasks: Vec<Task>,
+    pub look: Look,
+    pub keeps_output: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub report: String,
+    pub printed: String,
+    pub is_last: bool,
+}
+
+impl Mark {
+    pub fn of(result: &Result<()>, look: Look) -> Self {
+        let error = result.as_ref().err();
+        Self {
+            verdict: Verdict::of(result),
+            report: error.map(|error| draw(error, look)).unwrap_or_default(),
+            printed: String::new(),
+            is_last: error.is_some_and(|error| matches!(error.cause, Cause::Stopped(_))),
+        }
+    }
+}
+
+struct Sandbox {
+    printed: Rc<RefCell<String>>,
+    /// Only where `use` has been held to the sheet's own files.
+    allows_use: bool,
+}
+
+impl Host for Sandbox {
+    fn print(&mut self, text: &str) -> Result<()> {
+        if self.printed.borrow().len() + text.len() > MOST_OUTPUT {
+            return Err(Error::new("more than 1 MiB was printed").because(Cause::OutputClosed));
+        }
+        self.printed.borrow_mut().push_str(text);
+        Ok(())
+    }
+
+    fn read_script(&mut self, path: &Path) -> Result<String> {
+        if self.allows_use { files::read(path) } else { self.read_file(path) }
+    }
+}
+
+/// The worker's side.
+pub fn serve(runner: &Runner) -> Result<()> {
+    let job: Job =
+        serde_json::from_str(&files::read_input()?).map_err(|error| Error::new(format!("this is no job: {error}")))?;
+    let sheet = Sheet::new(runner, job.sheet)?;
+    let (mut sources, exercises) = (sheet.sources.clone(), sheet.exercises());
+    let work = job.work.outline(runner, &mut sources);
+    for task in job.tasks {
+        let printed = Rc::<RefCell<String>>::default();
+        let host = |allows_use| Box::new(Sandbox { printed: printed.clone(), allows_use });
+        let result = work.as_ref().map_err(Error::clone).and_then(|work| match task {
+            Task::Exercise(number) if let Some(exercise) = exercises.get(number) => {
+                Marking { runner, sheet: &sheet, work, sources: &sources }.mark(exercise, host(true))
+            }
+            _ => {
+                let mut session = Session::new(runner.library.clone(), host(false), runner.budget.clone());
+                session.run(job.work.origin(), &job.work.text, Mode::Script).map(drop)
+            }
+        });
+        let mark = Mark {
+            printed: if job.keeps_output { printed.take() } else { String::new() },
+            ..Mark::of(&result, job.look)
+        };
+        console::say(&serde_json::to_string(&mark).unwrap_or_default()).and_then(|()| console::flush())?;
+        if mark.is_last {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// A mark for each task of the job.
+pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mark>> {
+    if job.work.text.len() > LONGEST_WORK {
+        return Ok(vec![Mark::of(&Err(Error::new("a pupil's file is at most 1 MiB")), job.look); job.tasks.len()]);
+    }
+    let mut marks = Vec::new();
+    while !job.tasks.is_empty() {
+        let more = run_once(&job, settings, budget)
+            .map_err(|error| Error::new(format!("cannot start a process to mark in: {error}")))?;
+        budget.check()?;
+        job.tasks.drain(..more.len());
+        marks.extend(more);
+    }
+    Ok(marks)
+}
+
+/// The marks that one process gives: at least one.
+fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<Vec<Mark>> {
+    let (time, memory) = (settings.timeout.unwrap_or(DEFAULT_TIME), settings.max_memory.unwrap_or(DEFAULT_MEMORY));
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args([
+        "mark-apart",
+        "--threads",
+        "1",
+        "--timeout",
+        &time.as_secs_f64().to_string(),
+        "--max-memory",
+        &memory.to_string(),
+    ]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (input, output, (sender, lines)) = (child.stdin.take(), child.stdout.take(), mpsc::channel());
+    std::thread::spawn(move || {
+        output
+            .into_iter()
+            .flat_map(|output| BufReader::new(output).lines().map_while(|line| line.ok()))
+            .try_for_each(|line| sender.send(line))
+    });
+    // If it cannot take its job it has crashed, which shows below.
+    let _ = input.map(|input| serde_json::to_writer(std::io::BufWriter::new(input), job));
+
+    let (mut marks, mut since) = (Vec::<Mark>::new(), Instant::now());
+    let ended = |why: &str| Mark { is_last: true, ..Mark::of(&Err(Error::new(why)), job.look) };
+    while marks.len() < job.tasks.len() && !marks.last().is_some_and(|mark| mark.is_last) && budget.check().is_ok() {
+        marks.push(match lines.recv_timeout(POLL) {
+            Ok(line) if let Ok(mark) = serde_json::from_str(&line) => mark,
+            Err(RecvTimeoutError::Timeout) if since.elapsed() < time.saturating_add(GRACE) => continue,
+            Err(RecvTimeoutError::Timeout) => ended("the time limit was reached"),
+            _ => ended("the program crashed"),
+        });
+        since = Instant::now();
+    }
+    let _ = child.kill();
+    child.wait().map(|_| marks)
+}

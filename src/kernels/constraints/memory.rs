@@ -1,0 +1,128 @@
+//! Remembers each rule as a decision tree, grown as the search meets its branches, so that a rule on a few keys is
+//! run once for each choice of their values and is a table from then on.
+
+use super::{Judge, Problem, UNSET, Verdict};
+
+/// A rule with a larger tree reads so many keys that it will hardly be asked the same thing twice.
+const ROOM_PER_RULE: usize = 1 << 16;
+const ROOM: usize = 1 << 26;
+
+/// What a slot can hold. Anything greater is the place of a fork: its key, and then a slot for each value.
+const UNKNOWN: u32 = 0;
+const HOLDS: u32 = 1;
+const BROKEN: u32 = 2;
+const NEEDS_ALL: u32 = 3;
+const FIRST_ROOT: usize = 4;
+
+pub struct Memory {
+    /// The judge's number for each rule.
+    rules: Vec<usize>,
+    slots: Vec<u32>,
+    fork_size: usize,
+    room: Vec<usize>,
+    reads: Vec<usize>,
+    /// For each key, the rules that have ever asked for it.
+    pub readers: Vec<Vec<usize>>,
+    /// For each key, the first of those rules.
+    pub first_reader: Vec<usize>,
+    /// The rules that have ever needed a whole assignment.
+    pub greedy: Vec<usize>,
+    known_readings: rustc_hash::FxHashSet<(usize, Option<usize>)>,
+}
+
+impl Memory {
+    pub fn new(problem: &Problem) -> Self {
+        let (keys, rules) = (problem.domains.len(), problem.rules.len());
+        Self {
+            rules: problem.rules.clone(),
+            slots: vec![UNKNOWN; FIRST_ROOT + rules],
+            fork_size: problem.values + 1,
+            room: vec![ROOM_PER_RULE; rules],
+            reads: Vec::new(),
+            readers: vec![Vec::new(); keys],
+            first_reader: vec![usize::MAX; keys],
+            greedy: Vec::new(),
+            known_readings: Default::default(),
+        }
+    }
+
+    pub fn is_full(&self, rule: usize) -> bool {
+        self.room[rule] < self.fork_size || self.slots.len() > ROOM
+    }
+
+    #[inline(always)]
+    pub fn verdict<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<Verdict, J::Error> {
+        let mut slot = FIRST_ROOT + rule;
+        loop {
+            return Ok(match self.slots[slot] {
+                UNKNOWN => return self.learn(judge, rule, values),
+                HOLDS => Verdict::Holds,
+                BROKEN => Verdict::Broken,
+                NEEDS_ALL => Verdict::NeedsAll,
+                fork => {
+                    let key = self.slots[fork as usize] as usize;
+                    if values[key] != UNSET {
+                        slot = fork as usize + 1 + values[key] as usize;
+                        continue;
+                    }
+                    Verdict::Needs(key)
+                }
+            });
+        }
+    }
+
+    /// Whether a rule holds once every key is set.
+    pub fn holds<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<bool, J::Error> {
+        match self.verdict(judge, rule, values)? {
+            Verdict::NeedsAll => judge.judge_whole(self.rules[rule], values),
+            verdict => Ok(verdict == Verdict::Holds),
+        }
+    }
+
+    #[inline(never)]
+    fn learn<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<Verdict, J::Error> {
+        let mut reads = std::mem::take(&mut self.reads);
+        let verdict = judge.judge_part(self.rules[rule], values, &mut reads)?;
+        match verdict {
+            Verdict::Needs(key) => {
+                self.note_reading(rule, key);
+                reads.push(key);
+            }
+            Verdict::NeedsAll if self.known_readings.insert((rule, None)) => self.greedy.push(rule),
+            _ => {}
+        }
+        self.record(rule, &reads, values, verdict);
+        self.reads = reads;
+        Ok(verdict)
+    }
+
+    fn note_reading(&mut self, rule: usize, key: usize) {
+        if self.known_readings.insert((rule, Some(key))) {
+            self.readers[key].push(rule);
+            self.first_reader[key] = self.first_reader[key].min(rule);
+        }
+    }
+
+    fn record(&mut self, rule: usize, reads: &[usize], values: &[u32], verdict: Verdict) {
+        let mut slot = FIRST_ROOT + rule;
+        for &key in reads {
+            if self.slots[slot] == UNKNOWN && !self.is_full(rule) {
+                self.slots[slot] = self.slots.len() as u32;
+                self.slots.push(key as u32);
+                self.slots.resize(self.slots.len() + self.fork_size - 1, UNKNOWN);
+                self.room[rule] -= self.fork_size;
+                self.note_reading(rule, key);
+            }
+            let fork = self.slots[slot] as usize;
+            if fork < FIRST_ROOT || values[key] == UNSET {
+                return;
+            }
+            slot = fork + 1 + values[key] as usize;
+        }
+        self.slots[slot] = match verdict {
+            Verdict::Holds => HOLDS,
+            Verdict::Broken => BROKEN,
+            Verdict::Needs(_) | Verdict::NeedsAll => NEEDS_ALL,
+        };
+    }
+}

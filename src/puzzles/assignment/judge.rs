@@ -1,0 +1,105 @@
+//! Runs a script's rules on assignments that are only partly made.
+//!
+//! A rule is handed a stand-in for the map, which notes each key that is read and stops the rule at the first that is
+//! unset. A rule that fails on it in any other way, as `values(v)` does, is put off until there is a real map.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Assignment, Numbering};
+use crate::kernels::constraints::{Judge, UNSET, Verdict};
+use crate::render::brief;
+use crate::report::{Error, Result, did_you_mean};
+use crate::value::{Cx, Kind, Object, Value, data};
+
+#[derive(Default)]
+struct Trial {
+    values: Vec<u32>,
+    reads: Vec<usize>,
+    /// Why the rule's own result is not to be believed.
+    halt: Option<Halt>,
+}
+
+enum Halt {
+    Waits(Verdict),
+    NoSuchKey,
+}
+
+struct StandIn {
+    keys: Rc<Numbering>,
+    values: Rc<Numbering>,
+    trial: Rc<RefCell<Trial>>,
+}
+
+impl Object for StandIn {
+    fn kind(&self) -> Kind {
+        Kind::Map
+    }
+
+    fn describe(&self) -> String {
+        self.trial.borrow_mut().halt.get_or_insert(Halt::Waits(Verdict::NeedsAll));
+        "assignment in the making".to_owned()
+    }
+
+    fn contains(&self, cx: Cx, key: &Value) -> Result<bool> {
+        Ok(self.keys.contains(&*data::as_data(cx, key)?))
+    }
+
+    fn index(&self, name: &Value) -> Result<Value> {
+        let mut trial = self.trial.borrow_mut();
+        let Some(key) = self.keys.get_index_of(name) else {
+            trial.halt.get_or_insert(Halt::NoSuchKey);
+            let hint = name.as_str().and_then(|name| did_you_mean(name, self.keys.iter().filter_map(Value::as_str)));
+            return Err(Error::new(format!("the assignment has no key {}", brief(name))).maybe_hint(hint));
+        };
+        let value = trial.values[key];
+        if value == UNSET {
+            trial.halt.get_or_insert(Halt::Waits(Verdict::Needs(key)));
+            return Err(Error::new(String::new()));
+        }
+        if trial.halt.is_none() && !trial.reads.contains(&key) {
+            trial.reads.push(key);
+        }
+        Ok(self.values[value as usize].copy())
+    }
+}
+
+pub struct ScriptJudge<'a> {
+    cx: Cx<'a>,
+    puzzle: &'a Assignment,
+    stand_in: Value,
+    trial: Rc<RefCell<Trial>>,
+}
+
+impl<'a> ScriptJudge<'a> {
+    pub fn new(cx: Cx<'a>, puzzle: &'a Assignment) -> Self {
+        let trial = Rc::<RefCell<Trial>>::default();
+        let stand_in = StandIn { keys: puzzle.keys.clone(), values: puzzle.values.clone(), trial: trial.clone() };
+        Self { cx, puzzle, stand_in: Value::object(stand_in), trial }
+    }
+}
+
+impl Judge for ScriptJudge<'_> {
+    type Error = Error;
+
+    fn judge_part(&mut self, rule: usize, values: &[u32], reads: &mut Vec<usize>) -> Result<Verdict> {
+        let (rule, mut trial) = (&self.puzzle.rules[rule], self.trial.borrow_mut());
+        values.clone_into(&mut trial.values);
+        trial.reads.clear();
+        drop(trial);
+        let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.stand_in));
+        let mut trial = self.trial.borrow_mut();
+        std::mem::swap(reads, &mut trial.reads);
+        match (result, trial.halt.take()) {
+            (Err(error), _) if !error.is_catchable() => Err(error),
+            (Err(error), Some(Halt::NoSuchKey)) => Err(rule.blame(error, &self.puzzle.map_of(values))),
+            (_, Some(Halt::Waits(verdict))) => Ok(verdict),
+            (Ok(holds), None) => Ok(if holds { Verdict::Holds } else { Verdict::Broken }),
+            _ => Ok(Verdict::NeedsAll),
+        }
+    }
+
+    fn judge_whole(&mut self, rule: usize, values: &[u32]) -> Result<bool> {
+        self.puzzle.rules[rule].holds(self.cx, &self.puzzle.map_of(values))
+    }
+}

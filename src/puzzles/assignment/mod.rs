@@ -1,0 +1,154 @@
+//! `assign`: give each key one of its values so that a script's rules hold.
+
+mod judge;
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use num_bigint::BigUint;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Proof, Puzzle, Reason};
+use crate::kernels::constraints::{Constraint, Problem, Search, conflict};
+use crate::render::{brief, shortened};
+use crate::report::{Error, Result, counted, listed};
+use crate::value::{Cx, Map, Value, Walk, data, walk_with};
+use judge::ScriptJudge;
+
+type Numbering = IndexSet<Value, FxBuildHasher>;
+
+pub struct Rule {
+    /// Its key in a map of rules, or its place in a list.
+    pub name: Value,
+    pub test: Value,
+}
+
+impl Rule {
+    fn described(&self) -> String {
+        format!("{}rule {}", if self.name.is_number() { "" } else { "the " }, brief(&self.name))
+    }
+
+    fn holds(&self, cx: Cx, answer: &Value) -> Result<bool> {
+        cx.holds(&self.test, std::slice::from_ref(answer)).map_err(|error| self.blame(error, answer))
+    }
+
+    fn blame(&self, error: Error, given: &Value) -> Error {
+        if error.is_catchable() {
+            error.note(format!("{} was given {}", self.described(), shortened(given, 200)))
+        } else {
+            error
+        }
+    }
+}
+
+pub struct Assignment {
+    keys: Rc<Numbering>,
+    values: Rc<Numbering>,
+    rules: Vec<Rule>,
+    problem: Problem,
+}
+
+impl Assignment {
+    /// Keys and values are data, and a group holds the places of its keys.
+    pub fn new(domains: Vec<(Value, Vec<Value>)>, groups: Vec<Vec<usize>>, rules: Vec<Rule>) -> Self {
+        let (keys, domains): (Numbering, Vec<_>) = domains.into_iter().unzip();
+        let mut values = Numbering::default();
+        let mut numbered =
+            |domain: Vec<Value>| domain.into_iter().map(|value| values.insert_full(value).0 as u32).collect();
+        let domains = domains.into_iter().map(&mut numbered).collect();
+        let problem = Problem { domains, values: values.len(), groups, rules: (0..rules.len()).collect() };
+        Self { keys: Rc::new(keys), values: Rc::new(values), rules, problem }
+    }
+
+    /// The keys that are set, with their values.
+    fn map_of(&self, values: &[u32]) -> Value {
+        let entry = |(key, &value): (&Value, &u32)| Some((key.clone(), self.values.get_index(value as usize)?.clone()));
+        self.keys.iter().zip(values).filter_map(entry).collect::<Map>().into()
+    }
+
+    fn keys_of(&self, group: usize) -> Value {
+        Value::list(self.problem.groups[group].iter().map(|&key| &self.keys[key]))
+    }
+
+    fn fault_in_values(&self, answer: &Map) -> Option<String> {
+        if let Some(stranger) = answer.keys().find(|key| !self.keys.contains(*key)) {
+            return Some(format!("The puzzle has no key {}.", brief(stranger)));
+        }
+        for (key, domain) in self.keys.iter().zip(&self.problem.domains) {
+            let Some(value) = answer.get(key) else { return Some(format!("It gives no value to {}.", brief(key))) };
+            if !domain.iter().any(|&allowed| self.values[allowed as usize] == *value) {
+                return Some(format!("{} is not among the values of {}.", brief(value), brief(key)));
+            }
+        }
+        self.problem.groups.iter().find_map(|group| {
+            let mut owners = FxHashMap::default();
+            group.iter().map(|&key| &self.keys[key]).find_map(|key| {
+                let (value, other) = answer.get(key).and_then(|value| Some((value, owners.insert(value, key)?)))?;
+                Some(format!("{} and {} must differ, but both are {}.", brief(other), brief(key), brief(value)))
+            })
+        })
+    }
+}
+
+impl Puzzle for Assignment {
+    fn describe(&self) -> String {
+        format!("assignment of {} under {}", counted(self.keys.len(), "key"), counted(self.rules.len(), "rule"))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut search = Search::new(&self.problem, cx.budget())?;
+        Ok(walk_with(move |cx| Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        let (mut search, mut count) = (Search::new(&self.problem, cx.budget())?, 0u64);
+        let mut judge = ScriptJudge::new(cx, self);
+        while search.next(&mut judge)?.is_some() {
+            count += 1;
+        }
+        Ok(Some(count.into()))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let answer = data::as_data(cx, answer)?;
+        let Value::Map(map) = &*answer else {
+            return Ok(Some(Proof::wrong_kind("a map from each key to its value", &answer)));
+        };
+        if let Some(text) = self.fault_in_values(map) {
+            return Ok(Some(Proof::fault(text)));
+        }
+        for rule in &self.rules {
+            if !rule.holds(cx, &answer)? {
+                return Ok(Some(Proof::fault(format!("It breaks {}.", rule.described())).with("rule", &rule.name)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        let bare = self.problem.domains.iter().position(Vec::is_empty).map(|key| &self.keys[key]);
+        Ok(bare.map(|key| {
+            Proof::new(Reason::Clash, format!("{} has no values to choose from.", brief(key))).with("key", key)
+        }))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let budget = cx.budget().clone();
+        let (mut names, mut groups, mut words) = (Vec::new(), Vec::new(), Vec::new());
+        for constraint in conflict(&self.problem, &mut ScriptJudge::new(cx, self), Error::is_catchable, &budget)? {
+            match constraint {
+                Constraint::Rule(rule) => {
+                    names.push(&self.rules[rule].name);
+                    words.push(self.rules[rule].described());
+                }
+                Constraint::Group(group) => {
+                    groups.push(self.keys_of(group));
+                    words.push(format!("the demand that {} be distinct", brief(&self.keys_of(group))));
+                }
+            }
+        }
+        let together = if words.len() > 1 { " together" } else { "" };
+        let text = format!("Trying every choice of values shows that none obeys {}{together}.", listed(words, "and"));
+        Ok(Proof::new(Reason::Search, text).with("rules", names).with("distinct", groups))
+    }
+}

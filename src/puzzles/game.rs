@@ -1,0 +1,132 @@
+//! A game of two players who have the same moves. Its solutions are the first player's winning moves.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::user::UserPuzzle;
+use super::{Proof, Puzzle, Reason, Survey};
+use crate::kernels::games::{self, Outcome};
+use crate::math::budget::Unit;
+use crate::render::brief;
+use crate::report::{Result, counted, fail};
+use crate::value::{Cx, Path, Value, Walk, data, walk_of};
+
+pub struct Game {
+    /// The start and the moves, with no goal.
+    pub play: UserPuzzle,
+    pub is_misere: bool,
+}
+
+struct Analysis {
+    outcome: Outcome,
+    positions: usize,
+    /// The moves that leave a loss, the quickest win first.
+    winning: Vec<Value>,
+}
+
+impl Game {
+    fn analyse(&self, cx: Cx) -> Result<Analysis> {
+        let (moves, first_moves) = self.play.state_graph(cx)?;
+        let outcomes = games::outcomes(&moves, if self.is_misere { Outcome::Win } else { Outcome::Loss }, cx.budget())?;
+        let mut winning: Vec<_> =
+            first_moves.into_iter().filter(|(position, _)| outcomes[*position].0 == Outcome::Loss).collect();
+        winning.sort_by_key(|(position, _)| outcomes[*position].1);
+        Ok(Analysis {
+            outcome: outcomes[0].0,
+            positions: moves.order,
+            winning: winning.into_iter().map(|(_, state)| state).collect(),
+        })
+    }
+
+    pub fn outcome(&self, cx: Cx) -> Result<Outcome> {
+        Ok(self.analyse(cx)?.outcome)
+    }
+
+    pub fn grundy(&self, cx: Cx) -> Result<usize> {
+        if self.is_misere {
+            fail!("a misère game has no Grundy value"; "`outcome` says who wins it");
+        }
+        match games::grundy(&self.play.state_graph(cx)?.0, cx.budget())? {
+            Some(value) => Ok(value),
+            None => fail!("a game whose positions can repeat has no Grundy value"; "`outcome` says who wins it"),
+        }
+    }
+
+    /// Whether whoever moves from here loses, by applying the definition until nothing changes.
+    fn is_lost(&self, cx: Cx, start: &Value) -> Result<bool> {
+        let mut options = IndexMap::<Value, Vec<usize>, FxBuildHasher>::from_iter([(start.clone(), Vec::new())]);
+        let mut next = 0;
+        while let Some(state) = options.get_index(next).map(|(state, _)| state.clone()) {
+            cx.budget().report(next as u64, None, Unit::States);
+            for (_, after) in self.play.rules.moves_from(cx, &state)? {
+                let entry = options.entry(after);
+                let position = entry.index();
+                entry.or_default();
+                options[next].push(position);
+            }
+            next += 1;
+        }
+        let (mut wins, mut has_changed) = (vec![None; options.len()], true);
+        while std::mem::take(&mut has_changed) {
+            for position in (0..options.len()).rev() {
+                cx.budget().check()?;
+                let verdict = match &options[position][..] {
+                    [] => Some(self.is_misere),
+                    moves if moves.iter().any(|&to| wins[to] == Some(false)) => Some(true),
+                    moves => moves.iter().all(|&to| wins[to] == Some(true)).then_some(false),
+                };
+                has_changed |= std::mem::replace(&mut wins[position], verdict) != verdict;
+            }
+        }
+        Ok(wins[0] == Some(false))
+    }
+}
+
+impl Puzzle for Game {
+    fn describe(&self) -> String {
+        format!("{}game from {}", if self.is_misere { "misère " } else { "" }, brief(&self.play.start))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        Ok(walk_of(self.analyse(cx)?.winning))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let answer = data::to_data(cx, answer.clone())?;
+        if !self.play.rules.moves_from(cx, &self.play.start)?.iter().any(|(_, state)| *state == answer) {
+            return Ok(Some(Proof::fault(format!(
+                "No move leads from {} to {}.",
+                brief(&self.play.start),
+                brief(&answer)
+            ))));
+        }
+        let text = format!("From {} the other player need not lose.", brief(&answer));
+        Ok((!self.is_lost(cx, &answer)?).then(|| Proof::fault(text)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let Analysis { outcome, positions, .. } = self.analyse(cx)?;
+        let finding = match outcome {
+            Outcome::Win => {
+                return Ok(Proof::new(Reason::Search, "There is no move, so the first player has already won."));
+            }
+            Outcome::Loss => "the other player can answer every first move with a win",
+            Outcome::Draw => "no first move wins, though the game can be kept going for ever",
+        };
+        let text = format!(
+            "Working back from the ends of the game through its {} shows that {finding}.",
+            counted(positions, "position")
+        );
+        Ok(Proof::new(Reason::Search, text).with("states", positions))
+    }
+
+    fn survey(&self, cx: Cx, survey: Survey) -> Result<Value> {
+        self.play.survey(cx, survey)
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        self.play.replay(cx, moves)
+    }
+}
