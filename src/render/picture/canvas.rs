@@ -109,9 +109,9 @@ impl Canvas {
         Self { marks: Vec::new(), least: Point(f64::MAX, f64::MAX), most: Point(f64::MIN, f64::MIN) }
     }
 
-    pub fn add(&mut self, mark: impl Node) {
+    pub fn add(&mut self, mark: impl Into<Box<dyn Node>>) {
         crate::value::guard::spend(64);
-        self.marks.push(Box::new(mark));
+        self.marks.push(mark.into());
     }
 
     /// Makes the paper large enough for all within `reach` of a point.
