@@ -5,41 +5,25 @@
 //! then always moves a position the same number of shards on, so each shard of the next layer is gathered by itself,
 //! from one shard for each jump, in a table small enough to stay in a core's cache.
 
-use hashbrown::HashTable;
+use std::cmp::Ordering;
+
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::packed::{Packed, Pegs};
 use super::pagodas::Pagodas;
+use super::shards::{BLOCK, Shard, Tally, Ways};
 use crate::math::budget::{Budget, Stop, Unit};
 use crate::math::random::Random;
 
-const SHARDS: usize = 1 << u8::BITS;
-/// How many positions are scanned for a jump at a time.
-const BATCH: usize = 256;
+const POSITIONS_PER_SHARD: usize = 1 << 10;
+const MOST_SHARDS: usize = 1 << 11;
+/// How many jumps are made before they are tallied.
+const BATCH: usize = 512;
 /// A layer pays for one linear program with this many positions, up to a limit.
 const POSITIONS_PER_TRIAL: usize = 1 << 11;
 const MAX_TRIALS: usize = 32;
-const SAMPLES_PER_SHARD: usize = 8;
-
-trait Ways: Clone + Send + Sync + From<u8> + Into<BigUint> {
-    /// Adds, and tells whether the sum fits.
-    fn absorb(&mut self, more: &Self) -> bool;
-}
-
-impl Ways for u64 {
-    #[inline(always)]
-    fn absorb(&mut self, more: &Self) -> bool {
-        self.checked_add(*more).map(|sum| *self = sum).is_some()
-    }
-}
-
-impl Ways for BigUint {
-    fn absorb(&mut self, more: &Self) -> bool {
-        *self += more;
-        true
-    }
-}
+const SAMPLES: usize = 1 << 11;
 
 enum Halt {
     Stopped(Stop),
@@ -53,151 +37,226 @@ impl From<Stop> for Halt {
     }
 }
 
-type Table<const N: usize, W> = HashTable<(Pegs<N>, W)>;
+type Layer<const N: usize, W> = Vec<Shard<N, W>>;
 
-/// The positions of each shard, with their ways.
-type Layer<const N: usize, W> = Vec<Vec<(Pegs<N>, W)>>;
+fn size<const N: usize, W>(layer: &Layer<N, W>) -> usize {
+    layer.iter().map(|shard| shard.positions.len()).sum()
+}
 
-#[inline(always)]
-fn add<const N: usize, W: Ways>(table: &mut Table<N, W>, pegs: Pegs<N>, ways: &W) -> Result<(), Halt> {
-    let hash = pegs.scramble();
-    match table.find_mut(hash, |known| known.0 == pegs) {
-        Some(known) => known.1.absorb(ways).then_some(()).ok_or(Halt::Overflow),
-        None => {
-            table.insert_unique(hash, (pegs, ways.clone()), |known| known.0.scramble());
-            Ok(())
+/// What to gather of the next layer, and what to make of each shard.
+trait Harvest<const N: usize, W>: Sync {
+    type Output: Send;
+
+    fn takes(&self, _source: usize, _shard: usize) -> bool {
+        true
+    }
+
+    /// Leaves the tally empty.
+    fn finish(&self, game: &Packed<N>, shard: usize, tally: &mut Tally<N, W>) -> Self::Output;
+}
+
+/// Keeps the positions that no pagoda function condemns.
+impl<const N: usize, W: Ways> Harvest<N, W> for Pagodas<N> {
+    type Output = Shard<N, W>;
+
+    #[inline(always)]
+    fn finish(&self, game: &Packed<N>, _: usize, tally: &mut Tally<N, W>) -> Shard<N, W> {
+        let mut hopeful = Vec::with_capacity(tally.len());
+        for known in tally.drain() {
+            if !self.condemn(known.0) {
+                hopeful.push(known);
+            }
         }
+        Shard::new(hopeful, game.layout.holes())
     }
 }
 
-fn size<T>(layer: &[Vec<T>]) -> usize {
-    layer.iter().map(Vec::len).sum()
+/// Counts the games that go on in a layer from the other end, in which pegs and holes are exchanged.
+struct Meeting<'a, const N: usize, W> {
+    far: &'a Layer<N, W>,
+    /// The shard of the full board.
+    whole: usize,
+    /// If given, only the jumps from a shard that compares so with the one that they meet.
+    only: Option<Ordering>,
+}
+
+impl<const N: usize, W> Meeting<'_, N, W> {
+    fn opposite(&self, shard: usize) -> usize {
+        self.whole.wrapping_sub(shard) % self.far.len()
+    }
+}
+
+impl<const N: usize, W: Ways> Harvest<N, W> for Meeting<'_, N, W> {
+    type Output = BigUint;
+
+    fn takes(&self, source: usize, shard: usize) -> bool {
+        self.only.is_none_or(|only| source.cmp(&self.opposite(shard)) == only)
+    }
+
+    #[inline(always)]
+    fn finish(&self, game: &Packed<N>, shard: usize, tally: &mut Tally<N, W>) -> BigUint {
+        let mut games = BigUint::ZERO;
+        let far = if tally.len() == 0 { &[] } else { &self.far[self.opposite(shard)].positions[..] };
+        for (pegs, ways_out) in far {
+            let images = game.images(*pegs ^ game.full);
+            if let Some(ways_in) = tally.get(images.least()) {
+                games += ways_in.clone().into() * ways_out.clone().into() * (game.maps.len() / images.distinct());
+            }
+        }
+        tally.drain().for_each(drop);
+        games
+    }
 }
 
 struct Counter<'a, const N: usize> {
     game: &'a Packed<N>,
-    weights: Vec<u8>,
-    /// For each jump: the pegs it needs among the holes it changes, and how many shards it moves a position on.
-    jumps: Vec<(Pegs<N>, u8)>,
+    /// A power of two.
+    shards: usize,
+    weights: Vec<usize>,
+    /// How many shards each jump moves a position on, and its number. Those that read one shard are together.
+    shifts: Vec<(usize, usize)>,
     cap: usize,
     budget: &'a Budget,
 }
 
 impl<'a, const N: usize> Counter<'a, N> {
     fn new(game: &'a Packed<N>, cap: usize, budget: &'a Budget) -> Self {
+        let shards = (cap / POSITIONS_PER_SHARD).clamp(1, MOST_SHARDS).next_power_of_two();
         let (mut random, mut weights) = (Random::new(0), vec![0; game.layout.holes()]);
         for hole in 0..weights.len() {
-            let weight = random.bits() as u8;
+            let weight = random.below(shards);
             game.maps.iter().for_each(|map| weights[map[hole]] = weight);
         }
-        let mut counter = Self { game, weights, jumps: Vec::new(), cap, budget };
-        for jump in &game.layout.jumps {
-            let needed = Pegs::on(jump.emptied());
-            counter.jumps.push((needed, counter.weights[jump.to].wrapping_sub(counter.shard_of(needed))));
+        let mut counter = Self { game, shards, weights, shifts: Vec::new(), cap, budget };
+        for (number, jump) in game.layout.jumps.iter().enumerate() {
+            let shift = counter.weights[jump.to].wrapping_sub(counter.shard_of(Pegs::on(jump.emptied()))) % shards;
+            counter.shifts.push((shift, number));
         }
+        counter.shifts.sort_unstable();
         counter
     }
 
-    fn shard_of(&self, pegs: Pegs<N>) -> u8 {
-        (0..self.weights.len()).filter(|&hole| pegs.has(hole)).fold(0, |sum, hole| sum.wrapping_add(self.weights[hole]))
+    fn shard_of(&self, pegs: Pegs<N>) -> usize {
+        (0..self.weights.len()).filter(|&hole| pegs.has(hole)).map(|hole| self.weights[hole]).sum::<usize>()
+            % self.shards
     }
 
     fn first_layer<W: Ways>(&self, positions: impl Iterator<Item = Pegs<N>>) -> Layer<N, W> {
-        let mut layer = vec![Vec::new(); SHARDS];
-        positions.for_each(|pegs| layer[self.shard_of(pegs) as usize].push((self.game.images(pegs).least(), 1.into())));
-        layer
+        let mut layer = vec![Vec::new(); self.shards];
+        positions.for_each(|pegs| layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into())));
+        layer.into_iter().map(|positions| Shard::new(positions, self.weights.len())).collect()
     }
 
-    /// Fills the table with one shard of the layer after this one.
-    fn gather<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
+    /// Gathers one shard of the layer after this one.
+    fn gather<W: Ways, H: Harvest<N, W>>(
+        &self,
+        (layer, harvest): (&Layer<N, W>, &H),
+        shard: usize,
+        tally: &mut Tally<N, W>,
+    ) -> Result<H::Output, Halt> {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512f") {
+        if is_x86_feature_detected!("avx512bw") {
             // SAFETY: the processor has just been seen to have the feature.
-            return unsafe { self.gather_with_avx512(layer, shard, table) };
+            return unsafe { self.gather_with_avx512((layer, harvest), shard, tally) };
         }
-        self.gather_inline(layer, shard, table)
+        self.gather_inline((layer, harvest), shard, tally)
     }
 
     /// The same code, compiled so that the eight images of a position fit one register.
     #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx512f")]
-    fn gather_with_avx512<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
-        self.gather_inline(layer, shard, table)
+    #[target_feature(enable = "avx512bw")]
+    fn gather_with_avx512<W: Ways, H: Harvest<N, W>>(
+        &self,
+        job: (&Layer<N, W>, &H),
+        shard: usize,
+        tally: &mut Tally<N, W>,
+    ) -> Result<H::Output, Halt> {
+        self.gather_inline(job, shard, tally)
     }
 
     #[inline(always)]
-    fn gather_inline<W: Ways>(&self, layer: &Layer<N, W>, shard: u8, table: &mut Table<N, W>) -> Result<(), Halt> {
-        table.clear();
-        let (mut legal, mut reached) = ([0u8; BATCH], [Pegs::NONE; BATCH]);
-        for (&(needed, shift), flips) in self.jumps.iter().zip(&self.game.flips) {
-            let changed = flips.itself();
-            for batch in layer[shard.wrapping_sub(shift) as usize].chunks(BATCH) {
-                if table.len() + BATCH > table.capacity() {
-                    self.budget.reserve_items::<(Pegs<N>, W)>(4 * table.len())?;
+    fn gather_inline<W: Ways, H: Harvest<N, W>>(
+        &self,
+        (layer, harvest): (&Layer<N, W>, &H),
+        shard: usize,
+        tally: &mut Tally<N, W>,
+    ) -> Result<H::Output, Halt> {
+        let mut reached = Vec::new();
+        let sources =
+            self.shifts.iter().map(|&(shift, number)| (shard.wrapping_sub(shift) & (self.shards - 1), number));
+        let sources = sources.filter(|&(source, _)| harvest.takes(source, shard));
+        let read: usize = sources.clone().map(|(source, _)| layer[source].positions.len()).sum();
+        tally.restart(read / self.shifts.len().max(1));
+        for (source, number) in sources {
+            let (source, changed) = (&layer[source], self.game.flips[number].itself());
+            for block in 0..source.blocks() {
+                let mut legal = source.allowing(&self.game.layout.jumps[number], block);
+                while legal != 0 {
+                    let (pegs, ways) = &source.positions[BLOCK * block + legal.trailing_zeros() as usize];
+                    reached.push((*pegs ^ changed, ways));
+                    legal &= legal - 1;
                 }
-                self.budget.check()?;
-                // Three short loops, so that only the last has a branch that cannot be foreseen.
-                let mut found = 0;
-                for (index, (pegs, _)) in batch.iter().enumerate() {
-                    legal[found % BATCH] = index as u8;
-                    found += usize::from(*pegs & changed == needed);
-                }
-                for (&index, after) in legal[..found].iter().zip(&mut reached) {
-                    *after = self.game.images(batch[index as usize].0 ^ changed).least();
-                }
-                for (&index, &after) in legal[..found].iter().zip(&reached) {
-                    add(table, after, &batch[index as usize].1)?;
+                if reached.len() >= BATCH {
+                    self.enter(&mut reached, tally)?;
                 }
             }
         }
-        Ok(())
+        self.enter(&mut reached, tally)?;
+        self.budget.reserve_items::<(Pegs<N>, W)>(tally.len())?;
+        Ok(harvest.finish(self.game, shard, tally))
     }
 
-    /// Gathers each shard of the next layer, and gives what `finish` makes of it.
-    fn each_shard<W: Ways, T: Send>(
-        &self,
-        layer: &Layer<N, W>,
-        finish: impl Fn(u8, &mut Table<N, W>) -> Result<T, Stop> + Sync,
-    ) -> Result<Vec<T>, Halt> {
+    /// Three short loops, so that a wrong guess at a branch of the last does not hold up the others.
+    #[inline(always)]
+    fn enter<W: Ways>(&self, reached: &mut Vec<(Pegs<N>, &W)>, tally: &mut Tally<N, W>) -> Result<(), Halt> {
+        tally.make_room(reached.len(), self.budget)?;
+        for (pegs, _) in reached.iter_mut() {
+            *pegs = self.game.images(*pegs).least();
+        }
+        tally.warm(reached.iter().map(|known| known.0));
+        let mut fits = true;
+        for &(pegs, ways) in reached.iter() {
+            fits &= tally.add(pegs, ways);
+        }
+        reached.clear();
+        fits.then_some(()).ok_or(Halt::Overflow)
+    }
+
+    fn each_shard<W: Ways, H: Harvest<N, W>>(&self, layer: &Layer<N, W>, harvest: &H) -> Result<Vec<H::Output>, Halt> {
         if size(layer) > self.cap {
             return Err(Halt::OverCap);
         }
-        let shards = (0..SHARDS).into_par_iter().with_min_len(if size(layer) < SHARDS { SHARDS } else { 1 });
-        let results = shards.map_init(Table::new, |table, shard| {
-            self.gather(layer, shard as u8, table)?;
-            Ok(finish(shard as u8, table)?)
-        });
-        results.collect()
+        let least = if size(layer) < POSITIONS_PER_SHARD {
+            self.shards
+        } else {
+            self.shards / rayon::current_num_threads() / 8
+        };
+        let shards = (0..self.shards).into_par_iter().with_min_len(least);
+        shards.map_init(Tally::new, |tally, shard| self.gather((layer, harvest), shard, tally)).collect()
     }
 
     fn next<W: Ways>(&self, layer: &Layer<N, W>, pagodas: &mut Pagodas<N>) -> Result<Layer<N, W>, Halt> {
         let trials = MAX_TRIALS.min(size(layer) / POSITIONS_PER_TRIAL);
         if trials > 0 {
-            let step = size(layer).div_ceil(SHARDS * SAMPLES_PER_SHARD);
-            let sample = layer.iter().flat_map(|shard| shard.iter().step_by(step)).map(|known| known.0).collect();
-            pagodas.learn(self.game, sample, trials, self.budget)?;
+            let step = size(layer).div_ceil(SAMPLES);
+            let sample = layer.iter().flat_map(|shard| shard.positions.iter().step_by(step));
+            pagodas.learn(self.game, sample.map(|known| known.0).collect(), trials, self.budget)?;
         }
-        self.each_shard(layer, |_, table| {
-            self.budget.reserve_items::<(Pegs<N>, W)>(table.len())?;
-            let mut hopeful = Vec::with_capacity(table.len());
-            hopeful.extend(table.drain().filter(|known| !pagodas.condemn(known.0)));
-            hopeful.shrink_to_fit();
-            Ok(hopeful)
-        })
+        self.each_shard(layer, pagodas)
     }
 
-    /// The games that go by one jump from `near` to `far`, in which pegs and holes are exchanged.
+    /// The games that go by one jump from `near` to `far`.
     fn join<W: Ways>(&self, near: &Layer<N, W>, far: &Layer<N, W>) -> Result<BigUint, Halt> {
-        let (game, whole) = (self.game, self.shard_of(self.game.full));
-        let shares = self.each_shard(near, |shard, table| {
-            let through = far[whole.wrapping_sub(shard) as usize].iter().filter_map(|(pegs, ways_out)| {
-                let images = game.images(*pegs ^ game.full);
-                let (_, ways_in) = table.find(images.least().scramble(), |known| known.0 == images.least())?;
-                Some(ways_in.clone().into() * ways_out.clone().into() * (game.maps.len() / images.distinct()))
-            });
-            Ok(through.sum::<BigUint>())
-        })?;
-        Ok(shares.into_iter().sum::<BigUint>() / game.maps.len())
+        let through = |only| -> Result<BigUint, Halt> {
+            Ok(self.each_shard(near, &Meeting { far, whole: self.shard_of(self.game.full), only })?.into_iter().sum())
+        };
+        // When a layer meets itself, each middle jump from one shard to another is matched by one from that to this.
+        let games = if std::ptr::eq(near, far) {
+            through(Some(Ordering::Less))? * 2u32 + through(Some(Ordering::Equal))?
+        } else {
+            through(None)?
+        };
+        Ok(games / self.game.maps.len())
     }
 
     fn total<W: Ways>(&self) -> Result<BigUint, Halt> {

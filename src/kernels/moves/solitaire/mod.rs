@@ -12,6 +12,7 @@ mod mantel;
 mod ordering;
 mod packed;
 mod pagodas;
+mod shards;
 mod space;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Positions as bits. One table look-up for each byte gives all the legal jumps, and one more all the mirror images.
 
-use std::ops::{BitAnd, BitXor};
+use std::ops::BitXor;
 
 use super::{Game, Layout};
 
@@ -26,16 +26,11 @@ impl<const N: usize> BitXor for Pegs<N> {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
-    }
-}
-
-impl<const N: usize> BitAnd for Pegs<N> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+        let mut words = self.0;
+        for word in 0..N {
+            words[word] ^= other.0[word];
+        }
+        Self(words)
     }
 }
 
@@ -58,16 +53,29 @@ impl<const N: usize> Pegs<N> {
     }
 
     #[inline(always)]
+    pub fn word(self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    /// Whether it is neither this position nor the empty board. One word is tested with one branch.
+    #[inline(always)]
+    pub fn is_other_than(self, pegs: Self) -> bool {
+        if N == 1 { self.0[0].min(self.0[0] ^ pegs.0[0]) != 0 } else { self != pegs && self != Self::NONE }
+    }
+
+    #[inline(always)]
     pub fn byte(self, index: usize) -> usize {
         (self.0[index / 8 % N] >> (index % 8 * 8)) as usize & 255
     }
 
     #[inline(always)]
     pub fn scramble(self) -> u64 {
-        self.0.iter().fold(0, |hash, &word| {
+        let mut hash = 0;
+        for word in &self.0 {
             let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            product as u64 ^ (product >> 64) as u64
-        })
+            hash = product as u64 ^ (product >> 64) as u64;
+        }
+        hash
     }
 }
 
@@ -121,7 +129,7 @@ pub struct Packed<const N: usize> {
     pub flips: Vec<Images<N>>,
     /// For each run of 64 jumps and each byte of a position, the jumps that the byte does not forbid.
     allowed: Vec<Vec<[u64; 256]>>,
-    byte_images: Vec<Vec<Images<N>>>,
+    byte_images: Vec<Box<[Images<N>; 256]>>,
 }
 
 impl<const N: usize> Packed<N> {
@@ -132,10 +140,11 @@ impl<const N: usize> Packed<N> {
         };
         let bytes = 0..holes.div_ceil(8);
         let byte_images = bytes.clone().map(|byte| {
-            let mut table = vec![images(&[])];
+            let mut table = Box::new([images(&[]); 256]);
             for hole in 8 * byte..holes.min(8 * byte + 8) {
                 let added = images(&[hole]);
-                (0..table.len()).for_each(|value| table.push(table[value] ^ added));
+                let bit = 1 << (hole % 8);
+                (0..bit).for_each(|value| table[bit + value] = table[value] ^ added);
             }
             table
         });
@@ -164,8 +173,13 @@ impl<const N: usize> Packed<N> {
 
     #[inline(always)]
     pub fn images(&self, pegs: Pegs<N>) -> Images<N> {
-        let tables = self.byte_images.iter().enumerate();
-        tables.fold(Images([Pegs::NONE; 8]), |images, (byte, table)| images ^ table[pegs.byte(byte)])
+        let mut images = Images([Pegs::NONE; 8]);
+        // A loop of known length is unrolled.
+        for byte in 0..8 * N {
+            let Some(table) = self.byte_images.get(byte) else { break };
+            images = images ^ table[pegs.byte(byte)];
+        }
+        images
     }
 
     /// Visits the number of each legal jump, in order.

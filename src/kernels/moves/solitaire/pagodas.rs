@@ -44,13 +44,20 @@ impl<const N: usize> Pagodas<N> {
 
     #[inline(always)]
     pub fn condemn(&self, pegs: Pegs<N>) -> bool {
-        self.banks.iter().any(|bank| {
+        let mut signs = [0; LANES];
+        for bank in &self.banks {
             let mut totals = bank.base;
-            for (byte, table) in bank.by_byte.iter().enumerate() {
-                totals.iter_mut().zip(&table[pegs.byte(byte)]).for_each(|(total, more)| *total += more);
+            for byte in 0..8 * N {
+                let Some(table) = bank.by_byte.get(byte) else { break };
+                for (lane, total) in totals.iter_mut().enumerate() {
+                    *total += table[pegs.byte(byte)][lane];
+                }
             }
-            totals.iter().fold(0, |signs, total| signs | total) < 0
-        })
+            for lane in 0..LANES {
+                signs[lane] |= totals[lane];
+            }
+        }
+        signs.iter().fold(0, |all, sign| all | sign) < 0
     }
 
     fn keep(&mut self, pagoda: &Pagoda, maps: &[Vec<usize>]) {
