@@ -1,13 +1,15 @@
 //! The built-ins that place things on boards.
 
+mod covers;
 mod pieces;
+mod squares;
 
 use std::rc::Rc;
 
 use crate::report::Result;
 use crate::value::{Board, Builtin, Cx, FromValue, Value, expected};
 
-pub static GROUPS: &[&[Builtin]] = &[pieces::BUILTINS];
+pub static GROUPS: &[&[Builtin]] = &[pieces::BUILTINS, squares::BUILTINS, covers::BUILTINS];
 
 /// A board, or the side of an empty square one.
 struct BoardOrSide(Rc<Board>);

@@ -33,7 +33,7 @@ impl Scarcity {
     pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {
         let words = vec![0; left.len().div_ceil(64)];
         let mut scarcity = Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
-        left.enumerate().for_each(|(need, left)| (0..left).for_each(|_| scarcity.gain(need)));
+        left.enumerate().for_each(|(need, left)| scarcity.set(need, left as u32));
         scarcity
     }
 
@@ -43,24 +43,27 @@ impl Scarcity {
     }
 
     #[inline]
+    pub fn set(&mut self, need: usize, left: u32) {
+        let before = std::mem::replace(&mut self.left[need], left);
+        self.alive = self.alive + usize::from(left > 0) - usize::from(before > 0);
+        self.some[need / 64] ^= u64::from((left > 0) != (before > 0)) << (need % 64);
+        self.one[need / 64] ^= u64::from((left == 1) != (before == 1)) << (need % 64);
+    }
+
+    #[inline]
     pub fn gain(&mut self, need: usize) {
-        self.cross(need, self.left[need]);
-        self.alive += usize::from(self.left[need] == 0);
-        self.left[need] += 1;
+        self.change(need, self.left[need] + 1);
     }
 
     #[inline]
     pub fn lose(&mut self, need: usize) {
-        self.left[need] -= 1;
-        self.alive -= usize::from(self.left[need] == 0);
-        self.cross(need, self.left[need]);
+        self.change(need, self.left[need] - 1);
     }
 
-    /// Records a change, either way, between `fewer` candidates and one more.
+    /// For a change by one, which above two touches no bit.
     #[inline]
-    fn cross(&mut self, need: usize, fewer: u32) {
-        self.some[need / 64] ^= u64::from(fewer == 0) << (need % 64);
-        self.one[need / 64] ^= u64::from(fewer <= 1) << (need % 64);
+    fn change(&mut self, need: usize, left: u32) {
+        if left > 2 { self.left[need] = left } else { self.set(need, left) }
     }
 
     /// The first of the needs that have fewest candidates, but some.

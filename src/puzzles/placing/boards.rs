@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::math::grid::Symmetry;
 use crate::puzzles::{Proof, UpTo};
 use crate::render::brief;
-use crate::report::{Result, fail};
+use crate::report::{Error, Result, fail};
 use crate::value::{Board, Value};
 
 pub fn cell_name(board: &Board, cell: usize) -> String {
@@ -37,7 +37,37 @@ pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&
     let (has, lacks) =
         if board.get(cell).is_some() { ("puzzle's board", "answer") } else { ("answer", "puzzle's board") };
     let text = format!("The {has} has a cell {}, and the {lacks} has none.", cell_name(board, cell));
-    Err(Proof::fault(text).with("cells", [board.name_of(cell)]))
+    Err(pointing(Proof::fault(text), board, [cell]))
+}
+
+/// The side of a board that must be a whole square.
+pub fn side_of(board: &Board, puzzle: &str) -> Result<usize> {
+    let found = match board.shape().present.iter().position(|present| !present) {
+        _ if board.height() != board.width() => format!("this is {}", size_of(board)),
+        Some(cell) => format!("this has no cell {}", cell_name(board, cell)),
+        None => return Ok(board.height()),
+    };
+    let hint = (board.height() == 1).then(|| "give each row a line of its own".to_owned());
+    Err(Error::new(format!("{puzzle} needs a whole square board, and {found}")).maybe_hint(hint).in_argument("board"))
+}
+
+/// The first cell where an answer, which must be full, is empty or differs from what was given.
+pub fn unfilled_or_changed(given: &Board, answer: &Board) -> Option<Proof> {
+    given.shape().cells().find_map(|cell| {
+        let text = match (&given.contents()[cell], &answer.contents()[cell]) {
+            (_, Value::None) => format!("The cell {} is empty.", cell_name(given, cell)),
+            (before, now) if before.is_none() || before == now => return None,
+            (before, now) => {
+                format!("The cell {} was given as {}, and holds {}.", cell_name(given, cell), brief(before), brief(now))
+            }
+        };
+        Some(pointing(Proof::fault(text), given, [cell]))
+    })
+}
+
+/// A proof with the cells that it is about as its evidence.
+pub fn pointing(proof: Proof, board: &Board, cells: impl IntoIterator<Item = usize>) -> Proof {
+    proof.with("cells", Value::list(cells.into_iter().map(|cell| board.name_of(cell))))
 }
 
 pub fn only_symmetry(up_to: UpTo) -> Result<()> {

@@ -1,6 +1,15 @@
 //! Placing things on boards: pieces, numbers and tiles.
 
 mod boards;
+mod cover;
+mod latin;
+mod magic;
 mod pieces;
+mod tiling;
+mod untileable;
 
+pub use cover::ExactCover;
+pub use latin::LatinSquare;
+pub use magic::MagicSquare;
 pub use pieces::Placement;
+pub use tiling::Tiling;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use super::boards::{self, Motion, cell_name, filled_cells, same_shape, size_of};
+use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, size_of};
 use crate::kernels::placing::pieces::Problem;
 use crate::kernels::share::Share;
 use crate::math::grid::{Shape, Symmetry};
@@ -14,7 +14,10 @@ use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, Walk, walk_of, walk_with};
 
-const LETTERS: [(fn() -> Piece, &str, &str); 5] = [
+/// A chess piece, its letter and its name.
+type Named = (fn() -> Piece, &'static str, &'static str);
+
+const LETTERS: [Named; 5] = [
     (Piece::queen, "Q", "queen"),
     (Piece::rook, "R", "rook"),
     (Piece::bishop, "B", "bishop"),
@@ -120,9 +123,7 @@ impl Placement {
                     if !board.contents()[other].is_none() {
                         let (a, b) = (cell_name(board, cell), cell_name(board, other));
                         let text = format!("The {}s on {a} and {b} attack each other.", self.noun);
-                        return Ok(Some(
-                            Proof::new(reason, text).with("cells", [cell, other].map(|at| board.name_of(at))),
-                        ));
+                        return Ok(Some(pointing(Proof::new(reason, text), board, [cell, other])));
                     }
                     if !rides {
                         break;
@@ -243,7 +244,7 @@ impl Puzzle for Placement {
             Ok(board) => (board, self.noun),
             Err(fault) => return Ok(Some(fault)),
         };
-        let at = |cell, text| Ok(Some(Proof::fault(text).with("cells", [board.name_of(cell)])));
+        let at = |cell, text| Ok(Some(pointing(Proof::fault(text), board, [cell])));
         if let Some(&cell) = self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none()) {
             return at(cell, format!("The {noun} given on {} is gone.", cell_name(board, cell)));
         }

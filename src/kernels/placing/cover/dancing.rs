@@ -1,0 +1,144 @@
+//! Knuth's Algorithm X on sparse sets, his "dancing cells" (The Art of Computer Programming, 7.2.2.3).
+//!
+//! An entry is one item of one option. Each item keeps its live entries at the front of its stretch of `sets`. An entry
+//! is hidden by a swap with the last live one, so that taking a choice back only restores lengths.
+
+use std::sync::Arc;
+
+use super::Cover;
+use crate::kernels::placing::scarcity::Scarcity;
+use crate::kernels::placing::tree::Tree;
+use crate::math::budget::{Budget, Stoppable};
+
+struct Matrix {
+    cover: Cover,
+    option_of: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    /// Its live entries are `sets[start..end]`. Once its stock is used up they stay as they are.
+    start: u32,
+    end: u32,
+    stock: u32,
+}
+
+#[derive(Clone)]
+pub struct Dancing {
+    matrix: Arc<Matrix>,
+    items: Vec<Item>,
+    sets: Vec<u32>,
+    /// Where each entry is in `sets`.
+    places: Vec<u32>,
+    uncovered: usize,
+    scarcity: Scarcity,
+    /// The items that lost an entry, and how many there were before each choice.
+    shortened: Vec<u32>,
+    marks: Vec<usize>,
+}
+
+impl Dancing {
+    pub fn new(cover: &Cover, budget: &Budget) -> Stoppable<Self> {
+        budget.reserve(40 * cover.entries.len())?;
+        let mut sizes = vec![0; cover.stock.len()];
+        cover.entries.iter().for_each(|&item| sizes[item as usize] += 1);
+        let starts = sizes.iter().scan(0, |next, &size| Some(std::mem::replace(next, *next + size as u32)));
+        let mut items: Vec<_> =
+            starts.zip(&cover.stock).map(|(start, &stock)| Item { start, end: start, stock }).collect();
+        let (mut sets, mut places, mut option_of) = (vec![0; cover.entries.len()], Vec::new(), Vec::new());
+        for (option, members) in (0..).zip(cover.options()) {
+            budget.check()?;
+            for &item in members {
+                let end = &mut items[item as usize].end;
+                sets[*end as usize] = places.len() as u32;
+                places.push(*end);
+                option_of.push(option);
+                *end += 1;
+            }
+        }
+        Ok(Self {
+            matrix: Arc::new(Matrix { cover: cover.clone(), option_of }),
+            items,
+            sets,
+            places,
+            uncovered: cover.required,
+            scarcity: Scarcity::new(sizes[..cover.required].iter().copied()),
+            shortened: Vec::new(),
+            marks: Vec::new(),
+        })
+    }
+}
+
+impl Tree for Dancing {
+    fn is_solved(&self) -> bool {
+        self.uncovered == 0
+    }
+
+    fn choices(&self, out: &mut Vec<u32>) {
+        let Matrix { cover, option_of } = &*self.matrix;
+        if self.scarcity.alive() < self.uncovered {
+            return;
+        }
+        let Some(Item { start, end, .. }) = self.scarcity.scarcest().map(|item| self.items[item]) else { return };
+        let is_in_stock = |&option: &u32| {
+            let mut runs = cover.option(option as usize).chunk_by(|a, b| a == b);
+            cover.required == cover.stock.len()
+                || runs.all(|uses| uses.len() <= self.items[uses[0] as usize].stock as usize)
+        };
+        let before = out.len();
+        out.extend(
+            self.sets[start as usize..end as usize].iter().map(|&entry| option_of[entry as usize]).filter(is_in_stock),
+        );
+        out[before..].sort_unstable();
+    }
+
+    fn enter(&mut self, choice: u32) {
+        let Matrix { cover, option_of } = &*self.matrix;
+        self.marks.push(self.shortened.len());
+        for &used in cover.option(choice as usize) {
+            self.items[used as usize].stock -= 1;
+            let Item { start, end, stock: 0 } = self.items[used as usize] else { continue };
+            if (used as usize) < cover.required {
+                self.uncovered -= 1;
+                self.scarcity.set(used as usize, 0);
+            }
+            for place in start..end {
+                let rival = option_of[self.sets[place as usize] as usize] as usize;
+                for entry in cover.starts[rival]..cover.starts[rival + 1] {
+                    let number = cover.entries[entry as usize];
+                    let (item, place) = (&mut self.items[number as usize], self.places[entry as usize]);
+                    if item.stock == 0 || place >= item.end {
+                        continue;
+                    }
+                    item.end -= 1;
+                    let last = std::mem::replace(&mut self.sets[item.end as usize], entry);
+                    self.sets[place as usize] = last;
+                    self.places[last as usize] = place;
+                    self.places[entry as usize] = item.end;
+                    self.shortened.push(number);
+                    if (number as usize) < cover.required {
+                        self.scarcity.lose(number as usize);
+                    }
+                }
+            }
+        }
+    }
+
+    fn leave(&mut self, choice: u32) {
+        let cover = &self.matrix.cover;
+        for &used in cover.option(choice as usize) {
+            let item = &mut self.items[used as usize];
+            item.stock += 1;
+            if (used as usize) < cover.required {
+                self.uncovered += 1;
+                self.scarcity.set(used as usize, item.end - item.start);
+            }
+        }
+        for number in self.shortened.drain(self.marks.pop().unwrap_or(0)..) {
+            self.items[number as usize].end += 1;
+            if (number as usize) < cover.required {
+                self.scarcity.gain(number as usize);
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Latin squares and sudokus as exact covers: each cell has one symbol, and each row, column and box has each symbol.
+
+use num_bigint::BigUint;
+
+use super::cover::{Cover, Covers, Method};
+use crate::kernels::share::Share;
+use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::math::integers::factorial;
+
+const LARGEST_SEARCHED: usize = 100;
+
+/// Symbols count from 0.
+#[derive(Clone, Debug)]
+pub struct Latin {
+    pub side: usize,
+    /// The height and width of a sudoku's boxes.
+    pub boxes: Option<(usize, usize)>,
+    pub given: Vec<Option<usize>>,
+}
+
+/// For each option, its cell and symbol, in order.
+struct Entries(Vec<(usize, usize)>);
+
+impl Entries {
+    fn square(&self, options: &[u32]) -> Vec<usize> {
+        let mut square = vec![0; options.len()];
+        options.iter().map(|&option| self.0[option as usize]).for_each(|(cell, symbol)| square[cell] = symbol);
+        square
+    }
+}
+
+pub struct Squares(Covers, Entries);
+
+impl Squares {
+    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+        Ok(self.0.next(budget)?.map(|options| self.1.square(options)))
+    }
+}
+
+impl Latin {
+    fn items(&self, cell: usize, symbol: usize) -> impl Iterator<Item = usize> + use<> {
+        let (side, row, column) = (self.side, cell / self.side, cell % self.side);
+        let in_box = self.boxes.map(|(height, width)| row / height * height + column / width);
+        let units = [row, column].into_iter().chain(in_box).zip(1..);
+        units.map(move |(unit, family)| (family * side + unit) * side + symbol).chain([cell])
+    }
+
+    fn check_size(&self) -> Stoppable<()> {
+        if self.side > LARGEST_SEARCHED {
+            return Err(Stop::TooLarge("a search for Latin squares or sudokus takes at most 100 rows"));
+        }
+        Ok(())
+    }
+
+    fn cover(&self, budget: &Budget) -> Stoppable<(Cover, Entries)> {
+        self.check_size()?;
+        let items = self.given.len() * (3 + usize::from(self.boxes.is_some()));
+        let (mut cover, mut entries, mut is_taken) = (Cover::new(items, items, []), Vec::new(), vec![false; items]);
+        for (cell, symbol) in self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?))) {
+            self.items(cell, symbol).for_each(|item| is_taken[item] = true);
+        }
+        for (cell, symbol) in (0..self.given.len()).flat_map(|cell| (0..self.side).map(move |symbol| (cell, symbol))) {
+            if self.given[cell] == Some(symbol) || self.items(cell, symbol).all(|item| !is_taken[item]) {
+                cover.push(self.items(cell, symbol).map(|item| item as u32), budget)?;
+                entries.push((cell, symbol));
+            }
+        }
+        Ok((cover, Entries(entries)))
+    }
+
+    fn is_blank(&self) -> bool {
+        self.given.iter().all(Option::is_none)
+    }
+
+    pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+        if self.is_blank() {
+            // Each row is the first, moved along by a box's width, and by one more in each new band of boxes.
+            let (height, width) = self.boxes.unwrap_or((1, self.side));
+            let symbol = |row: usize, column| (row % height * width + row / height + column) % self.side;
+            return Ok(Some((0..self.given.len()).map(|cell| symbol(cell / self.side, cell % self.side)).collect()));
+        }
+        let (cover, entries) = self.cover(budget)?;
+        Ok(cover.find(budget)?.map(|options| entries.square(&options)))
+    }
+
+    pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
+        let (cover, entries) = self.cover(budget)?;
+        Ok(Squares(cover.list(budget)?, entries))
+    }
+
+    fn completions(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+        self.cover(budget)?.0.count(Method::Scarcest, share, budget)
+    }
+
+    /// On a blank board the symbols can be renamed, so the first row is taken in order.
+    pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+        self.check_size()?;
+        if !self.is_blank() || self.side < 2 {
+            return self.completions(share, budget);
+        }
+        let mut reduced = self.clone();
+        (0..self.side).for_each(|column| reduced.given[column] = Some(column));
+        let count = match self.boxes {
+            Some(_) => reduced.completions(share, budget)?,
+            None => reduced.by_second_row(&mut Vec::new(), share, budget)? * factorial(self.side as u64 - 2),
+        };
+        Ok(count * factorial(self.side as u64))
+    }
+
+    /// Counts the squares whose lower rows are in order of their first symbols, and whose second row, as a permutation,
+    /// has these `cycles` and others no longer. All second rows with the same lengths of cycles have as many.
+    fn by_second_row(&mut self, cycles: &mut Vec<usize>, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+        let (side, start) = (self.side, cycles.iter().sum::<usize>());
+        if start == side {
+            // The first cycle sends 0 to 1, so the first column reads in order.
+            (2..side).for_each(|row| self.given[row * side] = Some(row));
+            let alike = cycles
+                .chunk_by(|a, b| a == b)
+                .map(|same| factorial(same.len() as u64) * BigUint::from(same[0]).pow(same.len() as u32));
+            return Ok(factorial(side as u64) / alike.product::<BigUint>() * self.completions(share, budget)?);
+        }
+        let mut total = BigUint::ZERO;
+        for length in (2..=cycles.last().map_or(side, |&last| last.min(side - start))).rev() {
+            (0..length).for_each(|at| self.given[side + start + at] = Some(start + (at + 1) % length));
+            cycles.push(length);
+            total += self.by_second_row(cycles, share, budget)?;
+            cycles.pop();
+        }
+        Ok(total)
+    }
+
+    /// The number of squares that a rotation or reflection of the puzzle keeps.
+    pub fn count_kept_by(&self, cell_map: &[usize], budget: &Budget) -> Stoppable<BigUint> {
+        let (cover, Entries(entries)) = self.cover(budget)?;
+        let image = |&(cell, symbol): &(usize, usize)| {
+            entries.partition_point(|&entry| entry < (cell_map[cell], symbol)) as u32
+        };
+        cover.kept_by(&entries.iter().map(image).collect::<Vec<_>>(), budget)?.count(
+            Method::Scarcest,
+            Share::WHOLE,
+            budget,
+        )
+    }
+}
+
+#[test]
+fn reduced_squares_give_the_count_of_all() {
+    let blank = |side, boxes| Latin { side, boxes, given: vec![None; side * side] };
+    for latin in (0..=4).map(|side| blank(side, None)).chain([blank(4, Some((2, 2)))]) {
+        let budget = Budget::default();
+        assert_eq!(latin.count(Share::WHOLE, &budget), latin.completions(Share::WHOLE, &budget));
+    }
+}

@@ -1,0 +1,109 @@
+//! Magic squares. This file picks the method; the others are the methods.
+
+mod anneal;
+mod construct;
+mod plan;
+mod search;
+mod series;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use search::{Rules, Search};
+
+use super::tree::{self, ENDLESS, Outcome, Walker};
+use crate::kernels::share::Share;
+use crate::math::budget::{Budget, Stoppable};
+
+/// No number is further from zero, so that sums of lines fit a machine word.
+pub const LARGEST_NUMBER: i64 = 100_000_000_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Magic {
+    pub side: usize,
+    /// One for each cell, in order. The searches ask that the side divide their total.
+    pub numbers: Vec<i64>,
+    pub given: Vec<Option<i64>>,
+    pub is_pandiagonal: bool,
+}
+
+pub struct Squares(Arc<Rules>, Walker<Search>);
+
+impl Squares {
+    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
+        Ok(self.1.next(budget)?.map(|choices| self.0.square(choices)))
+    }
+}
+
+impl Magic {
+    pub fn total(&self) -> i128 {
+        self.numbers.iter().map(|&number| i128::from(number)).sum()
+    }
+
+    pub fn sum(&self) -> i64 {
+        (self.total() / self.side.max(1) as i128) as i64
+    }
+
+    pub fn has_repeats(&self) -> bool {
+        self.numbers.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
+    fn line_count(&self) -> usize {
+        2 * self.side + 2 * if self.is_pandiagonal { self.side } else { 1 }
+    }
+
+    /// The lines through each cell. Rows are numbered first, then columns, then falling and rising diagonals in turn.
+    fn lines_through(&self) -> Vec<Vec<usize>> {
+        let side = self.side;
+        let lines = |cell: usize| {
+            let (row, column) = (cell / side, cell % side);
+            let (falling, rising) = ((side + column - row) % side, (row + column + 1) % side);
+            let all = [row, side + column, 2 * (side + falling), 2 * (side + rising) + 1];
+            all.into_iter().filter(|&line| line < self.line_count()).collect()
+        };
+        (0..side * side).map(lines).collect()
+    }
+
+    fn is_blank(&self) -> bool {
+        self.given.iter().all(Option::is_none)
+    }
+
+    pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
+        const PATIENCE: u64 = 300_000;
+        let is_progression = self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
+        if let Some(ranks) =
+            construct::square(self.side, self.is_pandiagonal).filter(|_| is_progression && self.is_blank())
+        {
+            return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
+        }
+        let (search, depth) = (Search::new(self, budget)?, self.given.len());
+        let mut outcome = tree::find(&search, depth, PATIENCE, budget)?;
+        if matches!(outcome, Outcome::Tired) {
+            if let Some(square) = anneal::find(self, budget)? {
+                return Ok(Some(square));
+            }
+            outcome = tree::find(&search, depth, ENDLESS, budget)?;
+        }
+        Ok(outcome.found().map(|choices| search.rules.square(&choices)))
+    }
+
+    pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
+        let search = Search::new(self, budget)?;
+        Ok(Squares(search.rules.clone(), Walker::new(search)))
+    }
+
+    pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
+        let is_free = self.is_blank() && !self.has_repeats();
+        if is_free && self.is_pandiagonal && self.side > 0 {
+            // Rows and columns may be moved round, so the least number stands in each cell equally often.
+            let mut pinned = self.clone();
+            pinned.given[0] = Some(self.numbers[0]);
+            return Ok(pinned.count(share, budget)? * self.given.len() as u128);
+        }
+        if is_free && series::ORDERS.contains(&self.side) {
+            return series::count(self, share, budget);
+        }
+        tree::count(&Search::new(self, budget)?, share, budget)
+    }
+}

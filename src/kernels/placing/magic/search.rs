@@ -1,0 +1,113 @@
+//! Magic squares as a tree: each cell in its turn takes a number that leaves its lines within reach of their sum.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Magic;
+use super::plan::{self, Turn};
+use crate::kernels::placing::tree::Tree;
+use crate::math::budget::{Budget, Stop, Stoppable};
+
+const LARGEST: usize = 50;
+
+pub struct Rules {
+    turns: Vec<Turn>,
+    given: Vec<Option<i64>>,
+    /// The different numbers, in order. A choice is a position in this list.
+    numbers: Vec<i64>,
+    sum: i64,
+}
+
+impl Rules {
+    pub fn square(&self, choices: &[u32]) -> Vec<i64> {
+        let mut square = vec![0; choices.len()];
+        self.turns.iter().zip(choices).for_each(|(turn, &choice)| square[turn.cell] = self.numbers[choice as usize]);
+        square
+    }
+}
+
+#[derive(Clone)]
+pub struct Search {
+    pub rules: Arc<Rules>,
+    turn: usize,
+    stock: Vec<usize>,
+    square: Vec<i64>,
+    /// What each line lacks of the sum.
+    lacks: Vec<i64>,
+}
+
+/// The sums of the first 0, 1, ... `most` of the numbers in stock.
+fn running_sums<'a>(stock: impl Iterator<Item = (&'a i64, &'a usize)>, most: usize) -> SmallVec<[i64; 8]> {
+    let (mut sums, mut sum) = (smallvec::smallvec![0], 0);
+    for (number, &copies) in stock {
+        for _ in 0..copies {
+            if SmallVec::len(&sums) > most {
+                return sums;
+            }
+            sum += number;
+            sums.push(sum);
+        }
+    }
+    sums
+}
+
+impl Search {
+    pub fn new(magic: &Magic, budget: &Budget) -> Stoppable<Self> {
+        if magic.side > LARGEST {
+            return Err(Stop::TooLarge("a search for magic squares takes at most 50 rows"));
+        }
+        let (numbers, stock) = magic.numbers.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).unzip();
+        let rules = Rules { turns: plan::turns(magic, budget)?, given: magic.given.clone(), numbers, sum: magic.sum() };
+        let (square, lacks) = (vec![0; magic.given.len()], vec![rules.sum; magic.line_count()]);
+        Ok(Self { rules: Arc::new(rules), turn: 0, stock, square, lacks })
+    }
+}
+
+impl Tree for Search {
+    fn is_solved(&self) -> bool {
+        self.turn == self.square.len()
+    }
+
+    fn choices(&self, out: &mut Vec<u32>) {
+        let Rules { turns, given, numbers, sum } = &*self.rules;
+        let turn = &turns[self.turn];
+        let (mut least, mut most) = given[turn.cell].map_or((i64::MIN, i64::MAX), |number| (number, number));
+        if let Some(formula) = &turn.formula {
+            let known: i128 = formula.terms.iter().map(|&(cell, times)| times * i128::from(self.square[cell])).sum();
+            let multiple = formula.sums * i128::from(*sum) - known;
+            let quotient =
+                if formula.divisor.abs() == 1 { multiple * formula.divisor } else { multiple / formula.divisor };
+            let (Ok(number), true) = (i64::try_from(quotient), quotient * formula.divisor == multiple) else { return };
+            if !numbers.binary_search(&number).is_ok_and(|choice| self.stock[choice] > 0) {
+                return;
+            }
+            (least, most) = (number, number);
+        }
+        let longest = turn.lines.iter().map(|&(_, later)| later).max().unwrap_or(0);
+        let stock = numbers.iter().zip(&self.stock);
+        let (smallest, largest) = (running_sums(stock.clone(), longest), running_sums(stock.rev(), longest));
+        for &(line, later) in &turn.lines {
+            least = least.max(self.lacks[line] - largest[later]);
+            most = most.min(self.lacks[line] - smallest[later]);
+        }
+        let within =
+            (numbers.partition_point(|&number| number < least)..numbers.len()).take_while(|&at| numbers[at] <= most);
+        out.extend(within.filter(|&choice| self.stock[choice] > 0).map(|choice| choice as u32));
+    }
+
+    fn enter(&mut self, choice: u32) {
+        let (turn, number) = (&self.rules.turns[self.turn], self.rules.numbers[choice as usize]);
+        turn.lines.iter().for_each(|&(line, _)| self.lacks[line] -= number);
+        self.square[turn.cell] = number;
+        self.stock[choice as usize] -= 1;
+        self.turn += 1;
+    }
+
+    fn leave(&mut self, choice: u32) {
+        self.turn -= 1;
+        self.stock[choice as usize] += 1;
+        let number = self.rules.numbers[choice as usize];
+        self.rules.turns[self.turn].lines.iter().for_each(|&(line, _)| self.lacks[line] += number);
+    }
+}

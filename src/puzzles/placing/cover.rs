@@ -1,0 +1,138 @@
+//! Exact cover: choose options so that each item is in exactly one.
+
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
+
+use crate::kernels::placing::cover::Cover;
+use crate::kernels::share::Share;
+use crate::puzzles::{Proof, Puzzle, Reason};
+use crate::render::brief;
+use crate::report::{Error, Result, counted};
+use crate::value::{Cx, Value, Walk, data, expected, walk_with};
+
+type Items = IndexSet<Value, FxBuildHasher>;
+
+pub struct ExactCover {
+    /// The required items, then the optional ones.
+    items: Items,
+    required: usize,
+    /// Each option that can be chosen, as it was written, by the numbers of its items.
+    options: IndexMap<Vec<u32>, Value, FxBuildHasher>,
+    cover: Cover,
+}
+
+fn members(option: &Value) -> Option<Vec<&Value>> {
+    match option {
+        Value::Set(set) => Some(set.keys().collect()),
+        _ => option.as_list().map(|items| items.iter().collect()),
+    }
+}
+
+impl ExactCover {
+    /// All three hold data.
+    pub fn new(cx: Cx, items: Vec<Value>, written: Vec<Value>, optional: Vec<Value>) -> Result<Self> {
+        let optional: Items = optional.into_iter().collect();
+        let mut items: Items = items.into_iter().filter(|item| !optional.contains(item)).collect();
+        let required = items.len();
+        let mut cover = Cover::new(required, required, optional.iter().map(|_| 1));
+        items.extend(optional);
+        let mut options = IndexMap::default();
+        for (number, option) in (1usize..).zip(written) {
+            let refuse = |what: String| {
+                Error::new(format!("option {number}, {}, {what}", brief(&option))).in_argument("options")
+            };
+            let members = members(&option)
+                .ok_or_else(|| expected("each option to be a list of items", &option).in_argument("options"))?;
+            let find = |item: &Value| {
+                let undeclared = || {
+                    refuse(format!("has the undeclared item {}", brief(item)))
+                        .hint("add it to the items, or to `optional:`")
+                };
+                items.get_index_of(item).map(|at| at as u32).ok_or_else(undeclared)
+            };
+            let mut numbers = members.into_iter().map(find).collect::<Result<Vec<_>>>()?;
+            numbers.sort_unstable();
+            if let Some(pair) = numbers.windows(2).find(|pair| pair[0] == pair[1]) {
+                return Err(refuse(format!("has the item {} twice", brief(&items[pair[0] as usize]))));
+            }
+            if numbers.first().is_some_and(|&first| (first as usize) < required) && !options.contains_key(&numbers) {
+                cover.push(numbers.iter().copied(), cx.budget())?;
+                options.insert(numbers, option);
+            }
+        }
+        Ok(Self { items, required, options, cover })
+    }
+
+    fn show(&self, chosen: &[u32]) -> Value {
+        let mut chosen = chosen.to_vec();
+        chosen.sort_unstable();
+        Value::list(chosen.into_iter().map(|option| &self.options[option as usize]))
+    }
+
+    fn numbers(&self, option: &Value) -> Option<Vec<u32>> {
+        let numbers = members(option)?.into_iter().map(|item| self.items.get_index_of(item).map(|at| at as u32));
+        let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+        numbers.sort_unstable();
+        Some(numbers)
+    }
+}
+
+impl Puzzle for ExactCover {
+    fn describe(&self) -> String {
+        format!("exact cover of {} by {}", counted(self.required, "item"), counted(self.options.len(), "option"))
+    }
+
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        let Some(item) = self.cover.orphan().map(|item| &self.items[item]) else {
+            return Ok(Proof::new(
+                Reason::Search,
+                "Every choice of options was tried, and none covers each item once.",
+            ));
+        };
+        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item))).with("item", item))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.cover.find(cx.budget())?.map(|chosen| self.show(&chosen)))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut covers = self.cover.list(cx.budget())?;
+        Ok(walk_with(move |cx| Ok(covers.next(cx.budget())?.map(|chosen| self.show(chosen)))))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        self.count_share(cx, Share::WHOLE)
+    }
+
+    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
+        Ok(Some(self.cover.count(self.cover.plain_method(), share, cx.budget())?))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let is_collection = matches!(answer, Value::List(_) | Value::Set(_)) || answer.is_sequence();
+        let answer = if is_collection { data::to_data(cx, answer.clone())? } else { answer.clone() };
+        let Some(chosen) = members(&answer) else { return Ok(Some(Proof::wrong_kind("a list of options", &answer))) };
+        let mut holders = vec![None; self.items.len()];
+        for option in chosen {
+            let Some(numbers) = self.numbers(option).filter(|numbers| self.options.contains_key(numbers)) else {
+                let text = format!("{} is not one of the options that cover a required item.", brief(option));
+                return Ok(Some(Proof::fault(text).with("option", option)));
+            };
+            for number in numbers {
+                if let Some(earlier) = holders[number as usize].replace(option) {
+                    let item = &self.items[number as usize];
+                    let text = format!("The item {} is in both {} and {}.", brief(item), brief(earlier), brief(option));
+                    return Ok(Some(Proof::fault(text).with("item", item)));
+                }
+            }
+        }
+        let bare = holders[..self.required].iter().position(Option::is_none).map(|number| &self.items[number]);
+        Ok(bare.map(|item| {
+            Proof::fault(format!("The item {} is in none of the options chosen.", brief(item))).with("item", item)
+        }))
+    }
+}

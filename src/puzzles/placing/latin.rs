@@ -1,0 +1,154 @@
+//! Latin squares, and sudokus, which are Latin squares with boxes.
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, side_of, size_of};
+use crate::kernels::placing::latin::Latin;
+use crate::kernels::share::Share;
+use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::render::brief;
+use crate::report::{Error, Result};
+use crate::value::{Board, Cx, Value, Walk, walk_with};
+
+pub struct LatinSquare {
+    board: Board,
+    latin: Latin,
+}
+
+/// The symbol, from 0, that a number from 1 to `side` stands for.
+fn symbol(value: &Value, side: usize) -> Option<usize> {
+    let Value::Int(number) = *value else { return None };
+    (1..=side as i64).contains(&number).then(|| number as usize - 1)
+}
+
+impl LatinSquare {
+    pub fn new(board: &Board) -> Result<Self> {
+        Self::with_boxes(board.clone(), side_of(board, "a Latin square")?, None)
+    }
+
+    /// The boxes are as near to square as can be, and wider than high. A 0 is an empty cell, as sudokus are pasted.
+    pub fn sudoku(board: &Board) -> Result<Self> {
+        let side = side_of(board, "a sudoku")?;
+        let height = (1..=side.isqrt()).rfind(|&height| side.is_multiple_of(height)).unwrap_or(1);
+        if height == 1 && side > 1 {
+            return Err(Error::new(format!("a board of {} cannot be cut into boxes", size_of(board)))
+                .hint("a sudoku has a side such as 4, 6, 9 or 16; `latin_square` needs no boxes")
+                .in_argument("board"));
+        }
+        let content = |cell: usize| Some(&board.contents()[cell]).filter(|held| !matches!(held, Value::Int(0))).into();
+        Self::with_boxes(board.with_contents(content), side, Some((height, side / height)))
+    }
+
+    fn with_boxes(board: Board, side: usize, boxes: Option<(usize, usize)>) -> Result<Self> {
+        if let Some(cell) = filled_cells(&board).find(|&cell| symbol(&board.contents()[cell], side).is_none()) {
+            let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
+            return Err(Error::new(format!("expected the numbers 1 to {side}, but {name} holds {held}"))
+                .hint("write `.` for an empty cell")
+                .in_argument("board"));
+        }
+        let given = board.contents().iter().map(|held| symbol(held, side)).collect();
+        Ok(Self { board, latin: Latin { side, boxes, given } })
+    }
+
+    fn show(&self, square: Vec<usize>) -> Value {
+        self.board.with_contents(|cell| (square[cell] + 1).into()).into()
+    }
+
+    /// The first number that is twice in a row, a column or a box.
+    fn repeat(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
+        let side = self.latin.side;
+        let (height, width) = self.latin.boxes.unwrap_or((1, side));
+        let units = [("Row", 1, side), ("Column", side, 1), ("Box", height, width)];
+        for (name, height, width) in units.into_iter().take(2 + usize::from(self.latin.boxes.is_some())) {
+            for unit in 0..side {
+                cx.budget().check()?;
+                let (top, left, mut places) = (unit / height * height, unit % height * width, vec![None; side]);
+                for cell in (0..side).map(|at| (top + at / width) * side + left + at % width) {
+                    let Some(symbol) = symbol(&board.contents()[cell], side) else { continue };
+                    if let Some(earlier) = places[symbol].replace(cell) {
+                        let (a, b) = (cell_name(board, earlier), cell_name(board, cell));
+                        let text = format!("{name} {} has {} twice, on {a} and {b}.", unit + 1, symbol + 1);
+                        return Ok(Some(pointing(Proof::new(reason, text), board, [earlier, cell])));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn motions(&self) -> Vec<Motion> {
+        let mut motions = boards::motions(&self.board);
+        motions.retain(|(symmetry, _)| {
+            !symmetry.swaps_axes() || self.latin.boxes.is_none_or(|(height, width)| height == width)
+        });
+        motions
+    }
+}
+
+impl Puzzle for LatinSquare {
+    fn describe(&self) -> String {
+        format!("{} of {}", if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" }, size_of(&self.board))
+    }
+
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        self.repeat(cx, &self.board, Reason::Clash)
+    }
+
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        Ok(Proof::new(
+            Reason::Search,
+            "No two given numbers clash, but every way to fill the empty cells was tried, and none works.",
+        ))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.latin.find(cx.budget())?.map(|square| self.show(square)))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut squares = self.latin.list(cx.budget())?;
+        Ok(walk_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        self.count_share(cx, Share::WHOLE)
+    }
+
+    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
+        Ok(Some(self.latin.count(share, cx.budget())?))
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        let kept_by = |motion: Option<&Motion>| match motion {
+            Some((_, map)) => Ok(self.latin.count_kept_by(map, cx.budget())?),
+            None => Ok(self.latin.count(Share::WHOLE, cx.budget())?),
+        };
+        boards::classes(&self.motions(), kept_by).map(Some)
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        boards::only_symmetry(up_to)
+    }
+
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        Ok(boards::images(solution, &self.motions()))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let (board, side) = match same_shape(&self.board, answer) {
+            Ok(board) => (board, self.latin.side),
+            Err(fault) => return Ok(Some(fault)),
+        };
+        let stranger = filled_cells(board).find(|&cell| symbol(&board.contents()[cell], side).is_none()).map(|cell| {
+            let (name, held) = (cell_name(board, cell), brief(&board.contents()[cell]));
+            pointing(
+                Proof::fault(format!("The cell {name} holds {held}, which is not a number from 1 to {side}.")),
+                board,
+                [cell],
+            )
+        });
+        Ok(boards::unfilled_or_changed(&self.board, board).or(stranger).or(self.repeat(cx, board, Reason::Fault)?))
+    }
+}

@@ -1,0 +1,215 @@
+//! Magic squares: every row, column and long diagonal has the same sum.
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::boards::{self, cell_name, filled_cells, pointing, same_shape, side_of, size_of};
+use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
+use crate::kernels::share::Share;
+use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::render::brief;
+use crate::report::{Error, Result, counted};
+use crate::value::{Board, Cx, Value, Walk, walk_with};
+
+pub struct MagicSquare {
+    board: Rc<Board>,
+    magic: Magic,
+}
+
+fn integer(value: &Value) -> Option<i64> {
+    if let Value::Int(number) = value { Some(*number) } else { None }
+}
+
+impl MagicSquare {
+    pub fn new(board: Rc<Board>, numbers: Option<Vec<i64>>, is_pandiagonal: bool) -> Result<Self> {
+        let side = side_of(&board, "a magic square")?;
+        if let Some(cell) = filled_cells(&board).find(|&cell| integer(&board.contents()[cell]).is_none()) {
+            let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
+            return Err(Error::new(format!("expected the square's numbers and empty cells, but {name} holds {held}"))
+                .in_argument("board"));
+        }
+        let mut numbers = numbers.unwrap_or_else(|| (1..=(side * side) as i64).collect());
+        if numbers.len() != side * side {
+            let message = format!(
+                "a square of {} needs {}, and this has {}",
+                size_of(&board),
+                counted(side * side, "number"),
+                numbers.len()
+            );
+            return Err(Error::new(message).hint("write a number as often as it is to be used").in_argument("numbers"));
+        }
+        if numbers.iter().any(|number| !(-LARGEST_NUMBER..=LARGEST_NUMBER).contains(number)) {
+            return Err(Error::new("the numbers of a magic square lie between -10^14 and 10^14").in_argument("numbers"));
+        }
+        numbers.sort_unstable();
+        let given = board.contents().iter().map(integer).collect();
+        Ok(Self { board, magic: Magic { side, numbers, given, is_pandiagonal } })
+    }
+
+    fn show(&self, square: Vec<i64>) -> Value {
+        self.board.with_contents(|cell| square[cell].into()).into()
+    }
+
+    /// Every line that must have the sum, by its name and its cells.
+    fn lines(&self) -> impl Iterator<Item = (String, Vec<usize>)> {
+        let side = self.magic.side;
+        let rows = (0..side).map(move |row| (format!("Row {}", row + 1), (row * side..).take(side).collect()));
+        let columns = (0..side)
+            .map(move |column| (format!("Column {}", column + 1), (column..).step_by(side).take(side).collect()));
+        let shifts = 0..if self.magic.is_pandiagonal { side } else { side.min(1) };
+        let diagonals = shifts.flat_map(move |shift| {
+            [("right", shift, 1), ("left", side - 1 - shift, side - 1)].map(|(way, start, step)| {
+                let name = format!("The diagonal that runs down to the {way} from [1, {}]", start + 1);
+                (name, (0..side).map(|row| row * side + (start + row * step) % side).collect())
+            })
+        });
+        rows.chain(columns).chain(diagonals)
+    }
+
+    /// The first cell whose number is not the square's, or is there too often; else the numbers that are left, in order.
+    fn unused(&self, cx: Cx, board: &Board, reason: Reason) -> Result<std::result::Result<Vec<i64>, Proof>> {
+        let (numbers, mut uses) = (&self.magic.numbers, vec![0; self.magic.numbers.len() + 1]);
+        for cell in filled_cells(board) {
+            cx.budget().check()?;
+            let (held, number) = (&board.contents()[cell], integer(&board.contents()[cell]));
+            let first = numbers.partition_point(|&other| Some(other) < number);
+            if number.is_none() || numbers.get(first + uses[first]).copied() != number {
+                let why = if uses[first] > 0 && Some(numbers[first]) == number {
+                    "is already used up"
+                } else {
+                    "is not one of the square's numbers"
+                };
+                let text = format!("The cell {} holds {}, which {why}.", cell_name(board, cell), brief(held));
+                return Ok(Err(pointing(
+                    Proof::new(reason, text),
+                    board,
+                    filled_cells(board).filter(|&at| board.contents()[at] == *held),
+                )));
+            }
+            uses[first] += 1;
+        }
+        let mut left = Vec::new();
+        numbers.chunk_by(|a, b| a == b).fold(0, |first, same| {
+            left.extend(&same[uses[first]..]);
+            first + same.len()
+        });
+        Ok(Ok(left))
+    }
+
+    /// The first rule that a board, full or not, is bound to break.
+    fn breach(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
+        let left = match self.unused(cx, board, reason)? {
+            Ok(left) => left,
+            Err(proof) => return Ok(Some(proof)),
+        };
+        let (total, side, sum) = (self.magic.total(), self.magic.side, self.magic.sum());
+        if total != i128::from(sum) * side as i128 {
+            let text = format!("The numbers add up to {total}, which cannot be shared equally among {side} rows.");
+            return Ok(Some(Proof::new(if reason == Reason::Fault { reason } else { Reason::Parity }, text)));
+        }
+        for (name, cells) in self.lines() {
+            cx.budget().check()?;
+            let held: Vec<_> = cells.iter().filter_map(|&cell| integer(&board.contents()[cell])).collect();
+            let (so_far, empty) = (held.iter().sum::<i64>(), side - held.len());
+            let [least, most] =
+                [&left[..empty], &left[left.len() - empty..]].map(|more| so_far + more.iter().sum::<i64>());
+            let text = match empty {
+                _ if (least..=most).contains(&sum) => continue,
+                0 => format!("{name} adds up to {so_far}, and every line must add up to {sum}."),
+                _ if least > sum => {
+                    format!("{name} will add up to at least {least}, and every line must add up to {sum}.")
+                }
+                _ => format!("{name} will add up to at most {most}, and every line must add up to {sum}."),
+            };
+            return Ok(Some(pointing(Proof::new(reason, text), board, cells)));
+        }
+        Ok(None)
+    }
+
+    /// Planck's proof (1919) that no pandiagonal square of order 4k + 2 has consecutive numbers.
+    fn odd_half(&self) -> Option<Proof> {
+        let (side, least) = (self.magic.side as i64, *self.magic.numbers.first()?);
+        if !self.magic.is_pandiagonal || side % 4 != 2 {
+            return None;
+        }
+        let unit = self.magic.numbers.iter().fold(0, |unit, number| (number - least).gcd(&unit)).max(1);
+        let (sum, rest) = (self.magic.sum() - side * least).div_rem(&unit);
+        let (opening, sum) = match unit {
+            1 => (String::new(), self.magic.sum()),
+            _ => (format!("Take {least} from every number and divide it by {unit}; the square stays magic. "), sum),
+        };
+        let text = format!(
+            "{opening}Add the odd rows and the odd columns, and take away the broken diagonals of the colour that the \
+             top left cell does not have. What is left is twice the cells in an odd row and an odd column, so it is \
+             even. But it is also {} times the sum {sum} of a line, which is odd.",
+            side / 2
+        );
+        (rest == 0 && sum % 2 != 0).then(|| Proof::new(Reason::Parity, text))
+    }
+}
+
+impl Puzzle for MagicSquare {
+    fn describe(&self) -> String {
+        format!(
+            "{}magic square of {}",
+            if self.magic.is_pandiagonal { "pandiagonal " } else { "" },
+            size_of(&self.board)
+        )
+    }
+
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        Ok(self.breach(cx, &self.board, Reason::Clash)?.or_else(|| self.odd_half()))
+    }
+
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        let text = format!(
+            "Every line must add up to {}. Every way to make it so was tried, and none works.",
+            self.magic.sum()
+        );
+        Ok(Proof::new(Reason::Search, text))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.magic.find(cx.budget())?.map(|square| self.show(square)))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        let mut squares = self.magic.list(cx.budget())?;
+        Ok(walk_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        self.count_share(cx, Share::WHOLE)
+    }
+
+    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
+        Ok(Some(self.magic.count(share, cx.budget())?.into()))
+    }
+
+    /// A motion that moves a cell keeps no square of different numbers.
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        if self.magic.has_repeats() {
+            return Ok(None);
+        }
+        let all = BigUint::from(self.magic.count(Share::WHOLE, cx.budget())?);
+        boards::classes(&boards::motions(&self.board), |motion| Ok(motion.map_or(all.clone(), |_| BigUint::ZERO)))
+            .map(Some)
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        boards::only_symmetry(up_to)
+    }
+
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        Ok(boards::images(solution, &boards::motions(&self.board)))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        match same_shape(&self.board, answer).map(|board| (board, boards::unfilled_or_changed(&self.board, board))) {
+            Err(fault) | Ok((_, Some(fault))) => Ok(Some(fault)),
+            Ok((board, None)) => self.breach(cx, board, Reason::Fault),
+        }
+    }
+}
