@@ -1,1 +1,9 @@
 //! Engines for trails, mazes and tours.
+
+mod frontier;
+pub mod mazes;
+mod subsets;
+mod sweep;
+pub mod tours;
+pub mod trails;
+pub mod walk;

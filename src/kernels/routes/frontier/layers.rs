@@ -1,0 +1,174 @@
+//! Carries the counts through the steps, one layer of states at a time.
+//!
+//! A layer is dealt into buckets by what the coming step cannot change (Jensen, 2003). So each bucket is merged alone,
+//! in the cache and on any thread, and is freed as it is read: memory holds one layer, and no table of it.
+
+use std::hash::BuildHasher;
+use std::ops::AddAssign;
+use std::sync::{Mutex, PoisonError};
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::plan::{Plan, Step};
+use super::state::{Packed, Rule};
+use crate::math::budget::{Budget, Stoppable, Unit};
+
+const BUCKET_STATES: usize = 2048;
+const MOST_BUCKETS: usize = 4096;
+const CHUNK_STATES: usize = 512;
+
+/// Counts start in a machine word, and move to a wider type before they could overflow.
+trait Count: Clone + Default + Send + Into<BigUint> + for<'a> AddAssign<&'a Self> {
+    type Wider: Count + From<Self>;
+
+    fn spare_bits(&self) -> u32;
+}
+
+impl Count for u64 {
+    type Wider = u128;
+
+    fn spare_bits(&self) -> u32 {
+        self.leading_zeros()
+    }
+}
+
+impl Count for u128 {
+    type Wider = BigUint;
+
+    fn spare_bits(&self) -> u32 {
+        self.leading_zeros()
+    }
+}
+
+impl Count for BigUint {
+    type Wider = Self;
+
+    fn spare_bits(&self) -> u32 {
+        u32::MAX
+    }
+}
+
+/// Packed, or a wide state with a narrow count would be a quarter padding.
+#[repr(Rust, packed(8))]
+struct Entry<K, C>(K, C);
+
+type Chunk<K, C> = Vec<Entry<K, C>>;
+
+struct Layer<K, C> {
+    buckets: Vec<Vec<Chunk<K, C>>>,
+    states: usize,
+    spare_bits: u32,
+    cycles: BigUint,
+}
+
+impl Plan {
+    /// The cycles, each once whatever its direction.
+    pub fn count(&self, budget: &Budget) -> Stoppable<BigUint> {
+        if self.width <= u64::SLOTS {
+            self.carry(Layer::<u64, u64>::first(), 0, budget)
+        } else {
+            self.carry(Layer::<u128, u64>::first(), 0, budget)
+        }
+    }
+
+    fn carry<K: Packed, C: Count>(&self, mut layer: Layer<K, C>, from: usize, budget: &Budget) -> Stoppable<BigUint> {
+        for (index, step) in self.steps.iter().enumerate().skip(from) {
+            // A state has few sources: a choice of two edges, and for each the path that it joined, either way round.
+            let sources = ((step.edges.len() as u64 + 1) * u64::from(self.width + 4)).pow(2);
+            if layer.spare_bits <= sources.ilog2() {
+                return self.carry(layer.widened(budget)?, index, budget);
+            }
+            budget.report(index as u64, Some(self.steps.len() as u64), Unit::Layers);
+            layer = layer.after(step, self.steps.get(index + 1).unwrap_or(step), budget)?;
+        }
+        Ok(layer.cycles)
+    }
+}
+
+impl<K: Packed> Layer<K, u64> {
+    fn first() -> Self {
+        let buckets = vec![vec![vec![Entry(K::default(), 1)]]];
+        Self { buckets, states: 1, spare_bits: 1u64.spare_bits(), cycles: BigUint::ZERO }
+    }
+}
+
+impl<K: Packed, C: Count> Layer<K, C> {
+    fn widened(self, budget: &Budget) -> Stoppable<Layer<K, C::Wider>> {
+        let widen = |chunk: Chunk<K, C>| {
+            budget.check().map(|()| chunk.into_iter().map(|Entry(state, count)| Entry(state, C::Wider::from(count))).collect())
+        };
+        let buckets = self.buckets.into_iter().map(|bucket| bucket.into_iter().map(widen).collect());
+        let spare_bits = self.spare_bits + u64::BITS;
+        Ok(Layer { buckets: buckets.collect::<Stoppable<_>>()?, states: self.states, spare_bits, cycles: self.cycles })
+    }
+
+    fn after(self, step: &Step, next: &Step, budget: &Budget) -> Stoppable<Self> {
+        let (rule, next) = (Rule::new(step), Rule::new(next));
+        let buckets = (self.states / BUCKET_STATES).next_power_of_two().min(MOST_BUCKETS);
+        let workers = if self.buckets.len() > 1 { rayon::current_num_threads().min(self.buckets.len()) } else { 1 };
+        let queue = Mutex::new(self.buckets);
+        let work = |_| {
+            let (mut share, mut merged) = (Self::empty(buckets), FxHashMap::default());
+            let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            while let Some(bucket) = take() {
+                for chunk in bucket {
+                    share.merge(chunk, &rule, &mut merged, budget)?;
+                }
+                share.deal(&mut merged, &next, budget)?;
+            }
+            Ok(share)
+        };
+        let shares: Stoppable<Vec<Self>> =
+            if workers == 1 { (0..1).map(work).collect() } else { (0..workers).into_par_iter().map(work).collect() };
+        let mut layer = Self { cycles: self.cycles, ..Self::empty(buckets) };
+        for share in shares? {
+            layer.buckets.iter_mut().zip(share.buckets).for_each(|(bucket, more)| bucket.extend(more));
+            layer.states += share.states;
+            layer.spare_bits = layer.spare_bits.min(share.spare_bits);
+            layer.cycles += share.cycles;
+        }
+        Ok(layer)
+    }
+
+    fn empty(buckets: usize) -> Self {
+        let buckets = (0..buckets).map(|_| Vec::new()).collect();
+        Self { buckets, states: 0, spare_bits: C::default().spare_bits(), cycles: BigUint::ZERO }
+    }
+
+    fn merge(&mut self, chunk: Chunk<K, C>, rule: &Rule<K>, into: &mut FxHashMap<K, C>, budget: &Budget) -> Stoppable<()> {
+        let may_grow = into.len() + 8 * chunk.len() > into.capacity();
+        budget.reserve_items::<(K, C)>(if may_grow { 2 * into.capacity() } else { 0 })?;
+        for Entry(state, count) in chunk {
+            rule.apply(
+                state,
+                #[inline(always)]
+                |next, _| match next {
+                    Some(next) => *into.entry(next).or_default() += &count,
+                    None => self.cycles += count.clone().into(),
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn deal(&mut self, merged: &mut FxHashMap<K, C>, next: &Rule<K>, budget: &Budget) -> Stoppable<()> {
+        self.states += merged.len();
+        let mask = self.buckets.len() - 1;
+        for (state, count) in merged.drain() {
+            self.spare_bits = self.spare_bits.min(count.spare_bits());
+            let bucket = &mut self.buckets[FxBuildHasher.hash_one(next.invariant(state)) as usize & mask];
+            match bucket.last_mut() {
+                Some(chunk) if chunk.len() < CHUNK_STATES => chunk.push(Entry(state, count)),
+                _ => {
+                    budget.check()?;
+                    let mut chunk = Vec::with_capacity(CHUNK_STATES);
+                    chunk.push(Entry(state, count));
+                    bucket.push(chunk);
+                }
+            }
+        }
+        Ok(())
+    }
+}

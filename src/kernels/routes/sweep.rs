@@ -1,0 +1,180 @@
+//! An order in which to remove a graph's vertices so that few others are half finished at any time.
+//!
+//! The frontier is the vertices that remain and have lost an edge. A few greedy sweeps are priced by an estimate of
+//! the states that their frontiers hold, and the cheapest is annealed for a small share of that price.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::math::budget::{Budget, Stoppable};
+use crate::math::graph::Adjacency;
+use crate::math::random::Random;
+
+/// The logarithm of how many states one vertex accounts for, given the edges that it has lost and has left.
+pub type Weigh = fn(lost: usize, left: usize) -> f64;
+
+pub struct Sweep {
+    pub order: Vec<u32>,
+    /// The estimated states of all the steps together.
+    pub price: f64,
+}
+
+/// How many vertices and edges the greedy sweeps may visit in all, and likewise the annealing.
+const GREEDY_WORK: usize = 20_000;
+const ANNEALING_WORK: f64 = 1e8;
+/// Past this price no order will be run to its end, so none is worth polishing.
+const HOPELESS: f64 = 1e14;
+
+struct Planner<'a> {
+    adjacency: &'a Adjacency,
+    weigh: Weigh,
+    lost: Vec<usize>,
+    gone: Vec<bool>,
+}
+
+impl Sweep {
+    /// The best of the greedy orders that begin with `first`, if it is given.
+    pub fn greedy(adjacency: &Adjacency, weigh: Weigh, first: Option<u32>, budget: &Budget) -> Stoppable<Self> {
+        let mut planner = Planner::new(adjacency, weigh);
+        let natural = (0..adjacency.order() as u32).filter(|&vertex| Some(vertex) != first);
+        let mut seeds: Vec<u32> = natural.clone().collect();
+        seeds.sort_by_key(|&vertex| adjacency.exits(vertex as usize).len());
+        let mut best = planner.priced(first.into_iter().chain(natural).collect());
+        for &seed in seeds.iter().take((GREEDY_WORK / planner.size()).clamp(2, 12)) {
+            for newest_first in [false, true] {
+                let order = planner.grow(first.into_iter().chain([seed]), newest_first, budget)?;
+                let sweep = planner.priced(order);
+                if sweep.price < best.price {
+                    best = sweep;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Moves single vertices to and fro, never the first `pinned`.
+    pub fn anneal(self, adjacency: &Adjacency, weigh: Weigh, pinned: usize, budget: &Budget) -> Stoppable<Self> {
+        let (mut planner, mut random) = (Planner::new(adjacency, weigh), Random::new(0));
+        let free = self.order.len().saturating_sub(pinned);
+        if free < 2 || self.price > HOPELESS {
+            return Ok(self);
+        }
+        let rounds = ((self.price / 16.0).min(ANNEALING_WORK) / planner.size() as f64) as usize;
+        let (mut order, mut price, mut best) = (self.order.clone(), self.price, self);
+        for round in 0..rounds {
+            budget.check()?;
+            let from = pinned + random.below(free);
+            let to = (from + random.below(41)).saturating_sub(20).clamp(pinned, order.len() - 1);
+            shift(&mut order, from, to);
+            let trial = planner.price(&order);
+            let heat = 0.03 * (1.0 - round as f64 / rounds as f64);
+            if trial > price * (1.0 + heat * random.unit()) {
+                shift(&mut order, to, from);
+                continue;
+            }
+            price = trial;
+            if price < best.price {
+                best = Self { order: order.clone(), price };
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn shift(order: &mut [u32], from: usize, to: usize) {
+    if from < to { order[from..=to].rotate_left(1) } else { order[to..=from].rotate_right(1) }
+}
+
+impl<'a> Planner<'a> {
+    fn new(adjacency: &'a Adjacency, weigh: Weigh) -> Self {
+        Self { adjacency, weigh, lost: vec![0; adjacency.order()], gone: vec![false; adjacency.order()] }
+    }
+
+    fn size(&self) -> usize {
+        (0..self.adjacency.order()).map(|vertex| 1 + self.adjacency.exits(vertex).len()).sum::<usize>().max(1)
+    }
+
+    fn weight(&self, vertex: usize, more_lost: usize) -> f64 {
+        let lost = self.lost[vertex] + more_lost;
+        let left = self.adjacency.exits(vertex).len().saturating_sub(lost);
+        if lost == 0 || left == 0 { 0.0 } else { (self.weigh)(lost, left) }
+    }
+
+    fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.adjacency.exits(vertex).iter().map(|exit| exit.to as usize).filter(|&other| !self.gone[other])
+    }
+
+    /// What removing the vertex adds to the logarithm of the states.
+    fn growth(&self, vertex: usize) -> f64 {
+        self.neighbors(vertex).map(|other| self.weight(other, 1) - self.weight(other, 0)).sum::<f64>()
+            - self.weight(vertex, 0)
+    }
+
+    fn remove(&mut self, vertex: usize) -> f64 {
+        let mut growth = -self.weight(vertex, 0);
+        self.gone[vertex] = true;
+        for other in self.adjacency.exits(vertex).iter().map(|exit| exit.to as usize) {
+            if !self.gone[other] {
+                growth += self.weight(other, 1) - self.weight(other, 0);
+                self.lost[other] += 1;
+            }
+        }
+        growth
+    }
+
+    fn reset(&mut self) {
+        self.lost.fill(0);
+        self.gone.fill(false);
+    }
+
+    fn price(&mut self, order: &[u32]) -> f64 {
+        self.reset();
+        let (mut bits, mut price) = (0.0, 0.0);
+        for &vertex in order {
+            bits += self.remove(vertex as usize);
+            price += power_of_two(bits);
+        }
+        price
+    }
+
+    fn priced(&mut self, order: Vec<u32>) -> Sweep {
+        Sweep { price: self.price(&order), order }
+    }
+
+    /// After the seeds, always the vertex near the frontier that adds least.
+    fn grow(&mut self, seeds: impl Iterator<Item = u32>, newest_first: bool, budget: &Budget) -> Stoppable<Vec<u32>> {
+        /// Pricing a hub afresh after each step would take quadratic time, so hubs wait for the end.
+        const HUB: usize = 64;
+        self.reset();
+        let (adjacency, mut seeds) = (self.adjacency, seeds.map(|seed| seed as usize));
+        let (mut order, mut queue, mut unseen) = (Vec::new(), BinaryHeap::new(), 0..adjacency.order());
+        let mut keys = vec![None; adjacency.order()];
+        loop {
+            budget.check()?;
+            let queued = std::iter::from_fn(|| queue.pop());
+            let current = queued.filter_map(|Reverse((key, vertex))| (keys[vertex] == Some(key)).then_some(vertex));
+            let Some(vertex) = seeds.by_ref().chain(current).chain(&mut unseen).find(|&next| !self.gone[next]) else {
+                return Ok(order);
+            };
+            self.remove(vertex);
+            order.push(vertex as u32);
+            let is_small = |&other: &usize| adjacency.exits(other).len() <= HUB;
+            for near in self.neighbors(vertex).filter(is_small) {
+                for other in self.neighbors(near).filter(is_small).chain([near]) {
+                    let now = order.len() as i64;
+                    let age = if newest_first { -now } else { keys[other].map_or(now, |(_, age)| age) };
+                    let key = ((self.growth(other) * 64.0).round() as i64, age);
+                    if keys[other].replace(key) != Some(key) {
+                        queue.push(Reverse((key, other)));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Close to `exp2`, and the same on every processor, which the system's is not.
+fn power_of_two(bits: f64) -> f64 {
+    let bits = bits.clamp(0.0, 900.0);
+    f64::from_bits((1023 + bits as u64) << 52) * (1.0 + bits - (bits as u64) as f64)
+}

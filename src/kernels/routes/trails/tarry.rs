@@ -1,0 +1,173 @@
+//! Counts the circuits of an undirected graph by Tarry's two theorems (1886).
+//!
+//! A vertex is removed by welding its edges in pairs, in every way, and the circuits of the results add up. A loop is
+//! removed at the price of a factor: it fits, either way round, into each passage through its vertex.
+//!
+//! Equal graphs are merged after every weld. While many vertices remain, only the welds near the sweep are stored, so
+//! long thin graphs are quick. The last few are renamed as they go, so that alike graphs merge too.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::welds::{Bundle, Welds};
+use crate::kernels::routes::sweep::Sweep;
+use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::math::graph::Graph;
+use crate::math::isomorphism::is_isomorphic;
+
+/// With this many vertices left, whole graphs are stored and renamed.
+const RENAMED: u32 = 13;
+
+/// Graphs, each with how many times its circuits count.
+type Terms = FxHashMap<Welds, BigUint>;
+
+/// A graph without loops whose vertices are numbered in the order of their removal.
+struct Reduction<'a> {
+    /// For each vertex, the higher ends of its edges that no term holds yet; and its degree in all such edges.
+    waiting: Vec<Vec<u32>>,
+    waiting_degrees: Vec<u32>,
+    waiting_edges: usize,
+    terms: Terms,
+    /// The circuits of graphs that have been reduced to nothing.
+    finished: BigUint,
+    budget: &'a Budget,
+}
+
+/// Each once in each direction. The graph's edges are connected, and its degrees are even.
+pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
+    let (adjacency, degrees) = (graph.adjacency(), graph.degrees());
+    let weigh = |lost, _| 0.5 + (lost as f64).sqrt() / 2.0;
+    let mut order = Sweep::greedy(&adjacency, weigh, None, budget)?.anneal(&adjacency, weigh, 0, budget)?.order;
+    order.retain(|&vertex| degrees[vertex as usize] > 0);
+    let (mut reduction, end) = (Reduction::new(graph, &order, budget)?, order.len() as u32);
+    for vertex in 0..end {
+        budget.report(vertex.into(), Some(end.into()), Unit::Layers);
+        let is_small = end - vertex <= RENAMED;
+        reduction.admit(vertex..if is_small { end } else { vertex + 1 })?;
+        reduction.remove(vertex, is_small.then_some(end))?;
+    }
+    Ok(reduction.finished)
+}
+
+/// One step, on a graph whose degrees are even: graphs on the other vertices, none alike and none without a circuit.
+pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(BigUint, Graph)>> {
+    let order: Vec<u32> = [vertex].into_iter().chain((0..graph.order as u32).filter(|&other| other != vertex)).collect();
+    let mut reduction = Reduction::new(graph, &order, budget)?;
+    reduction.admit(0..graph.order as u32)?;
+    reduction.remove(0, None)?;
+    let mut terms: Vec<_> = reduction.terms.into_iter().collect();
+    terms.sort_unstable_by(|a, b| b.cmp(a));
+    terms.extend((reduction.finished != BigUint::ZERO).then(|| (Welds::default(), reduction.finished)));
+
+    let (mut merged, mut by_profile) = (Vec::<(BigUint, Graph)>::new(), FxHashMap::<_, Vec<usize>>::default());
+    'terms: for (welds, times) in terms {
+        let edges = welds.bundles().iter().flat_map(|&Bundle(a, b, edges)| vec![[a - 1, b - 1]; edges as usize]);
+        let rest = Graph::undirected(graph.order - 1, edges.collect());
+        if rest.components().iter().filter(|part| part.len() > 1).count() > 1 {
+            continue;
+        }
+        let degrees = rest.degrees();
+        let outline = |&Bundle(a, b, edges): &Bundle| (edges, degrees[a as usize - 1] * degrees[b as usize - 1]);
+        let mut profile: Vec<_> = welds.bundles().iter().map(outline).collect();
+        profile.sort_unstable();
+        let candidates = by_profile.entry(profile).or_default();
+        for &index in candidates.iter() {
+            if is_isomorphic(&merged[index].1, &rest, budget)? {
+                merged[index].0 += times;
+                continue 'terms;
+            }
+        }
+        candidates.push(merged.len());
+        merged.push((times, rest));
+    }
+    Ok(merged)
+}
+
+impl<'a> Reduction<'a> {
+    fn new(graph: &Graph, order: &[u32], budget: &'a Budget) -> Stoppable<Self> {
+        let mut names = vec![0; graph.order];
+        order.iter().zip(0..).for_each(|(&vertex, name)| names[vertex as usize] = name);
+        let (mut degrees, mut times) = (graph.degrees(), BigUint::from(1u32));
+        let (mut waiting, mut waiting_degrees) = (vec![Vec::new(); order.len()], vec![0; order.len()]);
+        let (mut edges, mut finished) = (graph.edges.len(), BigUint::ZERO);
+        for &[a, b] in &graph.edges {
+            budget.check()?;
+            if a == b {
+                (degrees[a as usize], edges) = (degrees[a as usize] - 2, edges - 1);
+                if edges == 0 {
+                    finished = &times * 2u32;
+                }
+                times *= degrees[a as usize];
+            } else {
+                let (a, b) = (names[a as usize], names[b as usize]);
+                waiting[a.min(b) as usize].push(a.max(b));
+                waiting_degrees[a as usize] += 1;
+                waiting_degrees[b as usize] += 1;
+            }
+        }
+        let terms = (times != BigUint::ZERO).then(|| (Welds::default(), times)).into_iter().collect();
+        Ok(Self { waiting, waiting_degrees, waiting_edges: edges, terms, finished, budget })
+    }
+
+    /// Puts the waiting edges of these vertices into every term.
+    fn admit(&mut self, vertices: std::ops::Range<u32>) -> Stoppable<()> {
+        let mut new = Welds::default();
+        for vertex in vertices {
+            for other in std::mem::take(&mut self.waiting[vertex as usize]) {
+                new.add(vertex, other, 1);
+                self.waiting_degrees[vertex as usize] -= 1;
+                self.waiting_degrees[other as usize] -= 1;
+                self.waiting_edges -= 1;
+            }
+        }
+        for (mut welds, times) in std::mem::take(&mut self.terms) {
+            self.budget.check()?;
+            new.bundles().iter().for_each(|&Bundle(a, b, edges)| welds.add(a, b, edges));
+            self.terms.insert(welds, times);
+        }
+        Ok(())
+    }
+
+    /// Welds away the least vertex. With `renamed_to`, the vertices from it up to there may be renamed.
+    fn remove(&mut self, vertex: u32, renamed_to: Option<u32>) -> Stoppable<()> {
+        let mut by_degree = BTreeMap::<u32, Terms>::new();
+        let file = |by_degree: &mut BTreeMap<u32, Terms>, mut welds: Welds, times: BigUint, first: u32| {
+            if let Some(end) = renamed_to {
+                welds.rename(first, end);
+            }
+            *by_degree.entry(welds.degree(vertex)).or_default().entry(welds).or_default() += times;
+        };
+        for (welds, times) in std::mem::take(&mut self.terms) {
+            self.budget.check()?;
+            file(&mut by_degree, welds, times, vertex);
+        }
+        while let Some((degree, terms)) = by_degree.pop_last() {
+            if degree == 0 {
+                self.terms = terms;
+                break;
+            }
+            for (mut rest, times) in terms {
+                self.budget.check()?;
+                let near = rest.bundles()[0].1;
+                rest.take(0);
+                for (index, &Bundle(_, far, ways)) in rest.bundles().iter().take_while(|edge| edge.0 == vertex).enumerate() {
+                    let (mut welds, mut factor) = (rest.without(index), u64::from(ways));
+                    if near != far {
+                        welds.add(near, far, 1);
+                    } else if welds.bundles().is_empty() && self.waiting_edges == 0 {
+                        self.finished += &times * 2u32;
+                        continue;
+                    } else {
+                        factor *= u64::from(welds.degree(near) + self.waiting_degrees[near as usize]);
+                    }
+                    if factor > 0 {
+                        file(&mut by_degree, welds, &times * factor, vertex + 1);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Small multigraphs as sorted lists of bundles, and a naming of their vertices that alike graphs tend to share.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+/// Graphs of at most this many vertices can be renamed.
+pub const SMALL: usize = 16;
+
+/// Parallel edges: their lower end, their higher end, and how many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bundle(pub u32, pub u32, pub u32);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Welds(Vec<Bundle>);
+
+impl Welds {
+    pub fn bundles(&self) -> &[Bundle] {
+        &self.0
+    }
+
+    pub fn add(&mut self, a: u32, b: u32, edges: u32) {
+        match self.0.binary_search_by_key(&(a.min(b), a.max(b)), |bundle| (bundle.0, bundle.1)) {
+            Ok(index) => self.0[index].2 += edges,
+            Err(index) => self.0.insert(index, Bundle(a.min(b), a.max(b), edges)),
+        }
+    }
+
+    /// A copy with one edge fewer in a bundle.
+    pub fn without(&self, index: usize) -> Self {
+        let mut rest = self.clone();
+        rest.take(index);
+        rest
+    }
+
+    pub fn take(&mut self, index: usize) {
+        self.0[index].2 -= 1;
+        if self.0[index].2 == 0 {
+            self.0.remove(index);
+        }
+    }
+
+    pub fn degree(&self, vertex: u32) -> u32 {
+        self.0.iter().filter(|bundle| bundle.0 == vertex || bundle.1 == vertex).map(|bundle| bundle.2).sum()
+    }
+
+    /// Renames the vertices `first..end` among themselves, those of least degree first; any earlier one keeps its name.
+    ///
+    /// Colours are refined by the neighbours' colours, and a tie is broken by singling out its first vertex. Alike
+    /// graphs then agree unless tied vertices were not truly alike, which costs time but never the count.
+    pub fn rename(&mut self, first: u32, end: u32) {
+        let base = end.saturating_sub(SMALL as u32);
+        let (free, slot) = ((first - base) as usize..(end - base) as usize, |vertex: u32| (vertex - base) as usize);
+        let mut degrees = [0; SMALL];
+        for &Bundle(a, b, edges) in &self.0 {
+            degrees[slot(a)] += edges;
+            degrees[slot(b)] += edges;
+        }
+        let mut colors: [u64; SMALL] = std::array::from_fn(|vertex| u64::from(free.contains(&vertex)));
+        let mut order: [usize; SMALL] = std::array::from_fn(|vertex| vertex);
+        let (order, mut ties) = (&mut order[free.clone()], usize::MAX);
+        loop {
+            let old = colors;
+            for &Bundle(a, b, edges) in &self.0 {
+                for (own, other) in [(slot(a), slot(b)), (slot(b), slot(a))] {
+                    let hash = FxBuildHasher.hash_one((old[other], edges));
+                    colors[own] = colors[own].wrapping_add(hash ^ hash >> 29);
+                }
+            }
+            order.sort_unstable_by_key(|&vertex| (degrees[vertex], colors[vertex], vertex));
+            let mut tied = order.windows(2).filter(|pair| colors[pair[0]] == colors[pair[1]]).map(|pair| pair[0]);
+            let Some(first_tied) = tied.next() else { break };
+            let now = 1 + tied.count();
+            if now >= std::mem::replace(&mut ties, now) {
+                colors[first_tied] = FxBuildHasher.hash_one((colors[first_tied], now));
+            }
+        }
+        let mut names: [u32; SMALL] = std::array::from_fn(|vertex| base + vertex as u32);
+        order.iter().zip(first..).for_each(|(&vertex, name)| names[vertex] = name);
+        for Bundle(a, b, _) in &mut self.0 {
+            let (one, other) = (names[slot(*a)], names[slot(*b)]);
+            (*a, *b) = (one.min(other), one.max(other));
+        }
+        self.0.sort_unstable();
+    }
+}
