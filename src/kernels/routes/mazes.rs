@@ -1,14 +1,17 @@
-//! Threading a maze: Trémaux's rules, and all the paths that repeat no vertex.
+//! Mazes: digging one, Trémaux's rules, and all the paths that repeat no vertex.
 
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::frontier::{Cover, Plan};
 use super::subsets::{self, Visit};
 use super::walk::{Ends, Move, Walk, move_of};
 use crate::math::budget::{Budget, Stoppable, Unit};
 use crate::math::graph::{Adjacency, Exit, Graph};
+use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::random::Random;
 
 /// Trémaux's rules (in Lucas, 1882). At a new junction take any unused passage. At an old junction reached by a new
 /// passage, turn back. Otherwise take an unused passage, or failing that the one by which the junction was first reached.
@@ -33,6 +36,29 @@ pub fn tremaux(graph: &Graph, start: u32, budget: &Budget) -> Stoppable<Walk> {
         }
     }
     Ok(Walk { start, moves })
+}
+
+/// Digs a maze with one way between any two cells. Rooms lie on every second row and column, and a depth-first walk
+/// opens the wall to each room that it is first to reach. The last cell is always joined to the nearest room.
+pub fn dig(height: usize, width: usize, random: &mut Random, budget: &Budget) -> Stoppable<Shape> {
+    let (solid, mut present) = (Shape::rectangle(height, width), vec![false; height * width]);
+    let mut way_back = vec![0];
+    present[0] = true;
+    while let Some(&room) = way_back.last() {
+        budget.check()?;
+        let around = ORTHOGONAL.iter().filter_map(|&(down, right)| solid.step(room, (2 * down, 2 * right)));
+        let unopened: SmallVec<[usize; 4]> = around.filter(|&next| !present[next]).collect();
+        if unopened.is_empty() {
+            way_back.pop();
+        } else {
+            let next = unopened[random.below(unopened.len())];
+            (present[next], present[(room + next) / 2]) = (true, true);
+            way_back.push(next);
+        }
+    }
+    let last = height * width - 1;
+    (present[last], present[last - (width - 1) % 2]) = (true, true);
+    Ok(Shape { height, width, present })
 }
 
 /// A move of the current path, and the search for another to put in its place.

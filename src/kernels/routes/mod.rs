@@ -1,5 +1,6 @@
 //! Engines for trails, mazes and tours.
 
+pub mod dominoes;
 mod frontier;
 pub mod mazes;
 mod subsets;

@@ -52,9 +52,12 @@ impl Walk {
         [self.start].into_iter().chain(self.moves.iter().map(|&step| ends_of(graph, step)[1]))
     }
 
+    pub fn end(&self, graph: &Graph) -> u32 {
+        self.moves.last().map_or(self.start, |&step| ends_of(graph, step)[1])
+    }
+
     pub fn reversed(&self, graph: &Graph) -> Self {
-        let start = self.moves.last().map_or(self.start, |&step| ends_of(graph, step)[1]);
-        Self { start, moves: self.moves.iter().rev().map(|step| -step).collect() }
+        Self { start: self.end(graph), moves: self.moves.iter().rev().map(|step| -step).collect() }
     }
 
     /// The same closed walk, begun at a vertex that it passes.

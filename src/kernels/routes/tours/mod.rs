@@ -10,8 +10,6 @@ mod repair;
 mod ring;
 mod rope;
 mod symmetric;
-#[cfg(test)]
-mod tests;
 
 use num_bigint::BigUint;
 

@@ -36,7 +36,8 @@ impl Tours {
         self.plain_obstacle().map_or_else(|| self.crowding(budget), |obstacle| Ok(Some(obstacle)))
     }
 
-    pub(super) fn plain_obstacle(&self) -> Option<Obstacle> {
+    /// Those that take only linear time to find.
+    pub fn plain_obstacle(&self) -> Option<Obstacle> {
         let Some(colors) = &self.colors else {
             return Some(self.graph.components()).filter(|parts| parts.len() > 1).map(Obstacle::Disconnected);
         };

@@ -64,6 +64,10 @@ impl Trails {
         Self { graph, adjacency, alike, shown_from, openings, start: 0, fixed: 0, trail: Vec::new(), used, scanned }
     }
 
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Walk>> {
         if !self.vary(budget)? {
             let Some((start, first)) = self.openings.pop() else { return Ok(None) };

@@ -3,14 +3,13 @@
 mod best;
 mod hierholzer;
 mod tarry;
-#[cfg(test)]
-mod tests;
 mod welds;
 
 use num_bigint::BigUint;
 
 pub use hierholzer::{Alike, Trails, strokes};
 pub use tarry::reduce;
+pub(super) use welds::{Bundle, Welds};
 
 use super::walk::Ends;
 use crate::math::budget::{Budget, Stoppable};

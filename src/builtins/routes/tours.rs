@@ -1,0 +1,45 @@
+//! The knight's tour and its kin.
+
+use std::rc::Rc;
+
+use crate::builtins::declare::builtins;
+use crate::math::piece::Piece;
+use crate::puzzles::AnyPuzzle;
+use crate::puzzles::routes::{Tour, Walls};
+use crate::report::{Error, Result};
+use crate::value::{Data, Value, choice};
+
+builtins!(
+    /// A route that stands once on every cell of a board, by default with a knight, or on every vertex of a graph.
+    ///
+    /// Without `closed: true` any ends will do. `symmetric: "half_turn"` asks for a tour that looks the same upside
+    /// down. `solve` is complete, and also takes the methods `"warnsdorff"`, `"euler"`, `"roget"` and `"moon"`.
+    ///
+    /// > print(solve(tour(board(3, 4), start: [1, 1], end: [3, 4])))
+    /// board {
+    ///    1  4  7 10
+    ///    8 11  2  5
+    ///    3  6  9 12
+    /// }
+    /// > count(tour(board(6), closed: true), up_to: "reversal")
+    /// 9862
+    fn tour(
+        _: Cx,
+        place: Value,
+        piece: Option<Rc<Piece>>,
+        #[named] start: Option<Data>,
+        #[named] end: Option<Data>,
+        #[named] closed: Option<bool>,
+        #[named] symmetric: Option<Value>,
+    ) -> Result<AnyPuzzle> {
+        let ground = super::ground(place, piece, Piece::knight(), Walls::AreCrossed)?;
+        let ends = super::ends(&ground, start, end, closed)?;
+        if ends.start.is_some() && ends.start == ends.end && ground.order() > 1 {
+            let error = Error::new(format!("a tour visits its first {} only once", ground.noun()));
+            return Err(error.hint("to come back to the start, write `closed: true`").in_argument("end"));
+        }
+        let half_turn = symmetric.map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| ground.half_turn()));
+        let half_turn = half_turn.transpose().map_err(|error| error.in_argument("symmetric"))?;
+        Ok(AnyPuzzle::new(Tour::new(ground, ends, half_turn)))
+    }
+);

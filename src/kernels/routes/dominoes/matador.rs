@@ -1,0 +1,136 @@
+//! The matador rule: touching halves add up to seven, or a blank touches a matador (0-0, 1-6, 2-5 or 3-4).
+//!
+//! This is no trail, but Tarry's welding still counts it. A run of tiles matters only by the sorts of its two ends, so
+//! one end is welded to each that fits it, and the rings of each heap of runs are remembered. A line is a ring through
+//! an added tile that fits anything. The listing lays a tile only if the heap that remains makes a ring.
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::Tile;
+use crate::kernels::routes::trails::{Bundle, Welds};
+use crate::math::budget::{Budget, Stoppable, Unit};
+
+pub const MOST_MATADOR_TILES: usize = 100;
+
+/// A sort of end is twice a place in this list, plus one on a matador. Ends are welded in this order, which takes
+/// those that fit each other together; 8 stands for any more pips, which fit nothing.
+const PIPS: [u8; 9] = [8, 7, 0, 1, 6, 2, 5, 3, 4];
+const ANYTHING: u32 = 2 * PIPS.len() as u32;
+
+fn fits(one: u32, other: u32) -> bool {
+    let pips = |sort: u32| PIPS[sort as usize / 2];
+    let opens = |blank: u32, matador: u32| pips(blank) == 0 && matador % 2 == 1;
+    one.max(other) == ANYTHING || pips(one) + pips(other) == 7 || opens(one, other) || opens(other, one)
+}
+
+pub struct Matador {
+    pips: Vec<u8>,
+    known: FxHashMap<Welds, BigUint>,
+}
+
+impl Matador {
+    pub fn new(pips: &[u8]) -> Self {
+        Self { pips: pips.iter().map(|&pips| pips.min(8)).collect(), known: FxHashMap::default() }
+    }
+
+    fn sorts(&self, tile: Tile) -> [u32; 2] {
+        let [a, b] = tile.map(|half| self.pips[half as usize]);
+        let place = |pips: u8| PIPS.iter().position(|&listed| listed == pips).unwrap_or(0) as u32;
+        [a, b].map(|pips| 2 * place(pips) + u32::from(matches!(a + b, 0 | 7)))
+    }
+
+    /// As trails are counted: every tile and half is told apart, and a ring has two directions.
+    pub fn count(&mut self, tiles: &[Tile], closed: bool, budget: &Budget) -> Stoppable<BigUint> {
+        let mut heap = Welds::default();
+        let runs = tiles.iter().map(|&tile| self.sorts(tile)).chain((!closed).then_some([ANYTHING; 2]));
+        runs.for_each(|[a, b]| heap.add(a, b, 1));
+        Ok(self.rings(heap, budget)? << u8::from(closed))
+    }
+
+    /// The ways to weld the ends in pairs so as to make one ring.
+    fn rings(&mut self, heap: Welds, budget: &Budget) -> Stoppable<BigUint> {
+        if let Some(known) = self.known.get(&heap) {
+            return Ok(known.clone());
+        }
+        budget.check()?;
+        let (Bundle(near, far, _), rest) = (heap.bundles()[0], heap.without(0));
+        let mut rings = BigUint::from(rest.bundles().is_empty() && fits(near, far));
+        for (index, &Bundle(a, b, runs)) in rest.bundles().iter().enumerate() {
+            for (_, other) in [(a, b), (b, a)].into_iter().filter(|&(end, _)| fits(near, end)) {
+                let mut welded = rest.without(index);
+                welded.add(far, other, 1);
+                rings += self.rings(welded, budget)? * runs;
+            }
+        }
+        if self.known.len().is_multiple_of(4096) {
+            budget.report(self.known.len() as u64, None, Unit::States);
+        }
+        self.known.insert(heap, rings.clone());
+        Ok(rings)
+    }
+}
+
+/// Where a listing stands. A choice is twice a place in the stock, plus one if the tile is turned round.
+pub struct Laying {
+    matador: Matador,
+    stock: Vec<(Tile, usize)>,
+    /// The kind that a ring begins with; a line has none.
+    leader: Option<Tile>,
+    choices: Vec<usize>,
+    next_choice: usize,
+}
+
+impl Laying {
+    pub fn new(matador: Matador, stock: Vec<(Tile, usize)>, leader: Option<Tile>) -> Self {
+        Self { matador, stock, leader, choices: Vec::new(), next_choice: 0 }
+    }
+
+    fn tile(&self, choice: usize) -> Tile {
+        let [a, b] = self.stock[choice / 2].0;
+        if choice % 2 == 1 { [b, a] } else { [a, b] }
+    }
+
+    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<Tile>>> {
+        loop {
+            budget.check()?;
+            let choice = self.next_choice;
+            if choice == 2 * self.stock.len() {
+                let Some(last) = self.choices.pop() else { return Ok(None) };
+                self.stock[last / 2].1 += 1;
+                self.next_choice = last + 1;
+            } else if self.can_lay(choice, budget)? {
+                self.stock[choice / 2].1 -= 1;
+                self.choices.push(choice);
+                self.next_choice = 0;
+                if self.stock.iter().all(|&(_, copies)| copies == 0) {
+                    return Ok(Some(self.choices.iter().map(|&choice| self.tile(choice)).collect()));
+                }
+            } else {
+                self.next_choice += 1;
+            }
+        }
+    }
+
+    fn can_lay(&mut self, choice: usize, budget: &Budget) -> Stoppable<bool> {
+        let (kind @ [a, b], copies) = self.stock[choice / 2];
+        let sorts = |choice: usize| self.matador.sorts(self.tile(choice));
+        let may_come = match self.choices.last() {
+            Some(&last) => fits(sorts(last)[1], sorts(choice)[0]),
+            None => self.leader.is_none_or(|leader| leader == kind),
+        };
+        if copies == 0 || (a == b && choice % 2 == 1) || !may_come {
+            return Ok(false);
+        }
+        let first = if self.leader.is_some() { sorts(*self.choices.first().unwrap_or(&choice))[0] } else { ANYTHING };
+        let mut heap = Welds::default();
+        heap.add(first, sorts(choice)[1], 1);
+        for (index, &(tile, copies)) in self.stock.iter().enumerate() {
+            let ([a, b], left) = (self.matador.sorts(tile), copies - usize::from(index == choice / 2));
+            if left > 0 {
+                heap.add(a, b, left as u32);
+            }
+        }
+        Ok(self.matador.rings(heap, budget)? != BigUint::ZERO)
+    }
+}

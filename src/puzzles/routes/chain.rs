@@ -1,0 +1,160 @@
+//! Dominoes laid end to end, in a line or a ring.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
+
+use super::{Ground, euler};
+use crate::kernels::routes::dominoes::{self, Chains, MOST_MATADOR_TILES, Tile, Touch};
+use crate::kernels::routes::trails;
+use crate::kernels::routes::walk::Ends;
+use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::render::brief;
+use crate::report::{Result, counted, fail};
+use crate::value::{Cx, Network, Value, Walk, data, expected, guard, walk_with};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    Match,
+    Matador,
+}
+
+pub struct Chain {
+    /// A vertex for each number, and an edge for each tile.
+    network: Rc<Network>,
+    closed: bool,
+    touch: Touch,
+}
+
+impl Chain {
+    pub fn new(tiles: &[Value], closed: bool, rule: Rule) -> Result<Self> {
+        let mut network = Network::new(false);
+        for tile in tiles {
+            guard::spend(1);
+            let Some([a, b]) = tile.as_list() else { return Err(expected("a tile, such as [2, 5]", tile)) };
+            let (a, b) = (network.add_vertex(a.copy()), network.add_vertex(b.copy()));
+            network.add_edge(a, b, None)?;
+        }
+        let pips = |half: &Value| match half {
+            Value::Int(pips @ 0..) => Ok((*pips).min(u8::MAX.into()) as u8),
+            _ => Err(expected("a number of pips", half)),
+        };
+        let touch = match rule {
+            Rule::Match => Touch::Equal,
+            Rule::Matador if tiles.len() > MOST_MATADOR_TILES => {
+                fail!("a matador chain has at most {MOST_MATADOR_TILES} tiles, and this has {}", tiles.len())
+            }
+            Rule::Matador => Touch::Matador(network.names().map(pips).collect::<Result<_>>()?),
+        };
+        Ok(Self { network: Rc::new(network), closed, touch })
+    }
+
+    fn chains(&self) -> Chains {
+        Chains::new(self.network.graph(), self.closed, &self.touch)
+    }
+
+    fn shown(&self, tiles: Vec<Tile>) -> Value {
+        let named = |tile: Tile| Value::from(tile.map(|half| self.network.name_of(half as usize)));
+        Value::list(tiles.into_iter().inspect(|_| guard::spend(1)).map(named))
+    }
+
+    /// The rule as the manual states it, on the answer's own values.
+    fn may_follow(&self, left: &[Value], right: &[Value]) -> bool {
+        let (Touch::Matador(_), [Value::Int(a), Value::Int(b)], [Value::Int(c), Value::Int(d)]) = (&self.touch, left, right) else {
+            return left[1] == right[0];
+        };
+        let is_matador = |x: i64, y: i64| matches!(x.saturating_add(y), 0 | 7);
+        b.saturating_add(*c) == 7 || (*b == 0 && is_matador(*c, *d)) || (*c == 0 && is_matador(*a, *b))
+    }
+}
+
+impl Puzzle for Chain {
+    fn describe(&self) -> String {
+        format!("{} of {}", if self.closed { "ring" } else { "chain" }, counted(self.network.graph().edges.len(), "tile"))
+    }
+
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        let Touch::Equal = self.touch else { return Ok(None) };
+        let obstacle = trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
+        Ok(obstacle.map(|obstacle| euler::no_chain(&Ground::Graph(self.network.clone()), self.closed, &obstacle)))
+    }
+
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+        let mut chains = self.chains();
+        Ok(walk_with(move |cx| Ok(chains.next(cx.budget())?.map(|tiles| self.shown(tiles)))))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        Ok(self.chains().any(cx.budget())?.map(|tiles| self.shown(tiles)))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(dominoes::count(self.network.graph(), self.closed, &self.touch, cx.budget())?))
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        if up_to.symmetry {
+            fail!("a chain has no rotations or reflections"; "write `up_to: \"reversal\"`");
+        }
+        Ok(())
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        if dominoes::may_be_palindrome(self.network.graph()) {
+            return Ok(None);
+        }
+        Ok(self.count(cx)?.map(|count| count >> 1u8))
+    }
+
+    fn images(&self, cx: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let halves = solution.as_list().unwrap_or_default().iter().filter_map(Value::as_list).flatten();
+        let mut halves: Vec<u32> = halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
+        let mut images = Vec::new();
+        for _ in 0..2 {
+            let mut tiles = halves.as_chunks().0.to_vec();
+            if self.closed {
+                dominoes::turn_to_least(&mut tiles, cx.budget())?;
+            }
+            images.push(tiles.into());
+            halves.reverse();
+        }
+        Ok(images)
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let answer = &if answer.is_sequence() || answer.as_list().is_some() { data::to_data(cx, answer.clone())? } else { answer.clone() };
+        let tiles = answer.as_list().and_then(|tiles| {
+            tiles.iter().map(|tile| tile.as_list().filter(|halves| halves.len() == 2)).collect::<Option<Vec<_>>>()
+        });
+        let Some(tiles) = tiles else { return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", answer))) };
+        let (kind, shown) = (|a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]), |tile: &[Value]| brief(&Value::list(tile)));
+        let mut unused = IndexMap::<Value, usize, FxBuildHasher>::default();
+        for ends in &self.network.graph().edges {
+            cx.budget().check()?;
+            let key = kind(self.network.name_of(ends[0] as usize), self.network.name_of(ends[1] as usize));
+            *unused.entry(key).or_default() += 1;
+        }
+        for (index, tile) in tiles.iter().enumerate() {
+            cx.budget().check()?;
+            let text = match unused.get_mut(&kind(&tile[0], &tile[1])) {
+                None => format!("There is no tile {}.", shown(tile)),
+                Some(left @ 1..) => {
+                    *left -= 1;
+                    if index == 0 || self.may_follow(tiles[index - 1], tile) {
+                        continue;
+                    }
+                    format!("Tile {}, which is {}, may not follow {}.", index + 1, shown(tile), shown(tiles[index - 1]))
+                }
+                Some(_) => format!("The tile {} is used once too often.", shown(tile)),
+            };
+            return Ok(Some(Proof::fault(text).with("tile", index + 1)));
+        }
+        if let Some((missed, _)) = unused.iter().find(|(_, left)| **left > 0) {
+            return Ok(Some(Proof::fault(format!("It leaves out the tile {}.", brief(missed)))));
+        }
+        let gap = tiles.last().zip(tiles.first()).filter(|(last, first)| self.closed && !self.may_follow(last, first));
+        Ok(gap.map(|(last, first)| Proof::fault(format!("The ring does not close: {} may not follow {}.", shown(first), shown(last)))))
+    }
+}

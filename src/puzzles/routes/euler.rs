@@ -1,0 +1,89 @@
+//! Euler's argument, in the words of bridges and in those of dominoes.
+
+use super::Ground;
+use super::ground::some_of;
+use crate::kernels::routes::trails::{Obstacle, surpluses};
+use crate::kernels::routes::walk::Ends;
+use crate::math::graph::Graph;
+use crate::puzzles::{Proof, Reason};
+use crate::report::{counted, grouped};
+use crate::value::Value;
+
+fn with_evidence(ground: &Ground, obstacle: &Obstacle, text: String) -> Proof {
+    match obstacle {
+        Obstacle::Disconnected(parts) => Proof::new(Reason::Disconnected, text)
+            .with("components", Value::list(parts.iter().map(|part| ground.names(part)))),
+        Obstacle::Odd(odd) => Proof::new(Reason::OddVertices, text).with("vertices", ground.names(odd)),
+    }
+}
+
+pub fn no_trail(ground: &Ground, graph: &Graph, ends: Ends, obstacle: &Obstacle) -> Proof {
+    let text = match obstacle {
+        Obstacle::Disconnected(parts) => format!(
+            "No edges lead from {} to {}, and the trail would have to reach both.",
+            ground.word(parts[0][0]),
+            ground.word(parts[1][0])
+        ),
+        Obstacle::Odd(odd) if graph.directed => unbalanced(ground, graph, ends, odd),
+        Obstacle::Odd(odd) => uneven(ground, graph, ends, odd),
+    };
+    with_evidence(ground, obstacle, text)
+}
+
+/// What the ends that were asked for add to the argument.
+fn asked(ground: &Ground, ends: Ends) -> String {
+    match (ends.start.map(|start| ground.word(start)), ends.end.map(|end| ground.word(end))) {
+        _ if ends.closed => "be closed".to_owned(),
+        (Some(start), Some(end)) => format!("run from {start} to {end}"),
+        (Some(start), None) => format!("start at {start}"),
+        (None, Some(end)) => format!("end at {end}"),
+        (None, None) => "exist".to_owned(),
+    }
+}
+
+fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
+    let degrees = graph.degrees();
+    let named = some_of(odd, |&vertex| format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge")));
+    let finding = match odd.len() {
+        0 => format!("No vertex is odd, so a trail ends where it starts, and cannot {}.", asked(ground, ends)),
+        2 => format!("Those are {named}, so a trail runs between them, and cannot {}.", asked(ground, ends)),
+        many => format!("Here {} are odd: {named}. A trail has only two ends.", ground.counted(many)),
+    };
+    format!(
+        "Each time a trail passes through a vertex it uses two of the edges there, so a vertex with an odd number of \
+         edges must be one of its ends. {finding}"
+    )
+}
+
+fn unbalanced(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
+    let (degrees, surpluses) = (graph.degrees(), surpluses(graph));
+    let named = some_of(odd, |&vertex| {
+        let (degree, surplus) = (degrees[vertex as usize] as i64, surpluses[vertex as usize]);
+        format!("{} ({} in, {} out)", ground.word(vertex), (degree - surplus) / 2, (degree + surplus) / 2)
+    });
+    let finding = if odd.is_empty() { "Every vertex is balanced".to_owned() } else { format!("The unbalanced vertices are {named}") };
+    format!(
+        "A trail leaves each vertex as often as it enters, except that an open one leaves its start once more and \
+         enters its end once more. {finding}, so a trail cannot {}.",
+        asked(ground, ends)
+    )
+}
+
+/// The vertices are the numbers on the tiles, and each tile is an edge.
+pub fn no_chain(ground: &Ground, closed: bool, obstacle: &Obstacle) -> Proof {
+    let text = match obstacle {
+        Obstacle::Disconnected(parts) => format!(
+            "No run of tiles leads from {} to {}, and both would have to be in the chain.",
+            ground.word(parts[0][0]),
+            ground.word(parts[1][0])
+        ),
+        Obstacle::Odd(odd) => format!(
+            "Inside a chain the halves touch in equal pairs, so a number that is on an odd number of halves must show \
+             at an end. There are {} such numbers: {}. {}",
+            grouped(odd.len()),
+            ground.words(odd),
+            if closed { "A ring has no ends." } else { "A chain has only two ends." }
+        ),
+    };
+    with_evidence(ground, obstacle, text)
+}

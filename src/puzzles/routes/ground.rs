@@ -1,0 +1,222 @@
+//! What a route runs over: a graph, or a board with a piece. Either way its places are numbered from 0.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::math::budget::Budget;
+use crate::math::graph::Graph;
+use crate::math::grid::Step;
+use crate::math::piece::Piece;
+use crate::render::brief;
+use crate::report::{Result, fail, grouped, listed};
+use crate::syntax::ast::Operator;
+use crate::value::{Board, Network, Value, arithmetic, guard};
+
+const MOST_MOVES: usize = 250_000_000;
+
+/// What a missing cell does to a rider's line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Walls {
+    Block,
+    AreCrossed,
+}
+
+pub struct Field {
+    pub board: Rc<Board>,
+    pub piece: Rc<Piece>,
+    /// The cell of each place, in increasing order, and the place of each cell.
+    pub cells: Vec<u32>,
+    pub places: Vec<u32>,
+    /// Each step, with whether it may be repeated.
+    rays: Vec<(Step, bool)>,
+    walls: Walls,
+}
+
+pub enum Ground {
+    Board(Field),
+    Graph(Rc<Network>),
+}
+
+impl Field {
+    fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
+        let (shape, mut targets) = (self.board.shape(), SmallVec::new());
+        let (row, column) = shape.position(self.cells[place as usize] as usize);
+        for &((down, right), rides) in &self.rays {
+            for times in 1..if rides { shape.height.max(shape.width) as i64 } else { 2 } {
+                match shape.at(row as i64 + times * i64::from(down), column as i64 + times * i64::from(right)) {
+                    Some(cell) => targets.push(self.places[cell]),
+                    None if self.walls == Walls::Block => break,
+                    None => {}
+                }
+            }
+        }
+        targets.sort_unstable();
+        targets.dedup();
+        targets
+    }
+
+    /// By arithmetic on the piece's gaits, so that `verify` shares nothing with the search.
+    fn is_move(&self, from: u32, to: u32) -> bool {
+        let shape = self.board.shape();
+        let [(row, column), end] = [from, to].map(|place| shape.position(self.cells[place as usize] as usize));
+        let (down, right) = (end.0 as i64 - row as i64, end.1 as i64 - column as i64);
+        let (short, long) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
+        self.piece.gaits().iter().any(|gait| {
+            let times = if gait.rides { (long / i64::from(gait.long)).max(1) } else { 1 };
+            let is_open = |k: i64| shape.at(row as i64 + down / times * k, column as i64 + right / times * k).is_some();
+            (short, long) == (i64::from(gait.short) * times, i64::from(gait.long) * times)
+                && (self.walls == Walls::AreCrossed || (1..times).all(is_open))
+        })
+    }
+}
+
+impl Ground {
+    pub fn board(board: Rc<Board>, piece: Rc<Piece>, walls: Walls) -> Self {
+        guard::reserve(board.contents().len() * 2 * size_of::<u32>());
+        let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
+        let mut places = vec![0; board.contents().len()];
+        cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
+        let rays = piece.gaits().iter().flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)));
+        Self::Board(Field { rays: rays.collect(), board, piece, cells, places, walls })
+    }
+
+    pub fn order(&self) -> usize {
+        match self {
+            Self::Board(field) => field.cells.len(),
+            Self::Graph(network) => network.graph().order,
+        }
+    }
+
+    pub fn is_directed(&self) -> bool {
+        matches!(self, Self::Graph(network) if network.graph().directed)
+    }
+
+    pub fn weights(&self) -> Option<&[Value]> {
+        if let Self::Graph(network) = self { network.weights() } else { None }
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Board(field) => format!("{} by {}", field.board.height(), field.board.width()),
+            Self::Graph(_) => self.counted(self.order()),
+        }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        if matches!(self, Self::Board(_)) { "cell" } else { "vertex" }
+    }
+
+    /// `1 cell`, `7 vertices`.
+    pub fn counted(&self, count: usize) -> String {
+        let plural = if matches!(self, Self::Board(_)) { "cells" } else { "vertices" };
+        format!("{} {}", grouped(count), if count == 1 { self.noun() } else { plural })
+    }
+
+    pub fn name_of(&self, place: u32) -> Value {
+        match self {
+            Self::Board(field) => field.board.name_of(field.cells[place as usize] as usize),
+            Self::Graph(network) => network.name_of(place as usize).copy(),
+        }
+    }
+
+    pub fn names(&self, places: &[u32]) -> Value {
+        Value::list(places.iter().inspect(|_| guard::spend(1)).map(|&place| self.name_of(place)))
+    }
+
+    /// A place as a sentence names it.
+    pub fn word(&self, place: u32) -> String {
+        let name = self.name_of(place);
+        name.as_str().filter(|text| (1..40).contains(&text.len())).map_or_else(|| brief(&name), str::to_owned)
+    }
+
+    /// `A, B and C`, cut short if they are many.
+    pub fn words(&self, places: &[u32]) -> String {
+        some_of(places, |&place| self.word(place))
+    }
+
+    pub fn find(&self, name: &Value) -> Option<u32> {
+        match self {
+            Self::Board(field) => field.board.find(name).ok()?.map(|cell| field.places[cell]),
+            Self::Graph(network) => network.find(name).map(|vertex| vertex as u32),
+        }
+    }
+
+    /// The place that a script names, which must be there.
+    pub fn place(&self, name: &Value) -> Result<u32> {
+        match self {
+            Self::Board(field) => field.board.cell(name).map(|cell| field.places[cell]),
+            Self::Graph(network) => network.vertex(name).map(|vertex| vertex as u32),
+        }
+    }
+
+    /// Where each move from a place leads, with the edge that it takes on a graph.
+    pub fn exits(&self, place: u32) -> SmallVec<[(u32, u32); 8]> {
+        match self {
+            Self::Board(field) => field.targets(place).into_iter().map(|to| (to, 0)).collect(),
+            Self::Graph(network) => {
+                network.adjacency().exits(place as usize).iter().map(|exit| (exit.to, exit.edge() as u32)).collect()
+            }
+        }
+    }
+
+    /// How many moves lead from one place to the other.
+    pub fn ways(&self, from: u32, to: u32) -> usize {
+        match self {
+            Self::Board(field) => usize::from(field.is_move(from, to)),
+            Self::Graph(_) => self.exits(from).iter().inspect(|_| guard::spend(1)).filter(|exit| exit.0 == to).count(),
+        }
+    }
+
+    pub fn graph(&self, budget: &Budget) -> Result<Graph> {
+        let field = match self {
+            Self::Board(field) => field,
+            Self::Graph(network) => return Ok(network.graph().clone()),
+        };
+        let mut edges = Vec::new();
+        for from in 0..self.order() as u32 {
+            budget.check()?;
+            edges.extend(field.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]));
+            if edges.len() > MOST_MOVES {
+                fail!("the piece has more than {} moves on this board", grouped(MOST_MOVES));
+            }
+        }
+        // The kernels keep a few tables of this size.
+        budget.reserve_items::<[u32; 8]>(edges.len() + self.order())?;
+        Ok(Graph::undirected(self.order(), edges))
+    }
+
+    /// The total weight of these edges; without weights, their number.
+    pub fn cost(&self, mut edges: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
+        let Some(weights) = self.weights() else { return Ok(edges.len().into()) };
+        edges.try_fold(Value::Int(0), |total, edge| arithmetic::apply(Operator::Add, &total, &weights[edge]))
+    }
+
+    /// The cost of a legal route, by the lightest edge between each place and the next.
+    pub fn least_cost(&self, places: &[u32]) -> Result<Value> {
+        let lightest = |pair: &[u32]| {
+            let Some(weights) = self.weights() else { return 0 };
+            let edges = self.exits(pair[0]).into_iter().filter(|exit| exit.0 == pair[1]).map(|exit| exit.1 as usize);
+            edges.min_by_key(|&edge| &weights[edge]).unwrap_or_default()
+        };
+        self.cost(places.windows(2).map(lightest))
+    }
+
+    pub fn check_weights(&self) -> Result<()> {
+        let weights = self.weights().unwrap_or_default();
+        match (self, weights.iter().position(|weight| *weight <= Value::Int(0))) {
+            (Self::Graph(network), Some(edge)) => {
+                fail!("a cheapest route needs positive weights, and one edge is {}", brief(&network.edge(edge)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The first few items in words, and how many more there are.
+pub fn some_of<T>(items: &[T], word: impl Fn(&T) -> String) -> String {
+    const MOST: usize = 8;
+    let shown = if items.len() > MOST { MOST - 1 } else { items.len() };
+    let others = (shown < items.len()).then(|| format!("{} others", grouped(items.len() - shown)));
+    listed(items[..shown].iter().map(word).chain(others), "and")
+}

@@ -1,0 +1,164 @@
+//! From one place to another: by the shortest ways, or by all that visit no place twice.
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::Ground;
+use super::stories::{Marks, Visits};
+use super::wanderer::{Wanderer, number};
+use crate::kernels::routes::mazes::{SimplePaths, count_simple_paths};
+use crate::kernels::routes::walk::{Ends, edge_of};
+use crate::kernels::search::{Route, Routes, Successors, Want, explore};
+use crate::puzzles::survey::survey;
+use crate::puzzles::{Proof, Puzzle, Reason, Survey, UpTo};
+use crate::report::{Result, grouped};
+use crate::value::{Cx, Path, Value, Walk, walk_with};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Solutions {
+    Shortest,
+    Simple,
+}
+
+pub struct Maze {
+    pub ground: Rc<Ground>,
+    pub start: u32,
+    pub end: u32,
+    pub solutions: Solutions,
+}
+
+impl Maze {
+    fn wanderer(&self) -> Wanderer<'_> {
+        Wanderer { ground: &self.ground, end: self.end, barred: &[] }
+    }
+
+    fn best_routes(&self, cx: Cx, want: Want) -> Result<Routes> {
+        self.wanderer().best_routes(self.start, want, cx.budget())
+    }
+
+    fn path(&self, places: Vec<u32>, cost: Value) -> Path {
+        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Arrows }).with_cost(cost)
+    }
+
+    fn cheapest_path(&self, places: Vec<u32>) -> Result<Path> {
+        let cost = self.ground.least_cost(&places)?;
+        Ok(self.path(places, cost))
+    }
+
+    fn solution(&self, route: Option<Route>) -> Result<Option<Value>> {
+        route.map(|route| self.cheapest_path(Wanderer::places(&route)).map(Value::from)).transpose()
+    }
+
+    /// The places that these moves pass, and for each place whether it is now barred.
+    fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
+        let (mut places, mut barred) = (vec![self.start], vec![false; self.ground.order()]);
+        barred[self.start as usize] = self.solutions == Solutions::Simple;
+        for (done, wanted) in moves.iter().enumerate() {
+            cx.budget().check()?;
+            let at = places[done];
+            let Some(to) = self.ground.find(wanted).filter(|&to| !barred[to as usize] && self.ground.ways(at, to) > 0) else {
+                return Err(self.ground.illegal(done, wanted, at, self.ground.moves(at, |to| !barred[to as usize])));
+            };
+            barred[to as usize] = self.solutions == Solutions::Simple;
+            places.push(to);
+        }
+        Ok((places, barred))
+    }
+}
+
+impl Puzzle for Maze {
+    fn describe(&self) -> String {
+        let kind = if self.solutions == Solutions::Simple { "simple paths" } else { "maze" };
+        format!("{kind} from {} to {}", self.ground.word(self.start), self.ground.word(self.end))
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+        if self.solutions == Solutions::Shortest {
+            let mut routes = self.best_routes(cx, Want::All)?;
+            return Ok(walk_with(move |_| self.solution(routes.next())));
+        }
+        let graph = self.ground.graph(cx.budget())?;
+        let mut paths = SimplePaths::new(&graph, self.start, self.end);
+        Ok(walk_with(move |cx| {
+            let Some(walk) = paths.next(cx.budget())? else { return Ok(None) };
+            let cost = self.ground.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+            Ok(Some(self.path(walk.vertices(&graph).collect(), cost).into()))
+        }))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        if self.solutions == Solutions::Simple && self.ground.check_weights().is_err() {
+            return self.solutions(cx)?.next(cx);
+        }
+        self.solution(self.best_routes(cx, Want::One)?.next())
+    }
+
+    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        let route = self.best_routes(cx, Want::One)?.next();
+        route.map(|route| self.ground.least_cost(&Wanderer::places(&route))).transpose()
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(match self.solutions {
+            Solutions::Shortest => self.best_routes(cx, Want::All)?.total(cx.budget())?,
+            Solutions::Simple => count_simple_paths(&self.ground.graph(cx.budget())?, self.start, self.end, cx.budget())?,
+        }))
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.ground.check_up_to(up_to)
+    }
+
+    /// A reverse has the wrong ends, unless a symmetry swaps them back.
+    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
+        if up_to.symmetry { Ok(None) } else { self.count(cx) }
+    }
+
+    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
+        Ok(self.ground.images(solution, Ends::between(self.start, self.end), up_to))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let start = Successors::one(&self.start.to_le_bytes());
+        let reached = explore(&mut self.wanderer(), start, cx.budget(), |_, _| ())?.states().len();
+        let text = format!(
+            "From {} the moves reach {} of the {}, and {} is not among them.",
+            self.ground.word(self.start),
+            grouped(reached),
+            self.ground.counted(self.ground.order()),
+            self.ground.word(self.end)
+        );
+        Ok(Proof::new(Reason::Search, text).with("states", reached))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let judge = |places: Vec<u32>| {
+            let ends = self.ground.bad_ends(Ends::between(self.start, self.end), places[0], places[places.len() - 1]);
+            self.ground.bad_step(&places, self.solutions == Solutions::Simple).or(ends)
+        };
+        Ok(self.ground.read(cx, answer)?.map_or_else(Some, judge))
+    }
+
+    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+        let start = Successors::one(&self.start.to_le_bytes());
+        survey(kind, &mut self.wanderer(), start, cx.budget(), |_, state| self.ground.name_of(number(state, 0)))
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        self.cheapest_path(self.follow(cx, moves)?.0)
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let (places, barred) = self.follow(cx, moves)?;
+        Ok(self.ground.moves(places[moves.len()], |to| !barred[to as usize]))
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        let (places, barred) = self.follow(cx, moves)?;
+        let barred: Vec<u32> = (0..barred.len() as u32).filter(|&place| barred[place as usize]).collect();
+        let mut wanderer = Wanderer { barred: &barred, ..self.wanderer() };
+        let route = wanderer.best_routes(places[moves.len()], Want::One, cx.budget())?.next();
+        Ok(route.and_then(|route| Some(self.ground.name_of(number(route.keys.get(1)?, 0)))))
+    }
+}

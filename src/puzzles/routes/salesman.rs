@@ -1,0 +1,73 @@
+//! The lightest tour of a graph with weights, by the general search over what has been visited (Held and Karp, 1962).
+//!
+//! A state is three numbers: the vertex where it stands, the set of vertices that it has entered, and its last edge.
+
+use super::Ground;
+use super::wanderer::{number, plus};
+use crate::kernels::routes::walk::Ends;
+use crate::kernels::search::{self, Space, Successors, Want, Weighted};
+use crate::math::budget::{Budget, Stop};
+use crate::report::{Error, Result};
+use crate::value::Value;
+
+/// Stands for the vertex before the start, and for the edge from there.
+const NOWHERE: u32 = u32::MAX;
+
+struct Salesman<'a> {
+    ground: &'a Ground,
+    ends: Ends,
+    all: u32,
+}
+
+/// The graph has at least three vertices.
+pub fn least_total(ground: &Ground, ends: Ends, budget: &Budget) -> Result<Option<Value>> {
+    ground.check_weights()?;
+    if ground.order() > 32 {
+        return Err(Stop::TooLarge("the lightest tour is found for at most 32 vertices").into());
+    }
+    let ends = if ends.closed { Ends { closed: true, ..Ends::between(0, 0) } } else { ends };
+    let mut salesman = Salesman { ground, ends, all: u32::MAX >> (32 - ground.order()) };
+    let start = Successors::one([NOWHERE, 0].map(u32::to_le_bytes).as_flattened());
+    let route = search::cheapest(&mut salesman, start, Want::One, budget)?.next();
+    route.map(|route| ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())).transpose()
+}
+
+impl Space for Salesman<'_> {
+    type Error = Error;
+
+    fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
+        let (at, entered) = (number(state, 0), number(state, 1));
+        let mut push = |to: u32, entered: u32, edge: u32| {
+            let bytes = [to, entered, edge].map(u32::to_le_bytes);
+            next.push_keyed(bytes[..2].as_flattened(), bytes.as_flattened());
+        };
+        if at == NOWHERE {
+            let starts = self.ends.start.map_or(0..self.ground.order() as u32, |start| start..start + 1);
+            starts.for_each(|start| push(start, u32::from(!self.ends.closed) << start, NOWHERE));
+            return Ok(());
+        }
+        for (to, edge) in self.ground.exits(at) {
+            if entered >> to & 1 == 0 && (self.ends.end != Some(to) || entered | 1 << to == self.all) {
+                push(to, entered | 1 << to, edge);
+            }
+        }
+        next.keep_repeats();
+        Ok(())
+    }
+
+    fn is_goal(&mut self, state: &[u8]) -> Result<bool> {
+        Ok(number(state, 1) == self.all)
+    }
+}
+
+impl Weighted for Salesman<'_> {
+    type Cost = Option<Value>;
+
+    fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
+        self.ground.weights().unwrap_or_default().get(number(to, 2) as usize).map_or(Ok(None), |weight| plus(spent, weight))
+    }
+
+    fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {
+        Ok(spent.clone())
+    }
+}

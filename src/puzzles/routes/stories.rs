@@ -1,0 +1,134 @@
+//! Routes as paths, and how they print.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Ground;
+use super::ground::Field;
+use crate::kernels::routes::walk::{Walk, edge_of};
+use crate::math::piece::Piece;
+use crate::render::grid::board_text;
+use crate::report::Result;
+use crate::value::{Network, Path, Stage, Story, Value, guard};
+
+/// How a route is written on its board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Marks {
+    Numbers,
+    /// An arrow on each cell and a star on the last, if every move is one orthogonal step; else numbers.
+    Arrows,
+}
+
+/// A route whose moves are the places that it comes to.
+pub struct Visits {
+    pub ground: Rc<Ground>,
+    pub places: Vec<u32>,
+    pub marks: Marks,
+}
+
+impl Visits {
+    fn on_board(&self, field: &Field) -> String {
+        let has_arrows = self.marks == Marks::Arrows && *field.piece == Piece::wazir();
+        let mut board = field.board.with_contents(|cell| if has_arrows { field.board.contents()[cell].copy() } else { Value::None });
+        let cell = |index: usize| self.places.get(index).map(|&place| field.cells[place as usize] as usize);
+        for (index, here) in (0..self.places.len()).filter_map(cell).enumerate() {
+            guard::spend(1);
+            let content = board.content_mut(here);
+            if has_arrows {
+                *content = Value::from(match cell(index + 1) {
+                    None => '*',
+                    Some(next) if next == here + field.board.width() => 'v',
+                    Some(next) if next + field.board.width() == here => '^',
+                    Some(next) if next > here => '>',
+                    Some(_) => '<',
+                });
+            } else if content.is_none() {
+                *content = (index + 1).into();
+            }
+        }
+        board_text(&board)
+    }
+}
+
+impl Story for Visits {
+    fn len(&self) -> usize {
+        self.places.len() - 1
+    }
+
+    fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.places.iter().map(|&place| self.ground.name_of(place)))
+    }
+
+    fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.states().skip(1))
+    }
+
+    fn text(&self) -> Option<String> {
+        Some(match &*self.ground {
+            Ground::Board(field) => self.on_board(field),
+            ground => in_a_line(ground, self.places.iter().copied(), |_| String::new()),
+        })
+    }
+
+    fn stage(&self) -> Stage {
+        match &*self.ground {
+            Ground::Board(field) => Stage::Board(field.board.clone()),
+            Ground::Graph(network) => Stage::Graph(network.clone()),
+        }
+    }
+}
+
+/// A route whose moves are the numbers of its edges.
+struct Crossings {
+    network: Rc<Network>,
+    walk: Walk,
+}
+
+pub fn along_edges(network: &Rc<Network>, walk: Walk) -> Result<Path> {
+    let cost = Ground::Graph(network.clone()).cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+    Ok(Path::new(Crossings { network: network.clone(), walk }).with_cost(cost))
+}
+
+impl Story for Crossings {
+    fn len(&self) -> usize {
+        self.walk.moves.len()
+    }
+
+    fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.walk.vertices(self.network.graph()).map(|vertex| self.network.name_of(vertex as usize).copy()))
+    }
+
+    fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        Box::new(self.walk.moves.iter().map(|&step| step.into()))
+    }
+
+    /// The edges are named only if the vertices alone would leave a doubt.
+    fn text(&self) -> Option<String> {
+        let (graph, moves) = (self.network.graph(), &self.walk.moves);
+        let vertices: FxHashSet<u32> = self.walk.vertices(graph).collect();
+        let is_plain = vertices.into_iter().all(|vertex| {
+            let (exits, mut seen) = (self.network.adjacency().exits(vertex as usize), FxHashSet::default());
+            guard::spend(exits.len());
+            exits.iter().all(|exit| seen.insert(exit.to))
+        });
+        let label = |index: usize| if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) };
+        Some(in_a_line(&Ground::Graph(self.network.clone()), self.walk.vertices(graph), label))
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Edges(self.network.clone())
+    }
+}
+
+/// `A -- B -- C`, with each move's label in the middle of its dash.
+fn in_a_line(ground: &Ground, places: impl Iterator<Item = u32>, label: impl Fn(usize) -> String) -> String {
+    let head = if ground.is_directed() { '>' } else { '-' };
+    let part = |(index, place): (usize, u32)| {
+        guard::spend(1);
+        let name = ground.name_of(place);
+        let name = name.as_str().map_or_else(|| crate::render::repr(&name), str::to_owned);
+        if index == 0 { name } else { format!(" -{}{head} {name}", label(index - 1)) }
+    };
+    places.enumerate().map(part).collect()
+}

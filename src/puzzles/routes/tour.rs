@@ -1,0 +1,236 @@
+//! Tours: a route that stands once on every cell of a board, or on every vertex of a graph.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+
+use super::stories::{Marks, Visits};
+use super::{Ground, salesman};
+use crate::kernels::routes::tours::{Listing, Method, Tours};
+use crate::kernels::routes::walk::{self, Ends, edge_of};
+use crate::math::graph::Graph;
+use crate::math::piece::Piece;
+use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::report::{Error, Result, fail};
+use crate::value::{Cx, Path, Value, Walk, choice, walk_with};
+
+pub struct Tour {
+    pub(super) ground: Rc<Ground>,
+    pub(super) ends: Ends,
+    /// Where a half turn sends each place, if it must keep the tour.
+    pub(super) half_turn: Option<Vec<u32>>,
+    tours: OnceCell<Tours>,
+}
+
+impl Tour {
+    /// The ground has a place, and two given ends of an open tour differ unless it has only one.
+    pub fn new(ground: Ground, ends: Ends, half_turn: Option<Vec<u32>>) -> Self {
+        Self { ground: Rc::new(ground), ends, half_turn, tours: OnceCell::new() }
+    }
+
+    fn tours(&self, cx: Cx) -> Result<&Tours> {
+        if let Some(tours) = self.tours.get() {
+            return Ok(tours);
+        }
+        let tours = Tours::new(self.ground.graph(cx.budget())?, self.ends, self.half_turn.clone());
+        Ok(self.tours.get_or_init(|| tours))
+    }
+
+    fn path(&self, places: Vec<u32>, cost: Value) -> Path {
+        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Numbers }).with_cost(cost)
+    }
+
+    fn solution(&self, tours: &Tours, walk: Option<walk::Walk>) -> Result<Option<Value>> {
+        let Some(walk) = walk else { return Ok(None) };
+        let cost = self.ground.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+        Ok(Some(self.path(walk.vertices(tours.graph()).collect(), cost).into()))
+    }
+
+    fn method(&self, name: &Value) -> Result<Method> {
+        let side = match &*self.ground {
+            Ground::Board(field) if *field.piece == Piece::knight() && field.board.shape().is_rectangle() => {
+                Some(field.board.width()).filter(|&width| width == field.board.height())
+            }
+            _ => None,
+        };
+        let roget = Method::Roget(side.unwrap_or(1));
+        let methods = [("warnsdorff", Method::Warnsdorff), ("euler", Method::Euler), ("roget", roget), ("moon", Method::Moon)];
+        match choice(name, &methods)? {
+            _ if self.ground.is_directed() || self.half_turn.is_some() => {
+                fail!("the named methods are not for arrows or symmetric tours"; "leave `method:` out")
+            }
+            Method::Roget(side) if side % 4 != 0 => {
+                fail!("Roget's method is for the knight on a full square board whose side is a multiple of 4")
+            }
+            Method::Moon if side != Some(8) => fail!("Moon's method is for the knight on the full 8 by 8 board"),
+            method => Ok(method),
+        }
+    }
+
+    /// Moves do not name the start. If none was given, it is the one place that a whole tour's moves leave out, or
+    /// else where `solve` starts.
+    fn start(&self, cx: Cx, moves: &[Value]) -> Result<u32> {
+        if let Some(start) = self.ends.start.or(self.ends.closed.then_some(0)) {
+            return Ok(start);
+        }
+        let mut is_left_out = vec![true; self.ground.order()];
+        moves.iter().filter_map(|step| self.ground.find(step)).for_each(|place| is_left_out[place as usize] = false);
+        let mut left_out = (0..self.ground.order() as u32).filter(|&place| is_left_out[place as usize]);
+        match (left_out.next(), left_out.next()) {
+            (Some(start), None) => Ok(start),
+            _ => Ok(self.tours(cx)?.solve(cx.budget())?.map_or(0, |walk| walk.start)),
+        }
+    }
+
+    /// Whether a tour that has passed these places may go on to another.
+    fn may_enter(&self, places: &[u32], seen: &[bool], to: u32) -> bool {
+        let closes = self.ends.closed && to == places[0] && places.len() == seen.len();
+        !seen[to as usize] || (closes && self.can_close(places[places.len() - 1], to))
+    }
+
+    /// With only two places, the way back must be another edge.
+    pub(super) fn can_close(&self, last: u32, first: u32) -> bool {
+        self.ground.ways(last, first) > usize::from(self.ground.order() == 2 && !self.ground.is_directed())
+    }
+
+    fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
+        let (mut places, mut seen) = (vec![self.start(cx, moves)?], vec![false; self.ground.order()]);
+        seen[places[0] as usize] = true;
+        for (done, wanted) in moves.iter().enumerate() {
+            cx.budget().check()?;
+            let (at, may_enter) = (places[done], |to: u32| self.may_enter(&places, &seen, to));
+            let Some(to) = self.ground.find(wanted).filter(|&to| may_enter(to) && self.ground.ways(at, to) > 0) else {
+                let error = self.ground.illegal(done, wanted, at, self.ground.moves(at, may_enter));
+                let is_adrift = done == 0 && self.ends.start.is_none();
+                return Err(if is_adrift { error.note("give the tour a `start:` to begin elsewhere") } else { error });
+            };
+            seen[to as usize] = true;
+            places.push(to);
+        }
+        Ok((places, seen))
+    }
+}
+
+impl Puzzle for Tour {
+    fn describe(&self) -> String {
+        format!("{}tour of {}", if self.ends.closed { "closed " } else { "" }, self.ground.describe())
+    }
+
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        Ok(self.tours(cx)?.plain_obstacle().map(|obstacle| self.proof(&obstacle)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let tours = self.tours(cx)?;
+        Ok(tours.obstacle(cx.budget())?.map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
+    }
+
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+        let mut listing = Listing::default();
+        Ok(walk_with(move |cx| {
+            let tours = self.tours(cx)?;
+            self.solution(tours, listing.next(tours, cx.budget())?)
+        }))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        let tours = self.tours(cx)?;
+        self.solution(tours, tours.solve(cx.budget())?)
+    }
+
+    fn solve_by(self: Rc<Self>, cx: Cx, method: &Value) -> Result<Option<Value>> {
+        let method = self.method(method).map_err(|error| error.in_argument("method"))?;
+        let tours = self.tours(cx)?;
+        self.solution(tours, tours.solve_by(method, cx.budget())?)
+    }
+
+    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+        let is_weighted = self.ground.weights().is_some();
+        if is_weighted && self.ground.order() > 2 {
+            return salesman::least_total(&self.ground, self.ends, cx.budget());
+        }
+        let (mut all, mut costs) = (self.solutions(cx)?, Vec::new());
+        while (is_weighted || costs.is_empty())
+            && let Some(Value::Path(path)) = all.next(cx)?
+        {
+            costs.push(path.cost().clone());
+        }
+        Ok(costs.into_iter().min())
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(self.tours(cx)?.count(cx.budget())?))
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.ground.check_up_to(up_to)?;
+        let order = self.ground.order();
+        if self.ends.closed && order <= 2 && self.can_close(order as u32 - 1, 0) {
+            return Err(Error::new("a closed tour of fewer than three vertices reads the same both ways"));
+        }
+        Ok(())
+    }
+
+    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
+        let Ends { start, end, closed } = self.ends;
+        let is_free = closed || start.or(end).is_none();
+        let mut group = self.ground.symmetries(up_to);
+        let swaps_ends = |map: &Vec<u32>| start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a);
+        let needs_listing = (up_to.symmetry && self.half_turn.is_some()) || (up_to.reversal && group.iter().any(swaps_ends));
+        if self.ground.order() < 3 || needs_listing {
+            return Ok(None);
+        }
+        group.retain(|map| closed || start.into_iter().chain(end).all(|place| map[place as usize] == place));
+        Ok(Some(self.tours(cx)?.count_classes(&group, up_to.reversal && is_free, cx.budget())?))
+    }
+
+    /// With just one end given, a reverse is no solution of the same kind, even if a symmetry brings it there.
+    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
+        let reversal = up_to.reversal && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
+        Ok(self.ground.images(solution, self.ends, UpTo { reversal, ..up_to }))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let places = match (answer, &*self.ground) {
+            (Value::Board(numbers), Ground::Board(field)) => self.read_numbers(field, numbers),
+            _ => self.ground.read(cx, answer)?,
+        };
+        Ok(places.map_or_else(Some, |places| self.judge(&places)))
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        let (places, _) = self.follow(cx, moves)?;
+        let cost = self.ground.least_cost(&places)?;
+        Ok(self.path(places, cost))
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let (places, seen) = self.follow(cx, moves)?;
+        Ok(self.ground.moves(places[moves.len()], |to| self.may_enter(&places, &seen, to)))
+    }
+
+    /// Solves the tour of what is left, from here to where it must end.
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        if self.half_turn.is_some() {
+            fail!("a symmetric tour gives no hints");
+        }
+        let (places, seen) = self.follow(cx, moves)?;
+        let (graph, at) = (self.tours(cx)?.graph(), places[moves.len()]);
+        let end = if self.ends.closed { Some(places[0]) } else { self.ends.end };
+        if places.len() >= graph.order {
+            return Ok(self.legal_moves(cx, moves)?.pop());
+        }
+        if !self.ends.closed && end.is_some_and(|end| seen[end as usize]) {
+            return Ok(None);
+        }
+        let left: Vec<u32> = (0..graph.order as u32).filter(|&place| !seen[place as usize] || place == at || Some(place) == end).collect();
+        let renamed = |place: u32| left.binary_search(&place).ok().map(|index| index as u32);
+        let edges = graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?])).collect();
+        let closed = end == Some(at);
+        let ends = Ends { start: renamed(at), end: end.filter(|_| !closed).and_then(renamed), closed };
+        let rest = Tours::new(Graph { order: left.len(), directed: graph.directed, edges }, ends, None);
+        let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
+        Ok(next.map(|index| self.ground.name_of(left[index as usize])))
+    }
+}

@@ -1,0 +1,130 @@
+//! Why there is no tour, and why an answer is not one.
+
+use rustc_hash::FxHashSet;
+
+use super::Tour;
+use super::ground::Field;
+use crate::kernels::routes::tours::Obstacle;
+use crate::math::graph::Graph;
+use crate::puzzles::{Proof, Reason};
+use crate::render::brief;
+use crate::report::grouped;
+use crate::value::{Board, Value};
+
+impl Tour {
+    pub(super) fn proof(&self, obstacle: &Obstacle) -> Proof {
+        let ground = &*self.ground;
+        match obstacle {
+            Obstacle::Disconnected(parts) => {
+                let (one, other) = (ground.word(parts[0][0]), ground.word(parts[1][0]));
+                Proof::new(Reason::Disconnected, format!("No moves lead from {one} to {other}, and a tour must visit both."))
+                    .with("components", Value::list(parts.iter().map(|part| ground.names(part))))
+            }
+            Obstacle::Colors([more, fewer]) => {
+                let text = format!(
+                    "Color {} black, whatever is one move from black white, and whatever is one move from white black. \
+                     That makes {} black and {} white, and every move changes color. {}",
+                    ground.word(more[0]),
+                    ground.counted(more.len()),
+                    grouped(fewer.len()),
+                    self.clash_of_colors(more, fewer)
+                );
+                Proof::new(Reason::Coloring, text).with("colors", [more.len(), fewer.len()])
+            }
+            Obstacle::Crowding(marked) => {
+                let clash = if 2 * marked.len() > ground.order() {
+                    "A closed tour needs an unmarked one after each, and there are too few."
+                } else {
+                    "They are half of all, so a closed tour would stand on them at every second step. But every move \
+                     also changes color, so they would all be of one color, and they are not."
+                };
+                let text = format!(
+                    "Mark these {} of the {}: {}. No move joins two of them. {clash}",
+                    grouped(marked.len()),
+                    ground.counted(ground.order()),
+                    ground.words(marked)
+                );
+                Proof::new(Reason::Coloring, text).with("marked", ground.names(marked))
+            }
+        }
+    }
+
+    fn clash_of_colors(&self, black: &[u32], white: &[u32]) -> String {
+        let is_white = |place: &u32| white.binary_search(place).is_ok();
+        let given: Vec<u32> = self.ends.start.into_iter().chain(self.ends.end).collect();
+        match (black.len() - white.len(), given.iter().copied().find(is_white)) {
+            _ if self.ends.closed => "So a closed tour needs as many of one color as of the other.".to_owned(),
+            (0, _) => format!("So a tour ends on the color that it did not start on, but {} have the same.", self.ground.words(&given)),
+            (1, Some(end)) => format!("So a tour must start and end on black, but {} is white.", self.ground.word(end)),
+            _ => "So in a tour the two numbers can differ by one at most.".to_owned(),
+        }
+    }
+
+    /// After a search has found nothing, the plainest reason that there is.
+    pub(super) fn dead_ends(&self, graph: &Graph) -> Proof {
+        let degrees = graph.degrees();
+        let is_spare = |place: u32| self.ends.closed || (self.ends.start != Some(place) && self.ends.end != Some(place));
+        let dead: Vec<u32> = (0..graph.order as u32).filter(|&place| degrees[place as usize] == 1 && is_spare(place)).collect();
+        let free_ends = if self.ends.closed { 0 } else { [self.ends.start, self.ends.end].iter().filter(|end| end.is_none()).count() };
+        if dead.len() <= free_ends {
+            return Proof::new(Reason::Search, "Every possibility was tried, and none is a tour.");
+        }
+        let text = format!(
+            "A {} with only one way in or out must be an end of the tour. That is so of {}, and this tour has {}.",
+            self.ground.noun(),
+            self.ground.words(&dead),
+            ["no end to spare", "only one end to spare", "only two ends"][free_ends]
+        );
+        Proof::new(Reason::Search, text).with("dead_ends", self.ground.names(&dead))
+    }
+
+    /// The places of a board that is numbered in the order of the visits.
+    pub(super) fn read_numbers(&self, field: &Field, numbers: &Board) -> Result<Vec<u32>, Proof> {
+        if numbers.shape() != field.board.shape() {
+            return Err(Proof::fault("The numbered board has not the shape of the puzzle's."));
+        }
+        let mut places = vec![None; field.cells.len()];
+        for (&cell, place) in field.cells.iter().zip(0..) {
+            let content = &numbers.contents()[cell as usize];
+            let index = if let Value::Int(number @ 1..) = content { *number as usize - 1 } else { usize::MAX };
+            let text = match places.get_mut(index).map(|slot| slot.replace(place)) {
+                Some(None) => continue,
+                Some(Some(_)) => format!("The number {} is on two cells.", index + 1),
+                None => format!("The cell {} holds {}, and not a number from 1 to {}.", self.ground.word(place), brief(content), places.len()),
+            };
+            return Err(Proof::fault(text));
+        }
+        Ok(places.iter().chain(self.ends.closed.then_some(&places[0])).flatten().copied().collect())
+    }
+
+    pub(super) fn judge(&self, places: &[u32]) -> Option<Proof> {
+        let (ground, first, last) = (&*self.ground, places[0], places[places.len() - 1]);
+        let returns = self.ends.closed && places.len() > 1 && first == last;
+        let visits = &places[..places.len() - usize::from(returns)];
+        if let Some(fault) = ground.bad_step(visits, true) {
+            return Some(fault);
+        }
+        if visits.len() < ground.order() {
+            let visited: FxHashSet<u32> = visits.iter().copied().collect();
+            let missed: Vec<u32> = (0..ground.order() as u32).filter(|place| !visited.contains(place)).collect();
+            return Some(Proof::fault(format!("It misses {}: {}.", ground.counted(missed.len()), ground.words(&missed))));
+        }
+        let before = visits[visits.len() - 1];
+        if self.ends.closed && !self.can_close(before, first) {
+            let text = format!("It cannot close: no move is left from {} to {}.", ground.word(before), ground.word(first));
+            return Some(Proof::fault(text).with("move", visits.len()));
+        }
+        if self.ends.closed && !returns {
+            return Some(Proof::fault(format!("A closed tour comes back to its start, and lists {} again.", ground.word(first))));
+        }
+        ground.bad_ends(self.ends, first, last).or_else(|| self.asymmetry(places))
+    }
+
+    fn asymmetry(&self, places: &[u32]) -> Option<Proof> {
+        let turn = self.half_turn.as_ref()?;
+        let key = |a: u32, b: u32| (a.min(b), a.max(b));
+        let moves: FxHashSet<_> = places.windows(2).map(|pair| key(pair[0], pair[1])).collect();
+        let index = places.windows(2).position(|pair| !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize])))?;
+        Some(Proof::fault(format!("A half turn takes move {} to a move that the tour does not make.", index + 1)).with("move", index + 1))
+    }
+}

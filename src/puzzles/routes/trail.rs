@@ -1,0 +1,170 @@
+//! Euler's puzzle of the bridges: a route along every edge of a graph once.
+
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::{Ground, along_edges, euler};
+use crate::kernels::routes::trails::{self, Alike, Trails};
+use crate::kernels::routes::walk::{self, Ends, Move, edge_of, ends_of, move_of};
+use crate::math::graph::Graph;
+use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::report::{Result, counted};
+use crate::value::{Cx, Network, Path, Value, Walk, guard, walk_with};
+
+/// The graph has a vertex.
+pub struct Trail {
+    pub network: Rc<Network>,
+    pub ends: Ends,
+}
+
+impl Trail {
+    fn ground(&self) -> Ground {
+        Ground::Graph(self.network.clone())
+    }
+
+    fn trails(&self) -> Trails {
+        Trails::new(self.network.graph().clone(), self.ends, Alike::None, 0)
+    }
+
+    /// The move that a value names, if the graph has it.
+    fn read_move(&self, value: &Value) -> Option<Move> {
+        let (graph, &Value::Int(number)) = (self.network.graph(), value) else { return None };
+        let exists = (1..=graph.edges.len() as u64).contains(&number.unsigned_abs()) && (number > 0 || !graph.directed);
+        exists.then_some(number as Move)
+    }
+
+    /// Whether the reverse of each solution is another.
+    fn is_reversible(&self) -> bool {
+        let is_free = self.ends.start.or(self.ends.end).is_none();
+        is_free || self.network.degrees().iter().all(|degree| degree % 2 == 0)
+    }
+
+    /// The moves so far, and which edges they have used. Without a given start, the first move chooses it.
+    fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(walk::Walk, Vec<bool>)> {
+        let graph = self.network.graph();
+        let chosen = moves.first().and_then(|first| self.read_move(first)).map(|step| ends_of(graph, step)[0]);
+        let start = match self.ends.start.or(chosen) {
+            Some(start) => start,
+            None => self.trails().next(cx.budget())?.map_or(0, |walk| walk.start),
+        };
+        let (mut at, mut used, mut steps) = (start, vec![false; graph.edges.len()], Vec::new());
+        for wanted in moves {
+            let is_legal = |&step: &Move| !used[edge_of(step)] && ends_of(graph, step)[0] == at;
+            let Some(step) = self.read_move(wanted).filter(is_legal) else {
+                let error = self.ground().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
+                return Err(error.note("a move is the number of an unused edge, negative to walk it backwards"));
+            };
+            (at, used[edge_of(step)]) = (ends_of(graph, step)[1], true);
+            steps.push(step);
+        }
+        Ok((walk::Walk { start, moves: steps }, used))
+    }
+
+    fn moves_from(&self, vertex: u32, used: &[bool]) -> Vec<Value> {
+        let exits = self.network.adjacency().exits(vertex as usize).iter();
+        exits.filter(|exit| !used[exit.edge()]).map(|&exit| move_of(exit).into()).collect()
+    }
+
+    /// A path's own moves, if they are edges that fit its vertices, can take one of two parallel edges twice.
+    fn repeated_edge(&self, answer: &Value, vertices: &[u32]) -> Option<Proof> {
+        let (graph, Value::Path(path)) = (self.network.graph(), answer) else { return None };
+        let read = |(step, pair): (Value, &[u32])| self.read_move(&step).filter(|&step| ends_of(graph, step) == pair);
+        let moves: Vec<Move> = path.story().moves().zip(vertices.windows(2)).map(read).collect::<Option<_>>()?;
+        let mut used = vec![false; graph.edges.len()];
+        let index = moves.iter().position(|&step| std::mem::replace(&mut used[edge_of(step)], true))?;
+        let text = format!("Move {} takes edge {} a second time.", index + 1, edge_of(moves[index]) + 1);
+        let is_numbered = !path.story().moves().eq(path.story().states().skip(1));
+        is_numbered.then(|| Proof::fault(text).with("move", index + 1))
+    }
+}
+
+impl Puzzle for Trail {
+    fn describe(&self) -> String {
+        let kind = if self.ends.closed { "closed trail" } else { "trail" };
+        format!("{kind} along {}", counted(self.network.graph().edges.len(), "edge"))
+    }
+
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        let graph = self.network.graph();
+        Ok(trails::obstacle(graph, self.ends).map(|obstacle| euler::no_trail(&self.ground(), graph, self.ends, &obstacle)))
+    }
+
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+        let mut trails = self.trails();
+        Ok(walk_with(move |cx| {
+            trails.next(cx.budget())?.map(|walk| along_edges(&self.network, walk).map(Value::from)).transpose()
+        }))
+    }
+
+    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
+        Ok(Some(trails::count(self.network.graph(), self.ends, cx.budget())?))
+    }
+
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.ground().check_up_to(up_to)
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+        let is_paired = self.is_reversible() && !self.network.graph().edges.is_empty();
+        Ok(self.count(cx)?.map(|count| count >> u8::from(is_paired)))
+    }
+
+    /// A trail and its reverse differ in the way that they take the first edge.
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let is_backward = matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
+        Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let (ground, graph) = (self.ground(), self.network.graph());
+        let vertices = match ground.read(cx, answer)? {
+            Ok(vertices) => vertices,
+            Err(fault) => return Ok(Some(fault)),
+        };
+        let key = |a: u32, b: u32| if graph.directed || a <= b { (a, b) } else { (b, a) };
+        let mut unused = FxHashMap::<_, usize>::default();
+        graph.edges.iter().inspect(|_| guard::spend(1)).for_each(|&[a, b]| *unused.entry(key(a, b)).or_default() += 1);
+        for (number, pair) in (1usize..).zip(vertices.windows(2)) {
+            cx.budget().check()?;
+            let problem = match unused.get_mut(&key(pair[0], pair[1])) {
+                None => "no edge leads",
+                Some(0) => "no unused edge is left",
+                Some(left) => {
+                    *left -= 1;
+                    continue;
+                }
+            };
+            let text = format!("Move {number} is illegal: {problem} from {} to {}.", ground.word(pair[0]), ground.word(pair[1]));
+            return Ok(Some(Proof::fault(text).with("move", number)));
+        }
+        if let Some(&[a, b]) = graph.edges.iter().find(|&&[a, b]| unused[&key(a, b)] > 0) {
+            let missed = counted(graph.edges.len() + 1 - vertices.len(), "edge");
+            return Ok(Some(Proof::fault(format!("It misses {missed}: one from {} to {} is unused.", ground.word(a), ground.word(b)))));
+        }
+        Ok(self.repeated_edge(answer, &vertices).or_else(|| ground.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
+    }
+
+    fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        along_edges(&self.network, self.follow(cx, moves)?.0)
+    }
+
+    fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        let (graph, (walk, used)) = (self.network.graph(), self.follow(cx, moves)?);
+        if moves.is_empty() && self.ends.start.is_none() {
+            return Ok((0..graph.order as u32).flat_map(|vertex| self.moves_from(vertex, &used)).collect());
+        }
+        Ok(self.moves_from(walk.end(graph), &used))
+    }
+
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+        let (graph, (walk, used)) = (self.network.graph(), self.follow(cx, moves)?);
+        let free: Vec<usize> = (0..used.len()).filter(|&edge| !used[edge]).collect();
+        let rest = Graph { edges: free.iter().map(|&edge| graph.edges[edge]).collect(), ..*graph };
+        let end = if self.ends.closed { Some(walk.start) } else { self.ends.end };
+        let ends = Ends { start: Some(walk.end(graph)), end, closed: false };
+        let first = Trails::new(rest, ends, Alike::None, 0).next(cx.budget())?.and_then(|rest| rest.moves.first().copied());
+        Ok(first.map(|step| (step.signum() * (free[edge_of(step)] as Move + 1)).into()))
+    }
+}

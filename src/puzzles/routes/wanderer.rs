@@ -1,0 +1,72 @@
+//! A maze as the general search sees it. A state is a place, and then with weights the edge that led there.
+
+use super::Ground;
+use crate::kernels::search::{self, Route, Routes, Space, Successors, Want, Weighted};
+use crate::math::budget::Budget;
+use crate::report::{Error, Result};
+use crate::syntax::ast::Operator;
+use crate::value::{Value, arithmetic};
+
+pub struct Wanderer<'a> {
+    pub ground: &'a Ground,
+    pub end: u32,
+    /// Places that it may not enter, in increasing order.
+    pub barred: &'a [u32],
+}
+
+/// The `index`-th number of a state.
+pub fn number(state: &[u8], index: usize) -> u32 {
+    state[4 * index..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes))
+}
+
+/// A cost is `None` before the first move.
+pub fn plus(spent: &Option<Value>, weight: &Value) -> Result<Option<Value>> {
+    spent.as_ref().map_or_else(|| Ok(weight.copy()), |spent| arithmetic::apply(Operator::Add, spent, weight)).map(Some)
+}
+
+impl Wanderer<'_> {
+    pub fn best_routes(&mut self, start: u32, want: Want, budget: &Budget) -> Result<Routes> {
+        let start = Successors::one(&start.to_le_bytes());
+        if self.ground.weights().is_none() {
+            return search::shortest(self, start, want, budget);
+        }
+        self.ground.check_weights()?;
+        search::cheapest(self, start, want, budget)
+    }
+
+    pub fn places(route: &Route) -> Vec<u32> {
+        route.keys.iter().map(|key| number(key, 0)).collect()
+    }
+}
+
+impl Space for Wanderer<'_> {
+    type Error = Error;
+
+    fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
+        let length = if self.ground.weights().is_some() { 8 } else { 4 };
+        next.keep_repeats();
+        for (to, edge) in self.ground.exits(number(state, 0)) {
+            if self.barred.binary_search(&to).is_err() {
+                let bytes = (u64::from(edge) << 32 | u64::from(to)).to_le_bytes();
+                next.push_keyed(&bytes[..4], &bytes[..length]);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_goal(&mut self, state: &[u8]) -> Result<bool> {
+        Ok(number(state, 0) == self.end)
+    }
+}
+
+impl Weighted for Wanderer<'_> {
+    type Cost = Option<Value>;
+
+    fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
+        plus(spent, &self.ground.weights().unwrap_or_default()[number(to, 1) as usize])
+    }
+
+    fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {
+        Ok(spent.clone())
+    }
+}
