@@ -156,16 +156,21 @@ builtins!(
         puzzle.0.replay(cx, &moves).map_err(blame)
     }
 
-    /// Folds a collection with a function, from `start` or from its first item; or reduces a solitaire position.
+    /// Folds a collection with a function, from `start` or from its first item; or reduces a solitaire position or a graph.
     ///
     /// For a board of pegs, the result is its class after Reiss and Hermary, which no jump changes: `square` is the one
     /// congruent position within a square at the top left, `pegs` the fewest pegs of any, and `finishes` the cells
     /// where a lone last peg could stand. `order:` and `steps:` are as for `solitaire`.
     ///
+    /// For a graph, and perhaps one of its vertices, it is one step of Tarry's method: a list of graphs with a vertex
+    /// fewer, each with how many `times` its closed trails count towards those of the whole.
+    ///
     /// > reduce([1, 2, 3, 4], (a, b) => a * b)
     /// 24
     /// > reduce(french_board).pegs
     /// 1
+    /// > [[term.times, len(edges(term.graph))] for term in reduce(complete_graph(5))]
+    /// [[3, 8]]
     fn reduce(
         cx: Cx,
         what: Value,
@@ -180,6 +185,7 @@ builtins!(
             }
             Value::Board(board) => solitaire::reduce(cx, board, &solitaire::rule(order, steps)?),
             _ if order.is_some() || steps.is_some() => fail!("`order:` and `steps:` are for a solitaire board"),
+            Value::Graph(graph) => super::routes::trails::reduce(cx, graph, with, start),
             _ => fold(cx, &what, with, start),
         }
     }

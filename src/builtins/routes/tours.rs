@@ -6,7 +6,7 @@ use crate::builtins::declare::builtins;
 use crate::math::piece::Piece;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::routes::{Tour, Walls};
-use crate::report::{Error, Result};
+use crate::report::Error;
 use crate::value::{Data, Value, choice};
 
 builtins!(
