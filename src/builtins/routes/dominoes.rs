@@ -24,10 +24,18 @@ builtins!(
     /// [[1, 2], [2, 3], [3, 3]]
     /// > count(chain(dominoes(6)))
     /// 7959229931520
-    fn chain(_: Cx, tiles: Vec<Data>, #[named] closed: Option<bool>, #[named] rule: Option<Value>) -> Result<AnyPuzzle> {
+    fn chain(
+        _: Cx,
+        tiles: Vec<Data>,
+        #[named] closed: Option<bool>,
+        #[named] rule: Option<Value>,
+    ) -> Result<AnyPuzzle> {
         let rules = [("match", Rule::Match), ("matador", Rule::Matador)];
-        let rule = rule.map_or(Ok(Rule::Match), |name| choice(&name, &rules)).map_err(|error| error.in_argument("rule"))?;
+        let rule =
+            rule.map_or(Ok(Rule::Match), |name| choice(&name, &rules)).map_err(|error| error.in_argument("rule"))?;
         let tiles: Vec<Value> = tiles.into_iter().map(|tile| tile.0).collect();
-        Chain::new(&tiles, closed.unwrap_or(false), rule).map(AnyPuzzle::new).map_err(|error| error.in_argument("tiles"))
+        Chain::new(&tiles, closed.unwrap_or(false), rule)
+            .map(AnyPuzzle::new)
+            .map_err(|error| error.in_argument("tiles"))
     }
 );

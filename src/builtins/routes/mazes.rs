@@ -48,7 +48,9 @@ builtins!(
     /// A -- B -- C -- A -- C -- B -- A
     fn tremaux(cx: Cx, graph: Rc<Network>, start: Data) -> Result<Path> {
         if graph.graph().directed {
-            return Err(Error::new("Trémaux's rules turn back along passages, which arrows forbid").in_argument("graph"));
+            return Err(
+                Error::new("Trémaux's rules turn back along passages, which arrows forbid").in_argument("graph")
+            );
         }
         let start = super::place(&Ground::Graph(graph.clone()), &start, "start")?;
         along_edges(&graph, mazes::tremaux(graph.graph(), start, cx.budget())?)

@@ -25,12 +25,16 @@ pub fn reduce(cx: Cx, network: &Network, vertex: Option<Value>, extra: Option<Va
         return refuse(format!("Tarry's method pairs the edges at each vertex, and {name} has {edges}"));
     }
     let removed = match vertex {
-        Some(name) => data::to_data(cx, name).and_then(|name| network.vertex(&name)).map_err(|error| error.in_argument("with"))?,
+        Some(name) => {
+            data::to_data(cx, name).and_then(|name| network.vertex(&name)).map_err(|error| error.in_argument("with"))?
+        }
         None => (0..graph.order).min_by_key(|&vertex| degrees[vertex]).unwrap_or(0),
     };
     let names = || network.names().enumerate().filter(|&(vertex, _)| vertex != removed).map(|(_, name)| name.copy());
     let terms = trails::reduce(graph, removed as u32, cx.budget())?.into_iter().inspect(|_| guard::spend(graph.order));
-    Ok(Value::list(terms.map(|(times, rest)| Value::record([("times", times.into()), ("graph", Network::named(rest, names()).into())]))))
+    Ok(Value::list(terms.map(|(times, rest)| {
+        Value::record([("times", times.into()), ("graph", Network::named(rest, names()).into())])
+    })))
 }
 
 builtins!(

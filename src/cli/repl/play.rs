@@ -40,6 +40,10 @@ impl Position {
     fn listed(&self, place: usize) -> String {
         if self.are_numbered() {
             format!("{}) {}", place + 1, brief(&self.moves[place]))
+        } else if let (Stage::Edges(network), &Value::Int(step)) = (self.path.story().stage(), &self.moves[place]) {
+            let [a, b] =
+                network.graph().edges[step.unsigned_abs() as usize - 1].map(|end| text(network.name_of(end as usize)));
+            if step > 0 { format!("{step} ({a} to {b})") } else { format!("{step} ({b} to {a})") }
         } else {
             text(&self.moves[place])
         }
@@ -60,7 +64,7 @@ impl Position {
         }
     }
 
-    /// Brackets, quotes and commas need not be typed.
+    /// Brackets, quotes and commas need not be typed, and a cell may go by its chess name.
     fn find(&self, typed: &str) -> Option<&Value> {
         let words = |text: &str| {
             text.split(|c: char| c.is_whitespace() || "[]{}\",".contains(c))
@@ -73,7 +77,13 @@ impl Position {
             .ok()
             .filter(|_| self.are_numbered())
             .and_then(|place| self.moves.get(place.checked_sub(1)?));
-        by_place.or_else(|| self.moves.iter().find(|each| words(&repr(each)) == words(typed)))
+        let cell = match self.path.story().stage() {
+            Stage::Board(board) => board.find(&typed.into()).ok().flatten().map(|cell| board.name_of(cell)),
+            _ => None,
+        };
+        by_place.or_else(|| {
+            self.moves.iter().find(|&each| Some(each) == cell.as_ref() || words(&repr(each)) == words(typed))
+        })
     }
 }
 

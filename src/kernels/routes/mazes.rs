@@ -95,7 +95,9 @@ impl SimplePaths {
             budget.check()?;
             self.on_path[place.exit.to as usize] = false;
             let mut untried = self.adjacency.exits(place.from as usize).iter().enumerate().skip(place.next_exit);
-            if let Some((index, &exit)) = untried.find(|(_, exit)| **exit != place.first && !self.on_path[exit.to as usize]) {
+            if let Some((index, &exit)) =
+                untried.find(|(_, exit)| **exit != place.first && !self.on_path[exit.to as usize])
+            {
                 path.push(Place { exit, next_exit: index + 1, ..place });
                 found = self.complete(&mut path, exit.to, budget)?;
             }
@@ -134,7 +136,9 @@ pub fn count_simple_paths(graph: &Graph, start: u32, end: u32, budget: &Budget) 
     if start == end {
         return Ok(1u32.into());
     }
-    if graph.directed && let Some(count) = count_without_cycles(graph, start, end, budget)? {
+    if graph.directed
+        && let Some(count) = count_without_cycles(graph, start, end, budget)?
+    {
         return Ok(count);
     }
     let cover = Cover::Only(graph.order as u32);

@@ -1,6 +1,7 @@
 //! Engines for trails, mazes and tours.
 
 pub mod dominoes;
+pub mod flood;
 mod frontier;
 pub mod mazes;
 mod subsets;

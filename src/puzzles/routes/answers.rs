@@ -24,7 +24,11 @@ impl Ground {
             return Ok(Err(Proof::fault("It is empty, and a route must start somewhere.")));
         }
         let unknown = |state| Proof::fault(format!("There is no {} {}.", self.noun(), brief(state)));
-        Ok(states.iter().inspect(|_| guard::spend(1)).map(|state| self.find(state).ok_or_else(|| unknown(state))).collect())
+        Ok(states
+            .iter()
+            .inspect(|_| guard::spend(1))
+            .map(|state| self.find(state).ok_or_else(|| unknown(state)))
+            .collect())
     }
 
     /// The first step of a route that is no move, or with `once` that comes back to a place.
@@ -34,7 +38,11 @@ impl Ground {
             guard::spend(1);
             seen[pair[0] as usize] = true;
             let text = if self.ways(pair[0], pair[1]) == 0 {
-                format!("Move {number} is illegal: no move leads from {} to {}.", self.word(pair[0]), self.word(pair[1]))
+                format!(
+                    "Move {number} is illegal: no move leads from {} to {}.",
+                    self.word(pair[0]),
+                    self.word(pair[1])
+                )
             } else if once && seen[pair[1] as usize] {
                 format!("Move {number} comes to {} a second time.", self.word(pair[1]))
             } else {
@@ -58,7 +66,7 @@ impl Ground {
 
     /// The places one move away that are allowed, each once.
     pub fn moves(&self, from: u32, is_allowed: impl Fn(u32) -> bool) -> Vec<Value> {
-        let mut targets: Vec<u32> = self.exits(from).into_iter().map(|exit| exit.0).filter(|&to| is_allowed(to)).collect();
+        let mut targets: Vec<u32> = self.targets(from).into_iter().filter(|&to| is_allowed(to)).collect();
         targets.sort_unstable();
         targets.dedup();
         targets.into_iter().map(|to| self.name_of(to)).collect()
@@ -66,7 +74,8 @@ impl Ground {
 
     /// The error for the move after `done` others, which is not among the legal ones.
     pub fn illegal(&self, done: usize, wanted: &Value, from: u32, legal: Vec<Value>) -> Error {
-        let error = Error::new(format!("move {} is illegal: {} from {}", done + 1, brief(wanted), brief(&self.name_of(from))));
+        let error =
+            Error::new(format!("move {} is illegal: {} from {}", done + 1, brief(wanted), brief(&self.name_of(from))));
         if legal.is_empty() {
             return error.hint("there is no move from there");
         }

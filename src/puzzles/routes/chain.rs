@@ -62,7 +62,9 @@ impl Chain {
 
     /// The rule as the manual states it, on the answer's own values.
     fn may_follow(&self, left: &[Value], right: &[Value]) -> bool {
-        let (Touch::Matador(_), [Value::Int(a), Value::Int(b)], [Value::Int(c), Value::Int(d)]) = (&self.touch, left, right) else {
+        let (Touch::Matador(_), [Value::Int(a), Value::Int(b)], [Value::Int(c), Value::Int(d)]) =
+            (&self.touch, left, right)
+        else {
             return left[1] == right[0];
         };
         let is_matador = |x: i64, y: i64| matches!(x.saturating_add(y), 0 | 7);
@@ -72,7 +74,11 @@ impl Chain {
 
 impl Puzzle for Chain {
     fn describe(&self) -> String {
-        format!("{} of {}", if self.closed { "ring" } else { "chain" }, counted(self.network.graph().edges.len(), "tile"))
+        format!(
+            "{} of {}",
+            if self.closed { "ring" } else { "chain" },
+            counted(self.network.graph().edges.len(), "tile")
+        )
     }
 
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
@@ -124,12 +130,17 @@ impl Puzzle for Chain {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let answer = &if answer.is_sequence() || answer.as_list().is_some() { data::to_data(cx, answer.clone())? } else { answer.clone() };
+        let answer = &if answer.is_sequence() || answer.as_list().is_some() {
+            data::to_data(cx, answer.clone())?
+        } else {
+            answer.clone()
+        };
         let tiles = answer.as_list().and_then(|tiles| {
             tiles.iter().map(|tile| tile.as_list().filter(|halves| halves.len() == 2)).collect::<Option<Vec<_>>>()
         });
         let Some(tiles) = tiles else { return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", answer))) };
-        let (kind, shown) = (|a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]), |tile: &[Value]| brief(&Value::list(tile)));
+        let (kind, shown) =
+            (|a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]), |tile: &[Value]| brief(&Value::list(tile)));
         let mut unused = IndexMap::<Value, usize, FxBuildHasher>::default();
         for ends in &self.network.graph().edges {
             cx.budget().check()?;
@@ -155,6 +166,8 @@ impl Puzzle for Chain {
             return Ok(Some(Proof::fault(format!("It leaves out the tile {}.", brief(missed)))));
         }
         let gap = tiles.last().zip(tiles.first()).filter(|(last, first)| self.closed && !self.may_follow(last, first));
-        Ok(gap.map(|(last, first)| Proof::fault(format!("The ring does not close: {} may not follow {}.", shown(first), shown(last)))))
+        Ok(gap.map(|(last, first)| {
+            Proof::fault(format!("The ring does not close: {} may not follow {}.", shown(first), shown(last)))
+        }))
     }
 }

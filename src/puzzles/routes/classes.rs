@@ -2,8 +2,8 @@
 
 use super::Ground;
 use super::ground::Field;
-use crate::math::grid::Symmetry;
 use crate::kernels::routes::walk::Ends;
+use crate::math::grid::Symmetry;
 use crate::puzzles::UpTo;
 use crate::report::{Result, fail};
 use crate::value::Value;
@@ -36,7 +36,9 @@ impl Ground {
 
     /// Where each symmetry that is asked for sends every place, the identity first.
     pub fn symmetries(&self, up_to: UpTo) -> Vec<Vec<u32>> {
-        let (Self::Board(field), true) = (self, up_to.symmetry) else { return vec![(0..self.order() as u32).collect()] };
+        let (Self::Board(field), true) = (self, up_to.symmetry) else {
+            return vec![(0..self.order() as u32).collect()];
+        };
         field.board.shape().symmetries().into_iter().map(|(_, map)| field.moved(&map)).collect()
     }
 

@@ -43,7 +43,8 @@ fn asked(ground: &Ground, ends: Ends) -> String {
 
 fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
     let degrees = graph.degrees();
-    let named = some_of(odd, |&vertex| format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge")));
+    let named =
+        some_of(odd, |&vertex| format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge")));
     let finding = match odd.len() {
         0 => format!("No vertex is odd, so a trail ends where it starts, and cannot {}.", asked(ground, ends)),
         2 => format!("Those are {named}, so a trail runs between them, and cannot {}.", asked(ground, ends)),
@@ -61,7 +62,11 @@ fn unbalanced(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String
         let (degree, surplus) = (degrees[vertex as usize] as i64, surpluses[vertex as usize]);
         format!("{} ({} in, {} out)", ground.word(vertex), (degree - surplus) / 2, (degree + surplus) / 2)
     });
-    let finding = if odd.is_empty() { "Every vertex is balanced".to_owned() } else { format!("The unbalanced vertices are {named}") };
+    let finding = if odd.is_empty() {
+        "Every vertex is balanced".to_owned()
+    } else {
+        format!("The unbalanced vertices are {named}")
+    };
     format!(
         "A trail leaves each vertex as often as it enters, except that an open one leaves its start once more and \
          enters its end once more. {finding}, so a trail cannot {}.",

@@ -150,6 +150,14 @@ impl Ground {
         }
     }
 
+    /// Where each move from a place leads.
+    pub fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
+        match self {
+            Self::Board(field) => field.targets(place),
+            Self::Graph(network) => network.adjacency().exits(place as usize).iter().map(|exit| exit.to).collect(),
+        }
+    }
+
     /// Where each move from a place leads, with the edge that it takes on a graph.
     pub fn exits(&self, place: u32) -> SmallVec<[(u32, u32); 8]> {
         match self {

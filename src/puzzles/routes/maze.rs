@@ -7,9 +7,10 @@ use num_bigint::BigUint;
 use super::Ground;
 use super::stories::{Marks, Visits};
 use super::wanderer::{Wanderer, number};
+use crate::kernels::routes::flood::Flood;
 use crate::kernels::routes::mazes::{SimplePaths, count_simple_paths};
 use crate::kernels::routes::walk::{Ends, edge_of};
-use crate::kernels::search::{Route, Routes, Successors, Want, explore};
+use crate::kernels::search::{Routes, Successors, Want, explore};
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Reason, Survey, UpTo};
 use crate::report::{Result, grouped};
@@ -37,6 +38,18 @@ impl Maze {
         self.wanderer().best_routes(self.start, want, cx.budget())
     }
 
+    fn flood(&self) -> Option<Flood<impl Fn(u32) -> smallvec::IntoIter<[u32; 8]>>> {
+        let targets = |place: u32| self.ground.targets(place).into_iter();
+        self.ground.weights().is_none().then_some(Flood { order: self.ground.order(), targets })
+    }
+
+    fn best_route(&self, cx: Cx) -> Result<Option<Vec<u32>>> {
+        match self.flood() {
+            Some(flood) => Ok(flood.route(self.start, self.end, cx.budget())?),
+            None => Ok(self.best_routes(cx, Want::One)?.next().as_ref().map(Wanderer::places)),
+        }
+    }
+
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
         Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Arrows }).with_cost(cost)
     }
@@ -46,8 +59,8 @@ impl Maze {
         Ok(self.path(places, cost))
     }
 
-    fn solution(&self, route: Option<Route>) -> Result<Option<Value>> {
-        route.map(|route| self.cheapest_path(Wanderer::places(&route)).map(Value::from)).transpose()
+    fn solution(&self, places: Option<Vec<u32>>) -> Result<Option<Value>> {
+        places.map(|places| self.cheapest_path(places).map(Value::from)).transpose()
     }
 
     /// The places that these moves pass, and for each place whether it is now barred.
@@ -57,7 +70,8 @@ impl Maze {
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
             let at = places[done];
-            let Some(to) = self.ground.find(wanted).filter(|&to| !barred[to as usize] && self.ground.ways(at, to) > 0) else {
+            let Some(to) = self.ground.find(wanted).filter(|&to| !barred[to as usize] && self.ground.ways(at, to) > 0)
+            else {
                 return Err(self.ground.illegal(done, wanted, at, self.ground.moves(at, |to| !barred[to as usize])));
             };
             barred[to as usize] = self.solutions == Solutions::Simple;
@@ -76,7 +90,7 @@ impl Puzzle for Maze {
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
         if self.solutions == Solutions::Shortest {
             let mut routes = self.best_routes(cx, Want::All)?;
-            return Ok(walk_with(move |_| self.solution(routes.next())));
+            return Ok(walk_with(move |_| self.solution(routes.next().as_ref().map(Wanderer::places))));
         }
         let graph = self.ground.graph(cx.budget())?;
         let mut paths = SimplePaths::new(&graph, self.start, self.end);
@@ -91,18 +105,22 @@ impl Puzzle for Maze {
         if self.solutions == Solutions::Simple && self.ground.check_weights().is_err() {
             return self.solutions(cx)?.next(cx);
         }
-        self.solution(self.best_routes(cx, Want::One)?.next())
+        self.solution(self.best_route(cx)?)
     }
 
     fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let route = self.best_routes(cx, Want::One)?.next();
-        route.map(|route| self.ground.least_cost(&Wanderer::places(&route))).transpose()
+        self.best_route(cx)?.map(|places| self.ground.least_cost(&places)).transpose()
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
         Ok(Some(match self.solutions {
-            Solutions::Shortest => self.best_routes(cx, Want::All)?.total(cx.budget())?,
-            Solutions::Simple => count_simple_paths(&self.ground.graph(cx.budget())?, self.start, self.end, cx.budget())?,
+            Solutions::Shortest => match self.flood() {
+                Some(flood) => flood.count(self.start, self.end, cx.budget())?,
+                None => self.best_routes(cx, Want::All)?.total(cx.budget())?,
+            },
+            Solutions::Simple => {
+                count_simple_paths(&self.ground.graph(cx.budget())?, self.start, self.end, cx.budget())?
+            }
         }))
     }
 

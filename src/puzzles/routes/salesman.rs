@@ -29,7 +29,9 @@ pub fn least_total(ground: &Ground, ends: Ends, budget: &Budget) -> Result<Optio
     let mut salesman = Salesman { ground, ends, all: u32::MAX >> (32 - ground.order()) };
     let start = Successors::one([NOWHERE, 0].map(u32::to_le_bytes).as_flattened());
     let route = search::cheapest(&mut salesman, start, Want::One, budget)?.next();
-    route.map(|route| ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())).transpose()
+    route
+        .map(|route| ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>()))
+        .transpose()
 }
 
 impl Space for Salesman<'_> {
@@ -43,6 +45,7 @@ impl Space for Salesman<'_> {
         };
         if at == NOWHERE {
             let starts = self.ends.start.map_or(0..self.ground.order() as u32, |start| start..start + 1);
+            let starts = starts.filter(|&start| self.ends.closed || self.ends.end != Some(start));
             starts.for_each(|start| push(start, u32::from(!self.ends.closed) << start, NOWHERE));
             return Ok(());
         }
@@ -64,7 +67,11 @@ impl Weighted for Salesman<'_> {
     type Cost = Option<Value>;
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
-        self.ground.weights().unwrap_or_default().get(number(to, 2) as usize).map_or(Ok(None), |weight| plus(spent, weight))
+        self.ground
+            .weights()
+            .unwrap_or_default()
+            .get(number(to, 2) as usize)
+            .map_or(Ok(None), |weight| plus(spent, weight))
     }
 
     fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {

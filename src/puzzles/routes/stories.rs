@@ -30,7 +30,9 @@ pub struct Visits {
 impl Visits {
     fn on_board(&self, field: &Field) -> String {
         let has_arrows = self.marks == Marks::Arrows && *field.piece == Piece::wazir();
-        let mut board = field.board.with_contents(|cell| if has_arrows { field.board.contents()[cell].copy() } else { Value::None });
+        let mut board = field
+            .board
+            .with_contents(|cell| if has_arrows { field.board.contents()[cell].copy() } else { Value::None });
         let cell = |index: usize| self.places.get(index).map(|&place| field.cells[place as usize] as usize);
         for (index, here) in (0..self.places.len()).filter_map(cell).enumerate() {
             guard::spend(1);

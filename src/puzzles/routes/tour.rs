@@ -55,7 +55,8 @@ impl Tour {
             _ => None,
         };
         let roget = Method::Roget(side.unwrap_or(1));
-        let methods = [("warnsdorff", Method::Warnsdorff), ("euler", Method::Euler), ("roget", roget), ("moon", Method::Moon)];
+        let methods =
+            [("warnsdorff", Method::Warnsdorff), ("euler", Method::Euler), ("roget", roget), ("moon", Method::Moon)];
         match choice(name, &methods)? {
             _ if self.ground.is_directed() || self.half_turn.is_some() => {
                 fail!("the named methods are not for arrows or symmetric tours"; "leave `method:` out")
@@ -176,8 +177,10 @@ impl Puzzle for Tour {
         let Ends { start, end, closed } = self.ends;
         let is_free = closed || start.or(end).is_none();
         let mut group = self.ground.symmetries(up_to);
-        let swaps_ends = |map: &Vec<u32>| start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a);
-        let needs_listing = (up_to.symmetry && self.half_turn.is_some()) || (up_to.reversal && group.iter().any(swaps_ends));
+        let swaps_ends =
+            |map: &Vec<u32>| start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a);
+        let needs_listing =
+            (up_to.symmetry && self.half_turn.is_some()) || (up_to.reversal && group.iter().any(swaps_ends));
         if self.ground.order() < 3 || needs_listing {
             return Ok(None);
         }
@@ -224,7 +227,9 @@ impl Puzzle for Tour {
         if !self.ends.closed && end.is_some_and(|end| seen[end as usize]) {
             return Ok(None);
         }
-        let left: Vec<u32> = (0..graph.order as u32).filter(|&place| !seen[place as usize] || place == at || Some(place) == end).collect();
+        let left: Vec<u32> = (0..graph.order as u32)
+            .filter(|&place| !seen[place as usize] || place == at || Some(place) == end)
+            .collect();
         let renamed = |place: u32| left.binary_search(&place).ok().map(|index| index as u32);
         let edges = graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?])).collect();
         let closed = end == Some(at);

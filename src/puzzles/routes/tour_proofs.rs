@@ -17,8 +17,11 @@ impl Tour {
         match obstacle {
             Obstacle::Disconnected(parts) => {
                 let (one, other) = (ground.word(parts[0][0]), ground.word(parts[1][0]));
-                Proof::new(Reason::Disconnected, format!("No moves lead from {one} to {other}, and a tour must visit both."))
-                    .with("components", Value::list(parts.iter().map(|part| ground.names(part))))
+                Proof::new(
+                    Reason::Disconnected,
+                    format!("No moves lead from {one} to {other}, and a tour must visit both."),
+                )
+                .with("components", Value::list(parts.iter().map(|part| ground.names(part))))
             }
             Obstacle::Colors([more, fewer]) => {
                 let text = format!(
@@ -54,7 +57,10 @@ impl Tour {
         let given: Vec<u32> = self.ends.start.into_iter().chain(self.ends.end).collect();
         match (black.len() - white.len(), given.iter().copied().find(is_white)) {
             _ if self.ends.closed => "So a closed tour needs as many of one color as of the other.".to_owned(),
-            (0, _) => format!("So a tour ends on the color that it did not start on, but {} have the same.", self.ground.words(&given)),
+            (0, _) => format!(
+                "So a tour ends on the color that it did not start on, but {} have the same.",
+                self.ground.words(&given)
+            ),
             (1, Some(end)) => format!("So a tour must start and end on black, but {} is white.", self.ground.word(end)),
             _ => "So in a tour the two numbers can differ by one at most.".to_owned(),
         }
@@ -63,9 +69,15 @@ impl Tour {
     /// After a search has found nothing, the plainest reason that there is.
     pub(super) fn dead_ends(&self, graph: &Graph) -> Proof {
         let degrees = graph.degrees();
-        let is_spare = |place: u32| self.ends.closed || (self.ends.start != Some(place) && self.ends.end != Some(place));
-        let dead: Vec<u32> = (0..graph.order as u32).filter(|&place| degrees[place as usize] == 1 && is_spare(place)).collect();
-        let free_ends = if self.ends.closed { 0 } else { [self.ends.start, self.ends.end].iter().filter(|end| end.is_none()).count() };
+        let is_spare =
+            |place: u32| self.ends.closed || (self.ends.start != Some(place) && self.ends.end != Some(place));
+        let dead: Vec<u32> =
+            (0..graph.order as u32).filter(|&place| degrees[place as usize] == 1 && is_spare(place)).collect();
+        let free_ends = if self.ends.closed {
+            0
+        } else {
+            [self.ends.start, self.ends.end].iter().filter(|end| end.is_none()).count()
+        };
         if dead.len() <= free_ends {
             return Proof::new(Reason::Search, "Every possibility was tried, and none is a tour.");
         }
@@ -90,7 +102,12 @@ impl Tour {
             let text = match places.get_mut(index).map(|slot| slot.replace(place)) {
                 Some(None) => continue,
                 Some(Some(_)) => format!("The number {} is on two cells.", index + 1),
-                None => format!("The cell {} holds {}, and not a number from 1 to {}.", self.ground.word(place), brief(content), places.len()),
+                None => format!(
+                    "The cell {} holds {}, and not a number from 1 to {}.",
+                    self.ground.word(place),
+                    brief(content),
+                    places.len()
+                ),
             };
             return Err(Proof::fault(text));
         }
@@ -107,15 +124,23 @@ impl Tour {
         if visits.len() < ground.order() {
             let visited: FxHashSet<u32> = visits.iter().copied().collect();
             let missed: Vec<u32> = (0..ground.order() as u32).filter(|place| !visited.contains(place)).collect();
-            return Some(Proof::fault(format!("It misses {}: {}.", ground.counted(missed.len()), ground.words(&missed))));
+            return Some(Proof::fault(format!(
+                "It misses {}: {}.",
+                ground.counted(missed.len()),
+                ground.words(&missed)
+            )));
         }
         let before = visits[visits.len() - 1];
         if self.ends.closed && !self.can_close(before, first) {
-            let text = format!("It cannot close: no move is left from {} to {}.", ground.word(before), ground.word(first));
+            let text =
+                format!("It cannot close: no move is left from {} to {}.", ground.word(before), ground.word(first));
             return Some(Proof::fault(text).with("move", visits.len()));
         }
         if self.ends.closed && !returns {
-            return Some(Proof::fault(format!("A closed tour comes back to its start, and lists {} again.", ground.word(first))));
+            return Some(Proof::fault(format!(
+                "A closed tour comes back to its start, and lists {} again.",
+                ground.word(first)
+            )));
         }
         ground.bad_ends(self.ends, first, last).or_else(|| self.asymmetry(places))
     }
@@ -124,7 +149,11 @@ impl Tour {
         let turn = self.half_turn.as_ref()?;
         let key = |a: u32, b: u32| (a.min(b), a.max(b));
         let moves: FxHashSet<_> = places.windows(2).map(|pair| key(pair[0], pair[1])).collect();
-        let index = places.windows(2).position(|pair| !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize])))?;
-        Some(Proof::fault(format!("A half turn takes move {} to a move that the tour does not make.", index + 1)).with("move", index + 1))
+        let index =
+            places.windows(2).position(|pair| !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize])))?;
+        Some(
+            Proof::fault(format!("A half turn takes move {} to a move that the tour does not make.", index + 1))
+                .with("move", index + 1),
+        )
     }
 }

@@ -88,7 +88,8 @@ impl Puzzle for Trail {
 
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let graph = self.network.graph();
-        Ok(trails::obstacle(graph, self.ends).map(|obstacle| euler::no_trail(&self.ground(), graph, self.ends, &obstacle)))
+        Ok(trails::obstacle(graph, self.ends)
+            .map(|obstacle| euler::no_trail(&self.ground(), graph, self.ends, &obstacle)))
     }
 
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
@@ -113,7 +114,8 @@ impl Puzzle for Trail {
 
     /// A trail and its reverse differ in the way that they take the first edge.
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let is_backward = matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
+        let is_backward =
+            matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
         Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
     }
 
@@ -136,14 +138,24 @@ impl Puzzle for Trail {
                     continue;
                 }
             };
-            let text = format!("Move {number} is illegal: {problem} from {} to {}.", ground.word(pair[0]), ground.word(pair[1]));
+            let text = format!(
+                "Move {number} is illegal: {problem} from {} to {}.",
+                ground.word(pair[0]),
+                ground.word(pair[1])
+            );
             return Ok(Some(Proof::fault(text).with("move", number)));
         }
         if let Some(&[a, b]) = graph.edges.iter().find(|&&[a, b]| unused[&key(a, b)] > 0) {
             let missed = counted(graph.edges.len() + 1 - vertices.len(), "edge");
-            return Ok(Some(Proof::fault(format!("It misses {missed}: one from {} to {} is unused.", ground.word(a), ground.word(b)))));
+            return Ok(Some(Proof::fault(format!(
+                "It misses {missed}: one from {} to {} is unused.",
+                ground.word(a),
+                ground.word(b)
+            ))));
         }
-        Ok(self.repeated_edge(answer, &vertices).or_else(|| ground.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
+        Ok(self
+            .repeated_edge(answer, &vertices)
+            .or_else(|| ground.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
@@ -164,7 +176,8 @@ impl Puzzle for Trail {
         let rest = Graph { edges: free.iter().map(|&edge| graph.edges[edge]).collect(), ..*graph };
         let end = if self.ends.closed { Some(walk.start) } else { self.ends.end };
         let ends = Ends { start: Some(walk.end(graph)), end, closed: false };
-        let first = Trails::new(rest, ends, Alike::None, 0).next(cx.budget())?.and_then(|rest| rest.moves.first().copied());
+        let first =
+            Trails::new(rest, ends, Alike::None, 0).next(cx.budget())?.and_then(|rest| rest.moves.first().copied());
         Ok(first.map(|step| (step.signum() * (free[edge_of(step)] as Move + 1)).into()))
     }
 }

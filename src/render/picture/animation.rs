@@ -98,8 +98,9 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
         boards.iter().rev().max_by_key(|board| board.contents().iter().filter(|content| !content.is_none()).count());
     let (style, duration) = (Style::of(fullest.unwrap_or(&boards[0])), format!("{:.1}s", length * SECONDS_PER_MOVE));
     let has_tiles = matches!(style, Style::Labels | Style::Regions(_));
-    let color =
-        |cell: usize| if has_tiles { shape.present[cell].then_some([222, 218, 210]) } else { style.color(&boards[0], cell) };
+    let color = |cell: usize| {
+        if has_tiles { shape.present[cell].then_some([222, 218, 210]) } else { style.color(&boards[0], cell) }
+    };
     let mut canvas = ground(shape, color, |_, _| true);
     // `changes` are the frames at which a value is reached, after the first value.
     let timeline = |first: String, changes: &[(usize, String)]| {

@@ -24,6 +24,17 @@ fn fits(one: u32, other: u32) -> bool {
     one.max(other) == ANYTHING || pips(one) + pips(other) == 7 || opens(one, other) || opens(other, one)
 }
 
+/// Once the blanks are all welded, a matador is a tile like any other, and far fewer heaps differ.
+fn without_idle_matadors(heap: Welds) -> Welds {
+    let has_blank = PIPS.iter().take(heap.bundles()[0].0 as usize / 2).all(|&pips| pips != 0);
+    if has_blank || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
+        return heap;
+    }
+    let mut plain = Welds::default();
+    heap.bundles().iter().for_each(|&Bundle(a, b, runs)| plain.add(a & !1, b & !1, runs));
+    plain
+}
+
 pub struct Matador {
     pips: Vec<u8>,
     known: FxHashMap<Welds, BigUint>,
@@ -50,6 +61,7 @@ impl Matador {
 
     /// The ways to weld the ends in pairs so as to make one ring.
     fn rings(&mut self, heap: Welds, budget: &Budget) -> Stoppable<BigUint> {
+        let heap = without_idle_matadors(heap);
         if let Some(known) = self.known.get(&heap) {
             return Ok(known.clone());
         }

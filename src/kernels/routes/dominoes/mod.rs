@@ -103,7 +103,9 @@ impl Chains {
         let stock = stock(graph);
         let leader = stock.iter().min_by_key(|(_, copies)| copies).map(|&(tile, _)| tile).filter(|_| closed);
         let source = match touch {
-            Touch::Matador(pips) if !stock.is_empty() => Source::Matador(Laying::new(Matador::new(pips), stock, leader)),
+            Touch::Matador(pips) if !stock.is_empty() => {
+                Source::Matador(Laying::new(Matador::new(pips), stock, leader))
+            }
             _ => {
                 let anchor = graph.edges.iter().position(|&tile| Some(kind(tile)) == leader).unwrap_or(0);
                 let ends = Ends { closed, ..Ends::default() };

@@ -97,7 +97,9 @@ impl<K: Packed> Layer<K, u64> {
 impl<K: Packed, C: Count> Layer<K, C> {
     fn widened(self, budget: &Budget) -> Stoppable<Layer<K, C::Wider>> {
         let widen = |chunk: Chunk<K, C>| {
-            budget.check().map(|()| chunk.into_iter().map(|Entry(state, count)| Entry(state, C::Wider::from(count))).collect())
+            budget
+                .check()
+                .map(|()| chunk.into_iter().map(|Entry(state, count)| Entry(state, C::Wider::from(count))).collect())
         };
         let buckets = self.buckets.into_iter().map(|bucket| bucket.into_iter().map(widen).collect());
         let spare_bits = self.spare_bits + u64::BITS;
@@ -137,7 +139,13 @@ impl<K: Packed, C: Count> Layer<K, C> {
         Self { buckets, states: 0, spare_bits: C::default().spare_bits(), cycles: BigUint::ZERO }
     }
 
-    fn merge(&mut self, chunk: Chunk<K, C>, rule: &Rule<K>, into: &mut FxHashMap<K, C>, budget: &Budget) -> Stoppable<()> {
+    fn merge(
+        &mut self,
+        chunk: Chunk<K, C>,
+        rule: &Rule<K>,
+        into: &mut FxHashMap<K, C>,
+        budget: &Budget,
+    ) -> Stoppable<()> {
         let may_grow = into.len() + 8 * chunk.len() > into.capacity();
         budget.reserve_items::<(K, C)>(if may_grow { 2 * into.capacity() } else { 0 })?;
         for Entry(state, count) in chunk {

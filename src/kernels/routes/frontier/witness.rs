@@ -31,7 +31,9 @@ impl<'a> Witness<'a> {
             self.tried += 1;
             self.choices.truncate(done);
             self.choices.push(choice);
-            let Some(state) = state else { return Ok(Some(self.choices.iter().flatten().flatten().copied().collect())) };
+            let Some(state) = state else {
+                return Ok(Some(self.choices.iter().flatten().flatten().copied().collect()));
+            };
             if done < self.rules.len() && self.seen[done].insert(state) {
                 self.rules[done].apply(state, |next, choice| self.pending.push((done + 1, next, choice)));
             }

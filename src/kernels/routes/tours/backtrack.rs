@@ -103,7 +103,8 @@ impl Backtrack {
         let choices = |&vertex: &u32| self.vertices[vertex as usize].undecided;
         let recent = self.links.iter().rev().flat_map(|link| link.ends.map(|end| end.0));
         let anywhere = || (0..ring.graph.order as u32).filter(|vertex| choices(vertex) > 0).min_by_key(choices);
-        let vertex = recent.take(2 * CANDIDATES).filter(|end| choices(end) > 0).min_by_key(choices).or_else(anywhere)?;
+        let vertex =
+            recent.take(2 * CANDIDATES).filter(|end| choices(end) > 0).min_by_key(choices).or_else(anywhere)?;
         let open = ring.adjacency.exits(vertex as usize).iter().filter(|exit| self.verdicts[exit.edge()].is_none());
         open.min_by_key(|exit| (choices(&exit.to), self.random.bits())).map(|exit| exit.edge() as u32)
     }

@@ -32,10 +32,15 @@ impl Tours {
         let order = match method {
             Method::Warnsdorff => self.warnsdorff(budget)?,
             Method::Euler => first_found(0..TRIES, |seed| Repair::run(self, Opening::Haphazard, seed, budget))?,
-            Method::Roget(side) => self.by_circuits((0..side * side).map(|cell| circuit(cell, side)).collect(), budget)?,
+            Method::Roget(side) => {
+                self.by_circuits((0..side * side).map(|cell| circuit(cell, side)).collect(), budget)?
+            }
             Method::Moon => {
                 let is_central = |cell: usize| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
-                self.by_circuits((0..64).map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell))).collect(), budget)?
+                self.by_circuits(
+                    (0..64).map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell))).collect(),
+                    budget,
+                )?
             }
         };
         order.map_or_else(|| self.solve(budget), |order| Ok(Some(self.walk_through(&order))))
@@ -64,7 +69,8 @@ impl Tours {
                 return Ok(Some(path).filter(|_| closed || self.ends.allow(start, vertex)));
             }
             let free = |from: u32| self.neighbors(from).filter(|&next| is_free[next as usize]);
-            let mut moves: Vec<u32> = free(vertex).filter(|&next| end != Some(next) || path.len() + 1 == order).collect();
+            let mut moves: Vec<u32> =
+                free(vertex).filter(|&next| end != Some(next) || path.len() + 1 == order).collect();
             let fewest = moves.iter().map(|&next| free(next).count()).min();
             moves.retain(|&next| Some(free(next).count()) == fewest);
             moves.reverse();
@@ -75,31 +81,51 @@ impl Tours {
 
     /// Roget (1840) and Moon (1843) cut the board into circuits of two kinds, here even and odd, and finish one circuit
     /// at a time, changing kind between them. That is Roget's first rule. His second is for ends of one kind: the last
-    /// cell and a neighbour in its circuit are set aside, and come last as a circuit of their own.
+    /// cell and a neighbour in its circuit are set aside, and come last as a circuit of their own. Next to a corner
+    /// that would strand the corner, so four cells are set aside instead.
     fn by_circuits(&self, circuits: Vec<usize>, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         let kind = |vertex: u32| circuits[vertex as usize] % 2;
         let (cells, Ends { start, end, closed }) = (0..self.graph.order as u32, self.ends);
         let pairs: Vec<(u32, Option<u32>)> = match (start, end) {
             _ if closed => {
                 let moves = cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
-                moves.filter(|&(start, end)| kind(start) != kind(end)).map(|(start, end)| (start, Some(end))).take(TRIES as usize).collect()
+                moves
+                    .filter(|&(start, end)| kind(start) != kind(end))
+                    .map(|(start, end)| (start, Some(end)))
+                    .take(TRIES as usize)
+                    .collect()
             }
             (None, Some(end)) => vec![(end, None)],
             _ => vec![(start.unwrap_or(0), end)],
         };
         let found = first_found(pairs, |(start, end)| match end.filter(|&end| kind(end) == kind(start)) {
             None => Stages::new(self, circuits.clone(), end).onward(start, 0, budget),
-            Some(last) => {
-                let beside = |&other: &u32| other != start && circuits[other as usize] == circuits[last as usize];
-                first_found(self.neighbors(last).filter(beside), |other| {
-                    let mut circuits = circuits.clone();
-                    (circuits[last as usize], circuits[other as usize]) = (8 + kind(last), 8 + kind(last));
-                    Stages::new(self, circuits, end).onward(start, 0, budget)
-                })
-            }
+            Some(last) => first_found(self.tails(&circuits, start, last), |tail| {
+                let mut circuits = circuits.clone();
+                tail.into_iter().for_each(|cell| circuits[cell as usize] = 8 + kind(last));
+                Stages::new(self, circuits, end).onward(start, 0, budget)
+            }),
         })?;
         let is_backward = start.is_none() && end.is_some();
         Ok(found.map(|order| if is_backward { order.into_iter().rev().collect() } else { order }))
+    }
+
+    /// The paths of two cells, and then of four, that lead back from `last` within its circuit and avoid `start`.
+    fn tails(&self, circuits: &[usize], start: u32, last: u32) -> Vec<Vec<u32>> {
+        let longer = |tails: &[Vec<u32>]| {
+            let mut longer = Vec::new();
+            for tail in tails {
+                let fits = |&cell: &u32| {
+                    cell != start && circuits[cell as usize] == circuits[last as usize] && !tail.contains(&cell)
+                };
+                longer
+                    .extend(self.neighbors(tail[tail.len() - 1]).filter(fits).map(|cell| [tail, &[cell][..]].concat()));
+            }
+            longer
+        };
+        let twos = longer(&[vec![last]]);
+        let fours = longer(&longer(&twos));
+        [twos, fours].concat()
     }
 }
 
@@ -133,13 +159,15 @@ impl<'a> Stages<'a> {
         if is_too_soon || !self.failed.insert((entry, done)) {
             return Ok(None);
         }
-        let cells: Vec<u32> = (0..tours.graph.order as u32).filter(|&cell| self.circuits[cell as usize] == circuit).collect();
+        let cells: Vec<u32> =
+            (0..tours.graph.order as u32).filter(|&cell| self.circuits[cell as usize] == circuit).collect();
         if done == self.all {
             return cover(tours, &cells, entry, self.end, budget);
         }
         let is_onward = |other: usize| other % 2 != circuit % 2 && done >> other & 1 == 0;
         first_found(cells.iter().copied(), |exit| {
-            let entries: Vec<u32> = tours.neighbors(exit).filter(|&next| is_onward(self.circuits[next as usize])).collect();
+            let entries: Vec<u32> =
+                tours.neighbors(exit).filter(|&next| is_onward(self.circuits[next as usize])).collect();
             let part = if entries.is_empty() { None } else { cover(tours, &cells, entry, Some(exit), budget)? };
             let Some(part) = part else { return Ok(None) };
             Ok(first_found(entries, |next| self.onward(next, done, budget))?.map(|rest| [part, rest].concat()))

@@ -41,7 +41,8 @@ impl Tours {
         let Some(colors) = &self.colors else {
             return Some(self.graph.components()).filter(|parts| parts.len() > 1).map(Obstacle::Disconnected);
         };
-        let (light, dark): (Vec<u32>, Vec<u32>) = (0..self.graph.order as u32).partition(|&vertex| colors[vertex as usize]);
+        let (light, dark): (Vec<u32>, Vec<u32>) =
+            (0..self.graph.order as u32).partition(|&vertex| colors[vertex as usize]);
         let fits = match light.len().abs_diff(dark.len()) {
             _ if self.graph.order == 1 => true,
             excess if self.ends.closed => excess == 0,

@@ -72,7 +72,8 @@ impl<'a> Repair<'a> {
         let mut remoteness = Field::new(order);
         remoteness.spread(adjacency, last.unwrap_or(start), |_| false);
         let free_neighbors = (0..order).map(|vertex| adjacency.exits(vertex).len() as u32).collect();
-        let mut repair = Self { tours, rope: Rope::new(order, start), last, free_neighbors, field: Field::new(order), random };
+        let mut repair =
+            Self { tours, rope: Rope::new(order, start), last, free_neighbors, field: Field::new(order), random };
         while repair.rope.len() < order {
             budget.check()?;
             let exits = adjacency.exits(repair.rope.end() as usize);
@@ -113,7 +114,8 @@ impl<'a> Repair<'a> {
         }
         let (adjacency, end) = (&self.tours.adjacency, self.rope.end());
         // A rotation keeps the end's colour, so only the other colour can be reached.
-        let differs = |vertex: u32| self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize]);
+        let differs =
+            |vertex: u32| self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize]);
         let mut field = std::mem::replace(&mut self.field, Field::new(0));
         let Some(target) = field.spread(adjacency, end, |vertex| self.is_free(vertex) && differs(vertex)) else {
             return Ok(false);
@@ -129,7 +131,8 @@ impl<'a> Repair<'a> {
                 field.distances[end as usize] = radius + 2;
             }
             field.distances[end as usize] += 2;
-            let rotations = adjacency.exits(end as usize).iter().filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
+            let rotations =
+                adjacency.exits(end as usize).iter().filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
             let appeal = |&(_, new_end): &(u32, u32)| {
                 let distance = Some(field.distances[new_end as usize]).filter(|&known| known != UNKNOWN);
                 distance.unwrap_or(radius + 2) * 4 + self.random.below(12) as u32

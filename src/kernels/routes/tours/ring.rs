@@ -27,7 +27,8 @@ impl Ring {
         let (original, order) = (&tours.graph, tours.graph.order as u32);
         let entrance = |vertex: u32| if original.directed { 2 * order + vertex } else { vertex };
         let kept = (0..).zip(&original.edges).filter(|(_, [from, to])| from != to);
-        let (sources, mut edges): (Vec<u32>, Vec<_>) = kept.map(|(source, &[from, to])| (source, [from, entrance(to)])).unzip();
+        let (sources, mut edges): (Vec<u32>, Vec<_>) =
+            kept.map(|(source, &[from, to])| (source, [from, entrance(to)])).unzip();
         let mut entry = (0, None);
         if original.directed {
             entry = (order, Some(edges.len() as u32));
@@ -96,7 +97,9 @@ impl Tours {
         });
         let end_color = start_color.map(|color| color ^ (order % 2 == 0));
         [(ends.start, start_color), (ends.end, end_color)].map(|(given, color)| {
-            let fits = |&vertex: &u32| color.zip(self.colors.as_ref()).is_none_or(|(color, all)| all[vertex as usize] == color);
+            let fits = |&vertex: &u32| {
+                color.zip(self.colors.as_ref()).is_none_or(|(color, all)| all[vertex as usize] == color)
+            };
             given.map_or(0..order as u32, |vertex| vertex..vertex + 1).filter(fits).collect()
         })
     }

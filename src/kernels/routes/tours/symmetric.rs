@@ -14,7 +14,9 @@ impl Tours {
     pub(super) fn guess_symmetric(&self, image: &[u32], seed: u64, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         let mirror = |vertex: u32| image[vertex as usize];
         let vertices = 0..self.graph.order as u32;
-        if !self.ends.closed || vertices.clone().any(|vertex| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex) {
+        if !self.ends.closed
+            || vertices.clone().any(|vertex| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex)
+        {
             return Ok(None);
         }
         let pairs: Vec<u32> = vertices.filter(|&vertex| vertex < mirror(vertex)).collect();

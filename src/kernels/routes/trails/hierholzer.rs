@@ -75,7 +75,9 @@ impl Trails {
             self.trail.clear();
             self.trail.extend(first.map(|step| Place { step, first: step, next_exit: 0 }));
             (self.start, self.fixed) = (start, self.trail.len());
-            self.complete(budget)?;
+            if !self.graph.edges.is_empty() {
+                self.complete(budget)?;
+            }
         }
         let walk = Walk { start: self.start, moves: self.trail.iter().map(|place| place.step).collect() };
         Ok(Some(if self.shown_from.is_some() { walk.shown_from(&self.graph, self.shown_from) } else { walk }))
@@ -96,7 +98,8 @@ impl Trails {
                     && match self.alike {
                         Alike::None => move_of(exit) != place.first,
                         Alike::ByTarget => {
-                            let is_repeated = exits[..index].iter().any(|other| other.to == exit.to && is_free(other.edge()));
+                            let is_repeated =
+                                exits[..index].iter().any(|other| other.to == exit.to && is_free(other.edge()));
                             exit.to != first_target && !is_repeated
                         }
                     }
@@ -163,5 +166,7 @@ pub fn strokes(graph: &Graph, budget: &Budget) -> Stoppable<Vec<Walk>> {
     let circuit = Trails::new(joined, Ends::between(pen, pen), Alike::None, 0).next(budget)?;
     let moves = circuit.map_or(Vec::new(), |walk| walk.moves);
     let pieces = moves.split(|&step| edge_of(step) >= graph.edges.len());
-    Ok(pieces.filter_map(|piece| Some(Walk { start: ends_of(graph, *piece.first()?)[0], moves: piece.into() })).collect())
+    Ok(pieces
+        .filter_map(|piece| Some(Walk { start: ends_of(graph, *piece.first()?)[0], moves: piece.into() }))
+        .collect())
 }

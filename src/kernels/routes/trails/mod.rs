@@ -72,7 +72,8 @@ pub fn count(graph: &Graph, ends: Ends, budget: &Budget) -> Stoppable<BigUint> {
     if graph.edges.is_empty() {
         return Ok(1u32.into());
     }
-    let circuits = |graph: &Graph| if graph.directed { best::circuits(graph, budget) } else { tarry::circuits(graph, budget) };
+    let circuits =
+        |graph: &Graph| if graph.directed { best::circuits(graph, budget) } else { tarry::circuits(graph, budget) };
     Ok(match (course, ends.start.or(ends.end)) {
         (Course::Closed, _) if ends.closed => circuits(graph)?,
         // A circuit may be cut open wherever it passes a vertex.

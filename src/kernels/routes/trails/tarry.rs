@@ -53,7 +53,8 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
 
 /// One step, on a graph whose degrees are even: graphs on the other vertices, none alike and none without a circuit.
 pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(BigUint, Graph)>> {
-    let order: Vec<u32> = [vertex].into_iter().chain((0..graph.order as u32).filter(|&other| other != vertex)).collect();
+    let order: Vec<u32> =
+        [vertex].into_iter().chain((0..graph.order as u32).filter(|&other| other != vertex)).collect();
     let mut reduction = Reduction::new(graph, &order, budget)?;
     reduction.admit(0..graph.order as u32)?;
     reduction.remove(0, None)?;
@@ -152,7 +153,9 @@ impl<'a> Reduction<'a> {
                 self.budget.check()?;
                 let near = rest.bundles()[0].1;
                 rest.take(0);
-                for (index, &Bundle(_, far, ways)) in rest.bundles().iter().take_while(|edge| edge.0 == vertex).enumerate() {
+                for (index, &Bundle(_, far, ways)) in
+                    rest.bundles().iter().take_while(|edge| edge.0 == vertex).enumerate()
+                {
                     let (mut welds, mut factor) = (rest.without(index), u64::from(ways));
                     if near != far {
                         welds.add(near, far, 1);
