@@ -13,11 +13,11 @@ use crate::math::budget::{Budget, Stop, Stoppable, Unit};
 
 const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.
-const STRENGTHS: [(usize, u64); 4] = [(1 << 16, 1 << 17), (1 << 20, 1 << 21), (1 << 24, 1 << 23), (1 << 28, 1 << 31)];
+const STRENGTHS: [(usize, u64); 4] = [(1 << 16, 1 << 15), (1 << 20, 1 << 19), (1 << 24, 1 << 22), (1 << 28, 1 << 29)];
 const STEPS_PER_POLL: u64 = 1 << 14;
 /// The depth at which the tree is shared out among threads.
-const SPLIT_DEPTH: usize = 9;
-const ANY_DEPTH: usize = usize::MAX;
+const SPLIT_DEPTH: u32 = 9;
+const ANY_DEPTH: u32 = u32::MAX;
 
 enum Round {
     Solved(Vec<usize>),

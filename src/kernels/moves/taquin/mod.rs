@@ -4,11 +4,13 @@
 
 mod blocks;
 mod deepening;
+mod laps;
 mod patterns;
 mod quick;
 mod reach;
 mod site;
 mod space;
+mod table;
 #[cfg(test)]
 mod tests;
 mod walker;

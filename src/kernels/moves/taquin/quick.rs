@@ -1,8 +1,10 @@
 //! A solution at once, though not the shortest. A block is grown from a square of four cells by adding ears: paths
 //! of new cells between two old ones (Whitney, 1932). Filling the ears from the last to the first always leaves a
-//! region in which any tile can go anywhere, and parity puts the last three tiles right.
+//! region in which any tile can go anywhere, and parity puts the last three tiles right. A block without
+//! a square is grown from a longer ring, which is solved together with its first ear.
 
 use super::blocks::Block;
+use super::laps::Laps;
 use super::reach::{Matching, turns};
 use super::site::Scout;
 use super::{Label, Site, Taquin, gap_of};
@@ -94,11 +96,11 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// The ears of the free region, nearest the square first.
-    fn ears(&mut self, square: [usize; 4]) -> Stoppable<Vec<Ear>> {
-        let (site, mut grown, mut ears) = (self.site, square.to_vec(), Vec::new());
+    /// The ears of the free region, nearest the ring first.
+    fn ears(&mut self, ring: &[usize]) -> Stoppable<Vec<Ear>> {
+        let (site, mut grown, mut ears) = (self.site, ring.to_vec(), Vec::new());
         let mut is_grown = vec![false; site.area()];
-        square.iter().for_each(|&cell| is_grown[cell] = true);
+        ring.iter().for_each(|&cell| is_grown[cell] = true);
         let mut next = 0;
         while let Some(&mouth) = grown.get(next) {
             self.budget.check()?;
@@ -126,7 +128,31 @@ impl Player<'_> {
         squares.filter(|square| square.iter().all(|&cell| self.free[cell])).max()
     }
 
-    /// Starts and ends with the gap at the entry. Gives `false`, having done nothing, if there is no square.
+    /// A shortest ring of free cells through a cell and one of its neighbors, in order.
+    fn ring_through(&mut self, cell: usize) -> Vec<usize> {
+        let neighbors = &self.site.neighbors[cell];
+        let Some(&first) = neighbors.iter().find(|&&first| self.free[first]) else { return Vec::new() };
+        let is_last = |other: usize| other != first && neighbors.contains(&other);
+        [vec![cell], self.scout.path(first, |other| self.free[other] && other != cell, is_last)].concat()
+    }
+
+    /// Solves a ring and an ear that leaves from its first cell. Gives `false` if no way is found.
+    fn finish_by_laps(&mut self, ring: &[usize], ear: &Ear) -> Stoppable<bool> {
+        let onward = ring.iter().skip_while(|&cell| Some(cell) != ear.last());
+        let other = ear[1..ear.len() - 1].iter().chain(onward).copied().collect();
+        let Some(laps) = Laps::new(ring[0], [ring[1..].to_vec(), other], self.budget)? else { return Ok(false) };
+        self.send_gap(ring[0], None);
+        for (done, &home) in laps.cells.iter().enumerate() {
+            self.budget.check()?;
+            let from = self.whereabouts[home];
+            if let Some(&spare) = laps.cells[done + 1..].iter().find(|&&spare| from != home && spare != from) {
+                self.walk(laps.turning([from, home, spare]));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Starts and ends with the gap at the entry. Gives `false` if no way is found.
     fn solve_block(&mut self, block: &Block, labels: &[Label], goal: &[Label]) -> Stoppable<bool> {
         let cells = &block.cells;
         if block.is_ring {
@@ -143,34 +169,43 @@ impl Player<'_> {
         }
         self.free.fill(false);
         cells.iter().chain([&block.entry]).for_each(|&cell| self.free[cell] = true);
-        let (Some(square), Some(mut matching)) = (self.square(block), Matching::new(cells, labels, goal)) else {
-            return Ok(false);
-        };
+        let Some(mut matching) = Matching::new(cells, labels, goal) else { return Ok(false) };
         if let Some((one, other)) = matching.twins.filter(|_| matching.exchanges() % 2 == 1) {
             matching.homes.swap(one, other);
         }
-        // Aim at the goal as it would stand with its gap moved into the square, and move the gap back at the end.
-        let detour = self.scout.path(block.entry, |cell| self.free[cell], |cell| cell == square[0]);
+        let square = self.square(block);
+        let mut ring = square.map_or_else(|| self.ring_through(block.entry), Vec::from);
+        let mut ears = self.ears(&ring)?;
+        let kept_ear = (square.is_none() && !ears.is_empty()).then(|| ears.remove(0));
+        let mouth = kept_ear.as_ref().and_then(|ear| ring.iter().position(|&cell| cell == ear[0]));
+        ring.rotate_left(mouth.unwrap_or(0));
+        // Aim at the goal as it would stand with its gap moved into the ring, and move the gap back at the end.
+        let detour = self.scout.path(block.entry, |cell| self.free[cell], |cell| cell == ring[0]);
         let mut shifted: Vec<usize> = (0..labels.len()).collect();
         detour.windows(2).for_each(|pair| shifted[pair[1]] = pair[0]);
         self.homes = (0..labels.len()).collect();
-        self.homes[block.entry] = square[0];
+        self.homes[block.entry] = ring[0];
         cells.iter().zip(&matching.homes).for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
         self.homes.iter().enumerate().for_each(|(cell, &home)| self.whereabouts[home] = cell);
-        let ears = self.ears(square)?;
         for (done, ear) in ears.iter().rev().enumerate() {
             self.budget.report(done as u64, Some(ears.len() as u64), Unit::Layers);
             self.fill(ear)?;
         }
-        self.carry(square[2], |cell| cell == square[2]);
-        self.send_gap(square[0], Some(square[2]));
+        match kept_ear {
+            Some(ear) if !self.finish_by_laps(&ring, &ear)? => return Ok(false),
+            Some(_) => {}
+            None => {
+                self.carry(ring[2], |cell| cell == ring[2]);
+                self.send_gap(ring[0], Some(ring[2]));
+            }
+        }
         self.walk(detour.into_iter().rev());
         Ok(true)
     }
 }
 
 impl Taquin {
-    /// Some solution; `None` if there is none, or if a block that is neither right nor a ring has no square.
+    /// Some solution; `None` if there is none, or if this method finds none.
     pub fn quick(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
         let Ok(plan) = self.plan() else { return Ok(None) };
         let (site, area) = (&self.site, self.site.area());

@@ -1,6 +1,6 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::patterns::Patterns;
 use super::walker::Walker;
@@ -94,25 +94,81 @@ fn tables_never_overestimate() {
     }
 }
 
+/// The fewest moves of some tiles that bring them home, for each placing of them, by a plain search from the goal.
+fn plain_table(site: &Site, gap: usize, homes: &[usize]) -> FxHashMap<Vec<usize>, u8> {
+    let (mut costs, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    let mut queue = VecDeque::from([(homes.to_vec(), gap, 0)]);
+    while let Some((cells, gap, cost)) = queue.pop_front() {
+        if !seen.insert((cells.clone(), gap)) {
+            continue;
+        }
+        for &to in &site.neighbors[gap] {
+            let moved: Vec<usize> = cells.iter().map(|&cell| if cell == to { gap } else { cell }).collect();
+            if moved == cells { queue.push_front((moved, to, cost)) } else { queue.push_back((moved, to, cost + 1)) }
+        }
+        costs.entry(cells).or_insert(cost);
+    }
+    costs
+}
+
+#[test]
+fn tables_of_each_width_agree_with_a_plain_search() {
+    let (mut random, budget) = (Random::new(4), Budget::default());
+    let [square, oblong, widest] = [(4, 4), (3, 11), (8, 8)].map(|(rows, columns)| Shape::rectangle(rows, columns));
+    let ragged = site("...../.#.../...#./##...").shape;
+    for (shape, tiles) in [(site("..#/.../...").shape, 5), (square, 3), (ragged, 3), (oblong, 2), (widest, 2)] {
+        let site = Site::new(shape);
+        let goal = shuffled(&site, 99, &mut random);
+        let group: Vec<usize> = (0..site.area()).rev().filter(|&cell| goal[cell] != GAP).take(tiles).collect();
+        let mut costs = vec![0; site.area().pow(tiles as u32)];
+        table::fill(&site, &goal, &group, &mut costs, &budget).unwrap();
+        for (cells, cost) in plain_table(&site, gap_of(&goal), &group) {
+            assert_eq!(costs[cells.iter().rfold(0, |index, cell| index * site.area() + cell)], cost);
+        }
+    }
+}
+
+fn assert_quickly_solved(site: Site, kinds: usize, random: &mut Random) {
+    let goal = shuffled(&site, kinds, random);
+    let (mut start, mut gap) = (goal.clone(), gap_of(&goal));
+    for _ in 0..5000 {
+        let to = site.neighbors[gap].get(random.below(4)).copied().unwrap_or(gap);
+        start.swap(std::mem::replace(&mut gap, to), to);
+    }
+    let taquin = Taquin { site, start, goal };
+    assert_eq!(taquin.obstacle(), None);
+    assert!(is_solution(&taquin, &taquin.quick(&Budget::default()).unwrap().unwrap()));
+}
+
 #[test]
 fn the_quick_method_solves_large_and_ragged_shapes() {
-    let (mut random, budget, mut solved) = (Random::new(3), Budget::default(), 0);
+    let mut random = Random::new(3);
     for round in 0..150 {
         let (height, width) = (2 + random.below(9), 2 + random.below(9));
         let present = (0..height * width).map(|cell| cell == 0 || round % 3 == 0 || random.below(7) > 0).collect();
-        let site = Site::new(Shape { height, width, present });
-        let goal = shuffled(&site, [5, 999][round % 2], &mut random);
-        let (mut start, mut gap) = (goal.clone(), gap_of(&goal));
-        for _ in 0..5000 {
-            let to = site.neighbors[gap].get(random.below(4)).copied().unwrap_or(gap);
-            start.swap(std::mem::replace(&mut gap, to), to);
-        }
-        let taquin = Taquin { site, start, goal };
-        assert_eq!(taquin.obstacle(), None);
-        if let Some(route) = taquin.quick(&budget).unwrap() {
-            assert!(is_solution(&taquin, &route));
-            solved += 1;
-        }
+        assert_quickly_solved(Site::new(Shape { height, width, present }), [5, 999][round % 2], &mut random);
     }
-    assert!(solved > 145, "{solved}");
+}
+
+#[test]
+fn the_quick_method_solves_shapes_without_a_square() {
+    let mut random = Random::new(5);
+    for round in 0..300 {
+        let (height, width) = (3 + random.below(8), 3 + random.below(8));
+        let mut present = vec![true; height * width];
+        for corner in (0..(height - 1) * width).filter(|corner| corner % width + 1 < width) {
+            let square = [corner + width + 1, corner + width, corner + 1, corner];
+            if square.iter().all(|&cell| present[cell]) {
+                present[square[if random.below(6) > 0 { 0 } else { random.below(4) }]] = false;
+            }
+        }
+        assert_quickly_solved(Site::new(Shape { height, width, present }), [5, 999][round % 2], &mut random);
+    }
+    // Two rings of every proportion, side by side.
+    for (height, left, right) in (3..7).flat_map(|height| (0..16).map(move |k| (height, 2 + k / 4, 2 + k % 4))) {
+        let width = left + right + 1;
+        let is_wall = |row: usize, column: usize| row % (height - 1) > 0 && ![0, left, width - 1].contains(&column);
+        let present = (0..height * width).map(|cell| !is_wall(cell / width, cell % width)).collect();
+        assert_quickly_solved(Site::new(Shape { height, width, present }), 999, &mut random);
+    }
 }

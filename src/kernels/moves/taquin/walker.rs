@@ -1,36 +1,44 @@
 //! A depth-first walk through all move sequences whose length plus estimate stays within a bound.
 //!
 //! Where a reflection keeps the goal, the tables are also read for the reflected position, and the larger sum counts.
+//! All the moves from a position are judged together and without a branch, so that their waits for memory overlap.
 
 use std::sync::Arc;
 
 use super::patterns::Patterns;
-use super::{GAP, Taquin, gap_of};
+use super::{GAP, Site, Taquin, gap_of};
 
-const NO_CELL: u16 = u16::MAX;
+/// Puts a move beyond any bound.
+const BARRED: u32 = 1 << 30;
 
-/// How one view of the position changes when a tile moves.
-#[derive(Clone, Copy)]
-struct Digit {
-    /// The place in `Walker::indices` of the tile's group.
-    group: u32,
-    worth: u32,
+/// What a tile adds to the indices of the tables, in each view.
+#[derive(Clone, Copy, Default)]
+struct Tile {
+    /// The places of its groups in `Walker::indices`.
+    groups: [u32; 2],
+    worths: [u32; 2],
 }
 
-/// A step of the gap, and by how much it changes the cell of the tile that moves, in each view.
+/// A step of the gap.
 #[derive(Clone, Copy)]
 struct Exit {
     to: u16,
+    /// The place in `Walker::onward` of the steps that may follow.
+    sequel: u16,
+    /// By how much the cell of the tile changes, in each view.
     shifts: [i16; 2],
+    /// 1, or `BARRED` for an exit that only fills a place.
+    length: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Frame {
-    gap: u16,
-    /// The exits of the gap not yet tried, as bits.
-    untried: u8,
-    /// The exit that led here from the frame below.
-    arrival: u8,
+/// A move that stays within the bound.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    to: u16,
+    sequel: u16,
+    depth: u32,
+    /// The indices of the tile's groups after the move; or before it, once it is played.
+    indices: [u32; 2],
     estimates: [u32; 2],
 }
 
@@ -44,14 +52,18 @@ pub enum Pause {
 #[derive(Clone)]
 pub struct Walker {
     patterns: Arc<Patterns>,
-    exits: Arc<[[Exit; 4]]>,
-    digits: Arc<[[Digit; 2]]>,
-    /// The tile on each cell, known by a cell of the goal that wants it.
-    tiles: Vec<u16>,
+    first_exits: [Exit; 4],
+    /// After each step of the gap, those that do not undo it.
+    onward: Arc<[[Exit; 3]]>,
+    tiles: Vec<Tile>,
     indices: Vec<u32>,
-    frames: Vec<Frame>,
-    /// How many frames belong to the route that leads to this walk's part of the tree.
-    floor: usize,
+    /// The start, and then the moves played.
+    path: Vec<Step>,
+    /// The first `untried` of these are yet to be followed, from the last.
+    options: Vec<Step>,
+    untried: usize,
+    /// Whether the moves from the present position have been judged.
+    is_expanded: bool,
     pub bound: u32,
     /// The least length plus estimate that was seen to pass the bound.
     pub next_bound: u32,
@@ -67,115 +79,141 @@ fn reflection(taquin: &Taquin) -> Vec<usize> {
     maps.rfind(keeps_kinds).unwrap_or_default()
 }
 
+/// The steps of the gap, apart from the one that leads `back`.
+fn exits<const N: usize>(site: &Site, views: &[Vec<usize>; 2], gap: usize, back: Option<usize>) -> [Exit; N] {
+    let mut ways = site.neighbors[gap].iter().enumerate().filter(|&(_, &to)| Some(to) != back);
+    std::array::from_fn(|_| match ways.next() {
+        Some((way, &to)) => {
+            let shifts = views.each_ref().map(|view| view[gap] as i16 - view[to] as i16);
+            Exit { to: to as u16, sequel: (4 * gap + way) as u16, shifts, length: 1 }
+        }
+        None => Exit { to: gap as u16, sequel: 0, shifts: [0; 2], length: BARRED },
+    })
+}
+
 impl Walker {
     pub fn new(taquin: &Taquin, patterns: Arc<Patterns>) -> Self {
-        let (area, groups) = (taquin.site.area(), patterns.offsets.len());
-        let views = [(0..area).collect(), reflection(taquin)];
-        let digit = |view: usize, tile: usize| {
-            let (group, worth) = patterns.digits[views[view][tile]];
-            Digit { group: (view * groups + group) as u32, worth }
-        };
-        let digits: Arc<[[Digit; 2]]> = (0..area).map(|tile| [digit(0, tile), digit(1, tile)]).collect();
-        let exit = |gap: usize, way: usize| match taquin.site.neighbors[gap].get(way) {
-            Some(&to) => {
-                Exit { to: to as u16, shifts: [0, 1].map(|view| views[view][gap] as i16 - views[view][to] as i16) }
-            }
-            None => Exit { to: NO_CELL, shifts: [0; 2] },
-        };
-        let (mut tiles, mut indices) = (vec![0; area], patterns.offsets.repeat(2));
+        let (site, groups) = (&taquin.site, patterns.offsets.len());
+        let views = [(0..site.area()).collect(), reflection(taquin)];
         let by_label = |labels: &[u32]| {
-            let mut cells: Vec<usize> = (0..area).filter(|&cell| labels[cell] != GAP).collect();
+            let mut cells: Vec<usize> = (0..site.area()).filter(|&cell| labels[cell] != GAP).collect();
             cells.sort_by_key(|&cell| labels[cell]);
             cells
         };
-        for (cell, tile) in by_label(&taquin.start).into_iter().zip(by_label(&taquin.goal)) {
-            tiles[cell] = tile as u16;
-            for (digit, view) in digits[tile].iter().zip(&views) {
-                indices[digit.group as usize] += digit.worth * view[cell] as u32;
+        let (mut tiles, mut indices) = (vec![Tile::default(); site.area()], patterns.offsets.repeat(2));
+        for (cell, home) in by_label(&taquin.start).into_iter().zip(by_label(&taquin.goal)) {
+            for (view, map) in views.iter().enumerate() {
+                let (group, worth) = patterns.digits[map[home]];
+                (tiles[cell].groups[view], tiles[cell].worths[view]) = ((view * groups + group) as u32, worth);
+                indices[view * groups + group] += worth * map[cell] as u32;
             }
         }
         let sum = |view: usize| {
             indices[view * groups..][..groups].iter().map(|&at| u32::from(patterns.costs[at as usize])).sum()
         };
         let (gap, estimates) = (gap_of(&taquin.start), [sum(0), sum(1)]);
-        let untried = (1 << taquin.site.neighbors[gap].len()) - 1;
+        let onward = |sequel: usize| {
+            let (from, way) = (sequel / 4, sequel % 4);
+            exits(site, &views, *site.neighbors[from].get(way).unwrap_or(&from), Some(from))
+        };
         Self {
-            exits: (0..area).map(|gap| [0, 1, 2, 3].map(|way| exit(gap, way))).collect(),
-            frames: vec![Frame { gap: gap as u16, untried, arrival: 0, estimates }],
-            floor: 1,
+            first_exits: exits(site, &views, gap, None),
+            onward: (0..4 * site.area()).map(onward).collect(),
+            path: vec![Step { to: gap as u16, estimates, ..Step::default() }],
+            options: Vec::new(),
+            untried: 0,
+            is_expanded: false,
             bound: estimates[0].max(estimates[1]),
             next_bound: u32::MAX,
             patterns,
-            digits,
             tiles,
             indices,
         }
     }
 
     pub fn route(&self) -> Vec<usize> {
-        self.frames[1..].iter().map(|frame| frame.gap as usize).collect()
+        self.path[1..].iter().map(|step| step.to as usize).collect()
     }
 
     pub fn is_solved(&self) -> bool {
-        self.frames.last().is_some_and(|frame| frame.estimates[0] == 0)
+        self.path.last().is_some_and(|step| step.estimates[0] == 0)
     }
 
     /// Gives the walk of all that lies beyond the present position, which this one will then pass over.
     pub fn split(&mut self) -> Self {
-        let branch = Self { floor: self.frames.len(), next_bound: u32::MAX, ..self.clone() };
-        self.frames.last_mut().into_iter().for_each(|frame| frame.untried = 0);
+        let branch = Self { untried: 0, next_bound: u32::MAX, ..self.clone() };
+        self.is_expanded = true;
         branch
     }
 
-    /// Walks on until it reaches the goal or `depth`, counting down `steps`.
-    pub fn walk(&mut self, depth: usize, steps: &mut u64) -> Pause {
-        let Self { tiles, indices, frames, .. } = self;
-        let (costs, exits, digits) = (&self.patterns.costs[..], &self.exits[..], &self.digits[..]);
-        let Some(mut top) = frames.pop() else { return Pause::Finished };
-        let moved = |index: u32, digit: Digit, shift: i16| index.wrapping_add(digit.worth.wrapping_mul(shift as u32));
-        let pause = loop {
-            if top.untried == 0 {
-                if frames.len() < self.floor {
-                    break Pause::Finished;
-                }
-                let Some(below) = frames.pop() else { break Pause::Finished };
-                let (exit, tile) = (exits[below.gap as usize][top.arrival as usize & 3], tiles[below.gap as usize]);
-                tiles[top.gap as usize] = tile;
-                for (digit, shift) in digits[tile as usize].into_iter().zip(exit.shifts) {
-                    indices[digit.group as usize] = moved(indices[digit.group as usize], digit, -shift);
-                }
-                top = below;
-                continue;
+    /// Adds to the options the moves that stay within the bound.
+    #[inline(always)]
+    fn expand<const N: usize>(&mut self, here: Step, exits: [Exit; N]) {
+        if self.options.len() < self.untried + N {
+            self.options.resize(self.untried + N, Step::default());
+        }
+        let (costs, tiles, indices) = (&self.patterns.costs[..], &self.tiles[..], &self.indices[..]);
+        let (options, bound, mut untried, mut next_bound) =
+            (&mut self.options[..], self.bound, self.untried, self.next_bound);
+        for exit in exits.iter().rev() {
+            let tile = &tiles[exit.to as usize];
+            let mut step = Step { to: exit.to, sequel: exit.sequel, depth: here.depth + 1, ..here };
+            for view in 0..2 {
+                let before = indices[tile.groups[view] as usize];
+                let after = before.wrapping_add(tile.worths[view].wrapping_mul(exit.shifts[view] as u32));
+                step.indices[view] = after;
+                step.estimates[view] += u32::from(costs[after as usize]);
+                step.estimates[view] -= u32::from(costs[before as usize]);
             }
+            let least = here.depth + exit.length + step.estimates[0].max(step.estimates[1]);
+            options[untried] = step;
+            untried += usize::from(least <= bound);
+            next_bound = next_bound.min(std::hint::select_unpredictable(least <= bound, u32::MAX, least));
+        }
+        (self.untried, self.next_bound) = (untried, next_bound);
+    }
+
+    /// Moves a tile into the gap, and trades the indices of its groups for those given. A second call undoes it.
+    #[inline(always)]
+    fn slide(&mut self, cell: u16, gap: u16, indices: &mut [u32; 2]) {
+        let tile = self.tiles[cell as usize];
+        self.tiles[gap as usize] = tile;
+        for (index, group) in indices.iter_mut().zip(tile.groups) {
+            std::mem::swap(index, &mut self.indices[group as usize]);
+        }
+    }
+
+    /// Walks on until it reaches the goal or `depth`, counting down `steps`, one for each position.
+    pub fn walk(&mut self, depth: u32, steps: &mut u64) -> Pause {
+        let mut here = self.path.pop().unwrap_or_default();
+        let pause = loop {
             if *steps == 0 {
                 break Pause::OutOfSteps;
             }
             *steps -= 1;
-            let way = top.untried.trailing_zeros() as u8;
-            top.untried &= top.untried - 1;
-            let exit = exits[top.gap as usize][way as usize & 3];
-            let tile = tiles[exit.to as usize];
-            let digit = digits[tile as usize];
-            let before = [0, 1].map(|view| indices[digit[view].group as usize]);
-            let after = [0, 1].map(|view| moved(before[view], digit[view], exit.shifts[view]));
-            let cost = |index: u32| u32::from(costs[index as usize]);
-            let estimates = [0, 1].map(|view| top.estimates[view] + cost(after[view]) - cost(before[view]));
-            let least = frames.len() as u32 + 1 + estimates[0].max(estimates[1]);
-            if least > self.bound {
-                self.next_bound = self.next_bound.min(least);
-                continue;
+            match (std::mem::take(&mut self.is_expanded), here.depth) {
+                (true, _) => {}
+                (false, 0) => self.expand(here, self.first_exits),
+                (false, _) => self.expand(here, self.onward[here.sequel as usize]),
             }
-            tiles[top.gap as usize] = tile;
-            (0..2).for_each(|view| indices[digit[view].group as usize] = after[view]);
-            let onward = exits[exit.to as usize].iter().enumerate();
-            let untried = onward.map(|(way, next)| u8::from(next.to != NO_CELL && next.to != top.gap) << way).sum();
-            frames.push(top);
-            top = Frame { gap: exit.to, untried, arrival: way, estimates };
-            if estimates[0] == 0 || frames.len() == depth {
+            let Some(last) = self.untried.checked_sub(1) else {
+                self.is_expanded = true;
+                break Pause::Finished;
+            };
+            let mut step = self.options[last];
+            self.untried = last;
+            while here.depth >= step.depth {
+                let before = self.path.pop().unwrap_or_default();
+                self.slide(before.to, here.to, &mut here.indices);
+                here = before;
+            }
+            self.slide(step.to, here.to, &mut step.indices);
+            self.path.push(std::mem::replace(&mut here, step));
+            if here.estimates[0] == 0 || here.depth == depth {
                 break Pause::Arrived;
             }
         };
-        frames.push(top);
+        self.path.push(here);
         pause
     }
 }

@@ -71,6 +71,12 @@ fn read_start(board: &Board) -> Result<Position> {
     pegs_on(board)
 }
 
+fn no_cell(wanted: &str, found: &Value) -> Error {
+    let hint = matches!(found, Value::Int(0..=88))
+        .then(|| format!("in Lucas's notation, write `from_lucas({})`", brief(found)));
+    expected(wanted, found).maybe_hint(hint)
+}
+
 fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec<Position>> {
     Ok(match goal {
         None => (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect(),
@@ -78,7 +84,7 @@ fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec
         Some(Value::Board(_)) => fail!("the goal has another shape than the start";
             "both need the same rows and columns, with `#` in the same places"),
         Some(cell) if board.find(&cell).is_ok() => vec![layout.lone_peg(layout.hole(board.cell(&cell)?))],
-        Some(other) => return Err(expected("a cell for the last peg, or a board", &other)),
+        Some(other) => return Err(no_cell("a cell for the last peg, or a board", &other)),
     })
 }
 
@@ -92,7 +98,7 @@ impl Solitaire {
                     Error::new("this board has no peg to take out").hint("`filled(b, \"o\")` fills it with pegs");
                 return Err(error.in_argument("board"));
             }
-            board.find(&hole).map_err(|_| expected("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
+            board.find(&hole).map_err(|_| no_cell("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
             start[layout.hole(board.cell(&hole).map_err(|error| error.in_argument("hole"))?)] = false;
         }
         let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;

@@ -11,18 +11,24 @@ use crate::value::{Board, Value};
 const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less those that leave it \
     or are taken from it, must make up its change from the start to the goal.";
 
+const NO_HOLE: &str = "The board is full, so no jump can be played at all; `hole:` takes a peg out first.";
+
 fn total(weights: &[i64], position: &[bool]) -> i64 {
     weights.iter().zip(position).map(|(weight, &peg)| weight * i64::from(peg)).sum()
 }
 
 impl Solitaire {
     pub(super) fn proof(&self, obstacle: Option<&Obstacle>) -> Proof {
-        match obstacle {
+        let mut proof = match obstacle {
             Some(Obstacle::Class(markings)) => self.by_class(markings),
             Some(Obstacle::PegCount(shortage)) => self.by_peg_count(shortage),
             Some(Obstacle::Balance(refuted)) => self.by_balance(refuted),
             _ => Proof::new(Reason::Search, "Every order of jumps was followed, and none ends at the goal."),
+        };
+        if !self.game.start.contains(&false) {
+            proof.text = format!("{NO_HOLE}\n\n{}", proof.text);
         }
+        proof
     }
 
     fn by_class(&self, markings: &[Marking]) -> Proof {
@@ -34,8 +40,8 @@ impl Solitaire {
             ([goal], [marked]) => {
                 format!("The start has {at_start} there, and the goal has {}.", pegs_on(marked, goal))
             }
-            (_, [_]) => format!("The start has {at_start} there, and no lone peg agrees with that."),
-            _ => format!("The start has {at_start} in these pictures, and no lone peg agrees with them all."),
+            (_, [_]) => format!("The start has {at_start} there, and no lone peg makes a number of the same parity."),
+            _ => format!("The start has {at_start} in these pictures, and no lone peg has the same parity in each."),
         };
         let text = format!(
             "Every jump changes an even number of the holes marked x, so the number of pegs on those holes stays even \
@@ -85,8 +91,9 @@ impl Solitaire {
             ),
             Imbalance::Cases { fixed: 0 } => format!("{BALANCE} No whole numbers of jumps do that for every hole."),
             Imbalance::Cases { fixed } => format!(
-                "{BALANCE} Choose up to {fixed} of the first and last jumps in any legal way: no whole numbers of the \
-                other jumps do that for every hole."
+                "{BALANCE} Try every legal way to begin and to end, as far as {} in all. Each time, no whole numbers of \
+                the other jumps do that for every hole.",
+                counted(*fixed, "jump")
             ),
         }
     }

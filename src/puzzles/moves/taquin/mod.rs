@@ -13,7 +13,7 @@ use crate::kernels::search::Successors;
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
 use crate::render::brief;
-use crate::report::{Error, Result, counted, fail, grouped};
+use crate::report::{Error, Result, fail, grouped};
 use crate::value::{Board, Cx, Path, Value, Walk, choice, walk_of, walk_with};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -67,10 +67,10 @@ fn check_goal(board: &Board, tiles: &[Value], goal: &Board) -> Result<()> {
     let Some((held, asked)) = tiles.iter().zip(&wanted).find(|(held, asked)| held != asked) else { return Ok(()) };
     let (tile, times) = (held.min(asked), |tiles: &[Value], tile| tiles.iter().filter(|&other| other == tile).count());
     fail!(
-        "the goal has other tiles than the start: {} is there {}, and in the start {}",
+        "the goal has other tiles: the start has {} of the tile {}, and the goal has {}",
+        times(tiles, tile),
         brief(tile),
-        counted(times(&wanted, tile), "time"),
-        counted(times(tiles, tile), "time")
+        times(&wanted, tile)
     )
 }
 
