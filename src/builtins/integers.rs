@@ -125,6 +125,9 @@ builtins!(
         if !modulus.is_positive() {
             return Err(expected("a positive integer", &modulus.into()).in_argument("modulus"));
         }
+        if let (Some(base), Some(exponent), Some(modulus)) = (base.to_u64(), exponent.to_u64(), modulus.to_u64()) {
+            return Ok(integers::small_pow_mod(base, exponent, modulus).into());
+        }
         let is_slow = modulus.bits().max(exponent.bits() / 16).max(base.bits() / 256) > SLOW_CUBIC_BITS;
         let power = patiently(is_slow, move || {
             let base = if exponent.is_negative() { base.modinv(&modulus)? } else { base };
