@@ -18,6 +18,8 @@ mod math;
 mod puzzles;
 mod render;
 mod report;
+#[cfg(test)]
+mod stress;
 mod syntax;
 mod value;
 

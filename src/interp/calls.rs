@@ -86,6 +86,8 @@ impl Machine {
             (Value::List(_) | Value::Str(_) | Value::Map(_) | Value::Board(_), _) => {
                 Err(expected("a function", callee).hint("an item is taken with square brackets, as in `xs[1]`"))
             }
+            (Value::Piece(_), _) => Err(expected("a function", callee)
+                .hint("a piece is put on a board by `place(queen, board(8))`, or `queens(8)` for short")),
             _ => Err(expected("a function", callee)),
         }
     }

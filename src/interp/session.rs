@@ -155,6 +155,11 @@ impl Session {
         *self.machine.random() = Random::new(seed);
     }
 
+    #[cfg(test)]
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.machine.budget = budget;
+    }
+
     pub fn sources(&self) -> &Sources {
         &self.sources
     }

@@ -4,49 +4,6 @@ use super::diagnose::Scene;
 use super::tokens::{Kind, Token};
 use crate::report::Error;
 
-/// What to say about a name that other languages have.
-pub fn foreign_name(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "True" | "TRUE" => "write `true`",
-        "False" | "FALSE" => "write `false`",
-        "None" | "null" | "nil" | "NULL" => "write `none`",
-        "range" | "xrange" => "write `1..n`: a range includes both its ends, and counting starts at 1",
-        "append" => "write `xs.push(x)`",
-        "extend" | "concat" => "write `xs += more`",
-        "sort" => "write `xs = sorted(xs)`",
-        "reverse" => "write `xs = reversed(xs)`",
-        "shuffle" => "write `xs = shuffled(xs)`",
-        "copy" | "deepcopy" | "clone" => "`let ys = xs` is already a copy",
-        "length" | "size" => "write `len(xs)`",
-        "popleft" | "shift" => "write `xs.pop_front()`",
-        "push" | "pop" | "pop_front" | "insert" | "add" | "remove" => {
-            "this one is written after a dot, as in `xs.push(x)`"
-        }
-        "discard" => "write `s -= {x}`",
-        "contains" | "includes" | "has" => "write `x in xs`",
-        "strip" => "write `trim(text)`",
-        "startswith" => "write `starts_with(text, start)`",
-        "endswith" => "write `ends_with(text, end)`",
-        "format" => "put values into a string as in \"n is {n:>4}\"",
-        "pow" => "write `a^b`, or `pow_mod(a, b, m)`",
-        "divmod" => "write `[a // b, a % b]`",
-        "bin" | "hex" | "oct" => "write `to_base(n, 2)`",
-        "comb" | "choose" => "write `binomial(n, k)`",
-        "randint" | "choice" | "rand" => "write `random(1..6)` or `random(xs)`",
-        "dict" => "an empty map is `{}`",
-        "tuple" => "a list can be a key or a set member; write `list(xs)`",
-        "Counter" => "write `tally(xs)`",
-        "deque" => "a list is a queue: `xs.push(x)` and `xs.pop_front()`",
-        "println" | "puts" | "printf" | "echo" | "console" => "write `print(...)`",
-        "assert" => "write `check condition`",
-        "pass" => "an empty block is `{}`",
-        "math" | "itertools" | "numpy" | "np" => "the functions need no module: `sqrt(x)`, `permutations(xs)`",
-        "exit" | "quit" => "the REPL ends with `:quit` or Ctrl-D, and a script with `error(\"...\")`",
-        "_" => "`_` ignores a value, so it cannot be read",
-        _ => return None,
-    })
-}
-
 pub fn recognise(scene: &Scene) -> Option<Error> {
     let line = scene.line();
     let tokens: Vec<_> =
@@ -118,7 +75,7 @@ impl Line<'_> {
             "def" | "function" | "func" | "fun" if is_word_next => {
                 self.replace(at, "a function is declared with `fn`", "fn")
             }
-            "elif" | "elsif" | "elseif" => self.replace(at, "the next choice is written `else if`", "else if"),
+            "elif" | "elsif" | "elseif" => self.symbol(at),
             "var" | "const" | "val" | "int" | "local" if is_word_next => {
                 self.replace(at, "a variable is declared with `let`", "let")
             }
@@ -192,6 +149,10 @@ impl Line<'_> {
             opener.is_some_and(|open| self.text(open) == bracket && self.is_call(open) == call)
         };
         match token.text {
+            "elif" | "elsif" | "elseif" => self.replace(at, "the next choice is written `else if`", "else if"),
+            "is" if after_operand && self.text(at + 1) == "None" => {
+                self.rewrite((at, at + 1), "equality is written `==`", "== none")
+            }
             "**" => self.replace(at, "a power is written `^`", "^"),
             "&&" => self.replace(at, "conditions are joined with `and`", "and"),
             "||" => self.replace(at, "conditions are joined with `or`", "or"),

@@ -3,6 +3,7 @@
 pub mod ast;
 mod diagnose;
 mod expressions;
+mod foreign;
 mod habits;
 mod literals;
 mod operators;
@@ -94,4 +95,4 @@ pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::name, text).is_ok_and(|found| found.as_str() == text)
 }
 
-pub use habits::foreign_name;
+pub use foreign::{foreign_call, foreign_name};

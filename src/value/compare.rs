@@ -24,7 +24,7 @@ impl Value {
 
     fn equals_slowly(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Str(a), Self::Str(b)) => Rc::ptr_eq(a, b) || ***a == ***b,
+            (Self::Str(a), Self::Str(b)) => ***a == ***b,
             (Self::List(a), Self::List(b)) => a.len() == b.len() && guard::descend(a.len(), || a[..] == b[..]),
             (Self::Set(a), Self::Set(b)) => a.len() == b.len() && guard::descend(a.len(), || a.is_subset(b)),
             (Self::Map(a), Self::Map(b)) => {
@@ -98,6 +98,7 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Str(a), Self::Str(b)) if Rc::ptr_eq(a, b) => true,
             _ => self.equals_slowly(other),
         }
     }
@@ -127,6 +128,7 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Int(n) => state.write_i64(*n),
+            Self::Str(text) if let [letter] = text.as_bytes() => state.write_u64(u64::from(*letter) << 40),
             _ => self.hash_slowly(state),
         }
     }

@@ -11,15 +11,18 @@ pub struct List {
 }
 
 impl List {
+    /// Up to this many items are stored without asking the budget.
+    pub const SMALL: usize = 1 << 16;
+
     /// The item at a position counted from 1.
     #[inline(always)]
     pub fn at(&self, position: i64) -> Option<&Value> {
-        if position < 1 { None } else { self.items.get(self.front + usize::try_from(position - 1).ok()?) }
+        self.get(usize::try_from(position.wrapping_sub(1) as u64).ok()?)
     }
 
     #[inline(always)]
     pub fn at_mut(&mut self, position: i64) -> Option<&mut Value> {
-        if position < 1 { None } else { self.items.get_mut(self.front + usize::try_from(position - 1).ok()?) }
+        self.get_mut(usize::try_from(position.wrapping_sub(1) as u64).ok()?)
     }
 
     #[inline]
@@ -35,10 +38,9 @@ impl List {
         self.items.extend(more.iter().map(Value::copy));
     }
 
-    fn make_room(&mut self, more: usize) {
-        const SMALL: usize = 1 << 16;
+    pub fn make_room(&mut self, more: usize) {
         let needed = self.items.len() + more;
-        if needed > SMALL && needed > self.items.capacity() {
+        if needed > Self::SMALL && needed > self.items.capacity() {
             guard::reserve(needed * size_of::<Value>());
         }
         self.items.reserve(more);

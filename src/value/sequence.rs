@@ -266,6 +266,7 @@ impl Cursor {
         match self {
             Self::Integers { left, .. } => usize::try_from(*left).unwrap_or(usize::MAX),
             Self::List(list, next) => list.len().saturating_sub(*next),
+            Self::Characters(text, offset) if text.is_ascii() => text.len() - offset,
             _ => 0,
         }
     }

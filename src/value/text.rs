@@ -20,6 +20,10 @@ impl Text {
         self.offsets.get_or_init(|| self.char_indices().map(|(offset, _)| offset).chain([self.len()]).collect())
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.is_ascii
+    }
+
     pub fn characters(&self) -> usize {
         if self.is_ascii { self.len() } else { self.offsets().len() - 1 }
     }

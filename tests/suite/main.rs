@@ -1,5 +1,15 @@
 //! The command, tested from outside.
 
+mod cluster;
+mod command;
+mod course;
+mod grading;
+mod limits;
+mod ordinary_files;
+#[cfg(unix)]
+mod repl;
 mod scripts;
+mod sheets;
 mod snapshots;
+mod stopping;
 mod support;

@@ -53,3 +53,57 @@ pub fn snapshot(path: &Path, actual: &str) -> Result<(), String> {
     let from = |text: &str| text.lines().skip(line).take(8).collect::<Vec<_>>().join("\n");
     Err(format!("{}:{} has\n{}\nbut now it is\n{}\n", path.display(), line + 1, from(&stored), from(actual)))
 }
+
+/// Runs code that is piped in, since it may be too long for a command line.
+pub fn eval(code: &str) -> Run {
+    run_in(&project(""), &["--timeout", "120"], code.as_bytes())
+}
+
+impl Run {
+    /// What it printed, once it is known to have ended well.
+    #[track_caller]
+    pub fn printed(&self) -> &str {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out.trim_end()
+    }
+
+    /// It ended in a report that has these words, wherever the lines were broken.
+    #[track_caller]
+    pub fn reports(&self, words: &str) {
+        let flowing = self.err.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(self.status == 1 && flowing.contains(words), "no report of `{words}`: {} {}", self.status, self.err);
+    }
+}
+
+/// A folder that is removed when the test ends.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| scratch.write(name, text));
+        scratch
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.answer(arguments, "")
+    }
+
+    pub fn answer(&self, arguments: &[&str], typed: &str) -> Run {
+        run_in(self.path(), arguments, typed.as_bytes())
+    }
+}

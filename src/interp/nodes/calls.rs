@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::sums::for_subscript;
 use super::variables::Location;
 use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::interp::calls::{Arguments, places_for_builtin};
@@ -140,26 +141,28 @@ impl Compiler<'_> {
             };
         }
         let (span, (name, arguments)) = (call.span, call_parts(call));
-        let (names, mut operands) =
-            (names_of(arguments), self.operands(arguments.iter().map(|argument| &argument.value)));
+        let names = names_of(arguments);
         if let Some(id) = name.and_then(|name| self.variable(name))
             && let Role::Function { code, arity, is_direct: true } = self.symbols[id].role
-            && (names.is_empty() && arity == operands.len())
+            && (names.is_empty() && arity == arguments.len())
             && matches!(self.locate(id), Location::Global(_) | Location::Sibling(_))
         {
-            return match operands.pop_if(|_| arity == 1) {
-                Some(only) => node(move |machine| {
+            if let [only] = arguments {
+                let only = self.subscript(&only.value);
+                return for_subscript!(only => node(move |machine| {
                     let (base, argument) = (machine.top, only.fetch(machine)?);
                     machine.push(argument);
                     machine.call_code(code, base, span)
-                }),
-                None => node(move |machine| {
-                    let base = machine.top;
-                    machine.push_all(&operands)?;
-                    machine.call_code(code, base, span)
-                }),
-            };
+                }));
+            }
+            let operands = self.operands(arguments.iter().map(|argument| &argument.value));
+            return node(move |machine| {
+                let base = machine.top;
+                machine.push_all(&operands)?;
+                machine.call_code(code, base, span)
+            });
         }
+        let operands = self.operands(arguments.iter().map(|argument| &argument.value));
         let callee = match (&call.kind, name) {
             (ExprKind::Call(callee, _), _) => self.operand(callee),
             (_, name) => name.map_or(Operand::Integer(0), |name| self.read(name)),

@@ -60,6 +60,21 @@ impl Clauses {
         Ok(false)
     }
 
+    /// `[item for x in xs]`, whose length is known beforehand.
+    fn map(mut self, item: Operand) -> Eval {
+        let Level { open, target, span, .. } = self.0.remove(0);
+        node(move |machine| {
+            let (mut cursor, mut list) = (open(machine)?, List::default());
+            list.make_room(cursor.length_hint().min(List::SMALL));
+            while let Some(next) = next_item(machine, &mut cursor, span)? {
+                machine.poll(span)?;
+                target.bind(machine, next)?;
+                list.push(item.fetch(machine)?);
+            }
+            Ok(list.into())
+        })
+    }
+
     #[inline]
     fn collect<T: Default + Into<Value>>(self, add: impl Fn(&mut Machine, &mut T) -> Flow<()> + 'static) -> Eval {
         node(move |machine| {
@@ -181,6 +196,7 @@ impl Compiler<'_> {
             None if comprehension.collection == Collection::Set => clauses.collect(move |machine, set: &mut Set| {
                 fetch_data(&item, machine, span).map(|member| _ = set.add(member))
             }),
+            None if matches!(&clauses.0[..], [only] if only.filters.is_empty()) => clauses.map(item),
             None => clauses.collect(move |machine, list: &mut List| item.fetch(machine).map(|item| list.push(item))),
         }
     }

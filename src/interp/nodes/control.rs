@@ -1,17 +1,28 @@
 //! Blocks, choices and loops.
 
 use super::places::Target;
-use super::{Compiler, Eval, Exec, Fetch, Node, Operand, for_shape, is_hole, node};
+use super::{Compiler, Eval, Exec, Fetch, Node, Operand, Test, for_shape, is_hole, node};
 use crate::interp::machine::{Code, Exit, Flow, Machine, Unwind};
 use crate::report::Span;
 use crate::syntax::ast::{Block, Expr, ExprKind, Pattern, Statement, StatementKind};
 use crate::value::{Cursor, Range, Value, guard};
 
+/// Each guard makes the tree one deeper.
+const MOST_GUARDS: usize = 8;
+
+#[inline(always)]
+fn run_all(machine: &mut Machine, statements: &[Exec]) -> Flow<()> {
+    for statement in statements {
+        statement(machine)?;
+    }
+    Ok(())
+}
+
 /// Runs one turn of a loop's body, and says whether the loop goes on.
 #[inline(always)]
 fn turn(machine: &mut Machine, body: &[Exec], span: Span) -> Flow<bool> {
     machine.poll(span)?;
-    match body.iter().try_for_each(|statement| statement(machine)) {
+    match run_all(machine, body) {
         Ok(()) => Ok(true),
         Err(Unwind) => match machine.exit {
             Exit::Break => Ok(false),
@@ -33,7 +44,7 @@ pub fn next_item(machine: &mut Machine, cursor: &mut Cursor, span: Span) -> Flow
 fn in_order(mut statements: Vec<Exec>) -> Exec {
     match statements.len() {
         1 => statements.remove(0),
-        _ => node(move |machine| statements.iter().try_for_each(|statement| statement(machine))),
+        _ => node(move |machine| run_all(machine, &statements)),
     }
 }
 
@@ -44,9 +55,30 @@ pub fn and_then(mut statements: Vec<Exec>, result: Operand) -> Operand {
             let statement = statements.remove(0);
             node(move |machine| statement(machine).and_then(|()| result.fetch(machine)))
         }
-        _ => node(move |machine| {
-            statements.iter().try_for_each(|statement| statement(machine)).and_then(|()| result.fetch(machine))
-        }),
+        _ => node(move |machine| run_all(machine, &statements).and_then(|()| result.fetch(machine))),
+    })
+}
+
+fn either(test: Test, then: Operand, otherwise: Eval) -> Eval {
+    for_shape!(then => node(move |machine| if test(machine)? { then.fetch(machine) } else { otherwise(machine) }))
+}
+
+/// The condition and the block of an `if` that has no `else` and ends by returning a value.
+fn early_return(statement: &Statement) -> Option<&(Expr, Block)> {
+    let StatementKind::Expression(Expr { kind: ExprKind::If(arms, None), .. }) = &statement.kind else { return None };
+    let [arm] = &arms[..] else { return None };
+    matches!(arm.1.statements.last()?.kind, StatementKind::Return(Some(_))).then_some(arm)
+}
+
+/// Runs a block if all the tests hold.
+fn guarded<const TESTS: usize>(tests: [Test; TESTS], then: Vec<Exec>) -> Exec {
+    node(move |machine| {
+        for test in &tests {
+            if !test(machine)? {
+                return Ok(());
+            }
+        }
+        run_all(machine, &then)
     })
 }
 
@@ -75,18 +107,40 @@ impl Compiler<'_> {
             Some((StatementKind::Return(Some(expr)), others)) if is_body => (Some(expr), others),
             _ => (None, &block.statements[..]),
         };
-        before.extend(statements.iter().filter_map(|statement| self.statement(statement)));
-        and_then(before, result.map_or_else(|| Operand::constant(Value::None), |expr| self.operand(expr)))
+        // `if ... { return x }` is a choice between x and the rest of the body, which spares the unwinding.
+        let mut guards = Vec::new();
+        for statement in statements {
+            match early_return(statement).filter(|_| is_body && guards.len() < MOST_GUARDS) {
+                Some((test, block)) => {
+                    guards.push((
+                        std::mem::take(&mut before),
+                        self.test(test),
+                        self.block_value(block, Vec::new(), true),
+                    ));
+                }
+                None => before.extend(self.statement(statement)),
+            }
+        }
+        let result = match result {
+            Some(Expr { kind: ExprKind::If(arms, otherwise), .. }) => {
+                Operand::Tree(self.choice(arms, otherwise.as_ref(), is_body))
+            }
+            Some(expr) => self.operand(expr),
+            None => Operand::constant(Value::None),
+        };
+        guards.into_iter().rfold(and_then(before, result), |rest, (before, test, then)| {
+            and_then(before, Operand::Tree(either(test, then, rest.into_tree())))
+        })
     }
 
-    pub(super) fn choice(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>) -> Eval {
+    pub(super) fn choice(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>, is_body: bool) -> Eval {
         let mut arms: Vec<_> =
-            arms.iter().map(|(test, block)| (self.test(test), self.block_value(block, Vec::new(), false))).collect();
+            arms.iter().map(|(test, block)| (self.test(test), self.block_value(block, Vec::new(), is_body))).collect();
         let otherwise = otherwise
-            .map_or_else(|| Operand::constant(Value::None), |block| self.block_value(block, Vec::new(), false));
+            .map_or_else(|| Operand::constant(Value::None), |block| self.block_value(block, Vec::new(), is_body));
         if arms.len() == 1 {
-            let ((test, then), otherwise) = (arms.remove(0), otherwise.into_tree());
-            return for_shape!(then => node(move |machine| if test(machine)? { then.fetch(machine) } else { otherwise(machine) }));
+            let (test, then) = arms.remove(0);
+            return either(test, then, otherwise.into_tree());
         }
         node(move |machine| {
             for (test, then) in &arms {
@@ -99,14 +153,21 @@ impl Compiler<'_> {
     }
 
     fn choice_for_effect(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>) -> Exec {
+        if let ([(condition, block)], None) = (arms, otherwise) {
+            let ExprKind::And(left, last) = &condition.kind else {
+                return guarded([self.test(condition)], self.statements(block));
+            };
+            return match &left.kind {
+                ExprKind::And(first, second) => {
+                    guarded([first, second, last].map(|part| self.test(part)), self.statements(block))
+                }
+                _ => guarded([left, last].map(|part| self.test(part)), self.statements(block)),
+            };
+        }
         let mut arms: Vec<_> =
             arms.iter().map(|(test, block)| (self.test(test), in_order(self.statements(block)))).collect();
         let otherwise = otherwise.map(|block| in_order(self.statements(block)));
         match (arms.len(), otherwise) {
-            (1, None) => {
-                let (test, then) = arms.remove(0);
-                node(move |machine| if test(machine)? { then(machine) } else { Ok(()) })
-            }
             (1, Some(otherwise)) => {
                 let (test, then) = arms.remove(0);
                 node(move |machine| if test(machine)? { then(machine) } else { otherwise(machine) })

@@ -11,6 +11,7 @@ mod functions;
 mod operators;
 mod parts;
 mod places;
+mod sums;
 mod variables;
 
 use std::rc::Rc;
@@ -25,7 +26,20 @@ use crate::syntax::ast::{Expr, ExprKind, Literal};
 use crate::value::Value;
 use variables::{Frame, Location};
 
-pub type Node<T> = Box<dyn Fn(&mut Machine) -> Flow<T>>;
+type Closure<T> = dyn Fn(&mut Machine) -> Flow<T>;
+
+/// Called like its closure. A bare `Box` is called through a shim that only the release profile inlines.
+pub struct Node<T>(Box<Closure<T>>);
+
+impl<T> std::ops::Deref for Node<T> {
+    type Target = Closure<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Closure<T> {
+        &*self.0
+    }
+}
+
 pub type Eval = Node<Value>;
 type Test = Node<bool>;
 type Exec = Node<()>;
@@ -100,7 +114,7 @@ macro_rules! for_shape {
 use for_shape;
 
 fn node<T>(run: impl Fn(&mut Machine) -> Flow<T> + 'static) -> Node<T> {
-    Box::new(run)
+    Node(Box::new(run))
 }
 
 impl Operand {
@@ -163,7 +177,7 @@ impl<'a> Compiler<'a> {
             ExprKind::Call(..) | ExprKind::Method(..) => self.call(expr),
             ExprKind::Mutate(mutation, place, arguments) => self.mutation(*mutation, place, arguments, span),
             ExprKind::Part(target, step) => self.part(target, step, span),
-            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise.as_ref()),
+            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise.as_ref(), false),
             ExprKind::Function(function) => self.lambda(function),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::sums::for_subscript;
 use super::variables::{Holder, for_location};
 use super::{Compiler, Eval, Fetch, Operand, Test, for_shape, node};
 use crate::interp::machine::{Flow, Machine, Unwind};
@@ -50,6 +51,20 @@ fn arithmetic_node(operator: impl Fn() -> Operator + 'static, left: impl Fetch, 
             return Ok(Value::Int(result));
         }
         apply_slowly(machine, operator(), a, b, span)
+    })
+}
+
+/// Divides by a constant with a multiplication (Granlund and Montgomery, 1994), which is exact below 2^63.
+fn division_node(operator: Operator, left: impl Fetch, divisor: i64, span: Span) -> Eval {
+    let shift = divisor.ilog2();
+    let reciprocal = (1u128 << (64 + shift)).div_ceil(divisor as u128) as u64;
+    node(move |machine| match left.fetch(machine)? {
+        small @ Value::Int(n @ 0..) => {
+            std::mem::forget(small);
+            let quotient = ((n as u128 * u128::from(reciprocal)) >> 64) as i64 >> shift;
+            Ok(Value::Int(if operator == Operator::Remainder { n - quotient * divisor } else { quotient }))
+        }
+        other => apply_slowly(machine, operator, other, Value::Int(divisor), span),
     })
 }
 
@@ -143,6 +158,11 @@ impl Compiler<'_> {
         use Operator::{Add, And, FloorDivide, Multiply, Remainder, Subtract};
         let (left, right) = match (self.operand(left), self.operand(right)) {
             (Operand::Integer(n), other) if operator == Multiply => (other, Operand::Integer(n)),
+            (left, Operand::Integer(divisor @ 3..))
+                if matches!(operator, FloorDivide | Remainder) && divisor.count_ones() > 1 =>
+            {
+                return for_left_shape!(left => division_node(operator, left, divisor, span));
+            }
             sides => sides,
         };
         for_variant!(operator in Add, Subtract, Multiply, FloorDivide, Remainder, And =>
@@ -182,8 +202,8 @@ impl Compiler<'_> {
                     && self.is_plain_index(index)
                     && let Some(location) = self.location_of(target) =>
             {
-                let (slowly, index) = (self.indexer(target, index, span), self.operand(index));
-                return for_location!(location => flag_node(location, index, slowly, wanted, span));
+                let (slowly, index) = (self.indexer(target, index, span), self.subscript(index));
+                return for_location!(location => for_subscript!(index => flag_node(location, index, slowly, wanted, span)));
             }
             _ => {
                 let value = self.operand(expr);
@@ -240,7 +260,7 @@ impl Compiler<'_> {
 }
 
 /// `flags[i]` as a condition.
-fn flag_node(list: impl Holder, index: Operand, slowly: super::parts::Indexer, wanted: bool, span: Span) -> Test {
+fn flag_node(list: impl Holder, index: impl Fetch, slowly: super::parts::Indexer, wanted: bool, span: Span) -> Test {
     node(move |machine| {
         let index = index.fetch(machine)?;
         let flag = list.with(machine, |list| match (list, &index) {

@@ -1,5 +1,6 @@
 //! Reading a part of a value: an index, a slice, a cell or a field.
 
+use super::sums::for_subscript;
 use super::variables::{Holder, for_location};
 use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::interp::machine::{Flow, Machine};
@@ -16,17 +17,21 @@ pub type Indexer = Box<dyn Fn(&mut Machine, Value) -> Flow<Value>>;
 fn quick_item(target: &Value, index: &Value) -> Option<Value> {
     match (target, index) {
         (Value::List(list), Value::Int(at)) => list.at(*at).map(Value::copy),
+        _ => looked_up(target, index),
+    }
+}
+
+#[inline(never)]
+fn looked_up(target: &Value, key: &Value) -> Option<Value> {
+    match (target, key) {
+        (Value::Map(map), Value::Int(_) | Value::Str(_)) => map.get(key).map(Value::copy),
+        (Value::Object(object), Value::Int(_) | Value::Str(_)) => object.index(key).ok(),
         _ => None,
     }
 }
 
 #[inline(never)]
 fn item(machine: &mut Machine, target: Value, index: Value, counting: Counting, span: Span) -> Flow<Value> {
-    if let (Value::Map(map), Value::Int(_) | Value::Str(_)) = (&target, &index)
-        && let Some(found) = map.get(&index)
-    {
-        return Ok(found.copy());
-    }
     machine.at(span, |machine| match (&target, &index) {
         (Value::List(_) | Value::Str(_) | Value::Range(_) | Value::Lazy(_), Value::Range(range)) => {
             index::slice_by_range(machine, &target, range)
@@ -43,7 +48,7 @@ fn variable_item_node(target: impl Holder, index: impl Fetch, slowly: Indexer) -
         let index = index.fetch(machine)?;
         match target.with(machine, |target| quick_item(target, &index)) {
             Some(found) => {
-                std::mem::forget(index);
+                index.discard();
                 Ok(found)
             }
             None => slowly(machine, index),
@@ -74,11 +79,8 @@ impl Compiler<'_> {
             && self.is_plain_index(index)
             && let Some(location) = self.location_of(target)
         {
-            let slowly = self.indexer(target, index, span);
-            return match self.operand(index) {
-                Operand::Slot(slot) => for_location!(location => variable_item_node(location, slot, slowly)),
-                index => for_location!(location => variable_item_node(location, index, slowly)),
-            };
+            let (slowly, index) = (self.indexer(target, index, span), self.subscript(index));
+            return for_location!(location => for_subscript!(index => variable_item_node(location, index, slowly)));
         }
         let target = self.operand(target);
         match step {

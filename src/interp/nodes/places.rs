@@ -6,6 +6,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::operators::{for_variant, listed_if_lazy};
+use super::sums::for_subscript;
 use super::variables::{Holder, LocalCell, Location, for_location, not_yet_set};
 use super::{Compiler, Eval, Exec, Fetch, Node, Operand, Slot, for_shape, node};
 use crate::interp::calls::Arguments;
@@ -14,7 +15,7 @@ use crate::interp::symbols::Binding;
 use crate::report::{Error, Result, Span, counted};
 use crate::syntax::ast::{self, Expr, ExprKind, Mutation, Name, Operator, Pattern, Step};
 use crate::value::index::{self, Counting, Key};
-use crate::value::{Value, arithmetic, data, expected, mutate};
+use crate::value::{List, Map, Value, arithmetic, data, expected, mutate};
 
 /// A variable, or a part of one, that is to be changed.
 pub struct Place {
@@ -84,7 +85,10 @@ impl Place {
             let joined = arithmetic::apply(operator, &listed_if_lazy(machine, old)?, &value)?;
             data::to_data(machine, joined)
         })?;
-        self.change(machine, keys, |part, _| Ok(part.set(new)))
+        self.change(machine, keys, |part, _| {
+            part.set(new);
+            Ok(())
+        })
     }
 }
 
@@ -150,8 +154,17 @@ fn store_node(variable: impl Holder, value: impl Fetch) -> Exec {
     })
 }
 
-/// `xs[i] = value`, quick for a list that is not shared.
-fn store_item_node(variable: impl Holder, index: Operand, value: Operand, place: Place) -> Exec {
+/// `xs[i] = value`, quick for a list or map.
+fn store_item_node(variable: impl Holder, index: impl Fetch, value: Operand, place: Place) -> Exec {
+    /// A long list takes the slow way, where its copy is held to the limits.
+    #[inline(never)]
+    fn item_of_copy(list: &mut Rc<List>, at: i64) -> Option<&mut Value> {
+        if list.len() <= List::SMALL { Rc::make_mut(list).at_mut(at) } else { None }
+    }
+    #[inline(never)]
+    fn entry_of<'a>(map: &'a mut Rc<Map>, key: &Value) -> Option<&'a mut Value> {
+        Rc::get_mut(map)?.get_mut(key)
+    }
     #[inline(never)]
     fn slowly(machine: &mut Machine, place: &Place, index: Value, value: Value) -> Flow<()> {
         let index = machine.at(place.span, |machine| data::to_data(machine, index))?;
@@ -162,10 +175,11 @@ fn store_item_node(variable: impl Holder, index: Operand, value: Operand, place:
         let index = index.fetch(machine)?;
         let left_over = variable.with_mut(machine, |container| {
             let item = match (container, &index) {
-                (Value::List(list), Value::Int(at)) => Rc::get_mut(list).and_then(|list| list.at_mut(*at)),
-                (Value::Map(map), Value::Int(_) | Value::Str(_)) => {
-                    Rc::get_mut(map).and_then(|map| map.get_mut(&index))
-                }
+                (Value::List(list), Value::Int(at)) => match Rc::get_mut(list) {
+                    Some(_) => Rc::get_mut(list).and_then(|list| list.at_mut(*at)),
+                    None => item_of_copy(list, *at),
+                },
+                (Value::Map(map), Value::Int(_) | Value::Str(_)) => entry_of(map, &index),
                 _ => None,
             };
             let Some(item) = item else { return Some(value) };
@@ -174,7 +188,10 @@ fn store_item_node(variable: impl Holder, index: Operand, value: Operand, place:
         });
         match left_over {
             Some(value) => slowly(machine, &place, index, value),
-            None => Ok(index.discard()),
+            None => {
+                index.discard();
+                Ok(())
+            }
         }
     })
 }
@@ -191,7 +208,11 @@ fn update_node(
             (Value::Int(a), Value::Int(b)) => arithmetic::quick(operator(), *a, *b).map(|result| *a = result).is_some(),
             _ => false,
         });
-        if is_done { Ok(std::mem::forget(value)) } else { place.update(machine, &[], operator(), value) }
+        if !is_done {
+            return place.update(machine, &[], operator(), value);
+        }
+        std::mem::forget(value);
+        Ok(())
     })
 }
 
@@ -222,9 +243,9 @@ impl Compiler<'_> {
             && let [Step::Index(index)] = &place.steps[..]
             && self.is_plain_index(index)
         {
-            let (value, index, place) = (self.operand(value), self.operand(index), self.place(place, &[]));
+            let (value, index, place) = (self.operand(value), self.subscript(index), self.place(place, &[]));
             let variable = place.variable;
-            return for_location!(variable => store_item_node(variable, index, value, place));
+            return for_location!(variable => for_subscript!(index => store_item_node(variable, index, value, place)));
         }
         match (self.target(pattern), &value.kind) {
             (Target::Slot(slot), _) => {

@@ -5,7 +5,7 @@ use crate::interp::library::Entry;
 use crate::interp::symbols::{Binding, Home, Role, VariableId};
 use crate::report::{Error, Origin, Span, did_you_mean};
 use crate::syntax::ast::Name;
-use crate::syntax::foreign_name;
+use crate::syntax::{foreign_call, foreign_name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -179,8 +179,8 @@ impl Resolver<'_> {
             _ if before.ends_with('{') && after.starts_with([':', ',']) && foreign_name(text).is_none() => {
                 Some(format!("keys and members are expressions; a string needs its quotes: `\"{text}\"`"))
             }
-            _ => foreign_name(text)
-                .map(str::to_owned)
+            _ => foreign_call(before, text, after)
+                .or_else(|| foreign_name(text).map(str::to_owned))
                 .or_else(|| did_you_mean(text, own.chain(self.library.names().map(|name| name as &str))))
                 .or_else(|| {
                     let mut inner = self.resolution.bindings.values().filter_map(|binding| match binding {

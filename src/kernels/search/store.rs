@@ -83,10 +83,6 @@ impl Successors {
         (0..self.records.ends.len()).map(|choice| self.state(choice))
     }
 
-    pub fn key(&self, choice: usize) -> &[u8] {
-        self.records.get(choice).0
-    }
-
     fn clear(&mut self) {
         self.records.bytes.clear();
         self.records.ends.clear();

@@ -16,6 +16,9 @@ use crate::value::{Cx, Kind, Object, Value, data};
 struct Trial {
     values: Vec<u32>,
     reads: Vec<usize>,
+    /// For each key, the last trial that read it.
+    last_read: Vec<u64>,
+    number: u64,
     /// Why the rule's own result is not to be believed.
     halt: Option<Halt>,
 }
@@ -57,7 +60,8 @@ impl Object for StandIn {
             trial.halt.get_or_insert(Halt::Waits(Verdict::Needs(key)));
             return Err(Error::new(String::new()));
         }
-        if trial.halt.is_none() && !trial.reads.contains(&key) {
+        if trial.halt.is_none() && trial.last_read[key] != trial.number {
+            trial.last_read[key] = trial.number;
             trial.reads.push(key);
         }
         Ok(self.values[value as usize].copy())
@@ -86,6 +90,8 @@ impl Judge for ScriptJudge<'_> {
         let (rule, mut trial) = (&self.puzzle.rules[rule], self.trial.borrow_mut());
         values.clone_into(&mut trial.values);
         trial.reads.clear();
+        trial.last_read.resize(values.len(), 0);
+        trial.number += 1;
         drop(trial);
         let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.stand_in));
         let mut trial = self.trial.borrow_mut();

@@ -1,0 +1,81 @@
+//! The limits of `docs/limits.md`, each from both sides, and jobs that must stay linear.
+
+use crate::support::eval;
+
+/// The code for a size works at the limit, and is refused with these words just past it.
+#[track_caller]
+fn holds(limit: usize, words: &str, code: impl Fn(usize) -> String) {
+    let within = eval(&code(limit));
+    assert_eq!(within.status, 0, "{}", within.err);
+    eval(&code(limit + 1)).reports(words);
+}
+
+#[test]
+fn nesting() {
+    holds(200, "200", |n| format!("{}1{}", "[".repeat(n), "]".repeat(n)));
+    holds(100_000, "100,000", |n| format!("fn f(n) {{ if n == 1 {{ 0 }} else {{ 1 + f(n - 1) }} }}\nf({n})"));
+    holds(127, "127", |n| format!("from_json(\"[\" * {n} + \"]\" * {n})"));
+    holds(2000, "2,000", |n| vec!["1"; n].join(" + "));
+}
+
+#[test]
+fn numbers() {
+    holds(1 << 28, "bits", |n| format!("1 << ({n} - 1) > 0"));
+    holds(1_000_000, "1,000,000", |n| format!("0b{} > 0", "1".repeat(n - 2)));
+    holds(1000, "1,000", |n| format!("len(\"{{0.5:.{n}f}}\")"));
+    holds(10_000_000, "10,000,000", |n| format!("len(\"{{1:>{n}}}\")"));
+}
+
+#[test]
+fn literals() {
+    holds(10_000_000, "10,000,000", |n| format!("order((1 {n}))"));
+    holds(100_000_000, "100,000,000", |n| format!("board(1, {n}).width"));
+    holds(50_000, "50,000", |n| format!("len(to_graph6(graph(1..{n}, [])))"));
+    eval("complete_graph(44_722)").reports("1,000,000,000");
+}
+
+#[test]
+fn pictures() {
+    holds(2000, "2,000", |n| format!("len(draw(graph(1..{n}, [])))"));
+}
+
+#[test]
+fn what_would_never_fit_is_refused_at_once() {
+    for code in ["2^2^2^2^2^2", "factorial(10^10)", "1 << 10^18"] {
+        eval(code).reports("bits");
+    }
+    for code in ["[0] * 10^12", "\"ab\" * 10^12", "list(1..10^12)"] {
+        eval(code).reports("memory");
+    }
+}
+
+#[test]
+fn data_nested_100_000_deep_is_compared_printed_and_dropped() {
+    for wrapped in ["[x]", "{1: x}", "board([[x]])", "path([x])"] {
+        let code = format!(
+            "fn nest() {{ let x = 0; for _ in 1..100_000 {{ x = {wrapped} }}; x }}
+            let [a, b] = [nest(), nest()]
+            [a == b, len({{a, b}}), len(repr(a)) > 100_000]"
+        );
+        assert_eq!(eval(&code).printed(), "[true, 1, true]", "{wrapped}");
+    }
+    let closures = "let f = () => 0; for _ in 1..100_000 { let g = f; f = () => g() }; f = 0; f";
+    assert_eq!(eval(closures).printed(), "0");
+}
+
+/// Were any of these quadratic, it would meet the time limit.
+#[test]
+fn large_collections_change_in_place() {
+    let code = "let [xs, m, s, n] = [[], {}, set(), 1_000_000]
+        for i in 1..n { xs.push(i); m[i] = i; s.add(i) }
+        for i in 1..n { xs[i] += m[i]; m[i] = xs[i]; xs += [0] }
+        for i in 1..n { m[i] -= xs.pop_front(); s.remove(i) }
+        [len(xs), sum(values(m)), len(s)]";
+    assert_eq!(eval(code).printed(), "[1000000, 0, 0]");
+}
+
+#[test]
+fn a_script_of_100_000_lines_runs() {
+    let lines = (1..=50_000).map(|n| format!("fn f{n}(x) {{ x + {n} }}\nlet v{n} = f{n}(v{})\n", n - 1));
+    assert_eq!(eval(&format!("let v0 = 0\n{}v50000", lines.collect::<String>())).printed(), "1250025000");
+}

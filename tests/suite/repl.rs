@@ -1,0 +1,153 @@
+//! The REPL and `recre learn`, through a pseudo-terminal.
+
+use std::process::Command;
+
+use rexpect::session::{Options, PtySession, spawn_with_options};
+
+use crate::support::{RECRE, Scratch};
+
+/// With this the line editor tells the terminal that it is ready for an entry.
+const READY: &str = "\x1b[?2004h";
+const UP: &str = "\x1b[A";
+
+struct Terminal(PtySession);
+
+impl Terminal {
+    fn start(home: &Scratch, arguments: &[&str]) -> Self {
+        let mut command = Command::new(RECRE);
+        command.args(arguments).current_dir(home.path());
+        command.env("XDG_DATA_HOME", home.path()).env("TERM", "xterm").env("NO_COLOR", "1");
+        Self(spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap())
+    }
+
+    fn repl(home: &Scratch) -> Self {
+        let mut terminal = Self::start(home, &[]);
+        terminal.until(READY);
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.0.send(keys).and_then(|_| self.0.flush()).unwrap();
+    }
+
+    #[track_caller]
+    fn until(&mut self, words: &str) -> String {
+        self.0.exp_string(words).unwrap()
+    }
+
+    /// Presses the keys and Enter, and gives what is shown before the next prompt.
+    #[track_caller]
+    fn enter(&mut self, keys: &str) -> String {
+        self.press(&format!("{keys}\r"));
+        self.until("\x1b[?2004l");
+        self.until(READY).replace('\r', "").trim().to_owned()
+    }
+}
+
+#[test]
+fn unfinished_entries_go_on_and_a_paste_runs_whole() {
+    let mut repl = Terminal::repl(&Scratch::with(&[]));
+    repl.enter("fn double(n) {\r  2 *\r  n\r}");
+    assert_eq!(repl.enter("double(21)"), "42");
+    assert_eq!(repl.enter("ans + 1"), "43");
+    assert_eq!(repl.enter("board {\r1 2\r3 .\r}"), "board {\n  1 2\n  3 .\n}");
+    assert_eq!(repl.enter("\x1b[200~let a = 1\n\nif a > 1 { a = 5 }\nelse {\n\ta = 7\n}\na\x1b[201~"), "7");
+}
+
+#[test]
+fn ctrl_c_in_a_kernel_and_errors_keep_every_variable() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    repl.enter("let kept = 5");
+    repl.press("count(queens(24))\r");
+    repl.until("searching for");
+    repl.press("\x03");
+    assert!(repl.until(READY).contains("interrupted"));
+    assert!(repl.enter("kept / 0").contains("division by zero"));
+    assert_eq!(repl.enter("kept + count(queens(6))"), "9");
+}
+
+#[test]
+fn ctrl_c_ends_a_script_with_status_130() {
+    let mut terminal = Terminal::start(&Scratch::with(&[]), &["-e", "print(\"begun\"); while true { }"]);
+    terminal.until("begun");
+    terminal.press("\x03");
+    terminal.until("interrupted");
+    assert!(matches!(terminal.0.process().wait().unwrap(), rexpect::process::WaitStatus::Exited(_, 130)));
+}
+
+#[test]
+fn history_survives_a_crash_and_two_repls_at_once() {
+    let home = Scratch::with(&[]);
+    let (mut first, mut second) = (Terminal::repl(&home), Terminal::repl(&home));
+    first.enter("[1,\r2]");
+    second.enter("\"two\"");
+    first.enter("3");
+    first.0.process_mut().kill(rexpect::process::Signal::SIGKILL).unwrap();
+    drop(second);
+    for (steps, shown) in [(3, "[1, 2]"), (3, "\"two\""), (3, "3")] {
+        // The entry that is fetched joins the history; the one of two lines takes a step more to pass.
+        let recalled = Terminal::repl(&home).enter(&"\x10".repeat(steps));
+        assert_eq!(recalled, shown);
+    }
+}
+
+/// Every later release must open this history whole.
+#[test]
+fn history_in_format_1_opens() {
+    let home = Scratch::with(&[("recre/history", "#V2\n[1,\\n2]\n")]);
+    assert_eq!(Terminal::repl(&home).enter(UP), "[1, 2]");
+}
+
+#[test]
+fn tab_completes_names_arguments_and_fields() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    assert_eq!(repl.enter("to_ba\t(2, 3, bal\ttrue)"), "\"1T\"");
+    repl.enter("let chequers = board(3, 4)");
+    assert_eq!(repl.enter("cheq\t.wid\t"), "4");
+}
+
+#[test]
+fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
+    let home = Scratch::with(&[("old.rec", "let old = 1")]);
+    let mut repl = Terminal::repl(&home);
+    for entry in ["fn f(n) { n }", "fn f(n) { 2 * n }", "nonsense", "f(4)", "ans + 1", ":save new.rec"] {
+        repl.enter(entry);
+    }
+    assert_eq!(home.run(&["new.rec"]).printed(), "8\n9");
+    repl.enter(":save old.rec");
+    assert_eq!(repl.enter("n"), "Nothing was written.");
+    repl.enter(":reset");
+    repl.enter(":load old.rec");
+    assert_eq!(repl.enter(":vars"), "old  1");
+    assert!(repl.enter(":time old").starts_with("1\ntook "));
+    assert!(repl.enter(":help sliding").contains("taquin"));
+    assert!(repl.enter("1..10^6 by 1; list(1..1000)").contains("1,000"));
+}
+
+#[test]
+fn a_person_plays_with_undo_and_hints() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    assert!(repl.enter(":play taquin(board { 1 2 / . 3 })").contains("Moves:"));
+    assert!(repl.enter("2").starts_with("That is not a move"));
+    for typed in ["1", "undo", "1", "1"] {
+        repl.enter(typed);
+    }
+    assert_eq!(repl.enter("hint"), "Try 3");
+    assert!(repl.enter("3").ends_with("Solved in 3 moves.\nThe best is 1."));
+}
+
+#[test]
+fn learn_marks_the_file_again_when_it_is_saved() {
+    let home = Scratch::with(&[]);
+    let mut terminal = Terminal::start(&home, &["learn"]);
+    terminal.until("to do");
+    home.write("rec-course/01_numbers.rec", "let grains = 64");
+    terminal.until("FAILED");
+    home.write("rec-course/01_numbers.rec", "let grains = 2^63");
+    terminal.until("Press Enter for the next lesson.");
+    terminal.press("\r");
+    terminal.until("Lesson 2 of");
+}

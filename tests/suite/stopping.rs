@@ -1,0 +1,65 @@
+//! `--timeout` and `--max-memory` stop whatever is running. Each job here would otherwise outlast the tests.
+
+use rayon::prelude::*;
+
+use crate::support::run;
+
+const ENDLESS: [&str; 24] = [
+    "while true { attempt(() => 1) }",
+    "sum(n for n in 1..10^15)",
+    "first(n for n in 1..inf if n < 0)",
+    "factor(2^1277 - 1)",
+    "is_prime(2^859_433 - 1)",
+    "len(str(3^160_000_000))",
+    "pow_mod(3, 10^100_000, 10^100_000 + 1)",
+    "let x = [0]; let y = [0]; for _ in 1..99 { x = [x, x]; y = [y, y] }; x == y",
+    "let x = [0]; for _ in 1..99 { x = [x, x] }; len(sorted([[x, 2], [x, 1]]) + list({x}))",
+    "count(permutations(1..20), p => false)",
+    "count(cycles(complete_graph(30)), c => false)",
+    "count(queens(30))",
+    "count(place(queen | knight, board(24), 20))",
+    "count(tiling(board(30, 18), polyominoes(6), reuse: true))",
+    "count(magic_square(7))",
+    "count(latin_square(12))",
+    "count(tour(board(9, 10), closed: true))",
+    "count(trail(complete_graph(25), closed: true))",
+    "count(simple_paths(grid_graph([30, 30]), [1, 1], [30, 30]))",
+    "count(solitaire(diamond_board, hole: [3, 5]))",
+    "solve(taquin(board([[if r * c == 36 { none } else { 6 * c + r - 6 } for c in 1..6] for r in 1..6]), goal: \
+     board([[if r * c == 36 { none } else { (6 * c + r + 10) % 35 + 1 } for c in 1..6] for r in 1..6])))",
+    "solve(puzzle(start: 0, moves: n => [n + 1], goal: -1))",
+    "count(assign({k: 1..40 for k in 1..40}, distinct: true, rules: [v => sum(values(v)) == 0]))",
+    "outcome(game(start: [0, 0], moves: ([a, b]) => [[a + 1, b], [a, b + 1]]))",
+];
+
+#[test]
+fn the_time_limit_stops_every_long_job() {
+    let is_missed = |code: &&&str| {
+        let run = run(&["--timeout", "0.2", "-e", code]);
+        !(run.status == 1 && run.err.contains("time limit") && run.out.is_empty())
+    };
+    assert_eq!(ENDLESS.par_iter().filter(is_missed).collect::<Vec<_>>(), Vec::<&&str>::new());
+}
+
+#[test]
+fn the_memory_limit_stops_whatever_grows() {
+    for code in [
+        "let xs = []; while true { xs.push([len(xs)]) }",
+        "let m = {}; while true { m[len(m)] = 1 }",
+        "let s = \"ab\"; while true { s += s }",
+        "let x = [0]; for _ in 1..99 { x = [x, x] }; len(str(x))",
+        "list(permutations(1..15))",
+        "explore(taquin(board { 1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 . }))",
+        "count(tour(board(8), closed: true))",
+    ] {
+        run(&["--max-memory", "40M", "--timeout", "120", "-e", code]).reports("more memory than the limit");
+    }
+}
+
+#[test]
+fn an_endless_space_says_how_many_states_it_saw() {
+    let run =
+        run(&["--max-memory", "40M", "-e", "attempt(() => solve(puzzle(start: 0, moves: n => [n + 1], goal: -1)))"]);
+    run.reports("more memory");
+    run.reports(" states");
+}
