@@ -101,9 +101,10 @@ builtins!(
     /// [1, 2.5, none]
     fn from_json(cx: Cx, text: Rc<Text>) -> Result<Value> {
         cx.budget().reserve(text.len().saturating_mul(32))?;
-        from_json(
-            serde_json::from_str(&text)
-                .map_err(|error| Error::new(format!("this is not JSON: {error}")).in_argument("text"))?,
-        )
+        let refusal = |error: serde_json::Error| match error.to_string() {
+            cause if cause.starts_with("recursion limit") => Error::new(format!("JSON nests at most {DEEPEST} deep")),
+            cause => Error::new(format!("this is not JSON: {cause}")),
+        };
+        from_json(serde_json::from_str(&text).map_err(|error| refusal(error).in_argument("text"))?)
     }
 );

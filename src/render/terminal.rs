@@ -5,13 +5,15 @@ use unicode_width::UnicodeWidthStr;
 use super::pieces::{self, Style};
 use super::{grid, shortened, text};
 use crate::report::{Look, Result, counted, grouped};
-use crate::value::{Board, Cx, Path, Stage, Value, data, index};
+use crate::value::{Board, Cx, Path, Stage, Value, data, index, number};
 
 const ROOM: usize = 2000;
 const LINE: usize = 100;
 const MOST_LINES: usize = 60;
 const MOST_ITEMS: usize = 100;
 const ENDLESS_ITEMS: usize = 10;
+/// About as many digits as there is room for.
+const LONG_BITS: u64 = 6500;
 const WIDEST_BOARD: usize = 50;
 
 pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
@@ -37,6 +39,11 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
             let (text, is_cut) = list_text(list, false);
             return Ok(if is_cut { format!("{text}  # {}", counted(list.len(), "item")) } else { text });
         }
+        Value::Big(n) if (LONG_BITS..number::SLOW_BITS).contains(&n.bits()) => {
+            let whole = n.to_string();
+            let digits = counted(whole.trim_start_matches('-').len(), "digit");
+            return Ok(format!("{}...{}  # {digits}", &whole[..LINE / 3], &whole[whole.len() - LINE / 3..]));
+        }
         Value::Set(set) => counted(set.len(), "member"),
         Value::Map(map) => counted(map.len(), "key"),
         Value::Str(text) => counted(text.characters(), "character"),
@@ -58,8 +65,9 @@ fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
         room = room.saturating_sub(text.len() + 2);
         texts.push(text);
     }
-    let is_cut = texts.len() < items.len() || texts.iter().any(|text| text.len() > ROOM);
     let is_tall = ROOM - room > LINE && texts.len() > 1 && texts.iter().all(|text| text.len() > LINE / 5);
+    texts.truncate(if is_tall { MOST_LINES / 3 } else { MOST_ITEMS });
+    let is_cut = texts.len() < items.len() || texts.iter().any(|text| text.len() > ROOM);
     texts.extend((has_more || texts.len() < items.len()).then(|| "...".to_owned()));
     (if is_tall { format!("[\n  {},\n]", texts.join(",\n  ")) } else { format!("[{}]", texts.join(", ")) }, is_cut)
 }

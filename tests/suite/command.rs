@@ -86,10 +86,10 @@ fn safe_has_no_way_round_it() {
         "reduce([\"new.txt\", \"text\"], write)",
         "solve(puzzle(start: \"kept.rec\", moves: read, goal: 1))",
     ] {
-        folder.run(&["--safe", "-e", code]).reports("--safe");
+        folder.run(&["--safe", "-e", code]).reports("may not touch files");
     }
     folder.write("sheet.rec", "exercise \"a\" { check read(\"kept.rec\") != \"\" }");
-    folder.run(&["test", "--safe", "sheet.rec"]).reports("--safe");
+    folder.run(&["test", "--safe", "sheet.rec"]).reports("may not touch files");
     assert_eq!(folder.read("kept.rec"), "let kept = 1");
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
@@ -110,7 +110,7 @@ fn labels_stay_text_in_pictures_and_dot() {
     let graph = r#"graph { "<b>&\"" -- B }"#;
     let svg = eval(&format!("print(draw({graph}), draw(board([[\"<b>\"]])))"));
     assert!(svg.printed().contains("&lt;b&gt;&amp;") && !svg.out.contains("<b>"), "{}", svg.out);
-    assert!(eval(&format!("print(to_dot({graph}))")).printed().contains(r#""<b>&\"""#));
+    assert!(eval(&format!("print(to_dot({graph}))")).printed().contains(r#""<b>&amp;\"""#));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn feedback_on_a_hidden_check_gives_its_message_and_never_its_values() {
     let run = folder.run(&["grade", "sheet.rec", "class", "--json", "--feedback", "letters"]);
     let marks: serde_json::Value = serde_json::from_str(run.printed()).unwrap();
     assert_eq!((marks[0]["total"].as_u64(), marks[1]["total"].as_u64()), (Some(0), Some(3)));
-    assert_eq!(marks[0]["exercises"][1]["feedback"].as_str().unwrap().trim(), "× count again");
+    assert_eq!(marks[0]["exercises"][1]["feedback"].as_str().unwrap().trim(), "× a hidden check failed: count again");
     let letter = folder.read("letters/ann.txt");
     assert!(letter.contains("gray(5) == 7") && letter.contains("count again") && !letter.contains("queens(6)"));
     assert!(folder.read("letters/bo.txt").contains("3 out of 3"));

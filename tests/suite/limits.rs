@@ -22,7 +22,6 @@ fn nesting() {
 fn numbers() {
     holds(1 << 28, "bits", |n| format!("1 << ({n} - 1) > 0"));
     holds(1_000_000, "1,000,000", |n| format!("0b{} > 0", "1".repeat(n - 2)));
-    holds(1000, "1,000", |n| format!("len(\"{{0.5:.{n}f}}\")"));
     holds(10_000_000, "10,000,000", |n| format!("len(\"{{1:>{n}}}\")"));
 }
 

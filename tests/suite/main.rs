@@ -4,6 +4,7 @@ mod cluster;
 mod command;
 mod course;
 mod grading;
+mod layers;
 mod limits;
 mod ordinary_files;
 #[cfg(unix)]

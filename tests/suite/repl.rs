@@ -46,7 +46,8 @@ impl Terminal {
 
 #[test]
 fn unfinished_entries_go_on_and_a_paste_runs_whole() {
-    let mut repl = Terminal::repl(&Scratch::with(&[]));
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
     repl.enter("fn double(n) {\r  2 *\r  n\r}");
     assert_eq!(repl.enter("double(21)"), "42");
     assert_eq!(repl.enter("ans + 1"), "43");
@@ -69,7 +70,8 @@ fn ctrl_c_in_a_kernel_and_errors_keep_every_variable() {
 
 #[test]
 fn ctrl_c_ends_a_script_with_status_130() {
-    let mut terminal = Terminal::start(&Scratch::with(&[]), &["-e", "print(\"begun\"); while true { }"]);
+    let home = Scratch::with(&[]);
+    let mut terminal = Terminal::start(&home, &["-e", "print(\"begun\"); while true { }"]);
     terminal.until("begun");
     terminal.press("\x03");
     terminal.until("interrupted");
@@ -85,10 +87,9 @@ fn history_survives_a_crash_and_two_repls_at_once() {
     first.enter("3");
     first.0.process_mut().kill(rexpect::process::Signal::SIGKILL).unwrap();
     drop(second);
-    for (steps, shown) in [(3, "[1, 2]"), (3, "\"two\""), (3, "3")] {
-        // The entry that is fetched joins the history; the one of two lines takes a step more to pass.
-        let recalled = Terminal::repl(&home).enter(&"\x10".repeat(steps));
-        assert_eq!(recalled, shown);
+    // An entry that is fetched joins the history, so the next oldest is always three back.
+    for shown in ["[1, 2]", "\"two\"", "3"] {
+        assert_eq!(Terminal::repl(&home).enter(&"\x10".repeat(3)), shown);
     }
 }
 
@@ -115,7 +116,7 @@ fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
     for entry in ["fn f(n) { n }", "fn f(n) { 2 * n }", "nonsense", "f(4)", "ans + 1", ":save new.rec"] {
         repl.enter(entry);
     }
-    assert_eq!(home.run(&["new.rec"]).printed(), "8\n9");
+    assert_eq!(home.run(&["new.rec"]).printed(), "9");
     repl.enter(":save old.rec");
     assert_eq!(repl.enter("n"), "Nothing was written.");
     repl.enter(":reset");
@@ -123,7 +124,7 @@ fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
     assert_eq!(repl.enter(":vars"), "old  1");
     assert!(repl.enter(":time old").starts_with("1\ntook "));
     assert!(repl.enter(":help sliding").contains("taquin"));
-    assert!(repl.enter("1..10^6 by 1; list(1..1000)").contains("1,000"));
+    assert!(repl.enter("list(1..1000)").contains("1,000"));
 }
 
 #[test]

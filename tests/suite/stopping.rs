@@ -47,12 +47,12 @@ fn the_memory_limit_stops_whatever_grows() {
         "let xs = []; while true { xs.push([len(xs)]) }",
         "let m = {}; while true { m[len(m)] = 1 }",
         "let s = \"ab\"; while true { s += s }",
-        "let x = [0]; for _ in 1..99 { x = [x, x] }; len(str(x))",
+        "let x = [\"a\" * 10^6]; for _ in 1..12 { x = [x, x] }; len(str(x))",
         "list(permutations(1..15))",
         "explore(taquin(board { 1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 . }))",
         "count(tour(board(8), closed: true))",
     ] {
-        run(&["--max-memory", "40M", "--timeout", "120", "-e", code]).reports("more memory than the limit");
+        run(&["--max-memory", "40M", "--timeout", "20", "-e", code]).reports("more memory than the limit");
     }
 }
 

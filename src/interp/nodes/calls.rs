@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::sums::for_subscript;
+use super::plain::{Peek, for_plain};
 use super::variables::Location;
 use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::interp::calls::{Arguments, places_for_builtin};
@@ -147,10 +147,15 @@ impl Compiler<'_> {
             && (names.is_empty() && arity == arguments.len())
             && matches!(self.locate(id), Location::Global(_) | Location::Sibling(_))
         {
-            if let [only] = arguments {
-                let only = self.subscript(&only.value);
-                return for_subscript!(only => node(move |machine| {
-                    let (base, argument) = (machine.top, only.fetch(machine)?);
+            if let [only] = arguments
+                && let Some(plain) = self.plain(&only.value)
+            {
+                let general = self.value(&only.value);
+                return for_plain!(plain => node(move |machine| {
+                    let (base, argument) = match plain.peek(machine) {
+                        Some(n) => (machine.top, Value::Int(n)),
+                        None => (machine.top, general(machine)?),
+                    };
                     machine.push(argument);
                     machine.call_code(code, base, span)
                 }));

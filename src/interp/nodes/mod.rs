@@ -11,7 +11,8 @@ mod functions;
 mod operators;
 mod parts;
 mod places;
-mod sums;
+mod plain;
+mod shortcuts;
 mod variables;
 
 use std::rc::Rc;
@@ -169,14 +170,20 @@ impl<'a> Compiler<'a> {
             ExprKind::Graph { directed, walks } => self.graph(*directed, walks),
             ExprKind::Range(range) => self.range(range, span),
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
+            ExprKind::Binary(operator, left, right) => {
+                let general = self.binary(*operator, left, right, span);
+                self.quick_value(expr, general)
+            }
             ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Compare(..) => {
                 let test = self.test(expr);
                 node(move |machine| test(machine).map(Value::from))
             }
             ExprKind::Call(..) | ExprKind::Method(..) => self.call(expr),
             ExprKind::Mutate(mutation, place, arguments) => self.mutation(*mutation, place, arguments, span),
-            ExprKind::Part(target, step) => self.part(target, step, span),
+            ExprKind::Part(target, step) => {
+                let general = self.part(target, step, span);
+                self.quick_value(expr, general)
+            }
             ExprKind::If(arms, otherwise) => self.choice(arms, otherwise.as_ref(), false),
             ExprKind::Function(function) => self.lambda(function),
         })

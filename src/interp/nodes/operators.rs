@@ -2,12 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::sums::for_subscript;
-use super::variables::{Holder, for_location};
 use super::{Compiler, Eval, Fetch, Operand, Test, for_shape, node};
 use crate::interp::machine::{Flow, Machine, Unwind};
 use crate::report::{Result, Span};
-use crate::syntax::ast::{Expr, ExprKind, Operator, Relation, Step};
+use crate::syntax::ast::{Expr, ExprKind, Operator, Relation};
 use crate::value::{Cx, Range, Value, arithmetic, data, expected, number};
 
 /// Compiles `$body` once for each listed variant, with `$known` as a closure that gives it as a constant.
@@ -82,7 +80,7 @@ pub fn listed_if_lazy(cx: Cx, value: Value) -> Result<Value> {
 }
 
 #[inline(always)]
-fn accepts(relation: Relation, order: Ordering) -> bool {
+pub fn accepts(relation: Relation, order: Ordering) -> bool {
     match relation {
         Relation::Equal | Relation::In => order.is_eq(),
         Relation::NotEqual | Relation::NotIn => order.is_ne(),
@@ -186,7 +184,7 @@ impl Compiler<'_> {
     /// A test of whether the condition comes out as `wanted`, which lets a `not` cost nothing.
     fn test_for(&mut self, expr: &Expr, wanted: bool) -> Test {
         let span = expr.span;
-        let test = match &expr.kind {
+        let general = match &expr.kind {
             ExprKind::Not(inner) => return self.test_for(inner, !wanted),
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let (left, right) = (self.test_for(left, wanted), self.test_for(right, wanted));
@@ -196,24 +194,19 @@ impl Compiler<'_> {
                     node(move |machine| if left(machine)? { Ok(true) } else { right(machine) })
                 };
             }
-            ExprKind::Compare(first, rest) => self.comparison(first, rest, span),
-            ExprKind::Part(target, step)
-                if let Step::Index(index) = &**step
-                    && self.is_plain_index(index)
-                    && let Some(location) = self.location_of(target) =>
-            {
-                let (slowly, index) = (self.indexer(target, index, span), self.subscript(index));
-                return for_location!(location => for_subscript!(index => flag_node(location, index, slowly, wanted, span)));
+            ExprKind::Compare(first, rest) => {
+                let test = self.comparison(first, rest, span);
+                if wanted { test } else { node(move |machine| Ok(!test(machine)?)) }
             }
             _ => {
                 let value = self.operand(expr);
-                return node(move |machine| {
+                node(move |machine| {
                     let value = value.fetch(machine)?;
                     Ok(truth(machine, value, span)? == wanted)
-                });
+                })
             }
         };
-        if wanted { test } else { node(move |machine| Ok(!test(machine)?)) }
+        self.quick_test(expr, wanted, general)
     }
 
     fn comparison(&mut self, first: &Expr, rest: &[(Relation, Expr)], span: Span) -> Test {
@@ -257,25 +250,4 @@ impl Compiler<'_> {
             }
         }
     }
-}
-
-/// `flags[i]` as a condition.
-fn flag_node(list: impl Holder, index: impl Fetch, slowly: super::parts::Indexer, wanted: bool, span: Span) -> Test {
-    node(move |machine| {
-        let index = index.fetch(machine)?;
-        let flag = list.with(machine, |list| match (list, &index) {
-            (Value::List(list), Value::Int(at)) => match list.at(*at) {
-                Some(Value::True) => Some(true),
-                Some(Value::False) => Some(false),
-                _ => None,
-            },
-            _ => None,
-        });
-        if let Some(flag) = flag {
-            std::mem::forget(index);
-            return Ok(flag == wanted);
-        }
-        let value = slowly(machine, index)?;
-        Ok(truth(machine, value, span)? == wanted)
-    })
 }

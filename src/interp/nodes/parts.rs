@@ -1,6 +1,5 @@
 //! Reading a part of a value: an index, a slice, a cell or a field.
 
-use super::sums::for_subscript;
 use super::variables::{Holder, for_location};
 use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::interp::machine::{Flow, Machine};
@@ -10,7 +9,7 @@ use crate::value::index::{self, Counting, Key};
 use crate::value::{Value, data};
 
 /// Indexes a variable with an index that has been evaluated.
-pub type Indexer = Box<dyn Fn(&mut Machine, Value) -> Flow<Value>>;
+type Indexer = Box<dyn Fn(&mut Machine, Value) -> Flow<Value>>;
 
 /// The common cases, which cannot fail.
 #[inline(always)]
@@ -43,7 +42,7 @@ fn item(machine: &mut Machine, target: Value, index: Value, counting: Counting, 
     })
 }
 
-fn variable_item_node(target: impl Holder, index: impl Fetch, slowly: Indexer) -> Eval {
+fn variable_item_node(target: impl Holder, index: Operand, slowly: Indexer) -> Eval {
     node(move |machine| {
         let index = index.fetch(machine)?;
         match target.with(machine, |target| quick_item(target, &index)) {
@@ -66,7 +65,7 @@ impl Compiler<'_> {
         !matches!(index.kind, ExprKind::Range(_)) && self.counting(index) == Counting::FromStart
     }
 
-    pub(super) fn indexer(&mut self, variable: &Expr, index: &Expr, span: Span) -> Indexer {
+    fn indexer(&mut self, variable: &Expr, index: &Expr, span: Span) -> Indexer {
         let (target, counting) = (self.operand(variable), self.counting(index));
         Box::new(move |machine, index| {
             let target = target.fetch(machine)?;
@@ -79,8 +78,8 @@ impl Compiler<'_> {
             && self.is_plain_index(index)
             && let Some(location) = self.location_of(target)
         {
-            let (slowly, index) = (self.indexer(target, index, span), self.subscript(index));
-            return for_location!(location => for_subscript!(index => variable_item_node(location, index, slowly)));
+            let (slowly, index) = (self.indexer(target, index, span), self.operand(index));
+            return for_location!(location => variable_item_node(location, index, slowly));
         }
         let target = self.operand(target);
         match step {

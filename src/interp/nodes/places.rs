@@ -6,7 +6,6 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::operators::{for_variant, listed_if_lazy};
-use super::sums::for_subscript;
 use super::variables::{Holder, LocalCell, Location, for_location, not_yet_set};
 use super::{Compiler, Eval, Exec, Fetch, Node, Operand, Slot, for_shape, node};
 use crate::interp::calls::Arguments;
@@ -155,7 +154,7 @@ fn store_node(variable: impl Holder, value: impl Fetch) -> Exec {
 }
 
 /// `xs[i] = value`, quick for a list or map.
-fn store_item_node(variable: impl Holder, index: impl Fetch, value: Operand, place: Place) -> Exec {
+fn store_item_node(variable: impl Holder, index: Operand, value: Operand, place: Place) -> Exec {
     /// A long list takes the slow way, where its copy is held to the limits.
     #[inline(never)]
     fn item_of_copy(list: &mut Rc<List>, at: i64) -> Option<&mut Value> {
@@ -243,9 +242,10 @@ impl Compiler<'_> {
             && let [Step::Index(index)] = &place.steps[..]
             && self.is_plain_index(index)
         {
-            let (value, index, place) = (self.operand(value), self.subscript(index), self.place(place, &[]));
-            let variable = place.variable;
-            return for_location!(variable => for_subscript!(index => store_item_node(variable, index, value, place)));
+            let (stored, key, place) = (self.operand(value), self.operand(index), self.place(place, &[]));
+            let (list, variable) = (place.variable, place.variable);
+            let general = for_location!(variable => store_item_node(variable, key, stored, place));
+            return self.quick_store(list, index, value, general);
         }
         match (self.target(pattern), &value.kind) {
             (Target::Slot(slot), _) => {

@@ -17,7 +17,8 @@ pub fn listed(path: &Path) -> Canvas {
     for (row, line) in lines.iter().enumerate() {
         let corner = Point(0.0, row as f64 * ROW);
         canvas.add(slab(corner, Point(width, ROW), if row % 2 == 0 { "#f6efe0" } else { "#fcfaf5" }));
-        let words = label(&line.replace(' ', "\u{a0}"), corner + Point(12.0, ROW / 2.0), SIZE);
+        let indent = (line.len() - line.trim_start_matches(' ').len()) as f64 * LETTER;
+        let words = label(&line.trim_start().replace(' ', "\u{a0}"), corner + Point(12.0 + indent, ROW / 2.0), SIZE);
         canvas.add(words.set("text-anchor", "start").set("font-family", "ui-monospace, 'DejaVu Sans Mono', monospace"));
     }
     canvas.cover(Point::default(), 0.0);
