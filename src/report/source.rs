@@ -81,7 +81,7 @@ impl Source {
 
 /// Text as an editor shows it: no byte order mark, and plain newlines.
 pub fn clean_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[derive(Clone, Debug, Default)]

@@ -88,7 +88,7 @@ impl Scene<'_> {
             '≥' => Some(("`≥` is written `>=`", ">=")),
             '≠' => Some(("`≠` is written `!=`", "!=")),
             '…' => Some(("a range is written with two dots", "..")),
-            '\r' => Some(("this line ends with a lone carriage return", " ")),
+            '\u{1b}' => Some(("this is the start of a terminal's colour code", "")),
             '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {
                 Some(("there is an invisible character here", ""))
             }

@@ -21,11 +21,12 @@ print(taille(été), repr(poem), graph {
 }.edges())
 "#;
 
-fn saved_in_other_ways(text: &str) -> [String; 7] {
+fn saved_in_other_ways(text: &str) -> [String; 8] {
     [
         format!("\u{feff}{text}"),
         text.replace('\n', "\r\n"),
         format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")),
+        text.replace('\n', "\r"),
         text.trim_end().to_owned(),
         format!("\n\n{text}\n\n"),
         text.replace(" = ", "\t=\t").replace("o . o", "o\t.\to").replace("  len", "\tlen"),
@@ -51,7 +52,7 @@ fn a_submission_scores_the_same_however_it_was_saved() {
     let folder = Scratch::with(&[("sheet.rec", &saved_in_other_ways(work)[2])]);
     (1..).zip(saved_in_other_ways(work)).for_each(|(n, text)| folder.write(&format!("class/Zoé {n}.rec"), text));
     let marks = folder.run(&["grade", "sheet.rec", "class", "--csv"]);
-    assert_eq!(marks.printed().lines().filter(|row| row.ends_with(".rec,1,1")).count(), 7, "{marks:?}");
+    assert_eq!(marks.printed().lines().filter(|row| row.ends_with(".rec,1,1")).count(), 8, "{marks:?}");
 }
 
 #[test]
@@ -71,6 +72,7 @@ fn data_is_read_the_same_however_it_was_saved() {
 fn what_is_pasted_from_a_pdf_gets_its_cause_named() {
     eval("let n =\u{a0}1").reports("non-breaking");
     eval("print(\u{201c}hello\u{201d})").reports("curly quote");
+    eval("\u{1b}[34mprint\u{1b}[0m(1)").reports("colour code");
     eval("print(3 \u{2212} 1)").reports("minus");
     eval("print(3 \u{2013} 1)").reports("minus");
     eval("board { 1\u{a0}2 / 3 4 }").reports("non-breaking");
