@@ -127,7 +127,10 @@ impl Puzzle for Trail {
         };
         let key = |a: u32, b: u32| if graph.directed || a <= b { (a, b) } else { (b, a) };
         let mut unused = FxHashMap::<_, usize>::default();
-        graph.edges.iter().inspect(|_| guard::spend(1)).for_each(|&[a, b]| *unused.entry(key(a, b)).or_default() += 1);
+        for &[a, b] in &graph.edges {
+            guard::spend(1);
+            *unused.entry(key(a, b)).or_default() += 1;
+        }
         for (number, pair) in (1usize..).zip(vertices.windows(2)) {
             cx.budget().check()?;
             let problem = match unused.get_mut(&key(pair[0], pair[1])) {

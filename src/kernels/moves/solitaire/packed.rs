@@ -27,9 +27,7 @@ impl<const N: usize> BitXor for Pegs<N> {
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
         let mut words = self.0;
-        for word in 0..N {
-            words[word] ^= other.0[word];
-        }
+        words.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
         Self(words)
     }
 }

@@ -167,7 +167,8 @@ fn the_quick_method_solves_shapes_without_a_square() {
     // Two rings of every proportion, side by side.
     for (height, left, right) in (3..7).flat_map(|height| (0..16).map(move |k| (height, 2 + k / 4, 2 + k % 4))) {
         let width = left + right + 1;
-        let is_wall = |row: usize, column: usize| row % (height - 1) > 0 && ![0, left, width - 1].contains(&column);
+        let is_wall =
+            |row: usize, column: usize| ![0, height - 1].contains(&row) && ![0, left, width - 1].contains(&column);
         let present = (0..height * width).map(|cell| !is_wall(cell / width, cell % width)).collect();
         assert_quickly_solved(Site::new(Shape { height, width, present }), 999, &mut random);
     }

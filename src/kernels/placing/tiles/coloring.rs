@@ -108,7 +108,7 @@ impl Layouts {
                 }
                 let Some((least, most, step)) = totals(&self.kinds, &covers, self.cells.len()) else { return Ok(None) };
                 let total: usize = (0..census.len()).filter(|&at| paint[at]).map(|at| census[at]).sum();
-                if !(least..=most).contains(&total) || (total - least) % step.max(1) != 0 {
+                if !(least..=most).contains(&total) || !(total - least).is_multiple_of(step.max(1)) {
                     let painted = self.shape.cells().filter(|&cell| paint[within(cell)]).collect();
                     return Ok(Some(Imbalance { pattern, period, painted, covers, least, most, step }));
                 }
