@@ -81,6 +81,11 @@ pub trait Puzzle: std::any::Any {
         Ok(None)
     }
 
+    /// One share of the number of classes, or `None` if it cannot be divided; then the first share is all of it.
+    fn count_classes_share(&self, _cx: Cx, _up_to: UpTo, _share: Share) -> Result<Option<BigUint>> {
+        Ok(None)
+    }
+
     /// Refuses an `up_to:` that means nothing for this puzzle.
     fn check_up_to(&self, _up_to: UpTo) -> Result<()> {
         fail!("`up_to:` does not apply to this puzzle")

@@ -57,9 +57,12 @@ impl Solutions {
         if self.puzzle.is_blocked(cx)? {
             return Ok(BigUint::ZERO);
         }
-        if is_plain
-            && share != Share::WHOLE
-            && let Some(count) = puzzle.count_share(cx, share)?
+        if share != Share::WHOLE
+            && let Some(count) = if is_plain {
+                puzzle.count_share(cx, share)?
+            } else {
+                puzzle.count_classes_share(cx, self.up_to, share)?
+            }
         {
             return Ok(count);
         }

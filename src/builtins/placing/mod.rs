@@ -6,7 +6,7 @@ mod squares;
 
 use std::rc::Rc;
 
-use crate::report::Result;
+use crate::report::{Result, fail};
 use crate::value::{Board, Builtin, Cx, FromValue, Value, expected};
 
 pub static GROUPS: &[&[Builtin]] = &[pieces::BUILTINS, squares::BUILTINS, covers::BUILTINS];
@@ -14,12 +14,25 @@ pub static GROUPS: &[&[Builtin]] = &[pieces::BUILTINS, squares::BUILTINS, covers
 /// A board, or the side of an empty square one.
 struct BoardOrSide(Rc<Board>);
 
+/// Boards are copied and scanned whole, which must not keep Ctrl-C waiting.
+const MOST_CELLS: usize = 4_000_000;
+
+fn make_room(cx: Cx, height: usize, width: usize) -> Result<()> {
+    // The board, the puzzle's copy of it, and a solution.
+    const COPIES: usize = 3;
+    if height.saturating_mul(width) > MOST_CELLS {
+        fail!("the board of this puzzle has at most 4,000,000 cells, and this is {height} by {width}");
+    }
+    Ok(cx.budget().reserve_items::<Value>(COPIES * height * width)?)
+}
+
 impl FromValue for BoardOrSide {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         match value {
-            Value::Board(board) => Ok(Self(board)),
+            Value::Board(board) => make_room(cx, board.height(), board.width()).map(|()| Self(board)),
             Value::Int(_) | Value::Big(_) => {
                 let side = usize::from_value(cx, value)?;
+                make_room(cx, side, side)?;
                 Ok(Self(Board::empty(side, side)?.into()))
             }
             Value::Str(_) | Value::List(_) => {

@@ -50,12 +50,20 @@ pub struct Walker<T> {
     has_arrived: bool,
     visited: u64,
     shuffler: Option<Random>,
+    /// The choices to try first on the way down, the next last.
+    guide: Vec<u32>,
 }
 
 impl<T: Tree> Walker<T> {
     pub fn new(tree: T) -> Self {
         let (path, untried, starts) = Default::default();
-        Self { tree, path, untried, starts, has_arrived: true, visited: 0, shuffler: None }
+        Self { tree, path, untried, starts, has_arrived: true, visited: 0, shuffler: None, guide: Vec::new() }
+    }
+
+    /// A walk that goes first to this solution, where others are likely to lie near.
+    pub fn starting_with(tree: T, mut solution: Vec<u32>) -> Self {
+        solution.reverse();
+        Self { guide: solution, ..Self::new(tree) }
     }
 
     /// The choices that make the next solution.
@@ -90,6 +98,9 @@ impl<T: Tree> Walker<T> {
                 match &mut self.shuffler {
                     Some(random) => random.shuffle(&mut self.untried[start..]),
                     None => self.untried[start..].reverse(),
+                }
+                if let Some(first) = self.guide.pop() {
+                    self.untried[start..].sort_by_key(|&choice| choice == first);
                 }
             }
             let Some(&start) = self.starts.last() else { return Ok(Outcome::Exhausted) };

@@ -188,12 +188,16 @@ impl Puzzle for MagicSquare {
         Ok(Some(self.magic.count(share, cx.budget())?.into()))
     }
 
+    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
+        self.count_classes_share(cx, up_to, Share::WHOLE)
+    }
+
     /// A motion that moves a cell keeps no square of different numbers.
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+    fn count_classes_share(&self, cx: Cx, _: UpTo, share: Share) -> Result<Option<BigUint>> {
         if self.magic.has_repeats() {
             return Ok(None);
         }
-        let all = BigUint::from(self.magic.count(Share::WHOLE, cx.budget())?);
+        let all = BigUint::from(self.magic.count_by_classes(share, cx.budget())?);
         boards::classes(&boards::motions(&self.board), |motion| Ok(motion.map_or(all.clone(), |_| BigUint::ZERO)))
             .map(Some)
     }

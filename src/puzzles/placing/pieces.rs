@@ -134,6 +134,52 @@ impl Placement {
         Ok(None)
     }
 
+    /// A symmetry moves pieces round in twos or fours, bar those on the cells that it leaves in place.
+    fn left_over(&self) -> Option<Proof> {
+        let wanted = self.wanted?;
+        self.symmetric.iter().zip(&self.problem.symmetries).find_map(|(&symmetry, map)| {
+            let period = if symmetry == Symmetry::QuarterTurn { 4 } else { 2 };
+            let fixed = self.board.shape().cells().filter(|&cell| map[cell] == cell).count();
+            let text = format!(
+                "Under {}, the {}s fall into sets of {period}, and {wanted} of them leave {} over. \
+                 Those need cells that stay in place, and the board has {}.",
+                motion_name(symmetry),
+                self.noun,
+                wanted % period,
+                if fixed == 0 { "none" } else { "only one" },
+            );
+            (wanted % period > fixed).then(|| Proof::new(Reason::Parity, text))
+        })
+    }
+
+    /// Pólya's theorem (1918): n queens fit on a torus of side n only if n is prime to 6.
+    fn torus_remainders(&self) -> Option<Proof> {
+        let (side, piece) = (self.board.height(), &self.problem.piece);
+        let is_full_torus = self.problem.wraps && side > 0 && self.board.width() == side && self.wanted == Some(side);
+        if !is_full_torus || *piece != Piece::queen() {
+            return None;
+        }
+        let (sum, squares) = (side * (side - 1) / 2, (0..side).map(|rest| rest * rest).sum::<usize>());
+        let argument = if side % 2 == 0 {
+            format!(
+                "Those remainders add up to {sum}. Adding r + c over the queens gives that sum both once and twice, so {sum}"
+            )
+        } else if side % 3 == 0 {
+            format!(
+                "The squares of those remainders add up to {squares}. Adding (r + c)^2 + (r - c)^2 = 2r^2 + 2c^2 over the \
+                 queens gives that sum both twice and four times, so {}",
+                2 * squares
+            )
+        } else {
+            return None;
+        };
+        let text = format!(
+            "Each row r, each column c and each diagonal has one queen, so each of r, c, r + c and r - c leaves every \
+             remainder by {side} once. {argument} would be a multiple of {side}, and it is not."
+        );
+        Some(Proof::new(Reason::Parity, text))
+    }
+
     /// The rotations and reflections that turn every solution into a solution.
     fn motions(&self) -> &[Motion] {
         self.motions.get_or_init(|| {
@@ -176,7 +222,11 @@ impl Puzzle for Placement {
                 format!("The board already holds {}, and only {wanted} may stand on it.", counted(given, self.noun));
             Proof::new(Reason::Clash, text)
         });
-        Ok(self.attack(cx, &self.board, Reason::Clash)?.or(crowded))
+        Ok(self
+            .attack(cx, &self.board, Reason::Clash)?
+            .or(crowded)
+            .or_else(|| self.left_over())
+            .or_else(|| self.torus_remainders()))
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
@@ -221,12 +271,20 @@ impl Puzzle for Placement {
         Ok(Some(self.problem.count(pieces, share, cx.budget())?))
     }
 
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
+    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
+        self.count_classes_share(cx, up_to, Share::WHOLE)
+    }
+
+    fn count_classes_share(&self, cx: Cx, _: UpTo, share: Share) -> Result<Option<BigUint>> {
         let Some(pieces) = self.pieces(cx)? else { return Ok(Some(BigUint::ZERO)) };
-        let kept_by = |motion: Option<&Motion>| {
-            let mut problem = self.problem.clone();
-            problem.symmetries.extend(motion.map(|(_, map)| map.clone()));
-            Ok(problem.count(pieces, Share::WHOLE, cx.budget())?)
+        let kept_by = |motion: Option<&Motion>| match motion {
+            None => Ok(self.problem.count_by_classes(pieces, share, cx.budget())?),
+            Some(_) if share.index > 0 => Ok(BigUint::ZERO),
+            Some((_, map)) => {
+                let mut problem = self.problem.clone();
+                problem.symmetries.push(map.clone());
+                Ok(problem.count(pieces, Share::WHOLE, cx.budget())?)
+            }
         };
         boards::classes(self.motions(), kept_by).map(Some)
     }

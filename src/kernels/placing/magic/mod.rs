@@ -69,6 +69,10 @@ impl Magic {
         self.given.iter().all(Option::is_none)
     }
 
+    fn is_free(&self) -> bool {
+        self.is_blank() && !self.has_repeats()
+    }
+
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
         const PATIENCE: u64 = 300_000;
         let is_progression = self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
@@ -88,20 +92,33 @@ impl Magic {
         Ok(outcome.found().map(|choices| search.rules.square(&choices)))
     }
 
+    /// From order 6, a walk in plain order would spend an age among beginnings that lead nowhere.
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
         let search = Search::new(self, budget)?;
-        Ok(Squares(search.rules.clone(), Walker::new(search)))
+        let (rules, first) = (search.rules.clone(), if self.side > 5 { self.find(budget)? } else { None });
+        let guide = first.map(|square| rules.choices(&square)).unwrap_or_default();
+        Ok(Squares(rules, Walker::starting_with(search, guide)))
+    }
+
+    /// A share of the count that, unless it is the first, is made of whole classes under the board's symmetries.
+    pub fn count_by_classes(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
+        // From order 4, each find of the count by series stands for a multiple of eight squares.
+        let is_by_series = self.is_free() && !self.is_pandiagonal && series::ORDERS.contains(&self.side);
+        match share.index {
+            _ if is_by_series && self.side > 3 => series::count(self, share, budget),
+            0 => self.count(Share::WHOLE, budget),
+            _ => Ok(0),
+        }
     }
 
     pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
-        let is_free = self.is_blank() && !self.has_repeats();
-        if is_free && self.is_pandiagonal && self.side > 0 {
+        if self.is_free() && self.is_pandiagonal && self.side > 0 {
             // Rows and columns may be moved round, so the least number stands in each cell equally often.
             let mut pinned = self.clone();
             pinned.given[0] = Some(self.numbers[0]);
             return Ok(pinned.count(share, budget)? * self.given.len() as u128);
         }
-        if is_free && series::ORDERS.contains(&self.side) {
+        if self.is_free() && series::ORDERS.contains(&self.side) {
             return series::count(self, share, budget);
         }
         tree::count(&Search::new(self, budget)?, share, budget)

@@ -60,9 +60,14 @@ pub fn turns(magic: &Magic, budget: &Budget) -> Stoppable<Vec<Turn>> {
         budget.check()?;
         eliminate(&mut equations, &is_open);
         let open = || (0..size).filter(|&cell| is_open[cell]);
+        // A combination of lines may have fewer open cells than any line, as it does in a pandiagonal square.
+        let length = |equation: &Equation| open().filter(|&cell| equation[cell] != 0).count();
+        let lengths: Vec<_> = equations.iter().map(length).collect();
         let urgency = |&cell: &usize| {
             let left = lines_of[cell].iter().map(|&line| open_in[line]);
-            (left.clone().min(), std::cmp::Reverse(left.map(|left| side + 1 - left).sum::<usize>()))
+            let combined =
+                equations.iter().zip(&lengths).filter(|(equation, _)| equation[cell] != 0).map(|(_, &length)| length);
+            (left.clone().chain(combined).min(), std::cmp::Reverse(left.map(|left| side + 1 - left).sum::<usize>()))
         };
         let given = open().find(|&cell| magic.given[cell].is_some()).map(|cell| (cell, None));
         let computed = || {

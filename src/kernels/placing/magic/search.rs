@@ -25,6 +25,12 @@ impl Rules {
         self.turns.iter().zip(choices).for_each(|(turn, &choice)| square[turn.cell] = self.numbers[choice as usize]);
         square
     }
+
+    /// The inverse of `square`.
+    pub fn choices(&self, square: &[i64]) -> Vec<u32> {
+        let choice = |turn: &Turn| self.numbers.partition_point(|&number| number < square[turn.cell]) as u32;
+        self.turns.iter().map(choice).collect()
+    }
 }
 
 #[derive(Clone)]

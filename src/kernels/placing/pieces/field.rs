@@ -1,10 +1,9 @@
 //! A placing problem as the engines see it: which cells are free, which attack each other, and which go together.
 
 use super::Problem;
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::math::budget::{Budget, Stoppable};
 use crate::math::grid::Step;
 
-const MOST_CELLS: usize = 4_000_000;
 const MOST_LISTED_ATTACKS: usize = 1 << 22;
 
 pub struct Field {
@@ -73,9 +72,6 @@ impl Field {
     /// `None` if the given pieces, with their images, already break a rule.
     pub fn new(problem: &Problem, budget: &Budget) -> Stoppable<Option<Self>> {
         let (shape, size) = (&problem.shape, problem.shape.present.len());
-        if size > MOST_CELLS {
-            return Err(Stop::TooLarge("a search for placements takes at most 4,000,000 cells"));
-        }
         budget.reserve(64 * size)?;
         let mut field = Self {
             height: shape.height,

@@ -26,7 +26,12 @@ pub fn fewest(field: &Field, piece: &Piece, budget: &Budget) -> Stoppable<Groups
     {
         return pairs(field, &is_dark, budget);
     }
-    let mut best = greedily(field, budget)?;
+    // A rider's greedy groups take time cubic in the side, and on a large board seldom beat its lines.
+    const MOST_FOR_GREEDY_RIDERS: usize = 10_000;
+    let mut best = match directions.first() {
+        Some(&step) if field.free_cells().count() > MOST_FOR_GREEDY_RIDERS => field.lines(step, budget)?,
+        _ => greedily(field, budget)?,
+    };
     for step in directions {
         best = std::cmp::min_by_key(best, field.lines(step, budget)?, Vec::len);
     }

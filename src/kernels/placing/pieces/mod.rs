@@ -77,11 +77,14 @@ impl Problem {
         PATIENCE + 4 * self.shape.present.len() as u64
     }
 
+    fn is_bare_queens(&self) -> bool {
+        self.piece == Piece::queen() && self.given.is_empty() && self.symmetries.is_empty() && self.shape.is_rectangle()
+    }
+
     /// A queen on each row or on each column, if the board is plain enough to construct that.
     fn staircase(&self) -> Option<Vec<usize>> {
         let Shape { height, width, .. } = self.shape;
-        let is_plain = self.given.is_empty() && self.symmetries.is_empty() && self.shape.is_rectangle();
-        if self.piece != Piece::queen() || !is_plain || (self.wraps && height != width) {
+        if !self.is_bare_queens() || (self.wraps && height != width) {
             return None;
         }
         let columns = queens::staircase(height.min(width), self.wraps)?;
@@ -155,6 +158,15 @@ impl Problem {
             (ground, walker)
         };
         Ok(Placements(self.ground_for(pieces, budget)?.map(start)))
+    }
+
+    /// A share of the count that, unless it is the first, is made of whole classes under the board's symmetries.
+    pub fn count_by_classes(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+        let is_square = self.shape.height == pieces && self.shape.width == pieces;
+        if self.is_bare_queens() && !self.wraps && is_square && (2..=queens::WIDEST).contains(&pieces) {
+            return Ok(queens::count_by_eights(pieces as u32, share, budget)?.into());
+        }
+        if share.index == 0 { self.count(pieces, Share::WHOLE, budget) } else { Ok(BigUint::ZERO) }
     }
 
     /// A count by frontiers or rook polynomials is not divided: it all falls to the first share.

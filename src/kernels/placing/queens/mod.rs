@@ -66,24 +66,39 @@ fn by_edges(side: u32) -> Vec<Part> {
     parts
 }
 
-fn count_parts(mut all: Vec<Part>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
-    while all.len() < parts::wanted(share) && all.iter().any(|part| part.rows.len() > 4) {
-        let mut finer = Vec::new();
-        for Part { weight, rows } in all {
-            budget.check()?;
-            let Some(&Row { number, free }) = rows.first() else {
-                finer.push(Part { weight, rows });
-                continue;
-            };
-            finer.extend(bits(free.into()).map(|column| Part { weight, rows: after(&rows, (number, column as u32)) }));
-        }
-        all = finer;
+impl Part {
+    /// The ways to fill the first row, or the part itself if it has none left.
+    fn finer(&self) -> impl Iterator<Item = Self> {
+        let Row { number, free } = self.rows.first().copied().unwrap_or(Row { number: 0, free: 1 });
+        bits(free.into())
+            .map(move |column| Self { weight: self.weight, rows: after(&self.rows, (number, column as u32)) })
     }
+}
+
+/// The parts of one share, after cutting until there are enough to deal. Those of other shares are not kept.
+fn dealt(mut all: Vec<Part>, share: Share, budget: &Budget) -> Stoppable<Vec<Part>> {
+    let ours = |parts: &mut dyn Iterator<Item = Part>| {
+        let keep = |(at, part)| budget.check().map(|()| parts::is_dealt(at, share).then_some(part)).transpose();
+        parts.enumerate().filter_map(keep).collect()
+    };
+    while all.len() < parts::wanted(share) && all.iter().any(|part| part.rows.len() > 4) {
+        budget.check()?;
+        let branches = |part: &Part| part.rows.first().map_or(1, |row| row.free.count_ones() as usize);
+        if all.iter().map(branches).sum::<usize>() >= parts::wanted(share) {
+            return ours(&mut all.iter().flat_map(Part::finer));
+        }
+        all = all.iter().flat_map(Part::finer).collect();
+    }
+    ours(&mut all.into_iter())
+}
+
+fn count_parts(all: Vec<Part>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
+    let all = dealt(all, share, budget)?;
     let depth = all.iter().map(|part| part.rows.len()).max().unwrap_or(0);
     let count = |stacks: &mut Vec<Stack>, part: &Part| {
         Ok(u128::from(engine.count(&part.rows, stacks, budget)?) * u128::from(part.weight))
     };
-    parts::total(&all, share, budget, || vec![Stack::EMPTY; depth], count)
+    parts::total(&all, Share::WHOLE, budget, || vec![Stack::EMPTY; depth], count)
 }
 
 fn count_with(rows: Vec<Row>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
@@ -95,7 +110,14 @@ fn count_with(rows: Vec<Row>, engine: Engine, share: Share, budget: &Budget) -> 
 
 /// One share of the ways to put a queen on each of these rows.
 pub fn count(rows: Vec<Row>, share: Share, budget: &Budget) -> Stoppable<u128> {
-    count_with(rows, Engine::available().next().unwrap_or(Engine::PORTABLE), share, budget)
+    count_with(rows, Engine::fastest(), share, budget)
+}
+
+/// Like `count`, on a whole square of side 2 or more, but every share after the first is made of whole classes of eight.
+pub fn count_by_eights(side: u32, share: Share, budget: &Budget) -> Stoppable<u128> {
+    let (plain, symmetric) = by_edges(side).into_iter().partition(|part| part.weight == 8);
+    let rest = if share.index == 0 { count_parts(symmetric, Engine::fastest(), Share::WHOLE, budget)? } else { 0 };
+    Ok(rest + count_parts(plain, Engine::fastest(), share, budget)?)
 }
 
 /// The column of each row's queen on a square of side 4 or more: two staircases of knight's moves, mended as Hoffman,

@@ -30,7 +30,7 @@ impl Stack {
 pub struct Engine(unsafe fn(&[Row], &mut [Stack], &Budget) -> Stoppable<u64>);
 
 impl Engine {
-    pub const PORTABLE: Self = Self(sweep::<u32>);
+    const PORTABLE: Self = Self(sweep::<u32>);
 
     /// Those that this processor can run, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -45,6 +45,10 @@ impl Engine {
         #[cfg(not(target_arch = "x86_64"))]
         let vectors: [(bool, Self); 0] = [];
         vectors.into_iter().filter_map(|(is_present, engine)| is_present.then_some(engine)).chain([Self::PORTABLE])
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
     /// There is a stack for each row.
