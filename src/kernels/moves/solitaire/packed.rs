@@ -25,10 +25,11 @@ impl<const N: usize> BitXor for Pegs<N> {
     type Output = Self;
 
     #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        let mut words = self.0;
-        words.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
-        Self(words)
+    fn bitxor(mut self, other: Self) -> Self {
+        for word in 0..N {
+            self.0[word] ^= other.0[word];
+        }
+        self
     }
 }
 

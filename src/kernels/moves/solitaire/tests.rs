@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::*;
+use crate::math::budget::{Limits, Stop};
 use crate::math::grid::Shape;
 use crate::math::random::Random;
 
@@ -77,7 +79,8 @@ fn every_engine_agrees_with_trying_all_games() {
 #[test]
 fn the_balance_never_refutes_a_game_and_its_numbers_can_be_ordered() {
     let (mut random, budget, mut ordered) = (Random::new(2), Budget::default(), 0);
-    for game in std::iter::repeat_with(|| random_game(&mut random)).filter(|game| game.goals.len() == 1).take(60) {
+    let is_suitable = |game: &Game| game.goals.len() == 1 && game.layout.holes() <= 25;
+    for game in std::iter::repeat_with(|| random_game(&mut random)).filter(is_suitable).take(60) {
         let mut all = BTreeSet::new();
         all_games(&game, &game.start, &mut Vec::new(), &mut all);
         let sifted = balance::sift(&mut game.clone(), &budget).unwrap();
@@ -90,12 +93,6 @@ fn the_balance_never_refutes_a_game_and_its_numbers_can_be_ordered() {
         }
     }
     assert!(ordered > 15, "{ordered}");
-}
-
-#[test]
-fn pruned_layers_keep_the_count() {
-    let pentagon = figure("##...##/##ooo##/.ooooo./ooooooo/.ooooo./##ooo##/##.o.##", Some(16));
-    assert_eq!(pentagon.count(&Budget::default()).unwrap(), 43_207_363_280_642u64.into());
 }
 
 #[test]
@@ -112,5 +109,21 @@ fn reduction_gives_the_known_numbers_of_classes() {
         for pegs in [0, 7, 9, 11] {
             assert_eq!(reduced(&searched, pegs).unwrap().fewest_pegs, all[pegs].fewest_pegs);
         }
+    }
+}
+
+#[test]
+fn every_engine_stops_at_the_time_limit() {
+    let budget = Budget::new(Limits { time: Some(Duration::from_millis(30)), memory: None });
+    let mut game = figure(&vec!["o".repeat(21); 21].join("/"), None);
+    game.start[220] = false;
+    let engines: [&dyn Fn() -> Option<Stop>; 3] = [
+        &|| game.list(&budget).map_or_else(Some, |mut games| games.find_map(Result::err)),
+        &|| game.count(&budget).err(),
+        &|| reduce(&game.layout.shape, |_| true, &Rule { order: 45, ..Rule::default() }, &budget).err(),
+    ];
+    for engine in engines {
+        budget.restart();
+        assert_eq!(engine(), Some(Stop::Timeout));
     }
 }

@@ -1,11 +1,12 @@
 use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::patterns::Patterns;
 use super::walker::Walker;
 use super::*;
-use crate::math::budget::Budget;
+use crate::math::budget::{Budget, Limits, Stop};
 use crate::math::grid::Shape;
 use crate::math::random::Random;
 
@@ -171,5 +172,23 @@ fn the_quick_method_solves_shapes_without_a_square() {
             |row: usize, column: usize| ![0, height - 1].contains(&row) && ![0, left, width - 1].contains(&column);
         let present = (0..height * width).map(|cell| !is_wall(cell / width, cell % width)).collect();
         assert_quickly_solved(Site::new(Shape { height, width, present }), 999, &mut random);
+    }
+}
+
+#[test]
+fn every_engine_stops_at_the_time_limit() {
+    let budget = Budget::new(Limits { time: Some(Duration::from_millis(30)), memory: None });
+    let half_turned = |side: usize| {
+        let goal: Vec<Label> = (0..side * side).map(|tile| tile as Label).collect();
+        Taquin { site: Site::new(Shape::rectangle(side, side)), start: goal.iter().rev().copied().collect(), goal }
+    };
+    let (small, large) = (half_turned(8), half_turned(200));
+    let engines: [&dyn Fn() -> Option<Stop>; 3] =
+        [&|| small.shortest(&budget).err(), &|| Patterns::build(&small.site, &small.goal, 4, &budget).err(), &|| {
+            large.quick(&budget).err()
+        }];
+    for engine in engines {
+        budget.restart();
+        assert_eq!(engine(), Some(Stop::Timeout));
     }
 }
