@@ -141,6 +141,16 @@ fn a_person_plays_with_undo_and_hints() {
 }
 
 #[test]
+fn routes_are_played_by_chess_names_and_by_edges() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    repl.enter(":play maze(board(3), [3, 1], [1, 2], knight)");
+    assert!(repl.enter("b3").contains("Solved in 1 move."));
+    assert!(repl.enter(":play trail(graph { A -- B })").contains("1 (A to B)   -1 (B to A)"));
+    assert!(repl.enter("-1").contains("Solved in 1 move."));
+}
+
+#[test]
 fn learn_marks_the_file_again_when_it_is_saved() {
     let home = Scratch::with(&[]);
     let mut terminal = Terminal::start(&home, &["learn"]);

@@ -47,7 +47,7 @@ fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
         some_of(odd, |&vertex| format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge")));
     let finding = match odd.len() {
         0 => format!("No vertex is odd, so a trail ends where it starts, and cannot {}.", asked(ground, ends)),
-        2 => format!("Those are {named}, so a trail runs between them, and cannot {}.", asked(ground, ends)),
+        2 => format!("The odd ones are {named}, so a trail runs between them, and cannot {}.", asked(ground, ends)),
         many => format!("Here {} are odd: {named}. A trail has only two ends.", ground.counted(many)),
     };
     format!(

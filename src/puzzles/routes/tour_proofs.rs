@@ -103,10 +103,10 @@ impl Tour {
                 Some(None) => continue,
                 Some(Some(_)) => format!("The number {} is on two cells.", index + 1),
                 None => format!(
-                    "The cell {} holds {}, and not a number from 1 to {}.",
+                    "The cell {} needs a number from 1 to {}, and holds {}.",
                     self.ground.word(place),
-                    brief(content),
-                    places.len()
+                    places.len(),
+                    if content.is_none() { "nothing".to_owned() } else { brief(content) }
                 ),
             };
             return Err(Proof::fault(text));

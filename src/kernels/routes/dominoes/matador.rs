@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Tile;
-use crate::kernels::routes::trails::{Bundle, Welds};
+use crate::kernels::routes::trails::{Bundle, Welds, check_holding};
 use crate::math::budget::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
@@ -65,7 +65,7 @@ impl Matador {
         if let Some(known) = self.known.get(&heap) {
             return Ok(known.clone());
         }
-        budget.check()?;
+        check_holding(budget, || std::mem::take(&mut self.known))?;
         let (Bundle(near, far, _), rest) = (heap.bundles()[0], heap.without(0));
         let mut rings = BigUint::from(rest.bundles().is_empty() && fits(near, far));
         for (index, &Bundle(a, b, runs)) in rest.bundles().iter().enumerate() {

@@ -3,16 +3,15 @@
 //! A layer is dealt into buckets by what the coming step cannot change (Jensen, 2003). So each bucket is merged alone,
 //! in the cache and on any thread, and is freed as it is read: memory holds one layer, and no table of it.
 
-use std::hash::BuildHasher;
 use std::ops::AddAssign;
 use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::plan::{Plan, Step};
 use super::state::{Packed, Rule};
+use super::tally::Tally;
 use crate::math::budget::{Budget, Stoppable, Unit};
 
 const BUCKET_STATES: usize = 2048;
@@ -112,9 +111,12 @@ impl<K: Packed, C: Count> Layer<K, C> {
         let workers = if self.buckets.len() > 1 { rayon::current_num_threads().min(self.buckets.len()) } else { 1 };
         let queue = Mutex::new(self.buckets);
         let work = |_| {
-            let (mut share, mut merged) = (Self::empty(buckets), FxHashMap::default());
+            let (mut share, mut merged) = (Self::empty(buckets), Tally::default());
             let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
             while let Some(bucket) = take() {
+                let expected = 2 * bucket.iter().map(Vec::len).sum::<usize>();
+                budget.reserve_items::<(K, C, [u32; 4])>(expected.saturating_sub(BUCKET_STATES * 64))?;
+                merged.expect(expected);
                 for chunk in bucket {
                     share.merge(chunk, &rule, &mut merged, budget)?;
                 }
@@ -139,21 +141,14 @@ impl<K: Packed, C: Count> Layer<K, C> {
         Self { buckets, states: 0, spare_bits: C::default().spare_bits(), cycles: BigUint::ZERO }
     }
 
-    fn merge(
-        &mut self,
-        chunk: Chunk<K, C>,
-        rule: &Rule<K>,
-        into: &mut FxHashMap<K, C>,
-        budget: &Budget,
-    ) -> Stoppable<()> {
-        let may_grow = into.len() + 8 * chunk.len() > into.capacity();
-        budget.reserve_items::<(K, C)>(if may_grow { 2 * into.capacity() } else { 0 })?;
+    fn merge(&mut self, chunk: Chunk<K, C>, rule: &Rule<K>, into: &mut Tally<K, C>, budget: &Budget) -> Stoppable<()> {
+        budget.check()?;
         for Entry(state, count) in chunk {
             rule.apply(
                 state,
                 #[inline(always)]
                 |next, _| match next {
-                    Some(next) => *into.entry(next).or_default() += &count,
+                    Some(next) => into.add(next, &count),
                     None => self.cycles += count.clone().into(),
                 },
             );
@@ -161,12 +156,12 @@ impl<K: Packed, C: Count> Layer<K, C> {
         Ok(())
     }
 
-    fn deal(&mut self, merged: &mut FxHashMap<K, C>, next: &Rule<K>, budget: &Budget) -> Stoppable<()> {
+    fn deal(&mut self, merged: &mut Tally<K, C>, next: &Rule<K>, budget: &Budget) -> Stoppable<()> {
         self.states += merged.len();
         let mask = self.buckets.len() - 1;
         for (state, count) in merged.drain() {
             self.spare_bits = self.spare_bits.min(count.spare_bits());
-            let bucket = &mut self.buckets[FxBuildHasher.hash_one(next.invariant(state)) as usize & mask];
+            let bucket = &mut self.buckets[(next.invariant(state).scrambled() >> 40) as usize & mask];
             match bucket.last_mut() {
                 Some(chunk) if chunk.len() < CHUNK_STATES => chunk.push(Entry(state, count)),
                 _ => {
@@ -178,5 +173,32 @@ impl<K: Packed, C: Count> Layer<K, C> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::routes::frontier::Cover;
+    use crate::kernels::routes::subsets::{Visit, count_if_cheaper};
+    use crate::kernels::routes::walk::Ends;
+    use crate::math::graph::Graph;
+    use crate::math::random::Random;
+
+    /// Only searches too long for a test choose the wide word, so here it is forced.
+    #[test]
+    fn both_words_count_as_the_subsets_do() {
+        let (budget, mut random, mut total) = (Budget::default(), Random::new(1), BigUint::ZERO);
+        for _ in 0..60 {
+            let order = 3 + random.below(9);
+            let edges = (0..3 * order).map(|_| [0; 2].map(|_| random.below(order) as u32));
+            let graph = Graph::undirected(order, edges.filter(|[a, b]| a != b).collect());
+            let wanted = count_if_cheaper(&graph, Ends::CLOSED, Visit::All, None, &budget).unwrap().unwrap() >> 1u8;
+            let plan = Plan::new(&graph, Cover::All, &budget).unwrap().unwrap();
+            assert_eq!(plan.carry(Layer::<u64, u64>::first(), 0, &budget).unwrap(), wanted, "{graph:?}");
+            assert_eq!(plan.carry(Layer::<u128, u64>::first(), 0, &budget).unwrap(), wanted, "{graph:?}");
+            total += wanted;
+        }
+        assert!(total > BigUint::from(1000u32));
     }
 }

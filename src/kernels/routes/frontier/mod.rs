@@ -9,6 +9,7 @@
 mod layers;
 mod plan;
 mod state;
+mod tally;
 mod witness;
 
 pub use plan::{Cover, Plan};

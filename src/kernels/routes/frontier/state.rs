@@ -33,6 +33,9 @@ pub(super) trait Packed:
 
     fn low_bits(self) -> u32;
 
+    /// A hash whose high bits are the good ones.
+    fn scrambled(self) -> u64;
+
     #[inline(always)]
     fn get(self, slot: u32) -> u32 {
         (self >> (slot * Self::BITS)).low_bits() & ((1 << Self::BITS) - 1)
@@ -65,6 +68,14 @@ macro_rules! packed {
             #[inline(always)]
             fn low_bits(self) -> u32 {
                 self as u32
+            }
+
+            #[inline(always)]
+            fn scrambled(self) -> u64 {
+                const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+                let wide = u128::from(self);
+                let folded = (wide as u64) ^ ((wide >> 64) as u64).wrapping_mul(ODD);
+                (folded ^ folded >> 29).wrapping_mul(ODD)
             }
         }
     };

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 pub use hierholzer::{Alike, Trails, strokes};
 pub use tarry::reduce;
-pub(super) use welds::{Bundle, Welds};
+pub(super) use welds::{Bundle, Welds, check_holding};
 
 use super::walk::Ends;
 use crate::math::budget::{Budget, Stoppable};

@@ -7,11 +7,12 @@
 //! long thin graphs are quick. The last few are renamed as they go, so that alike graphs merge too.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::welds::{Bundle, Welds};
+use super::welds::{Bundle, Welds, check_holding};
 use crate::kernels::routes::sweep::Sweep;
 use crate::math::budget::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
@@ -116,15 +117,16 @@ impl<'a> Reduction<'a> {
     fn admit(&mut self, vertices: std::ops::Range<u32>) -> Stoppable<()> {
         let mut new = Welds::default();
         for vertex in vertices {
-            for other in std::mem::take(&mut self.waiting[vertex as usize]) {
+            for other in take(&mut self.waiting[vertex as usize]) {
                 new.add(vertex, other, 1);
                 self.waiting_degrees[vertex as usize] -= 1;
                 self.waiting_degrees[other as usize] -= 1;
                 self.waiting_edges -= 1;
             }
         }
-        for (mut welds, times) in std::mem::take(&mut self.terms) {
-            self.budget.check()?;
+        let mut terms = take(&mut self.terms).into_iter();
+        while let Some((mut welds, times)) = terms.next() {
+            check_holding(self.budget, || (take(&mut terms), take(&mut self.terms)))?;
             new.bundles().iter().for_each(|&Bundle(a, b, edges)| welds.add(a, b, edges));
             self.terms.insert(welds, times);
         }
@@ -140,8 +142,9 @@ impl<'a> Reduction<'a> {
             }
             *by_degree.entry(welds.degree(vertex)).or_default().entry(welds).or_default() += times;
         };
-        for (welds, times) in std::mem::take(&mut self.terms) {
-            self.budget.check()?;
+        let mut terms = take(&mut self.terms).into_iter();
+        while let Some((welds, times)) = terms.next() {
+            check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
             file(&mut by_degree, welds, times, vertex);
         }
         while let Some((degree, terms)) = by_degree.pop_last() {
@@ -149,8 +152,9 @@ impl<'a> Reduction<'a> {
                 self.terms = terms;
                 break;
             }
-            for (mut rest, times) in terms {
-                self.budget.check()?;
+            let mut terms = terms.into_iter();
+            while let Some((mut rest, times)) = terms.next() {
+                check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
                 let near = rest.bundles()[0].1;
                 rest.take(0);
                 for (index, &Bundle(_, far, ways)) in
