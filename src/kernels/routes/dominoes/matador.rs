@@ -5,10 +5,9 @@
 //! an added tile that fits anything. The listing lays a tile only if the heap that remains makes a ring.
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
 use super::Tile;
-use crate::kernels::routes::trails::{Bundle, Welds, check_holding};
+use crate::kernels::routes::trails::{Bundle, Terms, Welds, check_holding};
 use crate::math::budget::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
@@ -37,12 +36,13 @@ fn without_idle_matadors(heap: Welds) -> Welds {
 
 pub struct Matador {
     pips: Vec<u8>,
-    known: FxHashMap<Welds, BigUint>,
+    known: Terms,
+    heaps: u64,
 }
 
 impl Matador {
     pub fn new(pips: &[u8]) -> Self {
-        Self { pips: pips.iter().map(|&pips| pips.min(8)).collect(), known: FxHashMap::default() }
+        Self { pips: pips.iter().map(|&pips| pips.min(8)).collect(), known: Terms::default(), heaps: 0 }
     }
 
     fn sorts(&self, tile: Tile) -> [u32; 2] {
@@ -75,10 +75,11 @@ impl Matador {
                 rings += self.rings(welded, budget)? * runs;
             }
         }
-        if self.known.len().is_multiple_of(4096) {
-            budget.report(self.known.len() as u64, None, Unit::States);
+        self.heaps += 1;
+        if self.heaps.is_multiple_of(4096) {
+            budget.report(self.heaps, None, Unit::States);
         }
-        self.known.insert(heap, rings.clone());
+        self.known.add(heap, rings.clone());
         Ok(rings)
     }
 }

@@ -3,13 +3,15 @@
 mod best;
 mod hierholzer;
 mod tarry;
+mod terms;
 mod welds;
 
 use num_bigint::BigUint;
 
 pub use hierholzer::{Alike, Trails, strokes};
 pub use tarry::reduce;
-pub(super) use welds::{Bundle, Welds, check_holding};
+pub(super) use terms::{Terms, check_holding};
+pub(super) use welds::{Bundle, Welds};
 
 use super::walk::Ends;
 use crate::math::budget::{Budget, Stoppable};

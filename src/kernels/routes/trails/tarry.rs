@@ -12,7 +12,8 @@ use std::mem::take;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::welds::{Bundle, Welds, check_holding};
+use super::terms::{Terms, check_holding};
+use super::welds::{Bundle, Welds};
 use crate::kernels::routes::sweep::Sweep;
 use crate::math::budget::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
@@ -21,15 +22,13 @@ use crate::math::isomorphism::is_isomorphic;
 /// With this many vertices left, whole graphs are stored and renamed.
 const RENAMED: u32 = 13;
 
-/// Graphs, each with how many times its circuits count.
-type Terms = FxHashMap<Welds, BigUint>;
-
 /// A graph without loops whose vertices are numbered in the order of their removal.
 struct Reduction<'a> {
     /// For each vertex, the higher ends of its edges that no term holds yet; and its degree in all such edges.
     waiting: Vec<Vec<u32>>,
     waiting_degrees: Vec<u32>,
     waiting_edges: usize,
+    /// Graphs, each with how many times its circuits count.
     terms: Terms,
     /// The circuits of graphs that have been reduced to nothing.
     finished: BigUint,
@@ -59,7 +58,7 @@ pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(Big
     let mut reduction = Reduction::new(graph, &order, budget)?;
     reduction.admit(0..graph.order as u32)?;
     reduction.remove(0, None)?;
-    let mut terms: Vec<_> = reduction.terms.into_iter().collect();
+    let mut terms: Vec<_> = reduction.terms.into_entries().collect();
     terms.sort_unstable_by(|a, b| b.cmp(a));
     terms.extend((reduction.finished != BigUint::ZERO).then(|| (Welds::default(), reduction.finished)));
 
@@ -109,7 +108,10 @@ impl<'a> Reduction<'a> {
                 waiting_degrees[b as usize] += 1;
             }
         }
-        let terms = (times != BigUint::ZERO).then(|| (Welds::default(), times)).into_iter().collect();
+        let mut terms = Terms::default();
+        if times != BigUint::ZERO {
+            terms.add(Welds::default(), times);
+        }
         Ok(Self { waiting, waiting_degrees, waiting_edges: edges, terms, finished, budget })
     }
 
@@ -124,11 +126,11 @@ impl<'a> Reduction<'a> {
                 self.waiting_edges -= 1;
             }
         }
-        let mut terms = take(&mut self.terms).into_iter();
+        let mut terms = take(&mut self.terms).into_entries();
         while let Some((mut welds, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut self.terms)))?;
             new.bundles().iter().for_each(|&Bundle(a, b, edges)| welds.add(a, b, edges));
-            self.terms.insert(welds, times);
+            self.terms.add(welds, times);
         }
         Ok(())
     }
@@ -140,9 +142,9 @@ impl<'a> Reduction<'a> {
             if let Some(end) = renamed_to {
                 welds.rename(first, end);
             }
-            *by_degree.entry(welds.degree(vertex)).or_default().entry(welds).or_default() += times;
+            by_degree.entry(welds.degree(vertex)).or_default().add(welds, times);
         };
-        let mut terms = take(&mut self.terms).into_iter();
+        let mut terms = take(&mut self.terms).into_entries();
         while let Some((welds, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
             file(&mut by_degree, welds, times, vertex);
@@ -152,7 +154,7 @@ impl<'a> Reduction<'a> {
                 self.terms = terms;
                 break;
             }
-            let mut terms = terms.into_iter();
+            let mut terms = terms.into_entries();
             while let Some((mut rest, times)) = terms.next() {
                 check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
                 let near = rest.bundles()[0].1;

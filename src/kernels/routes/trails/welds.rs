@@ -4,8 +4,6 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::math::budget::{Budget, Stop, Stoppable};
-
 /// Graphs of at most this many vertices can be renamed.
 pub const SMALL: usize = 16;
 
@@ -15,16 +13,6 @@ pub struct Bundle(pub u32, pub u32, pub u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Welds(Vec<Bundle>);
-
-/// Polls the budget. Freeing millions of graphs takes seconds, so on Ctrl-C or a timeout another thread frees them.
-pub fn check_holding<T: Send + 'static>(budget: &Budget, take_tables: impl FnOnce() -> T) -> Stoppable<()> {
-    budget.check().inspect_err(|&stop| {
-        if stop != Stop::Memory {
-            let tables = take_tables();
-            drop(std::thread::Builder::new().spawn(move || drop(tables)));
-        }
-    })
-}
 
 impl Welds {
     pub fn bundles(&self) -> &[Bundle] {

@@ -1,0 +1,54 @@
+//! Tables of graphs with a number each, which stay quick to interrupt however large they grow.
+
+use std::hash::BuildHasher;
+
+use num_bigint::BigUint;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Welds;
+use crate::math::budget::{Budget, Stop, Stoppable};
+
+const MOST_IN_ONE: usize = 1 << 16;
+const SHARDS: usize = 256;
+
+/// A hash table cannot poll the budget while it doubles, so a large one is split into shards that double apart.
+pub struct Terms(Vec<FxHashMap<Welds, BigUint>>);
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self(vec![FxHashMap::default()])
+    }
+}
+
+impl Terms {
+    fn shard(&self, welds: &Welds) -> usize {
+        if self.0.len() == 1 { 0 } else { (FxBuildHasher.hash_one(welds) >> 40) as usize % SHARDS }
+    }
+
+    pub fn get(&self, welds: &Welds) -> Option<&BigUint> {
+        self.0[self.shard(welds)].get(welds)
+    }
+
+    pub fn add(&mut self, welds: Welds, times: BigUint) {
+        if self.0.len() == 1 && self.0[0].len() == MOST_IN_ONE {
+            let whole = std::mem::replace(self, Self(vec![FxHashMap::default(); SHARDS]));
+            whole.into_entries().for_each(|(welds, times)| self.add(welds, times));
+        }
+        let shard = self.shard(&welds);
+        *self.0[shard].entry(welds).or_default() += times;
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = (Welds, BigUint)> + Default + Send {
+        self.0.into_iter().flatten()
+    }
+}
+
+/// Polls the budget. Freeing millions of graphs takes seconds, so on Ctrl-C or a timeout another thread frees them.
+pub fn check_holding<T: Send + 'static>(budget: &Budget, take_tables: impl FnOnce() -> T) -> Stoppable<()> {
+    budget.check().inspect_err(|&stop| {
+        if stop != Stop::Memory {
+            let tables = take_tables();
+            drop(std::thread::Builder::new().spawn(move || drop(tables)));
+        }
+    })
+}
