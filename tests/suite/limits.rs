@@ -1,6 +1,6 @@
 //! The limits of `docs/limits.md`, each from both sides, and jobs that must stay linear.
 
-use crate::support::eval;
+use crate::support::{Scratch, eval};
 
 /// The code for a size works at the limit, and is refused with these words just past it.
 #[track_caller]
@@ -36,6 +36,37 @@ fn literals() {
 #[test]
 fn pictures() {
     holds(2000, "2,000", |n| format!("len(draw(graph(1..{n}, [])))"));
+    holds(20_000, "20,000", |n| format!("len(draw(graph([[k % 200, k % 199] for k in 1..{n}])))"));
+    holds(5_000_000, "5,000,000", |n| format!("len(draw(board(1, {n})))"));
+    holds(250_000, "250,000", |n| format!("len(draw(filled(board(1, {n}), 1)))"));
+    holds(2000, "2,000", |n| format!("len(draw(replay(taquin(board {{ 1 . }}), [1] * {n})))"));
+}
+
+#[test]
+fn puzzles() {
+    holds(2000, "4,000,000", |n| format!("type(queens({n}))"));
+    holds(100, "100", |n| {
+        format!("type(solve(latin_square(board([[1] + [none] * {0}] + [[none] * {n}] * {0}))))", n - 1)
+    });
+    holds(26, "26", |n| format!("jealous_couples({n})"));
+    holds(127, "127", |n| format!("crossing(1..{n})"));
+    holds(512, "512", |n| format!("solve(solitaire(filled(board(1, {n}), \"o\")))"));
+    holds(1_000_000, "1,000,000", |n| format!("distance(baguenaudier({n})) > 0"));
+    holds(65_536, "65,536", |n| format!("type(taquin(board([list(2..{n}) + [none]])))"));
+}
+
+#[test]
+fn files() {
+    let comment = |bytes: usize| format!("#{}", "x".repeat(bytes - 1));
+    let folder = Scratch::with(&[("long.rec", &comment((1 << 28) + 1))]);
+    folder.run(&["long.rec"]).reports("256 MiB");
+
+    let work = |bytes: usize| format!("let n = 1\n{}", comment(bytes - 10));
+    folder.write("sheet.rec", "answer let n = 1\nexercise \"One\" { check n == 1 }");
+    folder.write("within.rec", work(1 << 20));
+    folder.write("past.rec", work((1 << 20) + 1));
+    let marks = folder.run(&["grade", "sheet.rec", "within.rec", "past.rec", "--csv"]);
+    assert!(marks.printed().ends_with("within.rec,1,1\npast.rec,0,0"), "{marks:?}");
 }
 
 #[test]
