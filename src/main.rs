@@ -1,6 +1,7 @@
-/// Scripts make and drop small lists by the million, which this allocator does faster than the system's.
+mod allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Mimalloc = allocator::Mimalloc;
 
 fn main() -> std::process::ExitCode {
     recre::command()

@@ -128,7 +128,7 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Int(n) => state.write_i64(*n),
-            Self::Str(text) if let [letter] = text.as_bytes() => state.write_u64(u64::from(*letter) << 40),
+            Self::Str(text) if let [letter] = text.as_bytes() => state.write_u64(u64::MAX / 7 + u64::from(*letter)),
             _ => self.hash_slowly(state),
         }
     }

@@ -27,7 +27,7 @@ impl List {
 
     #[inline]
     pub fn push(&mut self, item: Value) {
-        if self.items.len() == self.items.capacity() {
+        if self.items.len() == self.items.capacity() && self.items.len() >= Self::SMALL {
             self.make_room(1);
         }
         self.items.push(item);
@@ -65,16 +65,17 @@ impl List {
 
 impl Clone for List {
     fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.extend(self);
-        copy
+        if self.len() > Self::SMALL {
+            guard::reserve(self.len() * size_of::<Value>());
+        }
+        self.iter().map(Value::copy).collect()
     }
 }
 
 impl Drop for List {
     fn drop(&mut self) {
         if self.items.iter().all(Value::is_inline) {
-            self.items.drain(..).for_each(std::mem::forget);
+            std::mem::take(&mut self.items).into_iter().for_each(std::mem::forget);
         } else {
             guard::deep(|| self.items.clear());
         }

@@ -51,13 +51,30 @@ impl Packer {
         !std::mem::take(&mut self.met_non_data)
     }
 
+    /// Most states are short lists of small integers, which go in one sweep.
+    #[inline]
+    fn write_items(&mut self, items: &[Value], order: Order, out: &mut Vec<u8>) {
+        let (start, mut are_small) = (out.len(), true);
+        if items.first().and_then(small_byte).is_some() {
+            out.extend(items.iter().map(|item| {
+                small_byte(item).unwrap_or_else(|| {
+                    are_small = false;
+                    0
+                })
+            }));
+            if are_small {
+                return;
+            }
+            out.truncate(start);
+        }
+        self.write_all(items.iter(), order, out);
+    }
+
     #[inline]
     fn write_all<'a>(&mut self, items: impl Iterator<Item = &'a Value>, order: Order, out: &mut Vec<u8>) {
         for item in items {
             match item {
-                Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => {
-                    out.push((n + NEGATIVES) as u8)
-                }
+                _ if let Some(byte) = small_byte(item) => out.push(byte),
                 Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Board(_) => {
                     guard::descend(1, || self.write(item, order, out))
                 }
@@ -71,7 +88,7 @@ impl Packer {
             Value::None => out.push(NONE),
             Value::False => out.push(FALSE),
             Value::True => out.push(TRUE),
-            Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => out.push((n + NEGATIVES) as u8),
+            _ if let Some(byte) = small_byte(value) => out.push(byte),
             Value::Int(n) => write_number(INTEGER, ((n << 1) ^ (n >> 63)) as u64, out),
             Value::Float(x) => match number::exact(x.get()).filter(|_| order == Order::Canonical) {
                 Some(exact) => {
@@ -86,7 +103,7 @@ impl Packer {
                 } else {
                     write_number(LIST, list.len() as u64, out);
                 }
-                self.write_all(list.iter(), order, out);
+                self.write_items(list, order, out);
             }
             Value::Set(set) => {
                 write_number(SET, set.len() as u64, out);
@@ -109,7 +126,7 @@ impl Packer {
                 let shape =
                     if is_latest { self.shapes.len() - 1 } else { self.shapes.insert_full(board.shape().clone()).0 };
                 write_number(BOARD, shape as u64, out);
-                self.write_all(board.contents().iter(), order, out);
+                self.write_items(board.contents(), order, out);
             }
             Value::Range(_)
             | Value::Lazy(_)
@@ -162,6 +179,14 @@ impl Packer {
             }
             KNOWN.. => self.known[number as usize].clone(),
         }
+    }
+}
+
+#[inline(always)]
+fn small_byte(value: &Value) -> Option<u8> {
+    match value {
+        Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => Some((n + NEGATIVES) as u8),
+        _ => None,
     }
 }
 

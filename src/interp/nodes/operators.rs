@@ -6,7 +6,7 @@ use super::{Compiler, Eval, Fetch, Operand, Test, for_shape, node};
 use crate::interp::machine::{Flow, Machine, Unwind};
 use crate::report::{Result, Span};
 use crate::syntax::ast::{Expr, ExprKind, Operator, Relation};
-use crate::value::{Cx, Range, Value, arithmetic, data, expected, number};
+use crate::value::{Cx, List, Range, Value, arithmetic, data, expected, number};
 
 /// Compiles `$body` once for each listed variant, with `$known` as a closure that gives it as a constant.
 macro_rules! for_variant {
@@ -63,6 +63,16 @@ fn division_node(operator: Operator, left: impl Fetch, divisor: i64, span: Span)
             Ok(Value::Int(if operator == Operator::Remainder { n - quotient * divisor } else { quotient }))
         }
         other => apply_slowly(machine, operator, other, Value::Int(divisor), span),
+    })
+}
+
+/// `[item] * times`, without the list of one.
+fn repetition_node(item: Operand, times: Operand, span: Span) -> Eval {
+    node(move |machine| match (item.fetch(machine)?, times.fetch(machine)?) {
+        (item, Value::Int(times)) if (0..=List::SMALL as i64).contains(&times) => {
+            Ok(Value::list((0..times as usize).map(|_| item.copy())))
+        }
+        (item, times) => apply_slowly(machine, Operator::Multiply, Value::list([item]), times, span),
     })
 }
 
@@ -154,6 +164,11 @@ pub fn truth(machine: &mut Machine, value: Value, span: Span) -> Flow<bool> {
 impl Compiler<'_> {
     pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Eval {
         use Operator::{Add, And, FloorDivide, Multiply, Remainder, Subtract};
+        if let (Multiply, ExprKind::List(items)) = (operator, &left.kind)
+            && let [item] = &items[..]
+        {
+            return repetition_node(self.operand(item), self.operand(right), span);
+        }
         let (left, right) = match (self.operand(left), self.operand(right)) {
             (Operand::Integer(n), other) if operator == Multiply => (other, Operand::Integer(n)),
             (left, Operand::Integer(divisor @ 3..))
