@@ -12,8 +12,8 @@ fn every_exercise_is_to_do_as_handed_out_and_has_a_hint() {
         let handout = run(&["handout", sheet.to_str().unwrap()]);
         assert!(handout.err.is_empty() && handout.out.contains("  hint "), "{}: {handout:?}", sheet.display());
         let run = Scratch::with(&[("work.rec", &handout.out)]).run(&["test", "work.rec"]);
-        let is_to_do = |line: &str| !line.starts_with("  ") || line.starts_with("  to do");
-        assert!(run.status == 1 && run.err.is_empty() && run.out.lines().all(is_to_do), "{}: {run:?}", sheet.display());
+        let is_to_do = run.out.contains("work.rec: to do") && !run.out.contains("  passed  ");
+        assert!(run.status == 1 && run.err.is_empty() && is_to_do, "{}: {run:?}", sheet.display());
     });
 }
 

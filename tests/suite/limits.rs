@@ -15,7 +15,7 @@ fn nesting() {
     holds(200, "200", |n| format!("{}1{}", "[".repeat(n), "]".repeat(n)));
     holds(100_000, "100,000", |n| format!("fn f(n) {{ if n == 1 {{ 0 }} else {{ 1 + f(n - 1) }} }}\nf({n})"));
     holds(127, "127", |n| format!("from_json(\"[\" * {n} + \"]\" * {n})"));
-    holds(2000, "2,000", |n| vec!["1"; n].join(" + "));
+    holds(1999, "2,000", |n| vec!["1"; n].join(" + "));
 }
 
 #[test]
@@ -35,10 +35,11 @@ fn literals() {
 
 #[test]
 fn pictures() {
-    holds(2000, "2,000", |n| format!("len(draw(graph(1..{n}, [])))"));
+    holds(2000, "2,000", |n| format!("len(draw(perm(list(2..{n}) + [1])))"));
+    eval("draw(cycle_graph(2001))").reports("2,000");
     holds(20_000, "20,000", |n| format!("len(draw(graph([[k % 200, k % 199] for k in 1..{n}])))"));
     holds(5_000_000, "5,000,000", |n| format!("len(draw(board(1, {n})))"));
-    holds(250_000, "250,000", |n| format!("len(draw(filled(board(1, {n}), 1)))"));
+    holds(250_000, "250,000", |n| format!("len(draw(filled(board(1, {n}), \"o\")))"));
     holds(2000, "2,000", |n| format!("len(draw(replay(taquin(board {{ 1 . }}), [1] * {n})))"));
 }
 

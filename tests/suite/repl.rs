@@ -105,8 +105,8 @@ fn tab_completes_names_arguments_and_fields() {
     let home = Scratch::with(&[]);
     let mut repl = Terminal::repl(&home);
     assert_eq!(repl.enter("to_ba\t(2, 3, bal\ttrue)"), "\"1T\"");
-    repl.enter("let chequers = board(3, 4)");
-    assert_eq!(repl.enter("cheq\t.wid\t"), "4");
+    repl.enter("let plank = board(3, 4)");
+    assert_eq!(repl.enter("plan\t.wid\t"), "4");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::value::{Board, Value, guard};
 pub const CELL: f64 = 48.0;
 const WALL: Color = [62, 66, 82];
 const FLOOR: Color = [250, 247, 240];
+/// Smaller squares than these could not be seen, and would only swell the file.
+const MOST_CHEQUERED: usize = 40_000;
 const MOST_NUMBERED: usize = 400;
 
 pub fn centre(shape: &Shape, cell: usize) -> Point {
@@ -72,8 +74,12 @@ pub fn still(board: &Board, route: &[usize]) -> Result<Canvas> {
     let (shape, contents, style) = (board.shape(), board.contents(), Style::of(board));
     within(contents.len(), 5_000_000, "cells")?;
     let (is_tiling, is_maze) = (matches!(style, Style::Regions(_)), matches!(style, Style::Labels) && is_maze(shape));
-    let color =
-        |cell| if is_maze { Some(if shape.present[cell] { FLOOR } else { WALL }) } else { style.color(board, cell) };
+    let is_plain = is_maze || (!is_tiling && contents.len() > MOST_CHEQUERED);
+    let color = |cell: usize| match shape.present[cell] {
+        true if is_plain => Some(FLOOR),
+        false if is_maze => Some(WALL),
+        _ => style.color(board, cell),
+    };
     let mut canvas = ground(shape, color, |a, b| !is_tiling || contents[a] == contents[b]);
     let filled = || shape.cells().filter(|&cell| !contents[cell].is_none());
     if !is_tiling {
