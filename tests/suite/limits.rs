@@ -38,7 +38,7 @@ fn pictures() {
     holds(2000, "2,000", |n| format!("len(draw(perm(list(2..{n}) + [1])))"));
     eval("draw(cycle_graph(2001))").reports("2,000");
     holds(20_000, "20,000", |n| format!("len(draw(graph([[k % 200, k % 199] for k in 1..{n}])))"));
-    holds(5_000_000, "5,000,000", |n| format!("len(draw(board(1, {n})))"));
+    holds(2000, "5,000,000", |n| format!("len(draw(board(2500, {n})))"));
     holds(250_000, "250,000", |n| format!("len(draw(filled(board(1, {n}), \"o\")))"));
     holds(2000, "2,000", |n| format!("len(draw(replay(taquin(board {{ 1 . }}), [1] * {n})))"));
 }

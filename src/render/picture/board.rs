@@ -44,8 +44,11 @@ pub fn ground(shape: &Shape, color: impl Fn(usize) -> Option<Color>, joined: imp
     for cell in 0..shape.present.len() {
         guard::spend(16);
         let (middle, half) = (centre(shape, cell), CELL / 2.0);
-        if let Some(color) = color(cell) {
-            let _ = write!(fills.entry(color).or_default(), "M{}h{CELL}v{CELL}h-{CELL}z", middle - Point(half, half));
+        // Neighbours in a row that have one colour are filled together.
+        if let Some(own) = color(cell).filter(|&own| cell.is_multiple_of(shape.width) || color(cell - 1) != Some(own)) {
+            let rest_of_row = cell..(cell + 1).next_multiple_of(shape.width);
+            let width = rest_of_row.take_while(|&next| color(next) == Some(own)).count() as f64 * CELL;
+            let _ = write!(fills.entry(own).or_default(), "M{}h{width}v{CELL}h-{width}z", middle - Point(half, half));
         }
         for (down, right) in crate::math::grid::ORTHOGONAL.into_iter().filter(|_| shape.present[cell]) {
             let out = Point(right.into(), down.into()) * half;
