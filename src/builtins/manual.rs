@@ -1,6 +1,6 @@
 //! The reference, read off the declarations of the built-ins and the doc comments of the standard library.
 
-use super::{LIBRARY_FILES, TOPICS};
+use super::{LIBRARY_FILES, TOPICS, changes};
 use crate::render::indented;
 use crate::report::{Origin, Result, Sources, closest, fail};
 use crate::syntax::{self, ast::StatementKind, foreign_name};
@@ -61,6 +61,7 @@ pub fn pages() -> Vec<Page> {
             pages.push(Page::new(topic.title, builtin.name(), builtin.heading(), &doc));
         }
     }
+    pages.extend(changes::PAGES.map(|(name, heading, doc)| Page::new(changes::TOPIC, name, heading.to_owned(), doc)));
     for file in LIBRARY_FILES {
         let source = Sources::default().add(Origin::Library(file.name), file.text);
         let title = file.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).trim_end_matches('.');

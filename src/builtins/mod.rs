@@ -1,6 +1,7 @@
 //! The built-ins, one file a topic, and the standard library that is written in Rec.
 
 mod boards;
+mod changes;
 mod collections;
 mod combinatorics;
 mod declare;

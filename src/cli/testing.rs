@@ -64,7 +64,9 @@ impl Tester<'_> {
             Err(error) => _ = self.note(Err(error))?,
             Ok(sheet) => {
                 for failure in self.checks(&sheet.document) {
-                    self.note(Err(failure))?;
+                    if self.note(Err(failure))? == Verdict::ToDo {
+                        lines.push(format!("  {}", Verdict::ToDo.line("(outside any exercise)", look)));
+                    }
                 }
                 for exercise in sheet.exercises() {
                     let result = Marking::of_itself(self.runner, &sheet).mark(&exercise, self.runner.host(Vec::new()));

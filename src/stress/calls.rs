@@ -96,7 +96,11 @@ fn every_call_of_a_built_in_ends_in_a_value_or_a_report() {
     let samples =
         SAMPLES.split(';').map(|code| (code.trim(), value_of(&format!("[{code}]")).as_list().unwrap()[0].clone()));
     let (samples, verbs) = ([("_", Value::ABSENT)].into_iter().chain(samples).collect(), value_of(VERBS));
-    let functions: Vec<_> = manual::pages().into_iter().map(|page| (value_of(&page.name), page)).collect();
+    let functions: Vec<_> = manual::pages()
+        .into_iter()
+        .filter(|page| page.heading.starts_with(&page.name))
+        .map(|page| (value_of(&page.name), page))
+        .collect();
 
     let trials = Trials::new();
     session.set_budget(trials.budget.clone());

@@ -68,6 +68,15 @@ fn names_stay_text_in_a_spreadsheet() {
 }
 
 #[test]
+fn a_file_that_is_passed_over_gets_a_warning() {
+    let folder = class(&[("ann", FOUR.into())]);
+    folder.write("class/bo.rec.txt", FOUR);
+    folder.write("class/.git/config", "");
+    let run = folder.run(&["grade", "sheet.rec", "class"]);
+    assert!(run.status == 0 && run.err.lines().count() == 1 && run.err.contains("bo.rec.txt"), "{run:?}");
+}
+
+#[test]
 fn three_hundred_submissions_of_ten_exercises_are_marked() {
     let answers = |right| (1..=10).map(move |k| format!("answer fn f{k}(n) {{ n * {} }}\n", k.min(right)));
     let exercises = (1..=10).map(|k| format!("exercise \"{k}\" {{ check f{k}(2) == {} }}\n", 2 * k));

@@ -99,7 +99,7 @@ fn data_nested_100_000_deep_is_compared_printed_and_dropped() {
 fn large_collections_change_in_place() {
     let code = "let [xs, m, s, n] = [[], {}, set(), 1_000_000]
         for i in 1..n { xs.push(i); m[i] = i; s.add(i) }
-        for i in 1..n { xs[i] += m[i]; m[i] = xs[i]; xs += [0] }
+        for i in 1..n { xs[i] += m[i]; m[i] = xs[i]; xs += [abs(0)] }
         for i in 1..n { m[i] -= xs.pop_front(); s.remove(i) }
         [len(xs), sum(values(m)), len(s)]";
     assert_eq!(eval(code).printed(), "[1000000, 0, 0]");

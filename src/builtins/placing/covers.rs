@@ -61,6 +61,12 @@ builtins!(
         #[named] reuse: Option<bool>,
         #[named] flip: Option<bool>,
     ) -> Result<AnyPuzzle> {
+        let is_empty = |cell: usize| board.0.contents()[cell].is_none();
+        if board.0.shape().cells().any(is_empty) && !board.0.shape().cells().all(is_empty) {
+            return Err(Error::new("a tiling covers every cell, but only some of these are empty")
+                .in_argument("board")
+                .hint("to cover just the empty ones, make the others `#`, or take them out with `without(b, cells)`"));
+        }
         Tiling::new(cx, &board.0, &pieces.0, reuse.unwrap_or(false), flip.unwrap_or(true)).map(AnyPuzzle::new)
     }
 

@@ -43,6 +43,7 @@ pub fn grade(runner: &Runner, sheet: &Path, paths: &[PathBuf], format: Format, f
             topic.title, own.report
         ));
     }
+    warn_of_other_files(paths);
     let submission = |path: &PathBuf| {
         let marks = Document::read(path).map_or_else(|error| unreadable(error, topics.len()), mark);
         // An error cannot leave its thread.
@@ -61,6 +62,17 @@ pub fn grade(runner: &Runner, sheet: &Path, paths: &[PathBuf], format: Format, f
         Format::Csv => results.csv(),
         Format::Json => results.json(),
     })
+}
+
+/// A pupil whose editor added `.txt` would otherwise seem to have handed nothing in.
+fn warn_of_other_files(paths: &[PathBuf]) {
+    for entry in paths.iter().flat_map(|path| walkdir::WalkDir::new(path).min_depth(1).sort_by_file_name()).flatten() {
+        let is_script = entry.path().extension().is_some_and(|extension| extension == "rec");
+        let is_hidden = entry.path().iter().rev().take(entry.depth()).any(|part| part.as_encoded_bytes()[0] == b'.');
+        if entry.file_type().is_file() && !is_script && !is_hidden {
+            remark(&format!("warning: {:?} is not marked, because its name does not end in `.rec`", entry.path()));
+        }
+    }
 }
 
 fn unreadable(error: crate::report::Error, exercises: usize) -> Result<Vec<Mark>> {

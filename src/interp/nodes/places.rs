@@ -281,8 +281,21 @@ impl Compiler<'_> {
     }
 
     pub(super) fn update(&mut self, place: &ast::Place, operator: Operator, value: &Expr, span: Span) -> Exec {
-        let (value, place) = (self.operand(value), Place { span, ..self.place(place, &place.steps) });
+        let place = Place { span, ..self.place(place, &place.steps) };
+        let is_disturbed = value.may_change(&place.name.text, !matches!(place.variable, Location::Local(_)));
+        let value = self.operand(value);
         match place.variable {
+            // The left side is read first, and put back so that the update can still be made in place.
+            _ if is_disturbed => node(move |machine| {
+                let keys = place.keys(machine)?;
+                let old = place.change(machine, &keys, |part, _| Ok(part.copy()))?;
+                let value = value.fetch(machine)?;
+                place.change(machine, &keys, |part, _| {
+                    part.set(old);
+                    Ok(())
+                })?;
+                place.update(machine, &keys, operator, value)
+            }),
             _ if !place.keys.is_empty() => node(move |machine| {
                 let (keys, value) = (place.keys(machine)?, value.fetch(machine)?);
                 let is_done = place.change(machine, &keys, |part, _| match (part, &value) {

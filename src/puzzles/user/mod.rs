@@ -16,7 +16,7 @@ use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
 use crate::math::graph::Graph;
 use crate::render::brief;
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Path, Value, Walk, data, walk_with};
+use crate::value::{Cx, Network, Path, Value, Walk, data, walk_with};
 
 pub struct UserPuzzle {
     pub start: Value,
@@ -51,6 +51,16 @@ impl UserPuzzle {
         let near = explored.states().take(explored.layers.iter().take(2).sum());
         let first_moves = near.map(|state| space.unpack(state)).enumerate().skip(1).collect();
         Ok((Graph { order: explored.states().len(), directed: true, edges }, first_moves))
+    }
+
+    /// The graph of the moves, with their costs as its weights.
+    fn weighed(&self, cx: Cx, moves: &Network) -> Result<Network> {
+        let mut weighed = Network::named(Graph { edges: Vec::new(), ..*moves.graph() }, moves.names().cloned());
+        for &[from, to] in &moves.graph().edges {
+            let [before, after] = [from, to].map(|state| moves.name_of(state as usize));
+            weighed.add_edge(from, to, Some(self.rules.after_move(cx, &Value::Int(0), before, after)?))?;
+        }
+        Ok(weighed)
     }
 
     fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
@@ -141,7 +151,10 @@ impl Puzzle for UserPuzzle {
         let (budget, mut codec) = (cx.budget().clone(), Codec::default());
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
-        survey(kind, &mut space, start, &budget, ScriptSpace::unpack)
+        match survey(kind, &mut space, start, &budget, ScriptSpace::unpack)? {
+            Value::Graph(moves) if self.rules.cost.is_some() => self.weighed(cx, &moves).map(Value::from),
+            found => Ok(found),
+        }
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
