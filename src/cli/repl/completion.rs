@@ -9,7 +9,6 @@ use rustyline::hint::{Hint, Hinter};
 use super::commands::COMMANDS;
 use crate::builtins::manual;
 use crate::interp::Session;
-use crate::syntax::ast::Mutation;
 use crate::syntax::is_name;
 use crate::syntax::tokens::{Kind, RESERVED, Token, is_in_word, scan};
 use crate::value::{Value, index};
@@ -84,8 +83,7 @@ impl Assistant {
                 let of_results =
                     ["states", "moves", "cost", "text", "reason", "possible", "layers", "farthest"].map(str::to_owned);
                 let fields = self.own.get(owner.text).map_or(&of_results[..], |owner| &owner.fields);
-                let functions = names.filter(|(_, meaning)| meaning.heading.is_some()).map(|(name, _)| name.clone());
-                let mut methods = functions.chain(Mutation::ALL.iter().map(|mutation| mutation.name().to_owned()));
+                let mut methods = names.filter(|(_, meaning)| meaning.heading.is_some()).map(|(name, _)| name.clone());
                 Some(matching(&mut fields.iter().cloned()))
                     .filter(|fields| !fields.is_empty())
                     .unwrap_or_else(|| matching(&mut methods))
