@@ -107,9 +107,14 @@ impl Value {
         }
     }
 
+    /// An assignment that neither reads nor drops an inline value.
     #[inline(always)]
     pub fn set(&mut self, value: Self) {
-        std::mem::replace(self, value).discard();
+        if self.is_inline() {
+            std::mem::forget(std::mem::replace(self, value));
+        } else {
+            *self = value;
+        }
     }
 
     /// A clone that makes no call for an integer.

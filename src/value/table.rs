@@ -3,7 +3,7 @@
 //! Closing the gap at each removal would take linear time, so a removed key is replaced by a marker, and the markers
 //! are swept out when they are half of the table.
 
-use indexmap::IndexMap;
+use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
 
 use super::{Value, guard};
@@ -20,6 +20,17 @@ pub struct Table<V> {
 pub type Set = Table<()>;
 pub type Map = Table<Value>;
 
+/// A key known to be a small integer, which spares a search the cases of all other values.
+#[derive(Hash)]
+struct Small(i64);
+
+impl Equivalent<Value> for Small {
+    #[inline(always)]
+    fn equivalent(&self, key: &Value) -> bool {
+        if let Value::Int(n) = key { *n == self.0 } else { *key == Value::Int(self.0) }
+    }
+}
+
 impl<V: Default> Table<V> {
     pub fn len(&self) -> usize {
         self.entries.len() - self.removed
@@ -31,17 +42,22 @@ impl<V: Default> Table<V> {
 
     #[inline]
     pub fn get(&self, key: &Value) -> Option<&V> {
-        self.entries.get(key)
+        if let Value::Int(n) = key { self.get_small(*n) } else { self.entries.get(key) }
+    }
+
+    #[inline(always)]
+    pub fn get_small(&self, key: i64) -> Option<&V> {
+        self.entries.get(&Small(key))
     }
 
     #[inline]
     pub fn get_mut(&mut self, key: &Value) -> Option<&mut V> {
-        self.entries.get_mut(key)
+        if let Value::Int(n) = key { self.entries.get_mut(&Small(*n)) } else { self.entries.get_mut(key) }
     }
 
     #[inline]
     pub fn contains(&self, key: &Value) -> bool {
-        self.entries.contains_key(key)
+        self.get(key).is_some()
     }
 
     /// Gives the value that the key had before.

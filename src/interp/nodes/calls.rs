@@ -131,6 +131,7 @@ impl Compiler<'_> {
             return match native.size {
                 1 => native.into_node::<1>(),
                 2 => native.into_node::<2>(),
+                3 if native.builtin.name() == "get" => self.quick_get(call_parts(call).1, native.into_node::<3>()),
                 3 => native.into_node::<3>(),
                 4 => native.into_node::<4>(),
                 _ => node(move |machine| {

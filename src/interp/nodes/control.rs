@@ -82,6 +82,31 @@ fn guarded<const TESTS: usize>(tests: [Test; TESTS], then: Vec<Exec>) -> Exec {
     })
 }
 
+/// A `for` loop. A body that is an array needs no loop over its statements.
+fn each(open: Node<Cursor>, target: Target, body: impl AsRef<[Exec]> + 'static, span: Span) -> Exec {
+    node(move |machine| {
+        let (mut cursor, body) = (open(machine)?, body.as_ref());
+        if let (&Cursor::Integers { mut next, step, left }, &Target::Slot(slot)) = (&cursor, &target) {
+            std::mem::forget(cursor);
+            for _ in 0..left {
+                machine.local_mut(slot).set(Value::Int(next));
+                if !turn(machine, body, span)? {
+                    break;
+                }
+                next = next.wrapping_add(step);
+            }
+            return Ok(());
+        }
+        while let Some(item) = next_item(machine, &mut cursor, span)? {
+            target.bind(machine, item)?;
+            if !turn(machine, body, span)? {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
 impl Compiler<'_> {
     pub fn top_level(&mut self, statement: &Statement) -> Code {
         self.frames.push(super::Frame::default());
@@ -247,7 +272,7 @@ impl Compiler<'_> {
             let (first, last, step) = (*first, *last, *step);
             return node(move |_| Ok(Cursor::integers(first, last, step)));
         }
-        node(move |machine| match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
+        let general = node(move |machine| match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
             parts @ (Value::Int(first), Value::Int(last), Value::Int(step)) if step != 0 => {
                 std::mem::forget(parts);
                 Ok(Cursor::integers(first, last, step))
@@ -255,31 +280,15 @@ impl Compiler<'_> {
             (first, last, step) => {
                 machine.at(span, |machine| Cursor::new(machine, &Range::new(&first, &last, &step)?.into()))
             }
-        })
+        });
+        self.quick_range(range, general)
     }
 
     fn for_loop(&mut self, pattern: &Pattern, items: &Expr, body: &Block) -> Exec {
         let (span, open, target, body) = (items.span, self.cursor(items), self.target(pattern), self.statements(body));
-        node(move |machine| {
-            let mut cursor = open(machine)?;
-            if let (&Cursor::Integers { mut next, step, left }, &Target::Slot(slot)) = (&cursor, &target) {
-                std::mem::forget(cursor);
-                for _ in 0..left {
-                    machine.local_mut(slot).set(Value::Int(next));
-                    if !turn(machine, &body, span)? {
-                        break;
-                    }
-                    next = next.wrapping_add(step);
-                }
-                return Ok(());
-            }
-            while let Some(item) = next_item(machine, &mut cursor, span)? {
-                target.bind(machine, item)?;
-                if !turn(machine, &body, span)? {
-                    break;
-                }
-            }
-            Ok(())
-        })
+        match <[Exec; 1]>::try_from(body) {
+            Ok(only) => each(open, target, only, span),
+            Err(body) => each(open, target, body, span),
+        }
     }
 }

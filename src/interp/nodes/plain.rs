@@ -17,7 +17,7 @@ pub trait Peek: 'static {
 }
 
 #[inline(always)]
-fn small(value: &Value) -> Option<i64> {
+pub fn small(value: &Value) -> Option<i64> {
     if let Value::Int(n) = value { Some(*n) } else { None }
 }
 

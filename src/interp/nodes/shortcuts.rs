@@ -5,12 +5,12 @@
 use std::rc::Rc;
 
 use super::operators::{accepts, for_variant};
-use super::plain::{Peek, Plain, for_plain};
+use super::plain::{Peek, Plain, for_plain, small};
 use super::variables::{Holder, Location, for_location};
 use super::{Compiler, Eval, Exec, Node, Slot, Test, node};
 use crate::interp::machine::Machine;
-use crate::syntax::ast::{Expr, ExprKind, Literal, Operator, Relation, Step};
-use crate::value::{Value, arithmetic};
+use crate::syntax::ast::{Argument, Expr, ExprKind, Literal, Operator, Range, Relation, Step};
+use crate::value::{Cursor, Value, arithmetic};
 
 fn trying<T: 'static>(general: Node<T>, shortcut: impl Fn(&mut Machine) -> Option<T> + 'static) -> Node<T> {
     node(move |machine| match shortcut(machine) {
@@ -39,6 +39,16 @@ fn flag(general: Test, list: impl Holder, index: impl Peek, wanted: bool) -> Tes
     trying(general, move |machine| {
         with_item(list, index.peek(machine)?, machine, |item| {
             matches!(item, Value::True | Value::False).then_some(matches!(item, Value::True) == wanted)
+        })
+    })
+}
+
+fn count_or(general: Eval, map: impl Holder, key: impl Peek, default: i64) -> Eval {
+    trying(general, move |machine| {
+        let key = key.peek(machine)?;
+        map.with(machine, |map| {
+            let Value::Map(map) = map else { return None };
+            map.get_small(key).map_or(Some(default), small).map(Value::Int)
         })
     })
 }
@@ -108,6 +118,27 @@ impl Compiler<'_> {
             }
             _ => general,
         }
+    }
+
+    /// `counts.get(key, 0)`, given the arguments of `get`.
+    pub(super) fn quick_get(&mut self, arguments: &[Argument], general: Eval) -> Eval {
+        if let [map, key, default] = arguments
+            && arguments.iter().all(|argument| argument.name.is_none())
+            && let (Some(map), Some(key)) = (self.location_of(&map.value), self.plain(&key.value))
+            && let Some(Plain::Integer(default)) = self.plain(&default.value)
+        {
+            return for_plain!(key => count_or(general, map, key, default));
+        }
+        general
+    }
+
+    pub(super) fn quick_range(&mut self, range: &Range, general: Node<Cursor>) -> Node<Cursor> {
+        let (Some(first), Some(last), None) = (self.plain(&range.first), self.plain(&range.last), &range.step) else {
+            return general;
+        };
+        for_plain!(first => for_plain!(last => trying(general, move |machine| {
+            Some(Cursor::integers(first.peek(machine)?, last.peek(machine)?, 1))
+        })))
     }
 
     pub(super) fn quick_test(&mut self, expr: &Expr, wanted: bool, general: Test) -> Test {
