@@ -2,6 +2,7 @@
 
 mod calls;
 mod fuzz;
+mod jumbles;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};

@@ -25,8 +25,11 @@ impl Line<'_> {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
+    /// The text of the tokens `from..=to`, which may be none.
     fn source(&self, from: usize, to: usize) -> &str {
-        &self.scene.source.text[self.tokens[from].start..self.tokens[to].range().end]
+        let tokens = self.tokens.get(from..=to).unwrap_or_default();
+        let ends = tokens.first().zip(tokens.last());
+        ends.map_or("", |(first, last)| &self.scene.source.text[first.start..last.range().end])
     }
 
     fn advise(&self, at: usize, message: &str, hint: &str) -> Option<Error> {
@@ -35,7 +38,8 @@ impl Line<'_> {
 
     /// Shows the line with the tokens `from..=to` replaced, and a Python colon at its end made a brace.
     fn rewrite(&self, (from, to): (usize, usize), message: &str, replacement: &str) -> Option<Error> {
-        let (first, last) = (self.tokens.get(from)?, self.tokens.get(to)?);
+        let replaced = self.tokens.get(from..=to)?;
+        let (first, last) = (replaced.first()?, replaced.last()?);
         let mut edits = vec![(first.start..last.range().end, replacement)];
         edits.extend(
             self.tokens[to + 1..].last().filter(|end| end.text == ":").map(|colon| (colon.range(), " { ... }")),
@@ -116,7 +120,7 @@ impl Line<'_> {
                 self.advise(at, "a loop walks a range or a collection", "write `for i in 1..n { ... }`")
             }
             "for" if next.text == "(" && self.text(at + 3) == "in" => {
-                let close = self.closer(at + 1)?;
+                let close = self.closer(at + 1).filter(|&close| close > at + 3)?;
                 self.rewrite((at + 1, close), "the head of a loop has no parentheses", self.source(at + 2, close - 1))
             }
             "let" | "for" if self.text(at + 2) == "," => {
