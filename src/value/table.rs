@@ -20,13 +20,14 @@ pub struct Table<V> {
 pub type Set = Table<()>;
 pub type Map = Table<Value>;
 
-/// A key known to be a small integer, which spares a search the cases of all other values.
+/// A key known to be a small integer, which spares a search the cases of all other values. It hashes as its `Value`.
 #[derive(Hash)]
 struct Small(i64);
 
 impl Equivalent<Value> for Small {
     #[inline(always)]
     fn equivalent(&self, key: &Value) -> bool {
+        // `==` alone would build a value for each probe. A float may equal an integer.
         if let Value::Int(n) = key { *n == self.0 } else { *key == Value::Int(self.0) }
     }
 }

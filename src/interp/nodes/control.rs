@@ -266,12 +266,6 @@ impl Compiler<'_> {
             });
         };
         let [first, last, step] = self.range_parts(range);
-        if let [Operand::Integer(first), Operand::Integer(last), Operand::Integer(step @ (..=-1 | 1..))] =
-            [&first, &last, &step]
-        {
-            let (first, last, step) = (*first, *last, *step);
-            return node(move |_| Ok(Cursor::integers(first, last, step)));
-        }
         let general = node(move |machine| match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
             parts @ (Value::Int(first), Value::Int(last), Value::Int(step)) if step != 0 => {
                 std::mem::forget(parts);

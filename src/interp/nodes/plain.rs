@@ -143,6 +143,7 @@ impl Compiler<'_> {
                 self.add_terms(left, sign, depth, sum)?;
                 self.add_terms(right, if *operator == Operator::Add { sign } else { -sign }, depth, sum)?;
             }
+            ExprKind::Negate(inner) => self.add_terms(inner, -sign, depth.checked_sub(1)?, sum)?,
             ExprKind::Literal(Literal::Integer(n)) => {
                 sum.constant = sum.constant.checked_add(i64::try_from(n).ok()?.checked_mul(sign)?)?;
             }

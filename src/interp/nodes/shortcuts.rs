@@ -1,6 +1,6 @@
 //! Nodes that try the commonest case of an expression first, and otherwise jump to its general node.
 //!
-//! A shortcut makes no call, so it saves no registers. It changes nothing unless it succeeds.
+//! A shortcut calls no node, so it saves few registers. It changes nothing unless it succeeds.
 
 use std::rc::Rc;
 
@@ -43,7 +43,7 @@ fn flag(general: Test, list: impl Holder, index: impl Peek, wanted: bool) -> Tes
     })
 }
 
-fn count_or(general: Eval, map: impl Holder, key: impl Peek, default: i64) -> Eval {
+fn entry_or(general: Eval, map: impl Holder, key: impl Peek, default: i64) -> Eval {
     trying(general, move |machine| {
         let key = key.peek(machine)?;
         map.with(machine, |map| {
@@ -127,17 +127,20 @@ impl Compiler<'_> {
             && let (Some(map), Some(key)) = (self.location_of(&map.value), self.plain(&key.value))
             && let Some(Plain::Integer(default)) = self.plain(&default.value)
         {
-            return for_plain!(key => count_or(general, map, key, default));
+            return for_plain!(key => entry_or(general, map, key, default));
         }
         general
     }
 
     pub(super) fn quick_range(&mut self, range: &Range, general: Node<Cursor>) -> Node<Cursor> {
-        let (Some(first), Some(last), None) = (self.plain(&range.first), self.plain(&range.last), &range.step) else {
+        let step = range.step.as_ref().map_or(Some(Plain::Integer(1)), |step| self.plain(step));
+        let (Some(first), Some(last), Some(Plain::Integer(step @ (..=-1 | 1..)))) =
+            (self.plain(&range.first), self.plain(&range.last), step)
+        else {
             return general;
         };
         for_plain!(first => for_plain!(last => trying(general, move |machine| {
-            Some(Cursor::integers(first.peek(machine)?, last.peek(machine)?, 1))
+            Some(Cursor::integers(first.peek(machine)?, last.peek(machine)?, step))
         })))
     }
 
