@@ -63,13 +63,19 @@ impl Host for Recorder {
 /// Runs a script, as under `--safe`: it touches no file. It needs the default `panic = "unwind"`.
 pub fn run(source: &str) -> Result<Outcome, Report> {
     let printed = Rc::default();
-    let mut session =
-        Session::new(builtins::library(), Box::new(Recorder(Rc::clone(&printed))), Budget::new(Limits::default()));
+    let mut session = Session::new(
+        builtins::library(),
+        Box::new(Recorder(Rc::clone(&printed))),
+        Budget::new(Limits::default()),
+    );
     let value = session.run(Origin::Typed, source, Mode::Script).and_then(|value| {
-        session.with_context(|cx| Ok(render::repr(&data::to_shown(cx, &value.unwrap_or_default())?)))
+        session
+            .with_context(|cx| Ok(render::repr(&data::to_shown(cx, &value.unwrap_or_default())?)))
     });
     match value {
         Ok(value) => Ok(Outcome { printed: printed.take(), value }),
-        Err(error) => Err(Report { message: error.message.clone(), drawn: draw(&error, Look::Plain) }),
+        Err(error) => {
+            Err(Report { message: error.message.clone(), drawn: draw(&error, Look::Plain) })
+        }
     }
 }

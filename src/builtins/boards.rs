@@ -14,8 +14,9 @@ fn from_text(text: &str, walls: &str) -> Result<Board> {
     let text = clean_text(text);
     let mut lines: Vec<_> = text.lines().skip_while(|line| line.trim().is_empty()).collect();
     while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-    if let Some(row) =
-        lines.iter().position(|line| line.chars().any(|c| c.is_control() || (c.is_whitespace() && c != ' ')))
+    if let Some(row) = lines
+        .iter()
+        .position(|line| line.chars().any(|c| c.is_control() || (c.is_whitespace() && c != ' ')))
     {
         fail!("row {} has a tab or a special space, whose width is unclear", row + 1; "write one plain character for each cell");
     }
@@ -25,13 +26,20 @@ fn from_text(text: &str, walls: &str) -> Result<Board> {
         _ => Some(character.to_digit(10).map_or_else(|| character.into(), Value::from)),
     };
     guard::reserve(text.len() * 2 * size_of::<Value>());
-    Board::from_rows(lines.iter().map(|line| line.chars().map(cell).collect()).collect())
-        .map_err(|error| error.hint("editors drop the spaces at the end of a line; write `.` for an empty cell there"))
+    Board::from_rows(lines.iter().map(|line| line.chars().map(cell).collect()).collect()).map_err(
+        |error| {
+            error.hint(
+                "editors drop the spaces at the end of a line; write `.` for an empty cell there",
+            )
+        },
+    )
 }
 
 /// What the cells of each line hold, with missing cells left out.
 fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Value {
-    Value::list(lines.map(|cells| Value::list(cells.inspect(|_| guard::spend(1)).filter_map(|cell| board.get(cell)))))
+    Value::list(lines.map(|cells| {
+        Value::list(cells.inspect(|_| guard::spend(1)).filter_map(|cell| board.get(cell)))
+    }))
 }
 
 fn gait(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
@@ -51,17 +59,26 @@ builtins!(
     /// true
     /// > board([[1, 2], [3, none]]) == board("12\n3.")
     /// true
-    fn board(cx: Cx, rows: Data, columns: Option<usize>, #[named] wall: Option<Rc<Text>>) -> Result<Board> {
+    fn board(
+        cx: Cx,
+        rows: Data,
+        columns: Option<usize>,
+        #[named] wall: Option<Rc<Text>>,
+    ) -> Result<Board> {
         let board = match (rows.0, columns, wall) {
-            (Value::Str(text), None, wall) => from_text(&text, wall.as_deref().map_or("#", |wall| wall)),
+            (Value::Str(text), None, wall) => {
+                from_text(&text, wall.as_deref().map_or("#", |wall| wall))
+            }
             (_, _, Some(_)) => fail!("`wall:` is for a board made from text"),
             (rows @ Value::List(_), None, _) => {
-                let rows = Vec::<Vec<Value>>::from_value(cx, rows).map_err(|error| error.in_argument("rows"))?;
-                Board::from_rows(rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect())
+                let rows = Vec::<Vec<Value>>::from_value(cx, rows)
+                    .map_err(|error| error.in_argument("rows"))?;
+                Board::from_rows(
+                    rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect(),
+                )
             }
-            (height, ..) => {
-                usize::from_value(cx, height).and_then(|height| Board::empty(height, columns.unwrap_or(height)))
-            }
+            (height, ..) => usize::from_value(cx, height)
+                .and_then(|height| Board::empty(height, columns.unwrap_or(height))),
         };
         board.map_err(|error| error.in_argument("rows"))
     }
@@ -71,9 +88,15 @@ builtins!(
     /// > cells(board { o . / # o }, "o")
     /// [[1, 1], [2, 2]]
     fn cells(cx: Cx, board: Rc<Board>, value: Option<Data>) -> Result<Value> {
-        cx.budget().reserve_items::<[Value; 6]>(if value.is_none() { board.contents().len() } else { 0 })?;
-        let chosen =
-            board.shape().cells().filter(|&cell| value.as_ref().is_none_or(|value| board.contents()[cell] == value.0));
+        cx.budget().reserve_items::<[Value; 6]>(if value.is_none() {
+            board.contents().len()
+        } else {
+            0
+        })?;
+        let chosen = board
+            .shape()
+            .cells()
+            .filter(|&cell| value.as_ref().is_none_or(|value| board.contents()[cell] == value.0));
         Ok(Value::list(chosen.inspect(|_| guard::spend(1)).map(|cell| board.name_of(cell))))
     }
 
@@ -82,7 +105,10 @@ builtins!(
     /// > rows(board { 1 2 / 3 4 })
     /// [[1, 2], [3, 4]]
     fn rows(_: Cx, board: Rc<Board>) -> Result<Value> {
-        Ok(lines(&board, (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width())))
+        Ok(lines(
+            &board,
+            (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width()),
+        ))
     }
 
     /// What each column holds, from the left. Missing cells are left out.
@@ -90,7 +116,11 @@ builtins!(
     /// > columns(board { 1 2 / 3 4 })
     /// [[1, 3], [2, 4]]
     fn columns(_: Cx, board: Rc<Board>) -> Result<Value> {
-        Ok(lines(&board, (0..board.width()).map(|column| (column..board.contents().len()).step_by(board.width()))))
+        Ok(lines(
+            &board,
+            (0..board.width())
+                .map(|column| (column..board.contents().len()).step_by(board.width())),
+        ))
     }
 
     /// What the two long diagonals of a square board hold, each from the top.
@@ -108,9 +138,9 @@ builtins!(
         }
         Ok(lines(
             &board,
-            [false, true]
-                .into_iter()
-                .map(|rises| (0..side).map(move |row| row * side + if rises { side - 1 - row } else { row })),
+            [false, true].into_iter().map(|rises| {
+                (0..side).map(move |row| row * side + if rises { side - 1 - row } else { row })
+            }),
         ))
     }
 
@@ -143,8 +173,10 @@ builtins!(
     /// > len(symmetries(board { o . / . o }))
     /// 2
     fn symmetries(_: Cx, board: Rc<Board>) -> Result<Value> {
-        let images: crate::value::Set =
-            Symmetry::ALL.into_iter().map(|symmetry| Value::from(board.transformed(symmetry))).collect();
+        let images: crate::value::Set = Symmetry::ALL
+            .into_iter()
+            .map(|symmetry| Value::from(board.transformed(symmetry)))
+            .collect();
         Ok(Value::list(images.keys()))
     }
 
@@ -166,9 +198,16 @@ builtins!(
         let blame = |error: Error| error.in_argument("from");
         match (&place, piece) {
             (Value::Board(board), piece) => {
-                let (cell, piece) =
-                    (board.cell(&from.0).map_err(blame)?, piece.unwrap_or_else(|| Piece::wazir().into()));
-                Ok(Value::list(piece.neighbors(board.shape(), cell).into_iter().map(|cell| board.name_of(cell))))
+                let (cell, piece) = (
+                    board.cell(&from.0).map_err(blame)?,
+                    piece.unwrap_or_else(|| Piece::wazir().into()),
+                );
+                Ok(Value::list(
+                    piece
+                        .neighbors(board.shape(), cell)
+                        .into_iter()
+                        .map(|cell| board.name_of(cell)),
+                ))
             }
             (Value::Graph(network), None) => {
                 let exits = network.adjacency().exits(network.vertex(&from.0).map_err(blame)?);
@@ -190,7 +229,9 @@ builtins!(
     fn without(_: Cx, board: Rc<Board>, cells: Vec<Data>) -> Result<Board> {
         let cells = cells.iter().map(|cell| board.cell(&cell.0)).collect::<Result<Vec<_>>>();
         let cells = cells.map_err(|error| {
-            error.in_argument("cells").note("`without` takes a list of cells, as in `[[1, 1]]` or `[\"a1\"]`")
+            error
+                .in_argument("cells")
+                .note("`without` takes a list of cells, as in `[[1, 1]]` or `[\"a1\"]`")
         })?;
         let mut board = Rc::unwrap_or_clone(board);
         cells.into_iter().for_each(|cell| board.remove_cell(cell));

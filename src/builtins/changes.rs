@@ -4,7 +4,11 @@ pub const TOPIC: &str = "Changing a list, set or map";
 
 /// Each name, with its heading and its doc comment.
 pub const PAGES: [(&str, &str, &str); 6] = [
-    ("push", "xs.push(item)", "Adds an item at the end of a list.\n> let xs = [1]; xs.push(2); xs\n[1, 2]"),
+    (
+        "push",
+        "xs.push(item)",
+        "Adds an item at the end of a list.\n> let xs = [1]; xs.push(2); xs\n[1, 2]",
+    ),
     (
         "pop",
         "xs.pop(index?)",
@@ -23,7 +27,11 @@ pub const PAGES: [(&str, &str, &str); 6] = [
         "Puts an item into a list so that it is then `xs[index]`, or a key and its value into a map.\n\
          > let xs = [5, 6]; xs.insert(1, 4); xs.insert(-1, 7); xs\n[4, 5, 6, 7]",
     ),
-    ("add", "s.add(member)", "Adds a member to a set.\n> let s = set(); s.add(1); s.add(1); s\n{1}"),
+    (
+        "add",
+        "s.add(member)",
+        "Adds a member to a set.\n> let s = set(); s.add(1); s.add(1); s\n{1}",
+    ),
     (
         "remove",
         "xs.remove(item)",

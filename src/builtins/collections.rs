@@ -8,20 +8,26 @@ use crate::render::brief;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
-use crate::value::{Callable, Cursor, Cx, Data, Items, List, Map, Rest, Set, Value, arithmetic, data, expected, guard};
+use crate::value::{
+    Callable, Cursor, Cx, Data, Items, List, Map, Rest, Set, Value, arithmetic, data, expected,
+    guard,
+};
 
 fn open(cx: Cx, items: &Value) -> Result<Cursor> {
     Cursor::finite(cx, items).map_err(|error| error.in_argument("items"))
 }
 
 fn sort_key(cx: Cx, key: Option<&Callable>, item: &Value) -> Result<Value> {
-    let key = key.map_or_else(|| Ok(item.copy()), |key| cx.call(&key.0, std::slice::from_ref(item)))?;
+    let key =
+        key.map_or_else(|| Ok(item.copy()), |key| cx.call(&key.0, std::slice::from_ref(item)))?;
     data::to_data(cx, key)
 }
 
 fn extreme(cx: Cx, Rest(given): Rest, key: Option<&Callable>, wanted: Ordering) -> Result<Value> {
     let mut cursor = match (&given[..], key) {
-        ([Value::Int(a), Value::Int(b)], None) => return Ok(Value::Int(if b.cmp(a) == wanted { *b } else { *a })),
+        ([Value::Int(a), Value::Int(b)], None) => {
+            return Ok(Value::Int(if b.cmp(a) == wanted { *b } else { *a }));
+        }
         ([collection], _) => Cursor::finite(cx, collection)?,
         _ => Cursor::new(cx, &Value::list(given))?,
     };
@@ -32,29 +38,44 @@ fn extreme(cx: Cx, Rest(given): Rest, key: Option<&Callable>, wanted: Ordering) 
             best = Some((rank, item));
         }
     }
-    best.map(|(_, item)| item)
-        .ok_or_else(|| Error::new("there is nothing to choose from").hint("add a fallback, as in `max([0] + xs)`"))
+    best.map(|(_, item)| item).ok_or_else(|| {
+        Error::new("there is nothing to choose from").hint("add a fallback, as in `max([0] + xs)`")
+    })
 }
 
 fn total(cx: Cx, items: &Value, operator: Operator, unit: i64) -> Result<Value> {
     let (mut cursor, mut total) = (open(cx, items)?, None);
     while let Some(item) = cursor.next(cx)? {
         match (&mut total, &item) {
-            (Some(Value::Int(a)), Value::Int(b)) if let Some(small) = arithmetic::quick(operator, *a, *b) => *a = small,
+            (Some(Value::Int(a)), Value::Int(b))
+                if let Some(small) = arithmetic::quick(operator, *a, *b) =>
+            {
+                *a = small
+            }
             (Some(total), _) => arithmetic::update(operator, total, &item)?,
             (None, Value::Permutation(_)) if operator == Operator::Multiply => total = Some(item),
             (None, _) if item.is_number() => total = Some(item),
             (None, Value::True | Value::False) => {
-                return Err(expected("numbers", &item).hint("`count(xs, test)` counts what passes a test"));
+                return Err(
+                    expected("numbers", &item).hint("`count(xs, test)` counts what passes a test")
+                );
             }
-            (None, _) => return Err(expected("numbers", &item).hint("`join` joins strings, and `flatten` joins lists")),
+            (None, _) => {
+                return Err(expected("numbers", &item)
+                    .hint("`join` joins strings, and `flatten` joins lists"));
+            }
         }
     }
     Ok(total.unwrap_or(Value::Int(unit)))
 }
 
 /// The first item for which the test, or else the item itself, is `wanted`, with its position.
-fn first_that_is(cx: Cx, cursor: &mut Cursor, test: Option<&Callable>, wanted: bool) -> Result<Option<(usize, Value)>> {
+fn first_that_is(
+    cx: Cx,
+    cursor: &mut Cursor,
+    test: Option<&Callable>,
+    wanted: bool,
+) -> Result<Option<(usize, Value)>> {
     let mut position = 0;
     while let Some(item) = cursor.next(cx)? {
         position += 1;
@@ -123,7 +144,12 @@ builtins!(
     ///
     /// > sorted(["queen", "rook", "king"], key: len)
     /// ["rook", "king", "queen"]
-    fn sorted(cx: Cx, items: Items, #[named] key: Option<Callable>, #[named] reverse: Option<bool>) -> Result<Value> {
+    fn sorted(
+        cx: Cx,
+        items: Items,
+        #[named] key: Option<Callable>,
+        #[named] reverse: Option<bool>,
+    ) -> Result<Value> {
         cx.budget().reserve_items::<[Value; 3]>(items.0.len())?;
         let mut ranked = Vec::with_capacity(items.0.len());
         for item in items.0.iter() {
@@ -163,10 +189,15 @@ builtins!(
     /// true
     fn all(cx: Cx, items: Value, test: Option<Callable>) -> Result<bool> {
         let (is_checked, mut cursor) = (cx.is_checked("all"), Cursor::new(cx, &items)?);
-        let Some((position, item)) = first_that_is(cx, &mut cursor, test.as_ref(), false)? else { return Ok(true) };
+        let Some((position, item)) = first_that_is(cx, &mut cursor, test.as_ref(), false)? else {
+            return Ok(true);
+        };
         if is_checked {
             let culprit = if test.is_some() { Some(brief(&item)) } else { cursor.variables(cx) };
-            cx.tell_why(format!("it fails for {}", culprit.unwrap_or_else(|| format!("item {position}"))));
+            cx.tell_why(format!(
+                "it fails for {}",
+                culprit.unwrap_or_else(|| format!("item {position}"))
+            ));
         }
         Ok(false)
     }
@@ -190,7 +221,9 @@ builtins!(
     /// [2, 2]
     fn index(cx: Cx, items: Value, item: Value) -> Result<Option<Value>> {
         Ok(match (&items, item.as_str()) {
-            (Value::Str(text), Some(part)) => text.find(part).map(|offset| (text[..offset].chars().count() + 1).into()),
+            (Value::Str(text), Some(part)) => {
+                text.find(part).map(|offset| (text[..offset].chars().count() + 1).into())
+            }
             (Value::Range(range), _) => range.position(&item).map(|offset| (offset + 1u8).into()),
             _ => data::position(cx, &items, &item)?.map(|offset| (offset + 1).into()),
         })
@@ -203,13 +236,23 @@ builtins!(
     fn get(cx: Cx, container: Value, key: Data, default: Option<Value>) -> Result<Value> {
         let found = match (&container, key.0) {
             (Value::Map(map), key) => map.get(&key).map(Value::copy),
-            (Value::Board(board), cell) => board.find(&cell)?.map(|cell| board.contents()[cell].copy()),
+            (Value::Board(board), cell) => {
+                board.find(&cell)?.map(|cell| board.contents()[cell].copy())
+            }
             (Value::List(list), Value::Int(position)) => list.at(position).map(Value::copy),
-            (Value::Str(text), Value::Int(position)) if !(1..=text.characters() as i64).contains(&position) => None,
+            (Value::Str(text), Value::Int(position))
+                if !(1..=text.characters() as i64).contains(&position) =>
+            {
+                None
+            }
             (Value::List(_) | Value::Str(_) | Value::Object(_), key) => {
                 Some(index::get(cx, &container, &Key::Index(key, Counting::FromStart))?)
             }
-            _ => return Err(expected("a map, list, string or board", &container).in_argument("container")),
+            _ => {
+                return Err(
+                    expected("a map, list, string or board", &container).in_argument("container")
+                );
+            }
         };
         Ok(found.or(default).unwrap_or_default())
     }

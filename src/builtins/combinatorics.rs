@@ -11,7 +11,9 @@ use crate::math::combinatorics::{Partitions, Words, tuples};
 use crate::math::integers::{binomial, factorial, falling};
 use crate::report::Result;
 use crate::value::number::patiently;
-use crate::value::{Cx, Data, FromValue, Rest, Sequence, Set, Value, Walk, expected, guard, walk_of, walk_with};
+use crate::value::{
+    Cx, Data, FromValue, Rest, Sequence, Set, Value, Walk, expected, guard, walk_of, walk_with,
+};
 
 /// The kinds of item in order of first appearance, and how many there are of each.
 #[derive(Clone)]
@@ -23,12 +25,17 @@ struct Multiset {
 
 impl FromValue for Multiset {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        let (is_set, mut counts) = (matches!(value, Value::Set(_)), IndexMap::<_, usize, FxBuildHasher>::default());
+        let (is_set, mut counts) =
+            (matches!(value, Value::Set(_)), IndexMap::<_, usize, FxBuildHasher>::default());
         for Data(item) in Vec::from_value(cx, value)? {
             guard::spend(1);
             *counts.entry(item).or_default() += 1;
         }
-        Ok(Self { stock: counts.values().copied().collect(), kinds: counts.into_keys().collect(), is_set })
+        Ok(Self {
+            stock: counts.values().copied().collect(),
+            kinds: counts.into_keys().collect(),
+            is_set,
+        })
     }
 }
 
@@ -47,7 +54,11 @@ impl Multiset {
         if as_set && self.is_set { items.collect::<Set>().into() } else { Value::list(items) }
     }
 
-    fn words(self, mut makers: impl Iterator<Item = Words> + 'static, as_set: bool) -> Box<dyn Walk> {
+    fn words(
+        self,
+        mut makers: impl Iterator<Item = Words> + 'static,
+        as_set: bool,
+    ) -> Box<dyn Walk> {
         let mut words = makers.next();
         walk_with(move |_| {
             while let Some(current) = &mut words {
@@ -64,7 +75,9 @@ impl Multiset {
 /// A sequence whose length a formula may give.
 struct Counted<W, L>(W, L);
 
-impl<W: Fn() -> Box<dyn Walk>, L: Fn() -> Option<BigUint> + Clone + Send + 'static> Sequence for Counted<W, L> {
+impl<W: Fn() -> Box<dyn Walk>, L: Fn() -> Option<BigUint> + Clone + Send + 'static> Sequence
+    for Counted<W, L>
+{
     fn walk(&self, _: Cx) -> Result<Box<dyn Walk>> {
         Ok(self.0())
     }
@@ -92,12 +105,19 @@ builtins!(
         let size = size.unwrap_or(all);
         let length = move || match &distinct {
             Some(n) => Some(falling(n, size as u64)),
-            None => (size == all)
-                .then(|| stock.iter().fold(factorial(all as u64), |ways, &alike| ways / factorial(alike as u64))),
+            None => (size == all).then(|| {
+                stock
+                    .iter()
+                    .fold(factorial(all as u64), |ways, &alike| ways / factorial(alike as u64))
+            }),
         };
         Ok(counted(
             all,
-            move || items.clone().words([Words::arrangements(items.stock.clone(), size)].into_iter(), false),
+            move || {
+                items
+                    .clone()
+                    .words([Words::arrangements(items.stock.clone(), size)].into_iter(), false)
+            },
             length,
         ))
     }
@@ -108,11 +128,20 @@ builtins!(
     /// [[1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [3, 4]]
     fn combinations(_: Cx, items: Multiset, size: usize) -> Result<Value> {
         let (all, distinct) = (items.size(), items.distinct_size());
-        let length =
-            move || if size > all { Some(BigUint::ZERO) } else { distinct.as_ref().map(|n| binomial(n, size as u64)) };
+        let length = move || {
+            if size > all {
+                Some(BigUint::ZERO)
+            } else {
+                distinct.as_ref().map(|n| binomial(n, size as u64))
+            }
+        };
         Ok(counted(
             all,
-            move || items.clone().words([Words::selections(items.stock.clone(), size)].into_iter(), false),
+            move || {
+                items
+                    .clone()
+                    .words([Words::selections(items.stock.clone(), size)].into_iter(), false)
+            },
             length,
         ))
     }
@@ -125,9 +154,13 @@ builtins!(
         let (all, stock) = (items.size(), items.stock.clone());
         let walk = move || {
             let stock = items.stock.clone();
-            items.clone().words((0..=all).map(move |size| Words::selections(stock.clone(), size)), true)
+            items
+                .clone()
+                .words((0..=all).map(move |size| Words::selections(stock.clone(), size)), true)
         };
-        Ok(counted(all, walk, move || Some(stock.iter().map(|alike| BigUint::from(alike + 1)).product())))
+        Ok(counted(all, walk, move || {
+            Some(stock.iter().map(|alike| BigUint::from(alike + 1)).product())
+        }))
     }
 
     /// Every list of one item from each collection, lazily. `repeat:` takes the collections so many times over.
@@ -145,13 +178,15 @@ builtins!(
         let factors: Rc<[_]> = once.into_iter().cycle().take(places).collect();
         let sizes: Vec<_> = factors.iter().map(|factor| factor.len()).collect();
         let walk = move || {
-            let (factors, sizes) = (factors.clone(), factors.iter().map(|factor| factor.len()).collect());
-            walk_of(
-                tuples(sizes)
-                    .map(move |tuple| Value::list(factors.iter().zip(tuple).map(|(factor, index)| &factor[index]))),
-            )
+            let (factors, sizes) =
+                (factors.clone(), factors.iter().map(|factor| factor.len()).collect());
+            walk_of(tuples(sizes).map(move |tuple| {
+                Value::list(factors.iter().zip(tuple).map(|(factor, index)| &factor[index]))
+            }))
         };
-        Ok(counted(places, walk, move || Some(sizes.iter().map(|&size| BigUint::from(size)).product())))
+        Ok(counted(places, walk, move || {
+            Some(sizes.iter().map(|&size| BigUint::from(size)).product())
+        }))
     }
 
     /// Every way to write a number as a sum, or to split a collection into parts, lazily; or those with so many parts.
@@ -164,22 +199,31 @@ builtins!(
         let (stock, items) = match whole {
             Value::Int(n @ 0..) => (vec![n as usize], None),
             _ if whole.is_number() => {
-                return Err(expected("a collection, or an integer from 0 up", &whole).in_argument("whole"));
+                return Err(
+                    expected("a collection, or an integer from 0 up", &whole).in_argument("whole")
+                );
             }
             _ => Multiset::from_value(cx, whole).map(|items| (items.stock.clone(), Some(items)))?,
         };
         Ok(Value::lazy(move |_: Cx| {
-            let (mut partitions, items) = (Partitions::new(stock.clone(), parts.unwrap_or(usize::MAX)), items.clone());
+            let (mut partitions, items) =
+                (Partitions::new(stock.clone(), parts.unwrap_or(usize::MAX)), items.clone());
             let part = move |stock: &Vec<usize>| match &items {
-                Some(items) => items
-                    .gather(stock.iter().enumerate().flat_map(|(kind, &times)| std::iter::repeat_n(kind, times)), true),
+                Some(items) => items.gather(
+                    stock
+                        .iter()
+                        .enumerate()
+                        .flat_map(|(kind, &times)| std::iter::repeat_n(kind, times)),
+                    true,
+                ),
                 None => stock[0].into(),
             };
             Ok(walk_with(move |cx| {
                 while partitions.step() {
                     cx.budget().check()?;
-                    if let Some(found) =
-                        partitions.current().filter(|found| parts.is_none_or(|parts| parts == found.len()))
+                    if let Some(found) = partitions
+                        .current()
+                        .filter(|found| parts.is_none_or(|parts| parts == found.len()))
                     {
                         return Ok(Some(Value::list(found.iter().map(&part))));
                     }

@@ -56,9 +56,17 @@ fn make_room(cx: Cx, order: usize, edges: usize) -> Result<()> {
     Ok(cx.budget().reserve(order * 128 + edges * 16)?)
 }
 
-fn numbered(cx: Cx, order: usize, size: usize, edges: impl Iterator<Item = [usize; 2]>) -> Result<Graph> {
+fn numbered(
+    cx: Cx,
+    order: usize,
+    size: usize,
+    edges: impl Iterator<Item = [usize; 2]>,
+) -> Result<Graph> {
     make_room(cx, order, size)?;
-    Ok(Graph::undirected(order, edges.inspect(|_| guard::spend(1)).map(|ends| ends.map(|end| end as u32)).collect()))
+    Ok(Graph::undirected(
+        order,
+        edges.inspect(|_| guard::spend(1)).map(|ends| ends.map(|end| end as u32)).collect(),
+    ))
 }
 
 /// Every way to lay a piece's moves along one or two of the axes, each in one of its two directions.
@@ -68,8 +76,11 @@ fn forward_steps(piece: &Piece, sizes: &[usize]) -> Vec<Vec<(usize, i64)>> {
         let along = piece.reach(size, 1).into_iter().filter(|step| step.0 > 0);
         steps.extend(along.map(|(ahead, _)| vec![(first, ahead.into())]));
         for (second, &other) in sizes.iter().enumerate().skip(first + 1) {
-            let across = piece.reach(size, other).into_iter().filter(|step| step.0 > 0 && step.1 != 0);
-            steps.extend(across.map(|(ahead, aside)| vec![(first, ahead.into()), (second, aside.into())]));
+            let across =
+                piece.reach(size, other).into_iter().filter(|step| step.0 > 0 && step.1 != 0);
+            steps.extend(
+                across.map(|(ahead, aside)| vec![(first, ahead.into()), (second, aside.into())]),
+            );
         }
     }
     steps
@@ -78,7 +89,11 @@ fn forward_steps(piece: &Piece, sizes: &[usize]) -> Vec<Vec<(usize, i64)>> {
 fn quoted_for_dot(value: &Value) -> String {
     format!(
         "\"{}\"",
-        render::text(value).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
+        render::text(value)
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+            .replace('\n', "\\n")
     )
 }
 
@@ -92,21 +107,40 @@ builtins!(
     /// graph { 1 -> 2, 2 -> 3 }
     /// > graph(1..4, (a, b) => a + b == 5)
     /// graph { 1, 2, 3, 1 -- 4, 2 -- 3 }
-    fn graph(cx: Cx, from: Value, by: Option<Value>, #[named] directed: Option<bool>) -> Result<Value> {
+    fn graph(
+        cx: Cx,
+        from: Value,
+        by: Option<Value>,
+        #[named] directed: Option<bool>,
+    ) -> Result<Value> {
         let mut network = Network::new(directed.unwrap_or(false));
         match (&from, by, directed) {
-            (Value::Object(_), None, None) => return AnyPuzzle::from_value(cx, from)?.0.survey(cx, Survey::Graph),
-            (Value::Board(board), piece, None) => {
-                let piece = piece.map_or_else(|| Ok(Piece::wazir().into()), |piece| Rc::<Piece>::from_value(cx, piece));
-                make_room(cx, board.contents().len(), 0)?;
-                let graph =
-                    Graph::of_moves(board.shape(), &*piece.map_err(|error| error.in_argument("by"))?, cx.budget())?;
-                network = Network::named(graph, board.shape().cells().map(|cell| board.name_of(cell)));
+            (Value::Object(_), None, None) => {
+                return AnyPuzzle::from_value(cx, from)?.0.survey(cx, Survey::Graph);
             }
-            (Value::Board(_) | Value::Object(_), ..) => fail!("a board takes only a piece, and a puzzle nothing more"),
-            (edges, None, _) => add_edges(cx, &mut network, edges, true).map_err(|error| error.in_argument("from"))?,
+            (Value::Board(board), piece, None) => {
+                let piece = piece.map_or_else(
+                    || Ok(Piece::wazir().into()),
+                    |piece| Rc::<Piece>::from_value(cx, piece),
+                );
+                make_room(cx, board.contents().len(), 0)?;
+                let graph = Graph::of_moves(
+                    board.shape(),
+                    &*piece.map_err(|error| error.in_argument("by"))?,
+                    cx.budget(),
+                )?;
+                network =
+                    Network::named(graph, board.shape().cells().map(|cell| board.name_of(cell)));
+            }
+            (Value::Board(_) | Value::Object(_), ..) => {
+                fail!("a board takes only a piece, and a puzzle nothing more")
+            }
+            (edges, None, _) => add_edges(cx, &mut network, edges, true)
+                .map_err(|error| error.in_argument("from"))?,
             (_, Some(by), _) => {
-                for Data(vertex) in Vec::from_value(cx, from).map_err(|error| error.in_argument("from"))? {
+                for Data(vertex) in
+                    Vec::from_value(cx, from).map_err(|error| error.in_argument("from"))?
+                {
                     guard::spend(1);
                     network.add_vertex(vertex);
                 }
@@ -134,7 +168,11 @@ builtins!(
     /// > edges(graph { A -- B: 3, B -- C })
     /// [["A", "B", 3], ["B", "C", 1]]
     fn edges(_: Cx, graph: Rc<Network>) -> Result<Value> {
-        Ok(Value::list((0..graph.graph().edges.len()).inspect(|_| guard::spend(1)).map(|edge| graph.edge(edge))))
+        Ok(Value::list(
+            (0..graph.graph().edges.len())
+                .inspect(|_| guard::spend(1))
+                .map(|edge| graph.edge(edge)),
+        ))
     }
 
     /// The number of edge ends at a vertex. A loop adds two, and arrows count both in and out.
@@ -150,7 +188,9 @@ builtins!(
     /// > components(graph { 1 -- 2, 3 })
     /// [[1, 2], [3]]
     fn components(_: Cx, graph: Rc<Network>) -> Result<Value> {
-        let names = |part: Vec<u32>| Value::list(part.into_iter().map(|vertex| graph.name_of(vertex as usize)));
+        let names = |part: Vec<u32>| {
+            Value::list(part.into_iter().map(|vertex| graph.name_of(vertex as usize)))
+        };
         Ok(Value::list(graph.graph().components().into_iter().map(names)))
     }
 
@@ -175,8 +215,13 @@ builtins!(
     /// > len(edges(complete_graph(7)))
     /// 21
     fn complete_graph(cx: Cx, n: usize) -> Result<Network> {
-        numbered(cx, n, n.saturating_mul(n) / 2, (0..n).flat_map(|a| (a + 1..n).map(move |b| [a, b])))
-            .map(Network::numbered)
+        numbered(
+            cx,
+            n,
+            n.saturating_mul(n) / 2,
+            (0..n).flat_map(|a| (a + 1..n).map(move |b| [a, b])),
+        )
+        .map(Network::numbered)
     }
 
     /// The vertices 1 to n in a ring.
@@ -193,7 +238,9 @@ builtins!(
     /// [1, 2, 4]
     fn hypercube(cx: Cx, dimensions: usize) -> Result<Network> {
         let order = 1usize << dimensions.min(30);
-        let edges = (0..order).flat_map(|a| (0..dimensions).map(move |bit| [a, a | 1 << bit])).filter(|[a, b]| a != b);
+        let edges = (0..order)
+            .flat_map(|a| (0..dimensions).map(move |bit| [a, a | 1 << bit]))
+            .filter(|[a, b]| a != b);
         Ok(Network::named(
             numbered(cx, order, dimensions.saturating_mul(order) / 2, edges)?,
             (0..order).map(Value::from),
@@ -217,8 +264,12 @@ builtins!(
         };
         let stride = |axis: usize| sizes[axis + 1..].iter().product::<usize>() as i64;
         let edges = tuples(sizes.clone()).enumerate().flat_map(|(from, point)| {
-            let fits = |&(axis, ahead): &(usize, i64)| (0..sizes[axis] as i64).contains(&(point[axis] as i64 + ahead));
-            let offset = |step: &Vec<(usize, i64)>| step.iter().map(|&(axis, ahead)| ahead * stride(axis)).sum::<i64>();
+            let fits = |&(axis, ahead): &(usize, i64)| {
+                (0..sizes[axis] as i64).contains(&(point[axis] as i64 + ahead))
+            };
+            let offset = |step: &Vec<(usize, i64)>| {
+                step.iter().map(|&(axis, ahead)| ahead * stride(axis)).sum::<i64>()
+            };
             let mut edges: Vec<_> = steps
                 .iter()
                 .filter(|step| step.iter().all(fits))
@@ -228,7 +279,10 @@ builtins!(
             edges
         });
         let graph = numbered(cx, order, order.saturating_mul(steps.len()), edges)?;
-        Ok(Network::named(graph, tuples(sizes).map(|point| Value::list(point.into_iter().map(|at| at + 1)))))
+        Ok(Network::named(
+            graph,
+            tuples(sizes).map(|point| Value::list(point.into_iter().map(|at| at + 1))),
+        ))
     }
 
     /// A graph in the DOT language of Graphviz.
@@ -240,16 +294,22 @@ builtins!(
     ///   1 -- 2
     /// }
     fn to_dot(cx: Cx, graph: Rc<Network>) -> Result<String> {
-        let (mut text, arrow) =
-            if graph.graph().directed { ("digraph {\n".to_owned(), "->") } else { ("graph {\n".to_owned(), "--") };
+        let (mut text, arrow) = if graph.graph().directed {
+            ("digraph {\n".to_owned(), "->")
+        } else {
+            ("graph {\n".to_owned(), "--")
+        };
         for (vertex, name) in graph.names().enumerate() {
             cx.budget().check()?;
             let _ = writeln!(text, "  {} [label={}]", vertex + 1, quoted_for_dot(name));
         }
         for (edge, [from, to]) in graph.graph().edges.iter().enumerate() {
             cx.budget().check()?;
-            let label = graph.weights().map(|weights| format!(" [label={}]", quoted_for_dot(&weights[edge])));
-            let _ = writeln!(text, "  {} {arrow} {}{}", from + 1, to + 1, label.unwrap_or_default());
+            let label = graph
+                .weights()
+                .map(|weights| format!(" [label={}]", quoted_for_dot(&weights[edge])));
+            let _ =
+                writeln!(text, "  {} {arrow} {}{}", from + 1, to + 1, label.unwrap_or_default());
         }
         Ok(text + "}")
     }
@@ -262,9 +322,8 @@ builtins!(
         cx.budget().reserve(text.len().saturating_mul(48))?;
         graph6::read(&clean_text(&text)).map(Network::numbered).map_err(|fault| {
             let error = match fault {
-                Malformed::Character('\n') => {
-                    Error::new("this is several lines of graph6").hint("write `lines(text).map(from_graph6)`")
-                }
+                Malformed::Character('\n') => Error::new("this is several lines of graph6")
+                    .hint("write `lines(text).map(from_graph6)`"),
                 Malformed::Character(character) => {
                     Error::new(format!("graph6 has no character {}", brief(&character.into())))
                 }
@@ -275,9 +334,10 @@ builtins!(
                         counted(expected, "character")
                     ))
                 }
-                Malformed::TooLarge => {
-                    Error::new(format!("graph6 is read for at most {} vertices", grouped(LARGEST_ORDER)))
-                }
+                Malformed::TooLarge => Error::new(format!(
+                    "graph6 is read for at most {} vertices",
+                    grouped(LARGEST_ORDER)
+                )),
             };
             error.in_argument("text")
         })
@@ -291,6 +351,7 @@ builtins!(
         if graph.graph().order > LARGEST_ORDER {
             fail!("graph6 is written for at most {} vertices", grouped(LARGEST_ORDER));
         }
-        graph6::write(graph.graph()).ok_or_else(|| Error::new("graph6 holds no arrows, loops or repeated edges"))
+        graph6::write(graph.graph())
+            .ok_or_else(|| Error::new("graph6 holds no arrows, loops or repeated edges"))
     }
 );

@@ -54,7 +54,8 @@ builtins!(
     /// > [order(square), (2 4) in square, (1 2) in square]
     /// [8, true, false]
     fn group(_: Cx, generators: Vec<AnyForm>) -> Result<Value> {
-        let generators = generators.into_iter().map(|generator| Permutation::clone(&generator.0)).collect();
+        let generators =
+            generators.into_iter().map(|generator| Permutation::clone(&generator.0)).collect();
         Ok(Value::object(Generated { generators, group: OnceCell::new() }))
     }
 
@@ -64,7 +65,9 @@ builtins!(
     /// [[1, 2], [4, 5, 6]]
     fn orbits(_: Cx, group: Value) -> Result<Value> {
         let Some(Generated { generators, .. }) = group.as_object() else {
-            return Err(expected("a group", &group).in_argument("group").hint("make one with `group([p, q])`"));
+            return Err(expected("a group", &group)
+                .in_argument("group")
+                .hint("make one with `group([p, q])`"));
         };
         let points = |orbit: Vec<u32>| Value::list(orbit.into_iter().map(|point| point + 1));
         Ok(Value::list(group::orbits(generators).into_iter().map(points)))

@@ -15,7 +15,12 @@ use crate::value::{Cx, FromValue, Rest, Sequence, Value, Walk, expected, number,
 const SLOW_CUBIC_BITS: u64 = 2000;
 
 /// Folds several integers, or one collection of them.
-fn combine(cx: Cx, Rest(given): Rest, start: u8, join: fn(&BigInt, &BigInt) -> BigInt) -> Result<BigInt> {
+fn combine(
+    cx: Cx,
+    Rest(given): Rest,
+    start: u8,
+    join: fn(&BigInt, &BigInt) -> BigInt,
+) -> Result<BigInt> {
     let numbers: Vec<BigInt> = match &given[..] {
         [collection] if !collection.is_number() => Vec::from_value(cx, collection.clone())?,
         _ => given.into_iter().map(|n| BigInt::from_value(cx, n)).collect::<Result<_>>()?,
@@ -101,12 +106,9 @@ builtins!(
     /// > lcm(1..10)
     /// 2520
     fn lcm(cx: Cx, numbers: Rest) -> Result<BigInt> {
-        combine(
-            cx,
-            numbers,
-            1,
-            |a, b| if b.is_zero() { BigInt::ZERO } else { (a * (b / greatest_divisor(a, b))).abs() },
-        )
+        combine(cx, numbers, 1, |a, b| {
+            if b.is_zero() { BigInt::ZERO } else { (a * (b / greatest_divisor(a, b))).abs() }
+        })
     }
 
     /// The greatest integer whose square is at most n.
@@ -125,15 +127,20 @@ builtins!(
         if !modulus.is_positive() {
             return Err(expected("a positive integer", &modulus.into()).in_argument("modulus"));
         }
-        if let (Some(base), Some(exponent), Some(modulus)) = (base.to_u64(), exponent.to_u64(), modulus.to_u64()) {
+        if let (Some(base), Some(exponent), Some(modulus)) =
+            (base.to_u64(), exponent.to_u64(), modulus.to_u64())
+        {
             return Ok(integers::small_pow_mod(base, exponent, modulus).into());
         }
-        let is_slow = modulus.bits().max(exponent.bits() / 16).max(base.bits() / 256) > SLOW_CUBIC_BITS;
+        let is_slow =
+            modulus.bits().max(exponent.bits() / 16).max(base.bits() / 256) > SLOW_CUBIC_BITS;
         let power = patiently(is_slow, move || {
             let base = if exponent.is_negative() { base.modinv(&modulus)? } else { base };
             Some(base.modpow(&exponent.abs(), &modulus))
         });
-        let Some(power) = power else { fail!("the base has no inverse, since it shares a factor with the modulus") };
+        let Some(power) = power else {
+            fail!("the base has no inverse, since it shares a factor with the modulus")
+        };
         Ok(power)
     }
 
@@ -175,7 +182,8 @@ builtins!(
     fn divisors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
         let (size, factors) = (n.bits() as usize / 16 + 64, prime_factors(cx, n)?);
         let powers = || factors.chunk_by(PartialEq::eq);
-        cx.budget().reserve(powers().fold(size, |bytes, power| bytes.saturating_mul(power.len() + 1)))?;
+        cx.budget()
+            .reserve(powers().fold(size, |bytes, power| bytes.saturating_mul(power.len() + 1)))?;
         let mut divisors = vec![BigUint::one()];
         for power in powers() {
             for index in 0..divisors.len() * power.len() {

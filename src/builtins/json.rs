@@ -15,12 +15,15 @@ const DEEPEST: usize = 127;
 
 fn to_json(value: &Value, depth: usize) -> Result<Json> {
     guard::spend(1);
-    let is_container = !value.is_number() && !matches!(value, Value::None | Value::True | Value::False | Value::Str(_));
+    let is_container = !value.is_number()
+        && !matches!(value, Value::None | Value::True | Value::False | Value::Str(_));
     if is_container && depth >= DEEPEST {
         fail!("JSON nests at most {DEEPEST} deep");
     }
     let inner = |value: &Value| to_json(value, depth + 1);
-    let array = |items: &mut dyn Iterator<Item = &Value>| items.map(inner).collect::<Result<_>>().map(Json::Array);
+    let array = |items: &mut dyn Iterator<Item = &Value>| {
+        items.map(inner).collect::<Result<_>>().map(Json::Array)
+    };
     let record = |fields: Vec<(&'static str, Value)>| to_json(&Value::record(fields), depth);
     match value {
         Value::None => Ok(Json::Null),
@@ -29,12 +32,16 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
             .parse()
             .map(Json::Number)
             .map_err(|_| Error::new(format!("JSON has no {}", brief(value)))),
-        Value::Str(_) | Value::Fraction(_) | Value::Permutation(_) | Value::Piece(_) => Ok(render::text(value).into()),
+        Value::Str(_) | Value::Fraction(_) | Value::Permutation(_) | Value::Piece(_) => {
+            Ok(render::text(value).into())
+        }
         Value::List(list) => array(&mut list.iter()),
         Value::Set(set) => array(&mut set.keys()),
         Value::Map(map) => {
-            let object: serde_json::Map<_, _> =
-                map.iter().map(|(key, value)| Ok((render::text(key), inner(value)?))).collect::<Result<_>>()?;
+            let object: serde_json::Map<_, _> = map
+                .iter()
+                .map(|(key, value)| Ok((render::text(key), inner(value)?)))
+                .collect::<Result<_>>()?;
             if object.len() < map.len() {
                 fail!("two keys of this map would be the same string in JSON");
             }
@@ -66,20 +73,23 @@ fn from_json(json: Json) -> Result<Value> {
         Json::Null => Value::None,
         Json::Bool(truth) => truth.into(),
         Json::Number(digits) => {
-            match number::patiently(digits.as_str().len() as u64 > number::SLOW_QUADRATIC_BITS, move || {
-                digits.as_str().parse::<BigInt>().map_err(|_| digits.as_f64())
-            }) {
+            match number::patiently(
+                digits.as_str().len() as u64 > number::SLOW_QUADRATIC_BITS,
+                move || digits.as_str().parse::<BigInt>().map_err(|_| digits.as_f64()),
+            ) {
                 Ok(integer) => integer.into(),
-                Err(float) => {
-                    number::float(float.ok_or_else(|| Error::new("a number in this JSON is too large for a float"))?)?
-                }
+                Err(float) => number::float(float.ok_or_else(|| {
+                    Error::new("a number in this JSON is too large for a float")
+                })?)?,
             }
         }
         Json::String(text) => text.into(),
         Json::Array(items) => items.into_iter().map(from_json).collect::<Result<Vec<_>>>()?.into(),
-        Json::Object(fields) => {
-            fields.into_iter().map(|(key, value)| Ok((key.into(), from_json(value)?))).collect::<Result<Map>>()?.into()
-        }
+        Json::Object(fields) => fields
+            .into_iter()
+            .map(|(key, value)| Ok((key.into(), from_json(value)?)))
+            .collect::<Result<Map>>()?
+            .into(),
     })
 }
 
@@ -102,7 +112,9 @@ builtins!(
     fn from_json(cx: Cx, text: Rc<Text>) -> Result<Value> {
         cx.budget().reserve(text.len().saturating_mul(32))?;
         let refusal = |error: serde_json::Error| match error.to_string() {
-            cause if cause.starts_with("recursion limit") => Error::new(format!("JSON nests at most {DEEPEST} deep")),
+            cause if cause.starts_with("recursion limit") => {
+                Error::new(format!("JSON nests at most {DEEPEST} deep"))
+            }
             cause => Error::new(format!("this is not JSON: {cause}")),
         };
         from_json(serde_json::from_str(&text).map_err(|error| refusal(error).in_argument("text"))?)

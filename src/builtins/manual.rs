@@ -27,12 +27,20 @@ impl Page {
         let (mut text, mut examples) = (String::new(), Vec::<Example>::new());
         for line in doc.lines() {
             match (line.strip_prefix("> "), examples.last_mut()) {
-                (Some(code), _) => examples.push(Example { code: code.to_owned(), output: String::new() }),
+                (Some(code), _) => {
+                    examples.push(Example { code: code.to_owned(), output: String::new() })
+                }
                 (None, Some(example)) => example.output.extend([line, "\n"]),
                 (None, None) => text.extend([line, "\n"]),
             }
         }
-        Self { topic: topic.to_owned(), name: name.to_owned(), heading, text: text.trim().to_owned(), examples }
+        Self {
+            topic: topic.to_owned(),
+            name: name.to_owned(),
+            heading,
+            text: text.trim().to_owned(),
+            examples,
+        }
     }
 
     /// The first sentence.
@@ -42,7 +50,10 @@ impl Page {
     }
 
     pub fn transcript(&self) -> String {
-        self.examples.iter().map(|example| format!("> {}\n{}", example.code, example.output)).collect()
+        self.examples
+            .iter()
+            .map(|example| format!("> {}\n{}", example.code, example.output))
+            .collect()
     }
 
     /// As `help` shows it.
@@ -56,17 +67,31 @@ pub fn pages() -> Vec<Page> {
     let mut pages = Vec::new();
     for topic in TOPICS {
         for builtin in topic.builtins() {
-            let doc: String =
-                builtin.doc.lines().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect();
+            let doc: String = builtin
+                .doc
+                .lines()
+                .map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
+                .collect();
             pages.push(Page::new(topic.title, builtin.name(), builtin.heading(), &doc));
         }
     }
-    pages.extend(changes::PAGES.map(|(name, heading, doc)| Page::new(changes::TOPIC, name, heading.to_owned(), doc)));
+    pages.extend(
+        changes::PAGES
+            .map(|(name, heading, doc)| Page::new(changes::TOPIC, name, heading.to_owned(), doc)),
+    );
     for file in LIBRARY_FILES {
         let source = Sources::default().add(Origin::Library(file.name), file.text);
-        let title = file.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).trim_end_matches('.');
+        let title = file
+            .text
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches(['#', ' '])
+            .trim_end_matches('.');
         for statement in syntax::parse(&source).unwrap_or_default() {
-            for name in statement.declared().into_iter().filter(|name| file.names.contains(&&*name.text)) {
+            for name in
+                statement.declared().into_iter().filter(|name| file.names.contains(&&*name.text))
+            {
                 let parameters = if let StatementKind::Function(function) = &statement.kind {
                     source.slice(function.parameters_span)
                 } else {
@@ -90,7 +115,8 @@ pub fn help(cx: Cx, subject: &Value) -> String {
         Value::Function(function) => {
             let signature = cx.signature(function);
             let name = signature.name.as_deref().unwrap_or("fn");
-            return Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc).to_text();
+            return Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc)
+                .to_text();
         }
         Value::Native(builtin) => builtin.name(),
         Value::Str(words) => words,
@@ -108,15 +134,24 @@ pub fn look_up(query: &str) -> Result<String> {
     let words: Vec<_> = query.to_lowercase().split_whitespace().map(stem).collect();
     let near = closest(query, pages.iter().map(|page| page.name.as_str()));
     let score = |page: &Page| {
-        let fields = [(8, page.heading.clone()), (4, page.summary()), (2, page.text.clone()), (1, page.topic.clone())];
+        let fields = [
+            (8, page.heading.clone()),
+            (4, page.summary()),
+            (2, page.text.clone()),
+            (1, page.topic.clone()),
+        ];
         let of_word = |word: &String| {
-            fields.iter().find(|(_, field)| field.to_lowercase().contains(word)).map(|(weight, _)| weight)
+            fields
+                .iter()
+                .find(|(_, field)| field.to_lowercase().contains(word))
+                .map(|(weight, _)| weight)
         };
         words.iter().map(of_word).sum::<Option<usize>>().or((near == Some(&page.name)).then_some(1))
     };
     let mut found: Vec<_> = pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
     found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    let rows: Vec<_> = found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect();
+    let rows: Vec<_> =
+        found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect();
     if rows.is_empty() {
         fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"));
     }
@@ -138,7 +173,12 @@ pub fn contents() -> String {
     let chapter = |pages: &[Page]| {
         let mut lines = vec![pages[0].topic.clone(), " ".to_owned()];
         for page in pages {
-            lines.extend(lines.last().filter(|line| line.len() + page.name.len() >= 80).map(|_| " ".to_owned()));
+            lines.extend(
+                lines
+                    .last()
+                    .filter(|line| line.len() + page.name.len() >= 80)
+                    .map(|_| " ".to_owned()),
+            );
             lines.last_mut().into_iter().for_each(|line| line.extend([" ", &page.name]));
         }
         lines.join("\n")
@@ -154,7 +194,12 @@ pub fn markdown() -> String {
     for chapter in pages().chunk_by(|a, b| a.topic == b.topic) {
         text += &format!("\n## {}\n", chapter[0].topic);
         for page in chapter {
-            text += &format!("\n### `{}`\n\n{}\n\n```text\n{}```\n", page.heading, page.text, page.transcript());
+            text += &format!(
+                "\n### `{}`\n\n{}\n\n```text\n{}```\n",
+                page.heading,
+                page.text,
+                page.transcript()
+            );
         }
     }
     text

@@ -47,7 +47,10 @@ pub static TOPICS: &[Topic] = &[
         title: "Numbers",
         groups: &[numbers::BUILTINS, numbers::CONSTANTS, integers::BUILTINS, numeration::BUILTINS],
     },
-    Topic { title: "Collections", groups: &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS] },
+    Topic {
+        title: "Collections",
+        groups: &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS],
+    },
     Topic { title: "Text", groups: &[strings::BUILTINS, json::BUILTINS] },
     Topic { title: "Pictures", groups: &[pictures::BUILTINS] },
     Topic { title: "Input, output, chance and errors", groups: &[system::BUILTINS] },

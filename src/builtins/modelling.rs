@@ -18,8 +18,12 @@ use crate::value::{Callable, Cx, Data, FromValue, Map, Value, data, expected};
 
 impl FromValue for Rc<Game> {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
-        let game = value.as_object::<AnyPuzzle>().and_then(|puzzle| (puzzle.0.clone() as Rc<dyn Any>).downcast().ok());
-        game.ok_or_else(|| expected("a game", &value).hint("make one with `game(start: ..., moves: ...)`"))
+        let game = value
+            .as_object::<AnyPuzzle>()
+            .and_then(|puzzle| (puzzle.0.clone() as Rc<dyn Any>).downcast().ok());
+        game.ok_or_else(|| {
+            expected("a game", &value).hint("make one with `game(start: ..., moves: ...)`")
+        })
     }
 }
 
@@ -28,7 +32,9 @@ struct RuleList(Vec<Rule>);
 impl FromValue for RuleList {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let named: Vec<_> = match &value {
-            Value::Map(rules) => rules.iter().map(|(name, test)| (name.clone(), test.clone())).collect(),
+            Value::Map(rules) => {
+                rules.iter().map(|(name, test)| (name.clone(), test.clone())).collect()
+            }
             _ if value.is_function() => {
                 fail!("`rules` is a list or a map of tests"; "put the one test in a list: `[v => ...]`")
             }
@@ -49,14 +55,17 @@ fn distinct_groups(cx: Cx, domains: &Map, distinct: Value) -> Result<Vec<Vec<usi
     let places: FxHashMap<_, _> = domains.keys().zip(0..).collect();
     let group = |group: Value| {
         if matches!(group, Value::Int(_) | Value::Str(_)) && domains.contains(&group) {
-            return Err(
-                expected("a group of keys", &group).hint("`distinct` is a list of groups, as in `[[\"a\", \"b\"]]`")
-            );
+            return Err(expected("a group of keys", &group)
+                .hint("`distinct` is a list of groups, as in `[[\"a\", \"b\"]]`"));
         }
         let place = |Data(key)| {
-            places.get(&key).copied().ok_or_else(|| missing_key(domains, &key).hint("each key needs a domain"))
+            places
+                .get(&key)
+                .copied()
+                .ok_or_else(|| missing_key(domains, &key).hint("each key needs a domain"))
         };
-        let keys: IndexSet<usize> = Vec::from_value(cx, group)?.into_iter().map(place).collect::<Result<_>>()?;
+        let keys: IndexSet<usize> =
+            Vec::from_value(cx, group)?.into_iter().map(place).collect::<Result<_>>()?;
         Ok(keys.into_iter().collect())
     };
     groups.into_iter().map(group).collect()
@@ -83,11 +92,22 @@ builtins!(
         #[named] key: Option<Callable>,
         #[named] shortest: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let goal = goal.map(|goal| if goal.is_function() { Ok(goal) } else { data::to_data(cx, goal) }).transpose();
+        let goal = goal
+            .map(|goal| if goal.is_function() { Ok(goal) } else { data::to_data(cx, goal) })
+            .transpose();
         let [cost, estimate, key] = [cost, estimate, key].map(|rule| rule.map(|rule| rule.0));
-        let rules =
-            Rules { moves: moves.0, goal: goal.map_err(|error| error.in_argument("goal"))?, cost, estimate, key };
-        Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest: shortest.unwrap_or(true) }))
+        let rules = Rules {
+            moves: moves.0,
+            goal: goal.map_err(|error| error.in_argument("goal"))?,
+            cost,
+            estimate,
+            key,
+        };
+        Ok(AnyPuzzle::new(UserPuzzle {
+            start: start.0,
+            rules,
+            is_shortest: shortest.unwrap_or(true),
+        }))
     }
 
     /// A constraint puzzle: give each key one of its values so that every rule holds. A solution is a map.
@@ -107,11 +127,16 @@ builtins!(
         let groups = distinct_groups(cx, &domains, distinct.unwrap_or(Value::False))
             .map_err(|error| error.in_argument("distinct"))?;
         let domain = |(key, values): (&Value, &Value)| {
-            let values = Vec::from_value(cx, values.clone()).map_err(|error| error.in_argument("domains"))?;
+            let values = Vec::from_value(cx, values.clone())
+                .map_err(|error| error.in_argument("domains"))?;
             Ok((key.clone(), values.into_iter().map(|Data(value)| value).collect()))
         };
         let domains = domains.iter().map(domain).collect::<Result<_>>()?;
-        Ok(AnyPuzzle::new(Assignment::new(domains, groups, rules.map_or_else(Vec::new, |rules| rules.0))))
+        Ok(AnyPuzzle::new(Assignment::new(
+            domains,
+            groups,
+            rules.map_or_else(Vec::new, |rules| rules.0),
+        )))
     }
 
     /// A game for two players who have the same moves, such as Nim. A solution is a state to move to that wins.
@@ -120,9 +145,17 @@ builtins!(
     ///
     /// > solve(game(start: 10, moves: n => [n - k for k in 1..3 if k <= n]))
     /// 8
-    fn game(_: Cx, start: Data, moves: Callable, #[named] misere: Option<bool>) -> Result<AnyPuzzle> {
-        let play =
-            UserPuzzle { start: start.0, rules: Rules { moves: moves.0, ..Rules::default() }, is_shortest: true };
+    fn game(
+        _: Cx,
+        start: Data,
+        moves: Callable,
+        #[named] misere: Option<bool>,
+    ) -> Result<AnyPuzzle> {
+        let play = UserPuzzle {
+            start: start.0,
+            rules: Rules { moves: moves.0, ..Rules::default() },
+            is_shortest: true,
+        };
         Ok(AnyPuzzle::new(Game { play, is_misere: misere.unwrap_or(false) }))
     }
 

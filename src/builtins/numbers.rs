@@ -17,8 +17,11 @@ struct Exact(BigRational);
 
 impl FromValue for Exact {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
-        let exact =
-            if let Value::Float(x) = value { BigRational::from_float(x.get()) } else { number::rational(&value) };
+        let exact = if let Value::Float(x) = value {
+            BigRational::from_float(x.get())
+        } else {
+            number::rational(&value)
+        };
         exact.map(Self).ok_or_else(|| expected("a finite number", &value))
     }
 }
@@ -63,13 +66,15 @@ builtins!(
             Value::Str(text) => {
                 let digits = text.trim().to_owned();
                 number::check_size(digits.len() as f64 * 3.32)?;
-                let parsed = number::patiently(digits.len() as u64 > number::SLOW_QUADRATIC_BITS, move || {
-                    BigInt::from_str(&digits)
-                });
+                let parsed = number::patiently(
+                    digits.len() as u64 > number::SLOW_QUADRATIC_BITS,
+                    move || BigInt::from_str(&digits),
+                );
                 parsed.map_err(|_| {
                     let strange = text.trim().chars().find(|character| !character.is_ascii());
-                    let hint = strange
-                        .map(|character| format!("it holds the special character U+{:04X}", u32::from(character)));
+                    let hint = strange.map(|character| {
+                        format!("it holds the special character U+{:04X}", u32::from(character))
+                    });
                     expected("the digits of an integer", &x).in_argument("x").maybe_hint(hint)
                 })
             }
@@ -83,7 +88,11 @@ builtins!(
     /// [0.25, 2.5]
     fn float(_: Cx, x: Value) -> Result<Value> {
         let Some(text) = x.as_str() else { return number::float(number::to_float(&x)?) };
-        number::float(text.trim().parse().map_err(|_| expected("the digits of a number", &x).in_argument("x"))?)
+        number::float(
+            text.trim()
+                .parse()
+                .map_err(|_| expected("the digits of a number", &x).in_argument("x"))?,
+        )
     }
 
     /// The greatest integer that is not above a number.
@@ -115,9 +124,15 @@ builtins!(
         }
         let scale = Pow::pow(BigRational::from(BigInt::from(10)), places);
         let is_slow = exact.0.numer().bits() + exact.0.denom().bits() > number::SLOW_QUADRATIC_BITS;
-        let rounded =
-            number::patiently(is_slow, move || BigRational::from(nearest(&(exact.0 * &scale))) / scale).into();
-        if matches!(x, Value::Float(_)) { number::float(number::to_float(&rounded)?) } else { Ok(rounded) }
+        let rounded = number::patiently(is_slow, move || {
+            BigRational::from(nearest(&(exact.0 * &scale))) / scale
+        })
+        .into();
+        if matches!(x, Value::Float(_)) {
+            number::float(number::to_float(&rounded)?)
+        } else {
+            Ok(rounded)
+        }
     }
 
     /// The top of a fraction in lowest terms.
@@ -162,7 +177,8 @@ builtins!(
         let (quotient, whole) = (natural / divisor, (natural / divisor).round());
         let power = number::exact(whole).filter(|_| (quotient - whole).abs() < 1e-9);
         let is_exact = power.is_some_and(|power| {
-            number::apply(crate::syntax::ast::Operator::Power, &base, &power).is_ok_and(|y| y == Some(x))
+            number::apply(crate::syntax::ast::Operator::Power, &base, &power)
+                .is_ok_and(|y| y == Some(x))
         });
         number::float(if is_exact { whole } else { quotient })
     }

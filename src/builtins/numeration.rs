@@ -17,12 +17,18 @@ fn written_base(base: &BigInt) -> Result<i32> {
     base.to_i32().filter(|base| (2..=36).contains(&base.unsigned_abs())).ok_or_else(|| {
         expected("a base from 2 to 36, or from -2 to -36", &base.clone().into())
             .in_argument("base")
-            .maybe_hint((*base > 36.into()).then(|| "`digits(n, base)` gives a list, in any base".to_owned()))
+            .maybe_hint(
+                (*base > 36.into())
+                    .then(|| "`digits(n, base)` gives a list, in any base".to_owned()),
+            )
     })
 }
 
 fn spelled(digits: impl IntoIterator<Item = impl Into<i32>>) -> String {
-    digits.into_iter().map(|digit| char::from_digit(digit.into() as u32, 36).unwrap_or('T')).collect()
+    digits
+        .into_iter()
+        .map(|digit| char::from_digit(digit.into() as u32, 36).unwrap_or('T'))
+        .collect()
 }
 
 fn joined(digits: Vec<BigInt>, base: BigInt) -> Result<BigInt> {
@@ -36,18 +42,23 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
         let digit = |character: char| match character.to_digit(base.unsigned_abs()) {
             Some(digit) => Ok(BigInt::from(digit)),
             None if base == 3 && matches!(character, 'T' | 't') => Ok(BigInt::from(-1)),
-            None => Err(Error::new(format!("{} is not a digit in base {base}", brief(&character.into())))),
+            None => Err(Error::new(format!(
+                "{} is not a digit in base {base}",
+                brief(&character.into())
+            ))),
         };
         guard::reserve(text.len() * size_of::<BigInt>());
         joined(text.chars().map(digit).collect::<Result<_>>()?, base.into())
     };
     let size = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (whole, fraction) = size.split_once('.').unwrap_or((size, ""));
-    let (once, repeating) = fraction.strip_suffix(')').and_then(|open| open.split_once('(')).unwrap_or((fraction, ""));
+    let (once, repeating) =
+        fraction.strip_suffix(')').and_then(|open| open.split_once('(')).unwrap_or((fraction, ""));
     if whole.len() + once.len() + repeating.len() == 0 {
         fail!("there are no digits to read");
     }
-    let (fixed, period, places) = (digits(&[whole, once].concat())?, digits(repeating)?, [once.len(), repeating.len()]);
+    let (fixed, period, places) =
+        (digits(&[whole, once].concat())?, digits(repeating)?, [once.len(), repeating.len()]);
     let size = patiently(fraction.len() as u64 * 5 > SLOW_QUADRATIC_BITS, move || {
         let [shift, cycle] = places.map(|places| Pow::pow(BigInt::from(base), places));
         match places {
@@ -83,7 +94,8 @@ builtins!(
         #[named] balanced: Option<bool>,
     ) -> Result<String> {
         let (base, balanced) = (written_base(&base)?, balanced.unwrap_or(false));
-        let exact = number::rational(&x).ok_or_else(|| expected("an integer or a fraction", &x).in_argument("x"))?;
+        let exact = number::rational(&x)
+            .ok_or_else(|| expected("an integer or a fraction", &x).in_argument("x"))?;
         if balanced && base != 3 {
             fail!("only base 3 is written balanced");
         }
@@ -93,21 +105,33 @@ builtins!(
             }
             (
                 "",
-                spelled(numeration::signless_digits(exact.numer(), base, -i32::from(balanced), cx.budget())?),
+                spelled(numeration::signless_digits(
+                    exact.numer(),
+                    base,
+                    -i32::from(balanced),
+                    cx.budget(),
+                )?),
                 String::new(),
             )
         } else {
-            let (top, bottom) = (exact.numer().magnitude().clone(), exact.denom().magnitude().clone());
+            let (top, bottom) =
+                (exact.numer().magnitude().clone(), exact.denom().magnitude().clone());
             let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
                 let (whole, rest) = top.div_rem(&bottom);
                 (whole.to_str_radix(base as u32), rest)
             });
-            let fraction =
-                match numeration::expansion(rest, exact.denom().magnitude(), base as u32, cx.budget())?.map(spelled) {
-                    _ if exact.is_integer() => String::new(),
-                    [once, repeating] if repeating.is_empty() => format!(".{once}"),
-                    [once, repeating] => format!(".{once}({repeating})"),
-                };
+            let fraction = match numeration::expansion(
+                rest,
+                exact.denom().magnitude(),
+                base as u32,
+                cx.budget(),
+            )?
+            .map(spelled)
+            {
+                _ if exact.is_integer() => String::new(),
+                [once, repeating] if repeating.is_empty() => format!(".{once}"),
+                [once, repeating] => format!(".{once}({repeating})"),
+            };
             (if exact.is_negative() { "-" } else { "" }, whole, fraction)
         };
         let zeros = width.unwrap_or(0).saturating_sub(whole.len());
@@ -125,9 +149,13 @@ builtins!(
             return read_text(text.trim(), written_base(&base)?).map_err(blame);
         }
         if base.magnitude().bits() < 2 {
-            return Err(expected("a base from 2 up, or from -2 down", &base.into()).in_argument("base"));
+            return Err(
+                expected("a base from 2 up, or from -2 down", &base.into()).in_argument("base")
+            );
         }
-        if let Some(small) = digits.as_list().zip(base.to_i64()).and_then(|(digits, base)| read_small(digits, base)) {
+        if let Some(small) =
+            digits.as_list().zip(base.to_i64()).and_then(|(digits, base)| read_small(digits, base))
+        {
             return Ok(small.into());
         }
         let digits = Vec::<BigInt>::from_value(cx, digits).map_err(blame)?;

@@ -44,10 +44,15 @@ fn from_images(images: &[Value]) -> Result<Permutation> {
         }
         _ => Err(format!("it holds {}", brief(image))),
     };
-    images.iter().map(&mut point).collect::<std::result::Result<_, _>>().map(Permutation::from_images).map_err(|why| {
-        Error::new(format!("this list is no permutation: {why}"))
-            .hint(format!("it should hold each of 1 to {} once", images.len()))
-    })
+    images
+        .iter()
+        .map(&mut point)
+        .collect::<std::result::Result<_, _>>()
+        .map(Permutation::from_images)
+        .map_err(|why| {
+            Error::new(format!("this list is no permutation: {why}"))
+                .hint(format!("it should hold each of 1 to {} once", images.len()))
+        })
 }
 
 /// GAP's notation, or Rec's.
@@ -55,21 +60,31 @@ fn from_text(text: &str) -> Result<Permutation> {
     let malformed = || expected("cycles such as \"(1,2)(3,4)\"", &text.into());
     let mut cycles = Vec::new();
     for cycle in text.trim().strip_suffix(')').ok_or_else(malformed)?.split(')') {
-        let points =
-            cycle.trim().strip_prefix('(').ok_or_else(malformed)?.split(|c: char| c == ',' || c.is_whitespace());
+        let points = cycle
+            .trim()
+            .strip_prefix('(')
+            .ok_or_else(malformed)?
+            .split(|c: char| c == ',' || c.is_whitespace());
         let point = |digits: &str| {
-            let point = digits.parse::<usize>().ok().filter(|&point| point > 0).ok_or_else(malformed)?;
+            let point =
+                digits.parse::<usize>().ok().filter(|&point| point > 0).ok_or_else(malformed)?;
             check_extent(point).map(|()| point as u32 - 1)
         };
-        cycles.push(points.filter(|digits| !digits.is_empty()).map(point).collect::<Result<Vec<_>>>()?);
+        cycles.push(
+            points.filter(|digits| !digits.is_empty()).map(point).collect::<Result<Vec<_>>>()?,
+        );
     }
-    Permutation::from_cycles(&cycles).map_err(|twice| Error::new(format!("{} comes twice in these cycles", twice + 1)))
+    Permutation::from_cycles(&cycles)
+        .map_err(|twice| Error::new(format!("{} comes twice in these cycles", twice + 1)))
 }
 
 fn checked_size(permutation: &Permutation, size: usize) -> Result<usize> {
     if size < permutation.extent() {
-        return Err(Error::new(format!("the permutation moves {}, which is beyond {size}", permutation.extent()))
-            .in_argument("size"));
+        return Err(Error::new(format!(
+            "the permutation moves {}, which is beyond {size}",
+            permutation.extent()
+        ))
+        .in_argument("size"));
     }
     check_extent(size).map(|()| size)
 }
@@ -110,18 +125,25 @@ builtins!(
             return Ok(Value::lazy(move |_: Cx| {
                 let (mut cycles, network) = (Cycles::new(network.graph()), network.clone());
                 Ok(walk_with(move |cx| {
-                    Ok(cycles
-                        .next(cx.budget())?
-                        .map(|cycle| Value::list(cycle.into_iter().map(|vertex| network.name_of(vertex)))))
+                    Ok(cycles.next(cx.budget())?.map(|cycle| {
+                        Value::list(cycle.into_iter().map(|vertex| network.name_of(vertex)))
+                    }))
                 }))
             }));
         }
-        let AnyForm(permutation) = AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?;
+        let AnyForm(permutation) =
+            AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?;
         let size = size.map_or(Ok(0), |size| checked_size(&permutation, size))?;
         let mut cycles = permutation.cycles();
-        cycles.extend((0..size).filter(|&point| permutation.apply(point) == point).map(|fixed| vec![fixed as u32]));
+        cycles.extend(
+            (0..size)
+                .filter(|&point| permutation.apply(point) == point)
+                .map(|fixed| vec![fixed as u32]),
+        );
         cycles.sort_unstable();
-        Ok(Value::list(cycles.into_iter().map(|cycle| Value::list(cycle.into_iter().map(|point| point + 1)))))
+        Ok(Value::list(
+            cycles.into_iter().map(|cycle| Value::list(cycle.into_iter().map(|point| point + 1))),
+        ))
     }
 
     /// 1 for an even permutation and -1 for an odd one; or the sign of a number.
@@ -132,7 +154,14 @@ builtins!(
         if what.is_number() {
             return Ok(what.cmp(&Value::Int(0)) as i64);
         }
-        Ok(if AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.is_even() { 1 } else { -1 })
+        Ok(
+            if AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.is_even()
+            {
+                1
+            } else {
+                -1
+            },
+        )
     }
 
     /// The least power of a permutation that is the identity; or the number of members of a group.
@@ -143,7 +172,11 @@ builtins!(
         if let Some(group) = what.as_object::<super::groups::Generated>() {
             return group.order(cx);
         }
-        Ok(AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.order().into())
+        Ok(AnyForm::from_value(cx, what)
+            .map_err(|error| error.in_argument("what"))?
+            .0
+            .order()
+            .into())
     }
 
     /// The permutation that undoes one, in the same form.
@@ -151,12 +184,16 @@ builtins!(
     /// > [inverse((1 2 3)), inverse([2, 3, 1])]
     /// [(1 3 2), [3, 1, 2]]
     fn inverse(cx: Cx, permutation: Value) -> Result<Value> {
-        let inverse =
-            AnyForm::from_value(cx, permutation.clone()).map_err(|error| error.in_argument("permutation"))?.0.inverse();
+        let inverse = AnyForm::from_value(cx, permutation.clone())
+            .map_err(|error| error.in_argument("permutation"))?
+            .0
+            .inverse();
         if matches!(permutation, Value::Permutation(_)) {
             return Ok(inverse.into());
         }
-        Ok(Value::list((0..data::items(cx, &permutation)?.len()).map(|point| inverse.apply(point) + 1)))
+        Ok(Value::list(
+            (0..data::items(cx, &permutation)?.len()).map(|point| inverse.apply(point) + 1),
+        ))
     }
 
     /// The number of pairs that a permutation puts out of order.

@@ -25,10 +25,16 @@ builtins!(
     fn save(cx: Cx, what: Value, file: Rc<Text>) -> Result<Effect> {
         let path = Path::new(&**file);
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-            let hint = format!("name it \"{}\"; `write(file, text)` saves text", path.with_extension("svg").display());
+            let hint = format!(
+                "name it \"{}\"; `write(file, text)` saves text",
+                path.with_extension("svg").display()
+            );
             return Err(Error::new("a picture is saved as SVG").in_argument("file").hint(hint));
         }
         let text = picture::draw(&what).map_err(|error| error.in_argument("what"))?;
-        cx.host().write_file(path, &text).map_err(|error| error.in_argument("file")).map(|()| Effect::default())
+        cx.host()
+            .write_file(path, &text)
+            .map_err(|error| error.in_argument("file"))
+            .map(|()| Effect::default())
     }
 );

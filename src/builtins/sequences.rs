@@ -15,7 +15,11 @@ struct Derived {
 
 impl Sequence for Derived {
     fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
-        let mut cursors = self.sources.iter().map(|source| Cursor::new(cx, source)).collect::<Result<Vec<_>>>()?;
+        let mut cursors = self
+            .sources
+            .iter()
+            .map(|source| Cursor::new(cx, source))
+            .collect::<Result<Vec<_>>>()?;
         let (step, mut made) = (self.step.clone(), 0);
         Ok(walk_with(move |cx| {
             made += 1;
@@ -33,7 +37,8 @@ fn derive(
     sources: Vec<Value>,
     step: impl Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
-    let stays_lazy = sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
+    let stays_lazy =
+        sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
     let is_endless = sources.iter().all(Value::is_endless);
     let derived = Value::lazy(Derived { sources, step: std::rc::Rc::new(step), is_endless });
     if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived) }
@@ -56,8 +61,8 @@ builtins!(
     /// [1, 4, 9, 16]
     fn map(cx: Cx, items: Value, function: Value) -> Result<Value> {
         let sources = collection(items, "map")?;
-        let Callable(function) =
-            crate::value::FromValue::from_value(cx, function).map_err(|error| error.in_argument("function"))?;
+        let Callable(function) = crate::value::FromValue::from_value(cx, function)
+            .map_err(|error| error.in_argument("function"))?;
         derive(cx, sources, move |cx, cursors, _| {
             cursors[0].next(cx)?.map(|item| cx.call(&function, &[item])).transpose()
         })
@@ -69,8 +74,8 @@ builtins!(
     /// [2, 3, 5, 7]
     fn filter(cx: Cx, items: Value, test: Value) -> Result<Value> {
         let sources = collection(items, "filter")?;
-        let Callable(test) =
-            crate::value::FromValue::from_value(cx, test).map_err(|error| error.in_argument("test"))?;
+        let Callable(test) = crate::value::FromValue::from_value(cx, test)
+            .map_err(|error| error.in_argument("test"))?;
         derive(cx, sources, move |cx, cursors, _| {
             while let Some(item) = cursors[0].next(cx)? {
                 if cx.holds(&test, std::slice::from_ref(&item))? {
@@ -107,7 +112,10 @@ builtins!(
             return Ok(Vec::<Value>::new().into());
         }
         derive(cx, collections.0.into_vec(), |cx, cursors, _| {
-            let items = cursors.iter_mut().map(|cursor| cursor.next(cx)).collect::<Result<Option<Vec<_>>>>()?;
+            let items = cursors
+                .iter_mut()
+                .map(|cursor| cursor.next(cx))
+                .collect::<Result<Option<Vec<_>>>>()?;
             Ok(items.map(Value::from))
         })
     }

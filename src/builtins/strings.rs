@@ -42,7 +42,10 @@ builtins!(
         let mut joined = String::new();
         for (place, item) in data::items(cx, &items)?.iter().enumerate() {
             cx.budget().check()?;
-            joined.extend([if place == 0 { "" } else { separator }, &render::text(&data::to_shown(cx, item)?)]);
+            joined.extend([
+                if place == 0 { "" } else { separator },
+                &render::text(&data::to_shown(cx, item)?),
+            ]);
         }
         Ok(joined)
     }

@@ -17,7 +17,8 @@ use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, g
 fn below(random: &mut Random, bound: &BigUint) -> BigUint {
     let words = bound.bits().div_ceil(32);
     loop {
-        let draw = BigUint::new((0..words).map(|_| random.bits() as u32).collect()) >> (words * 32 - bound.bits());
+        let draw = BigUint::new((0..words).map(|_| random.bits() as u32).collect())
+            >> (words * 32 - bound.bits());
         if draw < *bound {
             return draw;
         }
@@ -29,10 +30,19 @@ builtins!(
     ///
     /// > print("n is", 8)
     /// n is 8
-    fn print(cx: Cx, values: Rest, #[named] sep: Option<Rc<Text>>, #[named] end: Option<Rc<Text>>) -> Result<Effect> {
-        let texts =
-            values.0.iter().map(|value| Ok(render::text(&data::to_shown(cx, value)?))).collect::<Result<Vec<_>>>()?;
-        let line = texts.join(sep.as_deref().map_or(" ", |sep| sep)) + end.as_deref().map_or("\n", |end| end);
+    fn print(
+        cx: Cx,
+        values: Rest,
+        #[named] sep: Option<Rc<Text>>,
+        #[named] end: Option<Rc<Text>>,
+    ) -> Result<Effect> {
+        let texts = values
+            .0
+            .iter()
+            .map(|value| Ok(render::text(&data::to_shown(cx, value)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let line = texts.join(sep.as_deref().map_or(" ", |sep| sep))
+            + end.as_deref().map_or("\n", |end| end);
         cx.host().print(&line).map(|()| Effect::default())
     }
 
@@ -49,7 +59,9 @@ builtins!(
     /// > split(read("numbers.txt")).map(int)
     /// [1, 2, 3]
     fn read(cx: Cx, file: Rc<Text>) -> Result<String> {
-        Ok(clean_text(&cx.host().read_file(Path::new(&**file)).map_err(|error| error.in_argument("file"))?))
+        Ok(clean_text(
+            &cx.host().read_file(Path::new(&**file)).map_err(|error| error.in_argument("file"))?,
+        ))
     }
 
     /// Replaces a file with some text, all at once.
@@ -133,12 +145,17 @@ builtins!(
     /// > [attempt(() => 6 // 2), attempt(() => 6 // 0)]
     /// [{"value": 3}, {"error": "division by zero"}]
     fn attempt(cx: Cx, function: Value) -> Result<Effect> {
-        let Ok(Callable(function)) = crate::value::FromValue::from_value(cx, function.clone()) else {
-            return Err(expected("a function", &function).in_argument("function").hint("write `attempt(() => ...)`"));
+        let Ok(Callable(function)) = crate::value::FromValue::from_value(cx, function.clone())
+        else {
+            return Err(expected("a function", &function)
+                .in_argument("function")
+                .hint("write `attempt(() => ...)`"));
         };
         match cx.call(&function, &[]) {
             Ok(value) => Ok(Effect(Value::record([("value", value)]))),
-            Err(error) if error.is_catchable() => Ok(Effect(Value::record([("error", error.message.as_str().into())]))),
+            Err(error) if error.is_catchable() => {
+                Ok(Effect(Value::record([("error", error.message.as_str().into())])))
+            }
             Err(error) => Err(error),
         }
     }
@@ -152,7 +169,8 @@ builtins!(
     ///   > isqrt(99)
     ///   9
     fn help(cx: Cx, subject: Option<Value>) -> Result<Effect> {
-        let text = subject.map_or_else(manual::contents, |subject| manual::help(cx, &subject)) + "\n";
+        let text =
+            subject.map_or_else(manual::contents, |subject| manual::help(cx, &subject)) + "\n";
         cx.host().print(&text).map(|()| Effect::default())
     }
 );

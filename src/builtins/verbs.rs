@@ -7,7 +7,9 @@ use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
 use crate::report::{Error, Result, fail};
-use crate::value::{Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Value, choice, data, expected};
+use crate::value::{
+    Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Value, choice, data, expected,
+};
 
 impl FromValue for UpTo {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
@@ -15,10 +17,15 @@ impl FromValue for UpTo {
             ("reversal", Self { reversal: true, symmetry: false }),
             ("symmetry", Self { reversal: false, symmetry: true }),
         ];
-        value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().try_fold(Self::default(), |all, word| {
-            choice(word, &options)
-                .map(|one| Self { reversal: all.reversal || one.reversal, symmetry: all.symmetry || one.symmetry })
-        })
+        value.as_list().unwrap_or(std::slice::from_ref(&value)).iter().try_fold(
+            Self::default(),
+            |all, word| {
+                choice(word, &options).map(|one| Self {
+                    reversal: all.reversal || one.reversal,
+                    symmetry: all.symmetry || one.symmetry,
+                })
+            },
+        )
     }
 }
 
@@ -42,7 +49,8 @@ fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Res
     let Some(join) = join else {
         fail!("`reduce` needs a function to fold with"; "write `reduce(xs, (a, b) => a * b)`")
     };
-    let Callable(join) = Callable::from_value(cx, join).map_err(|error| error.in_argument("with"))?;
+    let Callable(join) =
+        Callable::from_value(cx, join).map_err(|error| error.in_argument("with"))?;
     let Some(mut total) = start.map_or_else(|| cursor.next(cx), |start| Ok(Some(start)))? else {
         fail!("there is nothing to reduce"; "give a value to start from: `reduce(xs, f, start)`");
     };
@@ -90,16 +98,22 @@ builtins!(
         let items = match what.as_object::<AnyPuzzle>() {
             Some(puzzle) if test.is_none() => {
                 let solutions = puzzle.solutions(up_to.unwrap_or_default())?;
-                return searching(cx, |cx| solutions.count(cx, part.unwrap_or(Share::WHOLE))).map(Value::from);
+                return searching(cx, |cx| solutions.count(cx, part.unwrap_or(Share::WHOLE)))
+                    .map(Value::from);
             }
-            Some(puzzle) if part.is_none() => Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?),
+            Some(puzzle) if part.is_none() => {
+                Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?)
+            }
             _ if up_to.is_some() || part.is_some() => {
                 fail!("`up_to:` is for a puzzle, and `part:` for a puzzle without a test")
             }
             _ => what,
         };
-        let Some(Callable(test)) = test else { return items.length(cx).map_err(|error| error.in_argument("what")) };
-        let (mut cursor, mut passed) = (Cursor::finite(cx, &items).map_err(|error| error.in_argument("what"))?, 0u64);
+        let Some(Callable(test)) = test else {
+            return items.length(cx).map_err(|error| error.in_argument("what"));
+        };
+        let (mut cursor, mut passed) =
+            (Cursor::finite(cx, &items).map_err(|error| error.in_argument("what"))?, 0u64);
         while let Some(item) = cursor.next(cx)? {
             passed += u64::from(cx.holds(&test, &[item])?);
         }
@@ -114,7 +128,10 @@ builtins!(
     /// "The moves reach 4 states from the start, and none of them is a goal."
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
         let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };
-        Ok(puzzle.0.fault(cx, &answer)?.unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
+        Ok(puzzle
+            .0
+            .fault(cx, &answer)?
+            .unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
     }
 
     /// Whether an answer obeys a puzzle's rules, judged apart from the solver. A route need not be the shortest.
@@ -184,7 +201,9 @@ builtins!(
                 fail!("a board is not folded"; "fold its `rows` or `cells`")
             }
             Value::Board(board) => solitaire::reduce(cx, board, &solitaire::rule(order, steps)?),
-            _ if order.is_some() || steps.is_some() => fail!("`order:` and `steps:` are for a solitaire board"),
+            _ if order.is_some() || steps.is_some() => {
+                fail!("`order:` and `steps:` are for a solitaire board")
+            }
             Value::Graph(graph) => super::routes::trails::reduce(cx, graph, with, start),
             _ => fold(cx, &what, with, start),
         }
@@ -194,10 +213,17 @@ builtins!(
     ///
     /// > path([1, 2, 4]).cost
     /// 2
-    fn path(cx: Cx, states: Data, #[named] moves: Option<Data>, #[named] cost: Option<Data>) -> Result<Path> {
-        let mut list = |Data(value)| Items::from_value(cx, value).map(|items| Rc::unwrap_or_clone(items.0));
+    fn path(
+        cx: Cx,
+        states: Data,
+        #[named] moves: Option<Data>,
+        #[named] cost: Option<Data>,
+    ) -> Result<Path> {
+        let mut list =
+            |Data(value)| Items::from_value(cx, value).map(|items| Rc::unwrap_or_clone(items.0));
         let states = list(states)?;
-        let moves = moves.map_or_else(|| Ok(states.iter().skip(1).cloned().collect::<List>()), list)?;
+        let moves =
+            moves.map_or_else(|| Ok(states.iter().skip(1).cloned().collect::<List>()), list)?;
         if moves.len() + 1 != states.len() {
             fail!("a path has one state more than it has moves");
         }

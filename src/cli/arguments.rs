@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
-/// Rec, a language for recreational mathematics. Without arguments, it starts the REPL or runs what is piped in.
+/// Rec, a language for recreational mathematics. Without arguments, it starts the REPL or runs what
+/// is piped in.
 #[derive(Parser)]
 #[command(name = "recre", version, disable_help_subcommand = true)]
 pub struct Arguments {
@@ -51,7 +52,8 @@ pub enum Command {
     },
     /// Print a sheet without its answers and its hidden parts
     Handout { sheet: PathBuf },
-    /// Mark pupils' files by a sheet, each exercise within 5 seconds and 512 MiB unless told otherwise
+    /// Mark pupils' files by a sheet, each exercise within 5 seconds and 512 MiB unless told
+    /// otherwise
     Grade {
         sheet: PathBuf,
         /// Pupils' files, or folders of them
@@ -99,17 +101,27 @@ pub struct Settings {
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a positive number of seconds, as in 2.5")
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a positive number of seconds, as in 2.5")
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
     const LEAST: u64 = 16_000_000;
-    let bytes = text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes >= LEAST);
+    let bytes = text
+        .parse::<bytesize::ByteSize>()
+        .ok()
+        .map(|size| size.as_u64())
+        .filter(|&bytes| bytes >= LEAST);
     bytes
         .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
         .ok_or("give a size of at least 16M, as in 500M or 4GiB")
 }
 
 fn threads(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().map(NonZeroUsize::get).filter(|&count| count <= 1024).ok_or("give a number from 1 to 1024")
+    text.parse()
+        .ok()
+        .map(NonZeroUsize::get)
+        .filter(|&count| count <= 1024)
+        .ok_or("give a number from 1 to 1024")
 }

@@ -1,5 +1,5 @@
-//! The two output streams. Output to a pipe or a file is gathered and sent in blocks, and a line of progress on the
-//! terminal makes way for whatever else is written.
+//! The two output streams. Output to a pipe or a file is gathered and sent in blocks, and a line of
+//! progress on the terminal makes way for whatever else is written.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -51,7 +51,8 @@ impl Console {
 
     fn state(&self) -> Result<()> {
         let Some(kind) = self.failure else { return Ok(()) };
-        let cause = if kind == ErrorKind::BrokenPipe { Cause::OutputClosed } else { Cause::Mistake };
+        let cause =
+            if kind == ErrorKind::BrokenPipe { Cause::OutputClosed } else { Cause::Mistake };
         Err(Error::new(format!("cannot write the output: {kind}")).because(cause))
     }
 }
@@ -96,7 +97,8 @@ pub fn settle() {
     }
 }
 
-/// Shows or erases the line of progress. `line` is asked while nothing else can write, so it is never stale.
+/// Shows or erases the line of progress. `line` is asked while nothing else can write, so it is
+/// never stale.
 pub fn set_status(line: impl FnOnce() -> Option<String>) {
     let mut console = console();
     match line().filter(|_| !console.is_mid_line) {

@@ -9,10 +9,11 @@ const LARGEST_FILE: u64 = 1 << 30;
 
 fn failure(verb: &str, name: impl std::fmt::Display, error: &io::Error) -> Error {
     match error.kind() {
-        ErrorKind::InvalidData => {
-            Error::new(format!("{name} is not UTF-8 text")).hint("save it again, with the encoding UTF-8")
+        ErrorKind::InvalidData => Error::new(format!("{name} is not UTF-8 text"))
+            .hint("save it again, with the encoding UTF-8"),
+        ErrorKind::NotFound => {
+            Error::new(format!("cannot {verb} {name}: there is no such file or folder"))
         }
-        ErrorKind::NotFound => Error::new(format!("cannot {verb} {name}: there is no such file or folder")),
         kind => Error::new(format!("cannot {verb} {name}: {kind}")),
     }
 }
@@ -38,12 +39,17 @@ pub fn read_input() -> Result<String> {
 /// Writes beside the file and then renames, so that nobody ever sees half of it.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     let replace = || {
-        let (target, old) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), path.metadata().ok());
+        let (target, old) =
+            (path.canonicalize().unwrap_or_else(|_| path.to_owned()), path.metadata().ok());
         if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
             return std::fs::write(path, text);
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
         draft.write_all(text.as_bytes())?;
         old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
         draft.persist(&target).map(drop).map_err(|failure| failure.error)
@@ -57,7 +63,8 @@ pub fn write_new(path: &Path, text: &str) -> Result<()> {
 }
 
 pub fn make_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path).map_err(|error| failure("make", format!("`{}`", path.display()), &error))
+    std::fs::create_dir_all(path)
+        .map_err(|error| failure("make", format!("`{}`", path.display()), &error))
 }
 
 /// The files given, and the scripts within the folders given, in order of name.
@@ -70,9 +77,12 @@ pub fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let (before, within) = (found.len(), walkdir::WalkDir::new(path).sort_by_file_name());
         for entry in within {
-            let entry = entry.map_err(|error| failure("read", format!("`{}`", path.display()), &error.into()))?;
+            let entry = entry
+                .map_err(|error| failure("read", format!("`{}`", path.display()), &error.into()))?;
             found.extend(
-                Some(entry.into_path()).filter(|path| path.extension().is_some_and(|it| it == "rec") && !path.is_dir()),
+                Some(entry.into_path()).filter(|path| {
+                    path.extension().is_some_and(|it| it == "rec") && !path.is_dir()
+                }),
             );
         }
         if found.len() == before {

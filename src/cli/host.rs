@@ -28,7 +28,11 @@ impl Host for Terminal {
     }
 
     fn write_file(&mut self, path: &Path, text: &str) -> Result<()> {
-        if self.is_safe { Err(no_files()) } else { console::flush().and_then(|()| files::write(path, text)) }
+        if self.is_safe {
+            Err(no_files())
+        } else {
+            console::flush().and_then(|()| files::write(path, text))
+        }
     }
 
     fn arguments(&self) -> &[String] {

@@ -16,6 +16,10 @@ pub enum Ink {
 
 impl Ink {
     pub fn on(self, text: &str, look: Look) -> String {
-        if look == Look::Plain { text.to_owned() } else { format!("\x1b[{}m{text}\x1b[0m", self as u8) }
+        if look == Look::Plain {
+            text.to_owned()
+        } else {
+            format!("\x1b[{}m{text}\x1b[0m", self as u8)
+        }
     }
 }

@@ -27,11 +27,15 @@ pub fn command() -> ExitCode {
     let runner = Runner::new(arguments.settings);
     let status = match (arguments.command, arguments.code, arguments.script.split_first()) {
         (Some(Command::Test { paths }), ..) => testing::test(&runner, &paths),
-        (Some(Command::Doc { words, markdown }), ..) => runner.conclude(doc(&words.join(" "), markdown)),
+        (Some(Command::Doc { words, markdown }), ..) => {
+            runner.conclude(doc(&words.join(" "), markdown))
+        }
         (Some(Command::Learn { folder, sheets }), ..) => {
             runner.conclude(learn::learn(&runner, &folder, sheets.as_deref()))
         }
-        (Some(Command::Handout { sheet }), ..) => runner.conclude(handout::handout(&runner, &sheet)),
+        (Some(Command::Handout { sheet }), ..) => {
+            runner.conclude(handout::handout(&runner, &sheet))
+        }
         (Some(Command::Grade { sheet, files, csv, json, feedback }), ..) => {
             let format = match (csv, json) {
                 (true, _) => grade::Format::Csv,
@@ -50,7 +54,11 @@ pub fn command() -> ExitCode {
         (None, None, None) => runner.script(Origin::Typed, files::read_input(), Vec::new()),
     };
     console::settle();
-    ExitCode::from(if status == Status::Success { runner.conclude(console::flush()) } else { status } as u8)
+    ExitCode::from(if status == Status::Success {
+        runner.conclude(console::flush())
+    } else {
+        status
+    } as u8)
 }
 
 fn doc(query: &str, markdown: bool) -> Result<()> {

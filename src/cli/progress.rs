@@ -30,20 +30,29 @@ pub fn watch(budget: Budget) {
 fn line(progress: Option<Progress>, sighting: &mut Option<Sighting>) -> Option<String> {
     sighting.take_if(|_| progress.is_none());
     let progress = progress?;
-    let Sighting { at, first } = sighting.get_or_insert_with(|| Sighting { at: Instant::now(), first: progress });
+    let Sighting { at, first } =
+        sighting.get_or_insert_with(|| Sighting { at: Instant::now(), first: progress });
     let elapsed = Some(at.elapsed()).filter(|&elapsed| elapsed >= QUIET)?;
     // Branches are of much the same size, which layers are not.
-    let is_steady = progress.unit == Unit::Branches && progress.total == first.total && progress.done > first.done;
+    let is_steady = progress.unit == Unit::Branches
+        && progress.total == first.total
+        && progress.done > first.done;
     let left = progress.total.filter(|_| is_steady).map(|total| {
-        let seconds =
-            elapsed.as_secs_f64() * total.saturating_sub(progress.done) as f64 / (progress.done - first.done) as f64;
+        let seconds = elapsed.as_secs_f64() * total.saturating_sub(progress.done) as f64
+            / (progress.done - first.done) as f64;
         format!(", about {} to go", roughly(seconds))
     });
-    Some(format!("searching for {}: {}{}", roughly(elapsed.as_secs_f64()), how_far(progress), left.unwrap_or_default()))
+    Some(format!(
+        "searching for {}: {}{}",
+        roughly(elapsed.as_secs_f64()),
+        how_far(progress),
+        left.unwrap_or_default()
+    ))
 }
 
 fn roughly(seconds: f64) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "min")];
-    let (size, name) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    let (size, name) =
+        units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
     format!("{:.0} {name}", (seconds / size).max(1.0))
 }

@@ -66,7 +66,11 @@ impl Runner {
             return Status::Success;
         }
         remark(&draw(error, self.look(&std::io::stderr())));
-        if error.cause == Cause::Stopped(Stop::Interrupted) { Status::Interrupted } else { Status::Failure }
+        if error.cause == Cause::Stopped(Stop::Interrupted) {
+            Status::Interrupted
+        } else {
+            Status::Failure
+        }
     }
 
     pub fn conclude(&self, result: Result<()>) -> Status {
@@ -77,12 +81,20 @@ impl Runner {
     pub fn script(&self, origin: Origin, text: Result<String>, arguments: Vec<String>) -> Status {
         self.catch_interrupts();
         let mut session = self.session(arguments);
-        let result = text.and_then(|text| match (session.run(origin.clone(), &text, Mode::Script)?, &origin) {
-            (Some(value), Origin::Typed) => session.with_context(|cx| say(&render::text(&data::to_shown(cx, &value)?))),
-            _ => Ok(()),
+        let result = text.and_then(|text| {
+            match (session.run(origin.clone(), &text, Mode::Script)?, &origin) {
+                (Some(value), Origin::Typed) => {
+                    session.with_context(|cx| say(&render::text(&data::to_shown(cx, &value)?)))
+                }
+                _ => Ok(()),
+            }
         });
         if let (skipped @ 1.., Origin::File(path)) = (session.skipped_exercises(), &origin) {
-            remark(&format!("{} skipped; `recre test {}` runs them", counted(skipped, "exercise"), path.display()));
+            remark(&format!(
+                "{} skipped; `recre test {}` runs them",
+                counted(skipped, "exercise"),
+                path.display()
+            ));
         }
         let status = self.conclude(result);
         // The process is about to end, which frees it all faster.

@@ -25,7 +25,8 @@ pub fn test(runner: &Runner, paths: &[PathBuf]) -> Status {
     let mut tester = Tester { runner, passed: 0, failed: 0, to_do: 0, shown: Vec::new() };
     let run = files::scripts(paths).and_then(|scripts| {
         scripts.iter().try_for_each(|script| tester.file(script))?;
-        let to_do = if tester.to_do > 0 { format!(", {} to do", tester.to_do) } else { String::new() };
+        let to_do =
+            if tester.to_do > 0 { format!(", {} to do", tester.to_do) } else { String::new() };
         say(&format!("{} passed, {} failed{to_do}", tester.passed, tester.failed))
     });
     match runner.conclude(run) {
@@ -40,7 +41,12 @@ impl Tester<'_> {
         let verdict = Verdict::of(&result);
         match result {
             Ok(()) => self.passed += 1,
-            Err(error) if matches!(error.cause, Cause::Stopped(Stop::Interrupted) | Cause::OutputClosed) => {
+            Err(error)
+                if matches!(
+                    error.cause,
+                    Cause::Stopped(Stop::Interrupted) | Cause::OutputClosed
+                ) =>
+            {
                 return Err(error);
             }
             Err(_) if verdict == Verdict::ToDo => self.to_do += 1,
@@ -65,12 +71,19 @@ impl Tester<'_> {
             Ok(sheet) => {
                 for failure in self.checks(&sheet.document) {
                     if self.note(Err(failure))? == Verdict::ToDo {
-                        lines.push(format!("  {}", Verdict::ToDo.line("(outside any exercise)", look)));
+                        lines.push(format!(
+                            "  {}",
+                            Verdict::ToDo.line("(outside any exercise)", look)
+                        ));
                     }
                 }
                 for exercise in sheet.exercises() {
-                    let result = Marking::of_itself(self.runner, &sheet).mark(&exercise, self.runner.host(Vec::new()));
-                    lines.push(format!("  {}", self.note(result)?.line(&exercise.written.title, look)));
+                    let result = Marking::of_itself(self.runner, &sheet)
+                        .mark(&exercise, self.runner.host(Vec::new()));
+                    lines.push(format!(
+                        "  {}",
+                        self.note(result)?.line(&exercise.written.title, look)
+                    ));
                 }
             }
         }
@@ -90,6 +103,10 @@ impl Tester<'_> {
         let result = session.run(script.origin(), &script.text, Mode::Script);
         self.passed += session.tally().passed;
         let failures = session.tally().failures.take().unwrap_or_default();
-        failures.into_iter().chain(result.err()).map(|error| error.keeping(session.sources())).collect()
+        failures
+            .into_iter()
+            .chain(result.err())
+            .map(|error| error.keeping(session.sources()))
+            .collect()
     }
 }

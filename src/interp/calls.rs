@@ -23,8 +23,11 @@ impl Machine {
         let outer = std::mem::replace(&mut self.base, base);
         self.depth += 1;
         let is_check_due = self.depth % LEVELS_PER_CHECK == (DEEPEST_CALLS + 1) % LEVELS_PER_CHECK;
-        let result =
-            if is_check_due || self.budget.check().is_err() { self.run_checked(code) } else { (code.body)(self) };
+        let result = if is_check_due || self.budget.check().is_err() {
+            self.run_checked(code)
+        } else {
+            (code.body)(self)
+        };
         self.depth -= 1;
         self.base = outer;
         self.release(base);
@@ -46,7 +49,8 @@ impl Machine {
         deep(|| (code.body)(self))
     }
 
-    /// Calls any value. The arguments lie on the stack from `base`, and the last of them have the `names`.
+    /// Calls any value. The arguments lie on the stack from `base`, and the last of them have the
+    /// `names`.
     #[inline]
     pub fn call_value(&mut self, callee: &Value, base: usize, names: &[Rc<str>]) -> Result<Value> {
         let Value::Function(function) = callee else { return self.call_other(callee, base, names) };
@@ -82,12 +86,16 @@ impl Machine {
                 Value::Big(_) if *point > Value::Int(0) => Ok(point.clone()),
                 _ => Err(expected("a positive integer to apply the permutation to", point)),
             },
-            (Value::Permutation(_), _) => fail!("a permutation is applied to one point, as in `p(3)`"),
-            (Value::List(_) | Value::Str(_) | Value::Map(_) | Value::Board(_), _) => {
-                Err(expected("a function", callee).hint("an item is taken with square brackets, as in `xs[1]`"))
+            (Value::Permutation(_), _) => {
+                fail!("a permutation is applied to one point, as in `p(3)`")
             }
-            (Value::Piece(_), _) => Err(expected("a function", callee)
-                .hint("a piece is put on a board by `place(queen, board(8))`, or `queens(8)` for short")),
+            (Value::List(_) | Value::Str(_) | Value::Map(_) | Value::Board(_), _) => {
+                Err(expected("a function", callee)
+                    .hint("an item is taken with square brackets, as in `xs[1]`"))
+            }
+            (Value::Piece(_), _) => Err(expected("a function", callee).hint(
+                "a piece is put on a board by `place(queen, board(8))`, or `queens(8)` for short",
+            )),
             _ => Err(expected("a function", callee)),
         }
     }
@@ -103,9 +111,15 @@ impl Machine {
                 )
             })
             .collect();
-        let heading = || format!("{}{}", code.signature.name.as_deref().unwrap_or("fn"), code.signature.parameters);
-        let (places, size) =
-            match_arguments(&parameters, given.len(), names, heading).map_err(|error| match &given[..] {
+        let heading = || {
+            format!(
+                "{}{}",
+                code.signature.name.as_deref().unwrap_or("fn"),
+                code.signature.parameters
+            )
+        };
+        let (places, size) = match_arguments(&parameters, given.len(), names, heading).map_err(
+            |error| match &given[..] {
                 [Value::List(list)] if list.len() == parameters.len() && list.len() > 1 => {
                     let names: Vec<_> = parameters.iter().map(|parameter| parameter.0).collect();
                     error.hint(format!(
@@ -114,7 +128,8 @@ impl Machine {
                     ))
                 }
                 _ => error,
-            })?;
+            },
+        )?;
         (0..size).for_each(|_| self.push(Value::ABSENT));
         given.into_iter().zip(places).for_each(|(value, place)| self.stack[base + place] = value);
         Ok(())
@@ -123,8 +138,13 @@ impl Machine {
 
 pub type Places = SmallVec<[usize; 4]>;
 
-/// Where each of `count` arguments goes among those that the built-in's `run` takes, and how many it takes.
-pub fn places_for_builtin(builtin: &Builtin, count: usize, names: &[Rc<str>]) -> Result<(Places, usize)> {
+/// Where each of `count` arguments goes among those that the built-in's `run` takes, and how many
+/// it takes.
+pub fn places_for_builtin(
+    builtin: &Builtin,
+    count: usize,
+    names: &[Rc<str>],
+) -> Result<(Places, usize)> {
     let parameters: SmallVec<[_; 8]> =
         builtin.parameters.iter().map(|parameter| (parameter.name, parameter.passing)).collect();
     match_arguments(&parameters, count, names, || builtin.heading())
@@ -136,30 +156,43 @@ fn match_arguments(
     names: &[Rc<str>],
     heading: impl Fn() -> String,
 ) -> Result<(Places, usize)> {
-    let positional =
-        parameters.iter().take_while(|(_, passing)| matches!(passing, Passing::Required | Passing::Optional)).count();
-    let (unnamed, has_rest) = (count - names.len(), parameters.iter().any(|(_, passing)| *passing == Passing::Rest));
+    let positional = parameters
+        .iter()
+        .take_while(|(_, passing)| matches!(passing, Passing::Required | Passing::Optional))
+        .count();
+    let (unnamed, has_rest) =
+        (count - names.len(), parameters.iter().any(|(_, passing)| *passing == Passing::Rest));
     if unnamed > positional && !has_rest {
-        let most = if parameters.iter().any(|(_, passing)| *passing == Passing::Optional) { "at most " } else { "" };
+        let most = if parameters.iter().any(|(_, passing)| *passing == Passing::Optional) {
+            "at most "
+        } else {
+            ""
+        };
         let by_name = parameters.iter().find(|(_, passing)| *passing == Passing::Named);
         let error = Error::new(format!(
             "`{}` takes {most}{}, but was given {unnamed}",
             heading(),
             counted(positional, "argument")
         ));
-        return Err(
-            error.maybe_hint(by_name.map(|(name, _)| format!("the others are given by name, as in `{name}: ...`")))
-        );
+        return Err(error.maybe_hint(
+            by_name.map(|(name, _)| format!("the others are given by name, as in `{name}: ...`")),
+        ));
     }
     let mut places: Places = (0..unnamed)
         .map(|place| if place < positional { place } else { parameters.len() + place - positional })
         .collect();
     for name in names {
-        let known = parameters.iter().filter(|(_, passing)| *passing != Passing::Rest).map(|(name, _)| *name);
-        let Some(place) = parameters.iter().position(|&(other, passing)| other == &**name && passing != Passing::Rest)
+        let known = parameters
+            .iter()
+            .filter(|(_, passing)| *passing != Passing::Rest)
+            .map(|(name, _)| *name);
+        let Some(place) = parameters
+            .iter()
+            .position(|&(other, passing)| other == &**name && passing != Passing::Rest)
         else {
-            let all = (known.clone().count() > 0)
-                .then(|| format!("it has {}", listed(known.clone().map(|name| format!("`{name}`")), "and")));
+            let all = (known.clone().count() > 0).then(|| {
+                format!("it has {}", listed(known.clone().map(|name| format!("`{name}`")), "and"))
+            });
             return Err(Error::new(format!("`{}` has no parameter `{name}`", heading()))
                 .maybe_hint(did_you_mean(name, known).or(all)));
         };

@@ -21,9 +21,19 @@ pub enum Entry {
 pub struct Library(FxHashMap<&'static str, Entry>);
 
 impl Library {
-    pub fn new(builtins: impl Iterator<Item = &'static Builtin>, files: &'static [LibraryFile]) -> Self {
-        let scripted = files.iter().flat_map(|file| file.names.iter().map(move |name| (*name, Entry::Scripted(file))));
-        Self(builtins.map(|builtin| (builtin.name(), Entry::Native(builtin))).chain(scripted).collect())
+    pub fn new(
+        builtins: impl Iterator<Item = &'static Builtin>,
+        files: &'static [LibraryFile],
+    ) -> Self {
+        let scripted = files
+            .iter()
+            .flat_map(|file| file.names.iter().map(move |name| (*name, Entry::Scripted(file))));
+        Self(
+            builtins
+                .map(|builtin| (builtin.name(), Entry::Native(builtin)))
+                .chain(scripted)
+                .collect(),
+        )
     }
 
     pub fn get(&self, name: &str) -> Option<Entry> {

@@ -9,7 +9,8 @@ use crate::math::random::Random;
 use crate::report::{Error, Result, Span};
 use crate::value::{CodeId, Context, Environment, Function, Host, Signature, Value, guard};
 
-/// A node is leaving early, for the reason in `Machine::exit`. It is empty so that results stay in registers.
+/// A node is leaving early, for the reason in `Machine::exit`. It is empty so that results stay in
+/// registers.
 pub struct Unwind;
 
 pub type Flow<T> = std::result::Result<T, Unwind>;

@@ -1,5 +1,5 @@
-//! The interpreter: `resolve` binds every name, `nodes` turns the syntax tree into a tree of closures specialised for
-//! their operands, and running a script is calling the root of that tree.
+//! The interpreter: `resolve` binds every name, `nodes` turns the syntax tree into a tree of
+//! closures specialised for their operands, and running a script is calling the root of that tree.
 
 mod calls;
 mod exercise;

@@ -1,4 +1,5 @@
-//! A parsed script with what each top-level statement needs, so that a part of it can run without the rest.
+//! A parsed script with what each top-level statement needs, so that a part of it can run without
+//! the rest.
 
 use std::rc::Rc;
 
@@ -31,8 +32,10 @@ impl Outline {
         let (statements, mut symbols) = (parse(&source)?, Symbols::default());
         let options = Options { runs_exercises: true, ..Options::default() };
         let resolution =
-            Resolver::new(&source, library, &mut symbols, &mut Namespace::default(), &options).survey(&statements);
-        let owner = |offset: u32| statements.partition_point(|statement| statement.span.end <= offset);
+            Resolver::new(&source, library, &mut symbols, &mut Namespace::default(), &options)
+                .survey(&statements);
+        let owner =
+            |offset: u32| statements.partition_point(|statement| statement.span.end <= offset);
         let (mut mentions, mut changers) =
             (vec![NameSet::default(); statements.len()], FxHashMap::<_, Vec<_>>::default());
         for (&offset, binding) in &resolution.bindings {
@@ -61,15 +64,24 @@ impl Outline {
         self.declarers.contains_key(name)
     }
 
-    /// In order, the statement at `root` and all that gives `names`, or what those mention, their values. Names that
-    /// are `given` come from elsewhere; those of them that are needed are the second result.
-    pub fn part(&self, root: Option<usize>, names: &NameSet, given: &NameSet) -> (Vec<&Statement>, NameSet) {
+    /// In order, the statement at `root` and all that gives `names`, or what those mention, their
+    /// values. Names that are `given` come from elsewhere; those of them that are needed are
+    /// the second result.
+    pub fn part(
+        &self,
+        root: Option<usize>,
+        names: &NameSet,
+        given: &NameSet,
+    ) -> (Vec<&Statement>, NameSet) {
         let (mut chosen, mut needed) = (FxHashSet::from_iter(root), NameSet::default());
-        let mut pending: Vec<_> = names.iter().chain(root.iter().flat_map(|&root| &self.mentions[root])).collect();
+        let mut pending: Vec<_> =
+            names.iter().chain(root.iter().flat_map(|&root| &self.mentions[root])).collect();
         while let Some(name) = pending.pop() {
             if needed.insert(name.clone()) && !given.contains(name) {
                 let declarers = self.declarers.get(name).into_iter().flatten().copied();
-                for place in declarers.chain(self.shapers(name)).filter(|&place| chosen.insert(place)) {
+                for place in
+                    declarers.chain(self.shapers(name)).filter(|&place| chosen.insert(place))
+                {
                     pending.extend(&self.mentions[place]);
                 }
             }
@@ -78,22 +90,38 @@ impl Outline {
             chosen.contains(place) || matches!(statement.kind, StatementKind::Use(_))
         };
         needed.retain(|name| given.contains(name));
-        (self.statements.iter().enumerate().filter(is_in).map(|(_, statement)| statement).collect(), needed)
+        (
+            self.statements
+                .iter()
+                .enumerate()
+                .filter(is_in)
+                .map(|(_, statement)| statement)
+                .collect(),
+            needed,
+        )
     }
 
-    /// The statements that may change a variable as the script runs, themselves or through functions.
+    /// The statements that may change a variable as the script runs, themselves or through
+    /// functions.
     fn shapers(&self, name: &str) -> Vec<usize> {
-        let mut found: indexmap::IndexSet<_> = self.changers.get(name).into_iter().flatten().copied().collect();
+        let mut found: indexmap::IndexSet<_> =
+            self.changers.get(name).into_iter().flatten().copied().collect();
         let mut next = 0;
         while let Some(&place) = found.get_index(next) {
             next += 1;
             for carrier in self.statements[place].declared() {
                 guard::spend(self.statements.len());
-                found.extend((0..self.statements.len()).filter(|&user| self.mentions[user].contains(&carrier.text)));
+                found.extend(
+                    (0..self.statements.len())
+                        .filter(|&user| self.mentions[user].contains(&carrier.text)),
+                );
             }
         }
         let only_looks = |kind: &StatementKind| {
-            matches!(kind, StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Check(..))
+            matches!(
+                kind,
+                StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Check(..)
+            )
         };
         found.into_iter().filter(|&place| !only_looks(&self.statements[place].kind)).collect()
     }

@@ -66,19 +66,24 @@ impl Module {
         if self.has_run.replace(true) {
             return Ok(last);
         }
-        self.functions.iter().for_each(|(slot, function)| machine.globals[*slot] = function.clone());
+        self.functions
+            .iter()
+            .for_each(|(slot, function)| machine.globals[*slot] = function.clone());
         for (code, span) in &self.statements {
             let (base, top, depth) = (machine.base, machine.top, machine.depth);
             machine.budget.set_progress(None);
             machine.base = top;
             machine.raise_top(top + code.frame_size);
             last.set(Value::None);
-            let result = guard::catch(|| (code.body)(machine).map_err(|Unwind| machine.take_error()));
+            let result =
+                guard::catch(|| (code.body)(machine).map_err(|Unwind| machine.take_error()));
             machine.release(top);
             (machine.base, machine.depth) = (base, depth);
             match (result.map_err(|error| error.at(*span)), &mut machine.tally.failures) {
                 (Ok(value), _) => last = value,
-                (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => failures.push(error),
+                (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => {
+                    failures.push(error)
+                }
                 (Err(error), _) => return Err(error),
             }
             self.finished_statements.update(|finished| finished + 1);
@@ -125,11 +130,14 @@ impl Session {
         self.limited(|this| {
             let statements = parse(&source)?;
             let statements: Vec<_> = statements.iter().collect();
-            this.skipped_exercises =
-                statements.iter().filter(|it| matches!(it.kind, StatementKind::Exercise(_))).count();
+            this.skipped_exercises = statements
+                .iter()
+                .filter(|it| matches!(it.kind, StatementKind::Exercise(_)))
+                .count();
             let module = match mode {
                 Mode::Script | Mode::CompileOnly => {
-                    let options = Options { runs_exercises: mode == Mode::CompileOnly, ..Options::default() };
+                    let options =
+                        Options { runs_exercises: mode == Mode::CompileOnly, ..Options::default() };
                     this.compile(&source, &statements, &mut Namespace::default(), &options)?
                 }
                 Mode::Entry => this.compile_entry(&source, &statements)?,
@@ -138,8 +146,10 @@ impl Session {
                 return Ok(None);
             }
             let last = this.execute(&module);
-            this.reach =
-                Some(Reach { statements: module.finished_statements.get(), last_has_effect: !module.shows_none });
+            this.reach = Some(Reach {
+                statements: module.finished_statements.get(),
+                last_has_effect: !module.shows_none,
+            });
             Ok(Some(last?).filter(|value| module.shows_none || !value.is_none()))
         })
     }
@@ -184,15 +194,22 @@ impl Session {
 
     /// The REPL's variables and functions that have a value, by name.
     pub fn variables(&self) -> Vec<(Rc<str>, Value)> {
-        let imported = self.entries.imported.iter().filter(|(name, _)| !self.entries.own.contains_key(*name));
+        let imported =
+            self.entries.imported.iter().filter(|(name, _)| !self.entries.own.contains_key(*name));
         let value = |(name, id): (&Rc<str>, &_)| match self.symbols[*id].home {
-            Home::Global(slot) => {
-                Some((name.clone(), self.machine.globals.get(slot).filter(|value| !value.is_vacant())?.clone()))
-            }
+            Home::Global(slot) => Some((
+                name.clone(),
+                self.machine.globals.get(slot).filter(|value| !value.is_vacant())?.clone(),
+            )),
             Home::Local { .. } => None,
         };
-        let mut variables: Vec<_> =
-            self.entries.own.iter().chain(imported.map(|(name, ids)| (name, &ids[0]))).filter_map(value).collect();
+        let mut variables: Vec<_> = self
+            .entries
+            .own
+            .iter()
+            .chain(imported.map(|(name, ids)| (name, &ids[0])))
+            .filter_map(value)
+            .collect();
         variables.sort_by(|a, b| a.0.cmp(&b.0));
         variables
     }
@@ -203,7 +220,9 @@ impl Session {
         let home = known.unwrap_or_else(|| self.symbols.new_global());
         let name = Name { text: name.into(), span: Span::default() };
         self.entries.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, home));
-        self.machine.globals.resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
+        self.machine
+            .globals
+            .resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
         if let Home::Global(slot) = home {
             self.machine.globals[slot] = value;
         }
@@ -212,8 +231,8 @@ impl Session {
     pub(super) fn limited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let budget = self.machine.budget.clone();
         budget.restart();
-        let result =
-            guard::under(&budget, || work(self)).map_err(|error| with_how_far(error, &budget).keeping(&self.sources));
+        let result = guard::under(&budget, || work(self))
+            .map_err(|error| with_how_far(error, &budget).keeping(&self.sources));
         budget.rest();
         self.machine.release(0);
         (self.machine.base, self.machine.depth) = (0, 0);
@@ -221,7 +240,9 @@ impl Session {
     }
 
     pub(super) fn execute(&mut self, module: &Module) -> Result<Value> {
-        self.machine.globals.resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
+        self.machine
+            .globals
+            .resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
         for library_file in std::mem::take(&mut self.unrun) {
             library_file.run(&mut self.machine)?;
         }
@@ -237,9 +258,14 @@ impl Session {
     fn compile_entry(&mut self, source: &Source, statements: &[&Statement]) -> Result<Rc<Module>> {
         self.forget_used_files();
         self.symbols.forget_past_changes();
-        let (symbols, loaded, mut entries) = (self.symbols.clone(), self.library_files.clone(), self.entries.clone());
-        let compiled =
-            self.compile(source, statements, &mut entries, &Options { is_interactive: true, ..Options::default() });
+        let (symbols, loaded, mut entries) =
+            (self.symbols.clone(), self.library_files.clone(), self.entries.clone());
+        let compiled = self.compile(
+            source,
+            statements,
+            &mut entries,
+            &Options { is_interactive: true, ..Options::default() },
+        );
         if compiled.is_ok() {
             self.entries = entries;
         } else {
@@ -269,16 +295,26 @@ impl Session {
             used.insert(statement.span.start, module);
         }
         let resolution =
-            Resolver::new(source, &self.library, &mut self.symbols, namespace, options).file(statements)?;
+            Resolver::new(source, &self.library, &mut self.symbols, namespace, options)
+                .file(statements)?;
         if options.is_interactive && resolution.touches_globals {
             self.forget_remembered_results();
         }
         let shows_none = matches!(statements.last(), Some(Statement { kind: StatementKind::Expression(expr), .. })
             if !may_have_effect(expr, &resolution.bindings, &self.symbols));
-        let mut compiler =
-            Compiler::new(source, &resolution.bindings, &mut self.symbols, &mut self.machine.codes, options, used);
+        let mut compiler = Compiler::new(
+            source,
+            &resolution.bindings,
+            &mut self.symbols,
+            &mut self.machine.codes,
+            options,
+            used,
+        );
         let functions = compiler.top_level_functions(statements);
-        let statements = statements.iter().map(|statement| (compiler.top_level(statement), statement.span)).collect();
+        let statements = statements
+            .iter()
+            .map(|statement| (compiler.top_level(statement), statement.span))
+            .collect();
         for file in resolution.library_files {
             if self.library_files.insert(file.name) {
                 let source = self.sources.add(Origin::Library(file.name), file.text);
@@ -298,7 +334,12 @@ impl Session {
 
     fn compile_whole(&mut self, source: &Source) -> Result<Rc<Module>> {
         let statements = parse(source)?;
-        self.compile(source, &statements.iter().collect::<Vec<_>>(), &mut Namespace::default(), &Options::default())
+        self.compile(
+            source,
+            &statements.iter().collect::<Vec<_>>(),
+            &mut Namespace::default(),
+            &Options::default(),
+        )
     }
 
     fn file_in_use(&mut self, user: &Source, path: &Path) -> Result<Rc<Module>> {
@@ -338,10 +379,13 @@ fn with_how_far(mut error: Error, budget: &Budget) -> Error {
         error = error.note(format!("the search stopped with {}", how_far(progress)));
     }
     error.maybe_hint(match stop {
-        Stop::Timeout => budget.time_limit().map(|limit| format!("the limit is {limit:?}; `--timeout` sets it")),
-        Stop::Memory => {
-            Some(format!("the limit is {} MiB; `--max-memory` sets it", grouped(budget.memory_limit() >> 20)))
+        Stop::Timeout => {
+            budget.time_limit().map(|limit| format!("the limit is {limit:?}; `--timeout` sets it"))
         }
+        Stop::Memory => Some(format!(
+            "the limit is {} MiB; `--max-memory` sets it",
+            grouped(budget.memory_limit() >> 20)
+        )),
         _ => None,
     })
 }

@@ -32,7 +32,8 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
     Global(usize),
-    /// `frame` counts the functions and lazy comprehensions around the declaration; `block` is where its block starts.
+    /// `frame` counts the functions and lazy comprehensions around the declaration; `block` is
+    /// where its block starts.
     Local {
         frame: usize,
         block: u32,

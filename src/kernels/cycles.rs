@@ -1,7 +1,8 @@
 //! The simple cycles of a multigraph, by Johnson's blocking (1975).
 //!
-//! Cycles are found from their least vertex, which is then deleted along with whatever is left dangling. A vertex from
-//! which the root could not be reached stays blocked until a vertex in its way is freed.
+//! Cycles are found from their least vertex, which is then deleted along with whatever is left
+//! dangling. A vertex from which the root could not be reached stays blocked until a vertex in its
+//! way is freed.
 
 use crate::math::budget::{Budget, Stoppable};
 use crate::math::graph::{Adjacency, Graph};
@@ -82,7 +83,11 @@ impl Cycles {
             return;
         }
         let touched = std::mem::take(&mut self.touched);
-        for vertex in if touched.len() < self.blocked.len() { touched } else { (0..self.blocked.len()).collect() } {
+        for vertex in if touched.len() < self.blocked.len() {
+            touched
+        } else {
+            (0..self.blocked.len()).collect()
+        } {
             self.blocked[vertex] = false;
             self.waiting_on[vertex].clear();
         }
@@ -94,7 +99,9 @@ impl Cycles {
         loop {
             budget.check()?;
             let Some(mut visit) = self.route.pop() else {
-                let Some(root) = (self.root..self.degrees.len()).find(|&vertex| self.degrees[vertex] > 0) else {
+                let Some(root) =
+                    (self.root..self.degrees.len()).find(|&vertex| self.degrees[vertex] > 0)
+                else {
                     return Ok(None);
                 };
                 self.root = root;
@@ -111,7 +118,12 @@ impl Cycles {
             self.route.push(visit);
             if to == self.root {
                 // Of a cycle and its reverse, keep the one that leaves by the earlier edge.
-                if self.directed || self.route.get(1).map_or(!exit.is_backward(), |first| first.edge < exit.edge()) {
+                if self.directed
+                    || self
+                        .route
+                        .get(1)
+                        .map_or(!exit.is_backward(), |first| first.edge < exit.edge())
+                {
                     return Ok(Some(self.route.iter().map(|visit| visit.vertex).collect()));
                 }
             } else if self.degrees[to] > 0 && !self.blocked[to] {
@@ -126,7 +138,8 @@ fn finds_as_many_cycles_as_there_are_edge_sets_that_form_one() {
     let mut random = crate::math::random::Random::new(2);
     for _ in 0..1000 {
         let order = 1 + random.below(6);
-        let edges = (0..random.below(10)).map(|_| [0, 1].map(|_| random.below(order) as u32)).collect();
+        let edges =
+            (0..random.below(10)).map(|_| [0, 1].map(|_| random.below(order) as u32)).collect();
         let graph = Graph { order, directed: random.below(2) == 0, edges };
         let is_cycle = |chosen: &u32| {
             let edges = graph
@@ -138,8 +151,15 @@ fn finds_as_many_cycles_as_there_are_edge_sets_that_form_one() {
                 .collect();
             let part = Graph { edges, ..graph.clone() };
             let (degrees, exits) = (part.degrees(), part.adjacency());
-            (0..order).all(|v| degrees[v] == 0 || (degrees[v] == 2 && (!graph.directed || exits.exits(v).len() == 1)))
-                && part.components().iter().filter(|component| degrees[component[0] as usize] > 0).count() == 1
+            (0..order).all(|v| {
+                degrees[v] == 0
+                    || (degrees[v] == 2 && (!graph.directed || exits.exits(v).len() == 1))
+            }) && part
+                .components()
+                .iter()
+                .filter(|component| degrees[component[0] as usize] > 0)
+                .count()
+                == 1
         };
         let mut cycles = Cycles::new(&graph);
         let found = std::iter::from_fn(|| cycles.next(&Budget::default()).unwrap()).count();

@@ -1,4 +1,5 @@
-//! Two-player games on a graph of positions, worked backwards from their ends (Zermelo, 1913; Sprague and Grundy).
+//! Two-player games on a graph of positions, worked backwards from their ends (Zermelo, 1913;
+//! Sprague and Grundy).
 
 use crate::math::budget::{Budget, Stoppable};
 use crate::math::graph::Graph;
@@ -12,18 +13,22 @@ pub enum Outcome {
     Draw,
 }
 
-/// Visits positions from the ends backwards. `settles(from, to, is_last)` hears that `to` is settled, and whether all
-/// the moves of `from` now are, and says whether that settles `from`. Gives the positions settled, in order.
+/// Visits positions from the ends backwards. `settles(from, to, is_last)` hears that `to` is
+/// settled, and whether all the moves of `from` now are, and says whether that settles `from`.
+/// Gives the positions settled, in order.
 fn work_backwards(
     moves: &Graph,
     budget: &Budget,
     mut settles: impl FnMut(usize, usize, bool) -> bool,
 ) -> Stoppable<Vec<usize>> {
     budget.reserve_items::<[u64; 2]>(moves.edges.len())?;
-    let origins = Graph { edges: moves.edges.iter().map(|&[from, to]| [to, from]).collect(), ..*moves }.adjacency();
+    let origins =
+        Graph { edges: moves.edges.iter().map(|&[from, to]| [to, from]).collect(), ..*moves }
+            .adjacency();
     let mut open = vec![0u32; moves.order];
     moves.edges.iter().for_each(|&[from, _]| open[from as usize] += 1);
-    let (mut settled, mut next): (Vec<_>, _) = ((0..moves.order).filter(|&position| open[position] == 0).collect(), 0);
+    let (mut settled, mut next): (Vec<_>, _) =
+        ((0..moves.order).filter(|&position| open[position] == 0).collect(), 0);
     while let Some(&to) = settled.get(next) {
         budget.check()?;
         next += 1;
@@ -40,8 +45,13 @@ fn work_backwards(
     Ok(settled)
 }
 
-/// Each position's outcome, and its rank: a winner who always moves to a loss of lower rank does end the game.
-pub fn outcomes(moves: &Graph, at_end: Outcome, budget: &Budget) -> Stoppable<Vec<(Outcome, usize)>> {
+/// Each position's outcome, and its rank: a winner who always moves to a loss of lower rank does
+/// end the game.
+pub fn outcomes(
+    moves: &Graph,
+    at_end: Outcome,
+    budget: &Budget,
+) -> Stoppable<Vec<(Outcome, usize)>> {
     let mut outcomes = vec![(at_end, 0); moves.order];
     moves.edges.iter().for_each(|&[from, _]| outcomes[from as usize].0 = Outcome::Draw);
     let mut rank = 0;
@@ -67,7 +77,10 @@ pub fn grundy(moves: &Graph, budget: &Budget) -> Stoppable<Option<usize>> {
     let mut last_reached_from = vec![usize::MAX; moves.order + 1];
     for position in order {
         budget.check()?;
-        adjacency.exits(position).iter().for_each(|exit| last_reached_from[values[exit.to as usize]] = position);
+        adjacency
+            .exits(position)
+            .iter()
+            .for_each(|exit| last_reached_from[values[exit.to as usize]] = position);
         values[position] = last_reached_from.iter().take_while(|&&from| from == position).count();
     }
     Ok(values.first().copied())

@@ -99,7 +99,11 @@ impl Budget {
 
     #[inline(always)]
     pub fn check(&self) -> Stoppable<()> {
-        if self.0.signal.load(Relaxed) == Signal::Running as u8 { Ok(()) } else { Err(self.reason()) }
+        if self.0.signal.load(Relaxed) == Signal::Running as u8 {
+            Ok(())
+        } else {
+            Err(self.reason())
+        }
     }
 
     #[cold]
@@ -126,7 +130,8 @@ impl Budget {
         self.reserve(count.saturating_mul(size_of::<T>()))
     }
 
-    /// Records how far a search has got, for the progress line and for the report if a limit stops it.
+    /// Records how far a search has got, for the progress line and for the report if a limit stops
+    /// it.
     pub fn report(&self, done: u64, total: Option<u64>, unit: Unit) {
         self.set_progress(Some(Progress { done, total, unit }));
     }
@@ -170,7 +175,8 @@ fn watch(shared: &Weak<Shared>) {
         } else {
             continue;
         };
-        let _ = budget.0.signal.compare_exchange(Signal::Running as u8, signal as u8, Relaxed, Relaxed);
+        let _ =
+            budget.0.signal.compare_exchange(Signal::Running as u8, signal as u8, Relaxed, Relaxed);
     }
 }
 
@@ -183,7 +189,8 @@ fn machine_memory() -> usize {
     *TOTAL.get_or_init(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+        let total =
+            system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
         usize::try_from(total).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX)
     })
 }

@@ -30,7 +30,10 @@ impl Words {
             *sum += self.stock[kind];
             Some(*sum)
         });
-        if missing > 0 && (self.is_sorted || !self.has_started) && !on_hand.any(|sum| sum >= missing) {
+        if missing > 0
+            && (self.is_sorted || !self.has_started)
+            && !on_hand.any(|sum| sum >= missing)
+        {
             return false;
         }
         let mut kind = first;
@@ -69,7 +72,8 @@ pub fn tuples(sizes: Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-/// The partitions of a multiset, each part as its stock, parts in decreasing order (Knuth, TAOCP 7.2.1.5).
+/// The partitions of a multiset, each part as its stock, parts in decreasing order (Knuth, TAOCP
+/// 7.2.1.5).
 ///
 /// With one kind these are the partitions of an integer, and with one of each kind those of a set.
 pub struct Partitions {
@@ -103,11 +107,13 @@ impl Partitions {
         while std::mem::replace(&mut self.has_started, true) {
             let Some(mut part) = self.parts.pop() else { return false };
             self.left.iter_mut().zip(&part).for_each(|(left, taken)| *left += taken);
-            let (first, last) = (part.iter().position(|&n| n > 0), part.iter().rposition(|&n| n > 0));
+            let (first, last) =
+                (part.iter().position(|&n| n > 0), part.iter().rposition(|&n| n > 0));
             let (Some(first), Some(last)) = (first, last) else { return false };
             part[last] -= 1;
             part[last + 1..].fill(usize::MAX);
-            // Later parts are no greater, so this one must keep its share of the first kind that is left.
+            // Later parts are no greater, so this one must keep its share of the first kind that is
+            // left.
             if part[first].saturating_mul(self.most_parts - self.parts.len()) >= self.left[first] {
                 bound = part;
                 break;

@@ -1,4 +1,5 @@
-//! McKay's graph6: the order, then the upper triangle of the adjacency matrix by columns, six bits a character.
+//! McKay's graph6: the order, then the upper triangle of the adjacency matrix by columns, six bits
+//! a character.
 
 use super::graph::Graph;
 
@@ -28,9 +29,14 @@ pub fn read(text: &str) -> Result<Graph, Malformed> {
     let sixes: Vec<u8> = text.bytes().map(|byte| byte - OFFSET).collect();
     let (order, matrix) = match sixes[..] {
         [63, 63, ..] => return Err(Malformed::TooLarge),
-        [63, a, b, c, ref matrix @ ..] => (usize::from(a) << 12 | usize::from(b) << 6 | usize::from(c), matrix),
+        [63, a, b, c, ref matrix @ ..] => {
+            (usize::from(a) << 12 | usize::from(b) << 6 | usize::from(c), matrix)
+        }
         [] | [63, ..] => {
-            return Err(Malformed::Length { expected: if sixes.is_empty() { 1 } else { 4 }, found: sixes.len() });
+            return Err(Malformed::Length {
+                expected: if sixes.is_empty() { 1 } else { 4 },
+                found: sixes.len(),
+            });
         }
         [order, ref matrix @ ..] => (order.into(), matrix),
     };
@@ -43,7 +49,8 @@ pub fn read(text: &str) -> Result<Graph, Malformed> {
             found: sixes.len(),
         });
     }
-    let edges = pairs(order).enumerate().filter(|(bit, _)| matrix[bit / 6] >> (5 - bit % 6) & 1 == 1);
+    let edges =
+        pairs(order).enumerate().filter(|(bit, _)| matrix[bit / 6] >> (5 - bit % 6) & 1 == 1);
     Ok(Graph::undirected(order, edges.map(|(_, pair)| pair).collect()))
 }
 
@@ -58,7 +65,17 @@ pub fn write(graph: &Graph) -> Option<String> {
         }
         matrix[bit / 6] |= 1 << (5 - bit % 6);
     }
-    let order =
-        if graph.order < 63 { vec![graph.order] } else { vec![63, graph.order >> 12, graph.order >> 6, graph.order] };
-    Some(order.into_iter().map(|six| six as u8 & 63).chain(matrix).map(|six| char::from(six + OFFSET)).collect())
+    let order = if graph.order < 63 {
+        vec![graph.order]
+    } else {
+        vec![63, graph.order >> 12, graph.order >> 6, graph.order]
+    };
+    Some(
+        order
+            .into_iter()
+            .map(|six| six as u8 & 63)
+            .chain(matrix)
+            .map(|six| char::from(six + OFFSET))
+            .collect(),
+    )
 }

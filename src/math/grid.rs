@@ -39,8 +39,11 @@ impl Shape {
 
     /// The cell at a row and column, if there is one.
     pub fn at(&self, row: i64, column: i64) -> Option<usize> {
-        let inside = (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);
-        inside.then(|| row as usize * self.width + column as usize).filter(|&cell| self.present[cell])
+        let inside =
+            (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);
+        inside
+            .then(|| row as usize * self.width + column as usize)
+            .filter(|&cell| self.present[cell])
     }
 
     pub fn step(&self, cell: usize, (down, right): Step) -> Option<usize> {
@@ -52,12 +55,14 @@ impl Shape {
     pub fn bounds(&self) -> (usize, usize, usize, usize) {
         let (mut top, mut left, mut bottom, mut right) = (self.height, self.width, 0, 0);
         for (row, column) in self.cells().map(|cell| self.position(cell)) {
-            (top, left, bottom, right) = (top.min(row), left.min(column), bottom.max(row + 1), right.max(column + 1));
+            (top, left, bottom, right) =
+                (top.min(row), left.min(column), bottom.max(row + 1), right.max(column + 1));
         }
         if bottom == 0 { (0, 0, 0, 0) } else { (top, left, bottom - top, right - left) }
     }
 
-    /// Where the symmetry sends each place, if it keeps the shape. Places that are no cell stay put.
+    /// Where the symmetry sends each place, if it keeps the shape. Places that are no cell stay
+    /// put.
     pub fn cell_map(&self, symmetry: Symmetry) -> Option<Vec<usize>> {
         let (top, left, height, width) = self.bounds();
         if symmetry.swaps_axes() && height != width {
@@ -74,7 +79,10 @@ impl Shape {
 
     /// The symmetries that keep the shape, the identity first, each with its `cell_map`.
     pub fn symmetries(&self) -> Vec<(Symmetry, Vec<usize>)> {
-        Symmetry::ALL.into_iter().filter_map(|symmetry| Some((symmetry, self.cell_map(symmetry)?))).collect()
+        Symmetry::ALL
+            .into_iter()
+            .filter_map(|symmetry| Some((symmetry, self.cell_map(symmetry)?)))
+            .collect()
     }
 }
 
@@ -108,7 +116,10 @@ impl Symmetry {
     ];
 
     pub fn swaps_axes(self) -> bool {
-        matches!(self, Self::QuarterTurn | Self::ThreeQuarterTurn | Self::Transpose | Self::AntiTranspose)
+        matches!(
+            self,
+            Self::QuarterTurn | Self::ThreeQuarterTurn | Self::Transpose | Self::AntiTranspose
+        )
     }
 
     pub fn is_rotation(self) -> bool {
@@ -116,7 +127,12 @@ impl Symmetry {
     }
 
     /// Where a row and column of a `height` by `width` rectangle land in its image.
-    pub fn apply(self, (row, column): (usize, usize), height: usize, width: usize) -> (usize, usize) {
+    pub fn apply(
+        self,
+        (row, column): (usize, usize),
+        height: usize,
+        width: usize,
+    ) -> (usize, usize) {
         let (from_bottom, from_right) = (height - 1 - row, width - 1 - column);
         match self {
             Self::Identity => (row, column),

@@ -1,8 +1,9 @@
 //! Permutation groups: order and membership, exactly.
 //!
-//! The stabiliser chain is Sims's, built as in Knuth, "Efficient representation of perm groups" (1991). The symmetric
-//! and alternating groups, whose chains are the longest, are recognised by Jordan's theorem instead: a transitive group
-//! on n points with a cycle of prime length between n/2 and n - 2 holds every even permutation.
+//! The stabiliser chain is Sims's, built as in Knuth, "Efficient representation of perm groups"
+//! (1991). The symmetric and alternating groups, whose chains are the longest, are recognised by
+//! Jordan's theorem instead: a transitive group on n points with a cycle of prime length between
+//! n/2 and n - 2 holds every even permutation.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -37,7 +38,9 @@ pub struct Group {
 
 /// The orbits of more than one point, each in increasing order.
 pub fn orbits(generators: &[Permutation]) -> Vec<Vec<u32>> {
-    let arrows = generators.iter().flat_map(|p| (0..p.extent()).map(|point| [point as u32, p.apply(point) as u32]));
+    let arrows = generators
+        .iter()
+        .flat_map(|p| (0..p.extent()).map(|point| [point as u32, p.apply(point) as u32]));
     let extent = generators.iter().map(Permutation::extent).max().unwrap_or(0);
     let mut orbits = Graph::undirected(extent, arrows.collect()).components();
     orbits.retain(|orbit| orbit.len() > 1);
@@ -46,8 +49,10 @@ pub fn orbits(generators: &[Permutation]) -> Vec<Vec<u32>> {
 
 /// The same permutation with its points renumbered, unless it moves others.
 fn within(points: &[usize], p: &Permutation) -> Option<Permutation> {
-    let moves_others = (0..p.extent()).any(|point| p.apply(point) != point && points.binary_search(&point).is_err());
-    let images = points.iter().map(|&point| Some(points.binary_search(&p.apply(point)).ok()? as u32));
+    let moves_others = (0..p.extent())
+        .any(|point| p.apply(point) != point && points.binary_search(&point).is_err());
+    let images =
+        points.iter().map(|&point| Some(points.binary_search(&p.apply(point)).ok()? as u32));
     images.collect::<Option<_>>().filter(|_| !moves_others).map(Permutation::from_images)
 }
 
@@ -57,8 +62,13 @@ impl Group {
         let mut points: Vec<_> = orbits.iter().flatten().map(|&point| point as usize).collect();
         points.sort_unstable();
         let generators: Vec<_> = generators.iter().filter_map(|p| within(&points, p)).collect();
-        let structure = if orbits.len() == 1 && has_jordan_cycle(&generators, points.len(), budget)? {
-            if generators.iter().all(Permutation::is_even) { Structure::Alternating } else { Structure::Symmetric }
+        let structure = if orbits.len() == 1 && has_jordan_cycle(&generators, points.len(), budget)?
+        {
+            if generators.iter().all(Permutation::is_even) {
+                Structure::Alternating
+            } else {
+                Structure::Symmetric
+            }
         } else {
             Structure::Chain(chain_of(generators, budget)?)
         };
@@ -83,16 +93,19 @@ impl Group {
     }
 }
 
-/// Looks among random members. Finding none proves nothing, and costs only the time of building the chain.
+/// Looks among random members. Finding none proves nothing, and costs only the time of building the
+/// chain.
 fn has_jordan_cycle(generators: &[Permutation], n: usize, budget: &Budget) -> Stoppable<bool> {
     const TRIES: usize = 400;
-    let mut pool: Vec<_> = generators.iter().cycle().take(generators.len().max(10)).cloned().collect();
+    let mut pool: Vec<_> =
+        generators.iter().cycle().take(generators.len().max(10)).cloned().collect();
     let mut random = Random::new(0);
     for _ in 0..TRIES {
         budget.check()?;
         let (changed, other) = (random.below(pool.len()), random.below(pool.len() - 1));
         pool[changed] = pool[changed].then(&pool[other + usize::from(other >= changed)]);
-        let is_long_prime = |length: usize| 2 * length > n && length + 2 < n && is_prime(&BigUint::from(length));
+        let is_long_prime =
+            |length: usize| 2 * length > n && length + 2 < n && is_prime(&BigUint::from(length));
         if pool[changed].cycles().iter().any(|cycle| is_long_prime(cycle.len())) {
             return Ok(true);
         }
@@ -115,16 +128,26 @@ fn chain_of(generators: Vec<Permutation>, budget: &Budget) -> Stoppable<Vec<Leve
 }
 
 /// Makes the level at `depth`, and all after it, hold one more generator.
-fn add(chain: &mut Vec<Level>, depth: usize, generator: Permutation, budget: &Budget) -> Stoppable<()> {
+fn add(
+    chain: &mut Vec<Level>,
+    depth: usize,
+    generator: Permutation,
+    budget: &Budget,
+) -> Stoppable<()> {
     if sifts(&chain[depth..], generator.clone()) {
         return Ok(());
     }
     if depth == chain.len() {
         let base = generator.extent() - 1;
-        chain.push(Level { base, returns: FxHashMap::from_iter([(base, Permutation::default())]), ..Level::default() });
+        chain.push(Level {
+            base,
+            returns: FxHashMap::from_iter([(base, Permutation::default())]),
+            ..Level::default()
+        });
     }
     let level = &mut chain[depth];
-    let mut pending: Vec<_> = level.returns.keys().map(|&point| (point, level.generators.len())).collect();
+    let mut pending: Vec<_> =
+        level.returns.keys().map(|&point| (point, level.generators.len())).collect();
     level.generators.push(generator);
     while let Some((point, generator)) = pending.pop() {
         budget.check()?;
@@ -175,10 +198,17 @@ mod tests {
     fn jordans_theorem_agrees_with_the_chain() {
         let (mut random, budget, mut giants) = (Random::new(2), Budget::default(), 0);
         for _ in 0..60 {
-            let generators = vec![random_permutation(&mut random, 12, 20), random_permutation(&mut random, 12, 20)];
+            let generators = vec![
+                random_permutation(&mut random, 12, 20),
+                random_permutation(&mut random, 12, 20),
+            ];
             let group = Group::new(&generators, &budget).unwrap();
             giants += usize::from(!matches!(group.structure, Structure::Chain(_)));
-            let order: usize = chain_of(generators, &budget).unwrap().iter().map(|level| level.returns.len()).product();
+            let order: usize = chain_of(generators, &budget)
+                .unwrap()
+                .iter()
+                .map(|level| level.returns.len())
+                .product();
             assert_eq!(group.indexes().iter().product::<usize>(), order);
         }
         assert!(giants > 20);

@@ -1,8 +1,9 @@
 //! Graph isomorphism by individualisation and refinement (McKay, 1981).
 //!
-//! The vertices of both graphs are sorted into matching cells, which split until alike vertices have alike
-//! neighbours. Then one pair is guessed, and so on. Guesses that settle a whole part, with no edge left to an
-//! unsettled vertex, are never taken back: equal parts cancel. That keeps trees and scattered graphs quick.
+//! The vertices of both graphs are sorted into matching cells, which split until alike vertices
+//! have alike neighbours. Then one pair is guessed, and so on. Guesses that settle a whole part,
+//! with no edge left to an unsettled vertex, are never taken back: equal parts cancel. That keeps
+//! trees and scattered graphs quick.
 
 use rustc_hash::FxHashSet;
 
@@ -23,18 +24,22 @@ pub fn is_isomorphic(a: &Graph, b: &Graph, budget: &Budget) -> Stoppable<bool> {
     }
 }
 
-/// The complement of a simple graph with more than half of the possible edges, which may fall into parts.
+/// The complement of a simple graph with more than half of the possible edges, which may fall into
+/// parts.
 fn complement_if_dense(graph: &Graph) -> Option<Graph> {
     if graph.directed || 4 * graph.edges.len() <= graph.order * (graph.order - 1) {
         return None;
     }
-    let joined: FxHashSet<_> = graph.edges.iter().filter(|[a, b]| a != b).map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    let joined: FxHashSet<_> =
+        graph.edges.iter().filter(|[a, b]| a != b).map(|&[a, b]| [a.min(b), a.max(b)]).collect();
     let pairs = (0..graph.order as u32).flat_map(|b| (0..b).map(move |a| [a, b]));
-    (joined.len() == graph.edges.len())
-        .then(|| Graph::undirected(graph.order, pairs.filter(|pair| !joined.contains(pair)).collect()))
+    (joined.len() == graph.edges.len()).then(|| {
+        Graph::undirected(graph.order, pairs.filter(|pair| !joined.contains(pair)).collect())
+    })
 }
 
-/// One graph's vertices, laid out so that each cell is a range of places. A cell is named by its first place.
+/// One graph's vertices, laid out so that each cell is a range of places. A cell is named by its
+/// first place.
 struct Side {
     adjacency: Adjacency,
     directed: bool,
@@ -50,7 +55,10 @@ impl Side {
     /// Begins with each vertex marked by the size of its component.
     fn new(graph: &Graph) -> Self {
         let parts = graph.components();
-        let marked = parts.iter().flat_map(|part| part.iter().map(|&vertex| (0, part.len() as u64, vertex))).collect();
+        let marked = parts
+            .iter()
+            .flat_map(|part| part.iter().map(|&vertex| (0, part.len() as u64, vertex)))
+            .collect();
         Self {
             adjacency: graph.adjacency_both_ways(),
             directed: graph.directed,
@@ -103,7 +111,8 @@ struct Matching {
     is_pending: Vec<bool>,
     /// Each new cell, with the cell whose tail it was.
     splits: Vec<(usize, usize)>,
-    /// The first graph's vertices that are alone in their cells, each with the `open` that it covered.
+    /// The first graph's vertices that are alone in their cells, each with the `open` that it
+    /// covered.
     settled: Vec<(u32, Option<usize>)>,
     /// The latest of `settled` that may still have an unsettled neighbour.
     open: Option<usize>,
@@ -155,7 +164,8 @@ impl Matching {
         let (side, order) = (&self.sides[0], self.cell_end.len());
         let anchor = self.open.map(|open| self.settled[open].0 as usize);
         let exits = anchor.map(|anchor| side.adjacency.exits(anchor));
-        let (cursor, length) = (&mut cursors[anchor.unwrap_or(order)], exits.map_or(order, <[_]>::len));
+        let (cursor, length) =
+            (&mut cursors[anchor.unwrap_or(order)], exits.map_or(order, <[_]>::len));
         (0..length).find_map(|_| {
             *cursor = (*cursor + 1) % length;
             let vertex = exits.map_or(*cursor as u32, |exits| exits[*cursor].to);
@@ -170,7 +180,9 @@ impl Matching {
         for (cell, parent) in self.splits.drain(guess.splits..).rev() {
             self.cell_end[parent] = self.cell_end[cell];
             for Side { vertex_at, cell_of, .. } in &mut self.sides {
-                vertex_at[cell..self.cell_end[cell]].iter().for_each(|&vertex| cell_of[vertex as usize] = parent);
+                vertex_at[cell..self.cell_end[cell]]
+                    .iter()
+                    .for_each(|&vertex| cell_of[vertex as usize] = parent);
             }
         }
         for (vertex, _) in self.settled.drain(guess.settled..) {
@@ -179,18 +191,25 @@ impl Matching {
         }
         self.open = guess.open;
         let cell = self.sides[0].cell_of[guess.vertex as usize];
-        let others = self.sides[1].vertex_at[cell..self.cell_end[cell]].iter().filter(|&&other| other != guess.image);
+        let others = self.sides[1].vertex_at[cell..self.cell_end[cell]]
+            .iter()
+            .filter(|&&other| other != guess.image);
         let next = guess.untried.get_or_insert_with(|| others.copied().collect()).pop();
         next.map(|image| guess.image = image).is_some()
     }
 
-    /// Splits by the marks, then by the neighbours of each changed cell. False if the graphs split differently.
+    /// Splits by the marks, then by the neighbours of each changed cell. False if the graphs split
+    /// differently.
     fn refine(&mut self, budget: &Budget) -> Stoppable<bool> {
         loop {
             budget.check()?;
             self.sides.iter_mut().for_each(|side| side.marked.sort_unstable());
             let [ours, theirs] = self.sides.each_mut().map(|side| std::mem::take(&mut side.marked));
-            if !ours.iter().map(|entry| (entry.0, entry.1)).eq(theirs.iter().map(|entry| (entry.0, entry.1))) {
+            if !ours
+                .iter()
+                .map(|entry| (entry.0, entry.1))
+                .eq(theirs.iter().map(|entry| (entry.0, entry.1)))
+            {
                 return Ok(false);
             }
             let mut done = 0;
@@ -226,7 +245,11 @@ impl Matching {
         }
         let parts = || self.splits[first_split..].iter().map(|&(part, _)| part).chain([cell]);
         // Hopcroft's saving: the whole and the other parts already say all that the largest would.
-        let spared = if self.is_pending[cell] { Some(cell) } else { parts().max_by_key(|&at| self.cell_end[at] - at) };
+        let spared = if self.is_pending[cell] {
+            Some(cell)
+        } else {
+            parts().max_by_key(|&at| self.cell_end[at] - at)
+        };
         for part in parts() {
             if Some(part) != spared {
                 self.is_pending[part] = true;
@@ -248,7 +271,8 @@ mod tests {
     use crate::math::random::Random;
 
     fn renamed(graph: &Graph, names: &[u32]) -> Graph {
-        let mut edges: Vec<_> = graph.edges.iter().map(|edge| edge.map(|end| names[end as usize])).collect();
+        let mut edges: Vec<_> =
+            graph.edges.iter().map(|edge| edge.map(|end| names[end as usize])).collect();
         edges.iter_mut().filter(|_| !graph.directed).for_each(|edge| edge.sort_unstable());
         edges.sort_unstable();
         Graph { edges, ..*graph }
@@ -274,16 +298,22 @@ mod tests {
     fn agrees_with_trying_every_renaming() {
         let (mut random, budget) = (Random::new(1), Budget::default());
         for round in 0..1500 {
-            let (order, layers, directed) = (1 + random.below(6), 1 + random.below(2), round % 2 == 0);
+            let (order, layers, directed) =
+                (1 + random.below(6), 1 + random.below(2), round % 2 == 0);
             // Unions of permutations are regular, so degrees alone never decide.
             let [a, b] = [(); 2].map(|()| {
-                let edges = (0..layers).flat_map(|_| (0..).zip(shuffled(order, &mut random)).map(<[u32; 2]>::from));
+                let edges = (0..layers)
+                    .flat_map(|_| (0..).zip(shuffled(order, &mut random)).map(<[u32; 2]>::from));
                 Graph { order, directed, edges: edges.collect() }
             });
             let mut names = shuffled(order, &mut random);
             let (copy, b) = (renamed(&a, &names), renamed(&b, &names));
             assert_eq!(is_isomorphic(&a, &copy, &budget), Ok(true));
-            assert_eq!(is_isomorphic(&a, &b, &budget), Ok(some_renaming_fits(&a, &b, &mut names, 0)), "{a:?} {b:?}");
+            assert_eq!(
+                is_isomorphic(&a, &b, &budget),
+                Ok(some_renaming_fits(&a, &b, &mut names, 0)),
+                "{a:?} {b:?}"
+            );
         }
     }
 
@@ -293,16 +323,22 @@ mod tests {
         let hub_and_rings = |rings: &[u32]| {
             let (mut edges, mut first) = (Vec::new(), 1);
             for &size in rings {
-                edges.extend((0..size).flat_map(|k| [[0, first + k], [first + k, first + (k + 1) % size]]));
+                edges.extend(
+                    (0..size).flat_map(|k| [[0, first + k], [first + k, first + (k + 1) % size]]),
+                );
                 first += size;
             }
             Graph::undirected(first as usize, edges)
         };
         let triangles = hub_and_rings(&[3; 2000]);
         let with_hexagon = hub_and_rings(&[[3; 1998].as_slice(), &[6]].concat());
-        let tree = Graph::undirected(30_000, (1..30_000).map(|child| [(child - 1) / 3, child]).collect());
+        let tree =
+            Graph::undirected(30_000, (1..30_000).map(|child| [(child - 1) / 3, child]).collect());
         for graph in [&triangles, &with_hexagon, &tree, &hub_and_rings(&[30_000])] {
-            assert_eq!(is_isomorphic(graph, &renamed(graph, &shuffled(graph.order, &mut random)), &budget), Ok(true));
+            assert_eq!(
+                is_isomorphic(graph, &renamed(graph, &shuffled(graph.order, &mut random)), &budget),
+                Ok(true)
+            );
         }
         assert_eq!(is_isomorphic(&triangles, &with_hexagon, &budget), Ok(false));
     }

@@ -26,7 +26,8 @@ pub fn digits(n: &BigUint, base: &BigUint, budget: &Budget) -> Stoppable<Vec<Big
     Ok(digits)
 }
 
-/// The digits of any integer, each from `least` to `least + |base| - 1`: for a negative base, or a balanced one.
+/// The digits of any integer, each from `least` to `least + |base| - 1`: for a negative base, or a
+/// balanced one.
 pub fn signless_digits(n: &BigInt, base: i32, least: i32, budget: &Budget) -> Stoppable<Vec<i32>> {
     let (mut rest, mut digits) = (n.clone(), Vec::new());
     while digits.is_empty() || !rest.is_zero() {
@@ -39,14 +40,22 @@ pub fn signless_digits(n: &BigInt, base: i32, least: i32, budget: &Budget) -> St
     Ok(digits)
 }
 
-/// The digits after the point of a fraction in lowest terms between 0 and 1: those that come once, and those that repeat.
-pub fn expansion(mut rest: BigUint, denominator: &BigUint, base: u32, budget: &Budget) -> Stoppable<[Vec<u8>; 2]> {
+/// The digits after the point of a fraction in lowest terms between 0 and 1: those that come once,
+/// and those that repeat.
+pub fn expansion(
+    mut rest: BigUint,
+    denominator: &BigUint,
+    base: u32,
+    budget: &Budget,
+) -> Stoppable<[Vec<u8>; 2]> {
     let mut written = 0;
     let mut next_digit = |rest: &mut BigUint| {
         budget.check()?;
         written += 1;
         if written > LONGEST_FRACTION {
-            return Err(Stop::TooLarge("a fraction is written with at most 10,000,000 digits after the point"));
+            return Err(Stop::TooLarge(
+                "a fraction is written with at most 10,000,000 digits after the point",
+            ));
         }
         let (digit, left) = (&*rest * base).div_rem(denominator);
         *rest = left;
@@ -69,7 +78,8 @@ pub fn expansion(mut rest: BigUint, denominator: &BigUint, base: u32, budget: &B
     Ok([once, repeating])
 }
 
-/// The number with these digits, joined in pairs so that long numbers take less than quadratic time.
+/// The number with these digits, joined in pairs so that long numbers take less than quadratic
+/// time.
 pub fn from_digits(mut digits: Vec<BigInt>, base: &BigInt) -> BigInt {
     let mut weight = base.clone();
     digits.reverse();

@@ -22,7 +22,8 @@ impl Permutation {
     /// Fails with a point that occurs twice.
     pub fn from_cycles(cycles: &[Vec<u32>]) -> Result<Self, u32> {
         let size = cycles.iter().flatten().max().map_or(0, |&last| last + 1);
-        let (mut images, mut seen): (Vec<u32>, _) = ((0..size).collect(), vec![false; size as usize]);
+        let (mut images, mut seen): (Vec<u32>, _) =
+            ((0..size).collect(), vec![false; size as usize]);
         for cycle in cycles {
             for (place, &point) in cycle.iter().enumerate() {
                 if std::mem::replace(&mut seen[point as usize], true) {

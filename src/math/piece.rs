@@ -2,7 +2,8 @@
 
 use super::grid::{Shape, Step, Symmetry};
 
-/// One way of moving: `short` cells along one axis and `long` along the other, once or again and again.
+/// One way of moving: `short` cells along one axis and `long` along the other, once or again and
+/// again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gait {
     pub rides: bool,
@@ -13,7 +14,8 @@ pub struct Gait {
 impl Gait {
     /// Its distinct steps in every direction, in reading order.
     pub fn steps(self) -> Vec<Step> {
-        let mut steps = Symmetry::ALL.map(|symmetry| symmetry.turn((self.short, self.long))).to_vec();
+        let mut steps =
+            Symmetry::ALL.map(|symmetry| symmetry.turn((self.short, self.long))).to_vec();
         steps.sort_unstable();
         steps.dedup();
         steps
@@ -68,9 +70,17 @@ impl Piece {
         all.dedup();
         let covers = |rider: &Gait, gait: &Gait| {
             let times = gait.long / rider.long;
-            rider != gait && rider.rides && (rider.short * times, rider.long * times) == (gait.short, gait.long)
+            rider != gait
+                && rider.rides
+                && (rider.short * times, rider.long * times) == (gait.short, gait.long)
         };
-        Self { gaits: all.iter().filter(|gait| !all.iter().any(|rider| covers(rider, gait))).copied().collect() }
+        Self {
+            gaits: all
+                .iter()
+                .filter(|gait| !all.iter().any(|rider| covers(rider, gait)))
+                .copied()
+                .collect(),
+        }
     }
 
     pub fn gaits(&self) -> &[Gait] {
@@ -79,13 +89,15 @@ impl Piece {
 
     /// Every displacement it can make within a `height` by `width` rectangle, in reading order.
     pub fn reach(&self, height: usize, width: usize) -> Vec<Step> {
-        let fits =
-            |&(down, right): &Step| (down.unsigned_abs() as usize) < height && (right.unsigned_abs() as usize) < width;
+        let fits = |&(down, right): &Step| {
+            (down.unsigned_abs() as usize) < height && (right.unsigned_abs() as usize) < width
+        };
         let mut reach = Vec::new();
         for gait in &self.gaits {
             let most = if gait.rides { i32::MAX } else { 1 };
             for (down, right) in gait.steps() {
-                reach.extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
+                reach
+                    .extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
             }
         }
         reach.sort_unstable();
@@ -95,6 +107,9 @@ impl Piece {
 
     /// The cells one move from `cell`, in reading order. Lines pass over missing cells.
     pub fn neighbors(&self, shape: &Shape, cell: usize) -> Vec<usize> {
-        self.reach(shape.height, shape.width).into_iter().filter_map(|step| shape.step(cell, step)).collect()
+        self.reach(shape.height, shape.width)
+            .into_iter()
+            .filter_map(|step| shape.step(cell, step))
+            .collect()
     }
 }

@@ -1,4 +1,5 @@
-//! Primes: a segmented sieve, the Baillie-PSW test, and factoring by Pollard's rho in Brent's form (1980).
+//! Primes: a segmented sieve, the Baillie-PSW test, and factoring by Pollard's rho in Brent's form
+//! (1980).
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -63,7 +64,8 @@ pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
     while let Some(n) = pending.pop() {
         if let Some(small) = n.to_u64() {
             let powers = nt_funcs::factorize64(small).into_iter();
-            factors.extend(powers.flat_map(|(prime, times)| std::iter::repeat_n(prime.into(), times)));
+            factors
+                .extend(powers.flat_map(|(prime, times)| std::iter::repeat_n(prime.into(), times)));
         } else if is_prime(&n) {
             factors.push(n);
         } else {
@@ -77,7 +79,8 @@ pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
 
 fn proper_divisor(composite: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
     // Rho is at its slowest on a power of a large prime.
-    let roots = (2..=composite.bits() as u32 / 14).map(|degree| (composite.nth_root(degree), degree));
+    let roots =
+        (2..=composite.bits() as u32 / 14).map(|degree| (composite.nth_root(degree), degree));
     for (root, degree) in roots.take(64) {
         if root.pow(degree) == *composite {
             return Ok(root);
@@ -85,13 +88,15 @@ fn proper_divisor(composite: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
     }
     let (mut offset, mut batch) = (1u32, 128);
     loop {
-        let (mut hare, mut product, mut divisor) = (BigUint::from(2u8), BigUint::one(), BigUint::one());
+        let (mut hare, mut product, mut divisor) =
+            (BigUint::from(2u8), BigUint::one(), BigUint::one());
         let (mut tortoise, mut steps) = (hare.clone(), 0u64);
         while divisor.is_one() {
             budget.check()?;
             steps += 1;
             hare = (&hare * &hare + offset) % composite;
-            product = product * if hare > tortoise { &hare - &tortoise } else { &tortoise - &hare } % composite;
+            product = product * if hare > tortoise { &hare - &tortoise } else { &tortoise - &hare }
+                % composite;
             if steps % batch == 0 {
                 divisor = product.gcd(composite);
             }

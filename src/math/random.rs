@@ -1,4 +1,5 @@
-//! Seeded random numbers. The sampling is written here so that a seed gives the same draws in every release.
+//! Seeded random numbers. The sampling is written here so that a seed gives the same draws in every
+//! release.
 
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};

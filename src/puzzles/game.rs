@@ -1,4 +1,5 @@
-//! A game of two players who have the same moves. Its solutions are the first player's winning moves.
+//! A game of two players who have the same moves. Its solutions are the first player's winning
+//! moves.
 
 use std::rc::Rc;
 
@@ -29,9 +30,15 @@ struct Analysis {
 impl Game {
     fn analyse(&self, cx: Cx) -> Result<Analysis> {
         let (moves, first_moves) = self.play.state_graph(cx)?;
-        let outcomes = games::outcomes(&moves, if self.is_misere { Outcome::Win } else { Outcome::Loss }, cx.budget())?;
-        let mut winning: Vec<_> =
-            first_moves.into_iter().filter(|(position, _)| outcomes[*position].0 == Outcome::Loss).collect();
+        let outcomes = games::outcomes(
+            &moves,
+            if self.is_misere { Outcome::Win } else { Outcome::Loss },
+            cx.budget(),
+        )?;
+        let mut winning: Vec<_> = first_moves
+            .into_iter()
+            .filter(|(position, _)| outcomes[*position].0 == Outcome::Loss)
+            .collect();
         winning.sort_by_key(|(position, _)| outcomes[*position].1);
         Ok(Analysis {
             outcome: outcomes[0].0,
@@ -50,13 +57,16 @@ impl Game {
         }
         match games::grundy(&self.play.state_graph(cx)?.0, cx.budget())? {
             Some(value) => Ok(value),
-            None => fail!("a game whose positions can repeat has no Grundy value"; "`outcome` says who wins it"),
+            None => {
+                fail!("a game whose positions can repeat has no Grundy value"; "`outcome` says who wins it")
+            }
         }
     }
 
     /// Whether whoever moves from here loses, by applying the definition until nothing changes.
     fn is_lost(&self, cx: Cx, start: &Value) -> Result<bool> {
-        let mut options = IndexMap::<Value, Vec<usize>, FxBuildHasher>::from_iter([(start.clone(), Vec::new())]);
+        let mut options =
+            IndexMap::<Value, Vec<usize>, FxBuildHasher>::from_iter([(start.clone(), Vec::new())]);
         let mut next = 0;
         while let Some(state) = options.get_index(next).map(|(state, _)| state.clone()) {
             cx.budget().report(next as u64, None, Unit::States);
@@ -86,7 +96,11 @@ impl Game {
 
 impl Puzzle for Game {
     fn describe(&self) -> String {
-        format!("{}game from {}", if self.is_misere { "misère " } else { "" }, brief(&self.play.start))
+        format!(
+            "{}game from {}",
+            if self.is_misere { "misère " } else { "" },
+            brief(&self.play.start)
+        )
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
@@ -95,7 +109,13 @@ impl Puzzle for Game {
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
         let answer = data::to_data(cx, answer.clone())?;
-        if !self.play.rules.moves_from(cx, &self.play.start)?.iter().any(|(_, state)| *state == answer) {
+        if !self
+            .play
+            .rules
+            .moves_from(cx, &self.play.start)?
+            .iter()
+            .any(|(_, state)| *state == answer)
+        {
             return Ok(Some(Proof::fault(format!(
                 "No move leads from {} to {}.",
                 brief(&self.play.start),
@@ -110,7 +130,10 @@ impl Puzzle for Game {
         let Analysis { outcome, positions, .. } = self.analyse(cx)?;
         let finding = match outcome {
             Outcome::Win => {
-                return Ok(Proof::new(Reason::Search, "There is no move, so the first player has already won."));
+                return Ok(Proof::new(
+                    Reason::Search,
+                    "There is no move, so the first player has already won.",
+                ));
             }
             Outcome::Loss => "the other player can answer every first move with a win",
             Outcome::Draw => "no first move wins, though the game can be kept going for ever",

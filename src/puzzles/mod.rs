@@ -1,4 +1,5 @@
-//! Puzzles: each has its rules, its reasons, its display and its kernel behind one trait, and `verbs` does the rest.
+//! Puzzles: each has its rules, its reasons, its display and its kernel behind one trait, and
+//! `verbs` does the rest.
 
 pub mod assignment;
 pub mod game;
@@ -28,8 +29,8 @@ pub struct UpTo {
     pub symmetry: bool,
 }
 
-/// Making a puzzle only checks its arguments; these methods do the work. `verbs` asks for an `obstacle` before it
-/// calls any method that searches, so those may assume that there is none.
+/// Making a puzzle only checks its arguments; these methods do the work. `verbs` asks for an
+/// `obstacle` before it calls any method that searches, so those may assume that there is none.
 pub trait Puzzle: std::any::Any {
     /// Its constructor's name and a little more, as in `queens on 8 by 8`.
     fn describe(&self) -> String;
@@ -37,8 +38,8 @@ pub trait Puzzle: std::any::Any {
     /// Every solution once, lazily.
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>>;
 
-    /// The first rule that an answer breaks, by code that shares nothing with the solver. An answer of the wrong kind
-    /// is a fault too, not an error.
+    /// The first rule that an answer breaks, by code that shares nothing with the solver. An answer
+    /// of the wrong kind is a fault too, not an error.
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>>;
 
     /// A proof of impossibility that needs no search.
@@ -61,9 +62,12 @@ pub trait Puzzle: std::any::Any {
         self.solutions(cx)?.next(cx)
     }
 
-    /// Reads `method` with `value::choice`. Unlike the others, it is called even when there is an obstacle.
+    /// Reads `method` with `value::choice`. Unlike the others, it is called even when there is an
+    /// obstacle.
     fn solve_by(self: Rc<Self>, _cx: Cx, _method: &Value) -> Result<Option<Value>> {
-        Err(Error::new("this puzzle has only one method").in_argument("method").hint("leave `method:` out"))
+        Err(Error::new("this puzzle has only one method")
+            .in_argument("method")
+            .hint("leave `method:` out"))
     }
 
     /// The number of solutions, or `None` if listing them is the best way known.
@@ -71,7 +75,8 @@ pub trait Puzzle: std::any::Any {
         Ok(None)
     }
 
-    /// One share of the count, or `None` if it cannot be divided; then the first share is all of it.
+    /// One share of the count, or `None` if it cannot be divided; then the first share is all of
+    /// it.
     fn count_share(&self, _cx: Cx, _share: Share) -> Result<Option<BigUint>> {
         Ok(None)
     }
@@ -81,7 +86,8 @@ pub trait Puzzle: std::any::Any {
         Ok(None)
     }
 
-    /// One share of the number of classes, or `None` if it cannot be divided; then the first share is all of it.
+    /// One share of the number of classes, or `None` if it cannot be divided; then the first share
+    /// is all of it.
     fn count_classes_share(&self, _cx: Cx, _up_to: UpTo, _share: Share) -> Result<Option<BigUint>> {
         Ok(None)
     }
@@ -91,8 +97,8 @@ pub trait Puzzle: std::any::Any {
         fail!("`up_to:` does not apply to this puzzle")
     }
 
-    /// Data that stands for a solution, and then for each solution that it is to be counted with. Equal solutions
-    /// give equal data. The least of a class is kept.
+    /// Data that stands for a solution, and then for each solution that it is to be counted with.
+    /// Equal solutions give equal data. The least of a class is kept.
     fn images(&self, _cx: Cx, solution: &Value, _up_to: UpTo) -> Result<Vec<Value>> {
         Ok(vec![solution.clone()])
     }
@@ -121,7 +127,8 @@ pub trait Puzzle: std::any::Any {
         Err(not_by_moves(":play"))
     }
 
-    /// The next move of a best way to finish after these legal moves, or `None` if it is proved that there is no way.
+    /// The next move of a best way to finish after these legal moves, or `None` if it is proved
+    /// that there is no way.
     fn best_move(&self, _cx: Cx, _moves: &[Value]) -> Result<Option<Value>> {
         fail!("this puzzle gives no hints")
     }
@@ -160,10 +167,15 @@ impl From<AnyPuzzle> for Value {
 impl FromValue for AnyPuzzle {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
         let hint = match value {
-            Value::Board(_) => Some("say which puzzle the board is, as in `queens(b)`, `tour(b)` or `taquin(b)`"),
+            Value::Board(_) => {
+                Some("say which puzzle the board is, as in `queens(b)`, `tour(b)` or `taquin(b)`")
+            }
             Value::Graph(_) => Some("say which puzzle the graph is, as in `trail(g)` or `tour(g)`"),
             _ => None,
         };
-        value.as_object().cloned().ok_or_else(|| expected("a puzzle", &value).maybe_hint(hint.map(str::to_owned)))
+        value
+            .as_object()
+            .cloned()
+            .ok_or_else(|| expected("a puzzle", &value).maybe_hint(hint.map(str::to_owned)))
     }
 }

@@ -71,7 +71,8 @@ impl Proof {
 impl From<Proof> for Value {
     fn from(proof: Proof) -> Self {
         let (possible, reason) = (proof.reason == Reason::Witness, proof.reason.tag());
-        let fields = [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];
+        let fields =
+            [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];
         Self::record(fields.into_iter().chain(proof.evidence))
     }
 }

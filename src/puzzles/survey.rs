@@ -26,11 +26,15 @@ where
     Error: From<S::Error>,
 {
     let mut edges = Vec::new();
-    let explored =
-        explore(space, start, budget, |from, to| edges.extend(Some([from, to]).filter(|_| survey == Survey::Graph)))?;
+    let explored = explore(space, start, budget, |from, to| {
+        edges.extend(Some([from, to]).filter(|_| survey == Survey::Graph))
+    })?;
     let (order, unpack) = (explored.states().len(), |state| unpack(space, state));
     Ok(match survey {
-        Survey::Graph => Network::named(Graph { order, directed: true, edges }, explored.states().map(unpack)).into(),
+        Survey::Graph => {
+            Network::named(Graph { order, directed: true, edges }, explored.states().map(unpack))
+                .into()
+        }
         Survey::Layers => Value::record([
             ("states", order.into()),
             ("layers", explored.layers.clone().into()),

@@ -1,4 +1,5 @@
-//! What the verbs do for every puzzle: obstacles first, then the puzzle's best method, else a listing.
+//! What the verbs do for every puzzle: obstacles first, then the puzzle's best method, else a
+//! listing.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -41,8 +42,11 @@ impl AnyPuzzle {
         } else {
             String::new()
         };
-        Ok(Proof::new(Reason::Witness, format!("It can be done{length}; the field `solution` shows how."))
-            .with("solution", solution))
+        Ok(Proof::new(
+            Reason::Witness,
+            format!("It can be done{length}; the field `solution` shows how."),
+        )
+        .with("solution", solution))
     }
 }
 
@@ -69,7 +73,9 @@ impl Solutions {
         if share.index > 0 {
             return Ok(BigUint::ZERO);
         }
-        if let Some(count) = if is_plain { puzzle.count(cx)? } else { puzzle.count_classes(cx, self.up_to)? } {
+        if let Some(count) =
+            if is_plain { puzzle.count(cx)? } else { puzzle.count_classes(cx, self.up_to)? }
+        {
             return Ok(count);
         }
         let (mut walk, mut count) = (self.walk(cx)?, 0u64);

@@ -7,13 +7,20 @@ use crate::value::{Cx, Value, data, index};
 /// A generated sequence is shown by its first items, since it may be long.
 fn beginning(cx: Cx, value: &Value) -> Result<Value> {
     const MOST: usize = 1000;
-    Ok(if matches!(value, Value::Lazy(_)) { index::take(cx, value, MOST)?.into() } else { value.clone() })
+    Ok(if matches!(value, Value::Lazy(_)) {
+        index::take(cx, value, MOST)?.into()
+    } else {
+        value.clone()
+    })
 }
 
 pub fn sides(cx: Cx, left: &Value, right: &Value, should_be_equal: bool) -> Result<Vec<String>> {
     const ROOM: usize = 200;
     let (left, right) = (beginning(cx, left)?, beginning(cx, right)?);
-    let mut lines = vec![format!(" left: {}", shortened(&left, ROOM)), format!("right: {}", shortened(&right, ROOM))];
+    let mut lines = vec![
+        format!(" left: {}", shortened(&left, ROOM)),
+        format!("right: {}", shortened(&right, ROOM)),
+    ];
     if should_be_equal {
         lines.extend(difference(cx, &left, &right)?);
     }
@@ -24,7 +31,8 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
     let contrast = |place: String, a: &Value, b: &Value| {
         Some(format!("they differ at {place}: {} against {}", brief(a), brief(b)))
     };
-    let only = |side: &str, what: &str, item: &Value| format!("only the {side} has {what}{}", brief(item));
+    let only =
+        |side: &str, what: &str, item: &Value| format!("only the {side} has {what}{}", brief(item));
     Ok(match (left, right) {
         (Value::List(a), Value::List(b)) => {
             for (offset, (a, b)) in a.iter().zip(b.iter()).enumerate() {
@@ -32,19 +40,27 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
                     return Ok(contrast(format!("item {}", offset + 1), a, b));
                 }
             }
-            (a.len() != b.len())
-                .then(|| format!("the left has {}, and the right {}", counted(a.len(), "item"), b.len()))
+            (a.len() != b.len()).then(|| {
+                format!("the left has {}, and the right {}", counted(a.len(), "item"), b.len())
+            })
         }
         (Value::Board(a), Value::Board(b)) if a.shape() == b.shape() => {
             let cell = a.shape().cells().find(|&cell| a.get(cell) != b.get(cell));
             cell.and_then(|cell| {
-                contrast(format!("cell {}", brief(&a.name_of(cell))), &a.contents()[cell], &b.contents()[cell])
+                contrast(
+                    format!("cell {}", brief(&a.name_of(cell))),
+                    &a.contents()[cell],
+                    &b.contents()[cell],
+                )
             })
         }
         (Value::Board(_), Value::Board(_)) => Some("the boards differ in shape".to_owned()),
         (Value::Set(a), Value::Set(b)) => {
-            let extra = a.keys().find(|member| !b.contains(member)).map(|member| only("left", "", member));
-            extra.or_else(|| b.keys().find(|member| !a.contains(member)).map(|member| only("right", "", member)))
+            let extra =
+                a.keys().find(|member| !b.contains(member)).map(|member| only("left", "", member));
+            extra.or_else(|| {
+                b.keys().find(|member| !a.contains(member)).map(|member| only("right", "", member))
+            })
         }
         (Value::Map(a), Value::Map(b)) => {
             for (key, value) in a.iter() {
@@ -59,7 +75,11 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
             b.keys().find(|key| !a.contains(key)).map(|key| only("right", "the key ", key))
         }
         _ if left.kind() != right.kind() && !left.is_sequence() && !right.is_sequence() => {
-            Some(format!("the left is {}, and the right {}", left.kind().with_article(), right.kind().with_article()))
+            Some(format!(
+                "the left is {}, and the right {}",
+                left.kind().with_article(),
+                right.kind().with_article()
+            ))
         }
         _ => None,
     })

@@ -53,13 +53,20 @@ impl Spec {
             Some(first)
         }
         fn count(rest: &mut &str) -> Option<usize> {
-            let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let (digits, after) =
+                rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
             *rest = after;
-            if digits.is_empty() { Some(0) } else { digits.parse().ok().filter(|&count| count <= WIDEST) }
+            if digits.is_empty() {
+                Some(0)
+            } else {
+                digits.parse().ok().filter(|&count| count <= WIDEST)
+            }
         }
         let mut spec = Self::default();
         let mut characters = rest.chars();
-        if let (Some(fill), true) = (characters.next(), characters.as_str().starts_with(['<', '>', '^', '='])) {
+        if let (Some(fill), true) =
+            (characters.next(), characters.as_str().starts_with(['<', '>', '^', '=']))
+        {
             (spec.fill, rest) = (Some(fill), characters.as_str());
         }
         spec.align = eat(&mut rest, "<>^=").map(|mark| match mark {
@@ -73,7 +80,8 @@ impl Spec {
             Some(' ') => " ",
             _ => "",
         };
-        (spec.prefixed, spec.zeros) = (eat(&mut rest, "#").is_some(), eat(&mut rest, "0").is_some());
+        (spec.prefixed, spec.zeros) =
+            (eat(&mut rest, "#").is_some(), eat(&mut rest, "0").is_some());
         (spec.width, spec.separator) = (count(&mut rest)?, eat(&mut rest, ",_"));
         if eat(&mut rest, ".").is_some() {
             spec.precision = Some(count(&mut rest)?);
@@ -98,15 +106,23 @@ impl Spec {
     /// The digits of a number that is not negative.
     fn digits(&self, size: &Value) -> Result<String> {
         let places = self.precision.unwrap_or(6);
-        let exact =
-            || if let Value::Float(x) = size { BigRational::from_float(x.get()) } else { number::rational(size) };
+        let exact = || {
+            if let Value::Float(x) = size {
+                BigRational::from_float(x.get())
+            } else {
+                number::rational(size)
+            }
+        };
         Ok(match (self.notation, exact()) {
             (Some(Notation::Radix(radix)), _) => {
-                let n = number::integer(size).ok_or_else(|| expected("an integer for this format", size))?;
+                let n = number::integer(size)
+                    .ok_or_else(|| expected("an integer for this format", size))?;
                 number::patiently(n.bits() > number::SLOW_BITS, move || n.to_str_radix(radix))
             }
             (Some(Notation::Fixed), Some(exact)) => fixed(exact, places),
-            (Some(Notation::Percent), Some(exact)) => fixed(exact * BigInt::from(100), places) + "%",
+            (Some(Notation::Percent), Some(exact)) => {
+                fixed(exact * BigInt::from(100), places) + "%"
+            }
             (Some(Notation::Exponent), Some(_)) => scientific(number::to_float(size)?, places),
             (_, Some(exact)) if self.notation.is_some() || self.precision.is_some() => {
                 general(exact, number::to_float(size)?, places.max(1))
@@ -136,7 +152,12 @@ fn scientific(size: f64, places: usize) -> String {
 
 fn general(exact: BigRational, size: f64, significant: usize) -> String {
     let trimmed = |digits: &str| {
-        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned()
+        if digits.contains('.') {
+            digits.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            digits
+        }
+        .to_owned()
     };
     let long = scientific(size, significant - 1);
     let (mantissa, exponent) = long.split_once('e').unwrap_or((&long, "0"));
@@ -149,9 +170,14 @@ fn general(exact: BigRational, size: f64, significant: usize) -> String {
 }
 
 fn separated(digits: &str, separator: char, radix: u32) -> String {
-    let (whole, rest) = digits.split_at(digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len()));
-    let groups: Vec<_> =
-        whole.as_bytes().rchunks(if radix == 10 { 3 } else { 4 }).rev().map(String::from_utf8_lossy).collect();
+    let (whole, rest) =
+        digits.split_at(digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len()));
+    let groups: Vec<_> = whole
+        .as_bytes()
+        .rchunks(if radix == 10 { 3 } else { 4 })
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(&separator.to_string()) + rest
 }
 
@@ -163,7 +189,8 @@ pub fn formatted(value: &Value, spec: &str) -> Result<String> {
     let (mut sign, mut body) = (String::new(), String::new());
     let is_numeric = value.is_number() && spec.notation != Some(Notation::Text);
     if is_numeric {
-        let is_negative = number::rational(value).map_or_else(|| *value < Value::Int(0), |exact| exact.is_negative());
+        let is_negative = number::rational(value)
+            .map_or_else(|| *value < Value::Int(0), |exact| exact.is_negative());
         let radix = if let Some(Notation::Radix(radix)) = spec.notation { radix } else { 10 };
         sign += if is_negative { "-" } else { spec.plus };
         sign += [(2, "0b"), (8, "0o"), (16, "0x")]

@@ -35,7 +35,8 @@ pub fn palette(index: usize) -> Color {
 pub enum Style {
     Chessmen,
     Pegs,
-    /// Cells with the same content touch, as in a tiling. Each cell has a colour that no other piece beside it has.
+    /// Cells with the same content touch, as in a tiling. Each cell has a colour that no other
+    /// piece beside it has.
     Regions(Vec<usize>),
     Labels,
 }
@@ -82,9 +83,13 @@ impl Style {
 
 fn region_colors(board: &Board) -> Option<Vec<usize>> {
     let (shape, contents) = (board.shape(), board.contents());
-    let beside = |cell: usize| crate::math::grid::ORTHOGONAL.into_iter().filter_map(move |step| shape.step(cell, step));
-    let joins = shape.cells().flat_map(|cell| beside(cell).map(move |other| [cell as u32, other as u32]));
-    let joins = joins.filter(|&[a, b]| a < b && contents[a as usize] == contents[b as usize]).collect();
+    let beside = |cell: usize| {
+        crate::math::grid::ORTHOGONAL.into_iter().filter_map(move |step| shape.step(cell, step))
+    };
+    let joins =
+        shape.cells().flat_map(|cell| beside(cell).map(move |other| [cell as u32, other as u32]));
+    let joins =
+        joins.filter(|&[a, b]| a < b && contents[a as usize] == contents[b as usize]).collect();
     let mut regions = Graph::undirected(contents.len(), joins).components();
     regions.retain(|region| !contents[region[0] as usize].is_none());
     let mut seen = FxHashSet::default();
@@ -96,10 +101,14 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
     regions.sort_by_key(|region| &contents[region[0] as usize]);
     let mut colors = vec![usize::MAX; contents.len()];
     for (number, region) in regions.iter().enumerate() {
-        let taken: FxHashSet<_> =
-            region.iter().flat_map(|&cell| beside(cell as usize)).map(|cell| colors[cell]).collect();
-        let color =
-            (number..number + PALETTE.len()).map(|color| color % PALETTE.len()).find(|color| !taken.contains(color));
+        let taken: FxHashSet<_> = region
+            .iter()
+            .flat_map(|&cell| beside(cell as usize))
+            .map(|cell| colors[cell])
+            .collect();
+        let color = (number..number + PALETTE.len())
+            .map(|color| color % PALETTE.len())
+            .find(|color| !taken.contains(color));
         region.iter().for_each(|&cell| colors[cell as usize] = color.unwrap_or(0));
     }
     Some(colors)

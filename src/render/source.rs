@@ -68,18 +68,28 @@ impl Writer {
                 this.value(value)
             }),
             Value::Range(range) => self.range(range),
-            Value::Lazy(lazy) => self.write_str(if lazy.is_endless() { "<endless sequence>" } else { "<sequence>" }),
+            Value::Lazy(lazy) => {
+                self.write_str(if lazy.is_endless() { "<endless sequence>" } else { "<sequence>" })
+            }
             Value::Permutation(permutation) => {
                 self.series(["(", ")(", ")"], permutation.cycles().iter(), |this, cycle| {
-                    this.series(["", " ", ""], cycle.iter(), |this, point| write!(this, "{}", point + 1))
+                    this.series(["", " ", ""], cycle.iter(), |this, point| {
+                        write!(this, "{}", point + 1)
+                    })
                 })
             }
             Value::Board(board) => self.board(board),
             Value::Graph(graph) => self.graph(graph),
             Value::Piece(piece) => self.write_str(&piece_text(piece)),
             Value::Path(path) => {
-                self.series(["path([", ", ", "], moves: "], path.story().states(), |this, state| this.value(&state))?;
-                self.series(["[", ", ", "], cost: "], path.story().moves(), |this, step| this.value(&step))?;
+                self.series(
+                    ["path([", ", ", "], moves: "],
+                    path.story().states(),
+                    |this, state| this.value(&state),
+                )?;
+                self.series(["[", ", ", "], cost: "], path.story().moves(), |this, step| {
+                    this.value(&step)
+                })?;
                 self.value(path.cost())?;
                 self.write_char(')')
             }
@@ -141,7 +151,11 @@ impl Writer {
             Some(length) => self.integer(&range.item(&(length - 1u8)))?,
             None => self.write_str(if range.step.is_negative() { "-inf" } else { "inf" })?,
         }
-        if range.step == 1.into() { Ok(()) } else { self.write_str(" by ").and_then(|()| self.integer(&range.step)) }
+        if range.step == 1.into() {
+            Ok(())
+        } else {
+            self.write_str(" by ").and_then(|()| self.integer(&range.step))
+        }
     }
 
     fn board(&mut self, board: &Board) -> fmt::Result {
@@ -149,10 +163,13 @@ impl Writer {
         if grid::has_literal(board) {
             return self.series(["board { ", " / ", " }"], rows, |this, row| {
                 let cells = row * width..(row + 1) * width;
-                this.series(["", " ", ""], cells, |this, cell| this.write_str(&grid::cell_text(board.get(cell))))
+                this.series(["", " ", ""], cells, |this, cell| {
+                    this.write_str(&grid::cell_text(board.get(cell)))
+                })
             });
         }
-        let missing: Vec<_> = (0..board.contents().len()).filter(|&cell| board.get(cell).is_none()).collect();
+        let missing: Vec<_> =
+            (0..board.contents().len()).filter(|&cell| board.get(cell).is_none()).collect();
         self.write_str(if missing.is_empty() { "" } else { "without(" })?;
         self.series(["board([", ", ", "])"], board.contents().chunks(width), |this, row| {
             this.series(["[", ", ", "]"], row.iter(), Self::value)
@@ -160,7 +177,9 @@ impl Writer {
         if missing.is_empty() {
             return Ok(());
         }
-        self.series([", [", ", ", "])"], missing.into_iter(), |this, cell| this.value(&board.name_of(cell)))
+        self.series([", [", ", ", "])"], missing.into_iter(), |this, cell| {
+            this.value(&board.name_of(cell))
+        })
     }
 
     /// A vertex is named alone just where it would otherwise come out of order, or not at all.
@@ -210,9 +229,8 @@ pub(super) fn piece_text(piece: &Piece) -> String {
             parts.push(name.to_owned());
         }
     }
-    parts.extend(
-        left.iter()
-            .map(|gait| format!("{}({}, {})", if gait.rides { "rider" } else { "leaper" }, gait.short, gait.long)),
-    );
+    parts.extend(left.iter().map(|gait| {
+        format!("{}({}, {})", if gait.rides { "rider" } else { "leaper" }, gait.short, gait.long)
+    }));
     parts.join(" | ")
 }

@@ -1,4 +1,5 @@
-//! Values as the REPL shows them: shortened with a count, and with boards in colour where that is wanted.
+//! Values as the REPL shows them: shortened with a count, and with boards in colour where that is
+//! wanted.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -24,9 +25,15 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
             return show(cx, &first.into(), look);
         }
         let items = data::to_shown(cx, &Value::list(&first[..most]))?;
-        let count =
-            if lazy.is_endless() { "endless".to_owned() } else { format!("over {most} items; `len(ans)` counts them") };
-        return Ok(format!("{}  # {count}", list_text(items.as_list().unwrap_or_default(), true).0));
+        let count = if lazy.is_endless() {
+            "endless".to_owned()
+        } else {
+            format!("over {most} items; `len(ans)` counts them")
+        };
+        return Ok(format!(
+            "{}  # {count}",
+            list_text(items.as_list().unwrap_or_default(), true).0
+        ));
     }
     if matches!(value, Value::Hole) {
         return Ok(shortened(value, ROOM));
@@ -37,12 +44,20 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
         Value::Path(path) => return Ok(path_text(path, &value, look)),
         Value::List(list) => {
             let (text, is_cut) = list_text(list, false);
-            return Ok(if is_cut { format!("{text}  # {}", counted(list.len(), "item")) } else { text });
+            return Ok(if is_cut {
+                format!("{text}  # {}", counted(list.len(), "item"))
+            } else {
+                text
+            });
         }
         Value::Big(n) if (LONG_BITS..number::SLOW_BITS).contains(&n.bits()) => {
             let whole = n.to_string();
             let digits = counted(whole.trim_start_matches('-').len(), "digit");
-            return Ok(format!("{}...{}  # {digits}", &whole[..LINE / 3], &whole[whole.len() - LINE / 3..]));
+            return Ok(format!(
+                "{}...{}  # {digits}",
+                &whole[..LINE / 3],
+                &whole[whole.len() - LINE / 3..]
+            ));
         }
         Value::Set(set) => counted(set.len(), "member"),
         Value::Map(map) => counted(map.len(), "key"),
@@ -65,11 +80,19 @@ fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
         room = room.saturating_sub(text.len() + 2);
         texts.push(text);
     }
-    let is_tall = ROOM - room > LINE && texts.len() > 1 && texts.iter().all(|text| text.len() > LINE / 5);
+    let is_tall =
+        ROOM - room > LINE && texts.len() > 1 && texts.iter().all(|text| text.len() > LINE / 5);
     texts.truncate(if is_tall { MOST_LINES / 3 } else { MOST_ITEMS });
     let is_cut = texts.len() < items.len() || texts.iter().any(|text| text.len() > ROOM);
     texts.extend((has_more || texts.len() < items.len()).then(|| "...".to_owned()));
-    (if is_tall { format!("[\n  {},\n]", texts.join(",\n  ")) } else { format!("[{}]", texts.join(", ")) }, is_cut)
+    (
+        if is_tall {
+            format!("[\n  {},\n]", texts.join(",\n  "))
+        } else {
+            format!("[{}]", texts.join(", "))
+        },
+        is_cut,
+    )
 }
 
 fn path_text(path: &Path, value: &Value, look: Look) -> String {
@@ -88,18 +111,28 @@ fn path_text(path: &Path, value: &Value, look: Look) -> String {
         }
     };
     let shown = whole.lines().take(MOST_LINES).map(cut).collect::<Vec<_>>().join("\n");
-    if shown == whole { shown } else { format!("{shown}\n...  # {count}; `print(ans)` shows them all") }
+    if shown == whole {
+        shown
+    } else {
+        format!("{shown}\n...  # {count}; `print(ans)` shows them all")
+    }
 }
 
 fn board_text(board: &Board, look: Look) -> String {
     let (height, width) = (board.height(), board.width());
     if height > MOST_LINES || width > WIDEST_BOARD {
         let row = |row: usize| {
-            (0..width.min(WIDEST_BOARD / 2)).map(|column| board.get(row * width + column).cloned()).collect()
+            (0..width.min(WIDEST_BOARD / 2))
+                .map(|column| board.get(row * width + column).cloned())
+                .collect()
         };
         let corner = Board::from_rows((0..height.min(MOST_LINES / 3)).map(row).collect());
         let corner = corner.map(|corner| board_text(&corner, look)).unwrap_or_default();
-        return format!("{corner}\n# the top left of a board of {} by {}", grouped(height), grouped(width));
+        return format!(
+            "{corner}\n# the top left of a board of {} by {}",
+            grouped(height),
+            grouped(width)
+        );
     }
     if look == Look::Plain || height == 0 {
         return grid::board_text(board);
@@ -111,15 +144,22 @@ fn board_text(board: &Board, look: Look) -> String {
         let padded = format!(" {}{} ", " ".repeat(widest - labels[cell].width()), labels[cell]);
         match style.color(board, cell) {
             Some([red, green, blue]) => {
-                format!("\x1b[38;5;16;48;5;{}m{padded}\x1b[0m", 16 + 36 * level(red) + 6 * level(green) + level(blue))
+                format!(
+                    "\x1b[38;5;16;48;5;{}m{padded}\x1b[0m",
+                    16 + 36 * level(red) + 6 * level(green) + level(blue)
+                )
             }
             None => padded,
         }
     };
-    (0..height).map(|row| (row * width..(row + 1) * width).map(cell).collect::<String>()).collect::<Vec<_>>().join("\n")
+    (0..height)
+        .map(|row| (row * width..(row + 1) * width).map(cell).collect::<String>())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
-/// The nearest of the six levels in the cube of 256 colours, which more terminals have than true colour.
+/// The nearest of the six levels in the cube of 256 colours, which more terminals have than true
+/// colour.
 fn level(channel: u8) -> u8 {
     channel.saturating_sub(35) / 40
 }

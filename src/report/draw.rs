@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Write};
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
+    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
 use super::error::Call;
@@ -26,7 +26,8 @@ pub fn draw(error: &Error, look: Look) -> String {
         Look::Plain => GraphicalTheme::unicode_nocolor(),
         Look::Colored => GraphicalTheme::unicode(),
     };
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
+    let handler =
+        GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
     let mut text = String::new();
     for error in [error].into_iter().chain(&error.others) {
         let _ = handler.render_report(&mut text, &Drawing::new(error, sources));
@@ -43,20 +44,28 @@ struct Drawing {
 
 impl Drawing {
     fn new(error: &Error, sources: &Sources) -> Self {
-        // To its user the standard library is built in, so the blame goes to the line that called it.
+        // To its user the standard library is built in, so the blame goes to the line that called
+        // it.
         let is_users = |span: &Span| !matches!(sources.get(span.source).origin, Origin::Library(_));
         let (mut span, mut trace) = (error.span, error.trace.as_slice());
-        while let Some((call, outer)) = trace.split_first().filter(|_| !span.as_ref().is_some_and(is_users)) {
+        while let Some((call, outer)) =
+            trace.split_first().filter(|_| !span.as_ref().is_some_and(is_users))
+        {
             (span, trace) = (Some(call.site), outer);
         }
         let mut message = error.message.clone();
-        let calls = trace_lines(trace.iter().filter(|call| is_users(&call.site) && Some(call.site) != span), sources);
+        let calls = trace_lines(
+            trace.iter().filter(|call| is_users(&call.site) && Some(call.site) != span),
+            sources,
+        );
         for line in error.notes.iter().chain(&calls) {
             let _ = write!(message, "\n{line}");
         }
         let excerpt = span.map(|span| {
             let mut labels = vec![(span, error.label.clone().unwrap_or_else(|| "here".to_owned()))];
-            labels.extend(error.other_labels.iter().filter(|(other, _)| other.source == span.source).cloned());
+            labels.extend(
+                error.other_labels.iter().filter(|(other, _)| other.source == span.source).cloned(),
+            );
             Excerpt::new(sources.get(span.source), labels)
         });
         Self { message, hint: error.hint.clone(), excerpt }
@@ -70,8 +79,13 @@ fn trace_lines<'a>(calls: impl Iterator<Item = &'a Call>, sources: &Sources) -> 
     let line = |run: &&[&Call]| {
         let (call, source) = (run[0], sources.get(run[0].site.source));
         let name = call.name.as_ref().map_or("a function".to_owned(), |name| format!("`{name}`"));
-        let times = if run.len() > 1 { format!(", {}", counted(run.len(), "time")) } else { String::new() };
-        format!("in {name}, called at {}:{}{times}", source.name(), source.line_number(call.site.start as usize))
+        let times =
+            if run.len() > 1 { format!(", {}", counted(run.len(), "time")) } else { String::new() };
+        format!(
+            "in {name}, called at {}:{}{times}",
+            source.name(),
+            source.line_number(call.site.start as usize)
+        )
     };
     if runs.len() <= LONGEST_TRACE {
         return runs.iter().map(line).collect();
@@ -86,7 +100,8 @@ struct Excerpt {
     name: String,
     text: String,
     labels: Vec<LabeledSpan>,
-    /// For each line of `text`: where it starts, and its line and first column in the source, from 0.
+    /// For each line of `text`: where it starts, and its line and first column in the source, from
+    /// 0.
     lines: Vec<(usize, usize, usize)>,
 }
 
@@ -94,25 +109,44 @@ impl Excerpt {
     fn new(source: &Source, mut labels: Vec<(Span, String)>) -> Self {
         let primary = labels[0].0;
         labels.sort_by_key(|(span, _)| span.start);
-        let mut excerpt = Self { name: source.name(), text: String::new(), labels: Vec::new(), lines: Vec::new() };
+        let mut excerpt = Self {
+            name: source.name(),
+            text: String::new(),
+            labels: Vec::new(),
+            lines: Vec::new(),
+        };
         let (mut shown, mut shown_at) = (0..0, 0);
         for (span, label) in labels {
             // A label at the very end would vanish, so it moves to the last character.
-            let start =
-                source.text.floor_char_boundary((span.start as usize).min(source.text.trim_end().len().max(1) - 1));
+            let start = source.text.floor_char_boundary(
+                (span.start as usize).min(source.text.trim_end().len().max(1) - 1),
+            );
             if excerpt.lines.is_empty() || start > shown.end {
                 let line = source.line_around(start);
-                let from = if start - line.start > WIDEST_LINE * 3 / 4 { start - WIDEST_LINE / 2 } else { line.start };
+                let from = if start - line.start > WIDEST_LINE * 3 / 4 {
+                    start - WIDEST_LINE / 2
+                } else {
+                    line.start
+                };
                 shown = source.text.floor_char_boundary(from)
                     ..source.text.floor_char_boundary(line.end.min(from + WIDEST_LINE));
                 shown_at = excerpt.text.len();
                 let column = source.text[line.start..shown.start].chars().count();
                 excerpt.lines.push((shown_at, source.line_number(start) - 1, column));
                 let harmless = |c: char| if c.is_ascii_control() && c != '\t' { '?' } else { c };
-                excerpt.text.extend(source.text[shown.clone()].chars().map(harmless).chain([' ', '\n']));
+                excerpt
+                    .text
+                    .extend(source.text[shown.clone()].chars().map(harmless).chain([' ', '\n']));
             }
-            let place = (shown_at + start - shown.start, (span.end as usize).min(shown.end).saturating_sub(start));
-            let make = if span == primary { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+            let place = (
+                shown_at + start - shown.start,
+                (span.end as usize).min(shown.end).saturating_sub(start),
+            );
+            let make = if span == primary {
+                LabeledSpan::new_primary_with_span
+            } else {
+                LabeledSpan::new_with_span
+            };
             excerpt.labels.push(make(Some(label), place));
         }
         excerpt
@@ -133,7 +167,14 @@ impl SourceCode for Excerpt {
         // miette would count the column in bytes.
         let column = column + self.text[start..span.offset()].chars().count();
         let (data, place) = (&self.text.as_bytes()[start..end], (start, end - start).into());
-        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), data, place, line, column, after - index)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            data,
+            place,
+            line,
+            column,
+            after - index,
+        )))
     }
 }
 

@@ -1,4 +1,5 @@
-//! Errors are data. An operation fails without a place, and the interpreter attaches the span on the way out.
+//! Errors are data. An operation fails without a place, and the interpreter attaches the span on
+//! the way out.
 
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
@@ -142,7 +143,10 @@ impl Error {
 
     /// Whether `attempt` may catch it.
     pub fn is_catchable(&self) -> bool {
-        matches!(self.cause, Cause::Mistake | Cause::FailedCheck | Cause::Stopped(Stop::TooLarge(_)))
+        matches!(
+            self.cause,
+            Cause::Mistake | Cause::FailedCheck | Cause::Stopped(Stop::TooLarge(_))
+        )
     }
 }
 

@@ -70,7 +70,11 @@ impl Source {
         let above = self.text[..declaration.start as usize].trim_end_matches([' ', '\t']);
         let above = above.strip_suffix('\n').unwrap_or_default().rsplit('\n');
         let lines: Vec<_> = above.map_while(|line| line.trim_start().strip_prefix("##")).collect();
-        lines.iter().rev().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect()
+        lines
+            .iter()
+            .rev()
+            .map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
+            .collect()
     }
 
     /// Counted from 1.
@@ -89,7 +93,8 @@ pub struct Sources(Vec<Rc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, origin: Origin, text: &str) -> Rc<Source> {
-        let source = Rc::new(Source { id: SourceId(self.0.len() as u32), origin, text: clean_text(text) });
+        let source =
+            Rc::new(Source { id: SourceId(self.0.len() as u32), origin, text: clean_text(text) });
         self.0.push(source.clone());
         source
     }

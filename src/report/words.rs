@@ -42,14 +42,21 @@ pub fn closest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T
     const LONGEST: usize = 64;
     let word = Some(word.to_lowercase()).filter(|word| word.len() <= LONGEST)?;
     let allowed = (word.chars().count() / 3).min(3);
-    let plausible = candidates.into_iter().filter(|candidate| candidate.as_ref().len().abs_diff(word.len()) <= allowed);
+    let plausible = candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len().abs_diff(word.len()) <= allowed);
     plausible
-        .map(|candidate| (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()), candidate))
+        .map(|candidate| {
+            (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()), candidate)
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, candidate)| candidate)
 }
 
-pub fn did_you_mean<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<String> {
+pub fn did_you_mean<T: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = T>,
+) -> Option<String> {
     closest(word, candidates).map(|near| format!("did you mean `{}`?", near.as_ref()))
 }

@@ -1,8 +1,9 @@
-//! Calls every built-in with wrong kinds, and with empty, negative and huge arguments. The calls come from the
-//! declarations, so a new built-in is covered at once.
+//! Calls every built-in with wrong kinds, and with empty, negative and huge arguments. The calls
+//! come from the declarations, so a new built-in is covered at once.
 //!
-//! Most calls are refused for their first argument. So a few that work are found first, and then each parameter of
-//! those takes every sample in turn. A puzzle that comes out is given to the verbs.
+//! Most calls are refused for their first argument. So a few that work are found first, and then
+//! each parameter of those takes every sample in turn. A puzzle that comes out is given to the
+//! verbs.
 
 use super::Trials;
 use crate::builtins::{self, manual};
@@ -38,9 +39,15 @@ struct Caller {
 
 impl Caller {
     /// Says whether the call gave a value.
-    fn call(&mut self, (name, function): (&str, &Value), choice: &[usize], follows_up: bool) -> bool {
+    fn call(
+        &mut self,
+        (name, function): (&str, &Value),
+        choice: &[usize],
+        follows_up: bool,
+    ) -> bool {
         let written: Vec<_> = choice.iter().map(|&sample| self.samples[sample].0).collect();
-        let mut arguments: Vec<_> = choice.iter().map(|&sample| self.samples[sample].1.clone()).collect();
+        let mut arguments: Vec<_> =
+            choice.iter().map(|&sample| self.samples[sample].1.clone()).collect();
         let (name, session) = (format!("{name}({})", written.join(", ")), &mut self.session);
         let call = || {
             session.with_context(|cx| {
@@ -52,9 +59,13 @@ impl Caller {
             })
         };
         let Some(value) = self.trials.run(name.clone(), call) else { return false };
-        for (place, verb) in (1..).zip(&self.verbs).filter(|_| follows_up && value.as_object::<AnyPuzzle>().is_some()) {
+        for (place, verb) in (1..)
+            .zip(&self.verbs)
+            .filter(|_| follows_up && value.as_object::<AnyPuzzle>().is_some())
+        {
             let call = || session.with_context(|cx| cx.call(verb, std::slice::from_ref(&value)));
-            if self.trials.run(format!("verb {place} of {name}"), call).is_none() && self.trials.budget.check().is_err()
+            if self.trials.run(format!("verb {place} of {name}"), call).is_none()
+                && self.trials.budget.check().is_err()
             {
                 break;
             }
@@ -62,7 +73,13 @@ impl Caller {
         true
     }
 
-    fn try_out(&mut self, name: &str, function: &Value, parameters: &[Passing], random: &mut Random) {
+    fn try_out(
+        &mut self,
+        name: &str,
+        function: &Value,
+        parameters: &[Passing],
+        random: &mut Random,
+    ) {
         let (mut working, samples) = (Vec::new(), self.samples.len());
         let required = parameters.iter().filter(|&&passing| passing == Passing::Required).count();
         for draw in 0..DRAWS * required.pow(2).max(1) {
@@ -79,7 +96,9 @@ impl Caller {
                 working.push(choice);
             }
         }
-        for (choice, place) in working.iter().flat_map(|choice| (0..choice.len()).map(move |place| (choice, place))) {
+        for (choice, place) in
+            working.iter().flat_map(|choice| (0..choice.len()).map(move |place| (choice, place)))
+        {
             for sample in 1..samples {
                 let mut changed = choice.clone();
                 changed[place] = sample;
@@ -91,11 +110,15 @@ impl Caller {
 
 #[test]
 fn every_call_of_a_built_in_ends_in_a_value_or_a_report() {
-    let mut session = Session::new(builtins::library(), Box::new(super::Silence), Budget::default());
-    let mut value_of = |code: &str| session.run(Origin::Typed, code, Mode::Entry).unwrap().unwrap_or_default();
-    let samples =
-        SAMPLES.split(';').map(|code| (code.trim(), value_of(&format!("[{code}]")).as_list().unwrap()[0].clone()));
-    let (samples, verbs) = ([("_", Value::ABSENT)].into_iter().chain(samples).collect(), value_of(VERBS));
+    let mut session =
+        Session::new(builtins::library(), Box::new(super::Silence), Budget::default());
+    let mut value_of =
+        |code: &str| session.run(Origin::Typed, code, Mode::Entry).unwrap().unwrap_or_default();
+    let samples = SAMPLES
+        .split(';')
+        .map(|code| (code.trim(), value_of(&format!("[{code}]")).as_list().unwrap()[0].clone()));
+    let (samples, verbs) =
+        ([("_", Value::ABSENT)].into_iter().chain(samples).collect(), value_of(VERBS));
     let functions: Vec<_> = manual::pages()
         .into_iter()
         .filter(|page| page.heading.starts_with(&page.name))

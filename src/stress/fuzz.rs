@@ -1,5 +1,5 @@
-//! The fuzz targets. Each changes samples at random, a word or a character at a time, and keeps some of the results
-//! as further samples. They are not run by default; `tests/README.md` says how.
+//! The fuzz targets. Each changes samples at random, a word or a character at a time, and keeps
+//! some of the results as further samples. They are not run by default; `tests/README.md` says how.
 
 use std::time::{Duration, Instant, SystemTime};
 
@@ -19,7 +19,8 @@ const MOST_SAMPLES: usize = 20_000;
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for piece in text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
-        let (word, mark) = piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len());
+        let (word, mark) = piece
+            .split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len());
         words.extend([word, mark].into_iter().filter(|part| !part.is_empty()));
     }
     words
@@ -29,15 +30,23 @@ fn mutated(samples: &[String], random: &mut Random) -> String {
     let odd: Vec<_> = ODD.split(' ').chain([" "]).collect();
     let [own, other] = [(); 2].map(|()| &samples[random.below(samples.len())]);
     let letters = |text| str::split_inclusive(text, |_| true).collect();
-    let [mut own, other]: [Vec<&str>; 2] =
-        [own, other].map(|text| text.as_str()).map(if random.below(5) == 0 { letters } else { words });
+    let [mut own, other]: [Vec<&str>; 2] = [own, other]
+        .map(|text| text.as_str())
+        .map(if random.below(5) == 0 { letters } else { words });
     for _ in 0..=random.below(3) {
         let (at, from) = (random.below(own.len() + 1), random.below(other.len() + 1));
-        let (end, to) = (own.len().min(at + random.below(3)), other.len().min(from + 1 + random.below(8)));
+        let (end, to) =
+            (own.len().min(at + random.below(3)), other.len().min(from + 1 + random.below(8)));
         // A word for a word of its own sort keeps most scripts well formed.
-        let sort =
-            |word: &str| word.chars().next().map(|c| (c.is_ascii_digit(), c.is_alphabetic(), "+-*/%^<>|&".contains(c)));
-        let alike = own.get(at).and_then(|word| other[from..].iter().find(|it| sort(it) == sort(word))).copied();
+        let sort = |word: &str| {
+            word.chars()
+                .next()
+                .map(|c| (c.is_ascii_digit(), c.is_alphabetic(), "+-*/%^<>|&".contains(c)))
+        };
+        let alike = own
+            .get(at)
+            .and_then(|word| other[from..].iter().find(|it| sort(it) == sort(word)))
+            .copied();
         let number = (at..own.len()).find(|&at| own[at].starts_with(|c: char| c.is_ascii_digit()));
         match (random.below(8), alike, number) {
             (0..3, Some(word), _) => own[at] = word,
@@ -53,12 +62,15 @@ fn mutated(samples: &[String], random: &mut Random) -> String {
 fn fuzz(mut samples: Vec<String>, target: impl Fn(&mut Session, &str) -> Result<()>) {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
     let (mut trials, start, mut tried, mut accepted) = (Trials::new(), Instant::now(), 0u64, 0u64);
-    let (mut random, given) = (Random::new(SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64), samples.len());
+    let (mut random, given) =
+        (Random::new(SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64), samples.len());
     while start.elapsed() < Duration::from_secs(seconds) && trials.panics.len() < 50 {
         let pool = if random.below(2) == 0 { given } else { samples.len() };
         let (text, mut session) = (mutated(&samples[..pool], &mut random), trials.session());
         tried += 1;
-        if trials.run(format!("{text:?}"), || target(&mut session, &text)).is_some() && text.len() < LONGEST {
+        if trials.run(format!("{text:?}"), || target(&mut session, &text)).is_some()
+            && text.len() < LONGEST
+        {
             accepted += 1;
             samples.push(text);
         }
@@ -70,17 +82,31 @@ fn fuzz(mut samples: Vec<String>, target: impl Fn(&mut Session, &str) -> Result<
     trials.conclude();
 }
 
-/// The examples of the reference, and the paragraphs of every script and report case in the project.
+/// The examples of the reference, and the paragraphs of every script and report case in the
+/// project.
 fn scripts() -> Vec<String> {
-    let joined = |page: &manual::Page| page.examples.iter().map(|example| format!("{}\n", example.code)).collect();
+    let joined = |page: &manual::Page| {
+        page.examples.iter().map(|example| format!("{}\n", example.code)).collect()
+    };
     let mut samples: Vec<String> = manual::pages().iter().map(joined).collect();
-    for folder in ["examples", "tests", "stdlib"].map(|folder| format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))) {
+    for folder in ["examples", "tests", "stdlib"]
+        .map(|folder| format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")))
+    {
         for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
             let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
-            let cases = text.split("=== ").filter_map(|case| Some(case.split_once('\n')?.1.split_once("\n---")?.0));
+            let cases = text
+                .split("=== ")
+                .filter_map(|case| Some(case.split_once('\n')?.1.split_once("\n---")?.0));
             let is_script = entry.path().extension().is_some_and(|extension| extension == "rec");
-            let code: Vec<_> = text.lines().filter(|line| is_script && !line.starts_with('#')).collect();
-            samples.extend(code.join("\n").split("\n\n").chain(code.iter().copied()).chain(cases).map(str::to_owned));
+            let code: Vec<_> =
+                text.lines().filter(|line| is_script && !line.starts_with('#')).collect();
+            samples.extend(
+                code.join("\n")
+                    .split("\n\n")
+                    .chain(code.iter().copied())
+                    .chain(cases)
+                    .map(str::to_owned),
+            );
         }
     }
     samples.retain(|sample| (5..LONGEST).contains(&sample.len()));
@@ -96,7 +122,10 @@ fn reader(samples: &[&str], code: &str) {
         match session.run(Origin::Typed, &written, Mode::Entry) {
             Err(error) if !error.is_catchable() => return Err(error),
             again => {
-                assert!(again.is_ok_and(|again: Option<Value>| again == Some(read)), "{written} does not read back")
+                assert!(
+                    again.is_ok_and(|again: Option<Value>| again == Some(read)),
+                    "{written} does not read back"
+                )
             }
         }
         Ok(())
@@ -122,7 +151,10 @@ fn interpreter() {
 #[test]
 #[ignore = "runs for ten minutes"]
 fn board_text() {
-    reader(&["#####\n#S..#\n# #E#\n#####", "\n53..7\n6..19\n\n", "o o\r\n.é.\r\n", "1"], "board(text, wall: \"#\")");
+    reader(
+        &["#####\n#S..#\n# #E#\n#####", "\n53..7\n6..19\n\n", "o o\r\n.é.\r\n", "1"],
+        "board(text, wall: \"#\")",
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Short jumbles of the words and marks that the diagnosis of syntax errors looks for, in every state of disorder.
+//! Short jumbles of the words and marks that the diagnosis of syntax errors looks for, in every
+//! state of disorder.
 
 use super::Trials;
 use crate::interp::Mode;
@@ -19,7 +20,8 @@ fn any_jumble_of_tokens_compiles_or_gets_a_report() {
     for _ in 0..count {
         let mut text = String::new();
         for place in 0..2 + random.below(7) {
-            let pool = if random.below(4) < if place == 0 { 3 } else { 1 } { &words } else { &marks };
+            let pool =
+                if random.below(4) < if place == 0 { 3 } else { 1 } { &words } else { &marks };
             text += pool[random.below(pool.len())];
             text += ["", " "][random.below(2)];
         }

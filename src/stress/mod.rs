@@ -43,7 +43,10 @@ impl Trials {
                 let (name, since) = current.lock().unwrap().clone();
                 if since.elapsed() > HANG {
                     // A test's own `eprintln!` is held back until it ends.
-                    let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("this hangs: {name}\n"));
+                    let _ = std::io::Write::write_fmt(
+                        &mut std::io::stderr(),
+                        format_args!("this hangs: {name}\n"),
+                    );
                     std::process::exit(1);
                 }
                 std::thread::sleep(Duration::from_secs(1));
@@ -59,7 +62,9 @@ impl Trials {
     /// Its result, if it gave one and not a report.
     fn run<T>(&mut self, name: String, trial: impl FnOnce() -> Result<T>) -> Option<T> {
         *self.current.lock().unwrap() = (name, Instant::now());
-        let result = catch_unwind(AssertUnwindSafe(|| trial().map_err(|error| draw(&error, Look::Plain)).ok()));
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            trial().map_err(|error| draw(&error, Look::Plain)).ok()
+        }));
         let (name, since) = &*self.current.lock().unwrap();
         if since.elapsed() > Duration::from_secs(1) {
             eprintln!("slow to stop, {:.1?}: {name}", since.elapsed());

@@ -256,7 +256,9 @@ impl Statement {
     /// The names that a `let` or a `fn` brings in.
     pub fn declared(&self) -> Vec<&Name> {
         match &self.kind {
-            StatementKind::Let(pattern, _) => pattern.places().into_iter().map(|place| &place.name).collect(),
+            StatementKind::Let(pattern, _) => {
+                pattern.places().into_iter().map(|place| &place.name).collect()
+            }
             StatementKind::Function(function) => function.name.iter().collect(),
             _ => Vec::new(),
         }

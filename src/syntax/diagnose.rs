@@ -1,4 +1,5 @@
-//! Says in plain words why a text did not parse. pest gives only the place; the tokens around it give the cause.
+//! Says in plain words why a text did not parse. pest gives only the place; the tokens around it
+//! give the cause.
 
 use std::ops::Range;
 
@@ -13,7 +14,9 @@ pub fn check_depth(source: &Source, tokens: &[Token]) -> Result<()> {
             strings = (strings + usize::from(token.text.ends_with('{')))
                 .saturating_sub(usize::from(token.text.starts_with('}')));
         }
-        if token.depth + usize::from(token.kind == Kind::Open) > DEEPEST_BRACKETS || strings > DEEPEST_BRACKETS {
+        if token.depth + usize::from(token.kind == Kind::Open) > DEEPEST_BRACKETS
+            || strings > DEEPEST_BRACKETS
+        {
             return Err(Error::new(format!("brackets nest at most {DEEPEST_BRACKETS} deep"))
                 .at(Span::new(source.id, token.range()))
                 .hint("name an inner part with `let`"));
@@ -63,8 +66,13 @@ impl Scene<'_> {
     /// The indexes of the tokens on the line of the failure.
     pub fn line(&self) -> Range<usize> {
         let is_newline = |token: &Token| token.kind == Kind::Newline;
-        let start = self.tokens[..self.at].iter().rposition(is_newline).map_or(0, |newline| newline + 1);
-        start..self.tokens[self.at..].iter().position(is_newline).map_or(self.tokens.len(), |more| self.at + more)
+        let start =
+            self.tokens[..self.at].iter().rposition(is_newline).map_or(0, |newline| newline + 1);
+        start
+            ..self.tokens[self.at..]
+                .iter()
+                .position(is_newline)
+                .map_or(self.tokens.len(), |more| self.at + more)
     }
 
     /// A hint that shows the user's line with some stretches of it replaced.
@@ -80,8 +88,12 @@ impl Scene<'_> {
 
     fn strange_character(&self) -> Option<Error> {
         let plain = |character: char| match character {
-            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => Some(("curly quotes do not make a string", "\"")),
-            '−' | '–' | '—' | '‐' | '‑' => Some(("this is a typographic dash, not a minus sign", "-")),
+            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
+                Some(("curly quotes do not make a string", "\""))
+            }
+            '−' | '–' | '—' | '‐' | '‑' => {
+                Some(("this is a typographic dash, not a minus sign", "-"))
+            }
             '×' | '·' | '∗' => Some(("multiplication is written `*`", "*")),
             '÷' => Some(("division is written `/`", "/")),
             '≤' => Some(("`≤` is written `<=`", "<=")),
@@ -92,12 +104,16 @@ impl Scene<'_> {
             '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {
                 Some(("there is an invisible character here", ""))
             }
-            _ if character.is_whitespace() => Some(("this is a non-breaking or special space", " ")),
+            _ if character.is_whitespace() => {
+                Some(("this is a non-breaking or special space", " "))
+            }
             _ => None,
         };
         let symbols = self.tokens[self.line()].iter().filter(|token| token.kind == Kind::Symbol);
-        let strange: Vec<_> = symbols.filter_map(|token| Some((token, plain(token.text.chars().next()?)?))).collect();
-        let edits: Vec<_> = strange.iter().map(|(token, (_, plain))| (token.range(), *plain)).collect();
+        let strange: Vec<_> =
+            symbols.filter_map(|token| Some((token, plain(token.text.chars().next()?)?))).collect();
+        let edits: Vec<_> =
+            strange.iter().map(|(token, (_, plain))| (token.range(), *plain)).collect();
         let (token, (message, _)) = strange.first()?;
         Some(
             Error::new(*message)
@@ -109,10 +125,12 @@ impl Scene<'_> {
 
     fn open_string(&self) -> Option<Error> {
         let line = &self.tokens[self.line()];
-        if let Some(opening) = line.iter().rfind(|token| token.kind == Kind::Text && token.text.ends_with('{'))
+        if let Some(opening) =
+            line.iter().rfind(|token| token.kind == Kind::Text && token.text.ends_with('{'))
             && let Some(after) = line.iter().find(|token| token.start >= opening.range().end)
             && (after.text.starts_with('}')
-                || !self.source.text[after.start..self.source.line_around(after.start).end].contains('}'))
+                || !self.source.text[after.start..self.source.line_around(after.start).end]
+                    .contains('}'))
         {
             let brace = opening.range().end - 1..opening.range().end;
             return Some(
@@ -143,16 +161,22 @@ impl Scene<'_> {
                 Kind::Close => match open.pop() {
                     Some(opener) if closer(opener) == token.text => {}
                     Some(opener) => {
-                        let error = Error::new(format!("this `{}` is closed by `{}`", opener.text, token.text));
-                        let error =
-                            error.at(self.span(opener)).label("opened here").also(self.span(token), "closed here");
+                        let error = Error::new(format!(
+                            "this `{}` is closed by `{}`",
+                            opener.text, token.text
+                        ));
+                        let error = error
+                            .at(self.span(opener))
+                            .label("opened here")
+                            .also(self.span(token), "closed here");
                         return Some(error.hint(format!(
                             "a `{}` is missing, or the closing bracket is of the wrong kind",
                             closer(opener)
                         )));
                     }
                     None => {
-                        let error = Error::new(format!("this `{}` closes nothing", token.text)).at(self.span(token));
+                        let error = Error::new(format!("this `{}` closes nothing", token.text))
+                            .at(self.span(token));
                         return Some(error.hint(self.corrected(&[(token.range(), "")])));
                     }
                 },
@@ -160,8 +184,9 @@ impl Scene<'_> {
             }
         }
         let opener = open.pop()?;
-        let error =
-            Error::new(format!("this `{}` is never closed", opener.text)).at(self.span(opener)).label("opened here");
+        let error = Error::new(format!("this `{}` is never closed", opener.text))
+            .at(self.span(opener))
+            .label("opened here");
         Some(error.hint(format!("add a `{}`", closer(opener))).because(if self.is_at_end {
             Cause::Unfinished
         } else {
@@ -181,15 +206,21 @@ impl Scene<'_> {
                     .because(if goes_on { Cause::Unfinished } else { Cause::Mistake })
             }
             (Some(before), Some(found)) if !before.ends_operand() && before.kind != Kind::Open => {
-                Error::new(format!("`{}` cannot follow `{}`", clipped(found.text), before.text)).at(self.span(found))
+                Error::new(format!("`{}` cannot follow `{}`", clipped(found.text), before.text))
+                    .at(self.span(found))
             }
             (_, Some(found)) => {
-                Error::new(format!("did not expect `{}` here", clipped(found.text))).at(self.span(found))
+                Error::new(format!("did not expect `{}` here", clipped(found.text)))
+                    .at(self.span(found))
             }
-            (None, None) => Error::new("cannot read this").at(Span::new(self.source.id, offset..offset)),
+            (None, None) => {
+                Error::new("cannot read this").at(Span::new(self.source.id, offset..offset))
+            }
         };
-        let form = self.tokens[self.line()].iter().take_while(|token| token.start <= offset).find_map(|token| {
-            match token.text {
+        let form = self.tokens[self.line()]
+            .iter()
+            .take_while(|token| token.start <= offset)
+            .find_map(|token| match token.text {
                 "let" => Some("a variable is declared as `let name = value`"),
                 "fn" => Some("a function is written `fn name(a, b) { ... }`"),
                 "for" => Some("a loop is written `for x in 1..n { ... }`"),
@@ -198,11 +229,11 @@ impl Scene<'_> {
                 "use" => Some("a file is loaded with `use \"name.rec\"`"),
                 "graph" => Some("a graph is written `graph { A -- B, B -- C }`"),
                 _ => None,
-            }
-        });
-        let side_by_side =
-            before.is_some_and(Token::ends_operand) && found.is_some_and(|found| found.kind != Kind::Symbol);
-        let fallback = side_by_side.then_some("an operator, a comma or a new line may be missing before it");
+            });
+        let side_by_side = before.is_some_and(Token::ends_operand)
+            && found.is_some_and(|found| found.kind != Kind::Symbol);
+        let fallback =
+            side_by_side.then_some("an operator, a comma or a new line may be missing before it");
         error.maybe_hint(form.or(fallback).map(str::to_owned))
     }
 }

@@ -1,6 +1,8 @@
 //! Builds operands: brackets, calls, indexes, comprehensions and `if`.
 
-use super::ast::{Argument, Clause, Collection, Comprehension, Expr, ExprKind, Literal, Mutation, Step};
+use super::ast::{
+    Argument, Clause, Collection, Comprehension, Expr, ExprKind, Literal, Mutation, Step,
+};
 use super::operators::Run;
 use super::{Builder, Pair, Rule, part};
 use crate::report::{Error, Result};
@@ -9,8 +11,8 @@ impl Builder<'_> {
     /// A primary, with the calls, indexes and fields that follow it.
     pub(super) fn operand(&mut self, primary: Pair, run: &mut Run) -> Result<Expr> {
         let mut expr = self.primary(primary)?;
-        while let Some(pair) =
-            run.next_if(|pair| matches!(pair.as_rule(), Rule::arguments | Rule::index | Rule::member))
+        while let Some(pair) = run
+            .next_if(|pair| matches!(pair.as_rule(), Rule::arguments | Rule::index | Rule::member))
         {
             let span = expr.span.to(self.span(&pair));
             self.deeper(span)?;
@@ -18,10 +20,11 @@ impl Builder<'_> {
                 Rule::arguments => self.call(expr, pair).map_err(|error| error.at(span))?,
                 Rule::index => {
                     let mut parts = pair.into_inner();
-                    let step = match (self.expression(part(&mut parts))?, self.optional(parts.next())?) {
-                        (row, Some(column)) => Step::Cell(row, column),
-                        (index, None) => Step::Index(index),
-                    };
+                    let step =
+                        match (self.expression(part(&mut parts))?, self.optional(parts.next())?) {
+                            (row, Some(column)) => Step::Cell(row, column),
+                            (index, None) => Step::Index(index),
+                        };
                     ExprKind::Part(Box::new(expr), Box::new(step))
                 }
                 _ => self.member(expr, pair)?,
@@ -36,9 +39,15 @@ impl Builder<'_> {
         let kind = match pair.as_rule() {
             Rule::name => ExprKind::Name(self.name(&pair)),
             Rule::group => {
-                return Ok(Expr { span, in_parentheses: true, ..self.expression(part(&mut pair.into_inner()))? });
+                return Ok(Expr {
+                    span,
+                    in_parentheses: true,
+                    ..self.expression(part(&mut pair.into_inner()))?
+                });
             }
-            Rule::lambda | Rule::anonymous => ExprKind::Function(Box::new(self.function(pair.into_inner())?)),
+            Rule::lambda | Rule::anonymous => {
+                ExprKind::Function(Box::new(self.function(pair.into_inner())?))
+            }
             Rule::list => self.list(pair)?,
             Rule::braces => self.braces(pair)?,
             Rule::if_else => self.if_else(pair)?,
@@ -78,7 +87,9 @@ impl Builder<'_> {
             return Ok(ExprKind::Method(name, arguments));
         };
         if let Some(named) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
-            return Err(Error::new(format!("`{}` takes no named argument", name.text)).at(named.span));
+            return Err(
+                Error::new(format!("`{}` takes no named argument", name.text)).at(named.span)
+            );
         }
         let values = arguments.into_iter().map(|argument| argument.value).collect();
         Ok(ExprKind::Mutate(mutation, Box::new(self.place(target)?), values))
@@ -89,7 +100,8 @@ impl Builder<'_> {
         let is_alone = pairs.len() == 1;
         for pair in pairs {
             let (span, mut parts) = (self.span(&pair), pair.into_inner().peekable());
-            let name = parts.next_if(|pair| pair.as_rule() == Rule::word).map(|word| self.name(&word));
+            let name =
+                parts.next_if(|pair| pair.as_rule() == Rule::word).map(|word| self.name(&word));
             let mut value = self.expression(part(&mut parts))?;
             if let Some(clauses) = parts.next() {
                 let whole = value.span.to(span);
@@ -98,7 +110,8 @@ impl Builder<'_> {
                         .at(whole)
                         .hint(format!("make it a list: `[{}]`", self.text(whole))));
                 }
-                value = Expr::new(self.comprehension(Collection::Lazy, (value, None), clauses)?, whole);
+                value =
+                    Expr::new(self.comprehension(Collection::Lazy, (value, None), clauses)?, whole);
             }
             let mut earlier = arguments.iter().rev().map_while(|argument| argument.name.as_ref());
             match &name {
@@ -128,7 +141,9 @@ impl Builder<'_> {
         for clause in pair.into_inner() {
             let (rule, mut parts) = (clause.as_rule(), clause.into_inner());
             clauses.push(match rule {
-                Rule::for_clause => Clause::For(self.pattern(part(&mut parts)), self.expression(part(&mut parts))?),
+                Rule::for_clause => {
+                    Clause::For(self.pattern(part(&mut parts)), self.expression(part(&mut parts))?)
+                }
                 _ => Clause::If(self.expression(part(&mut parts))?),
             });
         }
@@ -150,7 +165,8 @@ impl Builder<'_> {
         let mut entries: Vec<(Expr, Option<Expr>)> = Vec::new();
         for pair in pair.into_inner() {
             if pair.as_rule() == Rule::clauses {
-                let collection = if entries[0].1.is_some() { Collection::Map } else { Collection::Set };
+                let collection =
+                    if entries[0].1.is_some() { Collection::Map } else { Collection::Set };
                 return self.comprehension(collection, entries.remove(0), pair);
             }
             let (span, mut parts) = (self.span(&pair), pair.into_inner());
@@ -163,8 +179,12 @@ impl Builder<'_> {
             entries.push(entry);
         }
         Ok(match entries.first() {
-            Some((_, None)) => ExprKind::Set(entries.into_iter().map(|(member, _)| member).collect()),
-            _ => ExprKind::Map(entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()),
+            Some((_, None)) => {
+                ExprKind::Set(entries.into_iter().map(|(member, _)| member).collect())
+            }
+            _ => ExprKind::Map(
+                entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect(),
+            ),
         })
     }
 

@@ -5,7 +5,9 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
         "True" | "TRUE" => "write `true`",
         "False" | "FALSE" => "write `false`",
         "None" | "null" | "nil" | "NULL" => "write `none`",
-        "range" | "xrange" => "write `1..n`: a range includes both its ends, and counting starts at 1",
+        "range" | "xrange" => {
+            "write `1..n`: a range includes both its ends, and counting starts at 1"
+        }
         "append" => "write `xs.push(x)`",
         "extend" | "concat" => "write `xs += more`",
         "sort" => "write `xs = sorted(xs)`",
@@ -35,8 +37,12 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
         "println" | "puts" | "printf" | "echo" | "console" => "write `print(...)`",
         "assert" => "write `check condition`",
         "pass" => "an empty block is `{}`",
-        "math" | "itertools" | "numpy" | "np" => "the functions need no module: `sqrt(x)`, `permutations(xs)`",
-        "exit" | "quit" => "the REPL ends with `:quit` or Ctrl-D, and a script with `error(\"...\")`",
+        "math" | "itertools" | "numpy" | "np" => {
+            "the functions need no module: `sqrt(x)`, `permutations(xs)`"
+        }
+        "exit" | "quit" => {
+            "the REPL ends with `:quit` or Ctrl-D, and a script with `error(\"...\")`"
+        }
         "_" => "`_` ignores a value, so it cannot be read",
         _ => return None,
     })
@@ -44,7 +50,8 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
 
 /// A call of such a name, rewritten from the text before and after the name, where that is simple.
 pub fn foreign_call(before: &str, name: &str, after: &str) -> Option<String> {
-    let (given, _) = after.strip_prefix('(')?.split_once(')').filter(|(given, _)| !given.contains('('))?;
+    let (given, _) =
+        after.strip_prefix('(')?.split_once(')').filter(|(given, _)| !given.contains('('))?;
     let receiver = before.trim_start().strip_suffix('.');
     let receiver = receiver.filter(|text| text.chars().all(|c| c.is_alphanumeric() || c == '_'));
     Some(match (receiver, name, &given.split(',').map(str::trim).collect::<Vec<_>>()[..]) {
@@ -53,9 +60,13 @@ pub fn foreign_call(before: &str, name: &str, after: &str) -> Option<String> {
         (Some(list), "sort", [""]) => format!("write `{list} = sorted({list})`"),
         (Some(list), "reverse", [""]) => format!("write `{list} = reversed({list})`"),
         (None, "range", [end]) if !end.is_empty() => {
-            format!("write `1..{end}`, or `0..{end} - 1` to start from 0: a range includes both its ends")
+            format!(
+                "write `1..{end}`, or `0..{end} - 1` to start from 0: a range includes both its ends"
+            )
         }
-        (None, "range", [start, end]) => format!("write `{start}..{end} - 1`: a range includes both its ends"),
+        (None, "range", [start, end]) => {
+            format!("write `{start}..{end} - 1`: a range includes both its ends")
+        }
         _ => return None,
     })
 }

@@ -6,8 +6,11 @@ use crate::report::Error;
 
 pub fn recognise(scene: &Scene) -> Option<Error> {
     let line = scene.line();
-    let tokens: Vec<_> =
-        scene.tokens[line.clone()].iter().filter(|token| token.kind != Kind::Comment).cloned().collect();
+    let tokens: Vec<_> = scene.tokens[line.clone()]
+        .iter()
+        .filter(|token| token.kind != Kind::Comment)
+        .cloned()
+        .collect();
     let at = (scene.at - line.start).min(tokens.len());
     let line = Line { scene, tokens: &tokens };
     line.opening()
@@ -36,16 +39,27 @@ impl Line<'_> {
         Some(Error::new(message).at(self.scene.span(self.tokens.get(at)?)).hint(hint))
     }
 
-    /// Shows the line with the tokens `from..=to` replaced, and a Python colon at its end made a brace.
-    fn rewrite(&self, (from, to): (usize, usize), message: &str, replacement: &str) -> Option<Error> {
+    /// Shows the line with the tokens `from..=to` replaced, and a Python colon at its end made a
+    /// brace.
+    fn rewrite(
+        &self,
+        (from, to): (usize, usize),
+        message: &str,
+        replacement: &str,
+    ) -> Option<Error> {
         let replaced = self.tokens.get(from..=to)?;
         let (first, last) = (replaced.first()?, replaced.last()?);
         let mut edits = vec![(first.start..last.range().end, replacement)];
         edits.extend(
-            self.tokens[to + 1..].last().filter(|end| end.text == ":").map(|colon| (colon.range(), " { ... }")),
+            self.tokens[to + 1..]
+                .last()
+                .filter(|end| end.text == ":")
+                .map(|colon| (colon.range(), " { ... }")),
         );
         Some(
-            Error::new(message).at(self.scene.span(first).to(self.scene.span(last))).hint(self.scene.corrected(&edits)),
+            Error::new(message)
+                .at(self.scene.span(first).to(self.scene.span(last)))
+                .hint(self.scene.corrected(&edits)),
         )
     }
 
@@ -56,12 +70,16 @@ impl Line<'_> {
     /// The bracket that is open around a token.
     fn opener(&self, at: usize) -> Option<usize> {
         let depth = self.tokens.get(at)?.depth + usize::from(self.tokens[at].kind == Kind::Close);
-        self.tokens[..at].iter().rposition(|token| token.kind == Kind::Open && token.depth + 1 == depth)
+        self.tokens[..at]
+            .iter()
+            .rposition(|token| token.kind == Kind::Open && token.depth + 1 == depth)
     }
 
     fn closer(&self, opener: usize) -> Option<usize> {
-        (opener..self.tokens.len())
-            .find(|&at| self.tokens[at].kind == Kind::Close && self.tokens[at].depth == self.tokens[opener].depth)
+        (opener..self.tokens.len()).find(|&at| {
+            self.tokens[at].kind == Kind::Close
+                && self.tokens[at].depth == self.tokens[opener].depth
+        })
     }
 
     fn is_call(&self, opener: usize) -> bool {
@@ -86,10 +104,14 @@ impl Line<'_> {
             "let" if next.text == "mut" && self.text(at + 2) != "=" => {
                 self.rewrite((at, at + 1), "every variable can change", "let")
             }
-            "let" | "fn" | "for" if next.kind == Kind::Keyword => {
-                self.replace(at + 1, &format!("`{}` is a reserved word", next.text), &format!("{}_", next.text))
+            "let" | "fn" | "for" if next.kind == Kind::Keyword => self.replace(
+                at + 1,
+                &format!("`{}` is a reserved word", next.text),
+                &format!("{}_", next.text),
+            ),
+            "assert" if is_word_next => {
+                self.replace(at, "an assertion is written `check`", "check")
             }
-            "assert" if is_word_next => self.replace(at, "an assertion is written `check`", "check"),
             "print" if is_word_next => {
                 let last = self.tokens.len() - 1;
                 self.rewrite(
@@ -106,25 +128,38 @@ impl Line<'_> {
             "class" | "struct" if is_word_next => {
                 self.advise(at, "there are no classes", "use a map, as in `{\"x\": 1}.x`")
             }
-            "global" | "nonlocal" if is_word_next => {
-                self.advise(at, "this line is not needed", "a function can change any variable declared above it")
+            "global" | "nonlocal" if is_word_next => self.advise(
+                at,
+                "this line is not needed",
+                "a function can change any variable declared above it",
+            ),
+            "del" if is_word_next => {
+                self.advise(at, "there is no `del`", "write `m.remove(key)` or `xs.pop(i)`")
             }
-            "del" if is_word_next => self.advise(at, "there is no `del`", "write `m.remove(key)` or `xs.pop(i)`"),
             "raise" | "throw" if is_word_next => {
                 self.advise(at, "an error is raised by a call", "write `error(\"...\")`")
             }
             "try" if matches!(next.text, ":" | "{") => {
                 self.advise(at, "errors are caught by a call", "write `attempt(() => ...)`")
             }
-            "for" if next.text == "(" && self.tokens.iter().any(|token| token.text == ";") => {
-                self.advise(at, "a loop walks a range or a collection", "write `for i in 1..n { ... }`")
-            }
+            "for" if next.text == "(" && self.tokens.iter().any(|token| token.text == ";") => self
+                .advise(
+                    at,
+                    "a loop walks a range or a collection",
+                    "write `for i in 1..n { ... }`",
+                ),
             "for" if next.text == "(" && self.text(at + 3) == "in" => {
                 let close = self.closer(at + 1).filter(|&close| close > at + 3)?;
-                self.rewrite((at + 1, close), "the head of a loop has no parentheses", self.source(at + 2, close - 1))
+                self.rewrite(
+                    (at + 1, close),
+                    "the head of a loop has no parentheses",
+                    self.source(at + 2, close - 1),
+                )
             }
             "let" | "for" if self.text(at + 2) == "," => {
-                let end = (at + 2..self.tokens.len()).find(|&end| matches!(self.text(end), "=" | "in"))? - 1;
+                let end = (at + 2..self.tokens.len())
+                    .find(|&end| matches!(self.text(end), "=" | "in"))?
+                    - 1;
                 self.rewrite(
                     (at + 1, end),
                     "a pattern is written in brackets",
@@ -132,12 +167,21 @@ impl Line<'_> {
                 )
             }
             _ if next.text == "," && self.tokens[at].depth == 0 => {
-                let (sign, last) =
-                    ((at + 2..self.tokens.len() - 1).find(|&sign| self.text(sign) == "=")?, self.tokens.len() - 1);
+                let (sign, last) = (
+                    (at + 2..self.tokens.len() - 1).find(|&sign| self.text(sign) == "=")?,
+                    self.tokens.len() - 1,
+                );
                 let (left, right) = (self.source(at, sign - 1), self.source(sign + 1, last));
-                let right =
-                    if right.contains(',') && !right.ends_with([')', ']']) { &format!("[{right}]") } else { right };
-                self.rewrite((at, last), "several values are assigned as lists", &format!("[{left}] = {right}"))
+                let right = if right.contains(',') && !right.ends_with([')', ']']) {
+                    &format!("[{right}]")
+                } else {
+                    right
+                };
+                self.rewrite(
+                    (at, last),
+                    "several values are assigned as lists",
+                    &format!("[{left}] = {right}"),
+                )
             }
             _ => None,
         }
@@ -147,13 +191,16 @@ impl Line<'_> {
     fn symbol(&self, at: usize) -> Option<Error> {
         let token = self.tokens.get(at).filter(|token| token.kind != Kind::Cell)?;
         let after_operand = at > 0 && self.tokens[at - 1].ends_operand();
-        let is_in_test = self.tokens[..at].iter().any(|token| matches!(token.text, "if" | "while" | "check"));
+        let is_in_test =
+            self.tokens[..at].iter().any(|token| matches!(token.text, "if" | "while" | "check"));
         let opener = self.opener(at);
         let is_in = |bracket: &str, call: bool| {
             opener.is_some_and(|open| self.text(open) == bracket && self.is_call(open) == call)
         };
         match token.text {
-            "elif" | "elsif" | "elseif" => self.replace(at, "the next choice is written `else if`", "else if"),
+            "elif" | "elsif" | "elseif" => {
+                self.replace(at, "the next choice is written `else if`", "else if")
+            }
             "is" if after_operand && self.text(at + 1) == "None" => {
                 self.rewrite((at, at + 1), "equality is written `==`", "== none")
             }
@@ -165,17 +212,26 @@ impl Line<'_> {
             }
             "is" if after_operand => self.rewrite((at, at + 1), "inequality is written `!=`", "!="),
             "<>" => self.replace(at, "inequality is written `!=`", "!="),
-            ":=" => self.replace(at, "assignment is written `=`, and a new variable needs `let`", "="),
+            ":=" => {
+                self.replace(at, "assignment is written `=`, and a new variable needs `let`", "=")
+            }
             "mod" if after_operand => self.replace(at, "the remainder is written `%`", "%"),
-            "..." | "..=" if after_operand => self.replace(at, "a range has two dots, and includes both ends", ".."),
+            "..." | "..=" if after_operand => {
+                self.replace(at, "a range has two dots, and includes both ends", "..")
+            }
             "++" if after_operand => self.replace(at, "there is no `++`", " += 1"),
             "--" if after_operand && at + 1 == self.tokens.len() && token.depth == 0 => {
                 self.replace(at, "there is no `--`", " -= 1")
             }
             "//" if !after_operand => self.replace(at, "a comment starts with `#`", "#"),
             "!" if after_operand => {
-                let open = if self.tokens[at - 1].kind == Kind::Close { self.opener(at - 1)? } else { at - 1 };
-                let from = open - usize::from(self.tokens[open].kind == Kind::Open && self.is_call(open));
+                let open = if self.tokens[at - 1].kind == Kind::Close {
+                    self.opener(at - 1)?
+                } else {
+                    at - 1
+                };
+                let from =
+                    open - usize::from(self.tokens[open].kind == Kind::Open && self.is_call(open));
                 let n = if self.text(from) == "(" && from + 2 < at {
                     self.source(from + 1, at - 2)
                 } else {
@@ -185,15 +241,25 @@ impl Line<'_> {
             }
             "!" => self.replace(at, "negation is written `not`", "not "),
             "'" => {
-                let quotes: Vec<_> =
-                    self.scene.source.text[self.scene.source.line_around(token.start)].match_indices('\'').collect();
+                let quotes: Vec<_> = self.scene.source.text
+                    [self.scene.source.line_around(token.start)]
+                .match_indices('\'')
+                .collect();
                 let start = self.scene.source.line_around(token.start).start;
-                let edits: Vec<_> =
-                    quotes.iter().map(|(offset, _)| (start + offset..start + offset + 1, "\"")).collect();
+                let edits: Vec<_> = quotes
+                    .iter()
+                    .map(|(offset, _)| (start + offset..start + offset + 1, "\""))
+                    .collect();
                 self.advise(at, "a string has double quotes", &self.scene.corrected(&edits))
             }
-            "?" if after_operand => self.advise(at, "there is no `?:`", "write `if condition { a } else { b }`"),
-            "yield" => self.advise(at, "there are no generator functions", "build a list, or pass `f(x for x in xs)`"),
+            "?" if after_operand => {
+                self.advise(at, "there is no `?:`", "write `if condition { a } else { b }`")
+            }
+            "yield" => self.advise(
+                at,
+                "there are no generator functions",
+                "build a list, or pass `f(x for x in xs)`",
+            ),
             "lambda" => {
                 let colon = (at + 2..self.tokens.len()).find(|&colon| self.text(colon) == ":")?;
                 self.rewrite(
@@ -210,11 +276,21 @@ impl Line<'_> {
                 && self.tokens[at - 1].kind == Kind::Name
                 && self.text(opener?.wrapping_sub(2)) != "fn" =>
             {
-                self.rewrite((at - 1, at), "a named argument is written with `:`", &format!("{}: ", self.text(at - 1)))
+                self.rewrite(
+                    (at - 1, at),
+                    "a named argument is written with `:`",
+                    &format!("{}: ", self.text(at - 1)),
+                )
             }
-            "=" if matches!(self.text(at.wrapping_sub(1)), "|" | "&" | "^" | "<<" | ">>") && at >= 2 => {
+            "=" if matches!(self.text(at.wrapping_sub(1)), "|" | "&" | "^" | "<<" | ">>")
+                && at >= 2 =>
+            {
                 let (name, sign) = (self.source(0, at - 2), self.text(at - 1));
-                self.rewrite((at - 1, at), &format!("there is no `{sign}=`"), &format!("= {name} {sign}"))
+                self.rewrite(
+                    (at - 1, at),
+                    &format!("there is no `{sign}=`"),
+                    &format!("= {name} {sign}"),
+                )
             }
             "=" if is_in_test && after_operand && !is_in("{", false) => {
                 self.replace(at, "`=` assigns; a comparison is `==`", "==")
@@ -225,24 +301,40 @@ impl Line<'_> {
                 "write `xs[2..4]`; it counts from 1 and includes both ends, and `-1` is the last",
             ),
             ":" if self.tokens.iter().any(|head| {
-                matches!(head.text, "if" | "else" | "while" | "for" | "fn") && head.depth == token.depth
+                matches!(head.text, "if" | "else" | "while" | "for" | "fn")
+                    && head.depth == token.depth
             }) && (token.depth == 0 || at + 1 == self.tokens.len()) =>
             {
                 let last = self.tokens.len() - 1;
                 let body = if at < last { self.source(at + 1, last) } else { "..." };
-                self.rewrite((at, last), "a block is written in braces, not after a colon", &format!(" {{ {body} }}"))
+                self.rewrite(
+                    (at, last),
+                    "a block is written in braces, not after a colon",
+                    &format!(" {{ {body} }}"),
+                )
             }
             ".." if !after_operand => self.replace(at, "a range needs its start", "1.."),
-            ".." if self.text(at + 1) == "]" && is_in("[", true) => self.replace(at, "a slice needs its end", "..-1"),
+            ".." if self.text(at + 1) == "]" && is_in("[", true) => {
+                self.replace(at, "a slice needs its end", "..-1")
+            }
             ".." if matches!(self.text(at + 1), "" | ")" | "]" | "{") => {
                 self.replace(at, "a range needs its end, on the same line", "..inf")
             }
-            "," if is_in("(", false) && !self.tokens.iter().any(|token| token.text == "fn") => self.tuple(opener?),
-            "," if self.tokens[..at].iter().any(|head| head.text == "return" && head.depth == token.depth) => {
+            "," if is_in("(", false) && !self.tokens.iter().any(|token| token.text == "fn") => {
+                self.tuple(opener?)
+            }
+            "," if self.tokens[..at]
+                .iter()
+                .any(|head| head.text == "return" && head.depth == token.depth) =>
+            {
                 self.advise(at, "several values are returned as a list", "write `return [a, b]`")
             }
             "if" if after_operand && self.tokens[at..].iter().any(|token| token.text == "else") => {
-                self.advise(at, "the condition comes first", "write `if condition { a } else { b }`")
+                self.advise(
+                    at,
+                    "the condition comes first",
+                    "write `if condition { a } else { b }`",
+                )
             }
             "for" if is_in("(", false) => {
                 let (open, close) = (opener?, self.closer(opener?)?);
@@ -276,7 +368,9 @@ impl Line<'_> {
             return self.rewrite((open - 1, open), "the `(` of a call touches the name", &call);
         }
         let inside = self.source(open + 1, close - 1);
-        let is_cycle = self.tokens[open + 1..close].iter().all(|token| token.kind == Kind::Number || token.text == ",");
+        let is_cycle = self.tokens[open + 1..close]
+            .iter()
+            .all(|token| token.kind == Kind::Number || token.text == ",");
         let cycle = if is_cycle {
             format!(", and a cycle is `({})`", inside.replace(", ", " ").replace(',', " "))
         } else {
@@ -300,7 +394,8 @@ impl Line<'_> {
             );
         }
         let before = self.tokens.get(at.checked_sub(1)?).filter(|before| before.ends_operand())?;
-        let is_listing = self.opener(at).is_some_and(|open| self.text(open) == "[" || self.is_call(open));
+        let is_listing =
+            self.opener(at).is_some_and(|open| self.text(open) == "[" || self.is_call(open));
         match found.kind {
             Kind::Text if before.text == "f" => {
                 self.replace(at - 1, "every string takes values in braces, without an `f`", "")
@@ -310,12 +405,19 @@ impl Line<'_> {
                 self.rewrite((at - 1, at), &message, &format!("{}{}", before.text, found.text))
             }
             Kind::Number | Kind::Name | Kind::Text | Kind::Open if is_listing => {
-                let error =
-                    self.rewrite((at - 1, at), "a comma is missing", &format!("{}, {}", before.text, found.text))?;
-                let is_cycle =
-                    (before.kind, found.kind) == (Kind::Number, Kind::Number) && self.text(self.opener(at)?) == "(";
+                let error = self.rewrite(
+                    (at - 1, at),
+                    "a comma is missing",
+                    &format!("{}, {}", before.text, found.text),
+                )?;
+                let is_cycle = (before.kind, found.kind) == (Kind::Number, Kind::Number)
+                    && self.text(self.opener(at)?) == "(";
                 let hint = error.hint.clone()?
-                    + if is_cycle { "; a cycle has parentheses of its own, as in `f((1 2))`" } else { "" };
+                    + if is_cycle {
+                        "; a cycle has parentheses of its own, as in `f((1 2))`"
+                    } else {
+                        ""
+                    };
                 Some(error.hint(hint))
             }
             _ => None,

@@ -22,7 +22,9 @@ fn number(text: &str) -> Result<Literal> {
     match (BigInt::parse_bytes(digits.as_bytes(), radix), text.parse::<f64>()) {
         (Some(n), _) => Ok(Literal::Integer(n)),
         (_, Ok(x)) if x.is_finite() => Ok(Literal::Float(x)),
-        _ => fail!("this number is too large for a float"; "integers have any size, as in `10^400`"),
+        _ => {
+            fail!("this number is too large for a float"; "integers have any size, as in `10^400`")
+        }
     }
 }
 
@@ -35,13 +37,24 @@ fn dedented(text: &str) -> String {
     let opening = lines.remove(0);
     lines.pop_if(|last| last.trim().is_empty());
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let shared = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min().unwrap_or(0);
+    let shared = lines
+        .iter()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| indent(line))
+        .min()
+        .unwrap_or(0);
     let opening = Some(opening).filter(|line| !line.trim().is_empty());
-    opening.into_iter().chain(lines.iter().map(|line| &line[shared.min(indent(line))..])).collect::<Vec<_>>().join("\n")
+    opening
+        .into_iter()
+        .chain(lines.iter().map(|line| &line[shared.min(indent(line))..]))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn escaped(escape: &str) -> Result<char> {
-    let code = escape.strip_prefix("\\u{").and_then(|hex| u32::from_str_radix(hex.trim_end_matches('}'), 16).ok());
+    let code = escape
+        .strip_prefix("\\u{")
+        .and_then(|hex| u32::from_str_radix(hex.trim_end_matches('}'), 16).ok());
     match (code.and_then(char::from_u32), &escape[1..]) {
         (Some(character), _) => Ok(character),
         (_, "n") => Ok('\n'),
@@ -67,7 +80,11 @@ impl Builder<'_> {
             Rule::graph => return self.graph(pair),
             Rule::signed => {
                 let size = self.primary(part(&mut pair.into_inner()))?;
-                return Ok(if text.starts_with('-') { ExprKind::Negate(Box::new(size)) } else { size.kind });
+                return Ok(if text.starts_with('-') {
+                    ExprKind::Negate(Box::new(size))
+                } else {
+                    size.kind
+                });
             }
             _ => match text {
                 "none" => Literal::None,
@@ -93,7 +110,10 @@ impl Builder<'_> {
                     let mut inner = pair.into_inner();
                     let value = self.expression(part(&mut inner))?;
                     let format = inner.next().map(|format| self.primary(format)).transpose()?;
-                    parts.extend([TextPart::Fixed(std::mem::take(&mut fixed)), TextPart::Value(value, format)]);
+                    parts.extend([
+                        TextPart::Fixed(std::mem::take(&mut fixed)),
+                        TextPart::Value(value, format),
+                    ]);
                 }
                 _ => fixed.push_str(text),
             }
@@ -118,22 +138,29 @@ impl Builder<'_> {
     fn permutation(&self, pair: Pair) -> Result<Permutation> {
         let point = |pair: Pair| match pair.as_str().replace('_', "").parse::<usize>() {
             Ok(point @ 1..=LARGEST_POINT) => Ok(point as u32 - 1),
-            _ => Err(Error::new(format!("the points of a permutation run from 1 to {}", grouped(LARGEST_POINT)))
-                .at(self.span(&pair))),
+            _ => Err(Error::new(format!(
+                "the points of a permutation run from 1 to {}",
+                grouped(LARGEST_POINT)
+            ))
+            .at(self.span(&pair))),
         };
         let written: Vec<_> = pair.clone().into_inner().map(|cycle| cycle.as_str()).collect();
-        let cycles: Vec<Vec<u32>> =
-            pair.into_inner().map(|cycle| cycle.into_inner().map(point).collect()).collect::<Result<_>>()?;
+        let cycles: Vec<Vec<u32>> = pair
+            .into_inner()
+            .map(|cycle| cycle.into_inner().map(point).collect())
+            .collect::<Result<_>>()?;
         Permutation::from_cycles(&cycles).map_err(|twice| {
-            if cycles.iter().any(|cycle| cycle.iter().filter(|&&point| point == twice).count() > 1) {
+            if cycles.iter().any(|cycle| cycle.iter().filter(|&&point| point == twice).count() > 1)
+            {
                 return Error::new(format!("{} stands twice in one cycle", twice + 1));
             }
             let backwards: Vec<_> = written.iter().rev().copied().collect();
-            Error::new(format!("{} is in two cycles, so it matters which acts first", twice + 1)).hint(format!(
-                "write `{}` to start from the left, or `{}` from the right",
-                written.join(" * "),
-                backwards.join(" * ")
-            ))
+            Error::new(format!("{} is in two cycles, so it matters which acts first", twice + 1))
+                .hint(format!(
+                    "write `{}` to start from the left, or `{}` from the right",
+                    written.join(" * "),
+                    backwards.join(" * ")
+                ))
         })
     }
 
@@ -180,10 +207,12 @@ impl Builder<'_> {
                     (Rule::arrow, _) => {
                         let first = first_arrow.get_or_insert_with(|| pair.clone());
                         if first.as_str() != pair.as_str() {
-                            return Err(Error::new("a graph has `--` throughout, or `->` throughout")
-                                .at(self.span(&pair))
-                                .also(self.span(first), "the first edge")
-                                .hint("in a directed graph, a two-way edge is `A -> B -> A`"));
+                            return Err(Error::new(
+                                "a graph has `--` throughout, or `->` throughout",
+                            )
+                            .at(self.span(&pair))
+                            .also(self.span(first), "the first edge")
+                            .hint("in a directed graph, a two-way edge is `A -> B -> A`"));
                         }
                     }
                     (Rule::weight, Some(stop)) => stop.weight = Some(self.weight(pair)?),
@@ -192,13 +221,18 @@ impl Builder<'_> {
             }
             walks.push(stops);
         }
-        Ok(ExprKind::Graph { directed: first_arrow.is_some_and(|arrow| arrow.as_str() == "->"), walks })
+        Ok(ExprKind::Graph {
+            directed: first_arrow.is_some_and(|arrow| arrow.as_str() == "->"),
+            walks,
+        })
     }
 
     fn weight(&mut self, pair: Pair) -> Result<Expr> {
         let mut parts = pair.into_inner();
         let top = self.primary(part(&mut parts))?;
-        let Some(bottom) = parts.next().map(|bottom| self.primary(bottom)).transpose()? else { return Ok(top) };
+        let Some(bottom) = parts.next().map(|bottom| self.primary(bottom)).transpose()? else {
+            return Ok(top);
+        };
         let span = top.span.to(bottom.span);
         Ok(Expr::new(ExprKind::Binary(Operator::Divide, Box::new(top), Box::new(bottom)), span))
     }
@@ -210,7 +244,9 @@ fn cell(text: &str) -> Result<Option<Literal>> {
     Ok(Some(match text {
         "#" => return Ok(None),
         "." => Literal::None,
-        _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => number(text)?,
+        _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            number(text)?
+        }
         _ if text.contains(char::is_whitespace) => {
             fail!("this is a non-breaking or special space"; "type a plain space")
         }

@@ -52,8 +52,8 @@ fn part<'a>(parts: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
     parts.next().expect("the grammar requires this part")
 }
 
-/// The statements of a script. After a mistake its statement is blanked out and the rest is read again, so that
-/// independent mistakes are reported together.
+/// The statements of a script. After a mistake its statement is blanked out and the rest is read
+/// again, so that independent mistakes are reported together.
 pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
     const MOST_REREADS: usize = 5;
     if source.text.len() > LONGEST_SOURCE {
@@ -66,7 +66,9 @@ pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
         let offset = match Grammar::parse(Rule::script, &text) {
             Ok(mut script) => {
                 let mut statements = Vec::new();
-                for pair in part(&mut script).into_inner().filter(|pair| pair.as_rule() == Rule::statement) {
+                for pair in
+                    part(&mut script).into_inner().filter(|pair| pair.as_rule() == Rule::statement)
+                {
                     match (Builder { source, depth: 0 }).statement(pair) {
                         Ok(statement) => statements.push(statement),
                         Err(error) => errors.push(error),

@@ -46,8 +46,10 @@ impl Infix {
             "and" => Self::And,
             ".." => Self::Range,
             "by" => Self::By,
-            text => Operator::spelled(text)
-                .map_or_else(|| Self::Relation(Relation::spelled(text).unwrap_or(Relation::NotIn)), Self::Operator),
+            text => Operator::spelled(text).map_or_else(
+                || Self::Relation(Relation::spelled(text).unwrap_or(Relation::NotIn)),
+                Self::Operator,
+            ),
         }
     }
 
@@ -81,8 +83,11 @@ impl Builder<'_> {
     pub(super) fn deeper(&mut self, span: Span) -> Result<()> {
         self.depth += 1;
         if self.depth > DEEPEST_TREE {
-            let message = format!("an expression nests at most {} operations deep", grouped(DEEPEST_TREE));
-            return Err(Error::new(message).at(span).hint("name some of its parts with `let`, or use `sum([...])`"));
+            let message =
+                format!("an expression nests at most {} operations deep", grouped(DEEPEST_TREE));
+            return Err(Error::new(message)
+                .at(span)
+                .hint("name some of its parts with `let`, or use `sum([...])`"));
         }
         Ok(())
     }
@@ -98,7 +103,9 @@ impl Builder<'_> {
                 Expr::new(ExprKind::Negate(Box::new(operand)), span)
             }
             (Rule::prefix, _) if floor > Level::Not => {
-                return Err(Error::new("`not` cannot stand here").at(start).hint("put it in parentheses: `(not ...)`"));
+                return Err(Error::new("`not` cannot stand here")
+                    .at(start)
+                    .hint("put it in parentheses: `(not ...)`"));
             }
             (Rule::prefix, _) => {
                 let operand = self.tighter_than(Level::Not, run)?;
@@ -123,23 +130,35 @@ impl Builder<'_> {
         Ok(match (infix, left) {
             (Infix::Or, left) => ExprKind::Or(Box::new(left), Box::new(right)),
             (Infix::And, left) => ExprKind::And(Box::new(left), Box::new(right)),
-            (Infix::Relation(relation), Expr { kind: ExprKind::Compare(first, mut rest), span, .. }) if is_open => {
+            (
+                Infix::Relation(relation),
+                Expr { kind: ExprKind::Compare(first, mut rest), span, .. },
+            ) if is_open => {
                 if let Some((_, middle)) = rest.last() {
                     self.refuse_chained_bits(span, middle, &right)?;
                 }
                 rest.push((relation, right));
                 ExprKind::Compare(first, rest)
             }
-            (Infix::Relation(relation), left) => ExprKind::Compare(Box::new(left), vec![(relation, right)]),
-            (Infix::Range, Expr { kind: ExprKind::Range(_), .. }) => {
-                return Err(Error::new("a range has two ends").hint("give its step with `by`, as in `1..9 by 2`"));
+            (Infix::Relation(relation), left) => {
+                ExprKind::Compare(Box::new(left), vec![(relation, right)])
             }
-            (Infix::Range, first) => ExprKind::Range(Box::new(Range { first, last: right, step: None })),
-            (Infix::By, Expr { kind: ExprKind::Range(mut range), .. }) if is_open && range.step.is_none() => {
+            (Infix::Range, Expr { kind: ExprKind::Range(_), .. }) => {
+                return Err(Error::new("a range has two ends")
+                    .hint("give its step with `by`, as in `1..9 by 2`"));
+            }
+            (Infix::Range, first) => {
+                ExprKind::Range(Box::new(Range { first, last: right, step: None }))
+            }
+            (Infix::By, Expr { kind: ExprKind::Range(mut range), .. })
+                if is_open && range.step.is_none() =>
+            {
                 range.step = Some(right);
                 ExprKind::Range(range)
             }
-            (Infix::By, _) => return Err(Error::new("`by` gives the step of a range").hint("write `1..9 by 2`")),
+            (Infix::By, _) => {
+                return Err(Error::new("`by` gives the step of a range").hint("write `1..9 by 2`"));
+            }
             (Infix::Operator(operator), left) => {
                 self.refuse_gray_code(operator, &left, &right)?;
                 ExprKind::Binary(operator, Box::new(left), Box::new(right))
@@ -149,7 +168,9 @@ impl Builder<'_> {
 
     /// `a < 3 xor b < 3` would be the chain `a < (3 xor b) < 3`.
     fn refuse_chained_bits(&self, chain: Span, middle: &Expr, last: &Expr) -> Result<()> {
-        let ExprKind::Binary(operator @ (Operator::Xor | Operator::And | Operator::Or), a, b) = &middle.kind else {
+        let ExprKind::Binary(operator @ (Operator::Xor | Operator::And | Operator::Or), a, b) =
+            &middle.kind
+        else {
             return Ok(());
         };
         if middle.in_parentheses {
@@ -161,22 +182,30 @@ impl Builder<'_> {
             _ => "xor",
         };
         let (left, right) = (self.text(chain.to(a.span)), self.text(b.span.to(last.span)));
-        Err(Error::new(format!("`{}` in a chain of comparisons needs parentheses", operator.symbol()))
-            .hint(format!("write `({left}) {word} ({right})`, or put `({})` in parentheses", self.text(middle.span))))
+        Err(Error::new(format!(
+            "`{}` in a chain of comparisons needs parentheses",
+            operator.symbol()
+        ))
+        .hint(format!(
+            "write `({left}) {word} ({right})`, or put `({})` in parentheses",
+            self.text(middle.span)
+        )))
     }
 
     /// `n ^ (n >> 1)` and its rearrangements mean exclusive or in other languages.
     fn refuse_gray_code(&self, operator: Operator, left: &Expr, right: &Expr) -> Result<()> {
         let is_shift = |operator| matches!(operator, Operator::ShiftLeft | Operator::ShiftRight);
-        let same =
-            |a: &Expr, b: &Expr| !matches!(a.kind, ExprKind::Literal(_)) && self.text(a.span) == self.text(b.span);
-        let shifts =
-            |shift: &Expr, n: &Expr| matches!(&shift.kind, ExprKind::Binary(by, a, _) if is_shift(*by) && same(a, n));
+        let same = |a: &Expr, b: &Expr| {
+            !matches!(a.kind, ExprKind::Literal(_)) && self.text(a.span) == self.text(b.span)
+        };
+        let shifts = |shift: &Expr, n: &Expr| matches!(&shift.kind, ExprKind::Binary(by, a, _) if is_shift(*by) && same(a, n));
         let corrected = match &left.kind {
             _ if operator == Operator::Power && (shifts(left, right) || shifts(right, left)) => {
                 format!("{} xor {}", self.text(left.span), self.text(right.span))
             }
-            ExprKind::Binary(Operator::Power, a, b) if is_shift(operator) && !left.in_parentheses && same(a, b) => {
+            ExprKind::Binary(Operator::Power, a, b)
+                if is_shift(operator) && !left.in_parentheses && same(a, b) =>
+            {
                 format!("{} xor ({})", self.text(a.span), self.text(b.span.to(right.span)))
             }
             _ => return Ok(()),

@@ -1,8 +1,8 @@
 //! Builds statements, functions and patterns.
 
 use super::ast::{
-    Block, Exercise, Expr, ExprKind, Function, Literal, Mark, Name, Operator, Parameter, Pattern, Place, Statement,
-    StatementKind, Step,
+    Block, Exercise, Expr, ExprKind, Function, Literal, Mark, Name, Operator, Parameter, Pattern,
+    Place, Statement, StatementKind, Step,
 };
 use super::{Builder, Pair, Rule, part};
 use crate::report::{Error, Result};
@@ -11,7 +11,8 @@ impl Builder<'_> {
     pub(super) fn statement(&mut self, pair: Pair) -> Result<Statement> {
         let span = self.span(&pair);
         let mut parts = pair.into_inner().peekable();
-        let mark = match parts.next_if(|pair| matches!(pair.as_rule(), Rule::answer | Rule::hidden)) {
+        let mark = match parts.next_if(|pair| matches!(pair.as_rule(), Rule::answer | Rule::hidden))
+        {
             Some(mark) if mark.as_rule() == Rule::answer => Mark::Answer,
             Some(_) => Mark::Hidden,
             None => Mark::Plain,
@@ -19,19 +20,30 @@ impl Builder<'_> {
         let pair = part(&mut parts);
         let (rule, mut parts) = (pair.as_rule(), pair.into_inner());
         let kind = match rule {
-            Rule::let_statement => {
-                StatementKind::Let(self.pattern(part(&mut parts)), self.expression(part(&mut parts))?)
-            }
+            Rule::let_statement => StatementKind::Let(
+                self.pattern(part(&mut parts)),
+                self.expression(part(&mut parts))?,
+            ),
             Rule::function => {
                 let doc = self.source.doc_above(span);
                 StatementKind::Function(Box::new(Function { doc, ..self.function(parts)? }))
             }
             Rule::for_loop => {
                 let pattern = self.pattern(part(&mut parts));
-                StatementKind::For(pattern, self.expression(part(&mut parts))?, self.block(part(&mut parts))?)
+                StatementKind::For(
+                    pattern,
+                    self.expression(part(&mut parts))?,
+                    self.block(part(&mut parts))?,
+                )
             }
-            Rule::while_loop => StatementKind::While(self.expression(part(&mut parts))?, self.block(part(&mut parts))?),
-            Rule::check => StatementKind::Check(self.expression(part(&mut parts))?, self.optional(parts.next())?),
+            Rule::while_loop => StatementKind::While(
+                self.expression(part(&mut parts))?,
+                self.block(part(&mut parts))?,
+            ),
+            Rule::check => StatementKind::Check(
+                self.expression(part(&mut parts))?,
+                self.optional(parts.next())?,
+            ),
             Rule::use_file => StatementKind::Use(self.fixed_string(part(&mut parts))?),
             Rule::return_statement => StatementKind::Return(self.optional(parts.next())?),
             Rule::break_statement => StatementKind::Break,
@@ -45,24 +57,37 @@ impl Builder<'_> {
 
     pub(super) fn block(&mut self, pair: Pair) -> Result<Block> {
         let span = self.span(&pair);
-        Ok(Block { statements: pair.into_inner().map(|pair| self.statement(pair)).collect::<Result<_>>()?, span })
+        Ok(Block {
+            statements: pair
+                .into_inner()
+                .map(|pair| self.statement(pair))
+                .collect::<Result<_>>()?,
+            span,
+        })
     }
 
     /// A `fn`, named or not, or a `=>`.
-    pub(super) fn function<'p>(&mut self, parts: impl Iterator<Item = Pair<'p>>) -> Result<Function> {
+    pub(super) fn function<'p>(
+        &mut self,
+        parts: impl Iterator<Item = Pair<'p>>,
+    ) -> Result<Function> {
         let mut parts: Vec<_> = parts.collect();
         let mut backwards = std::iter::from_fn(|| parts.pop());
         let (body, head) = (part(&mut backwards), part(&mut backwards));
-        let (name, is_memo) = (backwards.next().map(|name| self.name(&name)), backwards.next().is_some());
+        let (name, is_memo) =
+            (backwards.next().map(|name| self.name(&name)), backwards.next().is_some());
         let parameters_span = self.span(&head);
         let parameters = match head.as_rule() {
-            Rule::parameters => head.into_inner().map(|pair| self.parameter(pair)).collect::<Result<_>>()?,
+            Rule::parameters => {
+                head.into_inner().map(|pair| self.parameter(pair)).collect::<Result<_>>()?
+            }
             _ => vec![Parameter { pattern: self.pattern(head), default: None }],
         };
         let body = match body.as_rule() {
             Rule::block => self.block(body)?,
             _ => {
-                let (span, kind) = (self.span(&body), StatementKind::Expression(self.expression(body)?));
+                let (span, kind) =
+                    (self.span(&body), StatementKind::Expression(self.expression(body)?));
                 Block { statements: vec![Statement { kind, mark: Mark::Plain, span }], span }
             }
         };
@@ -71,7 +96,10 @@ impl Builder<'_> {
 
     fn parameter(&mut self, pair: Pair) -> Result<Parameter> {
         let mut parts = pair.into_inner();
-        Ok(Parameter { pattern: self.pattern(part(&mut parts)), default: self.optional(parts.next())? })
+        Ok(Parameter {
+            pattern: self.pattern(part(&mut parts)),
+            default: self.optional(parts.next())?,
+        })
     }
 
     pub(super) fn name(&self, pair: &Pair) -> Name {
@@ -81,13 +109,18 @@ impl Builder<'_> {
     pub(super) fn pattern(&self, pair: Pair) -> Pattern {
         let span = self.span(&pair);
         match pair.as_rule() {
-            Rule::list_pattern => Pattern::List(pair.into_inner().map(|item| self.pattern(item)).collect(), span),
+            Rule::list_pattern => {
+                Pattern::List(pair.into_inner().map(|item| self.pattern(item)).collect(), span)
+            }
             _ if pair.as_str() == "_" => Pattern::Ignore,
             _ => Pattern::Place(Place { name: self.name(&pair), steps: Vec::new(), span }),
         }
     }
 
-    fn assignment<'p>(&mut self, mut parts: impl Iterator<Item = Pair<'p>>) -> Result<StatementKind> {
+    fn assignment<'p>(
+        &mut self,
+        mut parts: impl Iterator<Item = Pair<'p>>,
+    ) -> Result<StatementKind> {
         let left = self.expression(part(&mut parts))?;
         let Some(sign) = parts.next() else { return Ok(StatementKind::Expression(left)) };
         let value = self.expression(part(&mut parts))?;
@@ -100,9 +133,10 @@ impl Builder<'_> {
     fn target(&self, expr: Expr) -> Result<Pattern> {
         Ok(match expr.kind {
             ExprKind::Name(name) if &*name.text == "_" => Pattern::Ignore,
-            ExprKind::List(items) => {
-                Pattern::List(items.into_iter().map(|item| self.target(item)).collect::<Result<_>>()?, expr.span)
-            }
+            ExprKind::List(items) => Pattern::List(
+                items.into_iter().map(|item| self.target(item)).collect::<Result<_>>()?,
+                expr.span,
+            ),
             _ => Pattern::Place(self.place(expr)?),
         })
     }
@@ -110,13 +144,16 @@ impl Builder<'_> {
     pub(super) fn place(&self, mut expr: Expr) -> Result<Place> {
         let (span, mut steps) = (expr.span, Vec::new());
         loop {
-            let refusal = Error::new("only a variable, or a part of one, can be changed").at(expr.span);
+            let refusal =
+                Error::new("only a variable, or a part of one, can be changed").at(expr.span);
             match expr.kind {
                 ExprKind::Name(name) => {
                     steps.reverse();
                     return Ok(Place { name, steps, span });
                 }
-                ExprKind::Part(_, step) if matches!(*step, Step::Index(Expr { kind: ExprKind::Range(_), .. })) => {
+                ExprKind::Part(_, step)
+                    if matches!(*step, Step::Index(Expr { kind: ExprKind::Range(_), .. })) =>
+                {
                     return Err(refusal
                         .label("a slice is a copy")
                         .hint("join the parts, as in `xs = xs[1..2] + more`"));
@@ -127,21 +164,27 @@ impl Builder<'_> {
                 }
                 ExprKind::Call(..) => {
                     let call = self.text(expr.span);
-                    return Err(
-                        refusal.hint(format!("name it with `let value = {call}`, or define `fn {call} {{ ... }}`"))
-                    );
+                    return Err(refusal.hint(format!(
+                        "name it with `let value = {call}`, or define `fn {call} {{ ... }}`"
+                    )));
                 }
-                _ => return Err(refusal.hint("to compare, use `==`; to change a value, first name it with `let`")),
+                _ => {
+                    return Err(refusal.hint(
+                        "to compare, use `==`; to change a value, first name it with `let`",
+                    ));
+                }
             }
         }
     }
 
     fn exercise<'p>(&mut self, parts: impl Iterator<Item = Pair<'p>>) -> Result<Exercise> {
         let mut parts = parts.peekable();
-        let (title, mut points, mut forbidden) = (self.fixed_string(part(&mut parts))?, 1, Vec::new());
+        let (title, mut points, mut forbidden) =
+            (self.fixed_string(part(&mut parts))?, 1, Vec::new());
         while let Some(option) = parts.next_if(|pair| pair.as_rule() == Rule::option) {
             let mut option = option.into_inner();
-            let (name, value) = (self.name(&part(&mut option)), self.expression(part(&mut option))?);
+            let (name, value) =
+                (self.name(&part(&mut option)), self.expression(part(&mut option))?);
             let misuse = |span| {
                 Error::new("an exercise takes `points:` with a whole number, and `forbid:` with a list of built-ins")
                     .at(span)

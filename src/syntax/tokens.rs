@@ -1,16 +1,16 @@
-//! A forgiving scanner, for what must work on text that does not parse: diagnosis, highlighting, and the limit on
-//! nesting. The grammar has the last word on what a script means.
+//! A forgiving scanner, for what must work on text that does not parse: diagnosis, highlighting,
+//! and the limit on nesting. The grammar has the last word on what a script means.
 
 use std::ops::Range;
 
 pub const RESERVED: [&str; 21] = [
-    "let", "fn", "if", "else", "for", "in", "while", "break", "continue", "return", "yield", "and", "or", "not", "xor",
-    "by", "true", "false", "none", "use", "check",
+    "let", "fn", "if", "else", "for", "in", "while", "break", "continue", "return", "yield", "and",
+    "or", "not", "xor", "by", "true", "false", "none", "use", "check",
 ];
 
 const LONG_SYMBOLS: [&str; 27] = [
-    "???", "...", "//=", "===", "..=", "..", "=>", "->", "==", "!=", "<=", ">=", "<<", ">>", "//", "+=", "-=", "*=",
-    "/=", "%=", "**", "&&", "||", "++", "--", "<>", ":=",
+    "???", "...", "//=", "===", "..=", "..", "=>", "->", "==", "!=", "<=", ">=", "<<", ">>", "//",
+    "+=", "-=", "*=", "/=", "%=", "**", "&&", "||", "++", "--", "<>", ":=",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,14 +111,18 @@ impl<'a> Scanner<'a> {
                 self.emit(Kind::Cell, self.length_until(|c| " \t\n}\"".contains(c)))
             }
             '#' => self.emit(Kind::Comment, self.length_until(|c| c == '\n')),
-            ':' if mode == Mode::Interpolation => self.emit(Kind::Text, self.length_until(|c| "{}\"\n".contains(c))),
+            ':' if mode == Mode::Interpolation => {
+                self.emit(Kind::Text, self.length_until(|c| "{}\"\n".contains(c)))
+            }
             '}' if mode == Mode::Interpolation => {
                 self.modes.pop();
                 self.string();
             }
             '(' | '[' | '{' => {
                 let is_body = first == '{' && mode == Mode::Head && after_operand;
-                let is_board = first == '{' && !is_body && self.tokens.last().is_some_and(|last| last.text == "board");
+                let is_board = first == '{'
+                    && !is_body
+                    && self.tokens.last().is_some_and(|last| last.text == "board");
                 self.modes.pop_if(|_| is_body);
                 self.modes.push(if is_board { Mode::Board } else { Mode::Code });
                 self.emit(Kind::Open, 1);
@@ -133,7 +137,10 @@ impl<'a> Scanner<'a> {
                     .strip_prefix('.')
                     .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
                 let from = digits + usize::from(is_float);
-                self.emit(Kind::Number, rest[from..].find(|c| !is_in_word(c)).map_or(rest.len(), |more| from + more));
+                self.emit(
+                    Kind::Number,
+                    rest[from..].find(|c| !is_in_word(c)).map_or(rest.len(), |more| from + more),
+                );
             }
             _ if is_in_word(first) => self.word(after_operand),
             _ => {
@@ -145,8 +152,8 @@ impl<'a> Scanner<'a> {
 
     fn word(&mut self, after_operand: bool) {
         let word = &self.rest()[..self.length_until(|c| !is_in_word(c))];
-        let is_field =
-            self.tokens.last().is_some_and(|last| last.text == ".") || self.rest()[word.len()..].starts_with(':');
+        let is_field = self.tokens.last().is_some_and(|last| last.text == ".")
+            || self.rest()[word.len()..].starts_with(':');
         let is_keyword = RESERVED.contains(&word) && (!is_field || word == "else");
         if is_keyword && !after_operand && matches!(word, "if" | "while" | "for") {
             self.modes.push(Mode::Head);
@@ -154,7 +161,8 @@ impl<'a> Scanner<'a> {
         self.emit(if is_keyword { Kind::Keyword } else { Kind::Name }, word.len());
     }
 
-    /// From the opening quote, or from the brace that closes a value, to the closing quote or the next value.
+    /// From the opening quote, or from the brace that closes a value, to the closing quote or the
+    /// next value.
     fn string(&mut self) {
         let bytes = self.rest().as_bytes();
         let mut length = 1;

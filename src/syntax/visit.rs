@@ -52,7 +52,8 @@ impl Statement {
 }
 
 impl Expr {
-    /// Whether evaluating it could change a variable, which a call can only if functions share that variable.
+    /// Whether evaluating it could change a variable, which a call can only if functions share that
+    /// variable.
     pub fn may_change(&self, variable: &str, is_shared: bool) -> bool {
         let mut pending = vec![Part::Expr(self)];
         while let Some(part) = pending.pop() {
@@ -63,7 +64,9 @@ impl Expr {
                     _ => pending.extend(expr.parts()),
                 },
                 Part::Block(block) => match &block.statements[..] {
-                    [Statement { kind: StatementKind::Expression(expr), .. }] => pending.push(Part::Expr(expr)),
+                    [Statement { kind: StatementKind::Expression(expr), .. }] => {
+                        pending.push(Part::Expr(expr))
+                    }
                     _ => return true,
                 },
             }
@@ -83,24 +86,40 @@ impl Expr {
                 values.flatten().collect()
             }
             ExprKind::List(items) | ExprKind::Set(items) => items.iter().collect(),
-            ExprKind::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            ExprKind::Map(entries) => {
+                entries.iter().flat_map(|(key, value)| [key, value]).collect()
+            }
             ExprKind::Comprehension(comprehension) => {
-                let clauses = comprehension.clauses.iter().map(|(Clause::For(_, expr) | Clause::If(expr))| expr);
+                let clauses = comprehension
+                    .clauses
+                    .iter()
+                    .map(|(Clause::For(_, expr) | Clause::If(expr))| expr);
                 clauses.chain([&comprehension.item]).chain(&comprehension.value).collect()
             }
-            ExprKind::Graph { walks, .. } => {
-                walks.iter().flatten().flat_map(|stop| [&stop.vertex].into_iter().chain(&stop.weight)).collect()
-            }
+            ExprKind::Graph { walks, .. } => walks
+                .iter()
+                .flatten()
+                .flat_map(|stop| [&stop.vertex].into_iter().chain(&stop.weight))
+                .collect(),
             ExprKind::Negate(operand) | ExprKind::Not(operand) => vec![operand],
-            ExprKind::Binary(_, left, right) | ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+            ExprKind::Binary(_, left, right)
+            | ExprKind::And(left, right)
+            | ExprKind::Or(left, right) => {
                 vec![left, right]
             }
-            ExprKind::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect(),
-            ExprKind::Range(range) => [&range.first, &range.last].into_iter().chain(&range.step).collect(),
-            ExprKind::Call(callee, arguments) => {
-                [&**callee].into_iter().chain(arguments.iter().map(|argument| &argument.value)).collect()
+            ExprKind::Compare(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect()
             }
-            ExprKind::Method(_, arguments) => arguments.iter().map(|argument| &argument.value).collect(),
+            ExprKind::Range(range) => {
+                [&range.first, &range.last].into_iter().chain(&range.step).collect()
+            }
+            ExprKind::Call(callee, arguments) => [&**callee]
+                .into_iter()
+                .chain(arguments.iter().map(|argument| &argument.value))
+                .collect(),
+            ExprKind::Method(_, arguments) => {
+                arguments.iter().map(|argument| &argument.value).collect()
+            }
             ExprKind::Mutate(_, place, arguments) => place.expressions().chain(arguments).collect(),
             ExprKind::Part(target, step) => [vec![&**target], step.expressions()].concat(),
             ExprKind::If(arms, otherwise) => {
@@ -109,7 +128,11 @@ impl Expr {
             }
             ExprKind::Function(function) => {
                 blocks.push(&function.body);
-                function.parameters.iter().filter_map(|parameter| parameter.default.as_ref()).collect()
+                function
+                    .parameters
+                    .iter()
+                    .filter_map(|parameter| parameter.default.as_ref())
+                    .collect()
             }
         };
         expressions.into_iter().map(Part::Expr).chain(blocks.into_iter().map(Part::Block)).collect()

@@ -1,4 +1,5 @@
-//! The operators, on every kind of value. A generated sequence has been made a list before it gets here.
+//! The operators, on every kind of value. A generated sequence has been made a list before it gets
+//! here.
 
 use std::rc::Rc;
 
@@ -50,19 +51,26 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
             guard::reserve((a.len() + b.len()) * size_of::<Value>());
             Value::list(a.iter().chain(b.iter()))
         }
-        (Add, Value::Range(a), Value::List(_) | Value::Range(_)) => return apply(Add, &a.to_list()?, b),
+        (Add, Value::Range(a), Value::List(_) | Value::Range(_)) => {
+            return apply(Add, &a.to_list()?, b);
+        }
         (Add, Value::List(_), Value::Range(b)) => return apply(Add, a, &b.to_list()?),
         (Multiply, Value::List(_) | Value::Str(_), Value::Int(_) | Value::Big(_)) => repeat(a, b)?,
         (Multiply, Value::Int(_) | Value::Big(_), Value::List(_) | Value::Str(_)) => repeat(b, a)?,
-        (Or, Value::Set(a), Value::Set(b)) => a.keys().chain(b.keys()).cloned().collect::<Set>().into(),
+        (Or, Value::Set(a), Value::Set(b)) => {
+            a.keys().chain(b.keys()).cloned().collect::<Set>().into()
+        }
         (And, Value::Set(a), Value::Set(b)) => Set::from_iter(members(a, b, true)).into(),
         (Subtract, Value::Set(a), Value::Set(b)) => Set::from_iter(members(a, b, false)).into(),
         (Xor, Value::Set(a), Value::Set(b)) => {
             Set::from_iter([members(a, b, false), members(b, a, false)].concat()).into()
         }
-        (Or, Value::Map(a), Value::Map(b)) => {
-            a.iter().chain(b.iter()).map(|(key, value)| (key.clone(), value.clone())).collect::<super::Map>().into()
-        }
+        (Or, Value::Map(a), Value::Map(b)) => a
+            .iter()
+            .chain(b.iter())
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect::<super::Map>()
+            .into(),
         (Or, Value::Piece(a), Value::Piece(b)) => a.union(b).into(),
         (Xor, Value::True | Value::False, Value::True | Value::False) => (a != b).into(),
         (Multiply, Value::Permutation(a), Value::Permutation(b)) => a.then(b).into(),
@@ -94,7 +102,11 @@ fn repeat(unit: &Value, times: &Value) -> Result<Value> {
     if *times < Value::Int(0) {
         fail!("cannot repeat something {times:?} times");
     }
-    let times = if let Value::Int(times) = times { usize::try_from(*times).unwrap_or(usize::MAX) } else { usize::MAX };
+    let times = if let Value::Int(times) = times {
+        usize::try_from(*times).unwrap_or(usize::MAX)
+    } else {
+        usize::MAX
+    };
     if let Value::Str(text) = unit {
         guard::reserve(text.len().saturating_mul(times));
         return Ok(if text.is_empty() { unit.clone() } else { text.repeat(times).into() });
@@ -127,17 +139,28 @@ fn mismatch(operator: Operator, a: &Value, b: &Value) -> Error {
         (Add, Kind::List, _) => "`xs + [x]` joins an item on, and `xs.push(x)` adds it in place",
         (Add, Kind::Set, _) => "`a | b` joins sets, and `s.add(x)` adds a member in place",
         (Subtract, Kind::Set, _) => "`s - {x}` leaves a member out",
-        (Subtract, Kind::List, Kind::List) => "for the items of one that are not in the other, use `set(a) - set(b)`",
+        (Subtract, Kind::List, Kind::List) => {
+            "for the items of one that are not in the other, use `set(a) - set(b)`"
+        }
         (And, Kind::Boolean, _) | (And, _, Kind::Boolean) => "conditions are joined with `and`",
         (Or, Kind::Boolean, _) | (Or, _, Kind::Boolean) => "conditions are joined with `or`",
         (Remainder, Kind::String, _) => "put values into text as in \"n is {n}\"",
-        (_, Kind::Boolean, _) | (_, _, Kind::Boolean) => "`int(condition)` is 1 or 0, and `count(xs, test)` counts",
+        (_, Kind::Boolean, _) | (_, _, Kind::Boolean) => {
+            "`int(condition)` is 1 or 0, and `count(xs, test)` counts"
+        }
         (_, Kind::None, _) | (_, _, Kind::None) => {
             "`none` is what an empty cell holds, and what a function without a result gives"
         }
-        (_, Kind::Function, _) | (_, _, Kind::Function) => "to call a function, put `(...)` after its name",
+        (_, Kind::Function, _) | (_, _, Kind::Function) => {
+            "to call a function, put `(...)` after its name"
+        }
         _ => "",
     };
-    Error::new(format!("cannot apply `{}` to {} and {}", operator.symbol(), a.described(), b.described()))
-        .maybe_hint(Some(hint.to_owned()).filter(|hint| !hint.is_empty()))
+    Error::new(format!(
+        "cannot apply `{}` to {} and {}",
+        operator.symbol(),
+        a.described(),
+        b.described()
+    ))
+    .maybe_hint(Some(hint.to_owned()).filter(|hint| !hint.is_empty()))
 }

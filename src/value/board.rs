@@ -24,7 +24,10 @@ impl Board {
 
     pub fn empty(height: usize, width: usize) -> Result<Self> {
         let Some(size) = height.checked_mul(width).filter(|&size| size <= MOST_CELLS) else {
-            fail!("a board has at most {} cells, and this is {height} by {width}", grouped(MOST_CELLS));
+            fail!(
+                "a board has at most {} cells, and this is {height} by {width}",
+                grouped(MOST_CELLS)
+            );
         };
         guard::reserve(size * size_of::<Value>());
         let (height, width) = if size == 0 { (0, 0) } else { (height, width) };
@@ -94,7 +97,8 @@ impl Board {
         self.shape.at(row.saturating_sub(1), column.saturating_sub(1))
     }
 
-    /// The row and column, from 1, that `[row, column]` or a chess name stands for. They may lie off the board.
+    /// The row and column, from 1, that `[row, column]` or a chess name stands for. They may lie
+    /// off the board.
     fn coordinates(&self, name: &Value) -> Result<(i64, i64)> {
         let coordinate = |value: &Value| match value {
             Value::Int(n) => Some(*n),
@@ -105,7 +109,9 @@ impl Board {
             (Some([row, column]), _) => coordinate(row).zip(coordinate(column)),
             (_, Some([file @ b'a'..=b'z', rank @ ..])) if rank.iter().all(u8::is_ascii_digit) => {
                 let rank = String::from_utf8_lossy(rank).parse::<u32>().ok();
-                rank.map(|rank| (self.height() as i64 + 1 - i64::from(rank), i64::from(file - b'a') + 1))
+                rank.map(|rank| {
+                    (self.height() as i64 + 1 - i64::from(rank), i64::from(file - b'a') + 1)
+                })
             }
             _ => None,
         };
@@ -115,7 +121,8 @@ impl Board {
         })
     }
 
-    /// The cell that a script names, or `None` if the board lacks it. What has not the form of a cell is an error.
+    /// The cell that a script names, or `None` if the board lacks it. What has not the form of a
+    /// cell is an error.
     pub fn find(&self, name: &Value) -> Result<Option<usize>> {
         self.coordinates(name).map(|(row, column)| self.at(row, column))
     }
@@ -129,19 +136,29 @@ impl Board {
                 row.abs_diff(r as i64 + 1).saturating_add(column.abs_diff(c as i64 + 1))
             };
             let nearest = self.shape.cells().min_by_key(distance);
-            Error::new(format!("this {} by {} board has no cell {}", self.height(), self.width(), brief(name)))
-                .maybe_hint(nearest.map(|cell| {
-                    format!("rows and columns count from 1; the nearest cell is {}", brief(&self.name_of(cell)))
-                }))
+            Error::new(format!(
+                "this {} by {} board has no cell {}",
+                self.height(),
+                self.width(),
+                brief(name)
+            ))
+            .maybe_hint(nearest.map(|cell| {
+                format!(
+                    "rows and columns count from 1; the nearest cell is {}",
+                    brief(&self.name_of(cell))
+                )
+            }))
         })
     }
 
     /// The whole rectangle turned or reflected.
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
         let (height, width) = (self.height(), self.width());
-        let (new_height, new_width) = if symmetry.swaps_axes() { (width, height) } else { (height, width) };
+        let (new_height, new_width) =
+            if symmetry.swaps_axes() { (width, height) } else { (height, width) };
         guard::reserve(size_of_val(&self.contents[..]));
-        let (mut shape, mut contents) = (Shape::rectangle(new_height, new_width), vec![Value::None; height * width]);
+        let (mut shape, mut contents) =
+            (Shape::rectangle(new_height, new_width), vec![Value::None; height * width]);
         for (cell, content) in self.contents.iter().enumerate() {
             guard::spend(1);
             let (row, column) = symmetry.apply(self.shape.position(cell), height, width);

@@ -1,4 +1,5 @@
-//! What is declared, once, about a built-in. It feeds calls, errors, `help`, completion and the manual.
+//! What is declared, once, about a built-in. It feeds calls, errors, `help`, completion and the
+//! manual.
 
 use super::{Cx, FromValue, Value};
 use crate::report::Result;
@@ -10,7 +11,8 @@ pub struct Builtin {
     /// A summary, more text, and examples: each is a line `> code` and then its output.
     pub doc: &'static str,
     pub usage: Usage,
-    /// Takes one value a parameter, `Value::ABSENT` for those left out; the values for a `Rest` follow those.
+    /// Takes one value a parameter, `Value::ABSENT` for those left out; the values for a `Rest`
+    /// follow those.
     pub run: fn(Cx, &mut [Value]) -> Result<Value>,
 }
 

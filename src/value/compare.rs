@@ -25,8 +25,12 @@ impl Value {
     fn equals_slowly(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Str(a), Self::Str(b)) => ***a == ***b,
-            (Self::List(a), Self::List(b)) => a.len() == b.len() && guard::descend(a.len(), || a[..] == b[..]),
-            (Self::Set(a), Self::Set(b)) => a.len() == b.len() && guard::descend(a.len(), || a.is_subset(b)),
+            (Self::List(a), Self::List(b)) => {
+                a.len() == b.len() && guard::descend(a.len(), || a[..] == b[..])
+            }
+            (Self::Set(a), Self::Set(b)) => {
+                a.len() == b.len() && guard::descend(a.len(), || a.is_subset(b))
+            }
             (Self::Map(a), Self::Map(b)) => {
                 let agree = || a.iter().all(|(key, value)| b.get(key) == Some(value));
                 a.len() == b.len() && guard::descend(a.len(), agree)
@@ -41,17 +45,24 @@ impl Value {
         guard::spend(1);
         match (self, other) {
             (Self::Str(a), Self::Str(b)) => str::cmp(a, b),
-            (Self::List(a), Self::List(b)) => guard::descend(a.len().min(b.len()), || a[..].cmp(&b[..])),
+            (Self::List(a), Self::List(b)) => {
+                guard::descend(a.len().min(b.len()), || a[..].cmp(&b[..]))
+            }
             (Self::Set(a), Self::Set(b)) => guard::descend(a.len(), || a.sorted().cmp(&b.sorted())),
             (Self::Map(a), Self::Map(b)) => guard::descend(a.len(), || a.sorted().cmp(&b.sorted())),
             (Self::Permutation(a), Self::Permutation(b)) => a.cmp(b),
             (Self::Piece(a), Self::Piece(b)) => a.cmp(b),
-            (Self::Board(a), Self::Board(b)) => guard::descend(a.contents().len(), || a.identity().cmp(&b.identity())),
-            (Self::Graph(a), Self::Graph(b)) => guard::descend(1, || a.identity().cmp(b.identity())),
+            (Self::Board(a), Self::Board(b)) => {
+                guard::descend(a.contents().len(), || a.identity().cmp(&b.identity()))
+            }
+            (Self::Graph(a), Self::Graph(b)) => {
+                guard::descend(1, || a.identity().cmp(b.identity()))
+            }
             (Self::Path(a), Self::Path(b)) => guard::descend(1, || a.identity().cmp(&b.identity())),
             _ if self.is_number() && other.is_number() => number::compare(self, other),
             _ => {
-                let rank = |value: &Self| (value.kind(), matches!(value, Self::True), value.address());
+                let rank =
+                    |value: &Self| (value.kind(), matches!(value, Self::True), value.address());
                 rank(self).cmp(&rank(other))
             }
         }
@@ -64,10 +75,14 @@ impl Value {
             Self::Str(text) => state.write(text.as_bytes()),
             Self::List(list) => guard::descend(list.len(), || list[..].hash(state)),
             Self::Set(set) => guard::descend(set.len(), || {
-                state.write_u64(unordered(&mut set.keys().map(|member| scramble(FxBuildHasher.hash_one(member)))));
+                state.write_u64(unordered(
+                    &mut set.keys().map(|member| scramble(FxBuildHasher.hash_one(member))),
+                ));
             }),
             Self::Map(map) => guard::descend(map.len(), || {
-                state.write_u64(unordered(&mut map.iter().map(|entry| scramble(FxBuildHasher.hash_one(entry)))));
+                state.write_u64(unordered(
+                    &mut map.iter().map(|entry| scramble(FxBuildHasher.hash_one(entry))),
+                ));
             }),
             Self::Big(n) => n.hash(state),
             Self::Fraction(fraction) => (fraction.numer(), fraction.denom()).hash(state),
@@ -77,7 +92,9 @@ impl Value {
             },
             Self::Permutation(permutation) => permutation.hash(state),
             Self::Piece(piece) => piece.hash(state),
-            Self::Board(board) => guard::descend(board.contents().len(), || board.identity().hash(state)),
+            Self::Board(board) => {
+                guard::descend(board.contents().len(), || board.identity().hash(state))
+            }
             Self::Graph(graph) => guard::descend(1, || graph.identity().hash(state)),
             Self::Path(path) => guard::descend(1, || path.identity().hash(state)),
             Self::Vacant(marker) => state.write_u64(!marker),
@@ -128,7 +145,9 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Int(n) => state.write_i64(*n),
-            Self::Str(text) if let [letter] = text.as_bytes() => state.write_u64(u64::MAX / 7 + u64::from(*letter)),
+            Self::Str(text) if let [letter] = text.as_bytes() => {
+                state.write_u64(u64::MAX / 7 + u64::from(*letter))
+            }
             _ => self.hash_slowly(state),
         }
     }

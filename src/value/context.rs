@@ -1,4 +1,5 @@
-//! The traits through which lower layers call upward: the interpreter, the outside world, and opaque values.
+//! The traits through which lower layers call upward: the interpreter, the outside world, and
+//! opaque values.
 
 use std::any::Any;
 use std::ops::Deref;
@@ -24,7 +25,8 @@ pub trait Context: Any {
 
     fn signature(&self, function: &Function) -> Rc<Signature>;
 
-    /// Whether a `check` has just called this built-in, and so would like to `tell_why` it gives `false`.
+    /// Whether a `check` has just called this built-in, and so would like to `tell_why` it gives
+    /// `false`.
     fn is_checked(&mut self, builtin: &str) -> bool;
 
     fn tell_why(&mut self, reason: String);

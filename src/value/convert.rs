@@ -33,7 +33,11 @@ from_integers!(u8, u16, i32, u32, i64, u64, usize, i128, u128, BigInt, BigUint);
 
 impl From<BigRational> for Value {
     fn from(fraction: BigRational) -> Self {
-        if fraction.is_integer() { fraction.into_raw().0.into() } else { Self::Fraction(Rc::new(fraction)) }
+        if fraction.is_integer() {
+            fraction.into_raw().0.into()
+        } else {
+            Self::Fraction(Rc::new(fraction))
+        }
     }
 }
 
@@ -58,7 +62,9 @@ impl From<char> for Value {
             static ASCII: [std::cell::OnceCell<Value>; 128] = const { [const { std::cell::OnceCell::new() }; 128] };
         }
         let make = || character.to_string().into();
-        ASCII.with(|table| table.get(character as usize).map_or_else(make, |known| known.get_or_init(make).clone()))
+        ASCII.with(|table| {
+            table.get(character as usize).map_or_else(make, |known| known.get_or_init(make).clone())
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Where sequences meet data: a sequence equals the list of its items, and becomes it as a key or a state.
+//! Where sequences meet data: a sequence equals the list of its items, and becomes it as a key or a
+//! state.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -10,13 +11,16 @@ use crate::report::{Error, Result, fail};
 fn has_non_data(value: &Value) -> bool {
     let within = |item: &Value| !matches!(item, Value::Int(_)) && has_non_data(item);
     match value {
-        Value::List(list) => {
-            list.iter().any(|item| !matches!(item, Value::Int(_)) && guard::descend(1, || within(item)))
-        }
+        Value::List(list) => list
+            .iter()
+            .any(|item| !matches!(item, Value::Int(_)) && guard::descend(1, || within(item))),
         Value::Map(map) => guard::descend(map.len(), || map.values().any(within)),
-        Value::Range(_) | Value::Lazy(_) | Value::Function(_) | Value::Native(_) | Value::Object(_) | Value::Hole => {
-            true
-        }
+        Value::Range(_)
+        | Value::Lazy(_)
+        | Value::Function(_)
+        | Value::Native(_)
+        | Value::Object(_)
+        | Value::Hole => true,
         _ => false,
     }
 }
@@ -28,9 +32,12 @@ pub fn is_data(value: &Value) -> bool {
 /// Rebuilds the lists and maps within a value, with `leaf` applied to all else.
 fn rebuild(cx: Cx, value: &Value, leaf: &dyn Fn(Cx, &Value) -> Result<Value>) -> Result<Value> {
     guard::descend(1, || match value {
-        Value::List(list) => Ok(list.iter().map(|item| rebuild(cx, item, leaf)).collect::<Result<Vec<_>>>()?.into()),
+        Value::List(list) => {
+            Ok(list.iter().map(|item| rebuild(cx, item, leaf)).collect::<Result<Vec<_>>>()?.into())
+        }
         Value::Map(map) => {
-            let entries = map.iter().map(|(key, value)| Ok((key.clone(), rebuild(cx, value, leaf)?)));
+            let entries =
+                map.iter().map(|(key, value)| Ok((key.clone(), rebuild(cx, value, leaf)?)));
             Ok(entries.collect::<Result<Map>>()?.into())
         }
         _ => leaf(cx, value),
@@ -61,7 +68,11 @@ pub fn to_data(cx: Cx, value: Value) -> Result<Value> {
 }
 
 pub fn as_data<'a>(cx: Cx, value: &'a Value) -> Result<Cow<'a, Value>> {
-    Ok(if has_non_data(value) { Cow::Owned(rebuild(cx, value, &leaf_to_data)?) } else { Cow::Borrowed(value) })
+    Ok(if has_non_data(value) {
+        Cow::Owned(rebuild(cx, value, &leaf_to_data)?)
+    } else {
+        Cow::Borrowed(value)
+    })
 }
 
 /// The value ready to be printed: generated sequences that end become lists.
@@ -101,8 +112,12 @@ pub fn equal(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
         (Value::List(a), Value::List(b)) => {
             let mut same = a.len() == b.len();
             for pair in a.iter().zip(b.iter()) {
-                same =
-                    same && if let (Value::Int(a), Value::Int(b)) = pair { a == b } else { equal(cx, pair.0, pair.1)? };
+                same = same
+                    && if let (Value::Int(a), Value::Int(b)) = pair {
+                        a == b
+                    } else {
+                        equal(cx, pair.0, pair.1)?
+                    };
                 if !same {
                     break;
                 }
@@ -110,7 +125,10 @@ pub fn equal(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
             Ok(same)
         }
         (Value::Range(a), Value::Range(b)) => Ok(a == b),
-        (Value::List(_) | Value::Range(_) | Value::Lazy(_), Value::List(_) | Value::Range(_) | Value::Lazy(_)) => {
+        (
+            Value::List(_) | Value::Range(_) | Value::Lazy(_),
+            Value::List(_) | Value::Range(_) | Value::Lazy(_),
+        ) => {
             if a.is_endless() && b.is_endless() {
                 fail!("cannot compare two endless sequences"; "compare their first items, with `take`");
             }
@@ -143,9 +161,12 @@ pub fn order(cx: Cx, a: &Value, b: &Value) -> Result<Option<Ordering>> {
         return Ok(small.is_subset(large).then(|| a.len().cmp(&b.len())));
     }
     let (a, b) = (as_data(cx, a)?, as_data(cx, b)?);
-    let comparable = (a.is_number() && b.is_number()) || (a.kind() == b.kind() && a.kind() != Kind::None);
+    let comparable =
+        (a.is_number() && b.is_number()) || (a.kind() == b.kind() && a.kind() != Kind::None);
     if !comparable {
-        let digits = [&a, &b].iter().any(|side| side.as_str().is_some_and(|text| text.trim().parse::<f64>().is_ok()));
+        let digits = [&a, &b]
+            .iter()
+            .any(|side| side.as_str().is_some_and(|text| text.trim().parse::<f64>().is_ok()));
         return Err(Error::new(format!("cannot compare {} with {}", a.described(), b.described()))
             .maybe_hint(digits.then(|| "`int(text)` turns a string into a number".to_owned())));
     }
@@ -157,7 +178,9 @@ pub fn contains(cx: Cx, container: &Value, item: &Value) -> Result<bool> {
     match container {
         Value::Set(set) => Ok(set.contains(&*as_data(cx, item)?)),
         Value::Map(map) => Ok(map.contains(&*as_data(cx, item)?)),
-        Value::Str(text) => Ok(text.contains(item.as_str().ok_or_else(|| expected("a string to look for", item))?)),
+        Value::Str(text) => {
+            Ok(text.contains(item.as_str().ok_or_else(|| expected("a string to look for", item))?))
+        }
         Value::Board(board) => Ok(board.find(&*as_data(cx, item)?)?.is_some()),
         Value::Graph(graph) => Ok(graph.find(&*as_data(cx, item)?).is_some()),
         Value::Range(range) => Ok(range.position(item).is_some()),

@@ -16,7 +16,8 @@ pub struct Function {
     pub environment: Rc<Environment>,
 }
 
-/// What a function captured. The functions of one block share it, so they can call each other without a cycle.
+/// What a function captured. The functions of one block share it, so they can call each other
+/// without a cycle.
 #[derive(Default)]
 pub struct Environment {
     pub captures: Box<[Value]>,

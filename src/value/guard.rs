@@ -1,6 +1,7 @@
 //! Keeps comparing, hashing and printing within the limits, though their signatures cannot fail.
 //!
-//! They leave by unwinding, silently, to the nearest `catch`, which turns the reason into an ordinary error.
+//! They leave by unwinding, silently, to the nearest `catch`, which turns the reason into an
+//! ordinary error.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -31,17 +32,21 @@ pub fn under<T>(budget: &Budget, work: impl FnOnce() -> Result<T>) -> Result<T> 
 
 #[inline]
 pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| match payload.downcast::<Escape>() {
-        Ok(escape) => Err(match *escape {
-            Escape::Stopped(stop) => stop.into(),
-            Escape::Hole => hole_error(),
-        }),
-        Err(panic) => resume_unwind(panic),
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        match payload.downcast::<Escape>() {
+            Ok(escape) => Err(match *escape {
+                Escape::Stopped(stop) => stop.into(),
+                Escape::Hole => hole_error(),
+            }),
+            Err(panic) => resume_unwind(panic),
+        }
     })
 }
 
 pub fn hole_error() -> Error {
-    Error::new("this needs a value that is still `???`").because(Cause::Hole).hint("put your answer in place of `???`")
+    Error::new("this needs a value that is still `???`")
+        .because(Cause::Hole)
+        .hint("put your answer in place of `???`")
 }
 
 #[cold]
@@ -77,7 +82,8 @@ pub fn descend<T>(size: usize, work: impl FnOnce() -> T) -> T {
     deep(work)
 }
 
-/// Runs arithmetic that cannot be interrupted on a thread of its own, and leaves it behind if the budget runs out.
+/// Runs arithmetic that cannot be interrupted on a thread of its own, and leaves it behind if the
+/// budget runs out.
 pub fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(work()).is_ok());

@@ -35,15 +35,19 @@ fn position(index: &Value, counting: Counting, length: usize) -> Result<i64> {
             }
         }
         Value::Fraction(_) => {
-            return Err(expected("an integer as an index", index).hint("`//` divides and rounds down"));
+            return Err(
+                expected("an integer as an index", index).hint("`//` divides and rounds down")
+            );
         }
         _ => return Err(expected("an integer as an index", index)),
     };
     match counting {
         Counting::FromStart => Ok(n),
         Counting::FromEnd if n < 0 => Ok(n + length as i64 + 1),
-        Counting::FromEnd => fail!("an index that starts with `-` counts from the end, but this one is {n}";
-            "the last item is `[-1]`; to count from the start, put the minus sign elsewhere"),
+        Counting::FromEnd => {
+            fail!("an index that starts with `-` counts from the end, but this one is {n}";
+            "the last item is `[-1]`; to count from the start, put the minus sign elsewhere")
+        }
     }
 }
 
@@ -60,7 +64,9 @@ pub fn offset(index: &Value, counting: Counting, length: usize) -> Result<usize>
         Counting::FromStart if position < 0 => {
             Some("only a minus sign that is written counts from the end, as in `xs[-k]`")
         }
-        Counting::FromStart if position == length as i64 + 1 => Some("to add an item at the end, use `xs.push(x)`"),
+        Counting::FromStart if position == length as i64 + 1 => {
+            Some("to add an item at the end, use `xs.push(x)`")
+        }
         _ => None,
     };
     let (index, are) = (brief(index), if length == 1 { "is" } else { "are" });
@@ -70,7 +76,9 @@ pub fn offset(index: &Value, counting: Counting, length: usize) -> Result<usize>
 
 pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
     match (target, key) {
-        (Value::List(list), Key::Index(index, counting)) => Ok(list[offset(index, *counting, list.len())?].clone()),
+        (Value::List(list), Key::Index(index, counting)) => {
+            Ok(list[offset(index, *counting, list.len())?].clone())
+        }
         (Value::Str(text), Key::Index(index, counting)) => {
             let offset = offset(index, *counting, text.characters())?;
             Ok(text.slice(offset..offset + 1).into())
@@ -84,7 +92,9 @@ pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
         (Value::Map(_) | Value::Object(_), Key::Cell(row, column)) => {
             get(cx, target, &Key::Index([row, column].into(), Counting::FromStart))
         }
-        (Value::Board(board), Key::Index(..) | Key::Cell(..)) => Ok(board.contents()[cell_of(board, key)?].clone()),
+        (Value::Board(board), Key::Index(..) | Key::Cell(..)) => {
+            Ok(board.contents()[cell_of(board, key)?].clone())
+        }
         (Value::Object(object), Key::Index(key, _) | Key::Field(key)) => object.index(key),
         (_, Key::Field(name)) => field(target, name.as_str().unwrap_or_default()),
         _ => Err(not_indexable(target, key)),
@@ -111,27 +121,40 @@ fn field(target: &Value, name: &str) -> Result<Value> {
     };
     let hint = match (closest(name, fields), target) {
         (Some(near), _) => format!("did you mean `.{near}`?"),
-        (_, Value::None) => "`solve` gives `none` for an impossible puzzle, and `explain` says why".to_owned(),
+        (_, Value::None) => {
+            "`solve` gives `none` for an impossible puzzle, and `explain` says why".to_owned()
+        }
         _ if matches!(name, "length" | "size" | "len") => "the length is `len(xs)`".to_owned(),
-        _ if fields.is_empty() => format!("a function is called with parentheses, as in `.{name}()`"),
-        _ => format!("its fields are {}; a function needs parentheses, as in `.{name}()`", listed(fields, "and")),
+        _ if fields.is_empty() => {
+            format!("a function is called with parentheses, as in `.{name}()`")
+        }
+        _ => format!(
+            "its fields are {}; a function needs parentheses, as in `.{name}()`",
+            listed(fields, "and")
+        ),
     };
     Err(Error::new(format!("{} has no field `{name}`", target.kind().with_article())).hint(hint))
 }
 
 fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
     match key {
-        Key::Cell(Value::Int(row), Value::Int(column)) if let Some(cell) = board.at(*row, *column) => Ok(cell),
+        Key::Cell(Value::Int(row), Value::Int(column))
+            if let Some(cell) = board.at(*row, *column) =>
+        {
+            Ok(cell)
+        }
         Key::Cell(row, column) => board.cell(&[row, column].into()),
         Key::Index(row @ Value::Int(_), _) => {
-            Err(expected("a row and a column", row).hint("write `b[row, column]`, or `rows(b)[row]`"))
+            Err(expected("a row and a column", row)
+                .hint("write `b[row, column]`, or `rows(b)[row]`"))
         }
         Key::Index(name, _) | Key::Field(name) => board.cell(name),
     }
 }
 
 fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting) -> Result<Value> {
-    let length = |cx: Cx| Ok::<_, Error>(number::integer(&sequence.length(cx)?).unwrap_or_default());
+    let length =
+        |cx: Cx| Ok::<_, Error>(number::integer(&sequence.length(cx)?).unwrap_or_default());
     position(index, counting, 0)?;
     let mut wanted = number::integer(index).unwrap_or_default() - 1u8;
     if counting == Counting::FromEnd {
@@ -139,11 +162,14 @@ fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting)
     }
     let found = match sequence {
         _ if wanted.is_negative() => None,
-        Value::Range(range) => {
-            range.length.as_ref().is_none_or(|length| &wanted < length).then(|| range.item(&wanted).into())
-        }
+        Value::Range(range) => range
+            .length
+            .as_ref()
+            .is_none_or(|length| &wanted < length)
+            .then(|| range.item(&wanted).into()),
         _ => {
-            let (mut cursor, mut skip) = (Cursor::new(cx, sequence)?, wanted.to_u64().unwrap_or(u64::MAX));
+            let (mut cursor, mut skip) =
+                (Cursor::new(cx, sequence)?, wanted.to_u64().unwrap_or(u64::MAX));
             while skip > 0 && cursor.next(cx)?.is_some() {
                 skip -= 1;
             }
@@ -158,7 +184,9 @@ fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting)
 
 #[cold]
 pub fn missing_key(map: &super::Map, key: &Value) -> Error {
-    let near = key.as_str().and_then(|word| closest(word, map.keys().take(10_000).filter_map(Value::as_str)));
+    let near = key
+        .as_str()
+        .and_then(|word| closest(word, map.keys().take(10_000).filter_map(Value::as_str)));
     Error::new(format!("the map has no key {}", brief(key))).hint(match near {
         Some(near) => format!("did you mean {}?", brief(&near.into())),
         None => format!("`m.get({}, 0)` gives 0 for a key that is not there", brief(key)),
@@ -169,13 +197,17 @@ pub fn missing_key(map: &super::Map, key: &Value) -> Error {
 fn not_indexable(target: &Value, key: &Key) -> Error {
     let error = Error::new(format!("cannot take an item of {}", target.described()));
     match (target.kind(), key) {
-        (Kind::List, Key::Cell(row, column)) => {
-            Error::new("a list takes one index").hint(format!("write `[{}][{}]`", brief(row), brief(column)))
-        }
+        (Kind::List, Key::Cell(row, column)) => Error::new("a list takes one index").hint(format!(
+            "write `[{}][{}]`",
+            brief(row),
+            brief(column)
+        )),
         (Kind::Set, _) => error.hint("a set has no positions; `list(s)` and `sorted(s)` do"),
         (Kind::Integer, _) => error.hint("its digits are `digits(n)`"),
         (Kind::Path, _) => error.hint("take an item of its `.states` or its `.moves`"),
-        (Kind::Permutation | Kind::Function, _) => error.hint("apply it with parentheses, as in `p(1)`"),
+        (Kind::Permutation | Kind::Function, _) => {
+            error.hint("apply it with parentheses, as in `p(1)`")
+        }
         _ => error,
     }
 }
@@ -202,7 +234,9 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
     };
     let [first, last] = ends.map(|(end, counting)| position(end, counting, length));
     let (first, last) = (first?, last?);
-    let Value::Int(step @ (..=-1 | 1..)) = *step else { return Err(expected("a step other than 0", step)) };
+    let Value::Int(step @ (..=-1 | 1..)) = *step else {
+        return Err(expected("a step other than 0", step));
+    };
     let mut positions = Cursor::integers(first, last, step);
     if positions.length_hint() > 0 {
         let more = "a slice stays within its list: `-1` is the last item, and `take(xs, n)` stops at the end";
@@ -213,21 +247,38 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
     }
     guard::reserve(positions.length_hint());
     let offsets = std::iter::from_fn(|| {
-        if let Some(Value::Int(at)) = positions.next_stored() { Some(at as usize - 1) } else { None }
+        if let Some(Value::Int(at)) = positions.next_stored() {
+            Some(at as usize - 1)
+        } else {
+            None
+        }
     });
     Ok(match target {
-        Value::Str(text) if step == 1 && first <= last => text.slice(first as usize - 1..last as usize).into(),
-        Value::Str(text) => offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into(),
-        Value::List(list) if step == 1 && first <= last => Value::list(&list[first as usize - 1..last as usize]),
+        Value::Str(text) if step == 1 && first <= last => {
+            text.slice(first as usize - 1..last as usize).into()
+        }
+        Value::Str(text) => {
+            offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into()
+        }
+        Value::List(list) if step == 1 && first <= last => {
+            Value::list(&list[first as usize - 1..last as usize])
+        }
         _ => Value::list(offsets.filter_map(|offset| target.as_list()?.get(offset))),
     })
 }
 
 /// `target[range]`, for a range that was computed rather than written.
 pub fn slice_by_range(cx: Cx, target: &Value, range: &Range) -> Result<Value> {
-    let Some(length) = &range.length else { fail!("a slice must end"; "`-1` is the last item, as in `xs[2..-1]`") };
+    let Some(length) = &range.length else {
+        fail!("a slice must end"; "`-1` is the last item, as in `xs[2..-1]`")
+    };
     let ends = [range.first.clone(), range.item(&(length - BigInt::from(1)))].map(Value::from);
-    slice(cx, target, ends.each_ref().map(|end| (end, Counting::FromStart)), &range.step.clone().into())
+    slice(
+        cx,
+        target,
+        ends.each_ref().map(|end| (end, Counting::FromStart)),
+        &range.step.clone().into(),
+    )
 }
 
 /// The first items of a collection, or all if it has fewer.
@@ -242,7 +293,8 @@ pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<Vec<Value>> {
     Ok(items)
 }
 
-/// The part of a value that a key names, to be changed. The containers on the way are unshared first.
+/// The part of a value that a key names, to be changed. The containers on the way are unshared
+/// first.
 pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
     if let Value::Range(range) = target {
         *target = range.to_list()?;
@@ -252,7 +304,9 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
             let offset = offset(index, *counting, list.len())?;
             Ok(&mut Rc::make_mut(list)[offset])
         }
-        (target @ Value::Map(_), Key::Cell(row, column)) => get_mut(target, &Key::Field([row, column].into())),
+        (target @ Value::Map(_), Key::Cell(row, column)) => {
+            get_mut(target, &Key::Field([row, column].into()))
+        }
         (Value::Map(map), Key::Index(key, _) | Key::Field(key)) => {
             if !map.contains(key) {
                 return Err(missing_key(map, key));
@@ -268,7 +322,9 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
         (Value::Lazy(_), _) => {
             fail!("a generated sequence cannot be changed"; "make a list of it first, with `list(...)`")
         }
-        (target, Key::Field(name)) => fail!("cannot change the field {} of {}", brief(name), target.described()),
+        (target, Key::Field(name)) => {
+            fail!("cannot change the field {} of {}", brief(name), target.described())
+        }
         (target, _) => Err(not_indexable(target, key)),
     }
 }
@@ -276,8 +332,12 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
 /// `target[key] = value`. Only a map gains a key this way.
 pub fn set(target: &mut Value, key: Key, value: Value) -> Result<()> {
     match (target, key) {
-        (Value::Map(map), Key::Index(key, _) | Key::Field(key)) => drop(Rc::make_mut(map).insert(key, value)),
-        (Value::Map(map), Key::Cell(row, column)) => drop(Rc::make_mut(map).insert([row, column].into(), value)),
+        (Value::Map(map), Key::Index(key, _) | Key::Field(key)) => {
+            drop(Rc::make_mut(map).insert(key, value))
+        }
+        (Value::Map(map), Key::Cell(row, column)) => {
+            drop(Rc::make_mut(map).insert([row, column].into(), value))
+        }
         (target, key) => *get_mut(target, &key)? = value,
     }
     Ok(())

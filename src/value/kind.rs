@@ -90,7 +90,12 @@ impl Value {
     pub fn described(&self) -> String {
         match self.kind() {
             Kind::None | Kind::Boolean => format!("`{}`", brief(self)),
-            kind @ (Kind::Integer | Kind::Fraction | Kind::Float | Kind::String | Kind::List | Kind::Set) => {
+            kind @ (Kind::Integer
+            | Kind::Fraction
+            | Kind::Float
+            | Kind::String
+            | Kind::List
+            | Kind::Set) => {
                 format!("the {} {}", kind.name(), brief(self))
             }
             kind => kind.with_article(),
@@ -105,9 +110,14 @@ pub fn expected(wanted: &str, found: &Value) -> Error {
         return guard::hole_error();
     }
     let hint = match found {
-        Value::None => Some("`none` is what `solve` gives for an impossible puzzle, and a function without a result"),
-        Value::Function(_) | Value::Native(_) => Some("to call a function, put `(...)` after its name"),
+        Value::None => Some(
+            "`none` is what `solve` gives for an impossible puzzle, and a function without a result",
+        ),
+        Value::Function(_) | Value::Native(_) => {
+            Some("to call a function, put `(...)` after its name")
+        }
         _ => None,
     };
-    Error::new(format!("expected {wanted}, found {}", found.described())).maybe_hint(hint.map(str::to_owned))
+    Error::new(format!("expected {wanted}, found {}", found.described()))
+        .maybe_hint(hint.map(str::to_owned))
 }

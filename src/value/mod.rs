@@ -66,7 +66,8 @@ pub enum Value {
     Float(Float),
     Native(&'static Builtin),
     Hole,
-    /// Never seen by a script: a variable before its `let`, an argument left out, or a table's removed key.
+    /// Never seen by a script: a variable before its `let`, an argument left out, or a table's
+    /// removed key.
     Vacant(u64),
     /// Never fits an `Int`.
     Big(Rc<BigInt>),

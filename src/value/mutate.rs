@@ -9,14 +9,21 @@ use crate::render::brief;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Mutation;
 
-/// `counting` tells how a first argument that is an index was written. Keys among the arguments are data.
-pub fn apply(mutation: Mutation, target: &mut Value, arguments: &mut [Value], counting: Counting) -> Result<Value> {
+/// `counting` tells how a first argument that is an index was written. Keys among the arguments are
+/// data.
+pub fn apply(
+    mutation: Mutation,
+    target: &mut Value,
+    arguments: &mut [Value],
+    counting: Counting,
+) -> Result<Value> {
     use Mutation::{Add, Insert, Pop, PopFront, Push, Remove};
     use std::mem::take;
     if let Value::Range(range) = target {
         *target = range.to_list()?;
     }
-    let empty = |kind: &str| Error::new(format!("cannot `{}` from an empty {kind}", mutation.name()));
+    let empty =
+        |kind: &str| Error::new(format!("cannot `{}` from an empty {kind}", mutation.name()));
     match (mutation, &mut *target, &mut *arguments) {
         (Push, Value::List(list), [item]) => Rc::make_mut(list).push(take(item)),
         (Pop | PopFront, Value::List(list), []) => {
@@ -43,20 +50,27 @@ pub fn apply(mutation: Mutation, target: &mut Value, arguments: &mut [Value], co
                 fail!("{} is not in the set", brief(member); "`s -= {{x}}` removes a member if it is there");
             }
         }
-        (Pop | PopFront, Value::Set(set), []) => return Ok(pop_entry(set, mutation).ok_or_else(|| empty("set"))?.0),
+        (Pop | PopFront, Value::Set(set), []) => {
+            return Ok(pop_entry(set, mutation).ok_or_else(|| empty("set"))?.0);
+        }
         (Pop | PopFront, Value::Map(map), []) => {
             let (key, value) = pop_entry(map, mutation).ok_or_else(|| empty("map"))?;
             return Ok([key, value].into());
         }
-        (Insert, Value::Map(map), [key, value]) => _ = Rc::make_mut(map).insert(take(key), take(value)),
-        (Remove, Value::Map(map), [key]) => return Rc::make_mut(map).remove(key).ok_or_else(|| missing_key(map, key)),
+        (Insert, Value::Map(map), [key, value]) => {
+            _ = Rc::make_mut(map).insert(take(key), take(value))
+        }
+        (Remove, Value::Map(map), [key]) => {
+            return Rc::make_mut(map).remove(key).ok_or_else(|| missing_key(map, key));
+        }
         _ => return Err(misuse(mutation, target, arguments.len())),
     }
     Ok(Value::None)
 }
 
 fn pop_entry<V: Clone + Default>(table: &mut Rc<Table<V>>, end: Mutation) -> Option<(Value, V)> {
-    let key = if end == Mutation::Pop { table.keys().next_back() } else { table.keys().next() }?.clone();
+    let key =
+        if end == Mutation::Pop { table.keys().next_back() } else { table.keys().next() }?.clone();
     let value = Rc::make_mut(table).remove(&key)?;
     Some((key, value))
 }
@@ -64,14 +78,19 @@ fn pop_entry<V: Clone + Default>(table: &mut Rc<Table<V>>, end: Mutation) -> Opt
 #[cold]
 fn misuse(mutation: Mutation, target: &Value, arguments: usize) -> Error {
     let hint = match target.kind() {
-        Kind::List => "a list has `push(x)`, `pop()`, `pop(i)`, `pop_front()`, `insert(i, x)` and `remove(x)`",
+        Kind::List => {
+            "a list has `push(x)`, `pop()`, `pop(i)`, `pop_front()`, `insert(i, x)` and `remove(x)`"
+        }
         Kind::Set => "a set has `add(x)`, `remove(x)`, `pop()` and `pop_front()`",
         Kind::Map if mutation == Mutation::Add => "`{}` is an empty map; an empty set is `set()`",
-        Kind::Map => "a map has `m[key] = value`, `insert(key, value)`, `remove(key)`, `pop()` and `pop_front()`",
+        Kind::Map => {
+            "a map has `m[key] = value`, `insert(key, value)`, `remove(key)`, `pop()` and `pop_front()`"
+        }
         Kind::String => "a string grows with `text += more`",
         Kind::Sequence => "make a list of it first, with `list(...)`",
         _ => "only lists, sets and maps change in place",
     };
-    let (kind, arguments) = (target.kind().with_article(), crate::report::counted(arguments, "argument"));
+    let (kind, arguments) =
+        (target.kind().with_article(), crate::report::counted(arguments, "argument"));
     Error::new(format!("{kind} has no `{}` with {arguments}", mutation.name())).hint(hint)
 }

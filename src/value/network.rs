@@ -1,4 +1,5 @@
-//! Graphs as scripts see them: a multigraph whose vertices are data and whose edges may have weights.
+//! Graphs as scripts see them: a multigraph whose vertices are data and whose edges may have
+//! weights.
 
 use std::cell::OnceCell;
 
@@ -100,9 +101,12 @@ impl Network {
     pub fn vertex(&self, name: &Value) -> Result<usize> {
         self.find(name).ok_or_else(|| {
             let word = name.as_str().map_or_else(|| brief(name), str::to_owned);
-            let spelling = |vertex: &Value| vertex.as_str().map_or_else(|| brief(vertex), str::to_owned);
+            let spelling =
+                |vertex: &Value| vertex.as_str().map_or_else(|| brief(vertex), str::to_owned);
             let near = closest(&word, self.names().take(10_000).map(spelling));
-            let hint = match near.and_then(|near| self.names().find(|vertex| spelling(vertex) == near)) {
+            let hint = match near
+                .and_then(|near| self.names().find(|vertex| spelling(vertex) == near))
+            {
                 Some(vertex) => format!("did you mean {}?", brief(vertex)),
                 None => format!("its vertices are {}", brief(&Value::list(self.names().take(40)))),
             };
@@ -123,7 +127,8 @@ impl Network {
             vertices.sort_unstable();
             let plain_edge = |(edge, ends): (usize, &[u32; 2])| {
                 let [from, to] = ends.map(|end| self.name_of(end as usize));
-                let (from, to) = if self.graph.directed || from <= to { (from, to) } else { (to, from) };
+                let (from, to) =
+                    if self.graph.directed || from <= to { (from, to) } else { (to, from) };
                 Value::list([from, to, self.weights.get(edge).unwrap_or(&Value::Int(1))])
             };
             let mut edges: Vec<_> = self.graph.edges.iter().enumerate().map(plain_edge).collect();

@@ -41,7 +41,11 @@ fn borrowed_integer(value: &Value) -> Option<Cow<'_, BigInt>> {
 
 /// An integer or a fraction.
 pub fn rational(value: &Value) -> Option<BigRational> {
-    if let Value::Fraction(fraction) = value { Some((**fraction).clone()) } else { integer(value).map(Into::into) }
+    if let Value::Fraction(fraction) = value {
+        Some((**fraction).clone())
+    } else {
+        integer(value).map(Into::into)
+    }
 }
 
 /// The integer or fraction that a finite float is.
@@ -61,7 +65,9 @@ pub fn to_float(value: &Value) -> Result<f64> {
         Value::Fraction(fraction) => fraction.to_f64(),
         _ => return Err(expected("a number", value)),
     };
-    rounded.filter(|x| x.is_finite()).ok_or_else(|| Error::new(format!("{} is too large for a float", brief(value))))
+    rounded
+        .filter(|x| x.is_finite())
+        .ok_or_else(|| Error::new(format!("{} is too large for a float", brief(value))))
 }
 
 /// Refuses a result of more than `MOST_BITS` before it is computed.
@@ -79,11 +85,14 @@ pub fn patiently<T: Send + 'static>(is_slow: bool, work: impl FnOnce() -> T + Se
 
 pub fn compare(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
-        (Value::Float(a), Value::Float(b)) => a.get().partial_cmp(&b.get()).unwrap_or(Ordering::Equal),
+        (Value::Float(a), Value::Float(b)) => {
+            a.get().partial_cmp(&b.get()).unwrap_or(Ordering::Equal)
+        }
         (Value::Float(a), _) => exact(a.get()).map_or(a.get().total_cmp(&0.0), |a| a.cmp(b)),
         (_, Value::Float(_)) => compare(b, a).reverse(),
         (Value::Fraction(_), _) | (_, Value::Fraction(_)) => match (rational(a), rational(b)) {
-            // Cross products, since the library's own comparison recurses once for each term of a continued fraction.
+            // Cross products, since the library's own comparison recurses once for each term of a
+            // continued fraction.
             (Some(a), Some(b)) => (a.numer() * b.denom()).cmp(&(b.numer() * a.denom())),
             _ => Ordering::Equal,
         },
@@ -95,7 +104,9 @@ pub fn negate(value: &Value) -> Result<Value> {
     match value {
         Value::Float(x) => float(-x.get()),
         Value::Int(n) => Ok((-i128::from(*n)).into()),
-        _ => rational(value).map(|exact| (-exact).into()).ok_or_else(|| expected("a number after `-`", value)),
+        _ => rational(value)
+            .map(|exact| (-exact).into())
+            .ok_or_else(|| expected("a number after `-`", value)),
     }
 }
 
@@ -111,7 +122,9 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     if operator == Power {
         return power(a, b).map(Some);
     }
-    if let (Some(a), Some(b), false) = (borrowed_integer(a), borrowed_integer(b), operator == Divide) {
+    if let (Some(a), Some(b), false) =
+        (borrowed_integer(a), borrowed_integer(b), operator == Divide)
+    {
         return of_integers(operator, &a, &b).map(|n| Some(n.into()));
     }
     let (Some(a), Some(b)) = (rational(a), rational(b)) else { return Ok(None) };
@@ -152,7 +165,9 @@ fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
         Operator::And => a & b,
         Operator::Or => a | b,
         Operator::Xor => a ^ b,
-        Operator::ShiftLeft | Operator::ShiftRight if b.is_negative() => fail!("cannot shift by a negative number"),
+        Operator::ShiftLeft | Operator::ShiftRight if b.is_negative() => {
+            fail!("cannot shift by a negative number")
+        }
         Operator::ShiftLeft if a.is_zero() => BigInt::zero(),
         Operator::ShiftLeft => {
             let places = b.to_u64().unwrap_or(u64::MAX);
@@ -191,7 +206,8 @@ fn integer_power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
 
 fn power(base: &Value, exponent: &Value) -> Result<Value> {
     if let (Value::Int(base), Value::Int(exponent)) = (base, exponent)
-        && let Some(small) = u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+        && let Some(small) =
+            u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
     {
         return Ok(Value::Int(small));
     }
@@ -202,7 +218,8 @@ fn power(base: &Value, exponent: &Value) -> Result<Value> {
     if base.is_zero() && exponent.is_negative() {
         fail!("division by zero");
     }
-    let [top, bottom] = [base.numer(), base.denom()].map(|part| integer_power(part, &exponent.abs()));
+    let [top, bottom] =
+        [base.numer(), base.denom()].map(|part| integer_power(part, &exponent.abs()));
     let raised = BigRational::new_raw(top?, bottom?);
     Ok(if exponent.is_negative() { raised.recip() } else { raised }.into())
 }
@@ -213,13 +230,18 @@ fn of_floats(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
         Value::Int(n) => n.unsigned_abs() > 1 << 53,
         other => matches!(other, Value::Big(_)),
     };
-    if let Some(big) = [a, b].into_iter().find(would_round).filter(|_| !is_infinite(a) && !is_infinite(b)) {
-        let whole = [a, b].into_iter().find_map(|side| if let Value::Float(x) = side { exact(x.get()) } else { None });
+    if let Some(big) =
+        [a, b].into_iter().find(would_round).filter(|_| !is_infinite(a) && !is_infinite(b))
+    {
+        let whole = [a, b]
+            .into_iter()
+            .find_map(|side| if let Value::Float(x) = side { exact(x.get()) } else { None });
         fail!("a float would round the integer {}", brief(big);
             "stay exact with {} in place of the float, or ask for rounding with `float(...)`", brief(&whole.unwrap_or_default()));
     }
     let (x, y) = (to_float(a)?, to_float(b)?);
-    let remainder = || if (x % y != 0.0) && ((x % y < 0.0) != (y < 0.0)) { x % y + y } else { x % y };
+    let remainder =
+        || if (x % y != 0.0) && ((x % y < 0.0) != (y < 0.0)) { x % y + y } else { x % y };
     let result = match operator {
         Operator::Add => x + y,
         Operator::Subtract => x - y,

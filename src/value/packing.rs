@@ -1,7 +1,8 @@
 //! States packed into bytes for the general search: a small integer takes one byte.
 //!
-//! Equal values have the same `Order::Canonical` bytes. What is rare in a state, or repeats in all of them (a string,
-//! a board's shape), is kept once in a dictionary and packed as its number there.
+//! Equal values have the same `Order::Canonical` bytes. What is rare in a state, or repeats in all
+//! of them (a string, a board's shape), is kept once in a dictionary and packed as its number
+//! there.
 
 use std::rc::Rc;
 
@@ -71,7 +72,12 @@ impl Packer {
     }
 
     #[inline]
-    fn write_all<'a>(&mut self, items: impl Iterator<Item = &'a Value>, order: Order, out: &mut Vec<u8>) {
+    fn write_all<'a>(
+        &mut self,
+        items: impl Iterator<Item = &'a Value>,
+        order: Order,
+        out: &mut Vec<u8>,
+    ) {
         for item in items {
             match item {
                 _ if let Some(byte) = small_byte(item) => out.push(byte),
@@ -122,9 +128,13 @@ impl Packer {
                 self.write_all(map.sorted().into_iter().flat_map(<[_; 2]>::from), order, out);
             }
             Value::Board(board) => {
-                let is_latest = self.shapes.last().is_some_and(|latest| Rc::ptr_eq(latest, board.shape()));
-                let shape =
-                    if is_latest { self.shapes.len() - 1 } else { self.shapes.insert_full(board.shape().clone()).0 };
+                let is_latest =
+                    self.shapes.last().is_some_and(|latest| Rc::ptr_eq(latest, board.shape()));
+                let shape = if is_latest {
+                    self.shapes.len() - 1
+                } else {
+                    self.shapes.insert_full(board.shape().clone()).0
+                };
                 write_number(BOARD, shape as u64, out);
                 self.write_items(board.contents(), order, out);
             }
@@ -137,7 +147,10 @@ impl Packer {
                 self.met_non_data = true;
             }
             _ => {
-                let number = self.known.get_index_of(value).unwrap_or_else(|| self.known.insert_full(value.clone()).0);
+                let number = self
+                    .known
+                    .get_index_of(value)
+                    .unwrap_or_else(|| self.known.insert_full(value.clone()).0);
                 write_number(KNOWN, number as u64, out);
             }
         }
@@ -164,7 +177,9 @@ impl Packer {
         let number = if tag >= INTEGER { read_number(bytes) } else { 0 };
         match tag {
             ..SMALL => Value::Int(i64::from(tag) - NEGATIVES),
-            SHORT_LIST..NONE => super::List::from(self.read_many(usize::from(tag - SHORT_LIST), bytes)).into(),
+            SHORT_LIST..NONE => {
+                super::List::from(self.read_many(usize::from(tag - SHORT_LIST), bytes)).into()
+            }
             NONE => Value::None,
             FALSE => Value::False,
             TRUE => Value::True,
@@ -172,7 +187,10 @@ impl Packer {
             FLOAT => Value::Float(super::Float(number)),
             LIST => super::List::from(self.read_many(number as usize, bytes)).into(),
             SET => Set::from_iter(self.read_many(number as usize, bytes)).into(),
-            MAP => guard::deep(|| (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>()).into(),
+            MAP => guard::deep(|| {
+                (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>()
+            })
+            .into(),
             BOARD => {
                 let shape = &self.shapes[number as usize];
                 Board::new(shape.clone(), self.read_many(shape.present.len(), bytes)).into()
@@ -185,7 +203,9 @@ impl Packer {
 #[inline(always)]
 fn small_byte(value: &Value) -> Option<u8> {
     match value {
-        Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => Some((n + NEGATIVES) as u8),
+        Value::Int(n) if (-NEGATIVES..i64::from(SMALL) - NEGATIVES).contains(n) => {
+            Some((n + NEGATIVES) as u8)
+        }
         _ => None,
     }
 }

@@ -16,7 +16,8 @@ pub enum Stage {
     Board(Rc<Board>),
     /// The states are vertices of this graph, and the moves are vertices too.
     Graph(Rc<Network>),
-    /// The states are vertices of this graph, and the moves are the numbers of its edges, negative backwards.
+    /// The states are vertices of this graph, and the moves are the numbers of its edges, negative
+    /// backwards.
     Edges(Rc<Network>),
 }
 
@@ -29,7 +30,8 @@ pub trait Story: Any {
 
     fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_>;
 
-    /// The path as its puzzle is usually shown, without a final newline; by default, one state a line.
+    /// The path as its puzzle is usually shown, without a final newline; by default, one state a
+    /// line.
     fn text(&self) -> Option<String> {
         None
     }
@@ -70,7 +72,12 @@ pub struct Path {
 impl Path {
     /// A path whose cost is its number of moves.
     pub fn new(story: impl Story + 'static) -> Self {
-        Self { cost: story.len().into(), story: Box::new(story), states: OnceCell::new(), moves: OnceCell::new() }
+        Self {
+            cost: story.len().into(),
+            story: Box::new(story),
+            states: OnceCell::new(),
+            moves: OnceCell::new(),
+        }
     }
 
     pub fn with_cost(self, cost: Value) -> Self {

@@ -90,7 +90,8 @@ pub struct Range {
 
 impl Range {
     pub fn new(first: &Value, last: &Value, step: &Value) -> Result<Self> {
-        let integer = |value: &Value| number::integer(value).ok_or_else(|| range_bound_error(value));
+        let integer =
+            |value: &Value| number::integer(value).ok_or_else(|| range_bound_error(value));
         let (first, step) = (integer(first)?, integer(step)?);
         if step.is_zero() {
             fail!("a range cannot go by 0");
@@ -110,18 +111,26 @@ impl Range {
     }
 
     pub fn position(&self, item: &Value) -> Option<BigInt> {
-        let whole = if let Value::Float(float) = item { number::exact(float.get())? } else { item.clone() };
-        let (index, rest) = (number::integer(&whole).filter(|_| whole.kind() == super::Kind::Integer)? - &self.first)
+        let whole =
+            if let Value::Float(float) = item { number::exact(float.get())? } else { item.clone() };
+        let (index, rest) = (number::integer(&whole)
+            .filter(|_| whole.kind() == super::Kind::Integer)?
+            - &self.first)
             .div_rem(&self.step);
-        (rest.is_zero() && !index.is_negative() && self.length.as_ref().is_none_or(|length| &index < length))
-            .then_some(index)
+        (rest.is_zero()
+            && !index.is_negative()
+            && self.length.as_ref().is_none_or(|length| &index < length))
+        .then_some(index)
     }
 
     /// Its items as a list, for which no script code is needed.
     pub fn to_list(&self) -> Result<Value> {
-        let length = self.length.as_ref().ok_or_else(endless_error)?.to_usize().unwrap_or(usize::MAX);
+        let length =
+            self.length.as_ref().ok_or_else(endless_error)?.to_usize().unwrap_or(usize::MAX);
         guard::reserve(length.saturating_mul(size_of::<Value>()));
-        Ok(Value::list((0..length).inspect(|_| guard::spend(1)).map(|index| self.item(&index.into()))))
+        Ok(Value::list(
+            (0..length).inspect(|_| guard::spend(1)).map(|index| self.item(&index.into())),
+        ))
     }
 }
 
@@ -129,7 +138,8 @@ impl PartialEq for Range {
     fn eq(&self, other: &Self) -> bool {
         let at_most = |size: u8| self.length.as_ref().is_some_and(|length| *length <= size.into());
         self.length == other.length
-            && (at_most(0) || (self.first == other.first && (at_most(1) || self.step == other.step)))
+            && (at_most(0)
+                || (self.first == other.first && (at_most(1) || self.step == other.step)))
     }
 }
 
@@ -144,7 +154,8 @@ fn range_bound_error(found: &Value) -> Error {
 }
 
 fn endless_error() -> Error {
-    Error::new("this sequence never ends").hint("take a part of it, as in `take(xs, 10)` or `first(xs)`")
+    Error::new("this sequence never ends")
+        .hint("take a part of it, as in `take(xs, 10)` or `first(xs)`")
 }
 
 impl Value {
@@ -188,14 +199,19 @@ impl Value {
 fn not_walkable(value: &Value) -> Error {
     let hint = match value {
         Value::Map(_) => {
-            return Error::new("a map can be walked in three ways").hint("choose `keys(m)`, `values(m)` or `items(m)`");
+            return Error::new("a map can be walked in three ways")
+                .hint("choose `keys(m)`, `values(m)` or `items(m)`");
         }
-        Value::Int(n) => Some(format!("the numbers from 1 to {n} are `1..{n}`, and its digits are `digits({n})`")),
+        Value::Int(n) => Some(format!(
+            "the numbers from 1 to {n} are `1..{n}`, and its digits are `digits({n})`"
+        )),
         Value::Board(_) => Some("take its `cells(b)` or its `rows(b)`".to_owned()),
         Value::Graph(_) => Some("take its `vertices(g)` or its `edges(g)`".to_owned()),
         Value::Path(_) => Some("take its `.states` or its `.moves`".to_owned()),
         Value::Permutation(_) => Some("take its `cycles(p)` or its `images(p, n)`".to_owned()),
-        Value::Object(object) if object.kind() == super::Kind::Puzzle => Some("take its `solutions(p)`".to_owned()),
+        Value::Object(object) if object.kind() == super::Kind::Puzzle => {
+            Some("take its `solutions(p)`".to_owned())
+        }
         _ => None,
     };
     expected("a list, set, string or sequence", value).maybe_hint(hint)
@@ -250,13 +266,19 @@ impl Cursor {
         // No run lasts the 2^48 turns after which an endless range of small numbers could overflow.
         let length = range.length.clone().unwrap_or_else(|| (1u64 << 48).into());
         let fits = range.item(&length).to_i64().and(length.to_u64());
-        if let (Some(next), Some(step), Some(left)) = (range.first.to_i64(), range.step.to_i64(), fits) {
+        if let (Some(next), Some(step), Some(left)) =
+            (range.first.to_i64(), range.step.to_i64(), fits)
+        {
             return Self::Integers { next, step, left };
         }
         let range = range.clone();
         let indexes = std::iter::successors(Some(BigInt::zero()), |index| Some(index + 1u8));
         let items = indexes.map_while(move |index| {
-            range.length.as_ref().is_none_or(|length| &index < length).then(|| range.item(&index).into())
+            range
+                .length
+                .as_ref()
+                .is_none_or(|length| &index < length)
+                .then(|| range.item(&index).into())
         });
         Self::Generated(Generated(Some(walk_of(items))))
     }

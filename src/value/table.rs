@@ -1,7 +1,7 @@
 //! Sets and maps, which keep the order of insertion.
 //!
-//! Closing the gap at each removal would take linear time, so a removed key is replaced by a marker, and the markers
-//! are swept out when they are half of the table.
+//! Closing the gap at each removal would take linear time, so a removed key is replaced by a
+//! marker, and the markers are swept out when they are half of the table.
 
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
@@ -20,7 +20,8 @@ pub struct Table<V> {
 pub type Set = Table<()>;
 pub type Map = Table<Value>;
 
-/// A key known to be a small integer, which spares a search the cases of all other values. It hashes as its `Value`.
+/// A key known to be a small integer, which spares a search the cases of all other values. It
+/// hashes as its `Value`.
 #[derive(Hash)]
 struct Small(i64);
 
@@ -53,7 +54,11 @@ impl<V: Default> Table<V> {
 
     #[inline]
     pub fn get_mut(&mut self, key: &Value) -> Option<&mut V> {
-        if let Value::Int(n) = key { self.entries.get_mut(&Small(*n)) } else { self.entries.get_mut(key) }
+        if let Value::Int(n) = key {
+            self.entries.get_mut(&Small(*n))
+        } else {
+            self.entries.get_mut(key)
+        }
     }
 
     #[inline]

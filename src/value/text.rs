@@ -7,7 +7,8 @@ use std::ops::{Deref, Range};
 pub struct Text {
     string: String,
     is_ascii: bool,
-    /// Where each character starts, and the last ends; made when text beyond ASCII is first indexed.
+    /// Where each character starts, and the last ends; made when text beyond ASCII is first
+    /// indexed.
     offsets: OnceCell<Box<[usize]>>,
 }
 
@@ -17,7 +18,9 @@ impl Text {
     }
 
     fn offsets(&self) -> &[usize] {
-        self.offsets.get_or_init(|| self.char_indices().map(|(offset, _)| offset).chain([self.len()]).collect())
+        self.offsets.get_or_init(|| {
+            self.char_indices().map(|(offset, _)| offset).chain([self.len()]).collect()
+        })
     }
 
     pub fn is_ascii(&self) -> bool {
@@ -30,7 +33,11 @@ impl Text {
 
     /// The characters in a range that lies within the text.
     pub fn slice(&self, range: Range<usize>) -> &str {
-        &self.string[if self.is_ascii { range } else { self.offsets()[range.start]..self.offsets()[range.end] }]
+        &self.string[if self.is_ascii {
+            range
+        } else {
+            self.offsets()[range.start]..self.offsets()[range.end]
+        }]
     }
 
     pub fn append(&mut self, more: &Self) {

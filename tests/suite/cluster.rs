@@ -18,7 +18,11 @@ fn shares_add_up_and_a_second_run_does_only_what_is_missing() {
     let commands = commands.replace("queens(19)", "queens(11)").replace("200", "6");
     let folder = Scratch::with(&[]);
     let total = || {
-        let path = format!("{}:{}", Path::new(RECRE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(RECRE).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut shell = Command::new("sh");
         let output = shell.args(["-ec", &commands]).env("PATH", path).env("HOME", folder.path());
         let output = output.current_dir(folder.path()).output().unwrap();
@@ -27,10 +31,17 @@ fn shares_add_up_and_a_second_run_does_only_what_is_missing() {
     };
     assert_eq!(total(), "2680\n");
 
-    // As if the machine had gone down before share 6 was done; share 1 is marked, to see that it is not done again.
+    // As if the machine had gone down before share 6 was done; share 1 is marked, to see that it is
+    // not done again.
     let log = folder.read("queens.log");
-    folder.write("queens.log", log.split_inclusive('\n').filter(|line| !line.starts_with("6\t")).collect::<String>());
+    folder.write(
+        "queens.log",
+        log.split_inclusive('\n').filter(|line| !line.starts_with("6\t")).collect::<String>(),
+    );
     folder.write("shares/6", "");
-    folder.write("shares/1", format!("{}\n", folder.read("shares/1").trim().parse::<u64>().unwrap() + 10_000));
+    folder.write(
+        "shares/1",
+        format!("{}\n", folder.read("shares/1").trim().parse::<u64>().unwrap() + 10_000),
+    );
     assert_eq!(total(), "12680\n");
 }

@@ -24,7 +24,13 @@ fn words_after_the_script_are_its_own() {
 
 #[test]
 fn wrong_usage_has_status_2() {
-    for wrong in [&["--nonsense"][..], &["--timeout", "0"], &["--max-memory", "1K"], &["--threads", "0"], &["test"]] {
+    for wrong in [
+        &["--nonsense"][..],
+        &["--timeout", "0"],
+        &["--max-memory", "1K"],
+        &["--threads", "0"],
+        &["test"],
+    ] {
         assert_eq!(run(wrong).status, 2, "{wrong:?}");
     }
     run(&["missing.rec"]).reports("no such file");
@@ -68,7 +74,10 @@ fn a_used_file_is_found_beside_its_user_and_runs_once() {
 
 #[test]
 fn test_goes_on_after_a_failure_and_sums_up() {
-    let folder = Scratch::with(&[("a.rec", "check 1 == 2\ncheck true\ncheck 3 < 2"), ("b.rec", "check true")]);
+    let folder = Scratch::with(&[
+        ("a.rec", "check 1 == 2\ncheck true\ncheck 3 < 2"),
+        ("b.rec", "check true"),
+    ]);
     let run = folder.run(&["test", "."]);
     assert!(run.status == 1 && run.out.ends_with("2 passed, 2 failed\n"), "{run:?}");
     assert!(folder.run(&["test", "b.rec"]).printed().ends_with("1 passed, 0 failed"));
@@ -98,8 +107,10 @@ fn safe_has_no_way_round_it() {
 #[test]
 fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
     let folder = Scratch::with(&[("out.txt", "old")]);
-    let limited = format!("trap '' XFSZ; ulimit -f 8; '{RECRE}' -e 'write(\"out.txt\", \"x\" * 10^6)'");
-    let output = Command::new("sh").args(["-c", &limited]).current_dir(folder.path()).output().unwrap();
+    let limited =
+        format!("trap '' XFSZ; ulimit -f 8; '{RECRE}' -e 'write(\"out.txt\", \"x\" * 10^6)'");
+    let output =
+        Command::new("sh").args(["-c", &limited]).current_dir(folder.path()).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
     assert_eq!(folder.read("out.txt"), "old");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
@@ -119,7 +130,10 @@ fn the_manual_is_searched_by_name_and_by_topic() {
     assert!(run(&["doc", "sliding"]).printed().contains("taquin"));
     assert!(run(&["doc"]).printed().contains("queens"));
     run(&["doc", "zzzzzzzz"]).reports("nothing on");
-    assert_eq!(eval("## Twice n.\nfn double(n) { 2 * n }\nhelp(double)").printed(), "double(n)\n  Twice n.");
+    assert_eq!(
+        eval("## Twice n.\nfn double(n) { 2 * n }\nhelp(double)").printed(),
+        "double(n)\n  Twice n."
+    );
 }
 
 #[test]
@@ -132,5 +146,8 @@ fn each_shell_gets_its_completions() {
 #[test]
 fn the_answer_does_not_depend_on_the_threads() {
     let code = "[solve(queens(12)), count(queens(11), part: [2, 5]), solve(tiling(board(3, 20), polyominoes(5)))]";
-    assert_eq!(run(&["--threads", "1", "-e", code]).printed(), run(&["--threads", "3", "-e", code]).printed());
+    assert_eq!(
+        run(&["--threads", "1", "-e", code]).printed(),
+        run(&["--threads", "3", "-e", code]).printed()
+    );
 }

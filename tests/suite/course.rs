@@ -10,7 +10,11 @@ use crate::support::{Scratch, files, project, run};
 fn every_exercise_is_to_do_as_handed_out_and_has_a_hint() {
     files(&project("examples/course"), "rec").par_iter().for_each(|sheet| {
         let handout = run(&["handout", sheet.to_str().unwrap()]);
-        assert!(handout.err.is_empty() && handout.out.contains("  hint "), "{}: {handout:?}", sheet.display());
+        assert!(
+            handout.err.is_empty() && handout.out.contains("  hint "),
+            "{}: {handout:?}",
+            sheet.display()
+        );
         let run = Scratch::with(&[("work.rec", &handout.out)]).run(&["test", "work.rec"]);
         let is_to_do = run.out.contains("work.rec: to do") && !run.out.contains("  passed  ");
         assert!(run.status == 1 && run.err.is_empty() && is_to_do, "{}: {run:?}", sheet.display());
@@ -43,7 +47,12 @@ fn hints_come_one_at_a_time() {
 #[test]
 fn learn_runs_a_teachers_own_sheets() {
     let folder = Scratch::with(&[("term/gray.rec", SHEET)]);
-    assert!(folder.answer(&["learn", "mine", "--sheets", "term"], "").printed().contains("Lesson 1 of 1"));
+    assert!(
+        folder
+            .answer(&["learn", "mine", "--sheets", "term"], "")
+            .printed()
+            .contains("Lesson 1 of 1")
+    );
     folder.write("mine/gray.rec", "fn gray(n) { n xor (n // 2) }\nlet queens_on_six = 4");
     assert!(folder.answer(&["learn", "mine"], "n\n").printed().ends_with("Well done!"));
     assert!(folder.answer(&["learn", "term"], "").printed().contains("to do   Gray code"));
@@ -58,7 +67,9 @@ fn progress_in_format_1_opens() {
     let folder = Scratch::with(&[("rec-course/progress.json", record)]);
     let run = folder.answer(&["learn"], "l\n1\nh\n");
     assert!(
-        ["Lesson 2 of", "1  passed  01_numbers", "Hint 2 of"].iter().all(|words| run.out.contains(words)),
+        ["Lesson 2 of", "1  passed  01_numbers", "Hint 2 of"]
+            .iter()
+            .all(|words| run.out.contains(words)),
         "{run:?}"
     );
 

@@ -20,7 +20,11 @@ fn no_layer_names_one_above_it() {
         for file in layer.iter().flat_map(|folder| files(&project("src").join(folder), "rs")) {
             let text = std::fs::read_to_string(&file).unwrap();
             for above in LAYERS[level + 1..].iter().copied().flatten() {
-                assert!(!text.contains(&format!("crate::{above}")), "{} uses {above}", file.display());
+                assert!(
+                    !text.contains(&format!("crate::{above}")),
+                    "{} uses {above}",
+                    file.display()
+                );
             }
         }
     }

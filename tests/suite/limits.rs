@@ -13,7 +13,9 @@ fn holds(limit: usize, words: &str, code: impl Fn(usize) -> String) {
 #[test]
 fn nesting() {
     holds(200, "200", |n| format!("{}1{}", "[".repeat(n), "]".repeat(n)));
-    holds(100_000, "100,000", |n| format!("fn f(n) {{ if n == 1 {{ 0 }} else {{ 1 + f(n - 1) }} }}\nf({n})"));
+    holds(100_000, "100,000", |n| {
+        format!("fn f(n) {{ if n == 1 {{ 0 }} else {{ 1 + f(n - 1) }} }}\nf({n})")
+    });
     holds(127, "127", |n| format!("from_json(\"[\" * {n} + \"]\" * {n})"));
     holds(1999, "2,000", |n| vec!["1"; n].join(" + "));
 }
@@ -47,7 +49,10 @@ fn pictures() {
 fn puzzles() {
     holds(2000, "4,000,000", |n| format!("type(queens({n}))"));
     holds(100, "100", |n| {
-        format!("type(solve(latin_square(board([[1] + [none] * {0}] + [[none] * {n}] * {0}))))", n - 1)
+        format!(
+            "type(solve(latin_square(board([[1] + [none] * {0}] + [[none] * {n}] * {0}))))",
+            n - 1
+        )
     });
     holds(26, "26", |n| format!("jealous_couples({n})"));
     holds(127, "127", |n| format!("crossing(1..{n})"));
@@ -107,6 +112,10 @@ fn large_collections_change_in_place() {
 
 #[test]
 fn a_script_of_100_000_lines_runs() {
-    let lines = (1..=50_000).map(|n| format!("fn f{n}(x) {{ x + {n} }}\nlet v{n} = f{n}(v{})\n", n - 1));
-    assert_eq!(eval(&format!("let v0 = 0\n{}v50000", lines.collect::<String>())).printed(), "1250025000");
+    let lines =
+        (1..=50_000).map(|n| format!("fn f{n}(x) {{ x + {n} }}\nlet v{n} = f{n}(v{})\n", n - 1));
+    assert_eq!(
+        eval(&format!("let v0 = 0\n{}v50000", lines.collect::<String>())).printed(),
+        "1250025000"
+    );
 }

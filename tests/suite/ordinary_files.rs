@@ -40,8 +40,15 @@ fn a_script_runs_the_same_however_it_was_saved() {
     assert!(clean.printed().starts_with(r#"6 "two\n  lines""#), "{clean:?}");
     for text in saved_in_other_ways(SCRIPT) {
         folder.write("mes récréations/le script.rec", &text);
-        assert_eq!(folder.run(&["mes récréations/le script.rec"]).printed(), clean.printed(), "{text:?}");
-        assert_eq!(folder.run(&["-e", "use \"mes récréations/le script.rec\""]).printed(), clean.printed());
+        assert_eq!(
+            folder.run(&["mes récréations/le script.rec"]).printed(),
+            clean.printed(),
+            "{text:?}"
+        );
+        assert_eq!(
+            folder.run(&["-e", "use \"mes récréations/le script.rec\""]).printed(),
+            clean.printed()
+        );
         assert_eq!(eval(&text).printed(), clean.printed());
     }
 }
@@ -50,9 +57,15 @@ fn a_script_runs_the_same_however_it_was_saved() {
 fn a_submission_scores_the_same_however_it_was_saved() {
     let work = "answer fn moitié(n) {\n  let half = n // 2\n  half\n}\nexercise \"Moitié\" { check moitié(9) == 4 }\n";
     let folder = Scratch::with(&[("sheet.rec", &saved_in_other_ways(work)[2])]);
-    (1..).zip(saved_in_other_ways(work)).for_each(|(n, text)| folder.write(&format!("class/Zoé {n}.rec"), text));
+    (1..)
+        .zip(saved_in_other_ways(work))
+        .for_each(|(n, text)| folder.write(&format!("class/Zoé {n}.rec"), text));
     let marks = folder.run(&["grade", "sheet.rec", "class", "--csv"]);
-    assert_eq!(marks.printed().lines().filter(|row| row.ends_with(".rec,1,1")).count(), 8, "{marks:?}");
+    assert_eq!(
+        marks.printed().lines().filter(|row| row.ends_with(".rec,1,1")).count(),
+        8,
+        "{marks:?}"
+    );
 }
 
 #[test]

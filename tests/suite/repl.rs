@@ -52,7 +52,10 @@ fn unfinished_entries_go_on_and_a_paste_runs_whole() {
     assert_eq!(repl.enter("double(21)"), "42");
     assert_eq!(repl.enter("ans + 1"), "43");
     assert_eq!(repl.enter("board {\r1 2\r3 .\r}"), "board {\n  1 2\n  3 .\n}");
-    assert_eq!(repl.enter("\x1b[200~let a = 1\n\nif a > 1 { a = 5 }\nelse {\n\ta = 7\n}\na\x1b[201~"), "7");
+    assert_eq!(
+        repl.enter("\x1b[200~let a = 1\n\nif a > 1 { a = 5 }\nelse {\n\ta = 7\n}\na\x1b[201~"),
+        "7"
+    );
 }
 
 #[test]
@@ -75,7 +78,10 @@ fn ctrl_c_ends_a_script_with_status_130() {
     terminal.until("begun");
     terminal.press("\x03");
     terminal.until("interrupted");
-    assert!(matches!(terminal.0.process().wait().unwrap(), rexpect::process::WaitStatus::Exited(_, 130)));
+    assert!(matches!(
+        terminal.0.process().wait().unwrap(),
+        rexpect::process::WaitStatus::Exited(_, 130)
+    ));
 }
 
 #[test]
@@ -113,7 +119,9 @@ fn tab_completes_names_arguments_and_fields() {
 fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
     let home = Scratch::with(&[("old.rec", "let old = 1")]);
     let mut repl = Terminal::repl(&home);
-    for entry in ["fn f(n) { n }", "fn f(n) { 2 * n }", "nonsense", "f(4)", "ans + 1", ":save new.rec"] {
+    for entry in
+        ["fn f(n) { n }", "fn f(n) { 2 * n }", "nonsense", "f(4)", "ans + 1", ":save new.rec"]
+    {
         repl.enter(entry);
     }
     assert_eq!(home.run(&["new.rec"]).printed(), "9");

@@ -7,7 +7,8 @@ use crate::support::{files, project, run_in};
 fn all_pass(folder: &str) {
     let failure = |path: &std::path::PathBuf| {
         let scratch = tempfile::tempdir().unwrap();
-        let run = run_in(scratch.path(), &["test", "--timeout", "240", path.to_str().unwrap()], b"");
+        let run =
+            run_in(scratch.path(), &["test", "--timeout", "240", path.to_str().unwrap()], b"");
         (run.status != 0 || run.out.contains("\n0 passed"))
             .then(|| format!("{}\n{}{}", path.display(), run.err, run.out))
     };

@@ -51,15 +51,26 @@ fn a_handout_keeps_the_layout_and_leaks_nothing() {
 fn each_exercise_is_passed_failed_or_to_do() {
     let half = HANDOUT.replace("{ ??? }", "{ n }");
     let folder = Scratch::with(&[("sheet.rec", SHEET), ("half.rec", &half)]);
-    assert!(folder.run(&["test", "sheet.rec"]).printed().contains("passed  Gray code\n  passed  Six queens"));
+    assert!(
+        folder
+            .run(&["test", "sheet.rec"])
+            .printed()
+            .contains("passed  Gray code\n  passed  Six queens")
+    );
     let run = folder.run(&["test", "half.rec"]);
-    assert!(run.status == 1 && run.out.contains("FAILED  Gray code\n  to do   Six queens"), "{run:?}");
+    assert!(
+        run.status == 1 && run.out.contains("FAILED  Gray code\n  to do   Six queens"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn a_plain_run_says_that_it_skipped_the_exercises() {
     let run = Scratch::with(&[("work.rec", HANDOUT)]).run(&["work.rec"]);
-    assert_eq!((run.status, run.err.trim()), (0, "2 exercises skipped; `recre test work.rec` runs them"));
+    assert_eq!(
+        (run.status, run.err.trim()),
+        (0, "2 exercises skipped; `recre test work.rec` runs them")
+    );
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use crate::support::{files, project, run, run_in, snapshot};
 
 fn with_fresh_output(case: &str) -> String {
-    let (head, _) = case.split_once("\n---\n").unwrap_or_else(|| panic!("this case has no `---` line:\n{case}"));
+    let (head, _) = case
+        .split_once("\n---\n")
+        .unwrap_or_else(|| panic!("this case has no `---` line:\n{case}"));
     let (title, script) = head.split_once('\n').unwrap();
     let run = run_in(&project("tests/reports"), &["--timeout", "60"], script.as_bytes());
     assert_eq!(run.status, i32::from(run.err.contains('×')), "{title}: {run:?}");
@@ -15,10 +17,15 @@ fn with_fresh_output(case: &str) -> String {
 fn reports() {
     let failure = |path: &std::path::PathBuf| {
         let text = format!("\n{}\n", std::fs::read_to_string(path).unwrap());
-        let cases: Vec<_> = text.split("\n=== ").skip(1).map(|case| with_fresh_output(&format!("{case}\n"))).collect();
+        let cases: Vec<_> = text
+            .split("\n=== ")
+            .skip(1)
+            .map(|case| with_fresh_output(&format!("{case}\n")))
+            .collect();
         snapshot(path, &cases.join("\n")).err()
     };
-    let failures: Vec<_> = files(&project("tests/reports"), "txt").iter().filter_map(failure).collect();
+    let failures: Vec<_> =
+        files(&project("tests/reports"), "txt").iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

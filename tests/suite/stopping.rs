@@ -1,4 +1,5 @@
-//! `--timeout` and `--max-memory` stop whatever is running. Each job here would otherwise outlast the tests.
+//! `--timeout` and `--max-memory` stop whatever is running. Each job here would otherwise outlast
+//! the tests.
 
 use rayon::prelude::*;
 
@@ -52,14 +53,19 @@ fn the_memory_limit_stops_whatever_grows() {
         "explore(taquin(board { 1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 . }))",
         "count(tour(board(8), closed: true))",
     ] {
-        run(&["--max-memory", "40M", "--timeout", "20", "-e", code]).reports("more memory than the limit");
+        run(&["--max-memory", "40M", "--timeout", "20", "-e", code])
+            .reports("more memory than the limit");
     }
 }
 
 #[test]
 fn an_endless_space_says_how_many_states_it_saw() {
-    let run =
-        run(&["--max-memory", "40M", "-e", "attempt(() => solve(puzzle(start: 0, moves: n => [n + 1], goal: -1)))"]);
+    let run = run(&[
+        "--max-memory",
+        "40M",
+        "-e",
+        "attempt(() => solve(puzzle(start: 0, moves: n => [n + 1], goal: -1)))",
+    ]);
     run.reports("more memory");
     run.reports(" states");
 }

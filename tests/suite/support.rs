@@ -19,21 +19,34 @@ pub fn project(path: &str) -> PathBuf {
 
 /// The files of a folder that have this extension, in order of name.
 pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
-    let found: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    let paths = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let found: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
     assert!(!found.is_empty(), "no .{extension} file in {}", folder.display());
     found
 }
 
 pub fn run_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {
     let mut command = Command::new(RECRE);
-    command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // The command may end without reading it all.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 pub fn run(arguments: &[&str]) -> Run {
@@ -51,7 +64,13 @@ pub fn snapshot(path: &Path, actual: &str) -> Result<(), String> {
     }
     let line = stored.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
     let from = |text: &str| text.lines().skip(line).take(8).collect::<Vec<_>>().join("\n");
-    Err(format!("{}:{} has\n{}\nbut now it is\n{}\n", path.display(), line + 1, from(&stored), from(actual)))
+    Err(format!(
+        "{}:{} has\n{}\nbut now it is\n{}\n",
+        path.display(),
+        line + 1,
+        from(&stored),
+        from(actual)
+    ))
 }
 
 /// Runs code that is piped in, since it may be too long for a command line.
@@ -71,7 +90,12 @@ impl Run {
     #[track_caller]
     pub fn reports(&self, words: &str) {
         let flowing = self.err.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(self.status == 1 && flowing.contains(words), "no report of `{words}`: {} {}", self.status, self.err);
+        assert!(
+            self.status == 1 && flowing.contains(words),
+            "no report of `{words}`: {} {}",
+            self.status,
+            self.err
+        );
     }
 }
 

@@ -33,7 +33,8 @@ impl FromValue for People {
 /// A peg in each cell of a square whose distances from the middle row and column pass the test.
 fn full_board(radius: usize, has_hole: impl Fn(usize, usize) -> bool) -> Board {
     let side = 2 * radius + 1;
-    let present = (0..side * side).map(|cell| has_hole((cell / side).abs_diff(radius), (cell % side).abs_diff(radius)));
+    let present = (0..side * side)
+        .map(|cell| has_hole((cell / side).abs_diff(radius), (cell % side).abs_diff(radius)));
     let shape = Shape { height: side, width: side, present: present.collect() };
     let pegs = shape.present.iter().map(|present| present.then_some(PEG).into()).collect();
     Board::new(shape, pegs)
@@ -79,9 +80,16 @@ builtins!(
     ///
     /// > [distance(jealous_couples(3)), distance(jealous_couples(4)), distance(jealous_couples(4, island: true))]
     /// [11, none, 26]
-    fn jealous_couples(cx: Cx, n: usize, boat: Option<Value>, #[named] island: Option<Island>) -> Result<AnyPuzzle> {
+    fn jealous_couples(
+        cx: Cx,
+        n: usize,
+        boat: Option<Value>,
+        #[named] island: Option<Island>,
+    ) -> Result<AnyPuzzle> {
         if n > MOST_COUPLES {
-            return Err(expected(&format!("at most {MOST_COUPLES} couples"), &n.into()).in_argument("n"));
+            return Err(
+                expected(&format!("at most {MOST_COUPLES} couples"), &n.into()).in_argument("n")
+            );
         }
         let party = Party {
             people: ('A'..).take(n).chain(('a'..).take(n)).map(Value::from).collect(),

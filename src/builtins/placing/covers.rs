@@ -17,9 +17,8 @@ struct Pieces(Vec<Rc<Board>>);
 impl FromValue for Pieces {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         if matches!(value, Value::Board(_)) {
-            return Err(
-                expected("a list of pieces", &value).hint("put a single piece in a list, as in `[board(1, 2)]`")
-            );
+            return Err(expected("a list of pieces", &value)
+                .hint("put a single piece in a list, as in `[board(1, 2)]`"));
         }
         Vec::from_value(cx, value).map(Self)
     }
@@ -39,8 +38,8 @@ builtins!(
         options: Vec<Data>,
         #[named] optional: Option<Vec<Data>>,
     ) -> Result<AnyPuzzle> {
-        let [items, options, optional] =
-            [items, options, optional.unwrap_or_default()].map(|list| list.into_iter().map(|data| data.0).collect());
+        let [items, options, optional] = [items, options, optional.unwrap_or_default()]
+            .map(|list| list.into_iter().map(|data| data.0).collect());
         ExactCover::new(cx, items, options, optional).map(AnyPuzzle::new)
     }
 
@@ -67,7 +66,8 @@ builtins!(
                 .in_argument("board")
                 .hint("to cover just the empty ones, make the others `#`, or take them out with `without(b, cells)`"));
         }
-        Tiling::new(cx, &board.0, &pieces.0, reuse.unwrap_or(false), flip.unwrap_or(true)).map(AnyPuzzle::new)
+        Tiling::new(cx, &board.0, &pieces.0, reuse.unwrap_or(false), flip.unwrap_or(true))
+            .map(AnyPuzzle::new)
     }
 
     /// The different shapes made of n cells joined edge to edge, as boards, for n up to 12.
@@ -78,10 +78,14 @@ builtins!(
     /// [1, 1, 2, 5, 12, 35]
     fn polyominoes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
         if n > LARGEST_POLYOMINO {
-            return Err(Error::new(format!("polyominoes are listed up to {LARGEST_POLYOMINO} cells, and this is {n}"))
-                .in_argument("n"));
+            return Err(Error::new(format!(
+                "polyominoes are listed up to {LARGEST_POLYOMINO} cells, and this is {n}"
+            ))
+            .in_argument("n"));
         }
-        let shapes = tiles::polyominoes(n, flip.unwrap_or(true), cx.budget())?.into_iter().map(|tile| tile.shape());
+        let shapes = tiles::polyominoes(n, flip.unwrap_or(true), cx.budget())?
+            .into_iter()
+            .map(|tile| tile.shape());
         Ok(Value::list(shapes.map(|shape| {
             let contents = vec![Value::None; shape.present.len()];
             Board::new(shape, contents)

@@ -21,7 +21,9 @@ fn make_room(cx: Cx, height: usize, width: usize) -> Result<()> {
     // The board, the puzzle's copy of it, and a solution.
     const COPIES: usize = 3;
     if height.saturating_mul(width) > MOST_CELLS {
-        fail!("the board of this puzzle has at most 4,000,000 cells, and this is {height} by {width}");
+        fail!(
+            "the board of this puzzle has at most 4,000,000 cells, and this is {height} by {width}"
+        );
     }
     Ok(cx.budget().reserve_items::<Value>(COPIES * height * width)?)
 }
@@ -29,15 +31,16 @@ fn make_room(cx: Cx, height: usize, width: usize) -> Result<()> {
 impl FromValue for BoardOrSide {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         match value {
-            Value::Board(board) => make_room(cx, board.height(), board.width()).map(|()| Self(board)),
+            Value::Board(board) => {
+                make_room(cx, board.height(), board.width()).map(|()| Self(board))
+            }
             Value::Int(_) | Value::Big(_) => {
                 let side = usize::from_value(cx, value)?;
                 make_room(cx, side, side)?;
                 Ok(Self(Board::empty(side, side)?.into()))
             }
-            Value::Str(_) | Value::List(_) => {
-                Err(expected("a size or a board", &value).hint("`board(...)` makes a board from text or from rows"))
-            }
+            Value::Str(_) | Value::List(_) => Err(expected("a size or a board", &value)
+                .hint("`board(...)` makes a board from text or from rows")),
             _ => Err(expected("a size or a board", &value)),
         }
     }

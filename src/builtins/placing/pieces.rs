@@ -64,9 +64,12 @@ builtins!(
         #[named] symmetric: Option<Symmetric>,
         #[named] wrap: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let (side, symmetric) =
-            (board.0.height().min(board.0.width()), symmetric.map(|asked| asked.0).unwrap_or_default());
-        Placement::new(&Piece::queen(), &board.0, Some(side), symmetric, wrap.unwrap_or(false)).map(AnyPuzzle::new)
+        let (side, symmetric) = (
+            board.0.height().min(board.0.width()),
+            symmetric.map(|asked| asked.0).unwrap_or_default(),
+        );
+        Placement::new(&Piece::queen(), &board.0, Some(side), symmetric, wrap.unwrap_or(false))
+            .map(AnyPuzzle::new)
     }
 
     /// Lucas's notation: the row of the piece in each column, counted from the bottom, or 0 for an empty column.

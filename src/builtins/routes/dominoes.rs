@@ -13,7 +13,11 @@ builtins!(
     fn dominoes(cx: Cx, highest: Option<usize>) -> Result<Value> {
         let highest = highest.unwrap_or(6);
         cx.budget().reserve_items::<[Value; 4]>(highest.saturating_mul(highest))?;
-        Ok(Value::list((0..=highest).flat_map(|a| (a..=highest).map(move |b| [a, b])).inspect(|_| guard::spend(1))))
+        Ok(Value::list(
+            (0..=highest)
+                .flat_map(|a| (a..=highest).map(move |b| [a, b]))
+                .inspect(|_| guard::spend(1)),
+        ))
     }
 
     /// All these tiles in a line, or with `closed: true` in a ring, so that touching halves are equal.
@@ -31,8 +35,9 @@ builtins!(
         #[named] rule: Option<Value>,
     ) -> Result<AnyPuzzle> {
         let rules = [("match", Rule::Match), ("matador", Rule::Matador)];
-        let rule =
-            rule.map_or(Ok(Rule::Match), |name| choice(&name, &rules)).map_err(|error| error.in_argument("rule"))?;
+        let rule = rule
+            .map_or(Ok(Rule::Match), |name| choice(&name, &rules))
+            .map_err(|error| error.in_argument("rule"))?;
         let tiles: Vec<Value> = tiles.into_iter().map(|tile| tile.0).collect();
         Chain::new(&tiles, closed.unwrap_or(false), rule)
             .map(AnyPuzzle::new)

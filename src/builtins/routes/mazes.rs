@@ -11,9 +11,15 @@ use crate::puzzles::routes::{Ground, Maze, Solutions, Walls, along_edges};
 use crate::report::{Error, Result};
 use crate::value::{Board, Data, Network, Path, Value, expected};
 
-fn between(place: Value, [start, end]: [Data; 2], piece: Option<Rc<Piece>>, solutions: Solutions) -> Result<AnyPuzzle> {
+fn between(
+    place: Value,
+    [start, end]: [Data; 2],
+    piece: Option<Rc<Piece>>,
+    solutions: Solutions,
+) -> Result<AnyPuzzle> {
     let ground = super::ground(place, piece, Piece::wazir(), Walls::Block)?;
-    let (start, end) = (super::place(&ground, &start, "start")?, super::place(&ground, &end, "end")?);
+    let (start, end) =
+        (super::place(&ground, &start, "start")?, super::place(&ground, &end, "end")?);
     Ok(AnyPuzzle::new(Maze { ground: Rc::new(ground), start, end, solutions }))
 }
 
@@ -30,7 +36,13 @@ builtins!(
     /// }
     /// > distance(maze(board(8), "a1", "h8", piece: knight))
     /// 6
-    fn maze(_: Cx, place: Value, start: Data, end: Data, piece: Option<Rc<Piece>>) -> Result<AnyPuzzle> {
+    fn maze(
+        _: Cx,
+        place: Value,
+        start: Data,
+        end: Data,
+        piece: Option<Rc<Piece>>,
+    ) -> Result<AnyPuzzle> {
         between(place, [start, end], piece, Solutions::Shortest)
     }
 
@@ -38,7 +50,13 @@ builtins!(
     ///
     /// > count(simple_paths(board(4), "a1", "d4"))
     /// 184
-    fn simple_paths(_: Cx, place: Value, start: Data, end: Data, piece: Option<Rc<Piece>>) -> Result<AnyPuzzle> {
+    fn simple_paths(
+        _: Cx,
+        place: Value,
+        start: Data,
+        end: Data,
+        piece: Option<Rc<Piece>>,
+    ) -> Result<AnyPuzzle> {
         between(place, [start, end], piece, Solutions::Simple)
     }
 
@@ -48,9 +66,10 @@ builtins!(
     /// A -- B -- C -- A -- C -- B -- A
     fn tremaux(cx: Cx, graph: Rc<Network>, start: Data) -> Result<Path> {
         if graph.graph().directed {
-            return Err(
-                Error::new("Trémaux's rules turn back along passages, which arrows forbid").in_argument("graph")
-            );
+            return Err(Error::new(
+                "Trémaux's rules turn back along passages, which arrows forbid",
+            )
+            .in_argument("graph"));
         }
         let start = super::place(&Ground::Graph(graph.clone()), &start, "start")?;
         along_edges(&graph, mazes::tremaux(graph.graph(), start, cx.budget())?)
@@ -63,13 +82,23 @@ builtins!(
     ///
     /// > count(simple_paths(random_maze(21, 31, seed: 1), [1, 1], [21, 31]))
     /// 1
-    fn random_maze(cx: Cx, height: usize, width: Option<usize>, #[named] seed: Option<i64>) -> Result<Board> {
+    fn random_maze(
+        cx: Cx,
+        height: usize,
+        width: Option<usize>,
+        #[named] seed: Option<i64>,
+    ) -> Result<Board> {
         let width = width.unwrap_or(height);
-        if let Some((parameter, _)) = [("height", height), ("width", width)].into_iter().find(|&(_, side)| side == 0) {
+        if let Some((parameter, _)) =
+            [("height", height), ("width", width)].into_iter().find(|&(_, side)| side == 0)
+        {
             return Err(expected("1 or more", &Value::Int(0)).in_argument(parameter));
         }
         let size = Board::empty(height, width)?.contents().len();
         let mut random = Random::new(seed.map_or_else(|| cx.random().bits(), i64::cast_unsigned));
-        Ok(Board::new(mazes::dig(height, width, &mut random, cx.budget())?, vec![Value::None; size]))
+        Ok(Board::new(
+            mazes::dig(height, width, &mut random, cx.budget())?,
+            vec![Value::None; size],
+        ))
     }
 );

@@ -13,18 +13,25 @@ use crate::puzzles::routes::{Ground, Walls};
 use crate::report::{Error, Result};
 use crate::value::{Builtin, Data, Value, expected};
 
-pub static GROUPS: &[&[Builtin]] = &[trails::BUILTINS, mazes::BUILTINS, tours::BUILTINS, dominoes::BUILTINS];
+pub static GROUPS: &[&[Builtin]] =
+    &[trails::BUILTINS, mazes::BUILTINS, tours::BUILTINS, dominoes::BUILTINS];
 
 fn ground(place: Value, piece: Option<Rc<Piece>>, usual: Piece, walls: Walls) -> Result<Ground> {
     let ground = match (place, piece) {
-        (Value::Board(board), piece) => Ground::board(board, piece.unwrap_or_else(|| usual.into()), walls),
+        (Value::Board(board), piece) => {
+            Ground::board(board, piece.unwrap_or_else(|| usual.into()), walls)
+        }
         (Value::Graph(network), None) => Ground::Graph(network),
         (Value::Graph(_), Some(_)) => {
-            return Err(Error::new("a graph's edges are its moves, so it takes no piece").in_argument("piece"));
+            return Err(Error::new("a graph's edges are its moves, so it takes no piece")
+                .in_argument("piece"));
         }
         (other, _) => {
-            let hint = matches!(other, Value::Int(1..)).then(|| format!("a square board is `board({other:?})`"));
-            return Err(expected("a board or a graph", &other).maybe_hint(hint).in_argument("place"));
+            let hint = matches!(other, Value::Int(1..))
+                .then(|| format!("a square board is `board({other:?})`"));
+            return Err(expected("a board or a graph", &other)
+                .maybe_hint(hint)
+                .in_argument("place"));
         }
     };
     inhabited(ground).map_err(|error| error.in_argument("place"))
@@ -32,7 +39,10 @@ fn ground(place: Value, piece: Option<Rc<Piece>>, usual: Piece, walls: Walls) ->
 
 fn inhabited(ground: Ground) -> Result<Ground> {
     if ground.order() == 0 {
-        return Err(Error::new(format!("a route needs a {} to start from, and there is none", ground.noun())));
+        return Err(Error::new(format!(
+            "a route needs a {} to start from, and there is none",
+            ground.noun()
+        )));
     }
     Ok(ground)
 }
@@ -41,14 +51,21 @@ fn place(ground: &Ground, name: &Data, parameter: &'static str) -> Result<u32> {
     ground.place(&name.0).map_err(|error| error.in_argument(parameter))
 }
 
-fn ends(ground: &Ground, start: Option<Data>, end: Option<Data>, closed: Option<bool>) -> Result<Ends> {
+fn ends(
+    ground: &Ground,
+    start: Option<Data>,
+    end: Option<Data>,
+    closed: Option<bool>,
+) -> Result<Ends> {
     let start = start.map(|start| place(ground, &start, "start")).transpose()?;
     let end = end.map(|end| place(ground, &end, "end")).transpose()?;
     if closed != Some(true) {
         return Ok(Ends { start, end, closed: false });
     }
     if start.zip(end).is_some_and(|(start, end)| start != end) {
-        return Err(Error::new("a closed route ends where it starts").hint("leave `end:` out").in_argument("end"));
+        return Err(Error::new("a closed route ends where it starts")
+            .hint("leave `end:` out")
+            .in_argument("end"));
     }
     Ok(Ends { start: start.or(end), ..Ends::CLOSED })
 }

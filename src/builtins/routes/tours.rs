@@ -36,9 +36,12 @@ builtins!(
         let ends = super::ends(&ground, start, end, closed)?;
         if ends.start.is_some() && ends.start == ends.end && ground.order() > 1 {
             let error = Error::new(format!("a tour visits its first {} only once", ground.noun()));
-            return Err(error.hint("to come back to the start, write `closed: true`").in_argument("end"));
+            return Err(error
+                .hint("to come back to the start, write `closed: true`")
+                .in_argument("end"));
         }
-        let half_turn = symmetric.map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| ground.half_turn()));
+        let half_turn = symmetric
+            .map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| ground.half_turn()));
         let half_turn = half_turn.transpose().map_err(|error| error.in_argument("symmetric"))?;
         Ok(AnyPuzzle::new(Tour::new(ground, ends, half_turn)))
     }

@@ -11,27 +11,45 @@ use crate::report::{Error, Result, counted, fail};
 use crate::value::{Cx, Data, Network, Path, Value, data, guard};
 
 /// `reduce(graph, vertex)`. By default the first vertex of least degree goes.
-pub fn reduce(cx: Cx, network: &Network, vertex: Option<Value>, extra: Option<Value>) -> Result<Value> {
+pub fn reduce(
+    cx: Cx,
+    network: &Network,
+    vertex: Option<Value>,
+    extra: Option<Value>,
+) -> Result<Value> {
     let (graph, degrees) = (network.graph(), network.degrees());
     let refuse = |message: String| Err(Error::new(message).in_argument("what"));
     if extra.is_some() {
         fail!("`reduce` takes a graph and at most one vertex");
     }
     if graph.directed || graph.order < 2 {
-        return refuse("Tarry's method is for a graph without arrows that has at least two vertices".to_owned());
+        return refuse(
+            "Tarry's method is for a graph without arrows that has at least two vertices"
+                .to_owned(),
+        );
     }
     if let Some(odd) = degrees.iter().position(|degree| degree % 2 == 1) {
         let (name, edges) = (brief(network.name_of(odd)), counted(degrees[odd], "edge"));
-        return refuse(format!("Tarry's method pairs the edges at each vertex, and {name} has {edges}"));
+        return refuse(format!(
+            "Tarry's method pairs the edges at each vertex, and {name} has {edges}"
+        ));
     }
     let removed = match vertex {
-        Some(name) => {
-            data::to_data(cx, name).and_then(|name| network.vertex(&name)).map_err(|error| error.in_argument("with"))?
-        }
+        Some(name) => data::to_data(cx, name)
+            .and_then(|name| network.vertex(&name))
+            .map_err(|error| error.in_argument("with"))?,
         None => (0..graph.order).min_by_key(|&vertex| degrees[vertex]).unwrap_or(0),
     };
-    let names = || network.names().enumerate().filter(|&(vertex, _)| vertex != removed).map(|(_, name)| name.copy());
-    let terms = trails::reduce(graph, removed as u32, cx.budget())?.into_iter().inspect(|_| guard::spend(graph.order));
+    let names = || {
+        network
+            .names()
+            .enumerate()
+            .filter(|&(vertex, _)| vertex != removed)
+            .map(|(_, name)| name.copy())
+    };
+    let terms = trails::reduce(graph, removed as u32, cx.budget())?
+        .into_iter()
+        .inspect(|_| guard::spend(graph.order));
     Ok(Value::list(terms.map(|(times, rest)| {
         Value::record([("times", times.into()), ("graph", Network::named(rest, names()).into())])
     })))
@@ -54,8 +72,12 @@ builtins!(
         #[named] end: Option<Data>,
         #[named] closed: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let ground = super::inhabited(Ground::Graph(graph.clone())).map_err(|error| error.in_argument("graph"))?;
-        Ok(AnyPuzzle::new(Trail { network: graph, ends: super::ends(&ground, start, end, closed)? }))
+        let ground = super::inhabited(Ground::Graph(graph.clone()))
+            .map_err(|error| error.in_argument("graph"))?;
+        Ok(AnyPuzzle::new(Trail {
+            network: graph,
+            ends: super::ends(&ground, start, end, closed)?,
+        }))
     }
 
     /// The fewest trails that together take every edge once: the strokes of a pen that draws the graph.
@@ -63,6 +85,9 @@ builtins!(
     /// > [stroke.states for stroke in strokes(graph { A -- B -- C, B -- D })]
     /// [["A", "B", "C"], ["B", "D"]]
     fn strokes(cx: Cx, graph: Rc<Network>) -> Result<Vec<Path>> {
-        trails::strokes(graph.graph(), cx.budget())?.into_iter().map(|walk| along_edges(&graph, walk)).collect()
+        trails::strokes(graph.graph(), cx.budget())?
+            .into_iter()
+            .map(|walk| along_edges(&graph, walk))
+            .collect()
     }
 );

@@ -48,8 +48,12 @@ An unfinished entry goes on over the next line. `help()` lists every built-in. S
 
 impl Repl<'_> {
     pub(super) fn command(&mut self, line: &str) -> Result<ControlFlow<()>> {
-        let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let Some(&(command, name, wanted, _)) = COMMANDS.iter().find(|(_, name, ..)| name.starts_with(word)) else {
+        let (word, rest) = line
+            .split_once(char::is_whitespace)
+            .map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let Some(&(command, name, wanted, _)) =
+            COMMANDS.iter().find(|(_, name, ..)| name.starts_with(word))
+        else {
             let hint = did_you_mean(word, COMMANDS.map(|(_, name, ..)| name))
                 .unwrap_or("`:help` lists the commands".to_owned());
             return Err(Error::new(format!("there is no command `:{word}`")).hint(hint));
@@ -60,9 +64,17 @@ impl Repl<'_> {
         match command {
             Command::Help => self.help(rest)?,
             Command::Vars => {
-                let rows: Vec<_> =
-                    self.session.variables().iter().map(|(name, value)| vec![name.to_string(), brief(value)]).collect();
-                say(&if rows.is_empty() { "There are no variables yet.".to_owned() } else { table(&rows) })?;
+                let rows: Vec<_> = self
+                    .session
+                    .variables()
+                    .iter()
+                    .map(|(name, value)| vec![name.to_string(), brief(value)])
+                    .collect();
+                say(&if rows.is_empty() {
+                    "There are no variables yet.".to_owned()
+                } else {
+                    table(&rows)
+                })?;
             }
             Command::Load => {
                 let path = self.file(rest)?;
@@ -76,7 +88,8 @@ impl Repl<'_> {
             }
             Command::Play => self.play(rest)?,
             Command::Reset => {
-                (self.session, self.transcript) = (self.runner.session(Vec::new()), Transcript::default())
+                (self.session, self.transcript) =
+                    (self.runner.session(Vec::new()), Transcript::default())
             }
             Command::Quit => return Ok(ControlFlow::Break(())),
         }
@@ -85,11 +98,20 @@ impl Repl<'_> {
 
     fn help(&mut self, query: &str) -> Result<()> {
         if query.is_empty() {
-            let rows = COMMANDS.map(|(_, name, wanted, purpose)| vec![format!(":{name} {wanted}"), purpose.to_owned()]);
+            let rows = COMMANDS.map(|(_, name, wanted, purpose)| {
+                vec![format!(":{name} {wanted}"), purpose.to_owned()]
+            });
             return say(&format!("{}\n\n{TIPS}", table(&rows)));
         }
-        match self.session.variables().iter().find(|(name, value)| **name == *query && value.is_function()) {
-            Some((_, function)) => say(&self.session.with_context(|cx| Ok(manual::help(cx, function)))?),
+        match self
+            .session
+            .variables()
+            .iter()
+            .find(|(name, value)| **name == *query && value.is_function())
+        {
+            Some((_, function)) => {
+                say(&self.session.with_context(|cx| Ok(manual::help(cx, function)))?)
+            }
             None => say(&manual::look_up(query)?),
         }
     }
@@ -101,8 +123,10 @@ impl Repl<'_> {
     fn save(&mut self, name: &str) -> Result<()> {
         let (path, script) = (self.file(name)?, self.transcript.script());
         if path.symlink_metadata().is_ok() {
-            let reply = self.editor.reply(&format!("{} exists. Replace it? [y/N] ", path.display()));
-            if !matches!(reply, Input::Line(word) if ["y", "yes"].contains(&&*word.trim().to_lowercase())) {
+            let reply =
+                self.editor.reply(&format!("{} exists. Replace it? [y/N] ", path.display()));
+            if !matches!(reply, Input::Line(word) if ["y", "yes"].contains(&&*word.trim().to_lowercase()))
+            {
                 return say("Nothing was written.");
             }
         }
@@ -110,7 +134,9 @@ impl Repl<'_> {
         say(&format!("Saved. `recre {}` runs it.", path.display()))?;
         let mut trial = self.runner.session(Vec::new());
         if let Err(error) = trial.run(Origin::File(path), &script, Mode::CompileOnly) {
-            self.runner.complain(&error.note("the prompt allowed this, but the saved script needs it mended"));
+            self.runner.complain(
+                &error.note("the prompt allowed this, but the saved script needs it mended"),
+            );
         }
         Ok(())
     }

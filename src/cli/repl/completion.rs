@@ -32,7 +32,13 @@ pub struct Assistant {
 impl Assistant {
     pub fn new() -> Self {
         let meaning = |page: manual::Page| {
-            (page.name, Meaning { heading: Some(page.heading).filter(|it| it.contains('(')), fields: Vec::new() })
+            (
+                page.name,
+                Meaning {
+                    heading: Some(page.heading).filter(|it| it.contains('(')),
+                    fields: Vec::new(),
+                },
+            )
         };
         Self { built_in: manual::pages().into_iter().map(meaning).collect(), own: BTreeMap::new() }
     }
@@ -44,14 +50,23 @@ impl Assistant {
                 fields: Vec::new(),
             },
             Value::Map(map) => {
-                let keys = map.keys().take(MOST_FIELDS).filter_map(Value::as_str).filter(|key| is_name(key));
+                let keys = map
+                    .keys()
+                    .take(MOST_FIELDS)
+                    .filter_map(Value::as_str)
+                    .filter(|key| is_name(key));
                 Meaning { heading: None, fields: keys.map(str::to_owned).collect() }
             }
-            _ => {
-                Meaning { heading: None, fields: index::fields(value).iter().map(|&field| field.to_owned()).collect() }
-            }
+            _ => Meaning {
+                heading: None,
+                fields: index::fields(value).iter().map(|&field| field.to_owned()).collect(),
+            },
         };
-        self.own = session.variables().iter().map(|(name, value)| (name.to_string(), meaning(name, value))).collect();
+        self.own = session
+            .variables()
+            .iter()
+            .map(|(name, value)| (name.to_string(), meaning(name, value)))
+            .collect();
     }
 
     pub fn is_built_in(&self, name: &str) -> bool {
@@ -65,7 +80,8 @@ impl Assistant {
             open.extend((token.kind == Kind::Open).then_some(place));
             open.pop_if(|_| token.kind == Kind::Close);
         }
-        let name = tokens[open.pop().filter(|&place| tokens[place].text == "(")?.checked_sub(1)?].text;
+        let name =
+            tokens[open.pop().filter(|&place| tokens[place].text == "(")?.checked_sub(1)?].text;
         self.own
             .get(name)
             .and_then(|own| own.heading.as_deref())
@@ -74,16 +90,23 @@ impl Assistant {
 
     fn candidates(&self, before: &str, word: &str) -> BTreeSet<String> {
         let (tokens, names) = (scan(before), self.own.iter().chain(&self.built_in));
-        let matching =
-            |all: &mut dyn Iterator<Item = String>| all.filter(|name| name.starts_with(word)).collect::<BTreeSet<_>>();
+        let matching = |all: &mut dyn Iterator<Item = String>| {
+            all.filter(|name| name.starts_with(word)).collect::<BTreeSet<_>>()
+        };
         match &tokens[..] {
-            [colon] if colon.text == ":" => matching(&mut COMMANDS.iter().map(|(_, name, ..)| (*name).to_owned())),
+            [colon] if colon.text == ":" => {
+                matching(&mut COMMANDS.iter().map(|(_, name, ..)| (*name).to_owned()))
+            }
             [.., last] if matches!(last.kind, Kind::OpenText | Kind::Comment) => BTreeSet::new(),
             [.., owner, dot] if dot.text == "." => {
                 let of_results =
-                    ["states", "moves", "cost", "text", "reason", "possible", "layers", "farthest"].map(str::to_owned);
-                let fields = self.own.get(owner.text).map_or(&of_results[..], |owner| &owner.fields);
-                let mut methods = names.filter(|(_, meaning)| meaning.heading.is_some()).map(|(name, _)| name.clone());
+                    ["states", "moves", "cost", "text", "reason", "possible", "layers", "farthest"]
+                        .map(str::to_owned);
+                let fields =
+                    self.own.get(owner.text).map_or(&of_results[..], |owner| &owner.fields);
+                let mut methods = names
+                    .filter(|(_, meaning)| meaning.heading.is_some())
+                    .map(|(name, _)| name.clone());
                 Some(matching(&mut fields.iter().cloned()))
                     .filter(|fields| !fields.is_empty())
                     .unwrap_or_else(|| matching(&mut methods))
@@ -93,14 +116,19 @@ impl Assistant {
                     .iter()
                     .rfind(|token| token.kind != Kind::Newline)
                     .is_some_and(|last| matches!(last.text, "(" | ","));
-                let heading = scan(self.open_call(&tokens).filter(|_| starts_argument).unwrap_or_default());
+                let heading =
+                    scan(self.open_call(&tokens).filter(|_| starts_argument).unwrap_or_default());
                 let parameters = heading.windows(2).filter(|pair| {
-                    matches!(pair[0].text, "(" | ",") && pair[1].depth == 1 && pair[1].kind == Kind::Name
+                    matches!(pair[0].text, "(" | ",")
+                        && pair[1].depth == 1
+                        && pair[1].kind == Kind::Name
                 });
                 let mut named = parameters.map(|pair| format!("{}: ", pair[1].text));
                 let mut found = matching(&mut named);
                 if !word.is_empty() || found.is_empty() {
-                    found.extend(matching(&mut names.map(|(name, _)| name.clone()).chain(RESERVED.map(str::to_owned))));
+                    found.extend(matching(
+                        &mut names.map(|(name, _)| name.clone()).chain(RESERVED.map(str::to_owned)),
+                    ));
                 }
                 found
             }
@@ -111,7 +139,12 @@ impl Assistant {
 impl Completer for Assistant {
     type Candidate = String;
 
-    fn complete(&self, line: &str, at: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         if [":load ", ":save "].iter().any(|command| line[..at].starts_with(command)) {
             let (start, files) = FilenameCompleter::new().complete_path(line, at)?;
             return Ok((start, files.into_iter().map(|file| file.replacement).collect()));
@@ -141,7 +174,9 @@ impl Hinter for Assistant {
     type Hint = Signature;
 
     fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Signature> {
-        self.open_call(&scan(line)).filter(|_| at == line.len()).map(|heading| Signature(format!("   {heading}")))
+        self.open_call(&scan(line))
+            .filter(|_| at == line.len())
+            .map(|heading| Signature(format!("   {heading}")))
     }
 }
 

@@ -41,9 +41,11 @@ impl Editor {
             .color_mode(colors)
             .max_history_size(HISTORY_ENTRIES);
         let lines = config.and_then(|config| rustyline::Editor::with_config(config.build()));
-        let lines = lines.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
-        let history =
-            etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir().join("recre").join("history"));
+        let lines =
+            lines.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
+        let history = etcetera::choose_base_strategy()
+            .ok()
+            .map(|folders| folders.data_dir().join("recre").join("history"));
         let mut editor = Self { lines, assistant: Some(Assistant::new()), history };
         editor.with_history(|lines, path| match path.parent() {
             Some(folder) if !path.exists() => Ok(std::fs::create_dir_all(folder)?),
@@ -54,7 +56,10 @@ impl Editor {
 
     fn with_history(
         &mut self,
-        work: impl FnOnce(&mut rustyline::Editor<Assistant, FileHistory>, &PathBuf) -> rustyline::Result<()>,
+        work: impl FnOnce(
+            &mut rustyline::Editor<Assistant, FileHistory>,
+            &PathBuf,
+        ) -> rustyline::Result<()>,
     ) {
         if let Some(path) = &self.history
             && let Err(error) = work(&mut self.lines, path)
@@ -74,14 +79,17 @@ impl Editor {
         if let Input::Line(entry) = &input
             && !entry.trim().is_empty()
         {
-            self.with_history(|lines, path| lines.add_history_entry(entry).and_then(|_| lines.append_history(path)));
+            self.with_history(|lines, path| {
+                lines.add_history_entry(entry).and_then(|_| lines.append_history(path))
+            });
         }
         input
     }
 
     /// A line that is not code.
     pub fn reply(&mut self, prompt: &str) -> Input {
-        self.assistant = self.assistant.take().or_else(|| self.lines.helper_mut().map(std::mem::take));
+        self.assistant =
+            self.assistant.take().or_else(|| self.lines.helper_mut().map(std::mem::take));
         self.lines.set_helper(None);
         self.read(prompt)
     }
@@ -116,8 +124,8 @@ impl rustyline::Helper for Assistant {}
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let code = &context.input()[code_start(context.input())..];
-        let is_unfinished =
-            parse(&Sources::default().add(Origin::Typed, code)).is_err_and(|error| error.cause == Cause::Unfinished);
+        let is_unfinished = parse(&Sources::default().add(Origin::Typed, code))
+            .is_err_and(|error| error.cause == Cause::Unfinished);
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -53,8 +53,10 @@ fn fault(
     });
     let has_run = shown.is_ok();
     let actual = printed.take() + &shown.unwrap_or_else(|error| draw(&error, Look::Plain));
-    let tidy = |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    (!expected.map_or(has_run, |expected| tidy(expected) == tidy(&actual))).then(|| format!("> {code}\n{actual}"))
+    let tidy =
+        |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    (!expected.map_or(has_run, |expected| tidy(expected) == tidy(&actual)))
+        .then(|| format!("> {code}\n{actual}"))
 }
 
 #[test]
@@ -69,7 +71,9 @@ fn every_built_in_has_a_summary_and_examples_that_run() {
         assert!(names.insert(page.name.clone()), "{} is declared twice", page.name);
         let mut session = session();
         faults.extend(
-            page.examples.iter().filter_map(|example| fault(&mut session, &example.code, Some(&example.output))),
+            page.examples
+                .iter()
+                .filter_map(|example| fault(&mut session, &example.code, Some(&example.output))),
         );
     }
     assert!(faults.is_empty(), "these give something else:\n{}", faults.join("\n"));
@@ -80,7 +84,10 @@ fn the_examples_in_the_manual_run() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let (mut faults, mut blocks) = (Vec::new(), 0);
-    for path in pages.chain([project.join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md")) {
+    for path in pages
+        .chain([project.join("README.md")])
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+    {
         let (text, mut session) = (std::fs::read_to_string(&path).unwrap(), session());
         for (block, _) in text.split("```rec\n").skip(1).filter_map(|rest| rest.split_once("```")) {
             let found: Vec<_> = match block.starts_with("> ") {

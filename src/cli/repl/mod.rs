@@ -32,8 +32,16 @@ pub fn run(runner: &Runner) -> Status {
         Ok(editor) => editor,
         Err(error) => return runner.complain(&error),
     };
-    let mut repl = Repl { runner, session: runner.session(Vec::new()), editor, transcript: Transcript::default() };
-    remark(&format!("Rec {}. Try count(queens(8)). :help gives help, and :quit leaves.", env!("CARGO_PKG_VERSION")));
+    let mut repl = Repl {
+        runner,
+        session: runner.session(Vec::new()),
+        editor,
+        transcript: Transcript::default(),
+    };
+    remark(&format!(
+        "Rec {}. Try count(queens(8)). :help gives help, and :quit leaves.",
+        env!("CARGO_PKG_VERSION")
+    ));
     loop {
         let entry = match repl.editor.entry(&repl.session) {
             Input::Line(entry) => entry,

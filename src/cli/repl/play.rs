@@ -26,13 +26,15 @@ impl Position {
 
     /// The last state, or the whole path where that is how the puzzle is seen.
     fn view(&self) -> Value {
-        let (story, last) = (self.path.story(), self.path.states().last().cloned().unwrap_or_default());
-        let is_whole =
-            !matches!(story.stage(), Stage::None) || (!matches!(last, Value::Board(_)) && story.text().is_some());
+        let (story, last) =
+            (self.path.story(), self.path.states().last().cloned().unwrap_or_default());
+        let is_whole = !matches!(story.stage(), Stage::None)
+            || (!matches!(last, Value::Board(_)) && story.text().is_some());
         if is_whole { self.path.clone().into() } else { last }
     }
 
-    /// Moves that are numbers or words are typed as they are, and others by their place in the list.
+    /// Moves that are numbers or words are typed as they are, and others by their place in the
+    /// list.
     fn are_numbered(&self) -> bool {
         !self.moves.iter().all(|each| matches!(each, Value::Int(_) | Value::Str(_)))
     }
@@ -40,9 +42,11 @@ impl Position {
     fn listed(&self, place: usize) -> String {
         if self.are_numbered() {
             format!("{}) {}", place + 1, brief(&self.moves[place]))
-        } else if let (Stage::Edges(network), &Value::Int(step)) = (self.path.story().stage(), &self.moves[place]) {
-            let [a, b] =
-                network.graph().edges[step.unsigned_abs() as usize - 1].map(|end| text(network.name_of(end as usize)));
+        } else if let (Stage::Edges(network), &Value::Int(step)) =
+            (self.path.story().stage(), &self.moves[place])
+        {
+            let [a, b] = network.graph().edges[step.unsigned_abs() as usize - 1]
+                .map(|end| text(network.name_of(end as usize)));
             if step > 0 { format!("{step} ({a} to {b})") } else { format!("{step} ({b} to {a})") }
         } else {
             text(&self.moves[place])
@@ -50,7 +54,8 @@ impl Position {
     }
 
     fn menu(&self) -> String {
-        let listed: Vec<_> = (0..self.moves.len().min(MOST_LISTED)).map(|place| self.listed(place)).collect();
+        let listed: Vec<_> =
+            (0..self.moves.len().min(MOST_LISTED)).map(|place| self.listed(place)).collect();
         let is_tall = listed.iter().map(String::len).sum::<usize>() > 80 && self.are_numbered();
         let more = if self.moves.len() > MOST_LISTED {
             format!(" ... ({})", counted(self.moves.len(), "move"))
@@ -78,11 +83,15 @@ impl Position {
             .filter(|_| self.are_numbered())
             .and_then(|place| self.moves.get(place.checked_sub(1)?));
         let cell = match self.path.story().stage() {
-            Stage::Board(board) => board.find(&typed.into()).ok().flatten().map(|cell| board.name_of(cell)),
+            Stage::Board(board) => {
+                board.find(&typed.into()).ok().flatten().map(|cell| board.name_of(cell))
+            }
             _ => None,
         };
         by_place.or_else(|| {
-            self.moves.iter().find(|&each| Some(each) == cell.as_ref() || words(&repr(each)) == words(typed))
+            self.moves
+                .iter()
+                .find(|&each| Some(each) == cell.as_ref() || words(&repr(each)) == words(typed))
         })
     }
 }
@@ -90,7 +99,8 @@ impl Position {
 impl Repl<'_> {
     pub(super) fn play(&mut self, code: &str) -> Result<()> {
         let value = self.evaluate(Origin::Typed, code)?.unwrap_or_default();
-        let (puzzle, mut made) = (self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?, Vec::new());
+        let (puzzle, mut made) =
+            (self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?, Vec::new());
         loop {
             let position = self.session.with_context(|cx| Position::after(cx, &puzzle, &made))?;
             self.show(&position.view())?;
@@ -102,7 +112,8 @@ impl Repl<'_> {
                 say("Type a move, or undo, hint or quit.")?;
             }
             loop {
-                let Input::Line(typed) = self.editor.reply(&format!("move {}> ", made.len() + 1)) else {
+                let Input::Line(typed) = self.editor.reply(&format!("move {}> ", made.len() + 1))
+                else {
                     return Ok(());
                 };
                 match (position.find(typed.trim()), typed.trim().trim_start_matches(':')) {
@@ -111,7 +122,9 @@ impl Repl<'_> {
                     (_, "undo" | "u") => say("This is the start.")?,
                     (_, "hint" | "h") => self.hint(&puzzle, &position, &made)?,
                     (_, "quit" | "q") => return Ok(()),
-                    _ => say("That is not a move from here. Type one of the moves, or undo, hint or quit.")?,
+                    _ => say(
+                        "That is not a move from here. Type one of the moves, or undo, hint or quit.",
+                    )?,
                 }
             }
         }
@@ -119,9 +132,9 @@ impl Repl<'_> {
 
     /// A hint that is interrupted leaves the game as it was.
     fn hint(&mut self, puzzle: &AnyPuzzle, position: &Position, made: &[Value]) -> Result<()> {
-        let best = self
-            .session
-            .with_context(|cx| if puzzle.0.obstacle(cx)?.is_some() { Ok(None) } else { puzzle.0.best_move(cx, made) });
+        let best = self.session.with_context(|cx| {
+            if puzzle.0.obstacle(cx)?.is_some() { Ok(None) } else { puzzle.0.best_move(cx, made) }
+        });
         match best.map(|best| position.moves.iter().position(|each| Some(each) == best.as_ref())) {
             Ok(Some(place)) => say(&format!("Try {}", position.listed(place))),
             Ok(None) => say("It cannot be finished from here."),
@@ -135,7 +148,8 @@ impl Repl<'_> {
     fn congratulate(&mut self, puzzle: &AnyPuzzle, path: &Rc<Path>) -> Result<()> {
         self.session.define("ans", path.clone().into());
         let has_cost = *path.cost() != path.len().into();
-        let cost = if has_cost { format!(", at a cost of {}", brief(path.cost())) } else { String::new() };
+        let cost =
+            if has_cost { format!(", at a cost of {}", brief(path.cost())) } else { String::new() };
         say(&format!("Solved in {}{cost}.", counted(path.len(), "move")))?;
         match self.session.with_context(|cx| puzzle.distance(cx))? {
             Some(best) if best < *path.cost() => say(&format!("The best is {}.", brief(&best))),

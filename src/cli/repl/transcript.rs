@@ -1,7 +1,7 @@
 //! The statements that ran at the prompt, and the script that does the same.
 //!
-//! A script is stricter than the prompt: it has one `fn` of a name, a `fn` sees only the `let`s above it, and a value
-//! may not be dropped.
+//! A script is stricter than the prompt: it has one `fn` of a name, a `fn` sees only the `let`s
+//! above it, and a value may not be dropped.
 
 use std::rc::Rc;
 
@@ -42,27 +42,45 @@ pub struct Transcript(Vec<Step>);
 impl Transcript {
     /// Keeps what ran of the entry that the session has just been given.
     pub fn record(&mut self, origin: Origin, entry: &str, session: &Session, has_value: bool) {
-        let (source, Some(reach)) = (Sources::default().add(origin, entry), session.reach()) else { return };
-        let (statements, variables, mut from) = (parse(&source).unwrap_or_default(), session.variables(), 0);
+        let (source, Some(reach)) = (Sources::default().add(origin, entry), session.reach()) else {
+            return;
+        };
+        let (statements, variables, mut from) =
+            (parse(&source).unwrap_or_default(), session.variables(), 0);
         let value_of = |name: &str| {
-            variables.iter().find(|(other, _)| **other == *name).map_or(Value::Hole, |(_, value)| value.clone())
+            variables
+                .iter()
+                .find(|(other, _)| **other == *name)
+                .map_or(Value::Hole, |(_, value)| value.clone())
         };
         for (place, statement) in statements.iter().enumerate() {
-            let (mut text, is_last) = (source.slice(statement.span).to_owned(), place + 1 == statements.len());
-            let between =
-                &source.text[std::mem::replace(&mut from, statement.span.end as usize)..statement.span.start as usize];
+            let (mut text, is_last) =
+                (source.slice(statement.span).to_owned(), place + 1 == statements.len());
+            let between = &source.text[std::mem::replace(&mut from, statement.span.end as usize)
+                ..statement.span.start as usize];
             let role = match &statement.kind {
                 StatementKind::Function(function) if let Some(name) = &function.name => {
                     Role::Function(name.text.clone())
                 }
                 _ if place >= reach.statements => continue,
                 StatementKind::Let(..) => Role::Let(
-                    statement.declared().iter().map(|name| (name.text.clone(), value_of(&name.text))).collect(),
+                    statement
+                        .declared()
+                        .iter()
+                        .map(|name| (name.text.clone(), value_of(&name.text)))
+                        .collect(),
                 ),
-                StatementKind::Expression(_) if is_last && has_value => Role::Shown(value_of(ANSWER)),
-                StatementKind::Expression(_) => Role::Unshown { has_effect: !is_last || reach.last_has_effect },
+                StatementKind::Expression(_) if is_last && has_value => {
+                    Role::Shown(value_of(ANSWER))
+                }
+                StatementKind::Expression(_) => {
+                    Role::Unshown { has_effect: !is_last || reach.last_has_effect }
+                }
                 StatementKind::Use(file) if let Origin::File(user) = &source.origin => {
-                    text = format!("use {}", repr(&user.with_file_name(file).display().to_string().into()));
+                    text = format!(
+                        "use {}",
+                        repr(&user.with_file_name(file).display().to_string().into())
+                    );
                     Role::Other
                 }
                 _ => Role::Other,
@@ -88,9 +106,13 @@ impl Transcript {
 
     /// Whether a step used a function that was replaced after it.
     fn is_stale(&self, place: usize) -> bool {
-        let (mut seen, mut pending): (_, Vec<_>) = (FxHashSet::default(), self.0[place].names.iter().collect());
+        let (mut seen, mut pending): (_, Vec<_>) =
+            (FxHashSet::default(), self.0[place].names.iter().collect());
         while let Some(name) = pending.pop() {
-            let Some(function) = self.0[..place].iter().rfind(|step| Self::defines(step, name)) else { continue };
+            let Some(function) = self.0[..place].iter().rfind(|step| Self::defines(step, name))
+            else {
+                continue;
+            };
             if self.0[place + 1..].iter().any(|step| Self::defines(step, name)) {
                 return true;
             }
@@ -112,12 +134,17 @@ impl Transcript {
                 later[..next_shown].iter().chain(functions).any(|step| step.names.contains(ANSWER))
             };
             let line = match &step.role {
-                Role::Function(name) if later.iter().any(|step| Self::defines(step, name)) => continue,
+                Role::Function(name) if later.iter().any(|step| Self::defines(step, name)) => {
+                    continue;
+                }
                 Role::Function(_) if later.iter().any(|other| declares_any(other, &step.names)) => {
                     last_functions += &format!("{}{text}\n", step.comments);
                     continue;
                 }
-                Role::Let(values) if values.iter().all(|(_, value)| data::is_data(value)) && self.is_stale(place) => {
+                Role::Let(values)
+                    if values.iter().all(|(_, value)| data::is_data(value))
+                        && self.is_stale(place) =>
+                {
                     values
                         .iter()
                         .map(|(name, value)| format!("let {name} = {}", repr(value)))

@@ -35,12 +35,18 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
     runner.catch_interrupts();
     let (sheet, host) = (Sheet::read(runner, path)?, || Box::new(Quiet(runner.host(Vec::new()))));
     for exercise in sheet.exercises() {
-        let refusal =
-            format!("there is no handout, because the sheet's own answers do not pass \"{}\"", exercise.written.title);
-        Marking::of_itself(runner, &sheet).mark(&exercise, host()).map_err(|error| error.note(refusal))?;
+        let refusal = format!(
+            "there is no handout, because the sheet's own answers do not pass \"{}\"",
+            exercise.written.title
+        );
+        Marking::of_itself(runner, &sheet)
+            .mark(&exercise, host())
+            .map_err(|error| error.note(refusal))?;
     }
-    let document =
-        Document { name: path.with_file_name("handout").display().to_string(), text: text_of(&sheet, Hints::Kept) };
+    let document = Document {
+        name: path.with_file_name("handout").display().to_string(),
+        text: text_of(&sheet, Hints::Kept),
+    };
     let mut trial = Session::new(runner.library.clone(), host(), runner.budget.clone());
     trial.run(document.origin(), &document.text, Mode::CompileOnly).map_err(|error| {
         error.note(
@@ -52,11 +58,19 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
     let work = document.outline(runner, &mut sources)?;
     let mut visible = alone.exercises().into_iter();
     for exercise in sheet.exercises() {
-        let passes = |marking: Marking, exercise| Verdict::of(&marking.mark(exercise, host())) == Verdict::Passed;
-        let (title, shown) = (&exercise.written.title, if exercise.is_hidden { None } else { visible.next() });
+        let passes = |marking: Marking, exercise| {
+            Verdict::of(&marking.mark(exercise, host())) == Verdict::Passed
+        };
+        let (title, shown) =
+            (&exercise.written.title, if exercise.is_hidden { None } else { visible.next() });
         if passes(Marking { runner, sheet: &sheet, work: &work, sources: &sources }, &exercise) {
-            remark(&format!("warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"));
-        } else if shown.as_ref().is_some_and(|shown| passes(Marking::of_itself(runner, &alone), shown)) {
+            remark(&format!(
+                "warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"
+            ));
+        } else if shown
+            .as_ref()
+            .is_some_and(|shown| passes(Marking::of_itself(runner, &alone), shown))
+        {
             remark(&format!(
                 "warning: in the handout \"{title}\" passes with its holes unfilled; only hidden checks use an `answer`"
             ));
@@ -66,11 +80,16 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
 }
 
 pub fn text_of(sheet: &Sheet, hints: Hints) -> String {
-    let is_hint = |statement: &Statement| hints == Hints::Removed && matches!(statement.kind, StatementKind::Hint(_));
+    let is_hint = |statement: &Statement| {
+        hints == Hints::Removed && matches!(statement.kind, StatementKind::Hint(_))
+    };
     let (source, mut text, mut done) = (&sheet.outline.source, String::new(), 0);
     for statement in sheet.find(|statement| statement.mark != Mark::Plain || is_hint(statement)) {
-        let (range, replacement) =
-            if statement.mark == Mark::Answer { hole(source, statement) } else { (extent(source, statement), "") };
+        let (range, replacement) = if statement.mark == Mark::Answer {
+            hole(source, statement)
+        } else {
+            (extent(source, statement), "")
+        };
         text += &source.text[done..range.start.max(done)];
         text += replacement;
         done = range.end.max(done);
@@ -91,7 +110,8 @@ fn hole(source: &Source, answer: &Statement) -> (Range<usize>, &'static str) {
     (answer.span.start as usize + sign..answer.span.end as usize, "= ???")
 }
 
-/// A statement with its `;`; or, if it has its lines to itself, those lines and the doc comment above them.
+/// A statement with its `;`; or, if it has its lines to itself, those lines and the doc comment
+/// above them.
 fn extent(source: &Source, statement: &Statement) -> Range<usize> {
     let Range { start, end } = statement.span.range();
     let (mut first, last) = (source.line_around(start), source.line_around(end));

@@ -33,8 +33,11 @@ struct Learner<'a> {
 pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()> {
     runner.catch_interrupts();
     let course = Course::open(runner, folder, sheets)?;
-    let last =
-        course.lessons.iter().position(|lesson| Some(&lesson.name) == course.record.current.as_ref()).unwrap_or(0);
+    let last = course
+        .lessons
+        .iter()
+        .position(|lesson| Some(&lesson.name) == course.record.current.as_ref())
+        .unwrap_or(0);
     let mut learner = Learner {
         runner,
         look: runner.look(&std::io::stdout()),
@@ -66,8 +69,10 @@ pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()
             },
             "l" | "list" => learner.list()?,
             "q" | "quit" => return learner.leave(),
-            _ if let Some(number) =
-                word.parse().ok().filter(|number| (1..=learner.course.lessons.len()).contains(number)) =>
+            _ if let Some(number) = word
+                .parse()
+                .ok()
+                .filter(|number| (1..=learner.course.lessons.len()).contains(number)) =>
             {
                 learner.turn_to(number - 1)?
             }
@@ -98,13 +103,16 @@ impl Learner<'_> {
 
     fn mark_if_saved(&mut self) -> Result<()> {
         let work = Document::read(&self.lesson().file);
-        let seen = Some(work.as_ref().map(|work| work.text.clone()).map_err(|error| error.message.clone()));
+        let seen = Some(
+            work.as_ref().map(|work| work.text.clone()).map_err(|error| error.message.clone()),
+        );
         if std::mem::replace(&mut self.marked, seen) == self.marked {
             return Ok(());
         }
         let Lesson { name, sheet, file } = &self.course.lessons[self.current];
         let (exercises, look) = (sheet.exercises(), self.look);
-        let tasks: Vec<_> = (0..exercises.len()).map(Task::Exercise).chain([Task::Script]).collect();
+        let tasks: Vec<_> =
+            (0..exercises.len()).map(Task::Exercise).chain([Task::Script]).collect();
         let marks = match work {
             Ok(work) => worker::run(
                 Job { sheet: sheet.document.clone(), work, tasks, look, keeps_output: true },
@@ -112,37 +120,65 @@ impl Learner<'_> {
                 &self.runner.budget,
             )?,
             Err(error) => {
-                vec![Mark::of(&Err(error.hint("start `recre learn` again to get a fresh one")), look); tasks.len()]
+                vec![
+                    Mark::of(&Err(error.hint("start `recre learn` again to get a fresh one")), look);
+                    tasks.len()
+                ]
             }
         };
-        let clear = if std::io::stdout().is_terminal() && look == Look::Colored { "\x1b[H\x1b[2J" } else { "\n" };
-        let heading = format!("Lesson {} of {}: {}", self.current + 1, self.course.lessons.len(), file.display());
+        let clear = if std::io::stdout().is_terminal() && look == Look::Colored {
+            "\x1b[H\x1b[2J"
+        } else {
+            "\n"
+        };
+        let heading = format!(
+            "Lesson {} of {}: {}",
+            self.current + 1,
+            self.course.lessons.len(),
+            file.display()
+        );
         say(&format!("{clear}{}\n", Ink::Bold.on(&heading, look)))?;
         for (exercise, mark) in exercises.iter().zip(&marks) {
             say(&mark.verdict.line(&exercise.written.title, look))?;
         }
-        self.open = marks[..exercises.len()].iter().position(|mark| mark.verdict != Verdict::Passed);
+        self.open =
+            marks[..exercises.len()].iter().position(|mark| mark.verdict != Verdict::Passed);
         let shown = &marks[self.open.unwrap_or(exercises.len())];
-        let printed = [&marks[exercises.len()].printed, &shown.printed].into_iter().find(|printed| !printed.is_empty());
+        let printed = [&marks[exercises.len()].printed, &shown.printed]
+            .into_iter()
+            .find(|printed| !printed.is_empty());
         if let Some(printed) = printed {
             say(&format!(
                 "\nIt printed:\n{}",
-                indented(&printed.lines().take(MOST_PRINTED_LINES).collect::<Vec<_>>().join("\n"), "  ")
+                indented(
+                    &printed.lines().take(MOST_PRINTED_LINES).collect::<Vec<_>>().join("\n"),
+                    "  "
+                )
             ))?;
         }
         match (self.open, shown.verdict) {
-            (Some(_), Verdict::ToDo) => {
-                say("\nOpen the file in an editor, read it, put your answer in place of `???`, and save.")?
-            }
+            (Some(_), Verdict::ToDo) => say(
+                "\nOpen the file in an editor, read it, put your answer in place of `???`, and save.",
+            )?,
             (Some(_), _) => say(&format!("\n{}", shown.report.trim_end()))?,
             (None, _) => {
                 let answers = sheet.find(|statement| statement.mark == ast::Mark::Answer);
                 let answers: Vec<_> = answers
                     .iter()
-                    .map(|answer| sheet.outline.source.slice(answer.span).trim_start_matches("answer").trim_start())
+                    .map(|answer| {
+                        sheet
+                            .outline
+                            .source
+                            .slice(answer.span)
+                            .trim_start_matches("answer")
+                            .trim_start()
+                    })
                     .collect();
                 if !answers.iter().any(|answer| answer.contains("???")) {
-                    say(&format!("\nCompare your answer with this one:\n\n{}", indented(&answers.join("\n"), "  ")))?;
+                    say(&format!(
+                        "\nCompare your answer with this one:\n\n{}",
+                        indented(&answers.join("\n"), "  ")
+                    ))?;
                 }
                 say("\nPress Enter for the next lesson.")?;
                 self.course.record.passed.insert(name.clone());
@@ -158,18 +194,29 @@ impl Learner<'_> {
         let Lesson { name, sheet, .. } = &self.course.lessons[self.current];
         let exercise = &sheet.exercises()[open];
         let hints: Vec<_> = exercise.hints().collect();
-        let given = self.course.record.hints.entry(format!("{name}: {}", exercise.written.title)).or_default();
+        let given = self
+            .course
+            .record
+            .hints
+            .entry(format!("{name}: {}", exercise.written.title))
+            .or_default();
         *given = hints.len().min(given.saturating_add(1));
         for (number, hint) in (1..).zip(&hints[..*given]) {
-            say(&format!("{} {hint}", Ink::Cyan.on(&format!("Hint {number} of {}:", hints.len()), self.look)))?;
+            say(&format!(
+                "{} {hint}",
+                Ink::Cyan.on(&format!("Hint {number} of {}:", hints.len()), self.look)
+            ))?;
         }
         if hints.is_empty() { say("This exercise has no hints.") } else { self.course.save() }
     }
 
     fn list(&self) -> Result<()> {
         (1..).zip(&self.course.lessons).try_for_each(|(number, lesson)| {
-            let verdict =
-                if self.course.record.passed.contains(&lesson.name) { Verdict::Passed } else { Verdict::ToDo };
+            let verdict = if self.course.record.passed.contains(&lesson.name) {
+                Verdict::Passed
+            } else {
+                Verdict::ToDo
+            };
             say(&format!("{number:3}  {}", verdict.line(&lesson.name, self.look)))
         })
     }

@@ -44,10 +44,16 @@ pub struct Course {
 /// The sheets that lie directly in a folder, each with its file name.
 fn sheets_in(runner: &Runner, folder: &Path) -> Result<Vec<(String, Sheet)>> {
     let mut sheets = Vec::new();
-    for path in files::scripts(&[folder.to_owned()])?.iter().filter(|path| path.parent() == Some(folder)) {
-        let (name, sheet) =
-            (path.file_name().unwrap_or_default().to_string_lossy(), Sheet::new(runner, Document::read(path)?)?);
-        sheets.extend(Some((name.into_owned(), sheet)).filter(|(_, sheet)| !sheet.exercises().is_empty()));
+    for path in
+        files::scripts(&[folder.to_owned()])?.iter().filter(|path| path.parent() == Some(folder))
+    {
+        let (name, sheet) = (
+            path.file_name().unwrap_or_default().to_string_lossy(),
+            Sheet::new(runner, Document::read(path)?)?,
+        );
+        sheets.extend(
+            Some((name.into_owned(), sheet)).filter(|(_, sheet)| !sheet.exercises().is_empty()),
+        );
     }
     Ok(sheets)
 }
@@ -57,7 +63,8 @@ fn read_record(path: &Path) -> Result<Record> {
         Error::new(format!("`{}` is damaged: {error}", path.display()))
             .hint("remove it to start afresh; your files stay")
     };
-    let record: Record = serde_json::from_str(&crate::report::clean_text(&files::read(path)?)).map_err(damaged)?;
+    let record: Record =
+        serde_json::from_str(&crate::report::clean_text(&files::read(path)?)).map_err(damaged)?;
     if record.version > VERSION {
         fail!("`{}` was written by a later release of Rec", path.display());
     }
@@ -70,15 +77,17 @@ impl Course {
         let is_started = folder.join(RECORD).exists();
         if !is_started
             && sheets.is_none()
-            && sheets_in(runner, folder).is_ok_and(|found| found.iter().any(|(name, _)| !is_built_in(name)))
+            && sheets_in(runner, folder)
+                .is_ok_and(|found| found.iter().any(|(name, _)| !is_built_in(name)))
         {
             return Self::open(runner, &folder.join("work"), Some(folder));
         }
-        let mut record = if is_started { read_record(&folder.join(RECORD))? } else { Record::default() };
+        let mut record =
+            if is_started { read_record(&folder.join(RECORD))? } else { Record::default() };
         if let Some(sheets) = sheets {
-            let full = sheets
-                .canonicalize()
-                .map_err(|error| Error::new(format!("cannot read `{}`: {}", sheets.display(), error.kind())))?;
+            let full = sheets.canonicalize().map_err(|error| {
+                Error::new(format!("cannot read `{}`: {}", sheets.display(), error.kind()))
+            })?;
             if folder.canonicalize().is_ok_and(|folder| folder == full) {
                 fail!("the work needs a folder apart from the sheets"; "write `recre learn my-work --sheets {}`", sheets.display());
             }
@@ -87,24 +96,32 @@ impl Course {
         let built_in = |&(name, text): &(&str, &str)| {
             Ok((
                 name.to_owned(),
-                Sheet::new(runner, Document { name: format!("course/{name}"), text: text.to_owned() })?,
+                Sheet::new(
+                    runner,
+                    Document { name: format!("course/{name}"), text: text.to_owned() },
+                )?,
             ))
         };
-        let sheets = record
-            .sheets
-            .as_ref()
-            .map_or_else(|| COURSE.iter().map(built_in).collect(), |sheets| sheets_in(runner, sheets))?;
+        let sheets = record.sheets.as_ref().map_or_else(
+            || COURSE.iter().map(built_in).collect(),
+            |sheets| sheets_in(runner, sheets),
+        )?;
         if sheets.is_empty() {
             fail!("no sheet in that folder has an exercise");
         }
         files::make_folder(folder)?;
-        let lessons =
-            sheets.into_iter().map(|(name, sheet)| Lesson { file: folder.join(&name), name, sheet }).collect();
-        let course = Self { folder: folder.to_owned(), lessons, record: Record { version: VERSION, ..record } };
-        course
-            .lessons
-            .iter()
-            .try_for_each(|lesson| files::write_new(&lesson.file, &text_of(&lesson.sheet, Hints::Removed)))?;
+        let lessons = sheets
+            .into_iter()
+            .map(|(name, sheet)| Lesson { file: folder.join(&name), name, sheet })
+            .collect();
+        let course = Self {
+            folder: folder.to_owned(),
+            lessons,
+            record: Record { version: VERSION, ..record },
+        };
+        course.lessons.iter().try_for_each(|lesson| {
+            files::write_new(&lesson.file, &text_of(&lesson.sheet, Hints::Removed))
+        })?;
         course.save().map(|()| course)
     }
 

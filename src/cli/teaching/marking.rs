@@ -56,20 +56,30 @@ impl<'a> Marking<'a> {
     /// To a pupil, an error tells nothing of what is hidden.
     pub fn mark(&self, exercise: &Exercise, host: Box<dyn Host>) -> Result<()> {
         let is_pupils = self.work.source.id != self.sheet.outline.source.id;
-        let mut session = Session::new(self.runner.library.clone(), host, self.runner.budget.clone());
+        let mut session =
+            Session::new(self.runner.library.clone(), host, self.runner.budget.clone());
         session.adopt(self.sources.clone(), SEED);
-        let result = session.run_exercise(&self.sheet.outline, exercise.place, self.work, is_pupils);
+        let result =
+            session.run_exercise(&self.sheet.outline, exercise.place, self.work, is_pupils);
         result.map_err(|error| if is_pupils { self.concealed(error) } else { error })
     }
 
     fn concealed(&self, error: Error) -> Error {
-        if !error.span.into_iter().chain(error.trace.iter().map(|call| call.site)).any(|span| self.sheet.hides(span)) {
+        if !error
+            .span
+            .into_iter()
+            .chain(error.trace.iter().map(|call| call.site))
+            .any(|span| self.sheet.hides(span))
+        {
             return error;
         }
-        let is_teachers = error.span.is_some_and(|span| span.source == self.sheet.outline.source.id);
+        let is_teachers =
+            error.span.is_some_and(|span| span.source == self.sheet.outline.source.id);
         let message = match error.cause {
             Cause::FailedCheck if is_teachers => error.message.clone(),
-            Cause::Mistake | Cause::FailedCheck | Cause::Unfinished => "a hidden check failed".to_owned(),
+            Cause::Mistake | Cause::FailedCheck | Cause::Unfinished => {
+                "a hidden check failed".to_owned()
+            }
             _ => format!("{}, in a hidden check", error.message),
         };
         Error::new(message).because(error.cause)

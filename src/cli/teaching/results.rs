@@ -27,8 +27,9 @@ pub struct Results {
 
 impl Results {
     fn scores<'a>(&'a self, submission: &'a Submission) -> impl Iterator<Item = u64> + Clone {
-        let score =
-            |(topic, mark): (&Topic, &Mark)| if mark.verdict == Verdict::Passed { topic.points.into() } else { 0 };
+        let score = |(topic, mark): (&Topic, &Mark)| {
+            if mark.verdict == Verdict::Passed { topic.points.into() } else { 0 }
+        };
         self.topics.iter().zip(&submission.marks).map(score)
     }
 
@@ -38,7 +39,10 @@ impl Results {
 
     /// `text` makes a name or a title harmless.
     fn rows(&self, text: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-        let heading = ["file"].into_iter().chain(self.topics.iter().map(|topic| &*topic.title)).chain(["total"]);
+        let heading = ["file"]
+            .into_iter()
+            .chain(self.topics.iter().map(|topic| &*topic.title))
+            .chain(["total"]);
         let row = |submission: &Submission| {
             let scores = self.scores(submission).chain([self.scores(submission).sum()]);
             [text(&submission.file.to_string_lossy())]
@@ -51,7 +55,11 @@ impl Results {
 
     pub fn table(&self) -> String {
         let mut rows = self.rows(|text| text.replace(char::is_control, "?"));
-        let most = self.topics.iter().map(|topic| topic.points.to_string()).chain([self.out_of().to_string()]);
+        let most = self
+            .topics
+            .iter()
+            .map(|topic| topic.points.to_string())
+            .chain([self.out_of().to_string()]);
         rows.push(["out of".to_owned()].into_iter().chain(most).collect());
         table(&rows) + "\n"
     }
@@ -59,7 +67,10 @@ impl Results {
     pub fn csv(&self) -> String {
         // A spreadsheet would take these for formulas.
         let as_text = |text: &str| {
-            format!("{}{text}", if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" })
+            format!(
+                "{}{text}",
+                if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" }
+            )
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         self.rows(as_text).iter().for_each(|row| drop(writer.write_record(row)));
@@ -80,11 +91,12 @@ impl Results {
 
     /// Each letter with its file name: what tells that pupil's path from the others.
     pub fn feedback(&self) -> Vec<(String, String)> {
-        let folder = |submission: &Submission| submission.file.parent().map(PathBuf::from).unwrap_or_default();
-        let shared =
-            self.submissions.iter().map(folder).reduce(|a, b| {
-                a.components().zip(b.components()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
-            });
+        let folder = |submission: &Submission| {
+            submission.file.parent().map(PathBuf::from).unwrap_or_default()
+        };
+        let shared = self.submissions.iter().map(folder).reduce(|a, b| {
+            a.components().zip(b.components()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
+        });
         let mut taken = FxHashSet::default();
         let letter = |submission: &Submission| {
             let own = submission
@@ -93,10 +105,15 @@ impl Results {
                 .unwrap_or(&submission.file)
                 .with_extension("");
             let parts = own.components().filter(|part| matches!(part, Component::Normal(_)));
-            let stem = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("-");
-            let mut names =
-                (1..).map(|copy| if copy == 1 { format!("{stem}.txt") } else { format!("{stem}-{copy}.txt") });
-            (names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default(), self.letter(submission))
+            let stem =
+                parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("-");
+            let mut names = (1..).map(|copy| {
+                if copy == 1 { format!("{stem}.txt") } else { format!("{stem}-{copy}.txt") }
+            });
+            (
+                names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default(),
+                self.letter(submission),
+            )
         };
         self.submissions.iter().map(letter).collect()
     }
@@ -109,9 +126,14 @@ impl Results {
             self.out_of()
         );
         let mut previous = "";
-        for ((topic, mark), score) in self.topics.iter().zip(&submission.marks).zip(self.scores(submission)) {
-            letter +=
-                &format!("\n{} ({score} out of {})\n", mark.verdict.line(&topic.title, Look::Plain), topic.points);
+        for ((topic, mark), score) in
+            self.topics.iter().zip(&submission.marks).zip(self.scores(submission))
+        {
+            letter += &format!(
+                "\n{} ({score} out of {})\n",
+                mark.verdict.line(&topic.title, Look::Plain),
+                topic.points
+            );
             if mark.verdict == Verdict::Failed {
                 letter += if std::mem::replace(&mut previous, &mark.report) == mark.report {
                     "  for the same reason\n"

@@ -29,7 +29,8 @@ impl Document {
 
     pub fn outline(&self, runner: &Runner, sources: &mut Sources) -> Result<Outline> {
         let source = sources.add(self.origin(), &self.text);
-        guard::under(&runner.budget, || Outline::new(source, &runner.library)).map_err(|error| error.keeping(sources))
+        guard::under(&runner.budget, || Outline::new(source, &runner.library))
+            .map_err(|error| error.keeping(sources))
     }
 }
 
@@ -60,10 +61,14 @@ impl Sheet {
         let mut sources = Sources::default();
         let outline = document.outline(runner, &mut sources)?;
         let sheet = Self { document, outline, sources };
-        let mut forbidden = sheet.exercises().into_iter().flat_map(|exercise| &exercise.written.forbidden);
+        let mut forbidden =
+            sheet.exercises().into_iter().flat_map(|exercise| &exercise.written.forbidden);
         if let Some(name) = forbidden.find(|name| runner.library.get(&name.text).is_none()) {
-            let error = Error::new(format!("there is no built-in `{}` to forbid", name.text)).at(name.span);
-            return Err(error.maybe_hint(did_you_mean(&name.text, runner.library.names())).keeping(&sheet.sources));
+            let error =
+                Error::new(format!("there is no built-in `{}` to forbid", name.text)).at(name.span);
+            return Err(error
+                .maybe_hint(did_you_mean(&name.text, runner.library.names()))
+                .keeping(&sheet.sources));
         }
         Ok(sheet)
     }
@@ -91,9 +96,14 @@ impl Sheet {
 
     /// The outermost statements that pass a test, at any depth, in order.
     pub fn find(&self, is_wanted: impl Fn(&Statement) -> bool) -> Vec<&Statement> {
-        let (mut found, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), self.outline.statements.iter().collect());
+        let (mut found, mut pending): (Vec<_>, Vec<_>) =
+            (Vec::new(), self.outline.statements.iter().collect());
         while let Some(statement) = pending.pop() {
-            if is_wanted(statement) { found.push(statement) } else { pending.extend(statement.inner_statements()) }
+            if is_wanted(statement) {
+                found.push(statement)
+            } else {
+                pending.extend(statement.inner_statements())
+            }
         }
         found.sort_by_key(|statement| statement.span.start);
         found
@@ -101,7 +111,8 @@ impl Sheet {
 
     pub fn hides(&self, span: Span) -> bool {
         let holds = |hidden: &&Statement| {
-            hidden.span.source == span.source && hidden.span.range().contains(&(span.start as usize))
+            hidden.span.source == span.source
+                && hidden.span.range().contains(&(span.start as usize))
         };
         self.find(|statement| statement.mark == Mark::Hidden).iter().any(holds)
     }

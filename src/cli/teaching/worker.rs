@@ -1,7 +1,8 @@
 //! Marks a pupil's work in a process of its own, so that nothing it does can touch anyone else's.
 //!
-//! The process reads a `Job` as JSON, and writes a line of JSON for each mark. Scripts never reach its real output. It
-//! ends after a limit is met, since memory or a thread may be left behind; then, or after a crash, another is started.
+//! The process reads a `Job` as JSON, and writes a line of JSON for each mark. Scripts never reach
+//! its real output. It ends after a limit is met, since memory or a thread may be left behind;
+//! then, or after a crash, another is started.
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader};
@@ -90,8 +91,8 @@ impl Host for Sandbox {
 
 /// The worker's side.
 pub fn serve(runner: &Runner) -> Result<()> {
-    let job: Job =
-        serde_json::from_str(&files::read_input()?).map_err(|error| Error::new(format!("this is no job: {error}")))?;
+    let job: Job = serde_json::from_str(&files::read_input()?)
+        .map_err(|error| Error::new(format!("this is no job: {error}")))?;
     let sheet = Sheet::new(runner, job.sheet)?;
     let (mut sources, exercises) = (sheet.sources.clone(), sheet.exercises());
     let work = job.work.outline(runner, &mut sources);
@@ -100,10 +101,12 @@ pub fn serve(runner: &Runner) -> Result<()> {
         let host = |allows_use| Box::new(Sandbox { printed: printed.clone(), allows_use });
         let result = work.as_ref().map_err(Error::clone).and_then(|work| match task {
             Task::Exercise(number) if let Some(exercise) = exercises.get(number) => {
-                Marking { runner, sheet: &sheet, work, sources: &sources }.mark(exercise, host(true))
+                Marking { runner, sheet: &sheet, work, sources: &sources }
+                    .mark(exercise, host(true))
             }
             _ => {
-                let mut session = Session::new(runner.library.clone(), host(false), runner.budget.clone());
+                let mut session =
+                    Session::new(runner.library.clone(), host(false), runner.budget.clone());
                 session.run(job.work.origin(), &job.work.text, Mode::Script).map(drop)
             }
         });
@@ -111,7 +114,8 @@ pub fn serve(runner: &Runner) -> Result<()> {
             printed: if job.keeps_output { printed.take() } else { String::new() },
             ..Mark::of(&result, job.look)
         };
-        console::say(&serde_json::to_string(&mark).unwrap_or_default()).and_then(|()| console::flush())?;
+        console::say(&serde_json::to_string(&mark).unwrap_or_default())
+            .and_then(|()| console::flush())?;
         if mark.is_last {
             break;
         }
@@ -122,7 +126,10 @@ pub fn serve(runner: &Runner) -> Result<()> {
 /// A mark for each task of the job.
 pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mark>> {
     if job.work.text.len() > LONGEST_WORK {
-        return Ok(vec![Mark::of(&Err(Error::new("a pupil's file is at most 1 MiB")), job.look); job.tasks.len()]);
+        return Ok(vec![
+            Mark::of(&Err(Error::new("a pupil's file is at most 1 MiB")), job.look);
+            job.tasks.len()
+        ]);
     }
     let mut marks = Vec::new();
     while !job.tasks.is_empty() {
@@ -137,7 +144,8 @@ pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mar
 
 /// The marks that one process gives: at least one.
 fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<Vec<Mark>> {
-    let (time, memory) = (settings.timeout.unwrap_or(DEFAULT_TIME), settings.max_memory.unwrap_or(DEFAULT_MEMORY));
+    let (time, memory) =
+        (settings.timeout.unwrap_or(DEFAULT_TIME), settings.max_memory.unwrap_or(DEFAULT_MEMORY));
     let mut command = Command::new(std::env::current_exe()?);
     command.args([
         "mark-apart",
@@ -148,8 +156,10 @@ fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<
         "--max-memory",
         &memory.to_string(),
     ]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let (input, output, (sender, lines)) = (child.stdin.take(), child.stdout.take(), mpsc::channel());
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (input, output, (sender, lines)) =
+        (child.stdin.take(), child.stdout.take(), mpsc::channel());
     std::thread::spawn(move || {
         output
             .into_iter()
@@ -161,10 +171,15 @@ fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<
 
     let (mut marks, mut since) = (Vec::<Mark>::new(), Instant::now());
     let ended = |why: &str| Mark { is_last: true, ..Mark::of(&Err(Error::new(why)), job.look) };
-    while marks.len() < job.tasks.len() && !marks.last().is_some_and(|mark| mark.is_last) && budget.check().is_ok() {
+    while marks.len() < job.tasks.len()
+        && !marks.last().is_some_and(|mark| mark.is_last)
+        && budget.check().is_ok()
+    {
         marks.push(match lines.recv_timeout(POLL) {
             Ok(line) if let Ok(mark) = serde_json::from_str(&line) => mark,
-            Err(RecvTimeoutError::Timeout) if since.elapsed() < time.saturating_add(GRACE) => continue,
+            Err(RecvTimeoutError::Timeout) if since.elapsed() < time.saturating_add(GRACE) => {
+                continue;
+            }
             Err(RecvTimeoutError::Timeout) => ended("the time limit was reached"),
             _ => ended("the program crashed"),
         });

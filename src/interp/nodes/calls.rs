@@ -1,4 +1,5 @@
-//! The nodes for calls: straight to a known function's code, to a built-in, or to whatever a value turns out to be.
+//! The nodes for calls: straight to a known function's code, to a built-in, or to whatever a value
+//! turns out to be.
 
 use std::rc::Rc;
 
@@ -29,10 +30,15 @@ impl Machine {
         Ok(())
     }
 
-    /// An error from inside a call gains a line of trace; one about the call itself gains its place.
+    /// An error from inside a call gains a line of trace; one about the call itself gains its
+    /// place.
     #[cold]
     fn fail_in_call(&mut self, error: Error, name: Option<Rc<str>>, span: Span) -> Unwind {
-        self.leave(Exit::Error(if error.span.is_some() { error.called_from(name, span) } else { error.at(span) }))
+        self.leave(Exit::Error(if error.span.is_some() {
+            error.called_from(name, span)
+        } else {
+            error.at(span)
+        }))
     }
 
     #[inline(always)]
@@ -69,17 +75,24 @@ impl NativeCall {
 
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine, slots: &mut [Value]) -> Flow<Value> {
-        guard::catch(|| (self.builtin.run)(machine, slots)).map_err(|error| self.failed(machine, error))
+        guard::catch(|| (self.builtin.run)(machine, slots))
+            .map_err(|error| self.failed(machine, error))
     }
 
     #[cold]
     fn failed(&self, machine: &mut Machine, mut error: Error) -> Unwind {
-        let blamed =
-            error.argument.take().and_then(|name| self.builtin.parameters.iter().position(|it| it.name == name));
+        let blamed = error
+            .argument
+            .take()
+            .and_then(|name| self.builtin.parameters.iter().position(|it| it.name == name));
         match self.arguments.iter().find(|(_, place, _)| Some(*place) == blamed) {
             Some(&(_, place, span)) if error.span.is_none() => {
                 error.label.get_or_insert_with(|| {
-                    format!("`{}` of `{}`", self.builtin.parameters[place].name, self.builtin.name())
+                    format!(
+                        "`{}` of `{}`",
+                        self.builtin.parameters[place].name,
+                        self.builtin.name()
+                    )
                 });
                 machine.fail(error, span)
             }
@@ -121,8 +134,11 @@ impl Compiler<'_> {
         let (places, size) = places_for_builtin(builtin, arguments.len(), &names_of(arguments))
             .ok()
             .filter(|_| builtin.usage != Usage::Constant)?;
-        let arguments =
-            arguments.iter().zip(places).map(|(it, place)| (self.operand(&it.value), place, it.value.span)).collect();
+        let arguments = arguments
+            .iter()
+            .zip(places)
+            .map(|(it, place)| (self.operand(&it.value), place, it.value.span))
+            .collect();
         Some(NativeCall { builtin, arguments, size, span: call.span })
     }
 
@@ -131,7 +147,9 @@ impl Compiler<'_> {
             return match native.size {
                 1 => native.into_node::<1>(),
                 2 => native.into_node::<2>(),
-                3 if native.builtin.name() == "get" => self.quick_get(call_parts(call).1, native.into_node::<3>()),
+                3 if native.builtin.name() == "get" => {
+                    self.quick_get(call_parts(call).1, native.into_node::<3>())
+                }
                 3 => native.into_node::<3>(),
                 4 => native.into_node::<4>(),
                 _ => node(move |machine| {
@@ -188,8 +206,16 @@ impl Compiler<'_> {
 }
 
 #[cold]
-fn failed_call(machine: &mut Machine, mut error: Error, callee: &Value, hidden: Option<&Name>, span: Span) -> Unwind {
-    if let Some(Name { text, .. }) = hidden.filter(|_| !callee.is_function() && !matches!(callee, Value::Hole)) {
+fn failed_call(
+    machine: &mut Machine,
+    mut error: Error,
+    callee: &Value,
+    hidden: Option<&Name>,
+    span: Span,
+) -> Unwind {
+    if let Some(Name { text, .. }) =
+        hidden.filter(|_| !callee.is_function() && !matches!(callee, Value::Hole))
+    {
         error = error.hint(format!(
             "your variable `{text}` hides the built-in; rename it, or call the built-in with a dot: `x.{text}()`"
         ));

@@ -17,12 +17,16 @@ impl Compiler<'_> {
         match &condition.kind {
             ExprKind::And(left, right) => {
                 let (left, right) = (self.verdict(left), self.verdict(right));
-                node(move |machine| left(machine)?.map_or_else(|| right(machine), |failure| Ok(Some(failure))))
+                node(move |machine| {
+                    left(machine)?.map_or_else(|| right(machine), |failure| Ok(Some(failure)))
+                })
             }
             ExprKind::Compare(first, rest) => {
                 let (first_span, first) = (first.span, self.operand(first));
-                let links: Vec<_> =
-                    rest.iter().map(|(relation, right)| (*relation, self.operand(right), right.span)).collect();
+                let links: Vec<_> = rest
+                    .iter()
+                    .map(|(relation, right)| (*relation, self.operand(right), right.span))
+                    .collect();
                 node(move |machine| {
                     let (mut a, mut from) = (first.fetch(machine)?, first_span);
                     for (relation, right, to) in &links {
@@ -30,7 +34,9 @@ impl Compiler<'_> {
                         if !relate(machine, *relation, &a, &b, span)? {
                             return Ok(Some((
                                 span,
-                                machine.at(span, |machine| sides(machine, &a, &b, *relation == Relation::Equal))?,
+                                machine.at(span, |machine| {
+                                    sides(machine, &a, &b, *relation == Relation::Equal)
+                                })?,
                             )));
                         }
                         (a, from) = (b, *to);
@@ -44,7 +50,8 @@ impl Compiler<'_> {
                 (machine.checked, machine.reason) = (Some(call.builtin.name()), None);
                 let result = call.run(machine, &mut slots);
                 machine.checked = None;
-                Ok((!truth(machine, result?, span)?).then(|| (span, machine.reason.take().into_iter().collect())))
+                Ok((!truth(machine, result?, span)?)
+                    .then(|| (span, machine.reason.take().into_iter().collect())))
             }),
             _ => {
                 let test = self.test(condition);
@@ -57,9 +64,12 @@ impl Compiler<'_> {
         let (span, verdict, message) =
             (condition.span, self.verdict(condition), message.map(|message| self.operand(message)));
         let headline = move |machine: &mut Machine, opening: &str| -> Flow<Error> {
-            let Some(message) = &message else { return Ok(Error::new(opening).because(Cause::FailedCheck)) };
+            let Some(message) = &message else {
+                return Ok(Error::new(opening).because(Cause::FailedCheck));
+            };
             let message = message.fetch(machine)?;
-            let message = machine.at(span, |machine| Ok(render::text(&data::to_shown(machine, &message)?)))?;
+            let message = machine
+                .at(span, |machine| Ok(render::text(&data::to_shown(machine, &message)?)))?;
             Ok(Error::new(format!("{opening}: {message}")).because(Cause::FailedCheck))
         };
         let is_concealed = mark == Mark::Hidden && self.options.conceals;
@@ -70,20 +80,24 @@ impl Compiler<'_> {
                     return Ok(());
                 }
                 Err(Unwind)
-                    if !(is_concealed && matches!(&machine.exit, Exit::Error(error) if error.is_catchable())) =>
+                    if !(is_concealed
+                        && matches!(&machine.exit, Exit::Error(error) if error.is_catchable())) =>
                 {
                     return Err(Unwind);
                 }
-                Ok(Some((part, notes))) if !is_concealed => notes
-                    .into_iter()
-                    .fold(headline(machine, "check failed")?.at(part).label("this is false"), Error::note),
+                Ok(Some((part, notes))) if !is_concealed => notes.into_iter().fold(
+                    headline(machine, "check failed")?.at(part).label("this is false"),
+                    Error::note,
+                ),
                 _ => headline(machine, "a hidden check failed")?,
             };
             Err(machine.fail(error, span))
         };
         node(move |machine| {
             attempt(machine).or_else(|Unwind| match (&machine.exit, &mut machine.tally.failures) {
-                (Exit::Error(error), Some(failures)) if machine.depth == 0 && error.is_catchable() => {
+                (Exit::Error(error), Some(failures))
+                    if machine.depth == 0 && error.is_catchable() =>
+                {
                     failures.push(error.clone());
                     Ok(())
                 }

@@ -17,7 +17,10 @@ pub fn literal(written: &Literal) -> Value {
         Literal::String(text) => text.as_str().into(),
         Literal::Permutation(permutation) => permutation.clone().into(),
         Literal::Board(rows) => {
-            let rows = rows.iter().map(|row| row.iter().map(|cell| cell.as_ref().map(literal)).collect()).collect();
+            let rows = rows
+                .iter()
+                .map(|row| row.iter().map(|cell| cell.as_ref().map(literal)).collect())
+                .collect();
             Board::from_rows(rows).ok().into()
         }
     }
@@ -41,7 +44,9 @@ fn constant(expr: &Expr) -> Option<Value> {
         ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Literal(Literal::Integer(_))) => {
             number::negate(&constant(inner)?).ok()
         }
-        ExprKind::List(items) => items.iter().map(constant).collect::<Option<Vec<_>>>().map(Value::from),
+        ExprKind::List(items) => {
+            items.iter().map(constant).collect::<Option<Vec<_>>>().map(Value::from)
+        }
         _ => None,
     }
 }
@@ -50,26 +55,33 @@ impl Compiler<'_> {
     pub(super) fn text(&mut self, parts: &[TextPart]) -> Eval {
         let parts: Vec<_> = (parts.iter())
             .map(|part| match part {
-                TextPart::Fixed(text) => (Operand::constant(text.as_str().into()), None, Span::default()),
-                TextPart::Value(value, format) => {
-                    (self.operand(value), format.as_ref().map(|format| self.operand(format)), value.span)
+                TextPart::Fixed(text) => {
+                    (Operand::constant(text.as_str().into()), None, Span::default())
                 }
+                TextPart::Value(value, format) => (
+                    self.operand(value),
+                    format.as_ref().map(|format| self.operand(format)),
+                    value.span,
+                ),
             })
             .collect();
         node(move |machine| {
             let mut text = String::new();
             for (value, format, span) in &parts {
-                match (value.fetch(machine)?, format.as_ref().map(|format| format.fetch(machine)).transpose()?) {
+                match (
+                    value.fetch(machine)?,
+                    format.as_ref().map(|format| format.fetch(machine)).transpose()?,
+                ) {
                     (Value::Str(plain), None) => {
                         guard::reserve(plain.len());
                         text.push_str(&plain);
                     }
                     (value, format) => text.push_str(&machine.at(*span, |machine| {
                         let value = data::to_shown(machine, &value)?;
-                        format
-                            .as_ref()
-                            .and_then(Value::as_str)
-                            .map_or_else(|| Ok(render::text(&value)), |spec| formatted(&value, spec))
+                        format.as_ref().and_then(Value::as_str).map_or_else(
+                            || Ok(render::text(&value)),
+                            |spec| formatted(&value, spec),
+                        )
                     })?),
                 }
             }
@@ -78,7 +90,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn list(&mut self, items: &[Expr]) -> Eval {
-        if let Some(known) = items.iter().map(constant).collect::<Option<Vec<_>>>().filter(|known| !known.is_empty()) {
+        if let Some(known) =
+            items.iter().map(constant).collect::<Option<Vec<_>>>().filter(|known| !known.is_empty())
+        {
             return Operand::constant(known.into()).into_tree();
         }
         let items = self.operands(items);
@@ -92,7 +106,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn set(&mut self, members: &[Expr]) -> Eval {
-        let members: Vec<_> = members.iter().map(|member| (self.operand(member), member.span)).collect();
+        let members: Vec<_> =
+            members.iter().map(|member| (self.operand(member), member.span)).collect();
         node(move |machine| {
             let mut set = Set::default();
             for (member, span) in &members {
@@ -103,8 +118,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn map(&mut self, entries: &[(Expr, Expr)]) -> Eval {
-        let entries: Vec<_> =
-            entries.iter().map(|(key, value)| (self.operand(key), self.operand(value), key.span)).collect();
+        let entries: Vec<_> = entries
+            .iter()
+            .map(|(key, value)| (self.operand(key), self.operand(value), key.span))
+            .collect();
         node(move |machine| {
             let mut map = Map::default();
             for (key, value, span) in &entries {
@@ -126,7 +143,8 @@ impl Compiler<'_> {
     pub(super) fn range(&mut self, range: &ast::Range, span: Span) -> Eval {
         let [first, last, step] = self.range_parts(range);
         node(move |machine| {
-            let (first, last, step) = (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?);
+            let (first, last, step) =
+                (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?);
             machine.at(span, |_| Range::new(&first, &last, &step).map(Value::from))
         })
     }
@@ -134,9 +152,14 @@ impl Compiler<'_> {
     pub(super) fn graph(&mut self, directed: bool, walks: &[Vec<Stop>]) -> Eval {
         let mut stop = |stop: &Stop| {
             let span = stop.weight.as_ref().unwrap_or(&stop.vertex).span;
-            (self.operand(&stop.vertex), stop.weight.as_ref().map(|weight| self.operand(weight)), span)
+            (
+                self.operand(&stop.vertex),
+                stop.weight.as_ref().map(|weight| self.operand(weight)),
+                span,
+            )
         };
-        let walks: Vec<Vec<_>> = walks.iter().map(|walk| walk.iter().map(&mut stop).collect()).collect();
+        let walks: Vec<Vec<_>> =
+            walks.iter().map(|walk| walk.iter().map(&mut stop).collect()).collect();
         node(move |machine| {
             let mut network = Network::new(directed);
             for walk in &walks {

@@ -76,7 +76,10 @@ impl Clauses {
     }
 
     #[inline]
-    fn collect<T: Default + Into<Value>>(self, add: impl Fn(&mut Machine, &mut T) -> Flow<()> + 'static) -> Eval {
+    fn collect<T: Default + Into<Value>>(
+        self,
+        add: impl Fn(&mut Machine, &mut T) -> Flow<()> + 'static,
+    ) -> Eval {
         node(move |machine| {
             let (mut collection, mut cursors) = (T::default(), self.start(machine)?);
             while self.advance(machine, &mut cursors)? {
@@ -125,8 +128,9 @@ impl GeneratorWalk {
         cx: Cx,
         work: impl FnOnce(&mut Machine, &LazyCode, &mut Option<Cursors>) -> Flow<T>,
     ) -> Result<T> {
-        let machine: &mut Machine =
-            (cx as &mut dyn Any).downcast_mut().ok_or_else(|| Error::new("no script is running"))?;
+        let machine: &mut Machine = (cx as &mut dyn Any)
+            .downcast_mut()
+            .ok_or_else(|| Error::new("no script is running"))?;
         let base = machine.top;
         let outer = std::mem::replace(&mut machine.base, base);
         machine.raise_top(base + self.frame.len());
@@ -150,13 +154,19 @@ impl Walk for GeneratorWalk {
                 Some(cursors) => cursors,
                 None => cursors.insert(code.clauses.start(machine)?),
             };
-            if code.clauses.advance(machine, cursors)? { code.item.fetch(machine).map(Some) } else { Ok(None) }
+            if code.clauses.advance(machine, cursors)? {
+                code.item.fetch(machine).map(Some)
+            } else {
+                Ok(None)
+            }
         })
     }
 
     fn variables(&mut self, cx: Cx) -> Option<String> {
         let each = |machine: &mut Machine, code: &LazyCode, _: &mut _| {
-            let shown = |(name, location): &(Rc<str>, Location)| format!("{name} = {}", location.with(machine, brief));
+            let shown = |(name, location): &(Rc<str>, Location)| {
+                format!("{name} = {}", location.with(machine, brief))
+            };
             Ok(code.variables.iter().map(shown).collect::<Vec<_>>().join(", "))
         };
         self.in_frame(cx, each).ok().filter(|text| !text.is_empty())
@@ -187,36 +197,48 @@ impl Compiler<'_> {
         if comprehension.collection == Collection::Lazy {
             return self.lazy(comprehension);
         }
-        let (clauses, item) = (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
+        let (clauses, item) =
+            (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
         match comprehension.value.as_ref().map(|value| self.operand(value)) {
             Some(value) => clauses.collect(move |machine, map: &mut Map| {
                 let (key, value) = (fetch_data(&item, machine, span)?, value.fetch(machine)?);
                 machine.at(span, |machine| add_entry(machine, map, key, value))
             }),
-            None if comprehension.collection == Collection::Set => clauses.collect(move |machine, set: &mut Set| {
-                fetch_data(&item, machine, span).map(|member| _ = set.add(member))
+            None if comprehension.collection == Collection::Set => {
+                clauses.collect(move |machine, set: &mut Set| {
+                    fetch_data(&item, machine, span).map(|member| _ = set.add(member))
+                })
+            }
+            None if matches!(&clauses.0[..], [only] if only.filters.is_empty()) => {
+                clauses.map(item)
+            }
+            None => clauses.collect(move |machine, list: &mut List| {
+                item.fetch(machine).map(|item| list.push(item))
             }),
-            None if matches!(&clauses.0[..], [only] if only.filters.is_empty()) => clauses.map(item),
-            None => clauses.collect(move |machine, list: &mut List| item.fetch(machine).map(|item| list.push(item))),
         }
     }
 
     fn lazy(&mut self, comprehension: &Comprehension) -> Eval {
         self.frames.push(Frame { is_lazy: true, ..Frame::default() });
-        let (clauses, item) = (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
-        let patterns = comprehension
-            .clauses
-            .iter()
-            .filter_map(|clause| if let Clause::For(pattern, _) = clause { Some(pattern) } else { None });
+        let (clauses, item) =
+            (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
+        let patterns = comprehension.clauses.iter().filter_map(|clause| {
+            if let Clause::For(pattern, _) = clause { Some(pattern) } else { None }
+        });
         let variables = patterns
             .flat_map(|pattern| pattern.places())
             .map(|place| (place.name.text.clone(), self.place_of(&place.name)))
             .collect();
         let frame = self.frames.pop().unwrap_or_default();
-        let (capture, code) =
-            (self.capturer(&frame), Rc::new(LazyCode { clauses, item, frame_size: frame.size, variables }));
+        let (capture, code) = (
+            self.capturer(&frame),
+            Rc::new(LazyCode { clauses, item, frame_size: frame.size, variables }),
+        );
         node(move |machine| {
-            Ok(Value::lazy(Generator { code: code.clone(), environment: Environment::new(capture(machine)) }))
+            Ok(Value::lazy(Generator {
+                code: code.clone(),
+                environment: Environment::new(capture(machine)),
+            }))
         })
     }
 }

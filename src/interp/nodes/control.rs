@@ -38,7 +38,11 @@ pub fn next_item(machine: &mut Machine, cursor: &mut Cursor, span: Span) -> Flow
     fn generated(machine: &mut Machine, cursor: &mut Cursor, span: Span) -> Flow<Option<Value>> {
         machine.at(span, |machine| cursor.next(machine))
     }
-    if matches!(cursor, Cursor::Generated(_)) { generated(machine, cursor, span) } else { Ok(cursor.next_stored()) }
+    if matches!(cursor, Cursor::Generated(_)) {
+        generated(machine, cursor, span)
+    } else {
+        Ok(cursor.next_stored())
+    }
 }
 
 fn in_order(mut statements: Vec<Exec>) -> Exec {
@@ -55,7 +59,9 @@ pub fn and_then(mut statements: Vec<Exec>, result: Operand) -> Operand {
             let statement = statements.remove(0);
             node(move |machine| statement(machine).and_then(|()| result.fetch(machine)))
         }
-        _ => node(move |machine| run_all(machine, &statements).and_then(|()| result.fetch(machine))),
+        _ => {
+            node(move |machine| run_all(machine, &statements).and_then(|()| result.fetch(machine)))
+        }
     })
 }
 
@@ -65,7 +71,10 @@ fn either(test: Test, then: Operand, otherwise: Eval) -> Eval {
 
 /// The condition and the block of an `if` that has no `else` and ends by returning a value.
 fn early_return(statement: &Statement) -> Option<&(Expr, Block)> {
-    let StatementKind::Expression(Expr { kind: ExprKind::If(arms, None), .. }) = &statement.kind else { return None };
+    let StatementKind::Expression(Expr { kind: ExprKind::If(arms, None), .. }) = &statement.kind
+    else {
+        return None;
+    };
     let [arm] = &arms[..] else { return None };
     matches!(arm.1.statements.last()?.kind, StatementKind::Return(Some(_))).then_some(arm)
 }
@@ -83,10 +92,17 @@ fn guarded<const TESTS: usize>(tests: [Test; TESTS], then: Vec<Exec>) -> Exec {
 }
 
 /// A `for` loop. A body that is an array needs no loop over its statements.
-fn each(open: Node<Cursor>, target: Target, body: impl AsRef<[Exec]> + 'static, span: Span) -> Exec {
+fn each(
+    open: Node<Cursor>,
+    target: Target,
+    body: impl AsRef<[Exec]> + 'static,
+    span: Span,
+) -> Exec {
     node(move |machine| {
         let (mut cursor, body) = (open(machine)?, body.as_ref());
-        if let (&Cursor::Integers { mut next, step, left }, &Target::Slot(slot)) = (&cursor, &target) {
+        if let (&Cursor::Integers { mut next, step, left }, &Target::Slot(slot)) =
+            (&cursor, &target)
+        {
             std::mem::forget(cursor);
             for _ in 0..left {
                 machine.local_mut(slot).set(Value::Int(next));
@@ -112,7 +128,11 @@ impl Compiler<'_> {
         self.frames.push(super::Frame::default());
         let body = match &statement.kind {
             StatementKind::Expression(expr) => self.value(expr),
-            _ => and_then(self.statement(statement).into_iter().collect(), Operand::constant(Value::None)).into_tree(),
+            _ => and_then(
+                self.statement(statement).into_iter().collect(),
+                Operand::constant(Value::None),
+            )
+            .into_tree(),
         };
         let frame_size = self.frames.pop().map_or(0, |frame| frame.size);
         Code { body, frame_size, parameters: Vec::new(), signature: std::rc::Rc::default() }
@@ -125,14 +145,23 @@ impl Compiler<'_> {
     }
 
     /// `is_body` says that leaving this block is leaving its function.
-    pub(super) fn block_value(&mut self, block: &Block, mut before: Vec<Exec>, is_body: bool) -> Operand {
+    pub(super) fn block_value(
+        &mut self,
+        block: &Block,
+        mut before: Vec<Exec>,
+        is_body: bool,
+    ) -> Operand {
         before.extend(self.hoisted(block));
-        let (result, statements) = match block.statements.split_last().map(|(last, others)| (&last.kind, others)) {
-            Some((StatementKind::Expression(expr), others)) => (Some(expr), others),
-            Some((StatementKind::Return(Some(expr)), others)) if is_body => (Some(expr), others),
-            _ => (None, &block.statements[..]),
-        };
-        // `if ... { return x }` is a choice between x and the rest of the body, which spares the unwinding.
+        let (result, statements) =
+            match block.statements.split_last().map(|(last, others)| (&last.kind, others)) {
+                Some((StatementKind::Expression(expr), others)) => (Some(expr), others),
+                Some((StatementKind::Return(Some(expr)), others)) if is_body => {
+                    (Some(expr), others)
+                }
+                _ => (None, &block.statements[..]),
+            };
+        // `if ... { return x }` is a choice between x and the rest of the body, which spares the
+        // unwinding.
         let mut guards = Vec::new();
         for statement in statements {
             match early_return(statement).filter(|_| is_body && guards.len() < MOST_GUARDS) {
@@ -158,11 +187,20 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn choice(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>, is_body: bool) -> Eval {
-        let mut arms: Vec<_> =
-            arms.iter().map(|(test, block)| (self.test(test), self.block_value(block, Vec::new(), is_body))).collect();
-        let otherwise = otherwise
-            .map_or_else(|| Operand::constant(Value::None), |block| self.block_value(block, Vec::new(), is_body));
+    pub(super) fn choice(
+        &mut self,
+        arms: &[(Expr, Block)],
+        otherwise: Option<&Block>,
+        is_body: bool,
+    ) -> Eval {
+        let mut arms: Vec<_> = arms
+            .iter()
+            .map(|(test, block)| (self.test(test), self.block_value(block, Vec::new(), is_body)))
+            .collect();
+        let otherwise = otherwise.map_or_else(
+            || Operand::constant(Value::None),
+            |block| self.block_value(block, Vec::new(), is_body),
+        );
         if arms.len() == 1 {
             let (test, then) = arms.remove(0);
             return either(test, then, otherwise.into_tree());
@@ -183,14 +221,17 @@ impl Compiler<'_> {
                 return guarded([self.test(condition)], self.statements(block));
             };
             return match &left.kind {
-                ExprKind::And(first, second) => {
-                    guarded([first, second, last].map(|part| self.test(part)), self.statements(block))
-                }
+                ExprKind::And(first, second) => guarded(
+                    [first, second, last].map(|part| self.test(part)),
+                    self.statements(block),
+                ),
                 _ => guarded([left, last].map(|part| self.test(part)), self.statements(block)),
             };
         }
-        let mut arms: Vec<_> =
-            arms.iter().map(|(test, block)| (self.test(test), in_order(self.statements(block)))).collect();
+        let mut arms: Vec<_> = arms
+            .iter()
+            .map(|(test, block)| (self.test(test), in_order(self.statements(block))))
+            .collect();
         let otherwise = otherwise.map(|block| in_order(self.statements(block)));
         match (arms.len(), otherwise) {
             (1, Some(otherwise)) => {
@@ -215,10 +256,13 @@ impl Compiler<'_> {
             StatementKind::Let(pattern, value) | StatementKind::Assign(pattern, value) => {
                 self.assignment(pattern, value)
             }
-            StatementKind::Update(place, operator, value) => self.update(place, *operator, value, span),
+            StatementKind::Update(place, operator, value) => {
+                self.update(place, *operator, value, span)
+            }
             StatementKind::For(pattern, items, body) => self.for_loop(pattern, items, body),
             StatementKind::While(condition, body) => {
-                let (span, test, body) = (condition.span, self.test(condition), self.statements(body));
+                let (span, test, body) =
+                    (condition.span, self.test(condition), self.statements(body));
                 node(move |machine| {
                     while test(machine)? && turn(machine, &body, span)? {}
                     Ok(())
@@ -227,13 +271,17 @@ impl Compiler<'_> {
             StatementKind::Break => node(|machine| Err(machine.leave(Exit::Break))),
             StatementKind::Continue => node(|machine| Err(machine.leave(Exit::Continue))),
             StatementKind::Return(value) => {
-                let value = value.as_ref().map_or_else(|| Operand::constant(Value::None), |value| self.operand(value));
+                let value = value
+                    .as_ref()
+                    .map_or_else(|| Operand::constant(Value::None), |value| self.operand(value));
                 node(move |machine| {
                     let value = value.fetch(machine)?;
                     Err(machine.leave(Exit::Return(value)))
                 })
             }
-            StatementKind::Check(condition, message) => self.check(condition, message.as_ref(), statement.mark),
+            StatementKind::Check(condition, message) => {
+                self.check(condition, message.as_ref(), statement.mark)
+            }
             StatementKind::Use(_) => {
                 let module = self.used.get(&span.start)?.clone();
                 node(move |machine| machine.at(span, |machine| module.run(machine)).map(drop))
@@ -241,7 +289,9 @@ impl Compiler<'_> {
             StatementKind::Exercise(exercise) if self.options.runs_exercises => {
                 in_order(self.statements(&exercise.body))
             }
-            StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Hint(_) => return None,
+            StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Hint(_) => {
+                return None;
+            }
             StatementKind::Expression(Expr { kind: ExprKind::If(arms, otherwise), .. }) => {
                 self.choice_for_effect(arms, otherwise.as_ref())
             }
@@ -266,20 +316,23 @@ impl Compiler<'_> {
             });
         };
         let [first, last, step] = self.range_parts(range);
-        let general = node(move |machine| match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
-            parts @ (Value::Int(first), Value::Int(last), Value::Int(step)) if step != 0 => {
-                std::mem::forget(parts);
-                Ok(Cursor::integers(first, last, step))
-            }
-            (first, last, step) => {
-                machine.at(span, |machine| Cursor::new(machine, &Range::new(&first, &last, &step)?.into()))
+        let general = node(move |machine| {
+            match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
+                parts @ (Value::Int(first), Value::Int(last), Value::Int(step)) if step != 0 => {
+                    std::mem::forget(parts);
+                    Ok(Cursor::integers(first, last, step))
+                }
+                (first, last, step) => machine.at(span, |machine| {
+                    Cursor::new(machine, &Range::new(&first, &last, &step)?.into())
+                }),
             }
         });
         self.quick_range(range, general)
     }
 
     fn for_loop(&mut self, pattern: &Pattern, items: &Expr, body: &Block) -> Exec {
-        let (span, open, target, body) = (items.span, self.cursor(items), self.target(pattern), self.statements(body));
+        let (span, open, target, body) =
+            (items.span, self.cursor(items), self.target(pattern), self.statements(body));
         match <[Exec; 1]>::try_from(body) {
             Ok(only) => each(open, target, only, span),
             Err(body) => each(open, target, body, span),

@@ -40,7 +40,10 @@ struct Declared<'a> {
 }
 
 impl Compiler<'_> {
-    fn declared_functions<'s>(&self, statements: impl Iterator<Item = &'s Statement>) -> Vec<Declared<'s>> {
+    fn declared_functions<'s>(
+        &self,
+        statements: impl Iterator<Item = &'s Statement>,
+    ) -> Vec<Declared<'s>> {
         let declared = |statement: &'s Statement| {
             let StatementKind::Function(function) = &statement.kind else { return None };
             let name = function.name.as_ref()?;
@@ -51,11 +54,14 @@ impl Compiler<'_> {
         statements.filter_map(declared).collect()
     }
 
-    /// They capture nothing, so their values are known before the script runs. Each comes with its global's slot.
+    /// They capture nothing, so their values are known before the script runs. Each comes with its
+    /// global's slot.
     pub fn top_level_functions(&mut self, statements: &[&Statement]) -> Vec<(usize, Value)> {
         self.frames.push(Frame::default());
         let mut functions = Vec::new();
-        for Declared { function, name, id, code } in self.declared_functions(statements.iter().copied()) {
+        for Declared { function, name, id, code } in
+            self.declared_functions(statements.iter().copied())
+        {
             self.function(function, code, Frame::default());
             if let Home::Global(slot) = self.symbols[id].home {
                 functions.push((slot, closure(code, Some(name), Rc::default())));
@@ -65,7 +71,8 @@ impl Compiler<'_> {
         functions
     }
 
-    /// What a block does on entry: it makes its `fn`s, after the cells of the `let`s that they capture.
+    /// What a block does on entry: it makes its `fn`s, after the cells of the `let`s that they
+    /// capture.
     pub(super) fn hoisted(&mut self, block: &Block) -> Vec<Exec> {
         let declared = self.declared_functions(block.statements.iter());
         if declared.is_empty() {
@@ -79,7 +86,8 @@ impl Compiler<'_> {
                 cells.push(slot);
             }
         }
-        let mut frame = Frame { siblings: declared.iter().map(|each| each.id).collect(), ..Frame::default() };
+        let mut frame =
+            Frame { siblings: declared.iter().map(|each| each.id).collect(), ..Frame::default() };
         let mut functions = Vec::new();
         for Declared { function, name, id, code } in declared {
             frame = self.function(
@@ -96,7 +104,11 @@ impl Compiler<'_> {
             }
             let environment = Environment::new(capture(machine));
             for (slot, code, name) in &functions {
-                machine.local_mut(*slot).set(closure(*code, Some(name.clone()), environment.clone()));
+                machine.local_mut(*slot).set(closure(
+                    *code,
+                    Some(name.clone()),
+                    environment.clone(),
+                ));
             }
             Ok(())
         })]
@@ -128,8 +140,15 @@ impl Compiler<'_> {
                     Ok(())
                 }));
             }
-            let name = if let Pattern::Place(place) = &parameter.pattern { Some(&place.name) } else { None };
-            match name.and_then(|name| self.variable(name)).filter(|&id| !self.symbols[id].is_shared()) {
+            let name = if let Pattern::Place(place) = &parameter.pattern {
+                Some(&place.name)
+            } else {
+                None
+            };
+            match name
+                .and_then(|name| self.variable(name))
+                .filter(|&id| !self.symbols[id].is_shared())
+            {
                 Some(id) => _ = self.frame().slots.insert(id, slot),
                 None => {
                     let target = self.target(&parameter.pattern);
@@ -151,12 +170,20 @@ impl Compiler<'_> {
         let written = self.source.slice(function.parameters_span);
         let signature = Signature {
             name: function.name.as_ref().map(|name| name.text.clone()),
-            parameters: if written.starts_with('(') { written.to_owned() } else { format!("({written})") },
+            parameters: if written.starts_with('(') {
+                written.to_owned()
+            } else {
+                format!("({written})")
+            },
             doc: function.doc.clone(),
         };
         self.codes.resize(self.codes.len().max(self.symbols.codes as usize), None);
-        self.codes[code.0 as usize] =
-            Some(Rc::new(Code { body, frame_size: frame.size, parameters, signature: Rc::new(signature) }));
+        self.codes[code.0 as usize] = Some(Rc::new(Code {
+            body,
+            frame_size: frame.size,
+            parameters,
+            signature: Rc::new(signature),
+        }));
         frame
     }
 }

@@ -1,6 +1,8 @@
-//! The tree that runs. Each node is a closure, made for the shape of its operands: a slot, a small constant or a subtree.
+//! The tree that runs. Each node is a closure, made for the shape of its operands: a slot, a small
+//! constant or a subtree.
 //!
-//! An expression is compiled for its value (`Eval`), as a condition (`Test`), or for its effect (`Exec`).
+//! An expression is compiled for its value (`Eval`), as a condition (`Test`), or for its effect
+//! (`Exec`).
 
 mod calls;
 mod checks;
@@ -29,7 +31,8 @@ use variables::{Frame, Location};
 
 type Closure<T> = dyn Fn(&mut Machine) -> Flow<T>;
 
-/// Called like its closure. A bare `Box` is called through a shim that only the release profile inlines.
+/// Called like its closure. A bare `Box` is called through a shim that only the release profile
+/// inlines.
 pub struct Node<T>(Box<Closure<T>>);
 
 impl<T> std::ops::Deref for Node<T> {
@@ -179,7 +182,9 @@ impl<'a> Compiler<'a> {
                 node(move |machine| test(machine).map(Value::from))
             }
             ExprKind::Call(..) | ExprKind::Method(..) => self.call(expr),
-            ExprKind::Mutate(mutation, place, arguments) => self.mutation(*mutation, place, arguments, span),
+            ExprKind::Mutate(mutation, place, arguments) => {
+                self.mutation(*mutation, place, arguments, span)
+            }
             ExprKind::Part(target, step) => {
                 let general = self.part(target, step, span);
                 self.quick_value(expr, general)
@@ -191,7 +196,11 @@ impl<'a> Compiler<'a> {
 
     /// Where an expression's value lies, if it is simply a variable.
     fn location_of(&mut self, expr: &Expr) -> Option<Location> {
-        if let ExprKind::Name(name) = &expr.kind { self.variable(name).map(|id| self.locate(id)) } else { None }
+        if let ExprKind::Name(name) = &expr.kind {
+            self.variable(name).map(|id| self.locate(id))
+        } else {
+            None
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use crate::report::{Result, Span};
 use crate::syntax::ast::{Expr, ExprKind, Operator, Relation};
 use crate::value::{Cx, List, Range, Value, arithmetic, data, expected, number};
 
-/// Compiles `$body` once for each listed variant, with `$known` as a closure that gives it as a constant.
+/// Compiles `$body` once for each listed variant, with `$known` as a closure that gives it as a
+/// constant.
 macro_rules! for_variant {
     ($known:ident in $($variant:path),* => $body:expr) => {
         match $known {
@@ -25,7 +26,8 @@ macro_rules! for_variant {
 }
 pub(super) use for_variant;
 
-/// Like `for_shape`, for the left of an operator, where a constant is too rare to deserve nodes of its own.
+/// Like `for_shape`, for the left of an operator, where a constant is too rare to deserve nodes of
+/// its own.
 macro_rules! for_left_shape {
     ($operand:ident => $body:expr) => {
         match $operand {
@@ -38,7 +40,12 @@ macro_rules! for_left_shape {
     };
 }
 
-fn arithmetic_node(operator: impl Fn() -> Operator + 'static, left: impl Fetch, right: impl Fetch, span: Span) -> Eval {
+fn arithmetic_node(
+    operator: impl Fn() -> Operator + 'static,
+    left: impl Fetch,
+    right: impl Fetch,
+    span: Span,
+) -> Eval {
     node(move |machine| {
         let a = left.fetch(machine)?;
         let b = right.fetch(machine)?;
@@ -52,7 +59,8 @@ fn arithmetic_node(operator: impl Fn() -> Operator + 'static, left: impl Fetch, 
     })
 }
 
-/// Divides by a constant with a multiplication (Granlund and Montgomery, 1994), which is exact below 2^63.
+/// Divides by a constant with a multiplication (Granlund and Montgomery, 1994), which is exact
+/// below 2^63.
 fn division_node(operator: Operator, left: impl Fetch, divisor: i64, span: Span) -> Eval {
     let shift = divisor.ilog2();
     let reciprocal = (1u128 << (64 + shift)).div_ceil(divisor as u128) as u64;
@@ -60,7 +68,11 @@ fn division_node(operator: Operator, left: impl Fetch, divisor: i64, span: Span)
         small @ Value::Int(n @ 0..) => {
             std::mem::forget(small);
             let quotient = ((n as u128 * u128::from(reciprocal)) >> 64) as i64 >> shift;
-            Ok(Value::Int(if operator == Operator::Remainder { n - quotient * divisor } else { quotient }))
+            Ok(Value::Int(if operator == Operator::Remainder {
+                n - quotient * divisor
+            } else {
+                quotient
+            }))
         }
         other => apply_slowly(machine, operator, other, Value::Int(divisor), span),
     })
@@ -72,12 +84,20 @@ fn repetition_node(item: Operand, times: Operand, span: Span) -> Eval {
         (item, Value::Int(times)) if (0..=List::SMALL as i64).contains(&times) => {
             Ok(Value::list((0..times as usize).map(|_| item.copy())))
         }
-        (item, times) => apply_slowly(machine, Operator::Multiply, Value::list([item]), times, span),
+        (item, times) => {
+            apply_slowly(machine, Operator::Multiply, Value::list([item]), times, span)
+        }
     })
 }
 
 #[inline(never)]
-fn apply_slowly(machine: &mut Machine, operator: Operator, a: Value, b: Value, span: Span) -> Flow<Value> {
+fn apply_slowly(
+    machine: &mut Machine,
+    operator: Operator,
+    a: Value,
+    b: Value,
+    span: Span,
+) -> Flow<Value> {
     machine.at(span, |machine| {
         // Updating in place spares a copy when the left side is a fresh list or string.
         let (mut a, b) = (listed_if_lazy(machine, a)?, listed_if_lazy(machine, b)?);
@@ -102,35 +122,58 @@ pub fn accepts(relation: Relation, order: Ordering) -> bool {
 }
 
 #[inline(never)]
-pub fn relate(machine: &mut Machine, relation: Relation, a: &Value, b: &Value, span: Span) -> Flow<bool> {
+pub fn relate(
+    machine: &mut Machine,
+    relation: Relation,
+    a: &Value,
+    b: &Value,
+    span: Span,
+) -> Flow<bool> {
     let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
-    let is_simple =
-        |value: &Value| matches!(value, Value::None | Value::True | Value::False | Value::Int(_) | Value::Str(_));
+    let is_simple = |value: &Value| {
+        matches!(value, Value::None | Value::True | Value::False | Value::Int(_) | Value::Str(_))
+    };
     match (a, b) {
         (Value::Int(a), Value::Int(b)) if !matches!(relation, Relation::In | Relation::NotIn) => {
             Ok(accepts(relation, a.cmp(b)))
         }
         _ if is_equality && is_simple(a) && is_simple(b) => {
-            let is_same = std::mem::discriminant(a) == std::mem::discriminant(b) && a.as_str() == b.as_str();
+            let is_same =
+                std::mem::discriminant(a) == std::mem::discriminant(b) && a.as_str() == b.as_str();
             Ok(is_same == (relation == Relation::Equal))
         }
         _ => machine.at(span, |machine| match relation {
-            Relation::In | Relation::NotIn => Ok(data::contains(machine, b, a)? == (relation == Relation::In)),
+            Relation::In | Relation::NotIn => {
+                Ok(data::contains(machine, b, a)? == (relation == Relation::In))
+            }
             _ if is_equality => Ok(data::equal(machine, a, b)? == (relation == Relation::Equal)),
             _ => Ok(data::order(machine, a, b)?.is_some_and(|order| accepts(relation, order))),
         }),
     }
 }
 
-fn relation_node(relation: impl Fn() -> Relation + 'static, left: impl Fetch, right: impl Fetch, span: Span) -> Test {
+fn relation_node(
+    relation: impl Fn() -> Relation + 'static,
+    left: impl Fetch,
+    right: impl Fetch,
+    span: Span,
+) -> Test {
     #[inline(never)]
-    fn slowly(machine: &mut Machine, relation: Relation, a: Value, b: Value, span: Span) -> Flow<bool> {
+    fn slowly(
+        machine: &mut Machine,
+        relation: Relation,
+        a: Value,
+        b: Value,
+        span: Span,
+    ) -> Flow<bool> {
         relate(machine, relation, &a, &b, span)
     }
     node(move |machine| {
         let a = left.fetch(machine)?;
         let b = right.fetch(machine)?;
-        if let (Value::Int(x), Value::Int(y), false) = (&a, &b, matches!(relation(), Relation::In | Relation::NotIn)) {
+        if let (Value::Int(x), Value::Int(y), false) =
+            (&a, &b, matches!(relation(), Relation::In | Relation::NotIn))
+        {
             let holds = accepts(relation(), x.cmp(y));
             std::mem::forget((a, b));
             return Ok(holds);
@@ -162,7 +205,13 @@ pub fn truth(machine: &mut Machine, value: Value, span: Span) -> Flow<bool> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Eval {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Eval {
         use Operator::{Add, And, FloorDivide, Multiply, Remainder, Subtract};
         if let (Multiply, ExprKind::List(items)) = (operator, &left.kind)
             && let [item] = &items[..]
@@ -228,18 +277,27 @@ impl Compiler<'_> {
         use Relation::{AtLeast, AtMost, Equal, Greater, In, Less, NotEqual, NotIn};
         let left = self.operand(first);
         match rest {
-            [(relation @ (In | NotIn), Expr { kind: ExprKind::Range(range), span: range_span, .. })]
-                if range.step.is_none() =>
-            {
-                let (relation, range_span, ends) =
-                    (*relation, *range_span, [&range.first, &range.last].map(|end| self.operand(end)));
-                node(move |machine| match (left.fetch(machine)?, ends[0].fetch(machine)?, ends[1].fetch(machine)?) {
-                    (Value::Int(x), Value::Int(low), Value::Int(high)) => {
-                        Ok((low..=high).contains(&x) == (relation == In))
-                    }
-                    (x, low, high) => {
-                        let range = machine.at(range_span, |_| Range::new(&low, &high, &Value::Int(1)))?;
-                        relate(machine, relation, &x, &range.into(), span)
+            [
+                (
+                    relation @ (In | NotIn),
+                    Expr { kind: ExprKind::Range(range), span: range_span, .. },
+                ),
+            ] if range.step.is_none() => {
+                let (relation, range_span, ends) = (
+                    *relation,
+                    *range_span,
+                    [&range.first, &range.last].map(|end| self.operand(end)),
+                );
+                node(move |machine| {
+                    match (left.fetch(machine)?, ends[0].fetch(machine)?, ends[1].fetch(machine)?) {
+                        (Value::Int(x), Value::Int(low), Value::Int(high)) => {
+                            Ok((low..=high).contains(&x) == (relation == In))
+                        }
+                        (x, low, high) => {
+                            let range = machine
+                                .at(range_span, |_| Range::new(&low, &high, &Value::Int(1)))?;
+                            relate(machine, relation, &x, &range.into(), span)
+                        }
                     }
                 })
             }
@@ -249,7 +307,8 @@ impl Compiler<'_> {
                     for_left_shape!(left => for_shape!(right => relation_node(relation, left, right, span))))
             }
             _ => {
-                let links: Vec<_> = rest.iter().map(|(relation, right)| (*relation, self.operand(right))).collect();
+                let links: Vec<_> =
+                    rest.iter().map(|(relation, right)| (*relation, self.operand(right))).collect();
                 node(move |machine| {
                     let mut a = left.fetch(machine)?;
                     for (relation, right) in &links {

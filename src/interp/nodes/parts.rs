@@ -30,11 +30,18 @@ fn looked_up(target: &Value, key: &Value) -> Option<Value> {
 }
 
 #[inline(never)]
-fn item(machine: &mut Machine, target: Value, index: Value, counting: Counting, span: Span) -> Flow<Value> {
+fn item(
+    machine: &mut Machine,
+    target: Value,
+    index: Value,
+    counting: Counting,
+    span: Span,
+) -> Flow<Value> {
     machine.at(span, |machine| match (&target, &index) {
-        (Value::List(_) | Value::Str(_) | Value::Range(_) | Value::Lazy(_), Value::Range(range)) => {
-            index::slice_by_range(machine, &target, range)
-        }
+        (
+            Value::List(_) | Value::Str(_) | Value::Range(_) | Value::Lazy(_),
+            Value::Range(range),
+        ) => index::slice_by_range(machine, &target, range),
         _ => {
             let key = Key::Index(data::to_data(machine, index)?, counting);
             index::get(machine, &target, &key)
@@ -57,7 +64,11 @@ fn variable_item_node(target: impl Holder, index: Operand, slowly: Indexer) -> E
 
 impl Compiler<'_> {
     pub(super) fn counting(&self, index: &Expr) -> Counting {
-        if self.source.slice(index.span).starts_with('-') { Counting::FromEnd } else { Counting::FromStart }
+        if self.source.slice(index.span).starts_with('-') {
+            Counting::FromEnd
+        } else {
+            Counting::FromStart
+        }
     }
 
     /// Neither a slice nor counted from the end.
@@ -84,12 +95,17 @@ impl Compiler<'_> {
         let target = self.operand(target);
         match step {
             Step::Index(Expr { kind: ExprKind::Range(range), .. }) => {
-                let [first, last] = [&range.first, &range.last].map(|end| (self.operand(end), self.counting(end)));
-                let step = range.step.as_ref().map_or(Operand::Integer(1), |step| self.operand(step));
+                let [first, last] =
+                    [&range.first, &range.last].map(|end| (self.operand(end), self.counting(end)));
+                let step =
+                    range.step.as_ref().map_or(Operand::Integer(1), |step| self.operand(step));
                 node(move |machine| {
                     let target = target.fetch(machine)?;
-                    let (from, to, step) = (first.0.fetch(machine)?, last.0.fetch(machine)?, step.fetch(machine)?);
-                    machine.at(span, |machine| index::slice(machine, &target, [(&from, first.1), (&to, last.1)], &step))
+                    let (from, to, step) =
+                        (first.0.fetch(machine)?, last.0.fetch(machine)?, step.fetch(machine)?);
+                    machine.at(span, |machine| {
+                        index::slice(machine, &target, [(&from, first.1), (&to, last.1)], &step)
+                    })
                 })
             }
             Step::Index(index) => {
@@ -122,7 +138,10 @@ impl Compiler<'_> {
             Step::Cell(row, column) => {
                 let (row, column) = (self.operand(row), self.operand(column));
                 node(move |machine| {
-                    Ok(Key::Cell(fetch_data(&row, machine, span)?, fetch_data(&column, machine, span)?))
+                    Ok(Key::Cell(
+                        fetch_data(&row, machine, span)?,
+                        fetch_data(&column, machine, span)?,
+                    ))
                 })
             }
             Step::Field(name) => {

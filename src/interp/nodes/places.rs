@@ -36,7 +36,8 @@ impl Place {
         Ok(keys)
     }
 
-    /// Changes what the keys lead to. `change` is told whether that is a cell of a board, which holds only data.
+    /// Changes what the keys lead to. `change` is told whether that is a cell of a board, which
+    /// holds only data.
     #[inline]
     fn change<T>(
         &self,
@@ -64,15 +65,30 @@ impl Place {
             self.variable.with_mut(machine, |variable| variable.set(value));
             return Ok(());
         };
-        let is_plain = matches!(value, Value::Int(_) | Value::Str(_) | Value::None | Value::True | Value::False);
-        let needs_data =
-            !is_plain && self.change(machine, &keys, |part, within| Ok(within || matches!(part, Value::Board(_))))?;
-        let value = if needs_data { machine.at(self.span, |machine| data::to_data(machine, value))? } else { value };
+        let is_plain = matches!(
+            value,
+            Value::Int(_) | Value::Str(_) | Value::None | Value::True | Value::False
+        );
+        let needs_data = !is_plain
+            && self.change(machine, &keys, |part, within| {
+                Ok(within || matches!(part, Value::Board(_)))
+            })?;
+        let value = if needs_data {
+            machine.at(self.span, |machine| data::to_data(machine, value))?
+        } else {
+            value
+        };
         self.change(machine, &keys, |container, _| index::set(container, last, value))
     }
 
     #[inline(never)]
-    fn update(&self, machine: &mut Machine, keys: &[Key], operator: Operator, value: Value) -> Flow<()> {
+    fn update(
+        &self,
+        machine: &mut Machine,
+        keys: &[Key],
+        operator: Operator,
+        value: Value,
+    ) -> Flow<()> {
         let value = machine.at(self.span, |machine| listed_if_lazy(machine, value))?;
         let lazy = self.change(machine, keys, |part, is_in_board| match (&*part, &value) {
             (Value::Lazy(_), _) => Ok(Some(part.clone())),
@@ -113,7 +129,9 @@ impl Target {
         match self {
             Self::Ignore => value.discard(),
             Self::Slot(slot) => machine.local_mut(*slot).set(value),
-            Self::NewCell(slot) => machine.local_mut(*slot).set(Value::Shared(Rc::new(RefCell::new(value)))),
+            Self::NewCell(slot) => {
+                machine.local_mut(*slot).set(Value::Shared(Rc::new(RefCell::new(value))))
+            }
             Self::Place(place) => {
                 let keys = place.keys(machine)?;
                 place.store(machine, keys, value)?;
@@ -123,7 +141,8 @@ impl Target {
                 let items = match value.as_list() {
                     Some(items) if items.len() == targets.len() => items,
                     _ => {
-                        taken = machine.at(*span, |machine| unpack(machine, &value, targets.len()))?;
+                        taken =
+                            machine.at(*span, |machine| unpack(machine, &value, targets.len()))?;
                         &taken
                     }
                 };
@@ -138,11 +157,14 @@ impl Target {
 
 #[cold]
 fn unpack(machine: &mut Machine, value: &Value, wanted: usize) -> Result<Vec<Value>> {
-    let wrong = || expected(&format!("a list of {} for this pattern", counted(wanted, "item")), value);
+    let wrong =
+        || expected(&format!("a list of {} for this pattern", counted(wanted, "item")), value);
     if !matches!(value, Value::List(_) | Value::Str(_)) && !value.is_sequence() {
         return Err(wrong());
     }
-    Some(index::take(machine, value, wanted + 1)?).filter(|items| items.len() == wanted).ok_or_else(wrong)
+    Some(index::take(machine, value, wanted + 1)?)
+        .filter(|items| items.len() == wanted)
+        .ok_or_else(wrong)
 }
 
 fn store_node(variable: impl Holder, value: impl Fetch) -> Exec {
@@ -204,7 +226,9 @@ fn update_node(
     node(move |machine| {
         let value = value.fetch(machine)?;
         let is_done = variable.with_mut(machine, |variable| match (variable, &value) {
-            (Value::Int(a), Value::Int(b)) => arithmetic::quick(operator(), *a, *b).map(|result| *a = result).is_some(),
+            (Value::Int(a), Value::Int(b)) => {
+                arithmetic::quick(operator(), *a, *b).map(|result| *a = result).is_some()
+            }
             _ => false,
         });
         if !is_done {
@@ -218,7 +242,12 @@ fn update_node(
 impl Compiler<'_> {
     fn place(&mut self, place: &ast::Place, steps: &[Step]) -> Place {
         let keys = steps.iter().map(|step| self.key(step, place.span)).collect();
-        Place { variable: self.place_of(&place.name), name: place.name.clone(), keys, span: place.span }
+        Place {
+            variable: self.place_of(&place.name),
+            name: place.name.clone(),
+            keys,
+            span: place.span,
+        }
     }
 
     pub(super) fn target(&mut self, pattern: &Pattern) -> Target {
@@ -242,7 +271,8 @@ impl Compiler<'_> {
             && let [Step::Index(index)] = &place.steps[..]
             && self.is_plain_index(index)
         {
-            let (stored, key, place) = (self.operand(value), self.operand(index), self.place(place, &[]));
+            let (stored, key, place) =
+                (self.operand(value), self.operand(index), self.place(place, &[]));
             let (list, variable) = (place.variable, place.variable);
             let general = for_location!(variable => store_item_node(variable, key, stored, place));
             return self.quick_store(list, index, value, general);
@@ -280,12 +310,20 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn update(&mut self, place: &ast::Place, operator: Operator, value: &Expr, span: Span) -> Exec {
+    pub(super) fn update(
+        &mut self,
+        place: &ast::Place,
+        operator: Operator,
+        value: &Expr,
+        span: Span,
+    ) -> Exec {
         let place = Place { span, ..self.place(place, &place.steps) };
-        let is_disturbed = value.may_change(&place.name.text, !matches!(place.variable, Location::Local(_)));
+        let is_disturbed =
+            value.may_change(&place.name.text, !matches!(place.variable, Location::Local(_)));
         let value = self.operand(value);
         match place.variable {
-            // The left side is read first, and put back so that the update can still be made in place.
+            // The left side is read first, and put back so that the update can still be made in
+            // place.
             _ if is_disturbed => node(move |machine| {
                 let keys = place.keys(machine)?;
                 let old = place.change(machine, &keys, |part, _| Ok(part.copy()))?;
@@ -309,36 +347,51 @@ impl Compiler<'_> {
             Location::Local(slot) => {
                 for_variant!(operator in Operator::Add, Operator::Subtract => for_shape!(value => update_node(slot, operator, value, place)))
             }
-            variable => for_variant!(operator in Operator::Add => update_node(variable, operator, value, place)),
+            variable => {
+                for_variant!(operator in Operator::Add => update_node(variable, operator, value, place))
+            }
         }
     }
 
-    pub(super) fn mutation(&mut self, mutation: Mutation, place: &ast::Place, arguments: &[Expr], span: Span) -> Eval {
+    pub(super) fn mutation(
+        &mut self,
+        mutation: Mutation,
+        place: &ast::Place,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Eval {
         let counting = arguments.first().map_or(Counting::FromStart, |first| self.counting(first));
-        let (place, arguments) = (Place { span, ..self.place(place, &place.steps) }, self.operands(arguments));
+        let (place, arguments) =
+            (Place { span, ..self.place(place, &place.steps) }, self.operands(arguments));
         let has_key = matches!(mutation, Mutation::Add | Mutation::Remove | Mutation::Insert);
-        let slowly = move |machine: &mut Machine, place: &Place, keys: &[Key], mut given: Arguments| {
-            if let Some(key) = given.first_mut().filter(|_| has_key) {
-                *key = machine.at(span, |machine| data::to_data(machine, std::mem::take(key)))?;
-            }
-            place.change(machine, keys, |part, is_in_board| {
-                if is_in_board && !given.iter().all(data::is_data) {
-                    return Err(Error::new("a board holds only data"));
+        let slowly =
+            move |machine: &mut Machine, place: &Place, keys: &[Key], mut given: Arguments| {
+                if let Some(key) = given.first_mut().filter(|_| has_key) {
+                    *key =
+                        machine.at(span, |machine| data::to_data(machine, std::mem::take(key)))?;
                 }
-                mutate::apply(mutation, part, &mut given, counting)
-            })
-        };
+                place.change(machine, keys, |part, is_in_board| {
+                    if is_in_board && !given.iter().all(data::is_data) {
+                        return Err(Error::new("a board holds only data"));
+                    }
+                    mutate::apply(mutation, part, &mut given, counting)
+                })
+            };
         if mutation == Mutation::Push && place.keys.is_empty() && arguments.len() == 1 {
             return node(move |machine| {
                 let item = arguments[0].fetch(machine)?;
                 let left_over = place.variable.with_mut(machine, |list| {
-                    let Some(list) = (if let Value::List(list) = list { Rc::get_mut(list) } else { None }) else {
+                    let Some(list) =
+                        (if let Value::List(list) = list { Rc::get_mut(list) } else { None })
+                    else {
                         return Some(item);
                     };
                     list.push(item);
                     None
                 });
-                left_over.map_or(Ok(Value::None), |item| slowly(machine, &place, &[], smallvec::smallvec![item]))
+                left_over.map_or(Ok(Value::None), |item| {
+                    slowly(machine, &place, &[], smallvec::smallvec![item])
+                })
             });
         }
         node(move |machine| {

@@ -1,6 +1,8 @@
-//! Integer expressions so plain that they are read in place, without a node: `n`, `row + column - 1`, `xs[i]`.
+//! Integer expressions so plain that they are read in place, without a node: `n`, `row + column -
+//! 1`, `xs[i]`.
 //!
-//! Reading one has no effect and cannot fail. Where it meets anything but small integers it gives `None`.
+//! Reading one has no effect and cannot fail. Where it meets anything but small integers it gives
+//! `None`.
 
 use smallvec::SmallVec;
 
@@ -119,7 +121,8 @@ impl Compiler<'_> {
     pub(super) fn plain(&mut self, expr: &Expr) -> Option<Plain> {
         if let ExprKind::Part(list, step) = &expr.kind
             && let Step::Index(index) = &**step
-            && let (Location::Local(list), Location::Local(index)) = (self.location_of(list)?, self.location_of(index)?)
+            && let (Location::Local(list), Location::Local(index)) =
+                (self.location_of(list)?, self.location_of(index)?)
         {
             return Some(Plain::Item(Item(list, index)));
         }
@@ -141,11 +144,17 @@ impl Compiler<'_> {
             ExprKind::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) => {
                 let depth = depth.checked_sub(1)?;
                 self.add_terms(left, sign, depth, sum)?;
-                self.add_terms(right, if *operator == Operator::Add { sign } else { -sign }, depth, sum)?;
+                self.add_terms(
+                    right,
+                    if *operator == Operator::Add { sign } else { -sign },
+                    depth,
+                    sum,
+                )?;
             }
             ExprKind::Negate(inner) => self.add_terms(inner, -sign, depth.checked_sub(1)?, sum)?,
             ExprKind::Literal(Literal::Integer(n)) => {
-                sum.constant = sum.constant.checked_add(i64::try_from(n).ok()?.checked_mul(sign)?)?;
+                sum.constant =
+                    sum.constant.checked_add(i64::try_from(n).ok()?.checked_mul(sign)?)?;
             }
             _ => match self.location_of(expr)? {
                 variable @ (Location::Local(_) | Location::Captured(_) | Location::Global(_)) => {

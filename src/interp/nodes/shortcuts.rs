@@ -1,4 +1,5 @@
-//! Nodes that try the commonest case of an expression first, and otherwise jump to its general node.
+//! Nodes that try the commonest case of an expression first, and otherwise jump to its general
+//! node.
 //!
 //! A shortcut calls no node, so it saves few registers. It changes nothing unless it succeeds.
 
@@ -12,7 +13,10 @@ use crate::interp::machine::Machine;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Literal, Operator, Range, Relation, Step};
 use crate::value::{Cursor, Value, arithmetic};
 
-fn trying<T: 'static>(general: Node<T>, shortcut: impl Fn(&mut Machine) -> Option<T> + 'static) -> Node<T> {
+fn trying<T: 'static>(
+    general: Node<T>,
+    shortcut: impl Fn(&mut Machine) -> Option<T> + 'static,
+) -> Node<T> {
     node(move |machine| match shortcut(machine) {
         Some(result) => Ok(result),
         None => general(machine),
@@ -20,7 +24,12 @@ fn trying<T: 'static>(general: Node<T>, shortcut: impl Fn(&mut Machine) -> Optio
 }
 
 #[inline(always)]
-fn with_item<T>(list: impl Holder, at: i64, machine: &Machine, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+fn with_item<T>(
+    list: impl Holder,
+    at: i64,
+    machine: &Machine,
+    look: impl FnOnce(&Value) -> Option<T>,
+) -> Option<T> {
     list.with(machine, |list| if let Value::List(list) = list { look(list.at(at)?) } else { None })
 }
 
@@ -38,7 +47,8 @@ fn item(general: Eval, list: impl Holder, index: impl Peek) -> Eval {
 fn flag(general: Test, list: impl Holder, index: impl Peek, wanted: bool) -> Test {
     trying(general, move |machine| {
         with_item(list, index.peek(machine)?, machine, |item| {
-            matches!(item, Value::True | Value::False).then_some(matches!(item, Value::True) == wanted)
+            matches!(item, Value::True | Value::False)
+                .then_some(matches!(item, Value::True) == wanted)
         })
     })
 }
@@ -53,7 +63,12 @@ fn entry_or(general: Eval, map: impl Holder, key: impl Peek, default: i64) -> Ev
     })
 }
 
-fn operation(general: Eval, operator: impl Fn() -> Operator + 'static, left: Slot, right: impl Peek) -> Eval {
+fn operation(
+    general: Eval,
+    operator: impl Fn() -> Operator + 'static,
+    left: Slot,
+    right: impl Peek,
+) -> Eval {
     trying(general, move |machine| {
         arithmetic::quick(operator(), left.peek(machine)?, right.peek(machine)?).map(Value::Int)
     })
@@ -104,7 +119,9 @@ impl Compiler<'_> {
         let operator = *operator;
         match (self.plain(left), self.plain(right)) {
             // The general node divides by such a constant faster.
-            (_, Some(Plain::Integer(n))) if matches!(operator, FloorDivide | Remainder) && n.count_ones() > 1 => {
+            (_, Some(Plain::Integer(n)))
+                if matches!(operator, FloorDivide | Remainder) && n.count_ones() > 1 =>
+            {
                 general
             }
             (Some(Plain::Slot(left)), Some(Plain::Integer(right))) => {
@@ -160,7 +177,13 @@ impl Compiler<'_> {
         general
     }
 
-    pub(super) fn quick_store(&mut self, list: Location, index: &Expr, value: &Expr, general: Exec) -> Exec {
+    pub(super) fn quick_store(
+        &mut self,
+        list: Location,
+        index: &Expr,
+        value: &Expr,
+        general: Exec,
+    ) -> Exec {
         match (self.plain(index), &value.kind, self.plain(value)) {
             (Some(index), &ExprKind::Literal(Literal::Boolean(flag)), _) => {
                 for_location!(list => for_plain!(index => store(general, list, index, move |_| Some(flag.into()))))

@@ -68,7 +68,9 @@ fn inside<T>(cell: &Value, look: impl FnOnce(&Value) -> T) -> T {
 
 #[inline(always)]
 fn inside_mut<T>(cell: &Value, change: impl FnOnce(&mut Value) -> T) -> T {
-    let Value::Shared(cell) = cell else { unreachable!("a shared variable gets its cell before it can be reached") };
+    let Value::Shared(cell) = cell else {
+        unreachable!("a shared variable gets its cell before it can be reached")
+    };
     change(&mut cell.borrow_mut())
 }
 
@@ -93,14 +95,19 @@ macro_rules! holder {
 holder!(Slot, |at, machine, work| work(machine.local(at.0)), work(machine.local_mut(at.0)));
 holder!(Global, |at, machine, work| work(&machine.globals[at.0]), work(&mut machine.globals[at.0]));
 holder!(Captured, |at, machine, work| work(&machine.environment.captures[at.0]));
-holder!(LocalCell, |at, machine, work| inside(machine.local(at.0), work), inside_mut(machine.local(at.0), work));
+holder!(
+    LocalCell,
+    |at, machine, work| inside(machine.local(at.0), work),
+    inside_mut(machine.local(at.0), work)
+);
 holder!(
     CapturedCell,
     |at, machine, work| inside(&machine.environment.captures[at.0], work),
     inside_mut(&machine.environment.captures[at.0], work)
 );
 holder!(CodeId, |code, machine, work| {
-    let (name, environment) = (machine.code(code).signature.name.clone(), machine.environment.clone());
+    let (name, environment) =
+        (machine.code(code).signature.name.clone(), machine.environment.clone());
     work(&Value::Function(Rc::new(Function { code, name, environment })))
 });
 
@@ -173,18 +180,27 @@ impl Compiler<'_> {
 
     fn locate_in(&mut self, level: usize, id: VariableId) -> Location {
         let variable = &self.symbols[id];
-        let is_copied = variable.role == Role::Let && self.frames[..=level].iter().any(|frame| frame.is_lazy);
+        let is_copied =
+            variable.role == Role::Let && self.frames[..=level].iter().any(|frame| frame.is_lazy);
         match (variable.home, variable.role) {
             (Home::Global(slot), _) if !is_copied => Location::Global(Global(slot)),
             (Home::Local { frame, .. }, _) if frame == level => {
                 let slot = self.frames[level].slot(id);
-                if variable.is_shared() { Location::LocalCell(LocalCell(slot)) } else { Location::Local(Slot(slot)) }
+                if variable.is_shared() {
+                    Location::LocalCell(LocalCell(slot))
+                } else {
+                    Location::Local(Slot(slot))
+                }
             }
-            (_, Role::Function { code, .. }) if self.frames[level].siblings.contains(&id) => Location::Sibling(code),
+            (_, Role::Function { code, .. }) if self.frames[level].siblings.contains(&id) => {
+                Location::Sibling(code)
+            }
             _ => {
                 let (index, _) = self.frames[level].captures.insert_full(id);
                 match self.locate_in(level - 1, id) {
-                    Location::LocalCell(_) | Location::CapturedCell(_) if !self.frames[level].is_lazy => {
+                    Location::LocalCell(_) | Location::CapturedCell(_)
+                        if !self.frames[level].is_lazy =>
+                    {
                         Location::CapturedCell(CapturedCell(index))
                     }
                     _ => Location::Captured(Captured(index)),
@@ -198,8 +214,12 @@ impl Compiler<'_> {
         let sources: Vec<_> = (frame.captures.iter())
             .map(|&id| match self.locate(id) {
                 // A function takes the cell itself, and a lazy comprehension what is in it.
-                Location::LocalCell(LocalCell(slot)) if !frame.is_lazy => Location::Local(Slot(slot)),
-                Location::CapturedCell(CapturedCell(index)) if !frame.is_lazy => Location::Captured(Captured(index)),
+                Location::LocalCell(LocalCell(slot)) if !frame.is_lazy => {
+                    Location::Local(Slot(slot))
+                }
+                Location::CapturedCell(CapturedCell(index)) if !frame.is_lazy => {
+                    Location::Captured(Captured(index))
+                }
                 other => other,
             })
             .collect();
@@ -210,7 +230,9 @@ impl Compiler<'_> {
         let location = match self.binding(name) {
             Binding::Native(builtin) if builtin.usage == Usage::Constant => {
                 let span = name.span;
-                return Operand::Tree(node(move |machine| machine.at(span, |machine| (builtin.run)(machine, &mut []))));
+                return Operand::Tree(node(move |machine| {
+                    machine.at(span, |machine| (builtin.run)(machine, &mut []))
+                }));
             }
             Binding::Native(builtin) => return Operand::constant(Value::Native(builtin)),
             Binding::Declares(id) | Binding::Variable(id) => self.locate(id),

@@ -1,4 +1,5 @@
-//! Binds each name to its declaration before anything runs, and refuses what would silently go wrong.
+//! Binds each name to its declaration before anything runs, and refuses what would silently go
+//! wrong.
 
 mod names;
 mod refusals;
@@ -98,13 +99,20 @@ impl<'a> Resolver<'a> {
 
     fn refuse(&mut self, error: Error) {
         const PLENTY: usize = 50;
-        if self.errors.len() < PLENTY && !self.errors.iter().any(|earlier| earlier.message == error.message) {
+        if self.errors.len() < PLENTY
+            && !self.errors.iter().any(|earlier| earlier.message == error.message)
+        {
             self.errors.push(error);
         }
     }
 
     fn in_scope(&mut self, block: u32, work: impl FnOnce(&mut Self)) {
-        self.scopes.push(Scope { names: Names::default(), block, frame: self.frames.len() - 1, coming: Vec::new() });
+        self.scopes.push(Scope {
+            names: Names::default(),
+            block,
+            frame: self.frames.len() - 1,
+            coming: Vec::new(),
+        });
         work(self);
         self.scopes.pop();
     }

@@ -44,8 +44,11 @@ impl Resolver<'_> {
     fn global_home(&mut self, name: &Name) -> Home {
         let is_public = matches!((&self.source.origin, self.library.get(&name.text)),
             (Origin::Library(this), Some(Entry::Scripted(file))) if file.name == *this);
-        let known =
-            if is_public { Some(self.library_variable(name)) } else { self.namespace.own.get(&name.text).copied() };
+        let known = if is_public {
+            Some(self.library_variable(name))
+        } else {
+            self.namespace.own.get(&name.text).copied()
+        };
         match known {
             Some(known) => self.symbols[known].home,
             None => self.symbols.new_global(),
@@ -65,12 +68,14 @@ impl Resolver<'_> {
     /// The script's own meanings of a name, innermost first.
     pub(super) fn meanings(&self, name: &Name) -> impl Iterator<Item = VariableId> {
         let local = self.scopes.iter().rev().map(|scope| &scope.names).chain([&self.namespace.own]);
-        let imported = self.namespace.imported.get(&name.text).and_then(|imported| imported.first());
+        let imported =
+            self.namespace.imported.get(&name.text).and_then(|imported| imported.first());
         local.filter_map(|names| names.get(&name.text)).chain(imported).copied()
     }
 
     pub(super) fn look_up(&mut self, name: &Name, purpose: Purpose) -> Option<Binding> {
-        let may_wait = self.options.is_interactive && self.in_function() && purpose != Purpose::Change;
+        let may_wait =
+            self.options.is_interactive && self.in_function() && purpose != Purpose::Change;
         let found = self.meanings(name).find(|&id| match self.symbols[id].role {
             Role::Function { .. } => true,
             Role::Awaited => may_wait,
@@ -83,7 +88,11 @@ impl Resolver<'_> {
                 Binding::Variable(id)
             }
             (None, Some(entry)) if purpose != Purpose::Change => self.built_in(name, entry),
-            (None, None) if may_wait && foreign_name(&name.text).is_none() && self.meanings(name).next().is_none() => {
+            (None, None)
+                if may_wait
+                    && foreign_name(&name.text).is_none()
+                    && self.meanings(name).next().is_none() =>
+            {
                 let home = self.symbols.new_global();
                 let id = self.symbols.add(name, Role::Awaited, home);
                 self.namespace.own.insert(name.text.clone(), id);
@@ -114,15 +123,22 @@ impl Resolver<'_> {
     }
 
     fn refuse_ambiguity(&mut self, name: &Name, id: VariableId) {
-        if self.namespace.imported.get(&name.text).is_some_and(|imported| imported.len() > 1 && imported[0] == id) {
-            let error = Error::new(format!("two of the files in use declare `{}`", name.text)).at(name.span);
+        if self
+            .namespace
+            .imported
+            .get(&name.text)
+            .is_some_and(|imported| imported.len() > 1 && imported[0] == id)
+        {
+            let error = Error::new(format!("two of the files in use declare `{}`", name.text))
+                .at(name.span);
             self.refuse(error.hint("rename it in one of them"));
         }
     }
 
     /// The frames that lie between a variable's declaration and here, outermost first.
     pub(super) fn crossed_frames(&self, id: VariableId) -> Vec<FrameKind> {
-        let declared_in = if let Home::Local { frame, .. } = self.symbols[id].home { frame } else { 0 };
+        let declared_in =
+            if let Home::Local { frame, .. } = self.symbols[id].home { frame } else { 0 };
         self.frames[declared_in + 1..].iter().map(|frame| frame.kind).collect()
     }
 
@@ -145,26 +161,35 @@ impl Resolver<'_> {
 
     fn unknown(&self, name: &Name, purpose: Purpose) -> Error {
         let text = &name.text;
-        let error = Error::new(format!("unknown name `{text}`")).at(name.span).label("not declared");
+        let error =
+            Error::new(format!("unknown name `{text}`")).at(name.span).label("not declared");
         if self.errors.len() >= 20 {
             return error;
         }
         let coming = self.scopes.iter().rev().flat_map(|scope| &scope.coming).chain(&self.coming);
-        if let Some(later) = coming.into_iter().find(|later| later.text == *text && later.span.start > name.span.start)
+        if let Some(later) = coming
+            .into_iter()
+            .find(|later| later.text == *text && later.span.start > name.span.start)
         {
             return error
                 .label("used here")
                 .also(later.span, "declared here")
                 .hint("move the `let` above its first use");
         }
-        if purpose == Purpose::Method && self.meanings(name).any(|id| self.symbols[id].role != Role::Awaited) {
-            return Error::new(format!("`{text}` is a variable, and a dot calls only a `fn` or a built-in"))
-                .at(name.span)
-                .hint(format!("write `{text}(x)`"));
+        if purpose == Purpose::Method
+            && self.meanings(name).any(|id| self.symbols[id].role != Role::Awaited)
+        {
+            return Error::new(format!(
+                "`{text}` is a variable, and a dot calls only a `fn` or a built-in"
+            ))
+            .at(name.span)
+            .hint(format!("write `{text}(x)`"));
         }
         let scopes = self.scopes.iter().map(|scope| &scope.names).chain([&self.namespace.own]);
-        let declared =
-            scopes.flatten().filter(|(_, id)| self.symbols[**id].role != Role::Awaited).map(|(name, _)| name);
+        let declared = scopes
+            .flatten()
+            .filter(|(_, id)| self.symbols[**id].role != Role::Awaited)
+            .map(|(name, _)| name);
         let own = declared.chain(self.namespace.imported.keys()).map(|name| &**name);
         let line = self.source.line_around(name.span.start as usize);
         let (before, after) = (

@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{FrameKind, Resolver};
 use crate::interp::symbols::{Binding, Bindings, Home, Role, Symbols, VariableId};
 use crate::report::{Error, Span};
-use crate::syntax::ast::{Expr, ExprKind, Literal, Name, Place, Relation, Statement, StatementKind};
+use crate::syntax::ast::{
+    Expr, ExprKind, Literal, Name, Place, Relation, Statement, StatementKind,
+};
 use crate::value::Usage;
 
 /// Whether an expression may be there for what it does rather than for its value.
@@ -31,32 +33,50 @@ pub fn may_have_effect(expr: &Expr, bindings: &Bindings, symbols: &Symbols) -> b
 
 impl Resolver<'_> {
     fn quote(&self, span: Span) -> &str {
-        Some(self.source.slice(span)).filter(|text| text.len() <= 80 && !text.contains('\n')).unwrap_or("...")
+        Some(self.source.slice(span))
+            .filter(|text| text.len() <= 80 && !text.contains('\n'))
+            .unwrap_or("...")
     }
 
-    pub(super) fn refuse_unused(&mut self, expr: &Expr, previous: Option<&Statement>, is_last: bool) {
-        let (text, error) = (self.quote(expr.span), Error::new("this value is never used").at(expr.span));
+    pub(super) fn refuse_unused(
+        &mut self,
+        expr: &Expr,
+        previous: Option<&Statement>,
+        is_last: bool,
+    ) {
+        let (text, error) =
+            (self.quote(expr.span), Error::new("this value is never used").at(expr.span));
         let could_go_on = |previous: &&Statement| {
-            matches!(previous.kind, StatementKind::Let(..) | StatementKind::Assign(..) | StatementKind::Update(..))
-                && self.source.text[previous.span.end as usize..expr.span.start as usize].contains('\n')
+            matches!(
+                previous.kind,
+                StatementKind::Let(..) | StatementKind::Assign(..) | StatementKind::Update(..)
+            ) && self.source.text[previous.span.end as usize..expr.span.start as usize]
+                .contains('\n')
         };
-        if let Some(previous) =
-            previous.filter(could_go_on).filter(|_| text.starts_with("- ") || (text.starts_with('-') && !is_last))
+        if let Some(previous) = previous
+            .filter(could_go_on)
+            .filter(|_| text.starts_with("- ") || (text.starts_with('-') && !is_last))
         {
             let hint = format!(
                 "a line goes on after its operator: write `{} {text}`, or break it after the `-`",
                 self.quote(previous.span)
             );
-            return self.refuse(Error::new("this line does not continue the one above").at(expr.span).hint(hint));
+            return self.refuse(
+                Error::new("this line does not continue the one above").at(expr.span).hint(hint),
+            );
         }
         if is_last || may_have_effect(expr, &self.resolution.bindings, self.symbols) {
             return;
         }
         let hint = match &expr.kind {
             ExprKind::Call(_, arguments) | ExprKind::Method(_, arguments)
-                if let Some(Expr { kind: ExprKind::Name(name), .. }) = arguments.first().map(|first| &first.value) =>
+                if let Some(Expr { kind: ExprKind::Name(name), .. }) =
+                    arguments.first().map(|first| &first.value) =>
             {
-                format!("it gives a new value and changes nothing: write `{} = {text}`, or `print({text})`", name.text)
+                format!(
+                    "it gives a new value and changes nothing: write `{} = {text}`, or `print({text})`",
+                    name.text
+                )
             }
             ExprKind::Compare(left, rest) if rest[0].0 == Relation::Equal => {
                 format!(
@@ -71,39 +91,49 @@ impl Resolver<'_> {
     }
 
     pub(super) fn refuse_twin(&mut self, name: &Name, twin: VariableId) {
-        let error = Error::new(format!("`{}` is declared twice in one block", name.text)).at(name.span);
-        self.refuse(error.also(self.symbols[twin].name.span, "and here").hint("give one of them another name"));
+        let error =
+            Error::new(format!("`{}` is declared twice in one block", name.text)).at(name.span);
+        self.refuse(
+            error
+                .also(self.symbols[twin].name.span, "and here")
+                .hint("give one of them another name"),
+        );
     }
 
     pub(super) fn refuse_repeats(&mut self, places: &[&Place]) {
         let mut seen = FxHashMap::default();
         for Place { name, .. } in places {
             if let Some(first) = seen.insert(&name.text, name.span) {
-                let error =
-                    Error::new(format!("`{}` is named twice here", name.text)).at(name.span).also(first, "first here");
+                let error = Error::new(format!("`{}` is named twice here", name.text))
+                    .at(name.span)
+                    .also(first, "first here");
                 self.refuse(error.hint("give each its own name; `_` ignores a value"));
             }
         }
     }
 
     pub(super) fn refuse_hiding(&mut self, name: &Name, value: &Expr) {
-        let Some(outer) = self.meanings(name).next().filter(|_| !self.scopes.is_empty()) else { return };
+        let Some(outer) = self.meanings(name).next().filter(|_| !self.scopes.is_empty()) else {
+            return;
+        };
         let variable = &self.symbols[outer];
         let is_own_global = !self.in_exercise && self.namespace.own.get(&name.text) == Some(&outer);
-        let is_near =
-            self.crossed_frames(outer).is_empty() && (matches!(variable.home, Home::Local { .. }) || is_own_global);
+        let is_near = self.crossed_frames(outer).is_empty()
+            && (matches!(variable.home, Home::Local { .. }) || is_own_global);
         let is_copy = matches!(&value.kind, ExprKind::Name(source) if source.text == name.text);
         if is_near
-            && (variable.role == Role::Let || (matches!(variable.role, Role::Parameter | Role::Loop) && !is_copy))
+            && (variable.role == Role::Let
+                || (matches!(variable.role, Role::Parameter | Role::Loop) && !is_copy))
         {
-            let error = Error::new(format!("this `let` would hide the `{}` outside its block", name.text))
-                .at(name.span)
-                .also(variable.name.span, "declared here")
-                .hint(format!(
-                    "write `{} = {}` to change that one, or choose another name",
-                    name.text,
-                    self.quote(value.span)
-                ));
+            let error =
+                Error::new(format!("this `let` would hide the `{}` outside its block", name.text))
+                    .at(name.span)
+                    .also(variable.name.span, "declared here")
+                    .hint(format!(
+                        "write `{} = {}` to change that one, or choose another name",
+                        name.text,
+                        self.quote(value.span)
+                    ));
             self.refuse(error);
         }
     }
@@ -111,9 +141,10 @@ impl Resolver<'_> {
     pub(super) fn refuse_lost_change(&mut self, place: &Place, id: VariableId, is_within: bool) {
         let name = &place.name.text;
         let (message, hint) = match self.symbols[id].role {
-            Role::Function { .. } | Role::Library => {
-                (format!("`{name}` is a function, and cannot be changed"), "give the variable another name".to_owned())
-            }
+            Role::Function { .. } | Role::Library => (
+                format!("`{name}` is a function, and cannot be changed"),
+                "give the variable another name".to_owned(),
+            ),
             _ if self.crossed_frames(id).contains(&FrameKind::Lazy) => (
                 format!("a lazy comprehension has only a copy of `{name}`, so it cannot change it"),
                 "put the comprehension in `[...]`, or use a `for` loop".to_owned(),
@@ -130,7 +161,12 @@ impl Resolver<'_> {
             ),
             _ => return,
         };
-        self.refuse(Error::new(message).at(place.span).also(self.symbols[id].name.span, "declared here").hint(hint));
+        self.refuse(
+            Error::new(message)
+                .at(place.span)
+                .also(self.symbols[id].name.span, "declared here")
+                .hint(hint),
+        );
     }
 
     /// Follows the functions that a `memo fn` names, since their variables are its inputs too.
@@ -140,7 +176,9 @@ impl Resolver<'_> {
             while let Some(function) = pending.pop() {
                 let mentions = &self.symbols[function].mentions;
                 pending.extend(mentions.iter().map(|&(id, _)| id).filter(|&id| seen.insert(id)));
-                let changing = mentions.iter().find_map(|&(id, at)| Some((id, at, self.symbols[id].changed_at?)));
+                let changing = mentions
+                    .iter()
+                    .find_map(|&(id, at)| Some((id, at, self.symbols[id].changed_at?)));
                 let Some((id, named_at, changed_at)) = changing else { continue };
                 let (memo, name) = (&self.symbols[memo].name.text, &self.symbols[id].name.text);
                 let error =

@@ -5,7 +5,8 @@ use super::{FrameKind, Resolver};
 use crate::interp::symbols::{Binding, Role};
 use crate::report::{Error, Span};
 use crate::syntax::ast::{
-    Block, Clause, Collection, Comprehension, Expr, ExprKind, Function, Mark, Pattern, Place, Statement, StatementKind,
+    Block, Clause, Collection, Comprehension, Expr, ExprKind, Function, Mark, Pattern, Place,
+    Statement, StatementKind,
 };
 use crate::syntax::visit::Part;
 
@@ -23,9 +24,14 @@ impl Resolver<'_> {
         for (place, statement) in statements.iter().enumerate() {
             self.statement(statement);
             if let StatementKind::Expression(expr) = &statement.kind {
-                let is_last =
-                    statements[place + 1..].iter().all(|later| matches!(later.kind, StatementKind::Exercise(_)));
-                self.refuse_unused(expr, place.checked_sub(1).map(|previous| statements[previous]), is_last);
+                let is_last = statements[place + 1..]
+                    .iter()
+                    .all(|later| matches!(later.kind, StatementKind::Exercise(_)));
+                self.refuse_unused(
+                    expr,
+                    place.checked_sub(1).map(|previous| statements[previous]),
+                    is_last,
+                );
             }
         }
     }
@@ -44,8 +50,13 @@ impl Resolver<'_> {
         if let Some(twin) = self.in_this_block(name) {
             return self.refuse_twin(name, twin);
         }
-        let is_direct = !self.scopes.is_empty() || !(self.options.is_interactive || function.is_memo);
-        let role = Role::Function { code: self.symbols.new_code(), arity: function.parameters.len(), is_direct };
+        let is_direct =
+            !self.scopes.is_empty() || !(self.options.is_interactive || function.is_memo);
+        let role = Role::Function {
+            code: self.symbols.new_code(),
+            arity: function.parameters.len(),
+            is_direct,
+        };
         let id = self.declare(name, role);
         if function.is_memo {
             self.symbols.memos.push(id);
@@ -54,7 +65,8 @@ impl Resolver<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         let (span, is_top) = (statement.span, self.scopes.is_empty());
-        let is_sheet_part = matches!(statement.kind, StatementKind::Use(_) | StatementKind::Exercise(_));
+        let is_sheet_part =
+            matches!(statement.kind, StatementKind::Use(_) | StatementKind::Exercise(_));
         if !is_top && (is_sheet_part || statement.mark == Mark::Answer) {
             self.misplaced(span, "this belongs at the top level of a file");
         }
@@ -66,7 +78,10 @@ impl Resolver<'_> {
             }
             StatementKind::Assign(pattern, value) => {
                 self.expression(value);
-                pattern.places().into_iter().for_each(|place| self.change(place, !place.steps.is_empty()));
+                pattern
+                    .places()
+                    .into_iter()
+                    .for_each(|place| self.change(place, !place.steps.is_empty()));
             }
             StatementKind::Update(place, _, value) => {
                 self.change(place, !place.steps.is_empty());
@@ -87,10 +102,17 @@ impl Resolver<'_> {
             StatementKind::Break | StatementKind::Continue
                 if self.frames.last().is_some_and(|frame| frame.open_loops == 0) =>
             {
-                self.misplaced(span, "`break` and `continue` belong inside a loop of the same function");
+                self.misplaced(
+                    span,
+                    "`break` and `continue` belong inside a loop of the same function",
+                );
             }
             StatementKind::Return(value) => {
-                if !self.frames.last().is_some_and(|frame| matches!(frame.kind, FrameKind::Function(_))) {
+                if !self
+                    .frames
+                    .last()
+                    .is_some_and(|frame| matches!(frame.kind, FrameKind::Function(_)))
+                {
                     self.misplaced(span, "`return` belongs inside a function");
                 }
                 value.iter().for_each(|value| self.expression(value));
@@ -103,7 +125,9 @@ impl Resolver<'_> {
                 self.block(&exercise.body);
                 self.in_exercise = false;
             }
-            StatementKind::Hint(_) if !self.in_exercise => self.misplaced(span, "a `hint` belongs inside an exercise"),
+            StatementKind::Hint(_) if !self.in_exercise => {
+                self.misplaced(span, "a `hint` belongs inside an exercise")
+            }
             StatementKind::Expression(expr) => self.expression(expr),
             _ => {}
         }
@@ -141,19 +165,26 @@ impl Resolver<'_> {
     /// `is_within` tells a change inside the value from one that replaces it.
     fn change(&mut self, place: &Place, is_within: bool) {
         place.expressions().for_each(|index| self.expression(index));
-        let Some(Binding::Variable(id)) = self.look_up(&place.name, Purpose::Change) else { return };
+        let Some(Binding::Variable(id)) = self.look_up(&place.name, Purpose::Change) else {
+            return;
+        };
         self.resolution.changes.insert(place.name.span.start);
         self.refuse_lost_change(place, id, is_within);
         let (in_function, variable) = (self.in_function(), &mut self.symbols[id]);
         variable.changed_at.get_or_insert(place.span);
         variable.is_changed_by_function |= in_function;
-        self.resolution.touches_globals |= matches!(variable.home, crate::interp::symbols::Home::Global(_));
+        self.resolution.touches_globals |=
+            matches!(variable.home, crate::interp::symbols::Home::Global(_));
     }
 
     fn function(&mut self, function: &Function) {
         let id = function.name.as_ref().and_then(|name| self.in_this_block(name));
         self.in_frame(FrameKind::Function(id), function.body.span.start, |this| {
-            let places: Vec<_> = function.parameters.iter().flat_map(|parameter| parameter.pattern.places()).collect();
+            let places: Vec<_> = function
+                .parameters
+                .iter()
+                .flat_map(|parameter| parameter.pattern.places())
+                .collect();
             this.refuse_repeats(&places);
             for parameter in &function.parameters {
                 parameter.default.iter().for_each(|default| this.expression(default));
@@ -171,7 +202,10 @@ impl Resolver<'_> {
                 self.bind(pattern, Role::Loop);
             }
         }
-        [&comprehension.item].into_iter().chain(&comprehension.value).for_each(|expr| self.expression(expr));
+        [&comprehension.item]
+            .into_iter()
+            .chain(&comprehension.value)
+            .for_each(|expr| self.expression(expr));
     }
 
     fn expression(&mut self, expr: &Expr) {
@@ -181,7 +215,9 @@ impl Resolver<'_> {
             ExprKind::Comprehension(inner) if inner.collection == Collection::Lazy => {
                 self.in_frame(FrameKind::Lazy, expr.span.start, |this| this.comprehension(inner));
             }
-            ExprKind::Comprehension(inner) => self.in_scope(expr.span.start, |this| this.comprehension(inner)),
+            ExprKind::Comprehension(inner) => {
+                self.in_scope(expr.span.start, |this| this.comprehension(inner))
+            }
             ExprKind::Mutate(_, place, arguments) => {
                 self.change(place, true);
                 arguments.iter().for_each(|argument| self.expression(argument));

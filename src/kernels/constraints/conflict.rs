@@ -1,10 +1,11 @@
-//! A small set of constraints that cannot hold together, by leaving out ever shorter runs of them while the rest is
-//! still proved impossible (delta debugging; Zeller and Hildebrandt, 2002).
+//! A small set of constraints that cannot hold together, by leaving out ever shorter runs of them
+//! while the rest is still proved impossible (delta debugging; Zeller and Hildebrandt, 2002).
 
 use super::{Judge, Problem, Search};
 use crate::math::budget::Budget;
 
-/// Fewer rules can take far longer to refute, so a trial gets this many times the branches of the whole.
+/// Fewer rules can take far longer to refute, so a trial gets this many times the branches of the
+/// whole.
 const PATIENCE: u64 = 10;
 const LEAST_PATIENCE: u64 = 50_000;
 
@@ -14,7 +15,8 @@ pub enum Constraint {
     Group(usize),
 }
 
-/// The problem has no solution. `is_mistake` picks out the errors that a rule may raise once its guard is left out.
+/// The problem has no solution. `is_mistake` picks out the errors that a rule may raise once its
+/// guard is left out.
 pub fn conflict<J: Judge>(
     problem: &Problem,
     judge: &mut J,
@@ -24,7 +26,8 @@ pub fn conflict<J: Judge>(
     let mut whole = Search::new(problem, budget)?;
     whole.next(judge)?;
     let groups = (0..problem.groups.len()).map(Constraint::Group);
-    let mut kept: Vec<_> = problem.rules.iter().copied().map(Constraint::Rule).chain(groups).collect();
+    let mut kept: Vec<_> =
+        problem.rules.iter().copied().map(Constraint::Rule).chain(groups).collect();
     let mut run = kept.len().next_power_of_two();
     while run > 0 {
         let mut start = 0;

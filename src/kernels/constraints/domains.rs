@@ -18,7 +18,9 @@ impl Domains {
         budget.reserve_items::<u64>(words.saturating_mul(problem.domains.len()))?;
         let mut bits = vec![0; words * problem.domains.len()];
         for (key, domain) in problem.domains.iter().enumerate() {
-            domain.iter().for_each(|&value| bits[key * words + value as usize / 64] |= 1 << (value % 64));
+            domain
+                .iter()
+                .for_each(|&value| bits[key * words + value as usize / 64] |= 1 << (value % 64));
         }
         Ok(Self { words, bits, trail: Vec::new(), offers: vec![(0, 0); words] })
     }
@@ -66,14 +68,16 @@ impl Domains {
         self.trail.drain(mark..).rev().for_each(|(word, bits)| self.bits[word] = bits);
     }
 
-    /// The pigeonhole principle for keys that must differ: they need as many values as they are, and if they have
-    /// just enough, a value that only one can take is that key's. Says whether there are enough.
+    /// The pigeonhole principle for keys that must differ: they need as many values as they are,
+    /// and if they have just enough, a value that only one can take is that key's. Says whether
+    /// there are enough.
     pub fn share_out(&mut self, group: &[usize], values: &[u32]) -> bool {
         let unset = group.iter().copied().filter(|&key| values[key] == UNSET);
         let (mut offered, mut has_lone_value) = (0, false);
         for (place, offer) in self.offers.iter_mut().enumerate() {
             let open = unset.clone().map(|key| self.bits[key * self.words + place]);
-            *offer = open.fold((0, 0), |(some, several), open| (some | open, several | (some & open)));
+            *offer =
+                open.fold((0, 0), |(some, several), open| (some | open, several | (some & open)));
             offered += offer.0.count_ones() as usize;
             has_lone_value |= offer.0 != offer.1;
         }
@@ -82,7 +86,8 @@ impl Domains {
             let lone = |this: &Self, place: usize| this.of(key)[place] & !this.offers[place].1;
             match (0..self.words).map(|place| lone(self, place).count_ones()).sum() {
                 0u32 => {}
-                1 => (0..self.words).for_each(|place| self.keep(key * self.words + place, lone(self, place))),
+                1 => (0..self.words)
+                    .for_each(|place| self.keep(key * self.words + place, lone(self, place))),
                 _ => return false,
             }
         }

@@ -1,5 +1,5 @@
-//! Remembers each rule as a decision tree, grown as the search meets its branches, so that a rule on a few keys is
-//! run once for each choice of their values and is a table from then on.
+//! Remembers each rule as a decision tree, grown as the search meets its branches, so that a rule
+//! on a few keys is run once for each choice of their values and is a table from then on.
 
 use super::{Judge, Problem, UNSET, Verdict};
 
@@ -7,7 +7,8 @@ use super::{Judge, Problem, UNSET, Verdict};
 const ROOM_PER_RULE: usize = 1 << 16;
 const ROOM: usize = 1 << 26;
 
-/// What a slot can hold. Anything greater is the place of a fork: its key, and then a slot for each value.
+/// What a slot can hold. Anything greater is the place of a fork: its key, and then a slot for each
+/// value.
 const UNKNOWN: u32 = 0;
 const HOLDS: u32 = 1;
 const BROKEN: u32 = 2;
@@ -51,7 +52,12 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub fn verdict<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<Verdict, J::Error> {
+    pub fn verdict<J: Judge>(
+        &mut self,
+        judge: &mut J,
+        rule: usize,
+        values: &[u32],
+    ) -> Result<Verdict, J::Error> {
         let mut slot = FIRST_ROOT + rule;
         loop {
             return Ok(match self.slots[slot] {
@@ -72,7 +78,12 @@ impl Memory {
     }
 
     /// Whether a rule holds once every key is set.
-    pub fn holds<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<bool, J::Error> {
+    pub fn holds<J: Judge>(
+        &mut self,
+        judge: &mut J,
+        rule: usize,
+        values: &[u32],
+    ) -> Result<bool, J::Error> {
         match self.verdict(judge, rule, values)? {
             Verdict::NeedsAll => judge.judge_whole(self.rules[rule], values),
             verdict => Ok(verdict == Verdict::Holds),
@@ -80,7 +91,12 @@ impl Memory {
     }
 
     #[inline(never)]
-    fn learn<J: Judge>(&mut self, judge: &mut J, rule: usize, values: &[u32]) -> Result<Verdict, J::Error> {
+    fn learn<J: Judge>(
+        &mut self,
+        judge: &mut J,
+        rule: usize,
+        values: &[u32],
+    ) -> Result<Verdict, J::Error> {
         let mut reads = std::mem::take(&mut self.reads);
         let verdict = judge.judge_part(self.rules[rule], values, &mut reads)?;
         match verdict {

@@ -1,5 +1,6 @@
-//! Gives each key a value so that some rules hold: backtracking with forward checking, the tightest key first
-//! (Haralick and Elliott, 1980). Keys and values are numbers, and a rule is a black box that reads keys.
+//! Gives each key a value so that some rules hold: backtracking with forward checking, the tightest
+//! key first (Haralick and Elliott, 1980). Keys and values are numbers, and a rule is a black box
+//! that reads keys.
 
 mod conflict;
 mod domains;
@@ -42,7 +43,12 @@ pub trait Judge {
     type Error: From<Stop>;
 
     /// Fills `reads` with the set keys that the rule read, each once, in order.
-    fn judge_part(&mut self, rule: usize, values: &[u32], reads: &mut Vec<usize>) -> Result<Verdict, Self::Error>;
+    fn judge_part(
+        &mut self,
+        rule: usize,
+        values: &[u32],
+        reads: &mut Vec<usize>,
+    ) -> Result<Verdict, Self::Error>;
 
     fn judge_whole(&mut self, rule: usize, values: &[u32]) -> Result<bool, Self::Error>;
 }

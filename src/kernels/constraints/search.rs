@@ -1,4 +1,5 @@
-//! The resumable search. A rule is looked at again whenever a key that it has ever asked for is set.
+//! The resumable search. A rule is looked at again whenever a key that it has ever asked for is
+//! set.
 
 use super::domains::Domains;
 use super::memory::Memory;
@@ -135,7 +136,9 @@ impl Search {
             return Ok(false);
         }
         let unset = (0..self.values.len()).filter(|&key| self.values[key] == UNSET);
-        if let Some(key) = unset.min_by_key(|&key| (self.domains.size(key), self.memory.first_reader[key])) {
+        if let Some(key) =
+            unset.min_by_key(|&key| (self.domains.size(key), self.memory.first_reader[key]))
+        {
             self.levels.push(Level { key, from: 0, mark: self.domains.mark() });
             return Ok(false);
         }

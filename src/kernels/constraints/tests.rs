@@ -27,7 +27,12 @@ impl Scrambled {
 impl Judge for Scrambled {
     type Error = Stop;
 
-    fn judge_part(&mut self, rule: usize, values: &[u32], reads: &mut Vec<usize>) -> Result<Verdict, Stop> {
+    fn judge_part(
+        &mut self,
+        rule: usize,
+        values: &[u32],
+        reads: &mut Vec<usize>,
+    ) -> Result<Verdict, Stop> {
         reads.clear();
         Ok(if rule == 3 { Verdict::NeedsAll } else { self.follow(rule, values, reads) })
     }
@@ -40,13 +45,17 @@ impl Judge for Scrambled {
 fn by_brute_force(problem: &Problem, judge: &mut Scrambled) -> Vec<Vec<u32>> {
     let mut all = problem.domains.iter().fold(vec![Vec::new()], |all, domain| {
         all.iter()
-            .flat_map(|start: &Vec<u32>| domain.iter().map(move |&value| [&start[..], &[value]].concat()))
+            .flat_map(|start: &Vec<u32>| {
+                domain.iter().map(move |&value| [&start[..], &[value]].concat())
+            })
             .collect()
     });
     all.retain(|values| {
-        let differ =
-            |group: &Vec<usize>| group.iter().all(|&a| group.iter().all(|&b| a == b || values[a] != values[b]));
-        problem.groups.iter().all(differ) && problem.rules.iter().all(|&rule| judge.judge_whole(rule, values).unwrap())
+        let differ = |group: &Vec<usize>| {
+            group.iter().all(|&a| group.iter().all(|&b| a == b || values[a] != values[b]))
+        };
+        problem.groups.iter().all(differ)
+            && problem.rules.iter().all(|&rule| judge.judge_whole(rule, values).unwrap())
     });
     all
 }
@@ -57,10 +66,18 @@ fn the_search_finds_what_brute_force_finds() {
     for round in 0..600 {
         // The wider spacings fill several words, and leave a rule room for one fork or none.
         let (keys, spacing) = (1 + random.below(5), [1, 1, 40, 9_000, 20_000][round % 5]);
-        let domains =
-            (0..keys).map(|_| (0..4).filter(|_| random.below(5) > 0).map(|n| n * spacing).collect()).collect();
-        let groups = (0..random.below(3)).map(|_| (0..keys).filter(|_| random.below(3) > 0).collect()).collect();
-        let problem = Problem { domains, values: 4 * spacing as usize, groups, rules: (0..random.below(7)).collect() };
+        let domains = (0..keys)
+            .map(|_| (0..4).filter(|_| random.below(5) > 0).map(|n| n * spacing).collect())
+            .collect();
+        let groups = (0..random.below(3))
+            .map(|_| (0..keys).filter(|_| random.below(3) > 0).collect())
+            .collect();
+        let problem = Problem {
+            domains,
+            values: 4 * spacing as usize,
+            groups,
+            rules: (0..random.below(7)).collect(),
+        };
         let mut judge = Scrambled { keys, seed: random.bits() >> 1 };
         let (mut search, mut found) = (Search::new(&problem, &budget).unwrap(), Vec::new());
         while let Some(values) = search.next(&mut judge).unwrap() {

@@ -1,7 +1,9 @@
-//! The baguenaudier by Gros's numbering (1872): the positions form one line, and the k-th is the Gray code of k.
+//! The baguenaudier by Gros's numbering (1872): the positions form one line, and the k-th is the
+//! Gray code of k.
 //!
-//! A position has bit 0 for ring 1. Moving rings 1 and 2 as one joins number 8q to 8q + 2 and 8q + 5 to 8q + 7.
-//! These shortcuts never overlap, so the one shortest route takes all that lie wholly between its ends.
+//! A position has bit 0 for ring 1. Moving rings 1 and 2 as one joins number 8q to 8q + 2 and 8q +
+//! 5 to 8q + 7. These shortcuts never overlap, so the one shortest route takes all that lie wholly
+//! between its ends.
 
 use num_bigint::BigUint;
 
@@ -29,8 +31,9 @@ pub fn distance(start: &BigUint, goal: &BigUint, fast: bool) -> BigUint {
     if !fast || ordinary.bits() < 2 {
         return ordinary;
     }
-    let shortcuts_below =
-        |end: &BigUint| -> BigUint { SHORTCUT_STARTS.iter().map(|first| (end + (PERIOD - 1 - first)) / PERIOD).sum() };
+    let shortcuts_below = |end: &BigUint| -> BigUint {
+        SHORTCUT_STARTS.iter().map(|first| (end + (PERIOD - 1 - first)) / PERIOD).sum()
+    };
     ordinary + shortcuts_below(&low) - shortcuts_below(&(high - 1u32))
 }
 
@@ -38,7 +41,9 @@ pub fn distance(start: &BigUint, goal: &BigUint, fast: bool) -> BigUint {
 pub fn route(start: &BigUint, goal: &BigUint, fast: bool) -> impl Iterator<Item = BigUint> + use<> {
     let last = number(goal);
     let numbers = std::iter::successors(Some(number(start)), move |at| {
-        let is_shortcut = |low: &BigUint| fast && SHORTCUT_STARTS.iter().any(|&first| low % PERIOD == first.into());
+        let is_shortcut = |low: &BigUint| {
+            fast && SHORTCUT_STARTS.iter().any(|&first| low % PERIOD == first.into())
+        };
         if *at < last {
             Some(at + if is_shortcut(at) && at + 2u32 <= last { 2u32 } else { 1 })
         } else if *at > last {
@@ -65,7 +70,9 @@ impl Rings {
         let beyond_rightmost = (rings & rings.wrapping_neg()) << 1;
         let pair = if self.fast && matches!(rings & 3, 0 | 3) { 3 } else { 0 };
         let changes = [1, beyond_rightmost, pair].into_iter();
-        changes.filter(|change| (1..1 << self.number).contains(change)).map(move |change| rings ^ change)
+        changes
+            .filter(|change| (1..1 << self.number).contains(change))
+            .map(move |change| rings ^ change)
     }
 }
 
@@ -86,12 +93,17 @@ mod tests {
     const RINGS: usize = 6;
 
     fn neighbors(rings: usize, fast: bool) -> Vec<usize> {
-        Rings { number: RINGS as u32, fast }.neighbors(rings as u32).map(|next| next as usize).collect()
+        Rings { number: RINGS as u32, fast }
+            .neighbors(rings as u32)
+            .map(|next| next as usize)
+            .collect()
     }
 
     #[test]
     fn the_numbering_agrees_with_a_search_between_all_positions() {
-        for (fast, start) in [false, true].into_iter().flat_map(|fast| (0..1 << RINGS).map(move |at| (fast, at))) {
+        for (fast, start) in
+            [false, true].into_iter().flat_map(|fast| (0..1 << RINGS).map(move |at| (fast, at)))
+        {
             let mut reached = vec![(start, 0)];
             for index in 0..1 << RINGS {
                 let (goal, moves): (usize, usize) = reached[index];
@@ -101,8 +113,9 @@ mod tests {
                     }
                 }
                 assert_eq!(distance(&start.into(), &goal.into(), fast), moves.into());
-                let route: Vec<usize> =
-                    route(&start.into(), &goal.into(), fast).map(|rings| rings.try_into().unwrap()).collect();
+                let route: Vec<usize> = route(&start.into(), &goal.into(), fast)
+                    .map(|rings| rings.try_into().unwrap())
+                    .collect();
                 assert_eq!((route[0], route[moves], route.len()), (start, goal, moves + 1));
                 assert!(route.windows(2).all(|pair| neighbors(pair[0], fast).contains(&pair[1])));
             }

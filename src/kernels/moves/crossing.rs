@@ -1,7 +1,7 @@
 //! River crossings as a space for the general search.
 //!
-//! People who are alike form a kind. A group is one number, with a digit for how many of each kind it has, so that
-//! boarding and landing are a subtraction and an addition.
+//! People who are alike form a kind. A group is one number, with a digit for how many of each kind
+//! it has, so that boarding and landing are a subtraction and an addition.
 
 use rustc_hash::FxHashMap;
 
@@ -84,7 +84,10 @@ impl River {
 
     pub fn destinations(&self, from: Shore) -> impl Iterator<Item = Shore> + use<> {
         let is_free = self.island != Island::Compulsory || from == Shore::Island;
-        self.shores().iter().copied().filter(move |&to| to != from && (is_free || to == Shore::Island))
+        self.shores()
+            .iter()
+            .copied()
+            .filter(move |&to| to != from && (is_free || to == Shore::Island))
     }
 
     /// How many of each kind a group has.
@@ -111,22 +114,32 @@ impl River {
 
     pub fn unpack(&self, state: &[u8]) -> Scene {
         let size = self.group_bytes();
-        let [left, island] = [0, size]
-            .map(|at| state[at..at + size].iter().rev().fold(0, |group, &byte| group << 8 | Group::from(byte)));
+        let [left, island] = [0, size].map(|at| {
+            state[at..at + size].iter().rev().fold(0, |group, &byte| group << 8 | Group::from(byte))
+        });
         let boat = [Shore::Left, Shore::Island, Shore::Right][state[2 * size] as usize];
         Scene { groups: [left, island, self.everyone - left - island], boat }
     }
 
     /// Visits every part of a group that fits the boat, and tells whether it has a rower.
-    fn each_load<E>(&self, group: Group, mut visit: impl FnMut(Group, bool) -> Result<(), E>) -> Result<(), E> {
+    fn each_load<E>(
+        &self,
+        group: Group,
+        mut visit: impl FnMut(Group, bool) -> Result<(), E>,
+    ) -> Result<(), E> {
         let present = self.numbers(group);
-        let (mut aboard, mut load, mut room, mut rowers) = (vec![0; present.len()], 0, self.capacity, 0);
+        let (mut aboard, mut load, mut room, mut rowers) =
+            (vec![0; present.len()], 0, self.capacity, 0);
         // An odometer: the first kind that can add a person does, and those before it step out.
         let mut index = 0;
         while let Some(kind) = self.kinds.get(index) {
             if aboard[index] < present[index] && kind.weight <= room {
                 aboard[index] += 1;
-                (load, room, rowers) = (load + self.worths[index], room - kind.weight, rowers + usize::from(kind.rows));
+                (load, room, rowers) = (
+                    load + self.worths[index],
+                    room - kind.weight,
+                    rowers + usize::from(kind.rows),
+                );
                 visit(load, rowers > 0)?;
                 index = 0;
             } else {

@@ -1,4 +1,5 @@
-//! Latin squares and sudokus as exact covers: each cell has one symbol, and each row, column and box has each symbol.
+//! Latin squares and sudokus as exact covers: each cell has one symbol, and each row, column and
+//! box has each symbol.
 
 use num_bigint::BigUint;
 
@@ -24,7 +25,10 @@ struct Entries(Vec<(usize, usize)>);
 impl Entries {
     fn square(&self, options: &[u32]) -> Vec<usize> {
         let mut square = vec![0; options.len()];
-        options.iter().map(|&option| self.0[option as usize]).for_each(|(cell, symbol)| square[cell] = symbol);
+        options
+            .iter()
+            .map(|&option| self.0[option as usize])
+            .for_each(|(cell, symbol)| square[cell] = symbol);
         square
     }
 }
@@ -47,7 +51,9 @@ impl Latin {
 
     fn check_size(&self) -> Stoppable<()> {
         if self.side > LARGEST_SEARCHED {
-            return Err(Stop::TooLarge("a search for Latin squares or sudokus takes at most 100 rows"));
+            return Err(Stop::TooLarge(
+                "a search for Latin squares or sudokus takes at most 100 rows",
+            ));
         }
         Ok(())
     }
@@ -55,12 +61,19 @@ impl Latin {
     fn cover(&self, budget: &Budget) -> Stoppable<(Cover, Entries)> {
         self.check_size()?;
         let items = self.given.len() * (3 + usize::from(self.boxes.is_some()));
-        let (mut cover, mut entries, mut is_taken) = (Cover::new(items, items, []), Vec::new(), vec![false; items]);
-        for (cell, symbol) in self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?))) {
+        let (mut cover, mut entries, mut is_taken) =
+            (Cover::new(items, items, []), Vec::new(), vec![false; items]);
+        for (cell, symbol) in
+            self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?)))
+        {
             self.items(cell, symbol).for_each(|item| is_taken[item] = true);
         }
-        for (cell, symbol) in (0..self.given.len()).flat_map(|cell| (0..self.side).map(move |symbol| (cell, symbol))) {
-            if self.given[cell] == Some(symbol) || self.items(cell, symbol).all(|item| !is_taken[item]) {
+        for (cell, symbol) in
+            (0..self.given.len()).flat_map(|cell| (0..self.side).map(move |symbol| (cell, symbol)))
+        {
+            if self.given[cell] == Some(symbol)
+                || self.items(cell, symbol).all(|item| !is_taken[item])
+            {
                 cover.push(self.items(cell, symbol).map(|item| item as u32), budget)?;
                 entries.push((cell, symbol));
             }
@@ -74,10 +87,16 @@ impl Latin {
 
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
         if self.is_blank() {
-            // Each row is the first, moved along by a box's width, and by one more in each new band of boxes.
+            // Each row is the first, moved along by a box's width, and by one more in each new band
+            // of boxes.
             let (height, width) = self.boxes.unwrap_or((1, self.side));
-            let symbol = |row: usize, column| (row % height * width + row / height + column) % self.side;
-            return Ok(Some((0..self.given.len()).map(|cell| symbol(cell / self.side, cell % self.side)).collect()));
+            let symbol =
+                |row: usize, column| (row % height * width + row / height + column) % self.side;
+            return Ok(Some(
+                (0..self.given.len())
+                    .map(|cell| symbol(cell / self.side, cell % self.side))
+                    .collect(),
+            ));
         }
         let (cover, entries) = self.cover(budget)?;
         Ok(cover.find(budget)?.map(|options| entries.square(&options)))
@@ -102,26 +121,37 @@ impl Latin {
         (0..self.side).for_each(|column| reduced.given[column] = Some(column));
         let count = match self.boxes {
             Some(_) => reduced.completions(share, budget)?,
-            None => reduced.by_second_row(&mut Vec::new(), share, budget)? * factorial(self.side as u64 - 2),
+            None => {
+                reduced.by_second_row(&mut Vec::new(), share, budget)?
+                    * factorial(self.side as u64 - 2)
+            }
         };
         Ok(count * factorial(self.side as u64))
     }
 
-    /// Counts the squares whose lower rows are in order of their first symbols, and whose second row, as a permutation,
-    /// has these `cycles` and others no longer. All second rows with the same lengths of cycles have as many.
-    fn by_second_row(&mut self, cycles: &mut Vec<usize>, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+    /// Counts the squares whose lower rows are in order of their first symbols, and whose second
+    /// row, as a permutation, has these `cycles` and others no longer. All second rows with the
+    /// same lengths of cycles have as many.
+    fn by_second_row(
+        &mut self,
+        cycles: &mut Vec<usize>,
+        share: Share,
+        budget: &Budget,
+    ) -> Stoppable<BigUint> {
         let (side, start) = (self.side, cycles.iter().sum::<usize>());
         if start == side {
             // The first cycle sends 0 to 1, so the first column reads in order.
             (2..side).for_each(|row| self.given[row * side] = Some(row));
-            let alike = cycles
-                .chunk_by(|a, b| a == b)
-                .map(|same| factorial(same.len() as u64) * BigUint::from(same[0]).pow(same.len() as u32));
-            return Ok(factorial(side as u64) / alike.product::<BigUint>() * self.completions(share, budget)?);
+            let alike = cycles.chunk_by(|a, b| a == b).map(|same| {
+                factorial(same.len() as u64) * BigUint::from(same[0]).pow(same.len() as u32)
+            });
+            return Ok(factorial(side as u64) / alike.product::<BigUint>()
+                * self.completions(share, budget)?);
         }
         let mut total = BigUint::ZERO;
         for length in (2..=cycles.last().map_or(side, |&last| last.min(side - start))).rev() {
-            (0..length).for_each(|at| self.given[side + start + at] = Some(start + (at + 1) % length));
+            (0..length)
+                .for_each(|at| self.given[side + start + at] = Some(start + (at + 1) % length));
             cycles.push(length);
             total += self.by_second_row(cycles, share, budget)?;
             cycles.pop();

@@ -12,7 +12,8 @@ pub fn wanted(share: Share) -> usize {
     share.of.saturating_mul(EACH).min(MOST)
 }
 
-/// Parts are dealt like cards, each round starting one share further on, so that no period in them favours a share.
+/// Parts are dealt like cards, each round starting one share further on, so that no period in them
+/// favours a share.
 pub fn is_dealt(part: usize, share: Share) -> bool {
     (part + part / share.of) % share.of == share.index
 }
@@ -31,5 +32,8 @@ pub fn total<P: Sync, W>(
         budget.check()?;
         count(workspace, &parts[part]).inspect(|_| budget.advance(1))
     };
-    ours.into_par_iter().with_max_len(16).map_init(workspace, count).try_reduce(|| 0, |a, b| Ok(a + b))
+    ours.into_par_iter()
+        .with_max_len(16)
+        .map_init(workspace, count)
+        .try_reduce(|| 0, |a, b| Ok(a + b))
 }

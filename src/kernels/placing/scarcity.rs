@@ -32,7 +32,8 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
 impl Scarcity {
     pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {
         let words = vec![0; left.len().div_ceil(64)];
-        let mut scarcity = Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
+        let mut scarcity =
+            Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
         left.enumerate().for_each(|(need, left)| scarcity.set(need, left as u32));
         scarcity
     }

@@ -1,4 +1,5 @@
-//! One layer of a frontier count: each state that the choices so far can leave, and in how many ways.
+//! One layer of a frontier count: each state that the choices so far can leave, and in how many
+//! ways.
 
 use std::hash::BuildHasher;
 
@@ -50,7 +51,8 @@ impl Tally {
         let (states, width) = (&self.states, self.width);
         let stored = |&at: &u32| &states[at as usize * width..][..width];
         let shard = &mut self.index[(hash >> 40) as usize % SHARDS];
-        if let Some(&at) = shard.find(hash, |at| stored(at).iter().zip(state).all(|(a, b)| a == b)) {
+        if let Some(&at) = shard.find(hash, |at| stored(at).iter().zip(state).all(|(a, b)| a == b))
+        {
             self.ways[at as usize] += ways;
             return budget.check();
         }

@@ -1,4 +1,5 @@
-//! Backtracking, written once: list the solutions of a tree of choices, find one, or count them in parts.
+//! Backtracking, written once: list the solutions of a tree of choices, find one, or count them in
+//! parts.
 
 use super::parts;
 use crate::kernels::share::Share;
@@ -9,7 +10,8 @@ use crate::math::random::Random;
 pub trait Tree: Clone + Send + Sync {
     fn is_solved(&self) -> bool;
 
-    /// Adds the choices here, which divide the solutions among them. They depend only on the choices made so far.
+    /// Adds the choices here, which divide the solutions among them. They depend only on the
+    /// choices made so far.
     fn choices(&self, out: &mut Vec<u32>);
 
     fn enter(&mut self, choice: u32);
@@ -44,7 +46,8 @@ pub const ENDLESS: u64 = u64::MAX;
 pub struct Walker<T> {
     tree: T,
     path: Vec<u32>,
-    /// The untried choices of every node on the path, the next last, and where those of each node start.
+    /// The untried choices of every node on the path, the next last, and where those of each node
+    /// start.
     untried: Vec<u32>,
     starts: Vec<usize>,
     has_arrived: bool,
@@ -57,7 +60,16 @@ pub struct Walker<T> {
 impl<T: Tree> Walker<T> {
     pub fn new(tree: T) -> Self {
         let (path, untried, starts) = Default::default();
-        Self { tree, path, untried, starts, has_arrived: true, visited: 0, shuffler: None, guide: Vec::new() }
+        Self {
+            tree,
+            path,
+            untried,
+            starts,
+            has_arrived: true,
+            visited: 0,
+            shuffler: None,
+            guide: Vec::new(),
+        }
     }
 
     /// A walk that goes first to this solution, where others are likely to lie near.
@@ -81,7 +93,12 @@ impl<T: Tree> Walker<T> {
     }
 
     /// Goes on to the next node that `stop` has an answer for, and will not go below it.
-    fn walk<A>(&mut self, limit: u64, budget: &Budget, stop: impl Fn(&T, u64) -> Option<A>) -> Stoppable<Outcome<A>> {
+    fn walk<A>(
+        &mut self,
+        limit: u64,
+        budget: &Budget,
+        stop: impl Fn(&T, u64) -> Option<A>,
+    ) -> Stoppable<Outcome<A>> {
         loop {
             budget.check()?;
             if self.has_arrived {
@@ -145,9 +162,15 @@ impl<T: Tree> Walker<T> {
 
 /// One solution, of about `depth` choices.
 ///
-/// One bad early choice can hold a depth-first search for ever, so the orderly walk takes turns with short walks in
-/// random order, whose lengths follow Luby, Sinclair and Zuckerman (1993). The orderly walk keeps it complete.
-pub fn find<T: Tree>(tree: &T, depth: usize, patience: u64, budget: &Budget) -> Stoppable<Outcome<Vec<u32>>> {
+/// One bad early choice can hold a depth-first search for ever, so the orderly walk takes turns
+/// with short walks in random order, whose lengths follow Luby, Sinclair and Zuckerman (1993). The
+/// orderly walk keeps it complete.
+pub fn find<T: Tree>(
+    tree: &T,
+    depth: usize,
+    patience: u64,
+    budget: &Budget,
+) -> Stoppable<Outcome<Vec<u32>>> {
     let (mut orderly, mut gambler) = (Walker::new(tree.clone()), Walker::new(tree.clone()));
     gambler.shuffler = Some(Random::new(1));
     let (mut round, mut length) = (1u64, 1u64);
@@ -160,15 +183,21 @@ pub fn find<T: Tree>(tree: &T, depth: usize, patience: u64, budget: &Budget) -> 
                 Outcome::Tired => {}
             }
         }
-        (round, length) = if 1 << round.trailing_zeros() == length { (round + 1, 1) } else { (round, 2 * length) };
+        (round, length) = if 1 << round.trailing_zeros() == length {
+            (round + 1, 1)
+        } else {
+            (round, 2 * length)
+        };
     }
     Ok(Outcome::Tired)
 }
 
-/// Prefixes that divide the solutions among them: `wanted` or more, unless the tree is too small or too thin.
+/// Prefixes that divide the solutions among them: `wanted` or more, unless the tree is too small or
+/// too thin.
 fn divide<T: Tree>(tree: &T, wanted: usize, budget: &Budget) -> Stoppable<Vec<Vec<u32>>> {
     const MOST_ROUNDS: usize = 64;
-    let (mut walker, mut prefixes, mut choices) = (Walker::new(tree.clone()), vec![Vec::new()], Vec::new());
+    let (mut walker, mut prefixes, mut choices) =
+        (Walker::new(tree.clone()), vec![Vec::new()], Vec::new());
     for _ in 0..MOST_ROUNDS {
         let (mut longer, mut waiting, mut has_grown) = (Vec::new(), prefixes.len(), false);
         for mut prefix in prefixes {
@@ -211,5 +240,11 @@ pub fn count<T: Tree>(tree: &T, share: Share, budget: &Budget) -> Stoppable<u128
         walker.restart_at(prefix);
         Ok(walker.count_within(ENDLESS, budget)?.unwrap_or_default())
     };
-    parts::total(&divide(tree, parts::wanted(share), budget)?, share, budget, || Walker::new(tree.clone()), below)
+    parts::total(
+        &divide(tree, parts::wanted(share), budget)?,
+        share,
+        budget,
+        || Walker::new(tree.clone()),
+        below,
+    )
 }

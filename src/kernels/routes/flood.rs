@@ -1,6 +1,7 @@
 //! Shortest routes where every move costs one and the places are numbered (Moore, 1959).
 //!
-//! With the numbers as indices no place is hashed, which makes this several times quicker than the general search.
+//! With the numbers as indices no place is hashed, which makes this several times quicker than the
+//! general search.
 
 use num_bigint::BigUint;
 
@@ -35,12 +36,14 @@ impl<F: Fn(u32) -> I, I: Iterator<Item = u32>> Flood<F> {
             done += 1;
         }
         let mut route: Vec<u32> =
-            std::iter::successors(Some(end), |&at| (at != start).then(|| parents[at as usize])).collect();
+            std::iter::successors(Some(end), |&at| (at != start).then(|| parents[at as usize]))
+                .collect();
         route.reverse();
         Ok(Some(route))
     }
 
-    /// How many routes are shortest. Only two layers of counts are kept, since each can have thousands of digits.
+    /// How many routes are shortest. Only two layers of counts are kept, since each can have
+    /// thousands of digits.
     pub fn count(&self, start: u32, end: u32, budget: &Budget) -> Stoppable<BigUint> {
         budget.reserve_items::<u32>(self.order)?;
         // Each place's number in the order of meeting, so a layer is a range of numbers.

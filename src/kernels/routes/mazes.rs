@@ -13,12 +13,14 @@ use crate::math::graph::{Adjacency, Exit, Graph};
 use crate::math::grid::{ORTHOGONAL, Shape};
 use crate::math::random::Random;
 
-/// Trémaux's rules (in Lucas, 1882). At a new junction take any unused passage. At an old junction reached by a new
-/// passage, turn back. Otherwise take an unused passage, or failing that the one by which the junction was first reached.
+/// Trémaux's rules (in Lucas, 1882). At a new junction take any unused passage. At an old junction
+/// reached by a new passage, turn back. Otherwise take an unused passage, or failing that the one
+/// by which the junction was first reached.
 pub fn tremaux(graph: &Graph, start: u32, budget: &Budget) -> Stoppable<Walk> {
     let adjacency = graph.adjacency_both_ways();
     let (mut seen, mut used) = (vec![false; graph.order], vec![false; graph.edges.len()]);
-    let (mut moves, mut junctions) = (Vec::new(), vec![(adjacency.exits(start as usize).iter(), None)]);
+    let (mut moves, mut junctions) =
+        (Vec::new(), vec![(adjacency.exits(start as usize).iter(), None)]);
     seen[start as usize] = true;
     while let Some((exits, way_back)) = junctions.last_mut() {
         budget.check()?;
@@ -38,15 +40,17 @@ pub fn tremaux(graph: &Graph, start: u32, budget: &Budget) -> Stoppable<Walk> {
     Ok(Walk { start, moves })
 }
 
-/// Digs a maze with one way between any two cells. Rooms lie on every second row and column, and a depth-first walk
-/// opens the wall to each room that it is first to reach. The last cell is always joined to the nearest room.
+/// Digs a maze with one way between any two cells. Rooms lie on every second row and column, and a
+/// depth-first walk opens the wall to each room that it is first to reach. The last cell is always
+/// joined to the nearest room.
 pub fn dig(height: usize, width: usize, random: &mut Random, budget: &Budget) -> Stoppable<Shape> {
     let (solid, mut present) = (Shape::rectangle(height, width), vec![false; height * width]);
     let mut way_back = vec![0];
     present[0] = true;
     while let Some(&room) = way_back.last() {
         budget.check()?;
-        let around = ORTHOGONAL.iter().filter_map(|&(down, right)| solid.step(room, (2 * down, 2 * right)));
+        let around =
+            ORTHOGONAL.iter().filter_map(|&(down, right)| solid.step(room, (2 * down, 2 * right)));
         let unopened: SmallVec<[usize; 4]> = around.filter(|&next| !present[next]).collect();
         if unopened.is_empty() {
             way_back.pop();
@@ -70,7 +74,8 @@ struct Place {
     next_exit: usize,
 }
 
-/// Lists simple paths, a shortest first. A move is kept only if a breadth-first search can finish the path from it.
+/// Lists simple paths, a shortest first. A move is kept only if a breadth-first search can finish
+/// the path from it.
 pub struct SimplePaths {
     adjacency: Adjacency,
     start: u32,
@@ -94,7 +99,8 @@ impl SimplePaths {
         while !found && let Some(place) = path.pop() {
             budget.check()?;
             self.on_path[place.exit.to as usize] = false;
-            let mut untried = self.adjacency.exits(place.from as usize).iter().enumerate().skip(place.next_exit);
+            let mut untried =
+                self.adjacency.exits(place.from as usize).iter().enumerate().skip(place.next_exit);
             if let Some((index, &exit)) =
                 untried.find(|(_, exit)| **exit != place.first && !self.on_path[exit.to as usize])
             {
@@ -109,7 +115,10 @@ impl SimplePaths {
     fn complete(&mut self, path: &mut Vec<Place>, from: u32, budget: &Budget) -> Stoppable<bool> {
         self.on_path[from as usize] = true;
         let (mut met, mut done) = (vec![from], 0);
-        while done < met.len() && met[done] != self.end && self.arrivals[self.end as usize].is_none() {
+        while done < met.len()
+            && met[done] != self.end
+            && self.arrivals[self.end as usize].is_none()
+        {
             budget.check()?;
             let vertex = met[done];
             for &exit in self.adjacency.exits(vertex as usize) {
@@ -132,7 +141,12 @@ impl SimplePaths {
     }
 }
 
-pub fn count_simple_paths(graph: &Graph, start: u32, end: u32, budget: &Budget) -> Stoppable<BigUint> {
+pub fn count_simple_paths(
+    graph: &Graph,
+    start: u32,
+    end: u32,
+    budget: &Budget,
+) -> Stoppable<BigUint> {
     if start == end {
         return Ok(1u32.into());
     }
@@ -142,9 +156,15 @@ pub fn count_simple_paths(graph: &Graph, start: u32, end: u32, budget: &Budget) 
         return Ok(count);
     }
     let cover = Cover::Only(graph.order as u32);
-    let plan = if graph.directed { None } else { Plan::new(&without_dead_ends(graph, start, end), cover, budget)? };
+    let plan = if graph.directed {
+        None
+    } else {
+        Plan::new(&without_dead_ends(graph, start, end), cover, budget)?
+    };
     let price = plan.as_ref().map(|plan| plan.price);
-    if let Some(count) = subsets::count_if_cheaper(graph, Ends::between(start, end), Visit::Some, price, budget)? {
+    if let Some(count) =
+        subsets::count_if_cheaper(graph, Ends::between(start, end), Visit::Some, price, budget)?
+    {
         return Ok(count);
     }
     if let Some(plan) = plan {
@@ -158,10 +178,12 @@ pub fn count_simple_paths(graph: &Graph, start: u32, end: u32, budget: &Budget) 
     Ok(count.into())
 }
 
-/// The graph with a new last vertex between the ends, less its loops, its blind alleys and all that they cannot reach.
+/// The graph with a new last vertex between the ends, less its loops, its blind alleys and all that
+/// they cannot reach.
 fn without_dead_ends(graph: &Graph, start: u32, end: u32) -> Graph {
     let link = graph.order as u32;
-    let edges = graph.edges.iter().copied().filter(|[a, b]| a != b).chain([[link, start], [link, end]]);
+    let edges =
+        graph.edges.iter().copied().filter(|[a, b]| a != b).chain([[link, start], [link, end]]);
     let mut ring = Graph::undirected(graph.order + 1, edges.collect());
     let (adjacency, mut degrees) = (ring.adjacency(), ring.degrees());
     for part in ring.components().iter().filter(|part| part.last() != Some(&link)) {
@@ -178,13 +200,21 @@ fn without_dead_ends(graph: &Graph, start: u32, end: u32) -> Graph {
     ring
 }
 
-/// Where the arrows make no cycle, every path is simple, and the counts add up in topological order.
-fn count_without_cycles(graph: &Graph, start: u32, end: u32, budget: &Budget) -> Stoppable<Option<BigUint>> {
-    let useful = graph.edges.iter().copied().filter(|&[from, to]| from != to && to != start && from != end);
+/// Where the arrows make no cycle, every path is simple, and the counts add up in topological
+/// order.
+fn count_without_cycles(
+    graph: &Graph,
+    start: u32,
+    end: u32,
+    budget: &Budget,
+) -> Stoppable<Option<BigUint>> {
+    let useful =
+        graph.edges.iter().copied().filter(|&[from, to]| from != to && to != start && from != end);
     let graph = Graph { edges: useful.collect(), ..*graph };
     let (adjacency, mut entrances) = (graph.adjacency(), vec![0usize; graph.order]);
     graph.edges.iter().for_each(|&[_, to]| entrances[to as usize] += 1);
-    let mut ready: VecDeque<usize> = (0..graph.order).filter(|&vertex| entrances[vertex] == 0).collect();
+    let mut ready: VecDeque<usize> =
+        (0..graph.order).filter(|&vertex| entrances[vertex] == 0).collect();
     let mut counts = vec![BigUint::ZERO; graph.order];
     counts[start as usize] = 1u32.into();
     while let Some(vertex) = ready.pop_front() {

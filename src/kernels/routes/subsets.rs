@@ -1,4 +1,5 @@
-//! Counts paths in small dense graphs by the set that they have visited and where they stand (Held and Karp, 1962).
+//! Counts paths in small dense graphs by the set that they have visited and where they stand (Held
+//! and Karp, 1962).
 
 use num_bigint::BigUint;
 
@@ -14,7 +15,8 @@ pub enum Visit {
     Some,
 }
 
-/// `None` if the graph is too large, or the frontier method's price is lower. A closed route needs three vertices.
+/// `None` if the graph is too large, or the frontier method's price is lower. A closed route needs
+/// three vertices.
 pub fn count_if_cheaper(
     graph: &Graph,
     ends: Ends,
@@ -23,7 +25,9 @@ pub fn count_if_cheaper(
     budget: &Budget,
 ) -> Stoppable<Option<BigUint>> {
     let order = graph.order;
-    if !(3..=MOST_VERTICES).contains(&order) || price.is_some_and(|price| price < (order << order) as f64 / 8.0) {
+    if !(3..=MOST_VERTICES).contains(&order)
+        || price.is_some_and(|price| price < (order << order) as f64 / 8.0)
+    {
         return Ok(None);
     }
     let mut ways = vec![vec![0u128; order]; order];
@@ -33,14 +37,17 @@ pub fn count_if_cheaper(
     }
     let ends = if ends.closed { Ends { start: Some(0), ..Ends::CLOSED } } else { ends };
     // A path's last vertex is always in its set, so that bit is left out of the index.
-    let index = |set: usize, last: usize| (set >> (last + 1) << last | set & ((1 << last) - 1)) * order + last;
+    let index = |set: usize, last: usize| {
+        (set >> (last + 1) << last | set & ((1 << last) - 1)) * order + last
+    };
     let members = |set: usize| {
         let rests = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
         rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
     };
     budget.reserve_items::<u128>(order << (order - 1))?;
     let (mut paths, mut total, all) = (vec![0u128; order << (order - 1)], 0u128, (1 << order) - 1);
-    for set in (1..=all).filter(|set: &usize| ends.start.is_none_or(|start| set >> start & 1 == 1)) {
+    for set in (1..=all).filter(|set: &usize| ends.start.is_none_or(|start| set >> start & 1 == 1))
+    {
         if set % 1024 == 1023 {
             budget.report(set as u64, Some(all as u64), Unit::States);
         }
@@ -48,11 +55,19 @@ pub fn count_if_cheaper(
         for last in members(set) {
             let before = set & !(1 << last);
             let count = members(before).fold(u128::from(before == 0), |count, previous| {
-                count.saturating_add(paths[index(before, previous)].saturating_mul(ways[last][previous]))
+                count.saturating_add(
+                    paths[index(before, previous)].saturating_mul(ways[last][previous]),
+                )
             });
             paths[index(set, last)] = count;
-            if (set == all || visit == Visit::Some) && ends.end.is_none_or(|end| end as usize == last) {
-                total = total.saturating_add(count.saturating_mul(if ends.closed { ways[0][last] } else { 1 }));
+            if (set == all || visit == Visit::Some)
+                && ends.end.is_none_or(|end| end as usize == last)
+            {
+                total = total.saturating_add(count.saturating_mul(if ends.closed {
+                    ways[0][last]
+                } else {
+                    1
+                }));
             }
         }
     }

@@ -1,7 +1,8 @@
 //! An order in which to remove a graph's vertices so that few others are half finished at any time.
 //!
-//! The frontier is the vertices that remain and have lost an edge. A few greedy sweeps are priced by an estimate of
-//! the states that their frontiers hold, and the cheapest is annealed for a small share of that price.
+//! The frontier is the vertices that remain and have lost an edge. A few greedy sweeps are priced
+//! by an estimate of the states that their frontiers hold, and the cheapest is annealed for a small
+//! share of that price.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +11,8 @@ use crate::math::budget::{Budget, Stoppable};
 use crate::math::graph::Adjacency;
 use crate::math::random::Random;
 
-/// The logarithm of how many states one vertex accounts for, given the edges that it has lost and has left.
+/// The logarithm of how many states one vertex accounts for, given the edges that it has lost and
+/// has left.
 pub type Weigh = fn(lost: usize, left: usize) -> f64;
 
 pub struct Sweep {
@@ -34,7 +36,12 @@ struct Planner<'a> {
 
 impl Sweep {
     /// The best of the greedy orders that begin with `first`, if it is given.
-    pub fn greedy(adjacency: &Adjacency, weigh: Weigh, first: Option<u32>, budget: &Budget) -> Stoppable<Self> {
+    pub fn greedy(
+        adjacency: &Adjacency,
+        weigh: Weigh,
+        first: Option<u32>,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
         let mut planner = Planner::new(adjacency, weigh);
         let natural = (0..adjacency.order() as u32).filter(|&vertex| Some(vertex) != first);
         let mut seeds: Vec<u32> = natural.clone().collect();
@@ -53,7 +60,13 @@ impl Sweep {
     }
 
     /// Moves single vertices to and fro, never the first `pinned`.
-    pub fn anneal(self, adjacency: &Adjacency, weigh: Weigh, pinned: usize, budget: &Budget) -> Stoppable<Self> {
+    pub fn anneal(
+        self,
+        adjacency: &Adjacency,
+        weigh: Weigh,
+        pinned: usize,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
         let (mut planner, mut random) = (Planner::new(adjacency, weigh), Random::new(0));
         let free = self.order.len().saturating_sub(pinned);
         if free < 2 || self.price > HOPELESS {
@@ -87,11 +100,19 @@ fn shift(order: &mut [u32], from: usize, to: usize) {
 
 impl<'a> Planner<'a> {
     fn new(adjacency: &'a Adjacency, weigh: Weigh) -> Self {
-        Self { adjacency, weigh, lost: vec![0; adjacency.order()], gone: vec![false; adjacency.order()] }
+        Self {
+            adjacency,
+            weigh,
+            lost: vec![0; adjacency.order()],
+            gone: vec![false; adjacency.order()],
+        }
     }
 
     fn size(&self) -> usize {
-        (0..self.adjacency.order()).map(|vertex| 1 + self.adjacency.exits(vertex).len()).sum::<usize>().max(1)
+        (0..self.adjacency.order())
+            .map(|vertex| 1 + self.adjacency.exits(vertex).len())
+            .sum::<usize>()
+            .max(1)
     }
 
     fn weight(&self, vertex: usize, more_lost: usize) -> f64 {
@@ -101,12 +122,18 @@ impl<'a> Planner<'a> {
     }
 
     fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        self.adjacency.exits(vertex).iter().map(|exit| exit.to as usize).filter(|&other| !self.gone[other])
+        self.adjacency
+            .exits(vertex)
+            .iter()
+            .map(|exit| exit.to as usize)
+            .filter(|&other| !self.gone[other])
     }
 
     /// What removing the vertex adds to the logarithm of the states.
     fn growth(&self, vertex: usize) -> f64 {
-        self.neighbors(vertex).map(|other| self.weight(other, 1) - self.weight(other, 0)).sum::<f64>()
+        self.neighbors(vertex)
+            .map(|other| self.weight(other, 1) - self.weight(other, 0))
+            .sum::<f64>()
             - self.weight(vertex, 0)
     }
 
@@ -142,18 +169,28 @@ impl<'a> Planner<'a> {
     }
 
     /// After the seeds, always the vertex near the frontier that adds least.
-    fn grow(&mut self, seeds: impl Iterator<Item = u32>, newest_first: bool, budget: &Budget) -> Stoppable<Vec<u32>> {
-        /// Pricing a hub afresh after each step would take quadratic time, so hubs wait for the end.
+    fn grow(
+        &mut self,
+        seeds: impl Iterator<Item = u32>,
+        newest_first: bool,
+        budget: &Budget,
+    ) -> Stoppable<Vec<u32>> {
+        /// Pricing a hub afresh after each step would take quadratic time, so hubs wait for the
+        /// end.
         const HUB: usize = 64;
         self.reset();
         let (adjacency, mut seeds) = (self.adjacency, seeds.map(|seed| seed as usize));
-        let (mut order, mut queue, mut unseen) = (Vec::new(), BinaryHeap::new(), 0..adjacency.order());
+        let (mut order, mut queue, mut unseen) =
+            (Vec::new(), BinaryHeap::new(), 0..adjacency.order());
         let mut keys = vec![None; adjacency.order()];
         loop {
             budget.check()?;
             let queued = std::iter::from_fn(|| queue.pop());
-            let current = queued.filter_map(|Reverse((key, vertex))| (keys[vertex] == Some(key)).then_some(vertex));
-            let Some(vertex) = seeds.by_ref().chain(current).chain(&mut unseen).find(|&next| !self.gone[next]) else {
+            let current = queued
+                .filter_map(|Reverse((key, vertex))| (keys[vertex] == Some(key)).then_some(vertex));
+            let Some(vertex) =
+                seeds.by_ref().chain(current).chain(&mut unseen).find(|&next| !self.gone[next])
+            else {
                 return Ok(order);
             };
             self.remove(vertex);
@@ -162,7 +199,8 @@ impl<'a> Planner<'a> {
             for near in self.neighbors(vertex).filter(is_small) {
                 for other in self.neighbors(near).filter(is_small).chain([near]) {
                     let now = order.len() as i64;
-                    let age = if newest_first { -now } else { keys[other].map_or(now, |(_, age)| age) };
+                    let age =
+                        if newest_first { -now } else { keys[other].map_or(now, |(_, age)| age) };
                     let key = ((self.growth(other) * 64.0).round() as i64, age);
                     if keys[other].replace(key) != Some(key) {
                         queue.push(Reverse((key, other)));

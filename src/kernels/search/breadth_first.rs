@@ -1,4 +1,5 @@
-//! Breadth-first search (Moore, 1959). States are numbered as they are met, so a layer is a range of numbers.
+//! Breadth-first search (Moore, 1959). States are numbered as they are met, so a layer is a range
+//! of numbers.
 
 use super::Space;
 use super::routes::{Arrivals, Routes, Want};
@@ -6,7 +7,12 @@ use super::store::{Id, Store, Successors};
 use crate::math::budget::Budget;
 
 /// The routes with the fewest moves; there are none only if every reachable state was seen.
-pub fn shortest<S: Space>(space: &mut S, start: Successors, want: Want, budget: &Budget) -> Result<Routes, S::Error> {
+pub fn shortest<S: Space>(
+    space: &mut S,
+    start: Successors,
+    want: Want,
+    budget: &Budget,
+) -> Result<Routes, S::Error> {
     let mut store = Store::new(start, budget);
     let (mut arrivals, mut moves) = (Arrivals::default(), Vec::new());
     let mut goals = if space.is_goal(store.state(0))? { vec![0] } else { Vec::new() };

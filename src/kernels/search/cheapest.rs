@@ -1,6 +1,7 @@
 //! A* (Hart, Nilsson and Raphael, 1968), which without an estimate is Dijkstra's search.
 //!
-//! A state is opened again when a cheaper way to it turns up, so the estimate need only never be too high.
+//! A state is opened again when a cheaper way to it turns up, so the estimate need only never be
+//! too high.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -15,7 +16,12 @@ pub trait Weighted: Space {
     type Cost: Ord + Clone + Default;
 
     /// `spent` plus the positive cost of one move.
-    fn after_move(&mut self, spent: &Self::Cost, from: &[u8], to: &[u8]) -> Result<Self::Cost, Self::Error>;
+    fn after_move(
+        &mut self,
+        spent: &Self::Cost,
+        from: &[u8],
+        to: &[u8],
+    ) -> Result<Self::Cost, Self::Error>;
 
     /// `spent` plus a lower bound on what it still costs to reach a goal.
     fn least_total(&mut self, spent: &Self::Cost, state: &[u8]) -> Result<Self::Cost, Self::Error>;
@@ -31,7 +37,8 @@ pub fn cheapest<S: Weighted>(
     let (mut arrivals, mut moves, mut goals) = (Arrivals::default(), Vec::new(), Vec::new());
     let mut spent = vec![S::Cost::default()];
     // Among equal bounds the deepest goes first, being nearest a goal.
-    let mut open = BinaryHeap::from([(Reverse(S::Cost::default()), S::Cost::default(), Reverse(0))]);
+    let mut open =
+        BinaryHeap::from([(Reverse(S::Cost::default()), S::Cost::default(), Reverse(0))]);
     while let Some((Reverse(bound), so_far, Reverse(from))) = open.pop() {
         if goals.first().is_some_and(|&goal| bound > spent[goal as usize]) {
             break;
@@ -55,11 +62,18 @@ pub fn cheapest<S: Weighted>(
                 Ordering::Less => {
                     arrivals.forget(step.to);
                     arrivals.add(from, step.choice, step.to);
-                    open.push((Reverse(space.least_total(&cost, next)?), cost.clone(), Reverse(step.to)));
+                    open.push((
+                        Reverse(space.least_total(&cost, next)?),
+                        cost.clone(),
+                        Reverse(step.to),
+                    ));
                     spent[step.to as usize] = cost;
                 }
-                // The strict test keeps out a cost so small that a float absorbs it, which would close a cycle.
-                Ordering::Equal if want == Want::All && cost > so_far => arrivals.add(from, step.choice, step.to),
+                // The strict test keeps out a cost so small that a float absorbs it, which would
+                // close a cycle.
+                Ordering::Equal if want == Want::All && cost > so_far => {
+                    arrivals.add(from, step.choice, step.to)
+                }
                 _ => {}
             }
         }

@@ -1,4 +1,5 @@
-//! The general search over states packed in bytes: shortest routes, cheapest routes, all routes, and the whole space.
+//! The general search over states packed in bytes: shortest routes, cheapest routes, all routes,
+//! and the whole space.
 
 mod breadth_first;
 mod cheapest;
@@ -16,7 +17,8 @@ pub use store::Successors;
 
 use crate::math::budget::Stop;
 
-/// A puzzle as the search sees it. Expanding a state must always give the same successors in the same order.
+/// A puzzle as the search sees it. Expanding a state must always give the same successors in the
+/// same order.
 pub trait Space {
     type Error: From<Stop>;
 

@@ -1,4 +1,5 @@
-//! The best routes that a search found, as a graph without cycles: counted by sums, listed one at a time.
+//! The best routes that a search found, as a graph without cycles: counted by sums, listed one at a
+//! time.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -22,7 +23,8 @@ pub struct Route {
 
 impl Route {
     pub(super) fn along(store: &Store, steps: impl Iterator<Item = (u32, Id)>) -> Self {
-        let (choices, ids): (Vec<_>, Vec<_>) = steps.map(|(choice, to)| (choice as usize, to)).unzip();
+        let (choices, ids): (Vec<_>, Vec<_>) =
+            steps.map(|(choice, to)| (choice as usize, to)).unzip();
         let ids = || [0].into_iter().chain(ids.iter().copied());
         Self {
             states: ids().map(|id| store.state(id).to_vec()).collect(),
@@ -74,13 +76,20 @@ pub struct Routes {
     store: Store,
     /// The moves that lie on a best route. A goal has none.
     onward: FxHashMap<Id, Vec<(u32, Id)>>,
-    /// The route last given, as each state with the place of the move taken from it; `None` before the first.
+    /// The route last given, as each state with the place of the move taken from it; `None` before
+    /// the first.
     cursor: Option<Vec<(Id, usize)>>,
 }
 
 impl Routes {
-    pub(super) fn new(store: Store, arrivals: &Arrivals, goals: Vec<Id>, budget: &Budget) -> Stoppable<Self> {
-        let mut onward: FxHashMap<Id, Vec<(u32, Id)>> = goals.iter().map(|&goal| (goal, Vec::new())).collect();
+    pub(super) fn new(
+        store: Store,
+        arrivals: &Arrivals,
+        goals: Vec<Id>,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
+        let mut onward: FxHashMap<Id, Vec<(u32, Id)>> =
+            goals.iter().map(|&goal| (goal, Vec::new())).collect();
         let mut pending = goals;
         while let Some(to) = pending.pop() {
             budget.check()?;
@@ -108,7 +117,11 @@ impl Routes {
             let (moves, waiting) = (&self.onward[&state], pending.len());
             pending.extend(moves.iter().map(|&(_, to)| to).filter(|to| !totals.contains_key(to)));
             if pending.len() == waiting {
-                let total = if moves.is_empty() { 1u32.into() } else { moves.iter().map(|(_, to)| &totals[to]).sum() };
+                let total = if moves.is_empty() {
+                    1u32.into()
+                } else {
+                    moves.iter().map(|(_, to)| &totals[to]).sum()
+                };
                 totals.insert(state, total);
                 pending.pop();
             }
@@ -136,6 +149,9 @@ impl Iterator for Routes {
             cursor.push((state, 0));
             state = to;
         }
-        Some(Route::along(&self.store, cursor.iter().map(|(from, place)| self.onward[from][*place])))
+        Some(Route::along(
+            &self.store,
+            cursor.iter().map(|(from, place)| self.onward[from][*place]),
+        ))
     }
 }

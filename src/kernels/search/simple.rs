@@ -10,8 +10,13 @@ use super::routes::{Arrivals, Route, Routes};
 use super::store::{Id, Move, Store, Successors};
 use crate::math::budget::Budget;
 
-/// Some route. It dives, which finds deep goals, and in turn takes the oldest state, which no endless branch can starve.
-pub fn any_route<S: Space>(space: &mut S, start: Successors, budget: &Budget) -> Result<Routes, S::Error> {
+/// Some route. It dives, which finds deep goals, and in turn takes the oldest state, which no
+/// endless branch can starve.
+pub fn any_route<S: Space>(
+    space: &mut S,
+    start: Successors,
+    budget: &Budget,
+) -> Result<Routes, S::Error> {
     let mut store = Store::new(start, budget);
     let (mut arrivals, mut moves) = (Arrivals::default(), Vec::new());
     let (mut dive, mut oldest, mut opened) = (Vec::new(), 0, vec![false]);
@@ -87,7 +92,12 @@ impl SimpleRoutes {
 
     pub fn next<S: Space>(&mut self, space: &mut S) -> Result<Option<Route>, S::Error> {
         let found = self.advance(space, Mode::List)?;
-        Ok(found.then(|| Route::along(&self.store, self.route[1..].iter().map(|frame| (frame.choice, frame.state)))))
+        Ok(found.then(|| {
+            Route::along(
+                &self.store,
+                self.route[1..].iter().map(|frame| (frame.choice, frame.state)),
+            )
+        }))
     }
 
     pub fn total<S: Space>(mut self, space: &mut S) -> Result<BigUint, S::Error> {
@@ -109,7 +119,9 @@ impl SimpleRoutes {
             let step = self.moves[index];
             match &self.nodes[step.to as usize] {
                 Node { on_route: true, .. } => frame.met_cycle = true,
-                Node { total: Some(total), .. } if mode == Mode::Count || total.is_zero() => frame.found += total,
+                Node { total: Some(total), .. } if mode == Mode::Count || total.is_zero() => {
+                    frame.found += total
+                }
                 _ => {
                     if self.enter(space, step.to, step.choice)? && mode == Mode::List {
                         return Ok(true);
@@ -134,7 +146,8 @@ impl SimpleRoutes {
         }
         let node = &mut self.nodes[state as usize];
         node.on_route = true;
-        let (untried, found) = (node.moves.clone().unwrap_or_default(), u32::from(node.is_goal).into());
+        let (untried, found) =
+            (node.moves.clone().unwrap_or_default(), u32::from(node.is_goal).into());
         self.route.push(Frame { state, choice, untried, found, met_cycle: false });
         Ok(node.is_goal)
     }

@@ -13,7 +13,8 @@ pub type Id = u32;
 
 const REPORT_EVERY: usize = 1 << 10;
 
-/// Byte strings laid end to end. Each has a key that identifies it, and may have a fuller form after that.
+/// Byte strings laid end to end. Each has a key that identifies it, and may have a fuller form
+/// after that.
 #[derive(Clone, Default)]
 struct Records {
     bytes: Vec<u8>,
@@ -114,8 +115,12 @@ fn widen(hash: u32) -> u64 {
 impl Store {
     /// The start becomes state 0.
     pub fn new(start: Successors, budget: &Budget) -> Self {
-        let mut store =
-            Self { records: Records::default(), table: HashTable::new(), successors: start, budget: budget.clone() };
+        let mut store = Self {
+            records: Records::default(),
+            table: HashTable::new(),
+            successors: start,
+            budget: budget.clone(),
+        };
         store.intern(0);
         store
     }
@@ -150,7 +155,12 @@ impl Store {
     }
 
     /// Replaces `moves` with the moves out of a state, storing the states that are new.
-    pub fn expand<S: Space>(&mut self, space: &mut S, id: Id, moves: &mut Vec<Move>) -> Result<(), S::Error> {
+    pub fn expand<S: Space>(
+        &mut self,
+        space: &mut S,
+        id: Id,
+        moves: &mut Vec<Move>,
+    ) -> Result<(), S::Error> {
         self.budget.check()?;
         self.successors.clear();
         space.expand(self.records.state(id as usize), &mut self.successors)?;
@@ -179,7 +189,8 @@ impl Store {
 fn drop_repeats(moves: &mut Vec<Move>) {
     const FEW: usize = 24;
     let plainly_distinct = moves.len() <= FEW
-        && (1..moves.len()).all(|last| moves[last].is_new || moves[..last].iter().all(|m| m.to != moves[last].to));
+        && (1..moves.len())
+            .all(|last| moves[last].is_new || moves[..last].iter().all(|m| m.to != moves[last].to));
     if !plainly_distinct {
         moves.sort_by_key(|step| step.to);
         moves.dedup_by_key(|step| step.to);

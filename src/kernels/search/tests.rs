@@ -43,7 +43,8 @@ impl Map {
         if self.goals[last] {
             return vec![route.to_vec()];
         }
-        let open = (0..self.costs.len() as u8).filter(|&to| self.costs[last][to as usize] > 0 && !route.contains(&to));
+        let open = (0..self.costs.len() as u8)
+            .filter(|&to| self.costs[last][to as usize] > 0 && !route.contains(&to));
         open.flat_map(|to| self.routes_from(&[route, &[to]].concat())).collect()
     }
 
@@ -64,14 +65,22 @@ fn searches_agree_with_backtracking() -> Result<(), Stop> {
     let listed = |routes: Routes| routes.map(|route| route.states.concat()).collect::<Vec<_>>();
     for _ in 0..2000 {
         let size = 1 + random.below(8);
-        let costs = (0..size).map(|_| (0..size).map(|_| random.below(7).saturating_sub(3) as u32).collect()).collect();
-        let mut map = Map { costs, goals: (0..size).map(|_| random.below(5) == 0).collect(), estimates: Vec::new() };
+        let costs = (0..size)
+            .map(|_| (0..size).map(|_| random.below(7).saturating_sub(3) as u32).collect())
+            .collect();
+        let mut map = Map {
+            costs,
+            goals: (0..size).map(|_| random.below(5) == 0).collect(),
+            estimates: Vec::new(),
+        };
         for state in 0..size as u8 {
-            let left = map.routes_from(&[state]).iter().map(|route| map.cost(route)).min().unwrap_or(9);
+            let left =
+                map.routes_from(&[state]).iter().map(|route| map.cost(route)).min().unwrap_or(9);
             map.estimates.push(random.below(left as usize + 1) as u32);
         }
         let all = map.routes_from(&[0]);
-        let (fewest, cheap) = (best(&all, |route| route.len() as u32), best(&all, |route| map.cost(route)));
+        let (fewest, cheap) =
+            (best(&all, |route| route.len() as u32), best(&all, |route| map.cost(route)));
         for (routes, expected) in [
             (shortest(&mut map, start(), Want::All, &budget)?, &fewest),
             (cheapest(&mut map, start(), Want::All, &budget)?, &cheap),
@@ -84,7 +93,11 @@ fn searches_agree_with_backtracking() -> Result<(), Stop> {
             (cheapest(&mut map, start(), Want::One, &budget)?, &cheap),
             (any_route(&mut map, start(), &budget)?, &all),
         ] {
-            assert!(listed(routes).first().map_or(expected.is_empty(), |route| expected.contains(route)));
+            assert!(
+                listed(routes)
+                    .first()
+                    .map_or(expected.is_empty(), |route| expected.contains(route))
+            );
         }
         assert_eq!(SimpleRoutes::new(start(), &budget).total(&mut map)?, all.len().into());
         let (mut simple, mut found) = (SimpleRoutes::new(start(), &budget), Vec::new());

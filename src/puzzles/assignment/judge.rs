@@ -1,7 +1,8 @@
 //! Runs a script's rules on assignments that are only partly made.
 //!
-//! A rule is handed a stand-in for the map, which notes each key that is read and stops the rule at the first that is
-//! unset. A rule that fails on it in any other way, as `values(v)` does, is put off until there is a real map.
+//! A rule is handed a stand-in for the map, which notes each key that is read and stops the rule at
+//! the first that is unset. A rule that fails on it in any other way, as `values(v)` does, is put
+//! off until there is a real map.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -52,8 +53,12 @@ impl Object for StandIn {
         let mut trial = self.trial.borrow_mut();
         let Some(key) = self.keys.get_index_of(name) else {
             trial.halt.get_or_insert(Halt::NoSuchKey);
-            let hint = name.as_str().and_then(|name| did_you_mean(name, self.keys.iter().filter_map(Value::as_str)));
-            return Err(Error::new(format!("the assignment has no key {}", brief(name))).maybe_hint(hint));
+            let hint = name
+                .as_str()
+                .and_then(|name| did_you_mean(name, self.keys.iter().filter_map(Value::as_str)));
+            return Err(
+                Error::new(format!("the assignment has no key {}", brief(name))).maybe_hint(hint)
+            );
         };
         let value = trial.values[key];
         if value == UNSET {
@@ -78,7 +83,11 @@ pub struct ScriptJudge<'a> {
 impl<'a> ScriptJudge<'a> {
     pub fn new(cx: Cx<'a>, puzzle: &'a Assignment) -> Self {
         let trial = Rc::<RefCell<Trial>>::default();
-        let stand_in = StandIn { keys: puzzle.keys.clone(), values: puzzle.values.clone(), trial: trial.clone() };
+        let stand_in = StandIn {
+            keys: puzzle.keys.clone(),
+            values: puzzle.values.clone(),
+            trial: trial.clone(),
+        };
         Self { cx, puzzle, stand_in: Value::object(stand_in), trial }
     }
 }
@@ -86,7 +95,12 @@ impl<'a> ScriptJudge<'a> {
 impl Judge for ScriptJudge<'_> {
     type Error = Error;
 
-    fn judge_part(&mut self, rule: usize, values: &[u32], reads: &mut Vec<usize>) -> Result<Verdict> {
+    fn judge_part(
+        &mut self,
+        rule: usize,
+        values: &[u32],
+        reads: &mut Vec<usize>,
+    ) -> Result<Verdict> {
         let (rule, mut trial) = (&self.puzzle.rules[rule], self.trial.borrow_mut());
         values.clone_into(&mut trial.values);
         trial.reads.clear();
@@ -98,7 +112,9 @@ impl Judge for ScriptJudge<'_> {
         std::mem::swap(reads, &mut trial.reads);
         match (result, trial.halt.take()) {
             (Err(error), _) if !error.is_catchable() => Err(error),
-            (Err(error), Some(Halt::NoSuchKey)) => Err(rule.blame(error, &self.puzzle.map_of(values))),
+            (Err(error), Some(Halt::NoSuchKey)) => {
+                Err(rule.blame(error, &self.puzzle.map_of(values)))
+            }
             (_, Some(Halt::Waits(verdict))) => Ok(verdict),
             (Ok(holds), None) => Ok(if holds { Verdict::Holds } else { Verdict::Broken }),
             _ => Ok(Verdict::NeedsAll),

@@ -29,7 +29,8 @@ impl Rule {
     }
 
     fn holds(&self, cx: Cx, answer: &Value) -> Result<bool> {
-        cx.holds(&self.test, std::slice::from_ref(answer)).map_err(|error| self.blame(error, answer))
+        cx.holds(&self.test, std::slice::from_ref(answer))
+            .map_err(|error| self.blame(error, answer))
     }
 
     fn blame(&self, error: Error, given: &Value) -> Error {
@@ -50,19 +51,27 @@ pub struct Assignment {
 
 impl Assignment {
     /// Keys and values are data, and a group holds the places of its keys.
-    pub fn new(domains: Vec<(Value, Vec<Value>)>, groups: Vec<Vec<usize>>, rules: Vec<Rule>) -> Self {
+    pub fn new(
+        domains: Vec<(Value, Vec<Value>)>,
+        groups: Vec<Vec<usize>>,
+        rules: Vec<Rule>,
+    ) -> Self {
         let (keys, domains): (Numbering, Vec<_>) = domains.into_iter().unzip();
         let mut values = Numbering::default();
-        let mut numbered =
-            |domain: Vec<Value>| domain.into_iter().map(|value| values.insert_full(value).0 as u32).collect();
+        let mut numbered = |domain: Vec<Value>| {
+            domain.into_iter().map(|value| values.insert_full(value).0 as u32).collect()
+        };
         let domains = domains.into_iter().map(&mut numbered).collect();
-        let problem = Problem { domains, values: values.len(), groups, rules: (0..rules.len()).collect() };
+        let problem =
+            Problem { domains, values: values.len(), groups, rules: (0..rules.len()).collect() };
         Self { keys: Rc::new(keys), values: Rc::new(values), rules, problem }
     }
 
     /// The keys that are set, with their values.
     fn map_of(&self, values: &[u32]) -> Value {
-        let entry = |(key, &value): (&Value, &u32)| Some((key.clone(), self.values.get_index(value as usize)?.clone()));
+        let entry = |(key, &value): (&Value, &u32)| {
+            Some((key.clone(), self.values.get_index(value as usize)?.clone()))
+        };
         self.keys.iter().zip(values).filter_map(entry).collect::<Map>().into()
     }
 
@@ -75,16 +84,28 @@ impl Assignment {
             return Some(format!("The puzzle has no key {}.", brief(stranger)));
         }
         for (key, domain) in self.keys.iter().zip(&self.problem.domains) {
-            let Some(value) = answer.get(key) else { return Some(format!("It gives no value to {}.", brief(key))) };
+            let Some(value) = answer.get(key) else {
+                return Some(format!("It gives no value to {}.", brief(key)));
+            };
             if !domain.iter().any(|&allowed| self.values[allowed as usize] == *value) {
-                return Some(format!("{} is not among the values of {}.", brief(value), brief(key)));
+                return Some(format!(
+                    "{} is not among the values of {}.",
+                    brief(value),
+                    brief(key)
+                ));
             }
         }
         self.problem.groups.iter().find_map(|group| {
             let mut owners = FxHashMap::default();
             group.iter().map(|&key| &self.keys[key]).find_map(|key| {
-                let (value, other) = answer.get(key).and_then(|value| Some((value, owners.insert(value, key)?)))?;
-                Some(format!("{} and {} must differ, but both are {}.", brief(other), brief(key), brief(value)))
+                let (value, other) =
+                    answer.get(key).and_then(|value| Some((value, owners.insert(value, key)?)))?;
+                Some(format!(
+                    "{} and {} must differ, but both are {}.",
+                    brief(other),
+                    brief(key),
+                    brief(value)
+                ))
             })
         })
     }
@@ -92,12 +113,18 @@ impl Assignment {
 
 impl Puzzle for Assignment {
     fn describe(&self) -> String {
-        format!("assignment of {} under {}", counted(self.keys.len(), "key"), counted(self.rules.len(), "rule"))
+        format!(
+            "assignment of {} under {}",
+            counted(self.keys.len(), "key"),
+            counted(self.rules.len(), "rule")
+        )
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
         let mut search = Search::new(&self.problem, cx.budget())?;
-        Ok(walk_with(move |cx| Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))))
+        Ok(walk_with(move |cx| {
+            Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))
+        }))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
@@ -119,7 +146,10 @@ impl Puzzle for Assignment {
         }
         for rule in &self.rules {
             if !rule.holds(cx, &answer)? {
-                return Ok(Some(Proof::fault(format!("It breaks {}.", rule.described())).with("rule", &rule.name)));
+                return Ok(Some(
+                    Proof::fault(format!("It breaks {}.", rule.described()))
+                        .with("rule", &rule.name),
+                ));
             }
         }
         Ok(None)
@@ -128,14 +158,17 @@ impl Puzzle for Assignment {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let bare = self.problem.domains.iter().position(Vec::is_empty).map(|key| &self.keys[key]);
         Ok(bare.map(|key| {
-            Proof::new(Reason::Clash, format!("{} has no values to choose from.", brief(key))).with("key", key)
+            Proof::new(Reason::Clash, format!("{} has no values to choose from.", brief(key)))
+                .with("key", key)
         }))
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let budget = cx.budget().clone();
         let (mut names, mut groups, mut words) = (Vec::new(), Vec::new(), Vec::new());
-        for constraint in conflict(&self.problem, &mut ScriptJudge::new(cx, self), Error::is_catchable, &budget)? {
+        for constraint in
+            conflict(&self.problem, &mut ScriptJudge::new(cx, self), Error::is_catchable, &budget)?
+        {
             match constraint {
                 Constraint::Rule(rule) => {
                     names.push(&self.rules[rule].name);
@@ -143,12 +176,18 @@ impl Puzzle for Assignment {
                 }
                 Constraint::Group(group) => {
                     groups.push(self.keys_of(group));
-                    words.push(format!("the demand that {} be distinct", brief(&self.keys_of(group))));
+                    words.push(format!(
+                        "the demand that {} be distinct",
+                        brief(&self.keys_of(group))
+                    ));
                 }
             }
         }
         let together = if words.len() > 1 { " together" } else { "" };
-        let text = format!("Trying every choice of values shows that none obeys {}{together}.", listed(words, "and"));
+        let text = format!(
+            "Trying every choice of values shows that none obeys {}{together}.",
+            listed(words, "and")
+        );
         Ok(Proof::new(Reason::Search, text).with("rules", names).with("distinct", groups))
     }
 }

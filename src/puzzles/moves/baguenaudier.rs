@@ -1,4 +1,5 @@
-//! The baguenaudier, or Chinese rings. A state is written `"1011"`, with ring 1 on the right and 1 for on.
+//! The baguenaudier, or Chinese rings. A state is written `"1011"`, with ring 1 on the right and 1
+//! for on.
 
 use std::rc::Rc;
 
@@ -54,11 +55,22 @@ pub struct Baguenaudier {
 }
 
 impl Baguenaudier {
-    pub fn new(rings: usize, start: Option<Value>, goal: Option<Value>, is_fast: bool) -> Result<Self> {
+    pub fn new(
+        rings: usize,
+        start: Option<Value>,
+        goal: Option<Value>,
+        is_fast: bool,
+    ) -> Result<Self> {
         if rings > MOST_RINGS {
-            return Err(expected(&format!("at most {} rings", grouped(MOST_RINGS)), &rings.into()).in_argument("n"));
+            return Err(expected(&format!("at most {} rings", grouped(MOST_RINGS)), &rings.into())
+                .in_argument("n"));
         }
-        let usual = Self { rings, start: (BigUint::from(1u32) << rings) - 1u32, goal: BigUint::ZERO, is_fast };
+        let usual = Self {
+            rings,
+            start: (BigUint::from(1u32) << rings) - 1u32,
+            goal: BigUint::ZERO,
+            is_fast,
+        };
         let read = |written: Option<Value>, default: &BigUint, argument| match written {
             None => Ok(default.clone()),
             Some(written) => usual.read_state(&written).ok_or_else(|| {
@@ -67,7 +79,11 @@ impl Baguenaudier {
                     .in_argument(argument)
             }),
         };
-        Ok(Self { start: read(start, &usual.start, "start")?, goal: read(goal, &usual.goal, "goal")?, ..usual })
+        Ok(Self {
+            start: read(start, &usual.start, "start")?,
+            goal: read(goal, &usual.goal, "goal")?,
+            ..usual
+        })
     }
 
     fn digits(&self, state: &BigUint) -> String {
@@ -100,10 +116,14 @@ impl Rules for Baguenaudier {
                 }
                 format!("ring {ring} moves only when ring {} is the rightmost that is on", ring - 1)
             }
-            (_, Some([Value::Int(1), Value::Int(2)] | [Value::Int(2), Value::Int(1)])) if self.rings >= 2 => {
+            (_, Some([Value::Int(1), Value::Int(2)] | [Value::Int(2), Value::Int(1)]))
+                if self.rings >= 2 =>
+            {
                 match (self.is_fast, state.bit(0) == state.bit(1)) {
                     (true, true) => return Ok(Ok(Move::Pair)),
-                    (true, false) => "rings 1 and 2 move as one only when both are on or both are off".to_owned(),
+                    (true, false) => {
+                        "rings 1 and 2 move as one only when both are on or both are off".to_owned()
+                    }
                     (false, _) => "rings 1 and 2 move as one only with `fast: true`".to_owned(),
                 }
             }
@@ -127,7 +147,10 @@ impl Rules for Baguenaudier {
 
     fn read_state(&self, written: &Value) -> Option<BigUint> {
         let digits = written.as_str().filter(|digits| digits.len() == self.rings)?;
-        BigUint::from_radix_be(&digits.bytes().map(|digit| digit.wrapping_sub(b'0')).collect::<Vec<_>>(), 2)
+        BigUint::from_radix_be(
+            &digits.bytes().map(|digit| digit.wrapping_sub(b'0')).collect::<Vec<_>>(),
+            2,
+        )
     }
 
     fn write_move(&self, _: &BigUint, step: &Move) -> Value {
@@ -139,11 +162,15 @@ impl Rules for Baguenaudier {
     }
 
     fn show(&self, moves: &[Move]) -> String {
-        let (mut state, mut rows) = (self.start(), vec![vec!["0".to_owned(), self.digits(&self.start)]]);
+        let (mut state, mut rows) =
+            (self.start(), vec![vec!["0".to_owned(), self.digits(&self.start)]]);
         for step in moves {
             self.apply(&mut state, step);
-            let (name, ring) =
-                if let Move::Ring(ring) = *step { (format!("ring {ring}"), ring) } else { ("rings 1 and 2".into(), 1) };
+            let (name, ring) = if let Move::Ring(ring) = *step {
+                (format!("ring {ring}"), ring)
+            } else {
+                ("rings 1 and 2".into(), 1)
+            };
             let way = if state.bit(u64::from(ring - 1)) { "on" } else { "off" };
             rows.push(vec![rows.len().to_string(), self.digits(&state), format!("{name} {way}")]);
         }
@@ -159,9 +186,18 @@ impl Puzzle for Baguenaudier {
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
         if length > MOST_MOVES.into() {
-            let length = if length.bits() <= 100 { grouped(length) } else { format!("over 2^{}", length.bits() - 1) };
-            return Err(Error::new(format!("the solution has {length} moves, which is too long to hold"))
-                .hint(format!("a path holds {} of these moves; `distance` counts any number", grouped(MOST_MOVES))));
+            let length = if length.bits() <= 100 {
+                grouped(length)
+            } else {
+                format!("over 2^{}", length.bits() - 1)
+            };
+            return Err(Error::new(format!(
+                "the solution has {length} moves, which is too long to hold"
+            ))
+            .hint(format!(
+                "a path holds {} of these moves; `distance` counts any number",
+                grouped(MOST_MOVES)
+            )));
         }
         Ok(walk_of([self.path(self.route(&self.start).collect()).into()]))
     }
@@ -170,7 +206,8 @@ impl Puzzle for Baguenaudier {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
         let text = "It can be done: no position has more than two ordinary moves, and all the positions lie on one line. \
             The solution is too long to hold; the field `distance` gives its number of moves.";
-        Ok((length > MOST_MOVES.into()).then(|| Proof::new(Reason::Witness, text).with("distance", length)))
+        Ok((length > MOST_MOVES.into())
+            .then(|| Proof::new(Reason::Witness, text).with("distance", length)))
     }
 
     fn count(&self, _: Cx) -> Result<Option<BigUint>> {
@@ -187,11 +224,16 @@ impl Puzzle for Baguenaudier {
 
     fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
         if self.rings > MOST_RINGS_EXPLORED {
-            return Err(Stop::TooLarge("n rings have 2^n states, and at most 24 rings are explored").into());
+            return Err(Stop::TooLarge(
+                "n rings have 2^n states, and at most 24 rings are explored",
+            )
+            .into());
         }
         let mut space = Rings { number: self.rings as u32, fast: self.is_fast };
         let start = Successors::one(&Rings::pack(self.start.iter_u32_digits().next().unwrap_or(0)));
-        survey(kind, &mut space, start, cx.budget(), |_, state| self.write_state(&BigUint::from_bytes_le(state)))
+        survey(kind, &mut space, start, cx.budget(), |_, state| {
+            self.write_state(&BigUint::from_bytes_le(state))
+        })
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {

@@ -9,7 +9,9 @@ pub fn side_by_side(boards: &[Board], sign: &str) -> String {
     let middle = rows.len().saturating_sub(1) / 2;
     for board in boards {
         let mut cells = padded_cells(board);
-        for (_, cell) in cells.iter_mut().enumerate().filter(|(place, _)| board.get(*place).is_none()) {
+        for (_, cell) in
+            cells.iter_mut().enumerate().filter(|(place, _)| board.get(*place).is_none())
+        {
             *cell = " ".repeat(cell.len());
         }
         for (number, (row, cells)) in rows.iter_mut().zip(cells.chunks(board.width())).enumerate() {

@@ -1,4 +1,5 @@
-//! Playing a puzzle move by move: its paths, `replay` and `verify`, all from rules that know nothing of its solver.
+//! Playing a puzzle move by move: its paths, `replay` and `verify`, all from rules that know
+//! nothing of its solver.
 
 use std::any::Any;
 
@@ -29,7 +30,8 @@ pub trait Rules: Clone + 'static {
 
     fn write_move(&self, before: &Self::State, step: &Self::Move) -> Value;
 
-    /// The only move that could lead from one state to the other, as a script would write it. It may be illegal.
+    /// The only move that could lead from one state to the other, as a script would write it. It
+    /// may be illegal.
     fn move_between(&self, before: &Self::State, after: &Self::State) -> Option<Value>;
 
     fn show(&self, moves: &[Self::Move]) -> String;
@@ -126,11 +128,19 @@ fn follow_moves<R: Rules>(rules: &R, cx: Cx, moves: impl Iterator<Item = Value>)
     Ok(Ok(state))
 }
 
-fn follow_states<R: Rules>(rules: &R, cx: Cx, mut states: impl Iterator<Item = Value>) -> Ending<R> {
+fn follow_states<R: Rules>(
+    rules: &R,
+    cx: Cx,
+    mut states: impl Iterator<Item = Value>,
+) -> Ending<R> {
     let mut state = rules.start();
     let first = states.next().and_then(|first| rules.read_state(&first));
     if first.as_ref() != Some(&state) {
-        let advice = if first.is_none() { " To judge a list of moves, make it a path with `replay`." } else { "" };
+        let advice = if first.is_none() {
+            " To judge a list of moves, make it a path with `replay`."
+        } else {
+            ""
+        };
         let start = brief(&rules.write_state(&state));
         return Ok(Err(Proof::fault(format!("It does not begin at the start, {start}.{advice}"))));
     }
@@ -144,7 +154,10 @@ fn follow_states<R: Rules>(rules: &R, cx: Cx, mut states: impl Iterator<Item = V
             None => {}
         }
         if step.is_none() || next.as_ref() != Some(&state) {
-            return Ok(Err(illegal(number, &format!("no single move leads to {}", brief(&written)))));
+            return Ok(Err(illegal(
+                number,
+                &format!("no single move leads to {}", brief(&written)),
+            )));
         }
     }
     Ok(Ok(state))
@@ -152,7 +165,8 @@ fn follow_states<R: Rules>(rules: &R, cx: Cx, mut states: impl Iterator<Item = V
 
 pub fn fault<R: Rules>(rules: &R, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
     // A record's states follow from its moves, and may be far too many to write out.
-    let from_start = |record: &&Record<R>| record.states().next() == Some(rules.write_state(&rules.start()));
+    let from_start =
+        |record: &&Record<R>| record.states().next() == Some(rules.write_state(&rules.start()));
     let ending = match (record::<R>(answer).filter(from_start), answer) {
         (Some(record), _) => follow_moves(rules, cx, record.moves())?,
         (_, Value::Path(path)) => follow_states(rules, cx, path.story().states())?,
@@ -165,7 +179,8 @@ pub fn fault<R: Rules>(rules: &R, cx: Cx, answer: &Value) -> Result<Option<Proof
     Ok(match ending {
         Ok(last) if rules.is_goal(cx, &last)? => None,
         Ok(last) => Some(
-            Proof::fault("Every move is legal, but it does not end at the goal.").with("end", rules.write_state(&last)),
+            Proof::fault("Every move is legal, but it does not end at the goal.")
+                .with("end", rules.write_state(&last)),
         ),
         Err(fault) => Some(fault),
     })

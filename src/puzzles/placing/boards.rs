@@ -1,4 +1,5 @@
-//! What the puzzles whose solutions are boards have in common: the form of an answer, and classes under symmetry.
+//! What the puzzles whose solutions are boards have in common: the form of an answer, and classes
+//! under symmetry.
 
 use num_bigint::BigUint;
 
@@ -30,13 +31,18 @@ pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&
             size_of(answer)
         )));
     }
-    let Some(cell) = (0..board.contents().len()).find(|&cell| board.get(cell).is_some() != answer.get(cell).is_some())
+    let Some(cell) = (0..board.contents().len())
+        .find(|&cell| board.get(cell).is_some() != answer.get(cell).is_some())
     else {
         return Ok(answer);
     };
-    let (has, lacks) =
-        if board.get(cell).is_some() { ("puzzle's board", "answer") } else { ("answer", "puzzle's board") };
-    let text = format!("The {has} has a cell {}, and the {lacks} has none.", cell_name(board, cell));
+    let (has, lacks) = if board.get(cell).is_some() {
+        ("puzzle's board", "answer")
+    } else {
+        ("answer", "puzzle's board")
+    };
+    let text =
+        format!("The {has} has a cell {}, and the {lacks} has none.", cell_name(board, cell));
     Err(pointing(Proof::fault(text), board, [cell]))
 }
 
@@ -48,7 +54,9 @@ pub fn side_of(board: &Board, puzzle: &str) -> Result<usize> {
         None => return Ok(board.height()),
     };
     let hint = (board.height() == 1).then(|| "give each row a line of its own".to_owned());
-    Err(Error::new(format!("{puzzle} needs a whole square board, and {found}")).maybe_hint(hint).in_argument("board"))
+    Err(Error::new(format!("{puzzle} needs a whole square board, and {found}"))
+        .maybe_hint(hint)
+        .in_argument("board"))
 }
 
 /// The first cell where an answer, which must be full, is empty or differs from what was given.
@@ -58,7 +66,12 @@ pub fn unfilled_or_changed(given: &Board, answer: &Board) -> Option<Proof> {
             (_, Value::None) => format!("The cell {} is empty.", cell_name(given, cell)),
             (before, now) if before.is_none() || before == now => return None,
             (before, now) => {
-                format!("The cell {} was given as {}, and holds {}.", cell_name(given, cell), brief(before), brief(now))
+                format!(
+                    "The cell {} was given as {}, and holds {}.",
+                    cell_name(given, cell),
+                    brief(before),
+                    brief(now)
+                )
             }
         };
         Some(pointing(Proof::fault(text), given, [cell]))
@@ -83,7 +96,8 @@ pub type Motion = (Symmetry, Vec<usize>);
 /// Those that keep a board's shape and what it holds, the identity first.
 pub fn motions(board: &Board) -> Vec<Motion> {
     let (mut motions, contents) = (board.shape().symmetries(), board.contents());
-    motions.retain(|(_, map)| map.iter().zip(contents).all(|(&to, content)| contents[to] == *content));
+    motions
+        .retain(|(_, map)| map.iter().zip(contents).all(|(&to, content)| contents[to] == *content));
     motions
 }
 
@@ -92,9 +106,12 @@ pub fn images(solution: &Value, motions: &[Motion]) -> Vec<Value> {
     motions.iter().map(|(_, map)| board.permuted(map).into()).collect()
 }
 
-/// Burnside's lemma: the classes number the mean, over a group, of the solutions that each member keeps.
-/// `kept_by` is given `None` for a motion that moves no cell.
-pub fn classes(motions: &[Motion], mut kept_by: impl FnMut(Option<&Motion>) -> Result<BigUint>) -> Result<BigUint> {
+/// Burnside's lemma: the classes number the mean, over a group, of the solutions that each member
+/// keeps. `kept_by` is given `None` for a motion that moves no cell.
+pub fn classes(
+    motions: &[Motion],
+    mut kept_by: impl FnMut(Option<&Motion>) -> Result<BigUint>,
+) -> Result<BigUint> {
     let moves = |motion: &&Motion| motion.1.iter().enumerate().any(|(from, &to)| from != to);
     let kept = motions.iter().map(|motion| kept_by(Some(motion).filter(moves)));
     Ok(kept.sum::<Result<BigUint>>()? / motions.len())

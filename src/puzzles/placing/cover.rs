@@ -33,7 +33,12 @@ fn members(option: &Value) -> Option<Vec<&Value>> {
 
 impl ExactCover {
     /// All three hold data.
-    pub fn new(cx: Cx, items: Vec<Value>, written: Vec<Value>, optional: Vec<Value>) -> Result<Self> {
+    pub fn new(
+        cx: Cx,
+        items: Vec<Value>,
+        written: Vec<Value>,
+        optional: Vec<Value>,
+    ) -> Result<Self> {
         let optional: Items = optional.into_iter().collect();
         let mut items: Items = items.into_iter().filter(|item| !optional.contains(item)).collect();
         let required = items.len();
@@ -42,10 +47,12 @@ impl ExactCover {
         let mut options = IndexMap::default();
         for (number, option) in (1usize..).zip(written) {
             let refuse = |what: String| {
-                Error::new(format!("option {number}, {}, {what}", brief(&option))).in_argument("options")
+                Error::new(format!("option {number}, {}, {what}", brief(&option)))
+                    .in_argument("options")
             };
-            let members = members(&option)
-                .ok_or_else(|| expected("each option to be a list of items", &option).in_argument("options"))?;
+            let members = members(&option).ok_or_else(|| {
+                expected("each option to be a list of items", &option).in_argument("options")
+            })?;
             let find = |item: &Value| {
                 let undeclared = || {
                     refuse(format!("has the undeclared item {}", brief(item)))
@@ -56,9 +63,14 @@ impl ExactCover {
             let mut numbers = members.into_iter().map(find).collect::<Result<Vec<_>>>()?;
             numbers.sort_unstable();
             if let Some(pair) = numbers.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(refuse(format!("has the item {} twice", brief(&items[pair[0] as usize]))));
+                return Err(refuse(format!(
+                    "has the item {} twice",
+                    brief(&items[pair[0] as usize])
+                )));
             }
-            if numbers.first().is_some_and(|&first| (first as usize) < required) && !options.contains_key(&numbers) {
+            if numbers.first().is_some_and(|&first| (first as usize) < required)
+                && !options.contains_key(&numbers)
+            {
                 cover.push(numbers.iter().copied(), cx.budget())?;
                 options.insert(numbers, option);
             }
@@ -73,7 +85,9 @@ impl ExactCover {
     }
 
     fn numbers(&self, option: &Value) -> Option<Vec<u32>> {
-        let numbers = members(option)?.into_iter().map(|item| self.items.get_index_of(item).map(|at| at as u32));
+        let numbers = members(option)?
+            .into_iter()
+            .map(|item| self.items.get_index_of(item).map(|at| at as u32));
         let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
         numbers.sort_unstable();
         Some(numbers)
@@ -82,7 +96,11 @@ impl ExactCover {
 
 impl Puzzle for ExactCover {
     fn describe(&self) -> String {
-        format!("exact cover of {} by {}", counted(self.required, "item"), counted(self.options.len(), "option"))
+        format!(
+            "exact cover of {} by {}",
+            counted(self.required, "item"),
+            counted(self.options.len(), "option")
+        )
     }
 
     fn exhausted(&self, _: Cx) -> Result<Proof> {
@@ -92,7 +110,8 @@ impl Puzzle for ExactCover {
                 "Every choice of options was tried, and none covers each item once.",
             ));
         };
-        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item))).with("item", item))
+        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item)))
+            .with("item", item))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
@@ -113,26 +132,44 @@ impl Puzzle for ExactCover {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let is_collection = matches!(answer, Value::List(_) | Value::Set(_)) || answer.is_sequence();
-        let answer = if is_collection { data::to_data(cx, answer.clone())? } else { answer.clone() };
-        let Some(chosen) = members(&answer) else { return Ok(Some(Proof::wrong_kind("a list of options", &answer))) };
+        let is_collection =
+            matches!(answer, Value::List(_) | Value::Set(_)) || answer.is_sequence();
+        let answer =
+            if is_collection { data::to_data(cx, answer.clone())? } else { answer.clone() };
+        let Some(chosen) = members(&answer) else {
+            return Ok(Some(Proof::wrong_kind("a list of options", &answer)));
+        };
         let mut holders = vec![None; self.items.len()];
         for option in chosen {
-            let Some(numbers) = self.numbers(option).filter(|numbers| self.options.contains_key(numbers)) else {
-                let text = format!("{} is not one of the options that cover a required item.", brief(option));
+            let Some(numbers) =
+                self.numbers(option).filter(|numbers| self.options.contains_key(numbers))
+            else {
+                let text = format!(
+                    "{} is not one of the options that cover a required item.",
+                    brief(option)
+                );
                 return Ok(Some(Proof::fault(text).with("option", option)));
             };
             for number in numbers {
                 if let Some(earlier) = holders[number as usize].replace(option) {
                     let item = &self.items[number as usize];
-                    let text = format!("The item {} is in both {} and {}.", brief(item), brief(earlier), brief(option));
+                    let text = format!(
+                        "The item {} is in both {} and {}.",
+                        brief(item),
+                        brief(earlier),
+                        brief(option)
+                    );
                     return Ok(Some(Proof::fault(text).with("item", item)));
                 }
             }
         }
-        let bare = holders[..self.required].iter().position(Option::is_none).map(|number| &self.items[number]);
+        let bare = holders[..self.required]
+            .iter()
+            .position(Option::is_none)
+            .map(|number| &self.items[number]);
         Ok(bare.map(|item| {
-            Proof::fault(format!("The item {} is in none of the options chosen.", brief(item))).with("item", item)
+            Proof::fault(format!("The item {} is in none of the options chosen.", brief(item)))
+                .with("item", item)
         }))
     }
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, side_of, size_of};
+use super::boards::{
+    self, Motion, cell_name, filled_cells, pointing, same_shape, side_of, size_of,
+};
 use crate::kernels::placing::latin::Latin;
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
@@ -28,25 +30,35 @@ impl LatinSquare {
         Self::with_boxes(board.clone(), side_of(board, "a Latin square")?, None)
     }
 
-    /// The boxes are as near to square as can be, and wider than high. A 0 is an empty cell, as sudokus are pasted.
+    /// The boxes are as near to square as can be, and wider than high. A 0 is an empty cell, as
+    /// sudokus are pasted.
     pub fn sudoku(board: &Board) -> Result<Self> {
         let side = side_of(board, "a sudoku")?;
         let height = (1..=side.isqrt()).rfind(|&height| side.is_multiple_of(height)).unwrap_or(1);
         if height == 1 && side > 1 {
-            return Err(Error::new(format!("a board of {} cannot be cut into boxes", size_of(board)))
-                .hint("a sudoku has a side such as 4, 6, 9 or 16; `latin_square` needs no boxes")
-                .in_argument("board"));
+            return Err(Error::new(format!(
+                "a board of {} cannot be cut into boxes",
+                size_of(board)
+            ))
+            .hint("a sudoku has a side such as 4, 6, 9 or 16; `latin_square` needs no boxes")
+            .in_argument("board"));
         }
-        let content = |cell: usize| Some(&board.contents()[cell]).filter(|held| !matches!(held, Value::Int(0))).into();
+        let content = |cell: usize| {
+            Some(&board.contents()[cell]).filter(|held| !matches!(held, Value::Int(0))).into()
+        };
         Self::with_boxes(board.with_contents(content), side, Some((height, side / height)))
     }
 
     fn with_boxes(board: Board, side: usize, boxes: Option<(usize, usize)>) -> Result<Self> {
-        if let Some(cell) = filled_cells(&board).find(|&cell| symbol(&board.contents()[cell], side).is_none()) {
+        if let Some(cell) =
+            filled_cells(&board).find(|&cell| symbol(&board.contents()[cell], side).is_none())
+        {
             let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
-            return Err(Error::new(format!("expected the numbers 1 to {side}, but {name} holds {held}"))
-                .hint("write `.` for an empty cell")
-                .in_argument("board"));
+            return Err(Error::new(format!(
+                "expected the numbers 1 to {side}, but {name} holds {held}"
+            ))
+            .hint("write `.` for an empty cell")
+            .in_argument("board"));
         }
         let given = board.contents().iter().map(|held| symbol(held, side)).collect();
         Ok(Self { board, latin: Latin { side, boxes, given } })
@@ -61,16 +73,27 @@ impl LatinSquare {
         let side = self.latin.side;
         let (height, width) = self.latin.boxes.unwrap_or((1, side));
         let units = [("Row", 1, side), ("Column", side, 1), ("Box", height, width)];
-        for (name, height, width) in units.into_iter().take(2 + usize::from(self.latin.boxes.is_some())) {
+        for (name, height, width) in
+            units.into_iter().take(2 + usize::from(self.latin.boxes.is_some()))
+        {
             for unit in 0..side {
                 cx.budget().check()?;
-                let (top, left, mut places) = (unit / height * height, unit % height * width, vec![None; side]);
+                let (top, left, mut places) =
+                    (unit / height * height, unit % height * width, vec![None; side]);
                 for cell in (0..side).map(|at| (top + at / width) * side + left + at % width) {
                     let Some(symbol) = symbol(&board.contents()[cell], side) else { continue };
                     if let Some(earlier) = places[symbol].replace(cell) {
                         let (a, b) = (cell_name(board, earlier), cell_name(board, cell));
-                        let text = format!("{name} {} has {} twice, on {a} and {b}.", unit + 1, symbol + 1);
-                        return Ok(Some(pointing(Proof::new(reason, text), board, [earlier, cell])));
+                        let text = format!(
+                            "{name} {} has {} twice, on {a} and {b}.",
+                            unit + 1,
+                            symbol + 1
+                        );
+                        return Ok(Some(pointing(
+                            Proof::new(reason, text),
+                            board,
+                            [earlier, cell],
+                        )));
                     }
                 }
             }
@@ -89,7 +112,11 @@ impl LatinSquare {
 
 impl Puzzle for LatinSquare {
     fn describe(&self) -> String {
-        format!("{} of {}", if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" }, size_of(&self.board))
+        format!(
+            "{} of {}",
+            if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" },
+            size_of(&self.board)
+        )
     }
 
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
@@ -141,14 +168,22 @@ impl Puzzle for LatinSquare {
             Ok(board) => (board, self.latin.side),
             Err(fault) => return Ok(Some(fault)),
         };
-        let stranger = filled_cells(board).find(|&cell| symbol(&board.contents()[cell], side).is_none()).map(|cell| {
-            let (name, held) = (cell_name(board, cell), brief(&board.contents()[cell]));
-            pointing(
-                Proof::fault(format!("The cell {name} holds {held}, which is not a number from 1 to {side}.")),
-                board,
-                [cell],
-            )
-        });
-        Ok(boards::unfilled_or_changed(&self.board, board).or(stranger).or(self.repeat(cx, board, Reason::Fault)?))
+        let stranger = filled_cells(board)
+            .find(|&cell| symbol(&board.contents()[cell], side).is_none())
+            .map(|cell| {
+                let (name, held) = (cell_name(board, cell), brief(&board.contents()[cell]));
+                pointing(
+                    Proof::fault(format!(
+                        "The cell {name} holds {held}, which is not a number from 1 to {side}."
+                    )),
+                    board,
+                    [cell],
+                )
+            });
+        Ok(boards::unfilled_or_changed(&self.board, board).or(stranger).or(self.repeat(
+            cx,
+            board,
+            Reason::Fault,
+        )?))
     }
 }

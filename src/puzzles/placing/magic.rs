@@ -25,10 +25,14 @@ fn integer(value: &Value) -> Option<i64> {
 impl MagicSquare {
     pub fn new(board: Rc<Board>, numbers: Option<Vec<i64>>, is_pandiagonal: bool) -> Result<Self> {
         let side = side_of(&board, "a magic square")?;
-        if let Some(cell) = filled_cells(&board).find(|&cell| integer(&board.contents()[cell]).is_none()) {
+        if let Some(cell) =
+            filled_cells(&board).find(|&cell| integer(&board.contents()[cell]).is_none())
+        {
             let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
-            return Err(Error::new(format!("expected the square's numbers and empty cells, but {name} holds {held}"))
-                .in_argument("board"));
+            return Err(Error::new(format!(
+                "expected the square's numbers and empty cells, but {name} holds {held}"
+            ))
+            .in_argument("board"));
         }
         let mut numbers = numbers.unwrap_or_else(|| (1..=(side * side) as i64).collect());
         if numbers.len() != side * side {
@@ -38,10 +42,13 @@ impl MagicSquare {
                 counted(side * side, "number"),
                 numbers.len()
             );
-            return Err(Error::new(message).hint("write a number as often as it is to be used").in_argument("numbers"));
+            return Err(Error::new(message)
+                .hint("write a number as often as it is to be used")
+                .in_argument("numbers"));
         }
         if numbers.iter().any(|number| !(-LARGEST_NUMBER..=LARGEST_NUMBER).contains(number)) {
-            return Err(Error::new("the numbers of a magic square lie between -10^14 and 10^14").in_argument("numbers"));
+            return Err(Error::new("the numbers of a magic square lie between -10^14 and 10^14")
+                .in_argument("numbers"));
         }
         numbers.sort_unstable();
         let given = board.contents().iter().map(integer).collect();
@@ -55,21 +62,30 @@ impl MagicSquare {
     /// Every line that must have the sum, by its name and its cells.
     fn lines(&self) -> impl Iterator<Item = (String, Vec<usize>)> {
         let side = self.magic.side;
-        let rows = (0..side).map(move |row| (format!("Row {}", row + 1), (row * side..).take(side).collect()));
-        let columns = (0..side)
-            .map(move |column| (format!("Column {}", column + 1), (column..).step_by(side).take(side).collect()));
+        let rows = (0..side)
+            .map(move |row| (format!("Row {}", row + 1), (row * side..).take(side).collect()));
+        let columns = (0..side).map(move |column| {
+            (format!("Column {}", column + 1), (column..).step_by(side).take(side).collect())
+        });
         let shifts = 0..if self.magic.is_pandiagonal { side } else { side.min(1) };
         let diagonals = shifts.flat_map(move |shift| {
             [("right", shift, 1), ("left", side - 1 - shift, side - 1)].map(|(way, start, step)| {
-                let name = format!("The diagonal that runs down to the {way} from [1, {}]", start + 1);
+                let name =
+                    format!("The diagonal that runs down to the {way} from [1, {}]", start + 1);
                 (name, (0..side).map(|row| row * side + (start + row * step) % side).collect())
             })
         });
         rows.chain(columns).chain(diagonals)
     }
 
-    /// The first cell whose number is not the square's, or is there too often; else the numbers that are left, in order.
-    fn unused(&self, cx: Cx, board: &Board, reason: Reason) -> Result<std::result::Result<Vec<i64>, Proof>> {
+    /// The first cell whose number is not the square's, or is there too often; else the numbers
+    /// that are left, in order.
+    fn unused(
+        &self,
+        cx: Cx,
+        board: &Board,
+        reason: Reason,
+    ) -> Result<std::result::Result<Vec<i64>, Proof>> {
         let (numbers, mut uses) = (&self.magic.numbers, vec![0; self.magic.numbers.len() + 1]);
         for cell in filled_cells(board) {
             cx.budget().check()?;
@@ -81,7 +97,11 @@ impl MagicSquare {
                 } else {
                     "is not one of the square's numbers"
                 };
-                let text = format!("The cell {} holds {}, which {why}.", cell_name(board, cell), brief(held));
+                let text = format!(
+                    "The cell {} holds {}, which {why}.",
+                    cell_name(board, cell),
+                    brief(held)
+                );
                 return Ok(Err(pointing(
                     Proof::new(reason, text),
                     board,
@@ -106,22 +126,32 @@ impl MagicSquare {
         };
         let (total, side, sum) = (self.magic.total(), self.magic.side, self.magic.sum());
         if total != i128::from(sum) * side as i128 {
-            let text = format!("The numbers add up to {total}, which cannot be shared equally among {side} rows.");
-            return Ok(Some(Proof::new(if reason == Reason::Fault { reason } else { Reason::Parity }, text)));
+            let text = format!(
+                "The numbers add up to {total}, which cannot be shared equally among {side} rows."
+            );
+            return Ok(Some(Proof::new(
+                if reason == Reason::Fault { reason } else { Reason::Parity },
+                text,
+            )));
         }
         for (name, cells) in self.lines() {
             cx.budget().check()?;
-            let held: Vec<_> = cells.iter().filter_map(|&cell| integer(&board.contents()[cell])).collect();
+            let held: Vec<_> =
+                cells.iter().filter_map(|&cell| integer(&board.contents()[cell])).collect();
             let (so_far, empty) = (held.iter().sum::<i64>(), side - held.len());
-            let [least, most] =
-                [&left[..empty], &left[left.len() - empty..]].map(|more| so_far + more.iter().sum::<i64>());
+            let [least, most] = [&left[..empty], &left[left.len() - empty..]]
+                .map(|more| so_far + more.iter().sum::<i64>());
             let text = match empty {
                 _ if (least..=most).contains(&sum) => continue,
                 0 => format!("{name} adds up to {so_far}, and every line must add up to {sum}."),
                 _ if least > sum => {
-                    format!("{name} will add up to at least {least}, and every line must add up to {sum}.")
+                    format!(
+                        "{name} will add up to at least {least}, and every line must add up to {sum}."
+                    )
                 }
-                _ => format!("{name} will add up to at most {most}, and every line must add up to {sum}."),
+                _ => format!(
+                    "{name} will add up to at most {most}, and every line must add up to {sum}."
+                ),
             };
             return Ok(Some(pointing(Proof::new(reason, text), board, cells)));
         }
@@ -134,11 +164,17 @@ impl MagicSquare {
         if !self.magic.is_pandiagonal || side % 4 != 2 {
             return None;
         }
-        let unit = self.magic.numbers.iter().fold(0, |unit, number| (number - least).gcd(&unit)).max(1);
+        let unit =
+            self.magic.numbers.iter().fold(0, |unit, number| (number - least).gcd(&unit)).max(1);
         let (sum, rest) = (self.magic.sum() - side * least).div_rem(&unit);
         let (opening, sum) = match unit {
             1 => (String::new(), self.magic.sum()),
-            _ => (format!("Take {least} from every number and divide it by {unit}; the square stays magic. "), sum),
+            _ => (
+                format!(
+                    "Take {least} from every number and divide it by {unit}; the square stays magic. "
+                ),
+                sum,
+            ),
         };
         let text = format!(
             "{opening}Add the odd rows and the odd columns, and take away the broken diagonals of the colour that the \
@@ -198,8 +234,10 @@ impl Puzzle for MagicSquare {
             return Ok(None);
         }
         let all = BigUint::from(self.magic.count_by_classes(share, cx.budget())?);
-        boards::classes(&boards::motions(&self.board), |motion| Ok(motion.map_or(all.clone(), |_| BigUint::ZERO)))
-            .map(Some)
+        boards::classes(&boards::motions(&self.board), |motion| {
+            Ok(motion.map_or(all.clone(), |_| BigUint::ZERO))
+        })
+        .map(Some)
     }
 
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
@@ -211,7 +249,9 @@ impl Puzzle for MagicSquare {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        match same_shape(&self.board, answer).map(|board| (board, boards::unfilled_or_changed(&self.board, board))) {
+        match same_shape(&self.board, answer)
+            .map(|board| (board, boards::unfilled_or_changed(&self.board, board)))
+        {
             Err(fault) | Ok((_, Some(fault))) => Ok(Some(fault)),
             Ok((board, None)) => self.breach(cx, board, Reason::Fault),
         }

@@ -62,7 +62,9 @@ impl Placement {
         let given: Vec<_> = filled_cells(board).collect();
         for &cell in given.iter().filter(|_| known.is_some()) {
             let held = board.contents()[cell].as_str();
-            if let Some((.., other)) = LETTERS.iter().find(|(_, mark, _)| held == Some(mark) && *mark != letter) {
+            if let Some((.., other)) =
+                LETTERS.iter().find(|(_, mark, _)| held == Some(mark) && *mark != letter)
+            {
                 return Err(Error::new(format!(
                     "this puzzle places {noun}s, and {} holds a {other}",
                     cell_name(board, cell)
@@ -76,15 +78,35 @@ impl Placement {
         let whole = Shape::rectangle(board.height(), board.width());
         let map = |&symmetry: &Symmetry| {
             whole.cell_map(symmetry).ok_or_else(|| {
-                Error::new(format!("{} needs a square board, and this is {}", motion_name(symmetry), size_of(board)))
-                    .in_argument("symmetric")
+                Error::new(format!(
+                    "{} needs a square board, and this is {}",
+                    motion_name(symmetry),
+                    size_of(board)
+                ))
+                .in_argument("symmetric")
             })
         };
         let symmetries = symmetric.iter().map(map).collect::<Result<_>>()?;
-        let problem = Problem { shape: Shape::clone(board.shape()), piece: piece.clone(), wraps, given, symmetries };
-        let board =
-            board.with_contents(|cell| if board.contents()[cell].is_none() { Value::None } else { letter.into() });
-        Ok(Self { board, problem, symmetric, wanted, letter, noun, most: OnceCell::new(), motions: OnceCell::new() })
+        let problem = Problem {
+            shape: Shape::clone(board.shape()),
+            piece: piece.clone(),
+            wraps,
+            given,
+            symmetries,
+        };
+        let board = board.with_contents(|cell| {
+            if board.contents()[cell].is_none() { Value::None } else { letter.into() }
+        });
+        Ok(Self {
+            board,
+            problem,
+            symmetric,
+            wanted,
+            letter,
+            noun,
+            most: OnceCell::new(),
+            motions: OnceCell::new(),
+        })
     }
 
     /// How many pieces a solution has, or `None` if even the given ones will not do.
@@ -106,7 +128,9 @@ impl Placement {
     fn attack(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
         let (height, width) = (board.height() as i64, board.width() as i64);
         let gaits = self.problem.piece.gaits().iter();
-        let moves: Vec<_> = gaits.flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides))).collect();
+        let moves: Vec<_> = gaits
+            .flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)))
+            .collect();
         for cell in filled_cells(board) {
             cx.budget().check()?;
             for &((down, right), rides) in &moves {
@@ -117,7 +141,8 @@ impl Placement {
                         (row, column) = (row.rem_euclid(height), column.rem_euclid(width));
                     }
                     let other = (row * width + column) as usize;
-                    if !(0..height).contains(&row) || !(0..width).contains(&column) || other == cell {
+                    if !(0..height).contains(&row) || !(0..width).contains(&column) || other == cell
+                    {
                         break;
                     }
                     if !board.contents()[other].is_none() {
@@ -134,7 +159,8 @@ impl Placement {
         Ok(None)
     }
 
-    /// A symmetry moves pieces round in twos or fours, bar those on the cells that it leaves in place.
+    /// A symmetry moves pieces round in twos or fours, bar those on the cells that it leaves in
+    /// place.
     fn left_over(&self) -> Option<Proof> {
         let wanted = self.wanted?;
         self.symmetric.iter().zip(&self.problem.symmetries).find_map(|(&symmetry, map)| {
@@ -155,11 +181,15 @@ impl Placement {
     /// Pólya's theorem (1918): n queens fit on a torus of side n only if n is prime to 6.
     fn torus_remainders(&self) -> Option<Proof> {
         let (side, piece) = (self.board.height(), &self.problem.piece);
-        let is_full_torus = self.problem.wraps && side > 0 && self.board.width() == side && self.wanted == Some(side);
+        let is_full_torus = self.problem.wraps
+            && side > 0
+            && self.board.width() == side
+            && self.wanted == Some(side);
         if !is_full_torus || *piece != Piece::queen() {
             return None;
         }
-        let (sum, squares) = (side * (side - 1) / 2, (0..side).map(|rest| rest * rest).sum::<usize>());
+        let (sum, squares) =
+            (side * (side - 1) / 2, (0..side).map(|rest| rest * rest).sum::<usize>());
         let argument = if side % 2 == 0 {
             format!(
                 "Those remainders add up to {sum}. Adding r + c over the queens gives that sum both once and twice, so {sum}"
@@ -184,11 +214,15 @@ impl Placement {
     fn motions(&self) -> &[Motion] {
         self.motions.get_or_init(|| {
             let (mut motions, size) = (boards::motions(&self.board), self.board.contents().len());
-            // A torus that is not square cannot be turned, though the cells that are left of it could.
+            // A torus that is not square cannot be turned, though the cells that are left of it
+            // could.
             motions.retain(|(symmetry, _)| {
-                !(self.problem.wraps && symmetry.swaps_axes() && self.board.height() != self.board.width())
+                !(self.problem.wraps
+                    && symmetry.swaps_axes()
+                    && self.board.height() != self.board.width())
             });
-            // Each cell is labelled with the least of those that `symmetric:` ties it to; a motion must keep the ties.
+            // Each cell is labelled with the least of those that `symmetric:` ties it to; a motion
+            // must keep the ties.
             let mut label: Vec<_> = (0..size).collect();
             for map in self.problem.symmetries.iter().cycle().take(8 * self.symmetric.len()) {
                 (0..size).for_each(|cell| label[cell] = label[cell].min(label[map[cell]]));
@@ -210,16 +244,20 @@ impl Placement {
 
 impl Puzzle for Placement {
     fn describe(&self) -> String {
-        let pieces =
-            self.wanted.map_or_else(|| format!("the most {}s", self.noun), |wanted| counted(wanted, self.noun));
+        let pieces = self.wanted.map_or_else(
+            || format!("the most {}s", self.noun),
+            |wanted| counted(wanted, self.noun),
+        );
         format!("{pieces} on {}", size_of(&self.board))
     }
 
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
         let given = self.problem.given.len();
         let crowded = self.wanted.filter(|&wanted| wanted < given).map(|wanted| {
-            let text =
-                format!("The board already holds {}, and only {wanted} may stand on it.", counted(given, self.noun));
+            let text = format!(
+                "The board already holds {}, and only {wanted} may stand on it.",
+                counted(given, self.noun)
+            );
             Proof::new(Reason::Clash, text)
         });
         Ok(self
@@ -234,7 +272,9 @@ impl Puzzle for Placement {
         Ok(match self.problem.bound(cx.budget())? {
             None => Proof::new(
                 Reason::Clash,
-                format!("The symmetry sends a given {noun} to a missing cell, or to one where it is attacked."),
+                format!(
+                    "The symmetry sends a given {noun} to a missing cell, or to one where it is attacked."
+                ),
             ),
             Some(bound) if bound < wanted => {
                 let text = format!(
@@ -303,24 +343,36 @@ impl Puzzle for Placement {
             Err(fault) => return Ok(Some(fault)),
         };
         let at = |cell, text| Ok(Some(pointing(Proof::fault(text), board, [cell])));
-        if let Some(&cell) = self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none()) {
+        if let Some(&cell) =
+            self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none())
+        {
             return at(cell, format!("The {noun} given on {} is gone.", cell_name(board, cell)));
         }
         if let Some(attack) = self.attack(cx, board, Reason::Fault)? {
             return Ok(Some(attack));
         }
         for (&symmetry, map) in self.symmetric.iter().zip(&self.problem.symmetries) {
-            if let Some(cell) = filled_cells(board).find(|&cell| board.contents()[map[cell]].is_none()) {
+            if let Some(cell) =
+                filled_cells(board).find(|&cell| board.contents()[map[cell]].is_none())
+            {
                 let (from, to) = (cell_name(board, cell), cell_name(board, map[cell]));
                 return at(
                     cell,
-                    format!("Under {}, the {noun} on {from} goes to {to}, which has none.", motion_name(symmetry)),
+                    format!(
+                        "Under {}, the {noun} on {from} goes to {to}, which has none.",
+                        motion_name(symmetry)
+                    ),
                 );
             }
         }
         let (placed, wanted) = (filled_cells(board).count(), self.pieces(cx)?.unwrap_or(0));
-        let demand = if self.wanted.is_some() { "the puzzle asks for" } else { "there is room for" };
-        Ok((placed != wanted)
-            .then(|| Proof::fault(format!("The board holds {}, and {demand} {wanted}.", counted(placed, noun)))))
+        let demand =
+            if self.wanted.is_some() { "the puzzle asks for" } else { "there is room for" };
+        Ok((placed != wanted).then(|| {
+            Proof::fault(format!(
+                "The board holds {}, and {demand} {wanted}.",
+                counted(placed, noun)
+            ))
+        }))
     }
 }

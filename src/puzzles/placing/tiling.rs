@@ -19,7 +19,8 @@ use crate::value::{Board, Cx, Value, Walk, walk_with};
 pub struct Tiling {
     /// With empty cells.
     board: Board,
-    /// The canonical form of each kind of piece, and where its copies come in the list of pieces, from 1.
+    /// The canonical form of each kind of piece, and where its copies come in the list of pieces,
+    /// from 1.
     numbers: IndexMap<Tile, Vec<usize>, FxBuildHasher>,
     reuses: bool,
     flips: bool,
@@ -30,18 +31,29 @@ pub struct Tiling {
 /// The cells that hold each mark, in order of first appearance.
 fn regions(board: &Board) -> IndexMap<&Value, Vec<usize>, FxBuildHasher> {
     let mut regions = IndexMap::<_, Vec<_>, _>::default();
-    board.shape().cells().for_each(|cell| regions.entry(&board.contents()[cell]).or_default().push(cell));
+    board
+        .shape()
+        .cells()
+        .for_each(|cell| regions.entry(&board.contents()[cell]).or_default().push(cell));
     regions
 }
 
 impl Tiling {
-    pub fn new(cx: Cx, board: &Board, pieces: &[Rc<Board>], reuses: bool, flips: bool) -> Result<Self> {
+    pub fn new(
+        cx: Cx,
+        board: &Board,
+        pieces: &[Rc<Board>],
+        reuses: bool,
+        flips: bool,
+    ) -> Result<Self> {
         let mut numbers = IndexMap::<_, Vec<_>, _>::default();
         for (number, piece) in (1..).zip(pieces) {
             cx.budget().check()?;
             let (area, filled) = (piece.shape().area(), filled_cells(piece).count());
             if area == 0 {
-                return Err(Error::new(format!("piece {number} has no cells")).in_argument("pieces"));
+                return Err(
+                    Error::new(format!("piece {number} has no cells")).in_argument("pieces")
+                );
             } else if filled != 0 && filled != area {
                 return Err(Error::new(format!(
                     "piece {number} has both filled and empty cells, so its shape is unclear"
@@ -49,16 +61,29 @@ impl Tiling {
                 .hint("write # where the piece has no cell, as in `board { o o / o # }`")
                 .in_argument("pieces"));
             }
-            numbers.entry(Tile::cut(piece.shape(), piece.shape().cells()).canonical(flips)).or_default().push(number);
+            numbers
+                .entry(Tile::cut(piece.shape(), piece.shape().cells()).canonical(flips))
+                .or_default()
+                .push(number);
         }
         let board = board.with_contents(|_| Value::None);
-        Ok(Self { board, numbers, reuses, flips, layouts: OnceCell::new(), motions: OnceCell::new() })
+        Ok(Self {
+            board,
+            numbers,
+            reuses,
+            flips,
+            layouts: OnceCell::new(),
+            motions: OnceCell::new(),
+        })
     }
 
     fn kinds(&self) -> Vec<Kind> {
         self.numbers
             .iter()
-            .map(|(tile, copies)| Kind { tile: tile.clone(), copies: (!self.reuses).then_some(copies.len()) })
+            .map(|(tile, copies)| Kind {
+                tile: tile.clone(),
+                copies: (!self.reuses).then_some(copies.len()),
+            })
             .collect()
     }
 
@@ -71,27 +96,34 @@ impl Tiling {
     }
 
     fn kind_of(&self, cells: &[usize]) -> Option<usize> {
-        self.numbers.get_index_of(&Tile::cut(self.board.shape(), cells.iter().copied()).canonical(self.flips))
+        self.numbers.get_index_of(
+            &Tile::cut(self.board.shape(), cells.iter().copied()).canonical(self.flips),
+        )
     }
 
-    /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers in reading order.
+    /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
+    /// in reading order.
     fn numbered(&self, mut pieces: Vec<(usize, Vec<usize>)>) -> Value {
         pieces.sort_by_cached_key(|(_, cells)| cells.iter().min().copied());
         let (mut board, mut unused): (_, Vec<_>) =
             (self.board.clone(), self.numbers.values().map(|copies| copies.iter()).collect());
         for (turn, (kind, cells)) in (1usize..).zip(pieces) {
-            let number = unused[kind].next().filter(|_| !self.reuses).map_or(turn, |&number| number);
+            let number =
+                unused[kind].next().filter(|_| !self.reuses).map_or(turn, |&number| number);
             cells.into_iter().for_each(|cell| *board.content_mut(cell) = number.into());
         }
         board.into()
     }
 
     fn show(&self, layouts: &Layouts, options: &[u32]) -> Value {
-        let piece = |&option: &u32| (layouts.kind(option as usize), layouts.cells(option as usize).collect());
+        let piece = |&option: &u32| {
+            (layouts.kind(option as usize), layouts.cells(option as usize).collect())
+        };
         self.numbered(options.iter().map(piece).collect())
     }
 
-    /// Those that keep the board and the set of pieces, which a reflection may not if pieces cannot be flipped.
+    /// Those that keep the board and the set of pieces, which a reflection may not if pieces cannot
+    /// be flipped.
     fn motions(&self) -> &[Motion] {
         self.motions.get_or_init(|| {
             let mut motions = self.board.shape().symmetries();
@@ -106,7 +138,8 @@ impl Tiling {
     }
 
     fn count_all(&self, cx: Cx, share: Share) -> Result<BigUint> {
-        let allowed = self.motions().iter().filter(|(symmetry, _)| self.flips || symmetry.is_rotation());
+        let allowed =
+            self.motions().iter().filter(|(symmetry, _)| self.flips || symmetry.is_rotation());
         let group: Vec<_> = allowed.map(|(_, map)| &map[..]).collect();
         Ok(self.layouts(cx)?.count(&group, share, cx.budget())?)
     }
@@ -125,7 +158,9 @@ impl Puzzle for Tiling {
 
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
         let kinds = self.kinds();
-        if let Some(proof) = untileable::by_area(&kinds, self.board.shape().area(), self.reuses, cx.budget())? {
+        if let Some(proof) =
+            untileable::by_area(&kinds, self.board.shape().area(), self.reuses, cx.budget())?
+        {
             return Ok(Some(proof));
         }
         let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
@@ -138,11 +173,17 @@ impl Puzzle for Tiling {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let (layouts, proof) = (self.layouts(cx)?, |text: String| Proof::new(Reason::Search, text));
         Ok(match (layouts.misfit().map(|kind| self.numbers[kind][0]), layouts.bare_cell()) {
-            (Some(number), _) => proof(format!("Piece {number} fits nowhere on the board.")).with("piece", number),
-            (_, Some(cell)) => {
-                pointing(proof(format!("No piece can cover {}.", cell_name(&self.board, cell))), &self.board, [cell])
+            (Some(number), _) => {
+                proof(format!("Piece {number} fits nowhere on the board.")).with("piece", number)
             }
-            _ => proof("Every way to lay the pieces was tried, and none covers the board.".to_owned()),
+            (_, Some(cell)) => pointing(
+                proof(format!("No piece can cover {}.", cell_name(&self.board, cell))),
+                &self.board,
+                [cell],
+            ),
+            _ => proof(
+                "Every way to lay the pieces was tried, and none covers the board.".to_owned(),
+            ),
         })
     }
 
@@ -179,7 +220,8 @@ impl Puzzle for Tiling {
         boards::only_symmetry(up_to)
     }
 
-    /// A tiling is known by where its pieces meet, so each cell is marked with the first cell of its piece.
+    /// A tiling is known by where its pieces meet, so each cell is marked with the first cell of
+    /// its piece.
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
         let Value::Board(board) = solution else { return Ok(Vec::new()) };
         let regions = regions(board);
@@ -208,17 +250,29 @@ impl Puzzle for Tiling {
                 None if self.flips => "do not have the shape of any piece".to_owned(),
                 None => "do not have the shape of any piece, turned but not flipped".to_owned(),
                 Some(kind) if !self.reuses && used[kind] == self.numbers[kind].len() => {
-                    format!("have the shape of piece {}, which is already used", self.numbers[kind][0])
+                    format!(
+                        "have the shape of piece {}, which is already used",
+                        self.numbers[kind][0]
+                    )
                 }
                 Some(kind) => {
                     used[kind] += 1;
                     continue;
                 }
             };
-            return Ok(Some(pointing(Proof::fault(format!("The cells marked {} {why}.", brief(mark))), board, cells)));
+            return Ok(Some(pointing(
+                Proof::fault(format!("The cells marked {} {why}.", brief(mark))),
+                board,
+                cells,
+            )));
         }
-        let unused =
-            self.numbers.values().zip(used).find_map(|(copies, used)| copies.get(used).filter(|_| !self.reuses));
-        Ok(unused.map(|&number| Proof::fault(format!("Piece {number} is not used.")).with("piece", number)))
+        let unused = self
+            .numbers
+            .values()
+            .zip(used)
+            .find_map(|(copies, used)| copies.get(used).filter(|_| !self.reuses));
+        Ok(unused.map(|&number| {
+            Proof::fault(format!("Piece {number} is not used.")).with("piece", number)
+        }))
     }
 }

@@ -23,7 +23,8 @@ impl Ground {
         if states.is_empty() {
             return Ok(Err(Proof::fault("It is empty, and a route must start somewhere.")));
         }
-        let unknown = |state| Proof::fault(format!("There is no {} {}.", self.noun(), brief(state)));
+        let unknown =
+            |state| Proof::fault(format!("There is no {} {}.", self.noun(), brief(state)));
         Ok(states
             .iter()
             .inspect(|_| guard::spend(1))
@@ -56,7 +57,11 @@ impl Ground {
     pub fn bad_ends(&self, ends: Ends, first: u32, last: u32) -> Option<Proof> {
         let wrong = |verb: &str, found: u32, wanted: Option<u32>| {
             let wanted = wanted.filter(|&wanted| wanted != found)?;
-            Some(Proof::fault(format!("It {verb} at {}, and not at {}.", self.word(found), self.word(wanted))))
+            Some(Proof::fault(format!(
+                "It {verb} at {}, and not at {}.",
+                self.word(found),
+                self.word(wanted)
+            )))
         };
         if ends.closed {
             return wrong("ends", last, Some(first));
@@ -66,7 +71,8 @@ impl Ground {
 
     /// The places one move away that are allowed, each once.
     pub fn moves(&self, from: u32, is_allowed: impl Fn(u32) -> bool) -> Vec<Value> {
-        let mut targets: Vec<u32> = self.targets(from).into_iter().filter(|&to| is_allowed(to)).collect();
+        let mut targets: Vec<u32> =
+            self.targets(from).into_iter().filter(|&to| is_allowed(to)).collect();
         targets.sort_unstable();
         targets.dedup();
         targets.into_iter().map(|to| self.name_of(to)).collect()
@@ -74,8 +80,12 @@ impl Ground {
 
     /// The error for the move after `done` others, which is not among the legal ones.
     pub fn illegal(&self, done: usize, wanted: &Value, from: u32, legal: Vec<Value>) -> Error {
-        let error =
-            Error::new(format!("move {} is illegal: {} from {}", done + 1, brief(wanted), brief(&self.name_of(from))));
+        let error = Error::new(format!(
+            "move {} is illegal: {} from {}",
+            done + 1,
+            brief(wanted),
+            brief(&self.name_of(from))
+        ));
         if legal.is_empty() {
             return error.hint("there is no move from there");
         }

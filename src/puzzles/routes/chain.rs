@@ -33,7 +33,9 @@ impl Chain {
         let mut network = Network::new(false);
         for tile in tiles {
             guard::spend(1);
-            let Some([a, b]) = tile.as_list() else { return Err(expected("a tile, such as [2, 5]", tile)) };
+            let Some([a, b]) = tile.as_list() else {
+                return Err(expected("a tile, such as [2, 5]", tile));
+            };
             let (a, b) = (network.add_vertex(a.copy()), network.add_vertex(b.copy()));
             network.add_edge(a, b, None)?;
         }
@@ -44,7 +46,10 @@ impl Chain {
         let touch = match rule {
             Rule::Match => Touch::Equal,
             Rule::Matador if tiles.len() > MOST_MATADOR_TILES => {
-                fail!("a matador chain has at most {MOST_MATADOR_TILES} tiles, and this has {}", tiles.len())
+                fail!(
+                    "a matador chain has at most {MOST_MATADOR_TILES} tiles, and this has {}",
+                    tiles.len()
+                )
             }
             Rule::Matador => Touch::Matador(network.names().map(pips).collect::<Result<_>>()?),
         };
@@ -68,7 +73,9 @@ impl Chain {
             return left[1] == right[0];
         };
         let is_matador = |x: i64, y: i64| matches!(x.saturating_add(y), 0 | 7);
-        b.saturating_add(*c) == 7 || (*b == 0 && is_matador(*c, *d)) || (*c == 0 && is_matador(*a, *b))
+        b.saturating_add(*c) == 7
+            || (*b == 0 && is_matador(*c, *d))
+            || (*c == 0 && is_matador(*a, *b))
     }
 }
 
@@ -83,8 +90,11 @@ impl Puzzle for Chain {
 
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let Touch::Equal = self.touch else { return Ok(None) };
-        let obstacle = trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
-        Ok(obstacle.map(|obstacle| euler::no_chain(&Ground::Graph(self.network.clone()), self.closed, &obstacle)))
+        let obstacle =
+            trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
+        Ok(obstacle.map(|obstacle| {
+            euler::no_chain(&Ground::Graph(self.network.clone()), self.closed, &obstacle)
+        }))
     }
 
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
@@ -115,8 +125,10 @@ impl Puzzle for Chain {
     }
 
     fn images(&self, cx: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let halves = solution.as_list().unwrap_or_default().iter().filter_map(Value::as_list).flatten();
-        let mut halves: Vec<u32> = halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
+        let halves =
+            solution.as_list().unwrap_or_default().iter().filter_map(Value::as_list).flatten();
+        let mut halves: Vec<u32> =
+            halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
         let mut images = Vec::new();
         for _ in 0..2 {
             let mut tiles = halves.as_chunks().0.to_vec();
@@ -136,15 +148,25 @@ impl Puzzle for Chain {
             answer.clone()
         };
         let tiles = answer.as_list().and_then(|tiles| {
-            tiles.iter().map(|tile| tile.as_list().filter(|halves| halves.len() == 2)).collect::<Option<Vec<_>>>()
+            tiles
+                .iter()
+                .map(|tile| tile.as_list().filter(|halves| halves.len() == 2))
+                .collect::<Option<Vec<_>>>()
         });
-        let Some(tiles) = tiles else { return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", answer))) };
-        let (kind, shown) =
-            (|a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]), |tile: &[Value]| brief(&Value::list(tile)));
+        let Some(tiles) = tiles else {
+            return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", answer)));
+        };
+        let (kind, shown) = (
+            |a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]),
+            |tile: &[Value]| brief(&Value::list(tile)),
+        );
         let mut unused = IndexMap::<Value, usize, FxBuildHasher>::default();
         for ends in &self.network.graph().edges {
             cx.budget().check()?;
-            let key = kind(self.network.name_of(ends[0] as usize), self.network.name_of(ends[1] as usize));
+            let key = kind(
+                self.network.name_of(ends[0] as usize),
+                self.network.name_of(ends[1] as usize),
+            );
             *unused.entry(key).or_default() += 1;
         }
         for (index, tile) in tiles.iter().enumerate() {
@@ -156,7 +178,12 @@ impl Puzzle for Chain {
                     if index == 0 || self.may_follow(tiles[index - 1], tile) {
                         continue;
                     }
-                    format!("Tile {}, which is {}, may not follow {}.", index + 1, shown(tile), shown(tiles[index - 1]))
+                    format!(
+                        "Tile {}, which is {}, may not follow {}.",
+                        index + 1,
+                        shown(tile),
+                        shown(tiles[index - 1])
+                    )
                 }
                 Some(_) => format!("The tile {} is used once too often.", shown(tile)),
             };
@@ -165,9 +192,16 @@ impl Puzzle for Chain {
         if let Some((missed, _)) = unused.iter().find(|(_, left)| **left > 0) {
             return Ok(Some(Proof::fault(format!("It leaves out the tile {}.", brief(missed)))));
         }
-        let gap = tiles.last().zip(tiles.first()).filter(|(last, first)| self.closed && !self.may_follow(last, first));
+        let gap = tiles
+            .last()
+            .zip(tiles.first())
+            .filter(|(last, first)| self.closed && !self.may_follow(last, first));
         Ok(gap.map(|(last, first)| {
-            Proof::fault(format!("The ring does not close: {} may not follow {}.", shown(first), shown(last)))
+            Proof::fault(format!(
+                "The ring does not close: {} may not follow {}.",
+                shown(first),
+                shown(last)
+            ))
         }))
     }
 }

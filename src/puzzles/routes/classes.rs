@@ -27,7 +27,9 @@ impl Ground {
 
     /// Where a half turn sends every place.
     pub fn half_turn(&self) -> Result<Vec<u32>> {
-        let Self::Board(field) = self else { fail!("a graph cannot be turned"; "`symmetric:` is for a board") };
+        let Self::Board(field) = self else {
+            fail!("a graph cannot be turned"; "`symmetric:` is for a board")
+        };
         let Some(map) = field.board.shape().cell_map(Symmetry::HalfTurn) else {
             fail!("a half turn does not keep the shape of this board")
         };
@@ -45,7 +47,8 @@ impl Ground {
     /// A solution that repeats no place, and then those of its images that have the right ends too.
     pub fn images(&self, solution: &Value, ends: Ends, up_to: UpTo) -> Vec<Value> {
         let Value::Path(path) = solution else { return vec![solution.clone()] };
-        let places: Vec<u32> = path.story().states().filter_map(|state| self.find(&state)).collect();
+        let places: Vec<u32> =
+            path.story().states().filter_map(|state| self.find(&state)).collect();
         let places = &places[usize::from(ends.closed)..];
         let mut images = Vec::new();
         for map in self.symmetries(up_to) {

@@ -13,7 +13,9 @@ fn with_evidence(ground: &Ground, obstacle: &Obstacle, text: String) -> Proof {
     match obstacle {
         Obstacle::Disconnected(parts) => Proof::new(Reason::Disconnected, text)
             .with("components", Value::list(parts.iter().map(|part| ground.names(part)))),
-        Obstacle::Odd(odd) => Proof::new(Reason::OddVertices, text).with("vertices", ground.names(odd)),
+        Obstacle::Odd(odd) => {
+            Proof::new(Reason::OddVertices, text).with("vertices", ground.names(odd))
+        }
     }
 }
 
@@ -43,12 +45,21 @@ fn asked(ground: &Ground, ends: Ends) -> String {
 
 fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
     let degrees = graph.degrees();
-    let named =
-        some_of(odd, |&vertex| format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge")));
+    let named = some_of(odd, |&vertex| {
+        format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge"))
+    });
     let finding = match odd.len() {
-        0 => format!("No vertex is odd, so a trail ends where it starts, and cannot {}.", asked(ground, ends)),
-        2 => format!("The odd ones are {named}, so a trail runs between them, and cannot {}.", asked(ground, ends)),
-        many => format!("Here {} are odd: {named}. A trail has only two ends.", ground.counted(many)),
+        0 => format!(
+            "No vertex is odd, so a trail ends where it starts, and cannot {}.",
+            asked(ground, ends)
+        ),
+        2 => format!(
+            "The odd ones are {named}, so a trail runs between them, and cannot {}.",
+            asked(ground, ends)
+        ),
+        many => {
+            format!("Here {} are odd: {named}. A trail has only two ends.", ground.counted(many))
+        }
     };
     format!(
         "Each time a trail passes through a vertex it uses two of the edges there, so a vertex with an odd number of \
@@ -60,7 +71,12 @@ fn unbalanced(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String
     let (degrees, surpluses) = (graph.degrees(), surpluses(graph));
     let named = some_of(odd, |&vertex| {
         let (degree, surplus) = (degrees[vertex as usize] as i64, surpluses[vertex as usize]);
-        format!("{} ({} in, {} out)", ground.word(vertex), (degree - surplus) / 2, (degree + surplus) / 2)
+        format!(
+            "{} ({} in, {} out)",
+            ground.word(vertex),
+            (degree - surplus) / 2,
+            (degree + surplus) / 2
+        )
     });
     let finding = if odd.is_empty() {
         "Every vertex is balanced".to_owned()

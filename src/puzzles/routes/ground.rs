@@ -1,4 +1,5 @@
-//! What a route runs over: a graph, or a board with a piece. Either way its places are numbered from 0.
+//! What a route runs over: a graph, or a board with a piece. Either way its places are numbered
+//! from 0.
 
 use std::rc::Rc;
 
@@ -44,7 +45,10 @@ impl Field {
         let (row, column) = shape.position(self.cells[place as usize] as usize);
         for &((down, right), rides) in &self.rays {
             for times in 1..if rides { shape.height.max(shape.width) as i64 } else { 2 } {
-                match shape.at(row as i64 + times * i64::from(down), column as i64 + times * i64::from(right)) {
+                match shape.at(
+                    row as i64 + times * i64::from(down),
+                    column as i64 + times * i64::from(right),
+                ) {
                     Some(cell) => targets.push(self.places[cell]),
                     None if self.walls == Walls::Block => break,
                     None => {}
@@ -59,12 +63,15 @@ impl Field {
     /// By arithmetic on the piece's gaits, so that `verify` shares nothing with the search.
     fn is_move(&self, from: u32, to: u32) -> bool {
         let shape = self.board.shape();
-        let [(row, column), end] = [from, to].map(|place| shape.position(self.cells[place as usize] as usize));
+        let [(row, column), end] =
+            [from, to].map(|place| shape.position(self.cells[place as usize] as usize));
         let (down, right) = (end.0 as i64 - row as i64, end.1 as i64 - column as i64);
         let (short, long) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
         self.piece.gaits().iter().any(|gait| {
             let times = if gait.rides { (long / i64::from(gait.long)).max(1) } else { 1 };
-            let is_open = |k: i64| shape.at(row as i64 + down / times * k, column as i64 + right / times * k).is_some();
+            let is_open = |k: i64| {
+                shape.at(row as i64 + down / times * k, column as i64 + right / times * k).is_some()
+            };
             (short, long) == (i64::from(gait.short) * times, i64::from(gait.long) * times)
                 && (self.walls == Walls::AreCrossed || (1..times).all(is_open))
         })
@@ -77,7 +84,10 @@ impl Ground {
         let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
         let mut places = vec![0; board.contents().len()];
         cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
-        let rays = piece.gaits().iter().flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)));
+        let rays = piece
+            .gaits()
+            .iter()
+            .flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)));
         Self::Board(Field { rays: rays.collect(), board, piece, cells, places, walls })
     }
 
@@ -127,7 +137,9 @@ impl Ground {
     /// A place as a sentence names it.
     pub fn word(&self, place: u32) -> String {
         let name = self.name_of(place);
-        name.as_str().filter(|text| (1..40).contains(&text.len())).map_or_else(|| brief(&name), str::to_owned)
+        name.as_str()
+            .filter(|text| (1..40).contains(&text.len()))
+            .map_or_else(|| brief(&name), str::to_owned)
     }
 
     /// `A, B and C`, cut short if they are many.
@@ -154,7 +166,9 @@ impl Ground {
     pub fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
         match self {
             Self::Board(field) => field.targets(place),
-            Self::Graph(network) => network.adjacency().exits(place as usize).iter().map(|exit| exit.to).collect(),
+            Self::Graph(network) => {
+                network.adjacency().exits(place as usize).iter().map(|exit| exit.to).collect()
+            }
         }
     }
 
@@ -162,9 +176,12 @@ impl Ground {
     pub fn exits(&self, place: u32) -> SmallVec<[(u32, u32); 8]> {
         match self {
             Self::Board(field) => field.targets(place).into_iter().map(|to| (to, 0)).collect(),
-            Self::Graph(network) => {
-                network.adjacency().exits(place as usize).iter().map(|exit| (exit.to, exit.edge() as u32)).collect()
-            }
+            Self::Graph(network) => network
+                .adjacency()
+                .exits(place as usize)
+                .iter()
+                .map(|exit| (exit.to, exit.edge() as u32))
+                .collect(),
         }
     }
 
@@ -172,7 +189,12 @@ impl Ground {
     pub fn ways(&self, from: u32, to: u32) -> usize {
         match self {
             Self::Board(field) => usize::from(field.is_move(from, to)),
-            Self::Graph(_) => self.exits(from).iter().inspect(|_| guard::spend(1)).filter(|exit| exit.0 == to).count(),
+            Self::Graph(_) => self
+                .exits(from)
+                .iter()
+                .inspect(|_| guard::spend(1))
+                .filter(|exit| exit.0 == to)
+                .count(),
         }
     }
 
@@ -184,7 +206,9 @@ impl Ground {
         let mut edges = Vec::new();
         for from in 0..self.order() as u32 {
             budget.check()?;
-            edges.extend(field.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]));
+            edges.extend(
+                field.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]),
+            );
             if edges.len() > MOST_MOVES {
                 fail!("the piece has more than {} moves on this board", grouped(MOST_MOVES));
             }
@@ -197,14 +221,20 @@ impl Ground {
     /// The total weight of these edges; without weights, their number.
     pub fn cost(&self, mut edges: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
         let Some(weights) = self.weights() else { return Ok(edges.len().into()) };
-        edges.try_fold(Value::Int(0), |total, edge| arithmetic::apply(Operator::Add, &total, &weights[edge]))
+        edges.try_fold(Value::Int(0), |total, edge| {
+            arithmetic::apply(Operator::Add, &total, &weights[edge])
+        })
     }
 
     /// The cost of a legal route, by the lightest edge between each place and the next.
     pub fn least_cost(&self, places: &[u32]) -> Result<Value> {
         let lightest = |pair: &[u32]| {
             let Some(weights) = self.weights() else { return 0 };
-            let edges = self.exits(pair[0]).into_iter().filter(|exit| exit.0 == pair[1]).map(|exit| exit.1 as usize);
+            let edges = self
+                .exits(pair[0])
+                .into_iter()
+                .filter(|exit| exit.0 == pair[1])
+                .map(|exit| exit.1 as usize);
             edges.min_by_key(|&edge| &weights[edge]).unwrap_or_default()
         };
         self.cost(places.windows(2).map(lightest))
@@ -214,7 +244,10 @@ impl Ground {
         let weights = self.weights().unwrap_or_default();
         match (self, weights.iter().position(|weight| *weight <= Value::Int(0))) {
             (Self::Graph(network), Some(edge)) => {
-                fail!("a cheapest route needs positive weights, and one edge is {}", brief(&network.edge(edge)))
+                fail!(
+                    "a cheapest route needs positive weights, and one edge is {}",
+                    brief(&network.edge(edge))
+                )
             }
             _ => Ok(()),
         }

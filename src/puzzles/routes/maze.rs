@@ -51,7 +51,8 @@ impl Maze {
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
-        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Arrows }).with_cost(cost)
+        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Arrows })
+            .with_cost(cost)
     }
 
     fn cheapest_path(&self, places: Vec<u32>) -> Result<Path> {
@@ -70,9 +71,17 @@ impl Maze {
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
             let at = places[done];
-            let Some(to) = self.ground.find(wanted).filter(|&to| !barred[to as usize] && self.ground.ways(at, to) > 0)
+            let Some(to) = self
+                .ground
+                .find(wanted)
+                .filter(|&to| !barred[to as usize] && self.ground.ways(at, to) > 0)
             else {
-                return Err(self.ground.illegal(done, wanted, at, self.ground.moves(at, |to| !barred[to as usize])));
+                return Err(self.ground.illegal(
+                    done,
+                    wanted,
+                    at,
+                    self.ground.moves(at, |to| !barred[to as usize]),
+                ));
             };
             barred[to as usize] = self.solutions == Solutions::Simple;
             places.push(to);
@@ -90,7 +99,9 @@ impl Puzzle for Maze {
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
         if self.solutions == Solutions::Shortest {
             let mut routes = self.best_routes(cx, Want::All)?;
-            return Ok(walk_with(move |_| self.solution(routes.next().as_ref().map(Wanderer::places))));
+            return Ok(walk_with(move |_| {
+                self.solution(routes.next().as_ref().map(Wanderer::places))
+            }));
         }
         let graph = self.ground.graph(cx.budget())?;
         let mut paths = SimplePaths::new(&graph, self.start, self.end);
@@ -118,9 +129,12 @@ impl Puzzle for Maze {
                 Some(flood) => flood.count(self.start, self.end, cx.budget())?,
                 None => self.best_routes(cx, Want::All)?.total(cx.budget())?,
             },
-            Solutions::Simple => {
-                count_simple_paths(&self.ground.graph(cx.budget())?, self.start, self.end, cx.budget())?
-            }
+            Solutions::Simple => count_simple_paths(
+                &self.ground.graph(cx.budget())?,
+                self.start,
+                self.end,
+                cx.budget(),
+            )?,
         }))
     }
 
@@ -152,7 +166,11 @@ impl Puzzle for Maze {
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
         let judge = |places: Vec<u32>| {
-            let ends = self.ground.bad_ends(Ends::between(self.start, self.end), places[0], places[places.len() - 1]);
+            let ends = self.ground.bad_ends(
+                Ends::between(self.start, self.end),
+                places[0],
+                places[places.len() - 1],
+            );
             self.ground.bad_step(&places, self.solutions == Solutions::Simple).or(ends)
         };
         Ok(self.ground.read(cx, answer)?.map_or_else(Some, judge))
@@ -160,7 +178,9 @@ impl Puzzle for Maze {
 
     fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
         let start = Successors::one(&self.start.to_le_bytes());
-        survey(kind, &mut self.wanderer(), start, cx.budget(), |_, state| self.ground.name_of(number(state, 0)))
+        survey(kind, &mut self.wanderer(), start, cx.budget(), |_, state| {
+            self.ground.name_of(number(state, 0))
+        })
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
@@ -174,7 +194,8 @@ impl Puzzle for Maze {
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
         let (places, barred) = self.follow(cx, moves)?;
-        let barred: Vec<u32> = (0..barred.len() as u32).filter(|&place| barred[place as usize]).collect();
+        let barred: Vec<u32> =
+            (0..barred.len() as u32).filter(|&place| barred[place as usize]).collect();
         let mut wanderer = Wanderer { barred: &barred, ..self.wanderer() };
         let route = wanderer.best_routes(places[moves.len()], Want::One, cx.budget())?.next();
         Ok(route.and_then(|route| Some(self.ground.name_of(number(route.keys.get(1)?, 0)))))

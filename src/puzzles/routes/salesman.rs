@@ -1,6 +1,8 @@
-//! The lightest tour of a graph with weights, by the general search over what has been visited (Held and Karp, 1962).
+//! The lightest tour of a graph with weights, by the general search over what has been visited
+//! (Held and Karp, 1962).
 //!
-//! A state is three numbers: the vertex where it stands, the set of vertices that it has entered, and its last edge.
+//! A state is three numbers: the vertex where it stands, the set of vertices that it has entered,
+//! and its last edge.
 
 use super::Ground;
 use super::wanderer::{number, plus};
@@ -30,7 +32,9 @@ pub fn least_total(ground: &Ground, ends: Ends, budget: &Budget) -> Result<Optio
     let start = Successors::one([NOWHERE, 0].map(u32::to_le_bytes).as_flattened());
     let route = search::cheapest(&mut salesman, start, Want::One, budget)?.next();
     route
-        .map(|route| ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>()))
+        .map(|route| {
+            ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())
+        })
         .transpose()
 }
 
@@ -44,13 +48,16 @@ impl Space for Salesman<'_> {
             next.push_keyed(bytes[..2].as_flattened(), bytes.as_flattened());
         };
         if at == NOWHERE {
-            let starts = self.ends.start.map_or(0..self.ground.order() as u32, |start| start..start + 1);
+            let starts =
+                self.ends.start.map_or(0..self.ground.order() as u32, |start| start..start + 1);
             let starts = starts.filter(|&start| self.ends.closed || self.ends.end != Some(start));
             starts.for_each(|start| push(start, u32::from(!self.ends.closed) << start, NOWHERE));
             return Ok(());
         }
         for (to, edge) in self.ground.exits(at) {
-            if entered >> to & 1 == 0 && (self.ends.end != Some(to) || entered | 1 << to == self.all) {
+            if entered >> to & 1 == 0
+                && (self.ends.end != Some(to) || entered | 1 << to == self.all)
+            {
                 push(to, entered | 1 << to, edge);
             }
         }

@@ -16,7 +16,8 @@ use crate::value::{Network, Path, Stage, Story, Value, guard};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Marks {
     Numbers,
-    /// An arrow on each cell and a star on the last, if every move is one orthogonal step; else numbers.
+    /// An arrow on each cell and a star on the last, if every move is one orthogonal step; else
+    /// numbers.
     Arrows,
 }
 
@@ -30,10 +31,12 @@ pub struct Visits {
 impl Visits {
     fn on_board(&self, field: &Field) -> String {
         let has_arrows = self.marks == Marks::Arrows && *field.piece == Piece::wazir();
-        let mut board = field
-            .board
-            .with_contents(|cell| if has_arrows { field.board.contents()[cell].copy() } else { Value::None });
-        let cell = |index: usize| self.places.get(index).map(|&place| field.cells[place as usize] as usize);
+        let mut board = field.board.with_contents(|cell| {
+            if has_arrows { field.board.contents()[cell].copy() } else { Value::None }
+        });
+        let cell = |index: usize| {
+            self.places.get(index).map(|&place| field.cells[place as usize] as usize)
+        };
         for (index, here) in (0..self.places.len()).filter_map(cell).enumerate() {
             guard::spend(1);
             let content = board.content_mut(here);
@@ -98,7 +101,11 @@ impl Story for Crossings {
     }
 
     fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
-        Box::new(self.walk.vertices(self.network.graph()).map(|vertex| self.network.name_of(vertex as usize).copy()))
+        Box::new(
+            self.walk
+                .vertices(self.network.graph())
+                .map(|vertex| self.network.name_of(vertex as usize).copy()),
+        )
     }
 
     fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
@@ -110,11 +117,14 @@ impl Story for Crossings {
         let (graph, moves) = (self.network.graph(), &self.walk.moves);
         let vertices: FxHashSet<u32> = self.walk.vertices(graph).collect();
         let is_plain = vertices.into_iter().all(|vertex| {
-            let (exits, mut seen) = (self.network.adjacency().exits(vertex as usize), FxHashSet::default());
+            let (exits, mut seen) =
+                (self.network.adjacency().exits(vertex as usize), FxHashSet::default());
             guard::spend(exits.len());
             exits.iter().all(|exit| seen.insert(exit.to))
         });
-        let label = |index: usize| if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) };
+        let label = |index: usize| {
+            if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) }
+        };
         Some(in_a_line(&Ground::Graph(self.network.clone()), self.walk.vertices(graph), label))
     }
 
@@ -124,7 +134,11 @@ impl Story for Crossings {
 }
 
 /// `A -- B -- C`, with each move's label in the middle of its dash.
-fn in_a_line(ground: &Ground, places: impl Iterator<Item = u32>, label: impl Fn(usize) -> String) -> String {
+fn in_a_line(
+    ground: &Ground,
+    places: impl Iterator<Item = u32>,
+    label: impl Fn(usize) -> String,
+) -> String {
     let head = if ground.is_directed() { '>' } else { '-' };
     let part = |(index, place): (usize, u32)| {
         guard::spend(1);

@@ -38,7 +38,8 @@ impl Tour {
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
-        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Numbers }).with_cost(cost)
+        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Numbers })
+            .with_cost(cost)
     }
 
     fn solution(&self, tours: &Tours, walk: Option<walk::Walk>) -> Result<Option<Value>> {
@@ -49,35 +50,49 @@ impl Tour {
 
     fn method(&self, name: &Value) -> Result<Method> {
         let side = match &*self.ground {
-            Ground::Board(field) if *field.piece == Piece::knight() && field.board.shape().is_rectangle() => {
+            Ground::Board(field)
+                if *field.piece == Piece::knight() && field.board.shape().is_rectangle() =>
+            {
                 Some(field.board.width()).filter(|&width| width == field.board.height())
             }
             _ => None,
         };
         let roget = Method::Roget(side.unwrap_or(1));
-        let methods =
-            [("warnsdorff", Method::Warnsdorff), ("euler", Method::Euler), ("roget", roget), ("moon", Method::Moon)];
+        let methods = [
+            ("warnsdorff", Method::Warnsdorff),
+            ("euler", Method::Euler),
+            ("roget", roget),
+            ("moon", Method::Moon),
+        ];
         match choice(name, &methods)? {
             _ if self.ground.is_directed() || self.half_turn.is_some() => {
                 fail!("the named methods are not for arrows or symmetric tours"; "leave `method:` out")
             }
             Method::Roget(side) if side % 4 != 0 => {
-                fail!("Roget's method is for the knight on a full square board whose side is a multiple of 4")
+                fail!(
+                    "Roget's method is for the knight on a full square board whose side is a multiple of 4"
+                )
             }
-            Method::Moon if side != Some(8) => fail!("Moon's method is for the knight on the full 8 by 8 board"),
+            Method::Moon if side != Some(8) => {
+                fail!("Moon's method is for the knight on the full 8 by 8 board")
+            }
             method => Ok(method),
         }
     }
 
-    /// Moves do not name the start. If none was given, it is the one place that a whole tour's moves leave out, or
-    /// else where `solve` starts.
+    /// Moves do not name the start. If none was given, it is the one place that a whole tour's
+    /// moves leave out, or else where `solve` starts.
     fn start(&self, cx: Cx, moves: &[Value]) -> Result<u32> {
         if let Some(start) = self.ends.start.or(self.ends.closed.then_some(0)) {
             return Ok(start);
         }
         let mut is_left_out = vec![true; self.ground.order()];
-        moves.iter().filter_map(|step| self.ground.find(step)).for_each(|place| is_left_out[place as usize] = false);
-        let mut left_out = (0..self.ground.order() as u32).filter(|&place| is_left_out[place as usize]);
+        moves
+            .iter()
+            .filter_map(|step| self.ground.find(step))
+            .for_each(|place| is_left_out[place as usize] = false);
+        let mut left_out =
+            (0..self.ground.order() as u32).filter(|&place| is_left_out[place as usize]);
         match (left_out.next(), left_out.next()) {
             (Some(start), None) => Ok(start),
             _ => Ok(self.tours(cx)?.solve(cx.budget())?.map_or(0, |walk| walk.start)),
@@ -92,19 +107,29 @@ impl Tour {
 
     /// With only two places, the way back must be another edge.
     pub(super) fn can_close(&self, last: u32, first: u32) -> bool {
-        self.ground.ways(last, first) > usize::from(self.ground.order() == 2 && !self.ground.is_directed())
+        self.ground.ways(last, first)
+            > usize::from(self.ground.order() == 2 && !self.ground.is_directed())
     }
 
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
-        let (mut places, mut seen) = (vec![self.start(cx, moves)?], vec![false; self.ground.order()]);
+        let (mut places, mut seen) =
+            (vec![self.start(cx, moves)?], vec![false; self.ground.order()]);
         seen[places[0] as usize] = true;
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
             let (at, may_enter) = (places[done], |to: u32| self.may_enter(&places, &seen, to));
-            let Some(to) = self.ground.find(wanted).filter(|&to| may_enter(to) && self.ground.ways(at, to) > 0) else {
+            let Some(to) = self
+                .ground
+                .find(wanted)
+                .filter(|&to| may_enter(to) && self.ground.ways(at, to) > 0)
+            else {
                 let error = self.ground.illegal(done, wanted, at, self.ground.moves(at, may_enter));
                 let is_adrift = done == 0 && self.ends.start.is_none();
-                return Err(if is_adrift { error.note("give the tour a `start:` to begin elsewhere") } else { error });
+                return Err(if is_adrift {
+                    error.note("give the tour a `start:` to begin elsewhere")
+                } else {
+                    error
+                });
             };
             seen[to as usize] = true;
             places.push(to);
@@ -115,7 +140,11 @@ impl Tour {
 
 impl Puzzle for Tour {
     fn describe(&self) -> String {
-        format!("{}tour of {}", if self.ends.closed { "closed " } else { "" }, self.ground.describe())
+        format!(
+            "{}tour of {}",
+            if self.ends.closed { "closed " } else { "" },
+            self.ground.describe()
+        )
     }
 
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
@@ -124,7 +153,9 @@ impl Puzzle for Tour {
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let tours = self.tours(cx)?;
-        Ok(tours.obstacle(cx.budget())?.map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
+        Ok(tours
+            .obstacle(cx.budget())?
+            .map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
     }
 
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
@@ -168,7 +199,9 @@ impl Puzzle for Tour {
         self.ground.check_up_to(up_to)?;
         let order = self.ground.order();
         if self.ends.closed && order <= 2 && self.can_close(order as u32 - 1, 0) {
-            return Err(Error::new("a closed tour of fewer than three vertices reads the same both ways"));
+            return Err(Error::new(
+                "a closed tour of fewer than three vertices reads the same both ways",
+            ));
         }
         Ok(())
     }
@@ -177,20 +210,25 @@ impl Puzzle for Tour {
         let Ends { start, end, closed } = self.ends;
         let is_free = closed || start.or(end).is_none();
         let mut group = self.ground.symmetries(up_to);
-        let swaps_ends =
-            |map: &Vec<u32>| start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a);
-        let needs_listing =
-            (up_to.symmetry && self.half_turn.is_some()) || (up_to.reversal && group.iter().any(swaps_ends));
+        let swaps_ends = |map: &Vec<u32>| {
+            start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a)
+        };
+        let needs_listing = (up_to.symmetry && self.half_turn.is_some())
+            || (up_to.reversal && group.iter().any(swaps_ends));
         if self.ground.order() < 3 || needs_listing {
             return Ok(None);
         }
-        group.retain(|map| closed || start.into_iter().chain(end).all(|place| map[place as usize] == place));
+        group.retain(|map| {
+            closed || start.into_iter().chain(end).all(|place| map[place as usize] == place)
+        });
         Ok(Some(self.tours(cx)?.count_classes(&group, up_to.reversal && is_free, cx.budget())?))
     }
 
-    /// With just one end given, a reverse is no solution of the same kind, even if a symmetry brings it there.
+    /// With just one end given, a reverse is no solution of the same kind, even if a symmetry
+    /// brings it there.
     fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
-        let reversal = up_to.reversal && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
+        let reversal = up_to.reversal
+            && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
         Ok(self.ground.images(solution, self.ends, UpTo { reversal, ..up_to }))
     }
 
@@ -231,10 +269,13 @@ impl Puzzle for Tour {
             .filter(|&place| !seen[place as usize] || place == at || Some(place) == end)
             .collect();
         let renamed = |place: u32| left.binary_search(&place).ok().map(|index| index as u32);
-        let edges = graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?])).collect();
+        let edges =
+            graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?])).collect();
         let closed = end == Some(at);
-        let ends = Ends { start: renamed(at), end: end.filter(|_| !closed).and_then(renamed), closed };
-        let rest = Tours::new(Graph { order: left.len(), directed: graph.directed, edges }, ends, None);
+        let ends =
+            Ends { start: renamed(at), end: end.filter(|_| !closed).and_then(renamed), closed };
+        let rest =
+            Tours::new(Graph { order: left.len(), directed: graph.directed, edges }, ends, None);
         let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
         Ok(next.map(|index| self.ground.name_of(left[index as usize])))
     }

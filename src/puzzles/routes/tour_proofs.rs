@@ -56,12 +56,17 @@ impl Tour {
         let is_white = |place: &u32| white.binary_search(place).is_ok();
         let given: Vec<u32> = self.ends.start.into_iter().chain(self.ends.end).collect();
         match (black.len() - white.len(), given.iter().copied().find(is_white)) {
-            _ if self.ends.closed => "So a closed tour needs as many of one color as of the other.".to_owned(),
+            _ if self.ends.closed => {
+                "So a closed tour needs as many of one color as of the other.".to_owned()
+            }
             (0, _) => format!(
                 "So a tour ends on the color that it did not start on, but {} have the same.",
                 self.ground.words(&given)
             ),
-            (1, Some(end)) => format!("So a tour must start and end on black, but {} is white.", self.ground.word(end)),
+            (1, Some(end)) => format!(
+                "So a tour must start and end on black, but {} is white.",
+                self.ground.word(end)
+            ),
             _ => "So in a tour the two numbers can differ by one at most.".to_owned(),
         }
     }
@@ -69,10 +74,12 @@ impl Tour {
     /// After a search has found nothing, the plainest reason that there is.
     pub(super) fn dead_ends(&self, graph: &Graph) -> Proof {
         let degrees = graph.degrees();
-        let is_spare =
-            |place: u32| self.ends.closed || (self.ends.start != Some(place) && self.ends.end != Some(place));
-        let dead: Vec<u32> =
-            (0..graph.order as u32).filter(|&place| degrees[place as usize] == 1 && is_spare(place)).collect();
+        let is_spare = |place: u32| {
+            self.ends.closed || (self.ends.start != Some(place) && self.ends.end != Some(place))
+        };
+        let dead: Vec<u32> = (0..graph.order as u32)
+            .filter(|&place| degrees[place as usize] == 1 && is_spare(place))
+            .collect();
         let free_ends = if self.ends.closed {
             0
         } else {
@@ -98,7 +105,11 @@ impl Tour {
         let mut places = vec![None; field.cells.len()];
         for (&cell, place) in field.cells.iter().zip(0..) {
             let content = &numbers.contents()[cell as usize];
-            let index = if let Value::Int(number @ 1..) = content { *number as usize - 1 } else { usize::MAX };
+            let index = if let Value::Int(number @ 1..) = content {
+                *number as usize - 1
+            } else {
+                usize::MAX
+            };
             let text = match places.get_mut(index).map(|slot| slot.replace(place)) {
                 Some(None) => continue,
                 Some(Some(_)) => format!("The number {} is on two cells.", index + 1),
@@ -123,7 +134,8 @@ impl Tour {
         }
         if visits.len() < ground.order() {
             let visited: FxHashSet<u32> = visits.iter().copied().collect();
-            let missed: Vec<u32> = (0..ground.order() as u32).filter(|place| !visited.contains(place)).collect();
+            let missed: Vec<u32> =
+                (0..ground.order() as u32).filter(|place| !visited.contains(place)).collect();
             return Some(Proof::fault(format!(
                 "It misses {}: {}.",
                 ground.counted(missed.len()),
@@ -132,8 +144,11 @@ impl Tour {
         }
         let before = visits[visits.len() - 1];
         if self.ends.closed && !self.can_close(before, first) {
-            let text =
-                format!("It cannot close: no move is left from {} to {}.", ground.word(before), ground.word(first));
+            let text = format!(
+                "It cannot close: no move is left from {} to {}.",
+                ground.word(before),
+                ground.word(first)
+            );
             return Some(Proof::fault(text).with("move", visits.len()));
         }
         if self.ends.closed && !returns {
@@ -149,11 +164,15 @@ impl Tour {
         let turn = self.half_turn.as_ref()?;
         let key = |a: u32, b: u32| (a.min(b), a.max(b));
         let moves: FxHashSet<_> = places.windows(2).map(|pair| key(pair[0], pair[1])).collect();
-        let index =
-            places.windows(2).position(|pair| !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize])))?;
+        let index = places.windows(2).position(|pair| {
+            !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize]))
+        })?;
         Some(
-            Proof::fault(format!("A half turn takes move {} to a move that the tour does not make.", index + 1))
-                .with("move", index + 1),
+            Proof::fault(format!(
+                "A half turn takes move {} to a move that the tour does not make.",
+                index + 1
+            ))
+            .with("move", index + 1),
         )
     }
 }

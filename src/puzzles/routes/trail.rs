@@ -31,7 +31,8 @@ impl Trail {
     /// The move that a value names, if the graph has it.
     fn read_move(&self, value: &Value) -> Option<Move> {
         let (graph, &Value::Int(number)) = (self.network.graph(), value) else { return None };
-        let exists = (1..=graph.edges.len() as u64).contains(&number.unsigned_abs()) && (number > 0 || !graph.directed);
+        let exists = (1..=graph.edges.len() as u64).contains(&number.unsigned_abs())
+            && (number > 0 || !graph.directed);
         exists.then_some(number as Move)
     }
 
@@ -41,10 +42,14 @@ impl Trail {
         is_free || self.network.degrees().iter().all(|degree| degree % 2 == 0)
     }
 
-    /// The moves so far, and which edges they have used. Without a given start, the first move chooses it.
+    /// The moves so far, and which edges they have used. Without a given start, the first move
+    /// chooses it.
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(walk::Walk, Vec<bool>)> {
         let graph = self.network.graph();
-        let chosen = moves.first().and_then(|first| self.read_move(first)).map(|step| ends_of(graph, step)[0]);
+        let chosen = moves
+            .first()
+            .and_then(|first| self.read_move(first))
+            .map(|step| ends_of(graph, step)[0]);
         let start = match self.ends.start.or(chosen) {
             Some(start) => start,
             None => self.trails().next(cx.budget())?.map_or(0, |walk| walk.start),
@@ -53,8 +58,11 @@ impl Trail {
         for wanted in moves {
             let is_legal = |&step: &Move| !used[edge_of(step)] && ends_of(graph, step)[0] == at;
             let Some(step) = self.read_move(wanted).filter(is_legal) else {
-                let error = self.ground().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
-                return Err(error.note("a move is the number of an unused edge, negative to walk it backwards"));
+                let error =
+                    self.ground().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
+                return Err(error.note(
+                    "a move is the number of an unused edge, negative to walk it backwards",
+                ));
             };
             (at, used[edge_of(step)]) = (ends_of(graph, step)[1], true);
             steps.push(step);
@@ -67,14 +75,20 @@ impl Trail {
         exits.filter(|exit| !used[exit.edge()]).map(|&exit| move_of(exit).into()).collect()
     }
 
-    /// A path's own moves, if they are edges that fit its vertices, can take one of two parallel edges twice.
+    /// A path's own moves, if they are edges that fit its vertices, can take one of two parallel
+    /// edges twice.
     fn repeated_edge(&self, answer: &Value, vertices: &[u32]) -> Option<Proof> {
         let (graph, Value::Path(path)) = (self.network.graph(), answer) else { return None };
-        let read = |(step, pair): (Value, &[u32])| self.read_move(&step).filter(|&step| ends_of(graph, step) == pair);
-        let moves: Vec<Move> = path.story().moves().zip(vertices.windows(2)).map(read).collect::<Option<_>>()?;
+        let read = |(step, pair): (Value, &[u32])| {
+            self.read_move(&step).filter(|&step| ends_of(graph, step) == pair)
+        };
+        let moves: Vec<Move> =
+            path.story().moves().zip(vertices.windows(2)).map(read).collect::<Option<_>>()?;
         let mut used = vec![false; graph.edges.len()];
-        let index = moves.iter().position(|&step| std::mem::replace(&mut used[edge_of(step)], true))?;
-        let text = format!("Move {} takes edge {} a second time.", index + 1, edge_of(moves[index]) + 1);
+        let index =
+            moves.iter().position(|&step| std::mem::replace(&mut used[edge_of(step)], true))?;
+        let text =
+            format!("Move {} takes edge {} a second time.", index + 1, edge_of(moves[index]) + 1);
         let is_numbered = !path.story().moves().eq(path.story().states().skip(1));
         is_numbered.then(|| Proof::fault(text).with("move", index + 1))
     }
@@ -95,7 +109,10 @@ impl Puzzle for Trail {
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
         let mut trails = self.trails();
         Ok(walk_with(move |cx| {
-            trails.next(cx.budget())?.map(|walk| along_edges(&self.network, walk).map(Value::from)).transpose()
+            trails
+                .next(cx.budget())?
+                .map(|walk| along_edges(&self.network, walk).map(Value::from))
+                .transpose()
         }))
     }
 
@@ -114,8 +131,7 @@ impl Puzzle for Trail {
 
     /// A trail and its reverse differ in the way that they take the first edge.
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let is_backward =
-            matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
+        let is_backward = matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
         Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
     }
 
@@ -168,7 +184,9 @@ impl Puzzle for Trail {
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let (graph, (walk, used)) = (self.network.graph(), self.follow(cx, moves)?);
         if moves.is_empty() && self.ends.start.is_none() {
-            return Ok((0..graph.order as u32).flat_map(|vertex| self.moves_from(vertex, &used)).collect());
+            return Ok((0..graph.order as u32)
+                .flat_map(|vertex| self.moves_from(vertex, &used))
+                .collect());
         }
         Ok(self.moves_from(walk.end(graph), &used))
     }
@@ -179,8 +197,9 @@ impl Puzzle for Trail {
         let rest = Graph { edges: free.iter().map(|&edge| graph.edges[edge]).collect(), ..*graph };
         let end = if self.ends.closed { Some(walk.start) } else { self.ends.end };
         let ends = Ends { start: Some(walk.end(graph)), end, closed: false };
-        let first =
-            Trails::new(rest, ends, Alike::None, 0).next(cx.budget())?.and_then(|rest| rest.moves.first().copied());
+        let first = Trails::new(rest, ends, Alike::None, 0)
+            .next(cx.budget())?
+            .and_then(|rest| rest.moves.first().copied());
         Ok(first.map(|step| (step.signum() * (free[edge_of(step)] as Move + 1)).into()))
     }
 }

@@ -1,4 +1,5 @@
-//! A maze as the general search sees it. A state is a place, and then with weights the edge that led there.
+//! A maze as the general search sees it. A state is a place, and then with weights the edge that
+//! led there.
 
 use super::Ground;
 use crate::kernels::search::{self, Route, Routes, Space, Successors, Want, Weighted};
@@ -21,7 +22,10 @@ pub fn number(state: &[u8], index: usize) -> u32 {
 
 /// A cost is `None` before the first move.
 pub fn plus(spent: &Option<Value>, weight: &Value) -> Result<Option<Value>> {
-    spent.as_ref().map_or_else(|| Ok(weight.copy()), |spent| arithmetic::apply(Operator::Add, spent, weight)).map(Some)
+    spent
+        .as_ref()
+        .map_or_else(|| Ok(weight.copy()), |spent| arithmetic::apply(Operator::Add, spent, weight))
+        .map(Some)
 }
 
 impl Wanderer<'_> {

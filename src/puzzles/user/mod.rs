@@ -38,16 +38,19 @@ impl UserPuzzle {
     fn best_path(&self, cx: Cx, from: &Value) -> Result<Option<Path>> {
         let mut codec = Codec::default();
         let route = self.best_routes(cx, &mut codec, from, Want::One)?.next();
-        route.map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route)).transpose()
+        route
+            .map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route))
+            .transpose()
     }
 
-    /// An arrow for each move between the states that the start reaches, of which it is the first; and the number and
-    /// state of each of its own moves.
+    /// An arrow for each move between the states that the start reaches, of which it is the first;
+    /// and the number and state of each of its own moves.
     pub fn state_graph(&self, cx: Cx) -> Result<(Graph, Vec<(usize, Value)>)> {
         let (budget, mut codec, mut edges) = (cx.budget().clone(), Codec::default(), Vec::new());
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
-        let explored = search::explore(&mut space, start, &budget, |from, to| edges.push([from, to]))?;
+        let explored =
+            search::explore(&mut space, start, &budget, |from, to| edges.push([from, to]))?;
         let near = explored.states().take(explored.layers.iter().take(2).sum());
         let first_moves = near.map(|state| space.unpack(state)).enumerate().skip(1).collect();
         Ok((Graph { order: explored.states().len(), directed: true, edges }, first_moves))
@@ -55,10 +58,15 @@ impl UserPuzzle {
 
     /// The graph of the moves, with their costs as its weights.
     fn weighed(&self, cx: Cx, moves: &Network) -> Result<Network> {
-        let mut weighed = Network::named(Graph { edges: Vec::new(), ..*moves.graph() }, moves.names().cloned());
+        let mut weighed =
+            Network::named(Graph { edges: Vec::new(), ..*moves.graph() }, moves.names().cloned());
         for &[from, to] in &moves.graph().edges {
             let [before, after] = [from, to].map(|state| moves.name_of(state as usize));
-            weighed.add_edge(from, to, Some(self.rules.after_move(cx, &Value::Int(0), before, after)?))?;
+            weighed.add_edge(
+                from,
+                to,
+                Some(self.rules.after_move(cx, &Value::Int(0), before, after)?),
+            )?;
         }
         Ok(weighed)
     }
@@ -79,14 +87,20 @@ impl Puzzle for UserPuzzle {
             let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
             return Ok(walk_with(move |cx| {
                 let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-                routes.next().map(|route| space.best_path(&self.start, &route).map(Value::from)).transpose()
+                routes
+                    .next()
+                    .map(|route| space.best_path(&self.start, &route).map(Value::from))
+                    .transpose()
             }));
         }
         let start = ScriptSpace::new(cx, &self.rules, &mut codec).start(&self.start)?;
         let mut routes = SimpleRoutes::new(start, cx.budget());
         Ok(walk_with(move |cx| {
             let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-            routes.next(&mut space)?.map(|route| space.path(&self.start, &route).map(Value::from)).transpose()
+            routes
+                .next(&mut space)?
+                .map(|route| space.path(&self.start, &route).map(Value::from))
+                .transpose()
         }))
     }
 
@@ -105,7 +119,9 @@ impl Puzzle for UserPuzzle {
         let (budget, mut codec) = (cx.budget().clone(), Codec::default());
         if !self.is_shortest {
             let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-            return SimpleRoutes::new(space.start(&self.start)?, &budget).total(&mut space).map(Some);
+            return SimpleRoutes::new(space.start(&self.start)?, &budget)
+                .total(&mut space)
+                .map(Some);
         }
         let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
         if let Some(route) = routes.next().filter(|_| self.rules.estimate.is_some()) {
@@ -119,8 +135,12 @@ impl Puzzle for UserPuzzle {
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let states = self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
-        let text = format!("The moves reach {} from the start, and none of them is a goal.", counted(states, "state"));
+        let states =
+            self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
+        let text = format!(
+            "The moves reach {} from the start, and none of them is a goal.",
+            counted(states, "state")
+        );
         Ok(Proof::new(Reason::Search, text).with("states", states))
     }
 
@@ -134,12 +154,18 @@ impl Puzzle for UserPuzzle {
             _ => return Ok(Some(Proof::wrong_kind("a path or its list of states", answer))),
         };
         let (Some(last), true) = (states.last(), states.first() == Some(&self.start)) else {
-            return Ok(Some(Proof::fault(format!("It does not begin at the start, {}.", brief(&self.start)))));
+            return Ok(Some(Proof::fault(format!(
+                "It does not begin at the start, {}.",
+                brief(&self.start)
+            ))));
         };
         for (number, pair) in (1usize..).zip(states.windows(2)) {
             if !self.rules.moves_from(cx, &pair[0])?.iter().any(|(_, state)| *state == pair[1]) {
-                let text =
-                    format!("Move {number} is illegal: no move leads from {} to {}.", brief(&pair[0]), brief(&pair[1]));
+                let text = format!(
+                    "Move {number} is illegal: no move leads from {} to {}.",
+                    brief(&pair[0]),
+                    brief(&pair[1])
+                );
                 return Ok(Some(Proof::fault(text).with("move", number)));
             }
         }
@@ -152,7 +178,9 @@ impl Puzzle for UserPuzzle {
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
         match survey(kind, &mut space, start, &budget, ScriptSpace::unpack)? {
-            Value::Graph(moves) if self.rules.cost.is_some() => self.weighed(cx, &moves).map(Value::from),
+            Value::Graph(moves) if self.rules.cost.is_some() => {
+                self.weighed(cx, &moves).map(Value::from)
+            }
             found => Ok(found),
         }
     }
@@ -178,7 +206,8 @@ impl Puzzle for UserPuzzle {
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = self.last_state(cx, moves)?;
-        let names: crate::value::Set = self.rules.moves_from(cx, &state)?.into_iter().map(|(name, _)| name).collect();
+        let names: crate::value::Set =
+            self.rules.moves_from(cx, &state)?.into_iter().map(|(name, _)| name).collect();
         Ok(names.keys().cloned().collect())
     }
 

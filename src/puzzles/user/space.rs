@@ -1,4 +1,5 @@
-//! A script's puzzle as the general search sees it: states are packed going in, and unpacked for each call.
+//! A script's puzzle as the general search sees it: states are packed going in, and unpacked for
+//! each call.
 
 use super::rules::{Rules, in_state};
 use crate::kernels::search::{Route, Space, Successors, Weighted};
@@ -30,7 +31,9 @@ impl<'a> ScriptSpace<'a> {
     }
 
     pub fn start(&mut self, state: &Value) -> Result<Successors> {
-        if let Some(goal) = self.rules.goal.as_ref().filter(|goal| !goal.is_function() && self.rules.key.is_none()) {
+        if let Some(goal) =
+            self.rules.goal.as_ref().filter(|goal| !goal.is_function() && self.rules.key.is_none())
+        {
             self.pack_key(goal)?;
             self.codec.goal = Some(self.codec.key.clone());
         }
@@ -49,7 +52,11 @@ impl<'a> ScriptSpace<'a> {
         let key = self.rules.key.as_ref().map(|_| self.rules.key_of(self.cx, state)).transpose()?;
         self.codec.key.clear();
         self.codec.packer.rearranged = key.is_some();
-        Ok(self.codec.packer.pack(key.as_ref().unwrap_or(state), Order::Canonical, &mut self.codec.key))
+        Ok(self.codec.packer.pack(
+            key.as_ref().unwrap_or(state),
+            Order::Canonical,
+            &mut self.codec.key,
+        ))
     }
 
     #[inline]
@@ -71,8 +78,8 @@ impl<'a> ScriptSpace<'a> {
         self.push(&state, next)
     }
 
-    /// The search went on from whichever of several alike states it met first, so the real states are found by
-    /// making the moves again.
+    /// The search went on from whichever of several alike states it met first, so the real states
+    /// are found by making the moves again.
     pub fn path(&mut self, start: &Value, route: &Route) -> Result<Path> {
         if self.rules.key.is_none() && !self.codec.has_named_moves {
             let states: Vec<_> = route.states.iter().map(|state| self.unpack(state)).collect();
@@ -113,9 +120,15 @@ impl Space for ScriptSpace<'_> {
                 next.keep_repeats();
                 named.values().try_for_each(|after| self.push(after, next))
             }
-            list => list.as_list().unwrap_or_default().iter().try_for_each(|after| self.push(after, next)),
+            list => list
+                .as_list()
+                .unwrap_or_default()
+                .iter()
+                .try_for_each(|after| self.push(after, next)),
         };
-        pushed.map_err(|error| if error.notes.is_empty() { in_state(error, "moves", &state) } else { error })
+        pushed.map_err(|error| {
+            if error.notes.is_empty() { in_state(error, "moves", &state) } else { error }
+        })
     }
 
     fn is_goal(&mut self, state: &[u8]) -> Result<bool> {
@@ -140,8 +153,8 @@ impl Weighted for ScriptSpace<'_> {
     type Cost = Cost;
 
     fn after_move(&mut self, spent: &Cost, from: &[u8], to: &[u8]) -> Result<Cost> {
-        let [from, to] =
-            [from, to].map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
+        let [from, to] = [from, to]
+            .map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
         self.rules.after_move(self.cx, &spent.0, &from, &to).map(Cost)
     }
 

@@ -27,18 +27,28 @@ struct Token<'a> {
 
 fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<usize>> {
     let mut cells = BTreeMap::<_, Vec<_>>::new();
-    for (cell, content) in board.contents().iter().enumerate().filter(|(_, content)| !content.is_none()) {
+    for (cell, content) in
+        board.contents().iter().enumerate().filter(|(_, content)| !content.is_none())
+    {
         cells.entry(content).or_default().push(cell);
     }
     cells
 }
 
-/// Pairs the cells that held one content with those that now do: all together if they slid as a block, and otherwise
-/// each new cell with the farthest that was left, which is where a jump starts.
-fn movements(board: &Board, before: &[usize], after: &[usize]) -> Vec<(Option<usize>, Option<usize>)> {
-    let shift = |(&from, &to): (&usize, &usize)| centre(board.shape(), to) - centre(board.shape(), from);
+/// Pairs the cells that held one content with those that now do: all together if they slid as a
+/// block, and otherwise each new cell with the farthest that was left, which is where a jump
+/// starts.
+fn movements(
+    board: &Board,
+    before: &[usize],
+    after: &[usize],
+) -> Vec<(Option<usize>, Option<usize>)> {
+    let shift =
+        |(&from, &to): (&usize, &usize)| centre(board.shape(), to) - centre(board.shape(), from);
     let mut shifts = before.iter().zip(after).map(shift);
-    if before.len() == after.len() && shifts.next().is_some_and(|first| shifts.all(|other| other == first)) {
+    if before.len() == after.len()
+        && shifts.next().is_some_and(|first| shifts.all(|other| other == first))
+    {
         return before
             .iter()
             .zip(after)
@@ -51,8 +61,12 @@ fn movements(board: &Board, before: &[usize], after: &[usize]) -> Vec<(Option<us
     };
     let (mut left, mut moves) = (only_in(before, after), Vec::new());
     for to in only_in(after, before) {
-        let farthest = (0..left.len()).max_by_key(|&place| shift((&left[place], &to)).length() as u64);
-        moves.push((farthest.filter(|_| before.len() >= after.len()).map(|place| left.remove(place)), Some(to)));
+        let farthest =
+            (0..left.len()).max_by_key(|&place| shift((&left[place], &to)).length() as u64);
+        moves.push((
+            farthest.filter(|_| before.len() >= after.len()).map(|place| left.remove(place)),
+            Some(to),
+        ));
     }
     moves.extend(left.into_iter().map(|from| (Some(from), None)));
     moves
@@ -66,9 +80,15 @@ fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
         let (mut after, stood) = (cells_by_content(board), standing.clone());
         before.keys().for_each(|content| _ = after.entry(*content).or_default());
         for (&content, cells) in &after {
-            for (from, to) in movements(board, before.get(content).map_or(&[], Vec::as_slice), cells) {
+            for (from, to) in
+                movements(board, before.get(content).map_or(&[], Vec::as_slice), cells)
+            {
                 let token = from.map_or(tokens.len(), |from| stood[from]);
-                tokens.extend(from.is_none().then(|| Token { content, stops: Vec::new(), gone_at: None }));
+                tokens.extend(from.is_none().then(|| Token {
+                    content,
+                    stops: Vec::new(),
+                    gone_at: None,
+                }));
                 match to {
                     Some(to) => {
                         tokens[token].stops.push((frame, to));
@@ -85,21 +105,33 @@ fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
 
 /// `None` unless the states are boards of one shape.
 pub fn of_boards(states: &[Value]) -> Option<Result<Canvas>> {
-    let boards = states.iter().map(|state| if let Value::Board(board) = state { Some(board.clone()) } else { None });
+    let boards = states
+        .iter()
+        .map(|state| if let Value::Board(board) = state { Some(board.clone()) } else { None });
     let boards = boards
         .collect::<Option<Vec<_>>>()
         .filter(|boards| boards.iter().all(|board| board.shape() == boards[0].shape()))?;
-    Some(within(boards.first()?.contents().len(), 2500, "cells that move").map(|()| animate(&boards)))
+    Some(
+        within(boards.first()?.contents().len(), 2500, "cells that move")
+            .map(|()| animate(&boards)),
+    )
 }
 
 fn animate(boards: &[Rc<Board>]) -> Canvas {
     let (shape, length) = (boards[0].shape(), (boards.len() - 1) as f64 + 2.0 * PAUSE);
-    let fullest =
-        boards.iter().rev().max_by_key(|board| board.contents().iter().filter(|content| !content.is_none()).count());
-    let (style, duration) = (Style::of(fullest.unwrap_or(&boards[0])), format!("{:.1}s", length * SECONDS_PER_MOVE));
+    let fullest = boards
+        .iter()
+        .rev()
+        .max_by_key(|board| board.contents().iter().filter(|content| !content.is_none()).count());
+    let (style, duration) =
+        (Style::of(fullest.unwrap_or(&boards[0])), format!("{:.1}s", length * SECONDS_PER_MOVE));
     let has_tiles = matches!(style, Style::Labels | Style::Regions(_));
     let color = |cell: usize| {
-        if has_tiles { shape.present[cell].then_some([222, 218, 210]) } else { style.color(&boards[0], cell) }
+        if has_tiles {
+            shape.present[cell].then_some([222, 218, 210])
+        } else {
+            style.color(&boards[0], cell)
+        }
     };
     let mut canvas = ground(shape, color, |_, _| true);
     // `changes` are the frames at which a value is reached, after the first value.
@@ -111,7 +143,10 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
         }
         times.push(length);
         values.push(values[values.len() - 1].clone());
-        (times.iter().map(|time| format!("{:.6}", time / length)).collect::<Vec<_>>().join(";"), values.join(";"))
+        (
+            times.iter().map(|time| format!("{:.6}", time / length)).collect::<Vec<_>>().join(";"),
+            values.join(";"),
+        )
     };
     let (tokens, contents) = (tokens(boards), cells_by_content(&boards[0]));
     for Token { content, stops, gone_at } in &tokens {
@@ -130,9 +165,14 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
         if stops.len() > 1 {
             let (times, values) = timeline(
                 start,
-                &Vec::from_iter(stops[1..].iter().map(|&(frame, cell)| (frame, centre(shape, cell).to_string()))),
+                &Vec::from_iter(
+                    stops[1..]
+                        .iter()
+                        .map(|&(frame, cell)| (frame, centre(shape, cell).to_string())),
+                ),
             );
-            let slide = AnimateTransform::new().set("attributeName", "transform").set("type", "translate");
+            let slide =
+                AnimateTransform::new().set("attributeName", "transform").set("type", "translate");
             group = group.add(
                 slide
                     .set("keyTimes", times)
@@ -148,7 +188,10 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
             .collect();
         if !fades.is_empty() {
             let (times, values) = timeline(u8::from(born == 0).to_string(), &fades);
-            let fade = Animate::new().set("attributeName", "opacity").set("keyTimes", times).set("values", values);
+            let fade = Animate::new()
+                .set("attributeName", "opacity")
+                .set("keyTimes", times)
+                .set("values", values);
             group = group
                 .set("opacity", u8::from(born == 0))
                 .add(fade.set("dur", &*duration).set("repeatCount", "indefinite"));

@@ -29,36 +29,62 @@ pub fn centre(shape: &Shape, cell: usize) -> Point {
 /// Whether its missing cells are walls between the others, rather than notches in its outline.
 fn is_maze(shape: &Shape) -> bool {
     let is_between = |&cell: &usize| {
-        [(0, 1), (1, 0)]
-            .iter()
-            .any(|&(down, right)| shape.step(cell, (down, right)).and(shape.step(cell, (-down, -right))).is_some())
+        [(0, 1), (1, 0)].iter().any(|&(down, right)| {
+            shape.step(cell, (down, right)).and(shape.step(cell, (-down, -right))).is_some()
+        })
     };
-    (0..shape.present.len()).filter(|&cell| !shape.present[cell]).filter(is_between).count() > shape.area() / 6
+    (0..shape.present.len()).filter(|&cell| !shape.present[cell]).filter(is_between).count()
+        > shape.area() / 6
 }
 
-/// Fills the cells, and draws a line between neighbours that are not `joined` and around the outside.
-pub fn ground(shape: &Shape, color: impl Fn(usize) -> Option<Color>, joined: impl Fn(usize, usize) -> bool) -> Canvas {
-    let (mut canvas, mut fills, mut lines) = (Canvas::new(), BTreeMap::<_, String>::new(), String::new());
+/// Fills the cells, and draws a line between neighbours that are not `joined` and around the
+/// outside.
+pub fn ground(
+    shape: &Shape,
+    color: impl Fn(usize) -> Option<Color>,
+    joined: impl Fn(usize, usize) -> bool,
+) -> Canvas {
+    let (mut canvas, mut fills, mut lines) =
+        (Canvas::new(), BTreeMap::<_, String>::new(), String::new());
     canvas.cover(Point::default(), 0.0);
     canvas.cover(Point(shape.width as f64, shape.height as f64) * CELL, 0.0);
     for cell in 0..shape.present.len() {
         guard::spend(16);
         let (middle, half) = (centre(shape, cell), CELL / 2.0);
         // Neighbours in a row that have one colour are filled together.
-        if let Some(own) = color(cell).filter(|&own| cell.is_multiple_of(shape.width) || color(cell - 1) != Some(own)) {
+        if let Some(own) = color(cell)
+            .filter(|&own| cell.is_multiple_of(shape.width) || color(cell - 1) != Some(own))
+        {
             let rest_of_row = cell..(cell + 1).next_multiple_of(shape.width);
-            let width = rest_of_row.take_while(|&next| color(next) == Some(own)).count() as f64 * CELL;
-            let _ = write!(fills.entry(own).or_default(), "M{}h{width}v{CELL}h-{width}z", middle - Point(half, half));
+            let width =
+                rest_of_row.take_while(|&next| color(next) == Some(own)).count() as f64 * CELL;
+            let _ = write!(
+                fills.entry(own).or_default(),
+                "M{}h{width}v{CELL}h-{width}z",
+                middle - Point(half, half)
+            );
         }
-        for (down, right) in crate::math::grid::ORTHOGONAL.into_iter().filter(|_| shape.present[cell]) {
+        for (down, right) in
+            crate::math::grid::ORTHOGONAL.into_iter().filter(|_| shape.present[cell])
+        {
             let out = Point(right.into(), down.into()) * half;
-            if shape.step(cell, (down, right)).is_none_or(|other| other > cell && !joined(cell, other)) {
-                let _ = write!(lines, "M{}L{}", middle + out + out.across(), middle + out - out.across());
+            if shape
+                .step(cell, (down, right))
+                .is_none_or(|other| other > cell && !joined(cell, other))
+            {
+                let _ = write!(
+                    lines,
+                    "M{}L{}",
+                    middle + out + out.across(),
+                    middle + out - out.across()
+                );
             }
         }
     }
     for (color, data) in fills {
-        canvas.add(Path::new().set("d", data).set("fill", css(color)).set("shape-rendering", "crispEdges"));
+        canvas.add(
+            Path::new().set("d", data).set("fill", css(color)).set("shape-rendering", "crispEdges"),
+        );
     }
     canvas.add(stroke(lines, INK, 2.0));
     canvas
@@ -67,16 +93,21 @@ pub fn ground(shape: &Shape, color: impl Fn(usize) -> Option<Color>, joined: imp
 pub fn piece(style: &Style, content: &Value, at: Point) -> Box<dyn Node> {
     let text = style.label(content);
     match style {
-        Style::Pegs => Box::new(disc(at, CELL * 0.32, "#7a2f20").set("stroke", INK).set("stroke-width", 1.5)),
+        Style::Pegs => {
+            Box::new(disc(at, CELL * 0.32, "#7a2f20").set("stroke", INK).set("stroke-width", 1.5))
+        }
         Style::Chessmen => Box::new(label(&text, at, CELL * 0.85)),
-        _ => Box::new(label(&text, at, (CELL * 1.35 / text.width().max(1) as f64).min(CELL * 0.42))),
+        _ => {
+            Box::new(label(&text, at, (CELL * 1.35 / text.width().max(1) as f64).min(CELL * 0.42)))
+        }
     }
 }
 
 pub fn still(board: &Board, route: &[usize]) -> Result<Canvas> {
     let (shape, contents, style) = (board.shape(), board.contents(), Style::of(board));
     within(contents.len(), 5_000_000, "cells")?;
-    let (is_tiling, is_maze) = (matches!(style, Style::Regions(_)), matches!(style, Style::Labels) && is_maze(shape));
+    let (is_tiling, is_maze) =
+        (matches!(style, Style::Regions(_)), matches!(style, Style::Labels) && is_maze(shape));
     let is_plain = is_maze || (!is_tiling && contents.len() > MOST_CHEQUERED);
     let color = |cell: usize| match shape.present[cell] {
         true if is_plain => Some(FLOOR),
@@ -95,18 +126,33 @@ pub fn still(board: &Board, route: &[usize]) -> Result<Canvas> {
             .for_each(|cell| canvas.add(piece(&style, &contents[cell], centre(shape, cell))));
     }
     if let (Some(&first), Some(&last)) = (route.first(), route.last()) {
-        let line: Vec<_> =
-            route.iter().inspect(|_| guard::spend(8)).map(|&cell| centre(shape, cell).to_string()).collect();
-        canvas.add(stroke(format!("M{}", line.join("L")), ACCENT, if is_maze { 12.0 } else { 3.5 }));
-        let stops = if first == last && route.len() > 1 { &route[..route.len() - 1] } else { route };
+        let line: Vec<_> = route
+            .iter()
+            .inspect(|_| guard::spend(8))
+            .map(|&cell| centre(shape, cell).to_string())
+            .collect();
+        canvas.add(stroke(
+            format!("M{}", line.join("L")),
+            ACCENT,
+            if is_maze { 12.0 } else { 3.5 },
+        ));
+        let stops =
+            if first == last && route.len() > 1 { &route[..route.len() - 1] } else { route };
         let is_numbered = !is_maze && stops.len() <= MOST_NUMBERED;
-        for (number, &cell) in (1..).zip(stops).filter(|&(_, &cell)| is_numbered || cell == first || cell == last) {
+        for (number, &cell) in
+            (1..).zip(stops).filter(|&(_, &cell)| is_numbered || cell == first || cell == last)
+        {
             let (at, is_end) = (centre(shape, cell), cell == first || cell == last);
             canvas.add(
-                disc(at, 12.0, if is_end { ACCENT } else { "white" }).set("stroke", ACCENT).set("stroke-width", 2),
+                disc(at, 12.0, if is_end { ACCENT } else { "white" })
+                    .set("stroke", ACCENT)
+                    .set("stroke-width", 2),
             );
             if is_numbered {
-                canvas.add(label(&number.to_string(), at, 11.5).set("fill", if is_end { "white" } else { INK }));
+                canvas.add(
+                    label(&number.to_string(), at, 11.5)
+                        .set("fill", if is_end { "white" } else { INK }),
+                );
             }
         }
     }

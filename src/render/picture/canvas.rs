@@ -81,7 +81,11 @@ pub fn stroke(data: String, color: &str, width: f64) -> Path {
 }
 
 pub fn disc(centre: Point, radius: f64, color: &str) -> Circle {
-    Circle::new().set("cx", rounded(centre.0)).set("cy", rounded(centre.1)).set("r", rounded(radius)).set("fill", color)
+    Circle::new()
+        .set("cx", rounded(centre.0))
+        .set("cy", rounded(centre.1))
+        .set("r", rounded(radius))
+        .set("fill", color)
 }
 
 pub fn slab(corner: Point, size: Point, color: &str) -> Rectangle {
@@ -91,7 +95,8 @@ pub fn slab(corner: Point, size: Point, color: &str) -> Rectangle {
 
 /// Centred on a point. The crate escapes markup; what XML cannot hold at all is replaced.
 pub fn label(text: &str, centre: Point, size: f64) -> Text {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    let text =
+        text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
     Text::new(text)
         .set("x", rounded(centre.0))
         .set("y", rounded(centre.1 + size * 0.35))
@@ -106,7 +111,11 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { marks: Vec::new(), least: Point(f64::MAX, f64::MAX), most: Point(f64::MIN, f64::MIN) }
+        Self {
+            marks: Vec::new(),
+            least: Point(f64::MAX, f64::MAX),
+            most: Point(f64::MIN, f64::MIN),
+        }
     }
 
     pub fn add(&mut self, mark: impl Into<Box<dyn Node>>) {
@@ -124,7 +133,10 @@ impl Canvas {
         if self.least.0 > self.most.0 {
             self.cover(Point::default(), 0.0);
         }
-        let (corner, size) = (self.least - Point(MARGIN, MARGIN), self.most - self.least + Point(MARGIN, MARGIN) * 2.0);
+        let (corner, size) = (
+            self.least - Point(MARGIN, MARGIN),
+            self.most - self.least + Point(MARGIN, MARGIN) * 2.0,
+        );
         let shown = size * (LARGEST_SIDE / size.0).min(1.0);
         let paper = Document::new()
             .set("viewBox", format!("{corner} {size}"))
@@ -134,8 +146,10 @@ impl Canvas {
             .set("font-family", "system-ui, 'DejaVu Sans', sans-serif")
             .set("text-anchor", "middle")
             .set("fill", INK);
-        let paper =
-            paper.set("stroke-linejoin", "round").set("stroke-linecap", "round").add(slab(corner, size, "white"));
+        let paper = paper
+            .set("stroke-linejoin", "round")
+            .set("stroke-linecap", "round")
+            .add(slab(corner, size, "white"));
         format!("{}\n", self.marks.into_iter().fold(paper, Document::add))
     }
 }

@@ -24,21 +24,33 @@ pub fn draw(value: &Value) -> Result<String> {
 fn of_path(path: &Path) -> Result<canvas::Canvas> {
     let story = path.story();
     match story.stage() {
-        Stage::Board(stage) => {
-            board::still(&stage, &story.states().map(|state| stage.cell(&state)).collect::<Result<Vec<_>>>()?)
-        }
+        Stage::Board(stage) => board::still(
+            &stage,
+            &story.states().map(|state| stage.cell(&state)).collect::<Result<Vec<_>>>()?,
+        ),
         Stage::Graph(network) => {
-            let stops = story.states().map(|state| network.vertex(&state)).collect::<Result<Vec<_>>>()?;
+            let stops =
+                story.states().map(|state| network.vertex(&state)).collect::<Result<Vec<_>>>()?;
             let lightest = |pair: &[usize]| {
-                let exits = network.adjacency().exits(pair[0]).iter().filter(|exit| exit.to as usize == pair[1]);
-                let exit = exits.min_by_key(|exit| network.weights().map(|weights| &weights[exit.edge()]))?;
+                let exits = network
+                    .adjacency()
+                    .exits(pair[0])
+                    .iter()
+                    .filter(|exit| exit.to as usize == pair[1]);
+                let exit = exits
+                    .min_by_key(|exit| network.weights().map(|weights| &weights[exit.edge()]))?;
                 Some((exit.edge(), exit.is_backward()))
             };
             graph::network(&network, &stops.windows(2).filter_map(lightest).collect::<Vec<_>>())
         }
         Stage::Edges(network) => {
-            let edge =
-                |number| if let Value::Int(n) = number { Some((n.unsigned_abs() as usize - 1, n < 0)) } else { None };
+            let edge = |number| {
+                if let Value::Int(n) = number {
+                    Some((n.unsigned_abs() as usize - 1, n < 0))
+                } else {
+                    None
+                }
+            };
             graph::network(&network, &story.moves().filter_map(edge).collect::<Vec<_>>())
         }
         Stage::None => {

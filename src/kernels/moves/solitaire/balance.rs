@@ -1,10 +1,13 @@
-//! The balance of jumps: however a game is ordered, what enters and leaves each hole must add up to its change.
-//! That is an integer program (Kiyomi and Matsui, 2001), decided here by branching on linear programs.
+//! The balance of jumps: however a game is ordered, what enters and leaves each hole must add up to
+//! its change. That is an integer program (Kiyomi and Matsui, 2001), decided here by branching on
+//! linear programs.
 //!
-//! Where numbers of jumps do balance, the few possible openings and endings are tried in turn, since they may not.
+//! Where numbers of jumps do balance, the few possible openings and endings are tried in turn,
+//! since they may not.
 //!
-//! Floating point only guides the search. Each dead end is proved in integers, by weights on the holes under which
-//! the jumps cannot make up the difference (Farkas's lemma); with no branching these are Conway's pagoda function.
+//! Floating point only guides the search. Each dead end is proved in integers, by weights on the
+//! holes under which the jumps cannot make up the difference (Farkas's lemma); with no branching
+//! these are Conway's pagoda function.
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, Variable};
 
@@ -22,9 +25,11 @@ const TOLERANCE: f64 = 1e-6;
 pub enum Imbalance {
     /// Every jump takes the same number of pegs, and the pegs to be taken are no multiple of it.
     Pegs,
-    /// A weight for each hole. No jump raises the total under the pegs, yet the goal's is above the start's.
+    /// A weight for each hole. No jump raises the total under the pegs, yet the goal's is above the
+    /// start's.
     Pagoda(Vec<i64>),
-    /// No whole numbers balance once up to `fixed` of the first and last jumps are chosen in every legal way.
+    /// No whole numbers balance once up to `fixed` of the first and last jumps are chosen in every
+    /// legal way.
     Cases { fixed: usize },
 }
 
@@ -67,8 +72,11 @@ fn gain(jump: &Jump, weights: &[i64]) -> i64 {
 
 impl<'a> Balance<'a> {
     fn new(jumps: &'a [Jump], ends: &[Position; 2], budget: &'a Budget) -> Option<Self> {
-        let change: Vec<i64> =
-            ends[0].iter().zip(&ends[1]).map(|(&peg, &hole)| i64::from(!hole) - i64::from(peg)).collect();
+        let change: Vec<i64> = ends[0]
+            .iter()
+            .zip(&ends[1])
+            .map(|(&peg, &hole)| i64::from(!hole) - i64::from(peg))
+            .collect();
         let length = (-change.iter().sum::<i64>()).max(1);
         (1..=MAX_JUMPS).contains(&jumps.len()).then_some(Self {
             jumps,
@@ -92,7 +100,8 @@ impl<'a> Balance<'a> {
     fn relaxed(&self, costs: &[f64]) -> Option<(Solution, Vec<Variable>)> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut holes = vec![Vec::new(); self.change.len()];
-        let times: Vec<_> = costs.iter().map(|&cost| problem.add_var(cost, (0.0, f64::INFINITY))).collect();
+        let times: Vec<_> =
+            costs.iter().map(|&cost| problem.add_var(cost, (0.0, f64::INFINITY))).collect();
         for (jump, &times) in self.jumps.iter().zip(&times) {
             effect(jump).for_each(|(hole, sign)| holes[hole].push((times, sign as f64)));
         }
@@ -106,12 +115,16 @@ impl<'a> Balance<'a> {
     fn certificate(&self, bounds: &Bounds) -> Option<Vec<i64>> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut positive = |cost| problem.add_var(cost, (0.0, f64::INFINITY));
-        let parts: Vec<[Variable; 2]> = self.change.iter().map(|_| [positive(1.0), positive(1.0)]).collect();
-        let weighed = |hole: usize, times: i64| [(parts[hole][0], times as f64), (parts[hole][1], -times as f64)];
+        let parts: Vec<[Variable; 2]> =
+            self.change.iter().map(|_| [positive(1.0), positive(1.0)]).collect();
+        let weighed = |hole: usize, times: i64| {
+            [(parts[hole][0], times as f64), (parts[hole][1], -times as f64)]
+        };
         let (mut remaining, mut shortfall) = (self.change.clone(), Vec::new());
         for (jump, &(least, most)) in self.jumps.iter().zip(bounds) {
             effect(jump).for_each(|(hole, sign)| remaining[hole] -= sign * least);
-            let mut terms: Vec<_> = effect(jump).flat_map(|(hole, sign)| weighed(hole, sign)).collect();
+            let mut terms: Vec<_> =
+                effect(jump).flat_map(|(hole, sign)| weighed(hole, sign)).collect();
             if most < self.length {
                 let excess = problem.add_var(0.0, (0.0, f64::INFINITY));
                 terms.push((excess, -1.0));
@@ -119,23 +132,32 @@ impl<'a> Balance<'a> {
             }
             problem.add_constraint(terms, ComparisonOp::Le, 0.0);
         }
-        shortfall.extend(remaining.iter().enumerate().flat_map(|(hole, &change)| weighed(hole, change)));
+        shortfall
+            .extend(remaining.iter().enumerate().flat_map(|(hole, &change)| weighed(hole, change)));
         problem.add_constraint(shortfall, ComparisonOp::Ge, 1.0);
         let solution = problem.solve().ok()?;
         let scales = (1..=60).chain([720_720]);
         let rounded = |scale: i32| -> Vec<i64> {
-            let weight = |&[plus, minus]: &[Variable; 2]| (solution[plus] - solution[minus]).clamp(-1e6, 1e6);
+            let weight = |&[plus, minus]: &[Variable; 2]| {
+                (solution[plus] - solution[minus]).clamp(-1e6, 1e6)
+            };
             parts.iter().map(|parts| (weight(parts) * f64::from(scale)).round() as i64).collect()
         };
         scales.map(rounded).find(|weights| {
             let gains = self.jumps.iter().map(|jump| gain(jump, weights)).zip(bounds);
-            let most: i64 = gains.map(|(gain, bounds)| gain * if gain > 0 { bounds.1 } else { bounds.0 }).sum();
+            let most: i64 =
+                gains.map(|(gain, bounds)| gain * if gain > 0 { bounds.1 } else { bounds.0 }).sum();
             most < weights.iter().zip(&self.change).map(|(weight, change)| weight * change).sum()
         })
     }
 
     /// Looks for whole numbers below a node, and notes the dead ends on the way.
-    fn branch(&mut self, node: Solution, times: &[Variable], bounds: &Bounds) -> Stoppable<Branching> {
+    fn branch(
+        &mut self,
+        node: Solution,
+        times: &[Variable],
+        bounds: &Bounds,
+    ) -> Stoppable<Branching> {
         self.budget.check()?;
         self.branches += 1;
         if self.branches > MAX_BRANCHES {
@@ -143,14 +165,18 @@ impl<'a> Balance<'a> {
         }
         let value = |jump: usize| node[times[jump]];
         // Jumps that are played least are the likeliest to be ruled out.
-        let fractional = (0..times.len()).filter(|&jump| (value(jump) - value(jump).round()).abs() > TOLERANCE);
+        let fractional =
+            (0..times.len()).filter(|&jump| (value(jump) - value(jump).round()).abs() > TOLERANCE);
         let Some(jump) = fractional.min_by(|&a, &b| value(a).total_cmp(&value(b))) else {
-            return Ok(Branching::Whole((0..times.len()).map(|jump| value(jump).round() as usize).collect()));
+            return Ok(Branching::Whole(
+                (0..times.len()).map(|jump| value(jump).round() as usize).collect(),
+            ));
         };
         let (floor, (least, most)) = (value(jump).floor() as i64, bounds[jump]);
-        for (relation, limit, range) in
-            [(ComparisonOp::Ge, floor + 1, (floor + 1, most)), (ComparisonOp::Le, floor, (least, floor))]
-        {
+        for (relation, limit, range) in [
+            (ComparisonOp::Ge, floor + 1, (floor + 1, most)),
+            (ComparisonOp::Le, floor, (least, floor)),
+        ] {
             let mut bounds = bounds.clone();
             bounds[jump] = range;
             match node.clone().add_constraint([(times[jump], 1.0)], relation, limit as f64) {
@@ -176,7 +202,9 @@ impl<'a> Balance<'a> {
     }
 
     fn refute(&mut self) -> Stoppable<Option<Imbalance>> {
-        let Branching::DeadEnds = self.whole_numbers(&vec![1.0; self.jumps.len()])? else { return Ok(None) };
+        let Branching::DeadEnds = self.whole_numbers(&vec![1.0; self.jumps.len()])? else {
+            return Ok(None);
+        };
         for bounds in &self.dead_ends {
             self.budget.check()?;
             match self.certificate(bounds) {
@@ -198,23 +226,38 @@ pub fn pagoda(jumps: &[Jump], ends: &[Position; 2], budget: &Budget) -> Option<V
 }
 
 /// Whole numbers of jumps that balance a case, leaning towards the jumps that cost least.
-pub fn cheap_numbers(jumps: &[Jump], case: &Case, costs: &[f64], budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+pub fn cheap_numbers(
+    jumps: &[Jump],
+    case: &Case,
+    costs: &[f64],
+    budget: &Budget,
+) -> Stoppable<Option<Vec<usize>>> {
     let Some(mut balance) = Balance::new(jumps, &case.ends, budget) else { return Ok(None) };
     Ok(if let Branching::Whole(times) = balance.whole_numbers(costs)? { Some(times) } else { None })
 }
 
-/// Proves a case impossible, or narrows it to one that resists. `branches` is the effort spent so far.
-fn refute(game: &Game, case: Case, branches: &mut usize, budget: &Budget) -> Stoppable<Result<Imbalance, Case>> {
+/// Proves a case impossible, or narrows it to one that resists. `branches` is the effort spent so
+/// far.
+fn refute(
+    game: &Game,
+    case: Case,
+    branches: &mut usize,
+    budget: &Budget,
+) -> Stoppable<Result<Imbalance, Case>> {
     let Some(length) = game.length() else { return Ok(Ok(Imbalance::Pegs)) };
     let jumps = &game.layout.jumps;
     let Some(mut balance) = Balance::new(jumps, &case.ends, budget) else { return Ok(Err(case)) };
     let proof = balance.refute()?;
     *branches += balance.branches + 1;
-    if proof.is_some() || case.fixed.concat().len() == MAX_FIXED.min(length) || *branches > MAX_BRANCHES {
+    if proof.is_some()
+        || case.fixed.concat().len() == MAX_FIXED.min(length)
+        || *branches > MAX_BRANCHES
+    {
         return Ok(proof.ok_or(case));
     }
-    let legal =
-        |end: usize| -> Vec<usize> { (0..jumps.len()).filter(|&jump| jumps[jump].is_legal(&case.ends[end])).collect() };
+    let legal = |end: usize| -> Vec<usize> {
+        (0..jumps.len()).filter(|&jump| jumps[jump].is_legal(&case.ends[end])).collect()
+    };
     let (end, mut deepest) = (usize::from(legal(1).len() < legal(0).len()), 0);
     for jump in legal(end) {
         let mut narrower = case.clone();

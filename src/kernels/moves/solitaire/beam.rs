@@ -1,7 +1,9 @@
-//! Beam search: each layer keeps only its most promising positions. It finds games, and never proves there is none.
+//! Beam search: each layer keeps only its most promising positions. It finds games, and never
+//! proves there is none.
 //!
-//! Outlying holes are the hardest to put right, so a position is scored by the squared distances from the centre of
-//! the holes in which it differs from the goal. The game is tried from both ends, since one is often far easier.
+//! Outlying holes are the hardest to put right, so a position is scored by the squared distances
+//! from the centre of the holes in which it differs from the goal. The game is tried from both
+//! ends, since one is often far easier.
 
 use rustc_hash::FxHashSet;
 
@@ -20,9 +22,16 @@ struct Candidate<const N: usize> {
 /// The squared distance of each hole from the centre of the board, in a unit that keeps it whole.
 fn remoteness(layout: &Layout) -> Vec<i64> {
     let holes = layout.holes() as i64;
-    let places = || (0..layout.holes()).map(|hole| layout.place(hole)).map(|(row, column)| (row as i64, column as i64));
-    let (rows, columns) = places().fold((0, 0), |sums, (row, column)| (sums.0 + row, sums.1 + column));
-    places().map(|(row, column)| (row * holes - rows).pow(2) + (column * holes - columns).pow(2)).collect()
+    let places = || {
+        (0..layout.holes())
+            .map(|hole| layout.place(hole))
+            .map(|(row, column)| (row as i64, column as i64))
+    };
+    let (rows, columns) =
+        places().fold((0, 0), |sums, (row, column)| (sums.0 + row, sums.1 + column));
+    places()
+        .map(|(row, column)| (row * holes - rows).pow(2) + (column * holes - columns).pow(2))
+        .collect()
 }
 
 struct Beam<'a, const N: usize> {
@@ -32,19 +41,29 @@ struct Beam<'a, const N: usize> {
 }
 
 impl<const N: usize> Beam<'_, N> {
-    /// What each jump adds to the score. With several goals, a hole is wanted full only if they all fill it.
+    /// What each jump adds to the score. With several goals, a hole is wanted full only if they all
+    /// fill it.
     fn gains(&self, goals: &[Pegs<N>]) -> Vec<i64> {
         let mut weights = remoteness(&self.game.layout);
-        let wanted = (0..self.game.layout.holes()).filter(|&hole| goals.iter().all(|goal| goal.has(hole)));
+        let wanted =
+            (0..self.game.layout.holes()).filter(|&hole| goals.iter().all(|goal| goal.has(hole)));
         wanted.for_each(|hole| weights[hole] *= -1);
         let jumps = self.game.layout.jumps.iter();
-        jumps.map(|jump| weights[jump.to] - jump.emptied().map(|hole| weights[hole]).sum::<i64>()).collect()
+        jumps
+            .map(|jump| weights[jump.to] - jump.emptied().map(|hole| weights[hole]).sum::<i64>())
+            .collect()
     }
 
-    fn run(&self, starts: &[Pegs<N>], goals: &[Pegs<N>], length: usize) -> Stoppable<Option<Vec<usize>>> {
+    fn run(
+        &self,
+        starts: &[Pegs<N>],
+        goals: &[Pegs<N>],
+        length: usize,
+    ) -> Stoppable<Option<Vec<usize>>> {
         let rank = |candidate: &Candidate<N>| (candidate.score, candidate.pegs.scramble());
         let gains = self.gains(goals);
-        let mut layer: Vec<_> = starts.iter().map(|&pegs| Candidate { pegs, score: 0, parent: 0, jump: 0 }).collect();
+        let mut layer: Vec<_> =
+            starts.iter().map(|&pegs| Candidate { pegs, score: 0, parent: 0, jump: 0 }).collect();
         let (mut history, mut seen) = (Vec::new(), FxHashSet::default());
         for _ in 0..length {
             self.budget.reserve_items::<Candidate<N>>(16 * layer.len())?;
@@ -56,7 +75,12 @@ impl<const N: usize> Beam<'_, N> {
                     let after = images ^ self.game.flips[jump];
                     if seen.insert(after.least()) {
                         let score = candidate.score + gains[jump];
-                        next.push(Candidate { pegs: after.itself(), score, parent, jump: jump as u32 });
+                        next.push(Candidate {
+                            pegs: after.itself(),
+                            score,
+                            parent,
+                            jump: jump as u32,
+                        });
                     }
                 });
             }
@@ -67,10 +91,14 @@ impl<const N: usize> Beam<'_, N> {
                 // The selection leaves an order that could differ between processors.
                 next.sort_unstable_by_key(|candidate| (candidate.parent, candidate.jump));
             }
-            history.push(next.iter().map(|candidate| (candidate.parent, candidate.jump)).collect::<Vec<_>>());
+            history.push(
+                next.iter().map(|candidate| (candidate.parent, candidate.jump)).collect::<Vec<_>>(),
+            );
             layer = next;
         }
-        let Some(mut index) = layer.iter().position(|last| goals.contains(&last.pegs)) else { return Ok(None) };
+        let Some(mut index) = layer.iter().position(|last| goals.contains(&last.pegs)) else {
+            return Ok(None);
+        };
         let last_first = history.iter().rev().map(|links| {
             let (parent, jump) = links[index];
             index = parent as usize;
@@ -80,7 +108,11 @@ impl<const N: usize> Beam<'_, N> {
     }
 }
 
-pub fn search<const N: usize>(packed: &Packed<N>, width: usize, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+pub fn search<const N: usize>(
+    packed: &Packed<N>,
+    width: usize,
+    budget: &Budget,
+) -> Stoppable<Option<Vec<usize>>> {
     let Some(length) = packed.length else { return Ok(None) };
     budget.report((width * length) as u64, None, Unit::States);
     let beam = Beam { game: packed, width, budget };

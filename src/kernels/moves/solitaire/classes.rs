@@ -1,5 +1,6 @@
-//! Position classes (Reiss, 1857; Hermary). A jump changes every hole of a short line, so two positions that no
-//! sum of such lines turns into each other, counting modulo 2, can never be joined. This is Gaussian elimination.
+//! Position classes (Reiss, 1857; Hermary). A jump changes every hole of a short line, so two
+//! positions that no sum of such lines turns into each other, counting modulo 2, can never be
+//! joined. This is Gaussian elimination.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -15,7 +16,8 @@ const MAX_SIDE: usize = 100;
 /// A set of holes of which every jump changes an even number.
 pub type Marking = Position;
 
-/// The class of a lone peg in each hole, as the least set of holes in it. Bit `ranks[hole]` stands for a hole.
+/// The class of a lone peg in each hole, as the least set of holes in it. Bit `ranks[hole]` stands
+/// for a hole.
 fn lone_classes(layout: &Layout, ranks: &[usize], budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let bit = |rank: usize| BigUint::from(1u32) << rank;
     let mut pivots = vec![BigUint::ZERO; layout.holes()];
@@ -31,7 +33,11 @@ fn lone_classes(layout: &Layout, ranks: &[usize], budget: &Budget) -> Stoppable<
     for (rank, pivot) in pivots.iter().enumerate() {
         budget.check()?;
         let lower = (0..rank).filter(|&lower| pivot.bit(lower as u64));
-        classes.push(if pivot.is_zero() { bit(rank) } else { sum(lower.map(|lower| &classes[lower])) });
+        classes.push(if pivot.is_zero() {
+            bit(rank)
+        } else {
+            sum(lower.map(|lower| &classes[lower]))
+        });
     }
     Ok(ranks.iter().map(|&rank| classes[rank].clone()).collect())
 }
@@ -48,8 +54,13 @@ fn stripes(layout: &Layout) -> impl Iterator<Item = Marking> {
             .map(|(row, column)| (row + slope * column) % 3 != skipped)
             .collect()
     };
-    let all = [1, 2].into_iter().flat_map(|slope| (0..3).map(move |skipped| (slope, skipped))).map(marking);
-    all.filter(|marked| layout.jumps.iter().all(|jump| jump.changed().filter(|&hole| marked[hole]).count() % 2 == 0))
+    let all = [1, 2]
+        .into_iter()
+        .flat_map(|slope| (0..3).map(move |skipped| (slope, skipped)))
+        .map(marking);
+    all.filter(|marked| {
+        layout.jumps.iter().all(|jump| jump.changed().filter(|&hole| marked[hole]).count() % 2 == 0)
+    })
 }
 
 /// The goals in the class of the start, and markings that between them rule out all the others.
@@ -60,7 +71,9 @@ pub fn sift(game: &Game, budget: &Budget) -> Stoppable<(Vec<Position>, Vec<Marki
     let basis = basis.map(|&hole| classes.iter().map(|class| class.bit(hole as u64)).collect());
     let (mut goals, mut markings) = (game.goals.clone(), Vec::new());
     for marked in stripes(&game.layout).chain(basis) {
-        let parity = |position: &Position| holes.iter().filter(|&&hole| marked[hole] && position[hole]).count() % 2;
+        let parity = |position: &Position| {
+            holes.iter().filter(|&&hole| marked[hole] && position[hole]).count() % 2
+        };
         let (before, wanted) = (goals.len(), parity(&game.start));
         goals.retain(|goal| parity(goal) == wanted);
         if goals.is_empty() && game.goals.iter().all(|goal| parity(goal) != wanted) {
@@ -82,23 +95,41 @@ pub struct Reduced {
     pub finishes: Vec<usize>,
 }
 
-pub fn reduce(shape: &Shape, has_peg: impl Fn(usize) -> bool, rule: &Rule, budget: &Budget) -> Stoppable<Reduced> {
-    let stride = rule.steps.iter().map(|step| step.0.unsigned_abs().max(step.1.unsigned_abs())).max().unwrap_or(1);
-    let side = shape.height.max(shape.width).max((stride as usize).saturating_mul(rule.order + 1).saturating_mul(2));
+pub fn reduce(
+    shape: &Shape,
+    has_peg: impl Fn(usize) -> bool,
+    rule: &Rule,
+    budget: &Budget,
+) -> Stoppable<Reduced> {
+    let stride = rule
+        .steps
+        .iter()
+        .map(|step| step.0.unsigned_abs().max(step.1.unsigned_abs()))
+        .max()
+        .unwrap_or(1);
+    let side = shape
+        .height
+        .max(shape.width)
+        .max((stride as usize).saturating_mul(rule.order + 1).saturating_mul(2));
     if side > MAX_SIDE {
-        return Err(Stop::TooLarge("reduce takes boards up to 100 by 100, and jumps across up to 50 cells"));
+        return Err(Stop::TooLarge(
+            "reduce takes boards up to 100 by 100, and jumps across up to 50 cells",
+        ));
     }
     let plane = Layout::new(Shape::rectangle(side, side), rule.clone());
     // Ranked in growing squares, so that elimination drives the pegs to the top left.
-    let rank =
-        |(row, column): (usize, usize)| if row >= column { row * row + row + column } else { column * column + row };
+    let rank = |(row, column): (usize, usize)| {
+        if row >= column { row * row + row + column } else { column * column + row }
+    };
     let ranks: Vec<usize> = (0..plane.holes()).map(|hole| rank(plane.place(hole))).collect();
     let classes = lone_classes(&plane, &ranks, budget)?;
     let class_at = |cell: usize| &classes[cell / shape.width * side + cell % shape.width];
     let class = sum(shape.cells().filter(|&cell| has_peg(cell)).map(class_at));
-    let size = classes.iter().map(|class| (class.bits() as usize - 1).isqrt() + 1).max().unwrap_or(1);
-    let square: Vec<Vec<bool>> =
-        (0..size).map(|row| (0..size).map(|column| class.bit(rank((row, column)) as u64)).collect()).collect();
+    let size =
+        classes.iter().map(|class| (class.bits() as usize - 1).isqrt() + 1).max().unwrap_or(1);
+    let square: Vec<Vec<bool>> = (0..size)
+        .map(|row| (0..size).map(|column| class.bit(rank((row, column)) as u64)).collect())
+        .collect();
     let finishes = shape.cells().filter(|&cell| *class_at(cell) == class).collect();
     let fewest_pegs = if rule.directions() == Rule::default().directions() {
         fewest_by_switching(&square, budget)?
@@ -108,15 +139,18 @@ pub fn reduce(shape: &Shape, has_peg: impl Fn(usize) -> bool, rule: &Rule, budge
     Ok(Reduced { square, fewest_pegs, finishes })
 }
 
-/// With the usual steps, the congruent positions in a square one larger are those made by switching whole rows and
-/// columns, and pegs outside it fold into it. Each choice of columns leaves the rows to be chosen one by one.
+/// With the usual steps, the congruent positions in a square one larger are those made by switching
+/// whole rows and columns, and pegs outside it fold into it. Each choice of columns leaves the rows
+/// to be chosen one by one.
 fn fewest_by_switching(square: &[Vec<bool>], budget: &Budget) -> Stoppable<usize> {
     let side = square.len() as u32 + 1;
-    let rows = square.iter().map(|row| row.iter().fold(0u64, |bits, &peg| 2 * bits + u64::from(peg)));
+    let rows =
+        square.iter().map(|row| row.iter().fold(0u64, |bits, &peg| 2 * bits + u64::from(peg)));
     let rows: Vec<u64> = rows.chain([0]).collect();
     (0..1u64 << square.len()).try_fold(usize::MAX, |fewest, columns| {
         budget.check()?;
-        let pegs = rows.iter().map(|row| (row ^ columns).count_ones()).map(|pegs| pegs.min(side - pegs));
+        let pegs =
+            rows.iter().map(|row| (row ^ columns).count_ones()).map(|pegs| pegs.min(side - pegs));
         Ok(fewest.min(pegs.sum::<u32>() as usize))
     })
 }
@@ -141,6 +175,11 @@ impl Space for AddPeg {
 fn fewest_by_search(mut lone: Vec<BigUint>, class: &BigUint, budget: &Budget) -> Stoppable<usize> {
     lone.sort();
     lone.dedup();
-    let mut routes = search::shortest(&mut AddPeg(lone), Successors::one(&class.to_bytes_le()), Want::One, budget)?;
+    let mut routes = search::shortest(
+        &mut AddPeg(lone),
+        Successors::one(&class.to_bytes_le()),
+        Want::One,
+        budget,
+    )?;
     Ok(routes.next().map_or(0, |route| route.choices.len()))
 }

@@ -1,9 +1,11 @@
-//! Counts games by layers of positions with equally many pegs, up to symmetry, from both ends until they meet
-//! (as Bell did for the English board). A layer gives, for each class of positions, the ways into the whole class.
+//! Counts games by layers of positions with equally many pegs, up to symmetry, from both ends until
+//! they meet (as Bell did for the English board). A layer gives, for each class of positions, the
+//! ways into the whole class.
 //!
-//! A position's shard is a sum of random weights under its pegs, equal on holes that a symmetry exchanges. A jump
-//! then always moves a position the same number of shards on, so each shard of the next layer is gathered by itself,
-//! from one shard for each jump, in a table small enough to stay in a core's cache.
+//! A position's shard is a sum of random weights under its pegs, equal on holes that a symmetry
+//! exchanges. A jump then always moves a position the same number of shards on, so each shard of
+//! the next layer is gathered by itself, from one shard for each jump, in a table small enough to
+//! stay in a core's cache.
 
 use std::cmp::Ordering;
 
@@ -71,7 +73,8 @@ impl<const N: usize, W: Ways> Harvest<N, W> for Pagodas<N> {
     }
 }
 
-/// Counts the games that go on in a layer from the other end, in which pegs and holes are exchanged.
+/// Counts the games that go on in a layer from the other end, in which pegs and holes are
+/// exchanged.
 struct Meeting<'a, const N: usize, W> {
     far: &'a Layer<N, W>,
     /// The shard of the full board.
@@ -96,11 +99,14 @@ impl<const N: usize, W: Ways> Harvest<N, W> for Meeting<'_, N, W> {
     #[inline(always)]
     fn finish(&self, game: &Packed<N>, shard: usize, tally: &mut Tally<N, W>) -> BigUint {
         let mut games = BigUint::ZERO;
-        let far = if tally.len() == 0 { &[] } else { &self.far[self.opposite(shard)].positions[..] };
+        let far =
+            if tally.len() == 0 { &[] } else { &self.far[self.opposite(shard)].positions[..] };
         for (pegs, ways_out) in far {
             let images = game.images(*pegs ^ game.full);
             if let Some(ways_in) = tally.get(images.least()) {
-                games += ways_in.clone().into() * ways_out.clone().into() * (game.maps.len() / images.distinct());
+                games += ways_in.clone().into()
+                    * ways_out.clone().into()
+                    * (game.maps.len() / images.distinct());
             }
         }
         tally.drain().for_each(drop);
@@ -113,7 +119,8 @@ struct Counter<'a, const N: usize> {
     /// A power of two.
     shards: usize,
     weights: Vec<usize>,
-    /// How many shards each jump moves a position on, and its number. Those that read one shard are together.
+    /// How many shards each jump moves a position on, and its number. Those that read one shard
+    /// are together.
     shifts: Vec<(usize, usize)>,
     cap: usize,
     budget: &'a Budget,
@@ -129,7 +136,9 @@ impl<'a, const N: usize> Counter<'a, N> {
         }
         let mut counter = Self { game, shards, weights, shifts: Vec::new(), cap, budget };
         for (number, jump) in game.layout.jumps.iter().enumerate() {
-            let shift = counter.weights[jump.to].wrapping_sub(counter.shard_of(Pegs::on(jump.emptied()))) % shards;
+            let shift = counter.weights[jump.to]
+                .wrapping_sub(counter.shard_of(Pegs::on(jump.emptied())))
+                % shards;
             counter.shifts.push((shift, number));
         }
         counter.shifts.sort_unstable();
@@ -137,13 +146,18 @@ impl<'a, const N: usize> Counter<'a, N> {
     }
 
     fn shard_of(&self, pegs: Pegs<N>) -> usize {
-        (0..self.weights.len()).filter(|&hole| pegs.has(hole)).map(|hole| self.weights[hole]).sum::<usize>()
+        (0..self.weights.len())
+            .filter(|&hole| pegs.has(hole))
+            .map(|hole| self.weights[hole])
+            .sum::<usize>()
             % self.shards
     }
 
     fn first_layer<W: Ways>(&self, positions: impl Iterator<Item = Pegs<N>>) -> Layer<N, W> {
         let mut layer = vec![Vec::new(); self.shards];
-        positions.for_each(|pegs| layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into())));
+        positions.for_each(|pegs| {
+            layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into()))
+        });
         layer.into_iter().map(|positions| Shard::new(positions, self.weights.len())).collect()
     }
 
@@ -182,8 +196,10 @@ impl<'a, const N: usize> Counter<'a, N> {
         tally: &mut Tally<N, W>,
     ) -> Result<H::Output, Halt> {
         let mut reached = Vec::new();
-        let sources =
-            self.shifts.iter().map(|&(shift, number)| (shard.wrapping_sub(shift) & (self.shards - 1), number));
+        let sources = self
+            .shifts
+            .iter()
+            .map(|&(shift, number)| (shard.wrapping_sub(shift) & (self.shards - 1), number));
         let sources = sources.filter(|&(source, _)| harvest.takes(source, shard));
         let read: usize = sources.clone().map(|(source, _)| layer[source].positions.len()).sum();
         tally.restart(read / self.shifts.len().max(1));
@@ -192,7 +208,8 @@ impl<'a, const N: usize> Counter<'a, N> {
             for block in 0..source.blocks() {
                 let mut legal = source.allowing(&self.game.layout.jumps[number], block);
                 while legal != 0 {
-                    let (pegs, ways) = &source.positions[BLOCK * block + legal.trailing_zeros() as usize];
+                    let (pegs, ways) =
+                        &source.positions[BLOCK * block + legal.trailing_zeros() as usize];
                     reached.push((*pegs ^ changed, ways));
                     legal &= legal - 1;
                 }
@@ -206,9 +223,14 @@ impl<'a, const N: usize> Counter<'a, N> {
         Ok(harvest.finish(self.game, shard, tally))
     }
 
-    /// Three short loops, so that a wrong guess at a branch of the last does not hold up the others.
+    /// Three short loops, so that a wrong guess at a branch of the last does not hold up the
+    /// others.
     #[inline(always)]
-    fn enter<W: Ways>(&self, reached: &mut Vec<(Pegs<N>, &W)>, tally: &mut Tally<N, W>) -> Result<(), Halt> {
+    fn enter<W: Ways>(
+        &self,
+        reached: &mut Vec<(Pegs<N>, &W)>,
+        tally: &mut Tally<N, W>,
+    ) -> Result<(), Halt> {
         tally.make_room(reached.len(), self.budget)?;
         for (pegs, _) in reached.iter_mut() {
             *pegs = self.game.images(*pegs).least();
@@ -222,7 +244,11 @@ impl<'a, const N: usize> Counter<'a, N> {
         fits.then_some(()).ok_or(Halt::Overflow)
     }
 
-    fn each_shard<W: Ways, H: Harvest<N, W>>(&self, layer: &Layer<N, W>, harvest: &H) -> Result<Vec<H::Output>, Halt> {
+    fn each_shard<W: Ways, H: Harvest<N, W>>(
+        &self,
+        layer: &Layer<N, W>,
+        harvest: &H,
+    ) -> Result<Vec<H::Output>, Halt> {
         if size(layer) > self.cap {
             return Err(Halt::OverCap);
         }
@@ -232,10 +258,16 @@ impl<'a, const N: usize> Counter<'a, N> {
             self.shards / rayon::current_num_threads() / 8
         };
         let shards = (0..self.shards).into_par_iter().with_min_len(least);
-        shards.map_init(Tally::new, |tally, shard| self.gather((layer, harvest), shard, tally)).collect()
+        shards
+            .map_init(Tally::new, |tally, shard| self.gather((layer, harvest), shard, tally))
+            .collect()
     }
 
-    fn next<W: Ways>(&self, layer: &Layer<N, W>, pagodas: &mut Pagodas<N>) -> Result<Layer<N, W>, Halt> {
+    fn next<W: Ways>(
+        &self,
+        layer: &Layer<N, W>,
+        pagodas: &mut Pagodas<N>,
+    ) -> Result<Layer<N, W>, Halt> {
         let trials = MAX_TRIALS.min(size(layer) / POSITIONS_PER_TRIAL);
         if trials > 0 {
             let step = size(layer).div_ceil(SAMPLES);
@@ -248,9 +280,13 @@ impl<'a, const N: usize> Counter<'a, N> {
     /// The games that go by one jump from `near` to `far`.
     fn join<W: Ways>(&self, near: &Layer<N, W>, far: &Layer<N, W>) -> Result<BigUint, Halt> {
         let through = |only| -> Result<BigUint, Halt> {
-            Ok(self.each_shard(near, &Meeting { far, whole: self.shard_of(self.game.full), only })?.into_iter().sum())
+            Ok(self
+                .each_shard(near, &Meeting { far, whole: self.shard_of(self.game.full), only })?
+                .into_iter()
+                .sum())
         };
-        // When a layer meets itself, each middle jump from one shard to another is matched by one from that to this.
+        // When a layer meets itself, each middle jump from one shard to another is matched by one
+        // from that to this.
         let games = if std::ptr::eq(near, far) {
             through(Some(Ordering::Less))? * 2u32 + through(Some(Ordering::Equal))?
         } else {
@@ -261,7 +297,9 @@ impl<'a, const N: usize> Counter<'a, N> {
 
     fn total<W: Ways>(&self) -> Result<BigUint, Halt> {
         let game = self.game;
-        let Some(length @ 1..) = game.length else { return Ok(u8::from(game.goals.contains(&game.start)).into()) };
+        let Some(length @ 1..) = game.length else {
+            return Ok(u8::from(game.goals.contains(&game.start)).into());
+        };
         let mut near = self.first_layer::<W>([game.start].into_iter());
         let mut far = self.first_layer(game.goals.iter().map(|&goal| goal ^ game.full));
         let mut outward = Pagodas::towards(game.goals.clone());
@@ -286,7 +324,11 @@ impl<'a, const N: usize> Counter<'a, N> {
 }
 
 /// The number of solutions, unless a layer of more than `cap` positions would have to be expanded.
-pub fn count<const N: usize>(game: &Packed<N>, cap: usize, budget: &Budget) -> Result<Option<BigUint>, Stop> {
+pub fn count<const N: usize>(
+    game: &Packed<N>,
+    cap: usize,
+    budget: &Budget,
+) -> Result<Option<BigUint>, Stop> {
     let counter = Counter::new(game, cap, budget);
     let mut total = counter.total::<u64>();
     if matches!(total, Err(Halt::Overflow)) {
@@ -314,7 +356,10 @@ mod tests {
         // Twelve jumps that can be played in any order.
         let game = figure(&["oo.#oo.#oo.#oo."; 3].join("/###############/"), None);
         let goal = (0..36).map(|hole| hole % 3 == 2).collect();
-        let (packed, budget) = (Packed::<1>::new(&super::super::Game { goals: vec![goal], ..game }), Budget::default());
+        let (packed, budget) = (
+            Packed::<1>::new(&super::super::Game { goals: vec![goal], ..game }),
+            Budget::default(),
+        );
         let counter = Counter::new(&packed, usize::MAX, &budget);
         assert!(matches!(counter.total::<u8>(), Err(Halt::Overflow)));
         assert_eq!(counter.total::<BigUint>().ok(), Some(479_001_600u32.into()));

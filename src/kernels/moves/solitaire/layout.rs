@@ -76,9 +76,12 @@ impl Layout {
         let mut layout = Self { cells: shape.cells().collect(), shape, rule, jumps: Vec::new() };
         for from in 0..layout.holes() {
             for &step in &directions {
-                let line = std::iter::successors(Some(layout.cells[from]), |&cell| layout.shape.step(cell, step));
+                let line = std::iter::successors(Some(layout.cells[from]), |&cell| {
+                    layout.shape.step(cell, step)
+                });
                 let length = layout.rule.order + 1;
-                let mut over: Vec<usize> = line.skip(1).take(length).map(|cell| layout.hole(cell)).collect();
+                let mut over: Vec<usize> =
+                    line.skip(1).take(length).map(|cell| layout.hole(cell)).collect();
                 if over.len() == length
                     && let Some(to) = over.pop()
                 {
@@ -107,13 +110,18 @@ impl Layout {
         (0..self.holes()).map(|other| other == hole).collect()
     }
 
-    /// The distinct maps of holes that the symmetries of the square give and that keep the jumps; the identity first.
+    /// The distinct maps of holes that the symmetries of the square give and that keep the jumps;
+    /// the identity first.
     pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
-        let ends: FxHashSet<(usize, usize)> = self.jumps.iter().map(|jump| (jump.from, jump.to)).collect();
+        let ends: FxHashSet<(usize, usize)> =
+            self.jumps.iter().map(|jump| (jump.from, jump.to)).collect();
         let mut maps: Vec<Vec<usize>> = Vec::new();
         for (_, cell_map) in self.shape.symmetries() {
-            let map: Vec<usize> = self.cells.iter().map(|&cell| self.hole(cell_map[cell])).collect();
-            if !maps.contains(&map) && ends.iter().all(|&(from, to)| ends.contains(&(map[from], map[to]))) {
+            let map: Vec<usize> =
+                self.cells.iter().map(|&cell| self.hole(cell_map[cell])).collect();
+            if !maps.contains(&map)
+                && ends.iter().all(|&(from, to)| ends.contains(&(map[from], map[to])))
+            {
                 maps.push(map);
             }
         }

@@ -1,5 +1,5 @@
-//! Lists games depth first, remembering dead positions. The first descent follows a known solution, so the search
-//! works outwards from a game that wins instead of sinking into a hopeless opening.
+//! Lists games depth first, remembering dead positions. The first descent follows a known solution,
+//! so the search works outwards from a game that wins instead of sinking into a hopeless opening.
 
 use rustc_hash::FxHashSet;
 
@@ -71,9 +71,13 @@ impl<const N: usize> Lister<N> {
             let pegs = frame.pegs ^ self.game.flips[jump].itself();
             if self.frames.len() == self.length && self.game.goals.contains(&pegs) {
                 self.frames.iter_mut().for_each(|frame| frame.has_won = true);
-                return Ok(Some(self.frames.iter().filter_map(|frame| frame.untried.last().copied()).collect()));
+                return Ok(Some(
+                    self.frames.iter().filter_map(|frame| frame.untried.last().copied()).collect(),
+                ));
             }
-            if self.frames.len() == self.length || self.dead.contains(&self.game.images(pegs).least()) {
+            if self.frames.len() == self.length
+                || self.dead.contains(&self.game.images(pegs).least())
+            {
                 self.drop_current_jump();
             } else {
                 let mut untried = Vec::new();

@@ -1,6 +1,8 @@
-//! Peg solitaire on any board: cheap proofs of impossibility, then a beam to find one game and layers to count all.
+//! Peg solitaire on any board: cheap proofs of impossibility, then a beam to find one game and
+//! layers to count all.
 //!
-//! Playing a game backwards with pegs and holes exchanged is again a game (Leibniz), so every search runs forwards.
+//! Playing a game backwards with pegs and holes exchanged is again a game (Leibniz), so every
+//! search runs forwards.
 
 mod balance;
 mod beam;
@@ -82,7 +84,8 @@ impl Game {
         }
     }
 
-    /// Ever wider beams take turns with ever larger complete searches, so a failed beam never decides.
+    /// Ever wider beams take turns with ever larger complete searches, so a failed beam never
+    /// decides.
     fn search<const N: usize>(mut self, budget: &Budget) -> Stoppable<Verdict> {
         let mut packed = Packed::<N>::new(&self);
         let (mut width, mut known_possible) = (4, false);
@@ -124,22 +127,29 @@ impl Game {
         Ok(within(&game, usize::MAX)?.unwrap_or_default())
     }
 
-    /// The rotations and reflections that keep the jumps, the start and the goals, as maps of holes.
+    /// The rotations and reflections that keep the jumps, the start and the goals, as maps of
+    /// holes.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
         let mut maps = self.layout.symmetries();
         maps.retain(|map| {
-            let image = |position: &Position| map.iter().map(|&hole| position[hole]).collect::<Position>();
-            image(&self.start) == self.start && self.goals.iter().all(|goal| self.goals.contains(&image(goal)))
+            let image =
+                |position: &Position| map.iter().map(|&hole| position[hole]).collect::<Position>();
+            image(&self.start) == self.start
+                && self.goals.iter().all(|goal| self.goals.contains(&image(goal)))
         });
         maps
     }
 
-    /// Solutions up to symmetry, by Burnside's lemma: a symmetry keeps a solution when it keeps each of its jumps.
+    /// Solutions up to symmetry, by Burnside's lemma: a symmetry keeps a solution when it keeps
+    /// each of its jumps.
     pub fn count_classes(&self, budget: &Budget) -> Stoppable<BigUint> {
         let (maps, mut total) = (self.symmetries(), BigUint::ZERO);
         for map in &maps {
             let mut fixed = self.clone();
-            fixed.layout.jumps.retain(|jump| map[jump.from] == jump.from && map[jump.to] == jump.to);
+            fixed
+                .layout
+                .jumps
+                .retain(|jump| map[jump.from] == jump.from && map[jump.to] == jump.to);
             total += fixed.count(budget)?;
         }
         Ok(total / maps.len())

@@ -1,5 +1,6 @@
-//! Finds games that the beam misses, in which there is hardly a peg to spare: draw numbers of jumps that balance
-//! every hole, and look for an order in which they can be played (Kiyomi and Matsui, 2001).
+//! Finds games that the beam misses, in which there is hardly a peg to spare: draw numbers of jumps
+//! that balance every hole, and look for an order in which they can be played (Kiyomi and Matsui,
+//! 2001).
 
 use rustc_hash::FxHashSet;
 
@@ -8,7 +9,8 @@ use super::layout::{Jump, Position};
 use crate::math::budget::{Budget, Stoppable};
 use crate::math::random::Random;
 
-/// Numbers that can be ordered at all are mostly ordered at once, so it pays to give up early and draw again.
+/// Numbers that can be ordered at all are mostly ordered at once, so it pays to give up early and
+/// draw again.
 const MAX_POSITIONS: usize = 3000;
 
 struct Orderer<'a> {
@@ -41,20 +43,36 @@ impl Orderer<'_> {
 }
 
 /// Tries `draws` sets of numbers, which depend only on the case and on `draws`.
-pub fn search(jumps: &[Jump], case: &Case, draws: usize, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+pub fn search(
+    jumps: &[Jump],
+    case: &Case,
+    draws: usize,
+    budget: &Budget,
+) -> Stoppable<Option<Vec<usize>>> {
     let mut random = Random::new(draws as u64);
     for _ in 0..draws {
         let costs: Vec<f64> = jumps.iter().map(|_| random.unit()).collect();
-        let Some(times) = balance::cheap_numbers(jumps, case, &costs, budget)? else { return Ok(None) };
+        let Some(times) = balance::cheap_numbers(jumps, case, &costs, budget)? else {
+            return Ok(None);
+        };
         let quotas = times.into_iter().enumerate().filter(|&(_, times)| times > 0).collect();
         let mut orderer = Orderer { jumps, quotas, played: Vec::new(), seen: FxHashSet::default() };
         if orderer.finish(case.ends[0].clone()) {
-            let reached =
-                orderer.played.iter().fold(case.ends[0].clone(), |position, &jump| jumps[jump].after(&position));
+            let reached = orderer
+                .played
+                .iter()
+                .fold(case.ends[0].clone(), |position, &jump| jumps[jump].after(&position));
             // The numbers came from floating point.
             if reached.iter().zip(&case.ends[1]).all(|(peg, hole)| peg != hole) {
                 let [opening, ending] = &case.fixed;
-                return Ok(Some(opening.iter().chain(&orderer.played).chain(ending.iter().rev()).copied().collect()));
+                return Ok(Some(
+                    opening
+                        .iter()
+                        .chain(&orderer.played)
+                        .chain(ending.iter().rev())
+                        .copied()
+                        .collect(),
+                ));
             }
         }
     }

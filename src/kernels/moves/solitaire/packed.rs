@@ -1,10 +1,12 @@
-//! Positions as bits. One table look-up for each byte gives all the legal jumps, and one more all the mirror images.
+//! Positions as bits. One table look-up for each byte gives all the legal jumps, and one more all
+//! the mirror images.
 
 use std::ops::BitXor;
 
 use super::{Game, Layout};
 
-/// Runs `$body` with the constant `$words` set to a number of words that holds the game's positions.
+/// Runs `$body` with the constant `$words` set to a number of words that holds the game's
+/// positions.
 macro_rules! with_width {
     ($game:expr, $words:ident => $body:expr) => {
         if $game.layout.holes() <= 64 {
@@ -59,7 +61,11 @@ impl<const N: usize> Pegs<N> {
     /// Whether it is neither this position nor the empty board. One word is tested with one branch.
     #[inline(always)]
     pub fn is_other_than(self, pegs: Self) -> bool {
-        if N == 1 { self.0[0].min(self.0[0] ^ pegs.0[0]) != 0 } else { self != pegs && self != Self::NONE }
+        if N == 1 {
+            self.0[0].min(self.0[0] ^ pegs.0[0]) != 0
+        } else {
+            self != pegs && self != Self::NONE
+        }
     }
 
     #[inline(always)]
@@ -78,7 +84,8 @@ impl<const N: usize> Pegs<N> {
     }
 }
 
-/// A position under each symmetry, the identity first. A smaller group is repeated to fill the eight places.
+/// A position under each symmetry, the identity first. A smaller group is repeated to fill the
+/// eight places.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Images<const N: usize>([Pegs<N>; 8]);
@@ -106,7 +113,8 @@ impl<const N: usize> Images<N> {
     pub fn least(self) -> Pegs<N> {
         let [a, b, c, d, e, f, g, h] = self.0;
         // One word is compared as a number, which needs no branch.
-        let min = |x: Pegs<N>, y: Pegs<N>| if N == 1 { Pegs([x.0[0].min(y.0[0]); N]) } else { x.min(y) };
+        let min =
+            |x: Pegs<N>, y: Pegs<N>| if N == 1 { Pegs([x.0[0].min(y.0[0]); N]) } else { x.min(y) };
         min(min(min(a, b), min(c, d)), min(min(e, f), min(g, h)))
     }
 
@@ -126,7 +134,8 @@ pub struct Packed<const N: usize> {
     pub length: Option<usize>,
     /// The holes that each jump changes.
     pub flips: Vec<Images<N>>,
-    /// For each run of 64 jumps and each byte of a position, the jumps that the byte does not forbid.
+    /// For each run of 64 jumps and each byte of a position, the jumps that the byte does not
+    /// forbid.
     allowed: Vec<Vec<[u64; 256]>>,
     byte_images: Vec<Box<[Images<N>; 256]>>,
 }
@@ -135,7 +144,9 @@ impl<const N: usize> Packed<N> {
     pub fn new(game: &Game) -> Self {
         let (holes, jumps, maps) = (game.layout.holes(), &game.layout.jumps, game.symmetries());
         let images = |holes: &[usize]| {
-            Images(std::array::from_fn(|index| Pegs::on(holes.iter().map(|&hole| maps[index % maps.len()][hole]))))
+            Images(std::array::from_fn(|index| {
+                Pegs::on(holes.iter().map(|&hole| maps[index % maps.len()][hole]))
+            }))
         };
         let bytes = 0..holes.div_ceil(8);
         let byte_images = bytes.clone().map(|byte| {
@@ -151,7 +162,8 @@ impl<const N: usize> Packed<N> {
             let mut tables = vec![[u64::MAX >> (64 - run.len()); 256]; bytes.len()];
             for (bit, jump) in run.iter().enumerate() {
                 for hole in jump.changed() {
-                    let forbidding = (0..256).filter(|value| (value >> (hole % 8) & 1 == 1) == (hole == jump.to));
+                    let forbidding = (0..256)
+                        .filter(|value| (value >> (hole % 8) & 1 == 1) == (hole == jump.to));
                     forbidding.for_each(|value| tables[hole / 8][value] &= !(1 << bit));
                 }
             }
@@ -185,8 +197,10 @@ impl<const N: usize> Packed<N> {
     #[inline(always)]
     pub fn each_jump(&self, pegs: Pegs<N>, mut visit: impl FnMut(usize)) {
         for (run, tables) in self.allowed.iter().enumerate() {
-            let mut legal =
-                tables.iter().enumerate().fold(u64::MAX, |legal, (byte, table)| legal & table[pegs.byte(byte)]);
+            let mut legal = tables
+                .iter()
+                .enumerate()
+                .fold(u64::MAX, |legal, (byte, table)| legal & table[pegs.byte(byte)]);
             while legal != 0 {
                 visit(64 * run + legal.trailing_zeros() as usize);
                 legal &= legal - 1;

@@ -1,5 +1,6 @@
-//! Drops hopeless positions from a layer. A few positions are put to a linear program; each pagoda function that
-//! this finds is kept, in all its mirror images, if it also condemns a fair share of the others.
+//! Drops hopeless positions from a layer. A few positions are put to a linear program; each pagoda
+//! function that this finds is kept, in all its mirror images, if it also condemns a fair share of
+//! the others.
 
 use rayon::prelude::*;
 
@@ -63,8 +64,10 @@ impl<const N: usize> Pagodas<N> {
     fn keep(&mut self, pagoda: &Pagoda, maps: &[Vec<usize>]) {
         let first_lane = 8 * self.functions % LANES;
         if first_lane == 0 {
-            self.banks
-                .push(Bank { base: [0; LANES], by_byte: vec![[[0; LANES]; 256]; pagoda.weights.len().div_ceil(8)] });
+            self.banks.push(Bank {
+                base: [0; LANES],
+                by_byte: vec![[[0; LANES]; 256]; pagoda.weights.len().div_ceil(8)],
+            });
         }
         self.functions += 1;
         let Some(bank) = self.banks.last_mut() else { return };
@@ -88,10 +91,12 @@ impl<const N: usize> Pagodas<N> {
         sample.retain(|&pegs| !self.condemn(pegs));
         let refute = |(&pegs, &goal): (&Pegs<N>, &Pegs<N>)| {
             budget.check().ok()?;
-            let ends = [pegs, goal ^ game.full].map(|end| (0..game.layout.holes()).map(|hole| end.has(hole)).collect());
+            let ends = [pegs, goal ^ game.full]
+                .map(|end| (0..game.layout.holes()).map(|hole| end.has(hole)).collect());
             let weights = balance::pagoda(&game.layout.jumps, &ends, budget)?;
             let least = self.goals.iter().map(|&goal| total(&weights, goal)).min()?;
-            let fits = weights.iter().map(|weight| weight.abs()).sum::<i64>() <= i64::from(i16::MAX);
+            let fits =
+                weights.iter().map(|weight| weight.abs()).sum::<i64>() <= i64::from(i16::MAX);
             fits.then_some(Pagoda { weights, least })
         };
         let spread = sample.iter().step_by((sample.len() / trials).max(1));
@@ -100,7 +105,8 @@ impl<const N: usize> Pagodas<N> {
         let condemned = |pagoda: &Pagoda, sample: &[Pegs<N>]| {
             sample.iter().filter(|&&pegs| total(&pagoda.weights, pegs) < pagoda.least).count()
         };
-        let mut ranked: Vec<_> = found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
+        let mut ranked: Vec<_> =
+            found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
         ranked.sort_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
         for (_, pagoda) in ranked {
             if self.functions < MAX_FUNCTIONS

@@ -1,4 +1,5 @@
-//! One shard of a layer: a small hash table while it is gathered, and then a list that can be sifted for a jump.
+//! One shard of a layer: a small hash table while it is gathered, and then a list that can be
+//! sifted for a jump.
 
 use num_bigint::BigUint;
 
@@ -32,11 +33,12 @@ impl Ways for BigUint {
     }
 }
 
-/// Open addressing. A jump always leaves a peg, so the empty board marks a free slot, and a new position is added to
-/// just as an old one is, with no branch between them.
+/// Open addressing. A jump always leaves a peg, so the empty board marks a free slot, and a new
+/// position is added to just as an old one is, with no branch between them.
 pub struct Tally<const N: usize, W> {
     slots: Vec<(Pegs<N>, W)>,
-    /// One less than the number of slots open to this shard, which are few enough to stay in the cache.
+    /// One less than the number of slots open to this shard, which are few enough to stay in the
+    /// cache.
     mask: usize,
     /// The slots in use are the first `len` of these.
     used: Vec<u32>,
@@ -60,7 +62,11 @@ impl<const N: usize, W: Ways> Tally<N, W> {
     pub fn make_room(&mut self, more: usize, budget: &Budget) -> Stoppable<()> {
         if 2 * (self.len + more) > self.mask {
             let slots = ((self.len + more) * SPARSENESS).next_power_of_two();
-            budget.reserve_items::<(Pegs<N>, W)>(if slots > u32::MAX as usize { usize::MAX } else { slots })?;
+            budget.reserve_items::<(Pegs<N>, W)>(if slots > u32::MAX as usize {
+                usize::MAX
+            } else {
+                slots
+            })?;
             let old: Vec<_> = self.drain().collect();
             self.slots.resize(slots.max(self.slots.len()), (Pegs::NONE, W::default()));
             self.used.resize(self.slots.len() / 2, 0);
@@ -110,7 +116,8 @@ impl<const N: usize, W: Ways> Tally<N, W> {
     #[inline(always)]
     pub fn drain(&mut self) -> impl Iterator<Item = (Pegs<N>, W)> {
         let Self { slots, used, len, .. } = self;
-        let take = |&slot: &u32| std::mem::replace(&mut slots[slot as usize], (Pegs::NONE, W::default()));
+        let take =
+            |&slot: &u32| std::mem::replace(&mut slots[slot as usize], (Pegs::NONE, W::default()));
         used[..std::mem::take(len)].iter().map(take)
     }
 }
@@ -150,7 +157,8 @@ impl<const N: usize, W> Shard<N, W> {
     #[inline(always)]
     pub fn allowing(&self, jump: &Jump, block: usize) -> u64 {
         let blocks = self.blocks();
-        let mut legal = self.planes[jump.from * blocks + block] & !self.planes[jump.to * blocks + block];
+        let mut legal =
+            self.planes[jump.from * blocks + block] & !self.planes[jump.to * blocks + block];
         for hole in &jump.over {
             legal &= self.planes[hole * blocks + block];
         }
@@ -158,7 +166,8 @@ impl<const N: usize, W> Shard<N, W> {
     }
 }
 
-/// Exchanges the two off-diagonal quarters of a square of bits, then those of each quarter, and so on.
+/// Exchanges the two off-diagonal quarters of a square of bits, then those of each quarter, and so
+/// on.
 #[inline(always)]
 fn transpose(rows: &mut [u64; BLOCK]) {
     for half in [32, 16, 8, 4, 2, 1] {

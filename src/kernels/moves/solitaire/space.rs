@@ -19,7 +19,10 @@ impl<'a> Jumps<'a> {
     }
 
     pub fn pack(&self, position: &[bool]) -> Vec<u8> {
-        position.chunks(8).map(|pegs| pegs.iter().rev().fold(0, |byte, &peg| byte << 1 | u8::from(peg))).collect()
+        position
+            .chunks(8)
+            .map(|pegs| pegs.iter().rev().fold(0, |byte, &peg| byte << 1 | u8::from(peg)))
+            .collect()
     }
 
     pub fn unpack(&self, state: &[u8]) -> Position {

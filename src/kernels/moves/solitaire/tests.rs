@@ -10,18 +10,29 @@ use crate::math::random::Random;
 pub(super) fn figure(picture: &str, finish: Option<usize>) -> Game {
     let marks: Vec<char> = picture.chars().filter(|&mark| mark != '/').collect();
     let height = picture.split('/').count();
-    let shape = Shape { height, width: marks.len() / height, present: marks.iter().map(|&mark| mark != '#').collect() };
+    let shape = Shape {
+        height,
+        width: marks.len() / height,
+        present: marks.iter().map(|&mark| mark != '#').collect(),
+    };
     let layout = Layout::new(shape, Rule::default());
     let finishes = (0..layout.holes()).filter(|&hole| finish.is_none_or(|finish| finish == hole));
     let goals = finishes.map(|hole| layout.lone_peg(hole)).collect();
     Game { start: layout.cells.iter().map(|&cell| marks[cell] == 'o').collect(), goals, layout }
 }
 
-fn all_games(game: &Game, position: &Position, played: &mut Vec<usize>, found: &mut BTreeSet<Vec<usize>>) {
+fn all_games(
+    game: &Game,
+    position: &Position,
+    played: &mut Vec<usize>,
+    found: &mut BTreeSet<Vec<usize>>,
+) {
     if game.goals.contains(position) {
         found.insert(played.clone());
     }
-    for (number, jump) in game.layout.jumps.iter().enumerate().filter(|(_, jump)| jump.is_legal(position)) {
+    for (number, jump) in
+        game.layout.jumps.iter().enumerate().filter(|(_, jump)| jump.is_legal(position))
+    {
         played.push(number);
         all_games(game, &jump.after(position), played, found);
         played.pop();
@@ -31,12 +42,18 @@ fn all_games(game: &Game, position: &Position, played: &mut Vec<usize>, found: &
 /// A few pegs grown backwards from a goal, and sometimes then spoiled.
 fn random_game(random: &mut Random) -> Game {
     let side = [4, 5, 5, 9][random.below(4)];
-    let present = (0..side * side).map(|cell| side != 5 || cell == 0 || random.below(9) > 0).collect();
+    let present =
+        (0..side * side).map(|cell| side != 5 || cell == 0 || random.below(9) > 0).collect();
     let steps = [(0, 1), (1, 0), (1, 1)][..2 + random.below(4) / 3].to_vec();
-    let layout =
-        Layout::new(Shape { height: side, width: side, present }, Rule { order: 1 + random.below(6) / 5, steps });
-    let mut goal =
-        layout.lone_peg(if random.below(2) == 0 { layout.holes() / 2 } else { random.below(layout.holes()) });
+    let layout = Layout::new(
+        Shape { height: side, width: side, present },
+        Rule { order: 1 + random.below(6) / 5, steps },
+    );
+    let mut goal = layout.lone_peg(if random.below(2) == 0 {
+        layout.holes() / 2
+    } else {
+        random.below(layout.holes())
+    });
     goal[0] |= random.below(4) == 0;
     let mut holes: Position = goal.iter().map(|peg| !peg).collect();
     for _ in 0..random.below(8) {
@@ -47,11 +64,17 @@ fn random_game(random: &mut Random) -> Game {
     }
     match random.below(5) {
         0 => holes[random.below(layout.holes())] ^= true,
-        1 | 2 if !layout.jumps.is_empty() => holes = layout.jumps[random.below(layout.jumps.len())].after(&holes),
+        1 | 2 if !layout.jumps.is_empty() => {
+            holes = layout.jumps[random.below(layout.jumps.len())].after(&holes)
+        }
         _ => {}
     }
     let anywhere = random.below(4) == 0 && side < 9;
-    let goals = if anywhere { (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect() } else { vec![goal] };
+    let goals = if anywhere {
+        (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect()
+    } else {
+        vec![goal]
+    };
     Game { start: holes.iter().map(|hole| !hole).collect(), goals, layout }
 }
 
@@ -67,10 +90,15 @@ fn every_engine_agrees_with_trying_all_games() {
         listed.sort();
         assert!(listed.iter().eq(&all));
         let ends = |map: &Vec<usize>, jumps: &Vec<usize>| -> Vec<_> {
-            jumps.iter().map(|&jump| &game.layout.jumps[jump]).map(|jump| (map[jump.from], map[jump.to])).collect()
+            jumps
+                .iter()
+                .map(|&jump| &game.layout.jumps[jump])
+                .map(|jump| (map[jump.from], map[jump.to]))
+                .collect()
         };
         let maps = game.symmetries();
-        let classes: BTreeSet<_> = all.iter().map(|jumps| maps.iter().map(|map| ends(map, jumps)).min()).collect();
+        let classes: BTreeSet<_> =
+            all.iter().map(|jumps| maps.iter().map(|map| ends(map, jumps)).min()).collect();
         assert_eq!(game.count_classes(&budget).unwrap(), classes.len().into());
     }
     assert!((80..200).contains(&possible), "{possible}");
@@ -85,8 +113,10 @@ fn the_balance_never_refutes_a_game_and_its_numbers_can_be_ordered() {
         all_games(&game, &game.start, &mut Vec::new(), &mut all);
         let sifted = balance::sift(&mut game.clone(), &budget).unwrap();
         assert!(all.is_empty() || sifted.refuted.is_empty());
-        for jumps in
-            sifted.open.iter().filter_map(|case| ordering::search(&game.layout.jumps, case, 2, &budget).unwrap())
+        for jumps in sifted
+            .open
+            .iter()
+            .filter_map(|case| ordering::search(&game.layout.jumps, case, 2, &budget).unwrap())
         {
             assert!(all.contains(&jumps));
             ordered += 1;
@@ -98,12 +128,16 @@ fn the_balance_never_refutes_a_game_and_its_numbers_can_be_ordered() {
 #[test]
 fn reduction_gives_the_known_numbers_of_classes() {
     for (order, classes) in [(1, 16), (2, 512)] {
-        let (rule, side, budget) = (Rule { order, ..Rule::default() }, order + 1, Budget::default());
-        // Such a step adds no congruence, so it changes nothing but the way that the fewest pegs are found.
+        let (rule, side, budget) =
+            (Rule { order, ..Rule::default() }, order + 1, Budget::default());
+        // Such a step adds no congruence, so it changes nothing but the way that the fewest pegs
+        // are found.
         let searched = Rule { order, steps: vec![(0, 1), (1, 0), (1, order as i32 + 2)] };
-        let reduced =
-            |rule, pegs: usize| reduce(&Shape::rectangle(side, side), |cell| pegs >> cell & 1 == 1, rule, &budget);
-        let all: Vec<_> = (0..1 << (side * side)).map(|pegs| reduced(&rule, pegs).unwrap()).collect();
+        let reduced = |rule, pegs: usize| {
+            reduce(&Shape::rectangle(side, side), |cell| pegs >> cell & 1 == 1, rule, &budget)
+        };
+        let all: Vec<_> =
+            (0..1 << (side * side)).map(|pegs| reduced(&rule, pegs).unwrap()).collect();
         assert_eq!(all.iter().map(|class| &class.square).collect::<BTreeSet<_>>().len(), classes);
         assert_eq!(all.iter().filter(|class| class.fewest_pegs == 1).count(), (order + 2).pow(2));
         for pegs in [0, 7, 9, 11] {
@@ -120,7 +154,10 @@ fn every_engine_stops_at_the_time_limit() {
     let engines: [&dyn Fn() -> Option<Stop>; 3] = [
         &|| game.list(&budget).map_or_else(Some, |mut games| games.find_map(Result::err)),
         &|| game.count(&budget).err(),
-        &|| reduce(&game.layout.shape, |_| true, &Rule { order: 45, ..Rule::default() }, &budget).err(),
+        &|| {
+            reduce(&game.layout.shape, |_| true, &Rule { order: 45, ..Rule::default() }, &budget)
+                .err()
+        },
     ];
     for engine in engines {
         budget.restart();

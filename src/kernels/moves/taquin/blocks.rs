@@ -1,4 +1,5 @@
-//! Splits a site at its isthmuses into blocks that no single cell disconnects (Hopcroft and Tarjan, 1973).
+//! Splits a site at its isthmuses into blocks that no single cell disconnects (Hopcroft and Tarjan,
+//! 1973).
 
 use super::Site;
 
@@ -30,7 +31,9 @@ pub fn blocks(site: &Site, root: usize) -> Vec<Block> {
             if lowest[cell] >= depth[entry] {
                 let cells = pending.split_off(first_pending);
                 // Every edge of the block leads from one of these cells to a shallower one.
-                let upward = |&cell: &usize| site.neighbors[cell].iter().filter(|&&to| depth[to] < depth[cell]).count();
+                let upward = |&cell: &usize| {
+                    site.neighbors[cell].iter().filter(|&&to| depth[to] < depth[cell]).count()
+                };
                 let edges: usize = cells.iter().map(upward).sum();
                 if edges > cells.len() {
                     blocks.push(Block { entry, is_ring: edges == cells.len() + 1, cells });

@@ -1,6 +1,6 @@
-//! Shortest solutions by iterative deepening (IDA*: Korf, 1985). Stronger tables are built only once the search has
-//! cost about as much as they would. Moves are tried in a fixed order, so the first solution is the same with any
-//! tables and any number of threads.
+//! Shortest solutions by iterative deepening (IDA*: Korf, 1985). Stronger tables are built only
+//! once the search has cost about as much as they would. Moves are tried in a fixed order, so the
+//! first solution is the same with any tables and any number of threads.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -13,7 +13,8 @@ use crate::math::budget::{Budget, Stop, Stoppable, Unit};
 
 const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.
-const STRENGTHS: [(usize, u64); 4] = [(1 << 16, 1 << 15), (1 << 20, 1 << 19), (1 << 24, 1 << 22), (1 << 28, 1 << 29)];
+const STRENGTHS: [(usize, u64); 4] =
+    [(1 << 16, 1 << 15), (1 << 20, 1 << 19), (1 << 24, 1 << 22), (1 << 28, 1 << 29)];
 const STEPS_PER_POLL: u64 = 1 << 14;
 /// The depth at which the tree is shared out among threads.
 const SPLIT_DEPTH: u32 = 9;
@@ -28,11 +29,14 @@ enum Round {
 /// The parts of the tree in order. A part that already stands on the goal has nothing more in it.
 fn branches(root: &mut Walker) -> Vec<Walker> {
     let mut unlimited = u64::MAX;
-    std::iter::from_fn(|| matches!(root.walk(SPLIT_DEPTH, &mut unlimited), Pause::Arrived).then(|| root.split()))
-        .collect()
+    std::iter::from_fn(|| {
+        matches!(root.walk(SPLIT_DEPTH, &mut unlimited), Pause::Arrived).then(|| root.split())
+    })
+    .collect()
 }
 
-/// One pass within the walker's bound, which gives up when the steps taken for this goal pass `allowance`.
+/// One pass within the walker's bound, which gives up when the steps taken for this goal pass
+/// `allowance`.
 fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -> Stoppable<Round> {
     let (mut trial, mut steps) = (root.clone(), STEPS_PER_POLL);
     let pause = trial.walk(ANY_DEPTH, &mut steps);
@@ -60,8 +64,12 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
         Ok((number, Round::Solved(walker.route())))
     };
     // A bridge hands the parts out in order, so little is searched beyond the first solution.
-    let mut results =
-        branches(&mut root).into_iter().enumerate().par_bridge().map(search).collect::<Stoppable<Vec<_>>>()?;
+    let mut results = branches(&mut root)
+        .into_iter()
+        .enumerate()
+        .par_bridge()
+        .map(search)
+        .collect::<Stoppable<Vec<_>>>()?;
     results.sort_by_key(|&(number, _)| number);
     let mut next_bound = root.next_bound;
     for (_, result) in results {
@@ -90,7 +98,8 @@ impl Taquin {
                 "a shortest solution is sought on at most 1,024 cells; method: \"quick\" takes more",
             ));
         }
-        let mut patterns = Patterns::kept(site, goal).map_or_else(|| Patterns::build(site, goal, 1, budget), Ok)?;
+        let mut patterns = Patterns::kept(site, goal)
+            .map_or_else(|| Patterns::build(site, goal, 1, budget), Ok)?;
         let (mut root, mut bound, mut has_room) = (Walker::new(self, patterns.clone()), 0, true);
         // Every move changes the color of the gap's cell, which fixes the parity of the length.
         let color = |labels| {
@@ -105,14 +114,18 @@ impl Taquin {
             if root.is_solved() {
                 break Vec::new();
             }
-            let mut strengths = STRENGTHS.iter().map(|&(entries, steps)| (group_size(site.area(), entries), steps));
-            let (size, allowance) =
-                strengths.find(|&(size, _)| has_room && size > patterns.group_size).unwrap_or((0, u64::MAX));
+            let mut strengths =
+                STRENGTHS.iter().map(|&(entries, steps)| (group_size(site.area(), entries), steps));
+            let (size, allowance) = strengths
+                .find(|&(size, _)| has_room && size > patterns.group_size)
+                .unwrap_or((0, u64::MAX));
             match round(root.clone(), &patterns.steps_taken, allowance, budget)? {
                 Round::Solved(route) => break route,
                 Round::Deeper(next) => bound = next,
                 Round::NeedsTables => match Patterns::build(site, goal, size, budget) {
-                    Ok(stronger) => (root, patterns) = (Walker::new(self, stronger.clone()), stronger),
+                    Ok(stronger) => {
+                        (root, patterns) = (Walker::new(self, stronger.clone()), stronger)
+                    }
                     Err(Stop::Memory) => has_room = false,
                     Err(stop) => return Err(stop),
                 },

@@ -1,7 +1,9 @@
-//! Turns any three tiles on two rings that share a stretch, for blocks that have no square of four cells.
+//! Turns any three tiles on two rings that share a stretch, for blocks that have no square of four
+//! cells.
 //!
-//! The gap goes round either ring in laps. Two shuffles that disturb just one place in common make, as a commutator, a
-//! turn of three tiles. Any other three are first brought to those places, and afterwards taken back.
+//! The gap goes round either ring in laps. Two shuffles that disturb just one place in common make,
+//! as a commutator, a turn of three tiles. Any other three are first brought to those places, and
+//! afterwards taken back.
 
 use crate::math::budget::{Budget, Stoppable};
 
@@ -39,8 +41,13 @@ fn commutator(one: &[Lap], other: &[Lap]) -> Vec<Lap> {
 }
 
 impl Laps {
-    /// Each ring is given without the junction, where the gap stands. `None` if no turn of three tiles was found.
-    pub fn new(junction: usize, rings: [Vec<usize>; 2], budget: &Budget) -> Stoppable<Option<Self>> {
+    /// Each ring is given without the junction, where the gap stands. `None` if no turn of three
+    /// tiles was found.
+    pub fn new(
+        junction: usize,
+        rings: [Vec<usize>; 2],
+        budget: &Budget,
+    ) -> Stoppable<Option<Self>> {
         let mut cells = rings.concat();
         cells.sort_unstable();
         cells.dedup();
@@ -54,7 +61,15 @@ impl Laps {
             route.iter().zip(behind).for_each(|(from, to)| image[place(from)] = place(to) as u16);
             image
         });
-        let mut laps = Self { junction, cells, routes, images, turn: vec![], turned: [0; 3], first_laps: vec![] };
+        let mut laps = Self {
+            junction,
+            cells,
+            routes,
+            images,
+            turn: vec![],
+            turned: [0; 3],
+            first_laps: vec![],
+        };
         let Some(found) = laps.find_turn(budget)? else { return Ok(None) };
         (laps.turn, laps.turned) = found;
         laps.first_laps = laps.chart(budget)?;
@@ -67,11 +82,13 @@ impl Laps {
 
     fn find_turn(&self, budget: &Budget) -> Stoppable<Option<(Vec<Lap>, Triple)>> {
         let (places, small) = (self.cells.len(), commutator(&[0], &[2]));
-        let setups = (0..places).flat_map(|one| (0..places).map(move |other| [vec![0; other], vec![2; one]].concat()));
+        let setups = (0..places)
+            .flat_map(|one| (0..places).map(move |other| [vec![0; other], vec![2; one]].concat()));
         let others = setups.map(|setup| commutator(&small, &conjugate(&small, &setup)));
         for laps in [small.clone()].into_iter().chain(others) {
             budget.check()?;
-            let moved: Vec<u16> = (0..places as u16).filter(|&place| self.after(place, &laps) != place).collect();
+            let moved: Vec<u16> =
+                (0..places as u16).filter(|&place| self.after(place, &laps) != place).collect();
             if let [first, _, _] = moved[..] {
                 let second = self.after(first, &laps);
                 let third = self.after(second, &laps);
@@ -86,7 +103,8 @@ impl Laps {
     }
 
     fn chart(&self, budget: &Budget) -> Stoppable<Vec<Lap>> {
-        let (mut first_laps, mut queue) = (vec![UNSEEN; self.cells.len().pow(3)], vec![self.turned]);
+        let (mut first_laps, mut queue) =
+            (vec![UNSEEN; self.cells.len().pow(3)], vec![self.turned]);
         let mut next = 0;
         while let Some(&triple) = queue.get(next) {
             budget.check()?;
@@ -102,8 +120,9 @@ impl Laps {
         Ok(first_laps)
     }
 
-    /// The way of the gap that takes the tile on each of three cells to the next, and leaves all others as they were.
-    /// The laps allow every even permutation (Wilson, 1974), so any three places are on the chart.
+    /// The way of the gap that takes the tile on each of three cells to the next, and leaves all
+    /// others as they were. The laps allow every even permutation (Wilson, 1974), so any three
+    /// places are on the chart.
     pub fn turning(&self, cells: [usize; 3]) -> impl Iterator<Item = usize> {
         let mut triple = cells.map(|cell| self.cells.partition_point(|&other| other < cell) as u16);
         let mut setup = Vec::new();

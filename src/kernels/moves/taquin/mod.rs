@@ -1,4 +1,5 @@
-//! The taquin with one gap, on any shape: whether it can be solved, shortest solutions, and quick ones.
+//! The taquin with one gap, on any shape: whether it can be solved, shortest solutions, and quick
+//! ones.
 //!
 //! A solution is the list of cells that the gap moves to.
 
@@ -24,7 +25,8 @@ pub type Label = u32;
 
 pub const GAP: Label = 0;
 
-/// The start and the goal give a label for each cell of the site. They hold the same labels, and one gap each.
+/// The start and the goal give a label for each cell of the site. They hold the same labels, and
+/// one gap each.
 #[derive(Clone)]
 pub struct Taquin {
     pub site: Site,

@@ -1,5 +1,6 @@
-//! Additive pattern tables (Korf and Felner, 2002). The tiles are split into groups; a group's table gives, for each
-//! placing of its tiles, the fewest moves *of those tiles* that bring them home. The sum never overestimates.
+//! Additive pattern tables (Korf and Felner, 2002). The tiles are split into groups; a group's
+//! table gives, for each placing of its tiles, the fewest moves *of those tiles* that bring them
+//! home. The sum never overestimates.
 //!
 //! A placing is indexed by its cells as digits.
 
@@ -41,8 +42,8 @@ pub fn group_size(area: usize, entries: usize) -> usize {
     }
 }
 
-/// Groups tiles that lie close in the goal, since those get in each other's way the most. The tiles in line with the
-/// gap make the odd group, and the rest are cut into bands.
+/// Groups tiles that lie close in the goal, since those get in each other's way the most. The tiles
+/// in line with the gap make the odd group, and the rest are cut into bands.
 fn groups(site: &Site, goal: &[Label], size: usize) -> Vec<Vec<usize>> {
     let (gap_row, gap_column) = site.position(gap_of(goal));
     let mut tiles: Vec<usize> = (0..goal.len()).filter(|&cell| goal[cell] != GAP).collect();
@@ -85,11 +86,17 @@ impl Patterns {
     /// The strongest tables yet built for this goal.
     pub fn kept(site: &Site, goal: &[Label]) -> Option<Arc<Self>> {
         let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let fitting = kept.iter().filter(|patterns| patterns.goal == goal && patterns.site == *site);
+        let fitting =
+            kept.iter().filter(|patterns| patterns.goal == goal && patterns.site == *site);
         fitting.max_by_key(|patterns| patterns.group_size).cloned()
     }
 
-    pub fn build(site: &Site, goal: &[Label], group_size: usize, budget: &Budget) -> Stoppable<Arc<Self>> {
+    pub fn build(
+        site: &Site,
+        goal: &[Label],
+        group_size: usize,
+        budget: &Budget,
+    ) -> Stoppable<Arc<Self>> {
         let (area, groups) = (site.area() as u32, groups(site, goal, group_size));
         let (mut digits, mut offsets, mut total) = (vec![(0, 0); goal.len()], Vec::new(), 0);
         for (number, group) in groups.iter().enumerate() {
@@ -103,15 +110,18 @@ impl Patterns {
         budget.report(0, None, Unit::States);
         let mut costs = vec![0; total as usize];
         let mut rest = costs.as_mut_slice();
-        let tables: Vec<_> =
-            groups.iter().filter_map(|group| rest.split_off_mut(..area.pow(group.len() as u32) as usize)).collect();
+        let tables: Vec<_> = groups
+            .iter()
+            .filter_map(|group| rest.split_off_mut(..area.pow(group.len() as u32) as usize))
+            .collect();
         let fill = |(costs, group): (&mut [u8], &Vec<usize>)| match group[..] {
             [tile] => budget.check().map(|()| distances(site, goal, tile, costs)),
             _ => table::fill(site, goal, group, costs, budget),
         };
         tables.into_iter().zip(&groups).par_bridge().try_for_each(fill)?;
         let (site, goal, steps_taken) = (site.clone(), goal.to_vec(), AtomicU64::new(0));
-        let patterns = Arc::new(Self { site, goal, group_size, digits, offsets, costs, steps_taken });
+        let patterns =
+            Arc::new(Self { site, goal, group_size, digits, offsets, costs, steps_taken });
         patterns.keep();
         Ok(patterns)
     }
@@ -119,8 +129,11 @@ impl Patterns {
     fn keep(self: &Arc<Self>) {
         const MOST_KEPT: usize = 64;
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = |kept: &[Arc<Self>]| kept.iter().map(|patterns| patterns.costs.len()).sum::<usize>();
-        while !kept.is_empty() && (kept.len() >= MOST_KEPT || bytes(&kept) + self.costs.len() > KEPT_BYTES) {
+        let bytes =
+            |kept: &[Arc<Self>]| kept.iter().map(|patterns| patterns.costs.len()).sum::<usize>();
+        while !kept.is_empty()
+            && (kept.len() >= MOST_KEPT || bytes(&kept) + self.costs.len() > KEPT_BYTES)
+        {
             kept.remove(0);
         }
         kept.push(self.clone());

@@ -1,7 +1,8 @@
-//! A solution at once, though not the shortest. A block is grown from a square of four cells by adding ears: paths
-//! of new cells between two old ones (Whitney, 1932). Filling the ears from the last to the first always leaves a
-//! region in which any tile can go anywhere, and parity puts the last three tiles right. A block without
-//! a square is grown from a longer ring, which is solved together with its first ear.
+//! A solution at once, though not the shortest. A block is grown from a square of four cells by
+//! adding ears: paths of new cells between two old ones (Whitney, 1932). Filling the ears from the
+//! last to the first always leaves a region in which any tile can go anywhere, and parity puts the
+//! last three tiles right. A block without a square is grown from a longer ring, which is solved
+//! together with its first ear.
 
 use super::blocks::Block;
 use super::laps::Laps;
@@ -10,7 +11,8 @@ use super::site::Scout;
 use super::{Label, Site, Taquin, gap_of};
 use crate::math::budget::{Budget, Stoppable, Unit};
 
-/// A path whose two ends lie in the region that is still free once the cells between them are filled.
+/// A path whose two ends lie in the region that is still free once the cells between them are
+/// filled.
 type Ear = Vec<usize>;
 
 struct Player<'a> {
@@ -48,13 +50,19 @@ impl Player<'_> {
     }
 
     fn send_gap(&mut self, to: usize, sparing: Option<usize>) {
-        let path = self.scout.path(self.gap(), |cell| self.free[cell] && Some(cell) != sparing, |cell| cell == to);
+        let path = self.scout.path(
+            self.gap(),
+            |cell| self.free[cell] && Some(cell) != sparing,
+            |cell| cell == to,
+        );
         self.walk(path);
     }
 
     /// Takes a tile to the nearest free cell that passes the test.
     fn carry(&mut self, tile: usize, is_end: impl Fn(usize) -> bool) {
-        for pair in self.scout.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2) {
+        for pair in
+            self.scout.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2)
+        {
             self.send_gap(pair[1], Some(pair[0]));
             self.walk([pair[0]]);
         }
@@ -69,7 +77,9 @@ impl Player<'_> {
     fn fill(&mut self, ear: &Ear) -> Stoppable<()> {
         let (mouth, exit, inner) = (ear[0], ear[ear.len() - 1], &ear[1..ear.len() - 1]);
         inner.iter().for_each(|&cell| self.free[cell] = false);
-        if let Some(at) = ear.iter().position(|&cell| cell == self.gap()).filter(|_| !self.free[self.gap()]) {
+        if let Some(at) =
+            ear.iter().position(|&cell| cell == self.gap()).filter(|_| !self.free[self.gap()])
+        {
             self.walk(ear[at..].iter().copied());
         }
         if inner.iter().all(|&cell| self.homes[cell] == cell) {
@@ -77,7 +87,8 @@ impl Player<'_> {
         }
         let reversed: Ear = ear.iter().rev().copied().collect();
         for &tile in inner.iter().rev() {
-            // A tile already in the ear is driven out at the far end, and the others are then backed up without it.
+            // A tile already in the ear is driven out at the far end, and the others are then
+            // backed up without it.
             let mut shifts = 0;
             while !self.free[self.whereabouts[tile]] {
                 self.budget.check()?;
@@ -106,7 +117,11 @@ impl Player<'_> {
             self.budget.check()?;
             for &first in &site.neighbors[mouth] {
                 if self.free[first] && !is_grown[first] {
-                    let rest = self.scout.path(first, |cell| self.free[cell] && cell != mouth, |cell| is_grown[cell]);
+                    let rest = self.scout.path(
+                        first,
+                        |cell| self.free[cell] && cell != mouth,
+                        |cell| is_grown[cell],
+                    );
                     grown.extend(&rest[..rest.len() - 1]);
                     rest.iter().for_each(|&cell| is_grown[cell] = true);
                     ears.push([vec![mouth], rest].concat());
@@ -121,7 +136,8 @@ impl Player<'_> {
     fn square(&self, block: &Block) -> Option<[usize; 4]> {
         let site = self.site;
         let round = |&corner: &usize| {
-            let step = |step| site.shape.step(site.places[corner], step).map(|place| site.cell(place));
+            let step =
+                |step| site.shape.step(site.places[corner], step).map(|place| site.cell(place));
             Some([corner, step((0, 1))?, step((1, 1))?, step((1, 0))?])
         };
         let squares = block.cells.iter().chain([&block.entry]).filter_map(round);
@@ -131,21 +147,28 @@ impl Player<'_> {
     /// A shortest ring of free cells through a cell and one of its neighbors, in order.
     fn ring_through(&mut self, cell: usize) -> Vec<usize> {
         let neighbors = &self.site.neighbors[cell];
-        let Some(&first) = neighbors.iter().find(|&&first| self.free[first]) else { return Vec::new() };
+        let Some(&first) = neighbors.iter().find(|&&first| self.free[first]) else {
+            return Vec::new();
+        };
         let is_last = |other: usize| other != first && neighbors.contains(&other);
-        [vec![cell], self.scout.path(first, |other| self.free[other] && other != cell, is_last)].concat()
+        [vec![cell], self.scout.path(first, |other| self.free[other] && other != cell, is_last)]
+            .concat()
     }
 
     /// Solves a ring and an ear that leaves from its first cell. Gives `false` if no way is found.
     fn finish_by_laps(&mut self, ring: &[usize], ear: &Ear) -> Stoppable<bool> {
         let onward = ring.iter().skip_while(|&cell| Some(cell) != ear.last());
         let other = ear[1..ear.len() - 1].iter().chain(onward).copied().collect();
-        let Some(laps) = Laps::new(ring[0], [ring[1..].to_vec(), other], self.budget)? else { return Ok(false) };
+        let Some(laps) = Laps::new(ring[0], [ring[1..].to_vec(), other], self.budget)? else {
+            return Ok(false);
+        };
         self.send_gap(ring[0], None);
         for (done, &home) in laps.cells.iter().enumerate() {
             self.budget.check()?;
             let from = self.whereabouts[home];
-            if let Some(&spare) = laps.cells[done + 1..].iter().find(|&&spare| from != home && spare != from) {
+            if let Some(&spare) =
+                laps.cells[done + 1..].iter().find(|&&spare| from != home && spare != from)
+            {
                 self.walk(laps.turning([from, home, spare]));
             }
         }
@@ -179,13 +202,17 @@ impl Player<'_> {
         let kept_ear = (square.is_none() && !ears.is_empty()).then(|| ears.remove(0));
         let mouth = kept_ear.as_ref().and_then(|ear| ring.iter().position(|&cell| cell == ear[0]));
         ring.rotate_left(mouth.unwrap_or(0));
-        // Aim at the goal as it would stand with its gap moved into the ring, and move the gap back at the end.
+        // Aim at the goal as it would stand with its gap moved into the ring, and move the gap back
+        // at the end.
         let detour = self.scout.path(block.entry, |cell| self.free[cell], |cell| cell == ring[0]);
         let mut shifted: Vec<usize> = (0..labels.len()).collect();
         detour.windows(2).for_each(|pair| shifted[pair[1]] = pair[0]);
         self.homes = (0..labels.len()).collect();
         self.homes[block.entry] = ring[0];
-        cells.iter().zip(&matching.homes).for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
+        cells
+            .iter()
+            .zip(&matching.homes)
+            .for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
         self.homes.iter().enumerate().for_each(|(cell, &home)| self.whereabouts[home] = cell);
         for (done, ear) in ears.iter().rev().enumerate() {
             self.budget.report(done as u64, Some(ears.len() as u64), Unit::Layers);
@@ -219,8 +246,13 @@ impl Taquin {
             trail: plan.gap_path,
             budget,
         };
-        for block in plan.blocks.iter().filter(|block| block.cells.iter().any(|&at| plan.labels[at] != self.goal[at])) {
-            let approach = player.scout.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
+        for block in plan
+            .blocks
+            .iter()
+            .filter(|block| block.cells.iter().any(|&at| plan.labels[at] != self.goal[at]))
+        {
+            let approach =
+                player.scout.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
             player.walk(approach.iter().copied());
             if !player.solve_block(block, &plan.labels, &self.goal)? {
                 return Ok(None);

@@ -1,6 +1,7 @@
-//! Decides a taquin without searching. Once the gap is on its last cell, its round trips shuffle each block apart
-//! from the others: a ring only turns, and any other block allows exactly the even permutations (Wilson, 1974;
-//! his one exception has odd circuits, so is never made of grid cells). Tiles outside the blocks come back unmoved.
+//! Decides a taquin without searching. Once the gap is on its last cell, its round trips shuffle
+//! each block apart from the others: a ring only turns, and any other block allows exactly the even
+//! permutations (Wilson, 1974; his one exception has odd circuits, so is never made of grid cells).
+//! Tiles outside the blocks come back unmoved.
 
 use super::blocks::{Block, blocks};
 use super::site::Scout;
@@ -12,7 +13,8 @@ pub enum Obstacle {
     Parity { exchanges: usize, gap_steps: usize },
     /// The gap cannot get to its place.
     GapCutOff,
-    /// With the gap brought home, these cells hold other tiles than the goal wants, and can never trade them.
+    /// With the gap brought home, these cells hold other tiles than the goal wants, and can never
+    /// trade them.
     Confined(Vec<usize>),
     /// The tiles round this ring are in another order.
     Ring(Vec<usize>),
@@ -66,7 +68,9 @@ impl Matching {
 
 /// How many places back along a ring its tiles must move.
 pub(super) fn turns(ring: &[usize], labels: &[Label], goal: &[Label]) -> Option<usize> {
-    let fits = |turns: usize| (0..ring.len()).all(|at| labels[ring[(at + turns) % ring.len()]] == goal[ring[at]]);
+    let fits = |turns: usize| {
+        (0..ring.len()).all(|at| labels[ring[(at + turns) % ring.len()]] == goal[ring[at]])
+    };
     (0..ring.len()).find(|&turns| fits(turns))
 }
 
@@ -77,15 +81,22 @@ impl Taquin {
 
     fn parity(&self) -> Option<Obstacle> {
         let cells: Vec<usize> = (0..self.site.area()).collect();
-        let matching = Matching::new(&cells, &self.start, &self.goal).filter(|matching| matching.twins.is_none())?;
-        let (from, to) = (self.site.position(gap_of(&self.start)), self.site.position(gap_of(&self.goal)));
-        let (exchanges, gap_steps) = (matching.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
+        let matching = Matching::new(&cells, &self.start, &self.goal)
+            .filter(|matching| matching.twins.is_none())?;
+        let (from, to) =
+            (self.site.position(gap_of(&self.start)), self.site.position(gap_of(&self.goal)));
+        let (exchanges, gap_steps) =
+            (matching.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
         (exchanges % 2 != gap_steps % 2).then_some(Obstacle::Parity { exchanges, gap_steps })
     }
 
     pub(super) fn plan(&self) -> Result<Plan, Obstacle> {
         self.parity().map_or(Ok(()), Err)?;
-        let gap_path = Scout::new(&self.site).path(gap_of(&self.start), |_| true, |cell| self.goal[cell] == GAP);
+        let gap_path = Scout::new(&self.site).path(
+            gap_of(&self.start),
+            |_| true,
+            |cell| self.goal[cell] == GAP,
+        );
         let &home = gap_path.last().ok_or(Obstacle::GapCutOff)?;
         let mut labels = self.start.clone();
         slide_along(&mut labels, &gap_path);

@@ -14,7 +14,11 @@ impl Site {
     pub fn new(shape: Shape) -> Self {
         let mut site = Self { places: shape.cells().collect(), shape, neighbors: Vec::new() };
         let around = |&place: &usize| -> Vec<usize> {
-            ORTHOGONAL.iter().filter_map(|&step| site.shape.step(place, step)).map(|to| site.cell(to)).collect()
+            ORTHOGONAL
+                .iter()
+                .filter_map(|&step| site.shape.step(place, step))
+                .map(|to| site.cell(to))
+                .collect()
         };
         site.neighbors = site.places.iter().map(around).collect();
         site
@@ -36,8 +40,9 @@ impl Site {
     /// The rotations and reflections of the shape, as distinct maps of cells, the identity first.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
         let maps = self.shape.symmetries().into_iter();
-        let mut maps: Vec<Vec<usize>> =
-            maps.map(|(_, map)| self.places.iter().map(|&place| self.cell(map[place])).collect()).collect();
+        let mut maps: Vec<Vec<usize>> = maps
+            .map(|(_, map)| self.places.iter().map(|&place| self.cell(map[place])).collect())
+            .collect();
         maps.sort();
         maps.dedup();
         maps
@@ -58,15 +63,23 @@ impl<'a> Scout<'a> {
         Self { site, came_from: vec![UNSEEN; site.area()], seen: Vec::new() }
     }
 
-    /// A shortest path through open cells to the nearest end, with both its ends; empty if there is none.
-    pub fn path(&mut self, from: usize, is_open: impl Fn(usize) -> bool, is_end: impl Fn(usize) -> bool) -> Vec<usize> {
+    /// A shortest path through open cells to the nearest end, with both its ends; empty if there is
+    /// none.
+    pub fn path(
+        &mut self,
+        from: usize,
+        is_open: impl Fn(usize) -> bool,
+        is_end: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
         self.seen.drain(..).for_each(|cell| self.came_from[cell] = UNSEEN);
         self.seen.push(from);
         self.came_from[from] = from;
         let mut next = 0;
         while let Some(&cell) = self.seen.get(next) {
             if is_end(cell) {
-                let back = std::iter::successors(Some(cell), |&cell| (cell != from).then(|| self.came_from[cell]));
+                let back = std::iter::successors(Some(cell), |&cell| {
+                    (cell != from).then(|| self.came_from[cell])
+                });
                 let mut path: Vec<usize> = back.collect();
                 path.reverse();
                 return path;

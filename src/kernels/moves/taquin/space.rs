@@ -20,7 +20,9 @@ impl<'a> Slides<'a> {
     }
 
     pub fn unpack(&self, state: &[u8]) -> Vec<Label> {
-        let label = |bytes: &[u8]| bytes.iter().rev().fold(0, |label, &byte| label << 8 | Label::from(byte));
+        let label = |bytes: &[u8]| {
+            bytes.iter().rev().fold(0, |label, &byte| label << 8 | Label::from(byte))
+        };
         state.chunks(self.width).map(label).collect()
     }
 }
@@ -29,10 +31,15 @@ impl Space for Slides<'_> {
     type Error = Stop;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Stoppable<()> {
-        let gap = state.chunks(self.width).take_while(|bytes| bytes.iter().any(|&byte| byte != 0)).count();
+        let gap = state
+            .chunks(self.width)
+            .take_while(|bytes| bytes.iter().any(|&byte| byte != 0))
+            .count();
         for &cell in &self.site.neighbors[gap] {
             state.clone_into(&mut self.after);
-            (0..self.width).for_each(|byte| self.after.swap(gap * self.width + byte, cell * self.width + byte));
+            (0..self.width).for_each(|byte| {
+                self.after.swap(gap * self.width + byte, cell * self.width + byte)
+            });
             next.push(&self.after);
         }
         Ok(())

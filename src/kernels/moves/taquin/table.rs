@@ -1,8 +1,10 @@
-//! Fills the table of one group of tiles, breadth first from the goal, hundreds of placings at a time.
+//! Fills the table of one group of tiles, breadth first from the goal, hundreds of placings at a
+//! time.
 //!
-//! A *plane* has a bit for each way to place the first two tiles: a column for the cell of the first, and a row for
-//! that of the second. A *block* is one placing of the other tiles, and has a plane for each cell of the gap. Moves of
-//! tiles outside the group cost nothing, so the gap first floods all the cells that it can reach.
+//! A *plane* has a bit for each way to place the first two tiles: a column for the cell of the
+//! first, and a row for that of the second. A *block* is one placing of the other tiles, and has a
+//! plane for each cell of the gap. Moves of tiles outside the group cost nothing, so the gap first
+//! floods all the cells that it can reach.
 
 use super::{Label, Site, gap_of};
 use crate::math::budget::{Budget, Stoppable};
@@ -21,8 +23,15 @@ pub fn scaffold_bytes(area: usize, tiles: usize) -> usize {
     if tiles < 2 { 0 } else { SETS * area.pow(tiles as u32 - 1) * row_length(area).pow(2) / 8 }
 }
 
-/// The group has two tiles or more, each known by its cell in the goal. Placings that cannot occur are left alone.
-pub fn fill(site: &Site, goal: &[Label], group: &[usize], costs: &mut [u8], budget: &Budget) -> Stoppable<()> {
+/// The group has two tiles or more, each known by its cell in the goal. Placings that cannot occur
+/// are left alone.
+pub fn fill(
+    site: &Site,
+    goal: &[Label],
+    group: &[usize],
+    costs: &mut [u8],
+    budget: &Budget,
+) -> Stoppable<()> {
     match row_length(site.area()) {
         16 => Builder::<4>::new(site, goal, group, budget).fill(costs),
         32 => Builder::<16>::new(site, goal, group, budget).fill(costs),
@@ -70,7 +79,9 @@ impl<'a, const W: usize> Builder<'a, W> {
     }
 
     fn new(site: &'a Site, goal: &'a [Label], group: &'a [usize], budget: &'a Budget) -> Self {
-        let padded = |cell: usize| std::array::from_fn(|way| *site.neighbors[cell].get(way).unwrap_or(&cell));
+        let padded = |cell: usize| {
+            std::array::from_fn(|way| *site.neighbors[cell].get(way).unwrap_or(&cell))
+        };
         let vacant = |cell: usize| {
             let (mut plane, (word, shift)) = ([!(Self::FIRST_COLUMN << cell); W], Self::row(cell));
             plane[word] &= !(Self::FIRST_ROW << shift);
@@ -85,7 +96,8 @@ impl<'a, const W: usize> Builder<'a, W> {
     fn seed(&self, placed: &mut Vec<usize>, layer: &mut Layer) -> Stoppable<()> {
         let area = self.site.area();
         let Some(&tile) = self.group.get(placed.len()) else {
-            let (block, (word, shift)) = (placed[2..].iter().rfold(0, |b, cell| b * area + cell), Self::row(placed[1]));
+            let (block, (word, shift)) =
+                (placed[2..].iter().rfold(0, |b, cell| b * area + cell), Self::row(placed[1]));
             layer.words[(block * area + gap_of(self.goal)) * W + word] |= 1 << (shift + placed[0]);
             layer.is_used[block] = true;
             return self.budget.check();
@@ -140,16 +152,25 @@ impl<'a, const W: usize> Builder<'a, W> {
         count
     }
 
-    /// Slides each tile of the group into the gap. `others` are the cells of the tiles after the first two.
+    /// Slides each tile of the group into the gap. `others` are the cells of the tiles after the
+    /// first two.
     #[inline(always)]
-    fn slide(&self, fresh: &[[u64; W]], block: usize, others: &[usize], free: &[usize], next: &mut Layer) {
+    fn slide(
+        &self,
+        fresh: &[[u64; W]],
+        block: usize,
+        others: &[usize],
+        free: &[usize],
+        next: &mut Layer,
+    ) {
         let (area, planes) = (fresh.len(), next.words.as_chunks_mut::<W>().0);
         for &from in free {
             let (mut moved, (from_word, from_shift)) = ([0; W], Self::row(from));
             for &to in &self.site.neighbors[from] {
                 let (gap, (to_word, to_shift)) = (&fresh[to], Self::row(to));
                 merge(&mut moved, |word| (gap[word] >> from & Self::FIRST_COLUMN) << to);
-                planes[block * area + from][to_word] |= (gap[from_word] >> from_shift & Self::FIRST_ROW) << to_shift;
+                planes[block * area + from][to_word] |=
+                    (gap[from_word] >> from_shift & Self::FIRST_ROW) << to_shift;
             }
             merge(&mut planes[block * area + from], |word| moved[word]);
         }

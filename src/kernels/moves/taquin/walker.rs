@@ -1,7 +1,8 @@
 //! A depth-first walk through all move sequences whose length plus estimate stays within a bound.
 //!
-//! Where a reflection keeps the goal, the tables are also read for the reflected position, and the larger sum counts.
-//! All the moves from a position are judged together and without a branch, so that their waits for memory overlap.
+//! Where a reflection keeps the goal, the tables are also read for the reflected position, and the
+//! larger sum counts. All the moves from a position are judged together and without a branch, so
+//! that their waits for memory overlap.
 
 use std::sync::Arc;
 
@@ -69,18 +70,25 @@ pub struct Walker {
     pub next_bound: u32,
 }
 
-/// A symmetry that keeps the goal's gap and sends alike tiles to alike tiles; the identity if there is no other.
+/// A symmetry that keeps the goal's gap and sends alike tiles to alike tiles; the identity if there
+/// is no other.
 fn reflection(taquin: &Taquin) -> Vec<usize> {
     let (goal, gap) = (&taquin.goal, gap_of(&taquin.goal));
     let keeps_kinds = |map: &Vec<usize>| {
-        (0..goal.len()).all(|a| (0..a).all(|b| (goal[a] == goal[b]) == (goal[map[a]] == goal[map[b]])))
+        (0..goal.len())
+            .all(|a| (0..a).all(|b| (goal[a] == goal[b]) == (goal[map[a]] == goal[map[b]])))
     };
     let mut maps = taquin.site.symmetries().into_iter().filter(|map| map[gap] == gap);
     maps.rfind(keeps_kinds).unwrap_or_default()
 }
 
 /// The steps of the gap, apart from the one that leads `back`.
-fn exits<const N: usize>(site: &Site, views: &[Vec<usize>; 2], gap: usize, back: Option<usize>) -> [Exit; N] {
+fn exits<const N: usize>(
+    site: &Site,
+    views: &[Vec<usize>; 2],
+    gap: usize,
+    back: Option<usize>,
+) -> [Exit; N] {
     let mut ways = site.neighbors[gap].iter().enumerate().filter(|&(_, &to)| Some(to) != back);
     std::array::from_fn(|_| match ways.next() {
         Some((way, &to)) => {
@@ -96,20 +104,26 @@ impl Walker {
         let (site, groups) = (&taquin.site, patterns.offsets.len());
         let views = [(0..site.area()).collect(), reflection(taquin)];
         let by_label = |labels: &[u32]| {
-            let mut cells: Vec<usize> = (0..site.area()).filter(|&cell| labels[cell] != GAP).collect();
+            let mut cells: Vec<usize> =
+                (0..site.area()).filter(|&cell| labels[cell] != GAP).collect();
             cells.sort_by_key(|&cell| labels[cell]);
             cells
         };
-        let (mut tiles, mut indices) = (vec![Tile::default(); site.area()], patterns.offsets.repeat(2));
+        let (mut tiles, mut indices) =
+            (vec![Tile::default(); site.area()], patterns.offsets.repeat(2));
         for (cell, home) in by_label(&taquin.start).into_iter().zip(by_label(&taquin.goal)) {
             for (view, map) in views.iter().enumerate() {
                 let (group, worth) = patterns.digits[map[home]];
-                (tiles[cell].groups[view], tiles[cell].worths[view]) = ((view * groups + group) as u32, worth);
+                (tiles[cell].groups[view], tiles[cell].worths[view]) =
+                    ((view * groups + group) as u32, worth);
                 indices[view * groups + group] += worth * map[cell] as u32;
             }
         }
         let sum = |view: usize| {
-            indices[view * groups..][..groups].iter().map(|&at| u32::from(patterns.costs[at as usize])).sum()
+            indices[view * groups..][..groups]
+                .iter()
+                .map(|&at| u32::from(patterns.costs[at as usize]))
+                .sum()
         };
         let (gap, estimates) = (gap_of(&taquin.start), [sum(0), sum(1)]);
         let onward = |sequel: usize| {
@@ -139,7 +153,8 @@ impl Walker {
         self.path.last().is_some_and(|step| step.estimates[0] == 0)
     }
 
-    /// Gives the walk of all that lies beyond the present position, which this one will then pass over.
+    /// Gives the walk of all that lies beyond the present position, which this one will then pass
+    /// over.
     pub fn split(&mut self) -> Self {
         let branch = Self { untried: 0, next_bound: u32::MAX, ..self.clone() };
         self.is_expanded = true;
@@ -152,7 +167,8 @@ impl Walker {
         if self.options.len() < self.untried + N {
             self.options.resize(self.untried + N, Step::default());
         }
-        let (costs, tiles, indices) = (&self.patterns.costs[..], &self.tiles[..], &self.indices[..]);
+        let (costs, tiles, indices) =
+            (&self.patterns.costs[..], &self.tiles[..], &self.indices[..]);
         let (options, bound, mut untried, mut next_bound) =
             (&mut self.options[..], self.bound, self.untried, self.next_bound);
         for exit in exits.iter().rev() {
@@ -160,7 +176,8 @@ impl Walker {
             let mut step = Step { to: exit.to, sequel: exit.sequel, depth: here.depth + 1, ..here };
             for view in 0..2 {
                 let before = indices[tile.groups[view] as usize];
-                let after = before.wrapping_add(tile.worths[view].wrapping_mul(exit.shifts[view] as u32));
+                let after =
+                    before.wrapping_add(tile.worths[view].wrapping_mul(exit.shifts[view] as u32));
                 step.indices[view] = after;
                 step.estimates[view] += u32::from(costs[after as usize]);
                 step.estimates[view] -= u32::from(costs[before as usize]);
@@ -168,12 +185,14 @@ impl Walker {
             let least = here.depth + exit.length + step.estimates[0].max(step.estimates[1]);
             options[untried] = step;
             untried += usize::from(least <= bound);
-            next_bound = next_bound.min(std::hint::select_unpredictable(least <= bound, u32::MAX, least));
+            next_bound =
+                next_bound.min(std::hint::select_unpredictable(least <= bound, u32::MAX, least));
         }
         (self.untried, self.next_bound) = (untried, next_bound);
     }
 
-    /// Moves a tile into the gap, and trades the indices of its groups for those given. A second call undoes it.
+    /// Moves a tile into the gap, and trades the indices of its groups for those given. A second
+    /// call undoes it.
     #[inline(always)]
     fn slide(&mut self, cell: u16, gap: u16, indices: &mut [u32; 2]) {
         let tile = self.tiles[cell as usize];

@@ -1,7 +1,9 @@
-//! Knuth's Algorithm X on sparse sets, his "dancing cells" (The Art of Computer Programming, 7.2.2.3).
+//! Knuth's Algorithm X on sparse sets, his "dancing cells" (The Art of Computer Programming,
+//! 7.2.2.3).
 //!
-//! An entry is one item of one option. Each item keeps its live entries at the front of its stretch of `sets`. An entry
-//! is hidden by a swap with the last live one, so that taking a choice back only restores lengths.
+//! An entry is one item of one option. Each item keeps its live entries at the front of its stretch
+//! of `sets`. An entry is hidden by a swap with the last live one, so that taking a choice back
+//! only restores lengths.
 
 use std::sync::Arc;
 
@@ -42,10 +44,14 @@ impl Dancing {
         budget.reserve(40 * cover.entries.len())?;
         let mut sizes = vec![0; cover.stock.len()];
         cover.entries.iter().for_each(|&item| sizes[item as usize] += 1);
-        let starts = sizes.iter().scan(0, |next, &size| Some(std::mem::replace(next, *next + size as u32)));
-        let mut items: Vec<_> =
-            starts.zip(&cover.stock).map(|(start, &stock)| Item { start, end: start, stock }).collect();
-        let (mut sets, mut places, mut option_of) = (vec![0; cover.entries.len()], Vec::new(), Vec::new());
+        let starts =
+            sizes.iter().scan(0, |next, &size| Some(std::mem::replace(next, *next + size as u32)));
+        let mut items: Vec<_> = starts
+            .zip(&cover.stock)
+            .map(|(start, &stock)| Item { start, end: start, stock })
+            .collect();
+        let (mut sets, mut places, mut option_of) =
+            (vec![0; cover.entries.len()], Vec::new(), Vec::new());
         for (option, members) in (0..).zip(cover.options()) {
             budget.check()?;
             for &item in members {
@@ -79,7 +85,10 @@ impl Tree for Dancing {
         if self.scarcity.alive() < self.uncovered {
             return;
         }
-        let Some(Item { start, end, .. }) = self.scarcity.scarcest().map(|item| self.items[item]) else { return };
+        let Some(Item { start, end, .. }) = self.scarcity.scarcest().map(|item| self.items[item])
+        else {
+            return;
+        };
         let is_in_stock = |&option: &u32| {
             let mut runs = cover.option(option as usize).chunk_by(|a, b| a == b);
             cover.required == cover.stock.len()
@@ -87,7 +96,10 @@ impl Tree for Dancing {
         };
         let before = out.len();
         out.extend(
-            self.sets[start as usize..end as usize].iter().map(|&entry| option_of[entry as usize]).filter(is_in_stock),
+            self.sets[start as usize..end as usize]
+                .iter()
+                .map(|&entry| option_of[entry as usize])
+                .filter(is_in_stock),
         );
         out[before..].sort_unstable();
     }
@@ -106,7 +118,8 @@ impl Tree for Dancing {
                 let rival = option_of[self.sets[place as usize] as usize] as usize;
                 for entry in cover.starts[rival]..cover.starts[rival + 1] {
                     let number = cover.entries[entry as usize];
-                    let (item, place) = (&mut self.items[number as usize], self.places[entry as usize]);
+                    let (item, place) =
+                        (&mut self.items[number as usize], self.places[entry as usize]);
                     if item.stock == 0 || place >= item.end {
                         continue;
                     }

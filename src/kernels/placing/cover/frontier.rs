@@ -1,6 +1,8 @@
-//! Counts covers item by item, keeping of the past only which items ahead are covered and how much stock is used.
+//! Counts covers item by item, keeping of the past only which items ahead are covered and how much
+//! stock is used.
 //!
-//! A state is a window of bits over the swept items from here on, and then a counter for each other item.
+//! A state is a window of bits over the swept items from here on, and then a counter for each other
+//! item.
 
 use num_bigint::BigUint;
 
@@ -43,8 +45,14 @@ fn counters(stocks: &[u32], first_word: usize) -> Vec<Counter> {
     stocks.iter().map(place).collect()
 }
 
-/// `None` if a layer would pass `most_states`. If no layer is wide enough to be dealt out, the first share is all.
-pub fn count(cover: &Cover, share: Share, most_states: usize, budget: &Budget) -> Stoppable<Option<BigUint>> {
+/// `None` if a layer would pass `most_states`. If no layer is wide enough to be dealt out, the
+/// first share is all.
+pub fn count(
+    cover: &Cover,
+    share: Share,
+    most_states: usize,
+    budget: &Budget,
+) -> Stoppable<Option<BigUint>> {
     let window = cover.span() / 64 + 1;
     let counters = counters(&cover.stock[cover.swept..], window);
     let mut state = vec![0; counters.last().map_or(window, |counter| counter.word + 1)];
@@ -57,13 +65,16 @@ pub fn count(cover: &Cover, share: Share, most_states: usize, budget: &Budget) -
         budget.reserve_items::<u64>(options.len() * window)?;
         let (mut masks, mut others) = (vec![0; options.len() * window], Vec::new());
         for (items, mask) in options.iter().zip(masks.chunks_mut(window)) {
-            let (swept, rest) = items.split_at(items.partition_point(|&item| (item as usize) < cover.swept));
+            let (swept, rest) =
+                items.split_at(items.partition_point(|&item| (item as usize) < cover.swept));
             swept.iter().for_each(|&ahead| set_bit(mask, ahead as usize - item));
             others.push(rest);
         }
         let divides = !is_divided && layer.len() >= DEALT_TO_EACH.saturating_mul(share.of);
         is_divided |= divides;
-        for (_, (before, ways)) in layer.iter().enumerate().filter(|&(at, _)| !divides || is_dealt(at, share)) {
+        for (_, (before, ways)) in
+            layer.iter().enumerate().filter(|&(at, _)| !divides || is_dealt(at, share))
+        {
             budget.check()?;
             if next.len() > most_states {
                 return Ok(None);
@@ -79,7 +90,10 @@ pub fn count(cover: &Cover, share: Share, most_states: usize, budget: &Budget) -
                     continue;
                 }
                 state.copy_from_slice(before);
-                if others.iter().all(|&other| counters[other as usize - cover.swept].take(&mut state)) {
+                if others
+                    .iter()
+                    .all(|&other| counters[other as usize - cover.swept].take(&mut state))
+                {
                     state.iter_mut().zip(mask).for_each(|(used, mask)| *used |= mask);
                     slide(&mut state[..window]);
                     next.add(&state, ways, budget)?;
@@ -89,8 +103,10 @@ pub fn count(cover: &Cover, share: Share, most_states: usize, budget: &Budget) -
         std::mem::swap(&mut layer, &mut next);
         next.clear();
     }
-    let is_whole =
-        |state: &[u64]| counters[..cover.required - cover.swept].iter().all(|counter| counter.read(state) == 1);
-    let ours = layer.iter().filter(|(state, _)| is_whole(state) && (is_divided || share.index == 0));
+    let is_whole = |state: &[u64]| {
+        counters[..cover.required - cover.swept].iter().all(|counter| counter.read(state) == 1)
+    };
+    let ours =
+        layer.iter().filter(|(state, _)| is_whole(state) && (is_divided || share.index == 0));
     Ok(Some(ours.map(|(_, ways)| ways).sum()))
 }

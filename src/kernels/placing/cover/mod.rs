@@ -1,4 +1,5 @@
-//! Exact cover: choose options so that each required item is used once, and each other item within its stock.
+//! Exact cover: choose options so that each required item is used once, and each other item within
+//! its stock.
 
 mod dancing;
 mod frontier;
@@ -19,7 +20,8 @@ use crate::math::budget::{Budget, Stop, Stoppable};
 /// Items are numbered from 0: the swept ones, then the other required ones, then the rest.
 #[derive(Clone, Debug)]
 pub struct Cover {
-    /// Every option has one of these. A frontier count takes them in order, and is quick if options span few of them.
+    /// Every option has one of these. A frontier count takes them in order, and is quick if
+    /// options span few of them.
     swept: usize,
     required: usize,
     stock: Vec<u32>,
@@ -32,7 +34,8 @@ pub struct Cover {
 pub enum Method {
     /// Backtracks on the item with fewest options.
     Scarcest,
-    /// Backtracks on the first item not covered, which is faster when neighbouring items share their options.
+    /// Backtracks on the first item not covered, which is faster when neighbouring items share
+    /// their options.
     InOrder,
     /// Also merges the partial covers that leave the same items.
     Frontier,
@@ -65,7 +68,9 @@ impl Cover {
         self.entries.extend(items);
         self.entries[start..].sort_unstable();
         if self.entries.len() > MOST_ENTRIES {
-            return Err(Stop::TooLarge("the options of an exact cover hold at most 50,000,000 items in all"));
+            return Err(Stop::TooLarge(
+                "the options of an exact cover hold at most 50,000,000 items in all",
+            ));
         }
         self.starts.push(self.entries.len() as u32);
         budget.check()
@@ -93,8 +98,9 @@ impl Cover {
 
     /// The greatest distance between two swept items of an option.
     fn span(&self) -> usize {
-        let span =
-            |items: &[u32]| items.iter().rfind(|&&item| (item as usize) < self.swept).map(|last| last - items[0]);
+        let span = |items: &[u32]| {
+            items.iter().rfind(|&&item| (item as usize) < self.swept).map(|last| last - items[0])
+        };
         self.options().filter_map(span).max().unwrap_or(0) as usize
     }
 
@@ -112,7 +118,8 @@ impl Cover {
         Ok(Covers(Walker::new(Dancing::new(self, budget)?)))
     }
 
-    /// The options of one solution. If none turns up soon, a narrow frontier may prove that there is none.
+    /// The options of one solution. If none turns up soon, a narrow frontier may prove that there
+    /// is none.
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         const PATIENCE: u64 = 20_000;
         const MOST_STATES: usize = 1 << 17;
@@ -121,7 +128,9 @@ impl Cover {
             Outcome::Tired => {}
             outcome => return Ok(outcome.found()),
         }
-        if frontier::count(self, Share::WHOLE, MOST_STATES, budget)?.is_some_and(|count| count.is_zero()) {
+        if frontier::count(self, Share::WHOLE, MOST_STATES, budget)?
+            .is_some_and(|count| count.is_zero())
+        {
             return Ok(None);
         }
         Ok(tree::find(&search, self.required, ENDLESS, budget)?.found())
@@ -147,16 +156,20 @@ impl Cover {
         Ok(cover)
     }
 
-    /// The cover whose solutions are those that a permutation of the options keeps: each of its cycles is one option.
+    /// The cover whose solutions are those that a permutation of the options keeps: each of its
+    /// cycles is one option.
     pub fn kept_by(&self, images: &[u32], budget: &Budget) -> Stoppable<Self> {
         let mut cover = self.without_options();
         for first in 0..self.option_count() {
-            let cycle =
-                std::iter::successors(Some(first), |&at| Some(images[at] as usize).filter(|&next| next != first));
-            let mut items: Vec<_> = cycle.clone().flat_map(|option| self.option(option)).copied().collect();
+            let cycle = std::iter::successors(Some(first), |&at| {
+                Some(images[at] as usize).filter(|&next| next != first)
+            });
+            let mut items: Vec<_> =
+                cycle.clone().flat_map(|option| self.option(option)).copied().collect();
             items.sort_unstable();
-            let is_in_stock =
-                items.chunk_by(|a, b| a == b).all(|uses| uses.len() <= self.stock[uses[0] as usize] as usize);
+            let is_in_stock = items
+                .chunk_by(|a, b| a == b)
+                .all(|uses| uses.len() <= self.stock[uses[0] as usize] as usize);
             if is_in_stock && cycle.min() == Some(first) {
                 cover.push(items, budget)?;
             }

@@ -1,7 +1,8 @@
 //! Covers of at most 128 items, each in stock once, with the used items as the bits of one number.
 //!
-//! The first item not yet covered can only be covered by an option that starts there. Which of those still fit is read
-//! from tables, one for each byte of the number that they touch, so no option is tested by itself.
+//! The first item not yet covered can only be covered by an option that starts there. Which of
+//! those still fit is read from tables, one for each byte of the number that they touch, so no
+//! option is tested by itself.
 
 use std::sync::Arc;
 
@@ -33,11 +34,15 @@ pub struct Packed {
 }
 
 fn batch(first: usize, masks: &[u128]) -> Batch {
-    let holders = |item: usize| (0..).zip(masks).map(|(option, mask)| u64::from(mask >> item & 1 == 1) << option).sum();
+    let holders = |item: usize| {
+        (0..).zip(masks).map(|(option, mask)| u64::from(mask >> item & 1 == 1) << option).sum()
+    };
     let table = |byte: usize| {
-        let (mut table, holders): (_, [u64; 8]) = ([0; 256], std::array::from_fn(|bit| holders(8 * byte + bit)));
-        (1..256usize)
-            .for_each(|value| table[value] = table[value & (value - 1)] | holders[value.trailing_zeros() as usize]);
+        let (mut table, holders): (_, [u64; 8]) =
+            ([0; 256], std::array::from_fn(|bit| holders(8 * byte + bit)));
+        (1..256usize).for_each(|value| {
+            table[value] = table[value & (value - 1)] | holders[value.trailing_zeros() as usize]
+        });
         (byte, table)
     };
     let touched = masks.iter().fold(0, |all, mask| all | mask).to_le_bytes();
@@ -50,10 +55,12 @@ impl Packed {
         if cover.stock.len() > 128 || cover.stock.iter().any(|&stock| stock != 1) {
             return None;
         }
-        let mut masks: Vec<u128> = cover.options().map(|items| items.iter().map(|item| 1 << item).sum()).collect();
+        let mut masks: Vec<u128> =
+            cover.options().map(|items| items.iter().map(|item| 1 << item).sum()).collect();
         masks.sort_by_key(|mask| mask.trailing_zeros());
         let required = (0..cover.required).map(|item| 1 << item).sum();
-        let (mut batches, mut overdue, mut end, mut offered) = (Vec::new(), Vec::new(), masks.len(), 0);
+        let (mut batches, mut overdue, mut end, mut offered) =
+            (Vec::new(), Vec::new(), masks.len(), 0);
         for item in (0..cover.required as u32).rev() {
             let start = masks.partition_point(|mask| mask.trailing_zeros() < item);
             batches.push(
@@ -86,7 +93,10 @@ impl Tree for Packed {
             return;
         }
         for batch in &self.tables.batches[item] {
-            let clashes = batch.clashes.iter().fold(0, |all, (byte, table)| all | table[bytes[byte % 16] as usize]);
+            let clashes = batch
+                .clashes
+                .iter()
+                .fold(0, |all, (byte, table)| all | table[bytes[byte % 16] as usize]);
             bits(batch.all & !clashes).for_each(|option| out.push(batch.first + option as u32));
         }
     }

@@ -9,8 +9,9 @@ fn plainly(cover: &Cover, from: usize, stock: &[u32], chosen: &[u32], found: &mu
     }
     for option in from..cover.option_count() {
         let mut left = stock.to_vec();
-        let mut take =
-            |&item: &u32| left[item as usize].checked_sub(1).map(|rest| left[item as usize] = rest).is_some();
+        let mut take = |&item: &u32| {
+            left[item as usize].checked_sub(1).map(|rest| left[item as usize] = rest).is_some()
+        };
         if cover.option(option).iter().all(&mut take) {
             plainly(cover, option + 1, &left, &[chosen, &[option as u32]].concat(), found);
         }
@@ -25,7 +26,8 @@ fn random_cover(random: &mut Random, budget: &Budget) -> Stoppable<Cover> {
     for _ in 0..random.below(30) {
         let first = random.below(swept);
         let stock = cover.stock.iter().enumerate().filter(|&(item, _)| item != first);
-        let units = stock.flat_map(|(item, &stock)| std::iter::repeat_n(item as u32, stock as usize));
+        let units =
+            stock.flat_map(|(item, &stock)| std::iter::repeat_n(item as u32, stock as usize));
         let items: Vec<_> = units.filter(|_| random.below(6) == 0).chain([first as u32]).collect();
         cover.push(items, budget)?;
     }
@@ -49,13 +51,19 @@ fn every_method_agrees_with_trying_all_sets_of_options() -> Stoppable<()> {
         listed.sort();
         assert_eq!(listed, expected, "{cover:?}");
         assert!(
-            cover.find(budget)?.map_or(expected.is_empty(), |found| expected.contains(&sorted(found))),
+            cover
+                .find(budget)?
+                .map_or(expected.is_empty(), |found| expected.contains(&sorted(found))),
             "{cover:?}"
         );
         for method in [Method::Scarcest, Method::InOrder, Method::Frontier] {
             let of = 1 + random.below(3);
             let shares = (0..of).map(|index| cover.count(method, Share { index, of }, budget));
-            assert_eq!(shares.sum::<Stoppable<BigUint>>()?, expected.len().into(), "{method:?} on {cover:?}");
+            assert_eq!(
+                shares.sum::<Stoppable<BigUint>>()?,
+                expected.len().into(),
+                "{method:?} on {cover:?}"
+            );
         }
     }
     Ok(())

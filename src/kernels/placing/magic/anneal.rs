@@ -1,5 +1,6 @@
-//! Looks for a magic square by simulated annealing: swap two numbers, and keep the swap unless it takes the lines much
-//! further from their sum. Large squares have so many solutions that this beats backtracking; failure proves nothing.
+//! Looks for a magic square by simulated annealing: swap two numbers, and keep the swap unless it
+//! takes the lines much further from their sum. Large squares have so many solutions that this
+//! beats backtracking; failure proves nothing.
 
 use super::Magic;
 use crate::math::budget::{Budget, Stoppable, Unit};
@@ -42,19 +43,24 @@ pub fn find(magic: &Magic, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
         let Ok(at) = numbers.binary_search(given) else { return Ok(None) };
         numbers.remove(at);
     }
-    let Some(least_gap) = numbers.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0).min() else {
+    let Some(least_gap) =
+        numbers.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0).min()
+    else {
         return Ok(None);
     };
     let (count, spread) = (numbers.len(), numbers[numbers.len() - 1] - numbers[0]);
-    let mut cells: Vec<_> = (0..magic.given.len()).filter(|&cell| magic.given[cell].is_none()).collect();
+    let mut cells: Vec<_> =
+        (0..magic.given.len()).filter(|&cell| magic.given[cell].is_none()).collect();
     random.shuffle(&mut cells);
     let square_of = |state: &State| {
         let mut square: Vec<_> = magic.given.iter().map(|given| given.unwrap_or(0)).collect();
         state.cells.iter().zip(&state.numbers).for_each(|(&cell, &number)| square[cell] = number);
         square
     };
-    let (excess, error) =
-        (vec![-magic.sum(); magic.line_count()], i128::from(magic.sum().abs()) * magic.line_count() as i128);
+    let (excess, error) = (
+        vec![-magic.sum(); magic.line_count()],
+        i128::from(magic.sum().abs()) * magic.line_count() as i128,
+    );
     let mut state = State { lines_of: magic.lines_through(), numbers, cells, excess, error };
     square_of(&state).into_iter().enumerate().for_each(|(cell, number)| state.add(cell, number));
     for attempt in 0..ATTEMPTS {
@@ -63,12 +69,15 @@ pub fn find(magic: &Magic, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
         while temperature > least_gap as f64 / 10.0 {
             for _ in 0..(50 * count) << attempt {
                 budget.check()?;
-                // Near numbers make small changes, so every scale of distance is tried about as often.
+                // Near numbers make small changes, so every scale of distance is tried about as
+                // often.
                 let (a, scale) = (random.below(count), random.below(count.ilog2() as usize + 1));
                 let (b, before) = ((a + 1 + random.below(1 << scale)) % count, state.error);
                 state.swap(a, b);
-                // Nearly exponential, without a logarithm, whose last digit may differ between machines.
-                let allowed = temperature * (f64::from(random.bits().trailing_zeros()) + random.unit());
+                // Nearly exponential, without a logarithm, whose last digit may differ between
+                // machines.
+                let allowed =
+                    temperature * (f64::from(random.bits().trailing_zeros()) + random.unit());
                 if state.error == 0 {
                     return Ok(Some(square_of(&state)));
                 } else if (state.error - before) as i64 as f64 > allowed {

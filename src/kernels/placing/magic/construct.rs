@@ -1,5 +1,5 @@
-//! Magic squares of the numbers from 0, of every order that has one. Each is two digits in base n, and each digit has
-//! the same sum along every line.
+//! Magic squares of the numbers from 0, of every order that has one. Each is two digits in base n,
+//! and each digit has the same sum along every line.
 
 /// De la Loubère's rule, in closed form.
 fn odd(side: usize, row: usize, column: usize) -> usize {
@@ -21,14 +21,16 @@ fn singly_even(side: usize, row: usize, column: usize) -> usize {
     4 * odd(side / 2, band, column / 2) + order[row % 2 * 2 + column % 2]
 }
 
-/// A line takes every digit once, or else alternates two that lie half the side apart, which are made to sum alike.
+/// A line takes every digit once, or else alternates two that lie half the side apart, which are
+/// made to sum alike.
 fn doubly_even(side: usize, row: usize, column: usize) -> usize {
     let half = side / 2;
     let digit = |at: usize| if at % side < half { at % side } else { side + half - 1 - at % side };
     digit(column + row * half) * side + digit(row + column * half)
 }
 
-/// Knight's moves. If 3 divides the side, a diagonal takes only every third digit, so those are made to sum alike.
+/// Knight's moves. If 3 divides the side, a diagonal takes only every third digit, so those are
+/// made to sum alike.
 fn odd_pandiagonal(side: usize, row: usize, column: usize) -> usize {
     let digit = |at: usize| match at % side {
         at if !side.is_multiple_of(3) => at,

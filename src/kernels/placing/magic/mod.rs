@@ -53,7 +53,8 @@ impl Magic {
         2 * self.side + 2 * if self.is_pandiagonal { self.side } else { 1 }
     }
 
-    /// The lines through each cell. Rows are numbered first, then columns, then falling and rising diagonals in turn.
+    /// The lines through each cell. Rows are numbered first, then columns, then falling and rising
+    /// diagonals in turn.
     fn lines_through(&self) -> Vec<Vec<usize>> {
         let side = self.side;
         let lines = |cell: usize| {
@@ -75,9 +76,10 @@ impl Magic {
 
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
         const PATIENCE: u64 = 300_000;
-        let is_progression = self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
-        if let Some(ranks) =
-            construct::square(self.side, self.is_pandiagonal).filter(|_| is_progression && self.is_blank())
+        let is_progression =
+            self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
+        if let Some(ranks) = construct::square(self.side, self.is_pandiagonal)
+            .filter(|_| is_progression && self.is_blank())
         {
             return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
         }
@@ -95,15 +97,18 @@ impl Magic {
     /// From order 6, a walk in plain order would spend an age among beginnings that lead nowhere.
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
         let search = Search::new(self, budget)?;
-        let (rules, first) = (search.rules.clone(), if self.side > 5 { self.find(budget)? } else { None });
+        let (rules, first) =
+            (search.rules.clone(), if self.side > 5 { self.find(budget)? } else { None });
         let guide = first.map(|square| rules.choices(&square)).unwrap_or_default();
         Ok(Squares(rules, Walker::starting_with(search, guide)))
     }
 
-    /// A share of the count that, unless it is the first, is made of whole classes under the board's symmetries.
+    /// A share of the count that, unless it is the first, is made of whole classes under the
+    /// board's symmetries.
     pub fn count_by_classes(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
         // From order 4, each find of the count by series stands for a multiple of eight squares.
-        let is_by_series = self.is_free() && !self.is_pandiagonal && series::ORDERS.contains(&self.side);
+        let is_by_series =
+            self.is_free() && !self.is_pandiagonal && series::ORDERS.contains(&self.side);
         match share.index {
             _ if is_by_series && self.side > 3 => series::count(self, share, budget),
             0 => self.count(Share::WHOLE, budget),
@@ -113,7 +118,8 @@ impl Magic {
 
     pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
         if self.is_free() && self.is_pandiagonal && self.side > 0 {
-            // Rows and columns may be moved round, so the least number stands in each cell equally often.
+            // Rows and columns may be moved round, so the least number stands in each cell equally
+            // often.
             let mut pinned = self.clone();
             pinned.given[0] = Some(self.numbers[0]);
             return Ok(pinned.count(share, budget)? * self.given.len() as u128);

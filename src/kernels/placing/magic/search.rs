@@ -1,4 +1,5 @@
-//! Magic squares as a tree: each cell in its turn takes a number that leaves its lines within reach of their sum.
+//! Magic squares as a tree: each cell in its turn takes a number that leaves its lines within reach
+//! of their sum.
 
 use std::sync::Arc;
 
@@ -22,13 +23,17 @@ pub struct Rules {
 impl Rules {
     pub fn square(&self, choices: &[u32]) -> Vec<i64> {
         let mut square = vec![0; choices.len()];
-        self.turns.iter().zip(choices).for_each(|(turn, &choice)| square[turn.cell] = self.numbers[choice as usize]);
+        self.turns
+            .iter()
+            .zip(choices)
+            .for_each(|(turn, &choice)| square[turn.cell] = self.numbers[choice as usize]);
         square
     }
 
     /// The inverse of `square`.
     pub fn choices(&self, square: &[i64]) -> Vec<u32> {
-        let choice = |turn: &Turn| self.numbers.partition_point(|&number| number < square[turn.cell]) as u32;
+        let choice =
+            |turn: &Turn| self.numbers.partition_point(|&number| number < square[turn.cell]) as u32;
         self.turns.iter().map(choice).collect()
     }
 }
@@ -44,7 +49,10 @@ pub struct Search {
 }
 
 /// The sums of the first 0, 1, ... `most` of the numbers in stock.
-fn running_sums<'a>(stock: impl Iterator<Item = (&'a i64, &'a usize)>, most: usize) -> SmallVec<[i64; 8]> {
+fn running_sums<'a>(
+    stock: impl Iterator<Item = (&'a i64, &'a usize)>,
+    most: usize,
+) -> SmallVec<[i64; 8]> {
     let (mut sums, mut sum) = (smallvec::smallvec![0], 0);
     for (number, &copies) in stock {
         for _ in 0..copies {
@@ -63,8 +71,14 @@ impl Search {
         if magic.side > LARGEST {
             return Err(Stop::TooLarge("a search for magic squares takes at most 50 rows"));
         }
-        let (numbers, stock) = magic.numbers.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).unzip();
-        let rules = Rules { turns: plan::turns(magic, budget)?, given: magic.given.clone(), numbers, sum: magic.sum() };
+        let (numbers, stock) =
+            magic.numbers.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).unzip();
+        let rules = Rules {
+            turns: plan::turns(magic, budget)?,
+            given: magic.given.clone(),
+            numbers,
+            sum: magic.sum(),
+        };
         let (square, lacks) = (vec![0; magic.given.len()], vec![rules.sum; magic.line_count()]);
         Ok(Self { rules: Arc::new(rules), turn: 0, stock, square, lacks })
     }
@@ -78,13 +92,25 @@ impl Tree for Search {
     fn choices(&self, out: &mut Vec<u32>) {
         let Rules { turns, given, numbers, sum } = &*self.rules;
         let turn = &turns[self.turn];
-        let (mut least, mut most) = given[turn.cell].map_or((i64::MIN, i64::MAX), |number| (number, number));
+        let (mut least, mut most) =
+            given[turn.cell].map_or((i64::MIN, i64::MAX), |number| (number, number));
         if let Some(formula) = &turn.formula {
-            let known: i128 = formula.terms.iter().map(|&(cell, times)| times * i128::from(self.square[cell])).sum();
+            let known: i128 = formula
+                .terms
+                .iter()
+                .map(|&(cell, times)| times * i128::from(self.square[cell]))
+                .sum();
             let multiple = formula.sums * i128::from(*sum) - known;
-            let quotient =
-                if formula.divisor.abs() == 1 { multiple * formula.divisor } else { multiple / formula.divisor };
-            let (Ok(number), true) = (i64::try_from(quotient), quotient * formula.divisor == multiple) else { return };
+            let quotient = if formula.divisor.abs() == 1 {
+                multiple * formula.divisor
+            } else {
+                multiple / formula.divisor
+            };
+            let (Ok(number), true) =
+                (i64::try_from(quotient), quotient * formula.divisor == multiple)
+            else {
+                return;
+            };
             if !numbers.binary_search(&number).is_ok_and(|choice| self.stock[choice] > 0) {
                 return;
             }
@@ -92,13 +118,14 @@ impl Tree for Search {
         }
         let longest = turn.lines.iter().map(|&(_, later)| later).max().unwrap_or(0);
         let stock = numbers.iter().zip(&self.stock);
-        let (smallest, largest) = (running_sums(stock.clone(), longest), running_sums(stock.rev(), longest));
+        let (smallest, largest) =
+            (running_sums(stock.clone(), longest), running_sums(stock.rev(), longest));
         for &(line, later) in &turn.lines {
             least = least.max(self.lacks[line] - largest[later]);
             most = most.min(self.lacks[line] - smallest[later]);
         }
-        let within =
-            (numbers.partition_point(|&number| number < least)..numbers.len()).take_while(|&at| numbers[at] <= most);
+        let within = (numbers.partition_point(|&number| number < least)..numbers.len())
+            .take_while(|&at| numbers[at] <= most);
         out.extend(within.filter(|&choice| self.stock[choice] > 0).map(|choice| choice as u32));
     }
 

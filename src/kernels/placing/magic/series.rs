@@ -1,9 +1,10 @@
 //! Counts the magic squares of order 3 to 5 on different numbers, without arranging any.
 //!
-//! A series is a set of n numbers with the magic sum, kept as bits. The rows of a square are n disjoint series, and
-//! so are its columns, each meeting each row once. Two more series that meet every row and column once can be made its
-//! diagonals exactly when the step from one to the other along the columns swaps the rows in pairs, bar the middle one.
-//! Then any order of those pairs will do, either way round, and either series may be the main diagonal.
+//! A series is a set of n numbers with the magic sum, kept as bits. The rows of a square are n
+//! disjoint series, and so are its columns, each meeting each row once. Two more series that meet
+//! every row and column once can be made its diagonals exactly when the step from one to the other
+//! along the columns swaps the rows in pairs, bar the middle one. Then any order of those pairs
+//! will do, either way round, and either series may be the main diagonal.
 
 use super::Magic;
 use crate::kernels::placing::parts;
@@ -35,7 +36,9 @@ fn all_series(numbers: &[i64], size: usize, sum: i64) -> Vec<Series> {
         return if sum == 0 { vec![0] } else { Vec::new() };
     }
     let ending_at = |last: usize| {
-        all_series(&numbers[..last], size - 1, sum - numbers[last]).into_iter().map(move |rest| rest | 1 << last)
+        all_series(&numbers[..last], size - 1, sum - numbers[last])
+            .into_iter()
+            .map(move |rest| rest | 1 << last)
     };
     (0..numbers.len()).flat_map(ending_at).collect()
 }
@@ -43,7 +46,8 @@ fn all_series(numbers: &[i64], size: usize, sum: i64) -> Vec<Series> {
 struct Census {
     side: usize,
     everything: Series,
-    /// The middle number. The row and the column through it are chosen first, to break the symmetries.
+    /// The middle number. The row and the column through it are chosen first, to break the
+    /// symmetries.
     pivot: usize,
     /// Whether the numbers lie evenly about the pivot, so that each square has a complement.
     has_complements: bool,
@@ -51,7 +55,11 @@ struct Census {
 
 impl Census {
     fn complement(&self, series: Series) -> Series {
-        if self.has_complements { series.reverse_bits() >> self.everything.leading_zeros() } else { series }
+        if self.has_complements {
+            series.reverse_bits() >> self.everything.leading_zeros()
+        } else {
+            series
+        }
     }
 
     /// Of a square and its transpose, only the one whose first row has the lower rank is visited.
@@ -59,8 +67,8 @@ impl Census {
         series.min(self.complement(series))
     }
 
-    /// The squares with these first rows. `apart` and `across` hold the series that meet all but the last of these
-    /// rows never, and once.
+    /// The squares with these first rows. `apart` and `across` hold the series that meet all but
+    /// the last of these rows never, and once.
     fn with_rows(
         &self,
         rows: &mut Vec<Series>,
@@ -69,7 +77,8 @@ impl Census {
         budget: &Budget,
     ) -> Stoppable<u64> {
         budget.check()?;
-        let (last, left) = (rows[rows.len() - 1], rows.iter().fold(self.everything, |left, row| left & !row));
+        let (last, left) =
+            (rows[rows.len() - 1], rows.iter().fold(self.everything, |left, row| left & !row));
         let across = those(across, |series| is_single(series & last));
         if rows.len() + 1 == self.side {
             return Ok(match across.len() {
@@ -89,7 +98,8 @@ impl Census {
     }
 }
 
-/// The search for columns and diagonals among the series that cross given rows. Sets of those take `WORDS` words.
+/// The search for columns and diagonals among the series that cross given rows. Sets of those take
+/// `WORDS` words.
 struct Columns<'a, const WORDS: usize> {
     census: &'a Census,
     across: &'a [Series],
@@ -100,10 +110,19 @@ struct Columns<'a, const WORDS: usize> {
 
 impl<'a, const WORDS: usize> Columns<'a, WORDS> {
     fn count(census: &'a Census, rows: &[Series], across: &'a [Series]) -> u64 {
-        let mut columns = Self { census, across, holding: [[0; WORDS]; 32], row_of: [0; 32], chosen: [0; LARGEST] };
-        (1..).zip(rows).for_each(|(row, &series)| bits(series.into()).for_each(|number| columns.row_of[number] = row));
+        let mut columns = Self {
+            census,
+            across,
+            holding: [[0; WORDS]; 32],
+            row_of: [0; 32],
+            chosen: [0; LARGEST],
+        };
+        (1..).zip(rows).for_each(|(row, &series)| {
+            bits(series.into()).for_each(|number| columns.row_of[number] = row)
+        });
         for (at, &series) in across.iter().enumerate() {
-            bits(series.into()).for_each(|number| columns.holding[number][at / 64] |= 1 << (at % 64));
+            bits(series.into())
+                .for_each(|number| columns.holding[number][at / 64] |= 1 << (at % 64));
         }
         let (mut total, all) = (0, [u64::MAX; WORDS]);
         for &column in across.iter().filter(|&&series| series >> census.pivot & 1 == 1) {
@@ -115,7 +134,8 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
         total
     }
 
-    /// Takes one more column from the numbers `left`, and narrows the series that could be columns or diagonals.
+    /// Takes one more column from the numbers `left`, and narrows the series that could be columns
+    /// or diagonals.
     fn after(
         &mut self,
         depth: usize,
@@ -154,7 +174,10 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
         let (mut earlier, mut count, mut total) = ([0; 120], 0, 0);
         for (word, members) in diagonals.into_iter().enumerate() {
             for diagonal in bits(members).map(|at| self.across[word * 64 + at]) {
-                total += earlier[..count].iter().filter(|&&other| self.can_cross(diagonal, other)).count() as u64;
+                total += earlier[..count]
+                    .iter()
+                    .filter(|&&other| self.can_cross(diagonal, other))
+                    .count() as u64;
                 earlier[count] = diagonal;
                 count += 1;
             }
@@ -169,7 +192,8 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
         }
         let (mut there, mut back) = (0u64, 0u64);
         for column in &self.chosen[..side] {
-            let [from, to] = [a, b].map(|diagonal| self.row_of[(diagonal & column).trailing_zeros() as usize % 32]);
+            let [from, to] = [a, b]
+                .map(|diagonal| self.row_of[(diagonal & column).trailing_zeros() as usize % 32]);
             there |= 1 << (8 * from + to);
             back |= 1 << (8 * to + from);
         }
@@ -180,19 +204,24 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
 pub fn count(magic: &Magic, share: Share, budget: &Budget) -> Stoppable<u128> {
     let (side, numbers) = (magic.side, &magic.numbers);
     let pivot = numbers.len() / 2;
-    let has_complements = numbers.iter().zip(numbers.iter().rev()).all(|(a, b)| a + b == 2 * numbers[pivot]);
+    let has_complements =
+        numbers.iter().zip(numbers.iter().rev()).all(|(a, b)| a + b == 2 * numbers[pivot]);
     let census = Census { side, everything: (1 << numbers.len()) - 1, pivot, has_complements };
     let all = all_series(numbers, side, magic.sum());
     let mut starts = Vec::new();
     for &first in all.iter().filter(|&&row| row >> pivot & 1 == 1 && census.rank(row) == row) {
         let lowest = first.trailing_ones();
         starts.extend(
-            all.iter().filter(|&&row| row & first == 0 && row >> lowest & 1 == 1).map(|&second| [first, second]),
+            all.iter()
+                .filter(|&&row| row & first == 0 && row >> lowest & 1 == 1)
+                .map(|&second| [first, second]),
         );
     }
     let below = |(): &mut (), rows: &[Series; 2]| {
-        let (apart, across) =
-            (those(&all, |series| series & rows[0] == 0), those(&all, |series| is_single(series & rows[0])));
+        let (apart, across) = (
+            those(&all, |series| series & rows[0] == 0),
+            those(&all, |series| is_single(series & rows[0])),
+        );
         let times = if census.complement(rows[0]) == rows[0] { 1 } else { 2 };
         Ok(times * u128::from(census.with_rows(&mut rows.to_vec(), &apart, &across, budget)?))
     };

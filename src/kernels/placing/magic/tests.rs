@@ -15,11 +15,19 @@ fn is_solution(magic: &Magic, square: &[i64]) -> bool {
     let adds_up = |cell: &dyn Fn(usize) -> usize| {
         (0..n).map(|at| square[cell(at)]).sum::<i64>() * n as i64 == magic.total() as i64
     };
-    let diagonals = |k: usize| adds_up(&|at| at * n + (k + at) % n) && adds_up(&|at| at * n + (k + n - 1 - at) % n);
+    let diagonals = |k: usize| {
+        adds_up(&|at| at * n + (k + at) % n) && adds_up(&|at| at * n + (k + n - 1 - at) % n)
+    };
     (0..n).all(|k| {
-        adds_up(&|at| k * n + at) && adds_up(&|at| at * n + k) && (diagonals(k) || (k > 0 && !magic.is_pandiagonal))
+        adds_up(&|at| k * n + at)
+            && adds_up(&|at| at * n + k)
+            && (diagonals(k) || (k > 0 && !magic.is_pandiagonal))
     }) && blank(n, square.iter().copied(), false).numbers == magic.numbers
-        && magic.given.iter().zip(square).all(|(given, number)| given.is_none_or(|given| given == *number))
+        && magic
+            .given
+            .iter()
+            .zip(square)
+            .all(|(given, number)| given.is_none_or(|given| given == *number))
 }
 
 #[test]
@@ -42,18 +50,27 @@ fn the_search_agrees_with_trying_every_arrangement() -> Stoppable<()> {
     for _ in 0..150 {
         let (side, is_pandiagonal) = (2 + random.below(3), random.below(4) == 0);
         let kinds = if side == 4 { 2 } else { 3 };
-        let mut magic = blank(side, (0..side * side).map(|_| random.below(kinds) as i64 - 1), is_pandiagonal);
+        let mut magic =
+            blank(side, (0..side * side).map(|_| random.below(kinds) as i64 - 1), is_pandiagonal);
         magic.given.iter_mut().for_each(|given| *given = (random.below(12) == 0).then_some(0));
         if magic.total() % side as i128 != 0 {
             continue;
         }
-        let stock = (-1..2).map(|kind| magic.numbers.iter().filter(|&&number| number == kind).count()).collect();
+        let stock = (-1..2)
+            .map(|kind| magic.numbers.iter().filter(|&&number| number == kind).count())
+            .collect();
         let (mut words, mut expected) = (Words::arrangements(stock, side * side), 0);
         while let Some(word) = words.advance() {
-            expected += u128::from(is_solution(&magic, &word.iter().map(|&kind| kind as i64 - 1).collect::<Vec<_>>()));
+            expected += u128::from(is_solution(
+                &magic,
+                &word.iter().map(|&kind| kind as i64 - 1).collect::<Vec<_>>(),
+            ));
         }
         assert_eq!(magic.count(Share::WHOLE, budget)?, expected, "{magic:?}");
-        assert!(magic.find(budget)?.map_or(expected == 0, |square| is_solution(&magic, &square)), "{magic:?}");
+        assert!(
+            magic.find(budget)?.map_or(expected == 0, |square| is_solution(&magic, &square)),
+            "{magic:?}"
+        );
     }
     Ok(())
 }
@@ -61,15 +78,21 @@ fn the_search_agrees_with_trying_every_arrangement() -> Stoppable<()> {
 #[test]
 fn counting_by_series_agrees_with_the_search() -> Stoppable<()> {
     let (mut random, budget) = (Random::new(4), &Budget::default());
-    let mut cases = vec![blank(3, 1..=9, false), blank(3, [1, 2, 3, 11, 12, 13, 21, 22, 23], false)];
+    let mut cases =
+        vec![blank(3, 1..=9, false), blank(3, [1, 2, 3, 11, 12, 13, 21, 22, 23], false)];
     while cases.len() < 6 {
         let mut numbers: Vec<_> = (0..19).collect();
         random.shuffle(&mut numbers);
-        cases.extend(Some(blank(4, numbers[..16].to_vec(), false)).filter(|magic| magic.total() % 4 == 0));
+        cases.extend(
+            Some(blank(4, numbers[..16].to_vec(), false)).filter(|magic| magic.total() % 4 == 0),
+        );
     }
     for magic in cases {
         let shares = (0..3).map(|index| series::count(&magic, Share { index, of: 3 }, budget));
-        assert_eq!(shares.sum::<Stoppable<u128>>()?, tree::count(&Search::new(&magic, budget)?, Share::WHOLE, budget)?);
+        assert_eq!(
+            shares.sum::<Stoppable<u128>>()?,
+            tree::count(&Search::new(&magic, budget)?, Share::WHOLE, budget)?
+        );
     }
     Ok(())
 }
@@ -78,6 +101,9 @@ fn counting_by_series_agrees_with_the_search() -> Stoppable<()> {
 fn annealing_keeps_the_given_numbers() -> Stoppable<()> {
     let mut magic = blank(7, 1..=49, false);
     (magic.given[0], magic.given[10]) = (Some(49), Some(2));
-    assert!(anneal::find(&magic, &Budget::default())?.is_some_and(|square| is_solution(&magic, &square)));
+    assert!(
+        anneal::find(&magic, &Budget::default())?
+            .is_some_and(|square| is_solution(&magic, &square))
+    );
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! A placing problem as the engines see it: which cells are free, which attack each other, and which go together.
+//! A placing problem as the engines see it: which cells are free, which attack each other, and
+//! which go together.
 
 use super::Problem;
 use crate::math::budget::{Budget, Stoppable};
@@ -31,9 +32,12 @@ fn attacking_steps(problem: &Problem) -> Vec<Step> {
     let mut steps = Vec::new();
     for gait in problem.piece.gaits() {
         for (down, right) in gait.steps() {
-            let onward =
-                |&(row, column): &Step| Some(((row + down).rem_euclid(height), (column + right).rem_euclid(width)));
-            let line = std::iter::successors(Some((0, 0)), onward).skip(1).take_while(|&step| step != (0, 0));
+            let onward = |&(row, column): &Step| {
+                Some(((row + down).rem_euclid(height), (column + right).rem_euclid(width)))
+            };
+            let line = std::iter::successors(Some((0, 0)), onward)
+                .skip(1)
+                .take_while(|&step| step != (0, 0));
             for (row, column) in line.take(if gait.rides { usize::MAX } else { 1 }) {
                 steps.extend([
                     (row, column),
@@ -58,8 +62,10 @@ fn rings(size: usize, maps: &[Vec<usize>]) -> Vec<u32> {
         }
         orbit.clear();
         orbit.push(cell);
-        while let Some(image) =
-            orbit.iter().flat_map(|&at| maps.iter().map(move |map| map[at])).find(|at| !orbit.contains(at))
+        while let Some(image) = orbit
+            .iter()
+            .flat_map(|&at| maps.iter().map(move |map| map[at]))
+            .find(|at| !orbit.contains(at))
         {
             orbit.push(image);
         }
@@ -84,9 +90,14 @@ impl Field {
             steps: attacking_steps(problem),
             targets: Vec::new(),
         };
-        let is_usable = |cell| field.orbit(cell).all(|other| shape.present[other] && !field.attacks(cell, other));
-        field.free = (0..size).map(|cell| budget.check().map(|()| is_usable(cell))).collect::<Stoppable<_>>()?;
-        let mut standing: Vec<_> = problem.given.iter().flat_map(|&cell| field.orbit(cell)).collect();
+        let is_usable = |cell| {
+            field.orbit(cell).all(|other| shape.present[other] && !field.attacks(cell, other))
+        };
+        field.free = (0..size)
+            .map(|cell| budget.check().map(|()| is_usable(cell)))
+            .collect::<Stoppable<_>>()?;
+        let mut standing: Vec<_> =
+            problem.given.iter().flat_map(|&cell| field.orbit(cell)).collect();
         standing.sort_unstable();
         standing.dedup();
         let mut free = field.free.clone();
@@ -95,7 +106,9 @@ impl Field {
             if !std::mem::take(&mut free[cell]) {
                 return Ok(None);
             }
-            field.each_target(cell, |target| field.orbit(target).for_each(|other| free[other] = false));
+            field.each_target(cell, |target| {
+                field.orbit(target).for_each(|other| free[other] = false)
+            });
         }
         (field.free, field.standing) = (free, standing);
         if size * field.steps.len() <= MOST_LISTED_ATTACKS {
@@ -111,7 +124,9 @@ impl Field {
     /// The cell, and those that must be filled with it.
     #[inline]
     pub fn orbit(&self, cell: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(cell), move |&at| Some(self.partner[at] as usize).filter(|&next| next != cell))
+        std::iter::successors(Some(cell), move |&at| {
+            Some(self.partner[at] as usize).filter(|&next| next != cell)
+        })
     }
 
     fn position(&self, cell: usize) -> Step {
@@ -127,8 +142,10 @@ impl Field {
     pub fn step(&self, cell: usize, (down, right): Step) -> Option<usize> {
         let (row, column) = self.position(cell);
         if self.wraps {
-            return self
-                .place_at((row + down).rem_euclid(self.height as i32), (column + right).rem_euclid(self.width as i32));
+            return self.place_at(
+                (row + down).rem_euclid(self.height as i32),
+                (column + right).rem_euclid(self.width as i32),
+            );
         }
         self.place_at(row + down, column + right)
     }
@@ -145,7 +162,8 @@ impl Field {
             return targets.iter().for_each(|&target| visit(target as usize));
         }
         let (row, column) = self.position(cell);
-        let places = self.steps.iter().filter_map(|(down, right)| self.place_at(row + down, column + right));
+        let places =
+            self.steps.iter().filter_map(|(down, right)| self.place_at(row + down, column + right));
         places.filter(|&target| self.free[target]).for_each(visit);
     }
 
@@ -176,7 +194,9 @@ impl Field {
     /// For each free cell, which of these sets holds it.
     pub fn numbering(&self, sets: &[Vec<u32>]) -> Vec<u32> {
         let mut numbers = vec![u32::MAX; self.free.len()];
-        (0..).zip(sets).for_each(|(number, set)| set.iter().for_each(|&cell| numbers[cell as usize] = number));
+        (0..)
+            .zip(sets)
+            .for_each(|(number, set)| set.iter().for_each(|&cell| numbers[cell as usize] = number));
         numbers
     }
 }

@@ -1,5 +1,5 @@
-//! Counts placements cell by cell, keeping of the past only the number of pieces and the cells ahead that they attack.
-//! A piece of short reach leaves few such states.
+//! Counts placements cell by cell, keeping of the past only the number of pieces and the cells
+//! ahead that they attack. A piece of short reach leaves few such states.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -12,7 +12,8 @@ use crate::math::budget::{Budget, Stoppable, Unit};
 
 pub struct Frontier<'a> {
     field: &'a Field,
-    /// Parts of the board that do not attack each other, each as the first cells of its orbits in the order of the sweep.
+    /// Parts of the board that do not attack each other, each as the first cells of its orbits in
+    /// the order of the sweep.
     blocks: Vec<Vec<usize>>,
     /// Where each cell's orbit comes in its block.
     turn: Vec<usize>,
@@ -24,7 +25,9 @@ pub struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     pub fn new(field: &'a Field, groups: &Groups, budget: &Budget) -> Stoppable<Self> {
         let size = field.free.len();
-        let order = |&cell: &usize| if field.width > field.height { (cell % field.width, cell) } else { (0, cell) };
+        let order = |&cell: &usize| {
+            if field.width > field.height { (cell % field.width, cell) } else { (0, cell) }
+        };
         let (mut is_left, mut blocks, mut turn) = (field.free.clone(), Vec::new(), vec![0; size]);
         let leader = |cell| field.orbit(cell).min_by_key(order).unwrap_or(cell);
         for start in field.free_cells() {
@@ -33,16 +36,22 @@ impl<'a> Frontier<'a> {
             while let Some(cell) = waiting.pop() {
                 budget.check()?;
                 block.extend((leader(cell) == cell).then_some(cell));
-                let mut reach = |other: usize| waiting.extend(std::mem::take(&mut is_left[other]).then_some(other));
+                let mut reach = |other: usize| {
+                    waiting.extend(std::mem::take(&mut is_left[other]).then_some(other))
+                };
                 field.orbit(cell).for_each(&mut reach);
                 field.each_target(cell, reach);
             }
             block.sort_by_key(order);
-            block.iter().enumerate().for_each(|(at, &cell)| field.orbit(cell).for_each(|other| turn[other] = at));
+            block
+                .iter()
+                .enumerate()
+                .for_each(|(at, &cell)| field.orbit(cell).for_each(|other| turn[other] = at));
             blocks.extend((!block.is_empty()).then_some(block));
         }
         let mut closes = vec![0; size];
-        let lasts = groups.iter().filter_map(|group| group.iter().max_by_key(|&&cell| turn[cell as usize]));
+        let lasts =
+            groups.iter().filter_map(|group| group.iter().max_by_key(|&&cell| turn[cell as usize]));
         lasts.for_each(|&cell| closes[leader(cell as usize)] += 1);
         Ok(Self { field, blocks, turn, closes, groups: groups.len() })
     }
@@ -56,7 +65,10 @@ impl<'a> Frontier<'a> {
     /// The most pieces that fit.
     pub fn most(&self, budget: &Budget) -> Stoppable<usize> {
         let degree = |ways: Polynomial| ways.iter().rposition(|ways| !ways.is_zero()).unwrap_or(0);
-        self.blocks.iter().map(|block| self.sweep(block, self.groups, self.groups, budget).map(degree)).sum()
+        self.blocks
+            .iter()
+            .map(|block| self.sweep(block, self.groups, self.groups, budget).map(degree))
+            .sum()
     }
 
     /// Visits how many turns ahead each orbit is that a piece here rules out.
@@ -68,8 +80,15 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    /// The ways to place up to `most` pieces. Those that leave more than `slack` groups empty may be missed.
-    fn sweep(&self, block: &[usize], most: usize, slack: usize, budget: &Budget) -> Stoppable<Polynomial> {
+    /// The ways to place up to `most` pieces. Those that leave more than `slack` groups empty may
+    /// be missed.
+    fn sweep(
+        &self,
+        block: &[usize],
+        most: usize,
+        slack: usize,
+        budget: &Budget,
+    ) -> Stoppable<Polynomial> {
         let mut span = 0;
         for &cell in block {
             budget.check()?;
@@ -83,7 +102,8 @@ impl<'a> Frontier<'a> {
             self.each_ahead(cell, |ahead| set_bit(&mut attacked, ahead));
             slide(&mut attacked);
             closed += self.closes[cell];
-            let (least, weight) = (closed.saturating_sub(slack) as u64, self.field.orbit(cell).count() as u64);
+            let (least, weight) =
+                (closed.saturating_sub(slack) as u64, self.field.orbit(cell).count() as u64);
             for (before, ways) in layer.iter() {
                 state.copy_from_slice(before);
                 slide(&mut state[1..]);

@@ -1,5 +1,5 @@
-//! Divides the free cells into few groups, each of cells that all attack each other. A group holds one piece at most,
-//! so the number of groups that still have a free cell bounds every search.
+//! Divides the free cells into few groups, each of cells that all attack each other. A group holds
+//! one piece at most, so the number of groups that still have a free cell bounds every search.
 
 use super::field::Field;
 use super::matching;
@@ -26,10 +26,13 @@ pub fn fewest(field: &Field, piece: &Piece, budget: &Budget) -> Stoppable<Groups
     {
         return pairs(field, &is_dark, budget);
     }
-    // A rider's greedy groups take time cubic in the side, and on a large board seldom beat its lines.
+    // A rider's greedy groups take time cubic in the side, and on a large board seldom beat its
+    // lines.
     const MOST_FOR_GREEDY_RIDERS: usize = 10_000;
     let mut best = match directions.first() {
-        Some(&step) if field.free_cells().count() > MOST_FOR_GREEDY_RIDERS => field.lines(step, budget)?,
+        Some(&step) if field.free_cells().count() > MOST_FOR_GREEDY_RIDERS => {
+            field.lines(step, budget)?
+        }
         _ => greedily(field, budget)?,
     };
     for step in directions {
@@ -47,7 +50,9 @@ fn greedily(field: &Field, budget: &Budget) -> Stoppable<Groups> {
         let mut group = vec![cell as u32];
         for target in field.targets_of(cell) {
             budget.check()?;
-            if is_left[target as usize] && group.iter().all(|&member| field.attacks(member as usize, target as usize)) {
+            if is_left[target as usize]
+                && group.iter().all(|&member| field.attacks(member as usize, target as usize))
+            {
                 is_left[target as usize] = false;
                 group.push(target);
             }
@@ -74,10 +79,12 @@ fn two_colors(field: &Field, budget: &Budget) -> Stoppable<Option<Vec<bool>>> {
     Ok(Some(colors.into_iter().map(|color| color == Some(true)).collect()))
 }
 
-/// As many attacking pairs as can be, and the other cells alone. By König's theorem that many pieces do fit.
+/// As many attacking pairs as can be, and the other cells alone. By König's theorem that many
+/// pieces do fit.
 fn pairs(field: &Field, is_dark: &[bool], budget: &Budget) -> Stoppable<Groups> {
-    let targets =
-        |cell: usize| budget.check().map(|()| if is_dark[cell] { field.targets_of(cell) } else { Vec::new() });
+    let targets = |cell: usize| {
+        budget.check().map(|()| if is_dark[cell] { field.targets_of(cell) } else { Vec::new() })
+    };
     let edges: Vec<_> = (0..is_dark.len()).map(targets).collect::<Stoppable<_>>()?;
     let partners = matching::largest(&edges, edges.len(), budget)?.partners;
     let mut is_paired = vec![false; edges.len()];

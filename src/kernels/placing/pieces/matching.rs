@@ -1,11 +1,13 @@
-//! A largest matching of a bipartite graph, by augmenting paths, and the least cover that König's theorem pairs with it.
+//! A largest matching of a bipartite graph, by augmenting paths, and the least cover that König's
+//! theorem pairs with it.
 
 use crate::math::budget::{Budget, Stoppable};
 
 pub struct Matching {
     /// The right vertex of each left one.
     pub partners: Vec<Option<u32>>,
-    /// The left vertices of a least cover. Its right vertices are those joined to the other left vertices.
+    /// The left vertices of a least cover. Its right vertices are those joined to the other left
+    /// vertices.
     pub covers: Vec<bool>,
 }
 
@@ -13,7 +15,8 @@ pub struct Matching {
 pub fn largest(edges: &[Vec<u32>], rights: usize, budget: &Budget) -> Stoppable<Matching> {
     let (mut partners, mut owners) = (vec![None; edges.len()], vec![None::<u32>; rights]);
     loop {
-        // A tree grows from every single left vertex at once, and stops at its first single right vertex.
+        // A tree grows from every single left vertex at once, and stops at its first single right
+        // vertex.
         let singles = (0..edges.len() as u32).filter(|&left| partners[left as usize].is_none());
         let mut queue: std::collections::VecDeque<_> = singles.map(|left| (left, left)).collect();
         let (mut reached_from, mut covers) = (vec![None; rights], vec![true; edges.len()]);
@@ -31,7 +34,9 @@ pub fn largest(edges: &[Vec<u32>], rights: usize, budget: &Budget) -> Stoppable<
                     continue;
                 }
                 let mut freed = Some(right);
-                while let Some((right, left)) = freed.and_then(|right| Some((right, reached_from[right as usize]?))) {
+                while let Some((right, left)) =
+                    freed.and_then(|right| Some((right, reached_from[right as usize]?)))
+                {
                     owners[right as usize] = Some(left);
                     freed = partners[left as usize].replace(right);
                 }

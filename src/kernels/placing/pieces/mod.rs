@@ -1,4 +1,5 @@
-//! Pieces of one kind, none attacking another. This file picks the method; the others are the methods.
+//! Pieces of one kind, none attacking another. This file picks the method; the others are the
+//! methods.
 
 mod field;
 mod frontier;
@@ -26,7 +27,8 @@ use crate::math::budget::{Budget, Stoppable};
 use crate::math::grid::Shape;
 use crate::math::piece::Piece;
 
-/// The nodes, beyond a few for each cell, that backtracking gets before a frontier count takes over.
+/// The nodes, beyond a few for each cell, that backtracking gets before a frontier count takes
+/// over.
 const PATIENCE: u64 = 20_000;
 
 #[derive(Clone, Debug)]
@@ -57,7 +59,11 @@ impl Problem {
     }
 
     /// With the number of pieces still to be placed, of `pieces` in all.
-    fn ground_for(&self, pieces: usize, budget: &Budget) -> Stoppable<Option<(Arc<Ground>, usize)>> {
+    fn ground_for(
+        &self,
+        pieces: usize,
+        budget: &Budget,
+    ) -> Stoppable<Option<(Arc<Ground>, usize)>> {
         Ok(self.ground(budget)?.and_then(|ground| {
             let missing = pieces.checked_sub(ground.field.standing.len())?;
             (missing <= ground.groups.len()).then_some((ground, missing))
@@ -68,7 +74,8 @@ impl Problem {
         if field.is_symmetric { Ok(None) } else { Crossings::new(field, &self.piece, budget) }
     }
 
-    /// Whether many placements attack the same cells ahead, so that a frontier count gains on backtracking.
+    /// Whether many placements attack the same cells ahead, so that a frontier count gains on
+    /// backtracking.
     fn has_few_frontiers(&self) -> bool {
         groups::directions(&self.piece).len() <= 2
     }
@@ -78,7 +85,10 @@ impl Problem {
     }
 
     fn is_bare_queens(&self) -> bool {
-        self.piece == Piece::queen() && self.given.is_empty() && self.symmetries.is_empty() && self.shape.is_rectangle()
+        self.piece == Piece::queen()
+            && self.given.is_empty()
+            && self.symmetries.is_empty()
+            && self.shape.is_rectangle()
     }
 
     /// A queen on each row or on each column, if the board is plain enough to construct that.
@@ -101,7 +111,8 @@ impl Problem {
             return None;
         }
         let lines = [false, true].map(|is_turned| {
-            let mut rows: Vec<_> = (0..queens::WIDEST as u32).map(|number| Row { number, free: 0 }).collect();
+            let mut rows: Vec<_> =
+                (0..queens::WIDEST as u32).map(|number| Row { number, free: 0 }).collect();
             for (row, column) in field.free_cells().map(|cell| self.shape.position(cell)) {
                 let (row, column) = if is_turned { (column, row) } else { (row, column) };
                 rows[row].free |= 1 << column;
@@ -112,7 +123,8 @@ impl Problem {
         lines.into_iter().find(|rows| rows.len() == missing)
     }
 
-    /// A number of pieces that cannot be passed: those standing, and the groups of free cells that hold one each.
+    /// A number of pieces that cannot be passed: those standing, and the groups of free cells that
+    /// hold one each.
     pub fn bound(&self, budget: &Budget) -> Stoppable<Option<usize>> {
         Ok(self.ground(budget)?.map(|ground| ground.field.standing.len() + ground.groups.len()))
     }
@@ -133,7 +145,10 @@ impl Problem {
                 Outcome::Found(_) => return Ok(Some(standing + more)),
                 Outcome::Exhausted => more -= 1,
                 Outcome::Tired => {
-                    return Ok(Some(standing + Frontier::new(&ground.field, &ground.groups, budget)?.most(budget)?));
+                    return Ok(Some(
+                        standing
+                            + Frontier::new(&ground.field, &ground.groups, budget)?.most(budget)?,
+                    ));
                 }
             }
         }
@@ -146,7 +161,10 @@ impl Problem {
         }
         let Some((ground, missing)) = self.ground_for(pieces, budget)? else { return Ok(None) };
         if let Some(crossings) = self.crossings(&ground.field, budget)? {
-            return Ok(crossings.fullest(budget)?.get(..missing).map(|cells| [cells, &ground.field.standing].concat()));
+            return Ok(crossings
+                .fullest(budget)?
+                .get(..missing)
+                .map(|cells| [cells, &ground.field.standing].concat()));
         }
         let choices = tree::find(&Search::new(&ground, missing), missing, ENDLESS, budget)?.found();
         Ok(choices.map(|choices| ground.cells(&choices)))
@@ -160,10 +178,20 @@ impl Problem {
         Ok(Placements(self.ground_for(pieces, budget)?.map(start)))
     }
 
-    /// A share of the count that, unless it is the first, is made of whole classes under the board's symmetries.
-    pub fn count_by_classes(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+    /// A share of the count that, unless it is the first, is made of whole classes under the
+    /// board's symmetries.
+    pub fn count_by_classes(
+        &self,
+        pieces: usize,
+        share: Share,
+        budget: &Budget,
+    ) -> Stoppable<BigUint> {
         let is_square = self.shape.height == pieces && self.shape.width == pieces;
-        if self.is_bare_queens() && !self.wraps && is_square && (2..=queens::WIDEST).contains(&pieces) {
+        if self.is_bare_queens()
+            && !self.wraps
+            && is_square
+            && (2..=queens::WIDEST).contains(&pieces)
+        {
             return Ok(queens::count_by_eights(pieces as u32, share, budget)?.into());
         }
         if share.index == 0 { self.count(pieces, Share::WHOLE, budget) } else { Ok(BigUint::ZERO) }
@@ -171,11 +199,14 @@ impl Problem {
 
     /// A count by frontiers or rook polynomials is not divided: it all falls to the first share.
     pub fn count(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<BigUint> {
-        let Some((ground, missing)) = self.ground_for(pieces, budget)? else { return Ok(BigUint::ZERO) };
+        let Some((ground, missing)) = self.ground_for(pieces, budget)? else {
+            return Ok(BigUint::ZERO);
+        };
         if let Some(rows) = self.queen_rows(&ground.field, missing) {
             return Ok(queens::count(rows, share, budget)?.into());
         }
-        let (search, crossings) = (Search::new(&ground, missing), self.crossings(&ground.field, budget)?);
+        let (search, crossings) =
+            (Search::new(&ground, missing), self.crossings(&ground.field, budget)?);
         if crossings.is_none() && (!self.has_few_frontiers() || missing <= 2) {
             return Ok(tree::count(&search, share, budget)?.into());
         }

@@ -29,7 +29,10 @@ pub fn coefficient_of_product(
         if zeros == factor.len() || lowest > degree {
             return Ok(BigUint::ZERO);
         }
-        let mut longer = vec![BigUint::ZERO; (product.len() + factor.len() - zeros - 1).min(degree - lowest + 1)];
+        let mut longer = vec![
+            BigUint::ZERO;
+            (product.len() + factor.len() - zeros - 1).min(degree - lowest + 1)
+        ];
         for (power, a) in product.iter().enumerate() {
             for (sum, b) in longer.iter_mut().skip(power).zip(&factor[zeros..]) {
                 budget.check()?;

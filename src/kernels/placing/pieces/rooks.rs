@@ -1,5 +1,6 @@
-//! Pieces that ride two families of lines, as rooks and bishops do. Call the families rows and columns: a placement is
-//! a matching between them, and its count a coefficient of the rook polynomial (Kaplansky and Riordan, 1946).
+//! Pieces that ride two families of lines, as rooks and bishops do. Call the families rows and
+//! columns: a placement is a matching between them, and its count a coefficient of the rook
+//! polynomial (Kaplansky and Riordan, 1946).
 
 use num_bigint::{BigInt, BigUint};
 
@@ -20,20 +21,27 @@ pub struct Crossings {
 
 impl Crossings {
     pub fn new(field: &Field, piece: &Piece, budget: &Budget) -> Stoppable<Option<Self>> {
-        let ([_], &[along, across]) = (piece.gaits(), &directions(piece)[..]) else { return Ok(None) };
+        let ([_], &[along, across]) = (piece.gaits(), &directions(piece)[..]) else {
+            return Ok(None);
+        };
         let (mut cells, mut columns) = (field.lines(along, budget)?, field.lines(across, budget)?);
         if cells.len() < columns.len() {
             std::mem::swap(&mut cells, &mut columns);
         }
         let column_of = field.numbering(&columns);
-        let rows = cells.iter().map(|row| row.iter().map(|&cell| column_of[cell as usize]).collect()).collect();
+        let rows = cells
+            .iter()
+            .map(|row| row.iter().map(|&cell| column_of[cell as usize]).collect())
+            .collect();
         Ok(Some(Self { cells, rows, columns: columns.len() }))
     }
 
     /// The cells of a largest placement.
     pub fn fullest(&self, budget: &Budget) -> Stoppable<Vec<usize>> {
         let partners = matching::largest(&self.rows, self.columns, budget)?.partners;
-        let cell = |row: usize| Some(self.cells[row][self.rows[row].iter().position(|&at| Some(at) == partners[row])?]);
+        let cell = |row: usize| {
+            Some(self.cells[row][self.rows[row].iter().position(|&at| Some(at) == partners[row])?])
+        };
         Ok((0..self.rows.len()).filter_map(cell).map(|cell| cell as usize).collect())
     }
 
@@ -43,18 +51,23 @@ impl Crossings {
         let mut groups = vec![Vec::new(); self.rows.len() + self.columns];
         for (row, cells) in self.cells.iter().enumerate() {
             for (&cell, &column) in cells.iter().zip(&self.rows[row]) {
-                groups[if covers[row] { row } else { self.rows.len() + column as usize }].push(cell);
+                groups[if covers[row] { row } else { self.rows.len() + column as usize }]
+                    .push(cell);
             }
         }
         groups.retain(|group| !group.is_empty());
         Ok(groups)
     }
 
-    /// Parts of the board that share no line, such as the two colours for bishops, with their columns renumbered.
+    /// Parts of the board that share no line, such as the two colours for bishops, with their
+    /// columns renumbered.
     fn blocks(&self) -> Vec<(Vec<Vec<u32>>, usize)> {
         let mut rows_of = vec![Vec::new(); self.columns];
-        (0..).zip(&self.rows).for_each(|(row, columns)| columns.iter().for_each(|&at| rows_of[at as usize].push(row)));
-        let (mut is_seen, mut numbers, mut blocks) = (vec![false; self.rows.len()], vec![0; self.columns], Vec::new());
+        (0..).zip(&self.rows).for_each(|(row, columns)| {
+            columns.iter().for_each(|&at| rows_of[at as usize].push(row))
+        });
+        let (mut is_seen, mut numbers, mut blocks) =
+            (vec![false; self.rows.len()], vec![0; self.columns], Vec::new());
         for first in 0..self.rows.len() {
             let (mut waiting, mut members, mut width) = (vec![first], Vec::new(), 0);
             while let Some(row) = waiting.pop() {
@@ -70,7 +83,9 @@ impl Crossings {
                 }
             }
             members.sort_unstable();
-            let renumbered = |&row: &usize| self.rows[row].iter().map(|&column| numbers[column as usize]).collect();
+            let renumbered = |&row: &usize| {
+                self.rows[row].iter().map(|&column| numbers[column as usize]).collect()
+            };
             blocks.extend((width > 0).then(|| (members.iter().map(renumbered).collect(), width)));
         }
         blocks
@@ -79,16 +94,23 @@ impl Crossings {
     pub fn count(&self, pieces: usize, budget: &Budget) -> Stoppable<BigUint> {
         let blocks = self.blocks();
         let room = |(rows, width): &(Vec<Vec<u32>>, usize)| rows.len().min(*width);
-        let Some(slack) = blocks.iter().map(room).sum::<usize>().checked_sub(pieces) else { return Ok(BigUint::ZERO) };
+        let Some(slack) = blocks.iter().map(room).sum::<usize>().checked_sub(pieces) else {
+            return Ok(BigUint::ZERO);
+        };
         let factors = blocks.iter().map(|block @ (rows, width)| {
             let (least, most) = (room(block).saturating_sub(slack), room(block).min(pieces));
             if is_staircase(rows, *width) {
                 return on_staircase(rows, most, budget);
             }
             match complement(rows, *width) {
-                Some(holes) => {
-                    from_holes(&row_by_row(&holes, *width, 0, most, budget)?, rows.len(), *width, least, most, budget)
-                }
+                Some(holes) => from_holes(
+                    &row_by_row(&holes, *width, 0, most, budget)?,
+                    rows.len(),
+                    *width,
+                    least,
+                    most,
+                    budget,
+                ),
                 None => row_by_row(rows, *width, least, most, budget),
             }
         });
@@ -102,7 +124,8 @@ fn has_repeats(row: &[u32]) -> bool {
     sorted.windows(2).any(|pair| pair[0] == pair[1])
 }
 
-/// Whether each row has all the columns of every shorter one. On a torus, two lines may cross twice.
+/// Whether each row has all the columns of every shorter one. On a torus, two lines may cross
+/// twice.
 fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
     let (mut by_length, mut met): (Vec<_>, _) = (rows.iter().collect(), vec![0; width]);
     by_length.sort_by_key(|row| std::cmp::Reverse(row.len()));
@@ -113,7 +136,8 @@ fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
 
 /// From the shortest row up, each piece already placed takes exactly one cell from the next row.
 fn on_staircase(rows: &[Vec<u32>], most: usize, budget: &Budget) -> Stoppable<Polynomial> {
-    let (mut lengths, mut ways): (Vec<_>, _) = (rows.iter().map(Vec::len).collect(), vec![BigUint::ZERO; most + 1]);
+    let (mut lengths, mut ways): (Vec<_>, _) =
+        (rows.iter().map(Vec::len).collect(), vec![BigUint::ZERO; most + 1]);
     lengths.sort_unstable();
     ways[0] = 1u8.into();
     for length in lengths {
@@ -128,7 +152,9 @@ fn on_staircase(rows: &[Vec<u32>], most: usize, budget: &Budget) -> Stoppable<Po
 
 /// The crossings that are not cells, if they are the fewer.
 fn complement(rows: &[Vec<u32>], width: usize) -> Option<Vec<Vec<u32>>> {
-    if 2 * rows.iter().map(Vec::len).sum::<usize>() <= rows.len() * width || rows.iter().any(|row| has_repeats(row)) {
+    if 2 * rows.iter().map(Vec::len).sum::<usize>() <= rows.len() * width
+        || rows.iter().any(|row| has_repeats(row))
+    {
         return None;
     }
     let holes = |row: &Vec<u32>| {
@@ -139,7 +165,8 @@ fn complement(rows: &[Vec<u32>], width: usize) -> Option<Vec<Vec<u32>>> {
     Some(rows.iter().map(holes).collect())
 }
 
-/// Inclusion and exclusion over the pieces that stand on holes. Coefficients below `least` are left at zero.
+/// Inclusion and exclusion over the pieces that stand on holes. Coefficients below `least` are left
+/// at zero.
 fn from_holes(
     on_holes: &Polynomial,
     height: usize,
@@ -162,11 +189,19 @@ fn from_holes(
     Ok(ways)
 }
 
-/// A state is the number of pieces, then the taken columns that later rows cross. Coefficients below `least` are left
-/// at zero.
-fn row_by_row(rows: &[Vec<u32>], width: usize, least: usize, most: usize, budget: &Budget) -> Stoppable<Polynomial> {
+/// A state is the number of pieces, then the taken columns that later rows cross. Coefficients
+/// below `least` are left at zero.
+fn row_by_row(
+    rows: &[Vec<u32>],
+    width: usize,
+    least: usize,
+    most: usize,
+    budget: &Budget,
+) -> Stoppable<Polynomial> {
     let mut last_row = vec![0; width];
-    (0..).zip(rows).for_each(|(row, columns)| columns.iter().for_each(|&column| last_row[column as usize] = row));
+    (0..).zip(rows).for_each(|(row, columns)| {
+        columns.iter().for_each(|&column| last_row[column as usize] = row)
+    });
     let mut state = vec![0; 1 + width.div_ceil(64)];
     let (mut layer, mut next) = (Tally::starting(&state, budget)?, Tally::new(state.len()));
     for (row, columns) in rows.iter().enumerate() {
@@ -185,7 +220,8 @@ fn row_by_row(rows: &[Vec<u32>], width: usize, least: usize, most: usize, budget
                     set_bit(&mut state[1..], column as usize);
                 }
                 state.iter_mut().zip(&ending).for_each(|(word, ending)| *word &= !ending);
-                if state[0] as usize <= most && state[0] as usize + (rows.len() - 1 - row) >= least {
+                if state[0] as usize <= most && state[0] as usize + (rows.len() - 1 - row) >= least
+                {
                     next.add(&state, ways, budget)?;
                 }
             }

@@ -1,4 +1,5 @@
-//! Placements as a tree: take the group with fewest free cells, and put a piece on one of them or leave it empty.
+//! Placements as a tree: take the group with fewest free cells, and put a piece on one of them or
+//! leave it empty.
 
 use std::sync::Arc;
 
@@ -23,7 +24,10 @@ impl Ground {
 
     /// Every piece on the board after these choices.
     pub fn cells(&self, choices: &[u32]) -> Vec<usize> {
-        let chosen = choices.iter().filter(|&&choice| choice < EMPTY).flat_map(|&cell| self.field.orbit(cell as usize));
+        let chosen = choices
+            .iter()
+            .filter(|&&choice| choice < EMPTY)
+            .flat_map(|&cell| self.field.orbit(cell as usize));
         chosen.chain(self.field.standing.iter().copied()).collect()
     }
 }
@@ -62,7 +66,9 @@ impl Tree for Search {
     fn known_count(&self) -> Option<u64> {
         match self.missing {
             0 => Some(1),
-            1 if !self.ground.field.is_symmetric => Some((self.free_at_first - self.lost.len()) as u64),
+            1 if !self.ground.field.is_symmetric => {
+                Some((self.free_at_first - self.lost.len()) as u64)
+            }
             _ => None,
         }
     }
@@ -70,7 +76,8 @@ impl Tree for Search {
     fn choices(&self, out: &mut Vec<u32>) {
         let Some(spare) = self.scarcity.alive().checked_sub(self.missing) else { return };
         let Some(group) = self.scarcity.scarcest() else { return };
-        let fits = |cell: usize| self.free[cell] && self.ground.field.orbit(cell).count() <= self.missing;
+        let fits =
+            |cell: usize| self.free[cell] && self.ground.field.orbit(cell).count() <= self.missing;
         out.extend(self.ground.groups[group].iter().filter(|&&cell| fits(cell as usize)));
         out.extend((spare > 0).then_some(EMPTY | group as u32));
     }
@@ -94,7 +101,11 @@ impl Tree for Search {
             self.missing -= 1;
             lose(cell);
             field.each_target(cell, |target| {
-                if field.is_symmetric { field.orbit(target).for_each(&mut lose) } else { lose(target) }
+                if field.is_symmetric {
+                    field.orbit(target).for_each(&mut lose)
+                } else {
+                    lose(target)
+                }
             });
         }
     }

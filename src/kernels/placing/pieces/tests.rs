@@ -6,12 +6,19 @@ use crate::math::random::Random;
 
 fn attacks(problem: &Problem, from: usize, to: usize) -> bool {
     let (height, width) = (problem.shape.height as i32, problem.shape.width as i32);
-    let (down, right) = (to as i32 / width - from as i32 / width, to as i32 % width - from as i32 % width);
+    let (down, right) =
+        (to as i32 / width - from as i32 / width, to as i32 % width - from as i32 % width);
     let lands = |a: i32, b: i32| {
-        if problem.wraps { (a - down) % height == 0 && (b - right) % width == 0 } else { (a, b) == (down, right) }
+        if problem.wraps {
+            (a - down) % height == 0 && (b - right) % width == 0
+        } else {
+            (a, b) == (down, right)
+        }
     };
     problem.piece.gaits().iter().any(|gait| {
-        gait.steps().iter().any(|(a, b)| (1..=if gait.rides { 30 } else { 1 }).any(|times| lands(a * times, b * times)))
+        gait.steps().iter().any(|(a, b)| {
+            (1..=if gait.rides { 30 } else { 1 }).any(|times| lands(a * times, b * times))
+        })
     })
 }
 
@@ -19,12 +26,18 @@ fn attacks(problem: &Problem, from: usize, to: usize) -> bool {
 fn plainly(problem: &Problem) -> Vec<u32> {
     let mut sets = vec![0u32];
     for cell in problem.shape.cells() {
-        let enemies: u32 = (0..cell).filter(|&other| attacks(problem, cell, other)).map(|other| 1 << other).sum();
-        sets.extend(sets.clone().into_iter().filter(|set| set & enemies == 0).map(|set| set | 1 << cell));
+        let enemies: u32 =
+            (0..cell).filter(|&other| attacks(problem, cell, other)).map(|other| 1 << other).sum();
+        sets.extend(
+            sets.clone().into_iter().filter(|set| set & enemies == 0).map(|set| set | 1 << cell),
+        );
     }
-    let is_kept = |set: u32, map: &Vec<usize>| (0..map.len()).all(|cell| set >> cell & 1 == set >> map[cell] & 1);
+    let is_kept = |set: u32, map: &Vec<usize>| {
+        (0..map.len()).all(|cell| set >> cell & 1 == set >> map[cell] & 1)
+    };
     sets.retain(|&set| {
-        problem.given.iter().all(|cell| set >> cell & 1 == 1) && problem.symmetries.iter().all(|map| is_kept(set, map))
+        problem.given.iter().all(|cell| set >> cell & 1 == 1)
+            && problem.symmetries.iter().all(|map| is_kept(set, map))
     });
     sets.sort_unstable();
     sets
@@ -43,7 +56,8 @@ fn random_problem(random: &mut Random) -> Problem {
         Piece::rook().union(&Piece::knight()),
     ];
     let height = 1 + random.below(4);
-    let mut shape = Shape::rectangle(height, if random.below(2) == 0 { height } else { 1 + random.below(5) });
+    let mut shape =
+        Shape::rectangle(height, if random.below(2) == 0 { height } else { 1 + random.below(5) });
     let mut maps = shape.symmetries();
     maps.retain(|(symmetry, _)| *symmetry != Symmetry::Identity && random.below(12) == 0);
     let holes = random.below(3) * 2;
@@ -67,7 +81,8 @@ fn every_method_agrees_with_trying_all_subsets() -> Stoppable<()> {
         let most = all.iter().map(|set| set.count_ones() as usize).max();
         assert_eq!(problem.most(budget)?, most, "{problem:?}");
         for pieces in 0..most.unwrap_or(0) + 2 {
-            let expected: Vec<_> = all.iter().copied().filter(|set| set.count_ones() as usize == pieces).collect();
+            let expected: Vec<_> =
+                all.iter().copied().filter(|set| set.count_ones() as usize == pieces).collect();
             let (mut placements, mut listed) = (problem.list(pieces, budget)?, Vec::new());
             while let Some(cells) = placements.next(budget)? {
                 listed.push(as_set(cells));
@@ -75,13 +90,24 @@ fn every_method_agrees_with_trying_all_subsets() -> Stoppable<()> {
             listed.sort_unstable();
             assert_eq!(listed, expected, "{pieces} in {problem:?}");
             let found = problem.find(pieces, budget)?.map(as_set);
-            assert!(found.map_or(expected.is_empty(), |set| expected.contains(&set)), "{pieces} in {problem:?}");
+            assert!(
+                found.map_or(expected.is_empty(), |set| expected.contains(&set)),
+                "{pieces} in {problem:?}"
+            );
             let of = 1 + random.below(3);
             let shares = (0..of).map(|index| problem.count(pieces, Share { index, of }, budget));
-            assert_eq!(shares.sum::<Stoppable<BigUint>>()?, expected.len().into(), "{pieces} in {problem:?}");
+            assert_eq!(
+                shares.sum::<Stoppable<BigUint>>()?,
+                expected.len().into(),
+                "{pieces} in {problem:?}"
+            );
             if let Some((ground, missing)) = problem.ground_for(pieces, budget)? {
                 let frontier = Frontier::new(&ground.field, &ground.groups, budget)?;
-                assert_eq!(frontier.count(missing, budget)?, expected.len().into(), "{pieces} in {problem:?}");
+                assert_eq!(
+                    frontier.count(missing, budget)?,
+                    expected.len().into(),
+                    "{pieces} in {problem:?}"
+                );
                 assert_eq!(Some(frontier.most(budget)? + pieces - missing), most, "{problem:?}");
             }
         }

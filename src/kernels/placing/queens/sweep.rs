@@ -1,15 +1,17 @@
 //! Counts the ways to put a queen on each of some rows, many partial placements at a time.
 //!
-//! A state is the usual three masks of attacked columns and diagonals (Richards, 1997), and the cells of its row that
-//! are still to try. Each row has a stack of states. One step takes a batch from a stack, tries one cell of each, and
-//! packs the survivors back, and their children onto the next stack, so that no branch depends on a state.
+//! A state is the usual three masks of attacked columns and diagonals (Richards, 1997), and the
+//! cells of its row that are still to try. Each row has a stack of states. One step takes a batch
+//! from a stack, tries one cell of each, and packs the survivors back, and their children onto the
+//! next stack, so that no branch depends on a state.
 
 use super::Row;
 use super::lanes::Lanes;
 use crate::math::budget::{Budget, Stoppable};
 
 const BATCH: usize = 128;
-/// A stack is below one batch when it gains at most another, and a vector may be written past its end.
+/// A stack is below one batch when it gains at most another, and a vector may be written past its
+/// end.
 const CAPACITY: usize = 2 * BATCH + 16;
 /// A child is dropped unless each of this many rows after it has a free cell.
 const LOOKAHEAD: usize = 3;
@@ -44,7 +46,10 @@ impl Engine {
         };
         #[cfg(not(target_arch = "x86_64"))]
         let vectors: [(bool, Self); 0] = [];
-        vectors.into_iter().filter_map(|(is_present, engine)| is_present.then_some(engine)).chain([Self::PORTABLE])
+        vectors
+            .into_iter()
+            .filter_map(|(is_present, engine)| is_present.then_some(engine))
+            .chain([Self::PORTABLE])
     }
 
     pub fn fastest() -> Self {
@@ -88,7 +93,10 @@ unsafe fn sweep<L: Lanes>(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -
             depth = depth.saturating_sub(1).max(shallowest);
         } else if depth == last {
             let stack = &mut stacks[last];
-            total += stack.fields[3][..stack.len].iter().map(|free| u64::from(free.count_ones())).sum::<u64>();
+            total += stack.fields[3][..stack.len]
+                .iter()
+                .map(|free| u64::from(free.count_ones()))
+                .sum::<u64>();
             stack.len = 0;
         } else {
             budget.check()?;
@@ -106,8 +114,10 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
     assert!(stack.len < 2 * BATCH && next.len < BATCH);
     let (end, mut read) = (stack.len, stack.len.saturating_sub(BATCH));
     let (mut kept, mut born) = (read, next.len);
-    let (here, there) = (stack.fields.as_mut_ptr().cast::<u32>(), next.fields.as_mut_ptr().cast::<u32>());
-    // SAFETY: `kept <= read < end` and `born < 2 * BATCH`, so a vector at any of them lies within its field.
+    let (here, there) =
+        (stack.fields.as_mut_ptr().cast::<u32>(), next.fields.as_mut_ptr().cast::<u32>());
+    // SAFETY: `kept <= read < end` and `born < 2 * BATCH`, so a vector at any of them lies within
+    // its field.
     unsafe {
         let zero = L::splat(0);
         let mut ahead = [(zero, zero); LOOKAHEAD];
@@ -119,7 +129,8 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
         zero.pack(0, here.add(3 * CAPACITY + end));
         while read < end {
             let (columns, rising) = (L::load(here.add(read)), L::load(here.add(CAPACITY + read)));
-            let (falling, to_try) = (L::load(here.add(2 * CAPACITY + read)), L::load(here.add(3 * CAPACITY + read)));
+            let (falling, to_try) =
+                (L::load(here.add(2 * CAPACITY + read)), L::load(here.add(3 * CAPACITY + read)));
             let later = to_try.without(zero.minus(to_try));
             let queen = to_try.without(later);
             let unfinished = later.nonzero();

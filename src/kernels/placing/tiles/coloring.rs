@@ -1,5 +1,6 @@
-//! Colouring proofs, as in Golomb's "Checker boards and polyominoes" (1954): paint some cells in a regular pattern, see
-//! how many painted cells each piece can cover, and show that these cannot add up to the number painted.
+//! Colouring proofs, as in Golomb's "Checker boards and polyominoes" (1954): paint some cells in a
+//! regular pattern, see how many painted cells each piece can cover, and show that these cannot add
+//! up to the number painted.
 
 use num_integer::Integer;
 
@@ -8,7 +9,8 @@ use crate::math::budget::{Budget, Stoppable};
 
 const LONGEST_PERIOD: usize = 12;
 
-/// A cell is painted when these expressions of its row and column, counted from 1, leave given remainders.
+/// A cell is painted when these expressions of its row and column, counted from 1, leave given
+/// remainders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
     Sum(usize),
@@ -54,21 +56,25 @@ pub struct Imbalance {
 
 /// The least and most painted cells that a whole tiling can cover, and the step between them.
 fn totals(kinds: &[Kind], covers: &[Vec<usize>], area: usize) -> Option<(usize, usize, usize)> {
-    let step_of = |numbers: &[usize]| numbers.iter().fold(0, |step, number| number.abs_diff(numbers[0]).gcd(&step));
+    let step_of = |numbers: &[usize]| {
+        numbers.iter().fold(0, |step, number| number.abs_diff(numbers[0]).gcd(&step))
+    };
     if kinds.iter().all(|kind| kind.copies.is_some()) {
-        return kinds.iter().zip(covers).try_fold((0, 0, 0), |(least, most, step), (kind, covers)| {
-            Some((
-                least + kind.copies? * covers.first()?,
-                most + kind.copies? * covers.last()?,
-                step_of(covers).gcd(&step),
-            ))
-        });
+        return kinds.iter().zip(covers).try_fold(
+            (0, 0, 0),
+            |(least, most, step), (kind, covers)| {
+                Some((
+                    least + kind.copies? * covers.first()?,
+                    most + kind.copies? * covers.last()?,
+                    step_of(covers).gcd(&step),
+                ))
+            },
+        );
     }
     let cases = || {
-        kinds
-            .iter()
-            .zip(covers)
-            .flat_map(|(kind, covers)| covers.iter().map(|&number| (number, kind.tile.cells().len())))
+        kinds.iter().zip(covers).flat_map(|(kind, covers)| {
+            covers.iter().map(|&number| (number, kind.tile.cells().len()))
+        })
     };
     let least = cases().map(|(number, size)| (area * number).div_ceil(size)).min()?;
     let most = cases().map(|(number, size)| area * number / size).max()?;
@@ -77,11 +83,13 @@ fn totals(kinds: &[Kind], covers: &[Vec<usize>], area: usize) -> Option<(usize, 
 }
 
 impl Layouts {
-    /// The simplest colouring that rules out a tiling, if one of those tried does. The area is known to be possible.
+    /// The simplest colouring that rules out a tiling, if one of those tried does. The area is
+    /// known to be possible.
     pub fn imbalance(&self, budget: &Budget) -> Stoppable<Option<Imbalance>> {
         let largest = self.kinds.iter().map(|kind| kind.tile.cells().len()).max().unwrap_or(0);
         for period in 2..=largest.min(LONGEST_PERIOD) {
-            // A piece's cover depends only on its form and on where it lies within the period, so one of each will do.
+            // A piece's cover depends only on its form and on where it lies within the period, so
+            // one of each will do.
             let mut seen = rustc_hash::FxHashSet::default();
             let (mut samples, mut census) = (Vec::new(), vec![0; period * period]);
             let within = |cell: usize| {
@@ -91,13 +99,17 @@ impl Layouts {
             for (option, &form) in self.form_of.iter().enumerate() {
                 budget.check()?;
                 if seen.insert((form, self.cells(option).next().map(within))) {
-                    samples.push((self.kind(option), self.cells(option).map(within).collect::<Vec<_>>()));
+                    samples.push((
+                        self.kind(option),
+                        self.cells(option).map(within).collect::<Vec<_>>(),
+                    ));
                 }
             }
             self.cells.iter().for_each(|&cell| census[within(cell)] += 1);
             for pattern in Pattern::all(period) {
-                let paint: Vec<_> =
-                    (0..census.len()).map(|at| pattern.paints(period, (at / period, at % period))).collect();
+                let paint: Vec<_> = (0..census.len())
+                    .map(|at| pattern.paints(period, (at / period, at % period)))
+                    .collect();
                 let mut covers = vec![Vec::new(); self.kinds.len()];
                 for (kind, cells) in &samples {
                     budget.check()?;
@@ -106,11 +118,24 @@ impl Layouts {
                         covers[*kind].insert(place, number);
                     }
                 }
-                let Some((least, most, step)) = totals(&self.kinds, &covers, self.cells.len()) else { return Ok(None) };
-                let total: usize = (0..census.len()).filter(|&at| paint[at]).map(|at| census[at]).sum();
-                if !(least..=most).contains(&total) || !(total - least).is_multiple_of(step.max(1)) {
+                let Some((least, most, step)) = totals(&self.kinds, &covers, self.cells.len())
+                else {
+                    return Ok(None);
+                };
+                let total: usize =
+                    (0..census.len()).filter(|&at| paint[at]).map(|at| census[at]).sum();
+                if !(least..=most).contains(&total) || !(total - least).is_multiple_of(step.max(1))
+                {
                     let painted = self.shape.cells().filter(|&cell| paint[within(cell)]).collect();
-                    return Ok(Some(Imbalance { pattern, period, painted, covers, least, most, step }));
+                    return Ok(Some(Imbalance {
+                        pattern,
+                        period,
+                        painted,
+                        covers,
+                        least,
+                        most,
+                        step,
+                    }));
                 }
             }
         }

@@ -11,8 +11,9 @@ pub struct Tile(Vec<Step>);
 
 impl Tile {
     pub fn new(mut cells: Vec<Step>) -> Self {
-        let (top, left) =
-            cells.iter().fold((i32::MAX, i32::MAX), |(top, left), &(row, column)| (top.min(row), left.min(column)));
+        let (top, left) = cells.iter().fold((i32::MAX, i32::MAX), |(top, left), &(row, column)| {
+            (top.min(row), left.min(column))
+        });
         cells.iter_mut().for_each(|(row, column)| (*row, *column) = (*row - top, *column - left));
         cells.sort_unstable();
         Self(cells)
@@ -20,7 +21,12 @@ impl Tile {
 
     /// Some cells of a board.
     pub fn cut(shape: &Shape, cells: impl Iterator<Item = usize>) -> Self {
-        Self::new(cells.map(|cell| shape.position(cell)).map(|(row, column)| (row as i32, column as i32)).collect())
+        Self::new(
+            cells
+                .map(|cell| shape.position(cell))
+                .map(|(row, column)| (row as i32, column as i32))
+                .collect(),
+        )
     }
 
     pub fn cells(&self) -> &[Step] {
@@ -28,10 +34,14 @@ impl Tile {
     }
 
     pub fn shape(&self) -> Shape {
-        let extent = |along: fn(&Step) -> i32| self.0.iter().map(along).max().map_or(0, |last| last as usize + 1);
+        let extent = |along: fn(&Step) -> i32| {
+            self.0.iter().map(along).max().map_or(0, |last| last as usize + 1)
+        };
         let (height, width) = (extent(|cell| cell.0), extent(|cell| cell.1));
         let mut present = vec![false; height * width];
-        self.0.iter().for_each(|&(row, column)| present[row as usize * width + column as usize] = true);
+        self.0
+            .iter()
+            .for_each(|&(row, column)| present[row as usize * width + column as usize] = true);
         Shape { height, width, present }
     }
 
@@ -60,10 +70,14 @@ pub fn polyominoes(size: usize, flips: bool, budget: &Budget) -> Stoppable<BTree
     for _ in 1..size {
         for tile in std::mem::take(&mut tiles) {
             budget.check()?;
-            let around =
-                tile.0.iter().flat_map(|(row, column)| ORTHOGONAL.map(|(down, right)| (row + down, column + right)));
+            let around = tile.0.iter().flat_map(|(row, column)| {
+                ORTHOGONAL.map(|(down, right)| (row + down, column + right))
+            });
             let rim: BTreeSet<_> = around.filter(|cell| !tile.0.contains(cell)).collect();
-            tiles.extend(rim.into_iter().map(|cell| Tile::new([&tile.0[..], &[cell]].concat()).canonical(flips)));
+            tiles.extend(
+                rim.into_iter()
+                    .map(|cell| Tile::new([&tile.0[..], &[cell]].concat()).canonical(flips)),
+            );
         }
     }
     Ok(tiles)

@@ -1,8 +1,10 @@
-//! The matador rule: touching halves add up to seven, or a blank touches a matador (0-0, 1-6, 2-5 or 3-4).
+//! The matador rule: touching halves add up to seven, or a blank touches a matador (0-0, 1-6, 2-5
+//! or 3-4).
 //!
-//! This is no trail, but Tarry's welding still counts it. A run of tiles matters only by the sorts of its two ends, so
-//! one end is welded to each that fits it, and the rings of each heap of runs are remembered. A line is a ring through
-//! an added tile that fits anything. The listing lays a tile only if the heap that remains makes a ring.
+//! This is no trail, but Tarry's welding still counts it. A run of tiles matters only by the sorts
+//! of its two ends, so one end is welded to each that fits it, and the rings of each heap of runs
+//! are remembered. A line is a ring through an added tile that fits anything. The listing lays a
+//! tile only if the heap that remains makes a ring.
 
 use num_bigint::BigUint;
 
@@ -12,15 +14,19 @@ use crate::math::budget::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
 
-/// A sort of end is twice a place in this list, plus one on a matador. Ends are welded in this order, which takes
-/// those that fit each other together; 8 stands for any more pips, which fit nothing.
+/// A sort of end is twice a place in this list, plus one on a matador. Ends are welded in this
+/// order, which takes those that fit each other together; 8 stands for any more pips, which fit
+/// nothing.
 const PIPS: [u8; 9] = [8, 7, 0, 1, 6, 2, 5, 3, 4];
 const ANYTHING: u32 = 2 * PIPS.len() as u32;
 
 fn fits(one: u32, other: u32) -> bool {
     let pips = |sort: u32| PIPS[sort as usize / 2];
     let opens = |blank: u32, matador: u32| pips(blank) == 0 && matador % 2 == 1;
-    one.max(other) == ANYTHING || pips(one) + pips(other) == 7 || opens(one, other) || opens(other, one)
+    one.max(other) == ANYTHING
+        || pips(one) + pips(other) == 7
+        || opens(one, other)
+        || opens(other, one)
 }
 
 /// Once the blanks are all welded, a matador is a tile like any other, and far fewer heaps differ.
@@ -42,7 +48,11 @@ pub struct Matador {
 
 impl Matador {
     pub fn new(pips: &[u8]) -> Self {
-        Self { pips: pips.iter().map(|&pips| pips.min(8)).collect(), known: Terms::default(), heaps: 0 }
+        Self {
+            pips: pips.iter().map(|&pips| pips.min(8)).collect(),
+            known: Terms::default(),
+            heaps: 0,
+        }
     }
 
     fn sorts(&self, tile: Tile) -> [u32; 2] {
@@ -54,7 +64,8 @@ impl Matador {
     /// As trails are counted: every tile and half is told apart, and a ring has two directions.
     pub fn count(&mut self, tiles: &[Tile], closed: bool, budget: &Budget) -> Stoppable<BigUint> {
         let mut heap = Welds::default();
-        let runs = tiles.iter().map(|&tile| self.sorts(tile)).chain((!closed).then_some([ANYTHING; 2]));
+        let runs =
+            tiles.iter().map(|&tile| self.sorts(tile)).chain((!closed).then_some([ANYTHING; 2]));
         runs.for_each(|[a, b]| heap.add(a, b, 1));
         Ok(self.rings(heap, budget)? << u8::from(closed))
     }
@@ -84,7 +95,8 @@ impl Matador {
     }
 }
 
-/// Where a listing stands. A choice is twice a place in the stock, plus one if the tile is turned round.
+/// Where a listing stands. A choice is twice a place in the stock, plus one if the tile is turned
+/// round.
 pub struct Laying {
     matador: Matador,
     stock: Vec<(Tile, usize)>,
@@ -117,7 +129,9 @@ impl Laying {
                 self.choices.push(choice);
                 self.next_choice = 0;
                 if self.stock.iter().all(|&(_, copies)| copies == 0) {
-                    return Ok(Some(self.choices.iter().map(|&choice| self.tile(choice)).collect()));
+                    return Ok(Some(
+                        self.choices.iter().map(|&choice| self.tile(choice)).collect(),
+                    ));
                 }
             } else {
                 self.next_choice += 1;
@@ -135,11 +149,16 @@ impl Laying {
         if copies == 0 || (a == b && choice % 2 == 1) || !may_come {
             return Ok(false);
         }
-        let first = if self.leader.is_some() { sorts(*self.choices.first().unwrap_or(&choice))[0] } else { ANYTHING };
+        let first = if self.leader.is_some() {
+            sorts(*self.choices.first().unwrap_or(&choice))[0]
+        } else {
+            ANYTHING
+        };
         let mut heap = Welds::default();
         heap.add(first, sorts(choice)[1], 1);
         for (index, &(tile, copies)) in self.stock.iter().enumerate() {
-            let ([a, b], left) = (self.matador.sorts(tile), copies - usize::from(index == choice / 2));
+            let ([a, b], left) =
+                (self.matador.sorts(tile), copies - usize::from(index == choice / 2));
             if left > 0 {
                 heap.add(a, b, left as u32);
             }

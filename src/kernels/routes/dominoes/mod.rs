@@ -1,5 +1,5 @@
-//! Chains of dominoes. The tiles are the edges of a graph whose vertices are the numbers (Laisant), so a chain is a
-//! trail; but identical tiles are not told apart, and a double lies only one way.
+//! Chains of dominoes. The tiles are the edges of a graph whose vertices are the numbers (Laisant),
+//! so a chain is a trail; but identical tiles are not told apart, and a double lies only one way.
 
 mod matador;
 
@@ -43,17 +43,19 @@ pub fn may_be_palindrome(graph: &Graph) -> bool {
     stock(graph).iter().all(|&([a, b], copies)| a == b || copies % 2 == 0)
 }
 
-/// Rings of identical tiles may repeat themselves, so they are counted as necklaces are: a turn of order d keeps
-/// just the rings that are d copies of a shorter one (Burnside's lemma).
+/// Rings of identical tiles may repeat themselves, so they are counted as necklaces are: a turn of
+/// order d keeps just the rings that are d copies of a shorter one (Burnside's lemma).
 pub fn count(graph: &Graph, closed: bool, touch: &Touch, budget: &Budget) -> Stoppable<BigUint> {
     if graph.edges.is_empty() {
         return Ok(1u32.into());
     }
     let stock = stock(graph);
-    let common = if closed { stock.iter().fold(0, |common, (_, copies)| copies.gcd(&common)) } else { 1 };
+    let common =
+        if closed { stock.iter().fold(0, |common, (_, copies)| copies.gcd(&common)) } else { 1 };
     let mut total = BigUint::ZERO;
     for repeats in (1..=common).filter(|repeats| common % repeats == 0) {
-        let edges = stock.iter().flat_map(|&(tile, copies)| std::iter::repeat_n(tile, copies / repeats));
+        let edges =
+            stock.iter().flat_map(|&(tile, copies)| std::iter::repeat_n(tile, copies / repeats));
         let part = Graph::undirected(graph.order, edges.collect());
         let mut lines = match touch {
             Touch::Equal => trails::count(&part, Ends { closed, ..Ends::default() }, budget)?,
@@ -101,13 +103,15 @@ pub struct Chains {
 impl Chains {
     pub fn new(graph: &Graph, closed: bool, touch: &Touch) -> Self {
         let stock = stock(graph);
-        let leader = stock.iter().min_by_key(|(_, copies)| copies).map(|&(tile, _)| tile).filter(|_| closed);
+        let leader =
+            stock.iter().min_by_key(|(_, copies)| copies).map(|&(tile, _)| tile).filter(|_| closed);
         let source = match touch {
             Touch::Matador(pips) if !stock.is_empty() => {
                 Source::Matador(Laying::new(Matador::new(pips), stock, leader))
             }
             _ => {
-                let anchor = graph.edges.iter().position(|&tile| Some(kind(tile)) == leader).unwrap_or(0);
+                let anchor =
+                    graph.edges.iter().position(|&tile| Some(kind(tile)) == leader).unwrap_or(0);
                 let ends = Ends { closed, ..Ends::default() };
                 Source::Trails(Box::new(Trails::new(graph.clone(), ends, Alike::ByTarget, anchor)))
             }
@@ -121,7 +125,9 @@ impl Chains {
             Source::Matador(laying) => laying.next(budget),
             Source::Trails(trails) => {
                 let walk = trails.next(budget)?;
-                Ok(walk.map(|walk| walk.moves.iter().map(|&step| ends_of(trails.graph(), step)).collect()))
+                Ok(walk.map(|walk| {
+                    walk.moves.iter().map(|&step| ends_of(trails.graph(), step)).collect()
+                }))
             }
         }
     }

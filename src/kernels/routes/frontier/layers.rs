@@ -1,7 +1,8 @@
 //! Carries the counts through the steps, one layer of states at a time.
 //!
-//! A layer is dealt into buckets by what the coming step cannot change (Jensen, 2003). So each bucket is merged alone,
-//! in the cache and on any thread, and is freed as it is read: memory holds one layer, and no table of it.
+//! A layer is dealt into buckets by what the coming step cannot change (Jensen, 2003). So each
+//! bucket is merged alone, in the cache and on any thread, and is freed as it is read: memory holds
+//! one layer, and no table of it.
 
 use std::ops::AddAssign;
 use std::sync::{Mutex, PoisonError};
@@ -72,9 +73,15 @@ impl Plan {
         }
     }
 
-    fn carry<K: Packed, C: Count>(&self, mut layer: Layer<K, C>, from: usize, budget: &Budget) -> Stoppable<BigUint> {
+    fn carry<K: Packed, C: Count>(
+        &self,
+        mut layer: Layer<K, C>,
+        from: usize,
+        budget: &Budget,
+    ) -> Stoppable<BigUint> {
         for (index, step) in self.steps.iter().enumerate().skip(from) {
-            // A state has few sources: a choice of two edges, and for each the path that it joined, either way round.
+            // A state has few sources: a choice of two edges, and for each the path that it joined,
+            // either way round.
             let sources = ((step.edges.len() as u64 + 1) * u64::from(self.width + 4)).pow(2);
             if layer.spare_bits <= sources.ilog2() {
                 return self.carry(layer.widened(budget)?, index, budget);
@@ -96,26 +103,41 @@ impl<K: Packed> Layer<K, u64> {
 impl<K: Packed, C: Count> Layer<K, C> {
     fn widened(self, budget: &Budget) -> Stoppable<Layer<K, C::Wider>> {
         let widen = |chunk: Chunk<K, C>| {
-            budget
-                .check()
-                .map(|()| chunk.into_iter().map(|Entry(state, count)| Entry(state, C::Wider::from(count))).collect())
+            budget.check().map(|()| {
+                chunk
+                    .into_iter()
+                    .map(|Entry(state, count)| Entry(state, C::Wider::from(count)))
+                    .collect()
+            })
         };
-        let buckets = self.buckets.into_iter().map(|bucket| bucket.into_iter().map(widen).collect());
+        let buckets =
+            self.buckets.into_iter().map(|bucket| bucket.into_iter().map(widen).collect());
         let spare_bits = self.spare_bits + u64::BITS;
-        Ok(Layer { buckets: buckets.collect::<Stoppable<_>>()?, states: self.states, spare_bits, cycles: self.cycles })
+        Ok(Layer {
+            buckets: buckets.collect::<Stoppable<_>>()?,
+            states: self.states,
+            spare_bits,
+            cycles: self.cycles,
+        })
     }
 
     fn after(self, step: &Step, next: &Step, budget: &Budget) -> Stoppable<Self> {
         let (rule, next) = (Rule::new(step), Rule::new(next));
         let buckets = (self.states / BUCKET_STATES).next_power_of_two().min(MOST_BUCKETS);
-        let workers = if self.buckets.len() > 1 { rayon::current_num_threads().min(self.buckets.len()) } else { 1 };
+        let workers = if self.buckets.len() > 1 {
+            rayon::current_num_threads().min(self.buckets.len())
+        } else {
+            1
+        };
         let queue = Mutex::new(self.buckets);
         let work = |_| {
             let (mut share, mut merged) = (Self::empty(buckets), Tally::default());
             let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
             while let Some(bucket) = take() {
                 let expected = 2 * bucket.iter().map(Vec::len).sum::<usize>();
-                budget.reserve_items::<(K, C, [u32; 4])>(expected.saturating_sub(BUCKET_STATES * 64))?;
+                budget.reserve_items::<(K, C, [u32; 4])>(
+                    expected.saturating_sub(BUCKET_STATES * 64),
+                )?;
                 merged.expect(expected);
                 for chunk in bucket {
                     share.merge(chunk, &rule, &mut merged, budget)?;
@@ -124,11 +146,18 @@ impl<K: Packed, C: Count> Layer<K, C> {
             }
             Ok(share)
         };
-        let shares: Stoppable<Vec<Self>> =
-            if workers == 1 { (0..1).map(work).collect() } else { (0..workers).into_par_iter().map(work).collect() };
+        let shares: Stoppable<Vec<Self>> = if workers == 1 {
+            (0..1).map(work).collect()
+        } else {
+            (0..workers).into_par_iter().map(work).collect()
+        };
         let mut layer = Self { cycles: self.cycles, ..Self::empty(buckets) };
         for share in shares? {
-            layer.buckets.iter_mut().zip(share.buckets).for_each(|(bucket, more)| bucket.extend(more));
+            layer
+                .buckets
+                .iter_mut()
+                .zip(share.buckets)
+                .for_each(|(bucket, more)| bucket.extend(more));
             layer.states += share.states;
             layer.spare_bits = layer.spare_bits.min(share.spare_bits);
             layer.cycles += share.cycles;
@@ -141,7 +170,13 @@ impl<K: Packed, C: Count> Layer<K, C> {
         Self { buckets, states: 0, spare_bits: C::default().spare_bits(), cycles: BigUint::ZERO }
     }
 
-    fn merge(&mut self, chunk: Chunk<K, C>, rule: &Rule<K>, into: &mut Tally<K, C>, budget: &Budget) -> Stoppable<()> {
+    fn merge(
+        &mut self,
+        chunk: Chunk<K, C>,
+        rule: &Rule<K>,
+        into: &mut Tally<K, C>,
+        budget: &Budget,
+    ) -> Stoppable<()> {
         budget.check()?;
         for Entry(state, count) in chunk {
             rule.apply(
@@ -161,7 +196,8 @@ impl<K: Packed, C: Count> Layer<K, C> {
         let mask = self.buckets.len() - 1;
         for (state, count) in merged.drain() {
             self.spare_bits = self.spare_bits.min(count.spare_bits());
-            let bucket = &mut self.buckets[(next.invariant(state).scrambled() >> 40) as usize & mask];
+            let bucket =
+                &mut self.buckets[(next.invariant(state).scrambled() >> 40) as usize & mask];
             match bucket.last_mut() {
                 Some(chunk) if chunk.len() < CHUNK_STATES => chunk.push(Entry(state, count)),
                 _ => {
@@ -193,10 +229,20 @@ mod tests {
             let order = 3 + random.below(9);
             let edges = (0..3 * order).map(|_| [0; 2].map(|_| random.below(order) as u32));
             let graph = Graph::undirected(order, edges.filter(|[a, b]| a != b).collect());
-            let wanted = count_if_cheaper(&graph, Ends::CLOSED, Visit::All, None, &budget).unwrap().unwrap() >> 1u8;
+            let wanted =
+                count_if_cheaper(&graph, Ends::CLOSED, Visit::All, None, &budget).unwrap().unwrap()
+                    >> 1u8;
             let plan = Plan::new(&graph, Cover::All, &budget).unwrap().unwrap();
-            assert_eq!(plan.carry(Layer::<u64, u64>::first(), 0, &budget).unwrap(), wanted, "{graph:?}");
-            assert_eq!(plan.carry(Layer::<u128, u64>::first(), 0, &budget).unwrap(), wanted, "{graph:?}");
+            assert_eq!(
+                plan.carry(Layer::<u64, u64>::first(), 0, &budget).unwrap(),
+                wanted,
+                "{graph:?}"
+            );
+            assert_eq!(
+                plan.carry(Layer::<u128, u64>::first(), 0, &budget).unwrap(),
+                wanted,
+                "{graph:?}"
+            );
             total += wanted;
         }
         assert!(total > BigUint::from(1000u32));

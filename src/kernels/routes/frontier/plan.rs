@@ -24,7 +24,8 @@ pub(super) struct Step {
     pub is_optional: bool,
     /// The slot and the edge's number, for each edge to a vertex that remains.
     pub edges: SmallVec<[(u32, u32); 4]>,
-    /// Neighbours that must have an edge after this step, and those that have no later one to choose.
+    /// Neighbours that must have an edge after this step, and those that have no later one to
+    /// choose.
     pub needed: Slots,
     pub retired: Slots,
     /// Those that must be full if a cycle closes now; `None` if one may not.
@@ -43,11 +44,15 @@ impl Plan {
     pub fn new(graph: &Graph, cover: Cover, budget: &Budget) -> Stoppable<Option<Self>> {
         let adjacency = graph.adjacency();
         let (weigh, first): (Weigh, _) = match cover {
-            Cover::All => (|lost, left| [[0.0, 1.3], [1.3, 1.9]][usize::from(lost > 1)][usize::from(left > 1)], None),
+            Cover::All => (
+                |lost, left| [[0.0, 1.3], [1.3, 1.9]][usize::from(lost > 1)][usize::from(left > 1)],
+                None,
+            ),
             Cover::Only(vertex) => (|lost, _| if lost > 1 { 1.5 } else { 1.1 }, Some(vertex)),
         };
         let sweep = Sweep::greedy(&adjacency, weigh, first, budget)?;
-        let Sweep { order, price } = sweep.anneal(&adjacency, weigh, usize::from(first.is_some()), budget)?;
+        let Sweep { order, price } =
+            sweep.anneal(&adjacency, weigh, usize::from(first.is_some()), budget)?;
 
         let (mut left, mut slot_of) = (graph.degrees(), vec![None::<u32>; graph.order]);
         let (mut steps, mut live, mut width, mut unseen) = (Vec::new(), 0 as Slots, 0, graph.order);
@@ -67,7 +72,14 @@ impl Plan {
                 None => unseen -= 1,
             }
             let is_optional = first.is_some_and(|first| first != vertex);
-            let mut step = Step { slot, is_optional, edges: SmallVec::new(), needed: 0, retired: 0, closing: None };
+            let mut step = Step {
+                slot,
+                is_optional,
+                edges: SmallVec::new(),
+                needed: 0,
+                retired: 0,
+                closing: None,
+            };
             for exit in adjacency.exits(vertex as usize) {
                 let other = exit.to as usize;
                 if left[other] == 0 {
@@ -84,7 +96,8 @@ impl Plan {
                 step.needed |= Slots::from(cover == Cover::All && left[other] < 2) << slot;
                 step.retired |= Slots::from(left[other] == 0) << slot;
             }
-            step.closing = if cover == Cover::All { (unseen == 0).then_some(live) } else { Some(0) };
+            step.closing =
+                if cover == Cover::All { (unseen == 0).then_some(live) } else { Some(0) };
             live &= !step.retired;
             steps.push(step);
         }

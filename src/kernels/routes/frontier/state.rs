@@ -43,7 +43,8 @@ pub(super) trait Packed:
 
     #[inline(always)]
     fn with(self, slot: u32, value: u32) -> Self {
-        self & !(Self::from((1 << Self::BITS) - 1) << (slot * Self::BITS)) | Self::from(value) << (slot * Self::BITS)
+        self & !(Self::from((1 << Self::BITS) - 1) << (slot * Self::BITS))
+            | Self::from(value) << (slot * Self::BITS)
     }
 
     /// The lowest bit of each slot that ends a path.
@@ -97,12 +98,19 @@ pub(super) struct Rule<'a, K> {
 
 impl<'a, K: Packed> Rule<'a, K> {
     pub fn new(step: &'a Step) -> Self {
-        let touched = step.edges.iter().map(|edge| edge.0).chain(step.slot).fold(0, |slots, slot| slots | 1 << slot);
-        let (needed, retired, untouched) = (K::spread(step.needed), K::spread(step.retired), K::spread(!touched));
+        let touched = step
+            .edges
+            .iter()
+            .map(|edge| edge.0)
+            .chain(step.slot)
+            .fold(0, |slots, slot| slots | 1 << slot);
+        let (needed, retired, untouched) =
+            (K::spread(step.needed), K::spread(step.retired), K::spread(!touched));
         Self { step, needed, retired, closing: step.closing.map(K::spread), untouched }
     }
 
-    /// The degrees of the slots that this step leaves alone. States that differ here can never merge in it.
+    /// The degrees of the slots that this step leaves alone. States that differ here can never
+    /// merge in it.
     #[inline(always)]
     pub fn invariant(&self, state: K) -> K {
         let ends = state.ends();
@@ -112,7 +120,8 @@ impl<'a, K: Packed> Rule<'a, K> {
     /// Gives each state that may follow, or `None` for a finished cycle.
     #[inline(always)]
     pub fn apply(&self, state: K, mut give: impl FnMut(Option<K>, Choice)) {
-        let (own, state) = self.step.slot.map_or((BARE, state), |slot| (state.get(slot), state.with(slot, BARE)));
+        let (own, state) =
+            self.step.slot.map_or((BARE, state), |slot| (state.get(slot), state.with(slot, BARE)));
         let edges = self.step.edges.as_slice();
         if own == FULL || (own == BARE && self.step.is_optional) {
             self.go_on(state, [None; 2], &mut give);
@@ -137,10 +146,18 @@ impl<'a, K: Packed> Rule<'a, K> {
 
     /// Leads the path that ends at `far` from the removed vertex to `slot`.
     #[inline(always)]
-    fn extend(&self, state: K, far: u32, slot: u32, choice: Choice, give: &mut impl FnMut(Option<K>, Choice)) {
+    fn extend(
+        &self,
+        state: K,
+        far: u32,
+        slot: u32,
+        choice: Choice,
+        give: &mut impl FnMut(Option<K>, Choice),
+    ) {
         if slot == far {
             let state = state.with(slot, FULL);
-            if state.ends() == K::default() && self.closing.is_some_and(|full| state & full == full) {
+            if state.ends() == K::default() && self.closing.is_some_and(|full| state & full == full)
+            {
                 give(None, choice);
             }
             return;
@@ -148,7 +165,11 @@ impl<'a, K: Packed> Rule<'a, K> {
         let value = state.get(slot);
         if value != FULL {
             let other = if value == BARE { slot } else { value - END };
-            self.go_on(state.with(slot, FULL).with(far, END + other).with(other, END + far), choice, give);
+            self.go_on(
+                state.with(slot, FULL).with(far, END + other).with(other, END + far),
+                choice,
+                give,
+            );
         }
     }
 

@@ -1,4 +1,5 @@
-//! Adds up the counts of equal states. The entries lie in a row, so emptying the table reads no gaps.
+//! Adds up the counts of equal states. The entries lie in a row, so emptying the table reads no
+//! gaps.
 
 use std::ops::AddAssign;
 
@@ -19,7 +20,8 @@ impl<K: Packed, C: Clone + for<'a> AddAssign<&'a C>> Tally<K, C> {
         self.entries.len()
     }
 
-    /// Sizes the table for about this many states, which is no fewer than it holds. It must come before `add`.
+    /// Sizes the table for about this many states, which is no fewer than it holds. It must come
+    /// before `add`.
     #[cold]
     pub fn expect(&mut self, states: usize) {
         let size = (4 * states.max(4)).next_power_of_two();

@@ -18,7 +18,10 @@ pub struct Witness<'a> {
 
 impl<'a> Witness<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let (rules, seen) = (plan.steps.iter().map(Rule::new).collect(), vec![FxHashSet::default(); plan.steps.len()]);
+        let (rules, seen) = (
+            plan.steps.iter().map(Rule::new).collect(),
+            vec![FxHashSet::default(); plan.steps.len()],
+        );
         Self { rules, seen, pending: vec![(0, Some(0), [None; 2])], choices: Vec::new(), tried: 0 }
     }
 
@@ -35,7 +38,8 @@ impl<'a> Witness<'a> {
                 return Ok(Some(self.choices.iter().flatten().flatten().copied().collect()));
             };
             if done < self.rules.len() && self.seen[done].insert(state) {
-                self.rules[done].apply(state, |next, choice| self.pending.push((done + 1, next, choice)));
+                self.rules[done]
+                    .apply(state, |next, choice| self.pending.push((done + 1, next, choice)));
             }
         }
         Ok(None)

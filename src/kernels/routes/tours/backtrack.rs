@@ -1,5 +1,6 @@
-//! A complete search for cycles through every vertex, which decides one edge at a time and draws the consequences:
-//! a vertex with two edges takes no more, one with only two left takes both, and no path may close too soon.
+//! A complete search for cycles through every vertex, which decides one edge at a time and draws
+//! the consequences: a vertex with two edges takes no more, one with only two left takes both, and
+//! no path may close too soon.
 
 use super::ring::Ring;
 use crate::math::budget::{Budget, Stoppable};
@@ -64,8 +65,11 @@ impl Backtrack {
             random: Random::new(seed),
         };
         let images = (0..).zip(ring.images.iter().flatten());
-        search.consequences.extend(images.filter(|(_, image)| image.is_none()).map(|(edge, _)| (edge, false)));
-        search.is_stuck = !(0..ring.graph.order as u32).all(|vertex| search.review(ring, vertex, true));
+        search
+            .consequences
+            .extend(images.filter(|(_, image)| image.is_none()).map(|(edge, _)| (edge, false)));
+        search.is_stuck =
+            !(0..ring.graph.order as u32).all(|vertex| search.review(ring, vertex, true));
         search
     }
 
@@ -83,7 +87,11 @@ impl Backtrack {
                 self.undo(ring, &branch);
                 self.consequences.push((branch.edge, false));
             } else if let Some(edge) = self.choose(ring) {
-                self.branches.push(Branch { edge, links: self.links.len(), refusals: self.refusals.len() });
+                self.branches.push(Branch {
+                    edge,
+                    links: self.links.len(),
+                    refusals: self.refusals.len(),
+                });
                 self.consequences.push((edge, true));
             } else {
                 self.is_stuck = true;
@@ -93,7 +101,8 @@ impl Backtrack {
         Ok(Outcome::Unfinished)
     }
 
-    /// An edge from a recent path end with few choices, to the neighbour with fewest. `None` if the cycle is whole.
+    /// An edge from a recent path end with few choices, to the neighbour with fewest. `None` if the
+    /// cycle is whole.
     fn choose(&mut self, ring: &Ring) -> Option<u32> {
         while let Some(edge) = self.guide.pop() {
             if self.verdicts[edge as usize].is_none() {
@@ -102,11 +111,21 @@ impl Backtrack {
         }
         let choices = |&vertex: &u32| self.vertices[vertex as usize].undecided;
         let recent = self.links.iter().rev().flat_map(|link| link.ends.map(|end| end.0));
-        let anywhere = || (0..ring.graph.order as u32).filter(|vertex| choices(vertex) > 0).min_by_key(choices);
-        let vertex =
-            recent.take(2 * CANDIDATES).filter(|end| choices(end) > 0).min_by_key(choices).or_else(anywhere)?;
-        let open = ring.adjacency.exits(vertex as usize).iter().filter(|exit| self.verdicts[exit.edge()].is_none());
-        open.min_by_key(|exit| (choices(&exit.to), self.random.bits())).map(|exit| exit.edge() as u32)
+        let anywhere = || {
+            (0..ring.graph.order as u32).filter(|vertex| choices(vertex) > 0).min_by_key(choices)
+        };
+        let vertex = recent
+            .take(2 * CANDIDATES)
+            .filter(|end| choices(end) > 0)
+            .min_by_key(choices)
+            .or_else(anywhere)?;
+        let open = ring
+            .adjacency
+            .exits(vertex as usize)
+            .iter()
+            .filter(|exit| self.verdicts[exit.edge()].is_none());
+        open.min_by_key(|exit| (choices(&exit.to), self.random.bits()))
+            .map(|exit| exit.edge() as u32)
     }
 
     /// False on a contradiction.
@@ -127,15 +146,19 @@ impl Backtrack {
             if missing > 1 {
                 let mut ends = [one.mate, other.mate];
                 ends.sort_by_key(|&end| ring.adjacency.exits(end as usize).len());
-                let closing = ring.adjacency.exits(ends[0] as usize).iter().filter(|exit| exit.to == ends[1]);
-                let others = closing.map(|exit| exit.edge() as u32).filter(|&closing| closing != edge);
+                let closing =
+                    ring.adjacency.exits(ends[0] as usize).iter().filter(|exit| exit.to == ends[1]);
+                let others =
+                    closing.map(|exit| exit.edge() as u32).filter(|&closing| closing != edge);
                 self.consequences.extend(others.map(|closing| (closing, false)));
             }
         } else {
             self.refusals.push(edge);
         }
         self.verdicts[edge as usize] = Some(is_taken);
-        self.consequences.extend(ring.images.as_ref().and_then(|images| Some((images[edge as usize]?, is_taken))));
+        self.consequences.extend(
+            ring.images.as_ref().and_then(|images| Some((images[edge as usize]?, is_taken))),
+        );
         for end in pair {
             self.vertices[end as usize].undecided -= 1;
             self.vertices[end as usize].taken += u32::from(is_taken);
@@ -143,11 +166,16 @@ impl Backtrack {
         pair.into_iter().all(|end| self.review(ring, end, is_taken))
     }
 
-    /// Queues what the vertex forces. A full one does so only as it fills, or a hub would take quadratic time.
+    /// Queues what the vertex forces. A full one does so only as it fills, or a hub would take
+    /// quadratic time.
     fn review(&mut self, ring: &Ring, vertex: u32, has_grown: bool) -> bool {
         let Vertex { taken, undecided, .. } = self.vertices[vertex as usize];
         if undecided > 0 && (taken + undecided == 2 || (taken == 2 && has_grown)) {
-            let open = ring.adjacency.exits(vertex as usize).iter().filter(|exit| self.verdicts[exit.edge()].is_none());
+            let open = ring
+                .adjacency
+                .exits(vertex as usize)
+                .iter()
+                .filter(|exit| self.verdicts[exit.edge()].is_none());
             self.consequences.extend(open.map(|exit| (exit.edge() as u32, taken < 2)));
         }
         taken + undecided >= 2
@@ -158,7 +186,9 @@ impl Backtrack {
             link.ends.iter().for_each(|&(end, mate)| self.vertices[end as usize].mate = mate);
         }
         let links = self.links.drain(branch.links..).map(|link| (link.edge, 1));
-        for (edge, taken) in links.chain(self.refusals.drain(branch.refusals..).map(|edge| (edge, 0))) {
+        for (edge, taken) in
+            links.chain(self.refusals.drain(branch.refusals..).map(|edge| (edge, 0)))
+        {
             self.verdicts[edge as usize] = None;
             for end in ring.graph.edges[edge as usize] {
                 self.vertices[end as usize].undecided += 1;

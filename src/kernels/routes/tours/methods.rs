@@ -1,4 +1,5 @@
-//! The historical methods, as Rouse Ball tells them. Where one cannot finish, the complete search takes over.
+//! The historical methods, as Rouse Ball tells them. Where one cannot finish, the complete search
+//! takes over.
 
 use rustc_hash::FxHashSet;
 
@@ -25,20 +26,28 @@ const TRIES: u64 = 64;
 
 impl Tours {
     pub fn solve_by(&self, method: Method, budget: &Budget) -> Stoppable<Option<Walk>> {
-        if self.graph.order < 3 || self.graph.directed || self.kept_by.is_some() || self.obstacle(budget)?.is_some() {
+        if self.graph.order < 3
+            || self.graph.directed
+            || self.kept_by.is_some()
+            || self.obstacle(budget)?.is_some()
+        {
             return self.solve(budget);
         }
         let circuit = |cell: usize, side: usize| CIRCUITS[cell / side % 4][cell % 4];
         let order = match method {
             Method::Warnsdorff => self.warnsdorff(budget)?,
-            Method::Euler => first_found(0..TRIES, |seed| Repair::run(self, Opening::Haphazard, seed, budget))?,
-            Method::Roget(side) => {
-                self.by_circuits((0..side * side).map(|cell| circuit(cell, side)).collect(), budget)?
+            Method::Euler => {
+                first_found(0..TRIES, |seed| Repair::run(self, Opening::Haphazard, seed, budget))?
             }
+            Method::Roget(side) => self
+                .by_circuits((0..side * side).map(|cell| circuit(cell, side)).collect(), budget)?,
             Method::Moon => {
-                let is_central = |cell: usize| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
+                let is_central =
+                    |cell: usize| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
                 self.by_circuits(
-                    (0..64).map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell))).collect(),
+                    (0..64)
+                        .map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell)))
+                        .collect(),
                     budget,
                 )?
             }
@@ -50,11 +59,13 @@ impl Tours {
         self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to)
     }
 
-    /// Warnsdorff (1823): always to the free vertex with the fewest free neighbours. If stuck, it tries other ties.
+    /// Warnsdorff (1823): always to the free vertex with the fewest free neighbours. If stuck, it
+    /// tries other ties.
     fn warnsdorff(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         let (order, Ends { start, end, closed }) = (self.graph.order, self.ends);
         let start = if closed { start.unwrap_or(0) } else { self.possible_ends()[0][0] };
-        let (mut path, mut ties, mut is_free) = (Vec::<u32>::new(), vec![vec![start]], vec![true; order]);
+        let (mut path, mut ties, mut is_free) =
+            (Vec::<u32>::new(), vec![vec![start]], vec![true; order]);
         for _ in 0..2 * order + 200_000 {
             budget.check()?;
             let Some(untried) = ties.last_mut() else { break };
@@ -65,7 +76,8 @@ impl Tours {
             };
             path.push(vertex);
             is_free[vertex as usize] = false;
-            if path.len() == order && (!closed || self.neighbors(vertex).any(|next| next == start)) {
+            if path.len() == order && (!closed || self.neighbors(vertex).any(|next| next == start))
+            {
                 return Ok(Some(path).filter(|_| closed || self.ends.allow(start, vertex)));
             }
             let free = |from: u32| self.neighbors(from).filter(|&next| is_free[next as usize]);
@@ -79,16 +91,18 @@ impl Tours {
         Ok(None)
     }
 
-    /// Roget (1840) and Moon (1843) cut the board into circuits of two kinds, here even and odd, and finish one circuit
-    /// at a time, changing kind between them. That is Roget's first rule. His second is for ends of one kind: the last
-    /// cell and a neighbour in its circuit are set aside, and come last as a circuit of their own. Next to a corner
-    /// that would strand the corner, so four cells are set aside instead.
+    /// Roget (1840) and Moon (1843) cut the board into circuits of two kinds, here even and odd,
+    /// and finish one circuit at a time, changing kind between them. That is Roget's first
+    /// rule. His second is for ends of one kind: the last cell and a neighbour in its circuit
+    /// are set aside, and come last as a circuit of their own. Next to a corner that would
+    /// strand the corner, so four cells are set aside instead.
     fn by_circuits(&self, circuits: Vec<usize>, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         let kind = |vertex: u32| circuits[vertex as usize] % 2;
         let (cells, Ends { start, end, closed }) = (0..self.graph.order as u32, self.ends);
         let pairs: Vec<(u32, Option<u32>)> = match (start, end) {
             _ if closed => {
-                let moves = cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
+                let moves =
+                    cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
                 moves
                     .filter(|&(start, end)| kind(start) != kind(end))
                     .map(|(start, end)| (start, Some(end)))
@@ -98,28 +112,35 @@ impl Tours {
             (None, Some(end)) => vec![(end, None)],
             _ => vec![(start.unwrap_or(0), end)],
         };
-        let found = first_found(pairs, |(start, end)| match end.filter(|&end| kind(end) == kind(start)) {
-            None => Stages::new(self, circuits.clone(), end).onward(start, 0, budget),
-            Some(last) => first_found(self.tails(&circuits, start, last), |tail| {
-                let mut circuits = circuits.clone();
-                tail.into_iter().for_each(|cell| circuits[cell as usize] = 8 + kind(last));
-                Stages::new(self, circuits, end).onward(start, 0, budget)
-            }),
-        })?;
+        let found =
+            first_found(pairs, |(start, end)| match end.filter(|&end| kind(end) == kind(start)) {
+                None => Stages::new(self, circuits.clone(), end).onward(start, 0, budget),
+                Some(last) => first_found(self.tails(&circuits, start, last), |tail| {
+                    let mut circuits = circuits.clone();
+                    tail.into_iter().for_each(|cell| circuits[cell as usize] = 8 + kind(last));
+                    Stages::new(self, circuits, end).onward(start, 0, budget)
+                }),
+            })?;
         let is_backward = start.is_none() && end.is_some();
         Ok(found.map(|order| if is_backward { order.into_iter().rev().collect() } else { order }))
     }
 
-    /// The paths of two cells, and then of four, that lead back from `last` within its circuit and avoid `start`.
+    /// The paths of two cells, and then of four, that lead back from `last` within its circuit and
+    /// avoid `start`.
     fn tails(&self, circuits: &[usize], start: u32, last: u32) -> Vec<Vec<u32>> {
         let longer = |tails: &[Vec<u32>]| {
             let mut longer = Vec::new();
             for tail in tails {
                 let fits = |&cell: &u32| {
-                    cell != start && circuits[cell as usize] == circuits[last as usize] && !tail.contains(&cell)
+                    cell != start
+                        && circuits[cell as usize] == circuits[last as usize]
+                        && !tail.contains(&cell)
                 };
-                longer
-                    .extend(self.neighbors(tail[tail.len() - 1]).filter(fits).map(|cell| [tail, &[cell][..]].concat()));
+                longer.extend(
+                    self.neighbors(tail[tail.len() - 1])
+                        .filter(fits)
+                        .map(|cell| [tail, &[cell][..]].concat()),
+                );
             }
             longer
         };
@@ -136,7 +157,8 @@ fn first_found<T>(
     tries.into_iter().find_map(|one| attempt(one).transpose()).transpose()
 }
 
-/// A search for a tour that goes through the circuits one by one. A set of circuits is a bit for each.
+/// A search for a tour that goes through the circuits one by one. A set of circuits is a bit for
+/// each.
 struct Stages<'a> {
     tours: &'a Tours,
     circuits: Vec<usize>,
@@ -155,35 +177,51 @@ impl<'a> Stages<'a> {
     fn onward(&mut self, entry: u32, done: u32, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         let (tours, circuit) = (self.tours, self.circuits[entry as usize]);
         let done = done | 1 << circuit;
-        let is_too_soon = self.end.is_some_and(|end| self.circuits[end as usize] == circuit) && done != self.all;
+        let is_too_soon =
+            self.end.is_some_and(|end| self.circuits[end as usize] == circuit) && done != self.all;
         if is_too_soon || !self.failed.insert((entry, done)) {
             return Ok(None);
         }
-        let cells: Vec<u32> =
-            (0..tours.graph.order as u32).filter(|&cell| self.circuits[cell as usize] == circuit).collect();
+        let cells: Vec<u32> = (0..tours.graph.order as u32)
+            .filter(|&cell| self.circuits[cell as usize] == circuit)
+            .collect();
         if done == self.all {
             return cover(tours, &cells, entry, self.end, budget);
         }
         let is_onward = |other: usize| other % 2 != circuit % 2 && done >> other & 1 == 0;
         first_found(cells.iter().copied(), |exit| {
-            let entries: Vec<u32> =
-                tours.neighbors(exit).filter(|&next| is_onward(self.circuits[next as usize])).collect();
-            let part = if entries.is_empty() { None } else { cover(tours, &cells, entry, Some(exit), budget)? };
+            let entries: Vec<u32> = tours
+                .neighbors(exit)
+                .filter(|&next| is_onward(self.circuits[next as usize]))
+                .collect();
+            let part = if entries.is_empty() {
+                None
+            } else {
+                cover(tours, &cells, entry, Some(exit), budget)?
+            };
             let Some(part) = part else { return Ok(None) };
-            Ok(first_found(entries, |next| self.onward(next, done, budget))?.map(|rest| [part, rest].concat()))
+            Ok(first_found(entries, |next| self.onward(next, done, budget))?
+                .map(|rest| [part, rest].concat()))
         })
     }
 }
 
 /// A path through just these cells, which are in order.
-fn cover(tours: &Tours, cells: &[u32], start: u32, end: Option<u32>, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
+fn cover(
+    tours: &Tours,
+    cells: &[u32],
+    start: u32,
+    end: Option<u32>,
+    budget: &Budget,
+) -> Stoppable<Option<Vec<u32>>> {
     let color = |cell: u32| tours.colors.as_ref().map(|colors| colors[cell as usize]);
     // Every circuit has as many cells of one colour as of the other.
     if end.is_some_and(|end| color(end) == color(start)) {
         return Ok(None);
     }
     let place = |cell: u32| cells.binary_search(&cell).ok().map(|place| place as u32);
-    let edges = tours.graph.edges.iter().filter_map(|&[a, b]| Some([place(a)?, place(b)?])).collect();
+    let edges =
+        tours.graph.edges.iter().filter_map(|&[a, b]| Some([place(a)?, place(b)?])).collect();
     let ends = Ends { start: place(start), end: end.and_then(place), closed: false };
     let part = Tours::new(Graph::undirected(cells.len(), edges), ends, None);
     let found = first_found(0..4, |seed| Repair::run(&part, Opening::Warnsdorff, seed, budget))?;

@@ -1,7 +1,8 @@
 //! Tours: routes through every vertex once.
 //!
-//! Solving tries quick proofs that there is none, then Euler's repairs, which nearly always find one. After that the
-//! repairs take turns with two complete searches, each given twice the effort every round.
+//! Solving tries quick proofs that there is none, then Euler's repairs, which nearly always find
+//! one. After that the repairs take turns with two complete searches, each given twice the effort
+//! every round.
 
 mod backtrack;
 mod methods;
@@ -118,7 +119,9 @@ impl Tours {
             let ring = Ring::new(self);
             let plan = self.plan(&ring, budget)?;
             let price = plan.as_ref().map(|plan| plan.price);
-            if let Some(count) = subsets::count_if_cheaper(&self.graph, self.ends, Visit::All, price, budget)? {
+            if let Some(count) =
+                subsets::count_if_cheaper(&self.graph, self.ends, Visit::All, price, budget)?
+            {
                 return Ok(count);
             } else if let Some(plan) = plan {
                 return Ok(plan.count(budget)? << u8::from(ring.is_reversible));
@@ -134,21 +137,29 @@ impl Tours {
 
     /// The empty route, or if it must close, each way round each loop.
     fn of_one_vertex(&self) -> Vec<Walk> {
-        let loops = self.graph.adjacency().exits(0).iter().map(|&exit| vec![move_of(exit)]).collect();
+        let loops =
+            self.graph.adjacency().exits(0).iter().map(|&exit| vec![move_of(exit)]).collect();
         let routes = if self.ends.closed { loops } else { vec![Vec::new()] };
         routes.into_iter().map(|moves| Walk { start: 0, moves }).collect()
     }
 
-    /// The tour through these vertices of an undirected graph, by the first edge between each and the next.
+    /// The tour through these vertices of an undirected graph, by the first edge between each and
+    /// the next.
     fn walk_through(&self, order: &[u32]) -> Walk {
         let onward = order[1..].iter().chain(self.ends.closed.then_some(&order[0]));
-        let exit = |(&from, &to): (&u32, &u32)| self.adjacency.exits(from as usize).iter().find(|exit| exit.to == to);
+        let exit = |(&from, &to): (&u32, &u32)| {
+            self.adjacency.exits(from as usize).iter().find(|exit| exit.to == to)
+        };
         let moves = order.iter().zip(onward).filter_map(exit).map(|&exit| move_of(exit)).collect();
         self.shown(Walk { start: order[0], moves })
     }
 
     fn shown(&self, walk: Walk) -> Walk {
-        if self.ends.closed { walk.shown_from(&self.graph, self.ends.start.or(Some(0))) } else { walk }
+        if self.ends.closed {
+            walk.shown_from(&self.graph, self.ends.start.or(Some(0)))
+        } else {
+            walk
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Euler's way to finish a tour (1759), known also as Pósa's rotation.
 //!
-//! When a path is stuck, its end is joined to an earlier vertex and all that followed that vertex is reversed. This
-//! moves the end, and is repeated, steering by distance, until the end stands next to a vertex that was missed.
-//! It may give up, which proves nothing.
+//! When a path is stuck, its end is joined to an earlier vertex and all that followed that vertex
+//! is reversed. This moves the end, and is repeated, steering by distance, until the end stands
+//! next to a vertex that was missed. It may give up, which proves nothing.
 
 use super::Tours;
 use super::rope::Rope;
@@ -34,7 +34,12 @@ impl Field {
     }
 
     /// Spreads until it comes to a wanted vertex.
-    fn spread(&mut self, adjacency: &Adjacency, from: u32, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
+    fn spread(
+        &mut self,
+        adjacency: &Adjacency,
+        from: u32,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
         self.met.drain(..).for_each(|vertex| self.distances[vertex as usize] = UNKNOWN);
         self.met.push(from);
         self.distances[from as usize] = 0;
@@ -66,14 +71,29 @@ pub struct Repair<'a> {
 
 impl<'a> Repair<'a> {
     /// The vertices of a tour of an undirected graph that has no plain obstacle.
-    pub fn run(tours: &'a Tours, opening: Opening, seed: u64, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
-        let (adjacency, order, mut random) = (&tours.adjacency, tours.graph.order, Random::new(seed));
-        let Some((start, last, is_backward)) = choose_ends(tours, seed, &mut random) else { return Ok(None) };
+    pub fn run(
+        tours: &'a Tours,
+        opening: Opening,
+        seed: u64,
+        budget: &Budget,
+    ) -> Stoppable<Option<Vec<u32>>> {
+        let (adjacency, order, mut random) =
+            (&tours.adjacency, tours.graph.order, Random::new(seed));
+        let Some((start, last, is_backward)) = choose_ends(tours, seed, &mut random) else {
+            return Ok(None);
+        };
         let mut remoteness = Field::new(order);
         remoteness.spread(adjacency, last.unwrap_or(start), |_| false);
-        let free_neighbors = (0..order).map(|vertex| adjacency.exits(vertex).len() as u32).collect();
-        let mut repair =
-            Self { tours, rope: Rope::new(order, start), last, free_neighbors, field: Field::new(order), random };
+        let free_neighbors =
+            (0..order).map(|vertex| adjacency.exits(vertex).len() as u32).collect();
+        let mut repair = Self {
+            tours,
+            rope: Rope::new(order, start),
+            last,
+            free_neighbors,
+            field: Field::new(order),
+            random,
+        };
         while repair.rope.len() < order {
             budget.check()?;
             let exits = adjacency.exits(repair.rope.end() as usize);
@@ -85,9 +105,11 @@ impl<'a> Repair<'a> {
             let luck = |vertex: u32| (u64::from(vertex) + 1).wrapping_mul(salt);
             let next = repair.free_moves().min_by_key(|&vertex| match opening {
                 Opening::Haphazard => (0, 0, luck(vertex)),
-                Opening::Warnsdorff => {
-                    (repair.free_neighbors[vertex as usize], !remoteness.distances[vertex as usize], luck(vertex))
-                }
+                Opening::Warnsdorff => (
+                    repair.free_neighbors[vertex as usize],
+                    !remoteness.distances[vertex as usize],
+                    luck(vertex),
+                ),
             });
             next.into_iter().for_each(|next| repair.rope.push(next));
         }
@@ -99,7 +121,8 @@ impl<'a> Repair<'a> {
     }
 
     fn is_free(&self, vertex: u32) -> bool {
-        !self.rope.contains(vertex) && (self.last != Some(vertex) || self.rope.len() + 1 == self.tours.graph.order)
+        !self.rope.contains(vertex)
+            && (self.last != Some(vertex) || self.rope.len() + 1 == self.tours.graph.order)
     }
 
     fn free_moves(&self) -> impl Iterator<Item = u32> {
@@ -114,10 +137,13 @@ impl<'a> Repair<'a> {
         }
         let (adjacency, end) = (&self.tours.adjacency, self.rope.end());
         // A rotation keeps the end's colour, so only the other colour can be reached.
-        let differs =
-            |vertex: u32| self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize]);
+        let differs = |vertex: u32| {
+            self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize])
+        };
         let mut field = std::mem::replace(&mut self.field, Field::new(0));
-        let Some(target) = field.spread(adjacency, end, |vertex| self.is_free(vertex) && differs(vertex)) else {
+        let Some(target) =
+            field.spread(adjacency, end, |vertex| self.is_free(vertex) && differs(vertex))
+        else {
             return Ok(false);
         };
         field.spread(adjacency, target, |vertex| vertex == end);
@@ -131,13 +157,20 @@ impl<'a> Repair<'a> {
                 field.distances[end as usize] = radius + 2;
             }
             field.distances[end as usize] += 2;
-            let rotations =
-                adjacency.exits(end as usize).iter().filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
+            let rotations = adjacency
+                .exits(end as usize)
+                .iter()
+                .filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
             let appeal = |&(_, new_end): &(u32, u32)| {
-                let distance = Some(field.distances[new_end as usize]).filter(|&known| known != UNKNOWN);
+                let distance =
+                    Some(field.distances[new_end as usize]).filter(|&known| known != UNKNOWN);
                 distance.unwrap_or(radius + 2) * 4 + self.random.below(12) as u32
             };
-            let Some((pivot, _)) = rotations.filter(|&(_, new_end)| new_end != end).min_by_key(appeal) else { break };
+            let Some((pivot, _)) =
+                rotations.filter(|&(_, new_end)| new_end != end).min_by_key(appeal)
+            else {
+                break;
+            };
             self.rope.reverse_after(pivot);
             if self.free_moves().next().is_some() {
                 self.field = field;
@@ -151,16 +184,22 @@ impl<'a> Repair<'a> {
 /// The first vertex, any fixed last one, and whether the path must then be read backwards.
 fn choose_ends(tours: &Tours, seed: u64, random: &mut Random) -> Option<(u32, Option<u32>, bool)> {
     let exits = |vertex: u32| tours.adjacency.exits(vertex as usize);
-    // The first try starts where there is least room; later ones roam, except for a vertex that must be an end.
+    // The first try starts where there is least room; later ones roam, except for a vertex that
+    // must be an end.
     let mut pick = |vertices: &[u32]| {
         let tightest = vertices.iter().copied().min_by_key(|&vertex| exits(vertex).len())?;
-        Some(if seed == 0 || exits(tightest).len() < 2 { tightest } else { vertices[random.below(vertices.len())] })
+        Some(if seed == 0 || exits(tightest).len() < 2 {
+            tightest
+        } else {
+            vertices[random.below(vertices.len())]
+        })
     };
     match tours.ends {
         Ends { closed: true, .. } if tours.graph.order < 3 => None,
         Ends { closed: true, .. } => {
             let start = (0..tours.graph.order as u32).min_by_key(|&vertex| exits(vertex).len())?;
-            let around: Vec<u32> = exits(start).iter().map(|exit| exit.to).filter(|&other| other != start).collect();
+            let around: Vec<u32> =
+                exits(start).iter().map(|exit| exit.to).filter(|&other| other != start).collect();
             Some((start, Some(pick(&around)?), false))
         }
         Ends { start: Some(start), end, .. } => Some((start, end, false)),

@@ -1,7 +1,8 @@
 //! Every kind of tour as a cycle through all the vertices of one undirected graph.
 //!
-//! With arrows, a vertex becomes a row of three: entrance, middle and exit. An open tour is closed by a row of three
-//! that runs from its possible ends to its possible starts, or by one hub if those are the same.
+//! With arrows, a vertex becomes a row of three: entrance, middle and exit. An open tour is closed
+//! by a row of three that runs from its possible ends to its possible starts, or by one hub if
+//! those are the same.
 
 use rustc_hash::FxHashMap;
 
@@ -32,10 +33,15 @@ impl Ring {
         let mut entry = (0, None);
         if original.directed {
             entry = (order, Some(edges.len() as u32));
-            edges.extend((0..order).flat_map(|vertex| [[order + vertex, vertex], [entrance(vertex), order + vertex]]));
+            edges.extend(
+                (0..order).flat_map(|vertex| {
+                    [[order + vertex, vertex], [entrance(vertex), order + vertex]]
+                }),
+            );
         }
         let (hub, mut added) = (entrance(order), 0);
-        let is_reversible = !original.directed && (tours.ends.closed || tours.ends.start.or(tours.ends.end).is_none());
+        let is_reversible = !original.directed
+            && (tours.ends.closed || tours.ends.start.or(tours.ends.end).is_none());
         if !tours.ends.closed {
             let [starts, ends] = tours.possible_ends();
             if is_reversible && starts == ends {
@@ -53,7 +59,10 @@ impl Ring {
             let image = [image.as_slice(), &[hub, hub + 2, hub + 1]].concat();
             let key = |[a, b]: [u32; 2]| (a.min(b), a.max(b));
             let numbers: FxHashMap<_, u32> = edges.iter().map(|&edge| key(edge)).zip(0..).collect();
-            edges.iter().map(|edge| numbers.get(&key(edge.map(|end| image[end as usize]))).copied()).collect()
+            edges
+                .iter()
+                .map(|edge| numbers.get(&key(edge.map(|end| image[end as usize]))).copied())
+                .collect()
         });
         let graph = Graph::undirected((hub + added) as usize, edges);
         Self { adjacency: graph.adjacency(), graph, is_reversible, images, sources, entry }
@@ -67,12 +76,14 @@ impl Ring {
             self.graph.edges[edge as usize].iter().for_each(|&end| both[end as usize] ^= edge);
         }
         let (mut at, first) = self.entry;
-        let at_entry = edges.iter().copied().find(|&edge| self.graph.edges[edge as usize].contains(&at));
+        let at_entry =
+            edges.iter().copied().find(|&edge| self.graph.edges[edge as usize].contains(&at));
         let (mut edge, mut moves) = (first.or(at_entry).unwrap_or_default(), Vec::new());
         for _ in edges {
             let [a, b] = self.graph.edges[edge as usize];
             let sign = if at == a { 1 } else { -1 };
-            moves.extend(self.sources.get(edge as usize).map(|&source| sign * (source as Move + 1)));
+            moves
+                .extend(self.sources.get(edge as usize).map(|&source| sign * (source as Move + 1)));
             at ^= a ^ b;
             edge ^= both[at as usize];
         }
@@ -80,13 +91,17 @@ impl Ring {
     }
 
     pub fn edges_of(&self, walk: &Walk) -> Vec<u32> {
-        let edges = walk.moves.iter().filter_map(|&step| self.sources.binary_search(&(edge_of(step) as u32)).ok());
+        let edges = walk
+            .moves
+            .iter()
+            .filter_map(|&step| self.sources.binary_search(&(edge_of(step) as u32)).ok());
         edges.map(|edge| edge as u32).collect()
     }
 }
 
 impl Tours {
-    /// Where an open tour may start and end, as far as the colours tell. If it is reversible, for one of its directions.
+    /// Where an open tour may start and end, as far as the colours tell. If it is reversible, for
+    /// one of its directions.
     pub(super) fn possible_ends(&self) -> [Vec<u32>; 2] {
         let (order, ends) = (self.graph.order, self.ends);
         let start_color = self.colors.as_ref().and_then(|colors| match (ends.start, ends.end) {
@@ -98,7 +113,9 @@ impl Tours {
         let end_color = start_color.map(|color| color ^ (order % 2 == 0));
         [(ends.start, start_color), (ends.end, end_color)].map(|(given, color)| {
             let fits = |&vertex: &u32| {
-                color.zip(self.colors.as_ref()).is_none_or(|(color, all)| all[vertex as usize] == color)
+                color
+                    .zip(self.colors.as_ref())
+                    .is_none_or(|(color, all)| all[vertex as usize] == color)
             };
             given.map_or(0..order as u32, |vertex| vertex..vertex + 1).filter(fits).collect()
         })

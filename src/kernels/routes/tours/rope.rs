@@ -1,4 +1,5 @@
-//! A path whose tail can be reversed in about the square root of its length: a list of pieces of a fixed array.
+//! A path whose tail can be reversed in about the square root of its length: a list of pieces of a
+//! fixed array.
 
 /// The places `low..=high` of the array.
 #[derive(Clone, Copy)]
@@ -28,7 +29,11 @@ pub struct Rope {
 
 impl Rope {
     pub fn new(order: usize, start: u32) -> Self {
-        let mut rope = Self { vertices: Vec::with_capacity(order), places: vec![ABSENT; order], pieces: Vec::new() };
+        let mut rope = Self {
+            vertices: Vec::with_capacity(order),
+            places: vec![ABSENT; order],
+            pieces: Vec::new(),
+        };
         rope.push(start);
         rope
     }
@@ -58,7 +63,12 @@ impl Rope {
     /// The piece that holds a vertex of the path, and its place.
     fn find(&self, vertex: u32) -> Option<(usize, u32)> {
         let place = Some(self.places[vertex as usize]).filter(|&place| place != ABSENT)?;
-        Some((self.pieces.iter().rposition(|piece| place.wrapping_sub(piece.low) <= piece.high - piece.low)?, place))
+        Some((
+            self.pieces
+                .iter()
+                .rposition(|piece| place.wrapping_sub(piece.low) <= piece.high - piece.low)?,
+            place,
+        ))
     }
 
     pub fn after(&self, vertex: u32) -> Option<u32> {
@@ -86,7 +96,10 @@ impl Rope {
         self.pieces[index + 1..].iter_mut().for_each(|piece| piece.is_reversed ^= true);
         if self.pieces.len().pow(2) > self.len() {
             self.vertices = self.in_order();
-            self.vertices.iter().zip(0..).for_each(|(&vertex, place)| self.places[vertex as usize] = place);
+            self.vertices
+                .iter()
+                .zip(0..)
+                .for_each(|(&vertex, place)| self.places[vertex as usize] = place);
             self.pieces = vec![Piece { low: 0, high: self.len() as u32 - 1, is_reversed: false }];
         }
     }

@@ -9,25 +9,38 @@ use crate::math::budget::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 impl Tours {
-    /// Tours the graph whose vertices are the pairs that the symmetry swaps. Half the time that tour, followed in the
-    /// whole graph, leads to the image of its start, and then its image leads back.
-    pub(super) fn guess_symmetric(&self, image: &[u32], seed: u64, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
+    /// Tours the graph whose vertices are the pairs that the symmetry swaps. Half the time that
+    /// tour, followed in the whole graph, leads to the image of its start, and then its image
+    /// leads back.
+    pub(super) fn guess_symmetric(
+        &self,
+        image: &[u32],
+        seed: u64,
+        budget: &Budget,
+    ) -> Stoppable<Option<Vec<u32>>> {
         let mirror = |vertex: u32| image[vertex as usize];
         let vertices = 0..self.graph.order as u32;
         if !self.ends.closed
-            || vertices.clone().any(|vertex| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex)
+            || vertices
+                .clone()
+                .any(|vertex| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex)
         {
             return Ok(None);
         }
         let pairs: Vec<u32> = vertices.filter(|&vertex| vertex < mirror(vertex)).collect();
-        let pair_of = |vertex: u32| pairs.partition_point(|&lower| lower < vertex.min(mirror(vertex))) as u32;
-        let edges = self.graph.edges.iter().map(|edge| edge.map(pair_of)).filter(|[a, b]| a != b).collect();
+        let pair_of =
+            |vertex: u32| pairs.partition_point(|&lower| lower < vertex.min(mirror(vertex))) as u32;
+        let edges =
+            self.graph.edges.iter().map(|edge| edge.map(pair_of)).filter(|[a, b]| a != b).collect();
         let folded = Self::new(Graph::undirected(pairs.len(), edges), Ends::CLOSED, None);
         if folded.plain_obstacle().is_some() {
             return Ok(None);
         }
-        let Some(round) = Repair::run(&folded, Opening::Warnsdorff, seed, budget)? else { return Ok(None) };
-        let neighbors = |vertex: u32| self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to);
+        let Some(round) = Repair::run(&folded, Opening::Warnsdorff, seed, budget)? else {
+            return Ok(None);
+        };
+        let neighbors =
+            |vertex: u32| self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to);
         let mut half = vec![pairs[round[0] as usize]];
         for &pair in &round[1..] {
             half.extend(neighbors(half[half.len() - 1]).find(|&next| pair_of(next) == pair));
@@ -36,9 +49,15 @@ impl Tours {
         Ok(closes.then(|| half.iter().copied().chain(half.iter().copied().map(mirror)).collect()))
     }
 
-    /// The classes under a group of symmetries that keep the graph, which has no arrows or parallel edges, and its
-    /// ends. With `reversal`, which needs free ends and three vertices, a tour is also one with its reverse.
-    pub fn count_classes(&self, group: &[Vec<u32>], reversal: bool, budget: &Budget) -> Stoppable<BigUint> {
+    /// The classes under a group of symmetries that keep the graph, which has no arrows or parallel
+    /// edges, and its ends. With `reversal`, which needs free ends and three vertices, a tour
+    /// is also one with its reverse.
+    pub fn count_classes(
+        &self,
+        group: &[Vec<u32>],
+        reversal: bool,
+        budget: &Budget,
+    ) -> Stoppable<BigUint> {
         let (total, mut kept) = (self.count(budget)?, BigUint::ZERO);
         for image in group.iter().filter(|_| total != BigUint::ZERO) {
             if image.iter().zip(0..).all(|(&to, from)| to == from) {

@@ -1,8 +1,10 @@
-//! Counts the circuits of a directed graph by the BEST theorem (de Bruijn, van Aardenne-Ehrenfest, Smith and Tutte):
-//! they number the spanning trees directed to one root, times (d - 1)! for each vertex with d exits.
+//! Counts the circuits of a directed graph by the BEST theorem (de Bruijn, van Aardenne-Ehrenfest,
+//! Smith and Tutte): they number the spanning trees directed to one root, times (d - 1)! for each
+//! vertex with d exits.
 //!
-//! The trees are a minor of the Laplacian, found by Bareiss's exact elimination on sparse rows. A row that a step does
-//! not touch would only be scaled, so it is left alone and remembers the pivot that it was last scaled to.
+//! The trees are a minor of the Laplacian, found by Bareiss's exact elimination on sparse rows. A
+//! row that a step does not touch would only be scaled, so it is left alone and remembers the pivot
+//! that it was last scaled to.
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
@@ -24,7 +26,8 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     order.retain(|&vertex| degrees[vertex as usize] > 0);
     order.pop();
 
-    let mut rows: Vec<Row> = (0..graph.order).map(|_| Row { scale: 1.into(), ..Row::default() }).collect();
+    let mut rows: Vec<Row> =
+        (0..graph.order).map(|_| Row { scale: 1.into(), ..Row::default() }).collect();
     let mut columns = vec![Vec::new(); graph.order];
     for &[from, to] in &graph.edges {
         *rows[from as usize].entries.entry(from).or_default() += 1;

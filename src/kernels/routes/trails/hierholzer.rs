@@ -1,7 +1,8 @@
-//! Finding and listing trails by Hierholzer's method (1873): walk until stuck, then splice in what was missed.
+//! Finding and listing trails by Hierholzer's method (1873): walk until stuck, then splice in what
+//! was missed.
 //!
-//! To list, moves are taken back from the end. Each other move that could stand there is kept only if the same method
-//! can finish the trail from it, so no time goes on dead ends.
+//! To list, moves are taken back from the end. Each other move that could stand there is kept only
+//! if the same method can finish the trail from it, so no time goes on dead ends.
 
 use super::{Course, course, obstacle, surpluses};
 use crate::kernels::routes::walk::{Ends, Move, Walk, edge_of, ends_of, move_of};
@@ -40,13 +41,16 @@ pub struct Trails {
 }
 
 impl Trails {
-    /// Closed trails all begin along the edge `anchor`, one way or the other, before they are turned to their start.
+    /// Closed trails all begin along the edge `anchor`, one way or the other, before they are
+    /// turned to their start.
     pub fn new(graph: Graph, ends: Ends, alike: Alike, anchor: usize) -> Self {
         let (adjacency, given) = (graph.adjacency(), ends.start.or(ends.end));
         let mut openings = match (obstacle(&graph, ends), course(&graph, ends)) {
             (Some(_), _) | (_, Err(_)) => Vec::new(),
             _ if graph.edges.is_empty() => vec![(given.unwrap_or(0), None)],
-            (_, Ok(Course::Between(a, b, both_ways))) => [(a, None), (b, None)][..1 + usize::from(both_ways)].into(),
+            (_, Ok(Course::Between(a, b, both_ways))) => {
+                [(a, None), (b, None)][..1 + usize::from(both_ways)].into()
+            }
             _ if ends.closed => {
                 let ([a, b], step) = (graph.edges[anchor], anchor as Move + 1);
                 let both_ways = !graph.directed && (a != b || alike == Alike::None);
@@ -61,7 +65,18 @@ impl Trails {
         openings.reverse();
         let (used, scanned) = (vec![false; graph.edges.len()], vec![0; graph.order]);
         let shown_from = given.filter(|_| ends.closed);
-        Self { graph, adjacency, alike, shown_from, openings, start: 0, fixed: 0, trail: Vec::new(), used, scanned }
+        Self {
+            graph,
+            adjacency,
+            alike,
+            shown_from,
+            openings,
+            start: 0,
+            fixed: 0,
+            trail: Vec::new(),
+            used,
+            scanned,
+        }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -79,8 +94,13 @@ impl Trails {
                 self.complete(budget)?;
             }
         }
-        let walk = Walk { start: self.start, moves: self.trail.iter().map(|place| place.step).collect() };
-        Ok(Some(if self.shown_from.is_some() { walk.shown_from(&self.graph, self.shown_from) } else { walk }))
+        let walk =
+            Walk { start: self.start, moves: self.trail.iter().map(|place| place.step).collect() };
+        Ok(Some(if self.shown_from.is_some() {
+            walk.shown_from(&self.graph, self.shown_from)
+        } else {
+            walk
+        }))
     }
 
     /// Moves on to the next trail with the same opening.
@@ -98,14 +118,19 @@ impl Trails {
                     && match self.alike {
                         Alike::None => move_of(exit) != place.first,
                         Alike::ByTarget => {
-                            let is_repeated =
-                                exits[..index].iter().any(|other| other.to == exit.to && is_free(other.edge()));
+                            let is_repeated = exits[..index]
+                                .iter()
+                                .any(|other| other.to == exit.to && is_free(other.edge()));
                             exit.to != first_target && !is_repeated
                         }
                     }
             };
             if let Some(index) = (place.next_exit as usize..exits.len()).find(is_new) {
-                self.trail.push(Place { step: move_of(exits[index]), next_exit: index as u32 + 1, ..place });
+                self.trail.push(Place {
+                    step: move_of(exits[index]),
+                    next_exit: index as u32 + 1,
+                    ..place
+                });
                 if self.complete(budget)? {
                     return Ok(true);
                 }
@@ -114,7 +139,8 @@ impl Trails {
         Ok(false)
     }
 
-    /// Uses the newest move and then all the free edges, or if that cannot be done, the newest move alone.
+    /// Uses the newest move and then all the free edges, or if that cannot be done, the newest move
+    /// alone.
     fn complete(&mut self, budget: &Budget) -> Stoppable<bool> {
         let mut at = self.start;
         if let Some(place) = self.trail.last() {
@@ -140,7 +166,11 @@ impl Trails {
         finished.iter().for_each(|&(_, to)| self.scanned[to as usize] = 0);
         let is_whole = self.trail.len() + finished.len() == self.used.len();
         if is_whole {
-            self.trail.extend(finished.iter().rev().map(|&(step, _)| Place { step, first: step, next_exit: 0 }));
+            self.trail.extend(finished.iter().rev().map(|&(step, _)| Place {
+                step,
+                first: step,
+                next_exit: 0,
+            }));
         } else {
             finished.iter().for_each(|&(step, _)| self.used[edge_of(step)] = false);
         }
@@ -148,8 +178,9 @@ impl Trails {
     }
 }
 
-/// The fewest trails that cover every edge (Listing, 1847). An added vertex is joined to each odd vertex, and to some
-/// vertex of each part that has none; one circuit of the whole is then cut wherever it passes that vertex.
+/// The fewest trails that cover every edge (Listing, 1847). An added vertex is joined to each odd
+/// vertex, and to some vertex of each part that has none; one circuit of the whole is then cut
+/// wherever it passes that vertex.
 pub fn strokes(graph: &Graph, budget: &Budget) -> Stoppable<Vec<Walk>> {
     let (pen, surpluses, degrees) = (graph.order as u32, surpluses(graph), graph.degrees());
     let mut joined = Graph { order: graph.order + 1, ..graph.clone() };
@@ -167,6 +198,8 @@ pub fn strokes(graph: &Graph, budget: &Budget) -> Stoppable<Vec<Walk>> {
     let moves = circuit.map_or(Vec::new(), |walk| walk.moves);
     let pieces = moves.split(|&step| edge_of(step) >= graph.edges.len());
     Ok(pieces
-        .filter_map(|piece| Some(Walk { start: ends_of(graph, *piece.first()?)[0], moves: piece.into() }))
+        .filter_map(|piece| {
+            Some(Walk { start: ends_of(graph, *piece.first()?)[0], moves: piece.into() })
+        })
         .collect())
 }

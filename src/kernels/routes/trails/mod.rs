@@ -22,7 +22,8 @@ use crate::math::graph::Graph;
 pub enum Obstacle {
     /// The parts that hold edges, or an end that was asked for.
     Disconnected(Vec<Vec<u32>>),
-    /// The vertices of odd degree, or with arrows those entered and left unequally, do not fit the ends.
+    /// The vertices of odd degree, or with arrows those entered and left unequally, do not fit the
+    /// ends.
     Odd(Vec<u32>),
 }
 
@@ -44,7 +45,8 @@ pub fn surpluses(graph: &Graph) -> Vec<i64> {
     surpluses
 }
 
-/// Euler's theorem (1736), whose converse is Hierholzer's: there is a trail unless this finds an obstacle.
+/// Euler's theorem (1736), whose converse is Hierholzer's: there is a trail unless this finds an
+/// obstacle.
 pub fn obstacle(graph: &Graph, ends: Ends) -> Option<Obstacle> {
     let mut matters = vec![false; graph.order];
     for &vertex in graph.edges.iter().flatten().chain(&ends.start).chain(&ends.end) {
@@ -58,10 +60,13 @@ pub fn obstacle(graph: &Graph, ends: Ends) -> Option<Obstacle> {
 /// Judges by the degrees alone.
 fn course(graph: &Graph, ends: Ends) -> Result<Course, Obstacle> {
     let surpluses = surpluses(graph);
-    let odd: Vec<u32> = (0..graph.order as u32).filter(|&vertex| surpluses[vertex as usize] != 0).collect();
+    let odd: Vec<u32> =
+        (0..graph.order as u32).filter(|&vertex| surpluses[vertex as usize] != 0).collect();
     let fits = |from: u32, to: u32| surpluses[from as usize] == 1 && ends.allow(from, to);
     match odd[..] {
-        [] if ends.start.zip(ends.end).is_none_or(|(start, end)| start == end) => Ok(Course::Closed),
+        [] if ends.start.zip(ends.end).is_none_or(|(start, end)| start == end) => {
+            Ok(Course::Closed)
+        }
         [a, b] if !ends.closed && fits(a, b) => Ok(Course::Between(a, b, fits(b, a))),
         [a, b] if !ends.closed && fits(b, a) => Ok(Course::Between(b, a, false)),
         _ => Err(Obstacle::Odd(odd)),
@@ -70,12 +75,15 @@ fn course(graph: &Graph, ends: Ends) -> Result<Course, Obstacle> {
 
 /// A graph without edges has one trail, of no moves.
 pub fn count(graph: &Graph, ends: Ends, budget: &Budget) -> Stoppable<BigUint> {
-    let (None, Ok(course)) = (obstacle(graph, ends), course(graph, ends)) else { return Ok(BigUint::ZERO) };
+    let (None, Ok(course)) = (obstacle(graph, ends), course(graph, ends)) else {
+        return Ok(BigUint::ZERO);
+    };
     if graph.edges.is_empty() {
         return Ok(1u32.into());
     }
-    let circuits =
-        |graph: &Graph| if graph.directed { best::circuits(graph, budget) } else { tarry::circuits(graph, budget) };
+    let circuits = |graph: &Graph| {
+        if graph.directed { best::circuits(graph, budget) } else { tarry::circuits(graph, budget) }
+    };
     Ok(match (course, ends.start.or(ends.end)) {
         (Course::Closed, _) if ends.closed => circuits(graph)?,
         // A circuit may be cut open wherever it passes a vertex.

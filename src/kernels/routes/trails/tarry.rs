@@ -1,10 +1,12 @@
 //! Counts the circuits of an undirected graph by Tarry's two theorems (1886).
 //!
-//! A vertex is removed by welding its edges in pairs, in every way, and the circuits of the results add up. A loop is
-//! removed at the price of a factor: it fits, either way round, into each passage through its vertex.
+//! A vertex is removed by welding its edges in pairs, in every way, and the circuits of the results
+//! add up. A loop is removed at the price of a factor: it fits, either way round, into each passage
+//! through its vertex.
 //!
-//! Equal graphs are merged after every weld. While many vertices remain, only the welds near the sweep are stored, so
-//! long thin graphs are quick. The last few are renamed as they go, so that alike graphs merge too.
+//! Equal graphs are merged after every weld. While many vertices remain, only the welds near the
+//! sweep are stored, so long thin graphs are quick. The last few are renamed as they go, so that
+//! alike graphs merge too.
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -24,7 +26,8 @@ const RENAMED: u32 = 13;
 
 /// A graph without loops whose vertices are numbered in the order of their removal.
 struct Reduction<'a> {
-    /// For each vertex, the higher ends of its edges that no term holds yet; and its degree in all such edges.
+    /// For each vertex, the higher ends of its edges that no term holds yet; and its degree in all
+    /// such edges.
     waiting: Vec<Vec<u32>>,
     waiting_degrees: Vec<u32>,
     waiting_edges: usize,
@@ -39,7 +42,8 @@ struct Reduction<'a> {
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let (adjacency, degrees) = (graph.adjacency(), graph.degrees());
     let weigh = |lost, _| 0.5 + (lost as f64).sqrt() / 2.0;
-    let mut order = Sweep::greedy(&adjacency, weigh, None, budget)?.anneal(&adjacency, weigh, 0, budget)?.order;
+    let mut order =
+        Sweep::greedy(&adjacency, weigh, None, budget)?.anneal(&adjacency, weigh, 0, budget)?.order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
     let (mut reduction, end) = (Reduction::new(graph, &order, budget)?, order.len() as u32);
     for vertex in 0..end {
@@ -51,26 +55,37 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     Ok(reduction.finished)
 }
 
-/// One step, on a graph whose degrees are even: graphs on the other vertices, none alike and none without a circuit.
+/// One step, on a graph whose degrees are even: graphs on the other vertices, none alike and none
+/// without a circuit.
 pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(BigUint, Graph)>> {
-    let order: Vec<u32> =
-        [vertex].into_iter().chain((0..graph.order as u32).filter(|&other| other != vertex)).collect();
+    let order: Vec<u32> = [vertex]
+        .into_iter()
+        .chain((0..graph.order as u32).filter(|&other| other != vertex))
+        .collect();
     let mut reduction = Reduction::new(graph, &order, budget)?;
     reduction.admit(0..graph.order as u32)?;
     reduction.remove(0, None)?;
     let mut terms: Vec<_> = reduction.terms.into_entries().collect();
     terms.sort_unstable_by(|a, b| b.cmp(a));
-    terms.extend((reduction.finished != BigUint::ZERO).then(|| (Welds::default(), reduction.finished)));
+    terms.extend(
+        (reduction.finished != BigUint::ZERO).then(|| (Welds::default(), reduction.finished)),
+    );
 
-    let (mut merged, mut by_profile) = (Vec::<(BigUint, Graph)>::new(), FxHashMap::<_, Vec<usize>>::default());
+    let (mut merged, mut by_profile) =
+        (Vec::<(BigUint, Graph)>::new(), FxHashMap::<_, Vec<usize>>::default());
     'terms: for (welds, times) in terms {
-        let edges = welds.bundles().iter().flat_map(|&Bundle(a, b, edges)| vec![[a - 1, b - 1]; edges as usize]);
+        let edges = welds
+            .bundles()
+            .iter()
+            .flat_map(|&Bundle(a, b, edges)| vec![[a - 1, b - 1]; edges as usize]);
         let rest = Graph::undirected(graph.order - 1, edges.collect());
         if rest.components().iter().filter(|part| part.len() > 1).count() > 1 {
             continue;
         }
         let degrees = rest.degrees();
-        let outline = |&Bundle(a, b, edges): &Bundle| (edges, degrees[a as usize - 1] * degrees[b as usize - 1]);
+        let outline = |&Bundle(a, b, edges): &Bundle| {
+            (edges, degrees[a as usize - 1] * degrees[b as usize - 1])
+        };
         let mut profile: Vec<_> = welds.bundles().iter().map(outline).collect();
         profile.sort_unstable();
         let candidates = by_profile.entry(profile).or_default();
@@ -91,7 +106,8 @@ impl<'a> Reduction<'a> {
         let mut names = vec![0; graph.order];
         order.iter().zip(0..).for_each(|(&vertex, name)| names[vertex as usize] = name);
         let (mut degrees, mut times) = (graph.degrees(), BigUint::from(1u32));
-        let (mut waiting, mut waiting_degrees) = (vec![Vec::new(); order.len()], vec![0; order.len()]);
+        let (mut waiting, mut waiting_degrees) =
+            (vec![Vec::new(); order.len()], vec![0; order.len()]);
         let (mut edges, mut finished) = (graph.edges.len(), BigUint::ZERO);
         for &[a, b] in &graph.edges {
             budget.check()?;
@@ -135,15 +151,17 @@ impl<'a> Reduction<'a> {
         Ok(())
     }
 
-    /// Welds away the least vertex. With `renamed_to`, the vertices from it up to there may be renamed.
+    /// Welds away the least vertex. With `renamed_to`, the vertices from it up to there may be
+    /// renamed.
     fn remove(&mut self, vertex: u32, renamed_to: Option<u32>) -> Stoppable<()> {
         let mut by_degree = BTreeMap::<u32, Terms>::new();
-        let file = |by_degree: &mut BTreeMap<u32, Terms>, mut welds: Welds, times: BigUint, first: u32| {
-            if let Some(end) = renamed_to {
-                welds.rename(first, end);
-            }
-            by_degree.entry(welds.degree(vertex)).or_default().add(welds, times);
-        };
+        let file =
+            |by_degree: &mut BTreeMap<u32, Terms>, mut welds: Welds, times: BigUint, first: u32| {
+                if let Some(end) = renamed_to {
+                    welds.rename(first, end);
+                }
+                by_degree.entry(welds.degree(vertex)).or_default().add(welds, times);
+            };
         let mut terms = take(&mut self.terms).into_entries();
         while let Some((welds, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
@@ -169,7 +187,8 @@ impl<'a> Reduction<'a> {
                         self.finished += &times * 2u32;
                         continue;
                     } else {
-                        factor *= u64::from(welds.degree(near) + self.waiting_degrees[near as usize]);
+                        factor *=
+                            u64::from(welds.degree(near) + self.waiting_degrees[near as usize]);
                     }
                     if factor > 0 {
                         file(&mut by_degree, welds, &times * factor, vertex + 1);

@@ -11,7 +11,8 @@ use crate::math::budget::{Budget, Stop, Stoppable};
 const MOST_IN_ONE: usize = 1 << 16;
 const SHARDS: usize = 256;
 
-/// A hash table cannot poll the budget while it doubles, so a large one is split into shards that double apart.
+/// A hash table cannot poll the budget while it doubles, so a large one is split into shards that
+/// double apart.
 pub struct Terms(Vec<FxHashMap<Welds, BigUint>>);
 
 impl Default for Terms {
@@ -43,8 +44,12 @@ impl Terms {
     }
 }
 
-/// Polls the budget. Freeing millions of graphs takes seconds, so on Ctrl-C or a timeout another thread frees them.
-pub fn check_holding<T: Send + 'static>(budget: &Budget, take_tables: impl FnOnce() -> T) -> Stoppable<()> {
+/// Polls the budget. Freeing millions of graphs takes seconds, so on Ctrl-C or a timeout another
+/// thread frees them.
+pub fn check_holding<T: Send + 'static>(
+    budget: &Budget,
+    take_tables: impl FnOnce() -> T,
+) -> Stoppable<()> {
     budget.check().inspect_err(|&stop| {
         if stop != Stop::Memory {
             let tables = take_tables();

@@ -1,4 +1,5 @@
-//! Small multigraphs as sorted lists of bundles, and a naming of their vertices that alike graphs tend to share.
+//! Small multigraphs as sorted lists of bundles, and a naming of their vertices that alike graphs
+//! tend to share.
 
 use std::hash::BuildHasher;
 
@@ -41,22 +42,31 @@ impl Welds {
     }
 
     pub fn degree(&self, vertex: u32) -> u32 {
-        self.0.iter().filter(|bundle| bundle.0 == vertex || bundle.1 == vertex).map(|bundle| bundle.2).sum()
+        self.0
+            .iter()
+            .filter(|bundle| bundle.0 == vertex || bundle.1 == vertex)
+            .map(|bundle| bundle.2)
+            .sum()
     }
 
-    /// Renames the vertices `first..end` among themselves, those of least degree first; any earlier one keeps its name.
+    /// Renames the vertices `first..end` among themselves, those of least degree first; any earlier
+    /// one keeps its name.
     ///
-    /// Colours are refined by the neighbours' colours, and a tie is broken by singling out its first vertex. Alike
-    /// graphs then agree unless tied vertices were not truly alike, which costs time but never the count.
+    /// Colours are refined by the neighbours' colours, and a tie is broken by singling out its
+    /// first vertex. Alike graphs then agree unless tied vertices were not truly alike, which
+    /// costs time but never the count.
     pub fn rename(&mut self, first: u32, end: u32) {
         let base = end.saturating_sub(SMALL as u32);
-        let (free, slot) = ((first - base) as usize..(end - base) as usize, |vertex: u32| (vertex - base) as usize);
+        let (free, slot) = ((first - base) as usize..(end - base) as usize, |vertex: u32| {
+            (vertex - base) as usize
+        });
         let mut degrees = [0; SMALL];
         for &Bundle(a, b, edges) in &self.0 {
             degrees[slot(a)] += edges;
             degrees[slot(b)] += edges;
         }
-        let mut colors: [u64; SMALL] = std::array::from_fn(|vertex| u64::from(free.contains(&vertex)));
+        let mut colors: [u64; SMALL] =
+            std::array::from_fn(|vertex| u64::from(free.contains(&vertex)));
         let mut order: [usize; SMALL] = std::array::from_fn(|vertex| vertex);
         let (order, mut ties) = (&mut order[free.clone()], usize::MAX);
         loop {
@@ -68,7 +78,10 @@ impl Welds {
                 }
             }
             order.sort_unstable_by_key(|&vertex| (degrees[vertex], colors[vertex], vertex));
-            let mut tied = order.windows(2).filter(|pair| colors[pair[0]] == colors[pair[1]]).map(|pair| pair[0]);
+            let mut tied = order
+                .windows(2)
+                .filter(|pair| colors[pair[0]] == colors[pair[1]])
+                .map(|pair| pair[0]);
             let Some(first_tied) = tied.next() else { break };
             let now = 1 + tied.count();
             if now >= std::mem::replace(&mut ties, now) {

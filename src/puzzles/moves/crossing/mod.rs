@@ -56,8 +56,10 @@ impl Crossing {
     }
 
     fn pack(&self, places: &Places) -> Vec<u8> {
-        self.river
-            .pack(Scene { groups: places.groups.each_ref().map(|group| self.river.group(group)), boat: places.boat })
+        self.river.pack(Scene {
+            groups: places.groups.each_ref().map(|group| self.river.group(group)),
+            boat: places.boat,
+        })
     }
 
     fn routes(&self, cx: Cx, from: &Places, want: Want) -> Result<Routes> {
@@ -67,7 +69,10 @@ impl Crossing {
 
     fn trip(&self, before: &[u8], after: &[u8]) -> Trip {
         let [before, after] = [before, after].map(|state| self.river.unpack(state));
-        Trip { aboard: self.river.numbers(after.on(after.boat) - before.on(after.boat)), to: after.boat }
+        Trip {
+            aboard: self.river.numbers(after.on(after.boat) - before.on(after.boat)),
+            to: after.boat,
+        }
     }
 
     fn trips(&self, route: &Route) -> Vec<Trip> {
@@ -86,7 +91,10 @@ impl Puzzle for Crossing {
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.routes(cx, &self.start(), Want::One)?.next().map(|route| self.path(self.trips(&route)).into()))
+        Ok(self
+            .routes(cx, &self.start(), Want::One)?
+            .next()
+            .map(|route| self.path(self.trips(&route)).into()))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
@@ -128,6 +136,8 @@ impl Puzzle for Crossing {
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
         let places = play::reached(self, cx, moves)?;
         let route = self.routes(cx, &places, Want::One)?.next();
-        Ok(route.and_then(|route| self.trips(&route).first().map(|trip| self.write_move(&places, trip))))
+        Ok(route.and_then(|route| {
+            self.trips(&route).first().map(|trip| self.write_move(&places, trip))
+        }))
     }
 }

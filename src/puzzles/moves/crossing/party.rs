@@ -22,7 +22,8 @@ pub enum Safety {
     Anyone,
     /// A script's test of a list of people.
     Test(Value),
-    /// The first half of the people are husbands, and the second half their wives in the same order.
+    /// The first half of the people are husbands, and the second half their wives in the same
+    /// order.
     Jealous,
 }
 
@@ -55,7 +56,10 @@ fn positive(value: &Value) -> Option<BigRational> {
     let exact = if let Value::Float(x) = value {
         let decimal = x.get().to_string();
         let places = decimal.split_once('.').map_or(0, |(_, places)| places.len());
-        BigRational::new(decimal.replace('.', "").parse().ok()?, BigInt::from(10).pow(places as u32))
+        BigRational::new(
+            decimal.replace('.', "").parse().ok()?,
+            BigInt::from(10).pow(places as u32),
+        )
     } else {
         number::rational(value)?
     };
@@ -70,16 +74,23 @@ impl Party {
                 Some(weight) => weight.clone(),
                 None => fail!("no weight is given for {}", brief(person)),
             },
-            Some(function) if function.is_function() => cx.call(function, std::slice::from_ref(person))?,
-            Some(other) => return Err(expected("a map from people to weights, or a function", other)),
+            Some(function) if function.is_function() => {
+                cx.call(function, std::slice::from_ref(person))?
+            }
+            Some(other) => {
+                return Err(expected("a map from people to weights, or a function", other));
+            }
         };
-        positive(&weight).ok_or_else(|| expected(&format!("a positive weight for {}", brief(person)), &weight))
+        positive(&weight)
+            .ok_or_else(|| expected(&format!("a positive weight for {}", brief(person)), &weight))
     }
 
     fn capacity(&self) -> Result<BigRational> {
         match positive(&self.boat) {
             Some(capacity) if capacity.is_integer() || self.weight.is_some() => Ok(capacity),
-            _ if self.weight.is_some() => Err(expected("the weight that the boat bears, above 0", &self.boat)),
+            _ if self.weight.is_some() => {
+                Err(expected("the weight that the boat bears, above 0", &self.boat))
+            }
             _ => Err(expected("the number of people that the boat holds, 1 or more", &self.boat)),
         }
     }
@@ -88,14 +99,19 @@ impl Party {
         let Some(rowers) = &self.rowers else { return Ok(()) };
         match rowers.iter().find(|rower| !is_traveller(rower)) {
             Some(stranger) => fail!("{} is not one of the people", brief(stranger)),
-            None if rowers.is_empty() => fail!("nobody can row"; "leave `rowers:` out if everyone can"),
+            None if rowers.is_empty() => {
+                fail!("nobody can row"; "leave `rowers:` out if everyone can")
+            }
             None => Ok(()),
         }
     }
 
     pub fn into_crossing(self, cx: Cx) -> Result<Crossing> {
-        let too_many =
-            || Error::new(format!("too many people: a crossing takes {MOST_KINDS}, or more if some are alike"));
+        let too_many = || {
+            Error::new(format!(
+                "too many people: a crossing takes {MOST_KINDS}, or more if some are alike"
+            ))
+        };
         let mut numbers = IndexMap::<&Value, usize, FxBuildHasher>::default();
         for person in &self.people {
             guard::spend(1);
@@ -104,15 +120,18 @@ impl Party {
                 return Err(too_many().in_argument("people"));
             }
         }
-        self.check_rowers(|rower| numbers.contains_key(rower)).map_err(|error| error.in_argument("rowers"))?;
+        self.check_rowers(|rower| numbers.contains_key(rower))
+            .map_err(|error| error.in_argument("rowers"))?;
         let capacity = self.capacity().map_err(|error| error.in_argument("boat"))?;
-        let weights = numbers.keys().map(|person| self.weight_of(cx, person)).collect::<Result<Vec<_>>>();
+        let weights =
+            numbers.keys().map(|person| self.weight_of(cx, person)).collect::<Result<Vec<_>>>();
         let weights = weights.map_err(|error| error.in_argument("weight"))?;
         let unit = weights.iter().fold(BigInt::one(), |unit, weight| unit.lcm(weight.denom()));
         let whole = |weight: &BigRational| (weight * &unit).to_integer().to_u64().map(u128::from);
         let mut kinds = Vec::new();
         for ((person, &number), weight) in numbers.iter().zip(&weights) {
-            let too_fine = || Error::new("these weights have too many digits").in_argument("weight");
+            let too_fine =
+                || Error::new("these weights have too many digits").in_argument("weight");
             let rows = self.rowers.as_ref().is_none_or(|rowers| rowers.contains(person));
             kinds.push(Kind { number, weight: whole(weight).ok_or_else(too_fine)?, rows });
         }
@@ -120,7 +139,8 @@ impl Party {
         if !kinds.is_empty() && !kinds.iter().any(|kind| kind.rows && kind.weight <= capacity) {
             return Err(Error::new("this boat bears nobody who can row it").in_argument("boat"));
         }
-        let river = River::new(kinds, capacity, self.island).ok_or_else(|| too_many().in_argument("people"))?;
+        let river = River::new(kinds, capacity, self.island)
+            .ok_or_else(|| too_many().in_argument("people"))?;
         let people: Rc<[Value]> = numbers.into_keys().cloned().collect();
         Ok(Crossing { people, river: river.into(), safety: self.safety, goal: self.goal })
     }

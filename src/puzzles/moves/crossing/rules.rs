@@ -1,5 +1,6 @@
-//! A state is written `{"left": [...], "right": [...], "boat": "left"}`, and a move as the list of those aboard.
-//! With an island a state has that field too, and a move is `{"aboard": [...], "to": "island"}`.
+//! A state is written `{"left": [...], "right": [...], "boat": "left"}`, and a move as the list of
+//! those aboard. With an island a state has that field too, and a move is `{"aboard": [...], "to":
+//! "island"}`.
 
 use super::{Crossing, Safety};
 use crate::kernels::moves::crossing::{Island, Shore};
@@ -32,13 +33,20 @@ fn title(shore: Shore) -> &'static str {
 }
 
 fn given(error: Error, rule: &str, argument: &Value) -> Error {
-    if error.is_catchable() { error.note(format!("`{rule}` was given {}", brief(argument))) } else { error }
+    if error.is_catchable() {
+        error.note(format!("`{rule}` was given {}", brief(argument)))
+    } else {
+        error
+    }
 }
 
 impl Crossing {
     fn members<'a>(&'a self, numbers: &'a [usize]) -> impl Iterator<Item = &'a Value> {
         guard::spend(numbers.iter().sum());
-        self.people.iter().zip(numbers).flat_map(|(person, &number)| std::iter::repeat_n(person, number))
+        self.people
+            .iter()
+            .zip(numbers)
+            .flat_map(|(person, &number)| std::iter::repeat_n(person, number))
     }
 
     fn write_group(&self, numbers: &[usize]) -> Value {
@@ -54,7 +62,8 @@ impl Crossing {
         let mut numbers = vec![0; self.people.len()];
         for member in members {
             let kind = self.people.iter().position(|person| person == member);
-            numbers[kind.ok_or_else(|| format!("{} is not one of the people", brief(member)))?] += 1;
+            numbers
+                [kind.ok_or_else(|| format!("{} is not one of the people", brief(member)))?] += 1;
         }
         Ok(numbers)
     }
@@ -66,12 +75,19 @@ impl Crossing {
     fn read_trip(&self, from: Shore, written: &Value) -> Ruling<Trip> {
         let open: Vec<Shore> = self.river.destinations(from).collect();
         let names = || listed(open.iter().map(|&shore| format!("\"{}\"", field(shore))), "or");
-        let form = || format!("say where the boat goes, as in {{\"aboard\": [...], \"to\": {}}}", names());
+        let form =
+            || format!("say where the boat goes, as in {{\"aboard\": [...], \"to\": {}}}", names());
         let (aboard, to) = match (written, &open[..]) {
             (Value::Map(trip), _) => {
-                let (aboard, to) = trip.get(&"aboard".into()).zip(trip.get(&"to".into())).ok_or_else(form)?;
+                let (aboard, to) =
+                    trip.get(&"aboard".into()).zip(trip.get(&"to".into())).ok_or_else(form)?;
                 let to = self.read_shore(to).filter(|to| open.contains(to));
-                (aboard, to.ok_or_else(|| format!("from the {} the boat goes to {}", title(from), names()))?)
+                (
+                    aboard,
+                    to.ok_or_else(|| {
+                        format!("from the {} the boat goes to {}", title(from), names())
+                    })?,
+                )
             }
             (_, &[to]) => (written, to),
             _ => return Err(form()),
@@ -83,25 +99,38 @@ impl Crossing {
     fn check_load(&self, places: &Places, trip: Trip) -> Ruling<Trip> {
         let (ashore, kinds) = (&places.groups[places.boat as usize], &self.river.kinds);
         if let Some(kind) = (0..kinds.len()).find(|&kind| trip.aboard[kind] > ashore[kind]) {
-            let how_many = if ashore[kind] == 0 { "no".to_owned() } else { format!("only {}", ashore[kind]) };
-            return Err(format!("the {} has {how_many} {}", title(places.boat), brief(&self.people[kind])));
+            let how_many =
+                if ashore[kind] == 0 { "no".to_owned() } else { format!("only {}", ashore[kind]) };
+            return Err(format!(
+                "the {} has {how_many} {}",
+                title(places.boat),
+                brief(&self.people[kind])
+            ));
         }
         let aboard = || kinds.iter().zip(&trip.aboard).filter(|(_, number)| **number > 0);
-        if aboard().map(|(kind, &number)| kind.weight * number as u128).sum::<u128>() > self.river.capacity {
+        if aboard().map(|(kind, &number)| kind.weight * number as u128).sum::<u128>()
+            > self.river.capacity
+        {
             return Err("the boat cannot carry so much".to_owned());
         }
-        if aboard().any(|(kind, _)| kind.rows) { Ok(trip) } else { Err("nobody aboard can row".to_owned()) }
+        if aboard().any(|(kind, _)| kind.rows) {
+            Ok(trip)
+        } else {
+            Err("nobody aboard can row".to_owned())
+        }
     }
 
     pub(super) fn is_safe(&self, cx: Cx, numbers: &[usize]) -> Result<bool> {
         match &self.safety {
             Safety::Test(test) if numbers.iter().any(|&number| number > 0) => {
                 let group = self.write_group(numbers);
-                cx.holds(test, std::slice::from_ref(&group)).map_err(|error| given(error, "safe", &group))
+                cx.holds(test, std::slice::from_ref(&group))
+                    .map_err(|error| given(error, "safe", &group))
             }
             Safety::Jealous => {
                 let (husbands, wives) = numbers.split_at(numbers.len() / 2);
-                Ok(!husbands.contains(&1) || wives.iter().zip(husbands).all(|(wife, husband)| wife <= husband))
+                Ok(!husbands.contains(&1)
+                    || wives.iter().zip(husbands).all(|(wife, husband)| wife <= husband))
             }
             _ => Ok(true),
         }
@@ -110,7 +139,11 @@ impl Crossing {
     fn names(&self, numbers: &[usize]) -> String {
         let has_spaces = self.people.iter().any(|person| text(person).contains(' '));
         let names: Vec<String> = self.members(numbers).map(text).collect();
-        if names.is_empty() { "-".to_owned() } else { names.join(if has_spaces { ", " } else { " " }) }
+        if names.is_empty() {
+            "-".to_owned()
+        } else {
+            names.join(if has_spaces { ", " } else { " " })
+        }
     }
 }
 
@@ -123,16 +156,24 @@ impl Rules for Crossing {
     }
 
     fn judge(&self, cx: Cx, places: &Places, written: &Value) -> Result<Ruling<Trip>> {
-        let trip = match self.read_trip(places.boat, written).and_then(|trip| self.check_load(places, trip)) {
+        let trip = match self
+            .read_trip(places.boat, written)
+            .and_then(|trip| self.check_load(places, trip))
+        {
             Ok(trip) => trip,
             illegal => return Ok(illegal),
         };
         let mut after = Places { groups: places.groups.clone(), ..*places };
         self.apply(&mut after, &trip);
-        let shores = [places.boat, trip.to].map(|shore| (&after.groups[shore as usize], "on", title(shore)));
-        for (group, preposition, place) in [(&trip.aboard, "in", "boat")].into_iter().chain(shores) {
+        let shores =
+            [places.boat, trip.to].map(|shore| (&after.groups[shore as usize], "on", title(shore)));
+        for (group, preposition, place) in [(&trip.aboard, "in", "boat")].into_iter().chain(shores)
+        {
             if !self.is_safe(cx, group)? {
-                return Ok(Err(format!("{} is not safe {preposition} the {place}", brief(&self.write_group(group)))));
+                return Ok(Err(format!(
+                    "{} is not safe {preposition} the {place}",
+                    brief(&self.write_group(group))
+                )));
             }
         }
         Ok(Ok(trip))
@@ -148,15 +189,21 @@ impl Rules for Crossing {
 
     fn is_goal(&self, cx: Cx, places: &Places) -> Result<bool> {
         let Some(test) = &self.goal else {
-            return Ok(places.groups[..Shore::Right as usize].iter().flatten().all(|&number| number == 0));
+            return Ok(places.groups[..Shore::Right as usize]
+                .iter()
+                .flatten()
+                .all(|&number| number == 0));
         };
         let state = self.write_state(places);
         cx.holds(test, std::slice::from_ref(&state)).map_err(|error| given(error, "goal", &state))
     }
 
     fn write_state(&self, places: &Places) -> Value {
-        let group = |&shore: &Shore| (field(shore), self.write_group(&places.groups[shore as usize]));
-        Value::record(self.river.shores().iter().map(group).chain([("boat", field(places.boat).into())]))
+        let group =
+            |&shore: &Shore| (field(shore), self.write_group(&places.groups[shore as usize]));
+        Value::record(
+            self.river.shores().iter().map(group).chain([("boat", field(places.boat).into())]),
+        )
     }
 
     fn read_state(&self, written: &Value) -> Option<Places> {
@@ -189,7 +236,10 @@ impl Rules for Crossing {
             let groups = shores.iter().map(|&shore| self.names(&places.groups[shore as usize]));
             [number.to_string(), trip].into_iter().chain(groups).collect()
         };
-        let heading = ["", "trip"].into_iter().chain(shores.iter().map(|&shore| title(shore))).map(str::to_owned);
+        let heading = ["", "trip"]
+            .into_iter()
+            .chain(shores.iter().map(|&shore| title(shore)))
+            .map(str::to_owned);
         let mut places = self.start();
         let mut rows = vec![heading.collect(), row(0, String::new(), &places)];
         for (number, trip) in (1..).zip(trips) {

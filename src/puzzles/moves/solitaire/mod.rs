@@ -42,15 +42,24 @@ pub fn rule(order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> 
         return Err(expected(&wanted, &rule.order.into()).in_argument("order"));
     }
     let Some(steps) = steps else { return Ok(rule) };
-    let refuse = |error: Error| error.hint("the usual steps are `[[0, 1], [1, 0]]`").in_argument("steps");
+    let refuse =
+        |error: Error| error.hint("the usual steps are `[[0, 1], [1, 0]]`").in_argument("steps");
     if !(1..=MOST_STEPS).contains(&steps.len()) {
-        return Err(refuse(Error::new(format!("expected from 1 to {MOST_STEPS} steps, found {}", steps.len()))));
+        return Err(refuse(Error::new(format!(
+            "expected from 1 to {MOST_STEPS} steps, found {}",
+            steps.len()
+        ))));
     }
-    let is_step = |[down, right]: [i64; 2]| (1..=LONGEST_STEP).contains(&down.unsigned_abs().max(right.unsigned_abs()));
+    let is_step = |[down, right]: [i64; 2]| {
+        (1..=LONGEST_STEP).contains(&down.unsigned_abs().max(right.unsigned_abs()))
+    };
     if let Some(&odd) = steps.iter().find(|&&step| !is_step(step)) {
         return Err(refuse(expected(&format!("a step of 1 to {LONGEST_STEP} cells"), &odd.into())));
     }
-    Ok(Rule { steps: steps.iter().map(|&[down, right]| (down as i32, right as i32)).collect(), ..rule })
+    Ok(Rule {
+        steps: steps.iter().map(|&[down, right]| (down as i32, right as i32)).collect(),
+        ..rule
+    })
 }
 
 /// Whether each cell holds a peg.
@@ -66,7 +75,9 @@ fn pegs_on(board: &Board) -> Result<Position> {
 
 fn read_start(board: &Board) -> Result<Position> {
     if board.contents().len() > MOST_PLACES || !(1..=MAX_HOLES).contains(&board.shape().area()) {
-        fail!("a solitaire board has from 1 to {MAX_HOLES} holes, within a rectangle of at most 10,000 cells");
+        fail!(
+            "a solitaire board has from 1 to {MAX_HOLES} holes, within a rectangle of at most 10,000 cells"
+        );
     }
     pegs_on(board)
 }
@@ -83,23 +94,33 @@ fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec
         Some(Value::Board(goal)) if goal.shape() == board.shape() => vec![pegs_on(&goal)?],
         Some(Value::Board(_)) => fail!("the goal has another shape than the start";
             "both need the same rows and columns, with `#` in the same places"),
-        Some(cell) if board.find(&cell).is_ok() => vec![layout.lone_peg(layout.hole(board.cell(&cell)?))],
+        Some(cell) if board.find(&cell).is_ok() => {
+            vec![layout.lone_peg(layout.hole(board.cell(&cell)?))]
+        }
         Some(other) => return Err(no_cell("a cell for the last peg, or a board", &other)),
     })
 }
 
 impl Solitaire {
-    pub fn new(board: Rc<Board>, hole: Option<Value>, goal: Option<Value>, rule: Rule) -> Result<Self> {
+    pub fn new(
+        board: Rc<Board>,
+        hole: Option<Value>,
+        goal: Option<Value>,
+        rule: Rule,
+    ) -> Result<Self> {
         let mut start = read_start(&board).map_err(|error| error.in_argument("board"))?;
         let layout = Layout::new((**board.shape()).clone(), rule);
         if let Some(hole) = hole {
             if !start.contains(&true) {
-                let error =
-                    Error::new("this board has no peg to take out").hint("`filled(b, \"o\")` fills it with pegs");
+                let error = Error::new("this board has no peg to take out")
+                    .hint("`filled(b, \"o\")` fills it with pegs");
                 return Err(error.in_argument("board"));
             }
-            board.find(&hole).map_err(|_| no_cell("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
-            start[layout.hole(board.cell(&hole).map_err(|error| error.in_argument("hole"))?)] = false;
+            board
+                .find(&hole)
+                .map_err(|_| no_cell("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
+            start[layout.hole(board.cell(&hole).map_err(|error| error.in_argument("hole"))?)] =
+                false;
         }
         let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;
         Ok(Self { board, game: Game { layout, start, goals }.into(), verdict: Rc::default() })
@@ -166,7 +187,9 @@ impl Puzzle for Solitaire {
 
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
         let jumps = play::moves_of::<Self>(solution);
-        let image = |map: Vec<usize>| Value::list(jumps.iter().flat_map(|jump| [map[jump.from], map[jump.to]]));
+        let image = |map: Vec<usize>| {
+            Value::list(jumps.iter().flat_map(|jump| [map[jump.from], map[jump.to]]))
+        };
         Ok(self.game.symmetries().into_iter().map(image).collect())
     }
 
@@ -177,7 +200,9 @@ impl Puzzle for Solitaire {
     fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
         let mut space = Jumps::new(self.layout());
         let start = Successors::one(&space.pack(&self.game.start));
-        survey(kind, &mut space, start, cx.budget(), |space, state| self.write_state(&space.unpack(state)))
+        survey(kind, &mut space, start, cx.budget(), |space, state| {
+            self.write_state(&space.unpack(state))
+        })
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {

@@ -11,7 +11,8 @@ use crate::value::{Board, Value};
 const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less those that leave it \
     or are taken from it, must make up its change from the start to the goal.";
 
-const NO_HOLE: &str = "The board is full, so no jump can be played at all; `hole:` takes a peg out first.";
+const NO_HOLE: &str =
+    "The board is full, so no jump can be played at all; `hole:` takes a peg out first.";
 
 fn total(weights: &[i64], position: &[bool]) -> i64 {
     weights.iter().zip(position).map(|(weight, &peg)| weight * i64::from(peg)).sum()
@@ -23,7 +24,10 @@ impl Solitaire {
             Some(Obstacle::Class(markings)) => self.by_class(markings),
             Some(Obstacle::PegCount(shortage)) => self.by_peg_count(shortage),
             Some(Obstacle::Balance(refuted)) => self.by_balance(refuted),
-            _ => Proof::new(Reason::Search, "Every order of jumps was followed, and none ends at the goal."),
+            _ => Proof::new(
+                Reason::Search,
+                "Every order of jumps was followed, and none ends at the goal.",
+            ),
         };
         if !self.game.start.contains(&false) {
             proof.text = format!("{NO_HOLE}\n\n{}", proof.text);
@@ -32,16 +36,25 @@ impl Solitaire {
     }
 
     fn by_class(&self, markings: &[Marking]) -> Proof {
-        let pegs_on =
-            |marked: &Marking, position: &Position| position.iter().zip(marked).filter(|it| *it.0 && *it.1).count();
+        let pegs_on = |marked: &Marking, position: &Position| {
+            position.iter().zip(marked).filter(|it| *it.0 && *it.1).count()
+        };
         let boards: Vec<Board> = markings.iter().map(|marked| self.marked(marked, "x")).collect();
-        let at_start = listed(markings.iter().map(|marked| pegs_on(marked, &self.game.start)), "and");
+        let at_start =
+            listed(markings.iter().map(|marked| pegs_on(marked, &self.game.start)), "and");
         let ending = match (&self.game.goals[..], markings) {
             ([goal], [marked]) => {
-                format!("The start has {at_start} there, and the goal has {}.", pegs_on(marked, goal))
+                format!(
+                    "The start has {at_start} there, and the goal has {}.",
+                    pegs_on(marked, goal)
+                )
             }
-            (_, [_]) => format!("The start has {at_start} there, and no lone peg makes a number of the same parity."),
-            _ => format!("The start has {at_start} in these pictures, and no lone peg has the same parity in each."),
+            (_, [_]) => format!(
+                "The start has {at_start} there, and no lone peg makes a number of the same parity."
+            ),
+            _ => format!(
+                "The start has {at_start} in these pictures, and no lone peg has the same parity in each."
+            ),
         };
         let text = format!(
             "Every jump changes an even number of the holes marked x, so the number of pegs on those holes stays even \
@@ -89,7 +102,9 @@ impl Solitaire {
                 total(weights, goal),
                 side_by_side(&[self.weighted(weights)], "")
             ),
-            Imbalance::Cases { fixed: 0 } => format!("{BALANCE} No whole numbers of jumps do that for every hole."),
+            Imbalance::Cases { fixed: 0 } => {
+                format!("{BALANCE} No whole numbers of jumps do that for every hole.")
+            }
             Imbalance::Cases { fixed } => format!(
                 "{BALANCE} Try every legal way to begin and to end, as far as {} in all. Each time, no whole numbers of \
                 the other jumps do that for every hole.",
@@ -100,11 +115,15 @@ impl Solitaire {
 
     fn by_balance(&self, refuted: &[(Position, Imbalance)]) -> Proof {
         let text = match refuted {
-            [(goal, imbalance), ..] if self.game.goals.len() == 1 || matches!(imbalance, Imbalance::Pegs) => {
+            [(goal, imbalance), ..]
+                if self.game.goals.len() == 1 || matches!(imbalance, Imbalance::Pegs) =>
+            {
                 self.imbalance(goal, imbalance)
             }
             _ => {
-                let finish = |goal: &Position| brief(&self.name_of(goal.iter().take_while(|&&peg| !peg).count()));
+                let finish = |goal: &Position| {
+                    brief(&self.name_of(goal.iter().take_while(|&&peg| !peg).count()))
+                };
                 let mut cases: Vec<(String, Vec<String>)> = Vec::new();
                 for (goal, imbalance) in refuted {
                     let why = self.imbalance(goal, imbalance);
@@ -113,14 +132,20 @@ impl Solitaire {
                         None => cases.push((why, vec![finish(goal)])),
                     }
                 }
-                let cases = cases.iter().map(|(why, cells)| format!("\n\nTo end on {}: {why}", listed(cells, "or")));
+                let cases = cases
+                    .iter()
+                    .map(|(why, cells)| format!("\n\nTo end on {}: {why}", listed(cells, "or")));
                 let finishes = listed(refuted.iter().map(|(goal, _)| finish(goal)), "or");
                 format!("By the position's class, the last peg could stand only on {finishes}.")
                     + &cases.collect::<String>()
             }
         };
         let case = |(goal, imbalance): &(Position, Imbalance)| {
-            let weights = if let Imbalance::Pagoda(weights) = imbalance { Some(self.weighted(weights)) } else { None };
+            let weights = if let Imbalance::Pagoda(weights) = imbalance {
+                Some(self.weighted(weights))
+            } else {
+                None
+            };
             Value::record([("goal", self.marked(goal, PEG).into()), ("weights", weights.into())])
         };
         Proof::new(Reason::Balance, text).with("cases", Value::list(refuted.iter().map(case)))

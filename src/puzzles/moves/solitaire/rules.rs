@@ -1,4 +1,5 @@
-//! A move is written `[from, to]`. It is judged on the board itself, without the solver's table of jumps.
+//! A move is written `[from, to]`. It is judged on the board itself, without the solver's table of
+//! jumps.
 
 use super::{PEG, Solitaire, pegs_on};
 use crate::kernels::moves::solitaire::{Jump, Position};
@@ -12,16 +13,28 @@ impl Solitaire {
     fn read_jump(&self, written: &Value) -> Ruling<Jump> {
         let (layout, form) = (self.layout(), "a jump is two cells, `[from, to]`");
         let Some([from, to]) = written.as_list() else { return Err(form.to_owned()) };
-        let cell = |name| self.board.find(name).map_err(|_| form)?.ok_or(format!("there is no hole {}", brief(name)));
+        let cell = |name| {
+            self.board
+                .find(name)
+                .map_err(|_| form)?
+                .ok_or(format!("there is no hole {}", brief(name)))
+        };
         let (from, to, order) = (cell(from)?, cell(to)?, layout.rule.order);
         for step in layout.rule.directions() {
             let line = std::iter::successors(Some(from), |&cell| layout.shape.step(cell, step));
             let line: Vec<usize> = line.take(order + 2).map(|cell| layout.hole(cell)).collect();
             if line.get(order + 1) == Some(&layout.hole(to)) {
-                return Ok(Jump { from: line[0], over: line[1..=order].to_vec(), to: line[order + 1] });
+                return Ok(Jump {
+                    from: line[0],
+                    over: line[1..=order].to_vec(),
+                    to: line[order + 1],
+                });
             }
         }
-        Err(format!("a peg jumps along a line of the board, over exactly {}", counted(order, "hole")))
+        Err(format!(
+            "a peg jumps along a line of the board, over exactly {}",
+            counted(order, "hole")
+        ))
     }
 }
 
@@ -35,11 +48,13 @@ impl Rules for Solitaire {
 
     fn judge(&self, _: Cx, pegs: &Position, written: &Value) -> Result<Ruling<Jump>> {
         let name = |hole| brief(&self.name_of(hole));
-        Ok(self.read_jump(written).and_then(|jump| match jump.over.iter().find(|&&hole| !pegs[hole]) {
-            _ if !pegs[jump.from] => Err(format!("there is no peg on {}", name(jump.from))),
-            _ if pegs[jump.to] => Err(format!("{} is not empty", name(jump.to))),
-            Some(&hole) => Err(format!("there is no peg on {} to jump over", name(hole))),
-            None => Ok(jump),
+        Ok(self.read_jump(written).and_then(|jump| {
+            match jump.over.iter().find(|&&hole| !pegs[hole]) {
+                _ if !pegs[jump.from] => Err(format!("there is no peg on {}", name(jump.from))),
+                _ if pegs[jump.to] => Err(format!("{} is not empty", name(jump.to))),
+                Some(&hole) => Err(format!("there is no peg on {} to jump over", name(hole))),
+                None => Ok(jump),
+            }
         }))
     }
 
@@ -71,8 +86,11 @@ impl Rules for Solitaire {
     fn move_between(&self, before: &Position, after: &Position) -> Option<Value> {
         let holes = || 0..before.len();
         let to = holes().find(|&hole| after[hole] && !before[hole])?;
-        // The holes of a line are numbered in order, so the jumper came from the one farthest in number.
-        let from = holes().filter(|&hole| before[hole] && !after[hole]).max_by_key(|hole| hole.abs_diff(to))?;
+        // The holes of a line are numbered in order, so the jumper came from the one farthest in
+        // number.
+        let from = holes()
+            .filter(|&hole| before[hole] && !after[hole])
+            .max_by_key(|hole| hole.abs_diff(to))?;
         Some([self.name_of(from), self.name_of(to)].into())
     }
 
@@ -81,6 +99,10 @@ impl Rules for Solitaire {
         let row = |(number, jump): (usize, &Jump)| {
             vec![number.to_string(), format!("{} -> {}", name(jump.from), name(jump.to))]
         };
-        if jumps.is_empty() { "no jumps".to_owned() } else { table(&(1..).zip(jumps).map(row).collect::<Vec<_>>()) }
+        if jumps.is_empty() {
+            "no jumps".to_owned()
+        } else {
+            table(&(1..).zip(jumps).map(row).collect::<Vec<_>>())
+        }
     }
 }

@@ -33,7 +33,8 @@ enum Method {
 }
 
 fn sorted_contents(board: &Board) -> Vec<Value> {
-    let mut contents: Vec<Value> = board.shape().cells().map(|cell| board.contents()[cell].clone()).collect();
+    let mut contents: Vec<Value> =
+        board.shape().cells().map(|cell| board.contents()[cell].clone()).collect();
     contents.sort_by(|a, b| (!a.is_none(), a).cmp(&(!b.is_none(), b)));
     contents
 }
@@ -53,9 +54,13 @@ fn inventory(board: &Board) -> Result<Vec<Value>> {
         fail!("the tile {} could be taken for a cell", brief(list); "name each tile with a number or a string");
     }
     match contents.iter().filter(|tile| tile.is_none()).count() {
-        0 => fail!("this board has no gap"; "write `.` for the empty cell, or `none` in a list of rows"),
+        0 => {
+            fail!("this board has no gap"; "write `.` for the empty cell, or `none` in a list of rows")
+        }
         1 => Ok(contents),
-        gaps => fail!("a taquin has one gap, and this board has {gaps}"; "write `#` where there is no cell"),
+        gaps => {
+            fail!("a taquin has one gap, and this board has {gaps}"; "write `#` where there is no cell")
+        }
     }
 }
 
@@ -64,8 +69,12 @@ fn check_goal(board: &Board, tiles: &[Value], goal: &Board) -> Result<()> {
         fail!("the goal has another shape than the start"; "both need the same rows and columns, with `#` in the same places");
     }
     let wanted = inventory(goal)?;
-    let Some((held, asked)) = tiles.iter().zip(&wanted).find(|(held, asked)| held != asked) else { return Ok(()) };
-    let (tile, times) = (held.min(asked), |tiles: &[Value], tile| tiles.iter().filter(|&other| other == tile).count());
+    let Some((held, asked)) = tiles.iter().zip(&wanted).find(|(held, asked)| held != asked) else {
+        return Ok(());
+    };
+    let (tile, times) = (held.min(asked), |tiles: &[Value], tile| {
+        tiles.iter().filter(|&other| other == tile).count()
+    });
     fail!(
         "the goal has other tiles: the start has {} of the tile {}, and the goal has {}",
         times(tiles, tile),
@@ -75,7 +84,11 @@ fn check_goal(board: &Board, tiles: &[Value], goal: &Board) -> Result<()> {
 }
 
 fn label_of(tiles: &[Value], tile: &Value) -> Option<Label> {
-    if tile.is_none() { Some(GAP) } else { tiles[1..].binary_search(tile).ok().map(|place| place as Label + 1) }
+    if tile.is_none() {
+        Some(GAP)
+    } else {
+        tiles[1..].binary_search(tile).ok().map(|place| place as Label + 1)
+    }
 }
 
 fn labels_of(tiles: &[Value], board: &Board) -> Option<Vec<Label>> {
@@ -85,7 +98,9 @@ fn labels_of(tiles: &[Value], board: &Board) -> Option<Vec<Label>> {
 impl Taquin {
     pub fn new(board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<Self> {
         let mut tiles = inventory(&board).map_err(|error| error.in_argument("board"))?;
-        goal.iter().try_for_each(|goal| check_goal(&board, &tiles, goal)).map_err(|error| error.in_argument("goal"))?;
+        goal.iter()
+            .try_for_each(|goal| check_goal(&board, &tiles, goal))
+            .map_err(|error| error.in_argument("goal"))?;
         tiles.dedup();
         let start = labels_of(&tiles, &board).unwrap_or_default();
         let goal = goal.and_then(|goal| labels_of(&tiles, &goal)).unwrap_or_else(|| {
@@ -93,7 +108,8 @@ impl Taquin {
             in_order.sort_by_key(|&label| (label == GAP, label));
             in_order
         });
-        let labelled = kernel::Taquin { site: Site::new((**board.shape()).clone()), start, goal }.into();
+        let labelled =
+            kernel::Taquin { site: Site::new((**board.shape()).clone()), start, goal }.into();
         Ok(Self { board, tiles: tiles.into(), labelled })
     }
 
@@ -140,7 +156,9 @@ impl Puzzle for Taquin {
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(self.labelled.shortest(cx.budget())?.map_or(Ok(0), |routes| routes.total())?.into()))
+        Ok(Some(
+            self.labelled.shortest(cx.budget())?.map_or(Ok(0), |routes| routes.total())?.into(),
+        ))
     }
 
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
@@ -153,9 +171,12 @@ impl Puzzle for Taquin {
 
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
         let kernel::Taquin { site, start, goal } = &*self.labelled;
-        let keeps =
-            |map: &Vec<usize>| (0..map.len()).all(|at| start[map[at]] == start[at] && goal[map[at]] == goal[at]);
-        let image = |map: Vec<usize>| Value::list(play::moves_of::<Self>(solution).iter().map(|&cell| map[cell]));
+        let keeps = |map: &Vec<usize>| {
+            (0..map.len()).all(|at| start[map[at]] == start[at] && goal[map[at]] == goal[at])
+        };
+        let image = |map: Vec<usize>| {
+            Value::list(play::moves_of::<Self>(solution).iter().map(|&cell| map[cell]))
+        };
         Ok(site.symmetries().into_iter().filter(keeps).map(image).collect())
     }
 
@@ -166,7 +187,9 @@ impl Puzzle for Taquin {
     fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
         let mut space = Slides::new(self.site());
         let start = Successors::one(&space.pack(&self.labelled.start));
-        survey(kind, &mut space, start, cx.budget(), |space, state| self.board_of(&space.unpack(state)).into())
+        survey(kind, &mut space, start, cx.budget(), |space, state| {
+            self.board_of(&space.unpack(state)).into()
+        })
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
@@ -175,13 +198,16 @@ impl Puzzle for Taquin {
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = play::reached(self, cx, moves)?;
-        Ok(self.site().neighbors[state.gap].iter().map(|cell| self.write_move(&state, cell)).collect())
+        Ok(self.site().neighbors[state.gap]
+            .iter()
+            .map(|cell| self.write_move(&state, cell))
+            .collect())
     }
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
         let state = play::reached(self, cx, moves)?;
-        let routes =
-            kernel::Taquin { start: state.labels.clone(), ..(*self.labelled).clone() }.shortest(cx.budget())?;
+        let routes = kernel::Taquin { start: state.labels.clone(), ..(*self.labelled).clone() }
+            .shortest(cx.budget())?;
         Ok(routes.and_then(|routes| routes.first.first().map(|cell| self.write_move(&state, cell))))
     }
 }

@@ -7,7 +7,8 @@ use crate::render::brief;
 use crate::report::counted;
 use crate::value::Value;
 
-const GAP_HOME: &str = "First bring the gap to its place in the goal; all that is left to it is round trips.";
+const GAP_HOME: &str =
+    "First bring the gap to its place in the goal; all that is left to it is round trips.";
 
 impl Taquin {
     pub(super) fn proof(&self, obstacle: Obstacle) -> Proof {
@@ -29,7 +30,9 @@ impl Taquin {
                     counted(gap_steps, "step"),
                     parity(gap_steps)
                 );
-                Proof::new(Reason::Parity, text).with("exchanges", exchanges).with("gap_steps", gap_steps)
+                Proof::new(Reason::Parity, text)
+                    .with("exchanges", exchanges)
+                    .with("gap_steps", gap_steps)
             }
             Obstacle::BlockParity(cells) => about(Reason::Parity, cells, &|cells| {
                 format!(
@@ -37,9 +40,10 @@ impl Taquin {
                     exchanges. They need an odd number."
                 )
             }),
-            Obstacle::GapCutOff => {
-                Proof::new(Reason::Search, "The board is in pieces, and the gap cannot get to its place in the goal.")
-            }
+            Obstacle::GapCutOff => Proof::new(
+                Reason::Search,
+                "The board is in pieces, and the gap cannot get to its place in the goal.",
+            ),
             Obstacle::Confined(cells) => about(Reason::Search, cells, &|cells| {
                 format!(
                     "Where the gap can only come back the way it went, it puts back every tile that it moved. So no \

@@ -1,4 +1,5 @@
-//! A move is written as the tile that slides, or as its cell when a tile just like it is also beside the gap.
+//! A move is written as the tile that slides, or as its cell when a tile just like it is also
+//! beside the gap.
 
 use super::{GAP, Label, Taquin, label_of, labels_of};
 use crate::puzzles::moves::pictures::side_by_side;
@@ -24,7 +25,11 @@ impl Position {
 impl Taquin {
     /// The cells beside the gap that hold a label.
     fn beside(&self, state: &Position, label: Label) -> Vec<usize> {
-        self.site().neighbors[state.gap].iter().copied().filter(|&cell| state.labels[cell] == label).collect()
+        self.site().neighbors[state.gap]
+            .iter()
+            .copied()
+            .filter(|&cell| state.labels[cell] == label)
+            .collect()
     }
 }
 
@@ -42,7 +47,11 @@ impl Rules for Taquin {
         let around = &self.site().neighbors[state.gap];
         let meant = match (label_of(&self.tiles, written), self.board.find(written)) {
             (Some(label), _) => self.beside(state, label),
-            (_, Ok(place)) => around.iter().copied().filter(|&cell| Some(self.site().places[cell]) == place).collect(),
+            (_, Ok(place)) => around
+                .iter()
+                .copied()
+                .filter(|&cell| Some(self.site().places[cell]) == place)
+                .collect(),
             _ => return Ok(Err("there is no such tile".to_owned())),
         };
         Ok(match meant[..] {
@@ -54,7 +63,10 @@ impl Rules for Taquin {
             }
             _ => {
                 let cells = meant.iter().map(|&cell| brief(&self.name_of(cell)));
-                Err(format!("several such tiles are beside the gap, so name the cell, {}", listed(cells, "or")))
+                Err(format!(
+                    "several such tiles are beside the gap, so name the cell, {}",
+                    listed(cells, "or")
+                ))
             }
         })
     }
@@ -73,14 +85,20 @@ impl Rules for Taquin {
 
     fn read_state(&self, written: &Value) -> Option<Position> {
         match written {
-            Value::Board(board) if board.shape() == self.board.shape() => Position::new(labels_of(&self.tiles, board)?),
+            Value::Board(board) if board.shape() == self.board.shape() => {
+                Position::new(labels_of(&self.tiles, board)?)
+            }
             _ => None,
         }
     }
 
     fn write_move(&self, before: &Position, &cell: &usize) -> Value {
         let label = before.labels[cell];
-        if self.beside(before, label).len() > 1 { self.name_of(cell) } else { self.tiles[label as usize].copy() }
+        if self.beside(before, label).len() > 1 {
+            self.name_of(cell)
+        } else {
+            self.tiles[label as usize].copy()
+        }
     }
 
     fn move_between(&self, before: &Position, after: &Position) -> Option<Value> {
@@ -89,7 +107,8 @@ impl Rules for Taquin {
 
     fn show(&self, moves: &[usize]) -> String {
         let mut state = self.start();
-        let mut lines = vec![counted(moves.len(), "move") + if moves.is_empty() { "" } else { ":" }];
+        let mut lines =
+            vec![counted(moves.len(), "move") + if moves.is_empty() { "" } else { ":" }];
         for cell in moves {
             guard::spend(1);
             let word = text(&self.write_move(&state, cell));
