@@ -2,37 +2,40 @@
 
 use std::rc::Rc;
 
+use super::board_text;
 use super::declare::{builtins, constants};
 use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
 use crate::render::brief;
-use crate::report::{Error, Result, clean_text, counted, fail};
-use crate::value::{Board, Data, FromValue, Text, Value, expected, guard};
+use crate::report::{Error, Result, counted, fail};
+use crate::value::{Board, Cx, Data, FromValue, Value, data, expected, guard};
 
-/// One character a cell, as mazes and sudokus are pasted.
-fn from_text(text: &str, walls: &str) -> Result<Board> {
-    let text = clean_text(text);
-    let mut lines: Vec<_> = text.lines().skip_while(|line| line.trim().is_empty()).collect();
-    while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-    if let Some(row) = lines
-        .iter()
-        .position(|line| line.chars().any(|c| c.is_control() || (c.is_whitespace() && c != ' ')))
-    {
-        fail!("row {} has a tab or a special space, whose width is unclear", row + 1; "write one plain character for each cell");
+/// What stands for no cell: the characters of a string, the items of a list, or one value.
+struct Walls(Vec<Value>);
+
+impl FromValue for Walls {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        let Data(value) = Data::from_value(cx, value)?;
+        let is_several = matches!(value, Value::Str(_) | Value::List(_) | Value::Set(_));
+        Ok(Self(if is_several { data::items(cx, &value)? } else { vec![value] }))
     }
-    let cell = |character: char| match character {
-        _ if walls.contains(character) => None,
-        '.' | ' ' => Some(Value::None),
-        _ => Some(character.to_digit(10).map_or_else(|| character.into(), Value::from)),
-    };
-    guard::reserve(text.len() * 2 * size_of::<Value>());
-    Board::from_rows(lines.iter().map(|line| line.chars().map(cell).collect()).collect()).map_err(
-        |error| {
-            error.hint(
-                "editors drop the spaces at the end of a line; write `.` for an empty cell there",
-            )
-        },
-    )
+}
+
+impl Walls {
+    /// A digit is a wall whether it is given as a number or as a character.
+    fn has(&self, content: &Value) -> bool {
+        let digit = match content {
+            Value::Int(digit @ 0..=9) => Some(digit.to_string().into()),
+            Value::Str(text) if text.len() == 1 => text.parse::<u8>().ok().map(Value::from),
+            _ => None,
+        };
+        self.0.iter().any(|wall| wall == content || Some(wall) == digit.as_ref())
+    }
+
+    fn characters(&self) -> String {
+        let each = self.0.iter().map(crate::render::text);
+        each.filter(|text| text.chars().count() == 1).collect()
+    }
 }
 
 /// What the cells of each line hold, with missing cells left out.
@@ -52,9 +55,15 @@ fn gait(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
 builtins!(
     /// An empty board, a board from a list of rows, or a board from text with one character a cell.
     ///
-    /// In text, digits are integers, `.` and a space are empty, `#` or the characters of `wall:` are no cell, and blank
-    /// first and last lines are dropped.
+    /// In text, digits are integers, `.` and a space are empty, `#` is no cell, and blank first and
+    /// last lines are dropped. `wall:` says what is no cell, in text or in rows: the characters of
+    /// a string, a value, or a list of values.
     ///
+    /// > board([[0, 1], [0, 0]], wall: 1)
+    /// board {
+    ///   0 #
+    ///   0 0
+    /// }
     /// > board(2, 3) == board { . . . / . . . }
     /// true
     /// > board([[1, 2], [3, none]]) == board("12\n3.")
@@ -63,20 +72,24 @@ builtins!(
         cx: Cx,
         rows: Data,
         columns: Option<usize>,
-        #[named] wall: Option<Rc<Text>>,
+        #[named] wall: Option<Walls>,
     ) -> Result<Board> {
         let board = match (rows.0, columns, wall) {
             (Value::Str(text), None, wall) => {
-                from_text(&text, wall.as_deref().map_or("#", |wall| wall))
+                let walls = wall.map_or_else(|| "#".to_owned(), |wall| wall.characters());
+                board_text::read(&text, |character| walls.contains(character))
             }
-            (_, _, Some(_)) => fail!("`wall:` is for a board made from text"),
-            (rows @ Value::List(_), None, _) => {
+            (rows @ Value::List(_), None, wall) => {
                 let rows = Vec::<Vec<Value>>::from_value(cx, rows)
                     .map_err(|error| error.in_argument("rows"))?;
+                let cell = |content| {
+                    Some(content).filter(|it| !wall.as_ref().is_some_and(|wall| wall.has(it)))
+                };
                 Board::from_rows(
-                    rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect(),
+                    rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect(),
                 )
             }
+            (_, _, Some(_)) => fail!("`wall:` is for a board made from text or from rows"),
             (height, ..) => usize::from_value(cx, height)
                 .and_then(|height| Board::empty(height, columns.unwrap_or(height))),
         };

@@ -245,6 +245,7 @@ builtins!(
             {
                 None
             }
+            (Value::Object(object), key) if !object.has_key(&key) => None,
             (Value::List(_) | Value::Str(_) | Value::Object(_), key) => {
                 Some(index::get(cx, &container, &Key::Index(key, Counting::FromStart))?)
             }

@@ -1,4 +1,4 @@
-//! Lazy arrangements, selections and partitions. Equal items are not told apart, so nothing comes twice.
+//! Lazy arrangements, selections and partitions.
 
 use std::rc::Rc;
 
@@ -23,19 +23,34 @@ struct Multiset {
     is_set: bool,
 }
 
-impl FromValue for Multiset {
+/// The items to choose from.
+struct Pool {
+    items: Vec<Value>,
+    is_set: bool,
+}
+
+impl FromValue for Pool {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        let (is_set, mut counts) =
-            (matches!(value, Value::Set(_)), IndexMap::<_, usize, FxBuildHasher>::default());
-        for Data(item) in Vec::from_value(cx, value)? {
+        let is_set = matches!(value, Value::Set(_));
+        let items = Vec::from_value(cx, value)?.into_iter().map(|Data(item)| item).collect();
+        Ok(Self { items, is_set })
+    }
+}
+
+impl Pool {
+    /// Equal items are of one kind if they are `alike`; otherwise each item is a kind of its own.
+    fn into_multiset(self, alike: bool) -> Multiset {
+        let Self { items, is_set } = self;
+        if !alike {
+            return Multiset { stock: vec![1; items.len()], kinds: items.into(), is_set };
+        }
+        let mut counts = IndexMap::<_, usize, FxBuildHasher>::default();
+        for item in items {
             guard::spend(1);
             *counts.entry(item).or_default() += 1;
         }
-        Ok(Self {
-            stock: counts.values().copied().collect(),
-            kinds: counts.into_keys().collect(),
-            is_set,
-        })
+        let stock = counts.values().copied().collect();
+        Multiset { stock, kinds: counts.into_keys().collect(), is_set }
     }
 }
 
@@ -98,9 +113,18 @@ fn counted(
 builtins!(
     /// Every arrangement of the items, or of so many of them, lazily.
     ///
+    /// Equal items are alike, so each arrangement comes once, as anagrams need. With
+    /// `alike: false` they are told apart by their places.
+    ///
     /// > list(permutations("aab").map(join))
     /// ["aab", "aba", "baa"]
-    fn permutations(_: Cx, items: Multiset, size: Option<usize>) -> Result<Value> {
+    fn permutations(
+        _: Cx,
+        items: Pool,
+        size: Option<usize>,
+        #[named] alike: Option<bool>,
+    ) -> Result<Value> {
+        let items = items.into_multiset(alike.unwrap_or(true));
         let (all, stock, distinct) = (items.size(), items.stock.clone(), items.distinct_size());
         let size = size.unwrap_or(all);
         let length = move || match &distinct {
@@ -124,9 +148,20 @@ builtins!(
 
     /// Every choice of so many of the items, each as a list, lazily.
     ///
+    /// Equal items are told apart by their places, as the balls in an urn are. With `alike: true`
+    /// each choice comes once.
+    ///
+    /// > [len(combinations("rrb", 2)), len(combinations("rrb", 2, alike: true))]
+    /// [3, 2]
     /// > list(combinations(1..4, 2))
     /// [[1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [3, 4]]
-    fn combinations(_: Cx, items: Multiset, size: usize) -> Result<Value> {
+    fn combinations(
+        _: Cx,
+        items: Pool,
+        size: usize,
+        #[named] alike: Option<bool>,
+    ) -> Result<Value> {
+        let items = items.into_multiset(alike.unwrap_or(false));
         let (all, distinct) = (items.size(), items.distinct_size());
         let length = move || {
             if size > all {
@@ -148,9 +183,12 @@ builtins!(
 
     /// Every choice among the items, smallest first, lazily: sets from a set, and otherwise lists.
     ///
+    /// Equal items are told apart by their places. With `alike: true` each choice comes once.
+    ///
     /// > list(subsets({1, 2}))
     /// [set(), {1}, {2}, {1, 2}]
-    fn subsets(_: Cx, items: Multiset) -> Result<Value> {
+    fn subsets(_: Cx, items: Pool, #[named] alike: Option<bool>) -> Result<Value> {
+        let items = items.into_multiset(alike.unwrap_or(false));
         let (all, stock) = (items.size(), items.stock.clone());
         let walk = move || {
             let stock = items.stock.clone();
@@ -165,13 +203,15 @@ builtins!(
 
     /// Every list of one item from each collection, lazily. `repeat:` takes the collections so many times over.
     ///
+    /// An item that a collection has twice is chosen twice, as the faces of a die are.
+    ///
     /// > list(cartesian(0..1, repeat: 2))
     /// [[0, 0], [0, 1], [1, 0], [1, 1]]
     fn cartesian(cx: Cx, collections: Rest, #[named] repeat: Option<usize>) -> Result<Value> {
         let once = collections
             .0
             .into_iter()
-            .map(|items| Ok(Multiset::from_value(cx, items)?.kinds))
+            .map(|items| Ok(Rc::<[Value]>::from(Pool::from_value(cx, items)?.items)))
             .collect::<Result<Vec<_>>>()?;
         let places = once.len().saturating_mul(repeat.unwrap_or(1));
         cx.budget().reserve_items::<[Value; 4]>(places)?;
@@ -191,6 +231,8 @@ builtins!(
 
     /// Every way to write a number as a sum, or to split a collection into parts, lazily; or those with so many parts.
     ///
+    /// Equal items are alike, so each split comes once.
+    ///
     /// > list(partitions(4))
     /// [[4], [3, 1], [2, 2], [2, 1, 1], [1, 1, 1, 1]]
     /// > list(partitions(1..3, 2))
@@ -203,7 +245,10 @@ builtins!(
                     expected("a collection, or an integer from 0 up", &whole).in_argument("whole")
                 );
             }
-            _ => Multiset::from_value(cx, whole).map(|items| (items.stock.clone(), Some(items)))?,
+            _ => {
+                let items = Pool::from_value(cx, whole)?.into_multiset(true);
+                (items.stock.clone(), Some(items))
+            }
         };
         Ok(Value::lazy(move |_: Cx| {
             let (mut partitions, items) =

@@ -3,12 +3,14 @@
 //! The first parameter is the context. A parameter's type says how it is passed and checked: `T` is required,
 //! `Option<T>` optional, `#[named] Option<T>` optional and by name only, and `Rest` takes all that remain. A result
 //! of type `Effect` lets a call stand as a statement, and `constants!` makes names that are not called.
+//! `#[tags(...)]`, after the doc comment, lists its `Tag`s.
 
 macro_rules! declare {
     (@passing named $type:ty) => { $crate::value::Passing::Named };
     (@passing $type:ty) => { <$type as $crate::value::Argument>::PASSING };
     ($table:ident, $usage:expr, $(
         $(#[doc = $doc:literal])*
+        $(#[tags($($tag:ident),*)])?
         fn $name:ident($cx:tt: Cx $(, $(#[$mode:ident])? $parameter:ident: $type:ty)* $(,)?) -> Result<$result:ty> $body:block
     )*) => {
         pub static $table: &[$crate::value::Builtin] = &[$($crate::value::Builtin {
@@ -22,6 +24,7 @@ macro_rules! declare {
                 Some(usage) => usage,
                 None => <$result as $crate::value::Returned>::USAGE,
             },
+            tags: &[$($($crate::value::Tag::$tag),*)?],
             run: |cx, arguments| {
                 let (_fixed, _rest) = arguments.split_at_mut(<[&str]>::len(&[$(stringify!($parameter)),*]));
                 let mut _fixed = _fixed.iter_mut().map(std::mem::take);

@@ -9,6 +9,7 @@ use crate::math::graph::Graph;
 use crate::math::graph6::{self, LARGEST_ORDER, Malformed};
 use crate::math::isomorphism;
 use crate::math::piece::Piece;
+use crate::puzzles::markings;
 use crate::puzzles::{AnyPuzzle, Survey};
 use crate::render::{self, brief};
 use crate::report::{Error, Result, clean_text, counted, fail, grouped};
@@ -107,6 +108,7 @@ builtins!(
     /// graph { 1 -> 2, 2 -> 3 }
     /// > graph(1..4, (a, b) => a + b == 5)
     /// graph { 1, 2, 3, 1 -- 4, 2 -- 3 }
+    #[tags(SometimesSolver)]
     fn graph(
         cx: Cx,
         from: Value,
@@ -124,6 +126,7 @@ builtins!(
                     |piece| Rc::<Piece>::from_value(cx, piece),
                 );
                 make_room(cx, board.contents().len(), 0)?;
+                markings::check_floor(board, &[]).map_err(|error| error.in_argument("from"))?;
                 let graph = Graph::of_moves(
                     board.shape(),
                     &*piece.map_err(|error| error.in_argument("by"))?,

@@ -62,7 +62,7 @@ impl Sequence for AllPrimes {
     }
 
     fn contains(&self, _: Cx, item: &Value) -> Result<Option<bool>> {
-        Ok(Some(number::integer(item).and_then(|n| n.to_biguint()).is_some_and(test_prime)))
+        Ok(Some(number::equal_integer(item).and_then(|n| n.to_biguint()).is_some_and(test_prime)))
     }
 
     fn is_endless(&self) -> bool {

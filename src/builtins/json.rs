@@ -1,14 +1,17 @@
 //! JSON, for exchanging data with other programs.
 
+use std::fmt;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use super::declare::builtins;
 use crate::render::{self, brief};
 use crate::report::{Error, Result, fail};
-use crate::value::{Data, Map, Text, Value, guard, number};
+use crate::value::{Cx, Data, Map, Text, Value, data, guard, number};
 
 /// The reader stops there too.
 const DEEPEST: usize = 127;
@@ -67,30 +70,74 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
     }
 }
 
-fn from_json(json: Json) -> Result<Value> {
-    guard::spend(1);
-    Ok(match json {
-        Json::Null => Value::None,
-        Json::Bool(truth) => truth.into(),
-        Json::Number(digits) => {
-            match number::patiently(
-                digits.as_str().len() as u64 > number::SLOW_QUADRATIC_BITS,
-                move || digits.as_str().parse::<BigInt>().map_err(|_| digits.as_f64()),
-            ) {
-                Ok(integer) => integer.into(),
-                Err(float) => number::float(float.ok_or_else(|| {
-                    Error::new("a number in this JSON is too large for a float")
-                })?)?,
-            }
+/// The fields of an object as they are written, repeats included.
+struct Fields<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'a> Visitor<'a> for Fields<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut fields: M) -> std::result::Result<Self, M::Error> {
+        while let Some(field) = fields.next_entry()? {
+            self.0.push(field);
         }
-        Json::String(text) => text.into(),
-        Json::Array(items) => items.into_iter().map(from_json).collect::<Result<Vec<_>>>()?.into(),
-        Json::Object(fields) => fields
-            .into_iter()
-            .map(|(key, value)| Ok((key.into(), from_json(value)?)))
-            .collect::<Result<Map>>()?
-            .into(),
+        Ok(self)
+    }
+}
+
+fn not_json(error: serde_json::Error) -> Error {
+    Error::new(format!("this is not JSON: {error}")).in_argument("text")
+}
+
+/// Reads one level at a time. The library's own tree would lose a repeated key, and gives one key a
+/// meaning of its own.
+fn from_json(cx: Cx, json: &RawValue, depth: usize) -> Result<Value> {
+    let text = json.get();
+    guard::spend(1 + text.len() / 64);
+    if text.starts_with(['[', '{']) && depth >= DEEPEST {
+        return Err(Error::new(format!("JSON nests at most {DEEPEST} deep")).in_argument("text"));
+    }
+    Ok(match text {
+        "null" => Value::None,
+        "true" => Value::True,
+        "false" => Value::False,
+        _ if text.starts_with('"') => {
+            serde_json::from_str::<String>(text).map_err(not_json)?.into()
+        }
+        _ if text.starts_with('[') => {
+            let items: Vec<&RawValue> = serde_json::from_str(text).map_err(not_json)?;
+            let items = items.into_iter().map(|item| from_json(cx, item, depth + 1));
+            items.collect::<Result<Vec<_>>>()?.into()
+        }
+        _ if text.starts_with('{') => {
+            let mut reader = serde_json::Deserializer::from_str(text);
+            let mut map = Map::default();
+            for (key, value) in reader.deserialize_map(Fields(Vec::new())).map_err(not_json)?.0 {
+                let value = from_json(cx, value, depth + 1)?;
+                data::add_entry(cx, &mut map, key.into(), value).map_err(|error| {
+                    error.hint("a key has one value; remove the other from the JSON")
+                })?;
+            }
+            map.into()
+        }
+        _ => number_from_json(text)?,
     })
+}
+
+fn number_from_json(text: &str) -> Result<Value> {
+    if text.contains(['.', 'e', 'E']) {
+        let float = text.parse().ok().filter(|x: &f64| x.is_finite());
+        return number::float(
+            float.ok_or_else(|| Error::new("a number in this JSON is too large for a float"))?,
+        );
+    }
+    let digits = text.to_owned();
+    let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
+    let integer = number::patiently(is_slow, move || digits.parse::<BigInt>());
+    Ok(integer.expect("the reader has checked the digits").into())
 }
 
 builtins!(
@@ -107,16 +154,13 @@ builtins!(
 
     /// The data that some JSON text stands for. Integers keep all their digits.
     ///
+    /// Two values for one key are an error.
+    ///
     /// > from_json("[1, 2.5, null]")
     /// [1, 2.5, none]
     fn from_json(cx: Cx, text: Rc<Text>) -> Result<Value> {
         cx.budget().reserve(text.len().saturating_mul(32))?;
-        let refusal = |error: serde_json::Error| match error.to_string() {
-            cause if cause.starts_with("recursion limit") => {
-                Error::new(format!("JSON nests at most {DEEPEST} deep"))
-            }
-            cause => Error::new(format!("this is not JSON: {cause}")),
-        };
-        from_json(serde_json::from_str(&text).map_err(|error| refusal(error).in_argument("text"))?)
+        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(not_json)?;
+        from_json(cx, json, 0)
     }
 );

@@ -1,5 +1,6 @@
 //! The built-ins, one file a topic, and the standard library that is written in Rec.
 
+mod board_text;
 mod boards;
 mod changes;
 mod collections;

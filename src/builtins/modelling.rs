@@ -163,6 +163,7 @@ builtins!(
     ///
     /// > outcome(game(start: 8, moves: n => [n - k for k in 1..3 if k <= n]))
     /// "loss"
+    #[tags(Solver)]
     fn outcome(cx: Cx, game: Rc<Game>) -> Result<&'static str> {
         Ok(match game.outcome(cx)? {
             Outcome::Win => "win",
@@ -175,6 +176,7 @@ builtins!(
     ///
     /// > grundy(game(start: 10, moves: n => [n - k for k in 1..3 if k <= n]))
     /// 2
+    #[tags(Solver)]
     fn grundy(cx: Cx, game: Rc<Game>) -> Result<usize> {
         game.grundy(cx)
     }

@@ -8,9 +8,10 @@ use num_traits::Pow;
 
 use super::declare::{builtins, constants};
 use crate::math::integers::round_half_even;
+use crate::math::real;
 use crate::render::brief;
 use crate::report::{Result, fail};
-use crate::value::{Cx, FromValue, Value, expected, number};
+use crate::value::{Cx, FromValue, Value, expected, floats, number};
 
 /// Any finite number, exactly.
 struct Exact(BigRational);
@@ -32,14 +33,25 @@ impl Exact {
     }
 }
 
-fn natural_log(x: &Value) -> Result<f64> {
-    match number::rational(x) {
-        _ if !x.is_number() || *x <= Value::Int(0) => Err(expected("a positive number", x)),
-        Some(huge) if huge.numer().bits().max(huge.denom().bits()) > 1000 => {
-            Ok((number::log2(huge.numer()) - number::log2(huge.denom())) * std::f64::consts::LN_2)
-        }
-        _ => Ok(number::to_float(x)?.ln()),
+/// A function of any number: `of_float` where a float equals it, and otherwise `of_exact`.
+fn real_function(
+    x: &Value,
+    of_float: fn(f64) -> f64,
+    of_exact: fn(&BigRational) -> f64,
+) -> Result<f64> {
+    if let Some(x) = floats::lossless(x) {
+        return Ok(of_float(x));
     }
+    let exact = number::rational(x).ok_or_else(|| expected("a number", x).in_argument("x"))?;
+    let bits = exact.numer().bits() + exact.denom().bits();
+    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || of_exact(&exact)))
+}
+
+fn natural_log(x: &Value) -> Result<f64> {
+    if !x.is_number() || *x <= Value::Int(0) {
+        return Err(expected("a positive number", x));
+    }
+    real_function(x, f64::ln, real::ln)
 }
 
 builtins!(
@@ -50,6 +62,7 @@ builtins!(
     fn abs(_: Cx, x: Value) -> Result<Value> {
         match x {
             Value::Int(n) => Ok(n.unsigned_abs().into()),
+            Value::Float(x) => number::float(x.get().abs()),
             _ if !x.is_number() => Err(expected("a number", &x).in_argument("x")),
             _ if x < Value::Int(0) => number::negate(&x),
             _ => Ok(x),
@@ -155,11 +168,15 @@ builtins!(
     ///
     /// > sqrt(2)
     /// 1.4142135623730951
-    fn sqrt(_: Cx, x: f64) -> Result<Value> {
-        if x < 0.0 {
-            fail!("{} is negative, and has no square root", brief(&number::float(x)?));
+    fn sqrt(_: Cx, x: Value) -> Result<Value> {
+        if x.is_number() && x < Value::Int(0) {
+            fail!("{} is negative, and has no square root", brief(&x));
         }
-        number::float(x.sqrt())
+        let root = real_function(&x, f64::sqrt, real::sqrt)?;
+        if root.is_infinite() && !matches!(x, Value::Float(_)) {
+            fail!("the square root of {} is too large for a float", brief(&x); "`isqrt(n)` gives its whole part");
+        }
+        number::float(root)
     }
 
     /// The natural logarithm, or the logarithm to a base, as a float.
@@ -187,24 +204,24 @@ builtins!(
     ///
     /// > exp(0)
     /// 1.0
-    fn exp(_: Cx, x: f64) -> Result<Value> {
-        number::float(x.exp())
+    fn exp(_: Cx, x: Value) -> Result<Value> {
+        number::float(real_function(&x, f64::exp, real::exp)?)
     }
 
     /// The sine of an angle in radians.
     ///
     /// > sin(pi / 2)
     /// 1.0
-    fn sin(_: Cx, x: f64) -> Result<Value> {
-        number::float(x.sin())
+    fn sin(_: Cx, x: Value) -> Result<Value> {
+        number::float(real_function(&x, f64::sin, real::sin)?)
     }
 
     /// The cosine of an angle in radians.
     ///
     /// > cos(0)
     /// 1.0
-    fn cos(_: Cx, x: f64) -> Result<Value> {
-        number::float(x.cos())
+    fn cos(_: Cx, x: Value) -> Result<Value> {
+        number::float(real_function(&x, f64::cos, real::cos)?)
     }
 );
 

@@ -107,6 +107,7 @@ builtins!(
     ///
     /// > zip("abc", 1..inf)
     /// [["a", 1], ["b", 2], ["c", 3]]
+    #[tags(KeepsSequence)]
     fn zip(cx: Cx, collections: Rest) -> Result<Value> {
         if collections.0.is_empty() {
             return Ok(Vec::<Value>::new().into());
@@ -124,6 +125,7 @@ builtins!(
     ///
     /// > enumerate("ab")
     /// [[1, "a"], [2, "b"]]
+    #[tags(KeepsSequence)]
     fn enumerate(cx: Cx, items: Value) -> Result<Value> {
         derive(cx, vec![items], |cx, cursors, made| {
             Ok(cursors[0].next(cx)?.map(|item| [Value::from(made + 1), item].into()))

@@ -86,6 +86,7 @@ builtins!(
     ///
     /// > random(1..6) in 1..6
     /// true
+    #[tags(Random)]
     fn random(cx: Cx, items: Option<Value>) -> Result<Value> {
         match items {
             None => number::float(cx.random().unit()),
@@ -105,6 +106,7 @@ builtins!(
     ///
     /// > sorted(shuffled(1..3))
     /// [1, 2, 3]
+    #[tags(Random)]
     fn shuffled(cx: Cx, items: Items) -> Result<Value> {
         let mut items = Rc::unwrap_or_clone(items.0);
         for last in (1..items.len()).rev() {
@@ -119,6 +121,7 @@ builtins!(
     /// > seed(1891); let roll = random(1..6)
     /// > seed(1891); random(1..6) == roll
     /// true
+    #[tags(Random)]
     fn seed(cx: Cx, n: i64) -> Result<Effect> {
         *cx.random() = Random::new(n as u64);
         Ok(Effect::default())
@@ -128,6 +131,7 @@ builtins!(
     ///
     /// > [type(6/3), type(1/3), type(1..3)]
     /// ["integer", "fraction", "sequence"]
+    #[tags(KeepsSequence)]
     fn r#type(_: Cx, value: Value) -> Result<&'static str> {
         Ok(value.kind().name())
     }
@@ -154,6 +158,8 @@ builtins!(
         match cx.call(&function, &[]) {
             Ok(value) => Ok(Effect(Value::record([("value", value)]))),
             Err(error) if error.is_catchable() => {
+                *cx.caught_errors() += 1;
+
                 Ok(Effect(Value::record([("error", error.message.as_str().into())])))
             }
             Err(error) => Err(error),

@@ -65,6 +65,7 @@ builtins!(
     ///
     /// > solve(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 10)).states
     /// [1, 2, 4, 5, 10]
+    #[tags(Solver)]
     fn solve(cx: Cx, puzzle: AnyPuzzle, #[named] method: Option<Value>) -> Result<Option<Value>> {
         searching(cx, |cx| match method {
             Some(method) => puzzle.0.solve_by(cx, &method),
@@ -76,6 +77,7 @@ builtins!(
     ///
     /// > [path.states for path in solutions(puzzle(start: 0, moves: n => [n + 1, n + 2], goal: 3))]
     /// [[0, 1, 3], [0, 2, 3]]
+    #[tags(Solver)]
     fn solutions(_: Cx, puzzle: AnyPuzzle, #[named] up_to: Option<UpTo>) -> Result<Value> {
         Ok(Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?))
     }
@@ -88,6 +90,7 @@ builtins!(
     ///
     /// > count(1..100, is_prime)
     /// 25
+    #[tags(SometimesSolver)]
     fn count(
         cx: Cx,
         what: Value,
@@ -126,6 +129,7 @@ builtins!(
     ///
     /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).text
     /// "The moves reach 4 states from the start, and none of them is a goal."
+    #[tags(SometimesSolver)]
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
         let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };
         Ok(puzzle
@@ -151,6 +155,7 @@ builtins!(
     ///
     /// > distance(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 100))
     /// 8
+    #[tags(Solver)]
     fn distance(cx: Cx, puzzle: AnyPuzzle) -> Result<Option<Value>> {
         searching(cx, |cx| puzzle.distance(cx))
     }
@@ -159,6 +164,7 @@ builtins!(
     ///
     /// > explore(puzzle(start: 0, moves: n => [(n + 1) % 6, (n + 5) % 6]))
     /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
+    #[tags(Solver)]
     fn explore(cx: Cx, puzzle: AnyPuzzle) -> Result<Value> {
         searching(cx, |cx| puzzle.0.survey(cx, Survey::Layers))
     }

@@ -55,6 +55,15 @@ impl Machine {
     pub fn call_value(&mut self, callee: &Value, base: usize, names: &[Rc<str>]) -> Result<Value> {
         let Value::Function(function) = callee else { return self.call_other(callee, base, names) };
         let code = self.code(function.code);
+        if let Some((memo, call)) = self.remembering
+            && function.environment.born < call
+            && let Some(variable) = self.changing.get(&function.code)
+        {
+            let name = self.code(memo).signature.name.clone().unwrap_or_default();
+            let error = super::resolve::stale_memo(&name, variable);
+            self.release(base);
+            return Err(error);
+        }
         if !names.is_empty() || self.top - base != code.parameters.len() {
             self.arrange_for_script(&code, base, names)?;
         }

@@ -1,5 +1,7 @@
 //! The state of a running script: one value stack, the globals, and the reason for unwinding.
 
+use rustc_hash::FxHashMap;
+
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
@@ -7,6 +9,7 @@ use super::nodes::Eval;
 use crate::math::budget::Budget;
 use crate::math::random::Random;
 use crate::report::{Error, Result, Span};
+use crate::syntax::ast::Name;
 use crate::value::{CodeId, Context, Environment, Function, Host, Signature, Value, guard};
 
 /// A node is leaving early, for the reason in `Machine::exit`. It is empty so that results stay in
@@ -62,6 +65,12 @@ pub struct Machine {
     /// The built-in that a `check` is calling, and what it says of its `false`.
     pub checked: Option<&'static str>,
     pub reason: Option<String>,
+    /// The innermost `memo fn` that is running, and the number of that call.
+    pub remembering: Option<(CodeId, u64)>,
+    pub memo_calls: u64,
+    caught: u64,
+    /// For each function that depends on a variable that changes: that variable, where it is named.
+    pub changing: FxHashMap<CodeId, Name>,
     random: Random,
 }
 
@@ -81,6 +90,10 @@ impl Machine {
             tally: Tally::default(),
             checked: None,
             reason: None,
+            remembering: None,
+            memo_calls: 0,
+            changing: FxHashMap::default(),
+            caught: 0,
             random: Random::new(RandomState::new().hash_one(0)),
         }
     }
@@ -187,6 +200,10 @@ impl Context for Machine {
 
     fn is_checked(&mut self, builtin: &str) -> bool {
         self.checked.take_if(|checked| *checked == builtin).is_some()
+    }
+
+    fn caught_errors(&mut self) -> &mut u64 {
+        &mut self.caught
     }
 
     fn tell_why(&mut self, reason: String) {

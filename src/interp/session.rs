@@ -304,7 +304,7 @@ impl Session {
             if !may_have_effect(expr, &resolution.bindings, &self.symbols));
         let mut compiler = Compiler::new(
             source,
-            &resolution.bindings,
+            &resolution,
             &mut self.symbols,
             &mut self.machine.codes,
             options,
@@ -315,6 +315,7 @@ impl Session {
             .iter()
             .map(|statement| (compiler.top_level(statement), statement.span))
             .collect();
+        self.machine.changing = self.symbols.changing_inputs();
         for file in resolution.library_files {
             if self.library_files.insert(file.name) {
                 let source = self.sources.add(Origin::Library(file.name), file.text);

@@ -51,8 +51,6 @@ pub struct Variable {
     pub is_captured: bool,
     /// Captured by a `fn` of its own block, which exists before the `let` has run.
     pub is_captured_early: bool,
-    /// For a `fn`, the outer variables that its text names.
-    pub mentions: Vec<(VariableId, Span)>,
 }
 
 impl Variable {
@@ -88,6 +86,8 @@ pub struct Symbols {
     pub globals: usize,
     pub codes: u32,
     pub memos: Vec<VariableId>,
+    /// For each function, the outer variables that its text names.
+    pub mentions: FxHashMap<CodeId, Vec<(VariableId, Span)>>,
     /// The names of the standard library that have been asked for.
     pub library: Names,
 }
@@ -103,7 +103,6 @@ impl Symbols {
             hides_built_in: false,
             is_captured: false,
             is_captured_early: false,
-            mentions: Vec::new(),
         });
         VariableId(self.variables.len() as u32 - 1)
     }
@@ -116,6 +115,32 @@ impl Symbols {
     pub fn new_code(&mut self) -> CodeId {
         self.codes += 1;
         CodeId(self.codes - 1)
+    }
+
+    /// A variable that changes, which a function names or reaches through the `fn`s that it names;
+    /// with where it is named, and where it is changed.
+    pub fn changing_input(&self, code: CodeId) -> Option<(Name, Span)> {
+        let mut seen = rustc_hash::FxHashSet::from_iter([code]);
+        let mut pending = vec![code];
+        while let Some(code) = pending.pop() {
+            for &(id, span) in self.mentions.get(&code).into_iter().flatten() {
+                let variable = &self[id];
+                if let Some(changed_at) = variable.changed_at {
+                    return Some((Name { text: variable.name.text.clone(), span }, changed_at));
+                }
+                if let Role::Function { code, .. } = variable.role
+                    && seen.insert(code)
+                {
+                    pending.push(code);
+                }
+            }
+        }
+        None
+    }
+
+    pub fn changing_inputs(&self) -> FxHashMap<CodeId, Name> {
+        let codes = self.mentions.keys().filter(|_| !self.memos.is_empty());
+        codes.filter_map(|&code| Some((code, self.changing_input(code)?.0))).collect()
     }
 
     /// At the REPL, a change made by an earlier entry is over.

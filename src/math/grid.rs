@@ -64,15 +64,27 @@ impl Shape {
     /// Where the symmetry sends each place, if it keeps the shape. Places that are no cell stay
     /// put.
     pub fn cell_map(&self, symmetry: Symmetry) -> Option<Vec<usize>> {
+        let mut map = self.place_map(symmetry)?;
+        for (place, image) in map.iter_mut().enumerate() {
+            if !self.present[place] {
+                *image = place;
+            } else if !self.present[*image] {
+                return None;
+            }
+        }
+        Some(map)
+    }
+
+    /// Where the symmetry sends each place, if it keeps the `bounds`. Places outside them stay put.
+    pub fn place_map(&self, symmetry: Symmetry) -> Option<Vec<usize>> {
         let (top, left, height, width) = self.bounds();
         if symmetry.swaps_axes() && height != width {
             return None;
         }
         let mut map: Vec<usize> = (0..self.present.len()).collect();
-        for cell in self.cells() {
-            let (row, column) = self.position(cell);
-            let (row, column) = symmetry.apply((row - top, column - left), height, width);
-            map[cell] = self.at((row + top) as i64, (column + left) as i64)?;
+        let place = |(row, column): (usize, usize)| (row + top) * self.width + column + left;
+        for position in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
+            map[place(position)] = place(symmetry.apply(position, height, width));
         }
         Some(map)
     }

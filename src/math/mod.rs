@@ -13,4 +13,5 @@ pub mod permutation;
 pub mod piece;
 pub mod primes;
 pub mod random;
+pub mod real;
 pub mod stack;

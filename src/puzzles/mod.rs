@@ -3,6 +3,7 @@
 
 pub mod assignment;
 pub mod game;
+pub mod markings;
 pub mod moves;
 pub mod placing;
 mod proof;

@@ -4,6 +4,7 @@
 use super::{Cx, FromValue, Value};
 use crate::report::Result;
 
+#[derive(Clone, Copy)]
 pub struct Builtin {
     /// With `r#` in front where Rust needs it; see `name`.
     pub identifier: &'static str,
@@ -11,6 +12,7 @@ pub struct Builtin {
     /// A summary, more text, and examples: each is a line `> code` and then its output.
     pub doc: &'static str,
     pub usage: Usage,
+    pub tags: &'static [Tag],
     /// Takes one value a parameter, `Value::ABSENT` for those left out; the values for a `Rest`
     /// follow those.
     pub run: fn(Cx, &mut [Value]) -> Result<Value>,
@@ -24,6 +26,19 @@ pub enum Usage {
     Effect,
     /// Not called: its name stands for its result.
     Constant,
+}
+
+/// What the resolver and marking must know of a built-in, beyond its signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    /// It does not walk a generated sequence during the call, so a comprehension stays lazy.
+    KeepsSequence,
+    /// It draws on chance, or seeds it.
+    Random,
+    /// It runs a puzzle's solver.
+    Solver,
+    /// It runs a solver when it is given a puzzle, and has other uses too.
+    SometimesSolver,
 }
 
 pub struct Parameter {
@@ -43,6 +58,10 @@ pub enum Passing {
 }
 
 impl Builtin {
+    pub fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
+    }
+
     pub fn name(&self) -> &'static str {
         self.identifier.trim_start_matches("r#")
     }

@@ -10,6 +10,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Kind, Value, guard, number};
 
+const BYTES_PER_STEP: usize = 64;
+
 impl Value {
     fn address(&self) -> usize {
         match self {
@@ -24,7 +26,10 @@ impl Value {
 
     fn equals_slowly(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Str(a), Self::Str(b)) => ***a == ***b,
+            (Self::Str(a), Self::Str(b)) => {
+                guard::spend(a.len().min(b.len()) / BYTES_PER_STEP);
+                ***a == ***b
+            }
             (Self::List(a), Self::List(b)) => {
                 a.len() == b.len() && guard::descend(a.len(), || a[..] == b[..])
             }
@@ -44,7 +49,14 @@ impl Value {
     fn compare_slowly(&self, other: &Self) -> Ordering {
         guard::spend(1);
         match (self, other) {
-            (Self::Str(a), Self::Str(b)) => str::cmp(a, b),
+            (Self::Str(a), Self::Str(b)) => {
+                guard::spend(a.len().min(b.len()) / BYTES_PER_STEP);
+                str::cmp(a, b)
+            }
+            (Self::Big(a), Self::Big(b)) => {
+                guard::spend(a.bits() as usize / 8 / BYTES_PER_STEP);
+                a.cmp(b)
+            }
             (Self::List(a), Self::List(b)) => {
                 guard::descend(a.len().min(b.len()), || a[..].cmp(&b[..]))
             }
@@ -72,7 +84,10 @@ impl Value {
         // A sum does not depend on the order of the entries.
         let unordered = |hashes: &mut dyn Iterator<Item = u64>| hashes.fold(0, u64::wrapping_add);
         match self {
-            Self::Str(text) => state.write(text.as_bytes()),
+            Self::Str(text) => {
+                guard::spend(text.len() / BYTES_PER_STEP);
+                state.write(text.as_bytes());
+            }
             Self::List(list) => guard::descend(list.len(), || list[..].hash(state)),
             Self::Set(set) => guard::descend(set.len(), || {
                 state.write_u64(unordered(

@@ -30,6 +30,9 @@ pub trait Context: Any {
     fn is_checked(&mut self, builtin: &str) -> bool;
 
     fn tell_why(&mut self, reason: String);
+
+    /// How many errors `attempt` has caught so far.
+    fn caught_errors(&mut self) -> &mut u64;
 }
 
 impl dyn Context {
@@ -83,6 +86,11 @@ pub trait Object: Any {
 
     fn contains(&self, _cx: Cx, _item: &Value) -> Result<bool> {
         Err(Error::new(format!("cannot look for something in {}", self.kind().with_article())))
+    }
+
+    /// Whether it has a key, for `get`.
+    fn has_key(&self, _key: &Value) -> bool {
+        true
     }
 
     /// `object[key]` and `object.key`.

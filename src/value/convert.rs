@@ -191,12 +191,6 @@ impl FromValue for usize {
     }
 }
 
-impl FromValue for f64 {
-    fn from_value(_: Cx, value: Value) -> Result<Self> {
-        number::to_float(&value)
-    }
-}
-
 /// Any collection or finite sequence, with each item converted.
 impl<T: FromValue> FromValue for Vec<T> {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {

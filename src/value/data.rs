@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::{Cursor, Cx, Kind, Map, Value, expected, guard};
+use crate::render::brief;
 use crate::report::{Error, Result, fail};
 
 /// Whether any part of it is a sequence, a function, a puzzle or a hole.
@@ -65,6 +66,64 @@ pub fn to_data(cx: Cx, value: Value) -> Result<Value> {
         return Ok(value);
     }
     rebuild(cx, &value, &leaf_to_data)
+}
+
+/// An argument as a `memo fn` keeps it: as data, in which a sequence is marked as having been one.
+pub fn to_argument(cx: Cx, value: &Value) -> Result<Value> {
+    if !has_non_data(value) {
+        return Ok(value.copy());
+    }
+    rebuild(cx, value, &|cx, leaf| {
+        let mark = match leaf {
+            Value::Range(_) => Value::Vacant(1),
+            Value::Lazy(_) => Value::Vacant(2),
+            _ => return leaf_to_data(cx, leaf),
+        };
+        let items = to_list(cx, leaf)?;
+        Ok([mark, to_argument(cx, &items)?].into())
+    })
+}
+
+/// Whether two pieces of data are equal, and of the same kinds throughout.
+pub fn is_identical(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a == b,
+        (Value::Float(a), Value::Float(b)) => a.0 == b.0,
+        (Value::Float(_), _) | (_, Value::Float(_)) => false,
+        (Value::List(a), Value::List(b)) => guard::descend(a.len(), || are_identical(a, b)),
+        (Value::Set(a), Value::Set(b)) => guard::descend(a.len(), || {
+            let is_shared =
+                |member| b.entry(member).is_some_and(|(own, ())| is_identical(member, own));
+            a.len() == b.len() && a.keys().all(is_shared)
+        }),
+        (Value::Map(a), Value::Map(b)) => guard::descend(a.len(), || {
+            let is_shared = |(key, value)| {
+                b.entry(key)
+                    .is_some_and(|own| is_identical(key, own.0) && is_identical(value, own.1))
+            };
+            a.len() == b.len() && a.iter().all(is_shared)
+        }),
+        (Value::Board(a), Value::Board(b)) => guard::descend(a.contents().len(), || {
+            a.shape() == b.shape() && are_identical(a.contents(), b.contents())
+        }),
+        (Value::Graph(a), Value::Graph(b)) => guard::descend(a.graph().edges.len(), || {
+            let (ours, theirs) = (a.graph(), b.graph());
+            (ours.order, ours.directed, &ours.edges)
+                == (theirs.order, theirs.directed, &theirs.edges)
+                && a.names().zip(b.names()).all(|(a, b)| is_identical(a, b))
+                && are_identical(a.weights().unwrap_or(&[]), b.weights().unwrap_or(&[]))
+        }),
+        (Value::Path(a), Value::Path(b)) => guard::descend(a.len(), || {
+            are_identical(a.states(), b.states())
+                && are_identical(a.moves(), b.moves())
+                && is_identical(a.cost(), b.cost())
+        }),
+        _ => a == b,
+    }
+}
+
+pub fn are_identical(a: &[Value], b: &[Value]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_identical(a, b))
 }
 
 pub fn as_data<'a>(cx: Cx, value: &'a Value) -> Result<Cow<'a, Value>> {
@@ -207,4 +266,15 @@ pub fn position(cx: Cx, container: &Value, item: &Value) -> Result<Option<usize>
         place += 1;
     }
     Ok(None)
+}
+
+/// Adds to a map that is being built, where a key may repeat only with the same value.
+pub fn add_entry(cx: Cx, map: &mut Map, key: Value, value: Value) -> Result<()> {
+    if let Some(old) = map.insert(key.copy(), value.copy())
+        && !equal(cx, &old, &value)?
+    {
+        fail!("the key {} is given both {} and {}", brief(&key), brief(&old), brief(&value);
+            "a key has one value; to let the last one win, assign `m[key] = value` in a loop");
+    }
+    Ok(())
 }

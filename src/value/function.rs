@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Value, guard};
+use super::{Memo, Value, guard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CodeId(pub u32);
@@ -22,12 +22,14 @@ pub struct Function {
 pub struct Environment {
     pub captures: Box<[Value]>,
     /// The results of its `memo` functions.
-    pub remembered: RefCell<FxHashMap<(CodeId, Value), Value>>,
+    pub remembered: RefCell<FxHashMap<CodeId, Memo>>,
+    /// How many calls of `memo` functions had begun when it was made.
+    pub born: u64,
 }
 
 impl Environment {
-    pub fn new(captures: Box<[Value]>) -> Rc<Self> {
-        Rc::new(Self { captures, remembered: RefCell::default() })
+    pub fn new(captures: Box<[Value]>, born: u64) -> Rc<Self> {
+        Rc::new(Self { captures, remembered: RefCell::default(), born })
     }
 }
 

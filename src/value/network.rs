@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Value, expected, guard};
+use super::{Value, expected, guard, weight};
 use crate::math::graph::{Adjacency, Graph};
 use crate::render::brief;
 use crate::report::{Error, Result, closest, fail, grouped};
@@ -19,6 +19,7 @@ pub struct Network {
     names: IndexSet<Value, FxBuildHasher>,
     /// One for each edge, or none at all.
     weights: Vec<Value>,
+    exact_weights: OnceCell<Vec<Value>>,
     adjacency: OnceCell<Adjacency>,
     degrees: OnceCell<Vec<usize>>,
     identity: OnceCell<Value>,
@@ -83,6 +84,11 @@ impl Network {
 
     pub fn weights(&self) -> Option<&[Value]> {
         Some(&self.weights[..]).filter(|weights| !weights.is_empty())
+    }
+
+    /// The weights as a search adds them.
+    pub fn exact_weights(&self) -> &[Value] {
+        self.exact_weights.get_or_init(|| self.weights.iter().map(weight::exact).collect())
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = &Value> {

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
-use super::{Float, Value, expected, guard};
+use super::{Float, Value, expected, floats, guard};
 use crate::render::brief;
 use crate::report::{Error, Result, fail, grouped};
 use crate::syntax::ast::Operator;
@@ -37,6 +37,11 @@ fn borrowed_integer(value: &Value) -> Option<Cow<'_, BigInt>> {
         Value::Big(n) => Some(Cow::Borrowed(n)),
         _ => None,
     }
+}
+
+/// The integer that equals a number of any kind, as 7 does 7.0.
+pub fn equal_integer(value: &Value) -> Option<BigInt> {
+    if let Value::Float(x) = value { integer(&exact(x.get())?) } else { integer(value) }
 }
 
 /// An integer or a fraction.
@@ -93,7 +98,10 @@ pub fn compare(a: &Value, b: &Value) -> Ordering {
         (Value::Fraction(_), _) | (_, Value::Fraction(_)) => match (rational(a), rational(b)) {
             // Cross products, since the library's own comparison recurses once for each term of a
             // continued fraction.
-            (Some(a), Some(b)) => (a.numer() * b.denom()).cmp(&(b.numer() * a.denom())),
+            (Some(a), Some(b)) => {
+                let times = |x, y| product_or_quotient(x, y, |x, y| x * y);
+                times(a.numer(), b.denom()).cmp(&times(b.numer(), a.denom()))
+            }
             _ => Ordering::Equal,
         },
         _ => borrowed_integer(a).cmp(&borrowed_integer(b)),
@@ -117,7 +125,7 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
         fail!("division by zero");
     }
     if matches!(a, Value::Float(_)) || matches!(b, Value::Float(_)) {
-        return of_floats(operator, a, b);
+        return floats::apply(operator, a, b);
     }
     if operator == Power {
         return power(a, b).map(Some);
@@ -145,14 +153,21 @@ fn of_fractions(operator: Operator, a: BigRational, b: BigRational) -> Option<Bi
     })
 }
 
+/// Multiplies or divides, where the budget can abandon it if both numbers are long.
+pub fn product_or_quotient<T: Send + 'static>(
+    a: &BigInt,
+    b: &BigInt,
+    work: fn(&BigInt, &BigInt) -> T,
+) -> T {
+    if a.bits() + b.bits() <= SLOW_BITS || b.bits().min(a.bits()) <= 1 << 10 {
+        return work(a, b);
+    }
+    let (a, b) = (a.clone(), b.clone());
+    guard::aside(move || work(&a, &b))
+}
+
 fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
-    let heavy = |work: fn(&BigInt, &BigInt) -> BigInt| {
-        if a.bits() + b.bits() <= SLOW_BITS || b.bits().min(a.bits()) <= 1 << 10 {
-            return work(a, b);
-        }
-        let (a, b) = (a.clone(), b.clone());
-        guard::aside(move || work(&a, &b))
-    };
+    let heavy = |work| product_or_quotient(a, b, work);
     Ok(match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
@@ -222,36 +237,4 @@ fn power(base: &Value, exponent: &Value) -> Result<Value> {
         [base.numer(), base.denom()].map(|part| integer_power(part, &exponent.abs()));
     let raised = BigRational::new_raw(top?, bottom?);
     Ok(if exponent.is_negative() { raised.recip() } else { raised }.into())
-}
-
-fn of_floats(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> {
-    let is_infinite = |value: &Value| matches!(value, Value::Float(x) if x.get().is_infinite());
-    let would_round = |value: &&Value| match value {
-        Value::Int(n) => n.unsigned_abs() > 1 << 53,
-        other => matches!(other, Value::Big(_)),
-    };
-    if let Some(big) =
-        [a, b].into_iter().find(would_round).filter(|_| !is_infinite(a) && !is_infinite(b))
-    {
-        let whole = [a, b]
-            .into_iter()
-            .find_map(|side| if let Value::Float(x) = side { exact(x.get()) } else { None });
-        fail!("a float would round the integer {}", brief(big);
-            "stay exact with {} in place of the float, or ask for rounding with `float(...)`", brief(&whole.unwrap_or_default()));
-    }
-    let (x, y) = (to_float(a)?, to_float(b)?);
-    let remainder =
-        || if (x % y != 0.0) && ((x % y < 0.0) != (y < 0.0)) { x % y + y } else { x % y };
-    let result = match operator {
-        Operator::Add => x + y,
-        Operator::Subtract => x - y,
-        Operator::Multiply => x * y,
-        Operator::Divide => x / y,
-        Operator::FloorDivide => ((x - remainder()) / y).round(),
-        Operator::Remainder => remainder(),
-        Operator::Power if x == 0.0 && y < 0.0 => fail!("division by zero"),
-        Operator::Power => x.powf(y),
-        _ => return Ok(None),
-    };
-    float(result).map(Some)
 }

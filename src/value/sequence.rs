@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
+use super::number::product_or_quotient;
 use super::{Cx, List, Set, Text, Value, expected, guard, number};
 use crate::report::{Error, Result, fail};
 
@@ -100,27 +101,25 @@ impl Range {
             Value::Float(end) if end.get().is_infinite() => {
                 (end.get().is_sign_positive() != step.is_positive()).then(BigInt::zero)
             }
-            _ => Some(((integer(last)? - &first).div_floor(&step) + 1u8).max(BigInt::zero())),
+            _ => {
+                let steps =
+                    product_or_quotient(&(integer(last)? - &first), &step, Integer::div_floor);
+                Some((steps + 1u8).max(BigInt::zero()))
+            }
         };
         Ok(Self { first, step, length })
     }
 
     /// The item at an index from 0, which may lie outside.
     pub fn item(&self, index: &BigInt) -> BigInt {
-        &self.first + &self.step * index
+        &self.first + product_or_quotient(&self.step, index, |step, index| step * index)
     }
 
     pub fn position(&self, item: &Value) -> Option<BigInt> {
-        let whole =
-            if let Value::Float(float) = item { number::exact(float.get())? } else { item.clone() };
-        let (index, rest) = (number::integer(&whole)
-            .filter(|_| whole.kind() == super::Kind::Integer)?
-            - &self.first)
-            .div_rem(&self.step);
-        (rest.is_zero()
-            && !index.is_negative()
-            && self.length.as_ref().is_none_or(|length| &index < length))
-        .then_some(index)
+        let distance = number::equal_integer(item)? - &self.first;
+        let (index, rest) = product_or_quotient(&distance, &self.step, Integer::div_rem);
+        let is_within = self.length.as_ref().is_none_or(|length| &index < length);
+        (rest.is_zero() && !index.is_negative() && is_within).then_some(index)
     }
 
     /// Its items as a list, for which no script code is needed.

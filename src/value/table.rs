@@ -61,6 +61,11 @@ impl<V: Default> Table<V> {
         }
     }
 
+    /// The key as the table holds it, which may be of another kind than an equal one, and its value.
+    pub fn entry(&self, key: &Value) -> Option<(&Value, &V)> {
+        self.entries.get_key_value(key)
+    }
+
     #[inline]
     pub fn contains(&self, key: &Value) -> bool {
         self.get(key).is_some()

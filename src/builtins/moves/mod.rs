@@ -150,6 +150,8 @@ builtins!(
     /// By default the goal has the tiles in order and the gap last. Tiles may repeat. `solve` gives a shortest
     /// solution; with `method: "quick"` it gives a longer one at once, even on a large board.
     ///
+    /// On a board with no empty cell, 0 is the gap.
+    ///
     /// > solve(taquin(board { 1 2 3 / . 4 5 })).moves
     /// [4, 5]
     /// > explain(taquin(board { 2 1 3 / 4 5 . })).reason

@@ -3,6 +3,7 @@
 mod covers;
 mod pieces;
 mod squares;
+mod sudoku_text;
 
 use std::rc::Rc;
 

@@ -1,9 +1,12 @@
 //! Squares of numbers.
 
-use super::BoardOrSide;
+use std::rc::Rc;
+
+use super::{BoardOrSide, sudoku_text};
 use crate::builtins::declare::builtins;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::placing::{LatinSquare, MagicSquare};
+use crate::value::{FromValue, Value};
 
 builtins!(
     /// The puzzle of filling a square so that its rows, its columns and its two long diagonals have one sum.
@@ -39,9 +42,19 @@ builtins!(
     /// It takes a board, in which `.` and 0 are empty cells, or the side of an empty one. The boxes are as near to
     /// square as the side allows, and wider than high: 3 by 3 for a side of 9, and 2 by 3 for 6.
     ///
+    /// It also takes the text of one puzzle: on a line, in rows or as CSV. `.` or 0 is empty and A
+    /// is 10. Rules, lines that start with `#` and a title are skipped.
+    ///
+    /// > count(sudoku("1.....2..3.....4"))
+    /// 1
     /// > rows(solve(sudoku(board { 1 . . . / . . 2 . / . 3 . . / . . . 4 })))
     /// [[1, 2, 4, 3], [3, 4, 2, 1], [4, 3, 1, 2], [2, 1, 3, 4]]
-    fn sudoku(_: Cx, board: BoardOrSide) -> Result<AnyPuzzle> {
-        LatinSquare::sudoku(&board.0).map(AnyPuzzle::new)
+    fn sudoku(cx: Cx, board: Value) -> Result<AnyPuzzle> {
+        let board = match board.as_str() {
+            Some(text) => sudoku_text::read(text).map(Rc::new),
+            None => BoardOrSide::from_value(cx, board).map(|board| board.0),
+        };
+        let board = board.map_err(|error| error.in_argument("board"))?;
+        LatinSquare::sudoku(&board).map(AnyPuzzle::new)
     }
 );

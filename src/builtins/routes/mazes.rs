@@ -20,14 +20,16 @@ fn between(
     let ground = super::ground(place, piece, Piece::wazir(), Walls::Block)?;
     let (start, end) =
         (super::place(&ground, &start, "start")?, super::place(&ground, &end, "end")?);
+    ground.check_floor([start, end])?;
     Ok(AnyPuzzle::new(Maze { ground: Rc::new(ground), start, end, solutions }))
 }
 
 builtins!(
     /// The shortest ways between two cells of a board or two vertices of a graph; with weights, the lightest.
     ///
-    /// On a board the move is one orthogonal step unless a piece is given, and only `#` blocks. A move is the cell or
-    /// vertex that it comes to.
+    /// On a board the move is one orthogonal step unless a piece is given, and only `#` blocks. A
+    /// board whose contents could be a drawing of walls is refused; `wall:` of `board` names them.
+    /// A move is the cell or vertex that it comes to.
     ///
     /// > print(solve(maze(board { . # . / . . . }, [1, 1], [1, 3])))
     /// board {
@@ -82,6 +84,7 @@ builtins!(
     ///
     /// > count(simple_paths(random_maze(21, 31, seed: 1), [1, 1], [21, 31]))
     /// 1
+    #[tags(Random)]
     fn random_maze(
         cx: Cx,
         height: usize,

@@ -40,6 +40,7 @@ builtins!(
                 .hint("to come back to the start, write `closed: true`")
                 .in_argument("end"));
         }
+        ground.check_floor(ends.start.into_iter().chain(ends.end))?;
         let half_turn = symmetric
             .map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| ground.half_turn()));
         let half_turn = half_turn.transpose().map_err(|error| error.in_argument("symmetric"))?;

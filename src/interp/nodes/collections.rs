@@ -2,10 +2,10 @@
 
 use super::parts::fetch_data;
 use super::{Compiler, Eval, Fetch, Operand, node};
-use crate::render::{self, brief, format::formatted};
-use crate::report::{Result, Span, fail};
+use crate::render::{self, format::formatted};
+use crate::report::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Stop, TextPart};
-use crate::value::{Board, Cx, List, Map, Network, Range, Set, Value, data, guard, number};
+use crate::value::{Board, List, Map, Network, Range, Set, Value, data, guard, number};
 
 pub fn literal(written: &Literal) -> Value {
     match written {
@@ -24,17 +24,6 @@ pub fn literal(written: &Literal) -> Value {
             Board::from_rows(rows).ok().into()
         }
     }
-}
-
-/// Adds to a map that is being built, where a key may repeat only with the same value.
-pub fn add_entry(cx: Cx, map: &mut Map, key: Value, value: Value) -> Result<()> {
-    if let Some(old) = map.insert(key.copy(), value.copy())
-        && !data::equal(cx, &old, &value)?
-    {
-        fail!("the key {} is given both {} and {}", brief(&key), brief(&old), brief(&value);
-            "a key has one value; to let the last one win, assign `m[key] = value` in a loop");
-    }
-    Ok(())
 }
 
 /// The value of a list of literals, which can be built once and shared.
@@ -126,7 +115,7 @@ impl Compiler<'_> {
             let mut map = Map::default();
             for (key, value, span) in &entries {
                 let (key, value) = (fetch_data(key, machine, *span)?, value.fetch(machine)?);
-                machine.at(*span, |machine| add_entry(machine, &mut map, key, value))?;
+                machine.at(*span, |machine| data::add_entry(machine, &mut map, key, value))?;
             }
             Ok(map.into())
         })

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::collections::add_entry;
 use super::control::next_item;
 use super::parts::fetch_data;
 use super::places::Target;
@@ -15,6 +14,7 @@ use crate::interp::machine::{Flow, Machine, Unwind};
 use crate::render::brief;
 use crate::report::{Error, Result, Span};
 use crate::syntax::ast::{Clause, Collection, Comprehension};
+use crate::value::data::add_entry;
 use crate::value::{Cursor, Cx, Environment, List, Map, Sequence, Set, Value, Walk};
 
 /// A `for` clause, with the `if` clauses that follow it.
@@ -195,7 +195,7 @@ impl Compiler<'_> {
 
     pub(super) fn comprehension(&mut self, comprehension: &Comprehension, span: Span) -> Eval {
         if comprehension.collection == Collection::Lazy {
-            return self.lazy(comprehension);
+            return self.lazy(comprehension, self.resolution.consumed.contains(&span.start));
         }
         let (clauses, item) =
             (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
@@ -218,8 +218,9 @@ impl Compiler<'_> {
         }
     }
 
-    fn lazy(&mut self, comprehension: &Comprehension) -> Eval {
-        self.frames.push(Frame { is_lazy: true, ..Frame::default() });
+    /// One that is consumed at once shares the variables that it names, as a closure does.
+    fn lazy(&mut self, comprehension: &Comprehension, is_consumed: bool) -> Eval {
+        self.frames.push(Frame { is_lazy: !is_consumed, ..Frame::default() });
         let (clauses, item) =
             (self.clauses(&comprehension.clauses), self.operand(&comprehension.item));
         let patterns = comprehension.clauses.iter().filter_map(|clause| {
@@ -237,7 +238,7 @@ impl Compiler<'_> {
         node(move |machine| {
             Ok(Value::lazy(Generator {
                 code: code.clone(),
-                environment: Environment::new(capture(machine)),
+                environment: Environment::new(capture(machine), machine.memo_calls),
             }))
         })
     }

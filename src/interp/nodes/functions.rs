@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::variables::{Frame, LocalCell, Location};
 use super::{Compiler, Eval, Exec, Fetch, Slot, node};
+use crate::interp::calls::Arguments;
 use crate::interp::machine::{Code, Exit, ParameterInfo, Unwind};
 use crate::interp::symbols::{Binding, Home, Role, VariableId};
 use crate::report::Span;
 use crate::syntax::ast::{self, Block, Pattern, Statement, StatementKind};
-use crate::value::{CodeId, Environment, Function, Signature, Value, data};
+use crate::value::{CodeId, Environment, Function, Memo, Signature, Value, data};
 
 fn closure(code: CodeId, name: Option<Rc<str>>, environment: Rc<Environment>) -> Value {
     Value::Function(Rc::new(Function { code, name, environment }))
@@ -17,17 +18,27 @@ fn closure(code: CodeId, name: Option<Rc<str>>, environment: Rc<Environment>) ->
 
 fn remembering(body: Eval, code: CodeId, arity: usize, span: Span) -> Eval {
     node(move |machine| {
-        let arguments = &machine.stack[machine.base..machine.base + arity];
-        let key = if let [only] = arguments { only.copy() } else { Value::list(arguments) };
-        let key = (code, machine.at(span, |machine| data::to_data(machine, key))?);
-        if let Some(known) = machine.environment.remembered.borrow().get(&key) {
+        let mut arguments = Arguments::new();
+        for slot in 0..arity {
+            let argument = machine.local(slot).copy();
+            arguments.push(machine.at(span, |machine| data::to_argument(machine, &argument))?);
+        }
+        let hash = Memo::hash(&arguments);
+        let tables = machine.environment.remembered.borrow();
+        if let Some(known) = tables.get(&code).and_then(|table| table.get(hash, &arguments)) {
             return Ok(known.copy());
         }
-        let result = body(machine).or_else(|Unwind| match &mut machine.exit {
+        drop(tables);
+        machine.memo_calls += 1;
+        let outer = machine.remembering.replace((code, machine.memo_calls));
+        let result = body(machine);
+        machine.remembering = outer;
+        let result = result.or_else(|Unwind| match &mut machine.exit {
             Exit::Return(value) => Ok(std::mem::take(value)),
             _ => Err(Unwind),
         })?;
-        machine.environment.remembered.borrow_mut().insert(key, result.copy());
+        let mut tables = machine.environment.remembered.borrow_mut();
+        tables.entry(code).or_default().insert(hash, arguments.into_iter(), result.copy());
         Ok(result)
     })
 }
@@ -102,7 +113,7 @@ impl Compiler<'_> {
             for &slot in &cells {
                 machine.local_mut(slot).set(Value::Shared(Rc::new(RefCell::new(Value::ABSENT))));
             }
-            let environment = Environment::new(capture(machine));
+            let environment = Environment::new(capture(machine), machine.memo_calls);
             for (slot, code, name) in &functions {
                 machine.local_mut(*slot).set(closure(
                     *code,
@@ -115,14 +126,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn lambda(&mut self, function: &ast::Function) -> Eval {
-        let code = self.symbols.new_code();
+        let code = self.resolution.lambdas[&function.parameters_span.start];
         let frame = self.function(function, code, Frame::default());
         if frame.captures.is_empty() {
             let constant = closure(code, None, Rc::default());
             return node(move |_| Ok(constant.clone()));
         }
         let capture = self.capturer(&frame);
-        node(move |machine| Ok(closure(code, None, Environment::new(capture(machine)))))
+        node(move |machine| {
+            Ok(closure(code, None, Environment::new(capture(machine), machine.memo_calls)))
+        })
     }
 
     /// Compiles and stores a function's code, and gives back its frame.

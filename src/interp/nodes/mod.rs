@@ -22,8 +22,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::machine::{Code, Flow, Machine};
+use super::resolve::Resolution;
 use super::session::{Module, Options};
-use super::symbols::{Bindings, Symbols};
+use super::symbols::Symbols;
 use crate::report::Source;
 use crate::syntax::ast::{Expr, ExprKind, Literal};
 use crate::value::Value;
@@ -50,7 +51,7 @@ type Exec = Node<()>;
 
 pub struct Compiler<'a> {
     source: &'a Source,
-    bindings: &'a Bindings,
+    resolution: &'a Resolution,
     symbols: &'a mut Symbols,
     codes: &'a mut Vec<Option<Rc<Code>>>,
     options: &'a Options,
@@ -143,13 +144,13 @@ impl Operand {
 impl<'a> Compiler<'a> {
     pub fn new(
         source: &'a Source,
-        bindings: &'a Bindings,
+        resolution: &'a Resolution,
         symbols: &'a mut Symbols,
         codes: &'a mut Vec<Option<Rc<Code>>>,
         options: &'a Options,
         used: FxHashMap<u32, Rc<Module>>,
     ) -> Self {
-        Self { source, bindings, symbols, codes, options, used, frames: Vec::new() }
+        Self { source, resolution, symbols, codes, options, used, frames: Vec::new() }
     }
 
     fn value(&mut self, expr: &Expr) -> Eval {

@@ -1,6 +1,6 @@
 //! Reading a part of a value: an index, a slice, a cell or a field.
 
-use super::variables::{Holder, for_location};
+use super::variables::{Holder, Location, for_location};
 use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::interp::machine::{Flow, Machine};
 use crate::report::Span;
@@ -88,6 +88,8 @@ impl Compiler<'_> {
         if let Step::Index(index) = step
             && self.is_plain_index(index)
             && let Some(location) = self.location_of(target)
+// The variable is read after the index, which must not be able to change it meanwhile.
+&& !matches!(&target.kind, ExprKind::Name(name) if index.may_change(&name.text, !matches!(location, Location::Local(_))))
         {
             let (slowly, index) = (self.indexer(target, index, span), self.operand(index));
             return for_location!(location => variable_item_node(location, index, slowly));

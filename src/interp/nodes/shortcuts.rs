@@ -104,7 +104,7 @@ impl Compiler<'_> {
     fn plain_item(&mut self, expr: &Expr) -> Option<(Location, Plain)> {
         let ExprKind::Part(list, step) = &expr.kind else { return None };
         let Step::Index(index) = &**step else { return None };
-        self.location_of(list).zip(self.plain(index))
+        self.location_of(list).zip(self.plain(index)).filter(|_| self.is_plain_index(index))
     }
 
     pub(super) fn quick_value(&mut self, expr: &Expr, general: Eval) -> Eval {

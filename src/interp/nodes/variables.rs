@@ -154,7 +154,7 @@ fn fail_not_yet_set(machine: &mut Machine, name: &Name) -> Unwind {
 
 impl Compiler<'_> {
     pub(super) fn binding(&self, name: &Name) -> Binding {
-        self.bindings[&name.span.start]
+        self.resolution.bindings[&name.span.start]
     }
 
     pub(super) fn variable(&self, name: &Name) -> Option<VariableId> {

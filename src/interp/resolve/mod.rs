@@ -5,13 +5,14 @@ mod names;
 mod refusals;
 mod statements;
 
-pub use refusals::may_have_effect;
+pub use refusals::{may_have_effect, stale_memo};
 
 use super::library::{Library, LibraryFile};
 use super::session::Options;
 use super::symbols::{Bindings, Names, Namespace, Symbols, VariableId};
-use crate::report::{Error, Result, Source};
-use crate::syntax::ast::{Name, Statement};
+use crate::report::{Error, Origin, Result, Source};
+use crate::syntax::ast::{Name, Statement, StatementKind};
+use crate::value::CodeId;
 
 /// What resolving a file found out.
 #[derive(Default)]
@@ -22,14 +23,22 @@ pub struct Resolution {
     pub touches_globals: bool,
     /// Where the names start that are changed.
     pub changes: rustc_hash::FxHashSet<u32>,
+    /// Where the lazy comprehensions start that a built-in consumes at once.
+    pub consumed: rustc_hash::FxHashSet<u32>,
+    /// The code of each function without a name, by where its parameters start.
+    pub lambdas: rustc_hash::FxHashMap<u32, CodeId>,
+    /// The built-ins that are named, each with where.
+    pub built_ins: Vec<Name>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum FrameKind {
     TopLevel,
     /// With its variable, if it has a name.
-    Function(Option<VariableId>),
+    Function(Option<VariableId>, CodeId),
     Lazy,
+    /// A lazy comprehension that a built-in consumes at once.
+    Consumed,
 }
 
 struct Frame {
@@ -87,6 +96,11 @@ impl<'a> Resolver<'a> {
 
     pub fn file(mut self, statements: &[&Statement]) -> Result<Resolution> {
         self.statements(statements);
+        // Only what is typed has its last value shown.
+        if matches!(self.source.origin, Origin::File(_)) && !self.options.is_interactive {
+            let is_run = |last: &&&Statement| !matches!(last.kind, StatementKind::Exercise(_));
+            self.refuse_untaken(statements.iter().rfind(is_run).copied());
+        }
         self.refuse_stale_memos();
         Error::together(self.errors).map(|()| self.resolution)
     }
@@ -124,6 +138,6 @@ impl<'a> Resolver<'a> {
     }
 
     fn in_function(&self) -> bool {
-        self.frames.iter().any(|frame| matches!(frame.kind, FrameKind::Function(_)))
+        self.frames.iter().any(|frame| matches!(frame.kind, FrameKind::Function(..)))
     }
 }

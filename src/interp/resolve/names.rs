@@ -109,6 +109,7 @@ impl Resolver<'_> {
     }
 
     fn built_in(&mut self, name: &Name, entry: Entry) -> Binding {
+        self.resolution.built_ins.push(name.clone());
         if self.options.forbidden.contains(&name.text) {
             let error = Error::new(format!("this exercise forbids `{}`", name.text)).at(name.span);
             self.refuse(error.hint("the task is to manage without it"));
@@ -145,18 +146,19 @@ impl Resolver<'_> {
     fn note_use(&mut self, id: VariableId, span: Span) {
         let crossed = self.crossed_frames(id);
         for kind in &crossed {
-            if let FrameKind::Function(Some(function)) = *kind {
-                self.symbols[function].mentions.push((id, span));
+            if let FrameKind::Function(_, code) = *kind {
+                self.symbols.mentions.entry(code).or_default().push((id, span));
             }
         }
-        if let (Some(FrameKind::Function(function)), home @ Home::Local { .. }) =
-            (crossed.first(), self.symbols[id].home)
-        {
-            let is_neighbor = function.is_some_and(|function| self.symbols[function].home == home);
-            let variable = &mut self.symbols[id];
-            variable.is_captured = true;
-            variable.is_captured_early |= is_neighbor && variable.role == Role::Let;
-        }
+        let home @ Home::Local { .. } = self.symbols[id].home else { return };
+        let is_neighbor = match crossed.first() {
+            Some(FrameKind::Function(Some(function), _)) => self.symbols[*function].home == home,
+            Some(FrameKind::Function(None, _) | FrameKind::Consumed) => false,
+            _ => return,
+        };
+        let variable = &mut self.symbols[id];
+        variable.is_captured = true;
+        variable.is_captured_early |= is_neighbor && variable.role == Role::Let;
     }
 
     fn unknown(&self, name: &Name, purpose: Purpose) -> Error {

@@ -1,12 +1,12 @@
 //! Code that would run, and give a wrong answer in silence.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{FrameKind, Resolver};
 use crate::interp::symbols::{Binding, Bindings, Home, Role, Symbols, VariableId};
 use crate::report::{Error, Span};
 use crate::syntax::ast::{
-    Expr, ExprKind, Literal, Name, Place, Relation, Statement, StatementKind,
+    Expr, ExprKind, Literal, Name, Operator, Place, Relation, Statement, StatementKind,
 };
 use crate::value::Usage;
 
@@ -28,6 +28,43 @@ pub fn may_have_effect(expr: &Expr, bindings: &Bindings, symbols: &Symbols) -> b
         ExprKind::Method(name, _) => is_effect(name),
         ExprKind::Mutate(..) | ExprKind::If(..) | ExprKind::Literal(Literal::Hole) => true,
         _ => false,
+    }
+}
+
+pub fn stale_memo(memo: &str, variable: &Name) -> Error {
+    let name = &variable.text;
+    Error::new(format!("`{memo}` remembers its results, but depends on `{name}`, which changes"))
+        .at(variable.span)
+        .label("named here")
+        .hint(format!(
+            "pass `{name}` as an argument, or name a copy that never changes: `let fixed = {name}`"
+        ))
+}
+
+fn is_comparison(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Compare(..) | ExprKind::Not(_) => true,
+        ExprKind::And(_, last) | ExprKind::Or(_, last) => is_comparison(last),
+        _ => false,
+    }
+}
+
+/// The value of arithmetic on small integers that are written out.
+fn constant(expr: &Expr) -> Option<i128> {
+    match &expr.kind {
+        ExprKind::Literal(Literal::Integer(n)) => n.try_into().ok(),
+        ExprKind::Negate(inner) => constant(inner)?.checked_neg(),
+        ExprKind::Binary(operator, left, right) => {
+            let (left, right) = (constant(left)?, constant(right)?);
+            match operator {
+                Operator::Add => left.checked_add(right),
+                Operator::Subtract => left.checked_sub(right),
+                Operator::Multiply => left.checked_mul(right),
+                Operator::Power => left.checked_pow(right.try_into().ok()?),
+                _ => None,
+            }
+        }
+        _ => None,
     }
 }
 
@@ -85,6 +122,7 @@ impl Resolver<'_> {
                     self.quote(rest[0].1.span)
                 )
             }
+            _ if self.in_exercise => format!("write `check {text}` to test it"),
             _ => format!("write `print({text})` to show it, or `let name = {text}` to keep it"),
         };
         self.refuse(error.hint(hint));
@@ -172,29 +210,46 @@ impl Resolver<'_> {
     /// Follows the functions that a `memo fn` names, since their variables are its inputs too.
     pub(super) fn refuse_stale_memos(&mut self) {
         for memo in self.symbols.memos.clone() {
-            let (mut seen, mut pending) = (FxHashSet::from_iter([memo]), vec![memo]);
-            while let Some(function) = pending.pop() {
-                let mentions = &self.symbols[function].mentions;
-                pending.extend(mentions.iter().map(|&(id, _)| id).filter(|&id| seen.insert(id)));
-                let changing = mentions
-                    .iter()
-                    .find_map(|&(id, at)| Some((id, at, self.symbols[id].changed_at?)));
-                let Some((id, named_at, changed_at)) = changing else { continue };
-                let (memo, name) = (&self.symbols[memo].name.text, &self.symbols[id].name.text);
-                let error =
-                    Error::new(format!("`{memo}` remembers its results, but depends on `{name}`, which changes"))
-                        .at(named_at)
-                        .label("named here")
-                        .hint(format!(
-                            "pass `{name}` as an argument, or name a copy that never changes: `let fixed = {name}`"
-                        ));
-                self.refuse(if changed_at.start == named_at.start {
-                    error
-                } else {
-                    error.also(changed_at, "changed here")
-                });
-                break;
-            }
+            let Role::Function { code, .. } = self.symbols[memo].role else { continue };
+            let Some((name, changed_at)) = self.symbols.changing_input(code) else { continue };
+            let error = stale_memo(&self.symbols[memo].name.text, &name);
+            let is_same_place = changed_at.start == name.span.start;
+            self.refuse(if is_same_place { error } else { error.also(changed_at, "changed here") });
         }
+    }
+
+    /// The last statement of a block whose value nothing takes.
+    pub(super) fn refuse_untaken(&mut self, last: Option<&Statement>) {
+        let Some(StatementKind::Expression(expr)) = last.map(|last| &last.kind) else { return };
+        if let ExprKind::If(..) = expr.kind {
+            self.refuse_untaken_arms(expr);
+        } else if is_comparison(expr) || (self.in_exercise && !self.in_function()) {
+            self.refuse_unused(expr, None, false);
+        }
+    }
+
+    pub(super) fn refuse_untaken_arms(&mut self, expr: &Expr) {
+        let ExprKind::If(arms, otherwise) = &expr.kind else { return };
+        for block in arms.iter().map(|(_, block)| block).chain(otherwise) {
+            self.refuse_untaken(block.statements.last());
+        }
+    }
+
+    pub(super) fn refuse_idle_loop(&mut self, items: &Expr) {
+        let ExprKind::Range(range) = &items.kind else { return };
+        let step = range.step.as_ref().map_or(Some(1), constant);
+        let (Some(first), Some(last), Some(step)) =
+            (constant(&range.first), constant(&range.last), step)
+        else {
+            return;
+        };
+        if first == last || step == 0 || (first < last) == (step > 0) {
+            return;
+        }
+        let way = if step > 0 { "down" } else { "up" };
+        let by = if step == -1 { String::new() } else { format!(" by {}", -step) };
+        let (first, last) = (self.quote(range.first.span), self.quote(range.last.span));
+        let error = Error::new("this range is empty, so the loop would never turn").at(items.span);
+        self.refuse(error.hint(format!("to count {way}, write `{first}..{last}{by}`")));
     }
 }

@@ -9,6 +9,7 @@ use crate::syntax::ast::{
     Statement, StatementKind,
 };
 use crate::syntax::visit::Part;
+use crate::value::Tag;
 
 impl Resolver<'_> {
     /// The statements of the block whose scope is open.
@@ -27,6 +28,9 @@ impl Resolver<'_> {
                 let is_last = statements[place + 1..]
                     .iter()
                     .all(|later| matches!(later.kind, StatementKind::Exercise(_)));
+                if !is_last {
+                    self.refuse_untaken_arms(expr);
+                }
                 self.refuse_unused(
                     expr,
                     place.checked_sub(1).map(|previous| statements[previous]),
@@ -90,14 +94,17 @@ impl Resolver<'_> {
             StatementKind::Function(function) => self.function(function),
             StatementKind::For(pattern, items, body) => {
                 self.expression(items);
+                self.refuse_idle_loop(items);
                 self.in_scope(body.span.start, |this| {
                     this.bind(pattern, Role::Loop);
                     this.in_loop(|this| this.body(body));
                 });
+                self.refuse_untaken(body.statements.last());
             }
             StatementKind::While(condition, body) => {
                 self.expression(condition);
                 self.in_loop(|this| this.block(body));
+                self.refuse_untaken(body.statements.last());
             }
             StatementKind::Break | StatementKind::Continue
                 if self.frames.last().is_some_and(|frame| frame.open_loops == 0) =>
@@ -111,7 +118,7 @@ impl Resolver<'_> {
                 if !self
                     .frames
                     .last()
-                    .is_some_and(|frame| matches!(frame.kind, FrameKind::Function(_)))
+                    .is_some_and(|frame| matches!(frame.kind, FrameKind::Function(..)))
                 {
                     self.misplaced(span, "`return` belongs inside a function");
                 }
@@ -123,6 +130,7 @@ impl Resolver<'_> {
             StatementKind::Exercise(exercise) if self.options.runs_exercises => {
                 self.in_exercise = true;
                 self.block(&exercise.body);
+                self.refuse_untaken(exercise.body.statements.last());
                 self.in_exercise = false;
             }
             StatementKind::Hint(_) if !self.in_exercise => {
@@ -179,7 +187,12 @@ impl Resolver<'_> {
 
     fn function(&mut self, function: &Function) {
         let id = function.name.as_ref().and_then(|name| self.in_this_block(name));
-        self.in_frame(FrameKind::Function(id), function.body.span.start, |this| {
+        let code = match id.map(|id| self.symbols[id].role) {
+            Some(Role::Function { code, .. }) => code,
+            _ => self.symbols.new_code(),
+        };
+        self.resolution.lambdas.insert(function.parameters_span.start, code);
+        self.in_frame(FrameKind::Function(id, code), function.body.span.start, |this| {
             let places: Vec<_> = function
                 .parameters
                 .iter()
@@ -199,6 +212,7 @@ impl Resolver<'_> {
             let (Clause::For(_, expr) | Clause::If(expr)) = clause;
             self.expression(expr);
             if let Clause::For(pattern, _) = clause {
+                self.refuse_idle_loop(expr);
                 self.bind(pattern, Role::Loop);
             }
         }
@@ -208,12 +222,32 @@ impl Resolver<'_> {
             .for_each(|expr| self.expression(expr));
     }
 
+    fn note_if_consumed(&mut self, call: &Expr, argument: &Expr) {
+        let name = match &call.kind {
+            ExprKind::Call(callee, _) if let ExprKind::Name(name) = &callee.kind => name,
+            ExprKind::Method(name, _) => name,
+            _ => return,
+        };
+        let consumes = match self.resolution.bindings.get(&name.span.start) {
+            Some(Binding::Native(builtin)) => !builtin.is(Tag::KeepsSequence),
+            Some(Binding::Variable(id)) => self.symbols[*id].role == Role::Library,
+            _ => false,
+        };
+        if consumes
+            && matches!(&argument.kind, ExprKind::Comprehension(inner) if inner.collection == Collection::Lazy)
+        {
+            self.resolution.consumed.insert(argument.span.start);
+        }
+    }
+
     fn expression(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Name(name) => _ = self.look_up(name, Purpose::Read),
             ExprKind::Function(function) => self.function(function),
             ExprKind::Comprehension(inner) if inner.collection == Collection::Lazy => {
-                self.in_frame(FrameKind::Lazy, expr.span.start, |this| this.comprehension(inner));
+                let is_consumed = self.resolution.consumed.contains(&expr.span.start);
+                let kind = if is_consumed { FrameKind::Consumed } else { FrameKind::Lazy };
+                self.in_frame(kind, expr.span.start, |this| this.comprehension(inner));
             }
             ExprKind::Comprehension(inner) => {
                 self.in_scope(expr.span.start, |this| this.comprehension(inner))
@@ -228,7 +262,10 @@ impl Resolver<'_> {
                 }
                 for part in expr.parts() {
                     match part {
-                        Part::Expr(inner) => self.expression(inner),
+                        Part::Expr(inner) => {
+                            self.note_if_consumed(expr, inner);
+                            self.expression(inner);
+                        }
                         Part::Block(block) => self.block(block),
                     }
                 }

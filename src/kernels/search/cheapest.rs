@@ -69,8 +69,7 @@ pub fn cheapest<S: Weighted>(
                     ));
                     spent[step.to as usize] = cost;
                 }
-                // The strict test keeps out a cost so small that a float absorbs it, which would
-                // close a cycle.
+                // The strict test keeps out infinite totals, which could close a cycle.
                 Ordering::Equal if want == Want::All && cost > so_far => {
                     arrivals.add(from, step.choice, step.to)
                 }

@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Assignment, Numbering};
+use super::{Assignment, Numbering, Values};
 use crate::kernels::constraints::{Judge, UNSET, Verdict};
 use crate::render::brief;
 use crate::report::{Error, Result, did_you_mean};
@@ -31,7 +31,7 @@ enum Halt {
 
 struct StandIn {
     keys: Rc<Numbering>,
-    values: Rc<Numbering>,
+    values: Rc<Values>,
     trial: Rc<RefCell<Trial>>,
 }
 
@@ -47,6 +47,10 @@ impl Object for StandIn {
 
     fn contains(&self, cx: Cx, key: &Value) -> Result<bool> {
         Ok(self.keys.contains(&*data::as_data(cx, key)?))
+    }
+
+    fn has_key(&self, key: &Value) -> bool {
+        self.keys.contains(key)
     }
 
     fn index(&self, name: &Value) -> Result<Value> {
@@ -69,7 +73,7 @@ impl Object for StandIn {
             trial.last_read[key] = trial.number;
             trial.reads.push(key);
         }
-        Ok(self.values[value as usize].copy())
+        Ok(self.values.of(key, value).copy())
     }
 }
 
@@ -107,16 +111,21 @@ impl Judge for ScriptJudge<'_> {
         trial.last_read.resize(values.len(), 0);
         trial.number += 1;
         drop(trial);
+        let caught = *self.cx.caught_errors();
         let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.stand_in));
+        // An error that the rule caught may have come of the stand-in alone.
+        let is_trusted = *self.cx.caught_errors() == caught;
         let mut trial = self.trial.borrow_mut();
         std::mem::swap(reads, &mut trial.reads);
         match (result, trial.halt.take()) {
             (Err(error), _) if !error.is_catchable() => Err(error),
-            (Err(error), Some(Halt::NoSuchKey)) => {
+            (Err(error), Some(Halt::NoSuchKey)) if is_trusted => {
                 Err(rule.blame(error, &self.puzzle.map_of(values)))
             }
             (_, Some(Halt::Waits(verdict))) => Ok(verdict),
-            (Ok(holds), None) => Ok(if holds { Verdict::Holds } else { Verdict::Broken }),
+            (Ok(holds), None) if is_trusted => {
+                Ok(if holds { Verdict::Holds } else { Verdict::Broken })
+            }
             _ => Ok(Verdict::NeedsAll),
         }
     }

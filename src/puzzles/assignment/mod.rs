@@ -9,13 +9,40 @@ use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Proof, Puzzle, Reason};
-use crate::kernels::constraints::{Constraint, Problem, Search, conflict};
+use crate::kernels::constraints::{Constraint, Problem, Search, UNSET, conflict};
 use crate::render::{brief, shortened};
 use crate::report::{Error, Result, counted, listed};
 use crate::value::{Cx, Map, Value, Walk, data, walk_with};
 use judge::ScriptJudge;
 
 type Numbering = IndexSet<Value, FxBuildHasher>;
+
+/// The values of all the keys. Equal ones have one number, as `distinct` needs.
+#[derive(Default)]
+struct Values {
+    numbered: Numbering,
+    /// By key and number, a value of another kind than the equal one that was numbered: 1 beside 1.0.
+    exceptions: FxHashMap<(usize, u32), Value>,
+}
+
+impl Values {
+    /// Numbers a key's values. Of equal ones it keeps the first.
+    fn add_domain(&mut self, key: usize, domain: Vec<Value>) -> Vec<u32> {
+        let mut numbers = IndexSet::<u32, FxBuildHasher>::default();
+        for value in domain {
+            let (number, _) = self.numbered.insert_full(value.clone());
+            if numbers.insert(number as u32) && !data::is_identical(&value, &self.numbered[number])
+            {
+                self.exceptions.insert((key, number as u32), value);
+            }
+        }
+        numbers.into_iter().collect()
+    }
+
+    fn of(&self, key: usize, number: u32) -> &Value {
+        self.exceptions.get(&(key, number)).unwrap_or(&self.numbered[number as usize])
+    }
+}
 
 pub struct Rule {
     /// Its key in a map of rules, or its place in a list.
@@ -44,7 +71,7 @@ impl Rule {
 
 pub struct Assignment {
     keys: Rc<Numbering>,
-    values: Rc<Numbering>,
+    values: Rc<Values>,
     rules: Vec<Rule>,
     problem: Problem,
 }
@@ -57,22 +84,26 @@ impl Assignment {
         rules: Vec<Rule>,
     ) -> Self {
         let (keys, domains): (Numbering, Vec<_>) = domains.into_iter().unzip();
-        let mut values = Numbering::default();
-        let mut numbered = |domain: Vec<Value>| {
-            domain.into_iter().map(|value| values.insert_full(value).0 as u32).collect()
+        let mut values = Values::default();
+        let domains = domains
+            .into_iter()
+            .enumerate()
+            .map(|(key, domain)| values.add_domain(key, domain))
+            .collect();
+        let problem = Problem {
+            domains,
+            values: values.numbered.len(),
+            groups,
+            rules: (0..rules.len()).collect(),
         };
-        let domains = domains.into_iter().map(&mut numbered).collect();
-        let problem =
-            Problem { domains, values: values.len(), groups, rules: (0..rules.len()).collect() };
         Self { keys: Rc::new(keys), values: Rc::new(values), rules, problem }
     }
 
     /// The keys that are set, with their values.
     fn map_of(&self, values: &[u32]) -> Value {
-        let entry = |(key, &value): (&Value, &u32)| {
-            Some((key.clone(), self.values.get_index(value as usize)?.clone()))
-        };
-        self.keys.iter().zip(values).filter_map(entry).collect::<Map>().into()
+        let set = (0..values.len()).filter(|&key| values[key] != UNSET);
+        let entry = |key: usize| (self.keys[key].clone(), self.values.of(key, values[key]).clone());
+        set.map(entry).collect::<Map>().into()
     }
 
     fn keys_of(&self, group: usize) -> Value {
@@ -87,7 +118,7 @@ impl Assignment {
             let Some(value) = answer.get(key) else {
                 return Some(format!("It gives no value to {}.", brief(key)));
             };
-            if !domain.iter().any(|&allowed| self.values[allowed as usize] == *value) {
+            if !domain.iter().any(|&allowed| self.values.numbered[allowed as usize] == *value) {
                 return Some(format!(
                     "{} is not among the values of {}.",
                     brief(value),

@@ -50,6 +50,14 @@ impl MagicSquare {
             return Err(Error::new("the numbers of a magic square lie between -10^14 and 10^14")
                 .in_argument("numbers"));
         }
+        let zeros = board.contents().iter().filter(|held| matches!(held, Value::Int(0))).count();
+        if zeros > 1 && !numbers.contains(&0) {
+            return Err(Error::new(
+                "0 is not among the square's numbers, and could stand for an empty cell",
+            )
+            .hint("write `.` or `none` for an empty cell, or give `numbers:`")
+            .in_argument("board"));
+        }
         numbers.sort_unstable();
         let given = board.contents().iter().map(integer).collect();
         Ok(Self { board, magic: Magic { side, numbers, given, is_pandiagonal } })

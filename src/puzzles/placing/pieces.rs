@@ -10,6 +10,7 @@ use crate::kernels::placing::pieces::Problem;
 use crate::kernels::share::Share;
 use crate::math::grid::{Shape, Symmetry};
 use crate::math::piece::Piece;
+use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, Walk, walk_of, walk_with};
@@ -57,6 +58,7 @@ impl Placement {
         symmetric: Vec<Symmetry>,
         wraps: bool,
     ) -> Result<Self> {
+        markings::check_pieces(board).map_err(|error| error.in_argument("board"))?;
         let known = LETTERS.iter().find(|(known, ..)| known() == *piece);
         let (letter, noun) = known.map_or(("X", "piece"), |&(_, letter, noun)| (letter, noun));
         let given: Vec<_> = filled_cells(board).collect();
@@ -75,13 +77,15 @@ impl Placement {
                 .in_argument("board"));
             }
         }
-        let whole = Shape::rectangle(board.height(), board.width());
         let map = |&symmetry: &Symmetry| {
-            whole.cell_map(symmetry).ok_or_else(|| {
+            // On a torus the margins are part of the lines, so they must be square too.
+            let is_torn = wraps && symmetry.swaps_axes() && board.height() != board.width();
+            board.shape().place_map(symmetry).filter(|_| !is_torn).ok_or_else(|| {
+                let (_, _, height, width) = board.shape().bounds();
+                let size = if is_torn { size_of(board) } else { format!("{height} by {width}") };
                 Error::new(format!(
-                    "{} needs a square board, and this is {}",
-                    motion_name(symmetry),
-                    size_of(board)
+                    "{} needs a square board, and this is {size}",
+                    motion_name(symmetry)
                 ))
                 .in_argument("symmetric")
             })

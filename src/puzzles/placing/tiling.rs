@@ -11,6 +11,8 @@ use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape,
 use super::untileable;
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
 use crate::kernels::share::Share;
+use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::render::brief;
 use crate::report::{Error, Result, counted};
@@ -38,6 +40,41 @@ fn regions(board: &Board) -> IndexMap<&Value, Vec<usize>, FxBuildHasher> {
     regions
 }
 
+/// Whether these places of a rectangle are joined by steps, and reach all four of its sides.
+fn is_tight_piece(shape: &Shape) -> bool {
+    let mut reached = vec![false; shape.present.len()];
+    let mut pending: Vec<_> = shape.cells().take(1).collect();
+    while let Some(cell) = pending.pop() {
+        if !std::mem::replace(&mut reached[cell], true) {
+            pending.extend(ORTHOGONAL.iter().filter_map(|&step| shape.step(cell, step)));
+        }
+    }
+    reached == shape.present && shape.bounds() == (0, 0, shape.height, shape.width)
+}
+
+/// People draw a piece with `#` for its cells and `.` around them, which is just the other way round.
+/// It shows in that the `#` make a proper piece, or that only they add up to the board.
+fn refuse_pieces_drawn_in_hashes(board: &Board, pieces: &[Rc<Board>], reuses: bool) -> Result<()> {
+    let hashes = |piece: &Board| Shape {
+        present: piece.shape().present.iter().map(|present| !present).collect(),
+        ..**piece.shape()
+    };
+    let is_bare =
+        |piece: &Board| filled_cells(piece).next().is_none() && !piece.shape().is_rectangle();
+    let cells: usize = pieces.iter().map(|piece| piece.shape().area()).sum();
+    let others: usize = pieces.iter().map(|piece| piece.contents().len()).sum::<usize>() - cells;
+    let only_hashes_fit = !reuses
+        && others == board.shape().area()
+        && cells != others
+        && pieces.iter().all(|piece| is_bare(piece));
+    let is_suspect =
+        |piece: &Rc<Board>| is_bare(piece) && (only_hashes_fit || is_tight_piece(&hashes(piece)));
+    let Some(place) = pieces.iter().position(is_suspect) else { return Ok(()) };
+    Err(Error::new(format!("the cells of piece {} could be its `.` or its `#`", place + 1))
+        .hint("if they are the `#`, write `board(text, wall: \". \")`; if they are the `.`, write `o` for them, or `filled(piece, \"o\")`")
+        .in_argument("pieces"))
+}
+
 impl Tiling {
     pub fn new(
         cx: Cx,
@@ -46,6 +83,8 @@ impl Tiling {
         reuses: bool,
         flips: bool,
     ) -> Result<Self> {
+        markings::check_region(board).map_err(|error| error.in_argument("board"))?;
+        refuse_pieces_drawn_in_hashes(board, pieces, reuses)?;
         let mut numbers = IndexMap::<_, Vec<_>, _>::default();
         for (number, piece) in (1..).zip(pieces) {
             cx.budget().check()?;
@@ -61,6 +100,7 @@ impl Tiling {
                 .hint("write # where the piece has no cell, as in `board { o o / o # }`")
                 .in_argument("pieces"));
             }
+            markings::check_piece(piece, number).map_err(|error| error.in_argument("pieces"))?;
             numbers
                 .entry(Tile::cut(piece.shape(), piece.shape().cells()).canonical(flips))
                 .or_default()

@@ -9,10 +9,11 @@ use crate::math::budget::Budget;
 use crate::math::graph::Graph;
 use crate::math::grid::Step;
 use crate::math::piece::Piece;
+use crate::puzzles::markings;
 use crate::render::brief;
 use crate::report::{Result, fail, grouped, listed};
-use crate::syntax::ast::Operator;
-use crate::value::{Board, Network, Value, arithmetic, guard};
+
+use crate::value::{Board, Network, Value, guard, weight};
 
 const MOST_MOVES: usize = 250_000_000;
 
@@ -104,6 +105,11 @@ impl Ground {
 
     pub fn weights(&self) -> Option<&[Value]> {
         if let Self::Graph(network) = self { network.weights() } else { None }
+    }
+
+    /// The weights as a search adds them; none on a board.
+    pub fn exact_weights(&self) -> &[Value] {
+        if let Self::Graph(network) = self { network.exact_weights() } else { &[] }
     }
 
     pub fn describe(&self) -> String {
@@ -219,25 +225,32 @@ impl Ground {
     }
 
     /// The total weight of these edges; without weights, their number.
-    pub fn cost(&self, mut edges: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
+    pub fn cost(&self, edges: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
         let Some(weights) = self.weights() else { return Ok(edges.len().into()) };
-        edges.try_fold(Value::Int(0), |total, edge| {
-            arithmetic::apply(Operator::Add, &total, &weights[edge])
-        })
+        weight::total(edges.map(|edge| &weights[edge]))
     }
 
     /// The cost of a legal route, by the lightest edge between each place and the next.
     pub fn least_cost(&self, places: &[u32]) -> Result<Value> {
         let lightest = |pair: &[u32]| {
-            let Some(weights) = self.weights() else { return 0 };
+            if self.weights().is_none() {
+                return 0;
+            }
             let edges = self
                 .exits(pair[0])
                 .into_iter()
                 .filter(|exit| exit.0 == pair[1])
                 .map(|exit| exit.1 as usize);
-            edges.min_by_key(|&edge| &weights[edge]).unwrap_or_default()
+            edges.min_by_key(|&edge| &self.exact_weights()[edge]).unwrap_or_default()
         };
         self.cost(places.windows(2).map(lightest))
+    }
+
+    /// Refuses a board whose contents could be a drawing of walls. `ends` are places.
+    pub fn check_floor(&self, ends: impl IntoIterator<Item = u32>) -> Result<()> {
+        let Self::Board(field) = self else { return Ok(()) };
+        let ends: Vec<_> = ends.into_iter().map(|end| field.cells[end as usize] as usize).collect();
+        markings::check_floor(&field.board, &ends).map_err(|error| error.in_argument("place"))
     }
 
     pub fn check_weights(&self) -> Result<()> {

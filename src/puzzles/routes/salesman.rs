@@ -75,8 +75,7 @@ impl Weighted for Salesman<'_> {
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
         self.ground
-            .weights()
-            .unwrap_or_default()
+            .exact_weights()
             .get(number(to, 2) as usize)
             .map_or(Ok(None), |weight| plus(spent, weight))
     }

@@ -67,7 +67,7 @@ impl Weighted for Wanderer<'_> {
     type Cost = Option<Value>;
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
-        plus(spent, &self.ground.weights().unwrap_or_default()[number(to, 1) as usize])
+        plus(spent, &self.ground.exact_weights()[number(to, 1) as usize])
     }
 
     fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {

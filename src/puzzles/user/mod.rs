@@ -62,11 +62,7 @@ impl UserPuzzle {
             Network::named(Graph { edges: Vec::new(), ..*moves.graph() }, moves.names().cloned());
         for &[from, to] in &moves.graph().edges {
             let [before, after] = [from, to].map(|state| moves.name_of(state as usize));
-            weighed.add_edge(
-                from,
-                to,
-                Some(self.rules.after_move(cx, &Value::Int(0), before, after)?),
-            )?;
+            weighed.add_edge(from, to, Some(self.rules.cost_of(cx, before, after)?))?;
         }
         Ok(weighed)
     }

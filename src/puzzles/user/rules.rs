@@ -4,7 +4,7 @@
 use crate::render::{brief, shortened};
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
-use crate::value::{Cx, Listed, Path, Value, arithmetic, data, expected};
+use crate::value::{Cx, Listed, Path, Value, arithmetic, data, expected, number, weight};
 
 #[derive(Default)]
 pub struct Rules {
@@ -23,6 +23,18 @@ pub fn in_state(error: Error, rule: &str, state: &Value) -> Error {
     } else {
         error
     }
+}
+
+/// An estimate as the search adds it. Where floats are about, rounding alone may lift a true estimate
+/// over the exact total, so it is lowered by far more than rounding and far less than a mistake.
+pub fn safe_estimate(estimate: &Value, has_float_costs: bool) -> Result<Value> {
+    if !has_float_costs && !matches!(estimate, Value::Float(_)) {
+        return Ok(estimate.clone());
+    }
+    let lowered = number::to_float(estimate)? * (1.0 - 1e-9);
+    // Dropping the last 20 bits keeps the sums short.
+    let lowered = f64::from_bits(lowered.to_bits() >> 20 << 20);
+    Ok(number::exact(lowered).unwrap_or_else(|| estimate.clone()))
 }
 
 impl Rules {
@@ -75,56 +87,57 @@ impl Rules {
         }
     }
 
-    /// `spent` plus the cost of a move.
-    pub fn after_move(&self, cx: Cx, spent: &Value, from: &Value, to: &Value) -> Result<Value> {
-        let cost = self
-            .cost
-            .as_ref()
-            .map_or(Ok(Value::Int(1)), |cost| cx.call(cost, &[from.clone(), to.clone()]));
-        let total = cost.and_then(|cost| {
+    /// The cost of a move, as the script gives it.
+    pub fn cost_of(&self, cx: Cx, from: &Value, to: &Value) -> Result<Value> {
+        let Some(cost) = &self.cost else { return Ok(Value::Int(1)) };
+        let cost = cx.call(cost, &[from.clone(), to.clone()]).and_then(|cost| {
             if !cost.is_number() || cost <= Value::Int(0) {
                 return Err(expected("`cost` to give a positive number", &cost));
             }
-            arithmetic::apply(Operator::Add, spent, &cost)
+            Ok(cost)
         });
-        total.map_err(|error| {
+        cost.map_err(|error| {
             error.note(format!("`cost` was given the move from {} to {}", brief(from), brief(to)))
         })
     }
 
-    /// `spent` plus the estimate of what is left.
-    pub fn least_total(&self, cx: Cx, spent: &Value, state: &Value) -> Result<Value> {
-        let Some(estimate) = &self.estimate else { return Ok(spent.clone()) };
-        let total = cx.call(estimate, std::slice::from_ref(state)).and_then(|left| {
-            match left.is_number() {
-                true => arithmetic::apply(Operator::Add, spent, &left.max(Value::Int(0))),
-                false => Err(expected("`estimate` to give a number", &left)),
+    /// The estimate of what is left, as the script gives it, but never below 0.
+    pub fn estimate_of(&self, cx: Cx, state: &Value) -> Result<Value> {
+        let Some(estimate) = &self.estimate else { return Ok(Value::Int(0)) };
+        let left = cx.call(estimate, std::slice::from_ref(state)).and_then(|left| {
+            if !left.is_number() {
+                return Err(expected("`estimate` to give a number", &left));
             }
+            Ok(left.max(Value::Int(0)))
         });
-        total.map_err(|error| in_state(error, "estimate", state))
+        left.map_err(|error| in_state(error, "estimate", state))
+    }
+
+    fn costs(&self, cx: Cx, states: &[Value]) -> Result<Vec<Value>> {
+        states.windows(2).map(|pair| self.cost_of(cx, &pair[0], &pair[1])).collect()
     }
 
     pub fn path(&self, cx: Cx, states: Vec<Value>, moves: Vec<Value>) -> Result<Path> {
-        let cost = states.windows(2).try_fold(Value::Int(0), |spent, pair| {
-            self.after_move(cx, &spent, &pair[0], &pair[1])
-        })?;
+        let cost = weight::total(&self.costs(cx, &states)?)?;
         Ok(Path::new(Listed { states: states.into(), moves: moves.into() }).with_cost(cost))
     }
 
     /// Along a solution the true cost of finishing is at most what the solution still spends.
     pub fn check_estimates(&self, cx: Cx, solution: &Path) -> Result<()> {
-        let (states, mut left) = (solution.states(), Value::Int(0));
-        for (place, state) in states.iter().enumerate().rev().filter(|_| self.estimate.is_some()) {
-            if let Some(next) = states.get(place + 1) {
-                left = self.after_move(cx, &left, state, next)?;
+        if self.estimate.is_none() {
+            return Ok(());
+        }
+        let states = solution.states();
+        let costs = self.costs(cx, states)?;
+        let has_floats = matches!(solution.cost(), Value::Float(_));
+        let mut left = Value::Int(0);
+        for (place, state) in states.iter().enumerate().rev() {
+            if let Some(cost) = costs.get(place) {
+                left = arithmetic::apply(Operator::Add, &left, &weight::exact(cost))?;
             }
-            let estimate = self.least_total(cx, &Value::Int(0), state)?;
-            let rounding = if let Value::Float(x) = left {
-                crate::value::number::float(x.get() * (1.0 + 1e-9))?
-            } else {
-                left.clone()
-            };
-            if estimate > rounding {
+            let estimate = self.estimate_of(cx, state)?;
+            if safe_estimate(&estimate, has_floats)? > left {
+                let left = weight::total(&costs[place..])?;
                 fail!("the estimate {} is too high: from {} a goal is reached for {}", brief(&estimate), brief(state), brief(&left);
                     "`estimate` may never exceed the true cost, or the best solution could be missed");
             }

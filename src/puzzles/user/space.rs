@@ -1,12 +1,13 @@
 //! A script's puzzle as the general search sees it: states are packed going in, and unpacked for
 //! each call.
 
-use super::rules::{Rules, in_state};
+use super::rules::{Rules, in_state, safe_estimate};
 use crate::kernels::search::{Route, Space, Successors, Weighted};
 use crate::render::brief;
 use crate::report::{Error, Result, fail};
+use crate::syntax::ast::Operator;
 use crate::value::packing::{Order, Packer};
-use crate::value::{Cx, Path, Value, data};
+use crate::value::{Cx, Path, Value, arithmetic, data, weight};
 
 /// What outlives one turn of a search.
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Codec {
     /// The bytes of a goal state, while every state is stored as its key.
     goal: Option<Vec<u8>>,
     has_named_moves: bool,
+    has_float_costs: bool,
 }
 
 pub struct ScriptSpace<'a> {
@@ -155,11 +157,18 @@ impl Weighted for ScriptSpace<'_> {
     fn after_move(&mut self, spent: &Cost, from: &[u8], to: &[u8]) -> Result<Cost> {
         let [from, to] = [from, to]
             .map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
-        self.rules.after_move(self.cx, &spent.0, &from, &to).map(Cost)
+        let cost = self.rules.cost_of(self.cx, &from, &to)?;
+        self.codec.has_float_costs |= matches!(cost, Value::Float(_));
+        arithmetic::apply(Operator::Add, &spent.0, &weight::exact(&cost)).map(Cost)
     }
 
     fn least_total(&mut self, spent: &Cost, state: &[u8]) -> Result<Cost> {
-        let state = if self.rules.estimate.is_some() { self.unpack(state) } else { Value::None };
-        self.rules.least_total(self.cx, &spent.0, &state).map(Cost)
+        if self.rules.estimate.is_none() {
+            return Ok(spent.clone());
+        }
+        let state = self.unpack(state);
+        let estimate = self.rules.estimate_of(self.cx, &state)?;
+        let left = safe_estimate(&estimate, self.codec.has_float_costs)?;
+        arithmetic::apply(Operator::Add, &spent.0, &left).map(Cost)
     }
 }

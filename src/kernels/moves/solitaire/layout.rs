@@ -1,7 +1,5 @@
 //! The holes of a board, numbered in reading order, and the jumps between them.
 
-use rustc_hash::FxHashSet;
-
 use crate::math::grid::{Shape, Step};
 
 pub const MAX_HOLES: usize = 512;
@@ -108,23 +106,5 @@ impl Layout {
 
     pub fn lone_peg(&self, hole: usize) -> Position {
         (0..self.holes()).map(|other| other == hole).collect()
-    }
-
-    /// The distinct maps of holes that the symmetries of the square give and that keep the jumps;
-    /// the identity first.
-    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
-        let ends: FxHashSet<(usize, usize)> =
-            self.jumps.iter().map(|jump| (jump.from, jump.to)).collect();
-        let mut maps: Vec<Vec<usize>> = Vec::new();
-        for (_, cell_map) in self.shape.symmetries() {
-            let map: Vec<usize> =
-                self.cells.iter().map(|&cell| self.hole(cell_map[cell])).collect();
-            if !maps.contains(&map)
-                && ends.iter().all(|&(from, to)| ends.contains(&(map[from], map[to])))
-            {
-                maps.push(map);
-            }
-        }
-        maps
     }
 }

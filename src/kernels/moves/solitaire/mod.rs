@@ -16,6 +16,7 @@ mod packed;
 mod pagodas;
 mod shards;
 mod space;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 

@@ -3,6 +3,7 @@
 
 use std::ops::BitXor;
 
+use super::symmetry::subgroup_within_eight;
 use super::{Game, Layout};
 
 /// Runs `$body` with the constant `$words` set to a number of words that holds the game's
@@ -125,7 +126,7 @@ impl<const N: usize> Images<N> {
 
 pub struct Packed<const N: usize> {
     pub layout: Layout,
-    /// The symmetries of the game, as maps of holes.
+    /// A group of up to eight symmetries of the game, as maps of holes.
     pub maps: Vec<Vec<usize>>,
     pub start: Pegs<N>,
     pub goals: Vec<Pegs<N>>,
@@ -142,7 +143,8 @@ pub struct Packed<const N: usize> {
 
 impl<const N: usize> Packed<N> {
     pub fn new(game: &Game) -> Self {
-        let (holes, jumps, maps) = (game.layout.holes(), &game.layout.jumps, game.symmetries());
+        let (holes, jumps) = (game.layout.holes(), &game.layout.jumps);
+        let maps = subgroup_within_eight(&game.symmetries());
         let images = |holes: &[usize]| {
             Images(std::array::from_fn(|index| {
                 Pegs::on(holes.iter().map(|&hole| maps[index % maps.len()][hole]))

@@ -39,6 +39,17 @@ fn sorted_contents(board: &Board) -> Vec<Value> {
     contents
 }
 
+/// On a board with no empty cell, 0 is the gap, as programs write it.
+fn with_zero_as_gap(board: Rc<Board>) -> Rc<Board> {
+    let contents = board.contents();
+    if board.shape().cells().any(|cell| contents[cell].is_none()) {
+        return board;
+    }
+    let content =
+        |cell: usize| Some(&contents[cell]).filter(|held| !matches!(held, Value::Int(0))).into();
+    Rc::new(board.with_contents(content))
+}
+
 /// The gap and then the tiles, in order.
 fn inventory(board: &Board) -> Result<Vec<Value>> {
     if board.contents().len() > MOST_CELLS {
@@ -97,6 +108,8 @@ fn labels_of(tiles: &[Value], board: &Board) -> Option<Vec<Label>> {
 
 impl Taquin {
     pub fn new(board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<Self> {
+        let board = with_zero_as_gap(board);
+        let goal = goal.map(with_zero_as_gap);
         let mut tiles = inventory(&board).map_err(|error| error.in_argument("board"))?;
         goal.iter()
             .try_for_each(|goal| check_goal(&board, &tiles, goal))

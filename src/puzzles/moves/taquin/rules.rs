@@ -86,7 +86,7 @@ impl Rules for Taquin {
     fn read_state(&self, written: &Value) -> Option<Position> {
         match written {
             Value::Board(board) if board.shape() == self.board.shape() => {
-                Position::new(labels_of(&self.tiles, board)?)
+                Position::new(labels_of(&self.tiles, &super::with_zero_as_gap(board.clone()))?)
             }
             _ => None,
         }

@@ -1,0 +1,142 @@
+//! Arithmetic in which a float takes part. An exact operand is never rounded before the operation.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::Value;
+use super::number::{self, SLOW_QUADRATIC_BITS, exact, float, patiently};
+use crate::math::real;
+use crate::render::brief;
+use crate::report::{Result, fail};
+use crate::syntax::ast::Operator;
+
+/// Every integer up to this size is a float.
+pub const LARGEST_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+/// The float that equals a number, if there is one that is quick to find.
+#[inline]
+pub fn lossless(value: &Value) -> Option<f64> {
+    match value {
+        Value::Float(x) => Some(x.get()),
+        Value::Int(n) if n.unsigned_abs() <= LARGEST_EXACT => Some(*n as f64),
+        _ => None,
+    }
+}
+
+/// An operator on two numbers, of which one at least is a float; `None` if it does not apply.
+pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> {
+    if operator == Operator::Power && *a == Value::Int(0) && *b < Value::Int(0) {
+        fail!("division by zero");
+    }
+    let is_infinite = |value: &Value| lossless(value).is_some_and(f64::is_infinite);
+    let result = match (lossless(a), lossless(b)) {
+        (Some(x), Some(y)) => of_floats(operator, x, y),
+        _ if is_infinite(a) || is_infinite(b) => of_floats(operator, stand_in(a), stand_in(b)),
+        (None, Some(x)) => with_fraction(operator, fraction(a, x)?, x, Side::Right),
+        (Some(x), None) => with_fraction(operator, fraction(b, x)?, x, Side::Left),
+        (None, None) => None,
+    };
+    result.map(float).transpose()
+}
+
+/// The remainder has the divisor's sign, even when it is zero.
+fn remainder(x: f64, y: f64) -> f64 {
+    match x % y {
+        0.0 => 0f64.copysign(y),
+        rest if (rest < 0.0) != (y < 0.0) => rest + y,
+        rest => rest,
+    }
+}
+
+fn floor_quotient(x: f64, y: f64) -> f64 {
+    let rest = x % y;
+    let is_below = rest != 0.0 && (rest < 0.0) != (y < 0.0);
+    let whole = ((x - rest) / y).round() - f64::from(is_below);
+    if whole == 0.0 { 0f64.copysign(x / y) } else { whole }
+}
+
+fn of_floats(operator: Operator, x: f64, y: f64) -> Option<f64> {
+    Some(match operator {
+        Operator::Add => x + y,
+        Operator::Subtract => x - y,
+        Operator::Multiply => x * y,
+        Operator::Divide => x / y,
+        Operator::FloorDivide => floor_quotient(x, y),
+        Operator::Remainder => remainder(x, y),
+        Operator::Power => x.powf(y),
+        _ => return None,
+    })
+}
+
+/// Beside an infinity, what counts is a number's sign and its side of 1, which rounding could lose.
+fn stand_in(value: &Value) -> f64 {
+    let Some(exact) = number::rational(value).filter(|_| lossless(value).is_none()) else {
+        return lossless(value).expect("what is not exact is a float");
+    };
+    let size = real::nearest(&exact).abs();
+    let size = if exact.numer().magnitude() < exact.denom().magnitude() {
+        size.clamp(f64::from_bits(1), 1f64.next_down())
+    } else {
+        size.clamp(1f64.next_up(), f64::MAX)
+    };
+    if exact.is_negative() { -size } else { size }
+}
+
+/// The exact operand. A large integer is refused, since its user most likely counts on every digit.
+fn fraction(value: &Value, other: f64) -> Result<BigRational> {
+    let Value::Fraction(fraction) = value else {
+        fail!("a float would round the integer {}", brief(value);
+            "stay exact with {} in place of the float, or ask for rounding with `float(...)`",
+            brief(&exact(other).unwrap_or_default()));
+    };
+    Ok((**fraction).clone())
+}
+
+/// Where the float stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Left,
+    Right,
+}
+
+/// Works exactly, and rounds once.
+fn with_fraction(operator: Operator, fraction: BigRational, x: f64, side: Side) -> Option<f64> {
+    let bits = fraction.numer().bits() + fraction.denom().bits();
+    patiently(bits > SLOW_QUADRATIC_BITS, move || match (operator, side) {
+        (Operator::Power, Side::Left) => Some(real::power_by_fraction(x, &fraction)),
+        (Operator::Power, Side::Right) => Some(real::power_of_exact(&fraction, x)),
+        _ => {
+            let other = BigRational::from_float(x)?;
+            let sign = if fraction.is_negative() { -1.0 } else { 1.0 };
+            match (operator, side) {
+                // A zero has a sign, which a fraction cannot hold.
+                (Operator::Multiply | Operator::Divide | Operator::FloorDivide, _) if x == 0.0 => {
+                    Some(x * sign)
+                }
+                (_, Side::Left) => rounded_once(operator, &other, &fraction),
+                (_, Side::Right) => rounded_once(operator, &fraction, &other),
+            }
+        }
+    })
+}
+
+fn rounded_once(operator: Operator, a: &BigRational, b: &BigRational) -> Option<f64> {
+    // Over a common denominator, and never reduced, which would take longer than all the rest.
+    let left = a.numer() * b.denom();
+    let right = b.numer() * a.denom();
+    let common = a.denom() * b.denom();
+    Some(match operator {
+        Operator::Add => real::quotient(left + right, common),
+        Operator::Subtract => real::quotient(left - right, common),
+        Operator::Multiply => real::quotient(a.numer() * b.numer(), common),
+        Operator::Divide => real::quotient(left, right),
+        Operator::FloorDivide => real::quotient(left.div_floor(&right), BigInt::from(1)),
+        Operator::Remainder => match left.mod_floor(&right) {
+            rest if rest.is_zero() && right.is_negative() => -0.0,
+            rest => real::quotient(rest, common),
+        },
+        _ => return None,
+    })
+}
