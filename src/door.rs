@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::interp::{Mode, Session};
-use crate::math::budget::{Budget, Limits};
+use crate::limits::{Budget, Limits};
 use crate::report::{Look, Origin, draw};
 use crate::value::{Host, data};
 use crate::{builtins, render};

@@ -14,6 +14,7 @@ mod cli;
 mod door;
 mod interp;
 mod kernels;
+mod limits;
 mod math;
 mod puzzles;
 mod render;
@@ -23,7 +24,7 @@ mod stress;
 mod syntax;
 mod value;
 
-/// The `recre` command. It is here for `main.rs` alone, and is no part of the interface.
-#[doc(hidden)]
-pub use cli::command;
 pub use door::{Outcome, Report, run};
+/// The `recre` command and its allocator. They are here for `main.rs` alone, and are no part of the interface.
+#[doc(hidden)]
+pub use {cli::command, limits::allocator::Mimalloc};

@@ -1,7 +1,5 @@
-mod allocator;
-
 #[global_allocator]
-static ALLOCATOR: allocator::Mimalloc = allocator::Mimalloc;
+static ALLOCATOR: recre::Mimalloc = recre::Mimalloc;
 
 fn main() -> std::process::ExitCode {
     recre::command()

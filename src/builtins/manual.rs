@@ -1,10 +1,13 @@
 //! The reference, read off the declarations of the built-ins and the doc comments of the standard library.
 
-use super::{LIBRARY_FILES, TOPICS, changes};
+use super::{LIBRARY_FILES, TOPICS, language};
 use crate::render::indented;
 use crate::report::{Origin, Result, Sources, closest, fail};
 use crate::syntax::{self, ast::StatementKind, foreign_name};
 use crate::value::{Cx, Value};
+
+/// The score of a word that a newcomer has for the very thing.
+const EVERYDAY: usize = 12;
 
 pub struct Page {
     pub topic: String,
@@ -49,6 +52,22 @@ impl Page {
         paragraph.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
     }
 
+    /// How well it suits one word of a search, if at all.
+    fn score(&self, word: &str) -> Option<usize> {
+        let word = stem(word);
+        let everyday = language::EVERYDAY_WORDS.iter().find(|(name, _)| *name == self.name);
+        if stem(&self.name) == word {
+            return Some(EVERYDAY + 4);
+        } else if everyday.is_some_and(|(_, words)| words.split(' ').any(|it| stem(it) == word)) {
+            return Some(EVERYDAY);
+        }
+        let fields = [(8, &self.heading), (4, &self.summary()), (2, &self.text), (1, &self.topic)];
+        fields
+            .iter()
+            .find(|(_, field)| field.to_lowercase().contains(&word))
+            .map(|(weight, _)| *weight)
+    }
+
     pub fn transcript(&self) -> String {
         self.examples
             .iter()
@@ -63,6 +82,16 @@ impl Page {
     }
 }
 
+fn chapter((title, pages): language::Chapter) -> impl Iterator<Item = Page> {
+    pages.iter().map(move |&(name, heading, doc)| Page::new(title, name, heading.to_owned(), doc))
+}
+
+/// The pages on the language, and then those of `pages`.
+pub fn all_pages() -> Vec<Page> {
+    chapter(language::SYNTAX).chain(pages()).collect()
+}
+
+/// A page for each name that a script can use.
 pub fn pages() -> Vec<Page> {
     let mut pages = Vec::new();
     for topic in TOPICS {
@@ -75,10 +104,7 @@ pub fn pages() -> Vec<Page> {
             pages.push(Page::new(topic.title, builtin.name(), builtin.heading(), &doc));
         }
     }
-    pages.extend(
-        changes::PAGES
-            .map(|(name, heading, doc)| Page::new(changes::TOPIC, name, heading.to_owned(), doc)),
-    );
+    pages.extend(chapter(language::CHANGES));
     for file in LIBRARY_FILES {
         let source = Sources::default().add(Origin::Library(file.name), file.text);
         let title = file
@@ -125,33 +151,34 @@ pub fn help(cx: Cx, subject: &Value) -> String {
     look_up(query).unwrap_or_else(|error| error.message.clone())
 }
 
-/// The page for a name, or else a list of the pages that mention all the words.
+/// The page for a name, or else a list of the pages that suit the words best.
 pub fn look_up(query: &str) -> Result<String> {
-    let pages = pages();
+    const FILLERS: [&str; 14] =
+        ["a", "an", "the", "of", "to", "how", "do", "i", "in", "is", "what", "from", "my", "make"];
+    let pages = all_pages();
     if let Some(page) = pages.iter().find(|page| page.name == query) {
         return Ok(page.to_text());
     }
-    let words: Vec<_> = query.to_lowercase().split_whitespace().map(stem).collect();
+    let lowered = query.to_lowercase();
+    let mut words: Vec<_> = lowered.split_whitespace().collect();
+    if words.iter().any(|word| !FILLERS.contains(word)) {
+        words.retain(|word| !FILLERS.contains(word));
+    }
     let near = closest(query, pages.iter().map(|page| page.name.as_str()));
-    let score = |page: &Page| {
-        let fields = [
-            (8, page.heading.clone()),
-            (4, page.summary()),
-            (2, page.text.clone()),
-            (1, page.topic.clone()),
-        ];
-        let of_word = |word: &String| {
-            fields
-                .iter()
-                .find(|(_, field)| field.to_lowercase().contains(word))
-                .map(|(weight, _)| weight)
-        };
-        words.iter().map(of_word).sum::<Option<usize>>().or((near == Some(&page.name)).then_some(1))
+    let scores = |page: &Page| words.iter().map(|word| page.score(word)).collect::<Vec<_>>();
+    let by_all = |page: &Page| {
+        scores(page).into_iter().sum::<Option<usize>>().or((near == Some(&page.name)).then_some(1))
     };
-    let mut found: Vec<_> = pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
-    found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    let rows: Vec<_> =
-        found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect();
+    let by_some =
+        |page: &Page| Some(scores(page).into_iter().flatten().sum()).filter(|&sum| sum >= EVERYDAY);
+    let ranked = |score: &dyn Fn(&Page) -> Option<usize>| {
+        let mut found: Vec<_> =
+            pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
+        found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+        found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect::<Vec<_>>()
+    };
+    let rows =
+        Some(ranked(&by_all)).filter(|rows| !rows.is_empty()).unwrap_or_else(|| ranked(&by_some));
     if rows.is_empty() {
         fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"));
     }
@@ -169,7 +196,7 @@ fn stem(word: &str) -> String {
 
 /// Every name, by topic.
 pub fn contents() -> String {
-    let pages = pages();
+    let pages = all_pages();
     let chapter = |pages: &[Page]| {
         let mut lines = vec![pages[0].topic.clone(), " ".to_owned()];
         for page in pages {
@@ -191,7 +218,7 @@ pub fn markdown() -> String {
     let mut text = "# Reference\n\nWritten by `recre doc --markdown` from the declarations. A parameter that ends in `?` is optional; \
         one that ends in `:` is optional and given by name; any other may be given by name too.\n"
         .to_owned();
-    for chapter in pages().chunk_by(|a, b| a.topic == b.topic) {
+    for chapter in all_pages().chunk_by(|a, b| a.topic == b.topic) {
         text += &format!("\n## {}\n", chapter[0].topic);
         for page in chapter {
             text += &format!(

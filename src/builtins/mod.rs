@@ -1,8 +1,8 @@
 //! The built-ins, one file a topic, and the standard library that is written in Rec.
 
+pub mod bans;
 mod board_text;
 mod boards;
-mod changes;
 mod collections;
 mod combinatorics;
 mod declare;
@@ -10,6 +10,7 @@ mod graphs;
 mod groups;
 mod integers;
 mod json;
+mod language;
 pub mod manual;
 mod modelling;
 mod moves;
@@ -33,34 +34,43 @@ use crate::value::Builtin;
 pub struct Topic {
     pub title: &'static str,
     pub groups: &'static [&'static [Builtin]],
+    pub makes_puzzles: bool,
 }
 
 pub static TOPICS: &[Topic] = &[
-    Topic { title: "The verbs", groups: &[verbs::BUILTINS] },
-    Topic { title: "Placing", groups: placing::GROUPS },
-    Topic { title: "Routes", groups: routes::GROUPS },
-    Topic { title: "Moves", groups: moves::GROUPS },
-    Topic { title: "Puzzles of your own", groups: &[modelling::BUILTINS] },
-    Topic { title: "Boards and pieces", groups: &[boards::BUILTINS, boards::CONSTANTS] },
-    Topic { title: "Graphs", groups: &[graphs::BUILTINS] },
-    Topic { title: "Permutations", groups: &[permutations::BUILTINS, groups::BUILTINS] },
-    Topic {
-        title: "Numbers",
-        groups: &[numbers::BUILTINS, numbers::CONSTANTS, integers::BUILTINS, numeration::BUILTINS],
-    },
-    Topic {
-        title: "Collections",
-        groups: &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS],
-    },
-    Topic { title: "Text", groups: &[strings::BUILTINS, json::BUILTINS] },
-    Topic { title: "Pictures", groups: &[pictures::BUILTINS] },
-    Topic { title: "Input, output, chance and errors", groups: &[system::BUILTINS] },
+    Topic::new("The verbs", &[verbs::BUILTINS]),
+    Topic::of_puzzles("Placing", placing::GROUPS),
+    Topic::of_puzzles("Routes", routes::GROUPS),
+    Topic::of_puzzles("Moves", moves::GROUPS),
+    Topic::of_puzzles("Puzzles of your own", &[modelling::BUILTINS]),
+    Topic::new("Boards and pieces", &[boards::BUILTINS, boards::CONSTANTS]),
+    Topic::new("Graphs", &[graphs::BUILTINS]),
+    Topic::new("Permutations", &[permutations::BUILTINS, groups::BUILTINS]),
+    Topic::new(
+        "Numbers",
+        &[numbers::BUILTINS, numbers::CONSTANTS, integers::BUILTINS, numeration::BUILTINS],
+    ),
+    Topic::new(
+        "Collections",
+        &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS],
+    ),
+    Topic::new("Text", &[strings::BUILTINS, json::BUILTINS]),
+    Topic::new("Pictures", &[pictures::BUILTINS]),
+    Topic::new("Input, output, chance and errors", &[system::BUILTINS]),
 ];
 
 /// Listed by the build script, so that starting up reads none of them.
 pub static LIBRARY_FILES: &[LibraryFile] = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
 
 impl Topic {
+    const fn new(title: &'static str, groups: &'static [&'static [Builtin]]) -> Self {
+        Self { title, groups, makes_puzzles: false }
+    }
+
+    const fn of_puzzles(title: &'static str, groups: &'static [&'static [Builtin]]) -> Self {
+        Self { title, groups, makes_puzzles: true }
+    }
+
     pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> {
         self.groups.iter().copied().flatten()
     }

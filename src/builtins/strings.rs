@@ -42,10 +42,8 @@ builtins!(
         let mut joined = String::new();
         for (place, item) in data::items(cx, &items)?.iter().enumerate() {
             cx.budget().check()?;
-            joined.extend([
-                if place == 0 { "" } else { separator },
-                &render::text(&data::to_shown(cx, item)?),
-            ]);
+            render::append(&mut joined, if place == 0 { "" } else { separator });
+            render::append_text(&mut joined, &data::to_shown(cx, item)?);
         }
         Ok(joined)
     }

@@ -10,7 +10,7 @@ use super::declare::builtins;
 use super::manual;
 use crate::math::random::Random;
 use crate::render;
-use crate::report::{Error, Result, clean_text, fail};
+use crate::report::{Error, clean_text, fail};
 use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, guard, number};
 
 /// Uniform below a positive bound, by rejection.
@@ -36,13 +36,13 @@ builtins!(
         #[named] sep: Option<Rc<Text>>,
         #[named] end: Option<Rc<Text>>,
     ) -> Result<Effect> {
-        let texts = values
-            .0
-            .iter()
-            .map(|value| Ok(render::text(&data::to_shown(cx, value)?)))
-            .collect::<Result<Vec<_>>>()?;
-        let line = texts.join(sep.as_deref().map_or(" ", |sep| sep))
-            + end.as_deref().map_or("\n", |end| end);
+        let sep = sep.as_deref().map_or(" ", |sep| sep);
+        let mut line = String::new();
+        for (place, value) in values.0.iter().enumerate() {
+            render::append(&mut line, if place == 0 { "" } else { sep });
+            render::append_text(&mut line, &data::to_shown(cx, value)?);
+        }
+        render::append(&mut line, end.as_deref().map_or("\n", |end| end));
         cx.host().print(&line).map(|()| Effect::default())
     }
 

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
     pub code: Option<String>,
 
-    /// A script to run, and the words that its args() gives
+    /// A script to run, or - for the input, and the words that its args() gives
     #[arg(value_name = "FILE [ARG]", trailing_var_arg = true)]
     pub script: Vec<String>,
 
@@ -56,7 +56,7 @@ pub enum Command {
     /// otherwise
     Grade {
         sheet: PathBuf,
-        /// Pupils' files, or folders of them
+        /// Pupils' files, or folders or zip archives of them
         #[arg(required = true)]
         files: Vec<PathBuf>,
         /// Print the marks as CSV

@@ -17,17 +17,18 @@ struct Console {
     is_mid_line: bool,
 }
 
+static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
+    let is_terminal = io::stdout().is_terminal();
+    Mutex::new(Console {
+        is_terminal,
+        unsent: String::new(),
+        failure: None,
+        shows_status: false,
+        is_mid_line: false,
+    })
+});
+
 fn console() -> MutexGuard<'static, Console> {
-    static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
-        let is_terminal = io::stdout().is_terminal();
-        Mutex::new(Console {
-            is_terminal,
-            unsent: String::new(),
-            failure: None,
-            shows_status: false,
-            is_mid_line: false,
-        })
-    });
     CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -39,13 +40,19 @@ impl Console {
     }
 
     fn send(&mut self) {
-        if !self.unsent.is_empty() {
+        let mut unsent = std::mem::take(&mut self.unsent);
+        self.send_now(&unsent);
+        unsent.clear();
+        self.unsent = unsent;
+    }
+
+    fn send_now(&mut self, text: &str) {
+        if !text.is_empty() {
             self.erase_status();
             let mut out = io::stdout().lock();
-            let sent = out.write_all(self.unsent.as_bytes()).and_then(|()| out.flush());
+            let sent = out.write_all(text.as_bytes()).and_then(|()| out.flush());
             self.failure = self.failure.or(sent.err().map(|error| error.kind()));
-            self.is_mid_line = self.is_terminal && !self.unsent.ends_with('\n');
-            self.unsent.clear();
+            self.is_mid_line = self.is_terminal && !text.ends_with('\n');
         }
     }
 
@@ -59,11 +66,29 @@ impl Console {
 
 pub fn write_out(text: &str) -> Result<()> {
     let mut console = console();
-    console.unsent.push_str(text);
-    if console.is_terminal || console.unsent.len() >= BLOCK {
+    if console.is_terminal || console.unsent.len() + text.len() >= BLOCK {
         console.send();
+        console.send_now(text);
+    } else {
+        console.unsent.push_str(text);
     }
     console.state()
+}
+
+/// Text on stderr, after all that was written before it.
+pub fn write_error(text: &str) -> Result<()> {
+    let mut console = console();
+    console.send();
+    console.erase_status();
+    let sent = io::stderr().write_all(text.as_bytes());
+    sent.map_err(|error| Error::new(format!("cannot write to stderr: {}", error.kind())))
+}
+
+/// For a process that must end now: another thread may be stuck in a write.
+pub fn send_if_free() {
+    if let Some(Ok(mut console)) = LazyLock::get(&CONSOLE).map(Mutex::try_lock) {
+        console.send();
+    }
 }
 
 /// A line on stdout.
@@ -73,10 +98,7 @@ pub fn say(line: &str) -> Result<()> {
 
 /// A line on stderr, which may be closed.
 pub fn remark(line: &str) {
-    let mut console = console();
-    console.send();
-    console.erase_status();
-    let _ = writeln!(io::stderr(), "{}", line.trim_end());
+    let _ = write_error(&format!("{}\n", line.trim_end()));
 }
 
 /// Sends what is gathered.

@@ -20,7 +20,8 @@ impl Host for Terminal {
         console::write_out(prompt).and_then(|()| console::flush())?;
         // Aside, so that Ctrl-C and the time limit end the wait.
         let line = guard::aside(|| std::io::stdin().lines().next().transpose());
-        line.map_err(|error| Error::new(format!("cannot read a line: {error}")))
+        let line = line.map_err(|error| Error::new(format!("cannot read a line: {error}")))?;
+        Ok(line.map(|line| line.trim_start_matches('\u{feff}').to_owned()))
     }
 
     fn read_file(&mut self, path: &Path) -> Result<String> {

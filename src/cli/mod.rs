@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod ending;
 mod files;
 mod host;
 mod ink;
@@ -17,12 +18,15 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::builtins::manual;
+use crate::limits::{allocator, memory};
 use crate::report::{Origin, Result};
 use arguments::{Arguments, Command};
 use runner::{Runner, Status};
 use teaching::{grade, handout, learn, worker};
 
 pub fn command() -> ExitCode {
+    allocator::fit_address_limit();
+    memory::ON_EXHAUSTION.get_or_init(|| ending::for_want_of_memory);
     let arguments = Arguments::parse();
     let runner = Runner::new(arguments.settings);
     let status = match (arguments.command, arguments.code, arguments.script.split_first()) {
@@ -46,14 +50,20 @@ pub fn command() -> ExitCode {
         }
         (Some(Command::Completions { shell }), ..) => runner.conclude(completions(shell)),
         (Some(Command::MarkApart), ..) => runner.conclude(worker::serve(&runner)),
-        (None, Some(code), _) => runner.script(Origin::Typed, Ok(code), arguments.script),
+        (None, Some(code), _) => runner.script(Origin::Typed, || Ok(code), arguments.script),
+        (None, None, Some((file, rest))) if file == "-" => {
+            runner.script(Origin::Typed, files::read_input, rest.to_vec())
+        }
         (None, None, Some((file, rest))) => {
-            runner.script(Origin::File(file.into()), files::read(file.as_ref()), rest.to_vec())
+            runner.script(Origin::File(file.into()), || files::read(file.as_ref()), rest.to_vec())
         }
         (None, None, None) if std::io::stdin().is_terminal() => repl::run(&runner),
-        (None, None, None) => runner.script(Origin::Typed, files::read_input(), Vec::new()),
+        (None, None, None) => runner.script(Origin::Typed, files::read_input, Vec::new()),
     };
     console::settle();
+    if status == Status::Interrupted {
+        ending::by_interrupt();
+    }
     ExitCode::from(if status == Status::Success {
         runner.conclude(console::flush())
     } else {

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use super::console;
-use crate::math::budget::{Budget, Progress, Unit};
+use crate::limits::{Budget, Progress, Unit};
 use crate::report::how_far;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -18,7 +18,10 @@ struct Sighting {
 
 pub fn watch(budget: Budget) {
     std::thread::spawn(move || {
-        let (is_shown, mut sighting) = (std::io::stderr().is_terminal(), None);
+        // A dumb terminal cannot erase a line.
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let is_shown = std::io::stderr().is_terminal() && !is_dumb;
+        let mut sighting = None;
         loop {
             std::thread::sleep(TICK);
             let _ = console::flush();

@@ -1,17 +1,19 @@
 //! What every command shares: the limits, the colours, Ctrl-C, and the exit status.
 
-use std::io::IsTerminal;
 use std::rc::Rc;
 
+use anstream::AutoStream;
+use anstream::stream::RawStream;
 use clap::ColorChoice;
 
 use super::arguments::Settings;
 use super::console::{remark, say};
+use super::ending;
 use super::host::Terminal;
 use crate::interp::{Library, Mode, Session};
-use crate::math::budget::{Budget, Limits, Stop};
+use crate::limits::{Budget, Limits, Stop};
 use crate::report::{Cause, Error, Look, Origin, Result, counted, draw};
-use crate::value::{Host, data};
+use crate::value::{Host, data, guard};
 use crate::{builtins, render};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,17 +39,17 @@ impl Runner {
         Self { settings, budget, library: builtins::library() }
     }
 
-    /// From here on Ctrl-C stops the computation, not the process.
+    /// From here on Ctrl-C stops the computation, which makes its report before the process ends.
     pub fn catch_interrupts(&self) {
-        let budget = self.budget.clone();
-        let _ = ctrlc::set_handler(move || budget.interrupt());
+        ending::on_interrupt(self.budget.clone());
     }
 
-    pub fn look(&self, stream: &impl IsTerminal) -> Look {
-        let is_unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    pub fn look(&self, stream: &impl RawStream) -> Look {
         match self.settings.color {
             ColorChoice::Always => Look::Colored,
-            ColorChoice::Auto if stream.is_terminal() && !is_unwanted => Look::Colored,
+            ColorChoice::Auto if AutoStream::choice(stream) != anstream::ColorChoice::Never => {
+                Look::Colored
+            }
             _ => Look::Plain,
         }
     }
@@ -78,8 +80,16 @@ impl Runner {
     }
 
     /// Runs a script. Code that is not from a file also has its last value printed.
-    pub fn script(&self, origin: Origin, text: Result<String>, arguments: Vec<String>) -> Status {
+    pub fn script(
+        &self,
+        origin: Origin,
+        read: impl FnOnce() -> Result<String>,
+        arguments: Vec<String>,
+    ) -> Status {
         self.catch_interrupts();
+        ending::after_time_limit(self.budget.clone());
+        self.budget.restart();
+        let text = guard::under(&self.budget, read);
         let mut session = self.session(arguments);
         let result = text.and_then(|text| {
             match (session.run(origin.clone(), &text, Mode::Script)?, &origin) {

@@ -8,29 +8,37 @@ use super::runner::{Runner, Status};
 use super::teaching::marking::{Marking, Verdict};
 use super::teaching::{Document, Sheet};
 use crate::interp::Mode;
-use crate::math::budget::Stop;
-use crate::report::{Cause, Error, Look, Result, draw};
+use crate::limits::Stop;
+use crate::report::{Cause, Error, Look, Result, Sources, draw, visible};
+use crate::value::guard;
 
 struct Tester<'a> {
     runner: &'a Runner,
     passed: usize,
     failed: usize,
     to_do: usize,
+    unchecked: usize,
     /// One mistake can fail a file and several of its exercises, but is shown once.
     shown: Vec<String>,
 }
 
 pub fn test(runner: &Runner, paths: &[PathBuf]) -> Status {
     runner.catch_interrupts();
-    let mut tester = Tester { runner, passed: 0, failed: 0, to_do: 0, shown: Vec::new() };
+    let mut tester =
+        Tester { runner, passed: 0, failed: 0, to_do: 0, unchecked: 0, shown: Vec::new() };
     let run = files::scripts(paths).and_then(|scripts| {
         scripts.iter().try_for_each(|script| tester.file(script))?;
         let to_do =
             if tester.to_do > 0 { format!(", {} to do", tester.to_do) } else { String::new() };
-        say(&format!("{} passed, {} failed{to_do}", tester.passed, tester.failed))
+        let unchecked = if tester.unchecked > 0 {
+            format!(", {} hidden", tester.unchecked)
+        } else {
+            String::new()
+        };
+        say(&format!("{} passed, {} failed{to_do}{unchecked}", tester.passed, tester.failed))
     });
     match runner.conclude(run) {
-        Status::Success if tester.failed + tester.to_do > 0 => Status::Failure,
+        Status::Success if tester.failed + tester.to_do + tester.unchecked > 0 => Status::Failure,
         status => status,
     }
 }
@@ -63,10 +71,14 @@ impl Tester<'_> {
     }
 
     fn file(&mut self, path: &Path) -> Result<()> {
-        let (before, look) = ((self.failed, self.to_do), self.runner.look(&std::io::stdout()));
+        let (before, look) =
+            ((self.failed, self.to_do + self.unchecked), self.runner.look(&std::io::stdout()));
         self.shown.clear();
         let mut lines = Vec::new();
-        match Document::read(path).and_then(|document| Sheet::new(self.runner, document)) {
+        self.runner.budget.restart();
+        let document = guard::under(&self.runner.budget, || Document::read(path));
+        match document.and_then(|document| Sheet::beside(self.runner, document, Sources::default()))
+        {
             Err(error) => _ = self.note(Err(error))?,
             Ok(sheet) => {
                 for failure in self.checks(&sheet.document) {
@@ -78,21 +90,24 @@ impl Tester<'_> {
                     }
                 }
                 for exercise in sheet.exercises() {
-                    let result = Marking::of_itself(self.runner, &sheet)
-                        .mark(&exercise, self.runner.host(Vec::new()));
-                    lines.push(format!(
-                        "  {}",
-                        self.note(result)?.line(&exercise.written.title, look)
-                    ));
+                    let marking = Marking::of_itself(self.runner, &sheet);
+                    let verdict = match marking.mark(&exercise, &|| self.runner.host(Vec::new())) {
+                        Ok(()) if sheet.is_unchecked(&exercise) => {
+                            self.unchecked += 1;
+                            Verdict::Unchecked
+                        }
+                        result => self.note(result)?,
+                    };
+                    lines.push(format!("  {}", verdict.line(&exercise.written.title, look)));
                 }
             }
         }
-        let word = match (self.failed > before.0, self.to_do > before.1) {
+        let word = match (self.failed > before.0, self.to_do + self.unchecked > before.1) {
             (true, _) => "FAILED",
             (false, true) => "to do",
             (false, false) => "ok",
         };
-        say(&format!("{}: {word}", path.display()))?;
+        say(&visible(&format!("{}: {word}", path.display())))?;
         lines.iter().try_for_each(|line| say(line))
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::{SmallVec, smallvec};
 
 use super::machine::{Code, Exit, Flow, Machine, Unwind};
-use crate::math::stack::deep;
+use crate::limits::deep;
 use crate::report::{Cause, Error, Result, counted, did_you_mean, fail, grouped, listed};
 use crate::value::{Builtin, Passing, Value, expected};
 

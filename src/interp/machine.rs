@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use super::nodes::Eval;
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::random::Random;
 use crate::report::{Error, Result, Span};
 use crate::syntax::ast::Name;

@@ -13,4 +13,4 @@ mod symbols;
 
 pub use library::{Library, LibraryFile};
 pub use outline::Outline;
-pub use session::{Mode, Session};
+pub use session::{Bans, Mode, Session};

@@ -1,6 +1,7 @@
 //! A parsed script with what each top-level statement needs, so that a part of it can run without
 //! the rest.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,96 +10,152 @@ use super::library::Library;
 use super::resolve::Resolver;
 use super::session::Options;
 use super::symbols::{Binding, Home, Namespace, Symbols};
-use crate::report::{Result, Source};
-use crate::syntax::ast::{Statement, StatementKind};
-use crate::syntax::parse;
+use crate::report::{Error, Result, Source};
+use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
+use crate::syntax::parse_with_recovery;
 use crate::value::guard;
 
 pub type NameSet = FxHashSet<Rc<str>>;
 
+/// Some top-level statements, by their places in the file.
+pub type Places = BTreeSet<usize>;
+
+/// What one top-level statement names.
+#[derive(Clone, Default)]
+pub struct Needs {
+    /// Top-level names.
+    pub names: NameSet,
+    pub built_ins: NameSet,
+    /// Whether it would be refused, as for a name that nothing declares.
+    pub is_refused: bool,
+}
+
 pub struct Outline {
     pub source: Rc<Source>,
     pub statements: Vec<Statement>,
-    /// For each statement, the top-level names that it mentions.
-    mentions: Vec<NameSet>,
+    pub needs: Vec<Needs>,
     /// For each top-level name, the statements that declare it, and those whose text changes it.
     declarers: FxHashMap<Rc<str>, Vec<usize>>,
     changers: FxHashMap<Rc<str>, Vec<usize>>,
 }
 
+/// The statements that some others need, and the names that they do.
+pub struct Part {
+    pub places: Places,
+    pub names: NameSet,
+}
+
 impl Outline {
-    /// Only a mistake of syntax is an error here; others wait for a part that has them.
+    /// A mistake, of syntax too, waits for a part that has it.
     pub fn new(source: Rc<Source>, library: &Library) -> Result<Self> {
-        let (statements, mut symbols) = (parse(&source)?, Symbols::default());
+        let statements = parse_with_recovery(&source)?;
+        let mut symbols = Symbols::default();
         let options = Options { runs_exercises: true, ..Options::default() };
         let resolution =
             Resolver::new(&source, library, &mut symbols, &mut Namespace::default(), &options)
                 .survey(&statements);
-        let owner =
-            |offset: u32| statements.partition_point(|statement| statement.span.end <= offset);
-        let (mut mentions, mut changers) =
-            (vec![NameSet::default(); statements.len()], FxHashMap::<_, Vec<_>>::default());
+        let owner = |offset: u32| statements.partition_point(|it| it.span.end <= offset);
+        let mut needs = vec![Needs::default(); statements.len()];
+        let mut changers = FxHashMap::<_, Vec<_>>::default();
         for (&offset, binding) in &resolution.bindings {
             if let Binding::Variable(id) = *binding
                 && matches!(symbols[id].home, Home::Global(_))
             {
                 let name = &symbols[id].name.text;
-                mentions[owner(offset)].insert(name.clone());
-                changers
-                    .entry(name.clone())
-                    .or_default()
-                    .extend(resolution.changes.contains(&offset).then(|| owner(offset)));
-            }
-        }
-        let mut declarers = FxHashMap::<_, Vec<_>>::default();
-        for (place, statement) in statements.iter().enumerate() {
-            statement
-                .declared()
-                .into_iter()
-                .for_each(|name| declarers.entry(name.text.clone()).or_default().push(place));
-        }
-        Ok(Self { source, statements, mentions, declarers, changers })
-    }
-
-    pub fn declares(&self, name: &str) -> bool {
-        self.declarers.contains_key(name)
-    }
-
-    /// In order, the statement at `root` and all that gives `names`, or what those mention, their
-    /// values. Names that are `given` come from elsewhere; those of them that are needed are
-    /// the second result.
-    pub fn part(
-        &self,
-        root: Option<usize>,
-        names: &NameSet,
-        given: &NameSet,
-    ) -> (Vec<&Statement>, NameSet) {
-        let (mut chosen, mut needed) = (FxHashSet::from_iter(root), NameSet::default());
-        let mut pending: Vec<_> =
-            names.iter().chain(root.iter().flat_map(|&root| &self.mentions[root])).collect();
-        while let Some(name) = pending.pop() {
-            if needed.insert(name.clone()) && !given.contains(name) {
-                let declarers = self.declarers.get(name).into_iter().flatten().copied();
-                for place in
-                    declarers.chain(self.shapers(name)).filter(|&place| chosen.insert(place))
-                {
-                    pending.extend(&self.mentions[place]);
+                needs[owner(offset)].names.insert(name.clone());
+                if resolution.changes.contains(&offset) {
+                    changers.entry(name.clone()).or_default().push(owner(offset));
                 }
             }
         }
+        for name in &resolution.built_ins {
+            needs[owner(name.span.start)].built_ins.insert(name.text.clone());
+        }
+        for span in &resolution.refused {
+            needs.get_mut(owner(span.start)).into_iter().for_each(|it| it.is_refused = true);
+        }
+        let mut declarers = FxHashMap::<_, Vec<_>>::default();
+        for (place, statement) in statements.iter().enumerate() {
+            for name in statement.declared() {
+                declarers.entry(name.text.clone()).or_default().push(place);
+            }
+            if let StatementKind::Broken(broken) = &statement.kind {
+                for name in &broken.changes {
+                    changers.entry(name.text.clone()).or_default().push(place);
+                }
+            }
+        }
+        Ok(Self { source, statements, needs, declarers, changers })
+    }
+
+    /// The mistakes of syntax, as one.
+    pub fn check_syntax(&self) -> Result<()> {
+        Error::together(self.statements.iter().filter_map(Statement::mistake).cloned().collect())
+    }
+
+    pub fn text(&self, place: usize) -> &str {
+        self.source.slice(self.statements[place].span)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Rc<str>> {
+        self.declarers.keys()
+    }
+
+    pub fn declarers(&self, name: &str) -> &[usize] {
+        self.declarers.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The statements that give a name its value.
+    pub fn makers(&self, name: &str) -> Vec<usize> {
+        [self.declarers(name), &self.shapers(name)].concat()
+    }
+
+    /// The `roots`, and all that gives `names` their values, and so on for what those mention.
+    /// `takes(name, place)` says whether that statement is wanted for that name.
+    pub fn part(
+        &self,
+        roots: &Places,
+        names: &NameSet,
+        takes: impl Fn(&str, usize) -> bool,
+    ) -> Part {
+        let mut part = Part { places: roots.clone(), names: NameSet::default() };
+        let mentioned = roots.iter().flat_map(|&root| &self.needs[root].names);
+        let mut pending: Vec<_> = names.iter().chain(mentioned).collect();
+        while let Some(name) = pending.pop() {
+            if !part.names.insert(name.clone()) {
+                continue;
+            }
+            for place in self.makers(name) {
+                if takes(name, place) && part.places.insert(place) {
+                    pending.extend(&self.needs[place].names);
+                }
+            }
+        }
+        part
+    }
+
+    /// These statements in order, with every `use`.
+    pub fn script(&self, places: &Places) -> Vec<&Statement> {
         let is_in = |(place, statement): &(usize, &Statement)| {
-            chosen.contains(place) || matches!(statement.kind, StatementKind::Use(_))
+            places.contains(place) || matches!(statement.kind, StatementKind::Use(_))
         };
-        needed.retain(|name| given.contains(name));
-        (
-            self.statements
-                .iter()
-                .enumerate()
-                .filter(is_in)
-                .map(|(_, statement)| statement)
-                .collect(),
-            needed,
+        self.statements.iter().enumerate().filter(is_in).map(|(_, statement)| statement).collect()
+    }
+
+    /// Whether running the statement only makes a function.
+    pub fn is_function(&self, place: usize) -> bool {
+        matches!(
+            self.statements[place].kind,
+            StatementKind::Function(_)
+                | StatementKind::Let(_, Expr { kind: ExprKind::Function(_), .. })
         )
+    }
+
+    /// The built-ins that a statement names, itself or through functions.
+    pub fn built_ins_behind(&self, place: usize) -> impl Iterator<Item = &Rc<str>> {
+        let part =
+            self.part(&[place].into(), &NameSet::default(), |_, place| self.is_function(place));
+        part.places.into_iter().flat_map(|place| &self.needs[place].built_ins)
     }
 
     /// The statements that may change a variable as the script runs, themselves or through
@@ -111,10 +168,8 @@ impl Outline {
             next += 1;
             for carrier in self.statements[place].declared() {
                 guard::spend(self.statements.len());
-                found.extend(
-                    (0..self.statements.len())
-                        .filter(|&user| self.mentions[user].contains(&carrier.text)),
-                );
+                let users = 0..self.statements.len();
+                found.extend(users.filter(|&user| self.needs[user].names.contains(&carrier.text)));
             }
         }
         let only_looks = |kind: &StatementKind| {

@@ -11,12 +11,12 @@ use super::machine::{Code, Machine, Tally, Unwind};
 use super::nodes::Compiler;
 use super::resolve::{Resolver, may_have_effect};
 use super::symbols::{Home, Names, Namespace, Role, Symbols};
-use crate::math::budget::{Budget, Stop};
+use crate::limits::{Budget, Stop};
 use crate::math::random::Random;
 use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
-use crate::value::{Context, Cx, Function, Host, Signature, Value, guard};
+use crate::value::{Builtin, Context, Cx, Function, Host, Signature, Value, guard};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -41,10 +41,20 @@ pub struct Options {
     pub runs_exercises: bool,
     /// Whether a `hidden check` keeps its values to itself.
     pub conceals: bool,
-    /// Built-ins that this text may not name.
-    pub forbidden: Vec<Rc<str>>,
+    pub bans: Bans,
+    /// Whether the statements are only some of their file's.
+    pub is_part: bool,
     /// The file that a `use` is relative to, if not this one.
     pub uses_from: Option<Rc<Source>>,
+}
+
+/// What a pupil's work may not use.
+#[derive(Default)]
+pub struct Bans {
+    /// Built-ins that it may not name, each with the name in `forbid:` that rules it out.
+    pub names: FxHashMap<Rc<str>, Rc<str>>,
+    /// What it gets in place of the built-ins of these names.
+    pub stand_ins: &'static [Builtin],
 }
 
 /// A compiled file.
@@ -93,8 +103,8 @@ impl Module {
 }
 
 pub struct Session {
-    machine: Machine,
-    library: Rc<Library>,
+    pub(super) machine: Machine,
+    pub(super) library: Rc<Library>,
     sources: Sources,
     symbols: Symbols,
     entries: Namespace,
@@ -194,32 +204,34 @@ impl Session {
 
     /// The REPL's variables and functions that have a value, by name.
     pub fn variables(&self) -> Vec<(Rc<str>, Value)> {
-        let imported =
-            self.entries.imported.iter().filter(|(name, _)| !self.entries.own.contains_key(*name));
-        let value = |(name, id): (&Rc<str>, &_)| match self.symbols[*id].home {
-            Home::Global(slot) => Some((
-                name.clone(),
-                self.machine.globals.get(slot).filter(|value| !value.is_vacant())?.clone(),
-            )),
-            Home::Local { .. } => None,
+        self.values_in(&self.entries)
+    }
+
+    pub(super) fn values_in(&self, names: &Namespace) -> Vec<(Rc<str>, Value)> {
+        let imported = names.imported.iter().filter(|(name, _)| !names.own.contains_key(*name));
+        let value = |(name, id): (&Rc<str>, &_)| {
+            let Home::Global(slot) = self.symbols[*id].home else { return None };
+            let value = self.machine.globals.get(slot).filter(|value| !value.is_vacant())?;
+            Some((name.clone(), value.clone()))
         };
-        let mut variables: Vec<_> = self
-            .entries
-            .own
-            .iter()
-            .chain(imported.map(|(name, ids)| (name, &ids[0])))
-            .filter_map(value)
-            .collect();
+        let all = names.own.iter().chain(imported.map(|(name, ids)| (name, &ids[0])));
+        let mut variables: Vec<_> = all.filter_map(value).collect();
         variables.sort_by(|a, b| a.0.cmp(&b.0));
         variables
     }
 
     /// Gives the REPL a variable.
     pub fn define(&mut self, name: &str, value: Value) {
-        let known = self.entries.own.get(name).map(|&id| self.symbols[id].home);
+        let mut entries = std::mem::take(&mut self.entries);
+        self.define_in(&mut entries, name, value);
+        self.entries = entries;
+    }
+
+    pub(super) fn define_in(&mut self, names: &mut Namespace, name: &str, value: Value) {
+        let known = names.own.get(name).map(|&id| self.symbols[id].home);
         let home = known.unwrap_or_else(|| self.symbols.new_global());
         let name = Name { text: name.into(), span: Span::default() };
-        self.entries.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, home));
+        names.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, home));
         self.machine
             .globals
             .resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);

@@ -4,7 +4,7 @@
 //! dangling. A vertex from which the root could not be reached stays blocked until a vertex in its
 //! way is freed.
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::{Adjacency, Graph};
 
 struct Visit {

@@ -1,7 +1,7 @@
 //! Two-player games on a graph of positions, worked backwards from their ends (Zermelo, 1913;
 //! Sprague and Grundy).
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 /// For the player who is to move.

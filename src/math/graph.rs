@@ -1,8 +1,8 @@
 //! Multigraphs on the vertices `0..order`. Loops and repeated edges count.
 
-use super::budget::{Budget, Stoppable};
 use super::grid::Shape;
 use super::piece::Piece;
+use crate::limits::{Budget, Stoppable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Graph {

@@ -8,12 +8,12 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Stoppable};
 use super::graph::Graph;
 use super::permutation::Permutation;
 use super::primes::is_prime;
 use super::random::Random;
-use super::stack::deep;
+use crate::limits::deep;
+use crate::limits::{Budget, Stoppable};
 
 /// The subgroup that fixes the base points of the levels before it.
 #[derive(Default)]

@@ -7,8 +7,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Stoppable};
 use super::graph::{Adjacency, Graph};
+use crate::limits::{Budget, Stoppable};
 
 pub fn is_isomorphic(a: &Graph, b: &Graph, budget: &Budget) -> Stoppable<bool> {
     if (a.order, a.edges.len()) != (b.order, b.edges.len()) {

@@ -1,6 +1,5 @@
 //! Integers, boards, graphs and permutations, and the budget that every long loop answers to.
 
-pub mod budget;
 pub mod combinatorics;
 pub mod graph;
 pub mod graph6;
@@ -14,4 +13,3 @@ pub mod piece;
 pub mod primes;
 pub mod random;
 pub mod real;
-pub mod stack;

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 
 const LONGEST_FRACTION: usize = 10_000_000;
 

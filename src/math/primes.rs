@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// Proved below 2^64. Above, no composite is known to pass.
 pub fn is_prime(n: &BigUint) -> bool {

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::user::UserPuzzle;
 use super::{Proof, Puzzle, Reason, Survey};
 use crate::kernels::games::{self, Outcome};
-use crate::math::budget::Unit;
+use crate::limits::Unit;
 use crate::render::brief;
 use crate::report::{Result, counted, fail};
 use crate::value::{Cx, Path, Value, Walk, data, walk_of};

@@ -1,7 +1,7 @@
 //! `explore(p)` and `graph(p)`, for any puzzle that the general search can run.
 
 use crate::kernels::search::{Space, Successors, explore};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::graph::Graph;
 use crate::report::{Error, Result};
 use crate::value::{Network, Value};

@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{AnyPuzzle, Proof, Reason, UpTo};
 use crate::kernels::share::Share;
-use crate::math::budget::Unit;
+use crate::limits::Unit;
 use crate::report::{Result, counted};
 use crate::value::{Cx, Sequence, Value, Walk, walk_of, walk_with};
 

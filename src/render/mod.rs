@@ -10,4 +10,4 @@ pub mod terminal;
 mod text;
 
 pub use source::{brief, repr, shortened};
-pub use text::{indented, text};
+pub use text::{append, append_text, indented, text};

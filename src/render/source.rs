@@ -38,7 +38,7 @@ struct Writer {
 impl Write for Writer {
     fn write_str(&mut self, more: &str) -> fmt::Result {
         let fits = more.floor_char_boundary(self.room - self.text.len());
-        self.text.push_str(&more[..fits]);
+        super::append(&mut self.text, &more[..fits]);
         if fits == more.len() { Ok(()) } else { Err(fmt::Error) }
     }
 }

@@ -1,15 +1,34 @@
 //! Values as `print` shows them.
 
 use super::{grid, repr};
-use crate::value::{Path, Value};
+use crate::value::{Path, Value, guard};
 
 /// A string is its characters, a board has one row a line, and a path looks like its puzzle.
 pub fn text(value: &Value) -> String {
     match value {
-        Value::Str(text) => text.to_string(),
+        Value::Str(text) => {
+            guard::reserve(text.len());
+            text.to_string()
+        }
         Value::Board(board) if grid::has_literal(board) => grid::board_text(board),
         Value::Path(path) => path_text(path),
         _ => repr(value),
+    }
+}
+
+/// Adds to a text, within the memory limit.
+pub fn append(text: &mut String, more: &str) {
+    if text.len() + more.len() > text.capacity() {
+        // Growing copies what is there.
+        guard::reserve(text.len() + more.len());
+    }
+    text.push_str(more);
+}
+
+pub fn append_text(out: &mut String, value: &Value) {
+    match value.as_str() {
+        Some(plain) => append(out, plain),
+        None => append(out, &text(value)),
     }
 }
 

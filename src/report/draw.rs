@@ -8,7 +8,7 @@ use miette::{
 };
 
 use super::error::Call;
-use super::{Error, Origin, Source, Sources, Span, counted};
+use super::{Error, Origin, Source, Sources, Span, counted, visible};
 
 /// miette never cuts a line, and panics on a label past column 65,535.
 const WIDEST_LINE: usize = 160;
@@ -68,7 +68,7 @@ impl Drawing {
             );
             Excerpt::new(sources.get(span.source), labels)
         });
-        Self { message, hint: error.hint.clone(), excerpt }
+        Self { message: visible(&message), hint: error.hint.as_deref().map(visible), excerpt }
     }
 }
 
@@ -110,7 +110,7 @@ impl Excerpt {
         let primary = labels[0].0;
         labels.sort_by_key(|(span, _)| span.start);
         let mut excerpt = Self {
-            name: source.name(),
+            name: visible(&source.name()),
             text: String::new(),
             labels: Vec::new(),
             lines: Vec::new(),
@@ -133,21 +133,19 @@ impl Excerpt {
                 shown_at = excerpt.text.len();
                 let column = source.text[line.start..shown.start].chars().count();
                 excerpt.lines.push((shown_at, source.line_number(start) - 1, column));
-                let harmless = |c: char| if c.is_ascii_control() && c != '\t' { '?' } else { c };
-                excerpt
-                    .text
-                    .extend(source.text[shown.clone()].chars().map(harmless).chain([' ', '\n']));
+                excerpt.text += &visible(&source.text[shown.clone()]);
+                excerpt.text += " \n";
             }
-            let place = (
-                shown_at + start - shown.start,
-                (span.end as usize).min(shown.end).saturating_sub(start),
-            );
+            let before = visible(&source.text[shown.start..start]);
+            let labelled =
+                visible(&source.text[start..(span.end as usize).min(shown.end).max(start)]);
+            let place = (shown_at + before.len(), labelled.len());
             let make = if span == primary {
                 LabeledSpan::new_primary_with_span
             } else {
                 LabeledSpan::new_with_span
             };
-            excerpt.labels.push(make(Some(label), place));
+            excerpt.labels.push(make(Some(visible(&label)), place));
         }
         excerpt
     }

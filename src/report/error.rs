@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use super::{Sources, Span};
-use crate::math::budget::Stop;
+use crate::limits::Stop;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

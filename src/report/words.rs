@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::math::budget::{Progress, Unit};
+use crate::limits::{Progress, Unit};
 
 /// `1 move`, `2 moves`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -59,4 +59,21 @@ pub fn did_you_mean<T: AsRef<str>>(
     candidates: impl IntoIterator<Item = T>,
 ) -> Option<String> {
     closest(word, candidates).map(|near| format!("did you mean `{}`?", near.as_ref()))
+}
+
+/// The text with its control characters spelt out, so that a terminal shows them and does not obey.
+pub fn visible(text: &str) -> String {
+    let reorders =
+        |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => shown.push(character),
+            _ if character.is_control() || reorders(character) => {
+                shown.extend(character.escape_unicode())
+            }
+            _ => shown.push(character),
+        }
+    }
+    shown
 }

@@ -8,7 +8,7 @@
 use super::Trials;
 use crate::builtins::{self, manual};
 use crate::interp::{Mode, Session};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::random::Random;
 use crate::puzzles::AnyPuzzle;
 use crate::render::terminal::show;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::builtins;
 use crate::interp::Session;
-use crate::math::budget::{Budget, Limits};
+use crate::limits::{Budget, Limits};
 use crate::report::{Look, Result, draw};
 use crate::value::Host;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 
 use crate::math::permutation::Permutation;
-use crate::report::Span;
+use crate::report::{Error, Span};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -45,6 +45,16 @@ pub enum StatementKind {
     Exercise(Box<Exercise>),
     Hint(String),
     Expression(Expr),
+    /// Only from `parse_with_recovery`.
+    Broken(Box<Broken>),
+}
+
+/// A top-level statement that cannot be read, with the names that it seems to declare and to change.
+#[derive(Debug)]
+pub struct Broken {
+    pub error: Error,
+    pub declares: Vec<Name>,
+    pub changes: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -56,9 +66,14 @@ pub struct Block {
 #[derive(Debug)]
 pub struct Exercise {
     pub title: String,
-    pub points: u32,
+    /// What it is worth, in `PARTS_OF_A_POINT`.
+    pub parts: u64,
     pub forbidden: Vec<Name>,
     pub body: Block,
+}
+
+impl Exercise {
+    pub const PARTS_OF_A_POINT: u64 = 1_000_000;
 }
 
 #[derive(Debug)]
@@ -236,6 +251,10 @@ spelled! { Relation, symbol:
 spelled! { Mutation, name: Push "push", Pop "pop", PopFront "pop_front", Insert "insert", Add "add", Remove "remove" }
 
 impl Expr {
+    pub fn is_lazy_comprehension(&self) -> bool {
+        matches!(&self.kind, ExprKind::Comprehension(it) if it.collection == Collection::Lazy)
+    }
+
     pub fn new(kind: ExprKind, span: Span) -> Self {
         Self { kind, span, in_parentheses: false }
     }
@@ -253,6 +272,10 @@ impl Pattern {
 }
 
 impl Statement {
+    pub fn mistake(&self) -> Option<&Error> {
+        if let StatementKind::Broken(broken) = &self.kind { Some(&broken.error) } else { None }
+    }
+
     /// The names that a `let` or a `fn` brings in.
     pub fn declared(&self) -> Vec<&Name> {
         match &self.kind {
@@ -260,6 +283,7 @@ impl Statement {
                 pattern.places().into_iter().map(|place| &place.name).collect()
             }
             StatementKind::Function(function) => function.name.iter().collect(),
+            StatementKind::Broken(broken) => broken.declares.iter().collect(),
             _ => Vec::new(),
         }
     }

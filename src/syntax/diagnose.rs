@@ -25,8 +25,8 @@ pub fn check_depth(source: &Source, tokens: &[Token]) -> Result<()> {
     Ok(())
 }
 
-/// The error at the place where pest gave up, and the stretch of the top-level statement around it.
-pub fn explain(source: &Source, tokens: &[Token], offset: usize) -> (Error, Range<usize>) {
+/// The error at the place where pest gave up.
+pub fn explain(source: &Source, tokens: &[Token], offset: usize) -> Error {
     let at = tokens.partition_point(|token| token.range().end <= offset);
     let is_boundary = |token: &Token| token.kind == Kind::Newline && token.depth == 0;
     let mut first = tokens[..at].iter().rposition(is_boundary).map_or(0, |newline| newline + 1);
@@ -34,20 +34,19 @@ pub fn explain(source: &Source, tokens: &[Token], offset: usize) -> (Error, Rang
     if tokens[first..last].iter().all(|token| token.kind == Kind::Comment) {
         first = 0;
     }
-    let offset_of = |index: usize| tokens.get(index).map_or(source.text.len(), |token| token.start);
+
     let scene = Scene {
         source,
         tokens: &tokens[first..last],
         at: at - first,
         is_at_end: source.text[offset..].trim().is_empty(),
     };
-    let error = scene
+    scene
         .strange_character()
         .or_else(|| habits::recognise(&scene))
         .or_else(|| scene.open_string())
         .or_else(|| scene.unbalanced())
-        .unwrap_or_else(|| scene.unexpected(offset));
-    (error, offset_of(first)..offset_of(last))
+        .unwrap_or_else(|| scene.unexpected(offset))
 }
 
 /// The tokens of one top-level statement, and the index of the one that the grammar could not take.

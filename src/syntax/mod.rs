@@ -7,6 +7,7 @@ mod foreign;
 mod habits;
 mod literals;
 mod operators;
+mod recovery;
 mod statements;
 pub mod tokens;
 pub mod visit;
@@ -33,12 +34,14 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 /// Turns pest's pairs into the tree.
 struct Builder<'a> {
     source: &'a Source,
+    /// Where the text that pest was given starts in the source.
+    offset: usize,
     depth: usize,
 }
 
 impl Builder<'_> {
     fn span(&self, pair: &Pair) -> Span {
-        let start = pair.as_span().start();
+        let start = self.offset + pair.as_span().start();
         Span::new(self.source.id, start..start + pair.as_str().trim_end().len())
     }
 
@@ -52,44 +55,47 @@ fn part<'a>(parts: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
     parts.next().expect("the grammar requires this part")
 }
 
-/// The statements of a script. After a mistake its statement is blanked out and the rest is read
-/// again, so that independent mistakes are reported together.
-pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
-    const MOST_REREADS: usize = 5;
+fn failure_offset(error: &pest::error::Error<Rule>) -> usize {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    offset
+}
+
+/// The statements of a text, or `Err` with where the grammar first fails on it.
+fn parse_whole(source: &Source) -> Result<std::result::Result<Vec<ast::Statement>, usize>> {
     if source.text.len() > LONGEST_SOURCE {
         return Err(Error::new("a script is at most 256 MiB"));
     }
-    let tokens = tokens::scan(&source.text);
-    diagnose::check_depth(source, &tokens)?;
-    let (mut text, mut errors) = (source.text.clone(), Vec::new());
-    while errors.len() < MOST_REREADS {
-        let offset = match Grammar::parse(Rule::script, &text) {
-            Ok(mut script) => {
-                let mut statements = Vec::new();
-                for pair in
-                    part(&mut script).into_inner().filter(|pair| pair.as_rule() == Rule::statement)
-                {
-                    match (Builder { source, depth: 0 }).statement(pair) {
-                        Ok(statement) => statements.push(statement),
-                        Err(error) => errors.push(error),
-                    }
-                }
-                return Error::together(errors).map(|()| statements);
+    diagnose::check_depth(source, &tokens::scan(&source.text))?;
+    let mut script = match Grammar::parse(Rule::script, &source.text) {
+        Ok(script) => script,
+        Err(error) => return Ok(Err(failure_offset(&error))),
+    };
+    let pairs = part(&mut script).into_inner().filter(|pair| pair.as_rule() == Rule::statement);
+    let built = pairs.map(|pair| Builder { source, offset: 0, depth: 0 }.statement(pair));
+    Ok(Ok(built.collect::<Result<_>>().unwrap_or_else(|_| recovery::statements(source))))
+}
+
+/// The statements of a script, or its independent mistakes together.
+pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
+    let statements = match parse_whole(source)? {
+        Ok(statements) => statements,
+        Err(offset) => {
+            // More lines may mend it all, and the prompt must know that.
+            let first = diagnose::explain(source, &tokens::scan(&source.text), offset);
+            if first.cause == Cause::Unfinished {
+                return Err(first);
             }
-            Err(error) => match error.location {
-                InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => offset,
-            },
-        };
-        let (error, statement) = diagnose::explain(source, &tokens, offset);
-        let is_last = error.cause == Cause::Unfinished || text[statement.clone()].trim().is_empty();
-        errors.push(error);
-        if is_last {
-            break;
+            recovery::statements(source)
         }
-        text.replace_range(statement.clone(), &" ".repeat(statement.len()));
-    }
-    errors.dedup_by_key(|error| error.span);
-    Error::together(errors).map(|()| Vec::new())
+    };
+    let mistakes = statements.iter().filter_map(ast::Statement::mistake).cloned().collect();
+    Error::together(mistakes).map(|()| statements)
+}
+
+/// The statements of a script, of which those that cannot be read are `Broken`. Only a text past
+/// the limits is an error.
+pub fn parse_with_recovery(source: &Source) -> Result<Vec<ast::Statement>> {
+    Ok(parse_whole(source)?.unwrap_or_else(|_| recovery::statements(source)))
 }
 
 /// Whether the text could be the name of a variable.

@@ -179,20 +179,29 @@ impl Builder<'_> {
 
     fn exercise<'p>(&mut self, parts: impl Iterator<Item = Pair<'p>>) -> Result<Exercise> {
         let mut parts = parts.peekable();
-        let (title, mut points, mut forbidden) =
-            (self.fixed_string(part(&mut parts))?, 1, Vec::new());
+        let (title, mut worth, mut forbidden) =
+            (self.fixed_string(part(&mut parts))?, Exercise::PARTS_OF_A_POINT, Vec::new());
         while let Some(option) = parts.next_if(|pair| pair.as_rule() == Rule::option) {
             let mut option = option.into_inner();
             let (name, value) =
                 (self.name(&part(&mut option)), self.expression(part(&mut option))?);
             let misuse = |span| {
-                Error::new("an exercise takes `points:` with a whole number, and `forbid:` with a list of built-ins")
+                Error::new("an exercise takes `points:` with a number such as 2 or 0.5, and `forbid:` with a list of built-ins")
                     .at(span)
                     .hint("write `exercise \"Title\", points: 2, forbid: [to_base, digits] { ... }`")
             };
             match (&*name.text, value.kind) {
                 ("points", ExprKind::Literal(Literal::Integer(n))) => {
-                    points = n.try_into().map_err(|_| misuse(value.span))?
+                    let points: u32 = n.try_into().map_err(|_| misuse(value.span))?;
+                    worth = u64::from(points) * Exercise::PARTS_OF_A_POINT;
+                }
+                ("points", ExprKind::Literal(Literal::Float(points))) => {
+                    let scale = Exercise::PARTS_OF_A_POINT as f64;
+                    let nearest = (points * scale).round();
+                    if nearest / scale != points || points > f64::from(u32::MAX) {
+                        return Err(misuse(value.span).label("at most 6 places"));
+                    }
+                    worth = nearest as u64;
                 }
                 ("forbid", ExprKind::List(items)) => {
                     for item in items {
@@ -203,6 +212,6 @@ impl Builder<'_> {
                 _ => return Err(misuse(name.span.to(value.span))),
             }
         }
-        Ok(Exercise { title, points, forbidden, body: self.block(part(&mut parts))? })
+        Ok(Exercise { title, parts: worth, forbidden, body: self.block(part(&mut parts))? })
     }
 }

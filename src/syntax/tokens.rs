@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::ast::Mutation;
+
 pub const RESERVED: [&str; 21] = [
     "let", "fn", "if", "else", "for", "in", "while", "break", "continue", "return", "yield", "and",
     "or", "not", "xor", "by", "true", "false", "none", "use", "check",
@@ -184,4 +186,32 @@ impl<'a> Scanner<'a> {
 
 pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || ('\u{300}'..='\u{36f}').contains(&character)
+}
+
+/// The names that these tokens seem to change: by assignment, in part, or as in `xs.push(x)`.
+pub fn changed_names<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+    let is_changed = move |&place: &usize| {
+        let name = &tokens[place];
+        let before = place.checked_sub(1).map_or("", |before| tokens[before].text);
+        // Passes over the indexes and fields after it, and the rest of a pattern that it is in.
+        let outer = tokens[place + 1..].iter().filter(|token| token.depth <= name.depth);
+        let is_path = |token: &&Token| {
+            token.kind == Kind::Name || matches!(token.text, "." | "[" | "]" | ",")
+        };
+        let mut previous = "";
+        for token in outer {
+            if previous == "." && Mutation::spelled(token.text).is_some() {
+                return true;
+            } else if !is_path(&token) {
+                return matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=")
+                    && !matches!(before, "let" | ".");
+            }
+            previous = token.text;
+        }
+        false
+    };
+    (0..tokens.len())
+        .filter(|&place| tokens[place].kind == Kind::Name)
+        .filter(is_changed)
+        .map(|place| &tokens[place])
 }

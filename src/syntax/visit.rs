@@ -24,22 +24,36 @@ impl Place {
 }
 
 impl Statement {
-    /// The statements of the outermost blocks within it.
-    pub fn inner_statements(&self) -> Vec<&Self> {
-        let mut parts = match &self.kind {
+    fn parts(&self) -> Vec<Part<'_>> {
+        match &self.kind {
+            StatementKind::Assign(pattern, value) => {
+                let indexes = pattern.places().into_iter().flat_map(Place::expressions);
+                [value].into_iter().chain(indexes).map(Part::Expr).collect()
+            }
+            StatementKind::Update(place, _, value) => {
+                place.expressions().chain([value]).map(Part::Expr).collect()
+            }
+            StatementKind::Check(condition, message) => {
+                [condition].into_iter().chain(message).map(Part::Expr).collect()
+            }
             StatementKind::Let(_, expr)
-            | StatementKind::Assign(_, expr)
-            | StatementKind::Update(.., expr)
             | StatementKind::Return(Some(expr))
-            | StatementKind::Check(expr, _)
             | StatementKind::Expression(expr) => vec![Part::Expr(expr)],
             StatementKind::For(_, expr, block) | StatementKind::While(expr, block) => {
                 vec![Part::Expr(expr), Part::Block(block)]
             }
-            StatementKind::Function(function) => vec![Part::Block(&function.body)],
+            StatementKind::Function(function) => {
+                let defaults = function.parameters.iter().filter_map(|it| it.default.as_ref());
+                defaults.map(Part::Expr).chain([Part::Block(&function.body)]).collect()
+            }
             StatementKind::Exercise(exercise) => vec![Part::Block(&exercise.body)],
             _ => Vec::new(),
-        };
+        }
+    }
+
+    /// The statements of the outermost blocks within it.
+    pub fn inner_statements(&self) -> Vec<&Self> {
+        let mut parts = self.parts();
         let mut statements = Vec::new();
         while let Some(part) = parts.pop() {
             match part {
@@ -48,6 +62,22 @@ impl Statement {
             }
         }
         statements
+    }
+
+    /// Every expression within it, each before its own parts.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let mut parts = self.parts();
+        let mut expressions = Vec::new();
+        while let Some(part) = parts.pop() {
+            match part {
+                Part::Expr(expr) => {
+                    expressions.push(expr);
+                    parts.extend(expr.parts());
+                }
+                Part::Block(block) => parts.extend(block.statements.iter().flat_map(Self::parts)),
+            }
+        }
+        expressions
     }
 }
 

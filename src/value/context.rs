@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Function, Kind, Signature, Value, expected, guard};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::random::Random;
 use crate::report::{Error, Result};
 

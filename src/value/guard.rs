@@ -8,8 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::math::budget::{Budget, Stop};
-pub use crate::math::stack::deep;
+pub use crate::limits::deep;
+use crate::limits::{Budget, Stop};
 use crate::report::{Cause, Error, Result};
 
 thread_local! {

@@ -2,7 +2,8 @@
 
 use crate::support::{files, project};
 
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
+    &["limits"],
     &["math"],
     &["kernels"],
     &["report"],

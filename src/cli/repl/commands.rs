@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::Repl;
 use super::editor::Input;
-use super::{Repl, Transcript};
+use super::saving::{self, Memos};
 use crate::builtins::manual;
 use crate::cli::console::{remark, say};
 use crate::cli::files;
@@ -78,7 +79,8 @@ impl Repl<'_> {
             }
             Command::Load => {
                 let path = self.file(rest)?;
-                self.evaluate(Origin::File(path.clone()), &files::read(&path)?)?;
+                let text = self.session.with_context(|_| files::read(&path))?;
+                self.evaluate(Origin::File(path), &text)?;
             }
             Command::Save => self.save(rest)?,
             Command::Time => {
@@ -87,10 +89,7 @@ impl Repl<'_> {
                 remark(&format!("took {:.2?}", start.elapsed()));
             }
             Command::Play => self.play(rest)?,
-            Command::Reset => {
-                (self.session, self.transcript) =
-                    (self.runner.session(Vec::new()), Transcript::default())
-            }
+            Command::Reset => (self.session, self.transcript) = super::fresh_session(self.runner),
             Command::Quit => return Ok(ControlFlow::Break(())),
         }
         Ok(ControlFlow::Continue(()))
@@ -121,7 +120,18 @@ impl Repl<'_> {
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
-        let (path, script) = (self.file(name)?, self.transcript.script());
+        let path = self.file(name)?;
+        let write = |memos| saving::script(&self.transcript, &self.runner.library, memos);
+        let mistake = |script: &str| {
+            let mut trial = self.runner.session(Vec::new());
+            trial.run(Origin::File(path.clone()), script, Mode::CompileOnly).err()
+        };
+        let mut script = write(Memos::Kept);
+        if mistake(&script).is_some() && mistake(&write(Memos::Dropped)).is_none() {
+            script = write(Memos::Dropped);
+            remark("A `memo fn` depends on a name that changed, so the script has no `memo`.");
+        }
+        let mistake = mistake(&script);
         if path.symlink_metadata().is_ok() {
             let reply =
                 self.editor.reply(&format!("{} exists. Replace it? [y/N] ", path.display()));
@@ -130,10 +140,9 @@ impl Repl<'_> {
                 return say("Nothing was written.");
             }
         }
-        files::write(&path, &script)?;
+        self.session.with_context(|_| files::write(&path, &script))?;
         say(&format!("Saved. `recre {}` runs it.", path.display()))?;
-        let mut trial = self.runner.session(Vec::new());
-        if let Err(error) = trial.run(Origin::File(path), &script, Mode::CompileOnly) {
+        if let Some(error) = mistake {
             self.runner.complain(
                 &error.note("the prompt allowed this, but the saved script needs it mended"),
             );

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::{self, manual};
 use crate::interp::{Mode, Session};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::render::terminal::show;
 use crate::report::{Error, Look, Origin, Result, draw};
 use crate::value::Host;
@@ -62,7 +62,7 @@ fn fault(
 #[test]
 fn every_built_in_has_a_summary_and_examples_that_run() {
     let (mut faults, mut names) = (Vec::new(), FxHashSet::default());
-    for page in manual::pages() {
+    for page in manual::all_pages() {
         assert!(
             page.summary().ends_with('.') && !page.examples.is_empty(),
             "{} lacks a summary or an example",

@@ -6,15 +6,17 @@ mod editor;
 #[cfg(test)]
 mod manual_tests;
 mod play;
+mod saving;
 mod transcript;
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 
 use super::console::{remark, say};
 use super::runner::{Runner, Status};
 use crate::interp::{Mode, Session};
 use crate::render::terminal::show;
-use crate::report::{Origin, Result};
+use crate::report::{Origin, Result, Sources};
 use crate::value::Value;
 use editor::{Editor, Input};
 use transcript::Transcript;
@@ -26,18 +28,24 @@ struct Repl<'a> {
     transcript: Transcript,
 }
 
+/// The seed is kept, so that a saved script draws what the session drew.
+fn fresh_session(runner: &Runner) -> (Session, Transcript) {
+    let seed = RandomState::new().hash_one(0) as u32;
+    let mut session = runner.session(Vec::new());
+    session.adopt(Sources::default(), seed.into());
+    (session, Transcript { steps: Vec::new(), seed })
+}
+
 pub fn run(runner: &Runner) -> Status {
-    runner.catch_interrupts();
+    let budget = runner.budget.clone();
+    // At the prompt Ctrl-C stops the computation, and never the process.
+    let _ = ctrlc::set_handler(move || budget.interrupt());
     let editor = match Editor::new(runner.look(&std::io::stdout())) {
         Ok(editor) => editor,
         Err(error) => return runner.complain(&error),
     };
-    let mut repl = Repl {
-        runner,
-        session: runner.session(Vec::new()),
-        editor,
-        transcript: Transcript::default(),
-    };
+    let (session, transcript) = fresh_session(runner);
+    let mut repl = Repl { runner, session, editor, transcript };
     remark(&format!(
         "Rec {}. Try count(queens(8)). :help gives help, and :quit leaves.",
         env!("CARGO_PKG_VERSION")
@@ -65,9 +73,10 @@ impl Repl<'_> {
     fn evaluate(&mut self, origin: Origin, text: &str) -> Result<Option<Value>> {
         let result = self.session.run(origin.clone(), text, Mode::Entry);
         if let Ok(Some(value)) = &result {
-            self.session.define("ans", value.clone());
+            self.session.define(transcript::ANSWER, value.clone());
         }
-        self.transcript.record(origin, text, &self.session, matches!(result, Ok(Some(_))));
+        let shown = result.as_ref().ok().and_then(Option::as_ref);
+        self.transcript.record(origin, text, &self.session, shown);
         result
     }
 

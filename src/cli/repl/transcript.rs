@@ -1,82 +1,131 @@
-//! The statements that ran at the prompt, and the script that does the same.
-//!
-//! A script is stricter than the prompt: it has one `fn` of a name, a `fn` sees only the `let`s
-//! above it, and a value may not be dropped.
+//! The statements that ran at the prompt, as `:save` needs them.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use crate::interp::Session;
 use crate::render::repr;
-use crate::report::{Origin, Sources};
-use crate::syntax::ast::StatementKind;
+use crate::report::{Origin, Source, Sources};
+use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::{parse, tokens};
 use crate::value::{Value, data};
 
-const ANSWER: &str = "ans";
-
-enum Role {
-    Function(Rc<str>),
-    /// With the values that it gave its names.
-    Let(Vec<(Rc<str>, Value)>),
-    /// An expression whose value was shown, with that value.
-    Shown(Value),
+pub enum Role {
+    /// With where its name starts in the text.
+    Function {
+        name: Rc<str>,
+        name_at: usize,
+        is_memo: bool,
+    },
+    Let(Vec<Rc<str>>),
+    /// An expression whose value was shown.
+    Shown {
+        is_lazy: bool,
+    },
     /// An expression whose value was `none` or was passed over.
     Unshown {
         has_effect: bool,
     },
+    /// A statement that failed, with what it left in the variables that it may have changed.
+    Failed(Vec<(Rc<str>, Value)>),
     Other,
 }
 
-struct Step {
-    role: Role,
-    comments: String,
-    text: String,
-    names: FxHashSet<String>,
+/// `x.f(y)`, by places in the text of its statement.
+pub struct DotCall {
+    pub name: Rc<str>,
+    pub start: usize,
+    /// From the end of `x` to the opening parenthesis, inclusive.
+    pub middle: Range<usize>,
+    pub has_more_arguments: bool,
 }
 
-#[derive(Default)]
-pub struct Transcript(Vec<Step>);
+pub struct Step {
+    pub role: Role,
+    pub comments: String,
+    pub text: String,
+    pub names: FxHashSet<Rc<str>>,
+    pub dot_calls: Vec<DotCall>,
+}
+
+impl Step {
+    pub fn function(&self) -> Option<&Rc<str>> {
+        if let Role::Function { name, .. } = &self.role { Some(name) } else { None }
+    }
+}
+
+pub struct Transcript {
+    pub steps: Vec<Step>,
+    /// What the session's chance began with.
+    pub seed: u32,
+}
+
+pub const ANSWER: &str = "ans";
+
+fn dot_calls(source: &Source, statement: &Statement) -> Vec<DotCall> {
+    let within = |offset: u32| (offset - statement.span.start) as usize;
+    let dot_call = |expr: &Expr| {
+        let ExprKind::Method(name, arguments) = &expr.kind else { return None };
+        let receiver = arguments[0].value.span;
+        let is_lazy = arguments.get(1).is_some_and(|it| it.value.is_lazy_comprehension());
+        (!is_lazy && source.text[name.span.end as usize..].starts_with('(')).then(|| DotCall {
+            name: name.text.clone(),
+            start: within(receiver.start),
+            middle: within(receiver.end)..within(name.span.end) + 1,
+            has_more_arguments: arguments.len() > 1,
+        })
+    };
+    statement.expressions().into_iter().filter_map(dot_call).collect()
+}
+
+fn names_in(text: &str) -> FxHashSet<Rc<str>> {
+    let tokens = tokens::scan(text);
+    tokens.iter().filter(|it| it.kind == tokens::Kind::Name).map(|it| it.text.into()).collect()
+}
 
 impl Transcript {
     /// Keeps what ran of the entry that the session has just been given.
-    pub fn record(&mut self, origin: Origin, entry: &str, session: &Session, has_value: bool) {
-        let (source, Some(reach)) = (Sources::default().add(origin, entry), session.reach()) else {
-            return;
-        };
-        let (statements, variables, mut from) =
-            (parse(&source).unwrap_or_default(), session.variables(), 0);
-        let value_of = |name: &str| {
-            variables
-                .iter()
-                .find(|(other, _)| **other == *name)
-                .map_or(Value::Hole, |(_, value)| value.clone())
-        };
-        for (place, statement) in statements.iter().enumerate() {
-            let (mut text, is_last) =
-                (source.slice(statement.span).to_owned(), place + 1 == statements.len());
-            let between = &source.text[std::mem::replace(&mut from, statement.span.end as usize)
-                ..statement.span.start as usize];
-            let role = match &statement.kind {
-                StatementKind::Function(function) if let Some(name) = &function.name => {
-                    Role::Function(name.text.clone())
+    pub fn record(
+        &mut self,
+        origin: Origin,
+        entry: &str,
+        session: &Session,
+        shown: Option<&Value>,
+    ) {
+        let Some(reach) = session.reach() else { return };
+        let source = Sources::default().add(origin, entry);
+        let statements = parse(&source).unwrap_or_default();
+        // An entry's functions exist before any of it runs.
+        let is_function =
+            |place: &usize| matches!(statements[*place].kind, StatementKind::Function(_));
+        let (functions, others): (Vec<_>, Vec<_>) = (0..statements.len()).partition(is_function);
+        for place in
+            functions.into_iter().chain(others.into_iter().filter(|&it| it <= reach.statements))
+        {
+            let statement = &statements[place];
+            let mut text = source.slice(statement.span).to_owned();
+            let is_last = place + 1 == statements.len();
+            let role = match (&statement.kind, shown) {
+                (StatementKind::Function(function), _) if let Some(name) = &function.name => {
+                    Role::Function {
+                        name: name.text.clone(),
+                        name_at: (name.span.start - statement.span.start) as usize,
+                        is_memo: function.is_memo,
+                    }
                 }
-                _ if place >= reach.statements => continue,
-                StatementKind::Let(..) => Role::Let(
-                    statement
-                        .declared()
-                        .iter()
-                        .map(|name| (name.text.clone(), value_of(&name.text)))
-                        .collect(),
-                ),
-                StatementKind::Expression(_) if is_last && has_value => {
-                    Role::Shown(value_of(ANSWER))
+                _ if place == reach.statements => Role::Failed(self.left_behind(&text, session)),
+                (StatementKind::Let(..), _) => {
+                    Role::Let(statement.declared().iter().map(|it| it.text.clone()).collect())
                 }
-                StatementKind::Expression(_) => {
+                (StatementKind::Expression(_), Some(value)) if is_last => {
+                    Role::Shown { is_lazy: matches!(value, Value::Lazy(_)) }
+                }
+                (StatementKind::Expression(_), _) => {
                     Role::Unshown { has_effect: !is_last || reach.last_has_effect }
                 }
-                StatementKind::Use(file) if let Origin::File(user) = &source.origin => {
+                (StatementKind::Use(file), _) if let Origin::File(user) = &source.origin => {
                     text = format!(
                         "use {}",
                         repr(&user.with_file_name(file).display().to_string().into())
@@ -85,93 +134,49 @@ impl Transcript {
                 }
                 _ => Role::Other,
             };
-            let names = tokens::scan(&text)
-                .iter()
-                .filter(|token| token.kind == tokens::Kind::Name)
-                .map(|token| token.text.to_owned())
-                .collect();
+            let from = place.checked_sub(1).map_or(0, |previous| statements[previous].span.end);
+            let between =
+                source.text[from as usize..statement.span.start as usize].lines().map(str::trim);
             let comments = between
-                .lines()
-                .map(str::trim)
                 .filter(|line| line.starts_with('#'))
                 .flat_map(|line| [line, "\n"])
                 .collect();
-            self.0.push(Step { role, comments, text, names });
-        }
-    }
-
-    fn defines(step: &Step, name: &str) -> bool {
-        matches!(&step.role, Role::Function(other) if **other == *name)
-    }
-
-    /// Whether a step used a function that was replaced after it.
-    fn is_stale(&self, place: usize) -> bool {
-        let (mut seen, mut pending): (_, Vec<_>) =
-            (FxHashSet::default(), self.0[place].names.iter().collect());
-        while let Some(name) = pending.pop() {
-            let Some(function) = self.0[..place].iter().rfind(|step| Self::defines(step, name))
-            else {
-                continue;
-            };
-            if self.0[place + 1..].iter().any(|step| Self::defines(step, name)) {
-                return true;
+            if matches!(role, Role::Failed(_)) {
+                text.clear();
             }
-            pending.extend(function.names.iter().filter(|name| seen.insert(*name)));
+            let dot_calls =
+                if text.is_empty() { Vec::new() } else { dot_calls(&source, statement) };
+            self.steps.push(Step { role, comments, names: names_in(&text), text, dot_calls });
         }
-        false
     }
 
-    pub fn script(&self) -> String {
-        let (mut script, mut last_functions) = (String::new(), String::new());
-        for (place, step) in self.0.iter().enumerate() {
-            let (text, later) = (&step.text, &self.0[place + 1..]);
-            let is_used = || {
-                let next_shown = later
-                    .iter()
-                    .position(|step| matches!(step.role, Role::Shown(_)))
-                    .map_or(later.len(), |next| next + 1);
-                let functions = self.0.iter().filter(|step| matches!(step.role, Role::Function(_)));
-                later[..next_shown].iter().chain(functions).any(|step| step.names.contains(ANSWER))
-            };
-            let line = match &step.role {
-                Role::Function(name) if later.iter().any(|step| Self::defines(step, name)) => {
-                    continue;
-                }
-                Role::Function(_) if later.iter().any(|other| declares_any(other, &step.names)) => {
-                    last_functions += &format!("{}{text}\n", step.comments);
-                    continue;
-                }
-                Role::Let(values)
-                    if values.iter().all(|(_, value)| data::is_data(value))
-                        && self.is_stale(place) =>
-                {
-                    values
-                        .iter()
-                        .map(|(name, value)| format!("let {name} = {}", repr(value)))
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                }
-                Role::Shown(value) if is_used() && data::is_data(value) && self.is_stale(place) => {
-                    format!("let {ANSWER} = {}", repr(value))
-                }
-                Role::Shown(_) if is_used() => format!("let {ANSWER} = {text}"),
-                Role::Shown(_) | Role::Unshown { .. } if self.is_stale(place) => continue,
-                // Printing a sequence walks all of it, which the prompt did not.
-                Role::Shown(Value::Lazy(_)) => format!("print(take({text}, 10))"),
-                Role::Shown(_) => format!("print({text})"),
-                Role::Unshown { has_effect: false } => format!("let _ = {text}"),
-                _ => text.clone(),
-            };
-            script += &format!("{}{line}\n", step.comments);
+    /// The text, and that of each definition among the first `steps` that it may have run.
+    pub fn reached_from<'a>(&'a self, text: &'a str, steps: usize) -> Vec<&'a str> {
+        let mut texts = vec![text];
+        let mut seen = FxHashSet::default();
+        let mut next = 0;
+        while let Some(text) = texts.get(next) {
+            next += 1;
+            for name in names_in(text).into_iter().filter(|name| seen.insert(name.clone())) {
+                let defines = |step: &&Step| match &step.role {
+                    Role::Let(names) => names.contains(&name),
+                    _ => step.function() == Some(&name),
+                };
+                texts.extend(
+                    self.steps[..steps].iter().rfind(defines).map(|step| step.text.as_str()),
+                );
+            }
         }
-        script + &last_functions
+        texts
     }
-}
 
-fn declares_any(step: &Step, names: &FxHashSet<String>) -> bool {
-    match &step.role {
-        Role::Let(values) => values.iter().any(|(name, _)| names.contains(&**name)),
-        Role::Shown(_) => names.contains(ANSWER),
-        _ => false,
+    fn left_behind(&self, text: &str, session: &Session) -> Vec<(Rc<str>, Value)> {
+        let mut changed = FxHashSet::default();
+        for text in self.reached_from(text, self.steps.len()) {
+            changed.extend(tokens::changed_names(&tokens::scan(text)).map(|name| name.text));
+        }
+        let mut variables = session.variables();
+        variables.retain(|(name, value)| changed.contains(&**name) && data::is_data(value));
+        variables
     }
 }

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::letters;
 use super::marking::Verdict;
-use super::results::{Results, Submission, Topic};
+use super::points::Points;
+use super::results::{Marked, Results, Topic};
 use super::sheet::{Document, Sheet};
-use super::worker::{self, Job, Mark, Task};
+use super::submissions::{self, Submission};
+use super::worker::{self, Job, Task};
 use crate::cli::console::{remark, write_out};
 use crate::cli::files;
 use crate::cli::runner::Runner;
-use crate::report::{Look, Result};
+use crate::report::{Error, Look, Result, fail, visible};
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -22,56 +25,63 @@ pub enum Format {
 
 pub fn grade(
     runner: &Runner,
-    sheet: &Path,
+    sheet_file: &Path,
     paths: &[PathBuf],
     format: Format,
     feedback: Option<&Path>,
 ) -> Result<()> {
     runner.catch_interrupts();
-    let sheet = Sheet::read(runner, sheet)?;
-    let topics: Vec<_> = sheet
-        .exercises()
-        .iter()
-        .map(|it| Topic { title: it.written.title.clone(), points: it.written.points })
-        .collect();
+    let sheet = Sheet::read(runner, sheet_file)?;
+    refuse_handout(&sheet)?;
+    let submissions = submissions::gather(paths, sheet_file)?;
+    let submitted: Vec<_> = submissions.iter().map(|it| &*it.file).collect();
+    let letter_places = feedback.map(|folder| letters::places(folder, &submitted)).transpose()?;
+
+    let topic = |it: &super::sheet::Exercise| Topic {
+        title: it.written.title.clone(),
+        points: Points(it.written.parts),
+    };
+    let topics: Vec<_> = sheet.exercises().iter().map(topic).collect();
     let (document, settings, budget) = (&sheet.document, &runner.settings, &runner.budget);
     let mark = |work: Document| {
         let tasks = (0..topics.len()).map(Task::Exercise).collect();
-        worker::run(
-            Job { sheet: document.clone(), work, tasks, look: Look::Plain, keeps_output: false },
-            settings,
-            budget,
-        )
+        let job =
+            Job { sheet: document.clone(), work, tasks, look: Look::Plain, keeps_output: false };
+        worker::run(job, settings, budget)
     };
-    for (topic, own) in
-        topics.iter().zip(mark(document.clone())?).filter(|(_, own)| own.verdict == Verdict::Failed)
-    {
-        remark(&format!(
-            "warning: the sheet's own answer fails \"{}\" under these limits:\n{}",
-            topic.title, own.report
-        ));
+    for (topic, own) in topics.iter().zip(mark(document.clone())?) {
+        if own.verdict == Verdict::Failed {
+            let title = visible(&topic.title);
+            remark(&format!(
+                "warning: the sheet's own answer fails \"{title}\" under these limits:\n{}",
+                own.report
+            ));
+        }
     }
-    warn_of_other_files(paths);
-    let submission = |path: &PathBuf| {
-        let marks = Document::read(path).map_or_else(|error| unreadable(error, topics.len()), mark);
-        // An error cannot leave its thread.
-        marks
-            .map(|marks| Submission { file: path.clone(), marks })
-            .map_err(|error| error.message.clone())
+    let marked = |Submission { file, work }| {
+        let marks = match work {
+            // An error cannot leave its thread.
+            Ok(text) => Ok(mark(Document { name: file.display().to_string(), text })
+                .map_err(|it| it.message.clone())?),
+            Err(cause) => Err(cause),
+        };
+        Ok::<_, String>(Marked { file, marks })
     };
-    let submissions = files::scripts(paths)?
-        .par_iter()
-        .with_max_len(1)
-        .map(submission)
-        .collect::<std::result::Result<_, _>>();
+    let marked: std::result::Result<_, _> =
+        submissions.into_par_iter().with_max_len(1).map(marked).collect();
     budget.check()?;
-    let results = Results { submissions: submissions.map_err(crate::report::Error::new)?, topics };
-    if let Some(folder) = feedback {
+    let results = Results { files: marked.map_err(Error::new)?, topics };
+
+    for Marked { file, marks } in &results.files {
+        if let Err(cause) = marks {
+            remark(&visible(&format!("`{}` is set aside, with no marks: {cause}", file.display())));
+        }
+    }
+    if let Some((folder, places)) = feedback.zip(letter_places) {
         files::make_folder(folder)?;
-        results
-            .feedback()
-            .iter()
-            .try_for_each(|(name, text)| files::write(&folder.join(name), text))?;
+        for (place, marked) in places.iter().zip(&results.files) {
+            files::write(place, &letters::letter(&results, marked))?;
+        }
     }
     write_out(&match format {
         Format::Table => results.table(),
@@ -80,30 +90,16 @@ pub fn grade(
     })
 }
 
-/// A pupil whose editor added `.txt` would otherwise seem to have handed nothing in.
-fn warn_of_other_files(paths: &[PathBuf]) {
-    for entry in paths
-        .iter()
-        .flat_map(|path| walkdir::WalkDir::new(path).min_depth(1).sort_by_file_name())
-        .flatten()
-    {
-        let is_script = entry.path().extension().is_some_and(|extension| extension == "rec");
-        let is_hidden = entry
-            .path()
-            .iter()
-            .rev()
-            .take(entry.depth())
-            .any(|part| part.as_encoded_bytes()[0] == b'.');
-        if entry.file_type().is_file() && !is_script && !is_hidden {
-            remark(&format!(
-                "warning: {:?} is not marked, because its name does not end in `.rec`",
-                entry.path()
-            ));
-        }
+/// A handout lacks the hidden checks, so it would give marks to wrong work.
+fn refuse_handout(sheet: &Sheet) -> Result<()> {
+    let name = &sheet.document.name;
+    if sheet.has_open_answers() && !sheet.has_hidden_parts() {
+        fail!("`{name}` is a handout: its answers are `???`, and it has no hidden checks";
+            "mark with the sheet that it was made from");
     }
-}
-
-fn unreadable(error: crate::report::Error, exercises: usize) -> Result<Vec<Mark>> {
-    remark(&format!("warning: {}", error.message));
-    Ok(vec![Mark::of(&Err(error), Look::Plain); exercises])
+    if let Some(exercise) = sheet.exercises().iter().find(|it| !sheet.has_checks(it)) {
+        fail!("\"{}\" has no check, so `{name}` may be a pupil's copy", exercise.written.title;
+            "mark with the sheet that has the hidden checks");
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use super::sheet::{Document, Sheet};
 use crate::cli::console::{remark, write_out};
 use crate::cli::runner::Runner;
 use crate::interp::{Mode, Session};
-use crate::report::{Result, Source};
+use crate::report::{Result, Source, fail, visible};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
 use crate::value::Host;
 
@@ -33,14 +33,18 @@ impl Host for Quiet {
 
 pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
     runner.catch_interrupts();
-    let (sheet, host) = (Sheet::read(runner, path)?, || Box::new(Quiet(runner.host(Vec::new()))));
+    let sheet = Sheet::read(runner, path)?;
+    let host = || -> Box<dyn Host> { Box::new(Quiet(runner.host(Vec::new()))) };
     for exercise in sheet.exercises() {
         let refusal = format!(
             "there is no handout, because the sheet's own answers do not pass \"{}\"",
             exercise.written.title
         );
+        if !sheet.has_checks(&exercise) {
+            fail!("there is no handout, because \"{}\" has no check", exercise.written.title);
+        }
         Marking::of_itself(runner, &sheet)
-            .mark(&exercise, host())
+            .mark(&exercise, &host)
             .map_err(|error| error.note(refusal))?;
     }
     let document = Document {
@@ -54,25 +58,14 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
         )
     })?;
 
-    let (mut sources, alone) = (sheet.sources.clone(), Sheet::new(runner, document.clone())?);
+    let mut sources = sheet.sources.clone();
     let work = document.outline(runner, &mut sources)?;
-    let mut visible = alone.exercises().into_iter();
+    let marking = Marking { runner, sheet: &sheet, work: &work, sources: &sources };
     for exercise in sheet.exercises() {
-        let passes = |marking: Marking, exercise| {
-            Verdict::of(&marking.mark(exercise, host())) == Verdict::Passed
-        };
-        let (title, shown) =
-            (&exercise.written.title, if exercise.is_hidden { None } else { visible.next() });
-        if passes(Marking { runner, sheet: &sheet, work: &work, sources: &sources }, &exercise) {
+        if Verdict::of(&marking.mark(&exercise, &host)) == Verdict::Passed {
+            let title = visible(&exercise.written.title);
             remark(&format!(
                 "warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"
-            ));
-        } else if shown
-            .as_ref()
-            .is_some_and(|shown| passes(Marking::of_itself(runner, &alone), shown))
-        {
-            remark(&format!(
-                "warning: in the handout \"{title}\" passes with its holes unfilled; only hidden checks use an `answer`"
             ));
         }
     }

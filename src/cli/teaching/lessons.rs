@@ -59,16 +59,21 @@ fn sheets_in(runner: &Runner, folder: &Path) -> Result<Vec<(String, Sheet)>> {
 }
 
 fn read_record(path: &Path) -> Result<Record> {
+    /// All that a later release's record is sure to share with this one's.
+    #[derive(Deserialize)]
+    struct Heading {
+        version: u64,
+    }
     let damaged = |error| {
         Error::new(format!("`{}` is damaged: {error}", path.display()))
-            .hint("remove it to start afresh; your files stay")
+            .hint("move it away to start afresh; your files stay")
     };
-    let record: Record =
-        serde_json::from_str(&crate::report::clean_text(&files::read(path)?)).map_err(damaged)?;
-    if record.version > VERSION {
-        fail!("`{}` was written by a later release of Rec", path.display());
+    let text = files::read(path)?;
+    if serde_json::from_str::<Heading>(&text).map_err(damaged)?.version > VERSION.into() {
+        fail!("`{}` was written by a later release of Rec", path.display();
+            "install that release to go on; your progress is safe");
     }
-    Ok(record)
+    serde_json::from_str(&text).map_err(damaged)
 }
 
 impl Course {

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{Exercise, Sheet};
+use super::feedback::{concealed, for_pupil, is_from_hidden_part};
+use super::handout::{Hints, text_of};
+use super::sheet::{Document, Exercise, Sheet};
+use crate::builtins::bans::bans;
 use crate::cli::ink::Ink;
 use crate::cli::runner::Runner;
 use crate::interp::{Outline, Session};
-use crate::report::{Cause, Error, Look, Result, Sources};
+use crate::report::{Cause, Error, Look, Result, Sources, visible};
 use crate::value::Host;
 
 /// Chance is the same for every pupil and in every run.
@@ -18,6 +21,8 @@ pub enum Verdict {
     Passed,
     Failed,
     ToDo,
+    /// It has no check to pass, as in a handout when all of them are hidden.
+    Unchecked,
 }
 
 impl Verdict {
@@ -30,16 +35,21 @@ impl Verdict {
     }
 
     pub fn line(self, title: &str, look: Look) -> String {
-        let (word, ink) = match self {
-            Self::Passed => ("passed", Ink::Green),
-            Self::Failed => ("FAILED", Ink::Red),
-            Self::ToDo => ("to do ", Ink::Yellow),
+        let (word, ink, remark) = match self {
+            Self::Passed => ("passed", Ink::Green, ""),
+            Self::Failed => ("FAILED", Ink::Red, ""),
+            Self::ToDo => ("to do ", Ink::Yellow, ""),
+            Self::Unchecked => ("hidden", Ink::Yellow, " (its checks are not in this file)"),
         };
-        format!("{}  {title}", ink.on(word, look))
+        format!("{}  {}{remark}", ink.on(word, look), visible(title).replace('\n', " "))
     }
 }
 
+/// Makes the world that one run of an exercise sees.
+pub type Hosts<'a> = &'a dyn Fn() -> Box<dyn Host>;
+
 /// A sheet and the work to be marked by it, which is the sheet itself when a teacher tests it.
+#[derive(Clone, Copy)]
 pub struct Marking<'a> {
     pub runner: &'a Runner,
     pub sheet: &'a Sheet,
@@ -54,34 +64,60 @@ impl<'a> Marking<'a> {
     }
 
     /// To a pupil, an error tells nothing of what is hidden.
-    pub fn mark(&self, exercise: &Exercise, host: Box<dyn Host>) -> Result<()> {
+    pub fn mark(&self, exercise: &Exercise, hosts: Hosts) -> Result<()> {
         let is_pupils = self.work.source.id != self.sheet.outline.source.id;
-        let mut session =
-            Session::new(self.runner.library.clone(), host, self.runner.budget.clone());
-        session.adopt(self.sources.clone(), SEED);
-        let result =
-            session.run_exercise(&self.sheet.outline, exercise.place, self.work, is_pupils);
-        result.map_err(|error| if is_pupils { self.concealed(error) } else { error })
+        match self.run(exercise, hosts(), is_pupils) {
+            Err(error) if is_pupils => Err(self.told_to_pupil(error, exercise, hosts)),
+            result => result,
+        }
     }
 
-    fn concealed(&self, error: Error) -> Error {
-        if !error
-            .span
-            .into_iter()
-            .chain(error.trace.iter().map(|call| call.site))
-            .any(|span| self.sheet.hides(span))
-        {
+    fn run(&self, exercise: &Exercise, host: Box<dyn Host>, conceals: bool) -> Result<()> {
+        let library = &self.runner.library;
+        let forbidden: Vec<_> =
+            exercise.written.forbidden.iter().map(|name| name.text.clone()).collect();
+        let named = self.work.needs.iter().flat_map(|needs| &needs.built_ins);
+        let bans = bans(library, &forbidden, named);
+        let mut session = Session::new(library.clone(), host, self.runner.budget.clone());
+        session.adopt(self.sources.clone(), SEED);
+        session.run_exercise(&self.sheet.outline, exercise.place, self.work, conceals, bans)
+    }
+
+    /// An answer could keep what a hidden check gave it, and show that when a visible one calls.
+    /// So values are shown only from a run of the handout, in which nothing is hidden.
+    fn told_to_pupil(&self, error: Error, exercise: &Exercise, hosts: Hosts) -> Error {
+        let is_hidden = is_from_hidden_part(&error, self.sheet);
+        // The report of a limit has no values, and meeting it again would take as long.
+        let is_plain = !self.sheet.has_hidden_parts() || !error.is_catchable();
+        if is_plain && !is_hidden {
+            let mut error = for_pupil(error, self.sheet, self.work);
+            error.notes.retain(|_| !self.sheet.has_hidden_parts());
             return error;
         }
-        let is_teachers =
-            error.span.is_some_and(|span| span.source == self.sheet.outline.source.id);
-        let message = match error.cause {
-            Cause::FailedCheck if is_teachers => error.message.clone(),
-            Cause::Mistake | Cause::FailedCheck | Cause::Unfinished => {
-                "a hidden check failed".to_owned()
-            }
-            _ => format!("{}, in a hidden check", error.message),
+        let shown = if is_hidden { None } else { self.failure_by_handout(exercise, hosts) };
+        shown.unwrap_or_else(|| concealed(&error, self.sheet))
+    }
+
+    fn failure_by_handout(&self, exercise: &Exercise, hosts: Hosts) -> Option<Error> {
+        let document = Document {
+            name: self.sheet.document.name.clone(),
+            text: text_of(self.sheet, Hints::Kept),
         };
-        Error::new(message).because(error.cause)
+        let handout = Sheet::beside(self.runner, document, self.sources.clone()).ok()?;
+        let earlier = self
+            .sheet
+            .exercises()
+            .iter()
+            .filter(|it| !it.is_hidden && it.place < exercise.place)
+            .count();
+        let shown = handout.exercises().into_iter().nth(earlier).filter(|_| !exercise.is_hidden)?;
+        // A visible check that names something hidden is hidden too.
+        let places = handout.outline.exercise(shown.place).places;
+        if places.into_iter().any(|place| handout.outline.needs[place].is_refused) {
+            return None;
+        }
+        let marking = Marking { sheet: &handout, sources: &handout.sources, ..*self };
+        let error = marking.run(&shown, hosts(), true).err()?;
+        Some(for_pupil(error, &handout, self.work))
     }
 }

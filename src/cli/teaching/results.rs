@@ -1,147 +1,119 @@
-//! A class's marks as a table, as CSV, as JSON, and as a letter to each pupil.
+//! A class's marks as a table, as CSV and as JSON.
 
-use std::path::{Component, PathBuf};
+use std::path::PathBuf;
 
-use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::marking::Verdict;
+use super::points::Points;
 use super::worker::Mark;
 use crate::render::grid::table;
-use crate::report::Look;
+use crate::report::visible;
 
 pub struct Topic {
     pub title: String,
-    pub points: u32,
+    pub points: Points,
 }
 
-pub struct Submission {
+impl Topic {
+    pub fn score(&self, mark: &Mark) -> Points {
+        if mark.verdict == Verdict::Passed { self.points } else { Points::default() }
+    }
+}
+
+pub struct Marked {
     pub file: PathBuf,
-    pub marks: Vec<Mark>,
+    /// A mark for each topic, or why the file is set aside.
+    pub marks: Result<Vec<Mark>, String>,
 }
 
 pub struct Results {
     pub topics: Vec<Topic>,
-    pub submissions: Vec<Submission>,
+    pub files: Vec<Marked>,
+}
+
+/// Puts a `'` wherever a spreadsheet could start a formula. Where `;` or a tab separates columns,
+/// as in much of Europe, that is after those too.
+fn as_spreadsheet_text(text: &str) -> String {
+    let starts_formula = |piece: &str| {
+        let piece = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        piece.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
+    let pieces = text.split_inclusive([';', '\t', '\n', '\r']);
+    pieces.flat_map(|piece| [if starts_formula(piece) { "'" } else { "" }, piece]).collect()
 }
 
 impl Results {
-    fn scores<'a>(&'a self, submission: &'a Submission) -> impl Iterator<Item = u64> + Clone {
-        let score = |(topic, mark): (&Topic, &Mark)| {
-            if mark.verdict == Verdict::Passed { topic.points.into() } else { 0 }
-        };
-        self.topics.iter().zip(&submission.marks).map(score)
+    fn scores<'a>(&'a self, marks: &'a [Mark]) -> impl Iterator<Item = Points> {
+        self.topics.iter().zip(marks).map(|(topic, mark)| topic.score(mark))
     }
 
-    fn out_of(&self) -> u64 {
-        self.topics.iter().map(|topic| u64::from(topic.points)).sum()
+    pub fn total(&self, marks: &[Mark]) -> Points {
+        self.scores(marks).sum()
     }
 
-    /// `text` makes a name or a title harmless.
-    fn rows(&self, text: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-        let heading = ["file"]
-            .into_iter()
-            .chain(self.topics.iter().map(|topic| &*topic.title))
-            .chain(["total"]);
-        let row = |submission: &Submission| {
-            let scores = self.scores(submission).chain([self.scores(submission).sum()]);
-            [text(&submission.file.to_string_lossy())]
-                .into_iter()
-                .chain(scores.map(|score| score.to_string()))
-                .collect()
-        };
-        [heading.map(&text).collect()].into_iter().chain(self.submissions.iter().map(row)).collect()
+    pub fn out_of(&self) -> Points {
+        self.topics.iter().map(|topic| topic.points).sum()
+    }
+
+    /// `text` makes a name or a title harmless. `unmarked` stands for each score of a file set aside.
+    fn rows(&self, text: impl Fn(&str) -> String, unmarked: &str) -> Vec<Vec<String>> {
+        let titles = self.topics.iter().map(|topic| &*topic.title);
+        let mut rows =
+            vec![["file"].into_iter().chain(titles).chain(["total"]).map(&text).collect()];
+        for Marked { file, marks } in &self.files {
+            let mut row = vec![text(&file.to_string_lossy())];
+            match marks {
+                Ok(marks) => row
+                    .extend(self.scores(marks).chain([self.total(marks)]).map(|it| it.to_string())),
+                Err(_) => row.resize(self.topics.len() + 2, unmarked.to_owned()),
+            }
+            rows.push(row);
+        }
+        rows
     }
 
     pub fn table(&self) -> String {
-        let mut rows = self.rows(|text| text.replace(char::is_control, "?"));
-        let most = self
-            .topics
-            .iter()
-            .map(|topic| topic.points.to_string())
-            .chain([self.out_of().to_string()]);
-        rows.push(["out of".to_owned()].into_iter().chain(most).collect());
+        let mut rows = self.rows(|text| visible(text).replace(['\n', '\t'], " "), "-");
+        let most = self.topics.iter().map(|topic| topic.points).chain([self.out_of()]);
+        rows.push(["out of".to_owned()].into_iter().chain(most.map(|it| it.to_string())).collect());
         table(&rows) + "\n"
     }
 
     pub fn csv(&self) -> String {
-        // A spreadsheet would take these for formulas.
-        let as_text = |text: &str| {
-            format!(
-                "{}{text}",
-                if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" }
-            )
-        };
         let mut writer = csv::Writer::from_writer(Vec::new());
-        self.rows(as_text).iter().for_each(|row| drop(writer.write_record(row)));
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        for row in self.rows(as_spreadsheet_text, "") {
+            writer.write_record(row).expect("the rows have one length, and go to memory");
+        }
+        let bytes = writer.into_inner().expect("it goes to memory");
+        // Without a byte order mark, Excel reads UTF-8 in a local code page.
+        let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
+        format!("{mark}{}", String::from_utf8_lossy(&bytes))
     }
 
     pub fn json(&self) -> String {
-        let submission = |submission: &Submission| {
-            let each = self.topics.iter().zip(&submission.marks).zip(self.scores(submission));
-            let exercises: Vec<_> = each
-                .map(|((topic, mark), points)| json!({"title": topic.title, "status": mark.verdict, "points": points, "out_of": topic.points, "feedback": mark.report}))
-                .collect();
-            let total: u64 = self.scores(submission).sum();
-            json!({"file": submission.file.to_string_lossy(), "total": total, "out_of": self.out_of(), "exercises": exercises})
+        let exercise = |(topic, mark): (&Topic, &Mark)| {
+            json!({
+                "title": topic.title,
+                "status": mark.verdict,
+                "points": topic.score(mark).to_json(),
+                "out_of": topic.points.to_json(),
+                "feedback": mark.report,
+            })
         };
-        format!("{:#}\n", self.submissions.iter().map(submission).collect::<serde_json::Value>())
-    }
-
-    /// Each letter with its file name: what tells that pupil's path from the others.
-    pub fn feedback(&self) -> Vec<(String, String)> {
-        let folder = |submission: &Submission| {
-            submission.file.parent().map(PathBuf::from).unwrap_or_default()
-        };
-        let shared = self.submissions.iter().map(folder).reduce(|a, b| {
-            a.components().zip(b.components()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
-        });
-        let mut taken = FxHashSet::default();
-        let letter = |submission: &Submission| {
-            let own = submission
-                .file
-                .strip_prefix(shared.clone().unwrap_or_default())
-                .unwrap_or(&submission.file)
-                .with_extension("");
-            let parts = own.components().filter(|part| matches!(part, Component::Normal(_)));
-            let stem =
-                parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("-");
-            let mut names = (1..).map(|copy| {
-                if copy == 1 { format!("{stem}.txt") } else { format!("{stem}-{copy}.txt") }
+        let entry = |Marked { file, marks }: &Marked| {
+            let exercises = self.topics.iter().zip(marks.iter().flatten()).map(exercise);
+            let mut entry = json!({
+                "file": file.to_string_lossy(),
+                "total": marks.as_ref().ok().map(|marks| self.total(marks).to_json()),
+                "out_of": self.out_of().to_json(),
+                "exercises": exercises.collect::<Vec<_>>(),
             });
-            (
-                names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default(),
-                self.letter(submission),
-            )
-        };
-        self.submissions.iter().map(letter).collect()
-    }
-
-    fn letter(&self, submission: &Submission) -> String {
-        let mut letter = format!(
-            "{}: {} out of {}\n",
-            submission.file.display(),
-            self.scores(submission).sum::<u64>(),
-            self.out_of()
-        );
-        let mut previous = "";
-        for ((topic, mark), score) in
-            self.topics.iter().zip(&submission.marks).zip(self.scores(submission))
-        {
-            letter += &format!(
-                "\n{} ({score} out of {})\n",
-                mark.verdict.line(&topic.title, Look::Plain),
-                topic.points
-            );
-            if mark.verdict == Verdict::Failed {
-                letter += if std::mem::replace(&mut previous, &mark.report) == mark.report {
-                    "  for the same reason\n"
-                } else {
-                    &mark.report
-                };
+            if let Err(cause) = marks {
+                entry["set_aside"] = cause.as_str().into();
             }
-        }
-        letter
+            entry
+        };
+        format!("{:#}\n", self.files.iter().map(entry).collect::<serde_json::Value>())
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::cli::files;
 use crate::cli::runner::Runner;
 use crate::interp::Outline;
-use crate::report::{Error, Origin, Result, Sources, Span, did_you_mean};
-use crate::syntax::ast::{self, Mark, Statement, StatementKind};
+use crate::report::{Error, Origin, Result, Sources, did_you_mean};
+use crate::syntax::ast::{self, Expr, ExprKind, Literal, Mark, Statement, StatementKind};
 use crate::value::guard;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,7 +58,13 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(runner: &Runner, document: Document) -> Result<Self> {
-        let mut sources = Sources::default();
+        let sheet = Self::beside(runner, document, Sources::default())?;
+        sheet.outline.check_syntax().map_err(|error| error.keeping(&sheet.sources))?;
+        Ok(sheet)
+    }
+
+    /// One that may have mistakes of syntax, and joins the sources of other texts.
+    pub fn beside(runner: &Runner, document: Document, mut sources: Sources) -> Result<Self> {
         let outline = document.outline(runner, &mut sources)?;
         let sheet = Self { document, outline, sources };
         let mut forbidden =
@@ -96,24 +102,52 @@ impl Sheet {
 
     /// The outermost statements that pass a test, at any depth, in order.
     pub fn find(&self, is_wanted: impl Fn(&Statement) -> bool) -> Vec<&Statement> {
-        let (mut found, mut pending): (Vec<_>, Vec<_>) =
-            (Vec::new(), self.outline.statements.iter().collect());
-        while let Some(statement) = pending.pop() {
-            if is_wanted(statement) {
-                found.push(statement)
-            } else {
-                pending.extend(statement.inner_statements())
-            }
-        }
-        found.sort_by_key(|statement| statement.span.start);
-        found
+        outermost(&self.outline.statements, is_wanted)
     }
 
-    pub fn hides(&self, span: Span) -> bool {
-        let holds = |hidden: &&Statement| {
-            hidden.span.source == span.source
-                && hidden.span.range().contains(&(span.start as usize))
-        };
-        self.find(|statement| statement.mark == Mark::Hidden).iter().any(holds)
+    pub fn has_hidden_parts(&self) -> bool {
+        !self.find(|statement| statement.mark == Mark::Hidden).is_empty()
     }
+
+    /// Whether some answer still has a `???`.
+    pub fn has_open_answers(&self) -> bool {
+        let is_hole = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(Literal::Hole));
+        let answers = self.outline.statements.iter().filter(|it| it.mark == Mark::Answer);
+        answers.flat_map(Statement::expressions).any(is_hole)
+    }
+
+    /// Whether an exercise has a `check`, itself or in the sheet's functions that it calls.
+    pub fn has_checks(&self, exercise: &Exercise) -> bool {
+        let statements = self.outline.script(&self.outline.exercise(exercise.place).places);
+        let checks = |it: &Statement| matches!(it.kind, StatementKind::Check(..));
+        // A name that the outline does not know is from a file in use, and may do the checking.
+        let calls_out = self.outline.needs[exercise.place].is_refused;
+        calls_out || !outermost(statements, checks).is_empty()
+    }
+
+    /// Whether an exercise would pass whatever the pupil wrote, as in a handout whose telling checks
+    /// are hidden.
+    pub fn is_unchecked(&self, exercise: &Exercise) -> bool {
+        let names = self.outline.exercise(exercise.place).names;
+        let asks_nothing = names.is_disjoint(&self.outline.answers());
+        !self.has_checks(exercise) || (asks_nothing && self.has_open_answers())
+    }
+}
+
+/// The outermost of these statements, or of those within them, that pass a test, in order.
+pub fn outermost<'a>(
+    statements: impl IntoIterator<Item = &'a Statement>,
+    is_wanted: impl Fn(&Statement) -> bool,
+) -> Vec<&'a Statement> {
+    let mut found = Vec::new();
+    let mut pending = Vec::from_iter(statements);
+    while let Some(statement) = pending.pop() {
+        if is_wanted(statement) {
+            found.push(statement);
+        } else {
+            pending.extend(statement.inner_statements());
+        }
+    }
+    found.sort_by_key(|statement| statement.span.start);
+    found
 }

@@ -20,7 +20,7 @@ use crate::cli::arguments::Settings;
 use crate::cli::runner::Runner;
 use crate::cli::{console, files};
 use crate::interp::{Mode, Session};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::report::{Cause, Error, Look, Result, draw};
 use crate::value::Host;
 
@@ -98,11 +98,15 @@ pub fn serve(runner: &Runner) -> Result<()> {
     let work = job.work.outline(runner, &mut sources);
     for task in job.tasks {
         let printed = Rc::<RefCell<String>>::default();
-        let host = |allows_use| Box::new(Sandbox { printed: printed.clone(), allows_use });
+        let host = |allows_use| -> Box<dyn Host> {
+            // An exercise that fails may be run again, and prints afresh.
+            printed.take();
+            Box::new(Sandbox { printed: printed.clone(), allows_use })
+        };
         let result = work.as_ref().map_err(Error::clone).and_then(|work| match task {
             Task::Exercise(number) if let Some(exercise) = exercises.get(number) => {
                 Marking { runner, sheet: &sheet, work, sources: &sources }
-                    .mark(exercise, host(true))
+                    .mark(exercise, &|| host(true))
             }
             _ => {
                 let mut session =

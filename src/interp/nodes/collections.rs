@@ -5,7 +5,7 @@ use super::{Compiler, Eval, Fetch, Operand, node};
 use crate::render::{self, format::formatted};
 use crate::report::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Stop, TextPart};
-use crate::value::{Board, List, Map, Network, Range, Set, Value, data, guard, number};
+use crate::value::{Board, List, Map, Network, Range, Set, Value, data, number};
 
 pub fn literal(written: &Literal) -> Value {
     match written {
@@ -61,10 +61,7 @@ impl Compiler<'_> {
                     value.fetch(machine)?,
                     format.as_ref().map(|format| format.fetch(machine)).transpose()?,
                 ) {
-                    (Value::Str(plain), None) => {
-                        guard::reserve(plain.len());
-                        text.push_str(&plain);
-                    }
+                    (Value::Str(plain), None) => render::append(&mut text, &plain),
                     (value, format) => text.push_str(&machine.at(*span, |machine| {
                         let value = data::to_shown(machine, &value)?;
                         format.as_ref().and_then(Value::as_str).map_or_else(

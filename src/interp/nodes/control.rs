@@ -289,7 +289,10 @@ impl Compiler<'_> {
             StatementKind::Exercise(exercise) if self.options.runs_exercises => {
                 in_order(self.statements(&exercise.body))
             }
-            StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Hint(_) => {
+            StatementKind::Function(_)
+            | StatementKind::Exercise(_)
+            | StatementKind::Hint(_)
+            | StatementKind::Broken(_) => {
                 return None;
             }
             StatementKind::Expression(Expr { kind: ExprKind::If(arms, otherwise), .. }) => {

@@ -29,6 +29,8 @@ pub struct Resolution {
     pub lambdas: rustc_hash::FxHashMap<u32, CodeId>,
     /// The built-ins that are named, each with where.
     pub built_ins: Vec<Name>,
+    /// Where every mistake is, reported or not.
+    pub refused: Vec<crate::report::Span>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +99,10 @@ impl<'a> Resolver<'a> {
     pub fn file(mut self, statements: &[&Statement]) -> Result<Resolution> {
         self.statements(statements);
         // Only what is typed has its last value shown.
-        if matches!(self.source.origin, Origin::File(_)) && !self.options.is_interactive {
+        if matches!(self.source.origin, Origin::File(_))
+            && !self.options.is_interactive
+            && !self.options.is_part
+        {
             let is_run = |last: &&&Statement| !matches!(last.kind, StatementKind::Exercise(_));
             self.refuse_untaken(statements.iter().rfind(is_run).copied());
         }
@@ -112,6 +117,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn refuse(&mut self, error: Error) {
+        self.resolution.refused.extend(error.span);
         const PLENTY: usize = 50;
         if self.errors.len() < PLENTY
             && !self.errors.iter().any(|earlier| earlier.message == error.message)

@@ -110,12 +110,22 @@ impl Resolver<'_> {
 
     fn built_in(&mut self, name: &Name, entry: Entry) -> Binding {
         self.resolution.built_ins.push(name.clone());
-        if self.options.forbidden.contains(&name.text) {
-            let error = Error::new(format!("this exercise forbids `{}`", name.text)).at(name.span);
+        let bans = &self.options.bans;
+        if let Some(forbidden) = bans.names.get(&name.text) {
+            let also = if *forbidden == name.text {
+                String::new()
+            } else {
+                format!(", and so `{}`", name.text)
+            };
+            let error =
+                Error::new(format!("this exercise forbids `{forbidden}`{also}")).at(name.span);
             self.refuse(error.hint("the task is to manage without it"));
         }
         match entry {
-            Entry::Native(builtin) => Binding::Native(builtin),
+            Entry::Native(builtin) => {
+                let stand_in = bans.stand_ins.iter().find(|it| it.identifier == builtin.identifier);
+                Binding::Native(stand_in.unwrap_or(builtin))
+            }
             Entry::Scripted(file) => {
                 self.resolution.library_files.push(file);
                 Binding::Variable(self.library_variable(name))

@@ -18,6 +18,13 @@ impl Resolver<'_> {
         for statement in statements {
             match &statement.kind {
                 StatementKind::Function(function) => self.announce(function),
+                // It may have been a `fn`, which is visible in its whole block.
+                StatementKind::Broken(broken) => {
+                    for name in &broken.declares {
+                        let code = self.symbols.new_code();
+                        self.declare(name, Role::Function { code, arity: 0, is_direct: false });
+                    }
+                }
                 _ => coming.extend(statement.declared().into_iter().cloned()),
             }
         }
@@ -137,6 +144,7 @@ impl Resolver<'_> {
                 self.misplaced(span, "a `hint` belongs inside an exercise")
             }
             StatementKind::Expression(expr) => self.expression(expr),
+            StatementKind::Broken(broken) => self.refuse(broken.error.clone()),
             _ => {}
         }
     }

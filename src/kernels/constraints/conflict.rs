@@ -2,7 +2,7 @@
 //! while the rest is still proved impossible (delta debugging; Zeller and Hildebrandt, 2002).
 
 use super::{Judge, Problem, Search};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 
 /// Fewer rules can take far longer to refute, so a trial gets this many times the branches of the
 /// whole.

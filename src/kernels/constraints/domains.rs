@@ -1,7 +1,7 @@
 //! The values still open to each key, as bit sets whose changes can be undone.
 
 use super::{Problem, UNSET};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 pub struct Domains {
     words: usize,

@@ -12,7 +12,7 @@ mod tests;
 pub use conflict::{Constraint, conflict};
 pub use search::Search;
 
-use crate::math::budget::Stop;
+use crate::limits::Stop;
 
 /// The value of a key that has none yet.
 pub const UNSET: u32 = u32::MAX;

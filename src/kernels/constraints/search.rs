@@ -4,7 +4,7 @@
 use super::domains::Domains;
 use super::memory::Memory;
 use super::{Judge, Problem, UNSET, Verdict};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 const REPORT_EVERY: u64 = 1 << 12;
 

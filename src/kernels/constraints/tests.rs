@@ -1,6 +1,6 @@
 use super::conflict::with_only;
 use super::*;
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::random::Random;
 
 /// Rules that scramble what they read into the next key to read, or into their verdict.

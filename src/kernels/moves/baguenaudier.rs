@@ -8,7 +8,7 @@
 use num_bigint::BigUint;
 
 use crate::kernels::search::{Space, Successors};
-use crate::math::budget::{Stop, Stoppable};
+use crate::limits::{Stop, Stoppable};
 
 const PERIOD: u32 = 8;
 const SHORTCUT_STARTS: [u32; 2] = [0, 5];

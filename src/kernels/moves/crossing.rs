@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::kernels::search::{Space, Successors};
-use crate::math::budget::{Budget, Stop};
+use crate::limits::{Budget, Stop};
 
 pub type Group = u128;
 

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::cover::{Cover, Covers, Method};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::integers::factorial;
 
 const LARGEST_SEARCHED: usize = 100;

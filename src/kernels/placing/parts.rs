@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 /// How many parts make even shares. It does not depend on the threads, so every machine cuts alike.
 pub fn wanted(share: Share) -> usize {

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 
 const SHARDS: usize = 64;
 

@@ -3,7 +3,7 @@
 
 use super::parts;
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::random::Random;
 
 /// A partial solution that can be extended by a choice, and taken back.

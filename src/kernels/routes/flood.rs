@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 const UNSEEN: u32 = u32::MAX;
 

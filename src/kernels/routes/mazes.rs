@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::frontier::{Cover, Plan};
 use super::subsets::{self, Visit};
 use super::walk::{Ends, Move, Walk, move_of};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::{Adjacency, Exit, Graph};
 use crate::math::grid::{ORTHOGONAL, Shape};
 use crate::math::random::Random;

@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 
 use super::walk::Ends;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
 
 const MOST_VERTICES: usize = 22;

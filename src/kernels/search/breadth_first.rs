@@ -4,7 +4,7 @@
 use super::Space;
 use super::routes::{Arrivals, Routes, Want};
 use super::store::{Id, Store, Successors};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 
 /// The routes with the fewest moves; there are none only if every reachable state was seen.
 pub fn shortest<S: Space>(

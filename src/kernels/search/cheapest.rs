@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use super::Space;
 use super::routes::{Arrivals, Routes, Want};
 use super::store::{Store, Successors};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 
 pub trait Weighted: Space {
     /// The default is zero.

@@ -15,7 +15,7 @@ pub use routes::{Route, Routes, Want};
 pub use simple::{SimpleRoutes, any_route};
 pub use store::Successors;
 
-use crate::math::budget::Stop;
+use crate::limits::Stop;
 
 /// A puzzle as the search sees it. Expanding a state must always give the same successors in the
 /// same order.

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::store::{Id, Store};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {

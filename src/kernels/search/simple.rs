@@ -8,7 +8,7 @@ use num_traits::Zero;
 use super::Space;
 use super::routes::{Arrivals, Route, Routes};
 use super::store::{Id, Move, Store, Successors};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 
 /// Some route. It dives, which finds deep goals, and in turn takes the oldest state, which no
 /// endless branch can starve.

@@ -7,7 +7,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::Space;
-use crate::math::budget::{Budget, Stop, Unit};
+use crate::limits::{Budget, Stop, Unit};
 
 pub type Id = u32;
 

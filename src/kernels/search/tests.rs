@@ -1,7 +1,7 @@
 //! Every search against plain backtracking, on small random graphs.
 
 use super::*;
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::random::Random;
 
 struct Map {

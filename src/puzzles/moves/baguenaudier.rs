@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::play::{self, Rules, Ruling};
 use crate::kernels::moves::baguenaudier::{self as gros, Rings};
 use crate::kernels::search::Successors;
-use crate::math::budget::Stop;
+use crate::limits::Stop;
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Reason, Survey};
 use crate::render::grid::table;

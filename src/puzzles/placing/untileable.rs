@@ -2,7 +2,7 @@
 
 use super::boards::pointing;
 use crate::kernels::placing::tiles::{Imbalance, Kind, Pattern};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::puzzles::{Proof, Reason};
 use crate::report::{counted, listed};
 use crate::value::Board;

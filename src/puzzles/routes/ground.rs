@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::math::graph::Graph;
 use crate::math::grid::Step;
 use crate::math::piece::Piece;

@@ -8,7 +8,7 @@ use super::Ground;
 use super::wanderer::{number, plus};
 use crate::kernels::routes::walk::Ends;
 use crate::kernels::search::{self, Space, Successors, Want, Weighted};
-use crate::math::budget::{Budget, Stop};
+use crate::limits::{Budget, Stop};
 use crate::report::{Error, Result};
 use crate::value::Value;
 

@@ -3,7 +3,7 @@
 
 use super::Ground;
 use crate::kernels::search::{self, Route, Routes, Space, Successors, Want, Weighted};
-use crate::math::budget::Budget;
+use crate::limits::Budget;
 use crate::report::{Error, Result};
 use crate::syntax::ast::Operator;
 use crate::value::{Value, arithmetic};

@@ -13,7 +13,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, Variable};
 
 use super::Game;
 use super::layout::{Jump, Position};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// One linear program cannot be interrupted, so larger boards go without this test.
 const MAX_JUMPS: usize = 800;

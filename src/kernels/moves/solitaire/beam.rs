@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::layout::Layout;
 use super::packed::{Packed, Pegs};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 #[derive(Clone, Copy)]
 struct Candidate<const N: usize> {

@@ -8,7 +8,7 @@ use num_traits::Zero;
 use super::Game;
 use super::layout::{Layout, Position, Rule};
 use crate::kernels::search::{self, Space, Successors, Want};
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::grid::Shape;
 
 const MAX_SIDE: usize = 100;

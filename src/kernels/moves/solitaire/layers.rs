@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::packed::{Packed, Pegs};
 use super::pagodas::Pagodas;
 use super::shards::{BLOCK, Shard, Tally, Ways};
-use crate::math::budget::{Budget, Stop, Unit};
+use crate::limits::{Budget, Stop, Unit};
 use crate::math::random::Random;
 
 const POSITIONS_PER_SHARD: usize = 1 << 10;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Game;
 use super::packed::{Packed, Pegs, with_width};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 /// Each solution once, as the numbers of its jumps.
 pub type Listing = Box<dyn Iterator<Item = Stoppable<Vec<usize>>>>;

@@ -29,7 +29,7 @@ pub use layout::{Jump, Layout, MAX_HOLES, Position, Rule};
 pub use mantel::Shortage;
 pub use space::Jumps;
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use packed::{Packed, with_width};
 
 /// Beams up to this width cost less than the balance of jumps, so they go first.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::balance::{self, Case};
 use super::layout::{Jump, Position};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::random::Random;
 
 /// Numbers that can be ordered at all are mostly ordered at once, so it pays to give up early and

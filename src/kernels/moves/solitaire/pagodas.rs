@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::balance;
 use super::packed::{Packed, Pegs};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// Functions are evaluated this many at a time: four of them, in eight images each.
 const LANES: usize = 32;

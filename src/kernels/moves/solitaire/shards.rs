@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::layout::Jump;
 use super::packed::Pegs;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// How many positions are sifted at once: one for each bit of a word.
 pub const BLOCK: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Position};
 use crate::kernels::search::{Space, Successors};
-use crate::math::budget::{Stop, Stoppable};
+use crate::limits::{Stop, Stoppable};
 
 pub struct Jumps<'a> {
     layout: &'a Layout,

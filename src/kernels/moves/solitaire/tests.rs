@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::*;
-use crate::math::budget::{Limits, Stop};
+use crate::limits::{Limits, Stop};
 use crate::math::grid::Shape;
 use crate::math::random::Random;
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Taquin;
 use super::patterns::{Patterns, group_size};
 use super::walker::{Pause, Walker};
-use crate::math::budget::{Budget, Stop, Stoppable, Unit};
+use crate::limits::{Budget, Stop, Stoppable, Unit};
 
 const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.

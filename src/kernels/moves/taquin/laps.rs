@@ -5,7 +5,7 @@
 //! as a commutator, a turn of three tiles. Any other three are first brought to those places, and
 //! afterwards taken back.
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// The number of a lap. Its last bit tells the direction.
 type Lap = u8;

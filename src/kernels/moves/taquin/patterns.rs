@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{GAP, Label, Site, gap_of, table};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 const MAX_GROUP: usize = 8;
 /// Tables are kept for later puzzles, the oldest being dropped past this many bytes.

@@ -9,7 +9,7 @@ use super::laps::Laps;
 use super::reach::{Matching, turns};
 use super::site::Scout;
 use super::{Label, Site, Taquin, gap_of};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 /// A path whose two ends lie in the region that is still free once the cells between them are
 /// filled.

@@ -2,7 +2,7 @@
 
 use super::{Label, Site};
 use crate::kernels::search::{Space, Successors};
-use crate::math::budget::{Stop, Stoppable};
+use crate::limits::{Stop, Stoppable};
 
 pub struct Slides<'a> {
     site: &'a Site,

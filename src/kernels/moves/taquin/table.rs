@@ -7,7 +7,7 @@
 //! floods all the cells that it can reach.
 
 use super::{Label, Site, gap_of};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// A row of a plane must fit a word.
 pub const MAX_AREA: usize = 64;

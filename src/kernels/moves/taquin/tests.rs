@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::patterns::Patterns;
 use super::walker::Walker;
 use super::*;
-use crate::math::budget::{Budget, Limits, Stop};
+use crate::limits::{Budget, Limits, Stop};
 use crate::math::grid::Shape;
 use crate::math::random::Random;
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::Cover;
 use crate::kernels::placing::scarcity::Scarcity;
 use crate::kernels::placing::tree::Tree;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 struct Matrix {
     cover: Cover,

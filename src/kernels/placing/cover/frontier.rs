@@ -10,7 +10,7 @@ use super::Cover;
 use crate::kernels::placing::parts::is_dealt;
 use crate::kernels::placing::tally::{Tally, set_bit, slide};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 /// The states for each share that a layer must have before they are dealt out.
 const DEALT_TO_EACH: usize = 16;

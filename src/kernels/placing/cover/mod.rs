@@ -15,7 +15,7 @@ use packed::Packed;
 
 use super::tree::{self, ENDLESS, Outcome, Walker};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 
 /// Items are numbered from 0: the swept ones, then the other required ones, then the rest.
 #[derive(Clone, Debug)]

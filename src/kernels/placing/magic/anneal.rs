@@ -3,7 +3,7 @@
 //! beats backtracking; failure proves nothing.
 
 use super::Magic;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::random::Random;
 
 const COOLING: f64 = 0.9;

@@ -14,7 +14,7 @@ use search::{Rules, Search};
 
 use super::tree::{self, ENDLESS, Outcome, Walker};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// No number is further from zero, so that sums of lines fit a machine word.
 pub const LARGEST_NUMBER: i64 = 100_000_000_000_000;

@@ -5,7 +5,7 @@
 use num_integer::Integer;
 
 use super::Magic;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// Up to here, Hadamard's bound keeps the coefficients of an elimination below 2^32.
 const LARGEST_ELIMINATED: usize = 8;

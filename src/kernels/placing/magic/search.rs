@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Magic;
 use super::plan::{self, Turn};
 use crate::kernels::placing::tree::Tree;
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 
 const LARGEST: usize = 50;
 

@@ -10,7 +10,7 @@ use super::Magic;
 use crate::kernels::placing::parts;
 use crate::kernels::placing::scarcity::bits;
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 pub const ORDERS: std::ops::RangeInclusive<usize> = 3..=LARGEST;
 const LARGEST: usize = 5;

@@ -2,7 +2,7 @@
 //! which go together.
 
 use super::Problem;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Step;
 
 const MOST_LISTED_ATTACKS: usize = 1 << 22;

@@ -8,7 +8,7 @@ use super::field::Field;
 use super::groups::Groups;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, set_bit, slide};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 pub struct Frontier<'a> {
     field: &'a Field,

@@ -4,7 +4,7 @@
 use super::field::Field;
 use super::matching;
 use super::rooks::Crossings;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Step;
 use crate::math::piece::Piece;
 

@@ -1,7 +1,7 @@
 //! A largest matching of a bipartite graph, by augmenting paths, and the least cover that König's
 //! theorem pairs with it.
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 pub struct Matching {
     /// The right vertex of each left one.

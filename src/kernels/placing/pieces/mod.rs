@@ -23,7 +23,7 @@ use search::{Ground, Search};
 use super::queens::{self, Row};
 use super::tree::{self, ENDLESS, Outcome, Walker};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
 use crate::math::piece::Piece;
 

@@ -9,7 +9,7 @@ use super::groups::{Groups, directions};
 use super::matching;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, has_bit, set_bit};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::piece::Piece;
 
 pub struct Crossings {

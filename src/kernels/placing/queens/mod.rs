@@ -8,7 +8,7 @@ use sweep::{Engine, Stack};
 use super::parts;
 use super::scarcity::bits;
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 /// The most rows and columns that the vector count takes.
 pub const WIDEST: usize = 32;

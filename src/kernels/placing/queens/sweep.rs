@@ -7,7 +7,7 @@
 
 use super::Row;
 use super::lanes::Lanes;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 const BATCH: usize = 128;
 /// A stack is below one batch when it gains at most another, and a vector may be written past its

@@ -5,7 +5,7 @@
 use num_integer::Integer;
 
 use super::{Kind, Layouts};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 
 const LONGEST_PERIOD: usize = 12;
 

@@ -12,7 +12,7 @@ pub use tile::{Tile, polyominoes};
 
 use super::cover::{Cover, Method};
 use crate::kernels::share::Share;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
 
 /// Pieces that are congruent to each other.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::grid::{ORTHOGONAL, Shape, Step, Symmetry};
 
 /// Cells in reading order, pushed against row 0 and column 0.

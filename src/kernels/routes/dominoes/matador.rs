@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::Tile;
 use crate::kernels::routes::trails::{Bundle, Terms, Welds, check_holding};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
 

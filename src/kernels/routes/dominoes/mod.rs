@@ -12,7 +12,7 @@ use matador::{Laying, Matador};
 
 use super::trails::{self, Alike, Trails};
 use super::walk::{Ends, ends_of};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 /// Its left half and its right, as vertices.

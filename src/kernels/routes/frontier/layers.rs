@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::plan::{Plan, Step};
 use super::state::{Packed, Rule};
 use super::tally::Tally;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 const BUCKET_STATES: usize = 2048;
 const MOST_BUCKETS: usize = 4096;

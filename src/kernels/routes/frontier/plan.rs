@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::state::Packed;
 use crate::kernels::routes::sweep::{Sweep, Weigh};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 /// Which vertices a cycle must visit.

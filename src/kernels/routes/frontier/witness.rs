@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::plan::Plan;
 use super::state::{Choice, Rule};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 
 /// A complete search that can be run a little at a time.
 pub struct Witness<'a> {

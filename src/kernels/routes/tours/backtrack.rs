@@ -3,7 +3,7 @@
 //! no path may close too soon.
 
 use super::ring::Ring;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::random::Random;
 
 /// How many of the latest path ends are compared when choosing where to branch.

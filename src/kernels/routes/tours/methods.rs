@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Tours;
 use super::repair::{Opening, Repair};
 use crate::kernels::routes::walk::{Ends, Walk};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,7 +23,7 @@ use ring::Ring;
 use super::frontier::{Cover, Plan, Witness};
 use super::subsets::{self, Visit};
 use super::walk::{Ends, Walk, move_of};
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::{Adjacency, Graph};
 
 /// Above this price the frontier's states would fill the memory before they settled anything.

@@ -1,7 +1,7 @@
 //! Short proofs that there is no tour.
 
 use super::Tours;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Adjacency;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

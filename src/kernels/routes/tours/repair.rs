@@ -7,7 +7,7 @@
 use super::Tours;
 use super::rope::Rope;
 use crate::kernels::routes::walk::Ends;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Adjacency;
 use crate::math::random::Random;
 

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::repair::{Opening, Repair};
 use super::{Listing, Tours};
 use crate::kernels::routes::walk::Ends;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 impl Tours {

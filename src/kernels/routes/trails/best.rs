@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use crate::kernels::routes::sweep::Sweep;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
 
 #[derive(Default)]

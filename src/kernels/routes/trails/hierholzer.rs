@@ -6,7 +6,7 @@
 
 use super::{Course, course, obstacle, surpluses};
 use crate::kernels::routes::walk::{Ends, Move, Walk, edge_of, ends_of, move_of};
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::{Adjacency, Graph};
 
 /// Which moves from one vertex count as the same.

@@ -14,7 +14,7 @@ pub(super) use terms::{Terms, check_holding};
 pub(super) use welds::{Bundle, Welds};
 
 use super::walk::Ends;
-use crate::math::budget::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
 /// Why there is no trail.

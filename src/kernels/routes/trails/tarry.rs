@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::terms::{Terms, check_holding};
 use super::welds::{Bundle, Welds};
 use crate::kernels::routes::sweep::Sweep;
-use crate::math::budget::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
 use crate::math::isomorphism::is_isomorphic;
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Welds;
-use crate::math::budget::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable};
 
 const MOST_IN_ONE: usize = 1 << 16;
 const SHARDS: usize = 256;

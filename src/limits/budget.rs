@@ -3,8 +3,10 @@
 //! A watcher thread reads the clock and the resident size, so a loop pays for one relaxed load.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
+
+use super::memory;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// Smaller requests are left to the watcher, since asking the system costs microseconds.
@@ -118,7 +120,7 @@ impl Budget {
     /// Asks, before a large allocation, whether `bytes` more would fit.
     #[inline]
     pub fn reserve(&self, bytes: usize) -> Stoppable<()> {
-        if bytes >= SMALL_REQUEST && resident().saturating_add(bytes) > self.memory_limit() {
+        if bytes >= SMALL_REQUEST && !memory::fits(bytes, self.memory_limit()) {
             return Err(Stop::Memory);
         }
         self.check()
@@ -156,7 +158,7 @@ impl Budget {
     }
 
     pub fn memory_limit(&self) -> usize {
-        let machine = machine_memory();
+        let machine = memory::available();
         self.0.limits.memory.map_or(machine / 4 * 3, |limit| limit.min(machine))
     }
 }
@@ -170,7 +172,7 @@ fn watch(shared: &Weak<Shared>) {
         let Some(since) = *started else { continue };
         let signal = if budget.time_limit().is_some_and(|limit| since.elapsed() > limit) {
             Signal::Timeout
-        } else if resident() > budget.memory_limit() {
+        } else if !memory::fits(0, budget.memory_limit()) {
             Signal::Memory
         } else {
             continue;
@@ -178,19 +180,4 @@ fn watch(shared: &Weak<Shared>) {
         let _ =
             budget.0.signal.compare_exchange(Signal::Running as u8, signal as u8, Relaxed, Relaxed);
     }
-}
-
-fn resident() -> usize {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
-}
-
-fn machine_memory() -> usize {
-    static TOTAL: OnceLock<usize> = OnceLock::new();
-    *TOTAL.get_or_init(|| {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let total =
-            system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-        usize::try_from(total).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX)
-    })
 }

@@ -1,0 +1,96 @@
+//! What an exercise's `forbid:` rules out: the names in it, and every other way to the same solver.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use super::TOPICS;
+use crate::interp::{Bans, Library};
+use crate::puzzles::AnyPuzzle;
+use crate::report::{Error, Result};
+use crate::value::{Builtin, Cx, Tag, Value};
+
+/// Forbidding the first forbids the second, which states the same puzzle or judges the same answer.
+const SAME_WORK: [(&str, &str); 7] = [
+    ("queens", "place"),
+    ("place", "queens"),
+    ("maze", "simple_paths"),
+    ("simple_paths", "maze"),
+    ("crossing", "jealous_couples"),
+    ("latin_square", "sudoku"),
+    ("verify", "explain"),
+];
+
+fn tagged(tag: Tag) -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|topic| topic.builtins()).filter(move |builtin| builtin.is(tag))
+}
+
+/// The `N`th of the built-ins that only sometimes solve, for its other uses.
+fn without_solving<const N: usize>(cx: Cx, arguments: &mut [Value]) -> Result<Value> {
+    let builtin = tagged(Tag::SometimesSolver).nth(N).expect("each has a stand-in");
+    // `explain(p, answer)` only judges.
+    let has_answer = builtin.parameters[1].name == "answer" && !arguments[1].is_vacant();
+    if arguments[0].as_object::<AnyPuzzle>().is_some() && !has_answer {
+        let error = Error::new(format!(
+            "this exercise forbids the solver, which `{}` of a puzzle runs",
+            builtin.name()
+        ));
+        return Err(error.hint("the task is to manage without it"));
+    }
+    (builtin.run)(cx, arguments)
+}
+
+fn stand_ins() -> &'static [Builtin] {
+    static STAND_INS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+        let runs = [without_solving::<0>, without_solving::<1>, without_solving::<2>];
+        tagged(Tag::SometimesSolver)
+            .zip(runs)
+            .map(|(builtin, run)| Builtin { run, ..*builtin })
+            .collect()
+    });
+    &STAND_INS
+}
+
+/// `named` are the built-ins that the pupil's file names.
+pub fn bans<'a>(
+    library: &Library,
+    forbidden: &[Rc<str>],
+    named: impl Iterator<Item = &'a Rc<str>>,
+) -> Bans {
+    let mut bans = Bans::default();
+    bans.names.extend(forbidden.iter().map(|name| (name.clone(), name.clone())));
+    for name in forbidden {
+        let mut others: Vec<_> =
+            SAME_WORK.iter().filter(|pair| pair.0 == &**name).map(|pair| pair.1).collect();
+        if tagged(Tag::Solver).any(|solver| solver.name() == &**name) || &**name == "count" {
+            others.extend(tagged(Tag::Solver).map(Builtin::name));
+            bans.stand_ins = stand_ins();
+        }
+        for other in others {
+            bans.names.entry(other.into()).or_insert_with(|| name.clone());
+        }
+    }
+    if bans.names.is_empty() {
+        return bans;
+    }
+    // A function of the standard library may be a forbidden puzzle or verb under another name.
+    let mut puzzles = TOPICS
+        .iter()
+        .filter(|topic| topic.makes_puzzles)
+        .flat_map(|topic| topic.builtins())
+        .collect::<Vec<_>>();
+    puzzles.extend(tagged(Tag::Solver));
+    for name in named {
+        let mut behind = library
+            .natives_behind(name)
+            .filter(|it| puzzles.iter().any(|puzzle| puzzle.name() == it.name()));
+        if let Some(reason) = behind.find_map(|builtin| bans.names.get(builtin.name()).cloned()) {
+            bans.names.entry(name.clone()).or_insert(reason);
+        }
+    }
+    bans
+}
+
+#[test]
+fn each_built_in_that_sometimes_solves_has_a_stand_in() {
+    assert_eq!(stand_ins().len(), tagged(Tag::SometimesSolver).count());
+}

@@ -1,0 +1,139 @@
+//! Reads a text that has mistakes one top-level statement at a time, so that a slip spoils only the
+//! statement that it is in.
+//!
+//! A statement that does not parse may lack a closing bracket, so its brackets cannot say where it
+//! ends. It ends where they close, or else before the next line that looks like a fresh start.
+
+use pest::Parser;
+
+use super::ast::{Broken, Mark, Name, Statement, StatementKind};
+use super::tokens::{self, Kind, Token};
+use super::{Builder, Grammar, Rule, diagnose, failure_offset, part};
+use crate::report::{Error, Source, Span};
+
+/// Each attempt may read to the end of the text, so after this many the rest counts as one.
+const MOST_MISTAKES: usize = 100;
+
+/// Every statement in order; those that cannot be read are `Broken`.
+pub fn statements(source: &Source) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    let mut mistakes = 0;
+    let mut at = 0;
+    while let Some(start) = next_start(&source.text, at) {
+        let rest = &source.text[start..];
+        let (end, error) = match Grammar::parse(Rule::first_statement, rest) {
+            Ok(mut pairs) => {
+                let pair = part(&mut pairs);
+                let end = start + pair.as_str().len();
+                match (Builder { source, offset: start, depth: 0 }).statement(pair) {
+                    Ok(statement) => {
+                        statements.push(statement);
+                        at = end;
+                        continue;
+                    }
+                    Err(error) => (end, error),
+                }
+            }
+            Err(_) => {
+                mistakes += 1;
+                let length =
+                    if mistakes < MOST_MISTAKES { extent(source, start) } else { rest.len() };
+                (start + length, explain(source, start, start + length))
+            }
+        };
+        statements.push(broken(source, start, end, error));
+        at = end;
+    }
+    statements
+}
+
+/// Passes over spaces, separators and comments.
+fn next_start(text: &str, at: usize) -> Option<usize> {
+    let mut rest = &text[at..];
+    loop {
+        rest = rest.trim_start_matches([' ', '\t', '\n', ';']);
+        if !rest.starts_with('#') {
+            return (!rest.is_empty()).then(|| text.len() - rest.len());
+        }
+        rest = &rest[rest.find('\n')?..];
+    }
+}
+
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// Where the first line after the first one starts that passes the test.
+fn line_where(text: &str, test: impl Fn(&str) -> bool) -> usize {
+    let starts = text.match_indices('\n').map(|(newline, _)| newline + 1);
+    starts.into_iter().find(|&start| test(&text[start..])).unwrap_or(text.len())
+}
+
+/// The length of a statement that does not parse.
+fn extent(source: &Source, start: usize) -> usize {
+    let margin = indentation(&source.text[source.line_around(start).start..]);
+    let opens_with = |line: &str, words: &[&str]| {
+        words.iter().any(|word| line[indentation(line)..].starts_with(word))
+    };
+    // These stand only at the top level, or nearly always do.
+    let rest = &source.text[start..];
+    let rest = &rest[..line_where(rest, |line| {
+        opens_with(
+            line,
+            &["answer fn ", "answer let ", "answer memo ", "exercise \"", "hidden exercise "],
+        )
+    })];
+    let tokens = tokens::scan(rest);
+    let is_end = |place: &usize| {
+        let token = &tokens[*place];
+        let goes_on =
+            tokens.get(place + 1).is_some_and(|next| matches!(next.text, "else" | "." | "{"));
+        token.depth == 0 && (token.text == ";" || (token.kind == Kind::Newline && !goes_on))
+    };
+    match (1..tokens.len()).find(is_end) {
+        Some(end) => tokens[end].start,
+        None => line_where(rest, |line| {
+            indentation(line) <= margin
+                && opens_with(line, &["fn ", "memo ", "let ", "check ", "use ", "hidden "])
+        }),
+    }
+}
+
+fn tokens_within(source: &Source, start: usize, end: usize) -> Vec<Token<'_>> {
+    let mut tokens = tokens::scan(&source.text[start..end]);
+    for token in &mut tokens {
+        token.start += start;
+    }
+    tokens
+}
+
+fn explain(source: &Source, start: usize, end: usize) -> Error {
+    let text = &source.text[start..end];
+    let offset = Grammar::parse(Rule::script, text)
+        .map_or_else(|error| failure_offset(&error), |_| text.len());
+    diagnose::explain(source, &tokens_within(source, start, end), start + offset)
+}
+
+/// Guesses from its tokens what the statement was to declare and to change.
+fn broken(source: &Source, start: usize, end: usize, error: Error) -> Statement {
+    let tokens = tokens_within(source, start, end);
+    let name =
+        |token: &Token| Name { text: token.text.into(), span: Span::new(source.id, token.range()) };
+    let opening = tokens.first().map_or("", |first| first.text);
+    let mut declares = Vec::new();
+    let mut changes = Vec::new();
+    if matches!(opening, "answer" | "hidden" | "let" | "fn" | "memo") {
+        let is_head = |token: &&Token| !matches!(token.text, "(" | "=" | "{" | ":=" | "==" | "\n");
+        let head = tokens[1..].iter().take_while(is_head);
+        declares.extend(
+            head.filter(|token| token.kind == Kind::Name && token.text != "memo").map(name),
+        );
+    } else if opening != "exercise" {
+        changes.extend(tokens::changed_names(&tokens).map(name));
+    }
+    Statement {
+        kind: StatementKind::Broken(Box::new(Broken { error, declares, changes })),
+        mark: if opening == "answer" { Mark::Answer } else { Mark::Plain },
+        span: Span::new(source.id, start..start + source.text[start..end].trim_end().len()),
+    }
+}
