@@ -175,14 +175,20 @@ pub fn look_up(query: &str) -> Result<String> {
         let mut found: Vec<_> =
             pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
         found.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-        found.iter().map(|(_, page)| vec![page.name.clone(), page.summary()]).collect::<Vec<_>>()
+        found.into_iter().map(|(_, page)| page).collect::<Vec<_>>()
     };
-    let rows =
-        Some(ranked(&by_all)).filter(|rows| !rows.is_empty()).unwrap_or_else(|| ranked(&by_some));
-    if rows.is_empty() {
-        fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"));
+    let found =
+        Some(ranked(&by_all)).filter(|found| !found.is_empty()).unwrap_or_else(|| ranked(&by_some));
+    match found[..] {
+        [] => {
+            fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"))
+        }
+        [only] => Ok(only.to_text()),
+        _ => {
+            let row = |page: &&Page| vec![page.name.clone(), page.summary()];
+            Ok(crate::render::grid::table(&found.iter().map(row).collect::<Vec<_>>()))
+        }
     }
-    Ok(crate::render::grid::table(&rows))
 }
 
 /// So that `sliding` finds `slide`, and `mazes` finds `maze`.

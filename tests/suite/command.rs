@@ -151,3 +151,27 @@ fn the_answer_does_not_depend_on_the_threads() {
         run(&["--threads", "3", "-e", code]).printed()
     );
 }
+
+#[test]
+fn a_dash_is_the_script_on_stdin() {
+    let run = Scratch::with(&[]).answer(&["-", "a", "b"], "print(args())");
+    assert_eq!(run.printed(), r#"["a", "b"]"#);
+}
+
+#[test]
+fn control_characters_in_a_report_are_shown() {
+    for code in ["error(\"\\u{1b}[2J\\u{7}\")", "# \u{1b}[2J\u{7}\n1 // 0", "read(\"\\u{1b}[2J\")"]
+    {
+        let run = run(&["-e", code]);
+        assert!(run.status == 1 && !run.err.contains(['\u{1b}', '\u{7}']), "{run:?}");
+    }
+}
+
+#[test]
+fn the_manual_is_found_by_everyday_words() {
+    for (word, wanted) in
+        [("loop", "while"), ("dictionary", "m[key]"), ("length", "len"), ("append", "push")]
+    {
+        assert!(run(&["doc", word]).printed().contains(wanted), "{word}");
+    }
+}

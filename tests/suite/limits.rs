@@ -72,7 +72,7 @@ fn files() {
     folder.write("within.rec", work(1 << 20));
     folder.write("past.rec", work((1 << 20) + 1));
     let marks = folder.run(&["grade", "sheet.rec", "within.rec", "past.rec", "--csv"]);
-    assert!(marks.printed().ends_with("within.rec,1,1\npast.rec,0,0"), "{marks:?}");
+    assert!(marks.printed().ends_with("within.rec,1,1\npast.rec,,"), "{marks:?}");
 }
 
 #[test]

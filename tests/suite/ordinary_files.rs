@@ -95,9 +95,8 @@ fn what_is_pasted_from_a_pdf_gets_its_cause_named() {
 fn a_file_that_is_not_utf8_gets_its_cause_named() {
     let folder = Scratch::with(&[]);
     folder.write("latin1.rec", b"let \xe9t\xe9 = 1");
-    folder.write("utf16.rec", b"\xff\xfe1\x00");
-    for name in ["latin1.rec", "utf16.rec"] {
-        folder.run(&[name]).reports("not UTF-8");
-        folder.run(&["-e", &format!("read(\"{name}\")")]).reports("not UTF-8");
-    }
+    folder.run(&["latin1.rec"]).reports("not UTF-8");
+    folder.run(&["-e", "read(\"latin1.rec\")"]).reports("not UTF-8");
+    folder.write("utf16.txt", b"\xff\xfe\xe9\x00");
+    assert_eq!(folder.run(&["-e", "print(read(\"utf16.txt\"))"]).printed(), "é");
 }

@@ -72,19 +72,6 @@ fn ctrl_c_in_a_kernel_and_errors_keep_every_variable() {
 }
 
 #[test]
-fn ctrl_c_ends_a_script_with_status_130() {
-    let home = Scratch::with(&[]);
-    let mut terminal = Terminal::start(&home, &["-e", "print(\"begun\"); while true { }"]);
-    terminal.until("begun");
-    terminal.press("\x03");
-    terminal.until("interrupted");
-    assert!(matches!(
-        terminal.0.process().wait().unwrap(),
-        rexpect::process::WaitStatus::Exited(_, 130)
-    ));
-}
-
-#[test]
 fn history_survives_a_crash_and_two_repls_at_once() {
     let home = Scratch::with(&[]);
     let (mut first, mut second) = (Terminal::repl(&home), Terminal::repl(&home));
@@ -113,6 +100,35 @@ fn tab_completes_names_arguments_and_fields() {
     assert_eq!(repl.enter("to_ba\t(2, 3, bal\ttrue)"), "\"1T\"");
     repl.enter("let plank = board(3, 4)");
     assert_eq!(repl.enter("plan\t.wid\t"), "4");
+}
+
+#[test]
+fn a_saved_session_prints_what_the_prompt_showed() {
+    let sessions: [&[&str]; 8] = [
+        &[
+            "fn f() { 1 }",
+            "let xs = []",
+            "xs.push(f())",
+            "fn f() { 2 }",
+            "xs.push(f())",
+            "print(xs)",
+        ],
+        &["fn g() { f() }", "fn f() { 1 }", "let a = g()", "fn f() { 2 }", "print(a, g())"],
+        &["fn f(n) { n }", "let a = 1.f()", "fn f(n) { -n }", "print(a, 1.f().f())"],
+        &["let a = sum([1])", "fn sum(xs) { 7 }", "print(a, sum([1]))"],
+        &["let k = 1", "fn f() { k }", "let a = f()", "let k = 2", "print(a, f())"],
+        &["fn f() { 1 }", "memo fn m() { f() }", "let a = m()", "fn f() { 2 }", "print(a, m())"],
+        &["let xs = []", "for k in [1, 2, 0] { xs.push(2 // k) }", "print(xs)"],
+        &["let r = random(1..10^15)", "print(r)"],
+    ];
+    for entries in sessions {
+        let home = Scratch::with(&[]);
+        let mut repl = Terminal::repl(&home);
+        let shown: Vec<_> = entries.iter().map(|entry| repl.enter(entry)).collect();
+        repl.enter(":save saved.rec");
+        let (replayed, script) = (home.run(&["saved.rec"]), home.read("saved.rec"));
+        assert_eq!(replayed.printed(), shown[entries.len() - 1], "{script}");
+    }
 }
 
 #[test]

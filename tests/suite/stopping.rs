@@ -5,7 +5,9 @@ use rayon::prelude::*;
 
 use crate::support::run;
 
-const ENDLESS: [&str; 24] = [
+const ENDLESS: [&str; 26] = [
+    "len(10^10_000_000..7^20_000_000 by 3^9_000_000 + 1) + sum(len(1..7^k) for k in 20_000_000..inf)",
+    "let s = \"a\" * 10^7; (s + \"b\") in [s + \"c\"] * 10^6",
     "while true { attempt(() => 1) }",
     "sum(n for n in 1..10^15)",
     "first(n for n in 1..inf if n < 0)",
@@ -49,6 +51,7 @@ fn the_memory_limit_stops_whatever_grows() {
         "let m = {}; while true { m[len(m)] = 1 }",
         "let s = \"ab\"; while true { s += s }",
         "let x = [\"a\" * 10^6]; for _ in 1..12 { x = [x, x] }; len(str(x))",
+        "let x = [\"a\" * 10^6]; for _ in 1..12 { x = [x, x] }; print(x)",
         "list(permutations(1..15))",
         "explore(taquin(board { 1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 . }))",
         "count(tour(board(8), closed: true))",
@@ -68,4 +71,11 @@ fn an_endless_space_says_how_many_states_it_saw() {
     ]);
     run.reports("more memory");
     run.reports(" states");
+}
+
+#[test]
+fn freed_memory_does_not_count() {
+    let code =
+        "sum(len([[k] for k in 1..400_000]) + len(\"a\" * (20_000_000 + n)) - n for n in 1..8)";
+    assert_eq!(run(&["--max-memory", "120M", "-e", code]).printed(), "163200000");
 }

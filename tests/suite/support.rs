@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 pub const RECRE: &str = env!("CARGO_BIN_EXE_recre");
 
@@ -17,14 +17,16 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The files of a folder that have this extension, in order of name.
+/// The files of a folder, at any depth, in order of name.
+pub fn files_within(folder: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()
+}
+
+/// Those that have this extension.
 pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = walkdir::WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    let found: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    let mut found = files_within(folder);
+    found.retain(|path| path.extension().is_some_and(|it| it == extension));
     assert!(!found.is_empty(), "no .{extension} file in {}", folder.display());
     found
 }
@@ -40,13 +42,7 @@ pub fn run_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Run {
     let mut child = command.spawn().unwrap();
     // The command may end without reading it all.
     let _ = child.stdin.take().unwrap().write_all(input);
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        status: output.status.code().unwrap_or(-1),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
+    Run::of(child.wait_with_output().unwrap())
 }
 
 pub fn run(arguments: &[&str]) -> Run {
@@ -79,6 +75,12 @@ pub fn eval(code: &str) -> Run {
 }
 
 impl Run {
+    pub fn of(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let status = output.status.code().unwrap_or(-1);
+        Self { status, out: text(output.stdout), err: text(output.stderr) }
+    }
+
     /// What it printed, once it is known to have ended well.
     #[track_caller]
     pub fn printed(&self) -> &str {

@@ -84,7 +84,7 @@ impl Placement {
                 let (_, _, height, width) = board.shape().bounds();
                 let size = if is_torn { size_of(board) } else { format!("{height} by {width}") };
                 Error::new(format!(
-                    "{} needs a square board, and this is {size}",
+                    "{} needs a square board, and the cells of this one span {size}",
                     motion_name(symmetry)
                 ))
                 .in_argument("symmetric")
