@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 
+use crate::builtins;
 use crate::interp::{Mode, Session};
 use crate::limits::{Budget, Limits};
 use crate::report::{Look, Origin, draw};
-use crate::value::{Host, data};
-use crate::{builtins, render};
+use crate::value::{Host, data, repr};
 
 /// What a script that ran to its end printed and gave.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Host for Recorder {
     }
 }
 
-/// Runs a script, as under `--safe`: it touches no file. It needs the default `panic = "unwind"`.
+/// Runs a script, as under `--safe`: it touches no file.
 pub fn run(source: &str) -> Result<Outcome, Report> {
     let printed = Rc::default();
     let mut session = Session::new(
@@ -69,8 +69,7 @@ pub fn run(source: &str) -> Result<Outcome, Report> {
         Budget::new(Limits::default()),
     );
     let value = session.run(Origin::Typed, source, Mode::Script).and_then(|value| {
-        session
-            .with_context(|cx| Ok(render::repr(&data::to_shown(cx, &value.unwrap_or_default())?)))
+        session.with_context(|cx| Ok(repr(&data::to_shown(cx, &value.unwrap_or_default())?)?))
     });
     match value {
         Ok(value) => Ok(Outcome { printed: printed.take(), value }),

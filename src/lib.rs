@@ -19,6 +19,7 @@ mod math;
 mod puzzles;
 mod render;
 mod report;
+mod resolve;
 #[cfg(test)]
 mod stress;
 mod syntax;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::TOPICS;
-use crate::interp::{Bans, Library};
 use crate::puzzles::AnyPuzzle;
 use crate::report::{Error, Result};
+use crate::resolve::{Bans, Library};
 use crate::value::{Builtin, Cx, Tag, Value};
 
 /// Forbidding the first forbids the second, which states the same puzzle or judges the same answer.

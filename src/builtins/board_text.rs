@@ -3,14 +3,15 @@
 //! A space is an empty cell, but people also put spaces between cells and around lines. Where the
 //! text could be meant either way it is refused, with the code for each reading.
 
+use crate::limits;
 use crate::report::{Error, Result, clean_text, fail};
-use crate::value::{Board, Value, guard};
+use crate::value::{Board, Value};
 
 pub fn read(text: &str, is_wall: impl Fn(char) -> bool) -> Result<Board> {
     let text = clean_text(text);
     let mut lines: Vec<_> = text.lines().skip_while(|line| line.trim().is_empty()).collect();
     while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-    guard::reserve(text.len() * 2 * size_of::<Value>());
+    limits::reserve(text.len() * 2 * size_of::<Value>())?;
 
     let has_marks =
         lines.iter().any(|line| line.chars().any(|c| !c.is_whitespace() && !is_wall(c)));

@@ -6,9 +6,8 @@ use super::board_text;
 use super::declare::{builtins, constants};
 use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
-use crate::render::brief;
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Board, Cx, Data, FromValue, Value, data, expected, guard};
+use crate::value::{Board, Cx, Data, FromValue, List, Value, brief, data, expected};
 
 /// What stands for no cell: the characters of a string, the items of a list, or one value.
 struct Walls(Vec<Value>);
@@ -17,7 +16,7 @@ impl FromValue for Walls {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let Data(value) = Data::from_value(cx, value)?;
         let is_several = matches!(value, Value::Str(_) | Value::List(_) | Value::Set(_));
-        Ok(Self(if is_several { data::items(cx, &value)? } else { vec![value] }))
+        Ok(Self(if is_several { data::to_list(cx, &value)?.to_vec() } else { vec![value] }))
     }
 }
 
@@ -33,16 +32,23 @@ impl Walls {
     }
 
     fn characters(&self) -> String {
-        let each = self.0.iter().map(crate::render::text);
-        each.filter(|text| text.chars().count() == 1).collect()
+        let text = |wall: &Value| wall.as_str().map_or_else(|| brief(wall), str::to_owned);
+        self.0.iter().map(text).filter(|text| text.chars().count() == 1).collect()
     }
 }
 
 /// What the cells of each line hold, with missing cells left out.
-fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Value {
-    Value::list(lines.map(|cells| {
-        Value::list(cells.inspect(|_| guard::spend(1)).filter_map(|cell| board.get(cell)))
-    }))
+fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Result<List> {
+    let mut all = List::default();
+    for cells in lines {
+        all.push(List::gather(cells.filter_map(|cell| board.get(cell)))?.into())?;
+    }
+    Ok(all)
+}
+
+/// All its rotations and reflections.
+fn images(board: &Board) -> Result<Vec<Value>> {
+    Symmetry::ALL.into_iter().map(|symmetry| Ok(board.transformed(symmetry)?.into())).collect()
 }
 
 fn gait(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
@@ -110,7 +116,7 @@ builtins!(
             .shape()
             .cells()
             .filter(|&cell| value.as_ref().is_none_or(|value| board.contents()[cell] == value.0));
-        Ok(Value::list(chosen.inspect(|_| guard::spend(1)).map(|cell| board.name_of(cell))))
+        Ok(List::gather(chosen.map(|cell| board.name_of(cell)))?.into())
     }
 
     /// What each row holds, from the top. Missing cells are left out.
@@ -118,10 +124,8 @@ builtins!(
     /// > rows(board { 1 2 / 3 4 })
     /// [[1, 2], [3, 4]]
     fn rows(_: Cx, board: Rc<Board>) -> Result<Value> {
-        Ok(lines(
-            &board,
-            (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width()),
-        ))
+        lines(&board, (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width()))
+            .map(Value::List)
     }
 
     /// What each column holds, from the left. Missing cells are left out.
@@ -129,11 +133,12 @@ builtins!(
     /// > columns(board { 1 2 / 3 4 })
     /// [[1, 3], [2, 4]]
     fn columns(_: Cx, board: Rc<Board>) -> Result<Value> {
-        Ok(lines(
+        lines(
             &board,
             (0..board.width())
                 .map(|column| (column..board.contents().len()).step_by(board.width())),
-        ))
+        )
+        .map(Value::List)
     }
 
     /// What the two long diagonals of a square board hold, each from the top.
@@ -149,12 +154,13 @@ builtins!(
                 board.width()
             );
         }
-        Ok(lines(
+        lines(
             &board,
             [false, true].into_iter().map(|rises| {
                 (0..side).map(move |row| row * side + if rises { side - 1 - row } else { row })
             }),
-        ))
+        )
+        .map(Value::List)
     }
 
     /// A board turned clockwise by a quarter turn, or by several.
@@ -162,7 +168,7 @@ builtins!(
     /// > rows(rotate(board { 1 2 / 3 4 }))
     /// [[3, 1], [4, 2]]
     fn rotate(_: Cx, board: Rc<Board>, turns: Option<i64>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::ALL[turns.unwrap_or(1).rem_euclid(4) as usize]))
+        Ok(board.transformed(Symmetry::ALL[turns.unwrap_or(1).rem_euclid(4) as usize])?)
     }
 
     /// A board reflected left for right.
@@ -170,7 +176,7 @@ builtins!(
     /// > rows(mirror(board { 1 2 / 3 4 }))
     /// [[2, 1], [4, 3]]
     fn mirror(_: Cx, board: Rc<Board>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::Mirror))
+        Ok(board.transformed(Symmetry::Mirror)?)
     }
 
     /// A board with its rows made columns.
@@ -178,7 +184,7 @@ builtins!(
     /// > rows(transpose(board { 1 2 / 3 4 }))
     /// [[1, 3], [2, 4]]
     fn transpose(_: Cx, board: Rc<Board>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::Transpose))
+        Ok(board.transformed(Symmetry::Transpose)?)
     }
 
     /// The different boards that rotations and reflections make of one, itself first.
@@ -186,11 +192,7 @@ builtins!(
     /// > len(symmetries(board { o . / . o }))
     /// 2
     fn symmetries(_: Cx, board: Rc<Board>) -> Result<Value> {
-        let images: crate::value::Set = Symmetry::ALL
-            .into_iter()
-            .map(|symmetry| Value::from(board.transformed(symmetry)))
-            .collect();
-        Ok(Value::list(images.keys()))
+        Ok(Value::list(crate::value::Set::from_iter(images(&board)?).keys()))
     }
 
     /// The least of a board's rotations and reflections, which is the same for all of them.
@@ -198,7 +200,7 @@ builtins!(
     /// > canonical(board { 4 3 / 2 1 }) == board { 1 2 / 3 4 }
     /// true
     fn canonical(_: Cx, board: Rc<Board>) -> Result<Option<Value>> {
-        Ok(Symmetry::ALL.into_iter().map(|symmetry| Value::from(board.transformed(symmetry))).min())
+        Ok(images(&board)?.into_iter().min())
     }
 
     /// The cells one move from a cell of a board, or the vertices one edge from a vertex of a graph.
@@ -256,7 +258,7 @@ builtins!(
     /// > filled(board { . # / 1 . }, "o") == board { o # / o o }
     /// true
     fn filled(_: Cx, board: Rc<Board>, value: Data) -> Result<Board> {
-        Ok(board.with_contents(|_| value.0.copy()))
+        Ok(board.with_contents(|_| value.0.clone()))
     }
 
     /// A fairy piece that jumps `a` cells along one axis and `b` along the other. Pieces are joined with `|`.

@@ -3,100 +3,148 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use super::declare::builtins;
-use crate::render::brief;
+use crate::limits;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
 use crate::value::{
-    Callable, Cursor, Cx, Data, Items, List, Map, Rest, Set, Value, arithmetic, data, expected,
-    guard,
+    Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
+    data, expected, relations,
 };
 
-fn open(cx: Cx, items: &Value) -> Result<Cursor> {
-    Cursor::finite(cx, items).map_err(|error| error.in_argument("items"))
+fn finite(cx: Cx, items: Stream) -> Result<Stream> {
+    items.finite(cx).map_err(|error| error.in_argument("items"))
 }
 
+#[inline]
 fn sort_key(cx: Cx, key: Option<&Callable>, item: &Value) -> Result<Value> {
     let key =
-        key.map_or_else(|| Ok(item.copy()), |key| cx.call(&key.0, std::slice::from_ref(item)))?;
+        key.map_or_else(|| Ok(item.clone()), |key| cx.call(&key.0, std::slice::from_ref(item)))?;
     data::to_data(cx, key)
 }
 
-fn extreme(cx: Cx, Rest(given): Rest, key: Option<&Callable>, wanted: Ordering) -> Result<Value> {
-    let mut cursor = match (&given[..], key) {
-        ([Value::Int(a), Value::Int(b)], None) => {
-            return Ok(Value::Int(if b.cmp(a) == wanted { *b } else { *a }));
-        }
-        ([collection], _) => Cursor::finite(cx, collection)?,
-        _ => Cursor::new(cx, &Value::list(given))?,
-    };
+fn extreme(
+    cx: Cx,
+    Several(items): Several,
+    key: Option<&Callable>,
+    wanted: Ordering,
+) -> Result<Value> {
     let mut best: Option<(Value, Value)> = None;
-    while let Some(item) = cursor.next(cx)? {
+    items.finite(cx)?.each(cx, |cx, item| {
         let rank = sort_key(cx, key, &item)?;
-        if best.as_ref().is_none_or(|(record, _)| rank.cmp(record) == wanted) {
+        if best.as_ref().map_or(Ok(wanted), |(record, _)| rank.compare(record))? == wanted {
             best = Some((rank, item));
         }
-    }
+        Ok(())
+    })?;
     best.map(|(_, item)| item).ok_or_else(|| {
         Error::new("there is nothing to choose from").hint("add a fallback, as in `max([0] + xs)`")
     })
 }
 
-fn total(cx: Cx, items: &Value, operator: Operator, unit: i64) -> Result<Value> {
-    let (mut cursor, mut total) = (open(cx, items)?, None);
-    while let Some(item) = cursor.next(cx)? {
-        match (&mut total, &item) {
-            (Some(Value::Int(a)), Value::Int(b))
-                if let Some(small) = arithmetic::quick(operator, *a, *b) =>
-            {
-                *a = small
-            }
-            (Some(total), _) => arithmetic::update(operator, total, &item)?,
-            (None, Value::Permutation(_)) if operator == Operator::Multiply => total = Some(item),
-            (None, _) if item.is_number() => total = Some(item),
-            (None, Value::True | Value::False) => {
-                return Err(
-                    expected("numbers", &item).hint("`count(xs, test)` counts what passes a test")
-                );
-            }
-            (None, _) => {
-                return Err(expected("numbers", &item)
-                    .hint("`join` joins strings, and `flatten` joins lists"));
-            }
+/// Of values that are ordered at a glance.
+#[inline]
+fn quick_extreme<'a>(
+    mut items: impl Iterator<Item = &'a Value>,
+    wanted: Ordering,
+) -> Option<Value> {
+    let first = items.next().filter(|first| first.is_atom())?;
+    let better =
+        |best, item| Some(if relations::quick_order(item, best)? == wanted { item } else { best });
+    items.try_fold(first, better).cloned()
+}
+
+fn total(cx: Cx, items: Stream, operator: Operator, unit: i64) -> Result<Value> {
+    let mut total = Value::ABSENT;
+    finite(cx, items)?.each(cx, |_, item| {
+        let quick = match operator {
+            Operator::Add => arithmetic::of_inline(Operator::Add, &total, &item),
+            _ => None,
+        };
+        match quick {
+            Some(sum) => total.set(sum),
+            None if total.is_vacant() => total = first_term(operator, item)?,
+            None => arithmetic::update(operator, &mut total, &item)?,
         }
-    }
-    Ok(total.unwrap_or(Value::Int(unit)))
+        Ok(())
+    })?;
+    Ok(if total.is_vacant() { Value::Int(unit) } else { total })
+}
+
+fn first_term(operator: Operator, item: Value) -> Result<Value> {
+    let hint = match item {
+        _ if item.is_number() => return Ok(item),
+        Value::Permutation(_) if operator == Operator::Multiply => return Ok(item),
+        Value::True | Value::False => "`count(xs, test)` counts what passes a test",
+        _ => "`join` joins strings, and `flatten` joins lists",
+    };
+    Err(expected("numbers", &item).hint(hint))
 }
 
 /// The first item for which the test, or else the item itself, is `wanted`, with its position.
 fn first_that_is(
     cx: Cx,
-    cursor: &mut Cursor,
+    items: &mut Stream,
     test: Option<&Callable>,
     wanted: bool,
 ) -> Result<Option<(usize, Value)>> {
-    let mut position = 0;
-    while let Some(item) = cursor.next(cx)? {
+    let (mut position, mut found) = (0, None);
+    items.until(cx, |cx, item| {
         position += 1;
         let truth = match (test, &item) {
             (Some(test), _) => cx.holds(&test.0, std::slice::from_ref(&item))?,
             (None, Value::True | Value::False) => matches!(item, Value::True),
             (None, _) => return Err(expected("`true` or `false` as each item", &item)),
         };
-        if truth == wanted {
-            return Ok(Some((position, item)));
+        if truth != wanted {
+            item.discard();
+            return Ok(Next::Continue(()));
         }
-    }
-    Ok(None)
+        found = Some((position, item));
+        Ok(Next::Break(()))
+    })?;
+    Ok(found)
 }
 
-fn members(cx: Cx, items: &Value) -> Result<Set> {
-    let (mut cursor, mut set) = (open(cx, items)?, Set::default());
-    while let Some(item) = cursor.next(cx)? {
-        set.add(data::to_data(cx, item)?);
-    }
+fn members(cx: Cx, items: Stream) -> Result<Set> {
+    let mut set = Set::default();
+    finite(cx, items)?.each(cx, |cx, item| Ok(_ = set.add(data::to_data(cx, item)?)?))?;
     Ok(set)
+}
+
+/// Stable, in the order of the keys, of which there is one for each item.
+fn sorted_by(items: &[Value], keys: &[Value], is_reversed: bool) -> Result<List> {
+    limits::reserve(2 * size_of_val(items))?;
+    let mut ranked: SmallVec<[_; 16]> = keys.iter().zip(items).collect();
+    limits::sort_by(&mut ranked, &|(a, _), (b, _)| {
+        if is_reversed { b.compare(a) } else { a.compare(b) }
+    })?;
+    Ok(ranked.iter().map(|&(_, item)| item.clone()).collect())
+}
+
+/// Small integers alone, which have no identity to keep, in a number that takes no noticeable time.
+fn sorted_integers(items: &[Value]) -> Option<List> {
+    let integer = |item: &Value| if let Value::Int(n) = item { Some(*n) } else { None };
+    let items = Some(items).filter(|items| items.len() <= 1 << 22)?;
+    integer(items.first()?)?;
+    let mut integers = items.iter().map(integer).collect::<Option<SmallVec<[_; 16]>>>()?;
+    integers.sort_unstable();
+    Some(integers.iter().map(|&n| Value::Int(n)).collect())
+}
+
+#[inline]
+fn quick_get(container: &Value, key: &Value, default: &Value) -> Option<Value> {
+    let found = match (container, key) {
+        _ if matches!(default, Value::Hole | Value::Vacant(_)) => return None,
+        (Value::Map(map), _) if key.is_small_data() => map.get(key),
+        (Value::List(list), Value::Int(position)) => list.at(*position),
+        _ => return None,
+    };
+    Some(found.unwrap_or(default).clone())
 }
 
 builtins!(
@@ -104,7 +152,8 @@ builtins!(
     ///
     /// > len("knight")
     /// 6
-    fn len(cx: Cx, items: Value) -> Result<Value> {
+    #[quick([items] => items.stored_length().map(Value::from))]
+    fn len(cx: Cx, items: Stream) -> Result<Value> {
         items.length(cx).map_err(|error| error.in_argument("items"))
     }
 
@@ -112,23 +161,27 @@ builtins!(
     ///
     /// > sum(x^2 for x in 1..24)
     /// 4900
-    fn sum(cx: Cx, items: Value) -> Result<Value> {
-        total(cx, &items, Operator::Add, 0)
+    fn sum(cx: Cx, items: Stream) -> Result<Value> {
+        total(cx, items, Operator::Add, 0)
     }
 
     /// The product of some numbers, or of some permutations.
     ///
     /// > product(1..5)
     /// 120
-    fn product(cx: Cx, items: Value) -> Result<Value> {
-        total(cx, &items, Operator::Multiply, 1)
+    fn product(cx: Cx, items: Stream) -> Result<Value> {
+        total(cx, items, Operator::Multiply, 1)
     }
 
     /// The least of several values or of one collection, or the first whose `key:` is least.
     ///
     /// > [min(3, 1), min(["king", "rook", "pawn"], key: reversed)]
     /// [1, "king"]
-    fn min(cx: Cx, items: Rest, #[named] key: Option<Callable>) -> Result<Value> {
+    #[quick(
+        [Value::List(list)] if list.len() <= 1 << 16 => quick_extreme(list.iter(), Ordering::Less),
+        ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Less),
+    )]
+    fn min(cx: Cx, items: Several, #[named] key: Option<Callable>) -> Result<Value> {
         extreme(cx, items, key.as_ref(), Ordering::Less)
     }
 
@@ -136,7 +189,11 @@ builtins!(
     ///
     /// > max(1..20, key: n => len(divisors(n)))
     /// 12
-    fn max(cx: Cx, items: Rest, #[named] key: Option<Callable>) -> Result<Value> {
+    #[quick(
+        [Value::List(list)] if list.len() <= 1 << 16 => quick_extreme(list.iter(), Ordering::Greater),
+        ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Greater),
+    )]
+    fn max(cx: Cx, items: Several, #[named] key: Option<Callable>) -> Result<Value> {
         extreme(cx, items, key.as_ref(), Ordering::Greater)
     }
 
@@ -150,17 +207,17 @@ builtins!(
         #[named] key: Option<Callable>,
         #[named] reverse: Option<bool>,
     ) -> Result<Value> {
-        cx.budget().reserve_items::<[Value; 3]>(items.0.len())?;
-        let mut ranked = Vec::with_capacity(items.0.len());
-        for item in items.0.iter() {
-            cx.budget().check()?;
-            ranked.push((sort_key(cx, key.as_ref(), item)?, item));
+        let (Items(items), is_reversed) = (items, reverse == Some(true));
+        if key.is_none() && items.iter().all(Value::is_atom) {
+            let integers = if is_reversed { None } else { sorted_integers(&items) };
+            return Ok(integers.map_or_else(|| sorted_by(&items, &items, is_reversed), Ok)?.into());
         }
-        ranked.sort_by(|(a, _), (b, _)| {
-            guard::spend(1);
-            if reverse == Some(true) { b.cmp(a) } else { a.cmp(b) }
-        });
-        Ok(Value::list(ranked.into_iter().map(|(_, item)| item)))
+        let mut keys = List::reserving(items.len())?;
+        for item in items.iter() {
+            cx.budget().check()?;
+            keys.append(sort_key(cx, key.as_ref(), item)?);
+        }
+        Ok(sorted_by(&items, &keys, is_reversed)?.into())
     }
 
     /// The items backwards, as a list; or a string backwards.
@@ -168,36 +225,36 @@ builtins!(
     /// > reversed("sator")
     /// "rotas"
     fn reversed(cx: Cx, items: Value) -> Result<Value> {
-        Ok(match items.as_str() {
-            Some(text) => text.chars().rev().collect::<String>().into(),
-            None => Value::list(data::items(cx, &items)?.into_iter().rev()),
-        })
+        if let Some(text) = items.as_str() {
+            return Ok(text.chars().rev().collect::<CompactString>().into());
+        }
+        let mut list = data::to_list(cx, &items)?;
+        list.make_mut()?.reverse();
+        Ok(list.into())
     }
 
     /// Whether some item is `true`, or passes a test.
     ///
     /// > any(n^2 == 49 for n in 1..10)
     /// true
-    fn any(cx: Cx, items: Value, test: Option<Callable>) -> Result<bool> {
-        let mut cursor = Cursor::new(cx, &items)?;
-        Ok(first_that_is(cx, &mut cursor, test.as_ref(), true)?.is_some())
+    fn any(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
+        Ok(first_that_is(cx, &mut { items }, test.as_ref(), true)?.is_some())
     }
 
     /// Whether every item is `true`, or passes a test. Under `check`, a failure names the item.
     ///
     /// > all([3, 5, 7], is_prime)
     /// true
-    fn all(cx: Cx, items: Value, test: Option<Callable>) -> Result<bool> {
-        let (is_checked, mut cursor) = (cx.is_checked("all"), Cursor::new(cx, &items)?);
-        let Some((position, item)) = first_that_is(cx, &mut cursor, test.as_ref(), false)? else {
+    #[tags(Explains)]
+    fn all(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
+        let (is_checked, mut items) = (cx.is_checked(), items);
+        let Some((position, item)) = first_that_is(cx, &mut items, test.as_ref(), false)? else {
             return Ok(true);
         };
         if is_checked {
-            let culprit = if test.is_some() { Some(brief(&item)) } else { cursor.variables(cx) };
-            cx.tell_why(format!(
-                "it fails for {}",
-                culprit.unwrap_or_else(|| format!("item {position}"))
-            ));
+            let culprit = if test.is_some() { Some(brief(&item)) } else { items.variables(cx) };
+            let culprit = culprit.unwrap_or_else(|| format!("item {position}"));
+            cx.tell_why(format!("it fails for {culprit}"));
         }
         Ok(false)
     }
@@ -206,13 +263,16 @@ builtins!(
     ///
     /// > first(n for n in 1..inf if n^2 > 1000)
     /// 32
-    fn first(cx: Cx, items: Value, test: Option<Callable>) -> Result<Option<Value>> {
-        let mut cursor = Cursor::new(cx, &items)?;
-        if test.is_none() {
-            cursor.next(cx)
-        } else {
-            Ok(first_that_is(cx, &mut cursor, test.as_ref(), true)?.map(|(_, item)| item))
+    fn first(cx: Cx, items: Stream, test: Option<Callable>) -> Result<Option<Value>> {
+        let (mut items, mut first) = (items, None);
+        if test.is_some() {
+            return Ok(first_that_is(cx, &mut items, test.as_ref(), true)?.map(|(_, item)| item));
         }
+        items.until(cx, |_, item| {
+            first = Some(item);
+            Ok(Next::Break(()))
+        })?;
+        Ok(first)
     }
 
     /// Where an item first stands, or a piece of text first starts; `none` if it is not there.
@@ -224,8 +284,8 @@ builtins!(
             (Value::Str(text), Some(part)) => {
                 text.find(part).map(|offset| (text[..offset].chars().count() + 1).into())
             }
-            (Value::Range(range), _) => range.position(&item).map(|offset| (offset + 1u8).into()),
-            _ => data::position(cx, &items, &item)?.map(|offset| (offset + 1).into()),
+            (Value::Range(range), _) => range.position(&item)?.map(|offset| (offset + 1u8).into()),
+            _ => relations::position(cx, &items, &item)?.map(|offset| (offset + 1).into()),
         })
     }
 
@@ -233,13 +293,17 @@ builtins!(
     ///
     /// > get({"a": 1}, "b", 0)
     /// 0
+    #[quick(
+        [container, key] => quick_get(container, key, &Value::None),
+        [container, key, default] => quick_get(container, key, default),
+    )]
     fn get(cx: Cx, container: Value, key: Data, default: Option<Value>) -> Result<Value> {
         let found = match (&container, key.0) {
-            (Value::Map(map), key) => map.get(&key).map(Value::copy),
+            (Value::Map(map), key) => map.get(&key).map(Value::clone),
             (Value::Board(board), cell) => {
-                board.find(&cell)?.map(|cell| board.contents()[cell].copy())
+                board.find(&cell)?.map(|cell| board.contents()[cell].clone())
             }
-            (Value::List(list), Value::Int(position)) => list.at(position).map(Value::copy),
+            (Value::List(list), Value::Int(position)) => list.at(position).map(Value::clone),
             (Value::Str(text), Value::Int(position))
                 if !(1..=text.characters() as i64).contains(&position) =>
             {
@@ -262,15 +326,15 @@ builtins!(
     ///
     /// > tally("lucas's")
     /// {"l": 1, "u": 1, "c": 1, "a": 1, "s": 2, "'": 1}
-    fn tally(cx: Cx, items: Value) -> Result<Map> {
-        let (mut cursor, mut counts) = (open(cx, &items)?, Map::default());
-        while let Some(item) = cursor.next(cx)? {
-            let item = data::to_data(cx, item)?;
-            match counts.get_mut(&item) {
-                Some(Value::Int(count)) => *count += 1,
-                _ => _ = counts.insert(item, Value::Int(1)),
+    fn tally(cx: Cx, items: Stream) -> Result<Map> {
+        let mut counts = Map::default();
+        finite(cx, items)?.each(cx, |cx, item| {
+            match counts.entry_or_default(data::to_data(cx, item)?)? {
+                Value::Int(count) => *count += 1,
+                new => new.set(Value::Int(1)),
             }
-        }
+            Ok(())
+        })?;
         Ok(counts)
     }
 
@@ -278,8 +342,8 @@ builtins!(
     ///
     /// > unique([3, 1, 3, 2, 1])
     /// [3, 1, 2]
-    fn unique(cx: Cx, items: Value) -> Result<Value> {
-        Ok(Value::list(members(cx, &items)?.keys()))
+    fn unique(cx: Cx, items: Stream) -> Result<Value> {
+        Ok(Value::list(members(cx, items)?.keys()))
     }
 
     /// The items of several collections, one after another.
@@ -288,7 +352,7 @@ builtins!(
     /// [1, 2, 3, 4]
     fn flatten(_: Cx, items: Vec<Items>) -> Result<List> {
         let mut all = List::default();
-        items.iter().for_each(|part| all.extend(&part.0));
+        items.iter().try_for_each(|part| all.extend(&part.0))?;
         Ok(all)
     }
 
@@ -296,7 +360,7 @@ builtins!(
     ///
     /// > list(9..1 by -4)
     /// [9, 5, 1]
-    fn list(_: Cx, items: Option<Items>) -> Result<Rc<List>> {
+    fn list(_: Cx, items: Option<Items>) -> Result<List> {
         Ok(items.map(|items| items.0).unwrap_or_default())
     }
 
@@ -304,8 +368,8 @@ builtins!(
     ///
     /// > set("anna")
     /// {"a", "n"}
-    fn set(cx: Cx, items: Option<Value>) -> Result<Set> {
-        items.map_or_else(|| Ok(Set::default()), |items| members(cx, &items))
+    fn set(cx: Cx, items: Option<Stream>) -> Result<Set> {
+        items.map_or_else(|| Ok(Set::default()), |items| members(cx, items))
     }
 
     /// The keys of a map, as a list.
@@ -329,7 +393,7 @@ builtins!(
     /// > items({"a": 1, "b": 2})
     /// [["a", 1], ["b", 2]]
     fn items(_: Cx, map: Rc<Map>) -> Result<Value> {
-        Ok(Value::list(map.iter().inspect(|_| guard::spend(1)).map(|(key, value)| [key, value])))
+        Ok(List::gather(map.iter().map(|(key, value)| [key, value]))?.into())
     }
 
     /// The first items, as a list, or the first characters of a string. There may be fewer.

@@ -7,12 +7,13 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxBuildHasher;
 
 use super::declare::builtins;
+use crate::limits;
 use crate::math::combinatorics::{Partitions, Words, tuples};
 use crate::math::integers::{binomial, factorial, falling};
 use crate::report::Result;
 use crate::value::number::patiently;
 use crate::value::{
-    Cx, Data, FromValue, Rest, Sequence, Set, Value, Walk, expected, guard, walk_of, walk_with,
+    Cx, Data, FromValue, Rest, Sequence, Set, Value, Walk, expected, walk_of, walk_with,
 };
 
 /// The kinds of item in order of first appearance, and how many there are of each.
@@ -39,18 +40,18 @@ impl FromValue for Pool {
 
 impl Pool {
     /// Equal items are of one kind if they are `alike`; otherwise each item is a kind of its own.
-    fn into_multiset(self, alike: bool) -> Multiset {
+    fn into_multiset(self, alike: bool) -> Result<Multiset> {
         let Self { items, is_set } = self;
         if !alike {
-            return Multiset { stock: vec![1; items.len()], kinds: items.into(), is_set };
+            return Ok(Multiset { stock: vec![1; items.len()], kinds: items.into(), is_set });
         }
         let mut counts = IndexMap::<_, usize, FxBuildHasher>::default();
         for item in items {
-            guard::spend(1);
+            limits::spend(1)?;
             *counts.entry(item).or_default() += 1;
         }
         let stock = counts.values().copied().collect();
-        Multiset { stock, kinds: counts.into_keys().collect(), is_set }
+        Ok(Multiset { stock, kinds: counts.into_keys().collect(), is_set })
     }
 }
 
@@ -65,7 +66,7 @@ impl Multiset {
 
     /// Some of its kinds, as a set if it came from one and `as_set` allows.
     fn gather(&self, kinds: impl Iterator<Item = usize>, as_set: bool) -> Value {
-        let items = kinds.map(|kind| self.kinds[kind].copy());
+        let items = kinds.map(|kind| self.kinds[kind].clone());
         if as_set && self.is_set { items.collect::<Set>().into() } else { Value::list(items) }
     }
 
@@ -88,17 +89,22 @@ impl Multiset {
 }
 
 /// A sequence whose length a formula may give.
-struct Counted<W, L>(W, L);
+struct Counted<W, L> {
+    /// Of the collection that it chooses from.
+    size: usize,
+    walk: W,
+    length: L,
+}
 
 impl<W: Fn() -> Box<dyn Walk>, L: Fn() -> Option<BigUint> + Clone + Send + 'static> Sequence
     for Counted<W, L>
 {
     fn walk(&self, _: Cx) -> Result<Box<dyn Walk>> {
-        Ok(self.0())
+        Ok((self.walk)())
     }
 
     fn length(&self, _: Cx) -> Result<Option<BigInt>> {
-        Ok(self.1().map(Into::into))
+        Ok(patiently(self.size > 10_000, self.length.clone())?.map(Into::into))
     }
 }
 
@@ -107,7 +113,7 @@ fn counted(
     walk: impl Fn() -> Box<dyn Walk> + 'static,
     length: impl Fn() -> Option<BigUint> + Clone + Send + 'static,
 ) -> Value {
-    Value::lazy(Counted(walk, move || patiently(size > 10_000, length.clone())))
+    Value::lazy(Counted { size, walk, length })
 }
 
 builtins!(
@@ -124,7 +130,7 @@ builtins!(
         size: Option<usize>,
         #[named] alike: Option<bool>,
     ) -> Result<Value> {
-        let items = items.into_multiset(alike.unwrap_or(true));
+        let items = items.into_multiset(alike.unwrap_or(true))?;
         let (all, stock, distinct) = (items.size(), items.stock.clone(), items.distinct_size());
         let size = size.unwrap_or(all);
         let length = move || match &distinct {
@@ -161,7 +167,7 @@ builtins!(
         size: usize,
         #[named] alike: Option<bool>,
     ) -> Result<Value> {
-        let items = items.into_multiset(alike.unwrap_or(false));
+        let items = items.into_multiset(alike.unwrap_or(false))?;
         let (all, distinct) = (items.size(), items.distinct_size());
         let length = move || {
             if size > all {
@@ -188,7 +194,7 @@ builtins!(
     /// > list(subsets({1, 2}))
     /// [set(), {1}, {2}, {1, 2}]
     fn subsets(_: Cx, items: Pool, #[named] alike: Option<bool>) -> Result<Value> {
-        let items = items.into_multiset(alike.unwrap_or(false));
+        let items = items.into_multiset(alike.unwrap_or(false))?;
         let (all, stock) = (items.size(), items.stock.clone());
         let walk = move || {
             let stock = items.stock.clone();
@@ -246,7 +252,7 @@ builtins!(
                 );
             }
             _ => {
-                let items = Pool::from_value(cx, whole)?.into_multiset(true);
+                let items = Pool::from_value(cx, whole)?.into_multiset(true)?;
                 (items.stock.clone(), Some(items))
             }
         };

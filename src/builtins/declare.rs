@@ -3,14 +3,24 @@
 //! The first parameter is the context. A parameter's type says how it is passed and checked: `T` is required,
 //! `Option<T>` optional, `#[named] Option<T>` optional and by name only, and `Rest` takes all that remain. A result
 //! of type `Effect` lets a call stand as a statement, and `constants!` makes names that are not called.
-//! `#[tags(...)]`, after the doc comment, lists its `Tag`s.
+//! `#[tags(...)]`, after the doc comment, lists its `Tag`s, and `#[quick(...)]` then gives the arms of
+//! its `Quick` form, as patterns on the borrowed arguments.
 
 macro_rules! declare {
     (@passing named $type:ty) => { $crate::value::Passing::Named };
     (@passing $type:ty) => { <$type as $crate::value::Argument>::PASSING };
+    (@quick) => { None };
+    (@quick $($pattern:pat $(if $guard:expr)? => $result:expr),+ $(,)?) => {
+        Some(|arguments| match *arguments {
+            $($pattern $(if $guard)? => $result,)+
+            #[allow(unreachable_patterns)]
+            _ => None,
+        })
+    };
     ($table:ident, $usage:expr, $(
         $(#[doc = $doc:literal])*
         $(#[tags($($tag:ident),*)])?
+        $(#[quick($($arms:tt)*)])?
         fn $name:ident($cx:tt: Cx $(, $(#[$mode:ident])? $parameter:ident: $type:ty)* $(,)?) -> Result<$result:ty> $body:block
     )*) => {
         pub static $table: &[$crate::value::Builtin] = &[$($crate::value::Builtin {
@@ -18,6 +28,7 @@ macro_rules! declare {
             parameters: &[$($crate::value::Parameter {
                 name: stringify!($parameter),
                 passing: $crate::builtins::declare::declare!(@passing $($mode)? $type),
+                streams: <$type as $crate::value::Argument>::STREAMS,
             }),*],
             doc: concat!($($doc, "\n"),*),
             usage: match $usage {
@@ -25,6 +36,7 @@ macro_rules! declare {
                 None => <$result as $crate::value::Returned>::USAGE,
             },
             tags: &[$($($crate::value::Tag::$tag),*)?],
+            quick: $crate::builtins::declare::declare!(@quick $($($arms)*)?),
             run: |cx, arguments| {
                 let (_fixed, _rest) = arguments.split_at_mut(<[&str]>::len(&[$(stringify!($parameter)),*]));
                 let mut _fixed = _fixed.iter_mut().map(std::mem::take);

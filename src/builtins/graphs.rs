@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::declare::builtins;
+use crate::limits::{self, Stoppable};
 use crate::math::combinatorics::tuples;
 use crate::math::graph::Graph;
 use crate::math::graph6::{self, LARGEST_ORDER, Malformed};
@@ -11,9 +12,11 @@ use crate::math::isomorphism;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
 use crate::puzzles::{AnyPuzzle, Survey};
-use crate::render::{self, brief};
+use crate::render::{self};
 use crate::report::{Error, Result, clean_text, counted, fail, grouped};
-use crate::value::{Cursor, Cx, Data, FromValue, Network, Text, Value, data, expected, guard};
+use crate::value::{
+    Cursor, Cx, Data, FromValue, List, Network, Text, Value, brief, data, expected,
+};
 
 fn add_edges(cx: Cx, network: &mut Network, edges: &Value, may_add_vertices: bool) -> Result<()> {
     let mut cursor = Cursor::finite(cx, edges)?;
@@ -24,7 +27,7 @@ fn add_edges(cx: Cx, network: &mut Network, edges: &Value, may_add_vertices: boo
         };
         let [from, to] = [from, to].map(|end| {
             if may_add_vertices {
-                Ok(network.add_vertex(end.copy()))
+                Ok(network.add_vertex(end.clone()))
             } else {
                 network.vertex(end).map(|known| known as u32)
             }
@@ -40,7 +43,7 @@ fn add_where(cx: Cx, network: &mut Network, test: &Value) -> Result<()> {
     for from in 0..order {
         for to in (if directed { 0 } else { from }..order).filter(|&to| to != from) {
             cx.budget().check()?;
-            if cx.holds(test, &[network.name_of(from).copy(), network.name_of(to).copy()])? {
+            if cx.holds(test, &[network.name_of(from).clone(), network.name_of(to).clone()])? {
                 network.add_edge(from as u32, to as u32, None)?;
             }
         }
@@ -64,10 +67,8 @@ fn numbered(
     edges: impl Iterator<Item = [usize; 2]>,
 ) -> Result<Graph> {
     make_room(cx, order, size)?;
-    Ok(Graph::undirected(
-        order,
-        edges.inspect(|_| guard::spend(1)).map(|ends| ends.map(|end| end as u32)).collect(),
-    ))
+    let edges = edges.map(|ends| limits::spend(1).map(|()| ends.map(|end| end as u32)));
+    Ok(Graph::undirected(order, edges.collect::<Stoppable<_>>()?))
 }
 
 /// Every way to lay a piece's moves along one or two of the axes, each in one of its two directions.
@@ -87,15 +88,9 @@ fn forward_steps(piece: &Piece, sizes: &[usize]) -> Vec<Vec<(usize, i64)>> {
     steps
 }
 
-fn quoted_for_dot(value: &Value) -> String {
-    format!(
-        "\"{}\"",
-        render::text(value)
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('&', "&amp;")
-            .replace('\n', "\\n")
-    )
+fn quoted_for_dot(value: &Value) -> Result<String> {
+    let text = render::text(value)?.replace('\\', "\\\\").replace('"', "\\\"");
+    Ok(format!("\"{}\"", text.replace('&', "&amp;").replace('\n', "\\n")))
 }
 
 builtins!(
@@ -144,7 +139,7 @@ builtins!(
                 for Data(vertex) in
                     Vec::from_value(cx, from).map_err(|error| error.in_argument("from"))?
                 {
-                    guard::spend(1);
+                    limits::spend(1)?;
                     network.add_vertex(vertex);
                 }
                 let added = if by.is_function() {
@@ -171,11 +166,7 @@ builtins!(
     /// > edges(graph { A -- B: 3, B -- C })
     /// [["A", "B", 3], ["B", "C", 1]]
     fn edges(_: Cx, graph: Rc<Network>) -> Result<Value> {
-        Ok(Value::list(
-            (0..graph.graph().edges.len())
-                .inspect(|_| guard::spend(1))
-                .map(|edge| graph.edge(edge)),
-        ))
+        Ok(List::gather((0..graph.graph().edges.len()).map(|edge| graph.edge(edge)))?.into())
     }
 
     /// The number of edge ends at a vertex. A loop adds two, and arrows count both in and out.
@@ -304,13 +295,13 @@ builtins!(
         };
         for (vertex, name) in graph.names().enumerate() {
             cx.budget().check()?;
-            let _ = writeln!(text, "  {} [label={}]", vertex + 1, quoted_for_dot(name));
+            let _ = writeln!(text, "  {} [label={}]", vertex + 1, quoted_for_dot(name)?);
         }
         for (edge, [from, to]) in graph.graph().edges.iter().enumerate() {
             cx.budget().check()?;
-            let label = graph
-                .weights()
-                .map(|weights| format!(" [label={}]", quoted_for_dot(&weights[edge])));
+            let weight =
+                graph.weights().map(|weights| quoted_for_dot(&weights[edge])).transpose()?;
+            let label = weight.map(|weight| format!(" [label={weight}]"));
             let _ =
                 writeln!(text, "  {} {arrow} {}{}", from + 1, to + 1, label.unwrap_or_default());
         }

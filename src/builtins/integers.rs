@@ -5,11 +5,12 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::declare::builtins;
-use crate::math::integers;
+use crate::limits;
 use crate::math::primes::{self, Primes};
+use crate::math::{gcd, integers};
 use crate::report::{Result, fail};
 use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, patiently};
-use crate::value::{Cx, FromValue, Rest, Sequence, Value, Walk, expected, number, walk_of};
+use crate::value::{Cx, FromValue, List, Rest, Sequence, Value, Walk, expected, number, walk_of};
 
 /// A modular power of this many bits takes cubic time, and long enough to need its own thread.
 const SLOW_CUBIC_BITS: u64 = 2000;
@@ -28,22 +29,13 @@ fn combine(
     numbers.into_iter().try_fold(start.into(), |total: BigInt, n| {
         cx.budget().check()?;
         check_size((total.bits() + n.bits()) as f64)?;
-        Ok(patiently(total.bits() + n.bits() > SLOW_QUADRATIC_BITS, move || join(&total, &n)))
+        Ok(patiently(total.bits() + n.bits() > SLOW_QUADRATIC_BITS, move || join(&total, &n))?)
     })
 }
 
-/// The library's method takes a step for each bit, which one division spares when the sizes differ.
-fn greatest_divisor(a: &BigInt, b: &BigInt) -> BigInt {
-    let (large, small) = if a.bits() >= b.bits() { (a, b) } else { (b, a) };
-    match (large.to_i128(), small.to_i128()) {
-        _ if small.is_zero() => large.abs(),
-        (Some(large), Some(small)) => large.unsigned_abs().gcd(&small.unsigned_abs()).into(),
-        _ => (large % small).gcd(small),
-    }
-}
-
-fn test_prime(n: BigUint) -> bool {
-    patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))
+fn test_prime(n: Option<BigInt>) -> Result<bool> {
+    let Some(n) = n.and_then(|n| n.to_biguint()) else { return Ok(false) };
+    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))?)
 }
 
 fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
@@ -51,7 +43,7 @@ fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
         return Err(expected("a positive integer", &Value::Int(0)).in_argument("n"));
     }
     let budget = cx.budget().clone();
-    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))?)
+    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))??)
 }
 
 struct AllPrimes;
@@ -62,7 +54,7 @@ impl Sequence for AllPrimes {
     }
 
     fn contains(&self, _: Cx, item: &Value) -> Result<Option<bool>> {
-        Ok(Some(number::equal_integer(item).and_then(|n| n.to_biguint()).is_some_and(test_prime)))
+        test_prime(number::equal_integer(item)).map(Some)
     }
 
     fn is_endless(&self) -> bool {
@@ -78,7 +70,7 @@ builtins!(
     fn factorial(_: Cx, n: usize) -> Result<BigUint> {
         let bits = n as f64 * ((n as f64 + 3.0).log2() - std::f64::consts::LOG2_E);
         check_size(bits)?;
-        Ok(patiently(bits > SLOW_BITS as f64, move || integers::factorial(n as u64)))
+        Ok(patiently(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
     }
 
     /// The number of ways to choose k things among n.
@@ -90,15 +82,16 @@ builtins!(
         let k = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
         let bits = k as f64 * log2(&(&n + 1u8).into());
         check_size(bits)?;
-        Ok(patiently(bits > SLOW_BITS as f64, move || integers::binomial(&n, k)))
+        Ok(patiently(bits > SLOW_BITS as f64, move || integers::binomial(&n, k))?)
     }
 
     /// The greatest common divisor of some integers, or of one collection of them.
     ///
     /// > gcd(12, 18)
     /// 6
+    #[quick([Value::Int(a), Value::Int(b)] => Some(a.unsigned_abs().gcd(&b.unsigned_abs()).into()))]
     fn gcd(cx: Cx, numbers: Rest) -> Result<BigInt> {
-        combine(cx, numbers, 0, greatest_divisor)
+        combine(cx, numbers, 0, gcd::gcd)
     }
 
     /// The least common multiple of some integers, or of one collection of them.
@@ -107,7 +100,7 @@ builtins!(
     /// 2520
     fn lcm(cx: Cx, numbers: Rest) -> Result<BigInt> {
         combine(cx, numbers, 1, |a, b| {
-            if b.is_zero() { BigInt::ZERO } else { (a * (b / greatest_divisor(a, b))).abs() }
+            if b.is_zero() { BigInt::ZERO } else { (a * (b / gcd::gcd(a, b))).abs() }
         })
     }
 
@@ -115,8 +108,9 @@ builtins!(
     ///
     /// > isqrt(99)
     /// 9
+    #[quick([Value::Int(n)] => n.checked_isqrt().map(Value::Int))]
     fn isqrt(_: Cx, n: BigUint) -> Result<BigUint> {
-        Ok(patiently(n.bits() > SLOW_QUADRATIC_BITS, move || n.sqrt()))
+        Ok(patiently(n.bits() > SLOW_QUADRATIC_BITS, move || n.sqrt())?)
     }
 
     /// A power modulo a positive integer. A negative exponent takes the inverse.
@@ -137,7 +131,7 @@ builtins!(
         let power = patiently(is_slow, move || {
             let base = if exponent.is_negative() { base.modinv(&modulus)? } else { base };
             Some(base.modpow(&exponent.abs(), &modulus))
-        });
+        })?;
         let Some(power) = power else {
             fail!("the base has no inverse, since it shares a factor with the modulus")
         };
@@ -149,7 +143,7 @@ builtins!(
     /// > is_prime(2^61 - 1)
     /// true
     fn is_prime(_: Cx, n: BigInt) -> Result<bool> {
-        Ok(n.to_biguint().is_some_and(test_prime))
+        test_prime(Some(n))
     }
 
     /// The primes up to a limit, as a list; or all the primes, lazily.
@@ -161,10 +155,7 @@ builtins!(
     fn primes(cx: Cx, limit: Option<usize>) -> Result<Value> {
         let Some(limit) = limit else { return Ok(Value::lazy(AllPrimes)) };
         cx.budget().reserve_items::<Value>((limit as f64 / (limit as f64 + 3.0).ln()) as usize)?;
-        let primes = Primes::default()
-            .take_while(|&prime| prime <= limit)
-            .map(|prime| cx.budget().check().map(|()| prime.into()));
-        Ok(primes.collect::<std::result::Result<Vec<Value>, _>>()?.into())
+        Ok(List::gather(Primes::default().take_while(|&prime| prime <= limit))?.into())
     }
 
     /// The prime factors of a positive integer, in order and with repeats.
@@ -179,7 +170,7 @@ builtins!(
     ///
     /// > divisors(28)
     /// [1, 2, 4, 7, 14, 28]
-    fn divisors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
+    fn divisors(cx: Cx, n: BigUint) -> Result<List> {
         let (size, factors) = (n.bits() as usize / 16 + 64, prime_factors(cx, n)?);
         let powers = || factors.chunk_by(PartialEq::eq);
         cx.budget()
@@ -191,10 +182,8 @@ builtins!(
                 divisors.push(&divisors[index] * &power[0]);
             }
         }
-        divisors.sort_unstable_by(|a, b| {
-            crate::value::guard::spend(1);
-            a.cmp(b)
-        });
-        Ok(divisors)
+        let mut in_order: Vec<_> = divisors.iter().collect();
+        limits::sort_by(&mut in_order, &|a, b| Ok(a.cmp(b)))?;
+        Ok(List::gather(in_order.into_iter().cloned())?)
     }
 );

@@ -9,15 +9,16 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::declare::builtins;
-use crate::render::{self, brief};
+use crate::limits;
+use crate::render::{self};
 use crate::report::{Error, Result, fail};
-use crate::value::{Cx, Data, Map, Text, Value, data, guard, number};
+use crate::value::{Cx, Data, Map, Text, Value, brief, number, relations, repr};
 
 /// The reader stops there too.
 const DEEPEST: usize = 127;
 
 fn to_json(value: &Value, depth: usize) -> Result<Json> {
-    guard::spend(1);
+    limits::spend(1)?;
     let is_container = !value.is_number()
         && !matches!(value, Value::None | Value::True | Value::False | Value::Str(_));
     if is_container && depth >= DEEPEST {
@@ -31,19 +32,19 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
     match value {
         Value::None => Ok(Json::Null),
         Value::True | Value::False => Ok(Json::Bool(*value == Value::True)),
-        Value::Int(_) | Value::Big(_) | Value::Float(_) => render::repr(value)
+        Value::Int(_) | Value::Big(_) | Value::Float(_) => repr(value)?
             .parse()
             .map(Json::Number)
             .map_err(|_| Error::new(format!("JSON has no {}", brief(value)))),
         Value::Str(_) | Value::Fraction(_) | Value::Permutation(_) | Value::Piece(_) => {
-            Ok(render::text(value).into())
+            Ok(render::text(value)?.into())
         }
         Value::List(list) => array(&mut list.iter()),
         Value::Set(set) => array(&mut set.keys()),
         Value::Map(map) => {
             let object: serde_json::Map<_, _> = map
                 .iter()
-                .map(|(key, value)| Ok((render::text(key), inner(value)?)))
+                .map(|(key, value)| Ok((render::text(key)?, inner(value)?)))
                 .collect::<Result<_>>()?;
             if object.len() < map.len() {
                 fail!("two keys of this map would be the same string in JSON");
@@ -62,11 +63,11 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
             ("edges", Value::list((0..network.graph().edges.len()).map(|edge| network.edge(edge)))),
         ]),
         Value::Path(path) => record(vec![
-            ("states", path.states().clone().into()),
-            ("moves", path.moves().clone().into()),
+            ("states", path.states()?.clone().into()),
+            ("moves", path.moves()?.clone().into()),
             ("cost", path.cost().clone()),
         ]),
-        _ => fail!("JSON cannot hold {}", value.described()),
+        _ => fail!("JSON cannot hold {}", value.described()?),
     }
 }
 
@@ -96,7 +97,7 @@ fn not_json(error: serde_json::Error) -> Error {
 /// meaning of its own.
 fn from_json(cx: Cx, json: &RawValue, depth: usize) -> Result<Value> {
     let text = json.get();
-    guard::spend(1 + text.len() / 64);
+    limits::spend(1 + text.len() / 64)?;
     if text.starts_with(['[', '{']) && depth >= DEEPEST {
         return Err(Error::new(format!("JSON nests at most {DEEPEST} deep")).in_argument("text"));
     }
@@ -117,7 +118,7 @@ fn from_json(cx: Cx, json: &RawValue, depth: usize) -> Result<Value> {
             let mut map = Map::default();
             for (key, value) in reader.deserialize_map(Fields(Vec::new())).map_err(not_json)?.0 {
                 let value = from_json(cx, value, depth + 1)?;
-                data::add_entry(cx, &mut map, key.into(), value).map_err(|error| {
+                relations::add_entry(cx, &mut map, key.into(), value).map_err(|error| {
                     error.hint("a key has one value; remove the other from the JSON")
                 })?;
             }
@@ -136,7 +137,7 @@ fn number_from_json(text: &str) -> Result<Value> {
     }
     let digits = text.to_owned();
     let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
-    let integer = number::patiently(is_slow, move || digits.parse::<BigInt>());
+    let integer = number::patiently(is_slow, move || digits.parse::<BigInt>())?;
     Ok(integer.expect("the reader has checked the digits").into())
 }
 

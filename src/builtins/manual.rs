@@ -4,7 +4,7 @@ use super::{LIBRARY_FILES, TOPICS, language};
 use crate::render::indented;
 use crate::report::{Origin, Result, Sources, closest, fail};
 use crate::syntax::{self, ast::StatementKind, foreign_name};
-use crate::value::{Cx, Value};
+use crate::value::{Cx, Kind, Value};
 
 /// The score of a word that a newcomer has for the very thing.
 const EVERYDAY: usize = 12;
@@ -146,7 +146,7 @@ pub fn help(cx: Cx, subject: &Value) -> String {
         }
         Value::Native(builtin) => builtin.name(),
         Value::Str(words) => words,
-        other => other.kind().name(),
+        other => other.kind().map_or("???", Kind::name),
     };
     look_up(query).unwrap_or_else(|error| error.message.clone())
 }

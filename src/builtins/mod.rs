@@ -27,7 +27,7 @@ mod verbs;
 
 use std::rc::Rc;
 
-use crate::interp::{Library, LibraryFile};
+use crate::resolve::{Library, LibraryFile};
 use crate::value::Builtin;
 
 /// A chapter of the manual.

@@ -38,7 +38,10 @@ impl FromValue for RuleList {
             _ if value.is_function() => {
                 fail!("`rules` is a list or a map of tests"; "put the one test in a list: `[v => ...]`")
             }
-            _ => (1usize..).map(Value::from).zip(data::items(cx, &value)?).collect(),
+            _ => (1usize..)
+                .map(Value::from)
+                .zip(data::to_list(cx, &value)?.iter().cloned())
+                .collect(),
         };
         let rule = |(name, test)| Ok(Rule { name, test: Callable::from_value(cx, test)?.0 });
         named.into_iter().map(rule).collect::<Result<_>>().map(Self)
@@ -50,7 +53,7 @@ fn distinct_groups(cx: Cx, domains: &Map, distinct: Value) -> Result<Vec<Vec<usi
     let groups = match distinct {
         Value::False => return Ok(Vec::new()),
         Value::True => return Ok(vec![(0..domains.len()).collect()]),
-        groups => data::items(cx, &groups)?,
+        groups => data::to_list(cx, &groups)?,
     };
     let places: FxHashMap<_, _> = domains.keys().zip(0..).collect();
     let group = |group: Value| {
@@ -68,7 +71,7 @@ fn distinct_groups(cx: Cx, domains: &Map, distinct: Value) -> Result<Vec<Vec<usi
             Vec::from_value(cx, group)?.into_iter().map(place).collect::<Result<_>>()?;
         Ok(keys.into_iter().collect())
     };
-    groups.into_iter().map(group).collect()
+    groups.iter().cloned().map(group).collect()
 }
 
 builtins!(

@@ -9,9 +9,8 @@ use num_traits::Pow;
 use super::declare::{builtins, constants};
 use crate::math::integers::round_half_even;
 use crate::math::real;
-use crate::render::brief;
 use crate::report::{Result, fail};
-use crate::value::{Cx, FromValue, Value, expected, floats, number};
+use crate::value::{Cx, FromValue, Value, brief, expected, floats, number};
 
 /// Any finite number, exactly.
 struct Exact(BigRational);
@@ -28,8 +27,8 @@ impl FromValue for Exact {
 }
 
 impl Exact {
-    fn rounded(self, round: fn(&BigRational) -> BigInt) -> BigInt {
-        number::patiently(self.0.denom().bits() > number::SLOW_BITS, move || round(&self.0))
+    fn rounded(self, round: fn(&BigRational) -> BigInt) -> Result<BigInt> {
+        Ok(number::patiently(self.0.denom().bits() > number::SLOW_BITS, move || round(&self.0))?)
     }
 }
 
@@ -44,7 +43,7 @@ fn real_function(
     }
     let exact = number::rational(x).ok_or_else(|| expected("a number", x).in_argument("x"))?;
     let bits = exact.numer().bits() + exact.denom().bits();
-    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || of_exact(&exact)))
+    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || of_exact(&exact))?)
 }
 
 fn natural_log(x: &Value) -> Result<f64> {
@@ -54,11 +53,28 @@ fn natural_log(x: &Value) -> Result<f64> {
     real_function(x, f64::ln, real::ln)
 }
 
+/// A number that a float equals, rounded to an integer that fits a word.
+#[inline]
+fn quick_whole(x: &Value, round: fn(f64) -> f64) -> Option<Value> {
+    let whole = round(floats::lossless(x)?);
+    (whole.abs() < 1e18).then_some(Value::Int(whole as i64))
+}
+
+/// A function of a number that a float equals, where the result is finite.
+#[inline]
+fn quick_real(x: &Value, function: fn(f64) -> f64) -> Option<Value> {
+    number::float(Some(function(floats::lossless(x)?)).filter(|y| y.is_finite())?).ok()
+}
+
 builtins!(
     /// The size of a number, without its sign.
     ///
     /// > abs(-1/2)
     /// 1/2
+    #[quick(
+        [Value::Int(n)] => n.checked_abs().map(Value::Int),
+        [x @ Value::Float(_)] => quick_real(x, f64::abs),
+    )]
     fn abs(_: Cx, x: Value) -> Result<Value> {
         match x {
             Value::Int(n) => Ok(n.unsigned_abs().into()),
@@ -73,6 +89,11 @@ builtins!(
     ///
     /// > [int("42"), int(-7/2), int(true)]
     /// [42, -3, 1]
+    #[quick(
+        [Value::Str(digits)] => digits.parse().ok().map(Value::Int),
+        [truth @ (Value::True | Value::False)] => Some(Value::Int(matches!(truth, Value::True).into())),
+        [x] => quick_whole(x, f64::trunc),
+    )]
     fn int(cx: Cx, x: Value) -> Result<BigInt> {
         match &x {
             Value::True | Value::False => Ok(u8::from(x == Value::True).into()),
@@ -82,7 +103,7 @@ builtins!(
                 let parsed = number::patiently(
                     digits.len() as u64 > number::SLOW_QUADRATIC_BITS,
                     move || BigInt::from_str(&digits),
-                );
+                )?;
                 parsed.map_err(|_| {
                     let strange = text.trim().chars().find(|character| !character.is_ascii());
                     let hint = strange.map(|character| {
@@ -91,7 +112,7 @@ builtins!(
                     expected("the digits of an integer", &x).in_argument("x").maybe_hint(hint)
                 })
             }
-            _ => Ok(Exact::from_value(cx, x)?.rounded(BigRational::to_integer)),
+            _ => Exact::from_value(cx, x)?.rounded(BigRational::to_integer),
         }
     }
 
@@ -99,6 +120,7 @@ builtins!(
     ///
     /// > [float(1/4), float("2.5")]
     /// [0.25, 2.5]
+    #[quick([x] => quick_real(x, |x| x))]
     fn float(_: Cx, x: Value) -> Result<Value> {
         let Some(text) = x.as_str() else { return number::float(number::to_float(&x)?) };
         number::float(
@@ -112,26 +134,29 @@ builtins!(
     ///
     /// > floor(-7/2)
     /// -4
+    #[quick([x] => quick_whole(x, f64::floor))]
     fn floor(_: Cx, x: Exact) -> Result<BigInt> {
-        Ok(x.rounded(|x| x.floor().to_integer()))
+        x.rounded(|x| x.floor().to_integer())
     }
 
     /// The least integer that is not below a number.
     ///
     /// > ceil(7/2)
     /// 4
+    #[quick([x] => quick_whole(x, f64::ceil))]
     fn ceil(_: Cx, x: Exact) -> Result<BigInt> {
-        Ok(x.rounded(|x| x.ceil().to_integer()))
+        x.rounded(|x| x.ceil().to_integer())
     }
 
     /// The nearest integer, or the nearest number with so many decimal places. A tie goes to the even one.
     ///
     /// > [round(5/2), round(pi, 3)]
     /// [2, 3.142]
+    #[quick([x] => quick_whole(x, f64::round_ties_even))]
     fn round(cx: Cx, x: Value, places: Option<i64>) -> Result<Value> {
         let exact = Exact::from_value(cx, x.clone())?;
         let nearest = |x: &BigRational| round_half_even(x.numer(), x.denom());
-        let Some(places) = places else { return Ok(exact.rounded(nearest).into()) };
+        let Some(places) = places else { return Ok(exact.rounded(nearest)?.into()) };
         if places.unsigned_abs() > 10_000 {
             fail!("a number is rounded to at most 10,000 places");
         }
@@ -139,7 +164,7 @@ builtins!(
         let is_slow = exact.0.numer().bits() + exact.0.denom().bits() > number::SLOW_QUADRATIC_BITS;
         let rounded = number::patiently(is_slow, move || {
             BigRational::from(nearest(&(exact.0 * &scale))) / scale
-        })
+        })?
         .into();
         if matches!(x, Value::Float(_)) {
             number::float(number::to_float(&rounded)?)
@@ -168,6 +193,7 @@ builtins!(
     ///
     /// > sqrt(2)
     /// 1.4142135623730951
+    #[quick([x] => quick_real(x, f64::sqrt))]
     fn sqrt(_: Cx, x: Value) -> Result<Value> {
         if x.is_number() && x < Value::Int(0) {
             fail!("{} is negative, and has no square root", brief(&x));
@@ -183,6 +209,7 @@ builtins!(
     ///
     /// > log(1024, 2)
     /// 10.0
+    #[quick([x] => quick_real(x, f64::ln))]
     fn log(_: Cx, x: Value, base: Option<Value>) -> Result<Value> {
         let natural = natural_log(&x).map_err(|error| error.in_argument("x"))?;
         let Some(base) = base else { return number::float(natural) };
@@ -204,6 +231,7 @@ builtins!(
     ///
     /// > exp(0)
     /// 1.0
+    #[quick([x] => quick_real(x, f64::exp))]
     fn exp(_: Cx, x: Value) -> Result<Value> {
         number::float(real_function(&x, f64::exp, real::exp)?)
     }
@@ -212,6 +240,7 @@ builtins!(
     ///
     /// > sin(pi / 2)
     /// 1.0
+    #[quick([x] => quick_real(x, f64::sin))]
     fn sin(_: Cx, x: Value) -> Result<Value> {
         number::float(real_function(&x, f64::sin, real::sin)?)
     }
@@ -220,6 +249,7 @@ builtins!(
     ///
     /// > cos(0)
     /// 1.0
+    #[quick([x] => quick_real(x, f64::cos))]
     fn cos(_: Cx, x: Value) -> Result<Value> {
         number::float(real_function(&x, f64::cos, real::cos)?)
     }

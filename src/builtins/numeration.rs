@@ -4,13 +4,14 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Pow, Signed, ToPrimitive};
+use smallvec::SmallVec;
 
 use super::declare::builtins;
+use crate::limits;
 use crate::math::numeration;
-use crate::render::brief;
 use crate::report::{Error, Result, fail};
 use crate::value::number::{self, SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, patiently};
-use crate::value::{FromValue, Value, expected, guard};
+use crate::value::{FromValue, Value, brief, expected};
 
 /// A base that has a character for each digit.
 fn written_base(base: &BigInt) -> Result<i32> {
@@ -34,7 +35,9 @@ fn spelled(digits: impl IntoIterator<Item = impl Into<i32>>) -> String {
 fn joined(digits: Vec<BigInt>, base: BigInt) -> Result<BigInt> {
     let bits = digits.len() as f64 * number::log2(&base);
     check_size(bits)?;
-    Ok(patiently(bits > SLOW_QUADRATIC_BITS as f64, move || numeration::from_digits(digits, &base)))
+    Ok(patiently(bits > SLOW_QUADRATIC_BITS as f64, move || {
+        numeration::from_digits(digits, &base)
+    })?)
 }
 
 fn read_text(text: &str, base: i32) -> Result<Value> {
@@ -47,7 +50,7 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
                 brief(&character.into())
             ))),
         };
-        guard::reserve(text.len() * size_of::<BigInt>());
+        limits::reserve(text.len() * size_of::<BigInt>())?;
         joined(text.chars().map(digit).collect::<Result<_>>()?, base.into())
     };
     let size = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -66,7 +69,7 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
             [_, 0] => BigRational::new(fixed, shift),
             _ => BigRational::new(fixed * (&cycle - 1u8) + period, shift * (cycle - 1u8)),
         }
-    });
+    })?;
     Ok(if text.starts_with('-') { -size } else { size }.into())
 }
 
@@ -76,6 +79,17 @@ fn read_small(digits: &[Value], base: i64) -> Option<i64> {
         Value::Int(digit) if (0..base).contains(digit) => n.checked_mul(base)?.checked_add(*digit),
         _ => None,
     })
+}
+
+#[inline(always)]
+fn small_digits(n: i64, base: i64) -> Value {
+    let (mut rest, base) = (n.unsigned_abs(), base.unsigned_abs());
+    let mut digits = SmallVec::<[_; 64]>::new();
+    while digits.is_empty() || rest > 0 {
+        digits.push((rest % base) as i64);
+        rest /= base;
+    }
+    Value::list(digits.iter().rev().copied())
 }
 
 builtins!(
@@ -119,7 +133,7 @@ builtins!(
             let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
                 let (whole, rest) = top.div_rem(&bottom);
                 (whole.to_str_radix(base as u32), rest)
-            });
+            })?;
             let fraction = match numeration::expansion(
                 rest,
                 exact.denom().magnitude(),
@@ -173,12 +187,16 @@ builtins!(
     ///
     /// > [digits(1891), digits(3661, 60)]
     /// [[1, 8, 9, 1], [1, 1, 1]]
+    #[quick(
+        [Value::Int(n @ 0..)] => Some(small_digits(*n, 10)),
+        [Value::Int(n @ 0..), Value::Int(base @ 2..)] => Some(small_digits(*n, *base)),
+    )]
     fn digits(cx: Cx, n: BigUint, base: Option<BigInt>) -> Result<Vec<BigUint>> {
         let base = base.unwrap_or(10.into());
         let Some(base) = base.to_biguint().filter(|base| base.bits() >= 2) else {
             return Err(expected("a base from 2 up", &base.into()).in_argument("base"));
         };
         let budget = cx.budget().clone();
-        Ok(patiently(n.bits() > SLOW_BITS, move || numeration::digits(&n, &base, &budget))?)
+        Ok(patiently(n.bits() > SLOW_BITS, move || numeration::digits(&n, &base, &budget))??)
     }
 );

@@ -5,9 +5,8 @@ use std::rc::Rc;
 use super::declare::builtins;
 use crate::kernels::cycles::Cycles;
 use crate::math::permutation::{LARGEST_POINT, Permutation};
-use crate::render::brief;
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Cx, FromValue, Value, data, expected, walk_with};
+use crate::value::{Cx, FromValue, Value, brief, data, expected, walk_with};
 
 /// A permutation, or the list of its images.
 pub(super) struct AnyForm(pub Rc<Permutation>);
@@ -17,7 +16,7 @@ impl FromValue for AnyForm {
         match value {
             Value::Permutation(permutation) => Ok(Self(permutation)),
             Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
-                Ok(Self(Rc::new(from_images(&data::items(cx, &value)?)?)))
+                Ok(Self(Rc::new(from_images(&data::to_list(cx, &value)?)?)))
             }
             _ => Err(expected("a permutation, or the list of its images", &value)),
         }
@@ -192,7 +191,7 @@ builtins!(
             return Ok(inverse.into());
         }
         Ok(Value::list(
-            (0..data::items(cx, &permutation)?.len()).map(|point| inverse.apply(point) + 1),
+            (0..data::to_list(cx, &permutation)?.len()).map(|point| inverse.apply(point) + 1),
         ))
     }
 

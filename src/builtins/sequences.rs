@@ -2,7 +2,9 @@
 
 use super::declare::builtins;
 use crate::report::Result;
-use crate::value::{Callable, Cursor, Cx, Rest, Sequence, Value, Walk, data, expected, walk_with};
+use crate::value::{
+    Callable, Cursor, Cx, List, Rest, Sequence, Value, Walk, data, expected, walk_with,
+};
 
 type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
 
@@ -41,7 +43,7 @@ fn derive(
         sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
     let is_endless = sources.iter().all(Value::is_endless);
     let derived = Value::lazy(Derived { sources, step: std::rc::Rc::new(step), is_endless });
-    if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived) }
+    if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived).map(Value::List) }
 }
 
 /// Catches Python's order of arguments.
@@ -113,11 +115,12 @@ builtins!(
             return Ok(Vec::<Value>::new().into());
         }
         derive(cx, collections.0.into_vec(), |cx, cursors, _| {
-            let items = cursors
-                .iter_mut()
-                .map(|cursor| cursor.next(cx))
-                .collect::<Result<Option<Vec<_>>>>()?;
-            Ok(items.map(Value::from))
+            let mut items = List::with_capacity(cursors.len());
+            for cursor in cursors {
+                let Some(item) = cursor.next(cx)? else { return Ok(None) };
+                items.append(item);
+            }
+            Ok(Some(items.into()))
         })
     }
 

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::declare::builtins;
 use crate::render;
-use crate::report::fail;
-use crate::value::{Text, Value, data, expected, guard};
+use crate::report::{Result, fail};
+use crate::value::source::append;
+use crate::value::{List, Text, Value, data, expected};
 
-fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Value {
-    Value::list(pieces.inspect(|_| guard::spend(1)))
+fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Value> {
+    Ok(List::gather(pieces)?.into())
 }
 
 builtins!(
@@ -16,8 +17,12 @@ builtins!(
     ///
     /// > str(1/3)
     /// "1/3"
+    #[quick(
+        [Value::Int(n)] => Some(itoa::Buffer::new().format(*n).into()),
+        [text @ Value::Str(_)] => Some(text.clone()),
+    )]
     fn str(cx: Cx, value: Value) -> Result<String> {
-        Ok(render::text(&data::to_shown(cx, &value)?))
+        render::text(&data::to_shown(cx, &value)?)
     }
 
     /// A value as source text that reads back equal.
@@ -25,7 +30,7 @@ builtins!(
     /// > print(repr(["a", (3 1 2)]))
     /// ["a", (1 2 3)]
     fn repr(cx: Cx, value: Value) -> Result<String> {
-        Ok(render::repr(&data::to_shown(cx, &value)?))
+        Ok(crate::value::repr(&data::to_shown(cx, &value)?)?)
     }
 
     /// The items as one string, with a separator between them if one is given.
@@ -40,10 +45,10 @@ builtins!(
                 .hint("the items come first: `join(xs, \", \")`"));
         };
         let mut joined = String::new();
-        for (place, item) in data::items(cx, &items)?.iter().enumerate() {
+        for (place, item) in data::to_list(cx, &items)?.iter().enumerate() {
             cx.budget().check()?;
-            render::append(&mut joined, if place == 0 { "" } else { separator });
-            render::append_text(&mut joined, &data::to_shown(cx, item)?);
+            append(&mut joined, if place == 0 { "" } else { separator })?;
+            render::append_text(&mut joined, &data::to_shown(cx, item)?)?;
         }
         Ok(joined)
     }
@@ -54,11 +59,11 @@ builtins!(
     /// [["a", "b"], ["1", "", "2"]]
     fn split(_: Cx, text: Rc<Text>, separator: Option<Rc<Text>>) -> Result<Value> {
         match separator {
-            None => Ok(pieces(text.split_whitespace())),
+            None => pieces(text.split_whitespace()),
             Some(separator) if separator.is_empty() => {
                 fail!("cannot split at nothing"; "the characters are `list(text)`")
             }
-            Some(separator) => Ok(pieces(text.split(&**separator))),
+            Some(separator) => pieces(text.split(&**separator)),
         }
     }
 
@@ -67,7 +72,7 @@ builtins!(
     /// > lines("one\ntwo\n")
     /// ["one", "two"]
     fn lines(_: Cx, text: Rc<Text>) -> Result<Value> {
-        Ok(pieces(text.lines()))
+        pieces(text.lines())
     }
 
     /// A text without the spaces at its ends.
@@ -107,6 +112,7 @@ builtins!(
     ///
     /// > starts_with("knight", "kn")
     /// true
+    #[quick([Value::Str(text), Value::Str(start)] => Some(text.starts_with(&***start).into()))]
     fn starts_with(_: Cx, text: Rc<Text>, start: Rc<Text>) -> Result<bool> {
         Ok(text.starts_with(&**start))
     }
@@ -115,6 +121,7 @@ builtins!(
     ///
     /// > ends_with("knight", "night")
     /// true
+    #[quick([Value::Str(text), Value::Str(end)] => Some(text.ends_with(&***end).into()))]
     fn ends_with(_: Cx, text: Rc<Text>, end: Rc<Text>) -> Result<bool> {
         Ok(text.ends_with(&**end))
     }
@@ -123,6 +130,7 @@ builtins!(
     ///
     /// > ord("a")
     /// 97
+    #[quick([Value::Str(text)] => text.parse::<char>().ok().map(|it| u32::from(it).into()))]
     fn ord(_: Cx, character: Rc<Text>) -> Result<u32> {
         character
             .parse::<char>()
@@ -134,6 +142,7 @@ builtins!(
     ///
     /// > chr(9822)
     /// "♞"
+    #[quick([Value::Int(code)] => char::from_u32((*code).try_into().ok()?).map(Value::from))]
     fn chr(_: Cx, code: usize) -> Result<char> {
         u32::try_from(code)
             .ok()

@@ -8,10 +8,12 @@ use num_traits::Zero;
 
 use super::declare::builtins;
 use super::manual;
+use crate::limits;
 use crate::math::random::Random;
 use crate::render;
 use crate::report::{Error, clean_text, fail};
-use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, guard, number};
+use crate::value::source::append;
+use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, number};
 
 /// Uniform below a positive bound, by rejection.
 fn below(random: &mut Random, bound: &BigUint) -> BigUint {
@@ -39,10 +41,10 @@ builtins!(
         let sep = sep.as_deref().map_or(" ", |sep| sep);
         let mut line = String::new();
         for (place, value) in values.0.iter().enumerate() {
-            render::append(&mut line, if place == 0 { "" } else { sep });
-            render::append_text(&mut line, &data::to_shown(cx, value)?);
+            append(&mut line, if place == 0 { "" } else { sep })?;
+            render::append_text(&mut line, &data::to_shown(cx, value)?)?;
         }
-        render::append(&mut line, end.as_deref().map_or("\n", |end| end));
+        append(&mut line, end.as_deref().map_or("\n", |end| end))?;
         cx.host().print(&line).map(|()| Effect::default())
     }
 
@@ -93,9 +95,9 @@ builtins!(
             Some(Value::Range(ref range))
                 if let Some(length) = range.length.as_ref().filter(|length| !length.is_zero()) =>
             {
-                Ok(range.item(&BigInt::from(below(cx.random(), length.magnitude()))).into())
+                Ok(range.item(&BigInt::from(below(cx.random(), length.magnitude())))?.into())
             }
-            Some(items) => match data::to_list(cx, &items)?.as_list().unwrap_or_default() {
+            Some(items) => match &data::to_list(cx, &items)?[..] {
                 [] => fail!("there is nothing to choose from"),
                 items => Ok(items[cx.random().below(items.len())].clone()),
             },
@@ -108,12 +110,13 @@ builtins!(
     /// [1, 2, 3]
     #[tags(Random)]
     fn shuffled(cx: Cx, items: Items) -> Result<Value> {
-        let mut items = Rc::unwrap_or_clone(items.0);
+        let mut list = items.0;
+        let items = list.make_mut()?;
         for last in (1..items.len()).rev() {
-            guard::spend(1);
+            limits::spend(1)?;
             items.swap(last, cx.random().below(last + 1));
         }
-        Ok(items.into())
+        Ok(list.into())
     }
 
     /// Makes the random draws that follow the same in every run, on every machine.
@@ -133,7 +136,7 @@ builtins!(
     /// ["integer", "fraction", "sequence"]
     #[tags(KeepsSequence)]
     fn r#type(_: Cx, value: Value) -> Result<&'static str> {
-        Ok(value.kind().name())
+        Ok(value.kind()?.name())
     }
 
     /// Stops with an error.
@@ -141,7 +144,7 @@ builtins!(
     /// > attempt(() => error("no such peg"))
     /// {"error": "no such peg"}
     fn error(cx: Cx, message: Value) -> Result<Effect> {
-        Err(Error::new(render::text(&data::to_shown(cx, &message)?)))
+        Err(Error::new(render::text(&data::to_shown(cx, &message)?)?))
     }
 
     /// Calls a function, and gives `{"value": v}` or `{"error": message}`. Ctrl-C, a hole and the limits are not caught.

@@ -1,14 +1,13 @@
 //! The verbs that work on every puzzle, and the other named built-ins that take several kinds.
 
-use std::rc::Rc;
-
 use super::declare::builtins;
 use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
 use crate::report::{Error, Result, fail};
 use crate::value::{
-    Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Value, choice, data, expected,
+    Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value, choice, data,
+    expected,
 };
 
 impl FromValue for UpTo {
@@ -93,19 +92,19 @@ builtins!(
     #[tags(SometimesSolver)]
     fn count(
         cx: Cx,
-        what: Value,
+        what: Stream,
         test: Option<Callable>,
         #[named] up_to: Option<UpTo>,
         #[named] part: Option<Share>,
     ) -> Result<Value> {
-        let items = match what.as_object::<AnyPuzzle>() {
+        let items = match what.value().and_then(Value::as_object::<AnyPuzzle>) {
             Some(puzzle) if test.is_none() => {
                 let solutions = puzzle.solutions(up_to.unwrap_or_default())?;
                 return searching(cx, |cx| solutions.count(cx, part.unwrap_or(Share::WHOLE)))
                     .map(Value::from);
             }
             Some(puzzle) if part.is_none() => {
-                Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?)
+                Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?).into()
             }
             _ if up_to.is_some() || part.is_some() => {
                 fail!("`up_to:` is for a puzzle, and `part:` for a puzzle without a test")
@@ -115,11 +114,11 @@ builtins!(
         let Some(Callable(test)) = test else {
             return items.length(cx).map_err(|error| error.in_argument("what"));
         };
-        let (mut cursor, mut passed) =
-            (Cursor::finite(cx, &items).map_err(|error| error.in_argument("what"))?, 0u64);
-        while let Some(item) = cursor.next(cx)? {
+        let mut passed = 0u64;
+        items.finite(cx).map_err(|error| error.in_argument("what"))?.each(cx, |cx, item| {
             passed += u64::from(cx.holds(&test, &[item])?);
-        }
+            Ok(())
+        })?;
         Ok(passed.into())
     }
 
@@ -142,8 +141,9 @@ builtins!(
     ///
     /// > verify(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 4), [1, 2, 3, 4])
     /// true
+    #[tags(Explains)]
     fn verify(cx: Cx, puzzle: AnyPuzzle, answer: Value) -> Result<bool> {
-        let is_checked = cx.is_checked("verify");
+        let is_checked = cx.is_checked();
         let Some(fault) = puzzle.0.fault(cx, &answer)? else { return Ok(true) };
         if is_checked {
             cx.tell_why(fault.text);
@@ -175,7 +175,7 @@ builtins!(
     /// [1, 2, 4]
     fn replay(cx: Cx, puzzle: AnyPuzzle, moves: Data) -> Result<Path> {
         let blame = |error: Error| error.in_argument("moves");
-        let moves = data::items(cx, &moves.0).map_err(blame)?;
+        let moves = data::to_list(cx, &moves.0).map_err(blame)?;
         puzzle.0.replay(cx, &moves).map_err(blame)
     }
 
@@ -225,8 +225,7 @@ builtins!(
         #[named] moves: Option<Data>,
         #[named] cost: Option<Data>,
     ) -> Result<Path> {
-        let mut list =
-            |Data(value)| Items::from_value(cx, value).map(|items| Rc::unwrap_or_clone(items.0));
+        let mut list = |Data(value)| Items::from_value(cx, value).map(|items| items.0);
         let states = list(states)?;
         let moves =
             moves.map_or_else(|| Ok(states.iter().skip(1).cloned().collect::<List>()), list)?;

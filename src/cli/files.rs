@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
+use crate::limits;
 use crate::report::{Error, Result, fail};
-use crate::value::guard;
 
 const LARGEST_FILE: u64 = 1 << 30;
 
@@ -39,10 +39,10 @@ fn read_all<R: Read>(
     name: &str,
     open: impl FnOnce() -> io::Result<R> + Send + 'static,
 ) -> Result<String> {
-    let bytes = guard::aside(|| {
+    let bytes = limits::off_thread(|| {
         let mut bytes = Vec::new();
         open()?.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map(|_| bytes)
-    });
+    })?;
     let bytes = bytes.map_err(|error| failure("read", name, &error))?;
     if bytes.len() as u64 > LARGEST_FILE {
         fail!("{name} is larger than 1 GiB, the most that is read");
@@ -88,7 +88,7 @@ fn target(path: &Path) -> Target {
 pub fn write(path: &Path, text: &str) -> Result<()> {
     let in_place = |appends: bool| {
         let (path, text) = (path.to_owned(), text.to_owned());
-        guard::aside(move || {
+        limits::off_thread(move || {
             let mut file =
                 File::options().write(true).append(appends).truncate(!appends).open(path)?;
             file.write_all(text.as_bytes())?;
@@ -98,10 +98,10 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     let written = match target(path) {
         Target::Descriptor(1) => return console::write_out(text),
         Target::Descriptor(2) => return console::write_error(text),
-        Target::Descriptor(_) => in_place(true),
+        Target::Descriptor(_) => in_place(true)?,
         Target::File(file) => match replace(&file, text) {
             Ok(Replaced::Yes) => Ok(()),
-            Ok(Replaced::NotWithoutLoss) => in_place(false),
+            Ok(Replaced::NotWithoutLoss) => in_place(false)?,
             Err(error) => Err(error),
         },
     };

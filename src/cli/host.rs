@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::{console, files};
+use crate::limits;
 use crate::report::{Error, Result};
-use crate::value::{Host, guard, no_files};
+use crate::value::{Host, no_files};
 
 pub struct Terminal {
     pub arguments: Vec<String>,
@@ -18,8 +19,8 @@ impl Host for Terminal {
 
     fn read_line(&mut self, prompt: &str) -> Result<Option<String>> {
         console::write_out(prompt).and_then(|()| console::flush())?;
-        // Aside, so that Ctrl-C and the time limit end the wait.
-        let line = guard::aside(|| std::io::stdin().lines().next().transpose());
+        // Off this thread, so that Ctrl-C and the time limit end the wait.
+        let line = limits::off_thread(|| std::io::stdin().lines().next().transpose())?;
         let line = line.map_err(|error| Error::new(format!("cannot read a line: {error}")))?;
         Ok(line.map(|line| line.trim_start_matches('\u{feff}').to_owned()))
     }

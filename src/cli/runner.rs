@@ -10,10 +10,11 @@ use super::arguments::Settings;
 use super::console::{remark, say};
 use super::ending;
 use super::host::Terminal;
-use crate::interp::{Library, Mode, Session};
-use crate::limits::{Budget, Limits, Stop};
+use crate::interp::{Mode, Session};
+use crate::limits::{self, Budget, Limits, Stop};
 use crate::report::{Cause, Error, Look, Origin, Result, counted, draw};
-use crate::value::{Host, data, guard};
+use crate::resolve::Library;
+use crate::value::{Host, data};
 use crate::{builtins, render};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,12 +90,12 @@ impl Runner {
         self.catch_interrupts();
         ending::after_time_limit(self.budget.clone());
         self.budget.restart();
-        let text = guard::under(&self.budget, read);
+        let text = limits::under(&self.budget, read);
         let mut session = self.session(arguments);
         let result = text.and_then(|text| {
             match (session.run(origin.clone(), &text, Mode::Script)?, &origin) {
                 (Some(value), Origin::Typed) => {
-                    session.with_context(|cx| say(&render::text(&data::to_shown(cx, &value)?)))
+                    session.with_context(|cx| say(&render::text(&data::to_shown(cx, &value)?)?))
                 }
                 _ => Ok(()),
             }

@@ -8,9 +8,8 @@ use super::runner::{Runner, Status};
 use super::teaching::marking::{Marking, Verdict};
 use super::teaching::{Document, Sheet};
 use crate::interp::Mode;
-use crate::limits::Stop;
+use crate::limits::{self, Stop};
 use crate::report::{Cause, Error, Look, Result, Sources, draw, visible};
-use crate::value::guard;
 
 struct Tester<'a> {
     runner: &'a Runner,
@@ -76,7 +75,7 @@ impl Tester<'_> {
         self.shown.clear();
         let mut lines = Vec::new();
         self.runner.budget.restart();
-        let document = guard::under(&self.runner.budget, || Document::read(path));
+        let document = limits::under(&self.runner.budget, || Document::read(path));
         match document.and_then(|document| Sheet::beside(self.runner, document, Sources::default()))
         {
             Err(error) => _ = self.note(Err(error))?,

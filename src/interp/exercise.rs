@@ -4,29 +4,14 @@
 //! Each side works out the sheet's givens for itself, except those that depend on chance. These are
 //! drawn once, by the sheet, and each side gets a copy.
 
-use super::library::Entry;
-use super::outline::{NameSet, Outline, Part, Places};
-use super::session::{Bans, Options, Session};
-use super::symbols::Namespace;
+use super::session::{Session, Terms};
 use crate::report::{Error, Result};
+use crate::resolve::{Bans, Entry, NameSet, Namespace, Options, Outline, Part, Places};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
 use crate::value::{Context, Tag, Usage, no_files};
 
 fn used_file(statement: &Statement) -> Option<&str> {
     if let StatementKind::Use(file) = &statement.kind { Some(file) } else { None }
-}
-
-impl Outline {
-    pub fn answers(&self) -> NameSet {
-        let answers = self.statements.iter().filter(|statement| statement.mark == Mark::Answer);
-        answers.flat_map(Statement::declared).map(|name| name.text.clone()).collect()
-    }
-
-    /// An exercise, with all that it needs of the sheet but the answers.
-    pub fn exercise(&self, place: usize) -> Part {
-        let answers = self.answers();
-        self.part(&[place].into(), &NameSet::default(), |name, _| !answers.contains(name))
-    }
 }
 
 impl Session {
@@ -57,19 +42,20 @@ impl Session {
             let [mut pupils_names, mut teachers_names] = this.draw(sheet, &drawn)?;
             let chance = this.machine.random().clone();
             let uses_from = Some(sheet.source.clone());
-            let options = Options { bans, uses_from, is_part: true, ..Options::default() };
-            let pupils = this.compile(&work.source, &pupils, &mut pupils_names, &options)?;
+            let options = Options { bans, is_part: true, ..Options::default() };
+            let terms = Terms { uses_from, ..options.into() };
+            let pupils = this.compile(&work.source, &pupils, &mut pupils_names, &terms)?;
             let answered = pupils_names.own.into_iter().filter(|(name, _)| asked.contains(name));
             teachers_names.own.extend(answered);
 
             this.forget_used_files();
-            let options =
-                Options { runs_exercises: true, conceals, is_part: true, ..Options::default() };
+            let options = Options { runs_exercises: true, is_part: true, ..Options::default() };
+            let terms = Terms { conceals, ..options.into() };
             // As in a script, the exercise sees every `let` of the sheet, wherever it stands.
             let (exercise, setting): (Vec<_>, Vec<_>) =
                 teachers.iter().partition(|it| matches!(it.kind, StatementKind::Exercise(_)));
             let teachers = [setting, exercise].concat();
-            let teachers = this.compile(&sheet.source, &teachers, &mut teachers_names, &options)?;
+            let teachers = this.compile(&sheet.source, &teachers, &mut teachers_names, &terms)?;
 
             this.execute(&pupils)?;
             // The checks draw the same for every pupil.
@@ -137,7 +123,7 @@ impl Session {
                 })
                 .places,
         );
-        let module = self.compile(&sheet.source, &statements, &mut names, &options)?;
+        let module = self.compile(&sheet.source, &statements, &mut names, &options.into())?;
         self.execute(&module)?;
         self.forget_used_files();
         for (name, value) in

@@ -1,44 +1,40 @@
-//! The state of a running script: one value stack, the globals, and the reason for unwinding.
-
-use rustc_hash::FxHashMap;
+//! The state of a running script, and the reason for which its nodes are leaving early.
 
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
+use super::memory::Memory;
 use super::nodes::Eval;
-use crate::limits::Budget;
+use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::random::Random;
 use crate::report::{Error, Result, Span};
-use crate::syntax::ast::Name;
-use crate::value::{CodeId, Context, Environment, Function, Host, Signature, Value, guard};
+use crate::resolve::tree::{self, Name};
+use crate::value::{CodeId, Context, Function, Host, Signature, Value};
 
 /// A node is leaving early, for the reason in `Machine::exit`. It is empty so that results stay in
 /// registers.
-pub struct Unwind;
+pub struct Leaving;
 
-pub type Flow<T> = std::result::Result<T, Unwind>;
+pub type Flow<T> = std::result::Result<T, Leaving>;
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
-    #[default]
     Break,
     Continue,
-    Return(Value),
-    Error(Error),
+    /// With the value in `Machine::returned`.
+    Return,
+    /// With the error in `Machine::error`.
+    Error,
 }
 
-/// A function's body, or a top-level statement. Its arguments are the first slots of its frame.
+/// A function as it runs.
 pub struct Code {
     pub body: Eval,
     pub frame_size: usize,
-    pub parameters: Vec<ParameterInfo>,
-    pub signature: Rc<Signature>,
-}
-
-pub struct ParameterInfo {
-    /// `None` for a pattern.
-    pub name: Option<Rc<str>>,
-    pub has_default: bool,
+    pub arity: usize,
+    pub function: Rc<tree::Function>,
 }
 
 /// The checks made so far.
@@ -49,137 +45,151 @@ pub struct Tally {
     pub failures: Option<Vec<Error>>,
 }
 
+/// What keeps the tables of `memo` functions true.
+#[derive(Default)]
+pub struct Remembering {
+    /// The innermost `memo fn` that is running, and the number of that call.
+    pub running: Option<(CodeId, u64)>,
+    pub calls: u64,
+    /// It goes up when the REPL replaces something that a table may depend on.
+    pub era: u64,
+    /// For each routine that depends on a variable that changes: that variable, where it is named.
+    pub changing: FxHashMap<CodeId, Name>,
+}
+
 pub struct Machine {
-    /// The slots from `top` on own nothing.
-    pub stack: Vec<Value>,
-    pub base: usize,
-    pub top: usize,
+    pub memory: Memory,
     pub depth: usize,
-    pub globals: Vec<Value>,
-    pub environment: Rc<Environment>,
-    pub codes: Vec<Option<Rc<Code>>>,
+    codes: Vec<Option<Code>>,
     pub exit: Exit,
+    pub returned: Value,
+    error: Option<Error>,
     pub budget: Budget,
     pub host: Box<dyn Host>,
     pub tally: Tally,
-    /// The built-in that a `check` is calling, and what it says of its `false`.
-    pub checked: Option<&'static str>,
+    /// Whether a `check` is calling a built-in, and what that says of its `false`.
+    pub is_checking: bool,
     pub reason: Option<String>,
-    /// The innermost `memo fn` that is running, and the number of that call.
-    pub remembering: Option<(CodeId, u64)>,
-    pub memo_calls: u64,
+    pub remembering: Remembering,
+    /// The strings of one ASCII character, which indexing lends.
+    pub letters: [Value; 128],
     caught: u64,
-    /// For each function that depends on a variable that changes: that variable, where it is named.
-    pub changing: FxHashMap<CodeId, Name>,
     random: Random,
 }
 
 impl Machine {
     pub fn new(host: Box<dyn Host>, budget: Budget) -> Self {
         Self {
-            stack: Vec::new(),
-            base: 0,
-            top: 0,
+            memory: Memory::default(),
             depth: 0,
-            globals: Vec::new(),
-            environment: Rc::default(),
             codes: Vec::new(),
             exit: Exit::Break,
+            returned: Value::None,
+            error: None,
             budget,
             host,
             tally: Tally::default(),
-            checked: None,
+            is_checking: false,
             reason: None,
-            remembering: None,
-            memo_calls: 0,
-            changing: FxHashMap::default(),
+            remembering: Remembering::default(),
+            letters: std::array::from_fn(|code| char::from(code as u8).into()),
             caught: 0,
             random: Random::new(RandomState::new().hash_one(0)),
         }
     }
 
-    #[inline(always)]
-    pub fn local(&self, slot: usize) -> &Value {
-        &self.stack[self.base + slot]
+    /// Only while nothing runs.
+    pub fn store_code(&mut self, code: Code) {
+        let id = code.function.routine.code.0 as usize;
+        self.codes.resize_with(self.codes.len().max(id + 1), || None);
+        self.codes[id] = Some(code);
     }
 
     #[inline(always)]
-    pub fn local_mut(&mut self, slot: usize) -> &mut Value {
-        &mut self.stack[self.base + slot]
+    pub fn code(&self, id: CodeId) -> &Code {
+        self.codes[id.0 as usize].as_ref().expect("code is stored before anything runs")
     }
 
     #[inline(always)]
-    pub fn code(&self, id: CodeId) -> Rc<Code> {
-        self.codes[id.0 as usize].clone().expect("code is stored before anything runs")
+    pub fn run_code(&mut self, id: CodeId) -> Flow<Value> {
+        let body = std::ptr::from_ref(&*self.code(id).body);
+        // SAFETY: the closure is boxed, and no code is stored or dropped while any runs. Counting a
+        // reference to it instead was measured at a tenth of the cost of a call.
+        unsafe { (*body)(self) }
     }
 
     #[inline(always)]
-    pub fn raise_top(&mut self, top: usize) {
-        if top > self.stack.len() {
-            self.grow(top);
-        }
-        self.top = top;
-    }
-
-    #[cold]
-    fn grow(&mut self, top: usize) {
-        self.stack.resize((top * 2).max(64), Value::None);
+    pub fn in_frame<T>(&mut self, frame: &mut [Value], work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.memory.open_frame(frame);
+        let result = work(self);
+        self.memory.close_frame(outer);
+        result
     }
 
     #[inline(always)]
-    pub fn push(&mut self, value: Value) {
-        let slot = self.top;
-        self.raise_top(slot + 1);
-        std::mem::forget(std::mem::replace(&mut self.stack[slot], value));
-    }
-
-    /// Drops all from `base` up.
-    #[inline(always)]
-    pub fn release(&mut self, base: usize) {
-        for slot in &mut self.stack[base..self.top] {
-            if !slot.is_inline() {
-                *slot = Value::None;
-            }
-        }
-        self.top = base;
-    }
-
-    pub fn leave(&mut self, exit: Exit) -> Unwind {
+    pub fn leave(&mut self, exit: Exit) -> Leaving {
         self.exit = exit;
-        Unwind
+        Leaving
+    }
+
+    /// Leaves with an error, which may have no place yet.
+    #[cold]
+    pub fn raise(&mut self, error: Error) -> Leaving {
+        self.error = Some(error);
+        self.leave(Exit::Error)
     }
 
     #[cold]
-    pub fn fail(&mut self, error: Error, span: Span) -> Unwind {
-        self.leave(Exit::Error(error.at(span)))
+    pub fn fail(&mut self, error: Error, span: Span) -> Leaving {
+        self.raise(error.at(span))
+    }
+
+    #[cold]
+    fn stop(&mut self, stop: Stop, span: &Span) -> Leaving {
+        self.fail(stop.into(), *span)
     }
 
     /// Runs an operation on values, and places its error.
     #[inline(always)]
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Flow<T> {
-        guard::catch(|| work(self)).map_err(|error| self.fail(error, span))
+        work(self).map_err(|error| self.fail(error, span))
     }
 
     #[inline(always)]
-    pub fn poll(&mut self, span: Span) -> Flow<()> {
-        self.budget.check().map_err(|stop| self.fail(stop.into(), span))
+    pub fn unless_stopped<T>(&mut self, result: Stoppable<T>, span: &Span) -> Flow<T> {
+        result.map_err(|stop| self.stop(stop, span))
     }
 
-    /// Takes the error that is unwinding. The resolver lets no other exit get this far.
+    #[inline(always)]
+    pub fn poll(&mut self, span: &Span) -> Flow<()> {
+        self.unless_stopped(self.budget.check(), span)
+    }
+
+    /// The error that the nodes are leaving with, if that is why.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref().filter(|_| self.exit == Exit::Error)
+    }
+
+    /// Takes that error. The resolver lets no other exit get this far.
     #[cold]
     pub fn take_error(&mut self) -> Error {
-        match std::mem::take(&mut self.exit) {
-            Exit::Error(error) => error,
-            _ => Error::new("`break`, `continue` or `return` has nowhere to go"),
+        let stray = || Error::new("`break`, `continue` or `return` has nowhere to go");
+        self.error.take().unwrap_or_else(stray)
+    }
+
+    /// What a function's body gives, by its end or by `return`.
+    #[inline(always)]
+    pub fn result_of(&mut self, body: Flow<Value>) -> Flow<Value> {
+        match body {
+            Err(Leaving) if self.exit == Exit::Return => Ok(std::mem::take(&mut self.returned)),
+            other => other,
         }
     }
 }
 
 impl Context for Machine {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
-        let base = self.top;
-        arguments.iter().for_each(|argument| self.push(argument.copy()));
-        self.call_value(function, base, &[])
+        self.call_value(function, arguments)
     }
 
     fn budget(&self) -> &Budget {
@@ -195,11 +205,11 @@ impl Context for Machine {
     }
 
     fn signature(&self, function: &Function) -> Rc<Signature> {
-        self.code(function.code).signature.clone()
+        self.code(function.code).function.signature.clone()
     }
 
-    fn is_checked(&mut self, builtin: &str) -> bool {
-        self.checked.take_if(|checked| *checked == builtin).is_some()
+    fn is_checked(&mut self) -> bool {
+        std::mem::take(&mut self.is_checking)
     }
 
     fn caught_errors(&mut self) -> &mut u64 {

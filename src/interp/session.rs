@@ -1,22 +1,22 @@
 //! A session compiles and runs sources, and keeps their variables between runs.
 
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::library::Library;
-use super::machine::{Code, Machine, Tally, Unwind};
+use super::machine::{Machine, Tally};
+use super::module::Module;
 use super::nodes::Compiler;
-use super::resolve::{Resolver, may_have_effect};
-use super::symbols::{Home, Names, Namespace, Role, Symbols};
-use crate::limits::{Budget, Stop};
+use crate::limits::{self, Budget, Stop};
 use crate::math::random::Random;
 use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
+use crate::resolve::{
+    Home, Library, Namespace, Options, Role, Setting, Symbols, may_have_effect, tree,
+};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
-use crate::value::{Builtin, Context, Cx, Function, Host, Signature, Value, guard};
+use crate::value::{Context, Cx, Function, Host, Signature, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -35,70 +35,19 @@ pub struct Reach {
     pub last_has_effect: bool,
 }
 
+/// How a source is compiled.
 #[derive(Default)]
-pub struct Options {
-    pub is_interactive: bool,
-    pub runs_exercises: bool,
+pub struct Terms {
+    pub options: Options,
     /// Whether a `hidden check` keeps its values to itself.
     pub conceals: bool,
-    pub bans: Bans,
-    /// Whether the statements are only some of their file's.
-    pub is_part: bool,
     /// The file that a `use` is relative to, if not this one.
     pub uses_from: Option<Rc<Source>>,
 }
 
-/// What a pupil's work may not use.
-#[derive(Default)]
-pub struct Bans {
-    /// Built-ins that it may not name, each with the name in `forbid:` that rules it out.
-    pub names: FxHashMap<Rc<str>, Rc<str>>,
-    /// What it gets in place of the built-ins of these names.
-    pub stand_ins: &'static [Builtin],
-}
-
-/// A compiled file.
-pub struct Module {
-    statements: Vec<(Code, Span)>,
-    /// Its top-level functions, and the globals that they go in.
-    functions: Vec<(usize, Value)>,
-    names: Names,
-    /// Whether a `none` from its last statement is a result, rather than the lack of one.
-    shows_none: bool,
-    has_run: Cell<bool>,
-    finished_statements: Cell<usize>,
-}
-
-impl Module {
-    /// Runs it, unless it has run, and gives the value of its last statement.
-    pub(super) fn run(&self, machine: &mut Machine) -> Result<Value> {
-        let mut last = Value::None;
-        if self.has_run.replace(true) {
-            return Ok(last);
-        }
-        self.functions
-            .iter()
-            .for_each(|(slot, function)| machine.globals[*slot] = function.clone());
-        for (code, span) in &self.statements {
-            let (base, top, depth) = (machine.base, machine.top, machine.depth);
-            machine.budget.set_progress(None);
-            machine.base = top;
-            machine.raise_top(top + code.frame_size);
-            last.set(Value::None);
-            let result =
-                guard::catch(|| (code.body)(machine).map_err(|Unwind| machine.take_error()));
-            machine.release(top);
-            (machine.base, machine.depth) = (base, depth);
-            match (result.map_err(|error| error.at(*span)), &mut machine.tally.failures) {
-                (Ok(value), _) => last = value,
-                (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => {
-                    failures.push(error)
-                }
-                (Err(error), _) => return Err(error),
-            }
-            self.finished_statements.update(|finished| finished + 1);
-        }
-        Ok(last)
+impl From<Options> for Terms {
+    fn from(options: Options) -> Self {
+        Self { options, ..Self::default() }
     }
 }
 
@@ -146,9 +95,10 @@ impl Session {
                 .count();
             let module = match mode {
                 Mode::Script | Mode::CompileOnly => {
-                    let options =
-                        Options { runs_exercises: mode == Mode::CompileOnly, ..Options::default() };
-                    this.compile(&source, &statements, &mut Namespace::default(), &options)?
+                    let runs_exercises = mode == Mode::CompileOnly;
+                    let is_final = this.machine.tally.failures.is_none();
+                    let options = Options { runs_exercises, is_final, ..Options::default() };
+                    this.compile(&source, &statements, &mut Namespace::default(), &options.into())?
                 }
                 Mode::Entry => this.compile_entry(&source, &statements)?,
             };
@@ -157,7 +107,7 @@ impl Session {
             }
             let last = this.execute(&module);
             this.reach = Some(Reach {
-                statements: module.finished_statements.get(),
+                statements: module.finished_units.get(),
                 last_has_effect: !module.shows_none,
             });
             Ok(Some(last?).filter(|value| module.shows_none || !value.is_none()))
@@ -211,7 +161,8 @@ impl Session {
         let imported = names.imported.iter().filter(|(name, _)| !names.own.contains_key(*name));
         let value = |(name, id): (&Rc<str>, &_)| {
             let Home::Global(slot) = self.symbols[*id].home else { return None };
-            let value = self.machine.globals.get(slot).filter(|value| !value.is_vacant())?;
+            let value =
+                self.machine.memory.globals().get(slot).filter(|value| !value.is_vacant())?;
             Some((name.clone(), value.clone()))
         };
         let all = names.own.iter().chain(imported.map(|(name, ids)| (name, &ids[0])));
@@ -229,32 +180,25 @@ impl Session {
 
     pub(super) fn define_in(&mut self, names: &mut Namespace, name: &str, value: Value) {
         let known = names.own.get(name).map(|&id| self.symbols[id].home);
-        let home = known.unwrap_or_else(|| self.symbols.new_global());
+        let home = known.unwrap_or_else(|| self.symbols.next_global());
         let name = Name { text: name.into(), span: Span::default() };
         names.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, home));
-        self.machine
-            .globals
-            .resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
         if let Home::Global(slot) = home {
-            self.machine.globals[slot] = value;
+            self.machine.memory.change_globals(slot + 1, |globals| globals[slot] = value);
         }
     }
 
     pub(super) fn limited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let budget = self.machine.budget.clone();
         budget.restart();
-        let result = guard::under(&budget, || work(self))
+        let result = limits::under(&budget, || work(self))
             .map_err(|error| with_how_far(error, &budget).keeping(&self.sources));
         budget.rest();
-        self.machine.release(0);
-        (self.machine.base, self.machine.depth) = (0, 0);
         result
     }
 
     pub(super) fn execute(&mut self, module: &Module) -> Result<Value> {
-        self.machine
-            .globals
-            .resize(self.symbols.globals.max(self.machine.globals.len()), Value::ABSENT);
+        self.machine.memory.change_globals(self.symbols.global_count(), |_| {});
         for library_file in std::mem::take(&mut self.unrun) {
             library_file.run(&mut self.machine)?;
         }
@@ -276,7 +220,7 @@ impl Session {
             source,
             statements,
             &mut entries,
-            &Options { is_interactive: true, ..Options::default() },
+            &Options { is_interactive: true, ..Options::default() }.into(),
         );
         if compiled.is_ok() {
             self.entries = entries;
@@ -291,43 +235,37 @@ impl Session {
         source: &Source,
         statements: &[&Statement],
         namespace: &mut Namespace,
-        options: &Options,
+        terms: &Terms,
     ) -> Result<Rc<Module>> {
-        let mut used = FxHashMap::default();
+        let options = &terms.options;
+        let mut used = Vec::new();
         for statement in statements {
             let StatementKind::Use(path) = &statement.kind else { continue };
             let module = self
-                .file_in_use(options.uses_from.as_deref().unwrap_or(source), Path::new(path))
+                .file_in_use(terms.uses_from.as_deref().unwrap_or(source), Path::new(path))
                 .map_err(|error| error.at(statement.span))?;
             for (name, id) in &module.names {
                 let meanings = namespace.imported.entry(name.clone()).or_default();
                 meanings.retain(|other| other != id && !options.is_interactive);
                 meanings.push(*id);
             }
-            used.insert(statement.span.start, module);
+            used.push(module);
         }
-        let resolution =
-            Resolver::new(source, &self.library, &mut self.symbols, namespace, options)
-                .file(statements)?;
-        if options.is_interactive && resolution.touches_globals {
-            self.forget_remembered_results();
-        }
-        let shows_none = matches!(statements.last(), Some(Statement { kind: StatementKind::Expression(expr), .. })
-            if !may_have_effect(expr, &resolution.bindings, &self.symbols));
-        let mut compiler = Compiler::new(
-            source,
-            &resolution,
-            &mut self.symbols,
-            &mut self.machine.codes,
-            options,
-            used,
-        );
-        let functions = compiler.top_level_functions(statements);
-        let statements = statements
-            .iter()
-            .map(|statement| (compiler.top_level(statement), statement.span))
-            .collect();
-        self.machine.changing = self.symbols.changing_inputs();
+        let setting = Setting { source, library: &self.library, options };
+        let resolution = setting.resolve(statements, &mut self.symbols, namespace)?;
+        // A `memo fn` at the REPL may depend on what this entry is about to replace.
+        self.machine.remembering.era +=
+            u64::from(options.is_interactive && resolution.touches_globals);
+
+        let (symbols, machine) = (&self.symbols, &mut self.machine);
+        let program = &resolution.program;
+        let mut module =
+            Compiler { symbols, machine, conceals: terms.conceals, used: &used }.module(program);
+        module.names = namespace.own.clone();
+        module.shows_none = program.statements.last().is_some_and(|last| {
+            matches!(&last.statement.kind, tree::StatementKind::Expression(it) if !may_have_effect(it, symbols))
+        });
+        self.machine.remembering.changing = self.symbols.changing_inputs();
         for file in resolution.library_files {
             if self.library_files.insert(file.name) {
                 let source = self.sources.add(Origin::Library(file.name), file.text);
@@ -335,14 +273,7 @@ impl Session {
                 self.unrun.push(module);
             }
         }
-        Ok(Rc::new(Module {
-            statements,
-            functions,
-            names: namespace.own.clone(),
-            shows_none,
-            has_run: Cell::new(false),
-            finished_statements: Cell::new(0),
-        }))
+        Ok(Rc::new(module))
     }
 
     fn compile_whole(&mut self, source: &Source) -> Result<Rc<Module>> {
@@ -351,7 +282,7 @@ impl Session {
             source,
             &statements.iter().collect::<Vec<_>>(),
             &mut Namespace::default(),
-            &Options::default(),
+            &Terms::default(),
         )
     }
 
@@ -370,18 +301,9 @@ impl Session {
             None => self.files.insert(identity.clone(), None),
         };
         let source = self.sources.add(Origin::File(path), &text);
-        let module = guard::deep(|| self.compile_whole(&source))?;
+        let module = limits::deep(|| self.compile_whole(&source))?;
         self.files.insert(identity, Some(module.clone()));
         Ok(module)
-    }
-
-    /// A `memo fn` at the REPL may depend on what an entry is about to replace.
-    fn forget_remembered_results(&mut self) {
-        for global in &self.machine.globals {
-            if let Value::Function(function) = global {
-                function.environment.remembered.take();
-            }
-        }
     }
 }
 

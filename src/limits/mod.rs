@@ -2,8 +2,12 @@
 
 pub mod allocator;
 mod budget;
+mod current;
 pub mod memory;
+mod sort;
 mod stack;
 
 pub use budget::{Budget, Limits, Progress, Stop, Stoppable, Unit};
+pub use current::{off_thread, reserve, spend, under};
+pub use sort::sort_by;
 pub use stack::deep;

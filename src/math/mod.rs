@@ -1,6 +1,7 @@
 //! Integers, boards, graphs and permutations, and the budget that every long loop answers to.
 
 pub mod combinatorics;
+pub mod gcd;
 pub mod graph;
 pub mod graph6;
 pub mod grid;

@@ -10,9 +10,8 @@ use super::user::UserPuzzle;
 use super::{Proof, Puzzle, Reason, Survey};
 use crate::kernels::games::{self, Outcome};
 use crate::limits::Unit;
-use crate::render::brief;
 use crate::report::{Result, counted, fail};
-use crate::value::{Cx, Path, Value, Walk, data, walk_of};
+use crate::value::{Cx, Path, Value, Walk, brief, data, walk_of};
 
 pub struct Game {
     /// The start and the moves, with no goal.

@@ -7,9 +7,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::render::brief;
 use crate::report::{Error, Result, listed};
-use crate::value::{Board, Value};
+use crate::value::{Board, Value, brief};
 
 /// What the filled cells hold, each with the cells that hold it.
 type Marks<'a> = IndexMap<&'a Value, Vec<usize>, FxBuildHasher>;

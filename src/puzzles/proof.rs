@@ -59,7 +59,8 @@ impl Proof {
 
     /// The fault of an answer that is not even of the right kind.
     pub fn wrong_kind(wanted: &str, answer: &Value) -> Self {
-        Self::fault(format!("An answer is {wanted}, and this is {}.", answer.described()))
+        let found = answer.described().unwrap_or_else(|_| "still `???`".to_owned());
+        Self::fault(format!("An answer is {wanted}, and this is {found}."))
     }
 
     pub fn with(mut self, field: &'static str, value: impl Into<Value>) -> Self {

@@ -1,8 +1,7 @@
 //! The two sides of a comparison that failed, and where they differ.
 
-use super::{brief, shortened};
 use crate::report::{Result, counted};
-use crate::value::{Cx, Value, data, index};
+use crate::value::{Cx, Value, brief, index, relations, shortened};
 
 /// A generated sequence is shown by its first items, since it may be long.
 fn beginning(cx: Cx, value: &Value) -> Result<Value> {
@@ -36,7 +35,7 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
     Ok(match (left, right) {
         (Value::List(a), Value::List(b)) => {
             for (offset, (a, b)) in a.iter().zip(b.iter()).enumerate() {
-                if !data::equal(cx, a, b)? {
+                if !relations::equal(cx, a, b)? {
                     return Ok(contrast(format!("item {}", offset + 1), a, b));
                 }
             }
@@ -66,7 +65,7 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
             for (key, value) in a.iter() {
                 match b.get(key) {
                     None => return Ok(Some(only("left", "the key ", key))),
-                    Some(other) if !data::equal(cx, value, other)? => {
+                    Some(other) if !relations::equal(cx, value, other)? => {
                         return Ok(contrast(format!("the key {}", brief(key)), value, other));
                     }
                     Some(_) => {}
@@ -74,11 +73,11 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
             }
             b.keys().find(|key| !a.contains(key)).map(|key| only("right", "the key ", key))
         }
-        _ if left.kind() != right.kind() && !left.is_sequence() && !right.is_sequence() => {
+        _ if left.kind()? != right.kind()? && !left.is_sequence() && !right.is_sequence() => {
             Some(format!(
                 "the left is {}, and the right {}",
-                left.kind().with_article(),
-                right.kind().with_article()
+                left.kind()?.with_article(),
+                right.kind()?.with_article()
             ))
         }
         _ => None,

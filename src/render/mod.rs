@@ -5,9 +5,7 @@ pub mod format;
 pub mod grid;
 pub mod picture;
 mod pieces;
-mod source;
 pub mod terminal;
 mod text;
 
-pub use source::{brief, repr, shortened};
-pub use text::{append, append_text, indented, text};
+pub use text::{append_text, indented, text};

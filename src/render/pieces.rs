@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{brief, grid};
 use crate::math::graph::Graph;
-use crate::value::{Board, Path, Value};
+use crate::value::{Board, Path, Value, brief, shortened};
 
 pub type Color = [u8; 3];
 
@@ -64,7 +63,7 @@ impl Style {
             (Self::Pegs, _) => "●".to_owned(),
             (Self::Chessmen, _) if let Some(glyph) = glyph(content) => glyph.to_owned(),
             (_, Value::Str(text)) if !text.contains(char::is_control) => text.to_string(),
-            (_, Value::Str(_)) => grid::cell_text(Some(content)),
+            (_, Value::Str(_)) => shortened(content, usize::MAX),
             _ => brief(content),
         }
     }

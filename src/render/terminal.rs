@@ -1,12 +1,13 @@
 //! Values as the REPL shows them: shortened with a count, and with boards in colour where that is
 //! wanted.
 
+use crate::value::source::has_literal;
 use unicode_width::UnicodeWidthStr;
 
 use super::pieces::{self, Style};
-use super::{grid, shortened, text};
+use super::{grid, text};
 use crate::report::{Look, Result, counted, grouped};
-use crate::value::{Board, Cx, Path, Stage, Value, data, index, number};
+use crate::value::{Board, Cx, Path, Stage, Value, data, index, number, shortened};
 
 const ROOM: usize = 2000;
 const LINE: usize = 100;
@@ -40,8 +41,8 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
     }
     let value = data::to_shown(cx, value)?;
     let size = match &value {
-        Value::Board(board) if grid::has_literal(board) => return Ok(board_text(board, look)),
-        Value::Path(path) => return Ok(path_text(path, &value, look)),
+        Value::Board(board) if has_literal(board) => return board_text(board, look),
+        Value::Path(path) => return path_text(path, &value, look),
         Value::List(list) => {
             let (text, is_cut) = list_text(list, false);
             return Ok(if is_cut {
@@ -95,14 +96,14 @@ fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
     )
 }
 
-fn path_text(path: &Path, value: &Value, look: Look) -> String {
+fn path_text(path: &Path, value: &Value, look: Look) -> Result<String> {
     let count = counted(path.len(), "move");
     if let (Stage::Board(board), Look::Colored) = (path.story().stage(), look)
-        && let Some(numbered) = pieces::numbered(&board, path).filter(grid::has_literal)
+        && let Some(numbered) = pieces::numbered(&board, path).filter(has_literal)
     {
-        return format!("{}\n# {count}", board_text(&numbered, look));
+        return Ok(format!("{}\n# {count}", board_text(&numbered, look)?));
     }
-    let whole = text(value);
+    let whole = text(value)?;
     let cut = |line: &str| {
         if line.len() > 2 * LINE {
             format!("{}...", &line[..line.floor_char_boundary(2 * LINE)])
@@ -111,14 +112,14 @@ fn path_text(path: &Path, value: &Value, look: Look) -> String {
         }
     };
     let shown = whole.lines().take(MOST_LINES).map(cut).collect::<Vec<_>>().join("\n");
-    if shown == whole {
+    Ok(if shown == whole {
         shown
     } else {
         format!("{shown}\n...  # {count}; `print(ans)` shows them all")
-    }
+    })
 }
 
-fn board_text(board: &Board, look: Look) -> String {
+fn board_text(board: &Board, look: Look) -> Result<String> {
     let (height, width) = (board.height(), board.width());
     if height > MOST_LINES || width > WIDEST_BOARD {
         let row = |row: usize| {
@@ -127,15 +128,15 @@ fn board_text(board: &Board, look: Look) -> String {
                 .collect()
         };
         let corner = Board::from_rows((0..height.min(MOST_LINES / 3)).map(row).collect());
-        let corner = corner.map(|corner| board_text(&corner, look)).unwrap_or_default();
-        return format!(
+        let corner = board_text(&corner?, look)?;
+        return Ok(format!(
             "{corner}\n# the top left of a board of {} by {}",
             grouped(height),
             grouped(width)
-        );
+        ));
     }
     if look == Look::Plain || height == 0 {
-        return grid::board_text(board);
+        return Ok(grid::board_text(board)?);
     }
     let style = Style::of(board);
     let labels: Vec<_> = board.contents().iter().map(|content| style.label(content)).collect();
@@ -152,10 +153,10 @@ fn board_text(board: &Board, look: Look) -> String {
             None => padded,
         }
     };
-    (0..height)
+    Ok((0..height)
         .map(|row| (row * width..(row + 1) * width).map(cell).collect::<String>())
         .collect::<Vec<_>>()
-        .join("\n")
+        .join("\n"))
 }
 
 /// The nearest of the six levels in the cube of 256 colours, which more terminals have than true

@@ -1,49 +1,46 @@
 //! Values as `print` shows them.
 
-use super::{grid, repr};
-use crate::value::{Path, Value, guard};
+use super::grid;
+use crate::limits;
+use crate::report::Result;
+use crate::value::source::{append, has_literal};
+use crate::value::{Path, Value, repr};
 
 /// A string is its characters, a board has one row a line, and a path looks like its puzzle.
-pub fn text(value: &Value) -> String {
-    match value {
+pub fn text(value: &Value) -> Result<String> {
+    Ok(match value {
         Value::Str(text) => {
-            guard::reserve(text.len());
+            limits::reserve(text.len())?;
             text.to_string()
         }
-        Value::Board(board) if grid::has_literal(board) => grid::board_text(board),
-        Value::Path(path) => path_text(path),
-        _ => repr(value),
-    }
+        Value::Board(board) if has_literal(board) => grid::board_text(board)?,
+        Value::Path(path) => path_text(path)?,
+        _ => repr(value)?,
+    })
 }
 
-/// Adds to a text, within the memory limit.
-pub fn append(text: &mut String, more: &str) {
-    if text.len() + more.len() > text.capacity() {
-        // Growing copies what is there.
-        guard::reserve(text.len() + more.len());
-    }
-    text.push_str(more);
+pub fn append_text(out: &mut String, value: &Value) -> Result<()> {
+    Ok(match value {
+        Value::Str(plain) => append(out, plain),
+        Value::Int(n) => append(out, itoa::Buffer::new().format(*n)),
+        _ => append(out, &text(value)?),
+    }?)
 }
 
-pub fn append_text(out: &mut String, value: &Value) {
-    match value.as_str() {
-        Some(plain) => append(out, plain),
-        None => append(out, &text(value)),
-    }
-}
-
-pub(super) fn path_text(path: &Path) -> String {
-    path.story().text().unwrap_or_else(|| steps(path))
+pub(super) fn path_text(path: &Path) -> Result<String> {
+    path.story().text()?.map_or_else(|| steps(path), Ok)
 }
 
 /// One state a line, after the move that led to it unless that is the state itself.
-fn steps(path: &Path) -> String {
+fn steps(path: &Path) -> Result<String> {
     let moves = [None].into_iter().chain(path.story().moves().map(Some));
     let row = |(number, (state, step)): (usize, (Value, Option<Value>))| {
-        let name = step.filter(|step| *step != state).map(|step| text(&step));
-        vec![number.to_string(), repr(&state), name.unwrap_or_default()]
+        limits::spend(state.size())?;
+        let name = step.filter(|step| *step != state).map(|step| text(&step)).transpose()?;
+        Ok(vec![number.to_string(), repr(&state)?, name.unwrap_or_default()])
     };
-    grid::table(&path.story().states().zip(moves).enumerate().map(row).collect::<Vec<_>>())
+    let rows = path.story().states().zip(moves).enumerate().map(row);
+    Ok(grid::table(&rows.collect::<Result<Vec<_>>>()?))
 }
 
 pub fn indented(text: &str, margin: &str) -> String {

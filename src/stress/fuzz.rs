@@ -118,7 +118,7 @@ fn reader(samples: &[&str], code: &str) {
     let is_faithful = |session: &mut Session, text: &str| {
         session.define("text", text.into());
         let read = session.run(Origin::Typed, code, Mode::Entry)?.unwrap_or_default();
-        let written = session.with_context(|_| Ok(crate::render::repr(&read)))?;
+        let written = session.with_context(|_| Ok(crate::value::repr(&read)?))?;
         match session.run(Origin::Typed, &written, Mode::Entry) {
             Err(error) if !error.is_catchable() => return Err(error),
             again => {

@@ -82,28 +82,6 @@ impl Statement {
 }
 
 impl Expr {
-    /// Whether evaluating it could change a variable, which a call can only if functions share that
-    /// variable.
-    pub fn may_change(&self, variable: &str, is_shared: bool) -> bool {
-        let mut pending = vec![Part::Expr(self)];
-        while let Some(part) = pending.pop() {
-            match part {
-                Part::Expr(expr) => match &expr.kind {
-                    ExprKind::Mutate(_, place, _) if *place.name.text == *variable => return true,
-                    ExprKind::Call(..) | ExprKind::Method(..) if is_shared => return true,
-                    _ => pending.extend(expr.parts()),
-                },
-                Part::Block(block) => match &block.statements[..] {
-                    [Statement { kind: StatementKind::Expression(expr), .. }] => {
-                        pending.push(Part::Expr(expr))
-                    }
-                    _ => return true,
-                },
-            }
-        }
-        false
-    }
-
     pub fn parts(&self) -> Vec<Part<'_>> {
         let mut blocks = Vec::new();
         let expressions: Vec<&Self> = match &self.kind {

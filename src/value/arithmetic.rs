@@ -3,7 +3,8 @@
 
 use std::rc::Rc;
 
-use super::{Kind, List, Set, Value, guard, number};
+use super::{Float, Kind, List, Map, Set, Value, floats, number};
+use crate::limits;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 
@@ -29,69 +30,119 @@ pub fn quick(operator: Operator, a: i64, b: i64) -> Option<i64> {
     }
 }
 
+/// The operator on two machine integers or two floats, if the result is one too.
+#[inline(always)]
+pub fn of_inline(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => quick(operator, *a, *b).map(Value::Int),
+        (Value::Float(a), Value::Float(b)) => quick_float(operator, a.get(), b.get()),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn quick_float(operator: Operator, a: f64, b: f64) -> Option<Value> {
+    let result = match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide if b != 0.0 => a / b,
+        _ => return None,
+    };
+    Float::new(result).map(Value::Float)
+}
+
+/// The operator on any two numbers that are short, unless it is an error.
+pub fn of_short_numbers(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) if let Some(small) = quick(operator, *a, *b) => {
+            Some(Value::Int(small))
+        }
+        (&Value::Int(a), &Value::Int(b)) if operator == Operator::Power => {
+            a.checked_pow(b.try_into().ok()?).map(Value::Int)
+        }
+        (Value::Float(_), _) | (_, Value::Float(_)) => {
+            let (a, b) = (floats::lossless(a)?, floats::lossless(b)?);
+            match operator {
+                Operator::Power if a != 0.0 => Float::new(a.powf(b)).map(Value::Float),
+                _ => quick_float(operator, a, b),
+            }
+        }
+        _ => number::of_short(operator, a, b),
+    }
+}
+
 pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
     use Operator::{Add, And, Multiply, Or, Power, Subtract, Xor};
-    if let (Value::Int(a), Value::Int(b)) = (a, b)
-        && let Some(small) = quick(operator, *a, *b)
-    {
-        return Ok(Value::Int(small));
-    }
     if a.is_number() && b.is_number() {
-        return number::apply(operator, a, b)?.ok_or_else(|| mismatch(operator, a, b));
-    }
-    let members = |set: &Set, other: &Set, kept: bool| -> Vec<Value> {
-        set.keys().filter(|member| other.contains(member) == kept).cloned().collect()
-    };
-    Ok(match (operator, a, b) {
-        (Add, Value::Str(a), Value::Str(b)) => {
-            guard::reserve(a.len() + b.len());
-            [&***a, &***b].concat().into()
+        if let Some(result) = of_short_numbers(operator, a, b) {
+            return Ok(result);
         }
+        return number::apply(operator, a, b)?.map_or_else(|| mismatch(operator, a, b), Ok);
+    }
+    Ok(match (operator, a, b) {
+        (Add, Value::Str(a), Value::Str(b)) => a.joined(b)?.into(),
         (Add, Value::List(a), Value::List(b)) => {
-            guard::reserve((a.len() + b.len()) * size_of::<Value>());
-            Value::list(a.iter().chain(b.iter()))
+            let mut joined = List::reserving(a.len() + b.len())?;
+            joined.extend(a)?;
+            joined.extend(b)?;
+            joined.into()
         }
         (Add, Value::Range(a), Value::List(_) | Value::Range(_)) => {
-            return apply(Add, &a.to_list()?, b);
+            updated(Add, a.to_list()?.into(), b)?
         }
-        (Add, Value::List(_), Value::Range(b)) => return apply(Add, a, &b.to_list()?),
+        (Add, Value::List(_), Value::Range(_))
+        | (Or, Value::Set(_), Value::Set(_))
+        | (Or, Value::Map(_), Value::Map(_)) => updated(operator, a.clone(), b)?,
         (Multiply, Value::List(_) | Value::Str(_), Value::Int(_) | Value::Big(_)) => repeat(a, b)?,
         (Multiply, Value::Int(_) | Value::Big(_), Value::List(_) | Value::Str(_)) => repeat(b, a)?,
-        (Or, Value::Set(a), Value::Set(b)) => {
-            a.keys().chain(b.keys()).cloned().collect::<Set>().into()
-        }
-        (And, Value::Set(a), Value::Set(b)) => Set::from_iter(members(a, b, true)).into(),
-        (Subtract, Value::Set(a), Value::Set(b)) => Set::from_iter(members(a, b, false)).into(),
+        (And, Value::Set(a), Value::Set(b)) => a.selected(b, true)?.into(),
+        (Subtract, Value::Set(a), Value::Set(b)) => a.selected(b, false)?.into(),
         (Xor, Value::Set(a), Value::Set(b)) => {
-            Set::from_iter([members(a, b, false), members(b, a, false)].concat()).into()
+            let mut either = a.selected(b, false)?;
+            either.merge(&b.selected(a, false)?)?;
+            either.into()
         }
-        (Or, Value::Map(a), Value::Map(b)) => a
-            .iter()
-            .chain(b.iter())
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect::<super::Map>()
-            .into(),
         (Or, Value::Piece(a), Value::Piece(b)) => a.union(b).into(),
         (Xor, Value::True | Value::False, Value::True | Value::False) => (a != b).into(),
         (Multiply, Value::Permutation(a), Value::Permutation(b)) => a.then(b).into(),
-        (Power, Value::Permutation(base), _) => {
-            base.power(&number::integer(b).ok_or_else(|| mismatch(operator, a, b))?).into()
+        (Power, Value::Permutation(base), _) if let Some(exponent) = number::integer(b) => {
+            base.power(&exponent).into()
         }
-        _ => return Err(mismatch(operator, a, b)),
+        _ => return mismatch(operator, a, b),
     })
 }
 
-/// `place += b` and its like, without copying a container that only grows.
+/// `a + b` and its like, which reuses `a` if nothing else holds it.
+#[inline]
+pub fn updated(operator: Operator, mut a: Value, b: &Value) -> Result<Value> {
+    update(operator, &mut a, b).map(|()| a)
+}
+
+/// `place += b` and its like, in time that grows with `b` alone where that can be. After an error
+/// that is no stop, the place is as it was.
 pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
+    use Operator::{Add, Or, Subtract};
     match (operator, &mut *place, b) {
-        (Operator::Add, Value::List(list), Value::List(more)) => Rc::make_mut(list).extend(more),
-        (Operator::Add, Value::Str(text), Value::Str(more)) => {
-            guard::reserve(more.len() * 2);
-            Rc::make_mut(text).append(more);
+        (Add, Value::List(list), Value::List(more)) => list.extend(more)?,
+        (Add, Value::List(list), Value::Range(more)) => list.extend(&more.to_list()?)?,
+        (Add, Value::Str(text), Value::Str(more)) if Rc::strong_count(text) == 1 => {
+            Rc::make_mut(text).append(more)?
         }
-        (Operator::Subtract, Value::Set(set), Value::Set(less)) => {
-            let set = Rc::make_mut(set);
-            less.keys().for_each(|member| _ = set.remove(member));
+        (Or, Value::Set(set), Value::Set(more)) => Set::make_mut(set)?.merge(more)?,
+        (Or, Value::Map(map), Value::Map(more)) => Map::make_mut(map)?.merge(more)?,
+        (Subtract, Value::Set(set), Value::Set(less)) if less.len() <= set.len() => {
+            let set = Set::make_mut(set)?;
+            for member in less.keys() {
+                limits::spend(member.size())?;
+                set.remove(member);
+            }
+        }
+        // A sum of two that have one sign is no smaller, so it is still too large for a word.
+        (Add, Value::Big(total), Value::Big(more))
+            if Rc::strong_count(total) == 1 && total.sign() == more.sign() =>
+        {
+            *Rc::make_mut(total) += &**more
         }
         _ => *place = apply(operator, place, b)?,
     }
@@ -108,31 +159,28 @@ fn repeat(unit: &Value, times: &Value) -> Result<Value> {
         usize::MAX
     };
     if let Value::Str(text) = unit {
-        guard::reserve(text.len().saturating_mul(times));
+        limits::reserve(text.len().saturating_mul(times))?;
         return Ok(if text.is_empty() { unit.clone() } else { text.repeat(times).into() });
     }
     let unit = unit.as_list().unwrap_or_default();
     let length = unit.len().saturating_mul(times);
-    guard::reserve(length.saturating_mul(size_of::<Value>()));
-    let mut items = Vec::with_capacity(length);
-    while items.len() < length {
-        // Stretches short enough to stay in the cache, and to poll between.
-        let stretch = (length - items.len()).min(unit.len() << 12);
-        guard::spend(stretch);
+    let mut list = List::reserving(length)?;
+    while list.len() < length {
+        // Stretches to poll between.
+        let stretch = (length - list.len()).min(unit.len() << 12);
+        limits::spend(stretch)?;
         match unit {
-            [Value::Int(n)] => items.extend((0..stretch).map(|_| Value::Int(*n))),
-            [Value::True] => items.extend((0..stretch).map(|_| Value::True)),
-            [Value::False] => items.extend((0..stretch).map(|_| Value::False)),
-            _ => items.extend(unit.iter().cycle().take(stretch).cloned()),
+            [only] => list.fill(only, stretch),
+            _ => (0..stretch / unit.len()).try_for_each(|_| list.extend(unit))?,
         }
     }
-    Ok(List::from(items).into())
+    Ok(list.into())
 }
 
 #[cold]
-fn mismatch(operator: Operator, a: &Value, b: &Value) -> Error {
+fn mismatch(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
     use Operator::{Add, And, Or, Remainder, Subtract};
-    let hint = match (operator, a.kind(), b.kind()) {
+    let hint = match (operator, a.kind()?, b.kind()?) {
         (Add, Kind::String, _) | (Add, _, Kind::String) => {
             "put values into text as in \"n is {n}\", or read a number with `int(text)`"
         }
@@ -156,11 +204,7 @@ fn mismatch(operator: Operator, a: &Value, b: &Value) -> Error {
         }
         _ => "",
     };
-    Error::new(format!(
-        "cannot apply `{}` to {} and {}",
-        operator.symbol(),
-        a.described(),
-        b.described()
-    ))
-    .maybe_hint(Some(hint.to_owned()).filter(|hint| !hint.is_empty()))
+    let (symbol, a, b) = (operator.symbol(), a.described()?, b.described()?);
+    let error = Error::new(format!("cannot apply `{symbol}` to {a} and {b}"));
+    Err(error.maybe_hint(Some(hint.to_owned()).filter(|hint| !hint.is_empty())))
 }

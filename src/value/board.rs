@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Value, expected, guard};
+use super::{Value, brief, expected};
+use crate::limits::{self, Stoppable, deep};
 use crate::math::grid::{Shape, Symmetry};
-use crate::render::brief;
 use crate::report::{Error, Result, fail, grouped};
 
 const MOST_CELLS: usize = 100_000_000;
@@ -29,7 +29,7 @@ impl Board {
                 grouped(MOST_CELLS)
             );
         };
-        guard::reserve(size * size_of::<Value>());
+        limits::reserve(size * size_of::<Value>())?;
         let (height, width) = if size == 0 { (0, 0) } else { (height, width) };
         Ok(Self::new(Shape::rectangle(height, width), vec![Value::None; size]))
     }
@@ -152,26 +152,29 @@ impl Board {
     }
 
     /// The whole rectangle turned or reflected.
-    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+    pub fn transformed(&self, symmetry: Symmetry) -> Stoppable<Self> {
         let (height, width) = (self.height(), self.width());
         let (new_height, new_width) =
             if symmetry.swaps_axes() { (width, height) } else { (height, width) };
-        guard::reserve(size_of_val(&self.contents[..]));
+        limits::reserve(size_of_val(&self.contents[..]))?;
         let (mut shape, mut contents) =
             (Shape::rectangle(new_height, new_width), vec![Value::None; height * width]);
         for (cell, content) in self.contents.iter().enumerate() {
-            guard::spend(1);
+            limits::spend(1)?;
             let (row, column) = symmetry.apply(self.shape.position(cell), height, width);
             shape.present[row * new_width + column] = self.shape.present[cell];
-            contents[row * new_width + column] = content.copy();
+            contents[row * new_width + column] = content.clone();
         }
-        Self::new(shape, contents)
+        Ok(Self::new(shape, contents))
     }
 
     /// The same shape, with what each cell held moved to where a `Shape::cell_map` sends it.
     pub fn permuted(&self, cell_map: &[usize]) -> Self {
         let mut contents = vec![Value::None; self.contents.len()];
-        self.contents.iter().zip(cell_map).for_each(|(content, &to)| contents[to] = content.copy());
+        self.contents
+            .iter()
+            .zip(cell_map)
+            .for_each(|(content, &to)| contents[to] = content.clone());
         Self::new(self.shape.clone(), contents)
     }
 
@@ -182,6 +185,10 @@ impl Board {
 
 impl Drop for Board {
     fn drop(&mut self) {
-        drop(super::List::from(std::mem::take(&mut self.contents)));
+        if self.contents.iter().all(Value::is_inline) {
+            self.contents.drain(..).for_each(std::mem::forget);
+        } else {
+            deep(|| self.contents.clear());
+        }
     }
 }

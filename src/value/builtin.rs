@@ -16,7 +16,12 @@ pub struct Builtin {
     /// Takes one value a parameter, `Value::ABSENT` for those left out; the values for a `Rest`
     /// follow those.
     pub run: fn(Cx, &mut [Value]) -> Result<Value>,
+    pub quick: Option<Quick>,
 }
+
+/// The common cases of a built-in, which need no context and cannot fail. It borrows the arguments
+/// of a call that names none, and gives what `run` would, or `None` to leave the call to `run`.
+pub type Quick = fn(&[&Value]) -> Option<Value>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
@@ -33,6 +38,8 @@ pub enum Usage {
 pub enum Tag {
     /// It does not walk a generated sequence during the call, so a comprehension stays lazy.
     KeepsSequence,
+    /// Under `check`, it can tell why it gives `false`.
+    Explains,
     /// It draws on chance, or seeds it.
     Random,
     /// It runs a puzzle's solver.
@@ -44,6 +51,8 @@ pub enum Tag {
 pub struct Parameter {
     pub name: &'static str,
     pub passing: Passing,
+    /// Whether it is a `Stream`.
+    pub streams: bool,
 }
 
 /// Any parameter but `Rest` may be given by name.
@@ -87,6 +96,7 @@ impl Builtin {
 /// A type that a built-in's parameter can have.
 pub trait Argument: Sized {
     const PASSING: Passing;
+    const STREAMS: bool = false;
 
     fn take(cx: Cx, value: Value, rest: &mut [Value]) -> Result<Self>;
 }

@@ -1,6 +1,8 @@
 //! One total order over all data, with equality and hashing to match. None of it runs script code.
 //!
-//! What is not data is kept out by `data::to_data`; here it is merely told apart by its address.
+//! `Ord`, `Eq` and `Hash` cannot be stopped. They are for values that `data::to_data` has walked
+//! within the budget, which takes about as long as they do. What is not data is kept out there; here
+//! it is merely told apart by its address. `Value::compare` is the same order, and can be stopped.
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -8,118 +10,167 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Kind, Value, guard, number};
-
-const BYTES_PER_STEP: usize = 64;
+use super::text::BYTES_PER_STEP;
+use super::{Kind, Value, number};
+use crate::limits::{self, Stoppable, deep};
 
 impl Value {
-    fn address(&self) -> usize {
-        match self {
+    /// The place of a value that has no order within its kind.
+    fn rank(&self) -> (Option<Kind>, bool, usize) {
+        let address = match self {
             Self::Native(builtin) => std::ptr::from_ref(*builtin).addr(),
             Self::Range(range) => Rc::as_ptr(range).addr(),
             Self::Lazy(lazy) => Rc::as_ptr(lazy).addr(),
             Self::Function(function) => Rc::as_ptr(function).addr(),
             Self::Object(object) => Rc::as_ptr(object).addr(),
             _ => 0,
-        }
+        };
+        (self.kind_unless_hole(), matches!(self, Self::True), address)
     }
 
     fn equals_slowly(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Str(a), Self::Str(b)) => {
-                guard::spend(a.len().min(b.len()) / BYTES_PER_STEP);
-                ***a == ***b
-            }
+            (Self::Str(a), Self::Str(b)) => **a == **b,
             (Self::List(a), Self::List(b)) => {
-                a.len() == b.len() && guard::descend(a.len(), || a[..] == b[..])
+                let are_equal = |pair| match pair {
+                    (&Self::Int(a), &Self::Int(b)) => a == b,
+                    (a @ &Self::List(_), b) => deep(|| a.equals_slowly(b)),
+                    (a, b) => a.equals_slowly(b),
+                };
+                a.is_same(b) || (a.len() == b.len() && a.iter().zip(b.iter()).all(are_equal))
             }
             (Self::Set(a), Self::Set(b)) => {
-                a.len() == b.len() && guard::descend(a.len(), || a.is_subset(b))
+                a.len() == b.len() && deep(|| a.keys().all(|member| b.contains(member)))
             }
             (Self::Map(a), Self::Map(b)) => {
-                let agree = || a.iter().all(|(key, value)| b.get(key) == Some(value));
-                a.len() == b.len() && guard::descend(a.len(), agree)
+                a.len() == b.len()
+                    && deep(|| a.iter().all(|(key, value)| b.get(key) == Some(value)))
+            }
+            (Self::None, Self::None) | (Self::True, Self::True) | (Self::False, Self::False) => {
+                true
             }
             (Self::Vacant(a), Self::Vacant(b)) => a == b,
-            (Self::Vacant(_), _) | (_, Self::Vacant(_)) => false,
+            (Self::Vacant(_) | Self::None | Self::Str(_), _) | (_, Self::Vacant(_)) => false,
             _ => self.cmp(other).is_eq(),
         }
     }
 
     fn compare_slowly(&self, other: &Self) -> Ordering {
-        guard::spend(1);
         match (self, other) {
-            (Self::Str(a), Self::Str(b)) => {
-                guard::spend(a.len().min(b.len()) / BYTES_PER_STEP);
-                str::cmp(a, b)
-            }
-            (Self::Big(a), Self::Big(b)) => {
-                guard::spend(a.bits() as usize / 8 / BYTES_PER_STEP);
-                a.cmp(b)
-            }
-            (Self::List(a), Self::List(b)) => {
-                guard::descend(a.len().min(b.len()), || a[..].cmp(&b[..]))
-            }
-            (Self::Set(a), Self::Set(b)) => guard::descend(a.len(), || a.sorted().cmp(&b.sorted())),
-            (Self::Map(a), Self::Map(b)) => guard::descend(a.len(), || a.sorted().cmp(&b.sorted())),
+            (Self::Str(a), Self::Str(b)) => a.compare(b),
+            (Self::List(a), Self::List(b)) => deep(|| a[..].cmp(&b[..])),
+            (Self::Set(a), Self::Set(b)) => deep(|| a.sorted().cmp(&b.sorted())),
+            (Self::Map(a), Self::Map(b)) => deep(|| a.sorted().cmp(&b.sorted())),
             (Self::Permutation(a), Self::Permutation(b)) => a.cmp(b),
             (Self::Piece(a), Self::Piece(b)) => a.cmp(b),
-            (Self::Board(a), Self::Board(b)) => {
-                guard::descend(a.contents().len(), || a.identity().cmp(&b.identity()))
-            }
-            (Self::Graph(a), Self::Graph(b)) => {
-                guard::descend(1, || a.identity().cmp(b.identity()))
-            }
-            (Self::Path(a), Self::Path(b)) => guard::descend(1, || a.identity().cmp(&b.identity())),
+            (Self::Board(a), Self::Board(b)) => deep(|| a.identity().cmp(&b.identity())),
+            (Self::Graph(a), Self::Graph(b)) => deep(|| a.identity().cmp(b.identity())),
+            (Self::Path(a), Self::Path(b)) => deep(|| a.identity().cmp(&b.identity())),
             _ if self.is_number() && other.is_number() => number::compare(self, other),
-            _ => {
-                let rank =
-                    |value: &Self| (value.kind(), matches!(value, Self::True), value.address());
-                rank(self).cmp(&rank(other))
-            }
+            _ => self.rank().cmp(&other.rank()),
         }
     }
 
-    fn hash_slowly<H: Hasher>(&self, state: &mut H) {
-        // A sum does not depend on the order of the entries.
-        let unordered = |hashes: &mut dyn Iterator<Item = u64>| hashes.fold(0, u64::wrapping_add);
+    /// The order of two pieces of data, within the budget.
+    #[inline]
+    pub fn compare(&self, other: &Self) -> Stoppable<Ordering> {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => Ok(a.cmp(b)),
+            (Self::Str(a), Self::Str(b)) if a.characters() < BYTES_PER_STEP => Ok(a.compare(b)),
+            _ => self.compare_spending(other),
+        }
+    }
+
+    fn compare_spending(&self, other: &Self) -> Stoppable<Ordering> {
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => {
+                limits::spend(a.len().min(b.len()))?;
+                for (a, b) in a.iter().zip(b.iter()) {
+                    let is_nested = matches!(a, Self::List(_));
+                    let order = if is_nested { deep(|| a.compare(b))? } else { a.compare(b)? };
+                    if order.is_ne() {
+                        return Ok(order);
+                    }
+                }
+                Ok(a.len().cmp(&b.len()))
+            }
+            (Self::Fraction(_), _) | (_, Self::Fraction(_))
+                if let Some(order) = number::compare_long_fractions(self, other) =>
+            {
+                order
+            }
+            _ => limits::spend(self.size()).map(|()| self.compare_slowly(other)),
+        }
+    }
+
+    /// About how many steps it takes to read its top level.
+    pub fn size(&self) -> usize {
+        1 + match self {
+            Self::Str(text) => text.len() / BYTES_PER_STEP,
+            Self::Big(n) => n.bits() as usize / 8 / BYTES_PER_STEP,
+            Self::Fraction(x) => {
+                (x.numer().bits() + x.denom().bits()) as usize / 8 / BYTES_PER_STEP
+            }
+            Self::List(list) => list.len(),
+            Self::Set(set) => set.len(),
+            Self::Map(map) => map.len(),
+            Self::Board(board) => board.contents().len(),
+            Self::Graph(network) => network.graph().order + network.graph().edges.len(),
+            Self::Path(path) => path.len(),
+            Self::Permutation(permutation) => permutation.extent(),
+            _ => 0,
+        }
+    }
+
+    /// A number that is the same for equal values. An integer is its own.
+    #[inline(always)]
+    pub fn digest(&self) -> u64 {
+        if let Self::Int(n) = self { *n as u64 } else { self.digest_slowly() }
+    }
+
+    fn digest_slowly(&self) -> u64 {
         match self {
-            Self::Str(text) => {
-                guard::spend(text.len() / BYTES_PER_STEP);
-                state.write(text.as_bytes());
-            }
-            Self::List(list) => guard::descend(list.len(), || list[..].hash(state)),
-            Self::Set(set) => guard::descend(set.len(), || {
-                state.write_u64(unordered(
-                    &mut set.keys().map(|member| scramble(FxBuildHasher.hash_one(member))),
-                ));
+            Self::Str(text) => text.digest(),
+            Self::List(list) => digest_of_all(list),
+            // A sum does not depend on the order of the entries.
+            Self::Set(set) => deep(|| {
+                set.keys().map(|member| scramble(member.digest())).fold(0, u64::wrapping_add)
             }),
-            Self::Map(map) => guard::descend(map.len(), || {
-                state.write_u64(unordered(
-                    &mut map.iter().map(|entry| scramble(FxBuildHasher.hash_one(entry))),
-                ));
+            Self::Map(map) => deep(|| {
+                let entry = |(key, value): (&Self, &Self)| {
+                    scramble(scramble(key.digest()) ^ value.digest())
+                };
+                map.iter().map(entry).fold(0, u64::wrapping_add)
             }),
-            Self::Big(n) => n.hash(state),
-            Self::Fraction(fraction) => (fraction.numer(), fraction.denom()).hash(state),
-            Self::Float(float) => match number::exact(float.get()) {
-                Some(exact) => exact.hash(state),
-                None => state.write_u64(float.0),
-            },
-            Self::Permutation(permutation) => permutation.hash(state),
-            Self::Piece(piece) => piece.hash(state),
+            Self::Big(n) => FxBuildHasher.hash_one(n),
+            Self::Fraction(x) => FxBuildHasher.hash_one((x.numer(), x.denom())),
+            Self::Float(x) => number::exact(x.get()).map_or(x.0, |exact| exact.digest()),
+            Self::Permutation(permutation) => FxBuildHasher.hash_one(permutation),
+            Self::Piece(piece) => FxBuildHasher.hash_one(piece),
             Self::Board(board) => {
-                guard::descend(board.contents().len(), || board.identity().hash(state))
+                deep(|| digest_of_all(board.contents()) ^ FxBuildHasher.hash_one(board.shape()))
             }
-            Self::Graph(graph) => guard::descend(1, || graph.identity().hash(state)),
-            Self::Path(path) => guard::descend(1, || path.identity().hash(state)),
-            Self::Vacant(marker) => state.write_u64(!marker),
-            Self::True => state.write_u64(u64::MAX / 3),
-            _ => state.write_u64(u64::MAX / 5 + u64::from(self.kind() == Kind::None)),
+            Self::Graph(graph) => deep(|| graph.identity().digest()),
+            Self::Path(path) => deep(|| digest_of_all(path.identity().0)),
+            Self::Vacant(marker) => !marker,
+            Self::True => u64::MAX / 3,
+            Self::False => u64::MAX / 5,
+            _ => u64::MAX / 7,
         }
     }
 }
 
-/// The hasher is nearly linear, so without this all sets with one sum would collide.
+#[inline]
+pub fn digest_of_all(items: &[Value]) -> u64 {
+    const MULTIPLIER: u64 = 0xf135_7aea_2e62_a9c5;
+    scramble(items.iter().fold(items.len() as u64, |hash, item| {
+        let digest = if let Value::List(_) = item { deep(|| item.digest()) } else { item.digest() };
+        hash.wrapping_mul(MULTIPLIER).wrapping_add(digest)
+    }))
+}
+
+/// Sums and products are linear, so without this all sets with one sum would collide.
+#[inline]
 fn scramble(hash: u64) -> u64 {
     let mixed = (hash ^ hash >> 29).wrapping_add(1).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     mixed ^ mixed >> 32
@@ -158,12 +209,6 @@ impl PartialOrd for Value {
 impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Int(n) => state.write_i64(*n),
-            Self::Str(text) if let [letter] = text.as_bytes() => {
-                state.write_u64(u64::MAX / 7 + u64::from(*letter))
-            }
-            _ => self.hash_slowly(state),
-        }
+        state.write_u64(self.digest());
     }
 }

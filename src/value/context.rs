@@ -6,8 +6,8 @@ use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{Function, Kind, Signature, Value, expected, guard};
-use crate::limits::Budget;
+use super::{Function, Kind, Signature, Value, expected};
+use crate::limits::{Budget, deep};
 use crate::math::random::Random;
 use crate::report::{Error, Result};
 
@@ -25,9 +25,9 @@ pub trait Context: Any {
 
     fn signature(&self, function: &Function) -> Rc<Signature>;
 
-    /// Whether a `check` has just called this built-in, and so would like to `tell_why` it gives
-    /// `false`.
-    fn is_checked(&mut self, builtin: &str) -> bool;
+    /// For a built-in that `Explains` to ask first: whether a `check` has called it, and so would
+    /// like it to `tell_why` it gives `false`.
+    fn is_checked(&mut self) -> bool;
 
     fn tell_why(&mut self, reason: String);
 
@@ -111,7 +111,7 @@ impl Deref for Opaque {
 
 impl Drop for Opaque {
     fn drop(&mut self) {
-        guard::deep(|| self.0 = None);
+        deep(|| self.0 = None);
     }
 }
 

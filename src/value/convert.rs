@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
+use compact_str::CompactString;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Board, Cx, List, Map, Network, Path, Range, Set, Text, Value, data, expected, number};
+use super::{
+    Board, Cx, List, Map, Network, Path, Range, Set, Text, Value, brief, data, expected,
+    hole_error, number,
+};
 use crate::math::permutation::Permutation;
 use crate::math::piece::Piece;
-use crate::render::brief;
 use crate::report::{Error, Result, closest, fail, listed};
 
 impl From<bool> for Value {
@@ -41,9 +44,23 @@ impl From<BigRational> for Value {
     }
 }
 
+impl From<CompactString> for Value {
+    #[inline]
+    fn from(string: CompactString) -> Self {
+        Self::Str(Rc::new(Text::new(string)))
+    }
+}
+
 impl From<String> for Value {
     fn from(string: String) -> Self {
-        Self::Str(Rc::new(Text::new(string)))
+        CompactString::from(string).into()
+    }
+}
+
+impl From<List> for Value {
+    #[inline]
+    fn from(list: List) -> Self {
+        Self::List(list)
     }
 }
 
@@ -51,7 +68,7 @@ impl From<&str> for Value {
     fn from(text: &str) -> Self {
         match text.as_bytes() {
             &[byte] => char::from(byte).into(),
-            _ => text.to_owned().into(),
+            _ => CompactString::new(text).into(),
         }
     }
 }
@@ -61,7 +78,7 @@ impl From<char> for Value {
         thread_local! {
             static ASCII: [std::cell::OnceCell<Value>; 128] = const { [const { std::cell::OnceCell::new() }; 128] };
         }
-        let make = || character.to_string().into();
+        let make = || CompactString::new(character.encode_utf8(&mut [0; 4])).into();
         ASCII.with(|table| {
             table.get(character as usize).map_or_else(make, |known| known.get_or_init(make).clone())
         })
@@ -71,7 +88,7 @@ impl From<char> for Value {
 impl From<&Self> for Value {
     #[inline]
     fn from(value: &Self) -> Self {
-        value.copy()
+        value.clone()
     }
 }
 
@@ -126,7 +143,7 @@ macro_rules! behind_rc {
     )*};
 }
 behind_rc!(
-    Str(Text) "a string", List(List) "a list", Set(Set) "a set", Map(Map) "a map", Range(Range) "a range",
+    Str(Text) "a string", Set(Set) "a set", Map(Map) "a map", Range(Range) "a range",
     Permutation(Permutation) "a permutation", Board(Board) "a board", Graph(Network) "a graph",
     Piece(Piece) "a piece, such as `knight`", Path(Path) "a path"
 );
@@ -134,7 +151,7 @@ behind_rc!(
 impl FromValue for Value {
     #[inline]
     fn from_value(_: Cx, value: Value) -> Result<Self> {
-        if matches!(value, Self::Hole) { Err(super::guard::hole_error()) } else { Ok(value) }
+        if matches!(value, Self::Hole) { Err(hole_error()) } else { Ok(value) }
     }
 }
 
@@ -194,7 +211,7 @@ impl FromValue for usize {
 /// Any collection or finite sequence, with each item converted.
 impl<T: FromValue> FromValue for Vec<T> {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        data::items(cx, &value)?.into_iter().map(|item| T::from_value(cx, item)).collect()
+        data::to_list(cx, &value)?.iter().map(|item| T::from_value(cx, item.clone())).collect()
     }
 }
 
@@ -209,12 +226,15 @@ impl<T: FromValue, const N: usize> FromValue for [T; N] {
 }
 
 /// Any collection or finite sequence as a list, without a copy if it is one.
-pub struct Items(pub Rc<List>);
+pub struct Items(pub List);
 
 impl FromValue for Items {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        let list = data::to_list(cx, &value)?;
-        Rc::from_value(cx, list).map(Self)
+        if let Value::List(list) = value {
+            Ok(Self(list))
+        } else {
+            data::to_list(cx, &value).map(Self)
+        }
     }
 }
 

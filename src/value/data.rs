@@ -2,44 +2,95 @@
 //! state.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
-use super::{Cursor, Cx, Kind, Map, Value, expected, guard};
-use crate::render::brief;
-use crate::report::{Error, Result, fail};
+use super::{Cursor, Cx, List, Map, Value, hole_error};
+use crate::limits::{self, Stoppable, deep};
+use crate::report::{Error, Result};
 
-/// Whether any part of it is a sequence, a function, a puzzle or a hole.
-fn has_non_data(value: &Value) -> bool {
-    let within = |item: &Value| !matches!(item, Value::Int(_)) && has_non_data(item);
+impl Value {
+    /// Whether it is data that has no parts, and is quick to hash.
+    #[inline(always)]
+    pub fn is_atom(&self) -> bool {
+        use Value::{False, Float, Int, None, Str, True};
+        matches!(self, None | False | True | Int(_) | Float(_) | Str(_))
+    }
+
+    /// Whether it can be seen at a glance to be data, as most keys can.
+    #[inline(always)]
+    pub fn is_small_data(&self) -> bool {
+        self.is_atom() || matches!(self, Self::List(list) if is_small_list(list))
+    }
+}
+
+fn is_small_list(list: &[Value]) -> bool {
+    const FEW: usize = 64;
+    let is_flat = |items: &[Value]| items.len() <= FEW && items.iter().all(Value::is_atom);
+    let is_small = |item: &Value| item.is_atom() || item.as_list().is_some_and(is_flat);
+    list.len() <= FEW && list.iter().all(is_small)
+}
+
+/// Whether no part of it is a sequence, a function, a puzzle or a hole.
+///
+/// It reads all of the value within the budget, even parts that can only be data. That bounds the
+/// time of hashing and comparing it, which cannot be stopped.
+#[inline]
+pub fn is_data(value: &Value) -> Stoppable<bool> {
+    if value.is_small_data() { Ok(true) } else { is_data_for(Purpose::Comparing, value) }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Comparing,
+    /// A path is shown from its story, which is far smaller than its states.
+    Showing,
+}
+
+fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
+    fn all<'a>(purpose: Purpose, parts: impl Iterator<Item = &'a Value>) -> Stoppable<bool> {
+        for part in parts.filter(|part| !part.is_atom()) {
+            if !deep(|| is_data_for(purpose, part))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+    limits::spend(value.size())?;
     match value {
-        Value::List(list) => list
-            .iter()
-            .any(|item| !matches!(item, Value::Int(_)) && guard::descend(1, || within(item))),
-        Value::Map(map) => guard::descend(map.len(), || map.values().any(within)),
+        Value::List(list) => all(purpose, list.iter()),
+        Value::Set(set) => all(purpose, set.keys()),
+        Value::Map(map) => Ok(all(purpose, map.values())? && all(purpose, map.keys())?),
+        Value::Board(board) => all(purpose, board.contents().iter()),
+        Value::Graph(network) => all(purpose, network.names()),
+        Value::Path(path) if purpose == Purpose::Comparing => {
+            all(purpose, path.states()?.iter().chain(path.moves()?.iter()))
+        }
         Value::Range(_)
         | Value::Lazy(_)
         | Value::Function(_)
         | Value::Native(_)
         | Value::Object(_)
-        | Value::Hole => true,
-        _ => false,
+        | Value::Hole => Ok(false),
+        _ => Ok(true),
     }
-}
-
-pub fn is_data(value: &Value) -> bool {
-    !has_non_data(value)
 }
 
 /// Rebuilds the lists and maps within a value, with `leaf` applied to all else.
 fn rebuild(cx: Cx, value: &Value, leaf: &dyn Fn(Cx, &Value) -> Result<Value>) -> Result<Value> {
-    guard::descend(1, || match value {
+    limits::spend(1)?;
+    deep(|| match value {
         Value::List(list) => {
-            Ok(list.iter().map(|item| rebuild(cx, item, leaf)).collect::<Result<Vec<_>>>()?.into())
+            let mut rebuilt = List::reserving(list.len())?;
+            for item in list.iter() {
+                rebuilt.append(rebuild(cx, item, leaf)?);
+            }
+            Ok(rebuilt.into())
         }
         Value::Map(map) => {
-            let entries =
-                map.iter().map(|(key, value)| Ok((key.clone(), rebuild(cx, value, leaf)?)));
-            Ok(entries.collect::<Result<Map>>()?.into())
+            let mut rebuilt = Map::default();
+            for (key, value) in map.iter() {
+                rebuilt.insert(key.clone(), rebuild(cx, value, leaf)?)?;
+            }
+            Ok(rebuilt.into())
         }
         _ => leaf(cx, value),
     })
@@ -49,10 +100,10 @@ fn leaf_to_data(cx: Cx, value: &Value) -> Result<Value> {
     match value {
         Value::Range(_) | Value::Lazy(_) => {
             let list = to_list(cx, value)?;
-            to_data(cx, list)
+            to_data(cx, list.into())
         }
         Value::Function(_) | Value::Native(_) | Value::Object(_) | Value::Hole => {
-            Err(Error::new(format!("{} is not data", value.kind().with_article()))
+            Err(Error::new(format!("{} is not data", value.kind()?.with_article()))
                 .hint("only data can be compared, sorted, or be a key, a set member or a state"))
         }
         _ => Ok(value.clone()),
@@ -62,16 +113,22 @@ fn leaf_to_data(cx: Cx, value: &Value) -> Result<Value> {
 /// The value as a key or a state: sequences become lists, and what is not data is an error.
 #[inline]
 pub fn to_data(cx: Cx, value: Value) -> Result<Value> {
-    if matches!(value, Value::Int(_) | Value::Str(_)) || !has_non_data(&value) {
-        return Ok(value);
+    if is_data(&value)? { Ok(value) } else { rebuild(cx, &value, &leaf_to_data) }
+}
+
+#[inline]
+pub fn as_data<'a>(cx: Cx, value: &'a Value) -> Result<Cow<'a, Value>> {
+    if is_data(value)? {
+        Ok(Cow::Borrowed(value))
+    } else {
+        rebuild(cx, value, &leaf_to_data).map(Cow::Owned)
     }
-    rebuild(cx, &value, &leaf_to_data)
 }
 
 /// An argument as a `memo fn` keeps it: as data, in which a sequence is marked as having been one.
 pub fn to_argument(cx: Cx, value: &Value) -> Result<Value> {
-    if !has_non_data(value) {
-        return Ok(value.copy());
+    if is_data(value)? {
+        return Ok(value.clone());
     }
     rebuild(cx, value, &|cx, leaf| {
         let mark = match leaf {
@@ -79,202 +136,91 @@ pub fn to_argument(cx: Cx, value: &Value) -> Result<Value> {
             Value::Lazy(_) => Value::Vacant(2),
             _ => return leaf_to_data(cx, leaf),
         };
-        let items = to_list(cx, leaf)?;
+        let items = to_list(cx, leaf)?.into();
         Ok([mark, to_argument(cx, &items)?].into())
     })
 }
 
 /// Whether two pieces of data are equal, and of the same kinds throughout.
+#[inline]
 pub fn is_identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a == b,
+        (Value::Str(a), Value::Str(b)) => **a == **b,
+        _ => deep(|| is_identical_within(a, b)),
+    }
+}
+
+fn is_identical_within(a: &Value, b: &Value) -> bool {
+    match (a, b) {
         (Value::Float(a), Value::Float(b)) => a.0 == b.0,
         (Value::Float(_), _) | (_, Value::Float(_)) => false,
-        (Value::List(a), Value::List(b)) => guard::descend(a.len(), || are_identical(a, b)),
-        (Value::Set(a), Value::Set(b)) => guard::descend(a.len(), || {
+        (Value::List(a), Value::List(b)) => a.is_same(b) || are_identical(a, b),
+        (Value::Set(a), Value::Set(b)) => {
             let is_shared =
                 |member| b.entry(member).is_some_and(|(own, ())| is_identical(member, own));
             a.len() == b.len() && a.keys().all(is_shared)
-        }),
-        (Value::Map(a), Value::Map(b)) => guard::descend(a.len(), || {
+        }
+        (Value::Map(a), Value::Map(b)) => {
             let is_shared = |(key, value)| {
                 b.entry(key)
                     .is_some_and(|own| is_identical(key, own.0) && is_identical(value, own.1))
             };
             a.len() == b.len() && a.iter().all(is_shared)
-        }),
-        (Value::Board(a), Value::Board(b)) => guard::descend(a.contents().len(), || {
+        }
+        (Value::Board(a), Value::Board(b)) => {
             a.shape() == b.shape() && are_identical(a.contents(), b.contents())
-        }),
-        (Value::Graph(a), Value::Graph(b)) => guard::descend(a.graph().edges.len(), || {
+        }
+        (Value::Graph(a), Value::Graph(b)) => {
             let (ours, theirs) = (a.graph(), b.graph());
             (ours.order, ours.directed, &ours.edges)
                 == (theirs.order, theirs.directed, &theirs.edges)
                 && a.names().zip(b.names()).all(|(a, b)| is_identical(a, b))
                 && are_identical(a.weights().unwrap_or(&[]), b.weights().unwrap_or(&[]))
-        }),
-        (Value::Path(a), Value::Path(b)) => guard::descend(a.len(), || {
-            are_identical(a.states(), b.states())
-                && are_identical(a.moves(), b.moves())
-                && is_identical(a.cost(), b.cost())
-        }),
+        }
+        (Value::Path(a), Value::Path(b)) => {
+            let (a, b) = (a.identity(), b.identity());
+            are_identical(a.0, b.0) && are_identical(a.1, b.1) && is_identical(a.2, b.2)
+        }
         _ => a == b,
     }
 }
 
+#[inline]
 pub fn are_identical(a: &[Value], b: &[Value]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_identical(a, b))
 }
 
-pub fn as_data<'a>(cx: Cx, value: &'a Value) -> Result<Cow<'a, Value>> {
-    Ok(if has_non_data(value) {
-        Cow::Owned(rebuild(cx, value, &leaf_to_data)?)
-    } else {
-        Cow::Borrowed(value)
-    })
-}
-
 /// The value ready to be printed: generated sequences that end become lists.
 pub fn to_shown(cx: Cx, value: &Value) -> Result<Value> {
-    if !has_non_data(value) {
+    if is_data_for(Purpose::Showing, value)? {
         return Ok(value.clone());
     }
     rebuild(cx, value, &|cx, leaf| match leaf {
         Value::Lazy(lazy) if !lazy.is_endless() => {
             let list = to_list(cx, leaf)?;
-            to_shown(cx, &list)
+            to_shown(cx, &list.into())
         }
-        Value::Hole => Err(guard::hole_error()),
+        Value::Hole => Err(hole_error()),
         _ => Ok(leaf.clone()),
     })
 }
 
-/// The items of any collection or finite sequence, as a list.
-pub fn to_list(cx: Cx, value: &Value) -> Result<Value> {
-    Ok(if matches!(value, Value::List(_)) { value.clone() } else { items(cx, value)?.into() })
-}
-
-pub fn items(cx: Cx, value: &Value) -> Result<Vec<Value>> {
+/// The items of any collection or finite sequence.
+pub fn to_list(cx: Cx, value: &Value) -> Result<List> {
+    if let Value::List(list) = value {
+        return Ok(list.clone());
+    }
     let mut cursor = Cursor::finite(cx, value)?;
-    let expected_length = cursor.length_hint();
-    cx.budget().reserve_items::<Value>(expected_length)?;
-    let mut items = Vec::with_capacity(expected_length);
+    let mut list = List::reserving(cursor.length_hint())?;
     while let Some(item) = cursor.next(cx)? {
-        items.push(item);
+        list.push(item)?;
     }
-    Ok(items)
+    Ok(list)
 }
 
-/// `==`, which walks a sequence only as far as it must.
-pub fn equal(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
-    guard::descend(1, || match (a, b) {
-        (Value::List(a), Value::List(b)) => {
-            let mut same = a.len() == b.len();
-            for pair in a.iter().zip(b.iter()) {
-                same = same
-                    && if let (Value::Int(a), Value::Int(b)) = pair {
-                        a == b
-                    } else {
-                        equal(cx, pair.0, pair.1)?
-                    };
-                if !same {
-                    break;
-                }
-            }
-            Ok(same)
-        }
-        (Value::Range(a), Value::Range(b)) => Ok(a == b),
-        (
-            Value::List(_) | Value::Range(_) | Value::Lazy(_),
-            Value::List(_) | Value::Range(_) | Value::Lazy(_),
-        ) => {
-            if a.is_endless() && b.is_endless() {
-                fail!("cannot compare two endless sequences"; "compare their first items, with `take`");
-            }
-            let (mut a, mut b) = (Cursor::new(cx, a)?, Cursor::new(cx, b)?);
-            loop {
-                match (a.next(cx)?, b.next(cx)?) {
-                    (Some(a), Some(b)) if equal(cx, &a, &b)? => {}
-                    (None, None) => return Ok(true),
-                    _ => return Ok(false),
-                }
-            }
-        }
-        (Value::Map(a), Value::Map(b)) if a.len() == b.len() => {
-            for (key, value) in a.iter() {
-                if !b.get(key).map_or(Ok(false), |other| equal(cx, value, other))? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        }
-        _ if a.is_none() || b.is_none() => Ok(a == b),
-        _ => Ok(as_data(cx, a)? == as_data(cx, b)?),
-    })
-}
-
-/// The order behind `<`, which is defined within one kind only. Sets that do not nest have none.
-pub fn order(cx: Cx, a: &Value, b: &Value) -> Result<Option<Ordering>> {
-    if let (Value::Set(a), Value::Set(b)) = (a, b) {
-        let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        return Ok(small.is_subset(large).then(|| a.len().cmp(&b.len())));
-    }
-    let (a, b) = (as_data(cx, a)?, as_data(cx, b)?);
-    let comparable =
-        (a.is_number() && b.is_number()) || (a.kind() == b.kind() && a.kind() != Kind::None);
-    if !comparable {
-        let digits = [&a, &b]
-            .iter()
-            .any(|side| side.as_str().is_some_and(|text| text.trim().parse::<f64>().is_ok()));
-        return Err(Error::new(format!("cannot compare {} with {}", a.described(), b.described()))
-            .maybe_hint(digits.then(|| "`int(text)` turns a string into a number".to_owned())));
-    }
-    Ok(Some(a.cmp(&b)))
-}
-
-/// `item in container`.
-pub fn contains(cx: Cx, container: &Value, item: &Value) -> Result<bool> {
-    match container {
-        Value::Set(set) => Ok(set.contains(&*as_data(cx, item)?)),
-        Value::Map(map) => Ok(map.contains(&*as_data(cx, item)?)),
-        Value::Str(text) => {
-            Ok(text.contains(item.as_str().ok_or_else(|| expected("a string to look for", item))?))
-        }
-        Value::Board(board) => Ok(board.find(&*as_data(cx, item)?)?.is_some()),
-        Value::Graph(graph) => Ok(graph.find(&*as_data(cx, item)?).is_some()),
-        Value::Range(range) => Ok(range.position(item).is_some()),
-        Value::Object(object) => object.contains(cx, item),
-        Value::Lazy(lazy) => match lazy.contains(cx, item)? {
-            Some(known) => Ok(known),
-            None => Ok(position(cx, container, item)?.is_some()),
-        },
-        Value::List(_) => Ok(position(cx, container, item)?.is_some()),
-        _ => Err(expected("a collection to look in", container)),
-    }
-}
-
-/// Where an item first stands in a collection, from 0.
-pub fn position(cx: Cx, container: &Value, item: &Value) -> Result<Option<usize>> {
-    if let (Value::List(list), Value::Int(_) | Value::Str(_)) = (container, item) {
-        return Ok(list.iter().position(|other| other == item));
-    }
-    let (mut cursor, mut place) = (Cursor::new(cx, container)?, 0);
-    while let Some(other) = cursor.next(cx)? {
-        if equal(cx, &other, item)? {
-            return Ok(Some(place));
-        }
-        place += 1;
-    }
-    Ok(None)
-}
-
-/// Adds to a map that is being built, where a key may repeat only with the same value.
-pub fn add_entry(cx: Cx, map: &mut Map, key: Value, value: Value) -> Result<()> {
-    if let Some(old) = map.insert(key.copy(), value.copy())
-        && !equal(cx, &old, &value)?
-    {
-        fail!("the key {} is given both {} and {}", brief(&key), brief(&old), brief(&value);
-            "a key has one value; to let the last one win, assign `m[key] = value` in a loop");
-    }
-    Ok(())
+/// Arithmetic takes a generated sequence for its list.
+#[inline]
+pub fn listed_if_lazy(cx: Cx, value: Value) -> Result<Value> {
+    if matches!(value, Value::Lazy(_)) { to_list(cx, &value).map(Value::List) } else { Ok(value) }
 }

@@ -5,10 +5,10 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::Value;
 use super::number::{self, SLOW_QUADRATIC_BITS, exact, float, patiently};
+use super::{Value, brief};
+use crate::limits::Stoppable;
 use crate::math::real;
-use crate::render::brief;
 use crate::report::{Result, fail};
 use crate::syntax::ast::Operator;
 
@@ -34,8 +34,8 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     let result = match (lossless(a), lossless(b)) {
         (Some(x), Some(y)) => of_floats(operator, x, y),
         _ if is_infinite(a) || is_infinite(b) => of_floats(operator, stand_in(a), stand_in(b)),
-        (None, Some(x)) => with_fraction(operator, fraction(a, x)?, x, Side::Right),
-        (Some(x), None) => with_fraction(operator, fraction(b, x)?, x, Side::Left),
+        (None, Some(x)) => with_fraction(operator, fraction(a, x)?, x, Side::Right)?,
+        (Some(x), None) => with_fraction(operator, fraction(b, x)?, x, Side::Left)?,
         (None, None) => None,
     };
     result.map(float).transpose()
@@ -102,7 +102,12 @@ enum Side {
 }
 
 /// Works exactly, and rounds once.
-fn with_fraction(operator: Operator, fraction: BigRational, x: f64, side: Side) -> Option<f64> {
+fn with_fraction(
+    operator: Operator,
+    fraction: BigRational,
+    x: f64,
+    side: Side,
+) -> Stoppable<Option<f64>> {
     let bits = fraction.numer().bits() + fraction.denom().bits();
     patiently(bits > SLOW_QUADRATIC_BITS, move || match (operator, side) {
         (Operator::Power, Side::Left) => Some(real::power_by_fraction(x, &fraction)),

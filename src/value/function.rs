@@ -1,11 +1,12 @@
 //! Script functions as values. Their code lives in the interpreter, and is named here by number.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Memo, Value, guard};
+use super::{Memo, Value};
+use crate::limits::deep;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CodeId(pub u32);
@@ -16,26 +17,53 @@ pub struct Function {
     pub environment: Rc<Environment>,
 }
 
+type Captures = SmallVec<[Value; 3]>;
+
 /// What a function captured. The functions of one block share it, so they can call each other
 /// without a cycle.
 #[derive(Default)]
 pub struct Environment {
-    pub captures: Box<[Value]>,
-    /// The results of its `memo` functions.
-    pub remembered: RefCell<FxHashMap<CodeId, Memo>>,
+    pub captures: Captures,
     /// How many calls of `memo` functions had begun when it was made.
     pub born: u64,
+    remembered: RefCell<Remembered>,
+}
+
+/// The tables of an environment's `memo` functions, which hold for one era.
+#[derive(Default)]
+struct Remembered {
+    era: u64,
+    tables: Vec<(CodeId, Memo)>,
 }
 
 impl Environment {
-    pub fn new(captures: Box<[Value]>, born: u64) -> Rc<Self> {
-        Rc::new(Self { captures, remembered: RefCell::default(), born })
+    pub fn new(captures: Captures, born: u64) -> Rc<Self> {
+        Rc::new(Self { captures, born, remembered: RefCell::default() })
+    }
+
+    /// What was remembered in an earlier era is forgotten.
+    #[inline]
+    pub fn memo(&self, code: CodeId, era: u64) -> RefMut<'_, Memo> {
+        RefMut::map(self.remembered.borrow_mut(), |remembered| {
+            if remembered.era != era {
+                *remembered = Remembered { era, tables: Vec::new() };
+            }
+            let tables = &mut remembered.tables;
+            let place = tables.iter().position(|table| table.0 == code).unwrap_or_else(|| {
+                tables.push((code, Memo::default()));
+                tables.len() - 1
+            });
+            &mut tables[place].1
+        })
     }
 }
 
 impl Drop for Environment {
     fn drop(&mut self) {
-        guard::deep(|| drop((std::mem::take(&mut self.captures), self.remembered.take())));
+        deep(|| {
+            self.captures.clear();
+            self.remembered.get_mut().tables.clear();
+        });
     }
 }
 

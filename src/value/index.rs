@@ -5,8 +5,8 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Cursor, Cx, Kind, Range, Value, data, expected, guard, number};
-use crate::render::brief;
+use super::{Cursor, Cx, Kind, List, Map, Range, Value, brief, data, expected, number};
+use crate::limits;
 use crate::report::{Error, Result, closest, counted, fail, listed};
 
 /// A minus sign written at the front of an index counts from the end; a computed index never does.
@@ -97,7 +97,7 @@ pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
         }
         (Value::Object(object), Key::Index(key, _) | Key::Field(key)) => object.index(key),
         (_, Key::Field(name)) => field(target, name.as_str().unwrap_or_default()),
-        _ => Err(not_indexable(target, key)),
+        _ => Err(not_indexable(target, key)?),
     }
 }
 
@@ -114,8 +114,8 @@ fn field(target: &Value, name: &str) -> Result<Value> {
     let fields = match (target, name) {
         (Value::Board(board), "height") => return Ok(board.height().into()),
         (Value::Board(board), "width") => return Ok(board.width().into()),
-        (Value::Path(path), "states") => return Ok(path.states().clone().into()),
-        (Value::Path(path), "moves") => return Ok(path.moves().clone().into()),
+        (Value::Path(path), "states") => return Ok(path.states()?.clone().into()),
+        (Value::Path(path), "moves") => return Ok(path.moves()?.clone().into()),
         (Value::Path(path), "cost") => return Ok(path.cost().clone()),
         _ => fields(target),
     };
@@ -133,7 +133,7 @@ fn field(target: &Value, name: &str) -> Result<Value> {
             listed(fields, "and")
         ),
     };
-    Err(Error::new(format!("{} has no field `{name}`", target.kind().with_article())).hint(hint))
+    Err(Error::new(format!("{} has no field `{name}`", target.kind()?.with_article())).hint(hint))
 }
 
 fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
@@ -162,11 +162,10 @@ fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting)
     }
     let found = match sequence {
         _ if wanted.is_negative() => None,
-        Value::Range(range) => range
-            .length
-            .as_ref()
-            .is_none_or(|length| &wanted < length)
-            .then(|| range.item(&wanted).into()),
+        Value::Range(range) if range.length.as_ref().is_some_and(|length| &wanted >= length) => {
+            None
+        }
+        Value::Range(range) => Some(range.item(&wanted)?.into()),
         _ => {
             let (mut cursor, mut skip) =
                 (Cursor::new(cx, sequence)?, wanted.to_u64().unwrap_or(u64::MAX));
@@ -183,7 +182,7 @@ fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting)
 }
 
 #[cold]
-pub fn missing_key(map: &super::Map, key: &Value) -> Error {
+pub fn missing_key(map: &Map, key: &Value) -> Error {
     let near = key
         .as_str()
         .and_then(|word| closest(word, map.keys().take(10_000).filter_map(Value::as_str)));
@@ -194,9 +193,9 @@ pub fn missing_key(map: &super::Map, key: &Value) -> Error {
 }
 
 #[cold]
-fn not_indexable(target: &Value, key: &Key) -> Error {
-    let error = Error::new(format!("cannot take an item of {}", target.described()));
-    match (target.kind(), key) {
+fn not_indexable(target: &Value, key: &Key) -> Result<Error> {
+    let error = Error::new(format!("cannot take an item of {}", target.described()?));
+    Ok(match (target.kind()?, key) {
         (Kind::List, Key::Cell(row, column)) => Error::new("a list takes one index").hint(format!(
             "write `[{}][{}]`",
             brief(row),
@@ -209,7 +208,7 @@ fn not_indexable(target: &Value, key: &Key) -> Error {
             error.hint("apply it with parentheses, as in `p(1)`")
         }
         _ => error,
-    }
+    })
 }
 
 /// `target[first..last by step]`.
@@ -217,27 +216,38 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
     let length = match target {
         Value::List(list) => list.len(),
         Value::Str(text) => text.characters(),
+        Value::Range(range)
+            if let Some(length) = range.length.as_ref().and_then(|it| it.to_i64()) =>
+        {
+            length as usize
+        }
+        // It is longer than any index that fits a word.
+        Value::Range(_)
+            if ends.iter().all(|end| matches!(end, (Value::Int(_), Counting::FromStart))) =>
+        {
+            isize::MAX as usize - 1
+        }
         Value::Range(_) | Value::Lazy(_) => {
             let list = match ends {
                 [(Value::Int(a), Counting::FromStart), (Value::Int(b), Counting::FromStart)] => {
-                    take(cx, target, (*a).max(*b).max(0) as usize)?.into()
+                    take(cx, target, (*a).max(*b).max(0) as usize)?
                 }
                 _ => data::to_list(cx, target)?,
             };
-            return slice(cx, &list, ends, step);
+            return slice(cx, &list.into(), ends, step);
         }
         Value::Map(_) | Value::Board(_) => {
-            let key = Range::new(ends[0].0, ends[1].0, step)?.to_list()?;
+            let key = Range::new(ends[0].0, ends[1].0, step)?.to_list()?.into();
             return get(cx, target, &Key::Index(key, Counting::FromStart));
         }
-        _ => fail!("cannot take a slice of {}", target.described()),
+        _ => fail!("cannot take a slice of {}", target.described()?),
     };
     let [first, last] = ends.map(|(end, counting)| position(end, counting, length));
     let (first, last) = (first?, last?);
     let Value::Int(step @ (..=-1 | 1..)) = *step else {
         return Err(expected("a step other than 0", step));
     };
-    let mut positions = Cursor::integers(first, last, step);
+    let positions = Cursor::integers(first, last, step);
     if positions.length_hint() > 0 {
         let more = "a slice stays within its list: `-1` is the last item, and `take(xs, n)` stops at the end";
         for (end, counting) in ends {
@@ -245,24 +255,21 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
                 .map_err(|error| if *end == Value::Int(0) { error } else { error.hint(more) })?;
         }
     }
-    guard::reserve(positions.length_hint());
-    let offsets = std::iter::from_fn(|| {
-        if let Some(Value::Int(at)) = positions.next_stored() {
-            Some(at as usize - 1)
-        } else {
-            None
-        }
-    });
+    let count = positions.length_hint();
+    limits::reserve(count.saturating_mul(if target.as_str().is_some() {
+        1
+    } else {
+        size_of::<Value>()
+    }))?;
+    let offsets = (0..count).map(|turn| (first + turn as i64 * step - 1) as usize);
+    let stretch = || first as usize - 1..last as usize;
     Ok(match target {
-        Value::Str(text) if step == 1 && first <= last => {
-            text.slice(first as usize - 1..last as usize).into()
-        }
+        Value::Str(text) if step == 1 && count > 0 => text.slice(stretch()).into(),
         Value::Str(text) => {
             offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into()
         }
-        Value::List(list) if step == 1 && first <= last => {
-            Value::list(&list[first as usize - 1..last as usize])
-        }
+        Value::List(list) if step == 1 && count > 0 => List::from(&list[stretch()]).into(),
+        Value::Range(range) => range.items_at(offsets)?.into(),
         _ => Value::list(offsets.filter_map(|offset| target.as_list()?.get(offset))),
     })
 }
@@ -272,7 +279,7 @@ pub fn slice_by_range(cx: Cx, target: &Value, range: &Range) -> Result<Value> {
     let Some(length) = &range.length else {
         fail!("a slice must end"; "`-1` is the last item, as in `xs[2..-1]`")
     };
-    let ends = [range.first.clone(), range.item(&(length - BigInt::from(1)))].map(Value::from);
+    let ends = [range.first.clone(), range.item(&(length - BigInt::from(1)))?].map(Value::from);
     slice(
         cx,
         target,
@@ -282,13 +289,13 @@ pub fn slice_by_range(cx: Cx, target: &Value, range: &Range) -> Result<Value> {
 }
 
 /// The first items of a collection, or all if it has fewer.
-pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<Vec<Value>> {
-    let (mut cursor, mut items) = (Cursor::new(cx, collection)?, Vec::new());
-    cx.budget().reserve_items::<Value>(cursor.length_hint().min(most))?;
+pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<List> {
+    let mut cursor = Cursor::new(cx, collection)?;
+    let mut items = List::reserving(cursor.length_hint().min(most))?;
     while items.len() < most
         && let Some(item) = cursor.next(cx)?
     {
-        items.push(item);
+        items.push(item)?;
     }
     Ok(items)
 }
@@ -297,12 +304,12 @@ pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<Vec<Value>> {
 /// first.
 pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
     if let Value::Range(range) = target {
-        *target = range.to_list()?;
+        *target = range.to_list()?.into();
     }
     match (target, key) {
         (Value::List(list), Key::Index(index, counting)) => {
             let offset = offset(index, *counting, list.len())?;
-            Ok(&mut Rc::make_mut(list)[offset])
+            Ok(&mut list.make_mut()?[offset])
         }
         (target @ Value::Map(_), Key::Cell(row, column)) => {
             get_mut(target, &Key::Field([row, column].into()))
@@ -311,7 +318,7 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
             if !map.contains(key) {
                 return Err(missing_key(map, key));
             }
-            Rc::make_mut(map).get_mut(key).ok_or_else(|| Error::new("the key is gone"))
+            Map::make_mut(map)?.get_mut(key).ok_or_else(|| Error::new("the key is gone"))
         }
         (Value::Board(board), Key::Index(..) | Key::Cell(..)) => {
             let cell = cell_of(board, key)?;
@@ -323,9 +330,9 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
             fail!("a generated sequence cannot be changed"; "make a list of it first, with `list(...)`")
         }
         (target, Key::Field(name)) => {
-            fail!("cannot change the field {} of {}", brief(name), target.described())
+            fail!("cannot change the field {} of {}", brief(name), target.described()?)
         }
-        (target, _) => Err(not_indexable(target, key)),
+        (target, _) => Err(not_indexable(target, key)?),
     }
 }
 
@@ -333,10 +340,10 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
 pub fn set(target: &mut Value, key: Key, value: Value) -> Result<()> {
     match (target, key) {
         (Value::Map(map), Key::Index(key, _) | Key::Field(key)) => {
-            drop(Rc::make_mut(map).insert(key, value))
+            drop(Map::make_mut(map)?.insert(key, value)?)
         }
         (Value::Map(map), Key::Cell(row, column)) => {
-            drop(Rc::make_mut(map).insert([row, column].into(), value))
+            drop(Map::make_mut(map)?.insert([row, column].into(), value)?)
         }
         (target, key) => *get_mut(target, &key)? = value,
     }

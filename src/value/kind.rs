@@ -1,8 +1,7 @@
 //! The kinds of value, and the error for the wrong one.
 
-use super::{Value, guard};
-use crate::render::brief;
-use crate::report::Error;
+use super::{Value, brief};
+use crate::report::{Cause, Error, Result};
 
 /// In the order in which `sorted` puts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,8 +62,12 @@ impl Kind {
 
 impl Value {
     /// Asking the kind of a hole is a use of it.
-    pub fn kind(&self) -> Kind {
-        match self {
+    pub fn kind(&self) -> Result<Kind> {
+        self.kind_unless_hole().ok_or_else(hole_error)
+    }
+
+    pub(super) fn kind_unless_hole(&self) -> Option<Kind> {
+        Some(match self {
             Self::None | Self::Vacant(_) | Self::Shared(_) => Kind::None,
             Self::False | Self::True => Kind::Boolean,
             Self::Int(_) | Self::Big(_) => Kind::Integer,
@@ -72,7 +75,7 @@ impl Value {
             Self::Float(_) => Kind::Float,
             Self::Str(_) => Kind::String,
             Self::List(_) => Kind::List,
-            Self::Range(_) | Self::Lazy(_) => Kind::Sequence,
+            Self::Range(_) | Self::Lazy(_) | Self::Feed(_) => Kind::Sequence,
             Self::Set(_) => Kind::Set,
             Self::Map(_) => Kind::Map,
             Self::Permutation(_) => Kind::Permutation,
@@ -82,13 +85,13 @@ impl Value {
             Self::Path(_) => Kind::Path,
             Self::Function(_) | Self::Native(_) => Kind::Function,
             Self::Object(object) => object.kind(),
-            Self::Hole => guard::touch_hole(),
-        }
+            Self::Hole => return None,
+        })
     }
 
     /// For a message: `the string "a"`, `a board`.
-    pub fn described(&self) -> String {
-        match self.kind() {
+    pub fn described(&self) -> Result<String> {
+        Ok(match self.kind()? {
             Kind::None | Kind::Boolean => format!("`{}`", brief(self)),
             kind @ (Kind::Integer
             | Kind::Fraction
@@ -99,16 +102,14 @@ impl Value {
                 format!("the {} {}", kind.name(), brief(self))
             }
             kind => kind.with_article(),
-        }
+        })
     }
 }
 
 /// `expected a board, found the integer 3`.
 #[cold]
 pub fn expected(wanted: &str, found: &Value) -> Error {
-    if matches!(found, Value::Hole) {
-        return guard::hole_error();
-    }
+    let Ok(described) = found.described() else { return hole_error() };
     let hint = match found {
         Value::None => Some(
             "`none` is what `solve` gives for an impossible puzzle, and a function without a result",
@@ -118,6 +119,12 @@ pub fn expected(wanted: &str, found: &Value) -> Error {
         }
         _ => None,
     };
-    Error::new(format!("expected {wanted}, found {}", found.described()))
-        .maybe_hint(hint.map(str::to_owned))
+    Error::new(format!("expected {wanted}, found {described}")).maybe_hint(hint.map(str::to_owned))
+}
+
+#[cold]
+pub fn hole_error() -> Error {
+    Error::new("this needs a value that is still `???`")
+        .because(Cause::Hole)
+        .hint("put your answer in place of `???`")
 }

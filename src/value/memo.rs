@@ -4,42 +4,59 @@
 //! equal, but `x / 3` differs for them. The order within a set or a map does not count, or a table
 //! keyed by sets would hold one entry for each order of insertion.
 
-use std::hash::BuildHasher;
-
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
-use super::{Value, data, guard};
+use super::compare::digest_of_all;
+use super::{Value, data};
+use crate::limits::{self, Stop, Stoppable};
 
 /// Each call's arguments and then its result, laid end to end.
 #[derive(Default)]
 pub struct Memo {
     values: Vec<Value>,
-    /// Where each call starts, with its hash, so that growing never reads the arguments again.
-    calls: HashTable<(usize, u64)>,
+    calls: HashTable<Call>,
+}
+
+/// With its hash, so that growing never reads the arguments again. It is small, since a large table
+/// waits mostly on memory.
+#[derive(Clone, Copy)]
+struct Call {
+    number: u32,
+    hash: u32,
+}
+
+/// The table takes its place from the low bits, and a tag from the high ones.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Memo {
     /// The arguments come from `data::to_argument`.
-    pub fn hash(arguments: &[Value]) -> u64 {
-        FxBuildHasher.hash_one(arguments)
+    #[inline]
+    pub fn hash(arguments: &[Value]) -> u32 {
+        digest_of_all(arguments) as u32
     }
 
-    pub fn get(&self, hash: u64, arguments: &[Value]) -> Option<&Value> {
-        let is_this_call = |&(start, other): &(usize, u64)| {
-            other == hash
-                && data::are_identical(&self.values[start..][..arguments.len()], arguments)
-        };
-        let &(start, _) = self.calls.find(hash, is_this_call)?;
-        Some(&self.values[start + arguments.len()])
+    #[inline]
+    pub fn get(&self, hash: u32, arguments: &[Value]) -> Option<&Value> {
+        let arity = arguments.len();
+        let row = |call: &Call| &self.values[call.number as usize * (arity + 1)..][..=arity];
+        let is_this_call =
+            |call: &Call| call.hash == hash && data::are_identical(&row(call)[..arity], arguments);
+        self.calls.find(widened(hash), is_this_call).map(|call| &row(call)[arity])
     }
 
-    pub fn insert(&mut self, hash: u64, arguments: impl Iterator<Item = Value>, result: Value) {
+    /// Takes the arguments.
+    #[inline]
+    pub fn insert(&mut self, hash: u32, arguments: &mut [Value], result: Value) -> Stoppable<()> {
+        let number = u32::try_from(self.calls.len())
+            .map_err(|_| Stop::TooLarge("a `memo fn` remembers at most 4,294,967,296 calls"))?;
         if self.calls.len() == self.calls.capacity() {
-            guard::reserve(2 * self.calls.len() * size_of::<(usize, u64)>());
+            limits::reserve(size_of_val(&self.values[..]))?;
         }
-        self.calls.insert_unique(hash, (self.values.len(), hash), |&(_, hash)| hash);
-        self.values.extend(arguments);
+        self.calls.insert_unique(widened(hash), Call { number, hash }, |call| widened(call.hash));
+        self.values.extend(arguments.iter_mut().map(std::mem::take));
         self.values.push(result);
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Script values. They are never shared: containers sit behind `Rc` and are copied on write.
+//! Script values. They are never shared: containers are counted references, copied on write.
 
 pub mod arithmetic;
 mod board;
@@ -9,7 +9,6 @@ mod convert;
 pub mod data;
 pub mod floats;
 mod function;
-pub mod guard;
 pub mod index;
 mod kind;
 mod list;
@@ -19,29 +18,36 @@ mod network;
 pub mod number;
 pub mod packing;
 mod path;
+pub mod relations;
 mod sequence;
+pub mod source;
+mod stream;
 mod table;
 mod text;
 pub mod weight;
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
 pub use board::Board;
-pub use builtin::{Argument, Builtin, Effect, Parameter, Passing, Rest, Returned, Tag, Usage};
+pub use builtin::{
+    Argument, Builtin, Effect, Parameter, Passing, Quick, Rest, Returned, Tag, Usage,
+};
 pub use context::{Context, Cx, Host, Object, Opaque, no_files};
 pub use convert::{Callable, Data, FromValue, Items, choice};
 pub use function::{CodeId, Environment, Function, Signature};
-pub use kind::{Kind, expected};
+pub use kind::{Kind, expected, hole_error};
 pub use list::List;
 pub use memo::Memo;
 pub use network::Network;
 pub use path::{Listed, Path, Stage, Story};
 pub use sequence::{Cursor, Lazy, Range, Sequence, Walk, walk_of, walk_with};
-pub use table::{Map, Set};
+pub use source::{brief, repr, shortened};
+pub use stream::{Feed, Next, Several, Stream};
+pub use table::{Bookmark, Map, Set};
 pub use text::Text;
 
 use crate::math::permutation::Permutation;
@@ -52,15 +58,22 @@ use crate::math::piece::Piece;
 pub struct Float(u64);
 
 impl Float {
+    /// `None` for NaN.
+    #[inline(always)]
+    pub fn new(x: f64) -> Option<Self> {
+        (!x.is_nan()).then_some(Self(x.to_bits()))
+    }
+
+    #[inline(always)]
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
     }
 }
 
 /// A variable that closures share and change.
-pub type Shared = Rc<RefCell<Value>>;
+pub type Shared = Rc<Cell<Value>>;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub enum Value {
     #[default]
     None,
@@ -78,7 +91,7 @@ pub enum Value {
     /// Never whole.
     Fraction(Rc<BigRational>),
     Str(Rc<Text>),
-    List(Rc<List>),
+    List(List),
     Set(Rc<Set>),
     Map(Rc<Map>),
     Range(Rc<Range>),
@@ -92,6 +105,33 @@ pub enum Value {
     Object(Rc<Opaque>),
     /// Never seen by a script.
     Shared(Shared),
+    /// Never seen by a script: a comprehension on its way to a `Stream`.
+    Feed(Rc<Box<dyn Feed>>),
+}
+
+/// Runs `$counted` on the pointer within a value, or else `$inline`.
+macro_rules! with_pointer {
+    ($value:expr, $pointer:ident => $counted:expr, $inline:expr) => {
+        with_pointer!(@each $value, $pointer, $counted, $inline; Big Fraction Str List Set Map Range
+            Lazy Permutation Board Graph Piece Path Function Object Shared Feed)
+    };
+    (@each $value:expr, $pointer:ident, $counted:expr, $inline:expr; $($variant:ident)*) => {
+        match $value {
+            $(Value::$variant($pointer) => $counted,)*
+            Value::None | Value::False | Value::True | Value::Int(_) | Value::Float(_)
+            | Value::Native(_) | Value::Hole | Value::Vacant(_) => $inline,
+        }
+    };
+}
+
+impl Clone for Value {
+    /// Its cases compile to one, where the derived clone jumps through a table.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        with_pointer!(self, pointer => std::mem::forget(pointer.clone()), ());
+        // SAFETY: what it points to has just gained an owner, which this copy is.
+        unsafe { std::ptr::read(self) }
+    }
 }
 
 impl Value {
@@ -100,35 +140,22 @@ impl Value {
     /// Whether it owns nothing, so that dropping it does nothing.
     #[inline(always)]
     pub fn is_inline(&self) -> bool {
-        use Value::{False, Float, Hole, Int, Native, None, True, Vacant};
-        matches!(self, None | False | True | Int(_) | Float(_) | Native(_) | Hole | Vacant(_))
+        with_pointer!(self, _pointer => false, true)
     }
 
     /// A drop that makes no call for an inline value.
     #[inline(always)]
     pub fn discard(self) {
-        if self.is_inline() {
-            std::mem::forget(self);
-        }
+        /// By value, so that the caller can keep it in registers.
+        #[inline(never)]
+        fn release(_: Value) {}
+        if self.is_inline() { std::mem::forget(self) } else { release(self) }
     }
 
-    /// An assignment that neither reads nor drops an inline value.
+    /// An assignment that makes no call to drop an inline value.
     #[inline(always)]
     pub fn set(&mut self, value: Self) {
-        if self.is_inline() {
-            std::mem::forget(std::mem::replace(self, value));
-        } else {
-            *self = value;
-        }
-    }
-
-    /// A clone that makes no call for an integer.
-    #[inline(always)]
-    pub fn copy(&self) -> Self {
-        match self {
-            Self::Int(n) => Self::Int(*n),
-            other => other.clone(),
-        }
+        std::mem::replace(self, value).discard();
     }
 
     pub fn is_none(&self) -> bool {
@@ -161,7 +188,7 @@ impl Value {
     }
 
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
-        Self::List(Rc::new(items.into_iter().map(Into::into).collect()))
+        Self::List(items.into_iter().map(Into::into).collect())
     }
 
     /// A map with these field names.
@@ -172,7 +199,7 @@ impl Value {
 
 impl std::fmt::Debug for Value {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&crate::render::brief(self))
+        out.write_str(&brief(self))
     }
 }
 

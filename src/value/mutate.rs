@@ -4,10 +4,30 @@ use std::rc::Rc;
 
 use super::index::{Counting, missing_key, offset};
 use super::table::Table;
-use super::{Kind, Value};
-use crate::render::brief;
+use super::{Kind, Map, Set, Value, brief, relations};
+use crate::limits::Stoppable;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Mutation;
+
+/// The commonest changes, on a container that has no other owner.
+#[inline(always)]
+pub fn quick(
+    mutation: Mutation,
+    target: &mut Value,
+    arguments: &mut [Value],
+) -> Option<Stoppable<Value>> {
+    use std::mem::take;
+    Some(match (mutation, target, arguments) {
+        (_, Value::List(list), _) if list.is_shared() => return None,
+        (Mutation::Push, Value::List(list), [item]) => list.push(take(item)).map(|()| Value::None),
+        (Mutation::Pop, Value::List(list), []) => list.remove(list.len().checked_sub(1)?),
+        (Mutation::PopFront, Value::List(list), []) if !list.is_empty() => list.remove(0),
+        (Mutation::Add, Value::Set(set), [member]) if member.is_small_data() => {
+            Rc::get_mut(set)?.add(take(member)).map(|_| Value::None)
+        }
+        _ => return None,
+    })
+}
 
 /// `counting` tells how a first argument that is an index was written. Keys among the arguments are
 /// data.
@@ -20,64 +40,65 @@ pub fn apply(
     use Mutation::{Add, Insert, Pop, PopFront, Push, Remove};
     use std::mem::take;
     if let Value::Range(range) = target {
-        *target = range.to_list()?;
+        *target = range.to_list()?.into();
     }
     let empty =
         |kind: &str| Error::new(format!("cannot `{}` from an empty {kind}", mutation.name()));
     match (mutation, &mut *target, &mut *arguments) {
-        (Push, Value::List(list), [item]) => Rc::make_mut(list).push(take(item)),
+        (Push, Value::List(list), [item]) => list.push(take(item))?,
         (Pop | PopFront, Value::List(list), []) => {
             let last = list.len().checked_sub(1).ok_or_else(|| empty("list"))?;
-            return Ok(Rc::make_mut(list).remove(if mutation == Pop { last } else { 0 }));
+            return Ok(list.remove(if mutation == Pop { last } else { 0 })?);
         }
         (Pop, Value::List(list), [index]) => {
             let offset = offset(index, counting, list.len())?;
-            return Ok(Rc::make_mut(list).remove(offset));
+            return Ok(list.remove(offset)?);
         }
         (Insert, Value::List(list), [index, item]) => {
             let offset = offset(index, counting, list.len() + 1)?;
-            Rc::make_mut(list).insert(offset, take(item));
+            list.insert(offset, take(item))?;
         }
         (Remove, Value::List(list), [item]) => {
-            let Some(offset) = list.iter().position(|other| other == item) else {
+            let Some(offset) = relations::position_of_data(list, item)? else {
                 fail!("{} is not in the list", brief(item); "`remove` takes a value, and `pop` an index");
             };
-            Rc::make_mut(list).remove(offset);
+            list.remove(offset)?;
         }
-        (Add, Value::Set(set), [member]) => _ = Rc::make_mut(set).add(take(member)),
+        (Add, Value::Set(set), [member]) => _ = Set::make_mut(set)?.add(take(member))?,
         (Remove, Value::Set(set), [member]) => {
-            if Rc::make_mut(set).remove(member).is_none() {
+            if Set::make_mut(set)?.remove(member).is_none() {
                 fail!("{} is not in the set", brief(member); "`s -= {{x}}` removes a member if it is there");
             }
         }
         (Pop | PopFront, Value::Set(set), []) => {
-            return Ok(pop_entry(set, mutation).ok_or_else(|| empty("set"))?.0);
+            return Ok(pop_entry(Set::make_mut(set)?, mutation).ok_or_else(|| empty("set"))?.0);
         }
         (Pop | PopFront, Value::Map(map), []) => {
-            let (key, value) = pop_entry(map, mutation).ok_or_else(|| empty("map"))?;
+            let (key, value) =
+                pop_entry(Map::make_mut(map)?, mutation).ok_or_else(|| empty("map"))?;
             return Ok([key, value].into());
         }
         (Insert, Value::Map(map), [key, value]) => {
-            _ = Rc::make_mut(map).insert(take(key), take(value))
+            _ = Map::make_mut(map)?.insert(take(key), take(value))?
         }
         (Remove, Value::Map(map), [key]) => {
-            return Rc::make_mut(map).remove(key).ok_or_else(|| missing_key(map, key));
+            return Map::make_mut(map)?.remove(key).ok_or_else(|| missing_key(map, key));
         }
-        _ => return Err(misuse(mutation, target, arguments.len())),
+        _ => return Err(misuse(mutation, target.kind()?, arguments.len())),
     }
     Ok(Value::None)
 }
 
-fn pop_entry<V: Clone + Default>(table: &mut Rc<Table<V>>, end: Mutation) -> Option<(Value, V)> {
+fn pop_entry<V: Clone + Default>(table: &mut Table<V>, end: Mutation) -> Option<(Value, V)> {
     let key =
         if end == Mutation::Pop { table.keys().next_back() } else { table.keys().next() }?.clone();
-    let value = Rc::make_mut(table).remove(&key)?;
+    let value = table.remove(&key)?;
     Some((key, value))
 }
 
 #[cold]
-fn misuse(mutation: Mutation, target: &Value, arguments: usize) -> Error {
-    let hint = match target.kind() {
+fn misuse(mutation: Mutation, kind: Kind, arguments: usize) -> Error {
+    let hint = match kind {
         Kind::List => {
             "a list has `push(x)`, `pop()`, `pop(i)`, `pop_front()`, `insert(i, x)` and `remove(x)`"
         }
@@ -90,7 +111,6 @@ fn misuse(mutation: Mutation, target: &Value, arguments: usize) -> Error {
         Kind::Sequence => "make a list of it first, with `list(...)`",
         _ => "only lists, sets and maps change in place",
     };
-    let (kind, arguments) =
-        (target.kind().with_article(), crate::report::counted(arguments, "argument"));
+    let (kind, arguments) = (kind.with_article(), crate::report::counted(arguments, "argument"));
     Error::new(format!("{kind} has no `{}` with {arguments}", mutation.name())).hint(hint)
 }

@@ -6,9 +6,9 @@ use std::cell::OnceCell;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Value, expected, guard, weight};
+use super::{Value, brief, expected, weight};
+use crate::limits::deep;
 use crate::math::graph::{Adjacency, Graph};
-use crate::render::brief;
 use crate::report::{Error, Result, closest, fail, grouped};
 
 const MOST_EDGES: usize = 1_000_000_000;
@@ -35,7 +35,7 @@ impl Network {
     /// The names are distinct data, one for each vertex.
     pub fn named(graph: Graph, names: impl IntoIterator<Item = Value>) -> Self {
         let mut network = Self::default();
-        network.names.extend(names.into_iter().inspect(|_| guard::spend(1)));
+        network.names.extend(names);
         network.graph = graph;
         network
     }
@@ -147,6 +147,6 @@ impl Network {
 
 impl Drop for Network {
     fn drop(&mut self) {
-        guard::deep(|| self.names.clear());
+        deep(|| self.names.clear());
     }
 }

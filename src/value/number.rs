@@ -8,8 +8,9 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
-use super::{Float, Value, expected, floats, guard};
-use crate::render::brief;
+use super::{Float, Value, brief, expected, floats};
+use crate::limits::{self, Stoppable};
+use crate::math::gcd::{self, Terms};
 use crate::report::{Error, Result, fail, grouped};
 use crate::syntax::ast::Operator;
 
@@ -20,11 +21,9 @@ pub const SLOW_BITS: u64 = 1 << 20;
 /// The same for what takes quadratic time, such as a greatest common divisor.
 pub const SLOW_QUADRATIC_BITS: u64 = 1 << 16;
 
+#[inline]
 pub fn float(x: f64) -> Result<Value> {
-    if x.is_nan() {
-        fail!("the result is not a number");
-    }
-    Ok(Value::Float(Float(x.to_bits())))
+    Float::new(x).map(Value::Float).ok_or_else(|| Error::new("the result is not a number"))
 }
 
 pub fn integer(value: &Value) -> Option<BigInt> {
@@ -84,8 +83,40 @@ pub fn check_size(bits: f64) -> Result<()> {
 }
 
 /// Runs `work`, where the budget can abandon it if it is slow.
-pub fn patiently<T: Send + 'static>(is_slow: bool, work: impl FnOnce() -> T + Send + 'static) -> T {
-    if is_slow { guard::aside(work) } else { work() }
+pub fn patiently<T: Send + 'static>(
+    is_slow: bool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Stoppable<T> {
+    if is_slow { limits::off_thread(work) } else { Ok(work()) }
+}
+
+/// An integer or a fraction, as a numerator and a denominator.
+fn terms(value: &Value) -> Option<[Cow<'_, BigInt>; 2]> {
+    match value {
+        Value::Fraction(x) => Some([x.numer(), x.denom()].map(Cow::Borrowed)),
+        _ => Some([borrowed_integer(value)?, Cow::Owned(BigInt::one())]),
+    }
+}
+
+fn borrowed<'a>(terms: &'a [Cow<BigInt>; 2]) -> Terms<'a> {
+    [&terms[0], &terms[1]]
+}
+
+fn bits_of(terms: &[[Cow<BigInt>; 2]]) -> u64 {
+    terms.as_flattened().iter().map(|term| term.bits()).sum()
+}
+
+/// By cross products, since the library's own comparison recurses once for each term of a continued
+/// fraction.
+fn compare_fractions([a, b]: Terms, [c, d]: Terms) -> Ordering {
+    (a * d).cmp(&(c * b))
+}
+
+/// `None` unless both are exact, and so long that the budget must be able to abandon the work.
+pub fn compare_long_fractions(a: &Value, b: &Value) -> Option<Stoppable<Ordering>> {
+    let both = Some([terms(a)?, terms(b)?]).filter(|both| bits_of(both) > SLOW_BITS)?;
+    let [a, b] = both.map(|terms| terms.map(Cow::into_owned));
+    Some(limits::off_thread(move || compare_fractions(a.each_ref(), b.each_ref())))
 }
 
 pub fn compare(a: &Value, b: &Value) -> Ordering {
@@ -95,13 +126,8 @@ pub fn compare(a: &Value, b: &Value) -> Ordering {
         }
         (Value::Float(a), _) => exact(a.get()).map_or(a.get().total_cmp(&0.0), |a| a.cmp(b)),
         (_, Value::Float(_)) => compare(b, a).reverse(),
-        (Value::Fraction(_), _) | (_, Value::Fraction(_)) => match (rational(a), rational(b)) {
-            // Cross products, since the library's own comparison recurses once for each term of a
-            // continued fraction.
-            (Some(a), Some(b)) => {
-                let times = |x, y| product_or_quotient(x, y, |x, y| x * y);
-                times(a.numer(), b.denom()).cmp(&times(b.numer(), a.denom()))
-            }
+        (Value::Fraction(_), _) | (_, Value::Fraction(_)) => match (terms(a), terms(b)) {
+            (Some(a), Some(b)) => compare_fractions(borrowed(&a), borrowed(&b)),
             _ => Ordering::Equal,
         },
         _ => borrowed_integer(a).cmp(&borrowed_integer(b)),
@@ -135,22 +161,67 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     {
         return of_integers(operator, &a, &b).map(|n| Some(n.into()));
     }
-    let (Some(a), Some(b)) = (rational(a), rational(b)) else { return Ok(None) };
-    let bits = [&a, &b].iter().map(|side| side.numer().bits() + side.denom().bits()).sum::<u64>();
+    let (Some(a), Some(b)) = (terms(a), terms(b)) else { return Ok(None) };
+    let both = [a, b];
+    let bits = bits_of(&both);
     check_size(bits as f64)?;
-    Ok(patiently(bits > SLOW_QUADRATIC_BITS, move || of_fractions(operator, a, b)).map(Into::into))
+    let result = if bits > SLOW_QUADRATIC_BITS {
+        let [a, b] = both.map(|terms| terms.map(Cow::into_owned));
+        limits::off_thread(move || of_fractions(operator, a.each_ref(), b.each_ref()))?
+    } else {
+        of_fractions(operator, borrowed(&both[0]), borrowed(&both[1]))
+    };
+    Ok(result.map(Into::into))
 }
 
-fn of_fractions(operator: Operator, a: BigRational, b: BigRational) -> Option<BigRational> {
+/// A divisor is not zero.
+fn of_fractions(operator: Operator, left: Terms, right: Terms) -> Option<BigRational> {
+    let ([a, b], [c, d]) = (left, right);
+    let floor = || (a * d).div_floor(&(b * c));
     Some(match operator {
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Divide => a / b,
-        Operator::FloorDivide => (a / b).floor(),
-        Operator::Remainder => &a - (&a / &b).floor() * b,
+        Operator::Add => gcd::sum(left, right),
+        Operator::Subtract => gcd::sum(left, [&-c, d]),
+        Operator::Multiply => gcd::product(left, right),
+        Operator::Divide if c.is_negative() => gcd::product(left, [&-d, &-c]),
+        Operator::Divide => gcd::product(left, [d, c]),
+        Operator::FloorDivide => floor().into(),
+        Operator::Remainder => {
+            let taken = gcd::product([&-floor(), &BigInt::one()], right);
+            gcd::sum(left, [taken.numer(), taken.denom()])
+        }
         _ => return None,
     })
+}
+
+/// The operators on numbers whose terms have at most a word or two, where 128 bits hold the working.
+pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
+    use Operator::{Add, Divide, FloorDivide, Multiply, Remainder, Subtract};
+    if let (Value::Big(n), &Value::Int(divisor @ 1..), Remainder | FloorDivide) =
+        (left, right, operator)
+    {
+        let (n, divisor) = (n.to_u128()?, u128::from(divisor as u64));
+        return Some(if operator == Remainder { n % divisor } else { n / divisor }.into());
+    }
+    let short = |value: &Value| match value {
+        Value::Int(n) => Some((i128::from(*n), 1)),
+        Value::Fraction(x) => Some((x.numer().to_i64()?.into(), i128::from(x.denom().to_i64()?))),
+        _ => None,
+    };
+    let ((a, b), (c, d)) = (short(left)?, short(right)?);
+    let (top, bottom) = match operator {
+        Add => (a * d + c * b, b * d),
+        Subtract => (a * d - c * b, b * d),
+        Multiply => (a * c, b * d),
+        Divide if c != 0 => (a * d * c.signum(), b * c.abs()),
+        _ => return None,
+    };
+    if bottom == 1 {
+        return Some(top.into());
+    }
+    let (top, bottom) = (i64::try_from(top).ok()?, u64::try_from(bottom).ok()?);
+    let common = top.unsigned_abs().gcd(&bottom);
+    let top = i128::from(top.signum()) * i128::from(top.unsigned_abs() / common);
+    Some(BigRational::new_raw(top.into(), (bottom / common).into()).into())
 }
 
 /// Multiplies or divides, where the budget can abandon it if both numbers are long.
@@ -158,12 +229,12 @@ pub fn product_or_quotient<T: Send + 'static>(
     a: &BigInt,
     b: &BigInt,
     work: fn(&BigInt, &BigInt) -> T,
-) -> T {
+) -> Stoppable<T> {
     if a.bits() + b.bits() <= SLOW_BITS || b.bits().min(a.bits()) <= 1 << 10 {
-        return work(a, b);
+        return Ok(work(a, b));
     }
     let (a, b) = (a.clone(), b.clone());
-    guard::aside(move || work(&a, &b))
+    limits::off_thread(move || work(&a, &b))
 }
 
 fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
@@ -173,10 +244,10 @@ fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
         Operator::Subtract => a - b,
         Operator::Multiply => {
             check_size((a.bits() + b.bits()) as f64 - 1.0)?;
-            heavy(|a, b| a * b)
+            heavy(|a, b| a * b)?
         }
-        Operator::FloorDivide | Operator::Divide => heavy(Integer::div_floor),
-        Operator::Remainder => heavy(Integer::mod_floor),
+        Operator::FloorDivide | Operator::Divide => heavy(Integer::div_floor)?,
+        Operator::Remainder => heavy(Integer::mod_floor)?,
         Operator::And => a & b,
         Operator::Or => a | b,
         Operator::Xor => a ^ b,
@@ -216,7 +287,7 @@ fn integer_power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     check_size(bits)?;
     let twos = base.trailing_zeros().unwrap_or(0);
     let odd = base >> twos;
-    Ok(patiently(bits > SLOW_BITS as f64, move || Pow::pow(odd, exponent) << (twos * exponent)))
+    Ok(patiently(bits > SLOW_BITS as f64, move || Pow::pow(odd, exponent) << (twos * exponent))?)
 }
 
 fn power(base: &Value, exponent: &Value) -> Result<Value> {

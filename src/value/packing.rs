@@ -9,7 +9,8 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Board, Map, Set, Value, guard, number};
+use super::{Board, List, Map, Set, Value, number};
+use crate::limits::{self, deep};
 use crate::math::grid::Shape;
 
 /// The bytes below `SMALL` stand for the integers from `-NEGATIVES` up.
@@ -82,7 +83,11 @@ impl Packer {
             match item {
                 _ if let Some(byte) = small_byte(item) => out.push(byte),
                 Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Board(_) => {
-                    guard::descend(1, || self.write(item, order, out))
+                    match limits::spend(1) {
+                        Ok(()) => deep(|| self.write(item, order, out)),
+                        // The caller then makes it data, and meets the stop there.
+                        Err(_) => return self.met_non_data = true,
+                    }
                 }
                 _ => self.write(item, order, out),
             }
@@ -162,14 +167,14 @@ impl Packer {
     }
 
     #[inline]
-    fn read_many(&self, count: usize, bytes: &mut &[u8]) -> Vec<Value> {
+    fn read_many<T: FromIterator<Value>>(&self, count: usize, bytes: &mut &[u8]) -> T {
         if let Some((small, rest)) =
             bytes.split_at_checked(count).filter(|(next, _)| next.iter().all(|&byte| byte < SMALL))
         {
             *bytes = rest;
             return small.iter().map(|&byte| Value::Int(i64::from(byte) - NEGATIVES)).collect();
         }
-        guard::descend(count, || (0..count).map(|_| self.read(bytes)).collect())
+        deep(|| (0..count).map(|_| self.read(bytes)).collect())
     }
 
     fn read(&self, bytes: &mut &[u8]) -> Value {
@@ -177,20 +182,18 @@ impl Packer {
         let number = if tag >= INTEGER { read_number(bytes) } else { 0 };
         match tag {
             ..SMALL => Value::Int(i64::from(tag) - NEGATIVES),
-            SHORT_LIST..NONE => {
-                super::List::from(self.read_many(usize::from(tag - SHORT_LIST), bytes)).into()
-            }
+            SHORT_LIST..NONE => Value::List(self.read_many(usize::from(tag - SHORT_LIST), bytes)),
             NONE => Value::None,
             FALSE => Value::False,
             TRUE => Value::True,
             INTEGER => Value::Int((number >> 1) as i64 ^ -((number & 1) as i64)),
             FLOAT => Value::Float(super::Float(number)),
-            LIST => super::List::from(self.read_many(number as usize, bytes)).into(),
-            SET => Set::from_iter(self.read_many(number as usize, bytes)).into(),
-            MAP => guard::deep(|| {
-                (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>()
-            })
-            .into(),
+            LIST => self.read_many::<List>(number as usize, bytes).into(),
+            SET => self.read_many::<Set>(number as usize, bytes).into(),
+            MAP => {
+                deep(|| (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>())
+                    .into()
+            }
             BOARD => {
                 let shape = &self.shapes[number as usize];
                 Board::new(shape.clone(), self.read_many(shape.present.len(), bytes)).into()

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Board, List, Network, Value, guard};
+use super::{Board, List, Network, Value};
+use crate::limits::{self, Stoppable};
+use crate::report::Result;
 
 /// What a path runs over, for pictures.
 #[derive(Clone, Default)]
@@ -32,8 +34,8 @@ pub trait Story: Any {
 
     /// The path as its puzzle is usually shown, without a final newline; by default, one state a
     /// line.
-    fn text(&self) -> Option<String> {
-        None
+    fn text(&self) -> Result<Option<String>> {
+        Ok(None)
     }
 
     fn stage(&self) -> Stage {
@@ -65,8 +67,8 @@ impl Story for Listed {
 pub struct Path {
     story: Box<dyn Story>,
     cost: Value,
-    states: OnceCell<Rc<List>>,
-    moves: OnceCell<Rc<List>>,
+    states: OnceCell<List>,
+    moves: OnceCell<List>,
 }
 
 impl Path {
@@ -96,19 +98,28 @@ impl Path {
         &self.cost
     }
 
-    pub fn states(&self) -> &Rc<List> {
-        self.states.get_or_init(|| gather(self.story.states()))
+    pub fn states(&self) -> Stoppable<&List> {
+        gathered(&self.states, self.story.states())
     }
 
-    pub fn moves(&self) -> &Rc<List> {
-        self.moves.get_or_init(|| gather(self.story.moves()))
+    pub fn moves(&self) -> Stoppable<&List> {
+        gathered(&self.moves, self.story.moves())
     }
 
     pub(super) fn identity(&self) -> (&[Value], &[Value], &Value) {
-        (self.states(), self.moves(), &self.cost)
+        let states = self.states.get_or_init(|| self.story.states().collect());
+        (states, self.moves.get_or_init(|| self.story.moves().collect()), &self.cost)
     }
 }
 
-fn gather(items: impl Iterator<Item = Value>) -> Rc<List> {
-    Rc::new(items.inspect(|_| guard::spend(16)).collect())
+fn gathered(kept: &OnceCell<List>, items: impl Iterator<Item = Value>) -> Stoppable<&List> {
+    if let Some(list) = kept.get() {
+        return Ok(list);
+    }
+    let mut list = List::default();
+    for item in items {
+        limits::spend(16 * item.size())?;
+        list.push(item)?;
+    }
+    Ok(kept.get_or_init(|| list))
 }

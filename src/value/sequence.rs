@@ -8,7 +8,8 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::number::product_or_quotient;
-use super::{Cx, List, Set, Text, Value, expected, guard, number};
+use super::{Cx, List, Set, Text, Value, expected, number};
+use crate::limits::{self, Stoppable, deep};
 use crate::report::{Error, Result, fail};
 
 /// One pass over a sequence.
@@ -76,7 +77,7 @@ impl Deref for Lazy {
 
 impl Drop for Lazy {
     fn drop(&mut self) {
-        guard::deep(|| self.0 = Box::new(|_: Cx| Ok(walk_of([]))));
+        deep(|| self.0 = Box::new(|_: Cx| Ok(walk_of([]))));
     }
 }
 
@@ -91,6 +92,17 @@ pub struct Range {
 
 impl Range {
     pub fn new(first: &Value, last: &Value, step: &Value) -> Result<Self> {
+        if let (&Value::Int(first), &Value::Int(last), &Value::Int(step @ (..=-1 | 1..))) =
+            (first, last, step)
+            && let Cursor::Integers { left: length, .. } = Cursor::integers(first, last, step)
+            && length < u64::MAX
+        {
+            return Ok(Self {
+                first: first.into(),
+                step: step.into(),
+                length: Some(length.into()),
+            });
+        }
         let integer =
             |value: &Value| number::integer(value).ok_or_else(|| range_bound_error(value));
         let (first, step) = (integer(first)?, integer(step)?);
@@ -103,7 +115,7 @@ impl Range {
             }
             _ => {
                 let steps =
-                    product_or_quotient(&(integer(last)? - &first), &step, Integer::div_floor);
+                    product_or_quotient(&(integer(last)? - &first), &step, Integer::div_floor)?;
                 Some((steps + 1u8).max(BigInt::zero()))
             }
         };
@@ -111,25 +123,47 @@ impl Range {
     }
 
     /// The item at an index from 0, which may lie outside.
-    pub fn item(&self, index: &BigInt) -> BigInt {
-        &self.first + product_or_quotient(&self.step, index, |step, index| step * index)
+    pub fn item(&self, index: &BigInt) -> Stoppable<BigInt> {
+        Ok(&self.first + product_or_quotient(&self.step, index, |step, index| step * index)?)
     }
 
-    pub fn position(&self, item: &Value) -> Option<BigInt> {
-        let distance = number::equal_integer(item)? - &self.first;
-        let (index, rest) = product_or_quotient(&distance, &self.step, Integer::div_rem);
+    /// Its first item, its step and its length, if all its items fit a word.
+    fn small(&self) -> Option<(i64, i64, u64)> {
+        // No run lasts the 2^48 turns after which an endless range of small numbers could overflow.
+        let length = self.length.as_ref().map_or(Some(1 << 48), BigInt::to_u64)?;
+        let (first, step) = (self.first.to_i64()?, self.step.to_i64()?);
+        let end = i128::from(step).checked_mul(length.into())?.checked_add(first.into())?;
+        i64::try_from(end).ok().map(|_| (first, step, length))
+    }
+
+    /// The items at some offsets within it.
+    pub fn items_at(&self, offsets: impl ExactSizeIterator<Item = usize>) -> Stoppable<List> {
+        let (small, mut list) = (self.small(), List::reserving(offsets.len())?);
+        for offset in offsets {
+            limits::spend(1)?;
+            list.append(match small {
+                Some((first, step, length)) if (offset as u64) < length => {
+                    Value::Int(first.wrapping_add(step.wrapping_mul(offset as i64)))
+                }
+                _ => self.item(&offset.into())?.into(),
+            });
+        }
+        Ok(list)
+    }
+
+    pub fn position(&self, item: &Value) -> Stoppable<Option<BigInt>> {
+        let Some(item) = number::equal_integer(item) else { return Ok(None) };
+        let (index, rest) =
+            product_or_quotient(&(item - &self.first), &self.step, Integer::div_rem)?;
         let is_within = self.length.as_ref().is_none_or(|length| &index < length);
-        (rest.is_zero() && !index.is_negative() && is_within).then_some(index)
+        Ok((rest.is_zero() && !index.is_negative() && is_within).then_some(index))
     }
 
     /// Its items as a list, for which no script code is needed.
-    pub fn to_list(&self) -> Result<Value> {
+    pub fn to_list(&self) -> Result<List> {
         let length =
             self.length.as_ref().ok_or_else(endless_error)?.to_usize().unwrap_or(usize::MAX);
-        guard::reserve(length.saturating_mul(size_of::<Value>()));
-        Ok(Value::list(
-            (0..length).inspect(|_| guard::spend(1)).map(|index| self.item(&index.into())),
-        ))
+        Ok(self.items_at(0..length)?)
     }
 }
 
@@ -165,21 +199,30 @@ impl Value {
     pub fn is_endless(&self) -> bool {
         match self {
             Self::Range(range) => range.length.is_none(),
-            Self::Lazy(lazy) => guard::deep(|| lazy.is_endless()),
+            Self::Lazy(lazy) => deep(|| lazy.is_endless()),
             _ => false,
+        }
+    }
+
+    /// The length of what holds its items.
+    #[inline]
+    pub fn stored_length(&self) -> Option<usize> {
+        match self {
+            Self::List(list) => Some(list.len()),
+            Self::Str(text) => Some(text.characters()),
+            Self::Set(set) => Some(set.len()),
+            Self::Map(map) => Some(map.len()),
+            Self::Path(path) => Some(path.len()),
+            _ => None,
         }
     }
 
     /// The number of items of a collection, or of moves of a path.
     pub fn length(&self, cx: Cx) -> Result<Self> {
         Ok(match self {
-            Self::List(list) => list.len().into(),
-            Self::Str(text) => text.characters().into(),
-            Self::Set(set) => set.len().into(),
-            Self::Map(map) => map.len().into(),
-            Self::Path(path) => path.len().into(),
+            _ if let Some(length) = self.stored_length() => length.into(),
             Self::Range(range) => range.length.clone().ok_or_else(endless_error)?.into(),
-            Self::Lazy(lazy) => match guard::deep(|| lazy.length(cx))? {
+            Self::Lazy(lazy) => match deep(|| lazy.length(cx))? {
                 Some(length) => length.into(),
                 None => {
                     let (mut cursor, mut length) = (Cursor::finite(cx, self)?, 0usize);
@@ -219,7 +262,7 @@ fn not_walkable(value: &Value) -> Error {
 /// A place in any collection or sequence. Each step polls the budget.
 pub enum Cursor {
     Integers { next: i64, step: i64, left: u64 },
-    List(Rc<List>, usize),
+    List(List, usize),
     Set(Rc<Set>, usize),
     Characters(Rc<Text>, usize),
     Generated(Generated),
@@ -229,7 +272,7 @@ pub struct Generated(Option<Box<dyn Walk>>);
 
 impl Drop for Generated {
     fn drop(&mut self) {
-        guard::deep(|| self.0 = None);
+        deep(|| self.0 = None);
     }
 }
 
@@ -240,7 +283,7 @@ impl Cursor {
             Value::Set(set) => Self::Set(set.clone(), 0),
             Value::Str(text) => Self::Characters(text.clone(), 0),
             Value::Range(range) => Self::of_range(range),
-            Value::Lazy(lazy) => Self::Generated(Generated(Some(guard::deep(|| lazy.walk(cx))?))),
+            Value::Lazy(lazy) => Self::Generated(Generated(Some(deep(|| lazy.walk(cx))?))),
             _ => return Err(not_walkable(value)),
         })
     }
@@ -262,24 +305,18 @@ impl Cursor {
     }
 
     fn of_range(range: &Rc<Range>) -> Self {
-        // No run lasts the 2^48 turns after which an endless range of small numbers could overflow.
-        let length = range.length.clone().unwrap_or_else(|| (1u64 << 48).into());
-        let fits = range.item(&length).to_i64().and(length.to_u64());
-        if let (Some(next), Some(step), Some(left)) =
-            (range.first.to_i64(), range.step.to_i64(), fits)
-        {
+        if let Some((next, step, left)) = range.small() {
             return Self::Integers { next, step, left };
         }
-        let range = range.clone();
-        let indexes = std::iter::successors(Some(BigInt::zero()), |index| Some(index + 1u8));
-        let items = indexes.map_while(move |index| {
-            range
-                .length
-                .as_ref()
-                .is_none_or(|length| &index < length)
-                .then(|| range.item(&index).into())
-        });
-        Self::Generated(Generated(Some(walk_of(items))))
+        let (range, mut index) = (range.clone(), BigInt::zero());
+        Self::Generated(Generated(Some(walk_with(move |_| {
+            if range.length.as_ref().is_some_and(|length| &index >= length) {
+                return Ok(None);
+            }
+            let item = range.item(&index)?;
+            index += 1u8;
+            Ok(Some(item.into()))
+        }))))
     }
 
     /// At most the number of items left.
@@ -297,7 +334,7 @@ impl Cursor {
         cx.budget().check()?;
         match self {
             Self::Generated(Generated(Some(walk))) => {
-                let item = guard::deep(|| walk.next(cx))?;
+                let item = deep(|| walk.next(cx))?;
                 if item.is_none() {
                     *self = Self::integers(1, 0, 1);
                 }
@@ -317,9 +354,9 @@ impl Cursor {
             }
             Self::List(list, next) => {
                 *next += 1;
-                list.at(*next as i64).map(Value::copy)
+                list.at(*next as i64).map(Value::clone)
             }
-            Self::Set(set, bookmark) => set.next_key(bookmark).map(Value::copy),
+            Self::Set(set, bookmark) => set.next_key(bookmark).map(Value::clone),
             Self::Characters(text, offset) => {
                 let character = text[*offset..].chars().next()?;
                 *offset += character.len_utf8();

@@ -3,10 +3,14 @@
 //! Closing the gap at each removal would take linear time, so a removed key is replaced by a
 //! marker, and the markers are swept out when they are half of the table.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
 
-use super::{Value, guard};
+use super::Value;
+use crate::limits::{self, Stoppable, deep};
 
 /// Its keys are data.
 #[derive(Clone, Default)]
@@ -19,6 +23,9 @@ pub struct Table<V> {
 
 pub type Set = Table<()>;
 pub type Map = Table<Value>;
+
+/// Where one place in a script last found its field. Maps that were built alike have it there too.
+pub type Bookmark = Cell<usize>;
 
 /// A key known to be a small integer, which spares a search the cases of all other values. It
 /// hashes as its `Value`.
@@ -33,7 +40,7 @@ impl Equivalent<Value> for Small {
     }
 }
 
-impl<V: Default> Table<V> {
+impl<V: Clone + Default> Table<V> {
     pub fn len(&self) -> usize {
         self.entries.len() - self.removed
     }
@@ -44,12 +51,7 @@ impl<V: Default> Table<V> {
 
     #[inline]
     pub fn get(&self, key: &Value) -> Option<&V> {
-        if let Value::Int(n) = key { self.get_small(*n) } else { self.entries.get(key) }
-    }
-
-    #[inline(always)]
-    pub fn get_small(&self, key: i64) -> Option<&V> {
-        self.entries.get(&Small(key))
+        if let Value::Int(n) = key { self.entries.get(&Small(*n)) } else { self.entries.get(key) }
     }
 
     #[inline]
@@ -73,12 +75,73 @@ impl<V: Default> Table<V> {
 
     /// Gives the value that the key had before.
     #[inline]
-    pub fn insert(&mut self, key: Value, value: V) -> Option<V> {
-        const SMALL: usize = 1 << 14;
-        if self.entries.len() > SMALL && self.entries.len() == self.entries.capacity() {
-            guard::reserve(self.entries.len() * 2 * size_of::<(Value, V, usize)>());
+    pub fn insert(&mut self, key: Value, value: V) -> Stoppable<Option<V>> {
+        self.make_room()?;
+        Ok(self.entries.insert(key, value))
+    }
+
+    #[inline]
+    pub fn entry_or_default(&mut self, key: Value) -> Stoppable<&mut V> {
+        self.make_room()?;
+        Ok(self.entries.entry(key).or_default())
+    }
+
+    #[inline]
+    fn make_room(&self) -> Stoppable<()> {
+        if self.entries.len() < self.entries.capacity() {
+            Ok(())
+        } else {
+            limits::reserve(2 * self.bytes())
         }
-        self.entries.insert(key, value)
+    }
+
+    fn bytes(&self) -> usize {
+        self.entries.len() * size_of::<(Value, V, usize)>()
+    }
+
+    /// A table that can be changed: this one, or a copy if it has another owner.
+    #[inline]
+    pub fn make_mut(table: &mut Rc<Self>) -> Stoppable<&mut Self> {
+        if Rc::strong_count(table) > 1 {
+            limits::reserve(table.bytes())?;
+        }
+        Ok(Rc::make_mut(table))
+    }
+
+    /// Adds the entries of another, whose values win.
+    pub fn merge(&mut self, other: &Self) -> Stoppable<()> {
+        for (key, value) in other.iter() {
+            limits::spend(key.size())?;
+            self.insert(key.clone(), value.clone())?;
+        }
+        Ok(())
+    }
+
+    /// The number of the entry for a field, whose name is the very text that the script's literals use.
+    #[inline(always)]
+    fn field_entry(&self, name: &Value, bookmark: &Bookmark) -> Option<usize> {
+        if let (Some((Value::Str(key), _)), Value::Str(name)) =
+            (self.entries.get_index(bookmark.get()), name)
+            && Rc::ptr_eq(key, name)
+        {
+            return Some(bookmark.get());
+        }
+        self.entries.get_index_of(name).inspect(|&entry| bookmark.set(entry))
+    }
+
+    #[inline(always)]
+    pub fn field(&self, name: &Value, bookmark: &Bookmark) -> Option<&V> {
+        Some(self.entries.get_index(self.field_entry(name, bookmark)?)?.1)
+    }
+
+    #[inline(always)]
+    pub fn field_mut(&mut self, name: &Value, bookmark: &Bookmark) -> Option<&mut V> {
+        Some(self.entries.get_index_mut(self.field_entry(name, bookmark)?)?.1)
+    }
+
+    /// For a table that has had no removal.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.entries.values_mut()
     }
 
     pub fn remove(&mut self, key: &Value) -> Option<V> {
@@ -134,29 +197,42 @@ impl<V: Default> Table<V> {
 impl Set {
     /// Says whether the member is new.
     #[inline]
-    pub fn add(&mut self, member: Value) -> bool {
-        self.insert(member, ()).is_none()
+    pub fn add(&mut self, member: Value) -> Stoppable<bool> {
+        Ok(self.insert(member, ())?.is_none())
     }
 
-    pub fn is_subset(&self, other: &Self) -> bool {
-        self.len() <= other.len() && self.keys().all(|member| other.contains(member))
+    pub fn is_subset(&self, other: &Self) -> Stoppable<bool> {
+        for member in self.keys() {
+            limits::spend(member.size())?;
+            if !other.contains(member) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Its members that are in the other set, or those that are not.
+    pub fn selected(&self, other: &Self, are_in: bool) -> Stoppable<Self> {
+        let mut selected = Self::default();
+        for member in self.keys() {
+            limits::spend(member.size())?;
+            if other.contains(member) == are_in {
+                selected.add(member.clone())?;
+            }
+        }
+        Ok(selected)
     }
 }
 
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
-        guard::deep(|| drop(std::mem::take(&mut self.entries)));
+        deep(|| drop(std::mem::take(&mut self.entries)));
     }
 }
 
-impl<V: Default> FromIterator<(Value, V)> for Table<V> {
+impl<V: Clone + Default> FromIterator<(Value, V)> for Table<V> {
     fn from_iter<I: IntoIterator<Item = (Value, V)>>(entries: I) -> Self {
-        let mut table = Self::default();
-        for (key, value) in entries {
-            guard::spend(1);
-            table.insert(key, value);
-        }
-        table
+        Self { entries: entries.into_iter().collect(), removed: 0, front: 0 }
     }
 }
 

@@ -1,49 +1,113 @@
 //! Strings, indexed by character.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::BuildHasher;
 use std::ops::{Deref, Range};
+
+use compact_str::CompactString;
+use rustc_hash::FxBuildHasher;
+
+use crate::limits::{self, Stoppable};
+
+/// Comparing or hashing so many bytes counts as one step of work.
+pub const BYTES_PER_STEP: usize = 64;
 
 #[derive(Clone)]
 pub struct Text {
-    string: String,
-    is_ascii: bool,
-    /// Where each character starts, and the last ends; made when text beyond ASCII is first
-    /// indexed.
-    offsets: OnceCell<Box<[usize]>>,
+    /// A short one lies within this, so that its value takes one allocation.
+    string: CompactString,
+    characters: usize,
+    /// 0 until it is asked for.
+    hash: Cell<u64>,
+    /// Where the characters start, as far as text beyond ASCII has been indexed.
+    offsets: OnceCell<Box<RefCell<Vec<usize>>>>,
 }
 
 impl Text {
-    pub fn new(string: String) -> Self {
-        Self { is_ascii: string.is_ascii(), string, offsets: OnceCell::new() }
+    #[inline]
+    pub fn new(string: CompactString) -> Self {
+        let characters = if string.is_ascii() { string.len() } else { string.chars().count() };
+        Self { string, characters, hash: Cell::new(0), offsets: OnceCell::new() }
     }
 
-    fn offsets(&self) -> &[usize] {
-        self.offsets.get_or_init(|| {
-            self.char_indices().map(|(offset, _)| offset).chain([self.len()]).collect()
-        })
-    }
-
+    #[inline]
     pub fn is_ascii(&self) -> bool {
-        self.is_ascii
+        self.characters == self.len()
     }
 
+    #[inline]
     pub fn characters(&self) -> usize {
-        if self.is_ascii { self.len() } else { self.offsets().len() - 1 }
+        self.characters
+    }
+
+    /// The character at a position counted from 1, in text that is all ASCII.
+    #[inline]
+    pub fn ascii_at(&self, position: i64) -> Option<u8> {
+        let offset = usize::try_from(position.wrapping_sub(1) as u64).ok()?;
+        self.as_bytes().get(offset).copied().filter(|_| self.is_ascii())
+    }
+
+    fn offset(&self, character: usize) -> usize {
+        let mut offsets = self.offsets.get_or_init(|| Box::new(vec![0].into())).borrow_mut();
+        let (last, missing) =
+            (offsets[offsets.len() - 1], (character + 1).saturating_sub(offsets.len()));
+        let ends = self[last..].char_indices().map(|(start, it)| last + start + it.len_utf8());
+        offsets.extend(ends.take(missing));
+        offsets[character]
     }
 
     /// The characters in a range that lies within the text.
+    #[inline]
     pub fn slice(&self, range: Range<usize>) -> &str {
-        &self.string[if self.is_ascii {
-            range
-        } else {
-            self.offsets()[range.start]..self.offsets()[range.end]
-        }]
+        let bytes =
+            if self.is_ascii() { range } else { self.offset(range.start)..self.offset(range.end) };
+        &self.string[bytes]
     }
 
-    pub fn append(&mut self, more: &Self) {
+    pub fn append(&mut self, more: &Self) -> Stoppable<()> {
+        if self.len() + more.len() > self.string.capacity() {
+            limits::reserve(self.len() + more.len())?;
+        }
         self.string.push_str(more);
-        self.is_ascii &= more.is_ascii;
-        self.offsets.take();
+        self.characters += more.characters;
+        self.hash.set(0);
+        Ok(())
+    }
+
+    pub fn joined(&self, more: &Self) -> Stoppable<Self> {
+        limits::reserve(self.len() + more.len())?;
+        let mut string = CompactString::with_capacity(self.len() + more.len());
+        string.push_str(self);
+        string.push_str(more);
+        let characters = self.characters + more.characters;
+        Ok(Self { string, characters, hash: Cell::new(0), offsets: OnceCell::new() })
+    }
+
+    #[inline]
+    pub fn digest(&self) -> u64 {
+        if self.hash.get() == 0 {
+            self.hash.set(FxBuildHasher.hash_one(self.as_bytes()));
+        }
+        self.hash.get()
+    }
+
+    /// Most texts that differ do so in their first bytes, which spares a call.
+    #[inline]
+    pub fn compare(&self, other: &Self) -> std::cmp::Ordering {
+        let (ours, theirs) = (self.as_bytes(), other.as_bytes());
+        match (ours, theirs) {
+            ([a, ..], [b, ..]) if a != b => a.cmp(b),
+            ([_], [_]) => std::cmp::Ordering::Equal,
+            _ => ours.cmp(theirs),
+        }
+    }
+}
+
+impl PartialEq for Text {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.characters == other.characters && self.compare(other).is_eq())
     }
 }
 

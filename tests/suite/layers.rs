@@ -2,13 +2,15 @@
 
 use crate::support::{files, project};
 
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 12] = [
     &["limits"],
     &["math"],
     &["kernels"],
     &["report"],
     &["syntax"],
-    &["value", "render"],
+    &["value"],
+    &["render"],
+    &["resolve"],
     &["interp"],
     &["puzzles"],
     &["builtins"],

@@ -3,7 +3,7 @@
 use crate::builtins::declare::builtins;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::routes::{Chain, Rule};
-use crate::value::{Data, Value, choice, guard};
+use crate::value::{Data, List, Value, choice};
 
 builtins!(
     /// The tiles of a set of dominoes, from the double blank up to the double of `highest`, which is usually 6.
@@ -13,11 +13,7 @@ builtins!(
     fn dominoes(cx: Cx, highest: Option<usize>) -> Result<Value> {
         let highest = highest.unwrap_or(6);
         cx.budget().reserve_items::<[Value; 4]>(highest.saturating_mul(highest))?;
-        Ok(Value::list(
-            (0..=highest)
-                .flat_map(|a| (a..=highest).map(move |b| [a, b]))
-                .inspect(|_| guard::spend(1)),
-        ))
+        Ok(List::gather((0..=highest).flat_map(|a| (a..=highest).map(move |b| [a, b])))?.into())
     }
 
     /// All these tiles in a line, or with `closed: true` in a ring, so that touching halves are equal.

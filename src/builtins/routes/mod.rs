@@ -19,7 +19,7 @@ pub static GROUPS: &[&[Builtin]] =
 fn ground(place: Value, piece: Option<Rc<Piece>>, usual: Piece, walls: Walls) -> Result<Ground> {
     let ground = match (place, piece) {
         (Value::Board(board), piece) => {
-            Ground::board(board, piece.unwrap_or_else(|| usual.into()), walls)
+            Ground::board(board, piece.unwrap_or_else(|| usual.into()), walls)?
         }
         (Value::Graph(network), None) => Ground::Graph(network),
         (Value::Graph(_), Some(_)) => {

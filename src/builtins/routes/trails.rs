@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use crate::builtins::declare::builtins;
 use crate::kernels::routes::trails;
+use crate::limits;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::routes::{Ground, Trail, along_edges};
-use crate::render::brief;
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Cx, Data, Network, Path, Value, data, guard};
+use crate::value::{Cx, Data, List, Network, Path, Value, brief, data};
 
 /// `reduce(graph, vertex)`. By default the first vertex of least degree goes.
 pub fn reduce(
@@ -45,14 +45,17 @@ pub fn reduce(
             .names()
             .enumerate()
             .filter(|&(vertex, _)| vertex != removed)
-            .map(|(_, name)| name.copy())
+            .map(|(_, name)| name.clone())
     };
-    let terms = trails::reduce(graph, removed as u32, cx.budget())?
-        .into_iter()
-        .inspect(|_| guard::spend(graph.order));
-    Ok(Value::list(terms.map(|(times, rest)| {
-        Value::record([("times", times.into()), ("graph", Network::named(rest, names()).into())])
-    })))
+    let mut terms = List::default();
+    for (times, rest) in trails::reduce(graph, removed as u32, cx.budget())? {
+        limits::spend(graph.order)?;
+        terms.push(Value::record([
+            ("times", times.into()),
+            ("graph", Network::named(rest, names()).into()),
+        ]))?;
+    }
+    Ok(terms.into())
 }
 
 builtins!(

@@ -11,9 +11,9 @@ use crate::builtins::manual;
 use crate::cli::console::{remark, say};
 use crate::cli::files;
 use crate::interp::Mode;
-use crate::render::{brief, grid::table};
+use crate::render::grid::table;
 use crate::report::{Error, Origin, Result, did_you_mean, fail};
-use crate::value::no_files;
+use crate::value::{brief, no_files};
 
 #[derive(Clone, Copy)]
 pub enum Command {

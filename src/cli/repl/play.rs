@@ -6,31 +6,33 @@ use super::Repl;
 use super::editor::Input;
 use crate::cli::console::say;
 use crate::puzzles::AnyPuzzle;
-use crate::render::{brief, repr, text};
 use crate::report::{Origin, Result, counted};
-use crate::value::{Cx, FromValue, Path, Stage, Value};
+use crate::value::{Cx, FromValue, Path, Stage, Value, brief, repr};
 
 const MOST_LISTED: usize = 40;
 
 struct Position {
+    /// The last state, or the whole path where that is how the puzzle is seen.
+    view: Value,
     path: Rc<Path>,
     is_solved: bool,
     moves: Vec<Value>,
 }
 
+/// A move or a vertex, as it is typed.
+fn word(value: &Value) -> String {
+    value.as_str().map_or_else(|| brief(value), str::to_owned)
+}
+
 impl Position {
     fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
         let (moves, path) = (puzzle.0.legal_moves(cx, made)?, Rc::new(puzzle.0.replay(cx, made)?));
-        Ok(Self { is_solved: puzzle.0.fault(cx, &path.clone().into())?.is_none(), path, moves })
-    }
-
-    /// The last state, or the whole path where that is how the puzzle is seen.
-    fn view(&self) -> Value {
-        let (story, last) =
-            (self.path.story(), self.path.states().last().cloned().unwrap_or_default());
+        let is_solved = puzzle.0.fault(cx, &path.clone().into())?.is_none();
+        let (story, last) = (path.story(), path.states()?.last().cloned().unwrap_or_default());
         let is_whole = !matches!(story.stage(), Stage::None)
-            || (!matches!(last, Value::Board(_)) && story.text().is_some());
-        if is_whole { self.path.clone().into() } else { last }
+            || (!matches!(last, Value::Board(_)) && story.text()?.is_some());
+        let view = if is_whole { path.clone().into() } else { last };
+        Ok(Self { is_solved, path, moves, view })
     }
 
     /// Moves that are numbers or words are typed as they are, and others by their place in the
@@ -46,10 +48,10 @@ impl Position {
             (self.path.story().stage(), &self.moves[place])
         {
             let [a, b] = network.graph().edges[step.unsigned_abs() as usize - 1]
-                .map(|end| text(network.name_of(end as usize)));
+                .map(|end| word(network.name_of(end as usize)));
             if step > 0 { format!("{step} ({a} to {b})") } else { format!("{step} ({b} to {a})") }
         } else {
-            text(&self.moves[place])
+            word(&self.moves[place])
         }
     }
 
@@ -89,9 +91,10 @@ impl Position {
             _ => None,
         };
         by_place.or_else(|| {
-            self.moves
-                .iter()
-                .find(|&each| Some(each) == cell.as_ref() || words(&repr(each)) == words(typed))
+            self.moves.iter().find(|&each| {
+                Some(each) == cell.as_ref()
+                    || repr(each).is_ok_and(|text| words(&text) == words(typed))
+            })
         })
     }
 }
@@ -103,7 +106,7 @@ impl Repl<'_> {
             (self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?, Vec::new());
         loop {
             let position = self.session.with_context(|cx| Position::after(cx, &puzzle, &made))?;
-            self.show(&position.view())?;
+            self.show(&position.view)?;
             if position.is_solved {
                 return self.congratulate(&puzzle, &position.path);
             }

@@ -10,10 +10,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::transcript::{ANSWER, Role, Step, Transcript};
-use crate::interp::Library;
-use crate::render::repr;
+use crate::resolve::Library;
 use crate::syntax::tokens::{self, Kind};
-use crate::value::Tag;
+use crate::value::{Tag, shortened};
 
 /// A `memo fn` in a script may not depend on a name whose meaning changes, as at the prompt it may.
 #[derive(Clone, Copy, PartialEq)]
@@ -159,7 +158,10 @@ impl Writer<'_> {
             Role::Unshown { has_effect: false } => format!("let _ = {text}\n"),
             Role::Failed(values) => {
                 let line = |(name, value): &(Rc<str>, _)| {
-                    format!("{name} = {}  # as a failed entry left it\n", repr(value))
+                    format!(
+                        "{name} = {}  # as a failed entry left it\n",
+                        shortened(value, usize::MAX)
+                    )
                 };
                 values.iter().map(line).collect()
             }

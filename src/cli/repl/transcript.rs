@@ -6,11 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::interp::Session;
-use crate::render::repr;
 use crate::report::{Origin, Source, Sources};
 use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::{parse, tokens};
-use crate::value::{Value, data};
+use crate::value::{Value, data, shortened};
 
 pub enum Role {
     /// With where its name starts in the text.
@@ -128,7 +127,10 @@ impl Transcript {
                 (StatementKind::Use(file), _) if let Origin::File(user) = &source.origin => {
                     text = format!(
                         "use {}",
-                        repr(&user.with_file_name(file).display().to_string().into())
+                        shortened(
+                            &user.with_file_name(file).display().to_string().into(),
+                            usize::MAX
+                        )
                     );
                     Role::Other
                 }
@@ -176,7 +178,8 @@ impl Transcript {
             changed.extend(tokens::changed_names(&tokens::scan(text)).map(|name| name.text));
         }
         let mut variables = session.variables();
-        variables.retain(|(name, value)| changed.contains(&**name) && data::is_data(value));
+        variables
+            .retain(|(name, value)| changed.contains(&**name) && data::is_data(value) == Ok(true));
         variables
     }
 }

@@ -2,8 +2,8 @@
 //! that place in the pupil's own file, or is left out.
 
 use super::sheet::{Sheet, outermost};
-use crate::interp::Outline;
 use crate::report::{Cause, Error, Span};
+use crate::resolve::Outline;
 use crate::syntax::ast::{Mark, Statement, StatementKind};
 
 fn holds(outer: Span, inner: Span) -> bool {

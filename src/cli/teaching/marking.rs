@@ -8,8 +8,9 @@ use super::sheet::{Document, Exercise, Sheet};
 use crate::builtins::bans::bans;
 use crate::cli::ink::Ink;
 use crate::cli::runner::Runner;
-use crate::interp::{Outline, Session};
+use crate::interp::Session;
 use crate::report::{Cause, Error, Look, Result, Sources, visible};
+use crate::resolve::Outline;
 use crate::value::Host;
 
 /// Chance is the same for every pupil and in every run.

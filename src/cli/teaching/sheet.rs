@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::files;
 use crate::cli::runner::Runner;
-use crate::interp::Outline;
+use crate::limits;
 use crate::report::{Error, Origin, Result, Sources, did_you_mean};
+use crate::resolve::Outline;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Mark, Statement, StatementKind};
-use crate::value::guard;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Document {
@@ -29,7 +29,7 @@ impl Document {
 
     pub fn outline(&self, runner: &Runner, sources: &mut Sources) -> Result<Outline> {
         let source = sources.add(self.origin(), &self.text);
-        guard::under(&runner.budget, || Outline::new(source, &runner.library))
+        limits::under(&runner.budget, || Outline::new(source, &runner.library))
             .map_err(|error| error.keeping(sources))
     }
 }

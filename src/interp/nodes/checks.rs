@@ -1,12 +1,13 @@
 //! `check`, whose failure shows both sides of a comparison, or the item that broke an `all`.
 
-use super::operators::{relate, truth};
-use super::{Compiler, Exec, Fetch, Node, node};
-use crate::interp::machine::{Exit, Flow, Machine, Unwind};
+use super::conditions::{Question, truth};
+use super::operands::Shape;
+use super::{Compiler, Exec, Node, node};
+use crate::interp::machine::{Flow, Leaving, Machine};
 use crate::render::{self, difference::sides};
 use crate::report::{Cause, Error, Span};
-use crate::syntax::ast::{Expr, ExprKind, Mark, Relation};
-use crate::value::data;
+use crate::resolve::tree::{Expr, ExprKind, Mark, Relation};
+use crate::value::{Tag, data};
 
 /// The part of a condition that was false, and what there is to say about it.
 type Verdict = Option<(Span, Vec<String>)>;
@@ -31,7 +32,7 @@ impl Compiler<'_> {
                     let (mut a, mut from) = (first.fetch(machine)?, first_span);
                     for (relation, right, to) in &links {
                         let (b, span) = (right.fetch(machine)?, from.to(*to));
-                        if !relate(machine, *relation, &a, &b, span)? {
+                        if !Question::new(*relation, true, span).answer(machine, &a, &b)? {
                             return Ok(Some((
                                 span,
                                 machine.at(span, |machine| {
@@ -44,15 +45,19 @@ impl Compiler<'_> {
                     Ok(None)
                 })
             }
-            _ if let Some(call) = self.native_call(condition) => node(move |machine| {
-                let mut slots = call.slots();
-                call.fetch(machine, &mut slots)?;
-                (machine.checked, machine.reason) = (Some(call.builtin.name()), None);
-                let result = call.run(machine, &mut slots);
-                machine.checked = None;
-                Ok((!truth(machine, result?, span)?)
-                    .then(|| (span, machine.reason.take().into_iter().collect())))
-            }),
+            ExprKind::Call(callee, arguments)
+                if callee.as_builtin().is_some_and(|builtin| builtin.is(Tag::Explains))
+                    && let Some(call) = self.builtin_call(callee, arguments, span) =>
+            {
+                node(move |machine| {
+                    let mut slots = call.fetch::<Vec<_>>(machine)?;
+                    (machine.is_checking, machine.reason) = (true, None);
+                    let result = call.run(machine, &mut slots);
+                    machine.is_checking = false;
+                    let holds = truth(machine, result?, &span)?;
+                    Ok((!holds).then(|| (span, machine.reason.take().into_iter().collect())))
+                })
+            }
             _ => {
                 let test = self.test(condition);
                 node(move |machine| Ok((!test(machine)?).then(|| (span, Vec::new()))))
@@ -68,22 +73,21 @@ impl Compiler<'_> {
                 return Ok(Error::new(opening).because(Cause::FailedCheck));
             };
             let message = message.fetch(machine)?;
-            let message = machine
-                .at(span, |machine| Ok(render::text(&data::to_shown(machine, &message)?)))?;
+            let message =
+                machine.at(span, |machine| render::text(&data::to_shown(machine, &message)?))?;
             Ok(Error::new(format!("{opening}: {message}")).because(Cause::FailedCheck))
         };
-        let is_concealed = mark == Mark::Hidden && self.options.conceals;
+        let is_concealed = mark == Mark::Hidden && self.conceals;
         let attempt = move |machine: &mut Machine| {
             let error = match verdict(machine) {
                 Ok(None) => {
                     machine.tally.passed += 1;
                     return Ok(());
                 }
-                Err(Unwind)
-                    if !(is_concealed
-                        && matches!(&machine.exit, Exit::Error(error) if error.is_catchable())) =>
+                Err(Leaving)
+                    if !(is_concealed && machine.error().is_some_and(Error::is_catchable)) =>
                 {
-                    return Err(Unwind);
+                    return Err(Leaving);
                 }
                 Ok(Some((part, notes))) if !is_concealed => notes.into_iter().fold(
                     headline(machine, "check failed")?.at(part).label("this is false"),
@@ -94,14 +98,14 @@ impl Compiler<'_> {
             Err(machine.fail(error, span))
         };
         node(move |machine| {
-            attempt(machine).or_else(|Unwind| match (&machine.exit, &mut machine.tally.failures) {
-                (Exit::Error(error), Some(failures))
-                    if machine.depth == 0 && error.is_catchable() =>
-                {
-                    failures.push(error.clone());
-                    Ok(())
+            attempt(machine).or_else(|Leaving| {
+                let goes_on = machine.depth == 0 && machine.tally.failures.is_some();
+                if !(goes_on && machine.error().is_some_and(Error::is_catchable)) {
+                    return Err(Leaving);
                 }
-                _ => Err(Unwind),
+                let error = machine.take_error();
+                machine.tally.failures.get_or_insert_default().push(error);
+                Ok(())
             })
         })
     }

@@ -1,74 +1,75 @@
-//! Literals: constants, strings with values in them, lists, sets, maps, ranges and graphs.
+//! Literals with values in them: strings, lists, sets, maps, ranges and graphs.
 
-use super::parts::fetch_data;
-use super::{Compiler, Eval, Fetch, Operand, node};
+use compact_str::CompactString;
+
+use super::conditions::for_length;
+use super::operands::{Operand, Shape};
+use super::{Compiler, Eval, node};
+use crate::interp::machine::{Flow, Machine};
+use crate::limits;
 use crate::render::{self, format::formatted};
 use crate::report::Span;
-use crate::syntax::ast::{self, Expr, ExprKind, Literal, Stop, TextPart};
-use crate::value::{Board, List, Map, Network, Range, Set, Value, data, number};
+use crate::resolve::tree::{self, Expr, ExprKind, Stop, TextPart};
+use crate::value::{List, Map, Network, Range, Set, Value, data, relations};
 
-pub fn literal(written: &Literal) -> Value {
-    match written {
-        Literal::None => Value::None,
-        Literal::Boolean(truth) => (*truth).into(),
-        Literal::Hole => Value::Hole,
-        Literal::Integer(n) => n.clone().into(),
-        Literal::Float(x) => number::float(*x).unwrap_or_default(),
-        Literal::String(text) => text.as_str().into(),
-        Literal::Permutation(permutation) => permutation.clone().into(),
-        Literal::Board(rows) => {
-            let rows = rows
-                .iter()
-                .map(|row| row.iter().map(|cell| cell.as_ref().map(literal)).collect())
-                .collect();
-            Board::from_rows(rows).ok().into()
-        }
-    }
+enum Piece {
+    Fixed(String),
+    /// A value, and its format.
+    Value(Operand, Option<Operand>, Span),
 }
 
-/// The value of a list of literals, which can be built once and shared.
-fn constant(expr: &Expr) -> Option<Value> {
-    match &expr.kind {
-        ExprKind::Literal(written) => Some(literal(written)),
-        ExprKind::Negate(inner) if matches!(inner.kind, ExprKind::Literal(Literal::Integer(_))) => {
-            number::negate(&constant(inner)?).ok()
-        }
-        ExprKind::List(items) => {
-            items.iter().map(constant).collect::<Option<Vec<_>>>().map(Value::from)
-        }
-        _ => None,
+fn append(machine: &mut Machine, text: &mut CompactString, more: &str, span: &Span) -> Flow<()> {
+    if text.len() + more.len() > text.capacity() {
+        machine.unless_stopped(limits::reserve(text.len() + more.len()), span)?;
     }
+    text.push_str(more);
+    Ok(())
+}
+
+/// The map of a literal whose keys are constants and all differ, with `none` for each value.
+fn template(entries: &[(Expr, Expr)]) -> Option<Map> {
+    let entry = |(key, _): &(Expr, Expr)| match &key.kind {
+        ExprKind::Constant(key) if key.is_atom() => Some((key.clone(), Value::None)),
+        _ => None,
+    };
+    entries.iter().map(entry).collect::<Option<Map>>().filter(|map| map.len() == entries.len())
 }
 
 impl Compiler<'_> {
-    pub(super) fn text(&mut self, parts: &[TextPart]) -> Eval {
-        let parts: Vec<_> = (parts.iter())
-            .map(|part| match part {
-                TextPart::Fixed(text) => {
-                    (Operand::constant(text.as_str().into()), None, Span::default())
-                }
-                TextPart::Value(value, format) => (
-                    self.operand(value),
-                    format.as_ref().map(|format| self.operand(format)),
-                    value.span,
-                ),
-            })
-            .collect();
+    pub(super) fn text(&mut self, parts: &[TextPart], span: Span) -> Eval {
+        let piece = |part: &TextPart| match part {
+            TextPart::Fixed(text) => Piece::Fixed(text.clone()),
+            TextPart::Value(value, format) => Piece::Value(
+                self.operand(value),
+                format.as_ref().map(|it| self.operand(it)),
+                value.span,
+            ),
+        };
+        let pieces: Vec<_> = parts.iter().map(piece).collect();
         node(move |machine| {
-            let mut text = String::new();
-            for (value, format, span) in &parts {
-                match (
-                    value.fetch(machine)?,
-                    format.as_ref().map(|format| format.fetch(machine)).transpose()?,
-                ) {
-                    (Value::Str(plain), None) => render::append(&mut text, &plain),
-                    (value, format) => text.push_str(&machine.at(*span, |machine| {
-                        let value = data::to_shown(machine, &value)?;
-                        format.as_ref().and_then(Value::as_str).map_or_else(
-                            || Ok(render::text(&value)),
-                            |spec| formatted(&value, spec),
-                        )
-                    })?),
+            let mut text = CompactString::default();
+            for piece in &pieces {
+                let (value, format, span) = match piece {
+                    Piece::Fixed(fixed) => {
+                        append(machine, &mut text, fixed, &span)?;
+                        continue;
+                    }
+                    Piece::Value(value, format, span) => (value.fetch(machine)?, format, span),
+                };
+                match (value, format.as_ref().map(|format| format.fetch(machine)).transpose()?) {
+                    (Value::Str(plain), None) => append(machine, &mut text, &plain, span)?,
+                    (Value::Int(n), None) => text.push_str(itoa::Buffer::new().format(n)),
+                    (value, format) => {
+                        let shown = machine.at(*span, |machine| {
+                            let spec = format.as_ref().and_then(Value::as_str);
+                            let value = data::to_shown(machine, &value)?;
+                            spec.map_or_else(
+                                || render::text(&value),
+                                |spec| formatted(&value, spec),
+                            )
+                        })?;
+                        append(machine, &mut text, &shown, span)?
+                    }
                 }
             }
             Ok(text.into())
@@ -76,19 +77,17 @@ impl Compiler<'_> {
     }
 
     pub(super) fn list(&mut self, items: &[Expr]) -> Eval {
-        if let Some(known) =
-            items.iter().map(constant).collect::<Option<Vec<_>>>().filter(|known| !known.is_empty())
-        {
-            return Operand::constant(known.into()).into_tree();
-        }
         let items = self.operands(items);
-        node(move |machine| {
-            let mut list = Vec::with_capacity(items.len());
+        if items.is_empty() {
+            return node(|_| Ok(List::default().into()));
+        }
+        for_length!(items in 2, 3 => node(move |machine| {
+            let mut list = List::with_capacity(items.len());
             for item in &items {
-                list.push(item.fetch(machine)?);
+                list.append(item.fetch(machine)?);
             }
-            Ok(List::from(list).into())
-        })
+            Ok(list.into())
+        }))
     }
 
     pub(super) fn set(&mut self, members: &[Expr]) -> Eval {
@@ -97,36 +96,47 @@ impl Compiler<'_> {
         node(move |machine| {
             let mut set = Set::default();
             for (member, span) in &members {
-                set.add(fetch_data(member, machine, *span)?);
+                let member = member.fetch_data(machine, *span)?;
+                machine.unless_stopped(set.add(member), span)?;
             }
             Ok(set.into())
         })
     }
 
     pub(super) fn map(&mut self, entries: &[(Expr, Expr)]) -> Eval {
-        let entries: Vec<_> = entries
-            .iter()
-            .map(|(key, value)| (self.operand(key), self.operand(value), key.span))
-            .collect();
+        // Copying a table hashes nothing.
+        if let Some(template) = template(entries) {
+            let values = self.operands(entries.iter().map(|(_, value)| value));
+            return node(move |machine| {
+                let mut map = template.clone();
+                for (slot, value) in map.values_mut().zip(&values) {
+                    slot.set(value.fetch(machine)?);
+                }
+                Ok(map.into())
+            });
+        }
+        let entry =
+            |(key, value): &(Expr, Expr)| (self.operand(key), self.operand(value), key.span);
+        let entries: Vec<_> = entries.iter().map(entry).collect();
         node(move |machine| {
             let mut map = Map::default();
             for (key, value, span) in &entries {
-                let (key, value) = (fetch_data(key, machine, *span)?, value.fetch(machine)?);
-                machine.at(*span, |machine| data::add_entry(machine, &mut map, key, value))?;
+                let (key, value) = (key.fetch_data(machine, *span)?, value.fetch(machine)?);
+                machine.at(*span, |machine| relations::add_entry(machine, &mut map, key, value))?;
             }
             Ok(map.into())
         })
     }
 
-    pub(super) fn range_parts(&mut self, range: &ast::Range) -> [Operand; 3] {
+    pub(super) fn range_parts(&mut self, range: &tree::Range) -> [Operand; 3] {
         [
             self.operand(&range.first),
             self.operand(&range.last),
-            range.step.as_ref().map_or(Operand::Integer(1), |step| self.operand(step)),
+            range.step.as_ref().map_or(Operand::integer(1), |step| self.operand(step)),
         ]
     }
 
-    pub(super) fn range(&mut self, range: &ast::Range, span: Span) -> Eval {
+    pub(super) fn range(&mut self, range: &tree::Range, span: Span) -> Eval {
         let [first, last, step] = self.range_parts(range);
         node(move |machine| {
             let (first, last, step) =
@@ -151,7 +161,7 @@ impl Compiler<'_> {
             for walk in &walks {
                 let mut previous = None;
                 for (vertex, weight, span) in walk {
-                    let vertex = network.add_vertex(fetch_data(vertex, machine, *span)?);
+                    let vertex = network.add_vertex(vertex.fetch_data(machine, *span)?);
                     let weight = weight.as_ref().map(|weight| weight.fetch(machine)).transpose()?;
                     if let Some(previous) = previous.replace(vertex) {
                         machine.at(*span, |_| network.add_edge(previous, vertex, weight))?;

@@ -1,202 +1,161 @@
 //! Making functions: their code, their captures, and the table of a `memo fn`.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::variables::{Frame, LocalCell, Location};
-use super::{Compiler, Eval, Exec, Fetch, Slot, node};
-use crate::interp::calls::Arguments;
-use crate::interp::machine::{Code, Exit, ParameterInfo, Unwind};
-use crate::interp::symbols::{Binding, Home, Role, VariableId};
+use super::bindings::{Target, new_cell};
+use super::operands::{Shape, sibling, slot_of};
+use super::{Compiler, Eval, Exec, constant, node};
+use crate::interp::machine::{Code, Flow, Machine};
+use crate::interp::memory::{Room, Slot, for_room};
 use crate::report::Span;
-use crate::syntax::ast::{self, Block, Pattern, Statement, StatementKind};
-use crate::value::{CodeId, Environment, Function, Memo, Signature, Value, data};
+use crate::resolve::tree::{self, Block, Capture, Location, StatementKind};
+use crate::value::{CodeId, Environment, Function, Memo, Value, data};
 
-fn closure(code: CodeId, name: Option<Rc<str>>, environment: Rc<Environment>) -> Value {
+/// Makes the environment of a new closure.
+pub struct Capturer(Vec<Location>);
+
+impl Capturer {
+    pub fn new(captures: &OnceCell<Vec<Capture>>) -> Self {
+        Self(captures.get().into_iter().flatten().map(|capture| capture.from).collect())
+    }
+
+    pub fn capture(&self, machine: &Machine) -> Rc<Environment> {
+        let value = |location: &Location| match *location {
+            Location::Direct(area, index) => machine.memory.at(Slot::new(area, index)).clone(),
+            Location::Cell(area, index) => machine.memory.value(Slot::new(area, index)).clone(),
+            Location::Sibling(code) => sibling(machine, code),
+        };
+        Environment::new(self.0.iter().map(value).collect(), machine.remembering.calls)
+    }
+}
+
+fn closure(function: &tree::Function, environment: Rc<Environment>) -> Value {
+    let (code, name) = (function.routine.code, function.signature.name.clone());
     Value::Function(Rc::new(Function { code, name, environment }))
 }
 
-fn remembering(body: Eval, code: CodeId, arity: usize, span: Span) -> Eval {
-    node(move |machine| {
-        let mut arguments = Arguments::new();
-        for slot in 0..arity {
-            let argument = machine.local(slot).copy();
-            arguments.push(machine.at(span, |machine| data::to_argument(machine, &argument))?);
-        }
-        let hash = Memo::hash(&arguments);
-        let tables = machine.environment.remembered.borrow();
-        if let Some(known) = tables.get(&code).and_then(|table| table.get(hash, &arguments)) {
-            return Ok(known.copy());
-        }
-        drop(tables);
-        machine.memo_calls += 1;
-        let outer = machine.remembering.replace((code, machine.memo_calls));
-        let result = body(machine);
-        machine.remembering = outer;
-        let result = result.or_else(|Unwind| match &mut machine.exit {
-            Exit::Return(value) => Ok(std::mem::take(value)),
-            _ => Err(Unwind),
-        })?;
-        let mut tables = machine.environment.remembered.borrow_mut();
-        tables.entry(code).or_default().insert(hash, arguments.into_iter(), result.copy());
-        Ok(result)
-    })
+/// The body of a `memo fn`.
+struct Remembered {
+    body: Eval,
+    code: CodeId,
+    arity: usize,
+    span: Span,
 }
 
-struct Declared<'a> {
-    function: &'a ast::Function,
-    name: Rc<str>,
-    id: VariableId,
-    code: CodeId,
+impl Remembered {
+    /// `Key` has room for the arguments.
+    fn into_node<Key: Room>(self) -> Eval {
+        node(move |machine| {
+            let this = &self;
+            let mut key = Key::new(this.arity);
+            let key = &mut key[..this.arity];
+            for (kept, argument) in key.iter_mut().zip(machine.memory.arguments(this.arity)) {
+                kept.set(argument.clone());
+            }
+            if !key.iter().all(Value::is_small_data) {
+                this.make_data(machine, key)?;
+            }
+            let (hash, era) = (Memo::hash(key), machine.remembering.era);
+            if let Some(known) = machine.memory.environment().memo(this.code, era).get(hash, key) {
+                return Ok(known.clone());
+            }
+            machine.remembering.calls += 1;
+            let outer = machine.remembering.running.replace((this.code, machine.remembering.calls));
+            let result = (this.body)(machine);
+            machine.remembering.running = outer;
+            let result = machine.result_of(result)?;
+            let kept =
+                machine.memory.environment().memo(this.code, era).insert(hash, key, result.clone());
+            machine.unless_stopped(kept, &this.span).map(|()| result)
+        })
+    }
+
+    #[inline(never)]
+    fn make_data(&self, machine: &mut Machine, key: &mut [Value]) -> Flow<()> {
+        for argument in key {
+            *argument = machine.at(self.span, |machine| data::to_argument(machine, argument))?;
+        }
+        Ok(())
+    }
 }
 
 impl Compiler<'_> {
-    fn declared_functions<'s>(
-        &self,
-        statements: impl Iterator<Item = &'s Statement>,
-    ) -> Vec<Declared<'s>> {
-        let declared = |statement: &'s Statement| {
-            let StatementKind::Function(function) = &statement.kind else { return None };
-            let name = function.name.as_ref()?;
-            let id = self.variable(name)?;
-            let Role::Function { code, .. } = self.symbols[id].role else { return None };
-            Some(Declared { function, name: name.text.clone(), id, code })
-        };
-        statements.filter_map(declared).collect()
-    }
-
-    /// They capture nothing, so their values are known before the script runs. Each comes with its
-    /// global's slot.
-    pub fn top_level_functions(&mut self, statements: &[&Statement]) -> Vec<(usize, Value)> {
-        self.frames.push(Frame::default());
-        let mut functions = Vec::new();
-        for Declared { function, name, id, code } in
-            self.declared_functions(statements.iter().copied())
-        {
-            self.function(function, code, Frame::default());
-            if let Home::Global(slot) = self.symbols[id].home {
-                functions.push((slot, closure(code, Some(name), Rc::default())));
-            }
-        }
-        self.frames.pop();
-        functions
+    /// It captures nothing, so its value is known before the script runs.
+    pub(super) fn top_level_function(&mut self, function: &Rc<tree::Function>) -> Value {
+        self.store_code(function);
+        closure(function, Rc::default())
     }
 
     /// What a block does on entry: it makes its `fn`s, after the cells of the `let`s that they
     /// capture.
-    pub(super) fn hoisted(&mut self, block: &Block) -> Vec<Exec> {
-        let declared = self.declared_functions(block.statements.iter());
-        if declared.is_empty() {
-            return Vec::new();
-        }
-        let mut cells = Vec::new();
-        for name in block.statements.iter().flat_map(Statement::declared) {
-            if matches!(self.binding(name), Binding::Declares(id) if self.symbols[id].is_captured_early)
-                && let Location::LocalCell(LocalCell(slot)) = self.place_of(name)
-            {
-                cells.push(slot);
-            }
-        }
-        let mut frame =
-            Frame { siblings: declared.iter().map(|each| each.id).collect(), ..Frame::default() };
-        let mut functions = Vec::new();
-        for Declared { function, name, id, code } in declared {
-            frame = self.function(
-                function,
-                code,
-                Frame { captures: frame.captures, siblings: frame.siblings, ..Frame::default() },
-            );
-            functions.push((self.frame().slot(id), code, name));
-        }
-        let capture = self.capturer(&frame);
-        vec![node(move |machine| {
+    pub(super) fn hoisted(&mut self, block: &Block) -> Option<Exec> {
+        let functions: Vec<_> =
+            block.functions().map(|(variable, it)| (slot_of(variable), it.clone())).collect();
+        functions.first()?;
+        functions.iter().for_each(|(_, function)| self.store_code(function));
+        let declared = block.statements.iter().flat_map(|statement| match &statement.kind {
+            StatementKind::Bind(pattern, _) => pattern.declared(),
+            _ => Vec::new(),
+        });
+        let cells: Vec<_> =
+            declared.filter(|it| self.symbols[it.id].is_captured_early).map(slot_of).collect();
+        let capturer = Capturer::new(&block.captures);
+        Some(node(move |machine| {
             for &slot in &cells {
-                machine.local_mut(slot).set(Value::Shared(Rc::new(RefCell::new(Value::ABSENT))));
+                machine.memory.at_mut(slot).set(new_cell(Value::ABSENT));
             }
-            let environment = Environment::new(capture(machine), machine.memo_calls);
-            for (slot, code, name) in &functions {
-                machine.local_mut(*slot).set(closure(
-                    *code,
-                    Some(name.clone()),
-                    environment.clone(),
-                ));
+            let environment = capturer.capture(machine);
+            for (slot, function) in &functions {
+                machine.memory.at_mut(*slot).set(closure(function, environment.clone()));
             }
             Ok(())
-        })]
+        }))
     }
 
-    pub(super) fn lambda(&mut self, function: &ast::Function) -> Eval {
-        let code = self.resolution.lambdas[&function.parameters_span.start];
-        let frame = self.function(function, code, Frame::default());
-        if frame.captures.is_empty() {
-            let constant = closure(code, None, Rc::default());
-            return node(move |_| Ok(constant.clone()));
+    pub(super) fn lambda(&mut self, function: &Rc<tree::Function>) -> Eval {
+        self.store_code(function);
+        let (capturer, function) = (Capturer::new(&function.routine.captures), function.clone());
+        if capturer.0.is_empty() {
+            return constant(closure(&function, Rc::default()));
         }
-        let capture = self.capturer(&frame);
-        node(move |machine| {
-            Ok(closure(code, None, Environment::new(capture(machine), machine.memo_calls)))
-        })
+        node(move |machine| Ok(closure(&function, capturer.capture(machine))))
     }
 
-    /// Compiles and stores a function's code, and gives back its frame.
-    fn function(&mut self, function: &ast::Function, code: CodeId, frame: Frame) -> Frame {
-        let arity = function.parameters.len();
-        self.frames.push(Frame { size: arity, ..frame });
-        let (mut prologue, mut parameters) = (Vec::<Exec>::new(), Vec::new());
-        for (slot, parameter) in function.parameters.iter().enumerate() {
+    fn store_code(&mut self, function: &Rc<tree::Function>) {
+        let (code, arity) = (function.routine.code, function.parameters.len());
+        let prologue = self.prologue(function);
+        let mut body = self.block_value(&function.body, prologue, true).into_tree();
+        if function.is_memo {
+            let remembered = Remembered { body, code, arity, span: function.parameters_span };
+            body = for_room!(arity, Key in 2, 6 => remembered.into_node::<Key>());
+        }
+        let frame_size = function.routine.frame_size.get();
+        self.machine.store_code(Code { body, frame_size, arity, function: function.clone() });
+    }
+
+    /// Fills in the defaults, takes patterns apart, and puts shared parameters in their cells.
+    fn prologue(&mut self, function: &tree::Function) -> Vec<Exec> {
+        let mut prologue = Vec::new();
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let slot = Slot::local(index);
             if let Some(default) = &parameter.default {
                 let default = self.operand(default);
                 prologue.push(node(move |machine| {
-                    if machine.local(slot).is_vacant() {
-                        *machine.local_mut(slot) = default.fetch(machine)?;
+                    if machine.memory.at(slot).is_vacant() {
+                        *machine.memory.at_mut(slot) = default.fetch(machine)?;
                     }
                     Ok(())
                 }));
             }
-            let name = if let Pattern::Place(place) = &parameter.pattern {
-                Some(&place.name)
-            } else {
-                None
-            };
-            match name
-                .and_then(|name| self.variable(name))
-                .filter(|&id| !self.symbols[id].is_shared())
-            {
-                Some(id) => _ = self.frame().slots.insert(id, slot),
-                None => {
-                    let target = self.target(&parameter.pattern);
-                    prologue.push(node(move |machine| {
-                        Slot(slot).fetch(machine).and_then(|value| target.bind(machine, value))
-                    }));
-                }
+            match self.target(&parameter.pattern) {
+                Target::Slot(_) | Target::Ignore => {}
+                target => prologue.push(node(move |machine| {
+                    let value = std::mem::take(machine.memory.at_mut(slot));
+                    target.bind(machine, value)
+                })),
             }
-            parameters.push(ParameterInfo {
-                name: name.map(|name| name.text.clone()),
-                has_default: parameter.default.is_some(),
-            });
         }
-        let mut body = self.block_value(&function.body, prologue, true).into_tree();
-        if function.is_memo {
-            body = remembering(body, code, arity, function.parameters_span);
-        }
-        let frame = self.frames.pop().unwrap_or_default();
-        let written = self.source.slice(function.parameters_span);
-        let signature = Signature {
-            name: function.name.as_ref().map(|name| name.text.clone()),
-            parameters: if written.starts_with('(') {
-                written.to_owned()
-            } else {
-                format!("({written})")
-            },
-            doc: function.doc.clone(),
-        };
-        self.codes.resize(self.codes.len().max(self.symbols.codes as usize), None);
-        self.codes[code.0 as usize] = Some(Rc::new(Code {
-            body,
-            frame_size: frame.size,
-            parameters,
-            signature: Rc::new(signature),
-        }));
-        frame
+        prologue
     }
 }

@@ -1,34 +1,34 @@
-//! The tree that runs. Each node is a closure, made for the shape of its operands: a slot, a small
-//! constant or a subtree.
+//! The tree that runs. Each node is a closure, made for the shapes of its operands.
 //!
 //! An expression is compiled for its value (`Eval`), as a condition (`Test`), or for its effect
-//! (`Exec`).
+//! (`Exec`). A node first tries the common cases on borrowed operands, where nothing can fail. If
+//! they do not apply it takes its own copies to the general code in `value`, which has every rule
+//! and every error.
 
+mod arithmetic;
+mod bindings;
+mod builtins;
 mod calls;
+mod changes;
 mod checks;
 mod collections;
 mod comprehensions;
+mod conditions;
 mod control;
 mod functions;
-mod operators;
-mod parts;
+mod generators;
+mod loops;
+mod operands;
+mod paths;
 mod places;
-mod plain;
-mod shortcuts;
-mod variables;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::machine::{Code, Flow, Machine};
-use super::resolve::Resolution;
-use super::session::{Module, Options};
-use super::symbols::Symbols;
-use crate::report::Source;
-use crate::syntax::ast::{Expr, ExprKind, Literal};
+use super::machine::{Flow, Machine};
+use super::module::{Module, Unit};
+use crate::resolve::Symbols;
+use crate::resolve::tree::{Expr, ExprKind, Program, StatementKind};
 use crate::value::Value;
-use variables::{Frame, Location};
 
 type Closure<T> = dyn Fn(&mut Machine) -> Flow<T>;
 
@@ -49,162 +49,95 @@ pub type Eval = Node<Value>;
 type Test = Node<bool>;
 type Exec = Node<()>;
 
-pub struct Compiler<'a> {
-    source: &'a Source,
-    resolution: &'a Resolution,
-    symbols: &'a mut Symbols,
-    codes: &'a mut Vec<Option<Rc<Code>>>,
-    options: &'a Options,
-    /// The file behind each `use`, by where the statement starts.
-    used: FxHashMap<u32, Rc<Module>>,
-    frames: Vec<Frame>,
-}
-
-/// Somewhere that a node gets a value from.
-trait Fetch: 'static {
-    fn fetch(&self, machine: &mut Machine) -> Flow<Value>;
-}
-
-#[derive(Clone, Copy)]
-struct Slot(usize);
-
-impl Fetch for Slot {
-    #[inline(always)]
-    fn fetch(&self, machine: &mut Machine) -> Flow<Value> {
-        Ok(machine.local(self.0).copy())
-    }
-}
-
-impl Fetch for i64 {
-    #[inline(always)]
-    fn fetch(&self, _: &mut Machine) -> Flow<Value> {
-        Ok(Value::Int(*self))
-    }
-}
-
-impl Fetch for Eval {
-    #[inline(always)]
-    fn fetch(&self, machine: &mut Machine) -> Flow<Value> {
-        self(machine)
-    }
-}
-
-enum Operand {
-    Slot(Slot),
-    Integer(i64),
-    Tree(Eval),
-}
-
-impl Fetch for Operand {
-    #[inline(always)]
-    fn fetch(&self, machine: &mut Machine) -> Flow<Value> {
-        match self {
-            Self::Slot(slot) => slot.fetch(machine),
-            Self::Integer(n) => n.fetch(machine),
-            Self::Tree(tree) => tree(machine),
-        }
-    }
-}
-
-/// Compiles `$body` once for each shape of an operand, so that the node need not ask at run time.
-macro_rules! for_shape {
-    ($operand:ident => $body:expr) => {
-        match $operand {
-            $crate::interp::nodes::Operand::Slot($operand) => $body,
-            $crate::interp::nodes::Operand::Integer($operand) => $body,
-            $crate::interp::nodes::Operand::Tree($operand) => $body,
-        }
-    };
-}
-use for_shape;
-
 fn node<T>(run: impl Fn(&mut Machine) -> Flow<T> + 'static) -> Node<T> {
     Node(Box::new(run))
 }
 
-impl Operand {
-    fn into_tree(self) -> Eval {
-        match self {
-            Self::Slot(slot) => node(move |machine| slot.fetch(machine)),
-            Self::Integer(n) => node(move |_| Ok(Value::Int(n))),
-            Self::Tree(tree) => tree,
-        }
-    }
-
-    fn constant(value: Value) -> Self {
-        Self::Tree(match value {
-            Value::Int(n) => return Self::Integer(n),
-            Value::True => node(|_| Ok(Value::True)),
-            Value::False => node(|_| Ok(Value::False)),
-            _ => node(move |_| Ok(value.clone())),
-        })
-    }
+fn constant(value: Value) -> Eval {
+    node(move |_| Ok(value.clone()))
 }
 
-impl<'a> Compiler<'a> {
-    pub fn new(
-        source: &'a Source,
-        resolution: &'a Resolution,
-        symbols: &'a mut Symbols,
-        codes: &'a mut Vec<Option<Rc<Code>>>,
-        options: &'a Options,
-        used: FxHashMap<u32, Rc<Module>>,
-    ) -> Self {
-        Self { source, resolution, symbols, codes, options, used, frames: Vec::new() }
+/// Compiles `$body` once for each listed variant and once for the rest, with `$known` as a closure
+/// that gives it.
+macro_rules! for_variant {
+    ($known:ident in $($variant:path),* => $body:expr) => {
+        match $known {
+            $($variant => {
+                let $known = || $variant;
+                $body
+            })*
+            other => {
+                let $known = move || other;
+                $body
+            }
+        }
+    };
+}
+use for_variant;
+
+pub struct Compiler<'a> {
+    pub symbols: &'a Symbols,
+    pub machine: &'a mut Machine,
+    /// Whether a `hidden check` keeps its values to itself.
+    pub conceals: bool,
+    /// The files that the program uses, in order.
+    pub used: &'a [Rc<Module>],
+}
+
+impl Compiler<'_> {
+    pub fn module(&mut self, program: &Program) -> Module {
+        let mut module = Module::default();
+        for top in &program.statements {
+            let statement = &top.statement;
+            if let Some((variable, function)) = statement.as_function() {
+                module
+                    .functions
+                    .push((operands::slot_of(variable), self.top_level_function(function)));
+            }
+            let body = match &statement.kind {
+                StatementKind::Expression(expr) => self.value(expr),
+                _ => control::and_then(
+                    Vec::from_iter(self.statement(statement)),
+                    constant(Value::None),
+                ),
+            };
+            module.units.push(Unit {
+                body,
+                frame_size: top.frame_size.get(),
+                span: statement.span,
+            });
+        }
+        module
     }
 
     fn value(&mut self, expr: &Expr) -> Eval {
-        self.operand(expr).into_tree()
-    }
-
-    fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Operand> {
-        exprs.into_iter().map(|expr| self.operand(expr)).collect()
-    }
-
-    fn operand(&mut self, expr: &Expr) -> Operand {
         let span = expr.span;
-        Operand::Tree(match &expr.kind {
-            ExprKind::Literal(literal) => return Operand::constant(collections::literal(literal)),
-            ExprKind::Name(name) => return self.read(name),
-            ExprKind::Negate(inner) => return self.negate(inner, span),
-            ExprKind::Text(parts) => self.text(parts),
+        match &expr.kind {
+            ExprKind::Constant(value) => constant(value.clone()),
+            ExprKind::Variable(variable) => operands::reader(variable),
+            ExprKind::Builtin(builtin) => self.builtin_value(builtin, span),
+            ExprKind::Negate(inner) => self.negate(inner, span),
+            ExprKind::Text(parts) => self.text(parts, span),
             ExprKind::List(items) => self.list(items),
             ExprKind::Set(members) => self.set(members),
             ExprKind::Map(entries) => self.map(entries),
             ExprKind::Graph { directed, walks } => self.graph(*directed, walks),
             ExprKind::Range(range) => self.range(range, span),
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
-            ExprKind::Binary(operator, left, right) => {
-                let general = self.binary(*operator, left, right, span);
-                self.quick_value(expr, general)
-            }
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
             ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Compare(..) => {
                 let test = self.test(expr);
                 node(move |machine| test(machine).map(Value::from))
             }
-            ExprKind::Call(..) | ExprKind::Method(..) => self.call(expr),
-            ExprKind::Mutate(mutation, place, arguments) => {
-                self.mutation(*mutation, place, arguments, span)
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::Mutate(mutation, place, arguments, counting) => {
+                self.mutation(*mutation, place, arguments, *counting, span)
             }
-            ExprKind::Part(target, step) => {
-                let general = self.part(target, step, span);
-                self.quick_value(expr, general)
-            }
+            ExprKind::Path(root, steps) => self.path(root, steps),
+            ExprKind::Slice(target, range, counting) => self.slice(target, range, *counting, span),
             ExprKind::If(arms, otherwise) => self.choice(arms, otherwise.as_ref(), false),
             ExprKind::Function(function) => self.lambda(function),
-        })
-    }
-
-    /// Where an expression's value lies, if it is simply a variable.
-    fn location_of(&mut self, expr: &Expr) -> Option<Location> {
-        if let ExprKind::Name(name) = &expr.kind {
-            self.variable(name).map(|id| self.locate(id))
-        } else {
-            None
+            ExprKind::Unknown => unreachable!("a program with a mistake is not compiled"),
         }
     }
-}
-
-fn is_hole(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Literal(Literal::Hole))
 }

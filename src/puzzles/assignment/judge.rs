@@ -9,9 +9,8 @@ use std::rc::Rc;
 
 use super::{Assignment, Numbering, Values};
 use crate::kernels::constraints::{Judge, UNSET, Verdict};
-use crate::render::brief;
 use crate::report::{Error, Result, did_you_mean};
-use crate::value::{Cx, Kind, Object, Value, data};
+use crate::value::{Cx, Kind, Object, Value, brief, data};
 
 #[derive(Default)]
 struct Trial {
@@ -73,7 +72,7 @@ impl Object for StandIn {
             trial.last_read[key] = trial.number;
             trial.reads.push(key);
         }
-        Ok(self.values.of(key, value).copy())
+        Ok(self.values.of(key, value).clone())
     }
 }
 

@@ -10,9 +10,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Proof, Puzzle, Reason};
 use crate::kernels::constraints::{Constraint, Problem, Search, UNSET, conflict};
-use crate::render::{brief, shortened};
 use crate::report::{Error, Result, counted, listed};
-use crate::value::{Cx, Map, Value, Walk, data, walk_with};
+use crate::value::{Cx, Map, Value, Walk, brief, data, shortened, walk_with};
 use judge::ScriptJudge;
 
 type Numbering = IndexSet<Value, FxBuildHasher>;

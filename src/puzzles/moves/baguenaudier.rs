@@ -1,6 +1,7 @@
 //! The baguenaudier, or Chinese rings. A state is written `"1011"`, with ring 1 on the right and 1
 //! for on.
 
+use crate::limits::{self, Stoppable};
 use std::rc::Rc;
 
 use num_bigint::BigUint;
@@ -13,7 +14,7 @@ use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Reason, Survey};
 use crate::render::grid::table;
 use crate::report::{Error, Result, counted, grouped};
-use crate::value::{Cx, Path, Value, Walk, expected, guard, walk_of};
+use crate::value::{Cx, Path, Value, Walk, expected, walk_of};
 
 const MOST_RINGS: usize = 1_000_000;
 const MOST_MOVES: usize = 10_000_000;
@@ -87,16 +88,14 @@ impl Baguenaudier {
     }
 
     fn digits(&self, state: &BigUint) -> String {
-        guard::spend(self.rings);
         (0..self.rings as u64).rev().map(|ring| if state.bit(ring) { '1' } else { '0' }).collect()
     }
 
     fn route(&self, from: &BigUint) -> impl Iterator<Item = Move> {
         let mut before = from.clone();
-        gros::route(from, &self.goal, self.is_fast).skip(1).filter_map(move |after| {
-            guard::spend(1 + self.rings / 64);
-            Move::between(&std::mem::replace(&mut before, after), &before)
-        })
+        gros::route(from, &self.goal, self.is_fast)
+            .skip(1)
+            .filter_map(move |after| Move::between(&std::mem::replace(&mut before, after), &before))
     }
 }
 
@@ -161,10 +160,11 @@ impl Rules for Baguenaudier {
         Move::between(before, after).map(Value::from)
     }
 
-    fn show(&self, moves: &[Move]) -> String {
+    fn show(&self, moves: &[Move]) -> Result<String> {
         let (mut state, mut rows) =
             (self.start(), vec![vec!["0".to_owned(), self.digits(&self.start)]]);
         for step in moves {
+            limits::spend(self.rings)?;
             self.apply(&mut state, step);
             let (name, ring) = if let Move::Ring(ring) = *step {
                 (format!("ring {ring}"), ring)
@@ -174,7 +174,7 @@ impl Rules for Baguenaudier {
             let way = if state.bit(u64::from(ring - 1)) { "on" } else { "off" };
             rows.push(vec![rows.len().to_string(), self.digits(&state), format!("{name} {way}")]);
         }
-        table(&rows)
+        Ok(table(&rows))
     }
 }
 
@@ -199,7 +199,9 @@ impl Puzzle for Baguenaudier {
                 grouped(MOST_MOVES)
             )));
         }
-        Ok(walk_of([self.path(self.route(&self.start).collect()).into()]))
+        let moves =
+            self.route(&self.start).map(|step| limits::spend(1 + self.rings / 64).map(|()| step));
+        Ok(walk_of([self.path(moves.collect::<Stoppable<_>>()?).into()]))
     }
 
     fn assurance(&self, _: Cx) -> Result<Option<Proof>> {

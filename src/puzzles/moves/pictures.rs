@@ -1,14 +1,15 @@
 //! Boards within the text of a path or a proof.
 
 use crate::render::grid::{padded_cells, table};
+use crate::report::Result;
 use crate::value::Board;
 
 /// Boards of one height side by side, with a sign between them on the middle row.
-pub fn side_by_side(boards: &[Board], sign: &str) -> String {
+pub fn side_by_side(boards: &[Board], sign: &str) -> Result<String> {
     let mut rows = vec![Vec::new(); boards.first().map_or(0, Board::height)];
     let middle = rows.len().saturating_sub(1) / 2;
     for board in boards {
-        let mut cells = padded_cells(board);
+        let mut cells = padded_cells(board)?;
         for (_, cell) in
             cells.iter_mut().enumerate().filter(|(place, _)| board.get(*place).is_none())
         {
@@ -19,5 +20,5 @@ pub fn side_by_side(boards: &[Board], sign: &str) -> String {
             row.extend([between.to_owned(), cells.join(" ")]);
         }
     }
-    table(&rows)
+    Ok(table(&rows))
 }

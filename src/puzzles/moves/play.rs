@@ -4,9 +4,8 @@
 use std::any::Any;
 
 use crate::puzzles::Proof;
-use crate::render::brief;
 use crate::report::{Result, fail};
-use crate::value::{Cx, Path, Story, Value, data, guard};
+use crate::value::{Cx, Path, Story, Value, brief, data};
 
 /// A legal move, or a clause that says why it is not one.
 pub type Ruling<M> = std::result::Result<M, String>;
@@ -34,7 +33,7 @@ pub trait Rules: Clone + 'static {
     /// may be illegal.
     fn move_between(&self, before: &Self::State, after: &Self::State) -> Option<Value>;
 
-    fn show(&self, moves: &[Self::Move]) -> String;
+    fn show(&self, moves: &[Self::Move]) -> Result<String>;
 
     fn path(&self, moves: Vec<Self::Move>) -> Path {
         Path::new(Record { rules: self.clone(), moves })
@@ -69,15 +68,14 @@ impl<R: Rules> Story for Record<R> {
     fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
         let mut state = self.rules.start();
         Box::new(self.moves.iter().map(move |step| {
-            guard::spend(1);
             let written = self.rules.write_move(&state, step);
             self.rules.apply(&mut state, step);
             written
         }))
     }
 
-    fn text(&self) -> Option<String> {
-        Some(self.rules.show(&self.moves))
+    fn text(&self) -> Result<Option<String>> {
+        self.rules.show(&self.moves).map(Some)
     }
 }
 

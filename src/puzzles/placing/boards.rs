@@ -5,9 +5,8 @@ use num_bigint::BigUint;
 
 use crate::math::grid::Symmetry;
 use crate::puzzles::{Proof, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result, fail};
-use crate::value::{Board, Value};
+use crate::value::{Board, Value, brief};
 
 pub fn cell_name(board: &Board, cell: usize) -> String {
     brief(&board.name_of(cell))

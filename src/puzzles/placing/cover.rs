@@ -9,9 +9,8 @@ use rustc_hash::FxBuildHasher;
 use crate::kernels::placing::cover::Cover;
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason};
-use crate::render::brief;
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Value, Walk, data, expected, walk_with};
+use crate::value::{Cx, Value, Walk, brief, data, expected, walk_with};
 
 type Items = IndexSet<Value, FxBuildHasher>;
 

@@ -10,9 +10,8 @@ use super::boards::{
 use crate::kernels::placing::latin::Latin;
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result};
-use crate::value::{Board, Cx, Value, Walk, walk_with};
+use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
 
 pub struct LatinSquare {
     board: Board,

@@ -9,9 +9,8 @@ use super::boards::{self, cell_name, filled_cells, pointing, same_shape, side_of
 use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result, counted};
-use crate::value::{Board, Cx, Value, Walk, walk_with};
+use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
 
 pub struct MagicSquare {
     board: Rc<Board>,

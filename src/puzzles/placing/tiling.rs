@@ -14,9 +14,8 @@ use crate::kernels::share::Share;
 use crate::math::grid::{ORTHOGONAL, Shape};
 use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result, counted};
-use crate::value::{Board, Cx, Value, Walk, walk_with};
+use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
 
 pub struct Tiling {
     /// With empty cells.

@@ -1,22 +1,19 @@
 //! Judging the routes and moves that a script offers.
 
-use std::rc::Rc;
-
 use super::Ground;
 use crate::kernels::routes::walk::Ends;
 use crate::puzzles::Proof;
-use crate::render::brief;
 use crate::report::{Error, Result};
-use crate::value::{Cx, Value, data, guard};
+use crate::value::{Cx, Value, brief, data};
 
 impl Ground {
     /// The places of an answer, or the fault that it is no route here at all.
     pub fn read(&self, cx: Cx, answer: &Value) -> Result<std::result::Result<Vec<u32>, Proof>> {
         let states = match answer {
-            Value::Path(path) => path.states().clone(),
+            Value::Path(path) => path.states()?.clone(),
             Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
                 let states = data::to_data(cx, answer.clone())?;
-                Rc::new(data::items(cx, &states)?.into_iter().collect())
+                data::to_list(cx, &states)?
             }
             _ => return Ok(Err(Proof::wrong_kind("a path or its list of states", answer))),
         };
@@ -25,18 +22,13 @@ impl Ground {
         }
         let unknown =
             |state| Proof::fault(format!("There is no {} {}.", self.noun(), brief(state)));
-        Ok(states
-            .iter()
-            .inspect(|_| guard::spend(1))
-            .map(|state| self.find(state).ok_or_else(|| unknown(state)))
-            .collect())
+        Ok(states.iter().map(|state| self.find(state).ok_or_else(|| unknown(state))).collect())
     }
 
     /// The first step of a route that is no move, or with `once` that comes back to a place.
     pub fn bad_step(&self, places: &[u32], once: bool) -> Option<Proof> {
         let mut seen = vec![false; self.order()];
         (1usize..).zip(places.windows(2)).find_map(|(number, pair)| {
-            guard::spend(1);
             seen[pair[0] as usize] = true;
             let text = if self.ways(pair[0], pair[1]) == 0 {
                 format!(

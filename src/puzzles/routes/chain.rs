@@ -10,10 +10,10 @@ use super::{Ground, euler};
 use crate::kernels::routes::dominoes::{self, Chains, MOST_MATADOR_TILES, Tile, Touch};
 use crate::kernels::routes::trails;
 use crate::kernels::routes::walk::Ends;
+use crate::limits;
 use crate::puzzles::{Proof, Puzzle, UpTo};
-use crate::render::brief;
 use crate::report::{Result, counted, fail};
-use crate::value::{Cx, Network, Value, Walk, data, expected, guard, walk_with};
+use crate::value::{Cx, Network, Value, Walk, brief, data, expected, walk_with};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
@@ -32,11 +32,11 @@ impl Chain {
     pub fn new(tiles: &[Value], closed: bool, rule: Rule) -> Result<Self> {
         let mut network = Network::new(false);
         for tile in tiles {
-            guard::spend(1);
+            limits::spend(1)?;
             let Some([a, b]) = tile.as_list() else {
                 return Err(expected("a tile, such as [2, 5]", tile));
             };
-            let (a, b) = (network.add_vertex(a.copy()), network.add_vertex(b.copy()));
+            let (a, b) = (network.add_vertex(a.clone()), network.add_vertex(b.clone()));
             network.add_edge(a, b, None)?;
         }
         let pips = |half: &Value| match half {
@@ -62,7 +62,7 @@ impl Chain {
 
     fn shown(&self, tiles: Vec<Tile>) -> Value {
         let named = |tile: Tile| Value::from(tile.map(|half| self.network.name_of(half as usize)));
-        Value::list(tiles.into_iter().inspect(|_| guard::spend(1)).map(named))
+        Value::list(tiles.into_iter().map(named))
     }
 
     /// The rule as the manual states it, on the answer's own values.

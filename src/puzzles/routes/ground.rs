@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::math::graph::Graph;
 use crate::math::grid::Step;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
-use crate::render::brief;
 use crate::report::{Result, fail, grouped, listed};
 
-use crate::value::{Board, Network, Value, guard, weight};
+use crate::value::{Board, Network, Value, brief, weight};
 
 const MOST_MOVES: usize = 250_000_000;
 
@@ -80,8 +79,8 @@ impl Field {
 }
 
 impl Ground {
-    pub fn board(board: Rc<Board>, piece: Rc<Piece>, walls: Walls) -> Self {
-        guard::reserve(board.contents().len() * 2 * size_of::<u32>());
+    pub fn board(board: Rc<Board>, piece: Rc<Piece>, walls: Walls) -> Result<Self> {
+        limits::reserve(board.contents().len() * 2 * size_of::<u32>())?;
         let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
         let mut places = vec![0; board.contents().len()];
         cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
@@ -89,7 +88,7 @@ impl Ground {
             .gaits()
             .iter()
             .flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)));
-        Self::Board(Field { rays: rays.collect(), board, piece, cells, places, walls })
+        Ok(Self::Board(Field { rays: rays.collect(), board, piece, cells, places, walls }))
     }
 
     pub fn order(&self) -> usize {
@@ -132,12 +131,12 @@ impl Ground {
     pub fn name_of(&self, place: u32) -> Value {
         match self {
             Self::Board(field) => field.board.name_of(field.cells[place as usize] as usize),
-            Self::Graph(network) => network.name_of(place as usize).copy(),
+            Self::Graph(network) => network.name_of(place as usize).clone(),
         }
     }
 
     pub fn names(&self, places: &[u32]) -> Value {
-        Value::list(places.iter().inspect(|_| guard::spend(1)).map(|&place| self.name_of(place)))
+        Value::list(places.iter().map(|&place| self.name_of(place)))
     }
 
     /// A place as a sentence names it.
@@ -195,12 +194,7 @@ impl Ground {
     pub fn ways(&self, from: u32, to: u32) -> usize {
         match self {
             Self::Board(field) => usize::from(field.is_move(from, to)),
-            Self::Graph(_) => self
-                .exits(from)
-                .iter()
-                .inspect(|_| guard::spend(1))
-                .filter(|exit| exit.0 == to)
-                .count(),
+            Self::Graph(_) => self.exits(from).iter().filter(|exit| exit.0 == to).count(),
         }
     }
 

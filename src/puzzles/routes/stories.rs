@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use super::Ground;
 use super::ground::Field;
 use crate::kernels::routes::walk::{Walk, edge_of};
+use crate::limits;
 use crate::math::piece::Piece;
 use crate::render::grid::board_text;
 use crate::report::Result;
-use crate::value::{Network, Path, Stage, Story, Value, guard};
+use crate::value::{Network, Path, Stage, Story, Value, repr};
 
 /// How a route is written on its board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,16 +30,16 @@ pub struct Visits {
 }
 
 impl Visits {
-    fn on_board(&self, field: &Field) -> String {
+    fn on_board(&self, field: &Field) -> Result<String> {
         let has_arrows = self.marks == Marks::Arrows && *field.piece == Piece::wazir();
         let mut board = field.board.with_contents(|cell| {
-            if has_arrows { field.board.contents()[cell].copy() } else { Value::None }
+            if has_arrows { field.board.contents()[cell].clone() } else { Value::None }
         });
         let cell = |index: usize| {
             self.places.get(index).map(|&place| field.cells[place as usize] as usize)
         };
         for (index, here) in (0..self.places.len()).filter_map(cell).enumerate() {
-            guard::spend(1);
+            limits::spend(1)?;
             let content = board.content_mut(here);
             if has_arrows {
                 *content = Value::from(match cell(index + 1) {
@@ -52,7 +53,7 @@ impl Visits {
                 *content = (index + 1).into();
             }
         }
-        board_text(&board)
+        Ok(board_text(&board)?)
     }
 }
 
@@ -69,11 +70,12 @@ impl Story for Visits {
         Box::new(self.states().skip(1))
     }
 
-    fn text(&self) -> Option<String> {
-        Some(match &*self.ground {
+    fn text(&self) -> Result<Option<String>> {
+        let text = match &*self.ground {
             Ground::Board(field) => self.on_board(field),
             ground => in_a_line(ground, self.places.iter().copied(), |_| String::new()),
-        })
+        };
+        text.map(Some)
     }
 
     fn stage(&self) -> Stage {
@@ -104,7 +106,7 @@ impl Story for Crossings {
         Box::new(
             self.walk
                 .vertices(self.network.graph())
-                .map(|vertex| self.network.name_of(vertex as usize).copy()),
+                .map(|vertex| self.network.name_of(vertex as usize).clone()),
         )
     }
 
@@ -113,19 +115,19 @@ impl Story for Crossings {
     }
 
     /// The edges are named only if the vertices alone would leave a doubt.
-    fn text(&self) -> Option<String> {
+    fn text(&self) -> Result<Option<String>> {
         let (graph, moves) = (self.network.graph(), &self.walk.moves);
         let vertices: FxHashSet<u32> = self.walk.vertices(graph).collect();
         let is_plain = vertices.into_iter().all(|vertex| {
             let (exits, mut seen) =
                 (self.network.adjacency().exits(vertex as usize), FxHashSet::default());
-            guard::spend(exits.len());
+
             exits.iter().all(|exit| seen.insert(exit.to))
         });
         let label = |index: usize| {
             if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) }
         };
-        Some(in_a_line(&Ground::Graph(self.network.clone()), self.walk.vertices(graph), label))
+        in_a_line(&Ground::Graph(self.network.clone()), self.walk.vertices(graph), label).map(Some)
     }
 
     fn stage(&self) -> Stage {
@@ -138,13 +140,13 @@ fn in_a_line(
     ground: &Ground,
     places: impl Iterator<Item = u32>,
     label: impl Fn(usize) -> String,
-) -> String {
+) -> Result<String> {
     let head = if ground.is_directed() { '>' } else { '-' };
     let part = |(index, place): (usize, u32)| {
-        guard::spend(1);
+        limits::spend(1)?;
         let name = ground.name_of(place);
-        let name = name.as_str().map_or_else(|| crate::render::repr(&name), str::to_owned);
-        if index == 0 { name } else { format!(" -{}{head} {name}", label(index - 1)) }
+        let name = name.as_str().map_or_else(|| repr(&name), |it| Ok(it.to_owned()))?;
+        Ok(if index == 0 { name } else { format!(" -{}{head} {name}", label(index - 1)) })
     };
     places.enumerate().map(part).collect()
 }

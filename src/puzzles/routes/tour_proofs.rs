@@ -7,9 +7,8 @@ use super::ground::Field;
 use crate::kernels::routes::tours::Obstacle;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Reason};
-use crate::render::brief;
 use crate::report::grouped;
-use crate::value::{Board, Value};
+use crate::value::{Board, Value, brief};
 
 impl Tour {
     pub(super) fn proof(&self, obstacle: &Obstacle) -> Proof {

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use super::{Ground, along_edges, euler};
 use crate::kernels::routes::trails::{self, Alike, Trails};
 use crate::kernels::routes::walk::{self, Ends, Move, edge_of, ends_of, move_of};
+use crate::limits;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Puzzle, UpTo};
 use crate::report::{Result, counted};
-use crate::value::{Cx, Network, Path, Value, Walk, guard, walk_with};
+use crate::value::{Cx, Network, Path, Value, Walk, walk_with};
 
 /// The graph has a vertex.
 pub struct Trail {
@@ -144,7 +145,7 @@ impl Puzzle for Trail {
         let key = |a: u32, b: u32| if graph.directed || a <= b { (a, b) } else { (b, a) };
         let mut unused = FxHashMap::<_, usize>::default();
         for &[a, b] in &graph.edges {
-            guard::spend(1);
+            limits::spend(1)?;
             *unused.entry(key(a, b)).or_default() += 1;
         }
         for (number, pair) in (1usize..).zip(vertices.windows(2)) {

@@ -24,7 +24,7 @@ pub fn number(state: &[u8], index: usize) -> u32 {
 pub fn plus(spent: &Option<Value>, weight: &Value) -> Result<Option<Value>> {
     spent
         .as_ref()
-        .map_or_else(|| Ok(weight.copy()), |spent| arithmetic::apply(Operator::Add, spent, weight))
+        .map_or_else(|| Ok(weight.clone()), |spent| arithmetic::apply(Operator::Add, spent, weight))
         .map(Some)
 }
 

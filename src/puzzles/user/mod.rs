@@ -14,9 +14,8 @@ use super::survey::{Survey, survey};
 use super::{Proof, Puzzle, Reason};
 use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
 use crate::math::graph::Graph;
-use crate::render::brief;
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Network, Path, Value, Walk, data, walk_with};
+use crate::value::{Cx, Network, Path, Value, Walk, brief, data, walk_with};
 
 pub struct UserPuzzle {
     pub start: Value,
@@ -68,7 +67,7 @@ impl UserPuzzle {
     }
 
     fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
-        Ok(self.replay(cx, moves)?.states().last().cloned().unwrap_or_default())
+        Ok(self.replay(cx, moves)?.states()?.last().cloned().unwrap_or_default())
     }
 }
 
@@ -142,10 +141,10 @@ impl Puzzle for UserPuzzle {
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
         let states = match answer {
-            Value::Path(path) => path.states().to_vec(),
+            Value::Path(path) => path.states()?.clone(),
             Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
                 let states = data::to_data(cx, answer.clone())?;
-                data::items(cx, &states)?
+                data::to_list(cx, &states)?
             }
             _ => return Ok(Some(Proof::wrong_kind("a path or its list of states", answer))),
         };
@@ -209,6 +208,6 @@ impl Puzzle for UserPuzzle {
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
         let state = self.last_state(cx, moves)?;
-        Ok(self.best_path(cx, &state)?.and_then(|path| path.moves().first().cloned()))
+        Ok(self.best_path(cx, &state)?.and_then(|path| path.story().moves().next()))
     }
 }

@@ -1,10 +1,11 @@
 //! A script's rules for its puzzle, called on plain values. An error in one names the state that
 //! caused it.
 
-use crate::render::{brief, shortened};
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
-use crate::value::{Cx, Listed, Path, Value, arithmetic, data, expected, number, weight};
+use crate::value::{
+    Cx, Listed, Path, Value, arithmetic, brief, data, expected, number, shortened, weight,
+};
 
 #[derive(Default)]
 pub struct Rules {
@@ -44,7 +45,9 @@ impl Rules {
         let moves =
             cx.call(&self.moves, std::slice::from_ref(state)).and_then(|moves| match moves {
                 Value::List(_) | Value::Map(_) => Ok(moves),
-                Value::Set(_) | Value::Range(_) | Value::Lazy(_) => data::to_list(cx, &moves),
+                Value::Set(_) | Value::Range(_) | Value::Lazy(_) => {
+                    data::to_list(cx, &moves).map(Value::List)
+                }
                 _ => Err(expected(
                     "`moves` to give a list of states, or a map from names to states",
                     &moves,
@@ -127,7 +130,7 @@ impl Rules {
         if self.estimate.is_none() {
             return Ok(());
         }
-        let states = solution.states();
+        let states = solution.states()?;
         let costs = self.costs(cx, states)?;
         let has_floats = matches!(solution.cost(), Value::Float(_));
         let mut left = Value::Int(0);

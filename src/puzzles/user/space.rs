@@ -3,11 +3,10 @@
 
 use super::rules::{Rules, in_state, safe_estimate};
 use crate::kernels::search::{Route, Space, Successors, Weighted};
-use crate::render::brief;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::packing::{Order, Packer};
-use crate::value::{Cx, Path, Value, arithmetic, data, weight};
+use crate::value::{Cx, Path, Value, arithmetic, brief, data, weight};
 
 /// What outlives one turn of a search.
 #[derive(Default)]

@@ -17,7 +17,7 @@ const USUAL_PRECISION: usize = 6;
 
 pub fn formatted(value: &Value, written: &str) -> Result<String> {
     if written.is_empty() {
-        return Ok(text(value));
+        return text(value);
     }
     let spec = Spec::parse(written).ok_or_else(|| {
         Error::new(format!("`{written}` is not a format"))
@@ -38,11 +38,11 @@ fn of_text(value: &Value, spec: &Spec) -> Result<String> {
         || spec.is_alternate
         || spec.unsigned_zero;
     if value.is_number() {
-        fail!("the format `s` is for text, not for {}", value.described(); "leave the `s` out");
+        fail!("the format `s` is for text, not for {}", value.described()?; "leave the `s` out");
     } else if is_for_numbers {
-        fail!("this format is for numbers, not for {}", value.described());
+        fail!("this format is for numbers, not for {}", value.described()?);
     }
-    let body: String = text(value).chars().take(spec.precision.unwrap_or(usize::MAX)).collect();
+    let body: String = text(value)?.chars().take(spec.precision.unwrap_or(usize::MAX)).collect();
     Ok(padded("", &body, spec, spec.align.unwrap_or(Align::Left)))
 }
 
@@ -65,9 +65,9 @@ fn of_number(value: &Value, spec: &Spec) -> Result<String> {
         Some(Notation::Radix(_)) => {
             let n = number::integer(&size)
                 .ok_or_else(|| expected("an integer for this format", value))?;
-            number::patiently(n.bits() > number::SLOW_BITS, move || n.to_str_radix(radix))
+            number::patiently(n.bits() > number::SLOW_BITS, move || n.to_str_radix(radix))?
         }
-        _ => in_decimals(&size, notation, spec),
+        _ => in_decimals(&size, notation, spec)?,
     };
     let is_zero = || body.chars().take_while(|&c| c != 'e').all(|c| "0.%".contains(c));
     is_negative &= !(spec.unsigned_zero && is_zero());
@@ -130,13 +130,13 @@ fn character(code: &Value) -> Result<char> {
 }
 
 /// A number that is not negative, in a notation that may have a point.
-fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> String {
+fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> Result<String> {
     let point = if spec.is_alternate { "." } else { "" };
     let percent = if notation == Some(Notation::Percent) { "%" } else { "" };
     let is_plain = notation.is_none() && spec.precision.is_none();
     let exact = match size {
         Value::Float(x) if is_plain && x.get().is_finite() => {
-            return general(&Digits::shortest(x.get()), 16, ".0", point);
+            return Ok(general(&Digits::shortest(x.get()), 16, ".0", point));
         }
         Value::Float(x) if percent.is_empty() => BigRational::from_float(x.get()),
         Value::Float(x) => BigRational::from_float(x.get() * 100.0),
@@ -146,11 +146,11 @@ fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> String 
             BigRational::new_raw(exact.numer() * BigInt::from(100), exact.denom().clone())
         }),
     };
-    let Some(exact) = exact else { return format!("inf{percent}") };
+    let Some(exact) = exact else { return Ok(format!("inf{percent}")) };
     let precision = spec.precision.unwrap_or(USUAL_PRECISION);
     let keeps_zeros = spec.is_alternate;
     let bits = precision as u64 * 4 + exact.numer().bits() + exact.denom().bits();
-    number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || match notation {
+    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || match notation {
         Some(Notation::Fixed | Notation::Percent) => {
             Digits::to_places(&exact, precision).plain(point) + percent
         }
@@ -167,7 +167,7 @@ fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> String 
                 None => general(&digits, count - 1, ".0", point),
             }
         }
-    })
+    })?)
 }
 
 /// Plain if the whole part has at most `room` digits and the number is not tiny; else scientific.

@@ -10,7 +10,7 @@ use super::canvas::{ACCENT, Canvas, INK, Point, css, slab};
 use super::within;
 use crate::render::pieces::{Style, palette};
 use crate::report::Result;
-use crate::value::{Board, Value, guard};
+use crate::value::{Board, Value};
 
 const SECONDS_PER_MOVE: f64 = 0.7;
 /// In moves: the rest at each end, and the part of a move that is spent sliding.
@@ -76,7 +76,6 @@ fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
     let (mut tokens, mut before) = (Vec::<Token>::new(), BTreeMap::<_, Vec<_>>::new());
     let mut standing = vec![0; boards[0].contents().len()];
     for (frame, board) in boards.iter().enumerate() {
-        guard::spend(standing.len());
         let (mut after, stood) = (cells_by_content(board), standing.clone());
         before.keys().for_each(|content| _ = after.entry(*content).or_default());
         for (&content, cells) in &after {
@@ -113,11 +112,11 @@ pub fn of_boards(states: &[Value]) -> Option<Result<Canvas>> {
         .filter(|boards| boards.iter().all(|board| board.shape() == boards[0].shape()))?;
     Some(
         within(boards.first()?.contents().len(), 2500, "cells that move")
-            .map(|()| animate(&boards)),
+            .and_then(|()| animate(&boards)),
     )
 }
 
-fn animate(boards: &[Rc<Board>]) -> Canvas {
+fn animate(boards: &[Rc<Board>]) -> Result<Canvas> {
     let (shape, length) = (boards[0].shape(), (boards.len() - 1) as f64 + 2.0 * PAUSE);
     let fullest = boards
         .iter()
@@ -133,7 +132,7 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
             style.color(&boards[0], cell)
         }
     };
-    let mut canvas = ground(shape, color, |_, _| true);
+    let mut canvas = ground(shape, color, |_, _| true)?;
     // `changes` are the frames at which a value is reached, after the first value.
     let timeline = |first: String, changes: &[(usize, String)]| {
         let (mut times, mut values) = (vec![0.0], vec![first]);
@@ -205,5 +204,5 @@ fn animate(boards: &[Rc<Board>]) -> Canvas {
         .set("dur", duration)
         .set("repeatCount", "indefinite");
     canvas.add(slab(corner, Point(0.0, 3.0), ACCENT).add(growth));
-    canvas
+    Ok(canvas)
 }

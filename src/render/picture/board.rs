@@ -9,10 +9,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ACCENT, Canvas, INK, Point, css, disc, label, stroke};
 use super::within;
+use crate::limits;
 use crate::math::grid::Shape;
 use crate::render::pieces::{Color, Style};
 use crate::report::Result;
-use crate::value::{Board, Value, guard};
+use crate::value::{Board, Value};
 
 pub const CELL: f64 = 48.0;
 const WALL: Color = [62, 66, 82];
@@ -43,13 +44,13 @@ pub fn ground(
     shape: &Shape,
     color: impl Fn(usize) -> Option<Color>,
     joined: impl Fn(usize, usize) -> bool,
-) -> Canvas {
+) -> Result<Canvas> {
     let (mut canvas, mut fills, mut lines) =
         (Canvas::new(), BTreeMap::<_, String>::new(), String::new());
     canvas.cover(Point::default(), 0.0);
     canvas.cover(Point(shape.width as f64, shape.height as f64) * CELL, 0.0);
     for cell in 0..shape.present.len() {
-        guard::spend(16);
+        limits::spend(16)?;
         let (middle, half) = (centre(shape, cell), CELL / 2.0);
         // Neighbours in a row that have one colour are filled together.
         if let Some(own) = color(cell)
@@ -87,7 +88,7 @@ pub fn ground(
         );
     }
     canvas.add(stroke(lines, INK, 2.0));
-    canvas
+    Ok(canvas)
 }
 
 pub fn piece(style: &Style, content: &Value, at: Point) -> Box<dyn Node> {
@@ -114,7 +115,7 @@ pub fn still(board: &Board, route: &[usize]) -> Result<Canvas> {
         false if is_maze => Some(WALL),
         _ => style.color(board, cell),
     };
-    let mut canvas = ground(shape, color, |a, b| !is_tiling || contents[a] == contents[b]);
+    let mut canvas = ground(shape, color, |a, b| !is_tiling || contents[a] == contents[b])?;
     let filled = || shape.cells().filter(|&cell| !contents[cell].is_none());
     if !is_tiling {
         within(filled().count(), 250_000, "pieces")?;
@@ -126,11 +127,7 @@ pub fn still(board: &Board, route: &[usize]) -> Result<Canvas> {
             .for_each(|cell| canvas.add(piece(&style, &contents[cell], centre(shape, cell))));
     }
     if let (Some(&first), Some(&last)) = (route.first(), route.last()) {
-        let line: Vec<_> = route
-            .iter()
-            .inspect(|_| guard::spend(8))
-            .map(|&cell| centre(shape, cell).to_string())
-            .collect();
+        let line: Vec<_> = route.iter().map(|&cell| centre(shape, cell).to_string()).collect();
         canvas.add(stroke(
             format!("M{}", line.join("L")),
             ACCENT,

@@ -119,7 +119,6 @@ impl Canvas {
     }
 
     pub fn add(&mut self, mark: impl Into<Box<dyn Node>>) {
-        crate::value::guard::spend(64);
         self.marks.push(mark.into());
     }
 

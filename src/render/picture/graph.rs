@@ -9,9 +9,9 @@ use super::layout::{layout, lies_on, ring};
 use super::within;
 use crate::math::graph::Graph;
 use crate::math::permutation::Permutation;
-use crate::render::{pieces::palette, shortened};
+use crate::render::pieces::palette;
 use crate::report::Result;
-use crate::value::{Network, Value, guard};
+use crate::value::{Network, Value, shortened};
 
 const MOST_VERTICES: usize = 2000;
 const LONGEST_LABEL: usize = 24;
@@ -82,7 +82,8 @@ pub fn network(network: &Network, route: &[(usize, bool)]) -> Result<Canvas> {
         }
         _ => None,
     };
-    let points = network.names().map(cell).collect::<Option<_>>().unwrap_or_else(|| layout(graph));
+    let points =
+        network.names().map(cell).collect::<Option<_>>().map_or_else(|| layout(graph), Ok)?;
     let names = network.names().map(name).collect();
     Ok(Diagram {
         graph,
@@ -135,7 +136,6 @@ impl Diagram<'_> {
         let ends = |&[a, b]: &[u32; 2]| (a.min(b) as usize, a.max(b) as usize);
         self.graph.edges.iter().for_each(|edge| bundles.entry(ends(edge)).or_default().1 += 1.0);
         let curve = |edge: &[u32; 2]| {
-            guard::spend(self.points.len());
             let (low, high) = ends(edge);
             let (bundle, [from, to]) = (
                 bundles.entry((low, high)).or_default(),

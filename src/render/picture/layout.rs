@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
 use super::canvas::Point;
+use crate::limits::{self, Stoppable};
 use crate::math::graph::Graph;
 use crate::math::random::Random;
-use crate::value::guard;
 
 const ROUNDS: usize = 30;
 /// In lengths of an edge: nearer than this, a vertex seems to lie on it.
@@ -29,7 +29,7 @@ pub fn lies_on(point: Point, from: Point, to: Point) -> bool {
         && offset.dot(along.across()).abs() < CLEARANCE
 }
 
-pub fn layout(graph: &Graph) -> Vec<Point> {
+pub fn layout(graph: &Graph) -> Stoppable<Vec<Point>> {
     let mut edges: Vec<_> = graph
         .edges
         .iter()
@@ -38,29 +38,35 @@ pub fn layout(graph: &Graph) -> Vec<Point> {
         .collect();
     edges.sort_unstable();
     edges.dedup();
-    let (mut pairs, mut random) = (distances(graph), Random::new(0));
+    let (mut pairs, mut random) = (distances(graph)?, Random::new(0));
     if graph.order > 80 || edges.len() > 400 {
         let is_dense = edges.len() * 4 > graph.order * graph.order;
         return if is_dense {
-            ring(graph.order)
+            Ok(ring(graph.order))
         } else {
             settle(graph.order, &mut pairs, &mut random)
         };
     }
-    let tries = (0..24).map(|_| settle(graph.order, &mut pairs, &mut random));
+    let tries = (0..24)
+        .map(|_| settle(graph.order, &mut pairs, &mut random))
+        .collect::<Stoppable<Vec<_>>>()?;
     // A large circle is tidy, but shows nothing of a graph's shape.
     let circle = Some(ring(graph.order)).filter(|_| {
         edges.len() >= graph.order
             && (graph.order <= 6 || edges.len() * 4 > graph.order * graph.order)
     });
-    circle.into_iter().chain(tries).min_by_key(|points| tangle(points, &edges)).unwrap_or_default()
+    Ok(circle
+        .into_iter()
+        .chain(tries)
+        .min_by_key(|points| tangle(points, &edges))
+        .unwrap_or_default())
 }
 
 /// For each two vertices. Those in different parts are set a little farther apart than any others.
-fn distances(graph: &Graph) -> Vec<(u32, u32, f64)> {
+fn distances(graph: &Graph) -> Stoppable<Vec<(u32, u32, f64)>> {
     let (adjacency, mut pairs) = (graph.adjacency_both_ways(), Vec::new());
     for source in 0..graph.order {
-        guard::spend(graph.edges.len() + graph.order);
+        limits::spend(graph.edges.len() + graph.order)?;
         let (mut steps, mut queue) = (vec![0.0; graph.order], VecDeque::from([source]));
         while let Some(vertex) = queue.pop_front() {
             for next in adjacency.exits(vertex).iter().map(|exit| exit.to as usize) {
@@ -74,14 +80,18 @@ fn distances(graph: &Graph) -> Vec<(u32, u32, f64)> {
     }
     let apart = pairs.iter().map(|pair| pair.2).fold((graph.order as f64).sqrt(), f64::max);
     pairs.iter_mut().filter(|pair| pair.2 == 0.0).for_each(|pair| pair.2 = apart);
-    pairs
+    Ok(pairs)
 }
 
-fn settle(order: usize, pairs: &mut [(u32, u32, f64)], random: &mut Random) -> Vec<Point> {
+fn settle(
+    order: usize,
+    pairs: &mut [(u32, u32, f64)],
+    random: &mut Random,
+) -> Stoppable<Vec<Point>> {
     let mut points: Vec<_> = (0..order).map(|_| Point(random.unit(), random.unit())).collect();
     let first_step = pairs.iter().map(|pair| pair.2 * pair.2).fold(1.0, f64::max);
     for round in 0..ROUNDS {
-        guard::spend(pairs.len());
+        limits::spend(pairs.len())?;
         let step = first_step * (0.02 / first_step).powf(round as f64 / (ROUNDS - 1) as f64);
         (1..pairs.len()).rev().for_each(|last| pairs.swap(last, random.below(last + 1)));
         for &(a, b, wanted) in &*pairs {
@@ -96,7 +106,7 @@ fn settle(order: usize, pairs: &mut [(u32, u32, f64)], random: &mut Random) -> V
         .iter()
         .map(|&(a, b, _)| (points[a as usize] - points[b as usize]).length())
         .fold(1.0, f64::min);
-    laid_flat(&points, (0.8 / nearest).clamp(1.0, 2.5))
+    Ok(laid_flat(&points, (0.8 / nearest).clamp(1.0, 2.5)))
 }
 
 /// Turned so that their longest extent runs across the page, and spread out.
@@ -112,7 +122,6 @@ fn laid_flat(points: &[Point], spread: f64) -> Vec<Point> {
 }
 
 fn tangle(points: &[Point], edges: &[[usize; 2]]) -> usize {
-    guard::spend(edges.len() * edges.len());
     let parts = |[a, b]: [usize; 2], [c, d]: [usize; 2]| {
         let side = |point: usize| (points[point] - points[a]).dot((points[b] - points[a]).across());
         side(c) * side(d) < -1e-9

@@ -55,7 +55,7 @@ fn of_path(path: &Path) -> Result<canvas::Canvas> {
         }
         Stage::None => {
             within(path.len(), 2000, "moves")?;
-            animation::of_boards(path.states()).unwrap_or_else(|| Ok(steps::listed(path)))
+            animation::of_boards(path.states()?).unwrap_or_else(|| steps::listed(path))
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A path whose states are not boards: the table that it prints as.
 
+use crate::report::Result;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Point, label, slab};
@@ -10,8 +11,8 @@ const SIZE: f64 = 14.0;
 const LETTER: f64 = SIZE * 0.61;
 const ROW: f64 = 30.0;
 
-pub fn listed(path: &Path) -> Canvas {
-    let (mut canvas, table) = (Canvas::new(), path_text(path));
+pub fn listed(path: &Path) -> Result<Canvas> {
+    let (mut canvas, table) = (Canvas::new(), path_text(path)?);
     let lines: Vec<_> = table.lines().map(|line| &line[..line.floor_char_boundary(240)]).collect();
     let width = lines.iter().map(|line| line.width()).max().unwrap_or(0) as f64 * LETTER + 24.0;
     for (row, line) in lines.iter().enumerate() {
@@ -35,5 +36,5 @@ pub fn listed(path: &Path) -> Canvas {
     }
     canvas.cover(Point::default(), 0.0);
     canvas.cover(Point(width, lines.len() as f64 * ROW), 0.0);
-    canvas
+    Ok(canvas)
 }

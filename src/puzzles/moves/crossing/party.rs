@@ -11,9 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::Crossing;
 use crate::kernels::moves::crossing::{Island, Kind, River};
-use crate::render::brief;
+use crate::limits;
 use crate::report::{Error, Result, fail};
-use crate::value::{Cx, FromValue, Value, expected, guard, number};
+use crate::value::{Cx, FromValue, Value, brief, expected, number};
 
 const MOST_KINDS: usize = 127;
 
@@ -114,7 +114,7 @@ impl Party {
         };
         let mut numbers = IndexMap::<&Value, usize, FxBuildHasher>::default();
         for person in &self.people {
-            guard::spend(1);
+            limits::spend(1)?;
             *numbers.entry(person).or_default() += 1;
             if numbers.len() > MOST_KINDS {
                 return Err(too_many().in_argument("people"));

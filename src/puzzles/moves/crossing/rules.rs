@@ -4,11 +4,12 @@
 
 use super::{Crossing, Safety};
 use crate::kernels::moves::crossing::{Island, Shore};
+use crate::limits;
 use crate::puzzles::moves::play::{Rules, Ruling};
 use crate::render::grid::table;
-use crate::render::{brief, text};
+use crate::render::text;
 use crate::report::{Error, Result, listed};
-use crate::value::{Cx, Value, guard};
+use crate::value::{Cx, Value, brief};
 
 /// How many of each kind of person.
 type Numbers = Vec<usize>;
@@ -42,7 +43,6 @@ fn given(error: Error, rule: &str, argument: &Value) -> Error {
 
 impl Crossing {
     fn members<'a>(&'a self, numbers: &'a [usize]) -> impl Iterator<Item = &'a Value> {
-        guard::spend(numbers.iter().sum());
         self.people
             .iter()
             .zip(numbers)
@@ -136,14 +136,16 @@ impl Crossing {
         }
     }
 
-    fn names(&self, numbers: &[usize]) -> String {
-        let has_spaces = self.people.iter().any(|person| text(person).contains(' '));
-        let names: Vec<String> = self.members(numbers).map(text).collect();
-        if names.is_empty() {
+    fn names(&self, numbers: &[usize]) -> Result<String> {
+        limits::spend(numbers.iter().sum())?;
+        let has_spaces =
+            self.people.iter().any(|person| text(person).is_ok_and(|it| it.contains(' ')));
+        let names = self.members(numbers).map(text).collect::<Result<Vec<_>>>()?;
+        Ok(if names.is_empty() {
             "-".to_owned()
         } else {
             names.join(if has_spaces { ", " } else { " " })
-        }
+        })
     }
 }
 
@@ -230,23 +232,23 @@ impl Rules for Crossing {
         Some(self.write_move(before, &Trip { aboard, to }))
     }
 
-    fn show(&self, trips: &[Trip]) -> String {
+    fn show(&self, trips: &[Trip]) -> Result<String> {
         let shores = self.river.shores();
-        let row = |number: usize, trip: String, places: &Places| -> Vec<String> {
+        let row = |number: usize, trip: String, places: &Places| -> Result<Vec<String>> {
             let groups = shores.iter().map(|&shore| self.names(&places.groups[shore as usize]));
-            [number.to_string(), trip].into_iter().chain(groups).collect()
+            [Ok(number.to_string()), Ok(trip)].into_iter().chain(groups).collect()
         };
         let heading = ["", "trip"]
             .into_iter()
             .chain(shores.iter().map(|&shore| title(shore)))
             .map(str::to_owned);
         let mut places = self.start();
-        let mut rows = vec![heading.collect(), row(0, String::new(), &places)];
+        let mut rows = vec![heading.collect(), row(0, String::new(), &places)?];
         for (number, trip) in (1..).zip(trips) {
             let arrow = if trip.to as usize > places.boat as usize { "->" } else { "<-" };
             self.apply(&mut places, trip);
-            rows.push(row(number, format!("{arrow} {}", self.names(&trip.aboard)), &places));
+            rows.push(row(number, format!("{arrow} {}", self.names(&trip.aboard)?), &places)?);
         }
-        table(&rows)
+        Ok(table(&rows))
     }
 }

@@ -16,9 +16,8 @@ use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position,
 use crate::kernels::search::Successors;
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Board, Cx, Path, Value, Walk, expected, walk_with};
+use crate::value::{Board, Cx, Path, Value, Walk, brief, expected, walk_with};
 
 pub const PEG: &str = "o";
 const MOST_STEPS: usize = 16;
@@ -167,7 +166,7 @@ impl Puzzle for Solitaire {
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        Ok(self.proof(self.verdict(cx)?.as_ref().err()))
+        self.proof(self.verdict(cx)?.as_ref().err())
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {

@@ -4,9 +4,9 @@ use super::{PEG, Solitaire};
 use crate::kernels::moves::solitaire::{Imbalance, Marking, Obstacle, Position, Shortage, pegs};
 use crate::puzzles::moves::pictures::side_by_side;
 use crate::puzzles::{Proof, Reason};
-use crate::render::brief;
+use crate::report::Result;
 use crate::report::{counted, listed};
-use crate::value::{Board, Value};
+use crate::value::{Board, Value, brief};
 
 const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less those that leave it \
     or are taken from it, must make up its change from the start to the goal.";
@@ -19,11 +19,11 @@ fn total(weights: &[i64], position: &[bool]) -> i64 {
 }
 
 impl Solitaire {
-    pub(super) fn proof(&self, obstacle: Option<&Obstacle>) -> Proof {
+    pub(super) fn proof(&self, obstacle: Option<&Obstacle>) -> Result<Proof> {
         let mut proof = match obstacle {
-            Some(Obstacle::Class(markings)) => self.by_class(markings),
-            Some(Obstacle::PegCount(shortage)) => self.by_peg_count(shortage),
-            Some(Obstacle::Balance(refuted)) => self.by_balance(refuted),
+            Some(Obstacle::Class(markings)) => self.by_class(markings)?,
+            Some(Obstacle::PegCount(shortage)) => self.by_peg_count(shortage)?,
+            Some(Obstacle::Balance(refuted)) => self.by_balance(refuted)?,
             _ => Proof::new(
                 Reason::Search,
                 "Every order of jumps was followed, and none ends at the goal.",
@@ -32,10 +32,10 @@ impl Solitaire {
         if !self.game.start.contains(&false) {
             proof.text = format!("{NO_HOLE}\n\n{}", proof.text);
         }
-        proof
+        Ok(proof)
     }
 
-    fn by_class(&self, markings: &[Marking]) -> Proof {
+    fn by_class(&self, markings: &[Marking]) -> Result<Proof> {
         let pegs_on = |marked: &Marking, position: &Position| {
             position.iter().zip(marked).filter(|it| *it.0 && *it.1).count()
         };
@@ -59,12 +59,12 @@ impl Solitaire {
         let text = format!(
             "Every jump changes an even number of the holes marked x, so the number of pegs on those holes stays even \
             or stays odd. {ending}\n\n{}",
-            side_by_side(&boards, "and")
+            side_by_side(&boards, "and")?
         );
-        Proof::new(Reason::PositionClass, text).with("markings", boards)
+        Ok(Proof::new(Reason::PositionClass, text).with("markings", boards))
     }
 
-    fn by_peg_count(&self, shortage: &Shortage) -> Proof {
+    fn by_peg_count(&self, shortage: &Shortage) -> Result<Proof> {
         let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
         let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
         let text = format!(
@@ -74,21 +74,21 @@ impl Solitaire {
             counted(self.layout().rule.order, "peg"),
             if *after_first_jump { "Even after the best first jump," } else { "At the start" },
             counted(*jumpers, "peg"),
-            side_by_side(&[rim.clone(), prey.clone()], "")
+            side_by_side(&[rim.clone(), prey.clone()], "")?
         );
-        Proof::new(Reason::PegCount, text)
+        Ok(Proof::new(Reason::PegCount, text)
             .with("rim", rim)
             .with("prey", prey)
             .with("jumpers", *jumpers)
-            .with("supply", *supply)
+            .with("supply", *supply))
     }
 
     fn weighted(&self, weights: &[i64]) -> Board {
         self.board.with_contents(|cell| weights[self.layout().hole(cell)].into())
     }
 
-    fn imbalance(&self, goal: &Position, imbalance: &Imbalance) -> String {
-        match imbalance {
+    fn imbalance(&self, goal: &Position, imbalance: &Imbalance) -> Result<String> {
+        Ok(match imbalance {
             Imbalance::Pegs => format!(
                 "Each jump takes {}, so no number of jumps turns the start's {} into {}.",
                 counted(self.layout().rule.order, "peg"),
@@ -100,7 +100,7 @@ impl Solitaire {
                 is {} at the start and {} at the goal.\n\n{}",
                 total(weights, &self.game.start),
                 total(weights, goal),
-                side_by_side(&[self.weighted(weights)], "")
+                side_by_side(&[self.weighted(weights)], "")?
             ),
             Imbalance::Cases { fixed: 0 } => {
                 format!("{BALANCE} No whole numbers of jumps do that for every hole.")
@@ -110,15 +110,15 @@ impl Solitaire {
                 the other jumps do that for every hole.",
                 counted(*fixed, "jump")
             ),
-        }
+        })
     }
 
-    fn by_balance(&self, refuted: &[(Position, Imbalance)]) -> Proof {
+    fn by_balance(&self, refuted: &[(Position, Imbalance)]) -> Result<Proof> {
         let text = match refuted {
             [(goal, imbalance), ..]
                 if self.game.goals.len() == 1 || matches!(imbalance, Imbalance::Pegs) =>
             {
-                self.imbalance(goal, imbalance)
+                self.imbalance(goal, imbalance)?
             }
             _ => {
                 let finish = |goal: &Position| {
@@ -126,7 +126,7 @@ impl Solitaire {
                 };
                 let mut cases: Vec<(String, Vec<String>)> = Vec::new();
                 for (goal, imbalance) in refuted {
-                    let why = self.imbalance(goal, imbalance);
+                    let why = self.imbalance(goal, imbalance)?;
                     match cases.iter_mut().find(|case| case.0 == why) {
                         Some(case) => case.1.push(finish(goal)),
                         None => cases.push((why, vec![finish(goal)])),
@@ -148,6 +148,6 @@ impl Solitaire {
             };
             Value::record([("goal", self.marked(goal, PEG).into()), ("weights", weights.into())])
         };
-        Proof::new(Reason::Balance, text).with("cases", Value::list(refuted.iter().map(case)))
+        Ok(Proof::new(Reason::Balance, text).with("cases", Value::list(refuted.iter().map(case))))
     }
 }

@@ -4,10 +4,9 @@
 use super::{PEG, Solitaire, pegs_on};
 use crate::kernels::moves::solitaire::{Jump, Position};
 use crate::puzzles::moves::play::{Rules, Ruling};
-use crate::render::brief;
 use crate::render::grid::table;
 use crate::report::{Result, counted};
-use crate::value::{Cx, Value, guard};
+use crate::value::{Cx, Value, brief};
 
 impl Solitaire {
     fn read_jump(&self, written: &Value) -> Ruling<Jump> {
@@ -68,7 +67,6 @@ impl Rules for Solitaire {
     }
 
     fn write_state(&self, pegs: &Position) -> Value {
-        guard::spend(pegs.len());
         self.marked(pegs, PEG).into()
     }
 
@@ -94,15 +92,15 @@ impl Rules for Solitaire {
         Some([self.name_of(from), self.name_of(to)].into())
     }
 
-    fn show(&self, jumps: &[Jump]) -> String {
+    fn show(&self, jumps: &[Jump]) -> Result<String> {
         let name = |hole| brief(&self.name_of(hole));
         let row = |(number, jump): (usize, &Jump)| {
             vec![number.to_string(), format!("{} -> {}", name(jump.from), name(jump.to))]
         };
-        if jumps.is_empty() {
+        Ok(if jumps.is_empty() {
             "no jumps".to_owned()
         } else {
             table(&(1..).zip(jumps).map(row).collect::<Vec<_>>())
-        }
+        })
     }
 }

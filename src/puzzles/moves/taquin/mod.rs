@@ -12,9 +12,8 @@ use crate::kernels::moves::taquin::{self as kernel, GAP, Label, Site, Slides};
 use crate::kernels::search::Successors;
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
-use crate::render::brief;
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Board, Cx, Path, Value, Walk, choice, walk_of, walk_with};
+use crate::value::{Board, Cx, Path, Value, Walk, brief, choice, walk_of, walk_with};
 
 const MOST_CELLS: usize = 1 << 16;
 
@@ -135,8 +134,7 @@ impl Taquin {
     }
 
     fn board_of(&self, labels: &[Label]) -> Board {
-        crate::value::guard::spend(labels.len());
-        let mut tiles = labels.iter().map(|&label| self.tiles[label as usize].copy());
+        let mut tiles = labels.iter().map(|&label| self.tiles[label as usize].clone());
         self.board.with_contents(|_| tiles.next().unwrap_or_default())
     }
 }

@@ -3,9 +3,8 @@
 use super::Taquin;
 use crate::kernels::moves::taquin::Obstacle;
 use crate::puzzles::{Proof, Reason};
-use crate::render::brief;
 use crate::report::counted;
-use crate::value::Value;
+use crate::value::{Value, brief};
 
 const GAP_HOME: &str =
     "First bring the gap to its place in the goal; all that is left to it is round trips.";

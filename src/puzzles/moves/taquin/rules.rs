@@ -2,11 +2,12 @@
 //! beside the gap.
 
 use super::{GAP, Label, Taquin, label_of, labels_of};
+use crate::limits;
 use crate::puzzles::moves::pictures::side_by_side;
 use crate::puzzles::moves::play::{Rules, Ruling};
-use crate::render::{brief, text};
+use crate::render::text;
 use crate::report::{Result, counted, listed};
-use crate::value::{Cx, Value, guard};
+use crate::value::{Cx, Value, brief};
 
 const LINE_WIDTH: usize = 80;
 
@@ -97,7 +98,7 @@ impl Rules for Taquin {
         if self.beside(before, label).len() > 1 {
             self.name_of(cell)
         } else {
-            self.tiles[label as usize].copy()
+            self.tiles[label as usize].clone()
         }
     }
 
@@ -105,13 +106,13 @@ impl Rules for Taquin {
         (after.gap != before.gap).then(|| self.name_of(after.gap))
     }
 
-    fn show(&self, moves: &[usize]) -> String {
+    fn show(&self, moves: &[usize]) -> Result<String> {
         let mut state = self.start();
         let mut lines =
             vec![counted(moves.len(), "move") + if moves.is_empty() { "" } else { ":" }];
         for cell in moves {
-            guard::spend(1);
-            let word = text(&self.write_move(&state, cell));
+            limits::spend(1)?;
+            let word = text(&self.write_move(&state, cell))?;
             match lines.last_mut() {
                 Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", &word]),
                 _ => lines.push(word),
@@ -119,6 +120,6 @@ impl Rules for Taquin {
             self.apply(&mut state, cell);
         }
         let ends = [&self.labelled.start, &state.labels].map(|labels| self.board_of(labels));
-        format!("{}\n{}", side_by_side(&ends, "->"), lines.join("\n"))
+        Ok(format!("{}\n{}", side_by_side(&ends, "->")?, lines.join("\n")))
     }
 }

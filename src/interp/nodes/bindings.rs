@@ -1,0 +1,143 @@
+//! Giving values to variables: `let`, assignment, and patterns.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::conditions::for_length;
+use super::operands::{Operand, Shape, for_shape, slot_of};
+use super::places::Place;
+use super::{Compiler, Exec, node};
+use crate::interp::machine::{Flow, Machine};
+use crate::interp::memory::{Room, Slot, for_room};
+use crate::report::{Result, Span, counted};
+use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Reading, Variable};
+use crate::value::{List, Value, expected, index};
+
+/// A compiled pattern.
+pub enum Target {
+    Slot(Slot),
+    Ignore,
+    Cell(Slot),
+    /// A variable that closures share gets a new cell each time that its declaration runs.
+    NewCell(Slot),
+    Place(Box<Place>),
+    List(Vec<Target>, Span),
+}
+
+pub fn new_cell(value: Value) -> Value {
+    Value::Shared(Rc::new(Cell::new(value)))
+}
+
+impl Target {
+    #[inline(always)]
+    pub fn bind(&self, machine: &mut Machine, value: Value) -> Flow<()> {
+        let Self::Slot(slot) = self else { return self.bind_other(machine, value) };
+        machine.memory.at_mut(*slot).set(value);
+        Ok(())
+    }
+
+    fn bind_other(&self, machine: &mut Machine, value: Value) -> Flow<()> {
+        match self {
+            Self::List(targets, span) => {
+                let items = match value {
+                    Value::List(items) if items.len() == targets.len() => items,
+                    other => machine.at(*span, |machine| unpack(machine, &other, targets.len()))?,
+                };
+                for (target, item) in targets.iter().zip(items.iter()) {
+                    target.bind(machine, item.clone())?;
+                }
+            }
+            Self::Ignore => value.discard(),
+            Self::Slot(slot) | Self::Cell(slot) => machine.memory.value_mut(*slot).set(value),
+            Self::NewCell(slot) => machine.memory.at_mut(*slot).set(new_cell(value)),
+            Self::Place(place) => return assign(machine, place, value),
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn assign(machine: &mut Machine, place: &Place, value: Value) -> Flow<()> {
+    for_room!(place.links.len(), Keys in 1, 2 => place.assign::<Keys>(machine, value))
+}
+
+#[cold]
+fn unpack(machine: &mut Machine, value: &Value, wanted: usize) -> Result<List> {
+    let wrong =
+        || expected(&format!("a list of {} for this pattern", counted(wanted, "item")), value);
+    if !matches!(value, Value::List(_) | Value::Str(_)) && !value.is_sequence() {
+        return Err(wrong());
+    }
+    Some(index::take(machine, value, wanted + 1)?)
+        .filter(|items| items.len() == wanted)
+        .ok_or_else(wrong)
+}
+
+/// `[a, b] = [b, a]`, which builds no list.
+fn simultaneous<Values: Room>(pairs: impl AsRef<[(Target, Operand)]> + 'static) -> Exec {
+    node(move |machine| {
+        let pairs = pairs.as_ref();
+        let mut values = Values::new(pairs.len());
+        for ((_, operand), value) in pairs.iter().zip(values.iter_mut()) {
+            value.set(operand.fetch(machine)?);
+        }
+        for ((target, _), value) in pairs.iter().zip(values.iter_mut()) {
+            target.bind(machine, std::mem::take(value))?;
+        }
+        Ok(())
+    })
+}
+
+impl Compiler<'_> {
+    pub(super) fn target(&mut self, pattern: &Pattern) -> Target {
+        let existing = |variable: &Variable| match variable.location.get() {
+            Location::Cell(..) => Target::Cell(slot_of(variable)),
+            _ => Target::Slot(slot_of(variable)),
+        };
+        match pattern {
+            Pattern::Ignore => Target::Ignore,
+            Pattern::List(items, span) => {
+                Target::List(items.iter().map(|item| self.target(item)).collect(), *span)
+            }
+            Pattern::Declare(variable) => match existing(variable) {
+                Target::Cell(slot) if !self.symbols[variable.id].is_captured_early => {
+                    Target::NewCell(slot)
+                }
+                target => target,
+            },
+            Pattern::Assign(place) if place.steps.is_empty() => existing(&place.variable),
+            Pattern::Assign(place) => Target::Place(Box::new(self.place(place, place.span))),
+        }
+    }
+
+    pub(super) fn binding(&mut self, pattern: &Pattern, value: &Expr) -> Exec {
+        match (pattern, &value.kind) {
+            (Pattern::Assign(place), _) if !place.steps.is_empty() => self.store(place, value),
+            // `x = x + y` is `x += y`, and so need not copy `x`.
+            (Pattern::Assign(place), ExprKind::Binary(operator, left, right))
+                if let Some(same) = left.as_variable().filter(|it| it.id == place.variable.id)
+                    && same.reading.get() != Reading::InTurn =>
+            {
+                self.update(place, Reading::Late, *operator, right, value.span)
+            }
+            (Pattern::List(patterns, _), ExprKind::List(items))
+                if items.len() == patterns.len() =>
+            {
+                let pair = |(pattern, item)| (self.target(pattern), self.operand(item));
+                let pairs: Vec<_> = patterns.iter().zip(items).map(pair).collect();
+                for_room!(pairs.len(), Values in 2, 4 => for_length!(pairs in 2 => simultaneous::<Values>(pairs)))
+            }
+            _ => match (self.target(pattern), self.shaped(value)) {
+                (Target::Slot(slot), value) => for_shape!(value => node(move |machine| {
+                    let value = value.fetch(machine)?;
+                    machine.memory.at_mut(slot).set(value);
+                    Ok(())
+                })),
+                (target, value) => for_shape!(value => node(move |machine| {
+                    let value = value.fetch(machine)?;
+                    target.bind_other(machine, value)
+                })),
+            },
+        }
+    }
+}

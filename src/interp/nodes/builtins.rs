@@ -1,0 +1,141 @@
+//! Calls of built-ins, whose arguments are matched to their parameters beforehand.
+
+use super::calls::names_of;
+use super::operands::{Operand, Shape};
+use super::{Compiler, Eval, constant, node};
+use crate::interp::arguments::places_for_builtin;
+use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::interp::memory::{Few, Room, for_room};
+use crate::report::{Error, Span};
+use crate::resolve::tree::{Argument, Collection, Expr, ExprKind};
+use crate::value::{Builtin, Quick, Usage, Value};
+
+struct Given {
+    operand: Operand,
+    /// Among the values that the built-in's `run` takes.
+    place: usize,
+    span: Span,
+}
+
+pub struct BuiltinCall {
+    builtin: &'static Builtin,
+    arguments: Vec<Given>,
+    /// How many values its `run` takes.
+    size: usize,
+    has_names: bool,
+    span: Span,
+}
+
+impl BuiltinCall {
+    #[inline(always)]
+    pub fn fetch<Slots: Room>(&self, machine: &mut Machine) -> Flow<Slots> {
+        let mut slots = Slots::new(self.size);
+        for argument in &self.arguments {
+            slots[argument.place].set(argument.operand.fetch(machine)?);
+        }
+        Ok(slots)
+    }
+
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine, slots: &mut [Value]) -> Flow<Value> {
+        (self.builtin.run)(machine, &mut slots[..self.size])
+            .map_err(|error| self.failed(machine, error))
+    }
+
+    #[cold]
+    fn failed(&self, machine: &mut Machine, mut error: Error) -> Leaving {
+        let (name, parameters) = (self.builtin.name(), self.builtin.parameters);
+        let blamed = error
+            .argument
+            .take()
+            .and_then(|blamed| parameters.iter().position(|it| it.name == blamed));
+        match self.arguments.iter().find(|argument| Some(argument.place) == blamed) {
+            Some(argument) if error.span.is_none() => {
+                let parameter = parameters[argument.place].name;
+                error.label.get_or_insert_with(|| format!("`{parameter}` of `{name}`"));
+                machine.fail(error, argument.span)
+            }
+            _ => machine.fail_in_call(error, Some(name.into()), self.span),
+        }
+    }
+
+    pub fn into_node(self) -> Eval {
+        match (self.builtin.quick.filter(|_| !self.has_names), self.arguments.len()) {
+            (Some(quick), 1) => self.into_quick_node::<1>(quick),
+            (Some(quick), 2) => self.into_quick_node::<2>(quick),
+            (Some(quick), 3) => self.into_quick_node::<3>(quick),
+            (Some(quick), 4) => self.into_quick_node::<4>(quick),
+            _ => for_room!(self.size, Slots in 2, 4, 8 => node(move |machine| {
+                let mut slots = self.fetch::<Slots>(machine)?;
+                self.run(machine, &mut slots)
+            })),
+        }
+    }
+
+    /// Lends the `N` arguments to the built-in's quick form first.
+    fn into_quick_node<const N: usize>(self, quick: Quick) -> Eval {
+        node(move |machine| {
+            let this = &self;
+            let (arguments, mut held) = (&this.arguments[..N], Few::<N>::new(N));
+            for (argument, slot) in arguments.iter().zip(held.iter_mut()) {
+                std::mem::forget(std::mem::replace(slot, argument.operand.hold(machine)?));
+            }
+            let lent: [_; N] =
+                std::array::from_fn(|place| arguments[place].operand.view(machine, &held[place]));
+            match quick(&lent) {
+                Some(result) => Ok(result),
+                None => this.run_held(machine, &mut held),
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn run_held(&self, machine: &mut Machine, held: &mut [Value]) -> Flow<Value> {
+        for_room!(self.size, Slots in 4 => {
+            let mut slots = <Slots as Room>::new(self.size);
+            for (argument, held) in self.arguments.iter().zip(held) {
+                slots[argument.place].set(argument.operand.own(machine, std::mem::take(held))?);
+            }
+            self.run(machine, &mut slots)
+        })
+    }
+}
+
+impl Compiler<'_> {
+    /// A built-in that is named but not called.
+    pub(super) fn builtin_value(&mut self, builtin: &'static Builtin, span: Span) -> Eval {
+        if builtin.usage != Usage::Constant {
+            return constant(Value::Native(builtin));
+        }
+        match (builtin.run)(self.machine, &mut []) {
+            Ok(value) => constant(value),
+            Err(error) => node(move |machine| Err(machine.fail(error.clone(), span))),
+        }
+    }
+
+    /// `None` unless the callee is a built-in, and the arguments fit it.
+    pub(super) fn builtin_call(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<BuiltinCall> {
+        let builtin = callee.as_builtin().filter(|it| it.usage != Usage::Constant)?;
+        let names = names_of(arguments);
+        let (places, size) = places_for_builtin(builtin, arguments.len(), &names).ok()?;
+        let streams = arguments.len() == 1 && builtin.parameters[0].streams;
+        let given = |(Argument { value, .. }, place): (&Argument, usize)| {
+            let operand = match &value.kind {
+                ExprKind::Comprehension(inner)
+                    if streams && matches!(inner.collection, Collection::Consumed) =>
+                {
+                    Operand::tree(constant(self.feed(inner)))
+                }
+                _ => self.operand(value),
+            };
+            Given { operand, place, span: value.span }
+        };
+        let arguments = arguments.iter().zip(places).map(given).collect();
+        Some(BuiltinCall { builtin, arguments, size, has_names: !names.is_empty(), span })
+    }
+}

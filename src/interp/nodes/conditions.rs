@@ -1,0 +1,303 @@
+//! Comparisons, and `and`, `or` and `not`.
+
+use std::cmp::Ordering;
+
+use super::operands::{Operand, Shape, for_shape, for_shapes, hold_both};
+use super::{Compiler, Test, node};
+use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::report::Span;
+use crate::resolve::tree::{Expr, ExprKind, Range, Relation};
+use crate::value::{self, Value, expected, relations};
+
+/// A relation, or its negation, with where it is written.
+#[derive(Clone, Copy)]
+pub struct Question {
+    relation: Relation,
+    wanted: bool,
+    /// A bit each for less, equal and greater, which is the answer for two numbers in that order.
+    answers: u8,
+    span: Span,
+}
+
+fn accepts(relation: Relation, order: Ordering) -> bool {
+    match relation {
+        Relation::Equal | Relation::In => order.is_eq(),
+        Relation::NotEqual | Relation::NotIn => order.is_ne(),
+        Relation::Less => order.is_lt(),
+        Relation::AtMost => order.is_le(),
+        Relation::Greater => order.is_gt(),
+        Relation::AtLeast => order.is_ge(),
+    }
+}
+
+fn is_membership(relation: Relation) -> bool {
+    matches!(relation, Relation::In | Relation::NotIn)
+}
+
+impl Question {
+    pub fn new(relation: Relation, wanted: bool, span: Span) -> Self {
+        let answer = |order| u8::from(accepts(relation, order) == wanted);
+        let answers =
+            answer(Ordering::Less) | answer(Ordering::Equal) << 1 | answer(Ordering::Greater) << 2;
+        Self { relation, wanted, answers, span }
+    }
+
+    /// The answer for two integers or two floats, if it is no question of membership.
+    #[inline(always)]
+    fn of_inline(&self, a: &Value, b: &Value) -> Option<bool> {
+        let (is_at_least, is_greater) = match (a, b) {
+            (Value::Int(a), Value::Int(b)) => (a >= b, a > b),
+            (Value::Float(a), Value::Float(b)) => (a.get() >= b.get(), a.get() > b.get()),
+            _ => return None,
+        };
+        Some(self.answers >> (u8::from(is_at_least) + u8::from(is_greater)) & 1 == 1)
+    }
+
+    fn at_a_glance(&self, a: &Value, b: &Value) -> Option<bool> {
+        let holds = match self.relation {
+            Relation::Equal => relations::quick_equal(a, b)?,
+            Relation::NotEqual => !relations::quick_equal(a, b)?,
+            Relation::In => relations::quick_contains(b, a)?,
+            Relation::NotIn => !relations::quick_contains(b, a)?,
+            relation => accepts(relation, relations::quick_order(a, b)?),
+        };
+        Some(holds == self.wanted)
+    }
+
+    #[inline(never)]
+    pub fn answer(&self, machine: &mut Machine, a: &Value, b: &Value) -> Flow<bool> {
+        if let Some(answer) = self.at_a_glance(a, b) {
+            return Ok(answer);
+        }
+        let holds = machine.at(self.span, |machine| match self.relation {
+            Relation::Equal => relations::equal(machine, a, b),
+            Relation::NotEqual => Ok(!relations::equal(machine, a, b)?),
+            Relation::In => relations::contains(machine, b, a),
+            Relation::NotIn => Ok(!relations::contains(machine, b, a)?),
+            relation => {
+                Ok(relations::order(machine, a, b)?.is_some_and(|order| accepts(relation, order)))
+            }
+        })?;
+        Ok(holds == self.wanted)
+    }
+}
+
+struct Comparison<L, R> {
+    question: Question,
+    left: L,
+    right: R,
+}
+
+impl<L: Shape, R: Shape> Comparison<L, R> {
+    fn into_node(self) -> Test {
+        node(move |machine| {
+            let this = &self;
+            let (a, b) = hold_both(machine, &this.left, &this.right)?;
+            match this.question.of_inline(this.left.view(machine, &a), this.right.view(machine, &b))
+            {
+                Some(answer) => {
+                    std::mem::forget((a, b));
+                    Ok(answer)
+                }
+                None => this.answer(machine, a, b),
+            }
+        })
+    }
+
+    fn into_membership_node(self) -> Test {
+        node(move |machine| {
+            let this = &self;
+            let (a, b) = hold_both(machine, &this.left, &this.right)?;
+            this.answer(machine, a, b)
+        })
+    }
+
+    #[inline(never)]
+    fn answer(&self, machine: &mut Machine, a: L::Held, b: R::Held) -> Flow<bool> {
+        let (left, right) = (self.left.view(machine, &a), self.right.view(machine, &b));
+        if let Some(answer) = self.question.at_a_glance(left, right) {
+            L::release(a);
+            R::release(b);
+            return Ok(answer);
+        }
+        let (a, b) = (self.left.own(machine, a)?, self.right.own(machine, b)?);
+        self.question.answer(machine, &a, &b)
+    }
+}
+
+/// `a < b <= c`, of which each operand is worked out once, and only if it is needed.
+fn chain(first: Operand, links: impl AsRef<[(Question, Operand)]> + 'static, wanted: bool) -> Test {
+    #[inline(never)]
+    fn in_general(machine: &mut Machine, question: &Question, a: Value, b: Value) -> Flow<bool> {
+        question.answer(machine, &a, &b)
+    }
+    node(move |machine| {
+        let mut a = first.fetch(machine)?;
+        for (question, operand) in links.as_ref() {
+            let b = operand.fetch(machine)?;
+            let holds =
+                match question.of_inline(&a, &b).filter(|_| !is_membership(question.relation)) {
+                    Some(holds) => {
+                        std::mem::forget(a);
+                        holds
+                    }
+                    None => in_general(machine, question, a, b.clone())?,
+                };
+            if !holds {
+                b.discard();
+                return Ok(!wanted);
+            }
+            a = b;
+        }
+        a.discard();
+        Ok(wanted)
+    })
+}
+
+#[inline(always)]
+pub fn as_condition(value: &Value) -> Option<bool> {
+    let is_true = matches!(value, Value::True);
+    (is_true || matches!(value, Value::False)).then_some(is_true)
+}
+
+#[inline(always)]
+pub fn truth(machine: &mut Machine, value: Value, span: &Span) -> Flow<bool> {
+    #[cold]
+    fn not_a_condition(machine: &mut Machine, value: Value, span: &Span) -> Leaving {
+        let hint = match value {
+            Value::Int(_) | Value::Big(_) => "compare it, as in `n != 0`",
+            Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Str(_) => {
+                "to ask whether it is empty, write `len(xs) > 0`"
+            }
+            _ => "compare it, as in `x != none`",
+        };
+        let error = expected("`true` or `false`", &value);
+        machine.fail(if matches!(value, Value::Hole) { error } else { error.hint(hint) }, *span)
+    }
+    let Some(truth) = as_condition(&value) else {
+        return Err(not_a_condition(machine, value, span));
+    };
+    std::mem::forget(value);
+    Ok(truth)
+}
+
+/// Runs the tests until one gives `decisive`, which is then the answer.
+fn until(tests: impl AsRef<[Test]> + 'static, decisive: bool) -> Test {
+    node(move |machine| {
+        let Some((last, others)) = tests.as_ref().split_last() else { return Ok(!decisive) };
+        for test in others {
+            if test(machine)? == decisive {
+                return Ok(decisive);
+            }
+        }
+        last(machine)
+    })
+}
+
+/// Compiles `$body` with `$items` as an array, if it has one of these lengths, so that loops unroll.
+macro_rules! for_length {
+    ($items:ident in $($length:literal),* => $body:expr) => {
+        match $items.len() {
+            $($length => {
+                let Ok($items) = <[_; $length]>::try_from($items) else { unreachable!() };
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+pub(super) use for_length;
+
+impl Compiler<'_> {
+    pub(super) fn test(&mut self, expr: &Expr) -> Test {
+        self.test_for(expr, true)
+    }
+
+    /// The conditions that `and` joins in an expression, which may be just one.
+    pub(super) fn conjuncts(&mut self, expr: &Expr) -> Vec<Test> {
+        self.joined(expr, true, true)
+    }
+
+    fn joined(&mut self, expr: &Expr, by_and: bool, wanted: bool) -> Vec<Test> {
+        match (&expr.kind, by_and) {
+            (ExprKind::And(left, right), true) | (ExprKind::Or(left, right), false) => {
+                let mut tests = self.joined(left, by_and, wanted);
+                tests.extend(self.joined(right, by_and, wanted));
+                tests
+            }
+            _ => vec![self.test_for(expr, wanted)],
+        }
+    }
+
+    /// A test of whether the condition comes out as `wanted`, which lets a `not` cost nothing.
+    fn test_for(&mut self, expr: &Expr, wanted: bool) -> Test {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Not(inner) => self.test_for(inner, !wanted),
+            ExprKind::And(..) | ExprKind::Or(..) => {
+                let is_and = matches!(expr.kind, ExprKind::And(..));
+                let tests = self.joined(expr, is_and, wanted);
+                for_length!(tests in 2 => until(tests, is_and != wanted))
+            }
+            ExprKind::Compare(first, rest) => self.comparison(first, rest, wanted, span),
+            ExprKind::Path(root, steps) => self.path_test(root, steps, wanted, span),
+            _ => {
+                let value = self.shaped(expr);
+                for_shape!(value => node(move |machine| {
+                    let value = value.fetch(machine)?;
+                    Ok(truth(machine, value, &span)? == wanted)
+                }))
+            }
+        }
+    }
+
+    fn comparison(
+        &mut self,
+        first: &Expr,
+        rest: &[(Relation, Expr)],
+        wanted: bool,
+        span: Span,
+    ) -> Test {
+        let [(relation, second)] = rest else {
+            let first = self.operand(first);
+            let link = |(relation, next): &(_, _)| {
+                (Question::new(*relation, true, span), self.operand(next))
+            };
+            let links: Vec<_> = rest.iter().map(link).collect();
+            return for_length!(links in 2 => chain(first, links, wanted));
+        };
+        let question = Question::new(*relation, wanted, span);
+        if !is_membership(*relation) {
+            let (left, right) = (self.shaped_left(first), self.shaped(second));
+            return for_shapes!(left, right => Comparison { question, left, right }.into_node());
+        }
+        match &second.kind {
+            ExprKind::Range(range) if range.step.is_none() => {
+                self.in_range(first, range, second.span, question)
+            }
+            _ => {
+                let (left, right) = (self.operand(first), self.operand(second));
+                Comparison { question, left, right }.into_membership_node()
+            }
+        }
+    }
+
+    /// `x in a..b`, which for small integers builds no range.
+    fn in_range(&mut self, item: &Expr, range: &Range, span: Span, question: Question) -> Test {
+        let [item, low, high] = [item, &range.first, &range.last].map(|part| self.operand(part));
+        let if_within = (question.relation == Relation::In) == question.wanted;
+        node(move |machine| {
+            match (item.fetch(machine)?, low.fetch(machine)?, high.fetch(machine)?) {
+                parts @ (Value::Int(x), Value::Int(low), Value::Int(high)) => {
+                    std::mem::forget(parts);
+                    Ok((low..=high).contains(&x) == if_within)
+                }
+                (x, low, high) => {
+                    let range =
+                        machine.at(span, |_| value::Range::new(&low, &high, &Value::Int(1)))?;
+                    question.answer(machine, &x, &range.into())
+                }
+            }
+        })
+    }
+}

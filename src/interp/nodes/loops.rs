@@ -1,0 +1,153 @@
+//! `for` and `while`, and the head of a loop, which comprehensions share.
+
+use super::bindings::Target;
+use super::conditions::for_length;
+use super::control::run_all;
+use super::operands::{Operand, Shape};
+use super::{Compiler, Exec, node};
+use crate::interp::machine::{Exit, Flow, Leaving, Machine};
+use crate::report::Span;
+use crate::resolve::tree::{Block, Expr, ExprKind, Pattern};
+use crate::value::{Cursor, Range, Value};
+
+/// `for pattern in items`.
+pub struct Head {
+    items: Items,
+    target: Target,
+    span: Span,
+}
+
+enum Items {
+    /// Of small integers, it builds no value.
+    Range([Operand; 3]),
+    Other(Operand),
+}
+
+impl Head {
+    #[inline(always)]
+    pub fn open(&self, machine: &mut Machine) -> Flow<Cursor> {
+        match &self.items {
+            Items::Range([first, last, step]) => {
+                match [first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?] {
+                    parts @ [Value::Int(first), Value::Int(last), Value::Int(step)]
+                        if step != 0 =>
+                    {
+                        std::mem::forget(parts);
+                        Ok(Cursor::integers(first, last, step))
+                    }
+                    parts => self.open_range(machine, parts),
+                }
+            }
+            Items::Other(items) => match items.fetch(machine)? {
+                Value::List(list) => Ok(Cursor::List(list, 0)),
+                items => self.open_other(machine, items),
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn open_range(&self, machine: &mut Machine, [first, last, step]: [Value; 3]) -> Flow<Cursor> {
+        let range = machine.at(self.span, |_| Range::new(&first, &last, &step))?;
+        self.open_other(machine, range.into())
+    }
+
+    #[inline(never)]
+    fn open_other(&self, machine: &mut Machine, items: Value) -> Flow<Cursor> {
+        machine.at(self.span, |machine| Cursor::new(machine, &items))
+    }
+
+    /// Binds the pattern to the next item, or says that there is none.
+    #[inline(always)]
+    pub fn advance(&self, machine: &mut Machine, cursor: &mut Cursor) -> Flow<bool> {
+        #[inline(never)]
+        fn other(machine: &mut Machine, cursor: &mut Cursor, span: &Span) -> Flow<Value> {
+            machine.at(*span, |machine| Ok(cursor.next(machine)?.unwrap_or(Value::ABSENT)))
+        }
+        machine.poll(&self.span)?;
+        let item = match cursor {
+            Cursor::List(..) => cursor.next_stored().unwrap_or(Value::ABSENT),
+            _ => other(machine, cursor, &self.span)?,
+        };
+        if item.is_vacant() {
+            std::mem::forget(item);
+            return Ok(false);
+        }
+        self.target.bind(machine, item).map(|()| true)
+    }
+
+    /// Makes a turn for each item, until one gives `false`; and says whether none did.
+    #[inline(always)]
+    pub fn each(
+        &self,
+        machine: &mut Machine,
+        cursor: Cursor,
+        mut turn: impl FnMut(&mut Machine) -> Flow<bool>,
+    ) -> Flow<bool> {
+        if let Cursor::Integers { mut next, step, left } = cursor {
+            std::mem::forget(cursor);
+            for _ in 0..left {
+                machine.poll(&self.span)?;
+                if !matches!(self.target, Target::Ignore) {
+                    self.target.bind(machine, Value::Int(next))?;
+                }
+                if !turn(machine)? {
+                    return Ok(false);
+                }
+                next = next.wrapping_add(step);
+            }
+            return Ok(true);
+        }
+        let mut cursor = cursor;
+        while self.advance(machine, &mut cursor)? {
+            if !turn(machine)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Runs a loop's body once, and says whether the loop goes on.
+#[inline(always)]
+fn turn(machine: &mut Machine, body: &[Exec]) -> Flow<bool> {
+    match run_all(machine, body) {
+        Ok(()) => Ok(true),
+        Err(Leaving) => match machine.exit {
+            Exit::Break => Ok(false),
+            Exit::Continue => Ok(true),
+            _ => Err(Leaving),
+        },
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn head(&mut self, pattern: &Pattern, items: &Expr) -> Head {
+        let span = items.span;
+        let items = match &items.kind {
+            ExprKind::Range(range) => Items::Range(self.range_parts(range)),
+            _ => Items::Other(self.operand(items)),
+        };
+        Head { items, target: self.target(pattern), span }
+    }
+
+    pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Expr, body: &Block) -> Exec {
+        let (head, body) = (self.head(pattern, items), self.statements(body));
+        for_length!(body in 1, 2 => node(move |machine| {
+            let cursor = head.open(machine)?;
+            head.each(machine, cursor, |machine| turn(machine, &body)).map(drop)
+        }))
+    }
+
+    pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block) -> Exec {
+        let (span, test, body) = (condition.span, self.test(condition), self.statements(body));
+        for_length!(body in 1, 2 => node(move |machine| {
+            while test(machine)? {
+                machine.poll(&span)?;
+                if !turn(machine, &body)? {
+                    break;
+                }
+            }
+            Ok(())
+        }))
+    }
+}

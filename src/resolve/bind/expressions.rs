@@ -1,0 +1,259 @@
+//! Binding expressions, and making values of the literals among them.
+
+use super::names::Purpose;
+use super::{Binder, FrameKind};
+use crate::report::Span;
+use crate::resolve::symbols::Role;
+use crate::resolve::tree::{
+    Argument, Collection, Comprehension, Effects, Expr, ExprKind, Level, Range, StatementKind,
+    Step, Stop, TextPart,
+};
+use crate::resolve::walk::{Node, parts_of_expression};
+use crate::syntax::ast::{self, Literal};
+use crate::value::index::Counting;
+use crate::value::{Board, Tag, Value, number};
+
+fn effects_of(node: Node) -> Effects {
+    let mut effects = match node {
+        Node::Expr(expr) => return expr.effects,
+        // Making a function does not run it.
+        Node::Function(_) => return Effects::None,
+        Node::Place(_) => return Effects::Changes,
+        Node::Statement(it) if matches!(it.kind, StatementKind::For(..)) => Effects::Calls,
+        _ => Effects::None,
+    };
+    node.each_part(&mut |part| effects = effects.max(effects_of(part)));
+    effects
+}
+
+fn finished(kind: ExprKind, span: Span) -> Expr {
+    let runs_code = matches!(kind, ExprKind::Call(..) | ExprKind::Comprehension(_));
+    let mut effects = if runs_code { Effects::Calls } else { Effects::None };
+    parts_of_expression(&kind, &mut |part| effects = effects.max(effects_of(part)));
+    Expr { kind, span, effects }
+}
+
+fn constant(expr: &Expr) -> Option<Value> {
+    if let ExprKind::Constant(value) = &expr.kind { Some(value.clone()) } else { None }
+}
+
+impl Binder<'_> {
+    pub(super) fn expression(&mut self, expr: &ast::Expr) -> Expr {
+        finished(self.kind(expr), expr.span)
+    }
+
+    pub(super) fn optional(&mut self, expr: &Option<ast::Expr>) -> Option<Expr> {
+        expr.as_ref().map(|expr| self.expression(expr))
+    }
+
+    fn boxed(&mut self, expr: &ast::Expr) -> Box<Expr> {
+        Box::new(self.expression(expr))
+    }
+
+    fn all(&mut self, exprs: &[ast::Expr]) -> Vec<Expr> {
+        exprs.iter().map(|expr| self.expression(expr)).collect()
+    }
+
+    fn kind(&mut self, expr: &ast::Expr) -> ExprKind {
+        use ast::ExprKind as Written;
+        match &expr.kind {
+            Written::Literal(literal) => ExprKind::Constant(self.literal(literal)),
+            Written::Name(name) => self.look_up(name, Purpose::Read),
+            Written::Text(parts) => {
+                ExprKind::Text(parts.iter().map(|it| self.text_part(it)).collect())
+            }
+            Written::List(items) => {
+                let items = self.all(items);
+                // A list of literals is built once, and shared.
+                match items.iter().map(constant).collect::<Option<Vec<_>>>() {
+                    Some(known) if !known.is_empty() => ExprKind::Constant(known.into()),
+                    _ => ExprKind::List(items),
+                }
+            }
+            Written::Set(members) => ExprKind::Set(self.all(members)),
+            Written::Map(entries) => {
+                let entry = |(key, value): &(_, _)| (self.expression(key), self.expression(value));
+                ExprKind::Map(entries.iter().map(entry).collect())
+            }
+            Written::Comprehension(inner) => self.comprehension(inner, false),
+            Written::Graph { directed, walks } => {
+                let mut stop = |it: &ast::Stop| Stop {
+                    vertex: self.expression(&it.vertex),
+                    weight: self.optional(&it.weight),
+                };
+                let walks = walks.iter().map(|walk| walk.iter().map(&mut stop).collect()).collect();
+                ExprKind::Graph { directed: *directed, walks }
+            }
+            Written::Negate(inner) => {
+                let inner = self.boxed(inner);
+                let negated = constant(&inner).and_then(|value| number::negate(&value).ok());
+                negated.map_or(ExprKind::Negate(inner), ExprKind::Constant)
+            }
+            Written::Not(inner) => ExprKind::Not(self.boxed(inner)),
+            Written::Binary(operator, left, right) => {
+                ExprKind::Binary(*operator, self.boxed(left), self.boxed(right))
+            }
+            Written::And(left, right) => ExprKind::And(self.boxed(left), self.boxed(right)),
+            Written::Or(left, right) => ExprKind::Or(self.boxed(left), self.boxed(right)),
+            Written::Compare(first, rest) => {
+                let first = self.boxed(first);
+                ExprKind::Compare(
+                    first,
+                    rest.iter().map(|it| (it.0, self.expression(&it.1))).collect(),
+                )
+            }
+            Written::Range(range) => ExprKind::Range(self.range(range)),
+            Written::Call(callee, arguments) => {
+                let callee = self.expression(callee);
+                self.call(callee, arguments)
+            }
+            Written::Method(name, arguments) => {
+                let callee = finished(self.look_up(name, Purpose::Method), name.span);
+                self.call(callee, arguments)
+            }
+            Written::Mutate(mutation, place, arguments) => {
+                let counting =
+                    arguments.first().map_or(Counting::FromStart, |it| self.counting(it));
+                match (self.place(place, true), self.all(arguments)) {
+                    (Some(place), arguments) => {
+                        ExprKind::Mutate(*mutation, Box::new(place), arguments, counting)
+                    }
+                    _ => ExprKind::Unknown,
+                }
+            }
+            Written::Part(target, step) => self.part(target, step, expr.span),
+            Written::If(arms, otherwise) => {
+                let arms =
+                    arms.iter().map(|it| (self.expression(&it.0), self.block(&it.1))).collect();
+                ExprKind::If(arms, otherwise.as_ref().map(|block| self.block(block)))
+            }
+            Written::Function(function) => ExprKind::Function(self.function(function)),
+        }
+    }
+
+    fn literal(&mut self, written: &Literal) -> Value {
+        match written {
+            Literal::None => Value::None,
+            Literal::Boolean(truth) => (*truth).into(),
+            Literal::Hole => Value::Hole,
+            Literal::Integer(n) => n.clone().into(),
+            Literal::Float(x) => number::float(*x).unwrap_or_default(),
+            Literal::String(text) => self.symbols.interned(text),
+            Literal::Permutation(permutation) => permutation.clone().into(),
+            Literal::Board(rows) => {
+                let mut cell = |cell: &Option<Literal>| cell.as_ref().map(|it| self.literal(it));
+                let rows = rows.iter().map(|row| row.iter().map(&mut cell).collect()).collect();
+                Board::from_rows(rows).ok().into()
+            }
+        }
+    }
+
+    fn text_part(&mut self, part: &ast::TextPart) -> TextPart {
+        match part {
+            ast::TextPart::Fixed(text) => TextPart::Fixed(text.clone()),
+            ast::TextPart::Value(value, format) => {
+                TextPart::Value(self.expression(value), self.optional(format))
+            }
+        }
+    }
+
+    fn range(&mut self, range: &ast::Range) -> Box<Range> {
+        let (first, last) = (self.expression(&range.first), self.expression(&range.last));
+        Box::new(Range { first, last, step: self.optional(&range.step) })
+    }
+
+    /// A minus sign that is written at the front of an index counts from the end.
+    fn counting(&self, index: &ast::Expr) -> Counting {
+        let is_signed = self.setting.source.slice(index.span).starts_with('-');
+        if is_signed { Counting::FromEnd } else { Counting::FromStart }
+    }
+
+    pub(super) fn step(&mut self, step: &ast::Step) -> Step {
+        match step {
+            ast::Step::Index(index) => Step::Index(self.expression(index), self.counting(index)),
+            ast::Step::Cell(row, column) => {
+                Step::Cell(self.expression(row), self.expression(column))
+            }
+            ast::Step::Field(name) => Step::Field(self.symbols.interned(&name.text)),
+        }
+    }
+
+    /// Steps in a row become one path, so that the values between them need never be copied out.
+    fn part(&mut self, target: &ast::Expr, step: &ast::Step, span: Span) -> ExprKind {
+        let target = self.expression(target);
+        if let ast::Step::Index(ast::Expr { kind: ast::ExprKind::Range(range), .. }) = step {
+            let counting = [&range.first, &range.last].map(|end| self.counting(end));
+            return ExprKind::Slice(Box::new(target), self.range(range), counting);
+        }
+        let step = self.step(step);
+        match target.kind {
+            ExprKind::Path(root, mut steps)
+                if step.keys().all(|key| key.effects == Effects::None) =>
+            {
+                steps.push((step, span));
+                ExprKind::Path(root, steps)
+            }
+            _ => ExprKind::Path(Box::new(target), vec![(step, span)]),
+        }
+    }
+
+    fn call(&mut self, callee: Expr, arguments: &[ast::Argument]) -> ExprKind {
+        let consumes = match &callee.kind {
+            ExprKind::Builtin(builtin) => !builtin.is(Tag::KeepsSequence),
+            ExprKind::Variable(variable) => self.symbols[variable.id].role == Role::Library,
+            _ => false,
+        };
+        let argument = |ast::Argument { name, value }: &ast::Argument| {
+            let kind = match &value.kind {
+                ast::ExprKind::Comprehension(inner) => self.comprehension(inner, consumes),
+                _ => self.kind(value),
+            };
+            Argument {
+                name: name.as_ref().map(|it| it.text.clone()),
+                value: finished(kind, value.span),
+            }
+        };
+        ExprKind::Call(Box::new(callee), arguments.iter().map(argument).collect())
+    }
+
+    fn comprehension(&mut self, written: &ast::Comprehension, is_consumed: bool) -> ExprKind {
+        let inside = |this: &mut Self| {
+            let levels = this.levels(&written.clauses);
+            (levels, this.expression(&written.item), this.optional(&written.value))
+        };
+        let ((levels, item, value), collection) = match written.collection {
+            ast::Collection::Lazy if is_consumed => {
+                (self.in_frame(FrameKind::Consumed, inside).0, Collection::Consumed)
+            }
+            ast::Collection::Lazy => {
+                let (code, (parts, frame)) =
+                    (self.symbols.new_code(), self.in_frame(FrameKind::Lazy, inside));
+                (parts, Collection::Lazy(self.routine(code, frame)))
+            }
+            ast::Collection::Set => (self.in_scope(inside), Collection::Set),
+            ast::Collection::List | ast::Collection::Map => {
+                (self.in_scope(inside), Collection::List)
+            }
+        };
+        let collection = value.map_or(collection, Collection::Map);
+        ExprKind::Comprehension(Box::new(Comprehension { collection, levels, item }))
+    }
+
+    fn levels(&mut self, clauses: &[ast::Clause]) -> Vec<Level> {
+        let mut levels: Vec<Level> = Vec::new();
+        for clause in clauses {
+            match clause {
+                ast::Clause::For(pattern, items) => {
+                    let items = self.expression(items);
+                    let pattern = self.declared(pattern, Role::Loop);
+                    levels.push(Level { pattern, items, filters: Vec::new() });
+                }
+                ast::Clause::If(condition) => {
+                    let condition = self.expression(condition);
+                    levels.last_mut().expect("the first clause is a `for`").filters.push(condition);
+                }
+            }
+        }
+        levels
+    }
+}

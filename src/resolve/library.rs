@@ -1,0 +1,86 @@
+//! The names that every script starts with. The resolver is handed them, and knows none itself.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::outline::{NameSet, Outline, Places};
+use crate::report::{Origin, Sources};
+use crate::value::Builtin;
+
+/// A file of the standard library, which is parsed only when a script names something in it.
+pub struct LibraryFile {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// Its declarations that have a doc comment.
+    pub names: &'static [&'static str],
+}
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Native(&'static Builtin),
+    Scripted(&'static LibraryFile),
+}
+
+pub struct Library {
+    entries: FxHashMap<&'static str, Entry>,
+    /// The files that `natives_behind` has had to read.
+    outlines: RefCell<FxHashMap<&'static str, Rc<Outline>>>,
+}
+
+impl Library {
+    pub fn new(
+        builtins: impl Iterator<Item = &'static Builtin>,
+        files: &'static [LibraryFile],
+    ) -> Self {
+        let scripted = files
+            .iter()
+            .flat_map(|file| file.names.iter().map(move |name| (*name, Entry::Scripted(file))));
+        let entries =
+            builtins.map(|builtin| (builtin.name(), Entry::Native(builtin))).chain(scripted);
+        Self { entries: entries.collect(), outlines: RefCell::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<Entry> {
+        self.entries.get(name).copied()
+    }
+
+    /// The built-in of this name; or, for one that is written in Rec, all those that it uses.
+    pub fn natives_behind(&self, name: &str) -> impl Iterator<Item = &'static Builtin> + use<> {
+        let mut natives = Vec::new();
+        let mut seen = NameSet::default();
+        let mut pending = vec![Rc::<str>::from(name)];
+        while let Some(name) = pending.pop() {
+            match self.get(&name).filter(|_| seen.insert(name.clone())) {
+                Some(Entry::Native(builtin)) => natives.push(builtin),
+                Some(Entry::Scripted(file)) => {
+                    let outline = self.outline(file);
+                    let part =
+                        outline.part(&Places::new(), &[name].into_iter().collect(), |_, _| true);
+                    pending.extend(
+                        part.places
+                            .iter()
+                            .flat_map(|&place| &outline.needs[place].built_ins)
+                            .cloned(),
+                    );
+                }
+                None => {}
+            }
+        }
+        natives.into_iter()
+    }
+
+    fn outline(&self, file: &LibraryFile) -> Rc<Outline> {
+        let mut outlines = self.outlines.borrow_mut();
+        let read = || {
+            let source = Sources::default().add(Origin::Library(file.name), file.text);
+            Rc::new(Outline::new(source, self).expect("the standard library is within the limits"))
+        };
+        outlines.entry(file.name).or_insert_with(read).clone()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.entries.keys().copied()
+    }
+}

@@ -1,0 +1,95 @@
+//! From the syntax tree to the resolved tree, before anything runs.
+//!
+//! `bind` builds the tree. `refusals` and `bans` read it for what must not run, and `layout` and
+//! `liveness` add what the interpreter needs. Nothing after this looks at source text, or finds
+//! anything by its name.
+
+mod bans;
+mod bind;
+mod layout;
+mod library;
+mod liveness;
+mod outline;
+mod refusals;
+mod symbols;
+pub mod tree;
+mod walk;
+
+pub use bans::Bans;
+pub use library::{Entry, Library, LibraryFile};
+pub use outline::{NameSet, Outline, Part, Places};
+pub use refusals::{may_have_effect, stale_memo};
+pub use symbols::{Home, Names, Namespace, Role, Symbols};
+
+use rustc_hash::FxHashSet;
+
+use crate::report::{Error, Result, Source};
+use crate::syntax::ast;
+use tree::Program;
+
+#[derive(Default)]
+pub struct Options {
+    pub is_interactive: bool,
+    pub runs_exercises: bool,
+    pub bans: Bans,
+    /// Whether the statements are only some of their file's.
+    pub is_part: bool,
+    /// Whether no other source will name its variables, and nothing runs after an error in it.
+    pub is_final: bool,
+}
+
+/// What one source is resolved against.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub source: &'a Source,
+    pub library: &'a Library,
+    pub options: &'a Options,
+}
+
+pub struct Resolution {
+    pub program: Program,
+    /// The files of the standard library that it names something in.
+    pub library_files: Vec<&'static LibraryFile>,
+    /// Whether it declares or changes a top-level name.
+    pub touches_globals: bool,
+}
+
+impl Setting<'_> {
+    pub fn resolve(
+        self,
+        statements: &[&ast::Statement],
+        symbols: &mut Symbols,
+        namespace: &mut Namespace,
+    ) -> Result<Resolution> {
+        let (resolution, mut mistakes) = self.survey(statements, symbols, namespace);
+        mistakes.extend(refusals::stale_memos(symbols));
+        mistakes.sort_by_key(|error| error.span.map(|span| span.start));
+        let mut messages = FxHashSet::default();
+        mistakes.retain(|error| messages.insert(error.message.clone()));
+        Error::together(mistakes)?;
+
+        layout::lay_out(&resolution.program, symbols);
+        liveness::mark_uses(&resolution.program, symbols, self.options.is_final);
+        Ok(resolution)
+    }
+
+    /// The tree as far as it can be made, and all the mistakes in it.
+    fn survey(
+        self,
+        statements: &[&ast::Statement],
+        symbols: &mut Symbols,
+        namespace: &mut Namespace,
+    ) -> (Resolution, Vec<Error>) {
+        let (resolution, mut mistakes) = bind::bind(self, statements, symbols, namespace);
+        mistakes.extend(self.options.bans.breaches(&resolution.program, symbols));
+        mistakes.extend(refusals::refusals(self, &resolution.program, symbols));
+        (resolution, mistakes)
+    }
+
+    /// Source text for a hint, if it is short.
+    fn quote(&self, span: crate::report::Span) -> &str {
+        Some(self.source.slice(span))
+            .filter(|text| text.len() <= 80 && !text.contains('\n'))
+            .unwrap_or("...")
+    }
+}
