@@ -3,14 +3,11 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use compact_str::CompactString;
-use smallvec::SmallVec;
-
 use super::declare::builtins;
-use crate::limits;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
+use crate::value::sorting::sorted_by;
 use crate::value::{
     Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
     data, expected, relations,
@@ -116,26 +113,6 @@ fn members(cx: Cx, items: Stream) -> Result<Set> {
     Ok(set)
 }
 
-/// Stable, in the order of the keys, of which there is one for each item.
-fn sorted_by(items: &[Value], keys: &[Value], is_reversed: bool) -> Result<List> {
-    limits::reserve(2 * size_of_val(items))?;
-    let mut ranked: SmallVec<[_; 16]> = keys.iter().zip(items).collect();
-    limits::sort_by(&mut ranked, &|(a, _), (b, _)| {
-        if is_reversed { b.compare(a) } else { a.compare(b) }
-    })?;
-    Ok(ranked.iter().map(|&(_, item)| item.clone()).collect())
-}
-
-/// Small integers alone, which have no identity to keep, in a number that takes no noticeable time.
-fn sorted_integers(items: &[Value]) -> Option<List> {
-    let integer = |item: &Value| if let Value::Int(n) = item { Some(*n) } else { None };
-    let items = Some(items).filter(|items| items.len() <= 1 << 22)?;
-    integer(items.first()?)?;
-    let mut integers = items.iter().map(integer).collect::<Option<SmallVec<[_; 16]>>>()?;
-    integers.sort_unstable();
-    Some(integers.iter().map(|&n| Value::Int(n)).collect())
-}
-
 #[inline]
 fn quick_get(container: &Value, key: &Value, default: &Value) -> Option<Value> {
     let found = match (container, key) {
@@ -209,8 +186,7 @@ builtins!(
     ) -> Result<Value> {
         let (Items(items), is_reversed) = (items, reverse == Some(true));
         if key.is_none() && items.iter().all(Value::is_atom) {
-            let integers = if is_reversed { None } else { sorted_integers(&items) };
-            return Ok(integers.map_or_else(|| sorted_by(&items, &items, is_reversed), Ok)?.into());
+            return Ok(sorted_by(&items, &items, is_reversed)?.into());
         }
         let mut keys = List::reserving(items.len())?;
         for item in items.iter() {
@@ -225,8 +201,8 @@ builtins!(
     /// > reversed("sator")
     /// "rotas"
     fn reversed(cx: Cx, items: Value) -> Result<Value> {
-        if let Some(text) = items.as_str() {
-            return Ok(text.chars().rev().collect::<CompactString>().into());
+        if let Value::Str(text) = &items {
+            return Ok(text.reversed().into());
         }
         let mut list = data::to_list(cx, &items)?;
         list.make_mut()?.reverse();

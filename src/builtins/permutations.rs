@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::declare::builtins;
 use crate::kernels::cycles::Cycles;
+use crate::math::ordering::Arrange;
 use crate::math::permutation::{LARGEST_POINT, Permutation};
 use crate::report::{Error, Result, fail, grouped};
 use crate::value::{Cx, FromValue, Value, brief, data, expected, walk_with};
@@ -139,7 +140,7 @@ builtins!(
                 .filter(|&point| permutation.apply(point) == point)
                 .map(|fixed| vec![fixed as u32]),
         );
-        cycles.sort_unstable();
+        cycles.arrange();
         Ok(Value::list(
             cycles.into_iter().map(|cycle| Value::list(cycle.into_iter().map(|point| point + 1))),
         ))

@@ -57,6 +57,7 @@ pub struct Remembering {
     pub changing: FxHashMap<CodeId, Name>,
 }
 
+#[repr(C)]
 pub struct Machine {
     pub memory: Memory,
     pub depth: usize,

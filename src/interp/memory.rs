@@ -21,7 +21,7 @@ enum Area {
     Constants,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slot {
     area: Area,
     /// In bytes.
@@ -69,6 +69,8 @@ impl Region {
     }
 }
 
+/// The regions come first, where the shortest instructions reach them.
+#[repr(C)]
 pub struct Memory {
     regions: [Region; 4],
     globals: Vec<Value>,

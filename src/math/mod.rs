@@ -9,6 +9,7 @@ pub mod group;
 pub mod integers;
 pub mod isomorphism;
 pub mod numeration;
+pub mod ordering;
 pub mod permutation;
 pub mod piece;
 pub mod primes;

@@ -1,6 +1,7 @@
 //! Chess pieces, and their fairy cousins, as unions of leapers and riders.
 
 use super::grid::{Shape, Step, Symmetry};
+use super::ordering::Arrange;
 
 /// One way of moving: `short` cells along one axis and `long` along the other, once or again and
 /// again.
@@ -16,7 +17,7 @@ impl Gait {
     pub fn steps(self) -> Vec<Step> {
         let mut steps =
             Symmetry::ALL.map(|symmetry| symmetry.turn((self.short, self.long))).to_vec();
-        steps.sort_unstable();
+        steps.arrange();
         steps.dedup();
         steps
     }
@@ -66,7 +67,7 @@ impl Piece {
     /// The piece that moves as either, without gaits that a rider of it already covers.
     pub fn union(&self, other: &Self) -> Self {
         let mut all = [self.gaits.as_slice(), &other.gaits].concat();
-        all.sort_unstable();
+        all.arrange();
         all.dedup();
         let covers = |rider: &Gait, gait: &Gait| {
             let times = gait.long / rider.long;
@@ -100,7 +101,7 @@ impl Piece {
                     .extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
             }
         }
-        reach.sort_unstable();
+        reach.arrange();
         reach.dedup();
         reach
     }

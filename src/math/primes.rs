@@ -6,6 +6,7 @@ use num_integer::Integer;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::ordering::Arrange;
 use crate::limits::{Budget, Stoppable};
 
 /// Proved below 2^64. Above, no composite is known to pass.
@@ -73,7 +74,7 @@ pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
             pending.extend([n / &divisor, divisor]);
         }
     }
-    factors.sort();
+    factors.arrange();
     Ok(factors)
 }
 

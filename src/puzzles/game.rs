@@ -10,6 +10,7 @@ use super::user::UserPuzzle;
 use super::{Proof, Puzzle, Reason, Survey};
 use crate::kernels::games::{self, Outcome};
 use crate::limits::Unit;
+use crate::math::ordering::Arrange;
 use crate::report::{Result, counted, fail};
 use crate::value::{Cx, Path, Value, Walk, brief, data, walk_of};
 
@@ -38,7 +39,7 @@ impl Game {
             .into_iter()
             .filter(|(position, _)| outcomes[*position].0 == Outcome::Loss)
             .collect();
-        winning.sort_by_key(|(position, _)| outcomes[*position].1);
+        winning.arrange_by_key(|(position, _)| outcomes[*position].1);
         Ok(Analysis {
             outcome: outcomes[0].0,
             positions: moves.order,

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::math::graph::Graph;
+use crate::math::ordering::Arrange;
 use crate::value::{Board, Path, Value, brief, shortened};
 
 pub type Color = [u8; 3];
@@ -97,7 +98,7 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
     {
         return None;
     }
-    regions.sort_by_key(|region| &contents[region[0] as usize]);
+    regions.arrange_by_key(|region| &contents[region[0] as usize]);
     let mut colors = vec![usize::MAX; contents.len()];
     for (number, region) in regions.iter().enumerate() {
         let taken: FxHashSet<_> = region

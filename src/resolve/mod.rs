@@ -63,7 +63,6 @@ impl Setting<'_> {
     ) -> Result<Resolution> {
         let (resolution, mut mistakes) = self.survey(statements, symbols, namespace);
         mistakes.extend(refusals::stale_memos(symbols));
-        mistakes.sort_by_key(|error| error.span.map(|span| span.start));
         let mut messages = FxHashSet::default();
         mistakes.retain(|error| messages.insert(error.message.clone()));
         Error::together(mistakes)?;

@@ -131,7 +131,10 @@ pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
         }
         (Or, Value::Set(set), Value::Set(more)) => Set::make_mut(set)?.merge(more)?,
         (Or, Value::Map(map), Value::Map(more)) => Map::make_mut(map)?.merge(more)?,
-        (Subtract, Value::Set(set), Value::Set(less)) if less.len() <= set.len() => {
+        // Copying a table is quicker than building one, if most of it stays.
+        (Subtract, Value::Set(set), Value::Set(less))
+            if less.len() * if Rc::strong_count(set) == 1 { 1 } else { 4 } <= set.len() =>
+        {
             let set = Set::make_mut(set)?;
             for member in less.keys() {
                 limits::spend(member.size())?;

@@ -67,6 +67,7 @@ impl Board {
         self.shape.width
     }
 
+    #[inline]
     pub fn contents(&self) -> &[Value] {
         &self.contents
     }
@@ -78,6 +79,11 @@ impl Board {
 
     pub fn content_mut(&mut self, cell: usize) -> &mut Value {
         &mut self.contents[cell]
+    }
+
+    #[inline]
+    pub fn contents_mut(&mut self) -> &mut [Value] {
+        &mut self.contents
     }
 
     pub fn remove_cell(&mut self, cell: usize) {

@@ -73,16 +73,31 @@ impl From<&str> for Value {
     }
 }
 
+thread_local! {
+    static ASCII: [Value; 128] = std::array::from_fn(|code| new_character(char::from(code as u8)));
+}
+
+fn new_character(character: char) -> Value {
+    CompactString::new(character.encode_utf8(&mut [0; 4])).into()
+}
+
+#[inline(always)]
+fn character_from(ascii: &[Value; 128], character: char) -> Value {
+    ascii.get(character as usize).map_or_else(|| new_character(character), Value::clone)
+}
+
 impl From<char> for Value {
+    #[inline]
     fn from(character: char) -> Self {
-        thread_local! {
-            static ASCII: [std::cell::OnceCell<Value>; 128] = const { [const { std::cell::OnceCell::new() }; 128] };
-        }
-        let make = || CompactString::new(character.encode_utf8(&mut [0; 4])).into();
-        ASCII.with(|table| {
-            table.get(character as usize).map_or_else(make, |known| known.get_or_init(make).clone())
-        })
+        ASCII.with(|ascii| character_from(ascii, character))
     }
+}
+
+/// The characters of a text that is short.
+pub(super) fn characters(text: &Text) -> List {
+    let mut list = List::with_capacity(text.characters());
+    ASCII.with(|ascii| text.chars().for_each(|it| list.append(character_from(ascii, it))));
+    list
 }
 
 impl From<&Self> for Value {

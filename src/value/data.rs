@@ -208,8 +208,10 @@ pub fn to_shown(cx: Cx, value: &Value) -> Result<Value> {
 
 /// The items of any collection or finite sequence.
 pub fn to_list(cx: Cx, value: &Value) -> Result<List> {
-    if let Value::List(list) = value {
-        return Ok(list.clone());
+    match value {
+        Value::List(list) => return Ok(list.clone()),
+        Value::Str(text) if text.len() < 1 << 12 => return Ok(super::convert::characters(text)),
+        _ => {}
     }
     let mut cursor = Cursor::finite(cx, value)?;
     let mut list = List::reserving(cursor.length_hint())?;

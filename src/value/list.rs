@@ -238,14 +238,20 @@ impl List {
         let Header { length, capacity, skipped, .. } = *self.header();
         // SAFETY: the last owner is going, and the block starts `skipped` places before the header.
         unsafe {
-            let items = std::slice::from_raw_parts_mut(self.items(), length);
-            if !items.iter().all(Value::is_inline) {
-                deep(|| items.iter().for_each(|item| std::ptr::read(item).discard()));
+            for offset in 0..length {
+                if let Some(last) = self.items().add(offset).read().unless_shared() {
+                    drop_nested(last);
+                }
             }
             let block = self.0.cast::<Value>().sub(skipped);
             alloc::dealloc(block.cast().as_ptr(), layout(skipped + capacity));
         }
     }
+}
+
+#[inline(never)]
+fn drop_nested(item: Value) {
+    deep(|| drop(item));
 }
 
 impl Default for List {

@@ -20,6 +20,7 @@ pub mod packing;
 mod path;
 pub mod relations;
 mod sequence;
+pub mod sorting;
 pub mod source;
 mod stream;
 mod table;
@@ -47,7 +48,7 @@ pub use path::{Listed, Path, Stage, Story};
 pub use sequence::{Cursor, Lazy, Range, Sequence, Walk, walk_of, walk_with};
 pub use source::{brief, repr, shortened};
 pub use stream::{Feed, Next, Several, Stream};
-pub use table::{Bookmark, Map, Set};
+pub use table::{Bookmark, Map, Set, Table};
 pub use text::Text;
 
 use crate::math::permutation::Permutation;
@@ -124,6 +125,18 @@ macro_rules! with_pointer {
     };
 }
 
+/// What `List` has of its own.
+trait Counted {
+    fn is_shared(&self) -> bool;
+}
+
+impl<T> Counted for Rc<T> {
+    #[inline(always)]
+    fn is_shared(&self) -> bool {
+        Rc::strong_count(self) > 1
+    }
+}
+
 impl Clone for Value {
     /// Its cases compile to one, where the derived clone jumps through a table.
     #[inline(always)]
@@ -148,8 +161,24 @@ impl Value {
     pub fn discard(self) {
         /// By value, so that the caller can keep it in registers.
         #[inline(never)]
-        fn release(_: Value) {}
+        fn release(value: Value) {
+            if let Some(last) = value.unless_shared() {
+                drop(last);
+            }
+        }
         if self.is_inline() { std::mem::forget(self) } else { release(self) }
+    }
+
+    /// Lets it go if that frees nothing, which takes no jump through a table; or else gives it back.
+    #[inline(always)]
+    fn unless_shared(self) -> Option<Self> {
+        let this = std::mem::ManuallyDrop::new(self);
+        let is_gone = with_pointer!(&*this, pointer => pointer.is_shared() && {
+            // SAFETY: the value itself is never dropped after this.
+            drop(unsafe { std::ptr::read(pointer) });
+            true
+        }, true);
+        (!is_gone).then(|| std::mem::ManuallyDrop::into_inner(this))
     }
 
     /// An assignment that makes no call to drop an inline value.

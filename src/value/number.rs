@@ -202,6 +202,10 @@ pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value
         let (n, divisor) = (n.to_u128()?, u128::from(divisor as u64));
         return Some(if operator == Remainder { n % divisor } else { n / divisor }.into());
     }
+    if let (Value::Big(n), &Value::Int(small), Add | Subtract) = (left, right, operator) {
+        let small = if operator == Add { i128::from(small) } else { -i128::from(small) };
+        return Some(n.to_i128()?.checked_add(small)?.into());
+    }
     let short = |value: &Value| match value {
         Value::Int(n) => Some((i128::from(*n), 1)),
         Value::Fraction(x) => Some((x.numer().to_i64()?.into(), i128::from(x.denom().to_i64()?))),

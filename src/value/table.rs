@@ -4,12 +4,14 @@
 //! marker, and the markers are swept out when they are half of the table.
 
 use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
 
 use super::Value;
+use super::compare::digest_of_all;
 use crate::limits::{self, Stoppable, deep};
 
 /// Its keys are data.
@@ -38,6 +40,26 @@ impl Equivalent<Value> for Small {
         // `==` alone would build a value for each probe. A float may equal an integer.
         if let Value::Int(n) = key { *n == self.0 } else { *key == Value::Int(self.0) }
     }
+}
+
+/// Stands for the list of its two items.
+struct Pair([Value; 2]);
+
+impl Hash for Pair {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(digest_of_all(&self.0));
+    }
+}
+
+impl Equivalent<Value> for Pair {
+    fn equivalent(&self, key: &Value) -> bool {
+        key.as_list() == Some(&self.0)
+    }
+}
+
+#[inline(always)]
+fn is_same_string(a: &Value, b: &Value) -> bool {
+    matches!((a, b), (Value::Str(a), Value::Str(b)) if Rc::ptr_eq(a, b))
 }
 
 impl<V: Clone + Default> Table<V> {
@@ -117,26 +139,49 @@ impl<V: Clone + Default> Table<V> {
         Ok(())
     }
 
-    /// The number of the entry for a field, whose name is the very text that the script's literals use.
+    /// The value at a bookmark, if its key is this very string. Scripts' literals share theirs.
     #[inline(always)]
-    fn field_entry(&self, name: &Value, bookmark: &Bookmark) -> Option<usize> {
-        if let (Some((Value::Str(key), _)), Value::Str(name)) =
-            (self.entries.get_index(bookmark.get()), name)
-            && Rc::ptr_eq(key, name)
-        {
-            return Some(bookmark.get());
+    pub fn at_bookmark(&self, name: &Value, bookmark: &Bookmark) -> Option<&V> {
+        let (key, value) = self.entries.get_index(bookmark.get())?;
+        is_same_string(key, name).then_some(value)
+    }
+
+    #[inline(always)]
+    pub fn at_bookmark_mut(&mut self, name: &Value, bookmark: &Bookmark) -> Option<&mut V> {
+        let (key, value) = self.entries.get_index_mut(bookmark.get())?;
+        is_same_string(key, name).then_some(value)
+    }
+
+    /// Finds a field, and moves the bookmark to it.
+    #[inline]
+    fn mark(&self, name: &Value, bookmark: &Bookmark) -> Option<usize> {
+        if self.at_bookmark(name, bookmark).is_none() {
+            bookmark.set(self.entries.get_index_of(name)?);
         }
-        self.entries.get_index_of(name).inspect(|&entry| bookmark.set(entry))
+        Some(bookmark.get())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn field(&self, name: &Value, bookmark: &Bookmark) -> Option<&V> {
-        Some(self.entries.get_index(self.field_entry(name, bookmark)?)?.1)
+        Some(&self.entries[self.mark(name, bookmark)?])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn field_mut(&mut self, name: &Value, bookmark: &Bookmark) -> Option<&mut V> {
-        Some(self.entries.get_index_mut(self.field_entry(name, bookmark)?)?.1)
+        let entry = self.mark(name, bookmark)?;
+        Some(&mut self.entries[entry])
+    }
+
+    /// The value for the key `[first, second]`, which is not built.
+    pub fn get_pair(&self, first: &Value, second: &Value) -> Option<&V> {
+        self.entries.get(&Pair([first.clone(), second.clone()]))
+    }
+
+    /// For a table that will be given about so many keys, of which many may repeat.
+    pub fn expecting(keys: usize) -> Self {
+        const MOST: usize = 28;
+        let entries = IndexMap::with_capacity_and_hasher(keys.min(MOST), FxBuildHasher);
+        Self { entries, removed: 0, front: 0 }
     }
 
     /// For a table that has had no removal.
@@ -213,7 +258,7 @@ impl Set {
 
     /// Its members that are in the other set, or those that are not.
     pub fn selected(&self, other: &Self, are_in: bool) -> Stoppable<Self> {
-        let mut selected = Self::default();
+        let mut selected = Self::expecting(self.len());
         for member in self.keys() {
             limits::spend(member.size())?;
             if other.contains(member) == are_in {
@@ -226,7 +271,7 @@ impl Set {
 
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
-        deep(|| drop(std::mem::take(&mut self.entries)));
+        deep(|| self.entries.clear());
     }
 }
 

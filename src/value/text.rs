@@ -6,6 +6,7 @@ use std::ops::{Deref, Range};
 
 use compact_str::CompactString;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::limits::{self, Stoppable};
 
@@ -81,6 +82,14 @@ impl Text {
         string.push_str(more);
         let characters = self.characters + more.characters;
         Ok(Self { string, characters, hash: Cell::new(0), offsets: OnceCell::new() })
+    }
+
+    pub fn reversed(&self) -> Self {
+        let mut bytes = SmallVec::<[u8; 32]>::from_slice(self.as_bytes());
+        bytes.reverse();
+        let ascii = CompactString::from_utf8(bytes).ok().filter(|_| self.is_ascii());
+        let string = ascii.unwrap_or_else(|| self.chars().rev().collect());
+        Self { string, characters: self.characters, hash: Cell::new(0), offsets: OnceCell::new() }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::letters::is_letter;
 use crate::cli::files;
+use crate::math::ordering::Arrange;
 use crate::report::{Error, Result, fail};
 
 const LONGEST_WORK: usize = 1 << 20;
@@ -92,7 +93,7 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
     let mut unpacked = 0;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
-        let name = entry.name().map_err(unreadable)?.replace('\\', "/");
+        let name = entry.name().replace('\\', "/");
         let within: PathBuf =
             Path::new(&name).components().filter(|it| matches!(it, Component::Normal(_))).collect();
         if entry.is_dir() || is_litter(&within) {
@@ -108,7 +109,7 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
     if found.is_empty() {
         fail!("this archive holds no work");
     }
-    found.sort_by(|a, b| a.file.cmp(&b.file));
+    found.arrange_by(|a, b| a.file.cmp(&b.file));
     Ok(found)
 }
 

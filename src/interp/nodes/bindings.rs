@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::conditions::for_length;
+use super::links::for_count;
 use super::operands::{Operand, Shape, for_shape, slot_of};
 use super::places::Place;
 use super::{Compiler, Exec, node};
@@ -58,7 +59,7 @@ impl Target {
 
 #[inline(never)]
 fn assign(machine: &mut Machine, place: &Place, value: Value) -> Flow<()> {
-    for_room!(place.links.len(), Keys in 1, 2 => place.assign::<Keys>(machine, value))
+    for_count!(place.links, K => place.assign::<K, true>(machine, value), place.assign_by_any_links(machine, value))
 }
 
 #[cold]

@@ -101,6 +101,16 @@ impl BuiltinCall {
     }
 }
 
+/// A comprehension that is listed for a built-in. An error in it is traced as in one that streams.
+fn within(builtin: &'static Builtin, list: Eval, span: Span) -> Eval {
+    node(move |machine| {
+        list(machine).map_err(|Leaving| {
+            let error = machine.take_error();
+            machine.fail_in_call(error, Some(builtin.name().into()), span)
+        })
+    })
+}
+
 impl Compiler<'_> {
     /// A built-in that is named but not called.
     pub(super) fn builtin_value(&mut self, builtin: &'static Builtin, span: Span) -> Eval {
@@ -127,9 +137,13 @@ impl Compiler<'_> {
         let given = |(Argument { value, .. }, place): (&Argument, usize)| {
             let operand = match &value.kind {
                 ExprKind::Comprehension(inner)
-                    if streams && matches!(inner.collection, Collection::Consumed) =>
+                    if matches!(inner.collection, Collection::Consumed) =>
                 {
-                    Operand::tree(constant(self.feed(inner)))
+                    Operand::tree(if streams {
+                        constant(self.feed(inner))
+                    } else {
+                        within(builtin, self.value(value), span)
+                    })
                 }
                 _ => self.operand(value),
             };

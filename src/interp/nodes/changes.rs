@@ -1,6 +1,7 @@
 //! The changes that are made in place: `xs[i] = x`, `+=` and its like, and `push` and its like.
 
-use super::operands::{Operand, Shape, for_shape};
+use super::links::{Begun, for_count, have_calls, positions};
+use super::operands::{Operand, Shape, Shaped, for_shape};
 use super::places::Place;
 use super::{Compiler, Eval, Exec, for_variant, node};
 use crate::interp::machine::{Flow, Machine};
@@ -10,32 +11,65 @@ use crate::resolve::tree::{self, Expr, Mutation, Operator, Reading};
 use crate::value::index::Counting;
 use crate::value::{Value, arithmetic, data, mutate};
 
-impl Place {
-    #[inline(always)]
-    pub fn assign<Keys: Room>(&self, machine: &mut Machine, value: Value) -> Flow<()> {
-        let mut keys = self.fetch_keys::<Keys>(machine)?;
-        match self.find(machine, &keys, value.is_atom()) {
-            Some(part) => {
-                part.set(value);
-                Ok(())
-            }
-            None => self.store(machine, &mut keys, value),
-        }
-    }
+/// Says whether both were small integers, or floats, and it is done.
+#[inline(always)]
+fn update_inline(part: Option<&mut Value>, operator: Operator, value: &Value) -> bool {
+    let Some(part) = part else { return false };
+    let Some(new) = arithmetic::of_inline(operator, part, value) else { return false };
+    std::mem::forget(std::mem::replace(part, new));
+    true
+}
 
-    /// Says whether both were small integers, or floats, and it is done.
+impl Place {
+    /// It has `K` links. See `positions` for `CALLS`.
     #[inline(always)]
-    fn update_inline(
+    pub fn assign<const K: usize, const CALLS: bool>(
         &self,
         machine: &mut Machine,
-        keys: &[Value],
+        value: Value,
+    ) -> Flow<()> {
+        let keys = match positions::<K, CALLS>(machine, self.all_links()) {
+            Ok(keys) => keys,
+            Err(begun) => return self.resume_assigning::<Few<K>, K>(machine, begun, value),
+        };
+        match self.step_to(machine, keys, value.is_atom()) {
+            Some(part) => part.set(value),
+            None => return self.resume_assigning::<Few<K>, K>(machine, Begun::whole(keys), value),
+        }
+        Ok(())
+    }
+
+    pub fn assign_by_any_links(&self, machine: &mut Machine, value: Value) -> Flow<()> {
+        self.resume_assigning::<Vec<_>, 0>(machine, Begun::NOTHING, value)
+    }
+
+    #[inline(never)]
+    fn resume_assigning<Keys: Room, const K: usize>(
+        &self,
+        machine: &mut Machine,
+        begun: Begun<K>,
+        value: Value,
+    ) -> Flow<()> {
+        let mut keys: Keys = self.finish_keys(machine, begun)?;
+        self.store(machine, &mut keys, value)
+    }
+
+    /// `value` gives the right side, after the keys.
+    #[inline(always)]
+    fn resume_updating<Keys: Room, const K: usize>(
+        &self,
+        machine: &mut Machine,
+        begun: Begun<K>,
         operator: Operator,
-        value: &Value,
-    ) -> bool {
-        let Some(part) = self.find(machine, keys, true) else { return false };
-        let Some(new) = arithmetic::of_inline(operator, part, value) else { return false };
-        std::mem::forget(std::mem::replace(part, new));
-        true
+        value: impl FnOnce(&mut Machine) -> Flow<Value>,
+    ) -> Flow<()> {
+        let mut keys: Keys = self.finish_keys(machine, begun)?;
+        let value = value(machine)?;
+        if update_inline(self.find(machine, &keys, true), operator, &value) {
+            std::mem::forget(value);
+            return Ok(());
+        }
+        self.update_fetched(machine, &mut keys, operator, value)
     }
 
     #[inline(never)]
@@ -51,21 +85,77 @@ impl Place {
     }
 }
 
-/// The value cannot change the place, so that is read after it.
-fn update_node<Keys: Room>(
+fn store_node<const K: usize>(place: Place, value: impl Shape) -> Exec {
+    if have_calls(&place.links) {
+        node(move |machine| {
+            value.fetch(machine).and_then(|value| place.assign::<K, true>(machine, value))
+        })
+    } else {
+        node(move |machine| {
+            value.fetch(machine).and_then(|value| place.assign::<K, false>(machine, value))
+        })
+    }
+}
+
+/// `+=` and its like, where the value cannot change the place, so that is read after it.
+struct Update<V> {
     place: Place,
-    operator: impl Fn() -> Operator + 'static,
-    value: impl Shape,
-) -> Exec {
-    node(move |machine| {
-        let mut keys = place.fetch_keys::<Keys>(machine)?;
-        let value = value.fetch(machine)?;
-        if place.update_inline(machine, &keys, operator(), &value) {
-            std::mem::forget(value);
-            return Ok(());
-        }
-        place.update_fetched(machine, &mut keys, operator(), value)
-    })
+    operator: Operator,
+    value: V,
+}
+
+impl<V: Shape> Update<V> {
+    /// `operator` gives its own, as a constant.
+    fn into_variable_node(self, operator: impl Fn() -> Operator + 'static) -> Exec {
+        node(move |machine| {
+            let this = &self;
+            let value = this.value.fetch(machine)?;
+            if update_inline(this.place.step_to(machine, [], true), operator(), &value) {
+                std::mem::forget(value);
+                return Ok(());
+            }
+            this.place.update_variable(machine, this.operator, value)
+        })
+    }
+}
+
+impl Update<Operand> {
+    fn into_part_node<const K: usize>(self, operator: impl Fn() -> Operator + 'static) -> Exec {
+        node(move |machine| {
+            let this = &self;
+            let keys = match positions::<K, true>(machine, this.place.all_links()) {
+                Ok(keys) => keys,
+                Err(begun) => return this.resume(machine, begun, Value::ABSENT),
+            };
+            let value = this.value.fetch(machine)?;
+            if update_inline(this.place.step_to(machine, keys, true), operator(), &value) {
+                std::mem::forget(value);
+                return Ok(());
+            }
+            this.resume(machine, Begun::whole(keys), value)
+        })
+    }
+
+    /// The value is vacant if it has not been worked out.
+    #[inline(never)]
+    fn resume<const K: usize>(
+        &self,
+        machine: &mut Machine,
+        begun: Begun<K>,
+        value: Value,
+    ) -> Flow<()> {
+        let value = |machine: &mut Machine| {
+            if value.is_vacant() { self.value.fetch(machine) } else { Ok(value) }
+        };
+        self.place.resume_updating::<Few<K>, K>(machine, begun, self.operator, value)
+    }
+
+    fn into_general_node(self) -> Exec {
+        node(move |machine| {
+            let value = |machine: &mut Machine| self.value.fetch(machine);
+            self.place.resume_updating::<Vec<_>, 0>(machine, Begun::NOTHING, self.operator, value)
+        })
+    }
 }
 
 /// The place is read first, and put back so that the update can still be made in place.
@@ -145,11 +235,18 @@ impl Call {
 impl Compiler<'_> {
     /// For a place that has steps.
     pub(super) fn store(&mut self, place: &tree::Place, value: &Expr) -> Exec {
-        let (value, place) = (self.shaped(value), self.place(place, place.span));
-        for_shape!(value => for_room!(place.links.len(), Keys in 1, 2, 3 => node(move |machine| {
-            let value = value.fetch(machine)?;
-            place.assign::<Keys>(machine, value)
-        })))
+        let value = match self.shaped(value) {
+            Shaped::Integer(n) => self.in_slot(Value::Int(n)),
+            other => other,
+        };
+        let place = self.place(place, place.span);
+        for_count!(place.links, K => match value {
+            Shaped::Direct(value) => store_node::<K>(place, value),
+            other => store_node::<K>(place, other.into_tree()),
+        }, {
+            let value = value.into_tree();
+            node(move |machine| value(machine).and_then(|value| place.assign_by_any_links(machine, value)))
+        })
     }
 
     /// `reading` is that of the place's variable.
@@ -161,7 +258,7 @@ impl Compiler<'_> {
         value: &Expr,
         span: Span,
     ) -> Exec {
-        use Operator::{Add, Subtract};
+        use Operator::{Add, FloorDivide, Multiply, Subtract};
         let place = self.place(place, span);
         if reading == Reading::InTurn {
             let value = self.value(value);
@@ -169,11 +266,13 @@ impl Compiler<'_> {
         }
         if place.links.is_empty() {
             let value = self.shaped(value);
-            return for_variant!(operator in Add, Subtract => for_shape!(value => update_node::<Few<0>>(place, operator, value)));
+            return for_variant!(operator in Add, Subtract, Multiply, FloorDivide => for_shape!(value =>
+                Update { place, operator: operator(), value }.into_variable_node(operator)));
         }
-        let value = self.operand(value);
-        for_variant!(operator in Add =>
-            for_room!(place.links.len(), Keys in 1, 2, 3 => update_node::<Keys>(place, operator, value)))
+        let update = Update { place, operator, value: self.operand(value) };
+        for_count!(update.place.links,
+            K => for_variant!(operator in Add, Subtract => update.into_part_node::<K>(operator)),
+            update.into_general_node())
     }
 
     pub(super) fn mutation(

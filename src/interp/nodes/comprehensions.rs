@@ -11,7 +11,7 @@ use crate::interp::memory::Slot;
 use crate::report::{Error, Result, Span};
 use crate::resolve::tree::{Collection, Comprehension};
 use crate::value::relations::add_entry;
-use crate::value::{Cursor, Cx, Feed, List, Map, Next, Set, Value, brief};
+use crate::value::{Cursor, Cx, Feed, List, Map, Next, Set, Table, Value, brief};
 
 /// A `for` clause, with the `if` clauses that follow it.
 pub struct Level {
@@ -46,14 +46,19 @@ fn run(
     emit: &mut impl FnMut(&mut Machine) -> Flow<bool>,
 ) -> Flow<bool> {
     let (level, inner) = (&levels[0], &levels[1..]);
-    level.head.each(machine, cursor, |machine| match inner.first() {
-        _ if !level.passes(machine)? => Ok(true),
-        None => emit(machine),
-        Some(next) => {
-            let cursor = next.head.open(machine)?;
-            run(inner, machine, cursor, emit)
-        }
-    })
+    level.head.each(
+        machine,
+        cursor,
+        #[inline(always)]
+        |machine| match inner.first() {
+            _ if !level.passes(machine)? => Ok(true),
+            None => emit(machine),
+            Some(next) => {
+                let cursor = next.head.open(machine)?;
+                run(inner, machine, cursor, emit)
+            }
+        },
+    )
 }
 
 /// The interpreter behind a context.
@@ -93,13 +98,17 @@ impl Loops {
     }
 
     /// `add` takes each item as data.
-    fn into_table_node<T: Default + Into<Value>>(
+    fn into_table_node<V: Clone + Default>(
         self,
         span: Span,
-        add: impl Fn(&mut Machine, &mut T, Value) -> Flow<()> + 'static,
-    ) -> Eval {
+        add: impl Fn(&mut Machine, &mut Table<V>, Value) -> Flow<()> + 'static,
+    ) -> Eval
+    where
+        Table<V>: Into<Value>,
+    {
         node(move |machine| {
-            let (mut table, cursor) = (T::default(), self.open(machine)?);
+            let cursor = self.open(machine)?;
+            let mut table = Table::expecting(cursor.length_hint());
             run(&self.levels, machine, cursor, &mut |machine| {
                 let key = self.item.fetch_data(machine, span)?;
                 add(machine, &mut table, key).map(|()| true)

@@ -17,6 +17,7 @@ mod conditions;
 mod control;
 mod functions;
 mod generators;
+mod links;
 mod loops;
 mod operands;
 mod paths;

@@ -201,10 +201,26 @@ impl Operand {
         Self { slot: Slot::NONE, addend: 0, is_lent: false, tree }
     }
 
+    /// Its value, if that is a small integer and needs no call.
     #[inline(always)]
-    fn small(&self, machine: &Machine) -> Option<Value> {
+    pub fn small(&self, machine: &Machine) -> Option<i64> {
         let Value::Int(n) = machine.memory.at(self.slot) else { return None };
-        n.checked_add(self.addend).map(Value::Int)
+        n.checked_add(self.addend)
+    }
+
+    /// Whether only `call` can give its value.
+    #[inline(always)]
+    pub fn is_tree(&self) -> bool {
+        self.slot == Slot::NONE
+    }
+
+    #[inline(always)]
+    pub fn call(&self, machine: &mut Machine) -> Flow<Value> {
+        (self.tree)(machine)
+    }
+
+    pub fn lent_slot(&self) -> Option<Slot> {
+        self.is_lent.then_some(self.slot)
     }
 
     /// Its value as a key or a member.
@@ -232,7 +248,7 @@ impl Shape for Operand {
     #[inline(always)]
     fn hold(&self, machine: &mut Machine) -> Flow<Value> {
         match self.small(machine) {
-            Some(small) => Ok(small),
+            Some(n) => Ok(Value::Int(n)),
             None => self.hold_container(machine),
         }
     }
@@ -259,7 +275,7 @@ impl Shape for Operand {
     #[inline(always)]
     fn fetch(&self, machine: &mut Machine) -> Flow<Value> {
         match self.small(machine) {
-            Some(small) => Ok(small),
+            Some(n) => Ok(Value::Int(n)),
             None => (self.tree)(machine),
         }
     }

@@ -1,11 +1,12 @@
 //! A variable, or a part of one, that is to be changed.
 
 use smallvec::SmallVec;
+use std::rc::Rc;
 
 use super::Compiler;
-use super::operands::{Shape, not_yet_set, slot_of};
-use super::paths::Link;
-use crate::interp::machine::{Flow, Machine};
+use super::links::{Access, Begun, Link, LinkKind};
+use super::operands::{Operand, Shape, not_yet_set, slot_of};
+use crate::interp::machine::{Flow, Leaving, Machine};
 use crate::interp::memory::{Room, Slot};
 use crate::report::{Result, Span};
 use crate::resolve::tree::{self, Name, Operator};
@@ -28,14 +29,45 @@ impl Place {
     /// `Fetched` has just one place for each link.
     #[inline(always)]
     pub fn fetch_keys<Fetched: Room>(&self, machine: &mut Machine) -> Flow<Fetched> {
+        self.finish_keys(machine, Begun::<0>::NOTHING)
+    }
+
+    #[inline(always)]
+    pub fn finish_keys<Fetched: Room, const K: usize>(
+        &self,
+        machine: &mut Machine,
+        begun: Begun<K>,
+    ) -> Flow<Fetched> {
         let mut keys = Fetched::new(self.links.len());
-        for (link, key) in self.links[..keys.len()].iter().zip(keys.iter_mut()) {
-            std::mem::forget(std::mem::replace(key, link.key.fetch(machine)?));
-        }
+        begun
+            .finish(machine, &self.links[..keys.len()], &mut keys, Operand::fetch)
+            .map_err(|_| Leaving)?;
         Ok(keys)
     }
 
-    /// The part, if it is there and can be changed as it stands; see `Link::follow_mut`.
+    /// The links, of which there are just `K`.
+    #[inline(always)]
+    pub fn all_links<const K: usize>(&self) -> &[Link; K] {
+        self.links.first_chunk().expect("a node is made for its number of links")
+    }
+
+    /// The part that integer keys lead to, if it can be changed as it stands.
+    #[inline(always)]
+    pub fn step_to<'a, const K: usize>(
+        &self,
+        machine: &'a mut Machine,
+        keys: [i64; K],
+        keeps_data: bool,
+    ) -> Option<&'a mut Value> {
+        let (mut part, mut before) = (machine.memory.value_mut(self.slot), 0);
+        for (link, key) in self.all_links::<K>().iter().zip(keys) {
+            part = link.step_mut(part, key, before, Access { keeps_data, copies: false })?;
+            before = key;
+        }
+        Some(part)
+    }
+
+    /// The same for any keys, which may be fewer than the links.
     #[inline(always)]
     pub fn find<'a>(
         &self,
@@ -43,9 +75,19 @@ impl Place {
         keys: &[Value],
         keeps_data: bool,
     ) -> Option<&'a mut Value> {
+        self.reach(machine, keys, Access { keeps_data, copies: false })
+    }
+
+    #[inline(always)]
+    fn reach<'a>(
+        &self,
+        machine: &'a mut Machine,
+        keys: &[Value],
+        access: Access,
+    ) -> Option<&'a mut Value> {
         let (mut part, mut before) = (machine.memory.value_mut(self.slot), &Value::None);
         for (link, key) in self.links[..keys.len()].iter().zip(keys) {
-            part = link.follow_mut(part, key, before, keeps_data)?;
+            part = link.follow_mut(part, key, before, access)?;
             before = key;
         }
         Some(part)
@@ -100,14 +142,40 @@ impl Place {
         })
     }
 
-    #[inline(never)]
-    pub fn store(&self, machine: &mut Machine, fetched: &mut [Value], value: Value) -> Flow<()> {
-        let mut keys = self.general_keys(machine, fetched)?;
-        let Some(last) = keys.pop() else {
-            machine.memory.value_mut(self.slot).set(value);
-            return Ok(());
-        };
+    /// It has a key at least. A map may gain one, and a list may have to be copied.
+    #[inline(always)]
+    pub fn store(&self, machine: &mut Machine, keys: &mut [Value], value: Value) -> Flow<()> {
         self.release_dead_slots(machine);
+        let (last, link) = (keys.len() - 1, &self.links[keys.len() - 1]);
+        let access = Access { keeps_data: value.is_atom(), copies: true };
+        let (way, [key]) = keys.split_at_mut(last) else { unreachable!("one key is left") };
+        let Some(container) = self.reach(machine, way, access) else {
+            return self.store_in_general(machine, keys, value);
+        };
+        if let (Value::Map(map), LinkKind::Index) = (&mut *container, link.kind)
+            && let Some(map) = Rc::get_mut(map).filter(|_| key.is_small_data())
+        {
+            let inserted = map.insert(std::mem::take(key), value);
+            return machine
+                .unless_stopped(inserted, &self.span)
+                .map(|old| old.unwrap_or_default().discard());
+        }
+        match link.follow_mut(container, key, way.last().unwrap_or(&Value::None), access) {
+            Some(part) => part.set(value),
+            None => return self.store_in_general(machine, keys, value),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_in_general(
+        &self,
+        machine: &mut Machine,
+        fetched: &mut [Value],
+        value: Value,
+    ) -> Flow<()> {
+        let mut keys = self.general_keys(machine, fetched)?;
+        let last = keys.pop().expect("it has a key");
         let is_board =
             |part: &mut Value, within: bool| Ok(within || matches!(part, Value::Board(_)));
         let value = if !value.is_atom() && self.change(machine, &keys, is_board)? {
@@ -116,6 +184,23 @@ impl Place {
             value
         };
         self.change(machine, &keys, |container, _| index::set(container, last, value))
+    }
+
+    /// For a place without links.
+    #[inline(never)]
+    pub fn update_variable(
+        &self,
+        machine: &mut Machine,
+        operator: Operator,
+        value: Value,
+    ) -> Flow<()> {
+        let variable = machine.memory.value_mut(self.slot);
+        match arithmetic::of_short_numbers(operator, variable, &value) {
+            Some(new) => variable.set(new),
+            None => return self.update(machine, &[], operator, value),
+        }
+        value.discard();
+        Ok(())
     }
 
     /// If it fails, the place keeps its value.

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Adjacency;
+use crate::math::ordering::Arrange;
 use crate::math::random::Random;
 
 /// The logarithm of how many states one vertex accounts for, given the edges that it has lost and
@@ -45,7 +46,7 @@ impl Sweep {
         let mut planner = Planner::new(adjacency, weigh);
         let natural = (0..adjacency.order() as u32).filter(|&vertex| Some(vertex) != first);
         let mut seeds: Vec<u32> = natural.clone().collect();
-        seeds.sort_by_key(|&vertex| adjacency.exits(vertex as usize).len());
+        seeds.arrange_by_key(|&vertex| adjacency.exits(vertex as usize).len());
         let mut best = planner.priced(first.into_iter().chain(natural).collect());
         for &seed in seeds.iter().take((GREEDY_WORK / planner.size()).clamp(2, 12)) {
             for newest_first in [false, true] {

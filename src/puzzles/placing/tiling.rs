@@ -12,6 +12,7 @@ use super::untileable;
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
 use crate::kernels::share::Share;
 use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::ordering::Arrange;
 use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
@@ -143,7 +144,7 @@ impl Tiling {
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
     /// in reading order.
     fn numbered(&self, mut pieces: Vec<(usize, Vec<usize>)>) -> Value {
-        pieces.sort_by_cached_key(|(_, cells)| cells.iter().min().copied());
+        pieces.arrange_by_key(|(_, cells)| cells.iter().min().copied());
         let (mut board, mut unused): (_, Vec<_>) =
             (self.board.clone(), self.numbers.values().map(|copies| copies.iter()).collect());
         for (turn, (kind, cells)) in (1usize..).zip(pieces) {

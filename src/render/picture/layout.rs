@@ -8,6 +8,7 @@ use std::f64::consts::TAU;
 use super::canvas::Point;
 use crate::limits::{self, Stoppable};
 use crate::math::graph::Graph;
+use crate::math::ordering::Arrange;
 use crate::math::random::Random;
 
 const ROUNDS: usize = 30;
@@ -36,7 +37,7 @@ pub fn layout(graph: &Graph) -> Stoppable<Vec<Point>> {
         .filter(|[a, b]| a != b)
         .map(|&[a, b]| [a.min(b) as usize, a.max(b) as usize])
         .collect();
-    edges.sort_unstable();
+    edges.arrange();
     edges.dedup();
     let (mut pairs, mut random) = (distances(graph)?, Random::new(0));
     if graph.order > 80 || edges.len() > 400 {

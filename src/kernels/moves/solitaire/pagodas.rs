@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::balance;
 use super::packed::{Packed, Pegs};
 use crate::limits::{Budget, Stoppable};
+use crate::math::ordering::Arrange;
 
 /// Functions are evaluated this many at a time: four of them, in eight images each.
 const LANES: usize = 32;
@@ -107,7 +108,7 @@ impl<const N: usize> Pagodas<N> {
         };
         let mut ranked: Vec<_> =
             found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
-        ranked.sort_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
+        ranked.arrange_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
         for (_, pagoda) in ranked {
             if self.functions < MAX_FUNCTIONS
                 && condemned(pagoda, &sample) * game.maps.len() * FAIR_SHARE > sample.len()

@@ -10,6 +10,7 @@ use super::Taquin;
 use super::patterns::{Patterns, group_size};
 use super::walker::{Pause, Walker};
 use crate::limits::{Budget, Stop, Stoppable, Unit};
+use crate::math::ordering::Arrange;
 
 const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.
@@ -70,7 +71,7 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
         .par_bridge()
         .map(search)
         .collect::<Stoppable<Vec<_>>>()?;
-    results.sort_by_key(|&(number, _)| number);
+    results.arrange_by_key(|&(number, _)| number);
     let mut next_bound = root.next_bound;
     for (_, result) in results {
         let Round::Deeper(bound) = result else { return Ok(result) };

@@ -6,6 +6,7 @@
 use super::blocks::{Block, blocks};
 use super::site::Scout;
 use super::{GAP, Label, Taquin, gap_of, slide_along};
+use crate::math::ordering::Arrange;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -31,7 +32,7 @@ pub(super) struct Plan {
 
 fn sorted_by_label(cells: &[usize], labels: &[Label]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cells.len()).collect();
-    order.sort_by_key(|&index| labels[cells[index]]);
+    order.arrange_by_key(|&index| labels[cells[index]]);
     order
 }
 

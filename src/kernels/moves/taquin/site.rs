@@ -1,6 +1,7 @@
 //! The cells of a shape, numbered in reading order, and short paths between them.
 
 use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::ordering::Arrange;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Site {
@@ -43,7 +44,7 @@ impl Site {
         let mut maps: Vec<Vec<usize>> = maps
             .map(|(_, map)| self.places.iter().map(|&place| self.cell(map[place])).collect())
             .collect();
-        maps.sort();
+        maps.arrange();
         maps.dedup();
         maps
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::patterns::Patterns;
 use super::{GAP, Site, Taquin, gap_of};
+use crate::math::ordering::Arrange;
 
 /// Puts a move beyond any bound.
 const BARRED: u32 = 1 << 30;
@@ -106,7 +107,7 @@ impl Walker {
         let by_label = |labels: &[u32]| {
             let mut cells: Vec<usize> =
                 (0..site.area()).filter(|&cell| labels[cell] != GAP).collect();
-            cells.sort_by_key(|&cell| labels[cell]);
+            cells.arrange_by_key(|&cell| labels[cell]);
             cells
         };
         let (mut tiles, mut indices) =

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::Cover;
 use crate::kernels::placing::scarcity::bits;
 use crate::kernels::placing::tree::Tree;
+use crate::math::ordering::Arrange;
 
 /// Up to 64 options that start at one item.
 struct Batch {
@@ -57,7 +58,7 @@ impl Packed {
         }
         let mut masks: Vec<u128> =
             cover.options().map(|items| items.iter().map(|item| 1 << item).sum()).collect();
-        masks.sort_by_key(|mask| mask.trailing_zeros());
+        masks.arrange_by_key(|mask| mask.trailing_zeros());
         let required = (0..cover.required).map(|item| 1 << item).sum();
         let (mut batches, mut overdue, mut end, mut offered) =
             (Vec::new(), Vec::new(), masks.len(), 0);

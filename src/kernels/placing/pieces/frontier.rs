@@ -9,6 +9,7 @@ use super::groups::Groups;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, set_bit, slide};
 use crate::limits::{Budget, Stoppable, Unit};
+use crate::math::ordering::Arrange;
 
 pub struct Frontier<'a> {
     field: &'a Field,
@@ -42,7 +43,7 @@ impl<'a> Frontier<'a> {
                 field.orbit(cell).for_each(&mut reach);
                 field.each_target(cell, reach);
             }
-            block.sort_by_key(order);
+            block.arrange_by_key(order);
             block
                 .iter()
                 .enumerate()

@@ -10,6 +10,7 @@ use super::matching;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, has_bit, set_bit};
 use crate::limits::{Budget, Stoppable, Unit};
+use crate::math::ordering::Arrange;
 use crate::math::piece::Piece;
 
 pub struct Crossings {
@@ -128,7 +129,7 @@ fn has_repeats(row: &[u32]) -> bool {
 /// twice.
 fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
     let (mut by_length, mut met): (Vec<_>, _) = (rows.iter().collect(), vec![0; width]);
-    by_length.sort_by_key(|row| std::cmp::Reverse(row.len()));
+    by_length.arrange_by_key(|row| std::cmp::Reverse(row.len()));
     (0..).zip(by_length).all(|(longer, row)| {
         row.iter().all(|&column| std::mem::replace(&mut met[column as usize], longer + 1) == longer)
     })

@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use super::play::{self, Rules};
 use crate::kernels::moves::taquin::{self as kernel, GAP, Label, Site, Slides};
 use crate::kernels::search::Successors;
+use crate::math::ordering::Arrange;
 use crate::puzzles::survey::survey;
 use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
 use crate::report::{Error, Result, fail, grouped};
@@ -34,7 +35,7 @@ enum Method {
 fn sorted_contents(board: &Board) -> Vec<Value> {
     let mut contents: Vec<Value> =
         board.shape().cells().map(|cell| board.contents()[cell].clone()).collect();
-    contents.sort_by(|a, b| (!a.is_none(), a).cmp(&(!b.is_none(), b)));
+    contents.arrange_by(|a, b| (!a.is_none(), a).cmp(&(!b.is_none(), b)));
     contents
 }
 
@@ -117,7 +118,7 @@ impl Taquin {
         let start = labels_of(&tiles, &board).unwrap_or_default();
         let goal = goal.and_then(|goal| labels_of(&tiles, &goal)).unwrap_or_else(|| {
             let mut in_order = start.clone();
-            in_order.sort_by_key(|&label| (label == GAP, label));
+            in_order.arrange_by_key(|&label| (label == GAP, label));
             in_order
         });
         let labelled =
