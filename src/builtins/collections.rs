@@ -7,11 +7,14 @@ use super::declare::builtins;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
-use crate::value::sorting::sorted_by;
+use crate::value::sorting::{sorted_by, sorted_characters};
 use crate::value::{
     Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
     data, expected, relations,
 };
+
+/// A quick form does not ask the budget, so it takes no more items than this.
+const SHORT: usize = 1 << 16;
 
 fn finite(cx: Cx, items: Stream) -> Result<Stream> {
     items.finite(cx).map_err(|error| error.in_argument("items"))
@@ -63,13 +66,21 @@ fn total(cx: Cx, items: Stream, operator: Operator, unit: i64) -> Result<Value> 
             _ => None,
         };
         match quick {
-            Some(sum) => total.set(sum),
+            // Both were inline.
+            Some(sum) => std::mem::forget((std::mem::replace(&mut total, sum), item)),
             None if total.is_vacant() => total = first_term(operator, item)?,
             None => arithmetic::update(operator, &mut total, &item)?,
         }
         Ok(())
     })?;
     Ok(if total.is_vacant() { Value::Int(unit) } else { total })
+}
+
+fn small_sum(items: &[Value]) -> Option<i64> {
+    items.iter().try_fold(
+        0i64,
+        |sum, item| if let Value::Int(n) = item { sum.checked_add(*n) } else { None },
+    )
 }
 
 fn first_term(operator: Operator, item: Value) -> Result<Value> {
@@ -138,6 +149,7 @@ builtins!(
     ///
     /// > sum(x^2 for x in 1..24)
     /// 4900
+    #[quick([Value::List(list)] if list.len() <= SHORT => small_sum(list).map(Value::Int))]
     fn sum(cx: Cx, items: Stream) -> Result<Value> {
         total(cx, items, Operator::Add, 0)
     }
@@ -155,7 +167,7 @@ builtins!(
     /// > [min(3, 1), min(["king", "rook", "pawn"], key: reversed)]
     /// [1, "king"]
     #[quick(
-        [Value::List(list)] if list.len() <= 1 << 16 => quick_extreme(list.iter(), Ordering::Less),
+        [Value::List(list)] if list.len() <= SHORT => quick_extreme(list.iter(), Ordering::Less),
         ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Less),
     )]
     fn min(cx: Cx, items: Several, #[named] key: Option<Callable>) -> Result<Value> {
@@ -167,7 +179,7 @@ builtins!(
     /// > max(1..20, key: n => len(divisors(n)))
     /// 12
     #[quick(
-        [Value::List(list)] if list.len() <= 1 << 16 => quick_extreme(list.iter(), Ordering::Greater),
+        [Value::List(list)] if list.len() <= SHORT => quick_extreme(list.iter(), Ordering::Greater),
         ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Greater),
     )]
     fn max(cx: Cx, items: Several, #[named] key: Option<Callable>) -> Result<Value> {
@@ -178,6 +190,7 @@ builtins!(
     ///
     /// > sorted(["queen", "rook", "king"], key: len)
     /// ["rook", "king", "queen"]
+    #[quick([Value::Str(text)] if text.len() <= SHORT => Some(sorted_characters(text).into()))]
     fn sorted(
         cx: Cx,
         items: Items,
@@ -200,6 +213,10 @@ builtins!(
     ///
     /// > reversed("sator")
     /// "rotas"
+    #[quick(
+        [Value::Str(text)] if text.len() <= SHORT => Some(text.reversed().into()),
+        [Value::List(list)] if list.len() <= SHORT => Some(Value::list(list.iter().rev())),
+    )]
     fn reversed(cx: Cx, items: Value) -> Result<Value> {
         if let Value::Str(text) = &items {
             return Ok(text.reversed().into());

@@ -142,6 +142,7 @@ builtins!(
     ///
     /// > is_prime(2^61 - 1)
     /// true
+    #[quick([Value::Int(n @ 0..)] => Some(primes::is_prime(&n.unsigned_abs().into()).into()))]
     fn is_prime(_: Cx, n: BigInt) -> Result<bool> {
         test_prime(Some(n))
     }

@@ -38,6 +38,7 @@ impl Shape {
     }
 
     /// The cell at a row and column, if there is one.
+    #[inline(always)]
     pub fn at(&self, row: i64, column: i64) -> Option<usize> {
         let inside =
             (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);

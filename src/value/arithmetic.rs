@@ -122,9 +122,12 @@ pub fn updated(operator: Operator, mut a: Value, b: &Value) -> Result<Value> {
 /// `place += b` and its like, in time that grows with `b` alone where that can be. After an error
 /// that is no stop, the place is as it was.
 pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
-    use Operator::{Add, Or, Subtract};
+    use Operator::{Add, Multiply, Or, Subtract};
     match (operator, &mut *place, b) {
         (Add, Value::List(list), Value::List(more)) => list.extend(more)?,
+        (Multiply, Value::List(list), &Value::Int(times @ 1..=4096)) if list.len() == 1 => {
+            *list = std::iter::repeat_n(&list[0], times as usize).cloned().collect()
+        }
         (Add, Value::List(list), Value::Range(more)) => list.extend(&more.to_list()?)?,
         (Add, Value::Str(text), Value::Str(more)) if Rc::strong_count(text) == 1 => {
             Rc::make_mut(text).append(more)?

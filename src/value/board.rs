@@ -98,9 +98,9 @@ impl Board {
     }
 
     /// The cell at a row and column counted from 1.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, row: i64, column: i64) -> Option<usize> {
-        self.shape.at(row.saturating_sub(1), column.saturating_sub(1))
+        self.shape.at(row.wrapping_sub(1), column.wrapping_sub(1))
     }
 
     /// The row and column, from 1, that `[row, column]` or a chess name stands for. They may lie

@@ -93,10 +93,11 @@ impl From<char> for Value {
     }
 }
 
-/// The characters of a text that is short.
-pub(super) fn characters(text: &Text) -> List {
-    let mut list = List::with_capacity(text.characters());
-    ASCII.with(|ascii| text.chars().for_each(|it| list.append(character_from(ascii, it))));
+/// So many characters, which are few, as a list.
+#[inline]
+pub(super) fn characters(characters: impl Iterator<Item = char>, count: usize) -> List {
+    let mut list = List::with_capacity(count);
+    ASCII.with(|ascii| characters.for_each(|it| list.append(character_from(ascii, it))));
     list
 }
 

@@ -25,8 +25,12 @@ impl Value {
 fn is_small_list(list: &[Value]) -> bool {
     const FEW: usize = 64;
     let is_flat = |items: &[Value]| items.len() <= FEW && items.iter().all(Value::is_atom);
-    let is_small = |item: &Value| item.is_atom() || item.as_list().is_some_and(is_flat);
-    list.len() <= FEW && list.iter().all(is_small)
+    for item in list.iter().take(FEW) {
+        if !item.is_atom() && !item.as_list().is_some_and(is_flat) {
+            return false;
+        }
+    }
+    list.len() <= FEW
 }
 
 /// Whether no part of it is a sequence, a function, a puzzle or a hole.
@@ -210,7 +214,9 @@ pub fn to_shown(cx: Cx, value: &Value) -> Result<Value> {
 pub fn to_list(cx: Cx, value: &Value) -> Result<List> {
     match value {
         Value::List(list) => return Ok(list.clone()),
-        Value::Str(text) if text.len() < 1 << 12 => return Ok(super::convert::characters(text)),
+        Value::Str(text) if text.len() < 1 << 12 => {
+            return Ok(super::convert::characters(text.chars(), text.characters()));
+        }
         _ => {}
     }
     let mut cursor = Cursor::finite(cx, value)?;

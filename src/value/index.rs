@@ -211,8 +211,32 @@ fn not_indexable(target: &Value, key: &Key) -> Result<Error> {
     })
 }
 
+/// The common slice: a few neighbouring items of a list or a string.
+#[inline]
+fn short_stretch(target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Option<Value> {
+    const MOST: usize = 1 << 12;
+    let length = target.stored_length().filter(|_| matches!(step, Value::Int(1)))?;
+    let position = |end| match end {
+        (&Value::Int(n), Counting::FromStart) => usize::try_from(n).ok(),
+        (&Value::Int(n @ ..0), Counting::FromEnd) => {
+            (length + 1).checked_add_signed(n.try_into().ok()?)
+        }
+        _ => None,
+    };
+    let (start, end) = (position(ends[0])?.checked_sub(1)?, position(ends[1])?);
+    match target {
+        _ if start > end || end > length || end - start > MOST => None,
+        Value::List(list) => Some(List::from(&list[start..end]).into()),
+        Value::Str(text) => Some(text.slice(start..end).into()),
+        _ => None,
+    }
+}
+
 /// `target[first..last by step]`.
 pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Result<Value> {
+    if let Some(stretch) = short_stretch(target, ends, step) {
+        return Ok(stretch);
+    }
     let length = match target {
         Value::List(list) => list.len(),
         Value::Str(text) => text.characters(),

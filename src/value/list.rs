@@ -148,7 +148,6 @@ impl List {
             *self = copy;
             return;
         }
-        // Doubling the whole block keeps to the allocator's sizes.
         let mut larger = Self::with_capacity(needed.max(2 * length + HEADER));
         // SAFETY: each block has one owner. The items move, and the old block then holds none.
         unsafe {
@@ -166,7 +165,9 @@ impl List {
         // SAFETY: there is room, and the callers' iterators are the library's, which know their length.
         unsafe {
             let end = self.items().add(length);
-            more.enumerate().for_each(|(offset, item)| end.add(offset).write(item.clone()));
+            for (offset, item) in more.enumerate() {
+                end.add(offset).write(item.clone());
+            }
             self.set_length(length + count);
         }
     }
@@ -257,7 +258,7 @@ fn drop_nested(item: Value) {
 impl Default for List {
     #[inline]
     fn default() -> Self {
-        Self::with_capacity(HEADER)
+        Self::with_capacity(4)
     }
 }
 
@@ -265,12 +266,8 @@ impl Clone for List {
     #[inline(always)]
     fn clone(&self) -> Self {
         let owners = &self.header().owners;
-        // The same test as `Rc` makes, so that the cases of a value's `clone` merge.
-        let more = owners.get().wrapping_add(1);
-        owners.set(more);
-        if more == 0 {
-            std::process::abort();
-        }
+        // It cannot overflow, since each owner takes room of its own.
+        owners.set(owners.get() + 1);
         Self(self.0)
     }
 }
@@ -314,8 +311,17 @@ impl From<Vec<Value>> for List {
 impl FromIterator<Value> for List {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        let items = items.into_iter();
+        let mut items = items.into_iter().fuse();
         let mut list = Self::with_capacity(items.size_hint().0);
+        let (places, capacity, mut length) = (list.items(), list.header().capacity, 0);
+        // SAFETY: there is one owner and room. Counting in a register lets the loop be vectorized.
+        unsafe {
+            for item in items.by_ref().take(capacity) {
+                places.add(length).write(item);
+                length += 1;
+            }
+            list.set_length(length);
+        }
         items.for_each(|item| list.append(item));
         list
     }

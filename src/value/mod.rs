@@ -16,6 +16,7 @@ mod memo;
 pub mod mutate;
 mod network;
 pub mod number;
+mod ownership;
 pub mod packing;
 mod path;
 pub mod relations;
@@ -74,7 +75,9 @@ impl Float {
 /// A variable that closures share and change.
 pub type Shared = Rc<Cell<Value>>;
 
+/// `ownership` relies on its layout.
 #[derive(Default)]
+#[repr(u64)]
 pub enum Value {
     #[default]
     None,
@@ -110,82 +113,8 @@ pub enum Value {
     Feed(Rc<Box<dyn Feed>>),
 }
 
-/// Runs `$counted` on the pointer within a value, or else `$inline`.
-macro_rules! with_pointer {
-    ($value:expr, $pointer:ident => $counted:expr, $inline:expr) => {
-        with_pointer!(@each $value, $pointer, $counted, $inline; Big Fraction Str List Set Map Range
-            Lazy Permutation Board Graph Piece Path Function Object Shared Feed)
-    };
-    (@each $value:expr, $pointer:ident, $counted:expr, $inline:expr; $($variant:ident)*) => {
-        match $value {
-            $(Value::$variant($pointer) => $counted,)*
-            Value::None | Value::False | Value::True | Value::Int(_) | Value::Float(_)
-            | Value::Native(_) | Value::Hole | Value::Vacant(_) => $inline,
-        }
-    };
-}
-
-/// What `List` has of its own.
-trait Counted {
-    fn is_shared(&self) -> bool;
-}
-
-impl<T> Counted for Rc<T> {
-    #[inline(always)]
-    fn is_shared(&self) -> bool {
-        Rc::strong_count(self) > 1
-    }
-}
-
-impl Clone for Value {
-    /// Its cases compile to one, where the derived clone jumps through a table.
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        with_pointer!(self, pointer => std::mem::forget(pointer.clone()), ());
-        // SAFETY: what it points to has just gained an owner, which this copy is.
-        unsafe { std::ptr::read(self) }
-    }
-}
-
 impl Value {
     pub const ABSENT: Self = Self::Vacant(0);
-
-    /// Whether it owns nothing, so that dropping it does nothing.
-    #[inline(always)]
-    pub fn is_inline(&self) -> bool {
-        with_pointer!(self, _pointer => false, true)
-    }
-
-    /// A drop that makes no call for an inline value.
-    #[inline(always)]
-    pub fn discard(self) {
-        /// By value, so that the caller can keep it in registers.
-        #[inline(never)]
-        fn release(value: Value) {
-            if let Some(last) = value.unless_shared() {
-                drop(last);
-            }
-        }
-        if self.is_inline() { std::mem::forget(self) } else { release(self) }
-    }
-
-    /// Lets it go if that frees nothing, which takes no jump through a table; or else gives it back.
-    #[inline(always)]
-    fn unless_shared(self) -> Option<Self> {
-        let this = std::mem::ManuallyDrop::new(self);
-        let is_gone = with_pointer!(&*this, pointer => pointer.is_shared() && {
-            // SAFETY: the value itself is never dropped after this.
-            drop(unsafe { std::ptr::read(pointer) });
-            true
-        }, true);
-        (!is_gone).then(|| std::mem::ManuallyDrop::into_inner(this))
-    }
-
-    /// An assignment that makes no call to drop an inline value.
-    #[inline(always)]
-    pub fn set(&mut self, value: Self) {
-        std::mem::replace(self, value).discard();
-    }
 
     pub fn is_none(&self) -> bool {
         matches!(self, Self::None)

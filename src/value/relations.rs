@@ -17,6 +17,12 @@ pub fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         (Str(a), Str(b)) => (a.characters() < 64 * BYTES_PER_STEP).then(|| **a == **b),
         (Value::None, Value::None) | (True, True) | (False, False) => Some(true),
         (List(a), List(b)) if a.len() != b.len() => Some(false),
+        (List(a), List(b))
+            if a.len() <= 64
+                && let Some(is_equal) = are_equal_atoms(a, b) =>
+        {
+            Some(is_equal)
+        }
         (Set(a), Set(b)) if a.len() != b.len() => Some(false),
         (Map(a), Map(b)) if a.len() != b.len() => Some(false),
         (Value::None, other) | (other, Value::None) => {
@@ -24,6 +30,22 @@ pub fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         }
         _ => (a.is_small_data() && b.is_small_data()).then(|| a == b),
     }
+}
+
+/// Of two lists of one length; `None` if it comes to anything but integers and short strings.
+#[inline]
+fn are_equal_atoms(a: &[Value], b: &[Value]) -> Option<bool> {
+    for pair in a.iter().zip(b) {
+        let is_equal = match pair {
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::Str(a), Value::Str(b)) if a.characters() < BYTES_PER_STEP => **a == **b,
+            _ => return None,
+        };
+        if !is_equal {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 /// `==`, which walks a sequence only as far as it must.

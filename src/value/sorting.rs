@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{List, Value};
+use super::{List, Text, Value};
 use crate::limits::{self, Stoppable};
 
 /// Sorting so many numbers takes no noticeable time, so it need not be stoppable.
@@ -67,6 +67,13 @@ pub fn sorted_by(items: &[Value], keys: &[Value], is_reversed: bool) -> Stoppabl
         limits::sort_by(ties, &|a, b| compare(index(a), index(b)))?;
     }
     Ok(ranked.iter().map(|&entry| items[index(entry)].clone()).collect())
+}
+
+/// The characters of a text that is short, in order.
+pub fn sorted_characters(text: &Text) -> List {
+    let mut characters: SmallVec<[_; 16]> = text.chars().collect();
+    characters.sort_unstable();
+    super::convert::characters(characters.iter().copied(), characters.len())
 }
 
 /// Each key's abbreviation, above its index.

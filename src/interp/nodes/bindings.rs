@@ -15,6 +15,7 @@ use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Reading, Variable}
 use crate::value::{List, Value, expected, index};
 
 /// A compiled pattern.
+#[repr(u8)]
 pub enum Target {
     Slot(Slot),
     Ignore,
@@ -22,6 +23,8 @@ pub enum Target {
     /// A variable that closures share gets a new cell each time that its declaration runs.
     NewCell(Slot),
     Place(Box<Place>),
+    /// A list of plain variables, as most are.
+    Slots(Vec<Slot>, Span),
     List(Vec<Target>, Span),
 }
 
@@ -37,13 +40,26 @@ impl Target {
         Ok(())
     }
 
+    /// The same for an item that stays in its list.
+    #[inline(always)]
+    pub fn bind_copy(&self, machine: &mut Machine, value: &Value) -> Flow<()> {
+        if let (Self::Slots(slots, _), Value::List(items)) = (self, value)
+            && slots.len() == items.len()
+        {
+            fill(machine, slots, items);
+            return Ok(());
+        }
+        self.bind(machine, value.clone())
+    }
+
     fn bind_other(&self, machine: &mut Machine, value: Value) -> Flow<()> {
         match self {
+            Self::Slots(slots, span) => {
+                let items = items_for(machine, value, slots.len(), span)?;
+                fill(machine, slots, &items);
+            }
             Self::List(targets, span) => {
-                let items = match value {
-                    Value::List(items) if items.len() == targets.len() => items,
-                    other => machine.at(*span, |machine| unpack(machine, &other, targets.len()))?,
-                };
+                let items = items_for(machine, value, targets.len(), span)?;
                 for (target, item) in targets.iter().zip(items.iter()) {
                     target.bind(machine, item.clone())?;
                 }
@@ -57,13 +73,29 @@ impl Target {
     }
 }
 
+#[inline(always)]
+fn fill(machine: &mut Machine, slots: &[Slot], items: &[Value]) {
+    for (slot, item) in slots.iter().zip(items) {
+        machine.memory.at_mut(*slot).set(item.clone());
+    }
+}
+
+#[inline(always)]
+fn items_for(machine: &mut Machine, value: Value, wanted: usize, span: &Span) -> Flow<List> {
+    match value {
+        Value::List(items) if items.len() == wanted => Ok(items),
+        other => machine.at(*span, |machine| unpack(machine, other, wanted)),
+    }
+}
+
 #[inline(never)]
 fn assign(machine: &mut Machine, place: &Place, value: Value) -> Flow<()> {
     for_count!(place.links, K => place.assign::<K, true>(machine, value), place.assign_by_any_links(machine, value))
 }
 
 #[cold]
-fn unpack(machine: &mut Machine, value: &Value, wanted: usize) -> Result<List> {
+fn unpack(machine: &mut Machine, value: Value, wanted: usize) -> Result<List> {
+    let value = &value;
     let wrong =
         || expected(&format!("a list of {} for this pattern", counted(wanted, "item")), value);
     if !matches!(value, Value::List(_) | Value::Str(_)) && !value.is_sequence() {
@@ -80,7 +112,7 @@ fn simultaneous<Values: Room>(pairs: impl AsRef<[(Target, Operand)]> + 'static) 
         let pairs = pairs.as_ref();
         let mut values = Values::new(pairs.len());
         for ((_, operand), value) in pairs.iter().zip(values.iter_mut()) {
-            value.set(operand.fetch(machine)?);
+            std::mem::forget(std::mem::replace(value, operand.fetch(machine)?));
         }
         for ((target, _), value) in pairs.iter().zip(values.iter_mut()) {
             target.bind(machine, std::mem::take(value))?;
@@ -98,7 +130,14 @@ impl Compiler<'_> {
         match pattern {
             Pattern::Ignore => Target::Ignore,
             Pattern::List(items, span) => {
-                Target::List(items.iter().map(|item| self.target(item)).collect(), *span)
+                let targets: Vec<_> = items.iter().map(|item| self.target(item)).collect();
+                let slot = |target: &Target| {
+                    if let Target::Slot(slot) = target { Some(*slot) } else { None }
+                };
+                match targets.iter().map(slot).collect() {
+                    Some(slots) => Target::Slots(slots, *span),
+                    None => Target::List(targets, *span),
+                }
             }
             Pattern::Declare(variable) => match existing(variable) {
                 Target::Cell(slot) if !self.symbols[variable.id].is_captured_early => {

@@ -72,6 +72,16 @@ impl Loops {
         self.levels[0].head.open(machine)
     }
 
+    #[inline(always)]
+    fn each(
+        &self,
+        machine: &mut Machine,
+        cursor: Cursor,
+        mut emit: impl FnMut(&mut Machine) -> Flow<bool>,
+    ) -> Flow<bool> {
+        run(&self.levels, machine, cursor, &mut emit)
+    }
+
     /// The loop variables as they are now, such as `n = 3`.
     pub fn describe_variables(&self, machine: &Machine) -> Option<String> {
         let shown = |(name, slot): &(Rc<str>, Slot)| {
@@ -87,12 +97,17 @@ impl Loops {
         let is_one_for_each = matches!(&self.levels[..], [only] if only.filters.is_empty());
         node(move |machine| {
             let cursor = self.open(machine)?;
-            let length = if is_one_for_each { cursor.length_hint().min(MOST_FORESEEN) } else { 2 };
+            let length = if is_one_for_each { cursor.length_hint().min(MOST_FORESEEN) } else { 4 };
             let mut list = machine.unless_stopped(List::reserving(length), &span)?;
-            run(&self.levels, machine, cursor, &mut |machine| {
-                let item = self.item.fetch(machine)?;
-                machine.unless_stopped(list.push(item), &span).map(|()| true)
-            })?;
+            self.each(
+                machine,
+                cursor,
+                #[inline(always)]
+                |machine| {
+                    let item = self.item.fetch(machine)?;
+                    machine.unless_stopped(list.push(item), &span).map(|()| true)
+                },
+            )?;
             Ok(list.into())
         })
     }
@@ -109,10 +124,15 @@ impl Loops {
         node(move |machine| {
             let cursor = self.open(machine)?;
             let mut table = Table::expecting(cursor.length_hint());
-            run(&self.levels, machine, cursor, &mut |machine| {
-                let key = self.item.fetch_data(machine, span)?;
-                add(machine, &mut table, key).map(|()| true)
-            })?;
+            self.each(
+                machine,
+                cursor,
+                #[inline(always)]
+                |machine| {
+                    let key = self.item.fetch_data(machine, span)?;
+                    add(machine, &mut table, key).map(|()| true)
+                },
+            )?;
             Ok(table.into())
         })
     }
@@ -121,12 +141,19 @@ impl Loops {
 impl Feed for Loops {
     fn run(&self, cx: Cx, take: &mut dyn FnMut(Cx, Value) -> Result<Next>) -> Result<()> {
         let machine = machine_of(cx)?;
-        let mut emit = |machine: &mut Machine| {
-            let item = self.item.fetch(machine)?;
-            take(machine, item).map(|next| next.is_continue()).map_err(|error| machine.raise(error))
-        };
-        let ended =
-            self.open(machine).and_then(|cursor| run(&self.levels, machine, cursor, &mut emit));
+        let ended = self.open(machine).and_then(|cursor| {
+            self.each(
+                machine,
+                cursor,
+                #[inline(always)]
+                |machine| {
+                    let item = self.item.fetch(machine)?;
+                    take(machine, item)
+                        .map(|next| next.is_continue())
+                        .map_err(|error| machine.raise(error))
+                },
+            )
+        });
         ended.map(drop).map_err(|Leaving| machine.take_error())
     }
 

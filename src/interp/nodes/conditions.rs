@@ -127,27 +127,42 @@ impl<L: Shape, R: Shape> Comparison<L, R> {
 
 /// `a < b <= c`, of which each operand is worked out once, and only if it is needed.
 fn chain(first: Operand, links: impl AsRef<[(Question, Operand)]> + 'static, wanted: bool) -> Test {
+    /// Goes on from a link whose two sides have been worked out.
     #[inline(never)]
-    fn in_general(machine: &mut Machine, question: &Question, a: Value, b: Value) -> Flow<bool> {
-        question.answer(machine, &a, &b)
+    fn in_general(
+        machine: &mut Machine,
+        links: &[(Question, Operand)],
+        mut a: Value,
+        mut b: Value,
+    ) -> Flow<bool> {
+        for (place, (question, _)) in links.iter().enumerate() {
+            if !question.answer(machine, &a, &b)? {
+                return Ok(false);
+            }
+            if let Some((_, next)) = links.get(place + 1) {
+                a = std::mem::replace(&mut b, next.fetch(machine)?);
+            }
+        }
+        Ok(true)
     }
+    let has_membership =
+        links.as_ref().iter().any(|(question, _)| is_membership(question.relation));
     node(move |machine| {
-        let mut a = first.fetch(machine)?;
-        for (question, operand) in links.as_ref() {
-            let b = operand.fetch(machine)?;
-            let holds =
-                match question.of_inline(&a, &b).filter(|_| !is_membership(question.relation)) {
-                    Some(holds) => {
-                        std::mem::forget(a);
-                        holds
-                    }
-                    None => in_general(machine, question, a, b.clone())?,
-                };
+        let (links, mut a) = (links.as_ref(), first.fetch(machine)?);
+        for (place, (question, operand)) in links.iter().enumerate() {
+            let Ok(b) = operand.fetch(machine) else {
+                a.discard();
+                return Err(Leaving);
+            };
+            let Some(holds) = question.of_inline(&a, &b).filter(|_| !has_membership) else {
+                return in_general(machine, &links[place..], a, b).map(|holds| holds == wanted);
+            };
+            // Both are inline.
+            std::mem::forget(std::mem::replace(&mut a, b));
             if !holds {
-                b.discard();
+                std::mem::forget(a);
                 return Ok(!wanted);
             }
-            a = b;
         }
         a.discard();
         Ok(wanted)

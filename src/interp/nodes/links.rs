@@ -120,6 +120,8 @@ impl Link {
         if let (Value::List(list), LinkKind::Index) = (from, self.kind) {
             return list.at(key);
         }
+        // Keeps the test above from becoming one case of a jump table.
+        std::hint::cold_path();
         match (from, self.kind) {
             (Value::Map(map), LinkKind::Field) => map.at_bookmark(&self.name, &self.bookmark),
             (Value::Str(text), LinkKind::Index) => {
@@ -167,20 +169,20 @@ impl Link {
         before: i64,
         access: Access,
     ) -> Option<&'a mut Value> {
+        if let Value::List(list) = from {
+            let position = match self.kind {
+                LinkKind::Index => key,
+                LinkKind::FromEnd if key < 0 => key + list.len() as i64 + 1,
+                _ => return None,
+            };
+            let items = if access.copies { list.make_mut().ok()? } else { list.unshared()? };
+            return items.get_mut(offset(position)?);
+        }
+        std::hint::cold_path();
         if self.kind == LinkKind::Row {
             return Some(from);
         }
         match from {
-            Value::List(list) => {
-                let items = if access.copies { list.make_mut().ok()? } else { list.unshared()? };
-                match self.kind {
-                    LinkKind::Index => items.get_mut(offset(key)?),
-                    LinkKind::FromEnd if key < 0 => {
-                        items.get_mut(offset(key + items.len() as i64 + 1)?)
-                    }
-                    _ => None,
-                }
-            }
             Value::Map(map) if self.kind == LinkKind::Field => {
                 Rc::get_mut(map)?.at_bookmark_mut(&self.name, &self.bookmark)
             }

@@ -17,6 +17,7 @@ pub struct Head {
     span: Span,
 }
 
+#[repr(u8)]
 enum Items {
     /// Of small integers, it builds no value.
     Range([Operand; 3]),
@@ -28,51 +29,62 @@ impl Head {
     pub fn open(&self, machine: &mut Machine) -> Flow<Cursor> {
         match &self.items {
             Items::Range([first, last, step]) => {
-                match [first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?] {
-                    parts @ [Value::Int(first), Value::Int(last), Value::Int(step)]
-                        if step != 0 =>
-                    {
-                        std::mem::forget(parts);
-                        Ok(Cursor::integers(first, last, step))
-                    }
-                    parts => self.open_range(machine, parts),
+                if let (Some(first), Some(last), Some(step @ (..=-1 | 1..))) =
+                    (first.small(machine), last.small(machine), step.small(machine))
+                {
+                    return Ok(Cursor::integers(first, last, step));
                 }
+                self.open_range(machine, [first, last, step])
             }
-            Items::Other(items) => match items.fetch(machine)? {
-                Value::List(list) => Ok(Cursor::List(list, 0)),
-                items => self.open_other(machine, items),
-            },
+            Items::Other(items) => {
+                items.fetch(machine).and_then(|items| self.open_other(machine, items))
+            }
         }
     }
 
     #[inline(never)]
-    fn open_range(&self, machine: &mut Machine, [first, last, step]: [Value; 3]) -> Flow<Cursor> {
-        let range = machine.at(self.span, |_| Range::new(&first, &last, &step))?;
-        self.open_other(machine, range.into())
+    fn open_range(
+        &self,
+        machine: &mut Machine,
+        [first, last, step]: [&Operand; 3],
+    ) -> Flow<Cursor> {
+        match (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?) {
+            parts @ (Value::Int(first), Value::Int(last), Value::Int(step)) if step != 0 => {
+                std::mem::forget(parts);
+                Ok(Cursor::integers(first, last, step))
+            }
+            (first, last, step) => {
+                let range = machine.at(self.span, |_| Range::new(&first, &last, &step))?;
+                self.open_other(machine, range.into())
+            }
+        }
     }
 
     #[inline(never)]
     fn open_other(&self, machine: &mut Machine, items: Value) -> Flow<Cursor> {
-        machine.at(self.span, |machine| Cursor::new(machine, &items))
+        match items {
+            Value::List(list) => Ok(Cursor::List(list, 0)),
+            items => machine.at(self.span, |machine| Cursor::new(machine, &items)),
+        }
     }
 
     /// Binds the pattern to the next item, or says that there is none.
     #[inline(always)]
     pub fn advance(&self, machine: &mut Machine, cursor: &mut Cursor) -> Flow<bool> {
-        #[inline(never)]
-        fn other(machine: &mut Machine, cursor: &mut Cursor, span: &Span) -> Flow<Value> {
-            machine.at(*span, |machine| Ok(cursor.next(machine)?.unwrap_or(Value::ABSENT)))
-        }
         machine.poll(&self.span)?;
+        let Cursor::List(list, next) = cursor else { return self.advance_other(machine, cursor) };
+        let Some(item) = list.get(*next) else { return Ok(false) };
+        *next += 1;
+        self.target.bind_copy(machine, item).map(|()| true)
+    }
+
+    #[inline(never)]
+    fn advance_other(&self, machine: &mut Machine, cursor: &mut Cursor) -> Flow<bool> {
         let item = match cursor {
-            Cursor::List(..) => cursor.next_stored().unwrap_or(Value::ABSENT),
-            _ => other(machine, cursor, &self.span)?,
+            Cursor::Generated(_) => machine.at(self.span, |machine| cursor.next(machine))?,
+            _ => cursor.next_stored(),
         };
-        if item.is_vacant() {
-            std::mem::forget(item);
-            return Ok(false);
-        }
-        self.target.bind(machine, item).map(|()| true)
+        item.map_or(Ok(false), |item| self.target.bind(machine, item).map(|()| true))
     }
 
     /// Makes a turn for each item, until one gives `false`; and says whether none did.

@@ -34,40 +34,55 @@ impl Route {
     }
 }
 
-const NO_ARRIVAL: usize = usize::MAX;
-
+#[derive(Clone, Copy, PartialEq)]
 struct Arrival {
     from: Id,
     choice: u32,
-    previous: usize,
 }
+
+const NO_ARRIVAL: Arrival = Arrival { from: Id::MAX, choice: 0 };
+const NO_MORE: usize = usize::MAX;
 
 /// For each state, the moves that reach it at its best known distance.
 #[derive(Default)]
 pub(super) struct Arrivals {
+    /// A search for one route needs no others.
+    first: Vec<Arrival>,
+    /// For each state the latest of its others, and for each of those the one before.
     latest: Vec<usize>,
-    all: Vec<Arrival>,
+    others: Vec<(Arrival, usize)>,
 }
 
 impl Arrivals {
     #[inline]
     pub fn add(&mut self, from: Id, choice: u32, to: Id) {
-        if self.latest.len() <= to as usize {
-            self.latest.resize(to as usize + 1, NO_ARRIVAL);
+        let (arrival, to) = (Arrival { from, choice }, to as usize);
+        if self.first.len() <= to {
+            self.first.resize(to + 1, NO_ARRIVAL);
         }
-        let previous = std::mem::replace(&mut self.latest[to as usize], self.all.len());
-        self.all.push(Arrival { from, choice, previous });
+        if self.first[to] == NO_ARRIVAL {
+            self.first[to] = arrival;
+            return;
+        }
+        self.latest.resize(self.first.len(), NO_MORE);
+        let previous = std::mem::replace(&mut self.latest[to], self.others.len());
+        self.others.push((arrival, previous));
     }
 
     pub fn forget(&mut self, to: Id) {
+        if let Some(first) = self.first.get_mut(to as usize) {
+            *first = NO_ARRIVAL;
+        }
         if let Some(latest) = self.latest.get_mut(to as usize) {
-            *latest = NO_ARRIVAL;
+            *latest = NO_MORE;
         }
     }
 
     fn at(&self, to: Id) -> impl Iterator<Item = &Arrival> {
-        let latest = self.latest.get(to as usize).and_then(|&index| self.all.get(index));
-        std::iter::successors(latest, |arrival| self.all.get(arrival.previous))
+        let latest = self.latest.get(to as usize).and_then(|&index| self.others.get(index));
+        let others = std::iter::successors(latest, |(_, previous)| self.others.get(*previous));
+        let first = self.first.get(to as usize).filter(|&&first| first != NO_ARRIVAL);
+        others.map(|(arrival, _)| arrival).chain(first)
     }
 }
 

@@ -18,23 +18,39 @@ const REPORT_EVERY: usize = 1 << 10;
 #[derive(Clone, Default)]
 struct Records {
     bytes: Vec<u8>,
-    /// Where each record's key ends, and where the record does.
+    count: usize,
+    /// The length of every record, while they are all keys of one length, as is usual.
+    width: usize,
+    /// After that, where each record's key ends, and where the record does.
     ends: Vec<(usize, usize)>,
 }
 
 impl Records {
     #[inline]
     fn push(&mut self, key: &[u8], form: &[u8]) {
-        self.bytes.extend_from_slice(key);
-        let key_end = self.bytes.len();
-        if !form.is_empty() {
-            self.bytes.extend_from_slice(form);
+        if self.count == 0 {
+            self.width = key.len();
         }
+        self.bytes.extend_from_slice(key);
+        if !self.ends.is_empty() || key.len() != self.width || !form.is_empty() {
+            self.end_irregular(form);
+        }
+        self.count += 1;
+    }
+
+    fn end_irregular(&mut self, form: &[u8]) {
+        let (key_end, width) = (self.bytes.len(), self.width);
+        self.bytes.extend_from_slice(form);
+        self.ends
+            .extend((self.ends.len() + 1..=self.count).map(|count| (count * width, count * width)));
         self.ends.push((key_end, self.bytes.len()));
     }
 
     #[inline]
     fn get(&self, index: usize) -> (&[u8], &[u8]) {
+        if self.ends.is_empty() {
+            return (&self.bytes[index * self.width..][..self.width], &[]);
+        }
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous].1);
         let (key_end, end) = self.ends[index];
         (&self.bytes[start..key_end], &self.bytes[key_end..end])
@@ -81,12 +97,13 @@ impl Successors {
     }
 
     pub fn states(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.records.ends.len()).map(|choice| self.state(choice))
+        (0..self.records.count).map(|choice| self.state(choice))
     }
 
     fn clear(&mut self) {
         self.records.bytes.clear();
         self.records.ends.clear();
+        self.records.count = 0;
         self.keeps_repeats = false;
     }
 }
@@ -126,7 +143,7 @@ impl Store {
     }
 
     pub fn len(&self) -> usize {
-        self.records.ends.len()
+        self.records.count
     }
 
     pub fn state(&self, id: Id) -> &[u8] {
@@ -146,7 +163,7 @@ impl Store {
         match self.table.entry(widen(hash), same, |&(_, hash)| widen(hash)) {
             Entry::Occupied(known) => (known.get().0, false),
             Entry::Vacant(vacant) => {
-                let id = records.ends.len() as Id;
+                let id = records.count as Id;
                 vacant.insert((id, hash));
                 records.push(key, form);
                 (id, true)
@@ -164,7 +181,7 @@ impl Store {
         self.budget.check()?;
         self.successors.clear();
         space.expand(self.records.state(id as usize), &mut self.successors)?;
-        let (before, count) = (self.len(), self.successors.records.ends.len());
+        let (before, count) = (self.len(), self.successors.records.count);
         if before + count >= Id::MAX as usize {
             return Err(Stop::TooLarge("a search holds at most 4,294,967,294 states").into());
         }
