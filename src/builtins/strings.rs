@@ -5,8 +5,7 @@ use std::rc::Rc;
 use super::declare::builtins;
 use crate::render;
 use crate::report::{Result, fail};
-use crate::value::source::append;
-use crate::value::{List, Text, Value, data, expected};
+use crate::value::{List, Stream, Text, TextBuilder, Value, data, expected};
 
 fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Value> {
     Ok(List::gather(pieces)?.into())
@@ -37,20 +36,21 @@ builtins!(
     ///
     /// > join(1..3, " + ")
     /// "1 + 2 + 3"
-    fn join(cx: Cx, items: Value, separator: Option<Value>) -> Result<String> {
-        let separator = separator.unwrap_or_else(|| "".into());
-        let Some(separator) = separator.as_str() else {
-            return Err(expected("a string", &separator)
-                .in_argument("separator")
-                .hint("the items come first: `join(xs, \", \")`"));
+    fn join(cx: Cx, items: Stream, separator: Option<Value>) -> Result<Text> {
+        let separator = match &separator {
+            None => "",
+            Some(Value::Str(separator)) => separator,
+            Some(other) => {
+                let error = expected("a string", other).in_argument("separator");
+                return Err(error.hint("the items come first: `join(xs, \", \")`"));
+            }
         };
-        let mut joined = String::new();
-        for (place, item) in data::to_list(cx, &items)?.iter().enumerate() {
-            cx.budget().check()?;
-            append(&mut joined, if place == 0 { "" } else { separator })?;
-            render::append_text(&mut joined, &data::to_shown(cx, item)?)?;
-        }
-        Ok(joined)
+        let (mut joined, mut between) = (TextBuilder::default(), "");
+        items.finite(cx)?.each(cx, |cx, item| {
+            joined.push(std::mem::replace(&mut between, separator))?;
+            render::append_text(cx, &mut joined, &item).map(|()| item.discard())
+        })?;
+        Ok(joined.finish())
     }
 
     /// The words of a text, or the pieces between its separators.

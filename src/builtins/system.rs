@@ -12,8 +12,9 @@ use crate::limits;
 use crate::math::random::Random;
 use crate::render;
 use crate::report::{Error, clean_text, fail};
-use crate::value::source::append;
-use crate::value::{Callable, Effect, Items, Rest, Text, Value, data, expected, number};
+use crate::value::{
+    Callable, Effect, Items, Rest, Text, TextBuilder, Value, data, expected, number,
+};
 
 /// Uniform below a positive bound, by rejection.
 fn below(random: &mut Random, bound: &BigUint) -> BigUint {
@@ -39,13 +40,13 @@ builtins!(
         #[named] end: Option<Rc<Text>>,
     ) -> Result<Effect> {
         let sep = sep.as_deref().map_or(" ", |sep| sep);
-        let mut line = String::new();
+        let mut line = TextBuilder::default();
         for (place, value) in values.0.iter().enumerate() {
-            append(&mut line, if place == 0 { "" } else { sep })?;
-            render::append_text(&mut line, &data::to_shown(cx, value)?)?;
+            line.push(if place == 0 { "" } else { sep })?;
+            render::append_text(cx, &mut line, value)?;
         }
-        append(&mut line, end.as_deref().map_or("\n", |end| end))?;
-        cx.host().print(&line).map(|()| Effect::default())
+        line.push(end.as_deref().map_or("\n", |end| end))?;
+        cx.host().print(&line.finish()).map(|()| Effect::default())
     }
 
     /// A line that the user types, after a prompt if one is given; `none` at the end of the input.

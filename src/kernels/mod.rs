@@ -4,6 +4,7 @@ pub mod constraints;
 pub mod cycles;
 pub mod games;
 pub mod moves;
+pub mod parallel;
 pub mod placing;
 pub mod routes;
 pub mod search;

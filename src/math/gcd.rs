@@ -16,6 +16,9 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     if small.is_zero() {
         return large.clone().into();
     }
+    if small.is_one() {
+        return BigInt::one();
+    }
     let (mut large, mut small) = (small.clone(), large % small);
     while small.bits() > 64 {
         (large, small) = lehmer_step(&large, small);

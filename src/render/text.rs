@@ -3,8 +3,8 @@
 use super::grid;
 use crate::limits;
 use crate::report::Result;
-use crate::value::source::{append, has_literal};
-use crate::value::{Path, Value, repr};
+use crate::value::source::has_literal;
+use crate::value::{Cx, Path, TextBuilder, Value, data, repr};
 
 /// A string is its characters, a board has one row a line, and a path looks like its puzzle.
 pub fn text(value: &Value) -> Result<String> {
@@ -19,11 +19,13 @@ pub fn text(value: &Value) -> Result<String> {
     })
 }
 
-pub fn append_text(out: &mut String, value: &Value) -> Result<()> {
+/// Adds the text of any value, whose sequences are first listed.
+#[inline]
+pub fn append_text(cx: Cx, out: &mut TextBuilder, value: &Value) -> Result<()> {
     Ok(match value {
-        Value::Str(plain) => append(out, plain),
-        Value::Int(n) => append(out, itoa::Buffer::new().format(*n)),
-        _ => append(out, &text(value)?),
+        Value::Str(plain) => out.push(plain),
+        Value::Int(n) => out.push_integer(*n),
+        _ => out.push(&text(&data::to_shown(cx, value)?)?),
     }?)
 }
 

@@ -50,7 +50,7 @@ pub use sequence::{Cursor, Lazy, Range, Sequence, Walk, walk_of, walk_with};
 pub use source::{brief, repr, shortened};
 pub use stream::{Feed, Next, Several, Stream};
 pub use table::{Bookmark, Map, Set, Table};
-pub use text::Text;
+pub use text::{Text, TextBuilder};
 
 use crate::math::permutation::Permutation;
 use crate::math::piece::Piece;

@@ -9,12 +9,20 @@ use crate::limits::{self, deep};
 use crate::report::{Error, Result, fail};
 
 /// `==` where it takes only a glance.
-#[inline]
+#[inline(always)]
 pub fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
-    use Value::{False, Int, List, Map, Set, Str, True};
     match (a, b) {
-        (Int(a), Int(b)) => Some(a == b),
-        (Str(a), Str(b)) => (a.characters() < 64 * BYTES_PER_STEP).then(|| **a == **b),
+        (Value::Int(a), Value::Int(b)) => Some(a == b),
+        (Value::Str(a), Value::Str(b)) => {
+            (a.characters() < 64 * BYTES_PER_STEP).then(|| **a == **b)
+        }
+        _ => quick_equal_of_others(a, b),
+    }
+}
+
+fn quick_equal_of_others(a: &Value, b: &Value) -> Option<bool> {
+    use Value::{False, List, Map, Set, True};
+    match (a, b) {
         (Value::None, Value::None) | (True, True) | (False, False) => Some(true),
         (List(a), List(b)) if a.len() != b.len() => Some(false),
         (List(a), List(b))

@@ -32,8 +32,7 @@ pub fn shortened(value: &Value, room: usize) -> String {
 }
 
 /// Adds to a text, within the memory limit.
-#[inline]
-pub fn append(text: &mut String, more: &str) -> Stoppable<()> {
+fn append(text: &mut String, more: &str) -> Stoppable<()> {
     if text.len() + more.len() > text.capacity() {
         // Growing copies what is there.
         limits::reserve(text.len() + more.len())?;

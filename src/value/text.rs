@@ -42,7 +42,7 @@ impl Text {
     }
 
     /// The character at a position counted from 1, in text that is all ASCII.
-    #[inline]
+    #[inline(always)]
     pub fn ascii_at(&self, position: i64) -> Option<u8> {
         let offset = usize::try_from(position.wrapping_sub(1) as u64).ok()?;
         self.as_bytes().get(offset).copied().filter(|_| self.is_ascii())
@@ -126,5 +126,38 @@ impl Deref for Text {
     #[inline]
     fn deref(&self) -> &str {
         &self.string
+    }
+}
+
+/// A string in the making, within the memory limit. A short one takes no allocation until it is done.
+#[derive(Default)]
+pub struct TextBuilder(SmallVec<[u8; 64]>);
+
+impl TextBuilder {
+    #[inline]
+    pub fn push(&mut self, more: &str) -> Stoppable<()> {
+        if self.0.len() + more.len() > self.0.capacity() {
+            limits::reserve(self.0.len() + more.len())?;
+        }
+        match more.as_bytes() {
+            [] => {}
+            &[byte] => self.0.push(byte),
+            bytes => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push_integer(&mut self, n: i64) -> Stoppable<()> {
+        self.push(itoa::Buffer::new().format(n))
+    }
+
+    pub fn finish(self) -> Text {
+        const WHOLE: &str = "it is made of whole strings";
+        Text::new(if self.0.spilled() {
+            String::from_utf8(self.0.into_vec()).expect(WHOLE).into()
+        } else {
+            CompactString::from_utf8(&self.0).expect(WHOLE)
+        })
     }
 }

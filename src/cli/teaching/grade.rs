@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::letters;
 use super::marking::Verdict;
 use super::points::Points;
@@ -14,6 +12,7 @@ use super::worker::{self, Job, Task};
 use crate::cli::console::{remark, write_out};
 use crate::cli::files;
 use crate::cli::runner::Runner;
+use crate::kernels::parallel;
 use crate::report::{Error, Look, Result, fail, visible};
 
 #[derive(Clone, Copy)]
@@ -67,8 +66,7 @@ pub fn grade(
         };
         Ok::<_, String>(Marked { file, marks })
     };
-    let marked: std::result::Result<_, _> =
-        submissions.into_par_iter().with_max_len(1).map(marked).collect();
+    let marked = parallel::map_owned(submissions, marked);
     budget.check()?;
     let results = Results { files: marked.map_err(Error::new)?, topics };
 

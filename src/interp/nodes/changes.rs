@@ -285,7 +285,10 @@ impl Compiler<'_> {
     ) -> Eval {
         let (place, arguments) = (self.place(place, span), self.operands(arguments));
         let call = Call { mutation, place, arguments, counting };
-        for_room!(call.arguments.len(), Given in 2 =>
-            for_room!(call.place.links.len(), Keys in 0, 1 => call.into_node::<Keys, Given>()))
+        match (call.place.links.len(), call.arguments.len()) {
+            (0, 0..=2) => call.into_node::<Few<0>, Few<2>>(),
+            (1, 0..=2) => call.into_node::<Few<1>, Few<2>>(),
+            _ => call.into_node::<Vec<_>, Vec<_>>(),
+        }
     }
 }

@@ -1,29 +1,17 @@
 //! Literals with values in them: strings, lists, sets, maps, ranges and graphs.
 
-use compact_str::CompactString;
-
 use super::conditions::for_length;
 use super::operands::{Operand, Shape};
 use super::{Compiler, Eval, node};
-use crate::interp::machine::{Flow, Machine};
-use crate::limits;
 use crate::render::{self, format::formatted};
 use crate::report::Span;
 use crate::resolve::tree::{self, Expr, ExprKind, Stop, TextPart};
-use crate::value::{List, Map, Network, Range, Set, Value, data, relations};
+use crate::value::{List, Map, Network, Range, Set, TextBuilder, Value, data, relations};
 
 enum Piece {
     Fixed(String),
     /// A value, and its format.
     Value(Operand, Option<Operand>, Span),
-}
-
-fn append(machine: &mut Machine, text: &mut CompactString, more: &str, span: &Span) -> Flow<()> {
-    if text.len() + more.len() > text.capacity() {
-        machine.unless_stopped(limits::reserve(text.len() + more.len()), span)?;
-    }
-    text.push_str(more);
-    Ok(())
 }
 
 /// The map of a literal whose keys are constants and all differ, with `none` for each value.
@@ -47,32 +35,26 @@ impl Compiler<'_> {
         };
         let pieces: Vec<_> = parts.iter().map(piece).collect();
         node(move |machine| {
-            let mut text = CompactString::default();
+            let mut text = TextBuilder::default();
             for piece in &pieces {
-                let (value, format, span) = match piece {
-                    Piece::Fixed(fixed) => {
-                        append(machine, &mut text, fixed, &span)?;
-                        continue;
+                match piece {
+                    Piece::Fixed(fixed) => machine.unless_stopped(text.push(fixed), &span)?,
+                    Piece::Value(value, None, span) => {
+                        let value = value.fetch(machine)?;
+                        machine
+                            .at(*span, |machine| render::append_text(machine, &mut text, &value))?;
+                        value.discard();
                     }
-                    Piece::Value(value, format, span) => (value.fetch(machine)?, format, span),
-                };
-                match (value, format.as_ref().map(|format| format.fetch(machine)).transpose()?) {
-                    (Value::Str(plain), None) => append(machine, &mut text, &plain, span)?,
-                    (Value::Int(n), None) => text.push_str(itoa::Buffer::new().format(n)),
-                    (value, format) => {
-                        let shown = machine.at(*span, |machine| {
-                            let spec = format.as_ref().and_then(Value::as_str);
+                    Piece::Value(value, Some(spec), span) => {
+                        let (value, spec) = (value.fetch(machine)?, spec.fetch(machine)?);
+                        machine.at(*span, |machine| {
                             let value = data::to_shown(machine, &value)?;
-                            spec.map_or_else(
-                                || render::text(&value),
-                                |spec| formatted(&value, spec),
-                            )
-                        })?;
-                        append(machine, &mut text, &shown, span)?
+                            Ok(text.push(&formatted(&value, spec.as_str().unwrap_or_default())?)?)
+                        })?
                     }
                 }
             }
-            Ok(text.into())
+            Ok(text.finish().into())
         })
     }
 

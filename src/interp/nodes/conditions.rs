@@ -54,14 +54,13 @@ impl Question {
     }
 
     fn at_a_glance(&self, a: &Value, b: &Value) -> Option<bool> {
+        // Equality and membership have the answer for equal if they hold, and the other if not.
         let holds = match self.relation {
-            Relation::Equal => relations::quick_equal(a, b)?,
-            Relation::NotEqual => !relations::quick_equal(a, b)?,
-            Relation::In => relations::quick_contains(b, a)?,
-            Relation::NotIn => !relations::quick_contains(b, a)?,
-            relation => accepts(relation, relations::quick_order(a, b)?),
+            Relation::Equal | Relation::NotEqual => relations::quick_equal(a, b)?,
+            Relation::In | Relation::NotIn => relations::quick_contains(b, a)?,
+            _ => return Some(self.answers >> (relations::quick_order(a, b)? as i8 + 1) & 1 == 1),
         };
-        Some(holds == self.wanted)
+        Some(holds == (self.answers & 2 != 0))
     }
 
     #[inline(never)]

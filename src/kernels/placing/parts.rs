@@ -1,7 +1,6 @@
 //! Deals the independent parts of a count to shares, and a share's parts to threads.
 
-use rayon::prelude::*;
-
+use crate::kernels::parallel;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable, Unit};
 
@@ -28,12 +27,9 @@ pub fn total<P: Sync, W>(
 ) -> Stoppable<u128> {
     let ours: Vec<_> = (0..parts.len()).filter(|&part| is_dealt(part, share)).collect();
     budget.report(0, Some(ours.len() as u64), Unit::Branches);
-    let count = |workspace: &mut W, part: usize| {
+    let count = |workspace: &mut W, number: usize| {
         budget.check()?;
-        count(workspace, &parts[part]).inspect(|_| budget.advance(1))
+        count(workspace, &parts[ours[number]]).inspect(|_| budget.advance(1))
     };
-    ours.into_par_iter()
-        .with_max_len(16)
-        .map_init(workspace, count)
-        .try_reduce(|| 0, |a, b| Ok(a + b))
+    Ok(parallel::map_with(ours.len(), parallel::threads(), workspace, count)?.into_iter().sum())
 }

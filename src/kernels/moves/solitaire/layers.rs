@@ -10,11 +10,11 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::packed::{Packed, Pegs};
 use super::pagodas::Pagodas;
 use super::shards::{BLOCK, Shard, Tally, Ways};
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stop, Unit};
 use crate::math::random::Random;
 
@@ -252,15 +252,9 @@ impl<'a, const N: usize> Counter<'a, N> {
         if size(layer) > self.cap {
             return Err(Halt::OverCap);
         }
-        let least = if size(layer) < POSITIONS_PER_SHARD {
-            self.shards
-        } else {
-            self.shards / rayon::current_num_threads() / 8
-        };
-        let shards = (0..self.shards).into_par_iter().with_min_len(least);
-        shards
-            .map_init(Tally::new, |tally, shard| self.gather((layer, harvest), shard, tally))
-            .collect()
+        let workers = if size(layer) < POSITIONS_PER_SHARD { 1 } else { parallel::threads() };
+        let gather = |tally: &mut _, shard| self.gather((layer, harvest), shard, tally);
+        parallel::map_with(self.shards, workers, Tally::new, gather)
     }
 
     fn next<W: Ways>(

@@ -2,10 +2,9 @@
 //! function that this finds is kept, in all its mirror images, if it also condemns a fair share of
 //! the others.
 
-use rayon::prelude::*;
-
 use super::balance;
 use super::packed::{Packed, Pegs};
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable};
 use crate::math::ordering::Arrange;
 
@@ -102,7 +101,9 @@ impl<const N: usize> Pagodas<N> {
         };
         let spread = sample.iter().step_by((sample.len() / trials).max(1));
         let cases: Vec<_> = spread.zip(self.goals.iter().cycle()).take(trials).collect();
-        let found: Vec<Pagoda> = cases.into_par_iter().filter_map(refute).collect();
+        let found =
+            parallel::map(cases.len(), |case| budget.check().map(|()| refute(cases[case])))?;
+        let found: Vec<Pagoda> = found.into_iter().flatten().collect();
         let condemned = |pagoda: &Pagoda, sample: &[Pegs<N>]| {
             sample.iter().filter(|&&pegs| total(&pagoda.weights, pegs) < pagoda.least).count()
         };

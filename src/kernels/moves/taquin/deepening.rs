@@ -4,13 +4,11 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::Taquin;
 use super::patterns::{Patterns, group_size};
 use super::walker::{Pause, Walker};
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stop, Stoppable, Unit};
-use crate::math::ordering::Arrange;
 
 const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.
@@ -64,14 +62,9 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
         first_solved.fetch_min(number, Relaxed);
         Ok((number, Round::Solved(walker.route())))
     };
-    // A bridge hands the parts out in order, so little is searched beyond the first solution.
-    let mut results = branches(&mut root)
-        .into_iter()
-        .enumerate()
-        .par_bridge()
-        .map(search)
-        .collect::<Stoppable<Vec<_>>>()?;
-    results.arrange_by_key(|&(number, _)| number);
+    // The parts are begun in order, so little is searched beyond the first solution.
+    let results =
+        parallel::map_owned(branches(&mut root).into_iter().enumerate().collect(), search)?;
     let mut next_bound = root.next_bound;
     for (_, result) in results {
         let Round::Deeper(bound) = result else { return Ok(result) };
@@ -161,7 +154,7 @@ impl Shortest {
             self.budget.advance(1);
             Ok(total)
         };
-        parts.into_par_iter().map(count).sum()
+        Ok(parallel::map_owned(parts, count)?.into_iter().sum())
     }
 }
 

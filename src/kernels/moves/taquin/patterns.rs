@@ -7,9 +7,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
-
 use super::{GAP, Label, Site, gap_of, table};
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::ordering::Arrange;
 
@@ -106,7 +105,7 @@ impl Patterns {
             total += area.pow(group.len() as u32);
         }
         let scaffold = table::scaffold_bytes(site.area(), group_size);
-        let builders = groups.len().min(rayon::current_num_threads());
+        let builders = groups.len().min(parallel::threads());
         budget.reserve(scaffold.saturating_mul(builders).saturating_add(total as usize))?;
         budget.report(0, None, Unit::States);
         let mut costs = vec![0; total as usize];
@@ -119,7 +118,7 @@ impl Patterns {
             [tile] => budget.check().map(|()| distances(site, goal, tile, costs)),
             _ => table::fill(site, goal, group, costs, budget),
         };
-        tables.into_iter().zip(&groups).par_bridge().try_for_each(fill)?;
+        parallel::map_owned(tables.into_iter().zip(&groups).collect(), fill)?;
         let (site, goal, steps_taken) = (site.clone(), goal.to_vec(), AtomicU64::new(0));
         let patterns =
             Arc::new(Self { site, goal, group_size, digits, offsets, costs, steps_taken });

@@ -8,11 +8,11 @@ use std::ops::AddAssign;
 use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::plan::{Plan, Step};
 use super::state::{Packed, Rule};
 use super::tally::Tally;
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable, Unit};
 
 const BUCKET_STATES: usize = 2048;
@@ -124,11 +124,8 @@ impl<K: Packed, C: Count> Layer<K, C> {
     fn after(self, step: &Step, next: &Step, budget: &Budget) -> Stoppable<Self> {
         let (rule, next) = (Rule::new(step), Rule::new(next));
         let buckets = (self.states / BUCKET_STATES).next_power_of_two().min(MOST_BUCKETS);
-        let workers = if self.buckets.len() > 1 {
-            rayon::current_num_threads().min(self.buckets.len())
-        } else {
-            1
-        };
+        let workers =
+            if self.buckets.len() > 1 { parallel::threads().min(self.buckets.len()) } else { 1 };
         let queue = Mutex::new(self.buckets);
         let work = |_| {
             let (mut share, mut merged) = (Self::empty(buckets), Tally::default());
@@ -146,11 +143,7 @@ impl<K: Packed, C: Count> Layer<K, C> {
             }
             Ok(share)
         };
-        let shares: Stoppable<Vec<Self>> = if workers == 1 {
-            (0..1).map(work).collect()
-        } else {
-            (0..workers).into_par_iter().map(work).collect()
-        };
+        let shares: Stoppable<Vec<Self>> = parallel::map(workers, work);
         let mut layer = Self { cycles: self.cycles, ..Self::empty(buckets) };
         for share in shares? {
             layer
