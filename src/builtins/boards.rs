@@ -7,7 +7,7 @@ use super::declare::{builtins, constants};
 use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Board, Cx, Data, FromValue, List, Value, brief, data, expected};
+use crate::value::{Board, Contents, Cx, Data, FromValue, List, Value, brief, data, expected};
 
 /// What stands for no cell: the characters of a string, the items of a list, or one value.
 struct Walls(Vec<Value>);
@@ -76,7 +76,7 @@ builtins!(
     /// true
     fn board(
         cx: Cx,
-        rows: Data,
+        rows: Contents,
         columns: Option<usize>,
         #[named] wall: Option<Walls>,
     ) -> Result<Board> {
@@ -257,7 +257,7 @@ builtins!(
     ///
     /// > filled(board { . # / 1 . }, "o") == board { o # / o o }
     /// true
-    fn filled(_: Cx, board: Rc<Board>, value: Data) -> Result<Board> {
+    fn filled(_: Cx, board: Rc<Board>, value: Contents) -> Result<Board> {
         Ok(board.with_contents(|_| value.0.clone()))
     }
 

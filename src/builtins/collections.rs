@@ -292,11 +292,11 @@ builtins!(
     )]
     fn get(cx: Cx, container: Value, key: Data, default: Option<Value>) -> Result<Value> {
         let found = match (&container, key.0) {
-            (Value::Map(map), key) => map.get(&key).map(Value::clone),
+            (Value::Map(map), key) => map.get(&key).cloned(),
             (Value::Board(board), cell) => {
                 board.find(&cell)?.map(|cell| board.contents()[cell].clone())
             }
-            (Value::List(list), Value::Int(position)) => list.at(position).map(Value::clone),
+            (Value::List(list), Value::Int(position)) => list.at(position).cloned(),
             (Value::Str(text), Value::Int(position))
                 if !(1..=text.characters() as i64).contains(&position) =>
             {

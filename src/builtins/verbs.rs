@@ -6,8 +6,8 @@ use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
 use crate::report::{Error, Result, fail};
 use crate::value::{
-    Callable, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value, choice, data,
-    expected,
+    Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value,
+    choice, data, expected,
 };
 
 impl FromValue for UpTo {
@@ -221,11 +221,11 @@ builtins!(
     /// 2
     fn path(
         cx: Cx,
-        states: Data,
-        #[named] moves: Option<Data>,
-        #[named] cost: Option<Data>,
+        states: Contents,
+        #[named] moves: Option<Contents>,
+        #[named] cost: Option<Contents>,
     ) -> Result<Path> {
-        let mut list = |Data(value)| Items::from_value(cx, value).map(|items| items.0);
+        let mut list = |Contents(value)| Items::from_value(cx, value).map(|items| items.0);
         let states = list(states)?;
         let moves =
             moves.map_or_else(|| Ok(states.iter().skip(1).cloned().collect::<List>()), list)?;

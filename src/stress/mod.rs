@@ -3,6 +3,7 @@
 mod calls;
 mod fuzz;
 mod jumbles;
+mod quick;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};

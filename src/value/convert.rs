@@ -264,6 +264,15 @@ impl FromValue for Data {
     }
 }
 
+/// Data that is only to be kept, in a board or a path.
+pub struct Contents(pub Value);
+
+impl FromValue for Contents {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        data::to_contents(cx, value).map(Self)
+    }
+}
+
 /// A function, or a permutation, which can be called like one.
 #[derive(Clone)]
 pub struct Callable(pub Value);

@@ -42,11 +42,16 @@ pub fn is_data(value: &Value) -> Stoppable<bool> {
     if value.is_small_data() { Ok(true) } else { is_data_for(Purpose::Comparing, value) }
 }
 
+/// The same for a value that will not be compared now, as in a cell of a board.
+pub fn can_be_kept(value: &Value) -> Stoppable<bool> {
+    is_data_for(Purpose::Keeping, value)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Comparing,
-    /// A path is shown from its story, which is far smaller than its states.
-    Showing,
+    /// Only lists and the values of maps need be read, since nothing else can hold what is not data.
+    Keeping,
 }
 
 fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
@@ -61,13 +66,17 @@ fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
     limits::spend(value.size())?;
     match value {
         Value::List(list) => all(purpose, list.iter()),
+        Value::Map(map) if purpose == Purpose::Keeping => all(purpose, map.values()),
+        Value::Set(_) | Value::Board(_) | Value::Graph(_) | Value::Path(_)
+            if purpose == Purpose::Keeping =>
+        {
+            Ok(true)
+        }
         Value::Set(set) => all(purpose, set.keys()),
         Value::Map(map) => Ok(all(purpose, map.values())? && all(purpose, map.keys())?),
         Value::Board(board) => all(purpose, board.contents().iter()),
         Value::Graph(network) => all(purpose, network.names()),
-        Value::Path(path) if purpose == Purpose::Comparing => {
-            all(purpose, path.states()?.iter().chain(path.moves()?.iter()))
-        }
+        Value::Path(path) => all(purpose, path.states()?.iter().chain(path.moves()?.iter())),
         Value::Range(_)
         | Value::Lazy(_)
         | Value::Function(_)
@@ -118,6 +127,11 @@ fn leaf_to_data(cx: Cx, value: &Value) -> Result<Value> {
 #[inline]
 pub fn to_data(cx: Cx, value: Value) -> Result<Value> {
     if is_data(&value)? { Ok(value) } else { rebuild(cx, &value, &leaf_to_data) }
+}
+
+/// The same for what a board or a path is to hold.
+pub fn to_contents(cx: Cx, value: Value) -> Result<Value> {
+    if can_be_kept(&value)? { Ok(value) } else { rebuild(cx, &value, &leaf_to_data) }
 }
 
 #[inline]
@@ -197,7 +211,7 @@ pub fn are_identical(a: &[Value], b: &[Value]) -> bool {
 
 /// The value ready to be printed: generated sequences that end become lists.
 pub fn to_shown(cx: Cx, value: &Value) -> Result<Value> {
-    if is_data_for(Purpose::Showing, value)? {
+    if can_be_kept(value)? {
         return Ok(value.clone());
     }
     rebuild(cx, value, &|cx, leaf| match leaf {

@@ -39,7 +39,7 @@ pub use builtin::{
     Argument, Builtin, Effect, Parameter, Passing, Quick, Rest, Returned, Tag, Usage,
 };
 pub use context::{Context, Cx, Host, Object, Opaque, no_files};
-pub use convert::{Callable, Data, FromValue, Items, choice};
+pub use convert::{Callable, Contents, Data, FromValue, Items, choice};
 pub use function::{CodeId, Environment, Function, Signature};
 pub use kind::{Kind, expected, hole_error};
 pub use list::List;

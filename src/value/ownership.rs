@@ -103,7 +103,8 @@ impl Clone for Value {
 
 #[test]
 fn the_counts_of_any_rc_are_found() {
-    let (text, number) = (Rc::new(super::Text::new("text".into())), Rc::new(u64::MAX.into()));
+    let (text, number) =
+        (Rc::new(super::Text::new("text".into())), Rc::new(num_bigint::BigInt::from(u64::MAX)));
     let values = [Value::Str(text.clone()), Value::Big(number.clone())];
     let copies = values.clone();
     assert_eq!([Rc::strong_count(&text), Rc::strong_count(&number)], [3, 3]);

@@ -354,9 +354,9 @@ impl Cursor {
             }
             Self::List(list, next) => {
                 *next += 1;
-                list.at(*next as i64).map(Value::clone)
+                list.at(*next as i64).cloned()
             }
-            Self::Set(set, bookmark) => set.next_key(bookmark).map(Value::clone),
+            Self::Set(set, bookmark) => set.next_key(bookmark).cloned(),
             Self::Characters(text, offset) => {
                 let character = text[*offset..].chars().next()?;
                 *offset += character.len_utf8();

@@ -5,7 +5,10 @@ use rayon::prelude::*;
 
 use crate::support::run;
 
-const ENDLESS: [&str; 26] = [
+const ENDLESS: [&str; 29] = [
+    "let x = 0; for _ in 1..99 { x = board([[x, x]]) }; len({x})",
+    "let s = \"a\" * 10^7; len(sorted([s + \"b\", s + \"c\"] * 10^6))",
+    "let x = [0]; for _ in 1..99 { x = [x, x] }; solve(puzzle(start: 0, moves: n => [x], goal: 1))",
     "len(10^10_000_000..7^20_000_000 by 3^9_000_000 + 1) + sum(len(1..7^k) for k in 20_000_000..inf)",
     "let s = \"a\" * 10^7; (s + \"b\") in [s + \"c\"] * 10^6",
     "while true { attempt(() => 1) }",

@@ -178,8 +178,9 @@ impl Transcript {
             changed.extend(tokens::changed_names(&tokens::scan(text)).map(|name| name.text));
         }
         let mut variables = session.variables();
-        variables
-            .retain(|(name, value)| changed.contains(&**name) && data::is_data(value) == Ok(true));
+        variables.retain(|(name, value)| {
+            changed.contains(&**name) && data::can_be_kept(value) == Ok(true)
+        });
         variables
     }
 }

@@ -223,7 +223,7 @@ impl Call {
         self.place.release_dead_slots(machine);
         self.place.change(machine, &keys, |part, is_in_board| {
             for value in given.iter().filter(|_| is_in_board) {
-                if !data::is_data(value)? {
+                if !data::can_be_kept(value)? {
                     fail!("a board holds only data");
                 }
             }

@@ -179,7 +179,7 @@ impl Place {
         let is_board =
             |part: &mut Value, within: bool| Ok(within || matches!(part, Value::Board(_)));
         let value = if !value.is_atom() && self.change(machine, &keys, is_board)? {
-            machine.at(self.span, |machine| data::to_data(machine, value))?
+            machine.at(self.span, |machine| data::to_contents(machine, value))?
         } else {
             value
         };
@@ -223,7 +223,7 @@ impl Place {
         let Some((old, needs_data)) = left_over else { return Ok(()) };
         let new = machine.at(self.span, |machine| {
             let new = arithmetic::apply(operator, &listed_if_lazy(machine, old)?, &value)?;
-            if needs_data { data::to_data(machine, new) } else { Ok(new) }
+            if needs_data { data::to_contents(machine, new) } else { Ok(new) }
         })?;
         self.replace(machine, keys, new)
     }
