@@ -320,7 +320,7 @@ builtins!(
     /// > tally("lucas's")
     /// {"l": 1, "u": 1, "c": 1, "a": 1, "s": 2, "'": 1}
     fn tally(cx: Cx, items: Stream) -> Result<Map> {
-        let mut counts = Map::expecting(14);
+        let mut counts = Map::default();
         finite(cx, items)?.each(cx, |cx, item| {
             match counts.entry_or_default(data::to_data(cx, item)?)? {
                 Value::Int(count) => *count += 1,

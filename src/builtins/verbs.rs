@@ -54,7 +54,7 @@ fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Res
         fail!("there is nothing to reduce"; "give a value to start from: `reduce(xs, f, start)`");
     };
     while let Some(item) = cursor.next(cx)? {
-        total = cx.call(&join, &[total, item])?;
+        total = cx.hand_over(&join, [total, item])?;
     }
     Ok(total)
 }

@@ -96,6 +96,16 @@ impl Machine {
         }
     }
 
+    pub fn call_with_owned(&mut self, callee: &Value, arguments: [Value; 2]) -> Result<Value> {
+        match callee {
+            Value::Function(function) if self.code(function.code).arity == arguments.len() => self
+                .call_function(function, |frame| {
+                    frame.iter_mut().zip(arguments).for_each(|(slot, value)| slot.set(value))
+                }),
+            _ => self.call_any(callee, arguments.into_iter().collect(), &[]),
+        }
+    }
+
     #[inline(always)]
     fn call_function(
         &mut self,

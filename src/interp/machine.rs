@@ -193,6 +193,10 @@ impl Context for Machine {
         self.call_value(function, arguments)
     }
 
+    fn hand_over(&mut self, function: &Value, arguments: [Value; 2]) -> Result<Value> {
+        self.call_with_owned(function, arguments)
+    }
+
     fn budget(&self) -> &Budget {
         &self.budget
     }

@@ -3,8 +3,7 @@
 use super::Setting;
 use super::symbols::{Role, Symbols};
 use super::tree::{
-    Block, Collection, Expr, ExprKind, Mark, Name, Operator, Program, Relation, Statement,
-    StatementKind,
+    Block, Collection, Expr, ExprKind, Mark, Name, Program, Relation, Statement, StatementKind,
 };
 use super::walk::Node;
 use crate::report::{Error, Origin};
@@ -94,22 +93,12 @@ fn is_comparison(expr: &Expr) -> bool {
     }
 }
 
-/// The value of arithmetic on small integers that are written out.
+/// A small integer that is written out, or is arithmetic on such.
 fn constant(expr: &Expr) -> Option<i128> {
-    match &expr.kind {
-        ExprKind::Constant(value) => number::integer(value)?.try_into().ok(),
-        ExprKind::Negate(inner) => constant(inner)?.checked_neg(),
-        ExprKind::Binary(operator, left, right) => {
-            let (left, right) = (constant(left)?, constant(right)?);
-            match operator {
-                Operator::Add => left.checked_add(right),
-                Operator::Subtract => left.checked_sub(right),
-                Operator::Multiply => left.checked_mul(right),
-                Operator::Power => left.checked_pow(right.try_into().ok()?),
-                _ => None,
-            }
-        }
-        _ => None,
+    if let ExprKind::Constant(value) = &expr.kind {
+        number::integer(value)?.try_into().ok()
+    } else {
+        None
     }
 }
 

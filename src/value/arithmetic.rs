@@ -61,6 +61,14 @@ pub fn of_short_numbers(operator: Operator, a: &Value, b: &Value) -> Option<Valu
         (&Value::Int(a), &Value::Int(b)) if operator == Operator::Power => {
             a.checked_pow(b.try_into().ok()?).map(Value::Int)
         }
+        (Value::Float(x), Value::Fraction(fraction)) => {
+            floats::with_short_fraction(operator, x.get(), fraction)
+        }
+        (Value::Fraction(_), Value::Float(_))
+            if matches!(operator, Operator::Add | Operator::Multiply) =>
+        {
+            of_short_numbers(operator, b, a)
+        }
         (Value::Float(_), _) | (_, Value::Float(_)) => {
             let (a, b) = (floats::lossless(a)?, floats::lossless(b)?);
             match operator {
@@ -96,7 +104,7 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
         | (Or, Value::Map(_), Value::Map(_)) => updated(operator, a.clone(), b)?,
         (Multiply, Value::List(_) | Value::Str(_), Value::Int(_) | Value::Big(_)) => repeat(a, b)?,
         (Multiply, Value::Int(_) | Value::Big(_), Value::List(_) | Value::Str(_)) => repeat(b, a)?,
-        (And, Value::Set(a), Value::Set(b)) => a.selected(b, true)?.into(),
+        (And, Value::Set(a), Value::Set(b)) => a.intersection(b)?.into(),
         (Subtract, Value::Set(a), Value::Set(b)) => a.selected(b, false)?.into(),
         (Xor, Value::Set(a), Value::Set(b)) => {
             let mut either = a.selected(b, false)?;
@@ -120,7 +128,7 @@ pub fn updated(operator: Operator, mut a: Value, b: &Value) -> Result<Value> {
 }
 
 /// `place += b` and its like, in time that grows with `b` alone where that can be. After an error
-/// that is no stop, the place is as it was.
+/// the place is as it was.
 pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
     use Operator::{Add, Multiply, Or, Subtract};
     match (operator, &mut *place, b) {
@@ -138,11 +146,7 @@ pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
         (Subtract, Value::Set(set), Value::Set(less))
             if less.len() * if Rc::strong_count(set) == 1 { 1 } else { 4 } <= set.len() =>
         {
-            let set = Set::make_mut(set)?;
-            for member in less.keys() {
-                limits::spend(member.size())?;
-                set.remove(member);
-            }
+            Set::make_mut(set)?.subtract(less)?
         }
         // A sum of two that have one sign is no smaller, so it is still too large for a word.
         (Add, Value::Big(total), Value::Big(more))

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::number::{self, SLOW_QUADRATIC_BITS, exact, float, patiently};
 use super::{Value, brief};
@@ -94,6 +94,36 @@ fn fraction(value: &Value, other: f64) -> Result<BigRational> {
     Ok((**fraction).clone())
 }
 
+/// `x` and a fraction of short terms, rounded once, without long integers.
+///
+/// It is worked to twice a float's precision (Dekker, 1971), and given only if all that lies within
+/// the error rounds alike (Ziv, 1991).
+pub fn with_short_fraction(operator: Operator, x: f64, fraction: &BigRational) -> Option<Value> {
+    let term = |n: &BigInt| lossless(&Value::Int(n.to_i64()?));
+    let (top, bottom) = (term(fraction.numer())?, term(fraction.denom())?);
+    let (top, bottom) = match operator {
+        _ if !(1e-200..1e200).contains(&x.abs()) => return None,
+        Operator::Add | Operator::Multiply => (top, bottom),
+        Operator::Subtract => (-top, bottom),
+        Operator::Divide => (bottom, top),
+        _ => return None,
+    };
+    let quotient = top / bottom;
+    let rest = (-quotient).mul_add(bottom, top) / bottom;
+    let (high, low, size) = if matches!(operator, Operator::Add | Operator::Subtract) {
+        let sum = x + quotient;
+        let taken = sum - x;
+        (sum, (x - (sum - taken)) + (quotient - taken) + rest, x.abs() + quotient.abs())
+    } else {
+        let product = x * quotient;
+        (product, x.mul_add(quotient, -product) + x * rest, product.abs())
+    };
+    let error = size * 1e-29;
+    Some(high + (low - error))
+        .filter(|&least| least == high + (low + error))
+        .and_then(|it| float(it).ok())
+}
+
 /// Where the float stands.
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -144,4 +174,28 @@ fn rounded_once(operator: Operator, a: &BigRational, b: &BigRational) -> Option<
         },
         _ => return None,
     })
+}
+
+#[test]
+fn a_short_fraction_gives_what_exact_arithmetic_does() {
+    let (mut random, mut answered) = (crate::math::random::Random::new(1891), 0);
+    for _ in 0..20_000 {
+        let mut term = || (random.bits() >> (11 + random.below(53))) as i64 + 1;
+        let fraction =
+            BigRational::new((-term()).into(), term().into()) * BigInt::from(term() % 2 * 2 - 1);
+        let near = real::nearest(&fraction);
+        let x = [random.unit(), near, -near, near.next_up(), 3.0, 1e30 * random.unit()]
+            [random.below(6)];
+        for operator in [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide] {
+            let Some(quick) = with_short_fraction(operator, x, &fraction) else { continue };
+            let wanted = with_fraction(operator, fraction.clone(), x, Side::Left).unwrap().unwrap();
+            assert_eq!(
+                lossless(&quick).map(f64::to_bits),
+                Some(wanted.to_bits()),
+                "{x} {operator:?} {fraction}"
+            );
+            answered += 1;
+        }
+    }
+    assert!(answered > 50_000);
 }

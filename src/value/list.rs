@@ -28,6 +28,9 @@ struct Header {
 const HEADER: usize = size_of::<Header>() / size_of::<Value>();
 const _: () = assert!(size_of::<Header>() == HEADER * size_of::<Value>());
 
+/// What a list that was empty makes room for.
+const FIRST_ROOM: usize = 4;
+
 pub struct List(NonNull<Header>);
 
 #[inline(always)]
@@ -143,12 +146,16 @@ impl List {
     fn relocate(&mut self, needed: usize) {
         let length = self.len();
         if self.is_shared() {
-            let mut copy = Self::with_capacity(needed.max(length));
+            let mut copy = Self::with_capacity(if length == 0 {
+                needed.max(FIRST_ROOM)
+            } else {
+                needed.max(length)
+            });
             copy.append_copies(self.iter());
             *self = copy;
             return;
         }
-        let mut larger = Self::with_capacity(needed.max(2 * length + HEADER));
+        let mut larger = Self::with_capacity(needed.max(2 * length + HEADER).max(FIRST_ROOM));
         // SAFETY: each block has one owner. The items move, and the old block then holds none.
         unsafe {
             self.items().copy_to_nonoverlapping(larger.items(), length);
@@ -258,7 +265,7 @@ fn drop_nested(item: Value) {
 impl Default for List {
     #[inline]
     fn default() -> Self {
-        Self::with_capacity(4)
+        Self::with_capacity(0)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::limits::Stoppable;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Mutation;
 
-/// The commonest changes, on a container that has no other owner.
+/// The commonest changes, on a container that need not be copied.
 #[inline(always)]
 pub fn quick(
     mutation: Mutation,
@@ -18,7 +18,7 @@ pub fn quick(
 ) -> Option<Stoppable<Value>> {
     use std::mem::take;
     Some(match (mutation, target, arguments) {
-        (_, Value::List(list), _) if list.is_shared() => return None,
+        (_, Value::List(list), _) if list.is_shared() && !list.is_empty() => return None,
         (Mutation::Push, Value::List(list), [item]) => list.push(take(item)).map(|()| Value::None),
         (Mutation::Pop, Value::List(list), []) => list.remove(list.len().checked_sub(1)?),
         (Mutation::PopFront, Value::List(list), []) if !list.is_empty() => list.remove(0),

@@ -193,18 +193,34 @@ fn of_fractions(operator: Operator, left: Terms, right: Terms) -> Option<BigRati
     })
 }
 
+fn of_two_words(operator: Operator, a: i128, b: i128) -> Option<i128> {
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        Operator::FloorDivide if b > 0 => Some(a.div_euclid(b)),
+        Operator::Remainder if b > 0 => Some(a.rem_euclid(b)),
+        Operator::And => Some(a & b),
+        Operator::Or => Some(a | b),
+        Operator::Xor => Some(a ^ b),
+        Operator::ShiftLeft if (0..127).contains(&b) => a.checked_mul(1 << b),
+        Operator::ShiftRight if b >= 0 => Some(a >> b.min(127)),
+        _ => None,
+    }
+}
+
 /// The operators on numbers whose terms have at most a word or two, where 128 bits hold the working.
 pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
-    use Operator::{Add, Divide, FloorDivide, Multiply, Remainder, Subtract};
-    if let (Value::Big(n), &Value::Int(divisor @ 1..), Remainder | FloorDivide) =
-        (left, right, operator)
-    {
-        let (n, divisor) = (n.to_u128()?, u128::from(divisor as u64));
-        return Some(if operator == Remainder { n % divisor } else { n / divisor }.into());
-    }
-    if let (Value::Big(n), &Value::Int(small), Add | Subtract) = (left, right, operator) {
-        let small = if operator == Add { i128::from(small) } else { -i128::from(small) };
-        return Some(n.to_i128()?.checked_add(small)?.into());
+    use Operator::{Add, Divide, Multiply, Subtract};
+    let wide = |value: &Value| match value {
+        Value::Int(n) => Some(i128::from(*n)),
+        Value::Big(n) => n.to_i128(),
+        _ => None,
+    };
+    if let (Some(a), Some(b), false) = (wide(left), wide(right), operator == Divide) {
+        let n = of_two_words(operator, a, b)?;
+        // The library builds a number of one word without an allocation.
+        return Some(u64::try_from(n).map_or_else(|_| n.into(), Value::from));
     }
     let short = |value: &Value| match value {
         Value::Int(n) => Some((i128::from(*n), 1)),

@@ -59,7 +59,8 @@ pub fn sorted_by(items: &[Value], keys: &[Value], is_reversed: bool) -> Stoppabl
         limits::sort_by(&mut order, &compare)?;
         return Ok(order.iter().map(|&index| items[index].clone()).collect());
     };
-    ranked.sort_unstable();
+    // This sort finds the runs that are in order already.
+    ranked.sort();
     let index = |entry: u128| entry as u32 as usize;
     for ties in
         ranked.chunk_by_mut(|a, b| a >> INDEX_BITS == b >> INDEX_BITS).filter(|it| it.len() > 1)

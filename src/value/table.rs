@@ -130,11 +130,15 @@ impl<V: Clone + Default> Table<V> {
         Ok(Rc::make_mut(table))
     }
 
-    /// Adds the entries of another, whose values win.
+    /// Adds the entries of another, whose values win. A variable must never be left half changed, so
+    /// this is not stopped once it has begun; it takes no longer than making the other did.
     pub fn merge(&mut self, other: &Self) -> Stoppable<()> {
+        limits::spend(other.len())?;
+        if self.entries.len() + other.len() > self.entries.capacity() {
+            limits::reserve(self.bytes() + other.bytes())?;
+        }
         for (key, value) in other.iter() {
-            limits::spend(key.size())?;
-            self.insert(key.clone(), value.clone())?;
+            self.entries.insert(key.clone(), value.clone());
         }
         Ok(())
     }
@@ -177,10 +181,9 @@ impl<V: Clone + Default> Table<V> {
         self.entries.get(&Pair([first.clone(), second.clone()]))
     }
 
-    /// For a table that will be given about so many keys, of which many may repeat.
-    pub fn expecting(keys: usize) -> Self {
-        const MOST: usize = 28;
-        let entries = IndexMap::with_capacity_and_hasher(keys.min(MOST), FxBuildHasher);
+    /// With room for so many keys, which are few.
+    pub fn with_capacity(keys: usize) -> Self {
+        let entries = IndexMap::with_capacity_and_hasher(keys, FxBuildHasher);
         Self { entries, removed: 0, front: 0 }
     }
 
@@ -256,9 +259,31 @@ impl Set {
         Ok(true)
     }
 
+    /// Takes out the members of another; like `merge`, all or none.
+    pub fn subtract(&mut self, other: &Self) -> Stoppable<()> {
+        limits::spend(other.len())?;
+        other.keys().for_each(|member| _ = self.remove(member));
+        Ok(())
+    }
+
+    /// In its own order, though only the smaller set is walked.
+    pub fn intersection(&self, other: &Self) -> Stoppable<Self> {
+        if self.len() <= 4 * other.len() {
+            return self.selected(other, true);
+        }
+        limits::spend(other.len())?;
+        let mut shared: Vec<_> =
+            other.keys().filter_map(|member| self.entries.get_index_of(member)).collect();
+        shared.sort_unstable();
+        Ok(shared
+            .into_iter()
+            .filter_map(|entry| Some(self.entries.get_index(entry)?.0.clone()))
+            .collect())
+    }
+
     /// Its members that are in the other set, or those that are not.
     pub fn selected(&self, other: &Self, are_in: bool) -> Stoppable<Self> {
-        let mut selected = Self::expecting(self.len());
+        let mut selected = Self::default();
         for member in self.keys() {
             limits::spend(member.size())?;
             if other.contains(member) == are_in {

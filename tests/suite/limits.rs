@@ -119,3 +119,24 @@ fn a_script_of_100_000_lines_runs() {
         "1250025000"
     );
 }
+
+/// As above.
+#[test]
+fn a_value_that_is_not_read_again_is_not_copied() {
+    for code in [
+        "let xs = []; for i in 1..n { xs = xs + [i] }; len(xs)",
+        "let xs = []; fn add(i) { xs = xs + [len(xs)] }; for i in 1..n { add(i) }; len(xs)",
+        "fn f() { let s = \"\"; for i in 1..n // 2 { s = s + \"é\" + \"a\" }; s }; len(f())",
+        "let xs = []; for i in 1..n // 2 { xs += i..i + 1 }; len(xs)",
+        "let s = set(); for i in 1..n { s = s | {i} }; len(s)",
+        "let m = {}; for i in 1..n { m = m | {i: i} }; let k = 0; while m != {} { m.pop(); k += 1 }; k",
+        "let s = \"\"; while len(s) < n { s += \"é\"; check s[len(s)] == \"é\" }; len(s)",
+        "let xs = [1] * n; for i in 2..n { let old = xs; xs[i] = old[i - 1] + 1 }; xs[n]",
+        "fn with(xs, x) { let xs = xs; xs.push(x); xs }; let xs = []; for i in 1..n { xs = with(xs, len(xs)) }; len(xs)",
+        "len(reduce(1..n, (xs, i) => xs + [i], []))",
+        "let r = 1..n; sum(len(r[i..i]) for i in 1..n)",
+        "let s = set(1..n); sum(len(s & {i, 0}) for i in 1..n)",
+    ] {
+        assert_eq!(eval(&format!("let n = 600_000; {code}")).printed(), "600000", "{code}");
+    }
+}

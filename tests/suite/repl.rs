@@ -103,6 +103,20 @@ fn tab_completes_names_arguments_and_fields() {
 }
 
 #[test]
+fn a_stop_never_leaves_a_variable_half_changed() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::start(&home, &["--timeout", "0.3"]);
+    repl.until(READY);
+    repl.enter("let [many, changing] = [set(1..20_000), {0}]");
+    for _ in 0..4 {
+        let report =
+            repl.enter("while true { changing = changing | many; changing = changing - many }");
+        assert!(report.contains("time limit"), "{report}");
+        assert_eq!(repl.enter("len(changing) % 20_000"), "1");
+    }
+}
+
+#[test]
 fn a_saved_session_prints_what_the_prompt_showed() {
     let sessions: [&[&str]; 8] = [
         &[

@@ -82,3 +82,14 @@ fn freed_memory_does_not_count() {
         "sum(len([[k] for k in 1..400_000]) + len(\"a\" * (20_000_000 + n)) - n for n in 1..8)";
     assert_eq!(run(&["--max-memory", "120M", "-e", code]).printed(), "163200000");
 }
+
+#[test]
+fn room_is_not_kept_or_demanded_for_items_that_never_come() {
+    for (code, printed) in [
+        ("len([{0 for i in 1..100} for j in 1..100_000])", "100000"),
+        ("len([[i for i in 1..3 if i == 0] for j in 1..1_000_000])", "1000000"),
+        ("fn f() { [if i == 3 { return 7 } else { i } for i in 1..10^8] }; f()", "7"),
+    ] {
+        assert_eq!(run(&["--max-memory", "100M", "-e", code]).printed(), printed);
+    }
+}

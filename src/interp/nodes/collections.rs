@@ -2,7 +2,7 @@
 
 use super::conditions::for_length;
 use super::operands::{Operand, Shape};
-use super::{Compiler, Eval, node};
+use super::{Compiler, Eval, constant, node};
 use crate::render::{self, format::formatted};
 use crate::report::Span;
 use crate::resolve::tree::{self, Expr, ExprKind, Stop, TextPart};
@@ -61,7 +61,7 @@ impl Compiler<'_> {
     pub(super) fn list(&mut self, items: &[Expr]) -> Eval {
         let items = self.operands(items);
         if items.is_empty() {
-            return node(|_| Ok(List::default().into()));
+            return constant(List::default().into());
         }
         for_length!(items in 2, 3 => node(move |machine| {
             let mut list = List::with_capacity(items.len());

@@ -1,6 +1,7 @@
 //! Comprehensions that run at once, as nested loops in the frame where they are written.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::loops::Head;
@@ -61,6 +62,21 @@ fn run(
     )
 }
 
+/// The size of what a comprehension made last, which is the best guess at the room for the next.
+#[derive(Default)]
+struct UsualSize(Cell<usize>);
+
+impl UsualSize {
+    fn get(&self) -> usize {
+        self.0.get()
+    }
+
+    fn set(&self, size: usize) {
+        const MOST: usize = 256;
+        self.0.set(size.min(MOST));
+    }
+}
+
 /// The interpreter behind a context.
 pub fn machine_of(cx: Cx<'_>) -> Result<&mut Machine> {
     (cx as &mut dyn Any).downcast_mut().ok_or_else(|| Error::new("no script is running"))
@@ -92,13 +108,13 @@ impl Loops {
     }
 
     fn into_list_node(self, span: Span) -> Eval {
-        // An error may well end a loop that is longer.
-        const MOST_FORESEEN: usize = 1 << 24;
         let is_one_for_each = matches!(&self.levels[..], [only] if only.filters.is_empty());
+        let usual = UsualSize::default();
         node(move |machine| {
             let cursor = self.open(machine)?;
-            let length = if is_one_for_each { cursor.length_hint().min(MOST_FORESEEN) } else { 4 };
-            let mut list = machine.unless_stopped(List::reserving(length), &span)?;
+            let length = if is_one_for_each { cursor.length_hint() } else { usual.get() };
+            // An error or a `return` may end the loop long before the list is that long.
+            let mut list = List::reserving(length.min(1 << 24)).unwrap_or_default();
             self.each(
                 machine,
                 cursor,
@@ -108,6 +124,7 @@ impl Loops {
                     machine.unless_stopped(list.push(item), &span).map(|()| true)
                 },
             )?;
+            usual.set(list.len());
             Ok(list.into())
         })
     }
@@ -121,9 +138,9 @@ impl Loops {
     where
         Table<V>: Into<Value>,
     {
+        let usual = UsualSize::default();
         node(move |machine| {
-            let cursor = self.open(machine)?;
-            let mut table = Table::expecting(cursor.length_hint());
+            let (cursor, mut table) = (self.open(machine)?, Table::with_capacity(usual.get()));
             self.each(
                 machine,
                 cursor,
@@ -133,6 +150,7 @@ impl Loops {
                     add(machine, &mut table, key).map(|()| true)
                 },
             )?;
+            usual.set(table.len());
             Ok(table.into())
         })
     }

@@ -9,9 +9,9 @@ use crate::resolve::tree::{
     Step, Stop, TextPart,
 };
 use crate::resolve::walk::{Node, parts_of_expression};
-use crate::syntax::ast::{self, Literal};
+use crate::syntax::ast::{self, Literal, Operator};
 use crate::value::index::Counting;
-use crate::value::{Board, Tag, Value, number};
+use crate::value::{Board, Tag, Value, arithmetic, number};
 
 fn effects_of(node: Node) -> Effects {
     let mut effects = match node {
@@ -35,6 +35,15 @@ fn finished(kind: ExprKind, span: Span) -> Expr {
 
 fn constant(expr: &Expr) -> Option<Value> {
     if let ExprKind::Constant(value) = &expr.kind { Some(value.clone()) } else { None }
+}
+
+/// Arithmetic on short numbers that are written out, such as `10^9 + 7`, unless it is an error.
+fn folded(operator: Operator, left: &Expr, right: &Expr) -> Option<Value> {
+    let short = |expr| constant(expr).filter(|value| value.is_number() && value.size() == 1);
+    let (left, right) = (short(left)?, short(right)?);
+    let may_be_long = matches!(operator, Operator::Power | Operator::ShiftLeft)
+        && !matches!(right, Value::Int(-128..=128));
+    if may_be_long { None } else { arithmetic::apply(operator, &left, &right).ok() }
 }
 
 impl Binder<'_> {
@@ -91,7 +100,9 @@ impl Binder<'_> {
             }
             Written::Not(inner) => ExprKind::Not(self.boxed(inner)),
             Written::Binary(operator, left, right) => {
-                ExprKind::Binary(*operator, self.boxed(left), self.boxed(right))
+                let (left, right) = (self.boxed(left), self.boxed(right));
+                folded(*operator, &left, &right)
+                    .map_or(ExprKind::Binary(*operator, left, right), ExprKind::Constant)
             }
             Written::And(left, right) => ExprKind::And(self.boxed(left), self.boxed(right)),
             Written::Or(left, right) => ExprKind::Or(self.boxed(left), self.boxed(right)),
