@@ -34,7 +34,7 @@ impl Runner {
     pub fn new(settings: Settings) -> Self {
         let budget = Budget::new(Limits { time: settings.timeout, memory: settings.max_memory });
         if let Some(threads) = settings.threads {
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+            let _ = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build_global();
         }
         super::progress::watch(budget.clone());
         Self { settings, budget, library: builtins::library() }

@@ -113,7 +113,7 @@ impl Machine {
         fill: impl FnOnce(&mut [Value]),
     ) -> Result<Value> {
         let size = self.code(function.code).frame_size;
-        let result = for_room!(size, Frame in 4, 16 => {
+        let result = for_room!(size, Frame in 4, 8, 16 => {
             let mut frame = <Frame as Room>::new(size);
             fill(&mut frame);
             self.enter_closure(function.code, function.environment.clone(), &mut frame)

@@ -114,8 +114,8 @@ impl Machine {
     #[inline(always)]
     pub fn run_code(&mut self, id: CodeId) -> Flow<Value> {
         let body = std::ptr::from_ref(&*self.code(id).body);
-        // SAFETY: the closure is boxed, and no code is stored or dropped while any runs. Counting a
-        // reference to it instead was measured at a tenth of the cost of a call.
+        // SAFETY: the closure is boxed, and no code is stored or dropped while any runs. Safe code
+        // would count a reference to it at every call.
         unsafe { (*body)(self) }
     }
 

@@ -1,7 +1,7 @@
 //! Where the running code finds its variables: in its frame, its captures, the globals or the
 //! constants. Each is an area with a base address, so one kind of node reads them all in two loads.
 //!
-//! Slots are not checked against their areas, which is a fifth of the time of a plain loop. This is
+//! Slots are not checked against their areas, since every operand of every node is read so. This is
 //! sound because a node runs only in the frame and the environment that `resolve::layout` made its
 //! slots for; builds with debug assertions check it. Every reference that is handed out borrows the
 //! whole memory, so none outlives a change or a call.

@@ -1,13 +1,13 @@
 //! Numbered jobs on all the cores.
 //!
-//! rayon's iterators are compiled afresh for each closure, which was a twentieth of a build. Here its
+//! rayon's iterators are compiled afresh for each closure, which was a twentieth of the crate's code. Here its
 //! pool is reached through one function.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 pub fn threads() -> usize {
-    rayon::current_num_threads()
+    rayon_core::current_num_threads()
 }
 
 /// Runs `work` on so many threads at once, of which this is one.
@@ -16,7 +16,7 @@ fn together(workers: usize, work: &(dyn Fn() + Sync)) {
     if workers <= 1 {
         return work();
     }
-    rayon::in_place_scope(|scope| {
+    rayon_core::in_place_scope(|scope| {
         (1..workers).for_each(|_| scope.spawn(|_| work()));
         work();
     });

@@ -1,6 +1,6 @@
 //! A stable sort for the many places where speed does not matter.
 //!
-//! The library's sort is compiled afresh for each closure, at about 10 kB and a third of a second.
+//! The library's sort is compiled afresh for each closure, at about 10 kB of code each.
 //! This one is compiled once: it sorts the places of the items, and then moves the items to match.
 
 use std::cmp::Ordering;

@@ -134,7 +134,9 @@ pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
     match (operator, &mut *place, b) {
         (Add, Value::List(list), Value::List(more)) => list.extend(more)?,
         (Multiply, Value::List(list), &Value::Int(times @ 1..=4096)) if list.len() == 1 => {
-            *list = std::iter::repeat_n(&list[0], times as usize).cloned().collect()
+            let mut repeated = List::with_capacity(times as usize);
+            repeated.fill(&list[0], times as usize);
+            *list = repeated
         }
         (Add, Value::List(list), Value::Range(more)) => list.extend(&more.to_list()?)?,
         (Add, Value::Str(text), Value::Str(more)) if Rc::strong_count(text) == 1 => {

@@ -151,7 +151,7 @@ impl List {
             } else {
                 needed.max(length)
             });
-            copy.append_copies(self.iter());
+            copy.append_copies(self);
             *self = copy;
             return;
         }
@@ -166,22 +166,31 @@ impl List {
     }
 
     #[inline(always)]
-    fn append_copies<'a>(&mut self, more: impl ExactSizeIterator<Item = &'a Value>) {
-        let (length, count) = (self.len(), more.len());
-        assert!(self.has_room(count));
-        // SAFETY: there is room, and the callers' iterators are the library's, which know their length.
+    fn append_copies(&mut self, more: &[Value]) {
+        assert!(self.has_room(more.len()));
+        if !Value::are_inline(more) {
+            more.iter().for_each(|item| std::mem::forget(item.clone()));
+        }
+        let length = self.len();
+        // SAFETY: there is room, and each item has gained an owner. `more` is not within this block,
+        // which has no other owner to lend it.
         unsafe {
-            let end = self.items().add(length);
-            for (offset, item) in more.enumerate() {
-                end.add(offset).write(item.clone());
-            }
-            self.set_length(length + count);
+            self.items().add(length).copy_from_nonoverlapping(more.as_ptr(), more.len());
+            self.set_length(length + more.len());
         }
     }
 
     /// Adds copies of an item to a list that has room for them.
+    #[inline]
     pub fn fill(&mut self, item: &Value, count: usize) {
-        self.append_copies(std::iter::repeat_n(item, count));
+        assert!(self.has_room(count));
+        let length = self.len();
+        // SAFETY: there is room.
+        unsafe {
+            let end = self.items().add(length);
+            (0..count).for_each(|offset| end.add(offset).write(item.clone()));
+            self.set_length(length + count);
+        }
     }
 
     /// Adds an item without asking the budget, for a list that has room or is short.
@@ -207,7 +216,7 @@ impl List {
 
     pub fn extend(&mut self, more: &[Value]) -> Stoppable<()> {
         self.reserve(more.len())?;
-        self.append_copies(more.iter());
+        self.append_copies(more);
         Ok(())
     }
 
@@ -244,9 +253,10 @@ impl List {
     #[inline(never)]
     fn free(&mut self) {
         let Header { length, capacity, skipped, .. } = *self.header();
+        let owns_items = !Value::are_inline(self);
         // SAFETY: the last owner is going, and the block starts `skipped` places before the header.
         unsafe {
-            for offset in 0..length {
+            for offset in (0..length).take_while(|_| owns_items) {
                 if let Some(last) = self.items().add(offset).read().unless_shared() {
                     drop_nested(last);
                 }
@@ -304,7 +314,7 @@ impl From<&[Value]> for List {
     #[inline]
     fn from(items: &[Value]) -> Self {
         let mut list = Self::with_capacity(items.len());
-        list.append_copies(items.iter());
+        list.append_copies(items);
         list
     }
 }

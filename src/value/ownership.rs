@@ -38,6 +38,19 @@ impl Value {
             Object Shared Feed)
     }
 
+    /// Whether none of them owns anything. It has no branch, so that the loop is vectorized.
+    #[inline(always)]
+    pub fn are_inline(values: &[Self]) -> bool {
+        values.iter().fold(true, |all, value| all & value.is_inline())
+    }
+
+    /// A copy, if it owns nothing and is not vacant; which is one comparison.
+    #[inline(always)]
+    pub fn inline_copy(&self) -> Option<Self> {
+        // SAFETY: it owns nothing.
+        (self.is_inline() && !self.is_vacant()).then(|| unsafe { std::ptr::read(self) })
+    }
+
     /// # Safety
     /// It is neither inline nor a list. The result must not become the last owner.
     #[inline(always)]

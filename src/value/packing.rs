@@ -56,15 +56,13 @@ impl Packer {
     /// Most states are short lists of small integers, which go in one sweep.
     #[inline]
     fn write_items(&mut self, items: &[Value], order: Order, out: &mut Vec<u8>) {
-        let (start, mut are_small) = (out.len(), true);
         if items.first().and_then(small_byte).is_some() {
-            out.extend(items.iter().map(|item| {
-                small_byte(item).unwrap_or_else(|| {
-                    are_small = false;
-                    0
-                })
-            }));
-            if are_small {
+            let start = out.len();
+            out.resize(start + items.len(), 0);
+            let is_written = |(byte, item): (&mut u8, &Value)| {
+                small_byte(item).map(|small| *byte = small).is_some()
+            };
+            if out[start..].iter_mut().zip(items).all(is_written) {
                 return;
             }
             out.truncate(start);

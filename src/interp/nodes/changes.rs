@@ -1,6 +1,6 @@
 //! The changes that are made in place: `xs[i] = x`, `+=` and its like, and `push` and its like.
 
-use super::links::{Begun, for_count, have_calls, positions};
+use super::links::{Access, Begun, for_count, have_calls, positions};
 use super::operands::{Operand, Shape, Shaped, for_shape};
 use super::places::Place;
 use super::{Compiler, Eval, Exec, for_variant, node};
@@ -33,6 +33,22 @@ impl Place {
             Err(begun) => return self.resume_assigning::<Few<K>, K>(machine, begun, value),
         };
         match self.step_to(machine, keys, value.is_atom()) {
+            Some(part) => part.set(value),
+            None => return self.assign_to_copy(machine, keys, value),
+        }
+        Ok(())
+    }
+
+    /// Most often a list on the way had another owner.
+    #[inline(never)]
+    fn assign_to_copy<const K: usize>(
+        &self,
+        machine: &mut Machine,
+        keys: [i64; K],
+        value: Value,
+    ) -> Flow<()> {
+        self.release_dead_slots(machine);
+        match self.step_by(machine, keys, Access { keeps_data: value.is_atom(), copies: true }) {
             Some(part) => part.set(value),
             None => return self.resume_assigning::<Few<K>, K>(machine, Begun::whole(keys), value),
         }
@@ -212,6 +228,21 @@ impl Call {
         })
     }
 
+    /// `xs.push(x)` on a variable, which is most of these calls.
+    fn into_push_node(self) -> Eval {
+        node(move |machine| {
+            let this = &self;
+            let item = this.arguments[0].fetch(machine)?;
+            match machine.memory.value_mut(this.place.slot) {
+                Value::List(list) if !list.is_shared() || list.is_empty() => {
+                    let pushed = list.push(item);
+                    machine.unless_stopped(pushed, &this.place.span).map(|()| Value::None)
+                }
+                _ => this.apply(machine, &mut [], &mut [item]),
+            }
+        })
+    }
+
     #[inline(never)]
     fn apply(&self, machine: &mut Machine, keys: &mut [Value], given: &mut [Value]) -> Flow<Value> {
         let keys = self.place.general_keys(machine, keys)?;
@@ -286,6 +317,7 @@ impl Compiler<'_> {
         let (place, arguments) = (self.place(place, span), self.operands(arguments));
         let call = Call { mutation, place, arguments, counting };
         match (call.place.links.len(), call.arguments.len()) {
+            (0, 1) if mutation == Mutation::Push => call.into_push_node(),
             (0, 0..=2) => call.into_node::<Few<0>, Few<2>>(),
             (1, 0..=2) => call.into_node::<Few<1>, Few<2>>(),
             _ => call.into_node::<Vec<_>, Vec<_>>(),

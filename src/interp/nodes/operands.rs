@@ -71,6 +71,9 @@ impl Shape for Direct {
 
     #[inline(always)]
     fn own(&self, machine: &mut Machine, (): ()) -> Flow<Value> {
+        if let Some(value) = machine.memory.at(self.slot).inline_copy() {
+            return Ok(value);
+        }
         let value = if self.is_last_use {
             std::mem::replace(machine.memory.at_mut(self.slot), Value::ABSENT)
         } else {

@@ -59,9 +59,19 @@ impl Place {
         keys: [i64; K],
         keeps_data: bool,
     ) -> Option<&'a mut Value> {
+        self.step_by(machine, keys, Access { keeps_data, copies: false })
+    }
+
+    #[inline(always)]
+    pub fn step_by<'a, const K: usize>(
+        &self,
+        machine: &'a mut Machine,
+        keys: [i64; K],
+        access: Access,
+    ) -> Option<&'a mut Value> {
         let (mut part, mut before) = (machine.memory.value_mut(self.slot), 0);
         for (link, key) in self.all_links::<K>().iter().zip(keys) {
-            part = link.step_mut(part, key, before, Access { keeps_data, copies: false })?;
+            part = link.step_mut(part, key, before, access)?;
             before = key;
         }
         Some(part)

@@ -46,7 +46,7 @@ impl Records {
         self.ends.push((key_end, self.bytes.len()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, index: usize) -> (&[u8], &[u8]) {
         if self.ends.is_empty() {
             return (&self.bytes[index * self.width..][..self.width], &[]);

@@ -117,7 +117,7 @@ pub fn search<const N: usize>(
     budget.report((width * length) as u64, None, Unit::States);
     let beam = Beam { game: packed, width, budget };
     let complements: Vec<_> = packed.goals.iter().map(|&goal| goal ^ packed.full).collect();
-    let (forward, backward) = rayon::join(
+    let (forward, backward) = rayon_core::join(
         || beam.run(&[packed.start], &packed.goals, length),
         || beam.run(&complements, &[packed.start ^ packed.full], length),
     );
