@@ -137,6 +137,18 @@ impl Value {
         matches!(self, Self::Function(_) | Self::Native(_))
     }
 
+    /// Whether the two own one block that an operator could change in place.
+    pub fn shares_contents_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => a.is_same(b),
+            (Self::Set(a), Self::Set(b)) => Rc::ptr_eq(a, b),
+            (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
+            (Self::Str(a), Self::Str(b)) => Rc::ptr_eq(a, b),
+            (Self::Big(a), Self::Big(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Str(text) = self { Some(text) } else { None }
     }

@@ -11,7 +11,7 @@ use super::{Compiler, Exec, node};
 use crate::interp::machine::{Flow, Machine};
 use crate::interp::memory::{Room, Slot, for_room};
 use crate::report::{Result, Span, counted};
-use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Reading, Variable};
+use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Variable};
 use crate::value::{List, Value, expected, index};
 
 /// A compiled pattern.
@@ -155,10 +155,9 @@ impl Compiler<'_> {
             (Pattern::Assign(place), _) if !place.steps.is_empty() => self.store(place, value),
             // `x = x + y` is `x += y`, and so need not copy `x`.
             (Pattern::Assign(place), ExprKind::Binary(operator, left, right))
-                if let Some(same) = left.as_variable().filter(|it| it.id == place.variable.id)
-                    && same.reading.get() != Reading::InTurn =>
+                if let Some(same) = left.as_variable().filter(|it| it.id == place.variable.id) =>
             {
-                self.update(place, Reading::Late, *operator, right, value.span)
+                self.update(place, same.reading.get(), *operator, right, value.span)
             }
             (Pattern::List(patterns, _), ExprKind::List(items))
                 if items.len() == patterns.len() =>

@@ -196,8 +196,15 @@ fn disturbed_update_node<Keys: Room>(place: Place, operator: Operator, value: Ev
             return Ok(());
         }
         let keys = keys.map_or_else(|| place.general_keys(machine, &mut fetched), Ok)?;
-        place.replace(machine, &keys, old)?;
-        place.update(machine, &keys, operator, value)
+        // An update that fails must leave what the right side put in the place.
+        let displaced = place.change(machine, &keys, |part, _| {
+            Ok(Some(std::mem::replace(part, old)).filter(|it| !it.shares_contents_with(part)))
+        })?;
+        let outcome = place.update(machine, &keys, operator, value);
+        if let Some(displaced) = displaced.filter(|_| outcome.is_err()) {
+            place.replace(machine, &keys, displaced)?;
+        }
+        outcome
     })
 }
 
