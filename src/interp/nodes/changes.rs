@@ -34,19 +34,29 @@ impl Place {
         };
         match self.step_to(machine, keys, value.is_atom()) {
             Some(part) => part.set(value),
-            None => return self.assign_to_copy(machine, keys, value),
+            None => return self.assign_by_integers(machine, keys, value),
         }
         Ok(())
     }
 
-    /// Most often a list on the way had another owner.
+    /// Most often the last key is that of a map, or a list on the way had another owner.
     #[inline(never)]
-    fn assign_to_copy<const K: usize>(
+    fn assign_by_integers<const K: usize>(
         &self,
         machine: &mut Machine,
         keys: [i64; K],
         value: Value,
     ) -> Flow<()> {
+        if let Some(map) = self.step_to_map(machine, keys, value.is_atom()) {
+            match map.get_mut(&Value::Int(keys[K - 1])) {
+                Some(part) => part.set(value),
+                None => {
+                    let inserted = map.insert(Value::Int(keys[K - 1]), value);
+                    machine.unless_stopped(inserted, &self.span)?;
+                }
+            }
+            return Ok(());
+        }
         self.release_dead_slots(machine);
         match self.step_by(machine, keys, Access { keeps_data: value.is_atom(), copies: true }) {
             Some(part) => part.set(value),

@@ -12,7 +12,7 @@ use crate::report::{Result, Span};
 use crate::resolve::tree::{self, Name, Operator};
 use crate::value::data::listed_if_lazy;
 use crate::value::index::{self, Key};
-use crate::value::{Value, arithmetic, data};
+use crate::value::{Map, Value, arithmetic, data};
 
 pub struct Place {
     pub slot: Slot,
@@ -77,7 +77,27 @@ impl Place {
         Some(part)
     }
 
-    /// The same for any keys, which may be fewer than the links.
+    /// The map that the last key indexes, if it can be changed as it stands.
+    #[inline(always)]
+    pub fn step_to_map<'a, const K: usize>(
+        &self,
+        machine: &'a mut Machine,
+        keys: [i64; K],
+        keeps_data: bool,
+    ) -> Option<&'a mut Map> {
+        let (last, way) = self.all_links::<K>().split_last()?;
+        let (mut part, mut before) = (machine.memory.value_mut(self.slot), 0);
+        for (link, key) in way.iter().zip(keys) {
+            part = link.step_mut(part, key, before, Access { keeps_data, copies: false })?;
+            before = key;
+        }
+        match (part, last.kind) {
+            (Value::Map(map), LinkKind::Index) => Rc::get_mut(map),
+            _ => None,
+        }
+    }
+
+    /// Like `step_to` for any keys, which may be fewer than the links.
     #[inline(always)]
     pub fn find<'a>(
         &self,
