@@ -119,8 +119,16 @@ impl List {
 
     #[inline]
     pub fn make_mut(&mut self) -> Stoppable<&mut [Value]> {
-        self.reserve(0)?;
-        Ok(self.unshared().expect("a list that has made room has one owner"))
+        if self.is_shared() {
+            limits::reserve(size_of_val(&self[..]))?;
+            *self = self.copied();
+        }
+        Ok(self.unshared().expect("a copy has one owner"))
+    }
+
+    #[inline(never)]
+    fn copied(&self) -> Self {
+        Self::from(&self[..])
     }
 
     #[inline(always)]
@@ -168,14 +176,10 @@ impl List {
     #[inline(always)]
     fn append_copies(&mut self, more: &[Value]) {
         assert!(self.has_room(more.len()));
-        if !Value::are_inline(more) {
-            more.iter().for_each(|item| std::mem::forget(item.clone()));
-        }
         let length = self.len();
-        // SAFETY: there is room, and each item has gained an owner. `more` is not within this block,
-        // which has no other owner to lend it.
+        // SAFETY: there is room. `more` is not within this block, which has no other owner to lend it.
         unsafe {
-            self.items().add(length).copy_from_nonoverlapping(more.as_ptr(), more.len());
+            Value::clone_all(more, self.items().add(length));
             self.set_length(length + more.len());
         }
     }
@@ -262,7 +266,9 @@ impl List {
                 }
             }
             let block = self.0.cast::<Value>().sub(skipped);
-            alloc::dealloc(block.cast().as_ptr(), layout(skipped + capacity));
+            let size = (skipped + HEADER + capacity) * size_of::<Value>();
+            let layout = Layout::from_size_align_unchecked(size, align_of::<Value>());
+            alloc::dealloc(block.cast().as_ptr(), layout);
         }
     }
 }

@@ -16,6 +16,10 @@ struct Counted {
     pointer: Rc<()>,
 }
 
+/// The variants that own nothing come first. They are a power of two in number, so a union of their
+/// tags is still below it.
+const INLINE_TAGS: u64 = 8;
+
 impl Value {
     /// Whether it owns nothing, so that dropping it does nothing.
     #[inline(always)]
@@ -38,10 +42,32 @@ impl Value {
             Object Shared Feed)
     }
 
-    /// Whether none of them owns anything. It has no branch, so that the loop is vectorized.
+    #[inline(always)]
+    fn tag(&self) -> u64 {
+        // SAFETY: `repr(u64)` puts it first.
+        unsafe { std::ptr::from_ref(self).cast::<u64>().read() }
+    }
+
+    /// Whether none of them owns anything. It has no branch for each.
     #[inline(always)]
     pub fn are_inline(values: &[Self]) -> bool {
-        values.iter().fold(true, |all, value| all & value.is_inline())
+        values.iter().fold(0, |tags, value| tags | value.tag()) < INLINE_TAGS
+    }
+
+    /// Writes a clone of each value, in one pass if they are all inline.
+    ///
+    /// # Safety
+    /// `places` has room for them, apart from where they are.
+    #[inline(always)]
+    pub(super) unsafe fn clone_all(values: &[Self], places: *mut Self) {
+        let mut tags = 0;
+        for (offset, value) in values.iter().enumerate() {
+            tags |= value.tag();
+            unsafe { places.add(offset).copy_from_nonoverlapping(value, 1) };
+        }
+        if tags >= INLINE_TAGS {
+            values.iter().for_each(|value| std::mem::forget(value.clone()));
+        }
     }
 
     /// A copy, if it owns nothing and is not vacant; which is one comparison.
@@ -123,4 +149,10 @@ fn the_counts_of_any_rc_are_found() {
     assert_eq!([Rc::strong_count(&text), Rc::strong_count(&number)], [3, 3]);
     values.into_iter().chain(copies).for_each(Value::discard);
     assert_eq!([Rc::strong_count(&text), Rc::strong_count(&number)], [1, 1]);
+}
+
+#[test]
+fn the_inline_variants_come_first() {
+    assert_eq!(Value::ABSENT.tag(), INLINE_TAGS - 1);
+    assert_eq!(Value::Big(Rc::new(u64::MAX.into())).tag(), INLINE_TAGS);
 }

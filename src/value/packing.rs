@@ -48,21 +48,38 @@ pub struct Packer {
 
 impl Packer {
     /// Appends the value's bytes, and says whether it was data throughout.
+    #[inline(always)]
     pub fn pack(&mut self, value: &Value, order: Order, out: &mut Vec<u8>) -> bool {
-        self.write(value, order, out);
+        match value {
+            Value::List(list) => self.write_list(list, order, out),
+            _ => self.write(value, order, out),
+        }
         !std::mem::take(&mut self.met_non_data)
     }
 
+    #[inline(always)]
+    fn write_list(&mut self, list: &[Value], order: Order, out: &mut Vec<u8>) {
+        if list.len() <= LONGEST_SHORT_LIST {
+            out.push(SHORT_LIST + list.len() as u8);
+        } else {
+            write_number(LIST, list.len() as u64, out);
+        }
+        self.write_items(list, order, out);
+    }
+
     /// Most states are short lists of small integers, which go in one sweep.
-    #[inline]
+    #[inline(always)]
     fn write_items(&mut self, items: &[Value], order: Order, out: &mut Vec<u8>) {
         if items.first().and_then(small_byte).is_some() {
-            let start = out.len();
-            out.resize(start + items.len(), 0);
-            let is_written = |(byte, item): (&mut u8, &Value)| {
-                small_byte(item).map(|small| *byte = small).is_some()
-            };
-            if out[start..].iter_mut().zip(items).all(is_written) {
+            let (start, mut are_small) = (out.len(), true);
+            out.extend(items.iter().map(|item| {
+                small_byte(item).unwrap_or_else(|| {
+                    std::hint::cold_path();
+                    are_small = false;
+                    0
+                })
+            }));
+            if are_small {
                 return;
             }
             out.truncate(start);
@@ -70,7 +87,7 @@ impl Packer {
         self.write_all(items.iter(), order, out);
     }
 
-    #[inline]
+    #[inline(never)]
     fn write_all<'a>(
         &mut self,
         items: impl Iterator<Item = &'a Value>,
@@ -106,14 +123,7 @@ impl Packer {
                 }
                 None => write_number(FLOAT, x.0, out),
             },
-            Value::List(list) => {
-                if list.len() <= LONGEST_SHORT_LIST {
-                    out.push(SHORT_LIST + list.len() as u8);
-                } else {
-                    write_number(LIST, list.len() as u64, out);
-                }
-                self.write_items(list, order, out);
-            }
+            Value::List(list) => self.write_list(list, order, out),
             Value::Set(set) => {
                 write_number(SET, set.len() as u64, out);
                 if order == Order::Given || set.keys().is_sorted() {

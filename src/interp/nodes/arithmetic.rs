@@ -1,6 +1,7 @@
 //! The arithmetic operators.
 
-use super::operands::{Shape, Shaped, for_shape, for_shapes, hold_both};
+use super::items::{Side, for_sides};
+use super::operands::{Shape, hold_both};
 use super::{Compiler, Eval, for_variant, node};
 use crate::interp::machine::{Flow, Machine};
 use crate::report::Span;
@@ -88,14 +89,14 @@ impl Compiler<'_> {
         span: Span,
     ) -> Eval {
         use Operator::{Add, And, Divide, FloorDivide, Multiply, Remainder, Subtract};
-        let (left, right) = (self.shaped_left(left), self.shaped(right));
-        if let (FloorDivide | Remainder, &Shaped::Integer(right @ 3..)) = (operator, &right)
+        let (left, right) = self.sides(left, right);
+        if let (FloorDivide | Remainder, &Side::Integer(right @ 3..)) = (operator, &right)
             && right.count_ones() > 1
         {
-            return for_shape!(left => Operation { operator, left, right, span }.into_division_node());
+            return for_sides!(left => Operation { operator, left, right, span }.into_division_node());
         }
         for_variant!(operator in Add, Subtract, Multiply, Divide, FloorDivide, Remainder, And =>
-            for_shapes!(left, right => Operation { operator: operator(), left, right, span }.into_node(operator)))
+            for_sides!(left, right => Operation { operator: operator(), left, right, span }.into_node(operator)))
     }
 
     pub(super) fn negate(&mut self, inner: &Expr, span: Span) -> Eval {

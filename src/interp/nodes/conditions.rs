@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::operands::{Operand, Shape, for_shape, for_shapes, hold_both};
+use super::items::for_sides;
+use super::operands::{Operand, Shape, for_shape, hold_both};
 use super::{Compiler, Test, node};
 use crate::interp::machine::{Flow, Leaving, Machine};
 use crate::report::Span;
@@ -282,8 +283,8 @@ impl Compiler<'_> {
         };
         let question = Question::new(*relation, wanted, span);
         if !is_membership(*relation) {
-            let (left, right) = (self.shaped_left(first), self.shaped(second));
-            return for_shapes!(left, right => Comparison { question, left, right }.into_node());
+            let (left, right) = self.sides(first, second);
+            return for_sides!(left, right => Comparison { question, left, right }.into_node());
         }
         match &second.kind {
             ExprKind::Range(range) if range.step.is_none() => {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Compiler;
+use super::items::ItemAddress;
 use super::operands::Operand;
 use crate::interp::machine::{Flow, Machine};
 use crate::report::{Result, Span};
@@ -13,6 +14,8 @@ use crate::value::{Bookmark, Cx, Value, data};
 /// One key of a path. `[row, column]` is two links, of which the first goes nowhere.
 pub struct Link {
     pub key: Operand,
+    /// If the key is itself an item of a list.
+    key_address: Option<ItemAddress>,
     pub kind: LinkKind,
     /// A field's name, and where it was last found.
     name: Value,
@@ -89,6 +92,12 @@ pub fn positions<const K: usize, const CALLS: bool>(
     for (done, link) in links.iter().enumerate() {
         positions[done] = match link.key.small(machine) {
             Some(position) => position,
+            None if CALLS
+                && let Some(address) = &link.key_address
+                && let Some(Value::Int(position)) = address.find(machine) =>
+            {
+                *position
+            }
             None if CALLS && link.key.is_tree() => match link.key.call(machine) {
                 small @ Ok(Value::Int(position)) => {
                     std::mem::forget(small);
@@ -268,12 +277,19 @@ impl Compiler<'_> {
     pub(super) fn links<'s>(&mut self, steps: impl Iterator<Item = (&'s Step, Span)>) -> Vec<Link> {
         let mut links = Vec::new();
         for (step, span) in steps {
-            let link =
-                |kind, key| Link { key, kind, name: Value::None, bookmark: Bookmark::new(0), span };
+            let link = |kind, key| Link {
+                key,
+                key_address: None,
+                kind,
+                name: Value::None,
+                bookmark: Bookmark::new(0),
+                span,
+            };
             match step {
-                Step::Index(key, Counting::FromStart) => {
-                    links.push(link(LinkKind::Index, self.operand(key)))
-                }
+                Step::Index(key, Counting::FromStart) => links.push(Link {
+                    key_address: self.item_address(key),
+                    ..link(LinkKind::Index, self.operand(key))
+                }),
                 Step::Index(key, Counting::FromEnd) => {
                     links.push(link(LinkKind::FromEnd, self.operand(key)))
                 }

@@ -6,6 +6,7 @@ use super::control::run_all;
 use super::operands::{Operand, Shape};
 use super::{Compiler, Exec, node};
 use crate::interp::machine::{Exit, Flow, Leaving, Machine};
+use crate::interp::memory::Slot;
 use crate::report::Span;
 use crate::resolve::tree::{Block, Expr, ExprKind, Pattern};
 use crate::value::{Cursor, Range, Value};
@@ -25,6 +26,22 @@ enum Items {
 }
 
 impl Head {
+    /// The variable and the step, if the step is 1 or -1 and the ends need no call.
+    fn counter(&self) -> Option<(Slot, i64)> {
+        let (Items::Range([first, last, step]), Target::Slot(slot)) = (&self.items, &self.target)
+        else {
+            return None;
+        };
+        let step = step.as_integer().filter(|step| matches!(step, 1 | -1))?;
+        (!first.is_tree() && !last.is_tree()).then_some((*slot, step))
+    }
+
+    #[inline(always)]
+    fn small_ends(&self, machine: &Machine) -> Option<(i64, i64)> {
+        let Items::Range([first, last, _]) = &self.items else { return None };
+        Some((first.small(machine)?, last.small(machine)?))
+    }
+
     #[inline(always)]
     pub fn open(&self, machine: &mut Machine) -> Flow<Cursor> {
         match &self.items {
@@ -132,6 +149,32 @@ fn turn(machine: &mut Machine, body: &[Exec]) -> Flow<bool> {
     }
 }
 
+/// A loop that counts up or down by one in a plain variable, as most do. It needs no cursor, which
+/// is much of the cost of a short inner loop.
+fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + 'static) -> Exec {
+    #[inline(never)]
+    fn in_general(machine: &mut Machine, head: &Head, body: &[Exec]) -> Flow<()> {
+        let cursor = head.open(machine)?;
+        head.each(machine, cursor, |machine| turn(machine, body)).map(drop)
+    }
+    node(move |machine| {
+        let Some((mut next, last)) = head.small_ends(machine) else {
+            return in_general(machine, &head, body.as_ref());
+        };
+        if if step > 0 { next > last } else { next < last } {
+            return Ok(());
+        }
+        loop {
+            machine.poll(&head.span)?;
+            machine.memory.at_mut(slot).set(Value::Int(next));
+            if !turn(machine, body.as_ref())? || next == last {
+                return Ok(());
+            }
+            next += step;
+        }
+    })
+}
+
 impl Compiler<'_> {
     pub(super) fn head(&mut self, pattern: &Pattern, items: &Expr) -> Head {
         let span = items.span;
@@ -144,6 +187,9 @@ impl Compiler<'_> {
 
     pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Expr, body: &Block) -> Exec {
         let (head, body) = (self.head(pattern, items), self.statements(body));
+        if let Some((slot, step)) = head.counter() {
+            return for_length!(body in 1, 2 => counting_loop(head, slot, step, body));
+        }
         for_length!(body in 1, 2 => node(move |machine| {
             let cursor = head.open(machine)?;
             head.each(machine, cursor, |machine| turn(machine, &body)).map(drop)

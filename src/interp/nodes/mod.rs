@@ -17,6 +17,7 @@ mod conditions;
 mod control;
 mod functions;
 mod generators;
+mod items;
 mod links;
 mod loops;
 mod operands;

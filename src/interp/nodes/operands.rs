@@ -106,6 +106,7 @@ macro_rules! holding_its_value {
         }
     };
 }
+pub(super) use holding_its_value;
 
 impl Shape for i64 {
     holding_its_value!();
@@ -152,20 +153,7 @@ macro_rules! for_shape {
         }
     };
 }
-
-/// The same for the two sides of an operator. On the left a constant is in a slot, like a variable.
-macro_rules! for_shapes {
-    ($left:ident, $right:ident => $body:expr) => {
-        match $left {
-            $crate::interp::nodes::operands::Shaped::Direct($left) => for_shape!($right => $body),
-            other => {
-                let $left = other.into_tree();
-                for_shape!($right => $body)
-            }
-        }
-    };
-}
-pub(super) use {for_shape, for_shapes};
+pub(super) use for_shape;
 
 /// Holds two operands, one after the other.
 #[inline(always)]
@@ -209,6 +197,11 @@ impl Operand {
     pub fn small(&self, machine: &Machine) -> Option<i64> {
         let Value::Int(n) = machine.memory.at(self.slot) else { return None };
         n.checked_add(self.addend)
+    }
+
+    /// Its value, if that is a constant small integer.
+    pub fn as_integer(&self) -> Option<i64> {
+        (self.slot == Slot::ZERO).then_some(self.addend)
     }
 
     /// Whether only `call` can give its value.
@@ -296,6 +289,19 @@ pub fn slot_at(location: Location) -> Option<Slot> {
     }
 }
 
+/// Reads `3`, `i`, `i + 1` and `i - 1` as what a slot holds plus a constant.
+pub fn slot_and_addend(expr: &Expr) -> Option<(Slot, i64)> {
+    let slot_in = |expr: &Expr| slot_at(expr.as_variable()?.location.get());
+    match &expr.kind {
+        ExprKind::Constant(Value::Int(n)) => Some((Slot::ZERO, *n)),
+        ExprKind::Binary(Operator::Add, left, right) => slot_in(left).zip(right.as_integer()),
+        ExprKind::Binary(Operator::Subtract, left, right) => {
+            slot_in(left).zip(right.as_integer()?.checked_neg())
+        }
+        _ => Some((slot_in(expr)?, 0)),
+    }
+}
+
 /// A `fn` of the running function's own block, as a value.
 pub fn sibling(machine: &Machine, code: CodeId) -> Value {
     let name = machine.code(code).function.signature.name.clone();
@@ -356,23 +362,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn operand(&mut self, expr: &Expr) -> Operand {
-        let slot_in = |expr: &Expr| slot_at(expr.as_variable()?.location.get());
-        let (slot, addend, is_lent) = match &expr.kind {
+        let (place, is_lent) = match &expr.kind {
             ExprKind::Constant(Value::Int(n)) => return Operand::integer(*n),
             ExprKind::Constant(value) => {
-                (Some(self.machine.memory.add_constant(value.clone())), Some(0), true)
+                (Some((self.machine.memory.add_constant(value.clone()), 0)), true)
             }
-            ExprKind::Variable(it) => (slot_in(expr), Some(0), it.reading.get() != Reading::InTurn),
-            ExprKind::Binary(Operator::Add, left, right) => {
-                (slot_in(left), right.as_integer(), false)
-            }
-            ExprKind::Binary(Operator::Subtract, left, right) => {
-                (slot_in(left), right.as_integer().and_then(i64::checked_neg), false)
-            }
-            _ => (None, None, false),
+            ExprKind::Variable(it) => (slot_and_addend(expr), it.reading.get() != Reading::InTurn),
+            _ => (slot_and_addend(expr), false),
         };
         let tree = self.value(expr);
-        match slot.zip(addend) {
+        match place {
             Some((slot, addend)) => Operand { slot, addend, is_lent, tree },
             None => Operand::tree(tree),
         }
