@@ -119,16 +119,8 @@ impl List {
 
     #[inline]
     pub fn make_mut(&mut self) -> Stoppable<&mut [Value]> {
-        if self.is_shared() {
-            limits::reserve(size_of_val(&self[..]))?;
-            *self = self.copied();
-        }
-        Ok(self.unshared().expect("a copy has one owner"))
-    }
-
-    #[inline(never)]
-    fn copied(&self) -> Self {
-        Self::from(&self[..])
+        self.reserve(0)?;
+        Ok(self.unshared().expect("a list that has made room has one owner"))
     }
 
     #[inline(always)]
@@ -266,9 +258,7 @@ impl List {
                 }
             }
             let block = self.0.cast::<Value>().sub(skipped);
-            let size = (skipped + HEADER + capacity) * size_of::<Value>();
-            let layout = Layout::from_size_align_unchecked(size, align_of::<Value>());
-            alloc::dealloc(block.cast().as_ptr(), layout);
+            alloc::dealloc(block.cast().as_ptr(), layout(skipped + capacity));
         }
     }
 }

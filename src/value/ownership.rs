@@ -16,8 +16,8 @@ struct Counted {
     pointer: Rc<()>,
 }
 
-/// The variants that own nothing come first. They are a power of two in number, so a union of their
-/// tags is still below it.
+/// How many variants own nothing. They come first, and this is a power of two, so the bitwise or of
+/// some tags is below it only if each of them is.
 const INLINE_TAGS: u64 = 8;
 
 impl Value {
@@ -63,9 +63,11 @@ impl Value {
         let mut tags = 0;
         for (offset, value) in values.iter().enumerate() {
             tags |= value.tag();
+            // SAFETY: the caller gives the room, and each copy is counted as an owner below.
             unsafe { places.add(offset).copy_from_nonoverlapping(value, 1) };
         }
         if tags >= INLINE_TAGS {
+            // A clone that is forgotten adds one owner.
             values.iter().for_each(|value| std::mem::forget(value.clone()));
         }
     }

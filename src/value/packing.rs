@@ -50,6 +50,7 @@ impl Packer {
     /// Appends the value's bytes, and says whether it was data throughout.
     #[inline(always)]
     pub fn pack(&mut self, value: &Value, order: Order, out: &mut Vec<u8>) -> bool {
+        // Most states are lists, which are spared the call of `write`.
         match value {
             Value::List(list) => self.write_list(list, order, out),
             _ => self.write(value, order, out),
@@ -71,14 +72,17 @@ impl Packer {
     #[inline(always)]
     fn write_items(&mut self, items: &[Value], order: Order, out: &mut Vec<u8>) {
         if items.first().and_then(small_byte).is_some() {
-            let (start, mut are_small) = (out.len(), true);
-            out.extend(items.iter().map(|item| {
+            let start = out.len();
+            let mut are_small = true;
+            // Any other item gets a 0 for now, and the whole list is then written again.
+            let byte_or_zero = |item| {
                 small_byte(item).unwrap_or_else(|| {
                     std::hint::cold_path();
                     are_small = false;
                     0
                 })
-            }));
+            };
+            out.extend(items.iter().map(byte_or_zero));
             if are_small {
                 return;
             }

@@ -45,7 +45,7 @@ impl Shape for Item {
     }
 }
 
-/// One side of an operator.
+/// One side of an operator. It is apart from `Shaped` so that only operators are compiled for `Item`.
 pub enum Side {
     Direct(Direct),
     Integer(i64),
@@ -53,7 +53,8 @@ pub enum Side {
     Tree(Eval),
 }
 
-/// Compiles `$body` once for each pair of sides. On the left a constant is in a slot, like a variable.
+/// Compiles `$body` once for each shape of one side, or of a pair. On the left of a pair a constant is
+/// in a slot, like a variable.
 macro_rules! for_sides {
     ($left:ident, $right:ident => $body:expr) => {{
         use $crate::interp::nodes::items::Side;

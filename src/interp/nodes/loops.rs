@@ -161,7 +161,8 @@ fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + '
         let Some((mut next, last)) = head.small_ends(machine) else {
             return in_general(machine, &head, body.as_ref());
         };
-        if if step > 0 { next > last } else { next < last } {
+        let is_empty = if step > 0 { next > last } else { next < last };
+        if is_empty {
             return Ok(());
         }
         loop {
@@ -170,6 +171,7 @@ fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + '
             if !turn(machine, body.as_ref())? || next == last {
                 return Ok(());
             }
+            // It has not reached `last`, so this cannot overflow.
             next += step;
         }
     })
