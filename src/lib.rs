@@ -9,9 +9,9 @@
 //! assert_eq!(recre::run("1 / 0").unwrap_err().message(), "division by zero");
 //! ```
 
+mod api;
 mod builtins;
 mod cli;
-mod door;
 mod interp;
 mod kernels;
 mod limits;
@@ -25,7 +25,7 @@ mod stress;
 mod syntax;
 mod value;
 
-pub use door::{Outcome, Report, run};
+pub use api::{Outcome, Report, run};
 /// The `recre` command and its allocator. They are here for `main.rs` alone, and are no part of the interface.
 #[doc(hidden)]
 pub use {cli::command, limits::allocator::Mimalloc};

@@ -51,7 +51,7 @@ fn images(board: &Board) -> Result<Vec<Value>> {
     Symmetry::ALL.into_iter().map(|symmetry| Ok(board.transformed(symmetry)?.into())).collect()
 }
 
-fn gait(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
+fn pattern(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
     if a.max(b) == 0 || a.max(b) > 1_000_000 {
         fail!("a piece moves from 1 to 1,000,000 cells at a step");
     }
@@ -266,7 +266,7 @@ builtins!(
     /// > leaper(1, 2) == knight
     /// true
     fn leaper(_: Cx, a: usize, b: usize) -> Result<Piece> {
-        gait(a, b, Piece::leaper)
+        pattern(a, b, Piece::leaper)
     }
 
     /// A fairy piece that repeats a leap any number of times in one direction.
@@ -274,7 +274,7 @@ builtins!(
     /// > rider(0, 1) | rider(1, 1)
     /// queen
     fn rider(_: Cx, a: usize, b: usize) -> Result<Piece> {
-        gait(a, b, Piece::rider)
+        pattern(a, b, Piece::rider)
     }
 );
 

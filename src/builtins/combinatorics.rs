@@ -13,7 +13,7 @@ use crate::math::integers::{binomial, factorial, falling};
 use crate::report::Result;
 use crate::value::number::patiently;
 use crate::value::{
-    Cx, Data, FromValue, Rest, Sequence, Set, Value, Walk, expected, walk_of, walk_with,
+    Cx, Data, FromValue, Rest, Sequence, Set, Value, ValueIter, expected, iter_of, iter_with,
 };
 
 /// The kinds of item in order of first appearance, and how many there are of each.
@@ -74,9 +74,9 @@ impl Multiset {
         self,
         mut makers: impl Iterator<Item = Words> + 'static,
         as_set: bool,
-    ) -> Box<dyn Walk> {
+    ) -> Box<dyn ValueIter> {
         let mut words = makers.next();
-        walk_with(move |_| {
+        iter_with(move |_| {
             while let Some(current) = &mut words {
                 if let Some(word) = current.advance() {
                     return Ok(Some(self.gather(word.iter().copied(), as_set)));
@@ -96,10 +96,10 @@ struct Counted<W, L> {
     length: L,
 }
 
-impl<W: Fn() -> Box<dyn Walk>, L: Fn() -> Option<BigUint> + Clone + Send + 'static> Sequence
+impl<W: Fn() -> Box<dyn ValueIter>, L: Fn() -> Option<BigUint> + Clone + Send + 'static> Sequence
     for Counted<W, L>
 {
-    fn walk(&self, _: Cx) -> Result<Box<dyn Walk>> {
+    fn iter(&self, _: Cx) -> Result<Box<dyn ValueIter>> {
         Ok((self.walk)())
     }
 
@@ -110,7 +110,7 @@ impl<W: Fn() -> Box<dyn Walk>, L: Fn() -> Option<BigUint> + Clone + Send + 'stat
 
 fn counted(
     size: usize,
-    walk: impl Fn() -> Box<dyn Walk> + 'static,
+    walk: impl Fn() -> Box<dyn ValueIter> + 'static,
     length: impl Fn() -> Option<BigUint> + Clone + Send + 'static,
 ) -> Value {
     Value::lazy(Counted { size, walk, length })
@@ -226,7 +226,7 @@ builtins!(
         let walk = move || {
             let (factors, sizes) =
                 (factors.clone(), factors.iter().map(|factor| factor.len()).collect());
-            walk_of(tuples(sizes).map(move |tuple| {
+            iter_of(tuples(sizes).map(move |tuple| {
                 Value::list(factors.iter().zip(tuple).map(|(factor, index)| &factor[index]))
             }))
         };
@@ -269,7 +269,7 @@ builtins!(
                 ),
                 None => stock[0].into(),
             };
-            Ok(walk_with(move |cx| {
+            Ok(iter_with(move |cx| {
                 while partitions.step() {
                     cx.budget().check()?;
                     if let Some(found) = partitions

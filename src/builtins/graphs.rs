@@ -11,7 +11,7 @@ use crate::math::graph6::{self, LARGEST_ORDER, Malformed};
 use crate::math::isomorphism;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
-use crate::puzzles::{AnyPuzzle, Survey};
+use crate::puzzles::{AnyPuzzle, Exploration};
 use crate::render::{self};
 use crate::report::{Error, Result, clean_text, counted, fail, grouped};
 use crate::value::{
@@ -113,7 +113,7 @@ builtins!(
         let mut network = Network::new(directed.unwrap_or(false));
         match (&from, by, directed) {
             (Value::Object(_), None, None) => {
-                return AnyPuzzle::from_value(cx, from)?.0.survey(cx, Survey::Graph);
+                return AnyPuzzle::from_value(cx, from)?.0.explore(cx, Exploration::Graph);
             }
             (Value::Board(board), piece, None) => {
                 let piece = piece.map_or_else(

@@ -10,7 +10,9 @@ use crate::math::primes::{self, Primes};
 use crate::math::{gcd, integers};
 use crate::report::{Result, fail};
 use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, patiently};
-use crate::value::{Cx, FromValue, List, Rest, Sequence, Value, Walk, expected, number, walk_of};
+use crate::value::{
+    Cx, FromValue, List, Rest, Sequence, Value, ValueIter, expected, iter_of, number,
+};
 
 /// A modular power of this many bits takes cubic time, and long enough to need its own thread.
 const SLOW_CUBIC_BITS: u64 = 2000;
@@ -49,8 +51,8 @@ fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
 struct AllPrimes;
 
 impl Sequence for AllPrimes {
-    fn walk(&self, _: Cx) -> Result<Box<dyn Walk>> {
-        Ok(walk_of(Primes::default().map(Value::from)))
+    fn iter(&self, _: Cx) -> Result<Box<dyn ValueIter>> {
+        Ok(iter_of(Primes::default().map(Value::from)))
     }
 
     fn contains(&self, _: Cx, item: &Value) -> Result<Option<bool>> {

@@ -1,7 +1,7 @@
 //! The reference, read off the declarations of the built-ins and the doc comments of the standard library.
 
 use super::{LIBRARY_FILES, TOPICS, language};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::render::indented;
 use crate::report::{Origin, Result, Sources, closest, fail};
 use crate::syntax::{self, ast::StatementKind, foreign_name};
@@ -175,7 +175,7 @@ pub fn look_up(query: &str) -> Result<String> {
     let ranked = |score: &dyn Fn(&Page) -> Option<usize>| {
         let mut found: Vec<_> =
             pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
-        found.arrange_by_key(|(score, _)| std::cmp::Reverse(*score));
+        found.stable_sort_by_key(|(score, _)| std::cmp::Reverse(*score));
         found.into_iter().map(|(_, page)| page).collect::<Vec<_>>()
     };
     let found =

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::declare::builtins;
 use crate::kernels::cycles::Cycles;
-use crate::math::ordering::Arrange;
 use crate::math::permutation::{LARGEST_POINT, Permutation};
+use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Cx, FromValue, Value, brief, data, expected, walk_with};
+use crate::value::{Cx, FromValue, Value, brief, data, expected, iter_with};
 
 /// A permutation, or the list of its images.
 pub(super) struct AnyForm(pub Rc<Permutation>);
@@ -124,7 +124,7 @@ builtins!(
         if let (Value::Graph(network), None) = (what.clone(), size) {
             return Ok(Value::lazy(move |_: Cx| {
                 let (mut cycles, network) = (Cycles::new(network.graph()), network.clone());
-                Ok(walk_with(move |cx| {
+                Ok(iter_with(move |cx| {
                     Ok(cycles.next(cx.budget())?.map(|cycle| {
                         Value::list(cycle.into_iter().map(|vertex| network.name_of(vertex)))
                     }))
@@ -140,7 +140,7 @@ builtins!(
                 .filter(|&point| permutation.apply(point) == point)
                 .map(|fixed| vec![fixed as u32]),
         );
-        cycles.arrange();
+        cycles.stable_sort();
         Ok(Value::list(
             cycles.into_iter().map(|cycle| Value::list(cycle.into_iter().map(|point| point + 1))),
         ))

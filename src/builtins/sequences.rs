@@ -3,7 +3,7 @@
 use super::declare::builtins;
 use crate::report::Result;
 use crate::value::{
-    Callable, Cursor, Cx, List, Rest, Sequence, Value, Walk, data, expected, walk_with,
+    Callable, Cursor, Cx, List, Rest, Sequence, Value, ValueIter, data, expected, iter_with,
 };
 
 type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
@@ -16,14 +16,14 @@ struct Derived {
 }
 
 impl Sequence for Derived {
-    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut cursors = self
             .sources
             .iter()
             .map(|source| Cursor::new(cx, source))
             .collect::<Result<Vec<_>>>()?;
         let (step, mut made) = (self.step.clone(), 0);
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             made += 1;
             step(cx, &mut cursors, made - 1)
         }))

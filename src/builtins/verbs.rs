@@ -3,7 +3,7 @@
 use super::declare::builtins;
 use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
-use crate::puzzles::{AnyPuzzle, Proof, Reason, Survey, UpTo};
+use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo};
 use crate::report::{Error, Result, fail};
 use crate::value::{
     Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value,
@@ -166,7 +166,7 @@ builtins!(
     /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
     #[tags(Solver)]
     fn explore(cx: Cx, puzzle: AnyPuzzle) -> Result<Value> {
-        searching(cx, |cx| puzzle.0.survey(cx, Survey::Layers))
+        searching(cx, |cx| puzzle.0.explore(cx, Exploration::Layers))
     }
 
     /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an error.

@@ -5,10 +5,10 @@ mod console;
 mod ending;
 mod files;
 mod host;
-mod ink;
 mod progress;
 mod repl;
 mod runner;
+mod style;
 mod teaching;
 mod testing;
 

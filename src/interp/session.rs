@@ -9,8 +9,8 @@ use super::machine::{Machine, Tally};
 use super::module::Module;
 use super::nodes::Compiler;
 use crate::limits::{self, Budget, Stop};
-use crate::math::ordering::Arrange;
 use crate::math::random::Random;
+use crate::math::sorting::StableSort;
 use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
 use crate::resolve::{
     Home, Library, Namespace, Options, Role, Setting, Symbols, may_have_effect, tree,
@@ -168,7 +168,7 @@ impl Session {
         };
         let all = names.own.iter().chain(imported.map(|(name, ids)| (name, &ids[0])));
         let mut variables: Vec<_> = all.filter_map(value).collect();
-        variables.arrange_by(|a, b| a.0.cmp(&b.0));
+        variables.stable_sort_by(|a, b| a.0.cmp(&b.0));
         variables
     }
 

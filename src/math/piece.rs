@@ -1,23 +1,23 @@
 //! Chess pieces, and their fairy cousins, as unions of leapers and riders.
 
 use super::grid::{Shape, Step, Symmetry};
-use super::ordering::Arrange;
+use super::sorting::StableSort;
 
 /// One way of moving: `short` cells along one axis and `long` along the other, once or again and
 /// again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Gait {
+pub struct MovePattern {
     pub rides: bool,
     pub short: i32,
     pub long: i32,
 }
 
-impl Gait {
+impl MovePattern {
     /// Its distinct steps in every direction, in reading order.
     pub fn steps(self) -> Vec<Step> {
         let mut steps =
             Symmetry::ALL.map(|symmetry| symmetry.turn((self.short, self.long))).to_vec();
-        steps.arrange();
+        steps.stable_sort();
         steps.dedup();
         steps
     }
@@ -26,17 +26,17 @@ impl Gait {
 /// Every piece moves alike in all eight directions, so each move can be taken back.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece {
-    gaits: Vec<Gait>,
+    patterns: Vec<MovePattern>,
 }
 
 impl Piece {
     /// The lengths are not negative, and not both zero.
     pub fn leaper(a: i32, b: i32) -> Self {
-        Self { gaits: vec![Gait { rides: false, short: a.min(b), long: a.max(b) }] }
+        Self { patterns: vec![MovePattern { rides: false, short: a.min(b), long: a.max(b) }] }
     }
 
     pub fn rider(a: i32, b: i32) -> Self {
-        Self { gaits: vec![Gait { rides: true, short: a.min(b), long: a.max(b) }] }
+        Self { patterns: vec![MovePattern { rides: true, short: a.min(b), long: a.max(b) }] }
     }
 
     /// One orthogonal step.
@@ -66,26 +66,26 @@ impl Piece {
 
     /// The piece that moves as either, without gaits that a rider of it already covers.
     pub fn union(&self, other: &Self) -> Self {
-        let mut all = [self.gaits.as_slice(), &other.gaits].concat();
-        all.arrange();
+        let mut all = [self.patterns.as_slice(), &other.patterns].concat();
+        all.stable_sort();
         all.dedup();
-        let covers = |rider: &Gait, gait: &Gait| {
-            let times = gait.long / rider.long;
-            rider != gait
+        let covers = |rider: &MovePattern, pattern: &MovePattern| {
+            let times = pattern.long / rider.long;
+            rider != pattern
                 && rider.rides
-                && (rider.short * times, rider.long * times) == (gait.short, gait.long)
+                && (rider.short * times, rider.long * times) == (pattern.short, pattern.long)
         };
         Self {
-            gaits: all
+            patterns: all
                 .iter()
-                .filter(|gait| !all.iter().any(|rider| covers(rider, gait)))
+                .filter(|pattern| !all.iter().any(|rider| covers(rider, pattern)))
                 .copied()
                 .collect(),
         }
     }
 
-    pub fn gaits(&self) -> &[Gait] {
-        &self.gaits
+    pub fn patterns(&self) -> &[MovePattern] {
+        &self.patterns
     }
 
     /// Every displacement it can make within a `height` by `width` rectangle, in reading order.
@@ -94,14 +94,14 @@ impl Piece {
             (down.unsigned_abs() as usize) < height && (right.unsigned_abs() as usize) < width
         };
         let mut reach = Vec::new();
-        for gait in &self.gaits {
-            let most = if gait.rides { i32::MAX } else { 1 };
-            for (down, right) in gait.steps() {
+        for pattern in &self.patterns {
+            let most = if pattern.rides { i32::MAX } else { 1 };
+            for (down, right) in pattern.steps() {
                 reach
                     .extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
             }
         }
-        reach.arrange();
+        reach.stable_sort();
         reach.dedup();
         reach
     }

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::ordering::Arrange;
+use super::sorting::StableSort;
 use crate::limits::{Budget, Stoppable};
 
 /// Proved below 2^64. Above, no composite is known to pass.
@@ -74,7 +74,7 @@ pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
             pending.extend([n / &divisor, divisor]);
         }
     }
-    factors.arrange();
+    factors.stable_sort();
     Ok(factors)
 }
 

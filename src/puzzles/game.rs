@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::user::UserPuzzle;
-use super::{Proof, Puzzle, Reason, Survey};
+use super::{Exploration, Proof, Puzzle, Reason};
 use crate::kernels::games::{self, Outcome};
 use crate::limits::Unit;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::report::{Result, counted, fail};
-use crate::value::{Cx, Path, Value, Walk, brief, data, walk_of};
+use crate::value::{Cx, Path, Value, ValueIter, brief, data, iter_of};
 
 pub struct Game {
     /// The start and the moves, with no goal.
@@ -39,7 +39,7 @@ impl Game {
             .into_iter()
             .filter(|(position, _)| outcomes[*position].0 == Outcome::Loss)
             .collect();
-        winning.arrange_by_key(|(position, _)| outcomes[*position].1);
+        winning.stable_sort_by_key(|(position, _)| outcomes[*position].1);
         Ok(Analysis {
             outcome: outcomes[0].0,
             positions: moves.order,
@@ -103,8 +103,8 @@ impl Puzzle for Game {
         )
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
-        Ok(walk_of(self.analyse(cx)?.winning))
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        Ok(iter_of(self.analyse(cx)?.winning))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -145,8 +145,8 @@ impl Puzzle for Game {
         Ok(Proof::new(Reason::Search, text).with("states", positions))
     }
 
-    fn survey(&self, cx: Cx, survey: Survey) -> Result<Value> {
-        self.play.survey(cx, survey)
+    fn explore(&self, cx: Cx, explore: Exploration) -> Result<Value> {
+        self.play.explore(cx, explore)
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {

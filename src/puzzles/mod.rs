@@ -2,13 +2,13 @@
 //! `verbs` does the rest.
 
 pub mod assignment;
+pub mod exploration;
 pub mod game;
 pub mod markings;
 pub mod moves;
 pub mod placing;
 mod proof;
 pub mod routes;
-pub mod survey;
 pub mod user;
 pub mod verbs;
 
@@ -16,12 +16,12 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
+pub use exploration::Exploration;
 pub use proof::{Proof, Reason};
-pub use survey::Survey;
 
 use crate::kernels::share::Share;
 use crate::report::{Error, Result, fail};
-use crate::value::{Cx, FromValue, Kind, Object, Path, Value, Walk, expected};
+use crate::value::{Cx, FromValue, Kind, Object, Path, Value, ValueIter, expected};
 
 /// What `up_to:` asks to be counted as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub trait Puzzle: std::any::Any {
     fn describe(&self) -> String;
 
     /// Every solution once, lazily.
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>>;
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>>;
 
     /// The first rule that an answer breaks, by code that shares nothing with the solver. An answer
     /// of the wrong kind is a fault too, not an error.
@@ -113,8 +113,8 @@ pub trait Puzzle: std::any::Any {
         }
     }
 
-    /// All that the start reaches; see `survey::survey`.
-    fn survey(&self, _cx: Cx, _survey: Survey) -> Result<Value> {
+    /// All that the start reaches; see `exploration::explore`.
+    fn explore(&self, _cx: Cx, _survey: Exploration) -> Result<Value> {
         fail!("this puzzle has no space of states to explore")
     }
 

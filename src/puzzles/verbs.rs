@@ -7,7 +7,7 @@ use super::{AnyPuzzle, Proof, Reason, UpTo};
 use crate::kernels::share::Share;
 use crate::limits::Unit;
 use crate::report::{Result, counted};
-use crate::value::{Cx, Sequence, Value, Walk, walk_of, walk_with};
+use crate::value::{Cx, Sequence, Value, ValueIter, iter_of, iter_with};
 
 impl AnyPuzzle {
     fn is_blocked(&self, cx: Cx) -> Result<bool> {
@@ -78,7 +78,7 @@ impl Solutions {
         {
             return Ok(count);
         }
-        let (mut walk, mut count) = (self.walk(cx)?, 0u64);
+        let (mut walk, mut count) = (self.iter(cx)?, 0u64);
         while walk.next(cx)?.is_some() {
             cx.budget().check()?;
             count += 1;
@@ -91,16 +91,16 @@ impl Solutions {
 }
 
 impl Sequence for Solutions {
-    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         if self.puzzle.is_blocked(cx)? {
-            return Ok(walk_of([]));
+            return Ok(iter_of([]));
         }
         let (puzzle, up_to) = (self.puzzle.0.clone(), self.up_to);
         let mut all = puzzle.clone().solutions(cx)?;
         if up_to == UpTo::default() {
             return Ok(all);
         }
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             while let Some(solution) = all.next(cx)? {
                 cx.budget().check()?;
                 let images = puzzle.images(cx, &solution, up_to)?;

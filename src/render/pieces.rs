@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::math::graph::Graph;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::value::{Board, Path, Value, brief, shortened};
 
 pub type Color = [u8; 3];
@@ -98,7 +98,7 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
     {
         return None;
     }
-    regions.arrange_by_key(|region| &contents[region[0] as usize]);
+    regions.stable_sort_by_key(|region| &contents[region[0] as usize]);
     let mut colors = vec![usize::MAX; contents.len()];
     for (number, region) in regions.iter().enumerate() {
         let taken: FxHashSet<_> = region
@@ -117,7 +117,7 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
 /// The board with each cell of a path over it numbered by its first visit.
 pub fn numbered(board: &Board, path: &Path) -> Option<Board> {
     let mut numbered = board.with_contents(|_| Value::None);
-    for (number, state) in (1usize..).zip(path.story().states()) {
+    for (number, state) in (1usize..).zip(path.steps().states()) {
         let content = numbered.content_mut(board.find(&state).ok()??);
         if content.is_none() {
             *content = number.into();

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::pieces::{self, Style};
 use super::{grid, text};
 use crate::report::{Look, Result, counted, grouped};
-use crate::value::{Board, Cx, Path, Stage, Value, data, index, number, shortened};
+use crate::value::{Board, Cx, DrawnOn, Path, Value, data, index, number, shortened};
 
 const ROOM: usize = 2000;
 const LINE: usize = 100;
@@ -98,7 +98,7 @@ fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
 
 fn path_text(path: &Path, value: &Value, look: Look) -> Result<String> {
     let count = counted(path.len(), "move");
-    if let (Stage::Board(board), Look::Colored) = (path.story().stage(), look)
+    if let (DrawnOn::Board(board), Look::Colored) = (path.steps().drawn_on(), look)
         && let Some(numbered) = pieces::numbered(&board, path).filter(has_literal)
     {
         return Ok(format!("{}\n# {count}", board_text(&numbered, look)?));

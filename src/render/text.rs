@@ -30,18 +30,18 @@ pub fn append_text(cx: Cx, out: &mut TextBuilder, value: &Value) -> Result<()> {
 }
 
 pub(super) fn path_text(path: &Path) -> Result<String> {
-    path.story().text()?.map_or_else(|| steps(path), Ok)
+    path.steps().text()?.map_or_else(|| steps(path), Ok)
 }
 
 /// One state a line, after the move that led to it unless that is the state itself.
 fn steps(path: &Path) -> Result<String> {
-    let moves = [None].into_iter().chain(path.story().moves().map(Some));
+    let moves = [None].into_iter().chain(path.steps().moves().map(Some));
     let row = |(number, (state, step)): (usize, (Value, Option<Value>))| {
         limits::spend(state.size())?;
         let name = step.filter(|step| *step != state).map(|step| text(&step)).transpose()?;
         Ok(vec![number.to_string(), repr(&state)?, name.unwrap_or_default()])
     };
-    let rows = path.story().states().zip(moves).enumerate().map(row);
+    let rows = path.steps().states().zip(moves).enumerate().map(row);
     Ok(grid::table(&rows.collect::<Result<Vec<_>>>()?))
 }
 

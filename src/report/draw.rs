@@ -9,7 +9,7 @@ use miette::{
 
 use super::error::Call;
 use super::{Error, Origin, Source, Sources, Span, counted, visible};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 /// miette never cuts a line, and panics on a label past column 65,535.
 const WIDEST_LINE: usize = 160;
@@ -109,7 +109,7 @@ struct Excerpt {
 impl Excerpt {
     fn new(source: &Source, mut labels: Vec<(Span, String)>) -> Self {
         let primary = labels[0].0;
-        labels.arrange_by_key(|(span, _)| span.start);
+        labels.stable_sort_by_key(|(span, _)| span.start);
         let mut excerpt = Self {
             name: visible(&source.name()),
             text: String::new(),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Sources, Span};
 use crate::limits::Stop;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -83,7 +83,7 @@ impl Error {
     /// Several mistakes as one, in the order of the text.
     pub fn together(mut errors: Vec<Self>) -> Result<()> {
         const MOST: usize = 10;
-        errors.arrange_by_key(|error| error.span.map(|span| span.start));
+        errors.stable_sort_by_key(|error| error.span.map(|span| span.start));
         let mut errors = errors.into_iter().take(MOST);
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.others.extend(errors);

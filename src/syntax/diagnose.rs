@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::tokens::{Kind, Token};
-use super::{DEEPEST_BRACKETS, habits};
+use super::{DEEPEST_BRACKETS, mistakes};
 use crate::report::{Cause, Error, Result, Source, Span};
 
 pub fn check_depth(source: &Source, tokens: &[Token]) -> Result<()> {
@@ -43,7 +43,7 @@ pub fn explain(source: &Source, tokens: &[Token], offset: usize) -> Error {
     };
     scene
         .strange_character()
-        .or_else(|| habits::recognise(&scene))
+        .or_else(|| mistakes::recognise(&scene))
         .or_else(|| scene.open_string())
         .or_else(|| scene.unbalanced())
         .unwrap_or_else(|| scene.unexpected(offset))

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Value, brief, expected, weight};
 use crate::limits::deep;
 use crate::math::graph::{Adjacency, Graph};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, closest, fail, grouped};
 
 const MOST_EDGES: usize = 1_000_000_000;
@@ -131,7 +131,7 @@ impl Network {
     pub(super) fn identity(&self) -> &Value {
         self.identity.get_or_init(|| {
             let mut vertices: Vec<_> = self.names().collect();
-            vertices.arrange();
+            vertices.stable_sort();
             let plain_edge = |(edge, ends): (usize, &[u32; 2])| {
                 let [from, to] = ends.map(|end| self.name_of(end as usize));
                 let (from, to) =
@@ -139,7 +139,7 @@ impl Network {
                 Value::list([from, to, self.weights.get(edge).unwrap_or(&Value::Int(1))])
             };
             let mut edges: Vec<_> = self.graph.edges.iter().enumerate().map(plain_edge).collect();
-            edges.arrange();
+            edges.stable_sort();
             let has_arrows = self.graph.directed && !edges.is_empty();
             Value::list([vertices.into(), edges.into(), Value::from(has_arrows)])
         })

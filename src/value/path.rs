@@ -10,7 +10,7 @@ use crate::report::Result;
 
 /// What a path runs over, for pictures.
 #[derive(Clone, Default)]
-pub enum Stage {
+pub enum DrawnOn {
     /// The states stand alone; they may be boards.
     #[default]
     None,
@@ -24,7 +24,7 @@ pub enum Stage {
 }
 
 /// How a puzzle keeps a path, which may be far smaller than its states, and how it shows it.
-pub trait Story: Any {
+pub trait Steps: Any {
     /// The number of moves.
     fn len(&self) -> usize;
 
@@ -38,8 +38,8 @@ pub trait Story: Any {
         Ok(None)
     }
 
-    fn stage(&self) -> Stage {
-        Stage::None
+    fn drawn_on(&self) -> DrawnOn {
+        DrawnOn::None
     }
 }
 
@@ -49,7 +49,7 @@ pub struct Listed {
     pub moves: List,
 }
 
-impl Story for Listed {
+impl Steps for Listed {
     fn len(&self) -> usize {
         self.moves.len()
     }
@@ -65,7 +65,7 @@ impl Story for Listed {
 
 /// Two paths are equal when their states, moves and cost are.
 pub struct Path {
-    story: Box<dyn Story>,
+    steps: Box<dyn Steps>,
     cost: Value,
     states: OnceCell<List>,
     moves: OnceCell<List>,
@@ -73,10 +73,10 @@ pub struct Path {
 
 impl Path {
     /// A path whose cost is its number of moves.
-    pub fn new(story: impl Story + 'static) -> Self {
+    pub fn new(steps: impl Steps + 'static) -> Self {
         Self {
-            cost: story.len().into(),
-            story: Box::new(story),
+            cost: steps.len().into(),
+            steps: Box::new(steps),
             states: OnceCell::new(),
             moves: OnceCell::new(),
         }
@@ -86,12 +86,12 @@ impl Path {
         Self { cost, ..self }
     }
 
-    pub fn story(&self) -> &dyn Story {
-        &*self.story
+    pub fn steps(&self) -> &dyn Steps {
+        &*self.steps
     }
 
     pub fn len(&self) -> usize {
-        self.story.len()
+        self.steps.len()
     }
 
     pub fn cost(&self) -> &Value {
@@ -99,16 +99,16 @@ impl Path {
     }
 
     pub fn states(&self) -> Stoppable<&List> {
-        gathered(&self.states, self.story.states())
+        gathered(&self.states, self.steps.states())
     }
 
     pub fn moves(&self) -> Stoppable<&List> {
-        gathered(&self.moves, self.story.moves())
+        gathered(&self.moves, self.steps.moves())
     }
 
     pub(super) fn identity(&self) -> (&[Value], &[Value], &Value) {
-        let states = self.states.get_or_init(|| self.story.states().collect());
-        (states, self.moves.get_or_init(|| self.story.moves().collect()), &self.cost)
+        let states = self.states.get_or_init(|| self.steps.states().collect());
+        (states, self.moves.get_or_init(|| self.steps.moves().collect()), &self.cost)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::limits::{self, Stoppable, deep};
 use crate::report::{Error, Result, fail};
 
 /// One pass over a sequence.
-pub trait Walk {
+pub trait ValueIter {
     fn next(&mut self, cx: Cx) -> Result<Option<Value>>;
 
     /// The loop variables behind the last item, such as `n = 3`, for the report of a failed check.
@@ -22,26 +22,26 @@ pub trait Walk {
     }
 }
 
-struct WalkWith<F>(F);
+struct IterWith<F>(F);
 
-impl<F: FnMut(Cx) -> Result<Option<Value>>> Walk for WalkWith<F> {
+impl<F: FnMut(Cx) -> Result<Option<Value>>> ValueIter for IterWith<F> {
     fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
         self.0(cx)
     }
 }
 
-pub fn walk_with(next: impl FnMut(Cx) -> Result<Option<Value>> + 'static) -> Box<dyn Walk> {
-    Box::new(WalkWith(next))
+pub fn iter_with(next: impl FnMut(Cx) -> Result<Option<Value>> + 'static) -> Box<dyn ValueIter> {
+    Box::new(IterWith(next))
 }
 
-pub fn walk_of(items: impl IntoIterator<Item = Value, IntoIter: 'static>) -> Box<dyn Walk> {
+pub fn iter_of(items: impl IntoIterator<Item = Value, IntoIter: 'static>) -> Box<dyn ValueIter> {
     let mut items = items.into_iter();
-    walk_with(move |_| Ok(items.next()))
+    iter_with(move |_| Ok(items.next()))
 }
 
 /// A generated sequence, which can be walked again and again.
 pub trait Sequence {
-    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>>;
+    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>>;
 
     /// Its length, if there is a better way than walking.
     fn length(&self, _cx: Cx) -> Result<Option<BigInt>> {
@@ -59,8 +59,8 @@ pub trait Sequence {
     }
 }
 
-impl<F: Fn(Cx) -> Result<Box<dyn Walk>>> Sequence for F {
-    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+impl<F: Fn(Cx) -> Result<Box<dyn ValueIter>>> Sequence for F {
+    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         self(cx)
     }
 }
@@ -77,7 +77,7 @@ impl Deref for Lazy {
 
 impl Drop for Lazy {
     fn drop(&mut self) {
-        deep(|| self.0 = Box::new(|_: Cx| Ok(walk_of([]))));
+        deep(|| self.0 = Box::new(|_: Cx| Ok(iter_of([]))));
     }
 }
 
@@ -268,7 +268,7 @@ pub enum Cursor {
     Generated(Generated),
 }
 
-pub struct Generated(Option<Box<dyn Walk>>);
+pub struct Generated(Option<Box<dyn ValueIter>>);
 
 impl Drop for Generated {
     fn drop(&mut self) {
@@ -283,7 +283,7 @@ impl Cursor {
             Value::Set(set) => Self::Set(set.clone(), 0),
             Value::Str(text) => Self::Characters(text.clone(), 0),
             Value::Range(range) => Self::of_range(range),
-            Value::Lazy(lazy) => Self::Generated(Generated(Some(deep(|| lazy.walk(cx))?))),
+            Value::Lazy(lazy) => Self::Generated(Generated(Some(deep(|| lazy.iter(cx))?))),
             _ => return Err(not_walkable(value)),
         })
     }
@@ -309,7 +309,7 @@ impl Cursor {
             return Self::Integers { next, step, left };
         }
         let (range, mut index) = (range.clone(), BigInt::zero());
-        Self::Generated(Generated(Some(walk_with(move |_| {
+        Self::Generated(Generated(Some(iter_with(move |_| {
             if range.length.as_ref().is_some_and(|length| &index >= length) {
                 return Ok(None);
             }

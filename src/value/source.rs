@@ -132,10 +132,10 @@ impl Writer {
             Value::Path(path) => {
                 self.series(
                     ["path([", ", ", "], moves: "],
-                    path.story().states(),
+                    path.steps().states(),
                     |this, state| this.value(&state),
                 )?;
-                self.series(["[", ", ", "], cost: "], path.story().moves(), |this, step| {
+                self.series(["[", ", ", "], cost: "], path.steps().moves(), |this, step| {
                     this.value(&step)
                 })?;
                 self.value(path.cost())?;
@@ -276,15 +276,20 @@ fn piece_text(piece: &Piece) -> String {
         ("bishop", Piece::bishop()),
         ("knight", Piece::knight()),
     ];
-    let (mut left, mut parts) = (piece.gaits().to_vec(), Vec::new());
+    let (mut left, mut parts) = (piece.patterns().to_vec(), Vec::new());
     for (name, known) in named {
-        if known.gaits().iter().all(|gait| left.contains(gait)) {
-            left.retain(|gait| !known.gaits().contains(gait));
+        if known.patterns().iter().all(|pattern| left.contains(pattern)) {
+            left.retain(|pattern| !known.patterns().contains(pattern));
             parts.push(name.to_owned());
         }
     }
-    parts.extend(left.iter().map(|gait| {
-        format!("{}({}, {})", if gait.rides { "rider" } else { "leaper" }, gait.short, gait.long)
+    parts.extend(left.iter().map(|pattern| {
+        format!(
+            "{}({}, {})",
+            if pattern.rides { "rider" } else { "leaper" },
+            pattern.short,
+            pattern.long
+        )
     }));
     parts.join(" | ")
 }

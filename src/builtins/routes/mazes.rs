@@ -7,7 +7,7 @@ use crate::kernels::routes::mazes;
 use crate::math::piece::Piece;
 use crate::math::random::Random;
 use crate::puzzles::AnyPuzzle;
-use crate::puzzles::routes::{Ground, Maze, Solutions, Walls, along_edges};
+use crate::puzzles::routes::{Maze, MoveGraph, Solutions, Walls, along_edges};
 use crate::report::{Error, Result};
 use crate::value::{Board, Data, Network, Path, Value, expected};
 
@@ -17,11 +17,11 @@ fn between(
     piece: Option<Rc<Piece>>,
     solutions: Solutions,
 ) -> Result<AnyPuzzle> {
-    let ground = super::ground(place, piece, Piece::wazir(), Walls::Block)?;
+    let move_graph = super::move_graph(place, piece, Piece::wazir(), Walls::Block)?;
     let (start, end) =
-        (super::place(&ground, &start, "start")?, super::place(&ground, &end, "end")?);
-    ground.check_floor([start, end])?;
-    Ok(AnyPuzzle::new(Maze { ground: Rc::new(ground), start, end, solutions }))
+        (super::place(&move_graph, &start, "start")?, super::place(&move_graph, &end, "end")?);
+    move_graph.check_floor([start, end])?;
+    Ok(AnyPuzzle::new(Maze { move_graph: Rc::new(move_graph), start, end, solutions }))
 }
 
 builtins!(
@@ -73,7 +73,7 @@ builtins!(
             )
             .in_argument("graph"));
         }
-        let start = super::place(&Ground::Graph(graph.clone()), &start, "start")?;
+        let start = super::place(&MoveGraph::Graph(graph.clone()), &start, "start")?;
         along_edges(&graph, mazes::tremaux(graph.graph(), start, cx.budget())?)
     }
 

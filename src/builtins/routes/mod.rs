@@ -9,19 +9,24 @@ use std::rc::Rc;
 
 use crate::kernels::routes::walk::Ends;
 use crate::math::piece::Piece;
-use crate::puzzles::routes::{Ground, Walls};
+use crate::puzzles::routes::{MoveGraph, Walls};
 use crate::report::{Error, Result};
 use crate::value::{Builtin, Data, Value, expected};
 
 pub static GROUPS: &[&[Builtin]] =
     &[trails::BUILTINS, mazes::BUILTINS, tours::BUILTINS, dominoes::BUILTINS];
 
-fn ground(place: Value, piece: Option<Rc<Piece>>, usual: Piece, walls: Walls) -> Result<Ground> {
-    let ground = match (place, piece) {
+fn move_graph(
+    place: Value,
+    piece: Option<Rc<Piece>>,
+    usual: Piece,
+    walls: Walls,
+) -> Result<MoveGraph> {
+    let move_graph = match (place, piece) {
         (Value::Board(board), piece) => {
-            Ground::board(board, piece.unwrap_or_else(|| usual.into()), walls)?
+            MoveGraph::board(board, piece.unwrap_or_else(|| usual.into()), walls)?
         }
-        (Value::Graph(network), None) => Ground::Graph(network),
+        (Value::Graph(network), None) => MoveGraph::Graph(network),
         (Value::Graph(_), Some(_)) => {
             return Err(Error::new("a graph's edges are its moves, so it takes no piece")
                 .in_argument("piece"));
@@ -34,31 +39,31 @@ fn ground(place: Value, piece: Option<Rc<Piece>>, usual: Piece, walls: Walls) ->
                 .in_argument("place"));
         }
     };
-    inhabited(ground).map_err(|error| error.in_argument("place"))
+    inhabited(move_graph).map_err(|error| error.in_argument("place"))
 }
 
-fn inhabited(ground: Ground) -> Result<Ground> {
-    if ground.order() == 0 {
+fn inhabited(move_graph: MoveGraph) -> Result<MoveGraph> {
+    if move_graph.order() == 0 {
         return Err(Error::new(format!(
             "a route needs a {} to start from, and there is none",
-            ground.noun()
+            move_graph.noun()
         )));
     }
-    Ok(ground)
+    Ok(move_graph)
 }
 
-fn place(ground: &Ground, name: &Data, parameter: &'static str) -> Result<u32> {
-    ground.place(&name.0).map_err(|error| error.in_argument(parameter))
+fn place(move_graph: &MoveGraph, name: &Data, parameter: &'static str) -> Result<u32> {
+    move_graph.place(&name.0).map_err(|error| error.in_argument(parameter))
 }
 
 fn ends(
-    ground: &Ground,
+    move_graph: &MoveGraph,
     start: Option<Data>,
     end: Option<Data>,
     closed: Option<bool>,
 ) -> Result<Ends> {
-    let start = start.map(|start| place(ground, &start, "start")).transpose()?;
-    let end = end.map(|end| place(ground, &end, "end")).transpose()?;
+    let start = start.map(|start| place(move_graph, &start, "start")).transpose()?;
+    let end = end.map(|end| place(move_graph, &end, "end")).transpose()?;
     if closed != Some(true) {
         return Ok(Ends { start, end, closed: false });
     }

@@ -32,18 +32,19 @@ builtins!(
         #[named] closed: Option<bool>,
         #[named] symmetric: Option<Value>,
     ) -> Result<AnyPuzzle> {
-        let ground = super::ground(place, piece, Piece::knight(), Walls::AreCrossed)?;
-        let ends = super::ends(&ground, start, end, closed)?;
-        if ends.start.is_some() && ends.start == ends.end && ground.order() > 1 {
-            let error = Error::new(format!("a tour visits its first {} only once", ground.noun()));
+        let move_graph = super::move_graph(place, piece, Piece::knight(), Walls::AreCrossed)?;
+        let ends = super::ends(&move_graph, start, end, closed)?;
+        if ends.start.is_some() && ends.start == ends.end && move_graph.order() > 1 {
+            let error =
+                Error::new(format!("a tour visits its first {} only once", move_graph.noun()));
             return Err(error
                 .hint("to come back to the start, write `closed: true`")
                 .in_argument("end"));
         }
-        ground.check_floor(ends.start.into_iter().chain(ends.end))?;
+        move_graph.check_floor(ends.start.into_iter().chain(ends.end))?;
         let half_turn = symmetric
-            .map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| ground.half_turn()));
+            .map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| move_graph.half_turn()));
         let half_turn = half_turn.transpose().map_err(|error| error.in_argument("symmetric"))?;
-        Ok(AnyPuzzle::new(Tour::new(ground, ends, half_turn)))
+        Ok(AnyPuzzle::new(Tour::new(move_graph, ends, half_turn)))
     }
 );

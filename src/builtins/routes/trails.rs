@@ -6,7 +6,7 @@ use crate::builtins::declare::builtins;
 use crate::kernels::routes::trails;
 use crate::limits;
 use crate::puzzles::AnyPuzzle;
-use crate::puzzles::routes::{Ground, Trail, along_edges};
+use crate::puzzles::routes::{MoveGraph, Trail, along_edges};
 use crate::report::{Error, Result, counted, fail};
 use crate::value::{Cx, Data, List, Network, Path, Value, brief, data};
 
@@ -75,11 +75,11 @@ builtins!(
         #[named] end: Option<Data>,
         #[named] closed: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let ground = super::inhabited(Ground::Graph(graph.clone()))
+        let move_graph = super::inhabited(MoveGraph::Graph(graph.clone()))
             .map_err(|error| error.in_argument("graph"))?;
         Ok(AnyPuzzle::new(Trail {
             network: graph,
-            ends: super::ends(&ground, start, end, closed)?,
+            ends: super::ends(&move_graph, start, end, closed)?,
         }))
     }
 

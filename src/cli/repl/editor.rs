@@ -12,7 +12,7 @@ use rustyline::{ColorMode, CompletionType, Config};
 
 use super::completion::Assistant;
 use crate::cli::console::{remark, settle};
-use crate::cli::ink::Ink;
+use crate::cli::style::TextStyle;
 use crate::interp::Session;
 use crate::report::{Cause, Error, Look, Origin, Result, Sources};
 use crate::syntax::parse;
@@ -133,29 +133,29 @@ impl Validator for Assistant {
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, entry: &'l str, _: usize) -> Cow<'l, str> {
         let (command, code) = entry.split_at(code_start(entry));
-        let (mut painted, mut done) = (Ink::Bold.on(command, Look::Colored), 0);
+        let (mut painted, mut done) = (TextStyle::Bold.on(command, Look::Colored), 0);
         for token in scan(code) {
-            let ink = match token.kind {
-                Kind::Keyword => Ink::Magenta,
-                Kind::Number => Ink::Yellow,
-                Kind::Text | Kind::OpenText => Ink::Green,
-                Kind::Comment => Ink::Faint,
-                Kind::Cell => Ink::Cyan,
-                Kind::Name if self.is_built_in(token.text) => Ink::Blue,
+            let style = match token.kind {
+                Kind::Keyword => TextStyle::Magenta,
+                Kind::Number => TextStyle::Yellow,
+                Kind::Text | Kind::OpenText => TextStyle::Green,
+                Kind::Comment => TextStyle::Faint,
+                Kind::Cell => TextStyle::Cyan,
+                Kind::Name if self.is_built_in(token.text) => TextStyle::Blue,
                 _ => continue,
             };
             painted += &code[std::mem::replace(&mut done, token.range().end)..token.start];
-            painted += &ink.on(token.text, Look::Colored);
+            painted += &style.on(token.text, Look::Colored);
         }
         (painted + &code[done..]).into()
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        Ink::Bold.on(prompt, Look::Colored).into()
+        TextStyle::Bold.on(prompt, Look::Colored).into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        Ink::Faint.on(hint, Look::Colored).into()
+        TextStyle::Faint.on(hint, Look::Colored).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

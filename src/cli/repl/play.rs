@@ -7,7 +7,7 @@ use super::editor::Input;
 use crate::cli::console::say;
 use crate::puzzles::AnyPuzzle;
 use crate::report::{Origin, Result, counted};
-use crate::value::{Cx, FromValue, Path, Stage, Value, brief, repr};
+use crate::value::{Cx, DrawnOn, FromValue, Path, Value, brief, repr};
 
 const MOST_LISTED: usize = 40;
 
@@ -28,9 +28,9 @@ impl Position {
     fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
         let (moves, path) = (puzzle.0.legal_moves(cx, made)?, Rc::new(puzzle.0.replay(cx, made)?));
         let is_solved = puzzle.0.fault(cx, &path.clone().into())?.is_none();
-        let (story, last) = (path.story(), path.states()?.last().cloned().unwrap_or_default());
-        let is_whole = !matches!(story.stage(), Stage::None)
-            || (!matches!(last, Value::Board(_)) && story.text()?.is_some());
+        let (steps, last) = (path.steps(), path.states()?.last().cloned().unwrap_or_default());
+        let is_whole = !matches!(steps.drawn_on(), DrawnOn::None)
+            || (!matches!(last, Value::Board(_)) && steps.text()?.is_some());
         let view = if is_whole { path.clone().into() } else { last };
         Ok(Self { is_solved, path, moves, view })
     }
@@ -44,8 +44,8 @@ impl Position {
     fn listed(&self, place: usize) -> String {
         if self.are_numbered() {
             format!("{}) {}", place + 1, brief(&self.moves[place]))
-        } else if let (Stage::Edges(network), &Value::Int(step)) =
-            (self.path.story().stage(), &self.moves[place])
+        } else if let (DrawnOn::Edges(network), &Value::Int(step)) =
+            (self.path.steps().drawn_on(), &self.moves[place])
         {
             let [a, b] = network.graph().edges[step.unsigned_abs() as usize - 1]
                 .map(|end| word(network.name_of(end as usize)));
@@ -84,8 +84,8 @@ impl Position {
             .ok()
             .filter(|_| self.are_numbered())
             .and_then(|place| self.moves.get(place.checked_sub(1)?));
-        let cell = match self.path.story().stage() {
-            Stage::Board(board) => {
+        let cell = match self.path.steps().drawn_on() {
+            DrawnOn::Board(board) => {
                 board.find(&typed.into()).ok().flatten().map(|cell| board.name_of(cell))
             }
             _ => None,

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::transcript::{ANSWER, Role, Step, Transcript};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::resolve::Library;
 use crate::syntax::tokens::{self, Kind};
 use crate::value::{Tag, shortened};
@@ -139,7 +139,7 @@ impl Writer<'_> {
         let mut names: Vec<_> = step.names.iter().filter(is_awaited).cloned().collect();
         names
             .retain(|name| has_function && (step.function().is_some() || !bound.contains(&**name)));
-        names.arrange();
+        names.stable_sort();
         names
     }
 
@@ -211,7 +211,7 @@ impl Writer<'_> {
             }
         }
         // An outer call comes before the inner one that starts where it does.
-        edits.arrange_by_key(|(range, _)| (range.start, range.end));
+        edits.stable_sort_by_key(|(range, _)| (range.start, range.end));
         let mut text = step.text.clone();
         for (range, replacement) in edits.into_iter().rev() {
             text.replace_range(range, &replacement);

@@ -10,8 +10,8 @@ use super::marking::Verdict;
 use super::sheet::Document;
 use super::worker::{self, Job, Mark, Task};
 use crate::cli::console::{flush, say};
-use crate::cli::ink::Ink;
 use crate::cli::runner::Runner;
+use crate::cli::style::TextStyle;
 use crate::render::indented;
 use crate::report::{Look, Result};
 use crate::syntax::ast;
@@ -98,7 +98,7 @@ impl Learner<'_> {
 
     fn menu(&self) -> Result<()> {
         let keys = "Type a letter and Enter: h hint, n next, l list, q quit; or a lesson's number.";
-        say(&Ink::Faint.on(keys, self.look))
+        say(&TextStyle::Faint.on(keys, self.look))
     }
 
     fn mark_if_saved(&mut self) -> Result<()> {
@@ -137,7 +137,7 @@ impl Learner<'_> {
             self.course.lessons.len(),
             file.display()
         );
-        say(&format!("{clear}{}\n", Ink::Bold.on(&heading, look)))?;
+        say(&format!("{clear}{}\n", TextStyle::Bold.on(&heading, look)))?;
         for (exercise, mark) in exercises.iter().zip(&marks) {
             say(&mark.verdict.line(&exercise.written.title, look))?;
         }
@@ -204,7 +204,7 @@ impl Learner<'_> {
         for (number, hint) in (1..).zip(&hints[..*given]) {
             say(&format!(
                 "{} {hint}",
-                Ink::Cyan.on(&format!("Hint {number} of {}:", hints.len()), self.look)
+                TextStyle::Cyan.on(&format!("Hint {number} of {}:", hints.len()), self.look)
             ))?;
         }
         if hints.is_empty() { say("This exercise has no hints.") } else { self.course.save() }

@@ -6,8 +6,8 @@ use super::feedback::{concealed, for_pupil, is_from_hidden_part};
 use super::handout::{Hints, text_of};
 use super::sheet::{Document, Exercise, Sheet};
 use crate::builtins::bans::bans;
-use crate::cli::ink::Ink;
 use crate::cli::runner::Runner;
+use crate::cli::style::TextStyle;
 use crate::interp::Session;
 use crate::report::{Cause, Error, Look, Result, Sources, visible};
 use crate::resolve::Outline;
@@ -36,13 +36,13 @@ impl Verdict {
     }
 
     pub fn line(self, title: &str, look: Look) -> String {
-        let (word, ink, remark) = match self {
-            Self::Passed => ("passed", Ink::Green, ""),
-            Self::Failed => ("FAILED", Ink::Red, ""),
-            Self::ToDo => ("to do ", Ink::Yellow, ""),
-            Self::Unchecked => ("hidden", Ink::Yellow, " (its checks are not in this file)"),
+        let (word, style, remark) = match self {
+            Self::Passed => ("passed", TextStyle::Green, ""),
+            Self::Failed => ("FAILED", TextStyle::Red, ""),
+            Self::ToDo => ("to do ", TextStyle::Yellow, ""),
+            Self::Unchecked => ("hidden", TextStyle::Yellow, " (its checks are not in this file)"),
         };
-        format!("{}  {}{remark}", ink.on(word, look), visible(title).replace('\n', " "))
+        format!("{}  {}{remark}", style.on(word, look), visible(title).replace('\n', " "))
     }
 }
 

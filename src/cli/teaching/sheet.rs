@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::cli::files;
 use crate::cli::runner::Runner;
 use crate::limits;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::report::{Error, Origin, Result, Sources, did_you_mean};
 use crate::resolve::Outline;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Mark, Statement, StatementKind};
@@ -149,6 +149,6 @@ pub fn outermost<'a>(
             pending.extend(statement.inner_statements());
         }
     }
-    found.arrange_by_key(|statement| statement.span.start);
+    found.stable_sort_by_key(|statement| statement.span.start);
     found
 }

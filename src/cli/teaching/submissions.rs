@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::letters::is_letter;
 use crate::cli::files;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, fail};
 
 const LONGEST_WORK: usize = 1 << 20;
@@ -109,7 +109,7 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
     if found.is_empty() {
         fail!("this archive holds no work");
     }
-    found.arrange_by(|a, b| a.file.cmp(&b.file));
+    found.stable_sort_by(|a, b| a.file.cmp(&b.file));
     Ok(found)
 }
 

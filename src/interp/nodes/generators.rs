@@ -9,7 +9,7 @@ use super::{Eval, node};
 use crate::interp::machine::{Flow, Leaving, Machine};
 use crate::report::Result;
 use crate::resolve::tree::Routine;
-use crate::value::{CodeId, Cursor, Cx, Environment, Sequence, Value, Walk};
+use crate::value::{CodeId, Cursor, Cx, Environment, Sequence, Value, ValueIter};
 
 #[derive(Clone)]
 struct Generator {
@@ -19,7 +19,7 @@ struct Generator {
     environment: Rc<Environment>,
 }
 
-struct GeneratorWalk {
+struct GeneratorIter {
     generator: Generator,
     frame: Vec<Value>,
     /// One for each loop that is under way; `None` before the first item.
@@ -36,13 +36,13 @@ pub fn generator(loops: Loops, routine: &Routine) -> Eval {
 }
 
 impl Sequence for Generator {
-    fn walk(&self, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let machine = machine_of(cx)?;
         machine
             .refuse_if_stale(self.code, &self.environment)
             .map_err(|Leaving| machine.take_error())?;
         let frame = vec![Value::None; self.frame_size];
-        Ok(Box::new(GeneratorWalk { generator: self.clone(), frame, cursors: None }))
+        Ok(Box::new(GeneratorIter { generator: self.clone(), frame, cursors: None }))
     }
 }
 
@@ -69,7 +69,7 @@ fn next_item(
     Ok(None)
 }
 
-impl GeneratorWalk {
+impl GeneratorIter {
     fn resume<T>(
         &mut self,
         machine: &mut Machine,
@@ -83,7 +83,7 @@ impl GeneratorWalk {
     }
 }
 
-impl Walk for GeneratorWalk {
+impl ValueIter for GeneratorIter {
     fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
         let machine = machine_of(cx)?;
         self.resume(machine, next_item).map_err(|Leaving| machine.take_error())

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use crate::kernels::search::{Space, Successors};
 use crate::limits::{Stop, Stoppable};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 const PERIOD: u32 = 8;
 const SHORTCUT_STARTS: [u32; 2] = [0, 5];
@@ -26,7 +26,7 @@ fn number(rings: &BigUint) -> BigUint {
 
 pub fn distance(start: &BigUint, goal: &BigUint, fast: bool) -> BigUint {
     let mut ends = [number(start), number(goal)];
-    ends.arrange();
+    ends.stable_sort();
     let [low, high] = ends;
     let ordinary = &high - &low;
     if !fast || ordinary.bits() < 2 {

@@ -33,14 +33,14 @@ pub enum Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    /// For a search whose patience was `ENDLESS`.
+    /// For a search whose patience was `UNLIMITED`.
     pub fn found(self) -> Option<T> {
         if let Self::Found(found) = self { Some(found) } else { None }
     }
 }
 
 /// More nodes than any search will visit.
-pub const ENDLESS: u64 = u64::MAX;
+pub const UNLIMITED: u64 = u64::MAX;
 
 /// A depth-first walk that can be resumed.
 pub struct Walker<T> {
@@ -80,11 +80,11 @@ impl<T: Tree> Walker<T> {
 
     /// The choices that make the next solution.
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<&[u32]>> {
-        Ok(self.seek(ENDLESS, budget)?.found().map(|()| &self.path[..]))
+        Ok(self.seek(UNLIMITED, budget)?.found().map(|()| &self.path[..]))
     }
 
-    fn seek(&mut self, patience: u64, budget: &Budget) -> Stoppable<Outcome<()>> {
-        self.walk(self.visited.saturating_add(patience), budget, |tree, visited| {
+    fn seek(&mut self, node_limit: u64, budget: &Budget) -> Stoppable<Outcome<()>> {
+        self.walk(self.visited.saturating_add(node_limit), budget, |tree, visited| {
             if visited % 4096 == 0 {
                 budget.report(visited, None, Unit::States);
             }
@@ -147,9 +147,9 @@ impl<T: Tree> Walker<T> {
         self.has_arrived = true;
     }
 
-    /// The number of solutions not yet met, or `None` if that takes more than `patience` nodes.
-    pub fn count_within(&mut self, patience: u64, budget: &Budget) -> Stoppable<Option<u128>> {
-        let (limit, mut total) = (self.visited.saturating_add(patience), 0);
+    /// The number of solutions not yet met, or `None` if that takes more than `node_limit` nodes.
+    pub fn count_within(&mut self, node_limit: u64, budget: &Budget) -> Stoppable<Option<u128>> {
+        let (limit, mut total) = (self.visited.saturating_add(node_limit), 0);
         loop {
             match self.walk(limit, budget, |tree, _| tree.known_count())? {
                 Outcome::Found(count) => total += u128::from(count),
@@ -168,15 +168,15 @@ impl<T: Tree> Walker<T> {
 pub fn find<T: Tree>(
     tree: &T,
     depth: usize,
-    patience: u64,
+    node_limit: u64,
     budget: &Budget,
 ) -> Stoppable<Outcome<Vec<u32>>> {
-    let (mut orderly, mut gambler) = (Walker::new(tree.clone()), Walker::new(tree.clone()));
-    gambler.shuffler = Some(Random::new(1));
+    let (mut orderly, mut randomized) = (Walker::new(tree.clone()), Walker::new(tree.clone()));
+    randomized.shuffler = Some(Random::new(1));
     let (mut round, mut length) = (1u64, 1u64);
-    while orderly.visited < patience {
-        gambler.restart_at(&[]);
-        for walker in [&mut orderly, &mut gambler] {
+    while orderly.visited < node_limit {
+        randomized.restart_at(&[]);
+        for walker in [&mut orderly, &mut randomized] {
             match walker.seek(length.saturating_mul(2 * depth as u64 + 200), budget)? {
                 Outcome::Found(()) => return Ok(Outcome::Found(std::mem::take(&mut walker.path))),
                 Outcome::Exhausted => return Ok(Outcome::Exhausted),
@@ -238,7 +238,7 @@ pub fn count<T: Tree>(tree: &T, share: Share, budget: &Budget) -> Stoppable<u128
     }
     let below = |walker: &mut Walker<T>, prefix: &Vec<u32>| {
         walker.restart_at(prefix);
-        Ok(walker.count_within(ENDLESS, budget)?.unwrap_or_default())
+        Ok(walker.count_within(UNLIMITED, budget)?.unwrap_or_default())
     };
     parts::total(
         &divide(tree, parts::wanted(share), budget)?,

@@ -161,9 +161,9 @@ pub fn count_simple_paths(
     } else {
         Plan::new(&without_dead_ends(graph, start, end), cover, budget)?
     };
-    let price = plan.as_ref().map(|plan| plan.price);
+    let cost = plan.as_ref().map(|plan| plan.cost);
     if let Some(count) =
-        subsets::count_if_cheaper(graph, Ends::between(start, end), Visit::Some, price, budget)?
+        subsets::count_if_cheaper(graph, Ends::between(start, end), Visit::Some, cost, budget)?
     {
         return Ok(count);
     }

@@ -5,7 +5,7 @@ pub mod flood;
 mod frontier;
 pub mod mazes;
 mod subsets;
-mod sweep;
 pub mod tours;
 pub mod trails;
+mod vertex_order;
 pub mod walk;

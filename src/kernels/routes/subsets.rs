@@ -21,12 +21,12 @@ pub fn count_if_cheaper(
     graph: &Graph,
     ends: Ends,
     visit: Visit,
-    price: Option<f64>,
+    cost: Option<f64>,
     budget: &Budget,
 ) -> Stoppable<Option<BigUint>> {
     let order = graph.order;
     if !(3..=MOST_VERTICES).contains(&order)
-        || price.is_some_and(|price| price < (order << order) as f64 / 8.0)
+        || cost.is_some_and(|cost| cost < (order << order) as f64 / 8.0)
     {
         return Ok(None);
     }

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Proof, Puzzle, Reason};
 use crate::kernels::constraints::{Constraint, Problem, Search, UNSET, conflict};
 use crate::report::{Error, Result, counted, listed};
-use crate::value::{Cx, Map, Value, Walk, brief, data, shortened, walk_with};
+use crate::value::{Cx, Map, Value, ValueIter, brief, data, iter_with, shortened};
 use judge::ScriptJudge;
 
 type Numbering = IndexSet<Value, FxBuildHasher>;
@@ -150,9 +150,9 @@ impl Puzzle for Assignment {
         )
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut search = Search::new(&self.problem, cx.budget())?;
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))
         }))
     }

@@ -10,11 +10,11 @@ use super::play::{self, Rules, Ruling};
 use crate::kernels::moves::baguenaudier::{self as gros, Rings};
 use crate::kernels::search::Successors;
 use crate::limits::Stop;
-use crate::puzzles::survey::survey;
-use crate::puzzles::{Proof, Puzzle, Reason, Survey};
+use crate::puzzles::exploration::explore;
+use crate::puzzles::{Exploration, Proof, Puzzle, Reason};
 use crate::render::grid::table;
 use crate::report::{Error, Result, counted, grouped};
-use crate::value::{Cx, Path, Value, Walk, expected, walk_of};
+use crate::value::{Cx, Path, Value, ValueIter, expected, iter_of};
 
 const MOST_RINGS: usize = 1_000_000;
 const MOST_MOVES: usize = 10_000_000;
@@ -183,7 +183,7 @@ impl Puzzle for Baguenaudier {
         format!("baguenaudier of {}", counted(self.rings, "ring"))
     }
 
-    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
         if length > MOST_MOVES.into() {
             let length = if length.bits() <= 100 {
@@ -201,7 +201,7 @@ impl Puzzle for Baguenaudier {
         }
         let moves =
             self.route(&self.start).map(|step| limits::spend(1 + self.rings / 64).map(|()| step));
-        Ok(walk_of([self.path(moves.collect::<Stoppable<_>>()?).into()]))
+        Ok(iter_of([self.path(moves.collect::<Stoppable<_>>()?).into()]))
     }
 
     fn assurance(&self, _: Cx) -> Result<Option<Proof>> {
@@ -224,7 +224,7 @@ impl Puzzle for Baguenaudier {
         play::fault(self, cx, answer)
     }
 
-    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+    fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         if self.rings > MOST_RINGS_EXPLORED {
             return Err(Stop::TooLarge(
                 "n rings have 2^n states, and at most 24 rings are explored",
@@ -233,7 +233,7 @@ impl Puzzle for Baguenaudier {
         }
         let mut space = Rings { number: self.rings as u32, fast: self.is_fast };
         let start = Successors::one(&Rings::pack(self.start.iter_u32_digits().next().unwrap_or(0)));
-        survey(kind, &mut space, start, cx.budget(), |_, state| {
+        explore(kind, &mut space, start, cx.budget(), |_, state| {
             self.write_state(&BigUint::from_bytes_le(state))
         })
     }

@@ -5,7 +5,7 @@ use std::any::Any;
 
 use crate::puzzles::Proof;
 use crate::report::{Result, fail};
-use crate::value::{Cx, Path, Story, Value, brief, data};
+use crate::value::{Cx, Path, Steps, Value, brief, data};
 
 /// A legal move, or a clause that says why it is not one.
 pub type Ruling<M> = std::result::Result<M, String>;
@@ -52,7 +52,7 @@ struct Record<R: Rules> {
     moves: Vec<R::Move>,
 }
 
-impl<R: Rules> Story for Record<R> {
+impl<R: Rules> Steps for Record<R> {
     fn len(&self) -> usize {
         self.moves.len()
     }
@@ -81,7 +81,7 @@ impl<R: Rules> Story for Record<R> {
 
 fn record<R: Rules>(value: &Value) -> Option<&Record<R>> {
     let Value::Path(path) = value else { return None };
-    (path.story() as &dyn Any).downcast_ref()
+    (path.steps() as &dyn Any).downcast_ref()
 }
 
 /// The moves of a path that these rules made.
@@ -167,7 +167,7 @@ pub fn fault<R: Rules>(rules: &R, cx: Cx, answer: &Value) -> Result<Option<Proof
         |record: &&Record<R>| record.states().next() == Some(rules.write_state(&rules.start()));
     let ending = match (record::<R>(answer).filter(from_start), answer) {
         (Some(record), _) => follow_moves(rules, cx, record.moves())?,
-        (_, Value::Path(path)) => follow_states(rules, cx, path.story().states())?,
+        (_, Value::Path(path)) => follow_states(rules, cx, path.steps().states())?,
         (_, Value::List(_) | Value::Range(_) | Value::Lazy(_)) => {
             let states = data::to_data(cx, answer.clone())?;
             follow_states(rules, cx, states.as_list().unwrap_or_default().iter().cloned())?

@@ -10,7 +10,7 @@ use crate::kernels::placing::cover::Cover;
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason};
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Value, Walk, brief, data, expected, walk_with};
+use crate::value::{Cx, Value, ValueIter, brief, data, expected, iter_with};
 
 type Items = IndexSet<Value, FxBuildHasher>;
 
@@ -117,9 +117,9 @@ impl Puzzle for ExactCover {
         Ok(self.cover.find(cx.budget())?.map(|chosen| self.show(&chosen)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut covers = self.cover.list(cx.budget())?;
-        Ok(walk_with(move |cx| Ok(covers.next(cx.budget())?.map(|chosen| self.show(chosen)))))
+        Ok(iter_with(move |cx| Ok(covers.next(cx.budget())?.map(|chosen| self.show(chosen)))))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {

@@ -11,7 +11,7 @@ use crate::kernels::placing::latin::Latin;
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result};
-use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
+use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
 pub struct LatinSquare {
     board: Board,
@@ -133,9 +133,9 @@ impl Puzzle for LatinSquare {
         Ok(self.latin.find(cx.budget())?.map(|square| self.show(square)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut squares = self.latin.list(cx.budget())?;
-        Ok(walk_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
+        Ok(iter_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {

@@ -10,7 +10,7 @@ use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
 use crate::kernels::share::Share;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
-use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
+use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
 pub struct MagicSquare {
     board: Rc<Board>,
@@ -218,9 +218,9 @@ impl Puzzle for MagicSquare {
         Ok(self.magic.find(cx.budget())?.map(|square| self.show(square)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut squares = self.magic.list(cx.budget())?;
-        Ok(walk_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
+        Ok(iter_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {

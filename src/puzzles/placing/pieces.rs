@@ -13,7 +13,7 @@ use crate::math::piece::Piece;
 use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
-use crate::value::{Board, Cx, Value, Walk, walk_of, walk_with};
+use crate::value::{Board, Cx, Value, ValueIter, iter_of, iter_with};
 
 /// A chess piece, its letter and its name.
 type Named = (fn() -> Piece, &'static str, &'static str);
@@ -131,9 +131,9 @@ impl Placement {
     /// The first two pieces on a board that attack each other, found by making each one's moves.
     fn attack(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
         let (height, width) = (board.height() as i64, board.width() as i64);
-        let gaits = self.problem.piece.gaits().iter();
-        let moves: Vec<_> = gaits
-            .flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)))
+        let patterns = self.problem.piece.patterns().iter();
+        let moves: Vec<_> = patterns
+            .flat_map(|pattern| pattern.steps().into_iter().map(|step| (step, pattern.rides)))
             .collect();
         for cell in filled_cells(board) {
             cx.budget().check()?;
@@ -300,10 +300,10 @@ impl Puzzle for Placement {
         Ok(self.problem.find(pieces, cx.budget())?.map(|cells| self.show(cells)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
-        let Some(pieces) = self.pieces(cx)? else { return Ok(walk_of([])) };
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(iter_of([])) };
         let mut placements = self.problem.list(pieces, cx.budget())?;
-        Ok(walk_with(move |cx| Ok(placements.next(cx.budget())?.map(|cells| self.show(cells)))))
+        Ok(iter_with(move |cx| Ok(placements.next(cx.budget())?.map(|cells| self.show(cells)))))
     }
 
     fn count(&self, cx: Cx) -> Result<Option<BigUint>> {

@@ -12,11 +12,11 @@ use super::untileable;
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
 use crate::kernels::share::Share;
 use crate::math::grid::{ORTHOGONAL, Shape};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 use crate::puzzles::markings;
 use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
 use crate::report::{Error, Result, counted};
-use crate::value::{Board, Cx, Value, Walk, brief, walk_with};
+use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
 pub struct Tiling {
     /// With empty cells.
@@ -144,7 +144,7 @@ impl Tiling {
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
     /// in reading order.
     fn numbered(&self, mut pieces: Vec<(usize, Vec<usize>)>) -> Value {
-        pieces.arrange_by_key(|(_, cells)| cells.iter().min().copied());
+        pieces.stable_sort_by_key(|(_, cells)| cells.iter().min().copied());
         let (mut board, mut unused): (_, Vec<_>) =
             (self.board.clone(), self.numbers.values().map(|copies| copies.iter()).collect());
         for (turn, (kind, cells)) in (1usize..).zip(pieces) {
@@ -232,9 +232,9 @@ impl Puzzle for Tiling {
         Ok(layouts.cover.find(cx.budget())?.map(|options| self.show(layouts, &options)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut covers = self.layouts(cx)?.cover.list(cx.budget())?;
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             let layouts = self.layouts(cx)?;
             Ok(covers.next(cx.budget())?.map(|options| self.show(layouts, options)))
         }))

@@ -1,12 +1,12 @@
 //! Judging the routes and moves that a script offers.
 
-use super::Ground;
+use super::MoveGraph;
 use crate::kernels::routes::walk::Ends;
 use crate::puzzles::Proof;
 use crate::report::{Error, Result};
 use crate::value::{Cx, Value, brief, data};
 
-impl Ground {
+impl MoveGraph {
     /// The places of an answer, or the fault that it is no route here at all.
     pub fn read(&self, cx: Cx, answer: &Value) -> Result<std::result::Result<Vec<u32>, Proof>> {
         let states = match answer {

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
-use super::{Ground, euler};
+use super::{MoveGraph, euler};
 use crate::kernels::routes::dominoes::{self, Chains, MOST_MATADOR_TILES, Tile, Touch};
 use crate::kernels::routes::trails;
 use crate::kernels::routes::walk::Ends;
 use crate::limits;
 use crate::puzzles::{Proof, Puzzle, UpTo};
 use crate::report::{Result, counted, fail};
-use crate::value::{Cx, Network, Value, Walk, brief, data, expected, walk_with};
+use crate::value::{Cx, Network, Value, ValueIter, brief, data, expected, iter_with};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
@@ -93,13 +93,13 @@ impl Puzzle for Chain {
         let obstacle =
             trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
         Ok(obstacle.map(|obstacle| {
-            euler::no_chain(&Ground::Graph(self.network.clone()), self.closed, &obstacle)
+            euler::no_chain(&MoveGraph::Graph(self.network.clone()), self.closed, &obstacle)
         }))
     }
 
-    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let mut chains = self.chains();
-        Ok(walk_with(move |cx| Ok(chains.next(cx.budget())?.map(|tiles| self.shown(tiles)))))
+        Ok(iter_with(move |cx| Ok(chains.next(cx.budget())?.map(|tiles| self.shown(tiles)))))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {

@@ -1,20 +1,20 @@
 //! Which routes `up_to:` counts as one.
 
-use super::Ground;
-use super::ground::Field;
+use super::MoveGraph;
+use super::move_graph::PieceBoard;
 use crate::kernels::routes::walk::Ends;
 use crate::math::grid::Symmetry;
 use crate::puzzles::UpTo;
 use crate::report::{Result, fail};
 use crate::value::Value;
 
-impl Field {
+impl PieceBoard {
     fn moved(&self, cell_map: &[usize]) -> Vec<u32> {
         self.cells.iter().map(|&cell| self.places[cell_map[cell as usize]]).collect()
     }
 }
 
-impl Ground {
+impl MoveGraph {
     pub fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         if up_to.symmetry && matches!(self, Self::Graph(_)) {
             fail!("a graph has no rotations or reflections"; "`up_to: \"symmetry\"` is for a board");
@@ -27,28 +27,34 @@ impl Ground {
 
     /// Where a half turn sends every place.
     pub fn half_turn(&self) -> Result<Vec<u32>> {
-        let Self::Board(field) = self else {
+        let Self::Board(piece_board) = self else {
             fail!("a graph cannot be turned"; "`symmetric:` is for a board")
         };
-        let Some(map) = field.board.shape().cell_map(Symmetry::HalfTurn) else {
+        let Some(map) = piece_board.board.shape().cell_map(Symmetry::HalfTurn) else {
             fail!("a half turn does not keep the shape of this board")
         };
-        Ok(field.moved(&map))
+        Ok(piece_board.moved(&map))
     }
 
     /// Where each symmetry that is asked for sends every place, the identity first.
     pub fn symmetries(&self, up_to: UpTo) -> Vec<Vec<u32>> {
-        let (Self::Board(field), true) = (self, up_to.symmetry) else {
+        let (Self::Board(piece_board), true) = (self, up_to.symmetry) else {
             return vec![(0..self.order() as u32).collect()];
         };
-        field.board.shape().symmetries().into_iter().map(|(_, map)| field.moved(&map)).collect()
+        piece_board
+            .board
+            .shape()
+            .symmetries()
+            .into_iter()
+            .map(|(_, map)| piece_board.moved(&map))
+            .collect()
     }
 
     /// A solution that repeats no place, and then those of its images that have the right ends too.
     pub fn images(&self, solution: &Value, ends: Ends, up_to: UpTo) -> Vec<Value> {
         let Value::Path(path) = solution else { return vec![solution.clone()] };
         let places: Vec<u32> =
-            path.story().states().filter_map(|state| self.find(&state)).collect();
+            path.steps().states().filter_map(|state| self.find(&state)).collect();
         let places = &places[usize::from(ends.closed)..];
         let mut images = Vec::new();
         for map in self.symmetries(up_to) {

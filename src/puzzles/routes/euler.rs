@@ -1,7 +1,7 @@
 //! Euler's argument, in the words of bridges and in those of dominoes.
 
-use super::Ground;
-use super::ground::some_of;
+use super::MoveGraph;
+use super::move_graph::some_of;
 use crate::kernels::routes::trails::{Obstacle, surpluses};
 use crate::kernels::routes::walk::Ends;
 use crate::math::graph::Graph;
@@ -9,32 +9,33 @@ use crate::puzzles::{Proof, Reason};
 use crate::report::{counted, grouped};
 use crate::value::Value;
 
-fn with_evidence(ground: &Ground, obstacle: &Obstacle, text: String) -> Proof {
+fn with_evidence(move_graph: &MoveGraph, obstacle: &Obstacle, text: String) -> Proof {
     match obstacle {
         Obstacle::Disconnected(parts) => Proof::new(Reason::Disconnected, text)
-            .with("components", Value::list(parts.iter().map(|part| ground.names(part)))),
+            .with("components", Value::list(parts.iter().map(|part| move_graph.names(part)))),
         Obstacle::Odd(odd) => {
-            Proof::new(Reason::OddVertices, text).with("vertices", ground.names(odd))
+            Proof::new(Reason::OddVertices, text).with("vertices", move_graph.names(odd))
         }
     }
 }
 
-pub fn no_trail(ground: &Ground, graph: &Graph, ends: Ends, obstacle: &Obstacle) -> Proof {
+pub fn no_trail(move_graph: &MoveGraph, graph: &Graph, ends: Ends, obstacle: &Obstacle) -> Proof {
     let text = match obstacle {
         Obstacle::Disconnected(parts) => format!(
             "No edges lead from {} to {}, and the trail would have to reach both.",
-            ground.word(parts[0][0]),
-            ground.word(parts[1][0])
+            move_graph.word(parts[0][0]),
+            move_graph.word(parts[1][0])
         ),
-        Obstacle::Odd(odd) if graph.directed => unbalanced(ground, graph, ends, odd),
-        Obstacle::Odd(odd) => uneven(ground, graph, ends, odd),
+        Obstacle::Odd(odd) if graph.directed => unbalanced(move_graph, graph, ends, odd),
+        Obstacle::Odd(odd) => uneven(move_graph, graph, ends, odd),
     };
-    with_evidence(ground, obstacle, text)
+    with_evidence(move_graph, obstacle, text)
 }
 
 /// What the ends that were asked for add to the argument.
-fn asked(ground: &Ground, ends: Ends) -> String {
-    match (ends.start.map(|start| ground.word(start)), ends.end.map(|end| ground.word(end))) {
+fn asked(move_graph: &MoveGraph, ends: Ends) -> String {
+    match (ends.start.map(|start| move_graph.word(start)), ends.end.map(|end| move_graph.word(end)))
+    {
         _ if ends.closed => "be closed".to_owned(),
         (Some(start), Some(end)) => format!("run from {start} to {end}"),
         (Some(start), None) => format!("start at {start}"),
@@ -43,22 +44,25 @@ fn asked(ground: &Ground, ends: Ends) -> String {
     }
 }
 
-fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
+fn uneven(move_graph: &MoveGraph, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
     let degrees = graph.degrees();
     let named = some_of(odd, |&vertex| {
-        format!("{} ({})", ground.word(vertex), counted(degrees[vertex as usize], "edge"))
+        format!("{} ({})", move_graph.word(vertex), counted(degrees[vertex as usize], "edge"))
     });
     let finding = match odd.len() {
         0 => format!(
             "No vertex is odd, so a trail ends where it starts, and cannot {}.",
-            asked(ground, ends)
+            asked(move_graph, ends)
         ),
         2 => format!(
             "The odd ones are {named}, so a trail runs between them, and cannot {}.",
-            asked(ground, ends)
+            asked(move_graph, ends)
         ),
         many => {
-            format!("Here {} are odd: {named}. A trail has only two ends.", ground.counted(many))
+            format!(
+                "Here {} are odd: {named}. A trail has only two ends.",
+                move_graph.counted(many)
+            )
         }
     };
     format!(
@@ -67,13 +71,13 @@ fn uneven(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
     )
 }
 
-fn unbalanced(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
+fn unbalanced(move_graph: &MoveGraph, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
     let (degrees, surpluses) = (graph.degrees(), surpluses(graph));
     let named = some_of(odd, |&vertex| {
         let (degree, surplus) = (degrees[vertex as usize] as i64, surpluses[vertex as usize]);
         format!(
             "{} ({} in, {} out)",
-            ground.word(vertex),
+            move_graph.word(vertex),
             (degree - surplus) / 2,
             (degree + surplus) / 2
         )
@@ -86,25 +90,25 @@ fn unbalanced(ground: &Ground, graph: &Graph, ends: Ends, odd: &[u32]) -> String
     format!(
         "A trail leaves each vertex as often as it enters, except that an open one leaves its start once more and \
          enters its end once more. {finding}, so a trail cannot {}.",
-        asked(ground, ends)
+        asked(move_graph, ends)
     )
 }
 
 /// The vertices are the numbers on the tiles, and each tile is an edge.
-pub fn no_chain(ground: &Ground, closed: bool, obstacle: &Obstacle) -> Proof {
+pub fn no_chain(move_graph: &MoveGraph, closed: bool, obstacle: &Obstacle) -> Proof {
     let text = match obstacle {
         Obstacle::Disconnected(parts) => format!(
             "No run of tiles leads from {} to {}, and both would have to be in the chain.",
-            ground.word(parts[0][0]),
-            ground.word(parts[1][0])
+            move_graph.word(parts[0][0]),
+            move_graph.word(parts[1][0])
         ),
         Obstacle::Odd(odd) => format!(
             "Inside a chain the halves touch in equal pairs, so a number that is on an odd number of halves must show \
              at an end. There are {} such numbers: {}. {}",
             grouped(odd.len()),
-            ground.words(odd),
+            move_graph.words(odd),
             if closed { "A ring has no ends." } else { "A chain has only two ends." }
         ),
     };
-    with_evidence(ground, obstacle, text)
+    with_evidence(move_graph, obstacle, text)
 }

@@ -4,8 +4,8 @@
 //! A state is three numbers: the vertex where it stands, the set of vertices that it has entered,
 //! and its last edge.
 
-use super::Ground;
-use super::wanderer::{number, plus};
+use super::MoveGraph;
+use super::maze_space::{number, plus};
 use crate::kernels::routes::walk::Ends;
 use crate::kernels::search::{self, Space, Successors, Want, Weighted};
 use crate::limits::{Budget, Stop};
@@ -15,30 +15,31 @@ use crate::value::Value;
 /// Stands for the vertex before the start, and for the edge from there.
 const NOWHERE: u32 = u32::MAX;
 
-struct Salesman<'a> {
-    ground: &'a Ground,
+struct TourSpace<'a> {
+    move_graph: &'a MoveGraph,
     ends: Ends,
     all: u32,
 }
 
 /// The graph has at least three vertices.
-pub fn least_total(ground: &Ground, ends: Ends, budget: &Budget) -> Result<Option<Value>> {
-    ground.check_weights()?;
-    if ground.order() > 32 {
+pub fn least_total(move_graph: &MoveGraph, ends: Ends, budget: &Budget) -> Result<Option<Value>> {
+    move_graph.check_weights()?;
+    if move_graph.order() > 32 {
         return Err(Stop::TooLarge("the lightest tour is found for at most 32 vertices").into());
     }
     let ends = if ends.closed { Ends { closed: true, ..Ends::between(0, 0) } } else { ends };
-    let mut salesman = Salesman { ground, ends, all: u32::MAX >> (32 - ground.order()) };
+    let mut salesman = TourSpace { move_graph, ends, all: u32::MAX >> (32 - move_graph.order()) };
     let start = Successors::one([NOWHERE, 0].map(u32::to_le_bytes).as_flattened());
     let route = search::cheapest(&mut salesman, start, Want::One, budget)?.next();
     route
         .map(|route| {
-            ground.least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())
+            move_graph
+                .least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())
         })
         .transpose()
 }
 
-impl Space for Salesman<'_> {
+impl Space for TourSpace<'_> {
     type Error = Error;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
@@ -49,12 +50,12 @@ impl Space for Salesman<'_> {
         };
         if at == NOWHERE {
             let starts =
-                self.ends.start.map_or(0..self.ground.order() as u32, |start| start..start + 1);
+                self.ends.start.map_or(0..self.move_graph.order() as u32, |start| start..start + 1);
             let starts = starts.filter(|&start| self.ends.closed || self.ends.end != Some(start));
             starts.for_each(|start| push(start, u32::from(!self.ends.closed) << start, NOWHERE));
             return Ok(());
         }
-        for (to, edge) in self.ground.exits(at) {
+        for (to, edge) in self.move_graph.exits(at) {
             if entered >> to & 1 == 0
                 && (self.ends.end != Some(to) || entered | 1 << to == self.all)
             {
@@ -70,11 +71,11 @@ impl Space for Salesman<'_> {
     }
 }
 
-impl Weighted for Salesman<'_> {
+impl Weighted for TourSpace<'_> {
     type Cost = Option<Value>;
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
-        self.ground
+        self.move_graph
             .exact_weights()
             .get(number(to, 2) as usize)
             .map_or(Ok(None), |weight| plus(spent, weight))

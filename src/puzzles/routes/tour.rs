@@ -5,18 +5,18 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use super::stories::{Marks, Visits};
-use super::{Ground, salesman};
+use super::paths::{Marks, VertexSteps};
+use super::{MoveGraph, salesman};
 use crate::kernels::routes::tours::{Listing, Method, Tours};
 use crate::kernels::routes::walk::{self, Ends, edge_of};
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
 use crate::puzzles::{Proof, Puzzle, UpTo};
 use crate::report::{Error, Result, fail};
-use crate::value::{Cx, Path, Value, Walk, choice, walk_with};
+use crate::value::{Cx, Path, Value, ValueIter, choice, iter_with};
 
 pub struct Tour {
-    pub(super) ground: Rc<Ground>,
+    pub(super) move_graph: Rc<MoveGraph>,
     pub(super) ends: Ends,
     /// Where a half turn sends each place, if it must keep the tour.
     pub(super) half_turn: Option<Vec<u32>>,
@@ -25,35 +25,41 @@ pub struct Tour {
 
 impl Tour {
     /// The ground has a place, and two given ends of an open tour differ unless it has only one.
-    pub fn new(ground: Ground, ends: Ends, half_turn: Option<Vec<u32>>) -> Self {
-        Self { ground: Rc::new(ground), ends, half_turn, tours: OnceCell::new() }
+    pub fn new(move_graph: MoveGraph, ends: Ends, half_turn: Option<Vec<u32>>) -> Self {
+        Self { move_graph: Rc::new(move_graph), ends, half_turn, tours: OnceCell::new() }
     }
 
     fn tours(&self, cx: Cx) -> Result<&Tours> {
         if let Some(tours) = self.tours.get() {
             return Ok(tours);
         }
-        let tours = Tours::new(self.ground.graph(cx.budget())?, self.ends, self.half_turn.clone());
+        let tours =
+            Tours::new(self.move_graph.graph(cx.budget())?, self.ends, self.half_turn.clone());
         Ok(self.tours.get_or_init(|| tours))
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
-        Path::new(Visits { ground: self.ground.clone(), places, marks: Marks::Numbers })
-            .with_cost(cost)
+        Path::new(VertexSteps {
+            move_graph: self.move_graph.clone(),
+            places,
+            marks: Marks::Numbers,
+        })
+        .with_cost(cost)
     }
 
     fn solution(&self, tours: &Tours, walk: Option<walk::Walk>) -> Result<Option<Value>> {
         let Some(walk) = walk else { return Ok(None) };
-        let cost = self.ground.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+        let cost = self.move_graph.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
         Ok(Some(self.path(walk.vertices(tours.graph()).collect(), cost).into()))
     }
 
     fn method(&self, name: &Value) -> Result<Method> {
-        let side = match &*self.ground {
-            Ground::Board(field)
-                if *field.piece == Piece::knight() && field.board.shape().is_rectangle() =>
+        let side = match &*self.move_graph {
+            MoveGraph::Board(piece_board)
+                if *piece_board.piece == Piece::knight()
+                    && piece_board.board.shape().is_rectangle() =>
             {
-                Some(field.board.width()).filter(|&width| width == field.board.height())
+                Some(piece_board.board.width()).filter(|&width| width == piece_board.board.height())
             }
             _ => None,
         };
@@ -65,7 +71,7 @@ impl Tour {
             ("moon", Method::Moon),
         ];
         match choice(name, &methods)? {
-            _ if self.ground.is_directed() || self.half_turn.is_some() => {
+            _ if self.move_graph.is_directed() || self.half_turn.is_some() => {
                 fail!("the named methods are not for arrows or symmetric tours"; "leave `method:` out")
             }
             Method::Roget(side) if side % 4 != 0 => {
@@ -86,13 +92,13 @@ impl Tour {
         if let Some(start) = self.ends.start.or(self.ends.closed.then_some(0)) {
             return Ok(start);
         }
-        let mut is_left_out = vec![true; self.ground.order()];
+        let mut is_left_out = vec![true; self.move_graph.order()];
         moves
             .iter()
-            .filter_map(|step| self.ground.find(step))
+            .filter_map(|step| self.move_graph.find(step))
             .for_each(|place| is_left_out[place as usize] = false);
         let mut left_out =
-            (0..self.ground.order() as u32).filter(|&place| is_left_out[place as usize]);
+            (0..self.move_graph.order() as u32).filter(|&place| is_left_out[place as usize]);
         match (left_out.next(), left_out.next()) {
             (Some(start), None) => Ok(start),
             _ => Ok(self.tours(cx)?.solve(cx.budget())?.map_or(0, |walk| walk.start)),
@@ -107,23 +113,24 @@ impl Tour {
 
     /// With only two places, the way back must be another edge.
     pub(super) fn can_close(&self, last: u32, first: u32) -> bool {
-        self.ground.ways(last, first)
-            > usize::from(self.ground.order() == 2 && !self.ground.is_directed())
+        self.move_graph.ways(last, first)
+            > usize::from(self.move_graph.order() == 2 && !self.move_graph.is_directed())
     }
 
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
         let (mut places, mut seen) =
-            (vec![self.start(cx, moves)?], vec![false; self.ground.order()]);
+            (vec![self.start(cx, moves)?], vec![false; self.move_graph.order()]);
         seen[places[0] as usize] = true;
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
             let (at, may_enter) = (places[done], |to: u32| self.may_enter(&places, &seen, to));
             let Some(to) = self
-                .ground
+                .move_graph
                 .find(wanted)
-                .filter(|&to| may_enter(to) && self.ground.ways(at, to) > 0)
+                .filter(|&to| may_enter(to) && self.move_graph.ways(at, to) > 0)
             else {
-                let error = self.ground.illegal(done, wanted, at, self.ground.moves(at, may_enter));
+                let error =
+                    self.move_graph.illegal(done, wanted, at, self.move_graph.moves(at, may_enter));
                 let is_adrift = done == 0 && self.ends.start.is_none();
                 return Err(if is_adrift {
                     error.note("give the tour a `start:` to begin elsewhere")
@@ -143,7 +150,7 @@ impl Puzzle for Tour {
         format!(
             "{}tour of {}",
             if self.ends.closed { "closed " } else { "" },
-            self.ground.describe()
+            self.move_graph.describe()
         )
     }
 
@@ -158,9 +165,9 @@ impl Puzzle for Tour {
             .map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
     }
 
-    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let mut listing = Listing::default();
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             let tours = self.tours(cx)?;
             self.solution(tours, listing.next(tours, cx.budget())?)
         }))
@@ -178,9 +185,9 @@ impl Puzzle for Tour {
     }
 
     fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let is_weighted = self.ground.weights().is_some();
-        if is_weighted && self.ground.order() > 2 {
-            return salesman::least_total(&self.ground, self.ends, cx.budget());
+        let is_weighted = self.move_graph.weights().is_some();
+        if is_weighted && self.move_graph.order() > 2 {
+            return salesman::least_total(&self.move_graph, self.ends, cx.budget());
         }
         let (mut all, mut costs) = (self.solutions(cx)?, Vec::new());
         while (is_weighted || costs.is_empty())
@@ -196,8 +203,8 @@ impl Puzzle for Tour {
     }
 
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        self.ground.check_up_to(up_to)?;
-        let order = self.ground.order();
+        self.move_graph.check_up_to(up_to)?;
+        let order = self.move_graph.order();
         if self.ends.closed && order <= 2 && self.can_close(order as u32 - 1, 0) {
             return Err(Error::new(
                 "a closed tour of fewer than three vertices reads the same both ways",
@@ -209,13 +216,13 @@ impl Puzzle for Tour {
     fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
         let Ends { start, end, closed } = self.ends;
         let is_free = closed || start.or(end).is_none();
-        let mut group = self.ground.symmetries(up_to);
+        let mut group = self.move_graph.symmetries(up_to);
         let swaps_ends = |map: &Vec<u32>| {
             start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a)
         };
         let needs_listing = (up_to.symmetry && self.half_turn.is_some())
             || (up_to.reversal && group.iter().any(swaps_ends));
-        if self.ground.order() < 3 || needs_listing {
+        if self.move_graph.order() < 3 || needs_listing {
             return Ok(None);
         }
         group.retain(|map| {
@@ -229,26 +236,28 @@ impl Puzzle for Tour {
     fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
         let reversal = up_to.reversal
             && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
-        Ok(self.ground.images(solution, self.ends, UpTo { reversal, ..up_to }))
+        Ok(self.move_graph.images(solution, self.ends, UpTo { reversal, ..up_to }))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let places = match (answer, &*self.ground) {
-            (Value::Board(numbers), Ground::Board(field)) => self.read_numbers(field, numbers),
-            _ => self.ground.read(cx, answer)?,
+        let places = match (answer, &*self.move_graph) {
+            (Value::Board(numbers), MoveGraph::Board(piece_board)) => {
+                self.read_numbers(piece_board, numbers)
+            }
+            _ => self.move_graph.read(cx, answer)?,
         };
         Ok(places.map_or_else(Some, |places| self.judge(&places)))
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         let (places, _) = self.follow(cx, moves)?;
-        let cost = self.ground.least_cost(&places)?;
+        let cost = self.move_graph.least_cost(&places)?;
         Ok(self.path(places, cost))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let (places, seen) = self.follow(cx, moves)?;
-        Ok(self.ground.moves(places[moves.len()], |to| self.may_enter(&places, &seen, to)))
+        Ok(self.move_graph.moves(places[moves.len()], |to| self.may_enter(&places, &seen, to)))
     }
 
     /// Solves the tour of what is left, from here to where it must end.
@@ -277,6 +286,6 @@ impl Puzzle for Tour {
         let rest =
             Tours::new(Graph { order: left.len(), directed: graph.directed, edges }, ends, None);
         let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
-        Ok(next.map(|index| self.ground.name_of(left[index as usize])))
+        Ok(next.map(|index| self.move_graph.name_of(left[index as usize])))
     }
 }

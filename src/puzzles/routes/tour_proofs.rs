@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Tour;
-use super::ground::Field;
+use super::move_graph::PieceBoard;
 use crate::kernels::routes::tours::Obstacle;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Reason};
@@ -12,29 +12,29 @@ use crate::value::{Board, Value, brief};
 
 impl Tour {
     pub(super) fn proof(&self, obstacle: &Obstacle) -> Proof {
-        let ground = &*self.ground;
+        let move_graph = &*self.move_graph;
         match obstacle {
             Obstacle::Disconnected(parts) => {
-                let (one, other) = (ground.word(parts[0][0]), ground.word(parts[1][0]));
+                let (one, other) = (move_graph.word(parts[0][0]), move_graph.word(parts[1][0]));
                 Proof::new(
                     Reason::Disconnected,
                     format!("No moves lead from {one} to {other}, and a tour must visit both."),
                 )
-                .with("components", Value::list(parts.iter().map(|part| ground.names(part))))
+                .with("components", Value::list(parts.iter().map(|part| move_graph.names(part))))
             }
             Obstacle::Colors([more, fewer]) => {
                 let text = format!(
                     "Color {} black, whatever is one move from black white, and whatever is one move from white black. \
                      That makes {} black and {} white, and every move changes color. {}",
-                    ground.word(more[0]),
-                    ground.counted(more.len()),
+                    move_graph.word(more[0]),
+                    move_graph.counted(more.len()),
                     grouped(fewer.len()),
                     self.clash_of_colors(more, fewer)
                 );
                 Proof::new(Reason::Coloring, text).with("colors", [more.len(), fewer.len()])
             }
             Obstacle::Crowding(marked) => {
-                let clash = if 2 * marked.len() > ground.order() {
+                let clash = if 2 * marked.len() > move_graph.order() {
                     "A closed tour needs an unmarked one after each, and there are too few."
                 } else {
                     "They are half of all, so a closed tour would stand on them at every second step. But every move \
@@ -43,10 +43,10 @@ impl Tour {
                 let text = format!(
                     "Mark these {} of the {}: {}. No move joins two of them. {clash}",
                     grouped(marked.len()),
-                    ground.counted(ground.order()),
-                    ground.words(marked)
+                    move_graph.counted(move_graph.order()),
+                    move_graph.words(marked)
                 );
-                Proof::new(Reason::Coloring, text).with("marked", ground.names(marked))
+                Proof::new(Reason::Coloring, text).with("marked", move_graph.names(marked))
             }
         }
     }
@@ -60,11 +60,11 @@ impl Tour {
             }
             (0, _) => format!(
                 "So a tour ends on the color that it did not start on, but {} have the same.",
-                self.ground.words(&given)
+                self.move_graph.words(&given)
             ),
             (1, Some(end)) => format!(
                 "So a tour must start and end on black, but {} is white.",
-                self.ground.word(end)
+                self.move_graph.word(end)
             ),
             _ => "So in a tour the two numbers can differ by one at most.".to_owned(),
         }
@@ -89,20 +89,24 @@ impl Tour {
         }
         let text = format!(
             "A {} with only one way in or out must be an end of the tour. That is so of {}, and this tour has {}.",
-            self.ground.noun(),
-            self.ground.words(&dead),
+            self.move_graph.noun(),
+            self.move_graph.words(&dead),
             ["no end to spare", "only one end to spare", "only two ends"][free_ends]
         );
-        Proof::new(Reason::Search, text).with("dead_ends", self.ground.names(&dead))
+        Proof::new(Reason::Search, text).with("dead_ends", self.move_graph.names(&dead))
     }
 
     /// The places of a board that is numbered in the order of the visits.
-    pub(super) fn read_numbers(&self, field: &Field, numbers: &Board) -> Result<Vec<u32>, Proof> {
-        if numbers.shape() != field.board.shape() {
+    pub(super) fn read_numbers(
+        &self,
+        piece_board: &PieceBoard,
+        numbers: &Board,
+    ) -> Result<Vec<u32>, Proof> {
+        if numbers.shape() != piece_board.board.shape() {
             return Err(Proof::fault("The numbered board has not the shape of the puzzle's."));
         }
-        let mut places = vec![None; field.cells.len()];
-        for (&cell, place) in field.cells.iter().zip(0..) {
+        let mut places = vec![None; piece_board.cells.len()];
+        for (&cell, place) in piece_board.cells.iter().zip(0..) {
             let content = &numbers.contents()[cell as usize];
             let index = if let Value::Int(number @ 1..) = content {
                 *number as usize - 1
@@ -114,7 +118,7 @@ impl Tour {
                 Some(Some(_)) => format!("The number {} is on two cells.", index + 1),
                 None => format!(
                     "The cell {} needs a number from 1 to {}, and holds {}.",
-                    self.ground.word(place),
+                    self.move_graph.word(place),
                     places.len(),
                     if content.is_none() { "nothing".to_owned() } else { brief(content) }
                 ),
@@ -125,38 +129,38 @@ impl Tour {
     }
 
     pub(super) fn judge(&self, places: &[u32]) -> Option<Proof> {
-        let (ground, first, last) = (&*self.ground, places[0], places[places.len() - 1]);
+        let (move_graph, first, last) = (&*self.move_graph, places[0], places[places.len() - 1]);
         let returns = self.ends.closed && places.len() > 1 && first == last;
         let visits = &places[..places.len() - usize::from(returns)];
-        if let Some(fault) = ground.bad_step(visits, true) {
+        if let Some(fault) = move_graph.bad_step(visits, true) {
             return Some(fault);
         }
-        if visits.len() < ground.order() {
+        if visits.len() < move_graph.order() {
             let visited: FxHashSet<u32> = visits.iter().copied().collect();
             let missed: Vec<u32> =
-                (0..ground.order() as u32).filter(|place| !visited.contains(place)).collect();
+                (0..move_graph.order() as u32).filter(|place| !visited.contains(place)).collect();
             return Some(Proof::fault(format!(
                 "It misses {}: {}.",
-                ground.counted(missed.len()),
-                ground.words(&missed)
+                move_graph.counted(missed.len()),
+                move_graph.words(&missed)
             )));
         }
         let before = visits[visits.len() - 1];
         if self.ends.closed && !self.can_close(before, first) {
             let text = format!(
                 "It cannot close: no move is left from {} to {}.",
-                ground.word(before),
-                ground.word(first)
+                move_graph.word(before),
+                move_graph.word(first)
             );
             return Some(Proof::fault(text).with("move", visits.len()));
         }
         if self.ends.closed && !returns {
             return Some(Proof::fault(format!(
                 "A closed tour comes back to its start, and lists {} again.",
-                ground.word(first)
+                move_graph.word(first)
             )));
         }
-        ground.bad_ends(self.ends, first, last).or_else(|| self.asymmetry(places))
+        move_graph.bad_ends(self.ends, first, last).or_else(|| self.asymmetry(places))
     }
 
     fn asymmetry(&self, places: &[u32]) -> Option<Proof> {

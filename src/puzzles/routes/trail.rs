@@ -5,14 +5,14 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::{Ground, along_edges, euler};
+use super::{MoveGraph, along_edges, euler};
 use crate::kernels::routes::trails::{self, Alike, Trails};
 use crate::kernels::routes::walk::{self, Ends, Move, edge_of, ends_of, move_of};
 use crate::limits;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Puzzle, UpTo};
 use crate::report::{Result, counted};
-use crate::value::{Cx, Network, Path, Value, Walk, walk_with};
+use crate::value::{Cx, Network, Path, Value, ValueIter, iter_with};
 
 /// The graph has a vertex.
 pub struct Trail {
@@ -21,8 +21,8 @@ pub struct Trail {
 }
 
 impl Trail {
-    fn ground(&self) -> Ground {
-        Ground::Graph(self.network.clone())
+    fn move_graph(&self) -> MoveGraph {
+        MoveGraph::Graph(self.network.clone())
     }
 
     fn trails(&self) -> Trails {
@@ -60,7 +60,7 @@ impl Trail {
             let is_legal = |&step: &Move| !used[edge_of(step)] && ends_of(graph, step)[0] == at;
             let Some(step) = self.read_move(wanted).filter(is_legal) else {
                 let error =
-                    self.ground().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
+                    self.move_graph().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
                 return Err(error.note(
                     "a move is the number of an unused edge, negative to walk it backwards",
                 ));
@@ -84,13 +84,13 @@ impl Trail {
             self.read_move(&step).filter(|&step| ends_of(graph, step) == pair)
         };
         let moves: Vec<Move> =
-            path.story().moves().zip(vertices.windows(2)).map(read).collect::<Option<_>>()?;
+            path.steps().moves().zip(vertices.windows(2)).map(read).collect::<Option<_>>()?;
         let mut used = vec![false; graph.edges.len()];
         let index =
             moves.iter().position(|&step| std::mem::replace(&mut used[edge_of(step)], true))?;
         let text =
             format!("Move {} takes edge {} a second time.", index + 1, edge_of(moves[index]) + 1);
-        let is_numbered = !path.story().moves().eq(path.story().states().skip(1));
+        let is_numbered = !path.steps().moves().eq(path.steps().states().skip(1));
         is_numbered.then(|| Proof::fault(text).with("move", index + 1))
     }
 }
@@ -104,12 +104,12 @@ impl Puzzle for Trail {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let graph = self.network.graph();
         Ok(trails::obstacle(graph, self.ends)
-            .map(|obstacle| euler::no_trail(&self.ground(), graph, self.ends, &obstacle)))
+            .map(|obstacle| euler::no_trail(&self.move_graph(), graph, self.ends, &obstacle)))
     }
 
-    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let mut trails = self.trails();
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             trails
                 .next(cx.budget())?
                 .map(|walk| along_edges(&self.network, walk).map(Value::from))
@@ -122,7 +122,7 @@ impl Puzzle for Trail {
     }
 
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        self.ground().check_up_to(up_to)
+        self.move_graph().check_up_to(up_to)
     }
 
     fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
@@ -132,13 +132,13 @@ impl Puzzle for Trail {
 
     /// A trail and its reverse differ in the way that they take the first edge.
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let is_backward = matches!(solution, Value::Path(path) if path.story().moves().any(|step| step == Value::Int(-1)));
+        let is_backward = matches!(solution, Value::Path(path) if path.steps().moves().any(|step| step == Value::Int(-1)));
         Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let (ground, graph) = (self.ground(), self.network.graph());
-        let vertices = match ground.read(cx, answer)? {
+        let (move_graph, graph) = (self.move_graph(), self.network.graph());
+        let vertices = match move_graph.read(cx, answer)? {
             Ok(vertices) => vertices,
             Err(fault) => return Ok(Some(fault)),
         };
@@ -160,8 +160,8 @@ impl Puzzle for Trail {
             };
             let text = format!(
                 "Move {number} is illegal: {problem} from {} to {}.",
-                ground.word(pair[0]),
-                ground.word(pair[1])
+                move_graph.word(pair[0]),
+                move_graph.word(pair[1])
             );
             return Ok(Some(Proof::fault(text).with("move", number)));
         }
@@ -169,13 +169,13 @@ impl Puzzle for Trail {
             let missed = counted(graph.edges.len() + 1 - vertices.len(), "edge");
             return Ok(Some(Proof::fault(format!(
                 "It misses {missed}: one from {} to {} is unused.",
-                ground.word(a),
-                ground.word(b)
+                move_graph.word(a),
+                move_graph.word(b)
             ))));
         }
         Ok(self
             .repeated_edge(answer, &vertices)
-            .or_else(|| ground.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
+            .or_else(|| move_graph.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
     }
 
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {

@@ -10,12 +10,12 @@ use num_bigint::BigUint;
 pub use rules::Rules;
 use space::{Codec, ScriptSpace};
 
-use super::survey::{Survey, survey};
+use super::exploration::{Exploration, explore};
 use super::{Proof, Puzzle, Reason};
 use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
 use crate::math::graph::Graph;
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Network, Path, Value, Walk, brief, data, walk_with};
+use crate::value::{Cx, Network, Path, Value, ValueIter, brief, data, iter_with};
 
 pub struct UserPuzzle {
     pub start: Value,
@@ -76,11 +76,11 @@ impl Puzzle for UserPuzzle {
         format!("puzzle from {}", brief(&self.start))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut codec = Codec::default();
         if self.is_shortest {
             let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
-            return Ok(walk_with(move |cx| {
+            return Ok(iter_with(move |cx| {
                 let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
                 routes
                     .next()
@@ -90,7 +90,7 @@ impl Puzzle for UserPuzzle {
         }
         let start = ScriptSpace::new(cx, &self.rules, &mut codec).start(&self.start)?;
         let mut routes = SimpleRoutes::new(start, cx.budget());
-        Ok(walk_with(move |cx| {
+        Ok(iter_with(move |cx| {
             let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
             routes
                 .next(&mut space)?
@@ -168,11 +168,11 @@ impl Puzzle for UserPuzzle {
             .then(|| Proof::fault(format!("It ends at {}, which is not a goal.", brief(last)))))
     }
 
-    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+    fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let (budget, mut codec) = (cx.budget().clone(), Codec::default());
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
-        match survey(kind, &mut space, start, &budget, ScriptSpace::unpack)? {
+        match explore(kind, &mut space, start, &budget, ScriptSpace::unpack)? {
             Value::Graph(moves) if self.rules.cost.is_some() => {
                 self.weighed(cx, &moves).map(Value::from)
             }
@@ -208,6 +208,6 @@ impl Puzzle for UserPuzzle {
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
         let state = self.last_state(cx, moves)?;
-        Ok(self.best_path(cx, &state)?.and_then(|path| path.story().moves().next()))
+        Ok(self.best_path(cx, &state)?.and_then(|path| path.steps().moves().next()))
     }
 }

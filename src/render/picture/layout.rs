@@ -8,8 +8,8 @@ use std::f64::consts::TAU;
 use super::canvas::Point;
 use crate::limits::{self, Stoppable};
 use crate::math::graph::Graph;
-use crate::math::ordering::Arrange;
 use crate::math::random::Random;
+use crate::math::sorting::StableSort;
 
 const ROUNDS: usize = 30;
 /// In lengths of an edge: nearer than this, a vertex seems to lie on it.
@@ -37,7 +37,7 @@ pub fn layout(graph: &Graph) -> Stoppable<Vec<Point>> {
         .filter(|[a, b]| a != b)
         .map(|&[a, b]| [a.min(b) as usize, a.max(b) as usize])
         .collect();
-    edges.arrange();
+    edges.stable_sort();
     edges.dedup();
     let (mut pairs, mut random) = (distances(graph)?, Random::new(0));
     if graph.order > 80 || edges.len() > 400 {

@@ -8,7 +8,7 @@ mod layout;
 mod steps;
 
 use crate::report::{Result, fail, grouped};
-use crate::value::{Path, Stage, Value, expected};
+use crate::value::{DrawnOn, Path, Value, expected};
 
 pub fn draw(value: &Value) -> Result<String> {
     let canvas = match value {
@@ -22,15 +22,15 @@ pub fn draw(value: &Value) -> Result<String> {
 }
 
 fn of_path(path: &Path) -> Result<canvas::Canvas> {
-    let story = path.story();
-    match story.stage() {
-        Stage::Board(stage) => board::still(
-            &stage,
-            &story.states().map(|state| stage.cell(&state)).collect::<Result<Vec<_>>>()?,
+    let steps = path.steps();
+    match steps.drawn_on() {
+        DrawnOn::Board(drawn_on) => board::still(
+            &drawn_on,
+            &steps.states().map(|state| drawn_on.cell(&state)).collect::<Result<Vec<_>>>()?,
         ),
-        Stage::Graph(network) => {
+        DrawnOn::Graph(network) => {
             let stops =
-                story.states().map(|state| network.vertex(&state)).collect::<Result<Vec<_>>>()?;
+                steps.states().map(|state| network.vertex(&state)).collect::<Result<Vec<_>>>()?;
             let lightest = |pair: &[usize]| {
                 let exits = network
                     .adjacency()
@@ -43,7 +43,7 @@ fn of_path(path: &Path) -> Result<canvas::Canvas> {
             };
             graph::network(&network, &stops.windows(2).filter_map(lightest).collect::<Vec<_>>())
         }
-        Stage::Edges(network) => {
+        DrawnOn::Edges(network) => {
             let edge = |number| {
                 if let Value::Int(n) = number {
                     Some((n.unsigned_abs() as usize - 1, n < 0))
@@ -51,9 +51,9 @@ fn of_path(path: &Path) -> Result<canvas::Canvas> {
                     None
                 }
             };
-            graph::network(&network, &story.moves().filter_map(edge).collect::<Vec<_>>())
+            graph::network(&network, &steps.moves().filter_map(edge).collect::<Vec<_>>())
         }
-        Stage::None => {
+        DrawnOn::None => {
             within(path.len(), 2000, "moves")?;
             animation::of_boards(path.states()?).unwrap_or_else(|| steps::listed(path))
         }

@@ -10,7 +10,7 @@ use super::layout::{Layout, Position, Rule};
 use crate::kernels::search::{self, Space, Successors, Want};
 use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::grid::Shape;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 const MAX_SIDE: usize = 100;
 
@@ -174,7 +174,7 @@ impl Space for AddPeg {
 }
 
 fn fewest_by_search(mut lone: Vec<BigUint>, class: &BigUint, budget: &Budget) -> Stoppable<usize> {
-    lone.arrange();
+    lone.stable_sort();
     lone.dedup();
     let mut routes = search::shortest(
         &mut AddPeg(lone),

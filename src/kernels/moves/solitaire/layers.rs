@@ -46,7 +46,7 @@ fn size<const N: usize, W>(layer: &Layer<N, W>) -> usize {
 }
 
 /// What to gather of the next layer, and what to make of each shard.
-trait Harvest<const N: usize, W>: Sync {
+trait Collector<const N: usize, W>: Sync {
     type Output: Send;
 
     fn takes(&self, _source: usize, _shard: usize) -> bool {
@@ -58,7 +58,7 @@ trait Harvest<const N: usize, W>: Sync {
 }
 
 /// Keeps the positions that no pagoda function condemns.
-impl<const N: usize, W: Ways> Harvest<N, W> for Pagodas<N> {
+impl<const N: usize, W: Ways> Collector<N, W> for Pagodas<N> {
     type Output = Shard<N, W>;
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl<const N: usize, W> Meeting<'_, N, W> {
     }
 }
 
-impl<const N: usize, W: Ways> Harvest<N, W> for Meeting<'_, N, W> {
+impl<const N: usize, W: Ways> Collector<N, W> for Meeting<'_, N, W> {
     type Output = BigUint;
 
     fn takes(&self, source: usize, shard: usize) -> bool {
@@ -162,24 +162,24 @@ impl<'a, const N: usize> Counter<'a, N> {
     }
 
     /// Gathers one shard of the layer after this one.
-    fn gather<W: Ways, H: Harvest<N, W>>(
+    fn gather<W: Ways, H: Collector<N, W>>(
         &self,
-        (layer, harvest): (&Layer<N, W>, &H),
+        (layer, collector): (&Layer<N, W>, &H),
         shard: usize,
         tally: &mut Tally<N, W>,
     ) -> Result<H::Output, Halt> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx512bw") {
             // SAFETY: the processor has just been seen to have the feature.
-            return unsafe { self.gather_with_avx512((layer, harvest), shard, tally) };
+            return unsafe { self.gather_with_avx512((layer, collector), shard, tally) };
         }
-        self.gather_inline((layer, harvest), shard, tally)
+        self.gather_inline((layer, collector), shard, tally)
     }
 
     /// The same code, compiled so that the eight images of a position fit one register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512bw")]
-    fn gather_with_avx512<W: Ways, H: Harvest<N, W>>(
+    fn gather_with_avx512<W: Ways, H: Collector<N, W>>(
         &self,
         job: (&Layer<N, W>, &H),
         shard: usize,
@@ -189,9 +189,9 @@ impl<'a, const N: usize> Counter<'a, N> {
     }
 
     #[inline(always)]
-    fn gather_inline<W: Ways, H: Harvest<N, W>>(
+    fn gather_inline<W: Ways, H: Collector<N, W>>(
         &self,
-        (layer, harvest): (&Layer<N, W>, &H),
+        (layer, collector): (&Layer<N, W>, &H),
         shard: usize,
         tally: &mut Tally<N, W>,
     ) -> Result<H::Output, Halt> {
@@ -200,7 +200,7 @@ impl<'a, const N: usize> Counter<'a, N> {
             .shifts
             .iter()
             .map(|&(shift, number)| (shard.wrapping_sub(shift) & (self.shards - 1), number));
-        let sources = sources.filter(|&(source, _)| harvest.takes(source, shard));
+        let sources = sources.filter(|&(source, _)| collector.takes(source, shard));
         let read: usize = sources.clone().map(|(source, _)| layer[source].positions.len()).sum();
         tally.restart(read / self.shifts.len().max(1));
         for (source, number) in sources {
@@ -220,7 +220,7 @@ impl<'a, const N: usize> Counter<'a, N> {
         }
         self.enter(&mut reached, tally)?;
         self.budget.reserve_items::<(Pegs<N>, W)>(tally.len())?;
-        Ok(harvest.finish(self.game, shard, tally))
+        Ok(collector.finish(self.game, shard, tally))
     }
 
     /// Three short loops, so that a wrong guess at a branch of the last does not hold up the
@@ -244,16 +244,16 @@ impl<'a, const N: usize> Counter<'a, N> {
         fits.then_some(()).ok_or(Halt::Overflow)
     }
 
-    fn each_shard<W: Ways, H: Harvest<N, W>>(
+    fn each_shard<W: Ways, H: Collector<N, W>>(
         &self,
         layer: &Layer<N, W>,
-        harvest: &H,
+        collector: &H,
     ) -> Result<Vec<H::Output>, Halt> {
         if size(layer) > self.cap {
             return Err(Halt::OverCap);
         }
         let workers = if size(layer) < POSITIONS_PER_SHARD { 1 } else { parallel::threads() };
-        let gather = |tally: &mut _, shard| self.gather((layer, harvest), shard, tally);
+        let gather = |tally: &mut _, shard| self.gather((layer, collector), shard, tally);
         parallel::map_with(self.shards, workers, Tally::new, gather)
     }
 

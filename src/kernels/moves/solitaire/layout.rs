@@ -1,7 +1,7 @@
 //! The holes of a board, numbered in reading order, and the jumps between them.
 
 use crate::math::grid::{Shape, Step};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 pub const MAX_HOLES: usize = 512;
 
@@ -26,7 +26,7 @@ impl Rule {
     pub fn directions(&self) -> Vec<Step> {
         let mut all: Vec<Step> =
             self.steps.iter().flat_map(|&(down, right)| [(down, right), (-down, -right)]).collect();
-        all.arrange();
+        all.stable_sort();
         all.dedup();
         all
     }

@@ -6,7 +6,7 @@ use super::balance;
 use super::packed::{Packed, Pegs};
 use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 /// Functions are evaluated this many at a time: four of them, in eight images each.
 const LANES: usize = 32;
@@ -109,7 +109,7 @@ impl<const N: usize> Pagodas<N> {
         };
         let mut ranked: Vec<_> =
             found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
-        ranked.arrange_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
+        ranked.stable_sort_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
         for (_, pagoda) in ranked {
             if self.functions < MAX_FUNCTIONS
                 && condemned(pagoda, &sample) * game.maps.len() * FAIR_SHARE > sample.len()

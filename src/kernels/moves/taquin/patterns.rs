@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{GAP, Label, Site, gap_of, table};
 use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable, Unit};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 const MAX_GROUP: usize = 8;
 /// Tables are kept for later puzzles, the oldest being dropped past this many bytes.
@@ -61,7 +61,7 @@ fn groups(site: &Site, goal: &[Label], size: usize) -> Vec<Vec<usize>> {
                 let members = group.iter().map(|&member| site.position(member));
                 members.map(|(r, c)| r.abs_diff(row).pow(2) + c.abs_diff(column).pow(2)).sum()
             };
-            tiles.arrange_by_key(|&cell| (std::cmp::Reverse(spread(cell)), away(cell)));
+            tiles.stable_sort_by_key(|&cell| (std::cmp::Reverse(spread(cell)), away(cell)));
             group.extend(tiles.pop());
         }
         groups.push(group);

@@ -7,7 +7,7 @@
 use super::blocks::Block;
 use super::laps::Laps;
 use super::reach::{Matching, turns};
-use super::site::Scout;
+use super::site::PathFinder;
 use super::{Label, Site, Taquin, gap_of};
 use crate::limits::{Budget, Stoppable, Unit};
 
@@ -17,7 +17,7 @@ type Ear = Vec<usize>;
 
 struct Player<'a> {
     site: &'a Site,
-    scout: Scout<'a>,
+    finder: PathFinder<'a>,
     /// Within the block being solved, the cell that each tile is bound for.
     homes: Vec<usize>,
     /// The inverse of `homes`.
@@ -50,7 +50,7 @@ impl Player<'_> {
     }
 
     fn send_gap(&mut self, to: usize, sparing: Option<usize>) {
-        let path = self.scout.path(
+        let path = self.finder.path(
             self.gap(),
             |cell| self.free[cell] && Some(cell) != sparing,
             |cell| cell == to,
@@ -61,7 +61,7 @@ impl Player<'_> {
     /// Takes a tile to the nearest free cell that passes the test.
     fn carry(&mut self, tile: usize, is_end: impl Fn(usize) -> bool) {
         for pair in
-            self.scout.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2)
+            self.finder.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2)
         {
             self.send_gap(pair[1], Some(pair[0]));
             self.walk([pair[0]]);
@@ -117,7 +117,7 @@ impl Player<'_> {
             self.budget.check()?;
             for &first in &site.neighbors[mouth] {
                 if self.free[first] && !is_grown[first] {
-                    let rest = self.scout.path(
+                    let rest = self.finder.path(
                         first,
                         |cell| self.free[cell] && cell != mouth,
                         |cell| is_grown[cell],
@@ -151,7 +151,7 @@ impl Player<'_> {
             return Vec::new();
         };
         let is_last = |other: usize| other != first && neighbors.contains(&other);
-        [vec![cell], self.scout.path(first, |other| self.free[other] && other != cell, is_last)]
+        [vec![cell], self.finder.path(first, |other| self.free[other] && other != cell, is_last)]
             .concat()
     }
 
@@ -204,7 +204,7 @@ impl Player<'_> {
         ring.rotate_left(mouth.unwrap_or(0));
         // Aim at the goal as it would stand with its gap moved into the ring, and move the gap back
         // at the end.
-        let detour = self.scout.path(block.entry, |cell| self.free[cell], |cell| cell == ring[0]);
+        let detour = self.finder.path(block.entry, |cell| self.free[cell], |cell| cell == ring[0]);
         let mut shifted: Vec<usize> = (0..labels.len()).collect();
         detour.windows(2).for_each(|pair| shifted[pair[1]] = pair[0]);
         self.homes = (0..labels.len()).collect();
@@ -239,7 +239,7 @@ impl Taquin {
         let cells: Vec<usize> = (0..area).collect();
         let mut player = Player {
             site,
-            scout: Scout::new(site),
+            finder: PathFinder::new(site),
             homes: cells.clone(),
             whereabouts: cells,
             free: vec![false; area],
@@ -252,7 +252,7 @@ impl Taquin {
             .filter(|block| block.cells.iter().any(|&at| plan.labels[at] != self.goal[at]))
         {
             let approach =
-                player.scout.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
+                player.finder.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
             player.walk(approach.iter().copied());
             if !player.solve_block(block, &plan.labels, &self.goal)? {
                 return Ok(None);

@@ -4,9 +4,9 @@
 //! Tiles outside the blocks come back unmoved.
 
 use super::blocks::{Block, blocks};
-use super::site::Scout;
+use super::site::PathFinder;
 use super::{GAP, Label, Taquin, gap_of, slide_along};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -32,7 +32,7 @@ pub(super) struct Plan {
 
 fn sorted_by_label(cells: &[usize], labels: &[Label]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cells.len()).collect();
-    order.arrange_by_key(|&index| labels[cells[index]]);
+    order.stable_sort_by_key(|&index| labels[cells[index]]);
     order
 }
 
@@ -93,7 +93,7 @@ impl Taquin {
 
     pub(super) fn plan(&self) -> Result<Plan, Obstacle> {
         self.parity().map_or(Ok(()), Err)?;
-        let gap_path = Scout::new(&self.site).path(
+        let gap_path = PathFinder::new(&self.site).path(
             gap_of(&self.start),
             |_| true,
             |cell| self.goal[cell] == GAP,

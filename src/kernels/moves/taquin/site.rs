@@ -1,7 +1,7 @@
 //! The cells of a shape, numbered in reading order, and short paths between them.
 
 use crate::math::grid::{ORTHOGONAL, Shape};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Site {
@@ -44,7 +44,7 @@ impl Site {
         let mut maps: Vec<Vec<usize>> = maps
             .map(|(_, map)| self.places.iter().map(|&place| self.cell(map[place])).collect())
             .collect();
-        maps.arrange();
+        maps.stable_sort();
         maps.dedup();
         maps
     }
@@ -53,13 +53,13 @@ impl Site {
 const UNSEEN: usize = usize::MAX;
 
 /// Finds many short paths on one site, each at a cost that depends only on how far it has to look.
-pub struct Scout<'a> {
+pub struct PathFinder<'a> {
     site: &'a Site,
     came_from: Vec<usize>,
     seen: Vec<usize>,
 }
 
-impl<'a> Scout<'a> {
+impl<'a> PathFinder<'a> {
     pub fn new(site: &'a Site) -> Self {
         Self { site, came_from: vec![UNSEEN; site.area()], seen: Vec::new() }
     }

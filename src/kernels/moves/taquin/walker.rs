@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::patterns::Patterns;
 use super::{GAP, Site, Taquin, gap_of};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 /// Puts a move beyond any bound.
 const BARRED: u32 = 1 << 30;
@@ -107,7 +107,7 @@ impl Walker {
         let by_label = |labels: &[u32]| {
             let mut cells: Vec<usize> =
                 (0..site.area()).filter(|&cell| labels[cell] != GAP).collect();
-            cells.arrange_by_key(|&cell| labels[cell]);
+            cells.stable_sort_by_key(|&cell| labels[cell]);
             cells
         };
         let (mut tiles, mut indices) =

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::Cover;
-use crate::kernels::placing::scarcity::Scarcity;
+use crate::kernels::placing::candidates::Candidates;
 use crate::kernels::placing::tree::Tree;
 use crate::limits::{Budget, Stoppable};
 
@@ -33,7 +33,7 @@ pub struct Dancing {
     /// Where each entry is in `sets`.
     places: Vec<u32>,
     uncovered: usize,
-    scarcity: Scarcity,
+    candidates: Candidates,
     /// The items that lost an entry, and how many there were before each choice.
     shortened: Vec<u32>,
     marks: Vec<usize>,
@@ -68,7 +68,7 @@ impl Dancing {
             sets,
             places,
             uncovered: cover.required,
-            scarcity: Scarcity::new(sizes[..cover.required].iter().copied()),
+            candidates: Candidates::new(sizes[..cover.required].iter().copied()),
             shortened: Vec::new(),
             marks: Vec::new(),
         })
@@ -82,10 +82,10 @@ impl Tree for Dancing {
 
     fn choices(&self, out: &mut Vec<u32>) {
         let Matrix { cover, option_of } = &*self.matrix;
-        if self.scarcity.alive() < self.uncovered {
+        if self.candidates.alive() < self.uncovered {
             return;
         }
-        let Some(Item { start, end, .. }) = self.scarcity.scarcest().map(|item| self.items[item])
+        let Some(Item { start, end, .. }) = self.candidates.scarcest().map(|item| self.items[item])
         else {
             return;
         };
@@ -112,7 +112,7 @@ impl Tree for Dancing {
             let Item { start, end, stock: 0 } = self.items[used as usize] else { continue };
             if (used as usize) < cover.required {
                 self.uncovered -= 1;
-                self.scarcity.set(used as usize, 0);
+                self.candidates.set(used as usize, 0);
             }
             for place in start..end {
                 let rival = option_of[self.sets[place as usize] as usize] as usize;
@@ -130,7 +130,7 @@ impl Tree for Dancing {
                     self.places[entry as usize] = item.end;
                     self.shortened.push(number);
                     if (number as usize) < cover.required {
-                        self.scarcity.lose(number as usize);
+                        self.candidates.lose(number as usize);
                     }
                 }
             }
@@ -144,13 +144,13 @@ impl Tree for Dancing {
             item.stock += 1;
             if (used as usize) < cover.required {
                 self.uncovered += 1;
-                self.scarcity.set(used as usize, item.end - item.start);
+                self.candidates.set(used as usize, item.end - item.start);
             }
         }
         for number in self.shortened.drain(self.marks.pop().unwrap_or(0)..) {
             self.items[number as usize].end += 1;
             if (number as usize) < cover.required {
-                self.scarcity.gain(number as usize);
+                self.candidates.gain(number as usize);
             }
         }
     }

@@ -13,7 +13,7 @@ use num_traits::Zero;
 use dancing::Dancing;
 use packed::Packed;
 
-use super::tree::{self, ENDLESS, Outcome, Walker};
+use super::tree::{self, Outcome, UNLIMITED, Walker};
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stop, Stoppable};
 
@@ -121,10 +121,10 @@ impl Cover {
     /// The options of one solution. If none turns up soon, a narrow frontier may prove that there
     /// is none.
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
-        const PATIENCE: u64 = 20_000;
+        const NODE_LIMIT: u64 = 20_000;
         const MOST_STATES: usize = 1 << 17;
         let search = Dancing::new(self, budget)?;
-        match tree::find(&search, self.required, PATIENCE + self.required as u64, budget)? {
+        match tree::find(&search, self.required, NODE_LIMIT + self.required as u64, budget)? {
             Outcome::Tired => {}
             outcome => return Ok(outcome.found()),
         }
@@ -133,7 +133,7 @@ impl Cover {
         {
             return Ok(None);
         }
-        Ok(tree::find(&search, self.required, ENDLESS, budget)?.found())
+        Ok(tree::find(&search, self.required, UNLIMITED, budget)?.found())
     }
 
     pub fn count(&self, method: Method, share: Share, budget: &Budget) -> Stoppable<BigUint> {

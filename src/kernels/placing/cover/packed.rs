@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use super::Cover;
-use crate::kernels::placing::scarcity::bits;
+use crate::kernels::placing::candidates::bits;
 use crate::kernels::placing::tree::Tree;
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 /// Up to 64 options that start at one item.
 struct Batch {
@@ -58,7 +58,7 @@ impl Packed {
         }
         let mut masks: Vec<u128> =
             cover.options().map(|items| items.iter().map(|item| 1 << item).sum()).collect();
-        masks.arrange_by_key(|mask| mask.trailing_zeros());
+        masks.stable_sort_by_key(|mask| mask.trailing_zeros());
         let required = (0..cover.required).map(|item| 1 << item).sum();
         let (mut batches, mut overdue, mut end, mut offered) =
             (Vec::new(), Vec::new(), masks.len(), 0);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use search::{Rules, Search};
 
-use super::tree::{self, ENDLESS, Outcome, Walker};
+use super::tree::{self, Outcome, UNLIMITED, Walker};
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 
@@ -75,7 +75,7 @@ impl Magic {
     }
 
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
-        const PATIENCE: u64 = 300_000;
+        const NODE_LIMIT: u64 = 300_000;
         let is_progression =
             self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
         if let Some(ranks) = construct::square(self.side, self.is_pandiagonal)
@@ -84,12 +84,12 @@ impl Magic {
             return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
         }
         let (search, depth) = (Search::new(self, budget)?, self.given.len());
-        let mut outcome = tree::find(&search, depth, PATIENCE, budget)?;
+        let mut outcome = tree::find(&search, depth, NODE_LIMIT, budget)?;
         if matches!(outcome, Outcome::Tired) {
             if let Some(square) = anneal::find(self, budget)? {
                 return Ok(Some(square));
             }
-            outcome = tree::find(&search, depth, ENDLESS, budget)?;
+            outcome = tree::find(&search, depth, UNLIMITED, budget)?;
         }
         Ok(outcome.found().map(|choices| search.rules.square(&choices)))
     }

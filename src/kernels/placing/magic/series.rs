@@ -7,8 +7,8 @@
 //! will do, either way round, and either series may be the main diagonal.
 
 use super::Magic;
+use crate::kernels::placing::candidates::bits;
 use crate::kernels::placing::parts;
-use crate::kernels::placing::scarcity::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 

@@ -4,15 +4,15 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::field::Field;
-use super::groups::Groups;
+use super::attacks::Attacks;
+use super::cliques::Cliques;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, set_bit, slide};
 use crate::limits::{Budget, Stoppable, Unit};
-use crate::math::ordering::Arrange;
+use crate::math::sorting::StableSort;
 
 pub struct Frontier<'a> {
-    field: &'a Field,
+    attacks: &'a Attacks,
     /// Parts of the board that do not attack each other, each as the first cells of its orbits in
     /// the order of the sweep.
     blocks: Vec<Vec<usize>>,
@@ -20,18 +20,18 @@ pub struct Frontier<'a> {
     turn: Vec<usize>,
     /// How many groups have their last turn at this cell.
     closes: Vec<usize>,
-    groups: usize,
+    cliques: usize,
 }
 
 impl<'a> Frontier<'a> {
-    pub fn new(field: &'a Field, groups: &Groups, budget: &Budget) -> Stoppable<Self> {
-        let size = field.free.len();
+    pub fn new(attacks: &'a Attacks, cliques: &Cliques, budget: &Budget) -> Stoppable<Self> {
+        let size = attacks.free.len();
         let order = |&cell: &usize| {
-            if field.width > field.height { (cell % field.width, cell) } else { (0, cell) }
+            if attacks.width > attacks.height { (cell % attacks.width, cell) } else { (0, cell) }
         };
-        let (mut is_left, mut blocks, mut turn) = (field.free.clone(), Vec::new(), vec![0; size]);
-        let leader = |cell| field.orbit(cell).min_by_key(order).unwrap_or(cell);
-        for start in field.free_cells() {
+        let (mut is_left, mut blocks, mut turn) = (attacks.free.clone(), Vec::new(), vec![0; size]);
+        let leader = |cell| attacks.orbit(cell).min_by_key(order).unwrap_or(cell);
+        for start in attacks.free_cells() {
             let (mut block, mut waiting) =
                 (Vec::new(), Vec::from_iter(std::mem::take(&mut is_left[start]).then_some(start)));
             while let Some(cell) = waiting.pop() {
@@ -40,25 +40,26 @@ impl<'a> Frontier<'a> {
                 let mut reach = |other: usize| {
                     waiting.extend(std::mem::take(&mut is_left[other]).then_some(other))
                 };
-                field.orbit(cell).for_each(&mut reach);
-                field.each_target(cell, reach);
+                attacks.orbit(cell).for_each(&mut reach);
+                attacks.each_target(cell, reach);
             }
-            block.arrange_by_key(order);
+            block.stable_sort_by_key(order);
             block
                 .iter()
                 .enumerate()
-                .for_each(|(at, &cell)| field.orbit(cell).for_each(|other| turn[other] = at));
+                .for_each(|(at, &cell)| attacks.orbit(cell).for_each(|other| turn[other] = at));
             blocks.extend((!block.is_empty()).then_some(block));
         }
         let mut closes = vec![0; size];
-        let lasts =
-            groups.iter().filter_map(|group| group.iter().max_by_key(|&&cell| turn[cell as usize]));
+        let lasts = cliques
+            .iter()
+            .filter_map(|clique| clique.iter().max_by_key(|&&cell| turn[cell as usize]));
         lasts.for_each(|&cell| closes[leader(cell as usize)] += 1);
-        Ok(Self { field, blocks, turn, closes, groups: groups.len() })
+        Ok(Self { attacks, blocks, turn, closes, cliques: cliques.len() })
     }
 
     pub fn count(&self, pieces: usize, budget: &Budget) -> Stoppable<BigUint> {
-        let Some(slack) = self.groups.checked_sub(pieces) else { return Ok(BigUint::ZERO) };
+        let Some(slack) = self.cliques.checked_sub(pieces) else { return Ok(BigUint::ZERO) };
         let factors = self.blocks.iter().map(|block| self.sweep(block, pieces, slack, budget));
         polynomial::coefficient_of_product(factors, pieces, budget)
     }
@@ -68,14 +69,14 @@ impl<'a> Frontier<'a> {
         let degree = |ways: Polynomial| ways.iter().rposition(|ways| !ways.is_zero()).unwrap_or(0);
         self.blocks
             .iter()
-            .map(|block| self.sweep(block, self.groups, self.groups, budget).map(degree))
+            .map(|block| self.sweep(block, self.cliques, self.cliques, budget).map(degree))
             .sum()
     }
 
     /// Visits how many turns ahead each orbit is that a piece here rules out.
     fn each_ahead(&self, cell: usize, mut visit: impl FnMut(usize)) {
-        for member in self.field.orbit(cell) {
-            self.field.each_target(member, |target| {
+        for member in self.attacks.orbit(cell) {
+            self.attacks.each_target(member, |target| {
                 self.turn[target].checked_sub(self.turn[cell]).into_iter().for_each(&mut visit)
             });
         }
@@ -104,7 +105,7 @@ impl<'a> Frontier<'a> {
             slide(&mut attacked);
             closed += self.closes[cell];
             let (least, weight) =
-                (closed.saturating_sub(slack) as u64, self.field.orbit(cell).count() as u64);
+                (closed.saturating_sub(slack) as u64, self.attacks.orbit(cell).count() as u64);
             for (before, ways) in layer.iter() {
                 state.copy_from_slice(before);
                 slide(&mut state[1..]);

@@ -1,9 +1,9 @@
 //! Pieces of one kind, none attacking another. This file picks the method; the others are the
 //! methods.
 
-mod field;
+mod attacks;
+mod cliques;
 mod frontier;
-mod groups;
 mod matching;
 mod polynomial;
 mod rooks;
@@ -15,13 +15,13 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use field::Field;
+use attacks::Attacks;
 use frontier::Frontier;
-use rooks::Crossings;
-use search::{Ground, Search};
+use rooks::RookBoard;
+use search::{Instance, Search};
 
 use super::queens::{self, Row};
-use super::tree::{self, ENDLESS, Outcome, Walker};
+use super::tree::{self, Outcome, UNLIMITED, Walker};
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
@@ -29,7 +29,7 @@ use crate::math::piece::Piece;
 
 /// The nodes, beyond a few for each cell, that backtracking gets before a frontier count takes
 /// over.
-const PATIENCE: u64 = 20_000;
+const NODE_LIMIT: u64 = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -42,46 +42,46 @@ pub struct Problem {
     pub symmetries: Vec<Vec<usize>>,
 }
 
-pub struct Placements(Option<(Arc<Ground>, Walker<Search>)>);
+pub struct Placements(Option<(Arc<Instance>, Walker<Search>)>);
 
 impl Placements {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
-        let Some((ground, walker)) = &mut self.0 else { return Ok(None) };
-        Ok(walker.next(budget)?.map(|choices| ground.cells(choices)))
+        let Some((instance, walker)) = &mut self.0 else { return Ok(None) };
+        Ok(walker.next(budget)?.map(|choices| instance.cells(choices)))
     }
 }
 
 impl Problem {
-    fn ground(&self, budget: &Budget) -> Stoppable<Option<Arc<Ground>>> {
-        let Some(field) = Field::new(self, budget)? else { return Ok(None) };
-        let groups = groups::fewest(&field, &self.piece, budget)?;
-        Ok(Some(Ground::new(field, groups)))
+    fn instance(&self, budget: &Budget) -> Stoppable<Option<Arc<Instance>>> {
+        let Some(attacks) = Attacks::new(self, budget)? else { return Ok(None) };
+        let cliques = cliques::fewest(&attacks, &self.piece, budget)?;
+        Ok(Some(Instance::new(attacks, cliques)))
     }
 
     /// With the number of pieces still to be placed, of `pieces` in all.
-    fn ground_for(
+    fn instance_for(
         &self,
         pieces: usize,
         budget: &Budget,
-    ) -> Stoppable<Option<(Arc<Ground>, usize)>> {
-        Ok(self.ground(budget)?.and_then(|ground| {
-            let missing = pieces.checked_sub(ground.field.standing.len())?;
-            (missing <= ground.groups.len()).then_some((ground, missing))
+    ) -> Stoppable<Option<(Arc<Instance>, usize)>> {
+        Ok(self.instance(budget)?.and_then(|instance| {
+            let missing = pieces.checked_sub(instance.attacks.standing.len())?;
+            (missing <= instance.cliques.len()).then_some((instance, missing))
         }))
     }
 
-    fn crossings(&self, field: &Field, budget: &Budget) -> Stoppable<Option<Crossings>> {
-        if field.is_symmetric { Ok(None) } else { Crossings::new(field, &self.piece, budget) }
+    fn rook_board(&self, attacks: &Attacks, budget: &Budget) -> Stoppable<Option<RookBoard>> {
+        if attacks.is_symmetric { Ok(None) } else { RookBoard::new(attacks, &self.piece, budget) }
     }
 
     /// Whether many placements attack the same cells ahead, so that a frontier count gains on
     /// backtracking.
     fn has_few_frontiers(&self) -> bool {
-        groups::directions(&self.piece).len() <= 2
+        cliques::directions(&self.piece).len() <= 2
     }
 
-    fn patience(&self) -> u64 {
-        PATIENCE + 4 * self.shape.present.len() as u64
+    fn node_limit(&self) -> u64 {
+        NODE_LIMIT + 4 * self.shape.present.len() as u64
     }
 
     fn is_bare_queens(&self) -> bool {
@@ -102,18 +102,18 @@ impl Problem {
     }
 
     /// The free cells by rows or by columns, if these are queens and each such line needs one.
-    fn queen_rows(&self, field: &Field, missing: usize) -> Option<Vec<Row>> {
+    fn queen_rows(&self, attacks: &Attacks, missing: usize) -> Option<Vec<Row>> {
         if self.piece != Piece::queen()
             || self.wraps
-            || field.is_symmetric
-            || field.height.max(field.width) > queens::WIDEST
+            || attacks.is_symmetric
+            || attacks.height.max(attacks.width) > queens::WIDEST
         {
             return None;
         }
         let lines = [false, true].map(|is_turned| {
             let mut rows: Vec<_> =
                 (0..queens::WIDEST as u32).map(|number| Row { number, free: 0 }).collect();
-            for (row, column) in field.free_cells().map(|cell| self.shape.position(cell)) {
+            for (row, column) in attacks.free_cells().map(|cell| self.shape.position(cell)) {
                 let (row, column) = if is_turned { (column, row) } else { (row, column) };
                 rows[row].free |= 1 << column;
             }
@@ -126,7 +126,9 @@ impl Problem {
     /// A number of pieces that cannot be passed: those standing, and the groups of free cells that
     /// hold one each.
     pub fn bound(&self, budget: &Budget) -> Stoppable<Option<usize>> {
-        Ok(self.ground(budget)?.map(|ground| ground.field.standing.len() + ground.groups.len()))
+        Ok(self
+            .instance(budget)?
+            .map(|instance| instance.attacks.standing.len() + instance.cliques.len()))
     }
 
     /// The most pieces that fit, or `None` if the given ones break a rule.
@@ -134,20 +136,21 @@ impl Problem {
         if let Some(cells) = self.staircase() {
             return Ok(Some(cells.len()));
         }
-        let Some(ground) = self.ground(budget)? else { return Ok(None) };
-        let (standing, mut more) = (ground.field.standing.len(), ground.groups.len());
-        if self.crossings(&ground.field, budget)?.is_some() {
+        let Some(instance) = self.instance(budget)? else { return Ok(None) };
+        let (standing, mut more) = (instance.attacks.standing.len(), instance.cliques.len());
+        if self.rook_board(&instance.attacks, budget)?.is_some() {
             return Ok(Some(standing + more));
         }
-        let patience = if self.has_few_frontiers() { self.patience() } else { ENDLESS };
+        let node_limit = if self.has_few_frontiers() { self.node_limit() } else { UNLIMITED };
         loop {
-            match tree::find(&Search::new(&ground, more), more, patience, budget)? {
+            match tree::find(&Search::new(&instance, more), more, node_limit, budget)? {
                 Outcome::Found(_) => return Ok(Some(standing + more)),
                 Outcome::Exhausted => more -= 1,
                 Outcome::Tired => {
                     return Ok(Some(
                         standing
-                            + Frontier::new(&ground.field, &ground.groups, budget)?.most(budget)?,
+                            + Frontier::new(&instance.attacks, &instance.cliques, budget)?
+                                .most(budget)?,
                     ));
                 }
             }
@@ -159,23 +162,24 @@ impl Problem {
         if let Some(cells) = self.staircase() {
             return Ok(cells.get(..pieces).map(<[usize]>::to_vec));
         }
-        let Some((ground, missing)) = self.ground_for(pieces, budget)? else { return Ok(None) };
-        if let Some(crossings) = self.crossings(&ground.field, budget)? {
-            return Ok(crossings
+        let Some((instance, missing)) = self.instance_for(pieces, budget)? else { return Ok(None) };
+        if let Some(rook_board) = self.rook_board(&instance.attacks, budget)? {
+            return Ok(rook_board
                 .fullest(budget)?
                 .get(..missing)
-                .map(|cells| [cells, &ground.field.standing].concat()));
+                .map(|cells| [cells, &instance.attacks.standing].concat()));
         }
-        let choices = tree::find(&Search::new(&ground, missing), missing, ENDLESS, budget)?.found();
-        Ok(choices.map(|choices| ground.cells(&choices)))
+        let choices =
+            tree::find(&Search::new(&instance, missing), missing, UNLIMITED, budget)?.found();
+        Ok(choices.map(|choices| instance.cells(&choices)))
     }
 
     pub fn list(&self, pieces: usize, budget: &Budget) -> Stoppable<Placements> {
-        let start = |(ground, missing)| {
-            let walker = Walker::new(Search::new(&ground, missing));
-            (ground, walker)
+        let start = |(instance, missing)| {
+            let walker = Walker::new(Search::new(&instance, missing));
+            (instance, walker)
         };
-        Ok(Placements(self.ground_for(pieces, budget)?.map(start)))
+        Ok(Placements(self.instance_for(pieces, budget)?.map(start)))
     }
 
     /// A share of the count that, unless it is the first, is made of whole classes under the
@@ -199,26 +203,28 @@ impl Problem {
 
     /// A count by frontiers or rook polynomials is not divided: it all falls to the first share.
     pub fn count(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<BigUint> {
-        let Some((ground, missing)) = self.ground_for(pieces, budget)? else {
+        let Some((instance, missing)) = self.instance_for(pieces, budget)? else {
             return Ok(BigUint::ZERO);
         };
-        if let Some(rows) = self.queen_rows(&ground.field, missing) {
+        if let Some(rows) = self.queen_rows(&instance.attacks, missing) {
             return Ok(queens::count(rows, share, budget)?.into());
         }
-        let (search, crossings) =
-            (Search::new(&ground, missing), self.crossings(&ground.field, budget)?);
-        if crossings.is_none() && (!self.has_few_frontiers() || missing <= 2) {
+        let (search, rook_board) =
+            (Search::new(&instance, missing), self.rook_board(&instance.attacks, budget)?);
+        if rook_board.is_none() && (!self.has_few_frontiers() || missing <= 2) {
             return Ok(tree::count(&search, share, budget)?.into());
         }
         if share.index > 0 {
             return Ok(BigUint::ZERO);
         }
-        if let Some(crossings) = crossings {
-            return crossings.count(missing, budget);
+        if let Some(rook_board) = rook_board {
+            return rook_board.count(missing, budget);
         }
-        match Walker::new(search).count_within(self.patience(), budget)? {
+        match Walker::new(search).count_within(self.node_limit(), budget)? {
             Some(count) => Ok(count.into()),
-            None => Frontier::new(&ground.field, &ground.groups, budget)?.count(missing, budget),
+            None => {
+                Frontier::new(&instance.attacks, &instance.cliques, budget)?.count(missing, budget)
+            }
         }
     }
 }

@@ -4,32 +4,33 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::field::Field;
-use super::groups::{Groups, directions};
+use super::attacks::Attacks;
+use super::cliques::{Cliques, directions};
 use super::matching;
 use super::polynomial::{self, Polynomial};
 use crate::kernels::placing::tally::{Tally, has_bit, set_bit};
 use crate::limits::{Budget, Stoppable, Unit};
-use crate::math::ordering::Arrange;
 use crate::math::piece::Piece;
+use crate::math::sorting::StableSort;
 
-pub struct Crossings {
+pub struct RookBoard {
     /// The cells of each row, and the column of each of those.
     cells: Vec<Vec<u32>>,
     rows: Vec<Vec<u32>>,
     columns: usize,
 }
 
-impl Crossings {
-    pub fn new(field: &Field, piece: &Piece, budget: &Budget) -> Stoppable<Option<Self>> {
-        let ([_], &[along, across]) = (piece.gaits(), &directions(piece)[..]) else {
+impl RookBoard {
+    pub fn new(attacks: &Attacks, piece: &Piece, budget: &Budget) -> Stoppable<Option<Self>> {
+        let ([_], &[along, across]) = (piece.patterns(), &directions(piece)[..]) else {
             return Ok(None);
         };
-        let (mut cells, mut columns) = (field.lines(along, budget)?, field.lines(across, budget)?);
+        let (mut cells, mut columns) =
+            (attacks.lines(along, budget)?, attacks.lines(across, budget)?);
         if cells.len() < columns.len() {
             std::mem::swap(&mut cells, &mut columns);
         }
-        let column_of = field.numbering(&columns);
+        let column_of = attacks.numbering(&columns);
         let rows = cells
             .iter()
             .map(|row| row.iter().map(|&cell| column_of[cell as usize]).collect())
@@ -47,17 +48,17 @@ impl Crossings {
     }
 
     /// The fewest lines that hold every cell, each cell on just one of them.
-    pub fn least_cover(&self, budget: &Budget) -> Stoppable<Groups> {
+    pub fn least_cover(&self, budget: &Budget) -> Stoppable<Cliques> {
         let covers = matching::largest(&self.rows, self.columns, budget)?.covers;
-        let mut groups = vec![Vec::new(); self.rows.len() + self.columns];
+        let mut cliques = vec![Vec::new(); self.rows.len() + self.columns];
         for (row, cells) in self.cells.iter().enumerate() {
             for (&cell, &column) in cells.iter().zip(&self.rows[row]) {
-                groups[if covers[row] { row } else { self.rows.len() + column as usize }]
+                cliques[if covers[row] { row } else { self.rows.len() + column as usize }]
                     .push(cell);
             }
         }
-        groups.retain(|group| !group.is_empty());
-        Ok(groups)
+        cliques.retain(|clique| !clique.is_empty());
+        Ok(cliques)
     }
 
     /// Parts of the board that share no line, such as the two colours for bishops, with their
@@ -129,7 +130,7 @@ fn has_repeats(row: &[u32]) -> bool {
 /// twice.
 fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
     let (mut by_length, mut met): (Vec<_>, _) = (rows.iter().collect(), vec![0; width]);
-    by_length.arrange_by_key(|row| std::cmp::Reverse(row.len()));
+    by_length.stable_sort_by_key(|row| std::cmp::Reverse(row.len()));
     (0..).zip(by_length).all(|(longer, row)| {
         row.iter().all(|&column| std::mem::replace(&mut met[column as usize], longer + 1) == longer)
     })

@@ -3,23 +3,23 @@
 
 use std::sync::Arc;
 
-use super::field::Field;
-use super::groups::Groups;
-use crate::kernels::placing::scarcity::Scarcity;
+use super::attacks::Attacks;
+use super::cliques::Cliques;
+use crate::kernels::placing::candidates::Candidates;
 use crate::kernels::placing::tree::Tree;
 
 /// Marks the choice that leaves a group empty; any other choice is a cell.
 const EMPTY: u32 = 1 << 31;
 
-pub struct Ground {
-    pub field: Field,
-    pub groups: Groups,
-    group_of: Vec<u32>,
+pub struct Instance {
+    pub attacks: Attacks,
+    pub cliques: Cliques,
+    clique_of: Vec<u32>,
 }
 
-impl Ground {
-    pub fn new(field: Field, groups: Groups) -> Arc<Self> {
-        Arc::new(Self { group_of: field.numbering(&groups), field, groups })
+impl Instance {
+    pub fn new(attacks: Attacks, cliques: Cliques) -> Arc<Self> {
+        Arc::new(Self { clique_of: attacks.numbering(&cliques), attacks, cliques })
     }
 
     /// Every piece on the board after these choices.
@@ -27,31 +27,31 @@ impl Ground {
         let chosen = choices
             .iter()
             .filter(|&&choice| choice < EMPTY)
-            .flat_map(|&cell| self.field.orbit(cell as usize));
-        chosen.chain(self.field.standing.iter().copied()).collect()
+            .flat_map(|&cell| self.attacks.orbit(cell as usize));
+        chosen.chain(self.attacks.standing.iter().copied()).collect()
     }
 }
 
 #[derive(Clone)]
 pub struct Search {
-    ground: Arc<Ground>,
+    instance: Arc<Instance>,
     missing: usize,
     free: Vec<bool>,
     free_at_first: usize,
-    scarcity: Scarcity,
+    candidates: Candidates,
     /// The cells no longer free, and how many there were before each choice.
     lost: Vec<u32>,
     marks: Vec<usize>,
 }
 
 impl Search {
-    pub fn new(ground: &Arc<Ground>, missing: usize) -> Self {
+    pub fn new(instance: &Arc<Instance>, missing: usize) -> Self {
         Self {
-            ground: ground.clone(),
+            instance: instance.clone(),
             missing,
-            free: ground.field.free.clone(),
-            free_at_first: ground.field.free_cells().count(),
-            scarcity: Scarcity::new(ground.groups.iter().map(Vec::len)),
+            free: instance.attacks.free.clone(),
+            free_at_first: instance.attacks.free_cells().count(),
+            candidates: Candidates::new(instance.cliques.iter().map(Vec::len)),
             lost: Vec::new(),
             marks: Vec::new(),
         }
@@ -66,7 +66,7 @@ impl Tree for Search {
     fn known_count(&self) -> Option<u64> {
         match self.missing {
             0 => Some(1),
-            1 if !self.ground.field.is_symmetric => {
+            1 if !self.instance.attacks.is_symmetric => {
                 Some((self.free_at_first - self.lost.len()) as u64)
             }
             _ => None,
@@ -74,35 +74,36 @@ impl Tree for Search {
     }
 
     fn choices(&self, out: &mut Vec<u32>) {
-        let Some(spare) = self.scarcity.alive().checked_sub(self.missing) else { return };
-        let Some(group) = self.scarcity.scarcest() else { return };
-        let fits =
-            |cell: usize| self.free[cell] && self.ground.field.orbit(cell).count() <= self.missing;
-        out.extend(self.ground.groups[group].iter().filter(|&&cell| fits(cell as usize)));
-        out.extend((spare > 0).then_some(EMPTY | group as u32));
+        let Some(spare) = self.candidates.alive().checked_sub(self.missing) else { return };
+        let Some(clique) = self.candidates.scarcest() else { return };
+        let fits = |cell: usize| {
+            self.free[cell] && self.instance.attacks.orbit(cell).count() <= self.missing
+        };
+        out.extend(self.instance.cliques[clique].iter().filter(|&&cell| fits(cell as usize)));
+        out.extend((spare > 0).then_some(EMPTY | clique as u32));
     }
 
     fn enter(&mut self, choice: u32) {
-        let Ground { field, groups, group_of } = &*self.ground;
+        let Instance { attacks, cliques, clique_of } = &*self.instance;
         self.marks.push(self.lost.len());
         let mut lose = |cell: usize| {
             if std::mem::take(&mut self.free[cell]) {
-                self.scarcity.lose(group_of[cell] as usize);
+                self.candidates.lose(clique_of[cell] as usize);
                 self.lost.push(cell as u32);
             }
         };
         if choice >= EMPTY {
-            return groups[(choice - EMPTY) as usize]
+            return cliques[(choice - EMPTY) as usize]
                 .iter()
-                .flat_map(|&cell| field.orbit(cell as usize))
+                .flat_map(|&cell| attacks.orbit(cell as usize))
                 .for_each(lose);
         }
-        for cell in field.orbit(choice as usize) {
+        for cell in attacks.orbit(choice as usize) {
             self.missing -= 1;
             lose(cell);
-            field.each_target(cell, |target| {
-                if field.is_symmetric {
-                    field.orbit(target).for_each(&mut lose)
+            attacks.each_target(cell, |target| {
+                if attacks.is_symmetric {
+                    attacks.orbit(target).for_each(&mut lose)
                 } else {
                     lose(target)
                 }
@@ -113,10 +114,10 @@ impl Tree for Search {
     fn leave(&mut self, choice: u32) {
         for cell in self.lost.drain(self.marks.pop().unwrap_or(0)..) {
             self.free[cell as usize] = true;
-            self.scarcity.gain(self.ground.group_of[cell as usize] as usize);
+            self.candidates.gain(self.instance.clique_of[cell as usize] as usize);
         }
         if choice < EMPTY {
-            self.missing += self.ground.field.orbit(choice as usize).count();
+            self.missing += self.instance.attacks.orbit(choice as usize).count();
         }
     }
 }

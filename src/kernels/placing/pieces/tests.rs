@@ -4,7 +4,7 @@ use super::*;
 use crate::math::grid::Symmetry;
 use crate::math::random::Random;
 
-fn attacks(problem: &Problem, from: usize, to: usize) -> bool {
+fn is_attack(problem: &Problem, from: usize, to: usize) -> bool {
     let (height, width) = (problem.shape.height as i32, problem.shape.width as i32);
     let (down, right) =
         (to as i32 / width - from as i32 / width, to as i32 % width - from as i32 % width);
@@ -15,9 +15,9 @@ fn attacks(problem: &Problem, from: usize, to: usize) -> bool {
             (a, b) == (down, right)
         }
     };
-    problem.piece.gaits().iter().any(|gait| {
-        gait.steps().iter().any(|(a, b)| {
-            (1..=if gait.rides { 30 } else { 1 }).any(|times| lands(a * times, b * times))
+    problem.piece.patterns().iter().any(|pattern| {
+        pattern.steps().iter().any(|(a, b)| {
+            (1..=if pattern.rides { 30 } else { 1 }).any(|times| lands(a * times, b * times))
         })
     })
 }
@@ -26,8 +26,10 @@ fn attacks(problem: &Problem, from: usize, to: usize) -> bool {
 fn plainly(problem: &Problem) -> Vec<u32> {
     let mut sets = vec![0u32];
     for cell in problem.shape.cells() {
-        let enemies: u32 =
-            (0..cell).filter(|&other| attacks(problem, cell, other)).map(|other| 1 << other).sum();
+        let enemies: u32 = (0..cell)
+            .filter(|&other| is_attack(problem, cell, other))
+            .map(|other| 1 << other)
+            .sum();
         sets.extend(
             sets.clone().into_iter().filter(|set| set & enemies == 0).map(|set| set | 1 << cell),
         );
@@ -101,8 +103,8 @@ fn every_method_agrees_with_trying_all_subsets() -> Stoppable<()> {
                 expected.len().into(),
                 "{pieces} in {problem:?}"
             );
-            if let Some((ground, missing)) = problem.ground_for(pieces, budget)? {
-                let frontier = Frontier::new(&ground.field, &ground.groups, budget)?;
+            if let Some((instance, missing)) = problem.instance_for(pieces, budget)? {
+                let frontier = Frontier::new(&instance.attacks, &instance.cliques, budget)?;
                 assert_eq!(
                     frontier.count(missing, budget)?,
                     expected.len().into(),

@@ -5,8 +5,8 @@ mod sweep;
 
 use sweep::{Engine, Stack};
 
+use super::candidates::bits;
 use super::parts;
-use super::scarcity::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 

@@ -9,7 +9,7 @@
 use num_bigint::BigUint;
 
 use super::Tile;
-use crate::kernels::routes::trails::{Bundle, Terms, Welds, check_holding};
+use crate::kernels::routes::trails::{Bundle, Multigraph, Terms, check_holding};
 use crate::limits::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
@@ -30,12 +30,12 @@ fn fits(one: u32, other: u32) -> bool {
 }
 
 /// Once the blanks are all welded, a matador is a tile like any other, and far fewer heaps differ.
-fn without_idle_matadors(heap: Welds) -> Welds {
+fn without_idle_matadors(heap: Multigraph) -> Multigraph {
     let has_blank = PIPS.iter().take(heap.bundles()[0].0 as usize / 2).all(|&pips| pips != 0);
     if has_blank || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
         return heap;
     }
-    let mut plain = Welds::default();
+    let mut plain = Multigraph::default();
     heap.bundles().iter().for_each(|&Bundle(a, b, runs)| plain.add(a & !1, b & !1, runs));
     plain
 }
@@ -63,7 +63,7 @@ impl Matador {
 
     /// As trails are counted: every tile and half is told apart, and a ring has two directions.
     pub fn count(&mut self, tiles: &[Tile], closed: bool, budget: &Budget) -> Stoppable<BigUint> {
-        let mut heap = Welds::default();
+        let mut heap = Multigraph::default();
         let runs =
             tiles.iter().map(|&tile| self.sorts(tile)).chain((!closed).then_some([ANYTHING; 2]));
         runs.for_each(|[a, b]| heap.add(a, b, 1));
@@ -71,7 +71,7 @@ impl Matador {
     }
 
     /// The ways to weld the ends in pairs so as to make one ring.
-    fn rings(&mut self, heap: Welds, budget: &Budget) -> Stoppable<BigUint> {
+    fn rings(&mut self, heap: Multigraph, budget: &Budget) -> Stoppable<BigUint> {
         let heap = without_idle_matadors(heap);
         if let Some(known) = self.known.get(&heap) {
             return Ok(known.clone());
@@ -154,7 +154,7 @@ impl Laying {
         } else {
             ANYTHING
         };
-        let mut heap = Welds::default();
+        let mut heap = Multigraph::default();
         heap.add(first, sorts(choice)[1], 1);
         for (index, &(tile, copies)) in self.stock.iter().enumerate() {
             let ([a, b], left) =

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::state::Packed;
-use crate::kernels::routes::sweep::{Sweep, Weigh};
+use crate::kernels::routes::vertex_order::{VertexOrder, Weigh};
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
 
@@ -36,7 +36,7 @@ pub struct Plan {
     pub(super) steps: Vec<Step>,
     pub(super) width: u32,
     /// An estimate of the states of all the steps together.
-    pub price: f64,
+    pub cost: f64,
 }
 
 impl Plan {
@@ -50,14 +50,14 @@ impl Plan {
             ),
             Cover::Only(vertex) => (|lost, _| if lost > 1 { 1.5 } else { 1.1 }, Some(vertex)),
         };
-        let sweep = Sweep::greedy(&adjacency, weigh, first, budget)?;
-        let Sweep { order, price } =
-            sweep.anneal(&adjacency, weigh, usize::from(first.is_some()), budget)?;
+        let vertex_order = VertexOrder::greedy(&adjacency, weigh, first, budget)?;
+        let VertexOrder { order, cost } =
+            vertex_order.anneal(&adjacency, weigh, usize::from(first.is_some()), budget)?;
 
         let (mut left, mut slot_of) = (graph.degrees(), vec![None::<u32>; graph.order]);
         let (mut steps, mut live, mut width, mut unseen) = (Vec::new(), 0 as Slots, 0, graph.order);
         if cover == Cover::All && left.iter().any(|&degree| degree < 2) {
-            return Ok(Some(Self { steps, width, price: 0.0 }));
+            return Ok(Some(Self { steps, width, cost: 0.0 }));
         }
         for vertex in order {
             if std::mem::take(&mut left[vertex as usize]) == 0 {
@@ -101,6 +101,6 @@ impl Plan {
             live &= !step.retired;
             steps.push(step);
         }
-        Ok(Some(Self { steps, width, price }))
+        Ok(Some(Self { steps, width, cost }))
     }
 }

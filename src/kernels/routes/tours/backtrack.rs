@@ -4,8 +4,8 @@
 
 use super::ring::Ring;
 use crate::limits::{Budget, Stoppable};
-use crate::math::ordering::Arrange;
 use crate::math::random::Random;
+use crate::math::sorting::StableSort;
 
 /// How many of the latest path ends are compared when choosing where to branch.
 const CANDIDATES: usize = 24;
@@ -146,7 +146,7 @@ impl Backtrack {
             self.vertices[other.mate as usize].mate = one.mate;
             if missing > 1 {
                 let mut ends = [one.mate, other.mate];
-                ends.arrange_by_key(|&end| ring.adjacency.exits(end as usize).len());
+                ends.stable_sort_by_key(|&end| ring.adjacency.exits(end as usize).len());
                 let closing =
                     ring.adjacency.exits(ends[0] as usize).iter().filter(|exit| exit.to == ends[1]);
                 let others =

@@ -27,7 +27,7 @@ use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::{Adjacency, Graph};
 
 /// Above this price the frontier's states would fill the memory before they settled anything.
-const WITNESS_PRICE: f64 = 1e10;
+const DEPTH_FIRST_COST: f64 = 1e10;
 
 /// The graph has a vertex, and the two ends differ if both are given.
 pub struct Tours {
@@ -67,7 +67,7 @@ impl Tours {
         }
         let size = ring.graph.edges.len() as u64 + 1000;
         let (mut effort, mut round) = (size, 1);
-        let plan = self.plan(&ring, budget)?.filter(|plan| plan.price < WITNESS_PRICE);
+        let plan = self.plan(&ring, budget)?.filter(|plan| plan.cost < DEPTH_FIRST_COST);
         let mut witness = plan.as_ref().map(Witness::new);
         loop {
             budget.report(effort - size, None, Unit::Branches);
@@ -118,9 +118,9 @@ impl Tours {
         if self.kept_by.is_none() {
             let ring = Ring::new(self);
             let plan = self.plan(&ring, budget)?;
-            let price = plan.as_ref().map(|plan| plan.price);
+            let cost = plan.as_ref().map(|plan| plan.cost);
             if let Some(count) =
-                subsets::count_if_cheaper(&self.graph, self.ends, Visit::All, price, budget)?
+                subsets::count_if_cheaper(&self.graph, self.ends, Visit::All, cost, budget)?
             {
                 return Ok(count);
             } else if let Some(plan) = plan {

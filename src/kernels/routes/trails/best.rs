@@ -9,7 +9,7 @@
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use crate::kernels::routes::sweep::Sweep;
+use crate::kernels::routes::vertex_order::VertexOrder;
 use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
 
@@ -22,7 +22,8 @@ struct Row {
 /// The graph is balanced, and its edges are connected.
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let degrees = graph.degrees();
-    let mut order = Sweep::greedy(&graph.adjacency_both_ways(), |_, _| 1.0, None, budget)?.order;
+    let mut order =
+        VertexOrder::greedy(&graph.adjacency_both_ways(), |_, _| 1.0, None, budget)?.order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
     order.pop();
 

@@ -2,16 +2,16 @@
 
 mod best;
 mod hierholzer;
+mod multigraph;
 mod tarry;
 mod terms;
-mod welds;
 
 use num_bigint::BigUint;
 
 pub use hierholzer::{Alike, Trails, strokes};
+pub(super) use multigraph::{Bundle, Multigraph};
 pub use tarry::reduce;
 pub(super) use terms::{Terms, check_holding};
-pub(super) use welds::{Bundle, Welds};
 
 use super::walk::Ends;
 use crate::limits::{Budget, Stoppable};

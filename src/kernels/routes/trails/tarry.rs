@@ -14,9 +14,9 @@ use std::mem::take;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::multigraph::{Bundle, Multigraph};
 use super::terms::{Terms, check_holding};
-use super::welds::{Bundle, Welds};
-use crate::kernels::routes::sweep::Sweep;
+use crate::kernels::routes::vertex_order::VertexOrder;
 use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
 use crate::math::isomorphism::is_isomorphic;
@@ -42,8 +42,9 @@ struct Reduction<'a> {
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let (adjacency, degrees) = (graph.adjacency(), graph.degrees());
     let weigh = |lost, _| 0.5 + (lost as f64).sqrt() / 2.0;
-    let mut order =
-        Sweep::greedy(&adjacency, weigh, None, budget)?.anneal(&adjacency, weigh, 0, budget)?.order;
+    let mut order = VertexOrder::greedy(&adjacency, weigh, None, budget)?
+        .anneal(&adjacency, weigh, 0, budget)?
+        .order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
     let (mut reduction, end) = (Reduction::new(graph, &order, budget)?, order.len() as u32);
     for vertex in 0..end {
@@ -68,13 +69,13 @@ pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(Big
     let mut terms: Vec<_> = reduction.terms.into_entries().collect();
     terms.sort_unstable_by(|a, b| b.cmp(a));
     terms.extend(
-        (reduction.finished != BigUint::ZERO).then(|| (Welds::default(), reduction.finished)),
+        (reduction.finished != BigUint::ZERO).then(|| (Multigraph::default(), reduction.finished)),
     );
 
     let (mut merged, mut by_profile) =
         (Vec::<(BigUint, Graph)>::new(), FxHashMap::<_, Vec<usize>>::default());
-    'terms: for (welds, times) in terms {
-        let edges = welds
+    'terms: for (multigraph, times) in terms {
+        let edges = multigraph
             .bundles()
             .iter()
             .flat_map(|&Bundle(a, b, edges)| vec![[a - 1, b - 1]; edges as usize]);
@@ -86,7 +87,7 @@ pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(Big
         let outline = |&Bundle(a, b, edges): &Bundle| {
             (edges, degrees[a as usize - 1] * degrees[b as usize - 1])
         };
-        let mut profile: Vec<_> = welds.bundles().iter().map(outline).collect();
+        let mut profile: Vec<_> = multigraph.bundles().iter().map(outline).collect();
         profile.sort_unstable();
         let candidates = by_profile.entry(profile).or_default();
         for &index in candidates.iter() {
@@ -126,14 +127,14 @@ impl<'a> Reduction<'a> {
         }
         let mut terms = Terms::default();
         if times != BigUint::ZERO {
-            terms.add(Welds::default(), times);
+            terms.add(Multigraph::default(), times);
         }
         Ok(Self { waiting, waiting_degrees, waiting_edges: edges, terms, finished, budget })
     }
 
     /// Puts the waiting edges of these vertices into every term.
     fn admit(&mut self, vertices: std::ops::Range<u32>) -> Stoppable<()> {
-        let mut new = Welds::default();
+        let mut new = Multigraph::default();
         for vertex in vertices {
             for other in take(&mut self.waiting[vertex as usize]) {
                 new.add(vertex, other, 1);
@@ -143,10 +144,10 @@ impl<'a> Reduction<'a> {
             }
         }
         let mut terms = take(&mut self.terms).into_entries();
-        while let Some((mut welds, times)) = terms.next() {
+        while let Some((mut multigraph, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut self.terms)))?;
-            new.bundles().iter().for_each(|&Bundle(a, b, edges)| welds.add(a, b, edges));
-            self.terms.add(welds, times);
+            new.bundles().iter().for_each(|&Bundle(a, b, edges)| multigraph.add(a, b, edges));
+            self.terms.add(multigraph, times);
         }
         Ok(())
     }
@@ -155,17 +156,19 @@ impl<'a> Reduction<'a> {
     /// renamed.
     fn remove(&mut self, vertex: u32, renamed_to: Option<u32>) -> Stoppable<()> {
         let mut by_degree = BTreeMap::<u32, Terms>::new();
-        let file =
-            |by_degree: &mut BTreeMap<u32, Terms>, mut welds: Welds, times: BigUint, first: u32| {
-                if let Some(end) = renamed_to {
-                    welds.rename(first, end);
-                }
-                by_degree.entry(welds.degree(vertex)).or_default().add(welds, times);
-            };
+        let file = |by_degree: &mut BTreeMap<u32, Terms>,
+                    mut multigraph: Multigraph,
+                    times: BigUint,
+                    first: u32| {
+            if let Some(end) = renamed_to {
+                multigraph.rename(first, end);
+            }
+            by_degree.entry(multigraph.degree(vertex)).or_default().add(multigraph, times);
+        };
         let mut terms = take(&mut self.terms).into_entries();
-        while let Some((welds, times)) = terms.next() {
+        while let Some((multigraph, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
-            file(&mut by_degree, welds, times, vertex);
+            file(&mut by_degree, multigraph, times, vertex);
         }
         while let Some((degree, terms)) = by_degree.pop_last() {
             if degree == 0 {
@@ -180,18 +183,19 @@ impl<'a> Reduction<'a> {
                 for (index, &Bundle(_, far, ways)) in
                     rest.bundles().iter().take_while(|edge| edge.0 == vertex).enumerate()
                 {
-                    let (mut welds, mut factor) = (rest.without(index), u64::from(ways));
+                    let (mut multigraph, mut factor) = (rest.without(index), u64::from(ways));
                     if near != far {
-                        welds.add(near, far, 1);
-                    } else if welds.bundles().is_empty() && self.waiting_edges == 0 {
+                        multigraph.add(near, far, 1);
+                    } else if multigraph.bundles().is_empty() && self.waiting_edges == 0 {
                         self.finished += &times * 2u32;
                         continue;
                     } else {
-                        factor *=
-                            u64::from(welds.degree(near) + self.waiting_degrees[near as usize]);
+                        factor *= u64::from(
+                            multigraph.degree(near) + self.waiting_degrees[near as usize],
+                        );
                     }
                     if factor > 0 {
-                        file(&mut by_degree, welds, &times * factor, vertex + 1);
+                        file(&mut by_degree, multigraph, &times * factor, vertex + 1);
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Welds;
+use super::Multigraph;
 use crate::limits::{Budget, Stop, Stoppable};
 
 const MOST_IN_ONE: usize = 1 << 16;
@@ -13,7 +13,7 @@ const SHARDS: usize = 256;
 
 /// A hash table cannot poll the budget while it doubles, so a large one is split into shards that
 /// double apart.
-pub struct Terms(Vec<FxHashMap<Welds, BigUint>>);
+pub struct Terms(Vec<FxHashMap<Multigraph, BigUint>>);
 
 impl Default for Terms {
     fn default() -> Self {
@@ -22,24 +22,28 @@ impl Default for Terms {
 }
 
 impl Terms {
-    fn shard(&self, welds: &Welds) -> usize {
-        if self.0.len() == 1 { 0 } else { (FxBuildHasher.hash_one(welds) >> 40) as usize % SHARDS }
+    fn shard(&self, multigraph: &Multigraph) -> usize {
+        if self.0.len() == 1 {
+            0
+        } else {
+            (FxBuildHasher.hash_one(multigraph) >> 40) as usize % SHARDS
+        }
     }
 
-    pub fn get(&self, welds: &Welds) -> Option<&BigUint> {
-        self.0[self.shard(welds)].get(welds)
+    pub fn get(&self, multigraph: &Multigraph) -> Option<&BigUint> {
+        self.0[self.shard(multigraph)].get(multigraph)
     }
 
-    pub fn add(&mut self, welds: Welds, times: BigUint) {
+    pub fn add(&mut self, multigraph: Multigraph, times: BigUint) {
         if self.0.len() == 1 && self.0[0].len() == MOST_IN_ONE {
             let whole = std::mem::replace(self, Self(vec![FxHashMap::default(); SHARDS]));
-            whole.into_entries().for_each(|(welds, times)| self.add(welds, times));
+            whole.into_entries().for_each(|(multigraph, times)| self.add(multigraph, times));
         }
-        let shard = self.shard(&welds);
-        *self.0[shard].entry(welds).or_default() += times;
+        let shard = self.shard(&multigraph);
+        *self.0[shard].entry(multigraph).or_default() += times;
     }
 
-    pub fn into_entries(self) -> impl Iterator<Item = (Welds, BigUint)> + Default + Send {
+    pub fn into_entries(self) -> impl Iterator<Item = (Multigraph, BigUint)> + Default + Send {
         self.0.into_iter().flatten()
     }
 }

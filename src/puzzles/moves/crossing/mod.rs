@@ -13,10 +13,10 @@ use rules::{Places, Trip};
 use super::play::{self, Rules};
 use crate::kernels::moves::crossing::{Ferry, Group, Judge, River, Scene};
 use crate::kernels::search::{self, Route, Routes, Space, Successors, Want};
-use crate::puzzles::survey::survey;
-use crate::puzzles::{Proof, Puzzle, Reason, Survey};
+use crate::puzzles::exploration::explore;
+use crate::puzzles::{Exploration, Proof, Puzzle, Reason};
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Path, Value, Walk, walk_with};
+use crate::value::{Cx, Path, Value, ValueIter, iter_with};
 
 #[derive(Clone)]
 pub struct Crossing {
@@ -85,9 +85,9 @@ impl Puzzle for Crossing {
         format!("crossing for {}", self.river.kinds.iter().map(|kind| kind.number).sum::<usize>())
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut routes = self.routes(cx, &self.start(), Want::All)?;
-        Ok(walk_with(move |_| Ok(routes.next().map(|route| self.path(self.trips(&route)).into()))))
+        Ok(iter_with(move |_| Ok(routes.next().map(|route| self.path(self.trips(&route)).into()))))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
@@ -115,9 +115,9 @@ impl Puzzle for Crossing {
         play::fault(self, cx, answer)
     }
 
-    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+    fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let (budget, start) = (cx.budget().clone(), Successors::one(&self.pack(&self.start())));
-        survey(kind, &mut self.ferry(cx), start, &budget, |_, state| {
+        explore(kind, &mut self.ferry(cx), start, &budget, |_, state| {
             self.write_state(&self.places(self.river.unpack(state)))
         })
     }

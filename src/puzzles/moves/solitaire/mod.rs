@@ -14,10 +14,10 @@ pub use reduce::reduce;
 use super::play::{self, Rules};
 use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position, Rule, Verdict};
 use crate::kernels::search::Successors;
-use crate::puzzles::survey::survey;
-use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
+use crate::puzzles::exploration::explore;
+use crate::puzzles::{Exploration, Proof, Puzzle, UpTo};
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Board, Cx, Path, Value, Walk, brief, expected, walk_with};
+use crate::value::{Board, Cx, Path, Value, ValueIter, brief, expected, iter_with};
 
 pub const PEG: &str = "o";
 const MOST_STEPS: usize = 16;
@@ -156,9 +156,9 @@ impl Puzzle for Solitaire {
         format!("solitaire on {}", counted(self.layout().holes(), "hole"))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut games = self.game.list(cx.budget())?;
-        Ok(walk_with(move |_| Ok(games.next().transpose()?.map(|jumps| self.path_of(&jumps)))))
+        Ok(iter_with(move |_| Ok(games.next().transpose()?.map(|jumps| self.path_of(&jumps)))))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
@@ -196,10 +196,10 @@ impl Puzzle for Solitaire {
         play::fault(self, cx, answer)
     }
 
-    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+    fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let mut space = Jumps::new(self.layout());
         let start = Successors::one(&space.pack(&self.game.start));
-        survey(kind, &mut space, start, cx.budget(), |space, state| {
+        explore(kind, &mut space, start, cx.budget(), |space, state| {
             self.write_state(&space.unpack(state))
         })
     }

@@ -10,11 +10,11 @@ use num_bigint::BigUint;
 use super::play::{self, Rules};
 use crate::kernels::moves::taquin::{self as kernel, GAP, Label, Site, Slides};
 use crate::kernels::search::Successors;
-use crate::math::ordering::Arrange;
-use crate::puzzles::survey::survey;
-use crate::puzzles::{Proof, Puzzle, Survey, UpTo};
+use crate::math::sorting::StableSort;
+use crate::puzzles::exploration::explore;
+use crate::puzzles::{Exploration, Proof, Puzzle, UpTo};
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Board, Cx, Path, Value, Walk, brief, choice, walk_of, walk_with};
+use crate::value::{Board, Cx, Path, Value, ValueIter, brief, choice, iter_of, iter_with};
 
 const MOST_CELLS: usize = 1 << 16;
 
@@ -35,7 +35,7 @@ enum Method {
 fn sorted_contents(board: &Board) -> Vec<Value> {
     let mut contents: Vec<Value> =
         board.shape().cells().map(|cell| board.contents()[cell].clone()).collect();
-    contents.arrange_by(|a, b| (!a.is_none(), a).cmp(&(!b.is_none(), b)));
+    contents.stable_sort_by(|a, b| (!a.is_none(), a).cmp(&(!b.is_none(), b)));
     contents
 }
 
@@ -118,7 +118,7 @@ impl Taquin {
         let start = labels_of(&tiles, &board).unwrap_or_default();
         let goal = goal.and_then(|goal| labels_of(&tiles, &goal)).unwrap_or_else(|| {
             let mut in_order = start.clone();
-            in_order.arrange_by_key(|&label| (label == GAP, label));
+            in_order.stable_sort_by_key(|&label| (label == GAP, label));
             in_order
         });
         let labelled =
@@ -149,9 +149,9 @@ impl Puzzle for Taquin {
         Ok(self.labelled.obstacle().map(|obstacle| self.proof(obstacle)))
     }
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn Walk>> {
-        let Some(mut routes) = self.labelled.shortest(cx.budget())? else { return Ok(walk_of([])) };
-        Ok(walk_with(move |_| Ok(routes.next().transpose()?.map(|route| self.path(route).into()))))
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        let Some(mut routes) = self.labelled.shortest(cx.budget())? else { return Ok(iter_of([])) };
+        Ok(iter_with(move |_| Ok(routes.next().transpose()?.map(|route| self.path(route).into()))))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
@@ -196,10 +196,10 @@ impl Puzzle for Taquin {
         play::fault(self, cx, answer)
     }
 
-    fn survey(&self, cx: Cx, kind: Survey) -> Result<Value> {
+    fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let mut space = Slides::new(self.site());
         let start = Successors::one(&space.pack(&self.labelled.start));
-        survey(kind, &mut space, start, cx.budget(), |space, state| {
+        explore(kind, &mut space, start, cx.budget(), |space, state| {
             self.board_of(&space.unpack(state)).into()
         })
     }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Ground;
-use super::ground::Field;
+use super::MoveGraph;
+use super::move_graph::PieceBoard;
 use crate::kernels::routes::walk::{Walk, edge_of};
 use crate::limits;
 use crate::math::piece::Piece;
 use crate::render::grid::board_text;
 use crate::report::Result;
-use crate::value::{Network, Path, Stage, Story, Value, repr};
+use crate::value::{DrawnOn, Network, Path, Steps, Value, repr};
 
 /// How a route is written on its board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,20 +23,20 @@ pub enum Marks {
 }
 
 /// A route whose moves are the places that it comes to.
-pub struct Visits {
-    pub ground: Rc<Ground>,
+pub struct VertexSteps {
+    pub move_graph: Rc<MoveGraph>,
     pub places: Vec<u32>,
     pub marks: Marks,
 }
 
-impl Visits {
-    fn on_board(&self, field: &Field) -> Result<String> {
-        let has_arrows = self.marks == Marks::Arrows && *field.piece == Piece::wazir();
-        let mut board = field.board.with_contents(|cell| {
-            if has_arrows { field.board.contents()[cell].clone() } else { Value::None }
+impl VertexSteps {
+    fn on_board(&self, piece_board: &PieceBoard) -> Result<String> {
+        let has_arrows = self.marks == Marks::Arrows && *piece_board.piece == Piece::wazir();
+        let mut board = piece_board.board.with_contents(|cell| {
+            if has_arrows { piece_board.board.contents()[cell].clone() } else { Value::None }
         });
         let cell = |index: usize| {
-            self.places.get(index).map(|&place| field.cells[place as usize] as usize)
+            self.places.get(index).map(|&place| piece_board.cells[place as usize] as usize)
         };
         for (index, here) in (0..self.places.len()).filter_map(cell).enumerate() {
             limits::spend(1)?;
@@ -44,8 +44,8 @@ impl Visits {
             if has_arrows {
                 *content = Value::from(match cell(index + 1) {
                     None => '*',
-                    Some(next) if next == here + field.board.width() => 'v',
-                    Some(next) if next + field.board.width() == here => '^',
+                    Some(next) if next == here + piece_board.board.width() => 'v',
+                    Some(next) if next + piece_board.board.width() == here => '^',
                     Some(next) if next > here => '>',
                     Some(_) => '<',
                 });
@@ -57,13 +57,13 @@ impl Visits {
     }
 }
 
-impl Story for Visits {
+impl Steps for VertexSteps {
     fn len(&self) -> usize {
         self.places.len() - 1
     }
 
     fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
-        Box::new(self.places.iter().map(|&place| self.ground.name_of(place)))
+        Box::new(self.places.iter().map(|&place| self.move_graph.name_of(place)))
     }
 
     fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
@@ -71,33 +71,34 @@ impl Story for Visits {
     }
 
     fn text(&self) -> Result<Option<String>> {
-        let text = match &*self.ground {
-            Ground::Board(field) => self.on_board(field),
-            ground => in_a_line(ground, self.places.iter().copied(), |_| String::new()),
+        let text = match &*self.move_graph {
+            MoveGraph::Board(piece_board) => self.on_board(piece_board),
+            move_graph => in_a_line(move_graph, self.places.iter().copied(), |_| String::new()),
         };
         text.map(Some)
     }
 
-    fn stage(&self) -> Stage {
-        match &*self.ground {
-            Ground::Board(field) => Stage::Board(field.board.clone()),
-            Ground::Graph(network) => Stage::Graph(network.clone()),
+    fn drawn_on(&self) -> DrawnOn {
+        match &*self.move_graph {
+            MoveGraph::Board(piece_board) => DrawnOn::Board(piece_board.board.clone()),
+            MoveGraph::Graph(network) => DrawnOn::Graph(network.clone()),
         }
     }
 }
 
 /// A route whose moves are the numbers of its edges.
-struct Crossings {
+struct EdgeSteps {
     network: Rc<Network>,
     walk: Walk,
 }
 
 pub fn along_edges(network: &Rc<Network>, walk: Walk) -> Result<Path> {
-    let cost = Ground::Graph(network.clone()).cost(walk.moves.iter().map(|&step| edge_of(step)))?;
-    Ok(Path::new(Crossings { network: network.clone(), walk }).with_cost(cost))
+    let cost =
+        MoveGraph::Graph(network.clone()).cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+    Ok(Path::new(EdgeSteps { network: network.clone(), walk }).with_cost(cost))
 }
 
-impl Story for Crossings {
+impl Steps for EdgeSteps {
     fn len(&self) -> usize {
         self.walk.moves.len()
     }
@@ -127,24 +128,25 @@ impl Story for Crossings {
         let label = |index: usize| {
             if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) }
         };
-        in_a_line(&Ground::Graph(self.network.clone()), self.walk.vertices(graph), label).map(Some)
+        in_a_line(&MoveGraph::Graph(self.network.clone()), self.walk.vertices(graph), label)
+            .map(Some)
     }
 
-    fn stage(&self) -> Stage {
-        Stage::Edges(self.network.clone())
+    fn drawn_on(&self) -> DrawnOn {
+        DrawnOn::Edges(self.network.clone())
     }
 }
 
 /// `A -- B -- C`, with each move's label in the middle of its dash.
 fn in_a_line(
-    ground: &Ground,
+    move_graph: &MoveGraph,
     places: impl Iterator<Item = u32>,
     label: impl Fn(usize) -> String,
 ) -> Result<String> {
-    let head = if ground.is_directed() { '>' } else { '-' };
+    let head = if move_graph.is_directed() { '>' } else { '-' };
     let part = |(index, place): (usize, u32)| {
         limits::spend(1)?;
-        let name = ground.name_of(place);
+        let name = move_graph.name_of(place);
         let name = name.as_str().map_or_else(|| repr(&name), |it| Ok(it.to_owned()))?;
         Ok(if index == 0 { name } else { format!(" -{}{head} {name}", label(index - 1)) })
     };

@@ -4,7 +4,7 @@
 const MOST_COMPARED: usize = 1024;
 
 #[derive(Clone)]
-pub struct Scarcity {
+pub struct Candidates {
     left: Vec<u32>,
     /// One bit a need: it has some candidate; it has exactly one.
     some: Vec<u64>,
@@ -29,13 +29,13 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Scarcity {
+impl Candidates {
     pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {
         let words = vec![0; left.len().div_ceil(64)];
-        let mut scarcity =
+        let mut candidates =
             Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
-        left.enumerate().for_each(|(need, left)| scarcity.set(need, left as u32));
-        scarcity
+        left.enumerate().for_each(|(need, left)| candidates.set(need, left as u32));
+        candidates
     }
 
     /// How many needs still have a candidate.

@@ -5,23 +5,23 @@
 
 use std::cmp::Ordering;
 
-pub trait Arrange<T> {
-    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+pub trait StableSort<T> {
+    fn stable_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
-    fn arrange_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
-        self.arrange_by(|a, b| key(a).cmp(&key(b)));
+    fn stable_sort_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        self.stable_sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
-    fn arrange(&mut self)
+    fn stable_sort(&mut self)
     where
         T: Ord,
     {
-        self.arrange_by(T::cmp);
+        self.stable_sort_by(T::cmp);
     }
 }
 
-impl<T> Arrange<T> for [T] {
-    fn arrange_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+impl<T> StableSort<T> for [T] {
+    fn stable_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         let sources = sources(self.len(), &|a, b| compare(&self[a], &self[b]));
         permute(sources, &mut |a, b| self.swap(a, b));
     }
@@ -55,7 +55,7 @@ fn it_agrees_with_the_librarys_stable_sort() {
         let mut items: Vec<_> = (0..length).map(|k| (k * k * 7919 % (length / 3 + 2), k)).collect();
         let mut wanted = items.clone();
         wanted.sort_by_key(|item| item.0);
-        items.arrange_by_key(|item| item.0);
+        items.stable_sort_by_key(|item| item.0);
         assert_eq!(items, wanted);
     }
 }

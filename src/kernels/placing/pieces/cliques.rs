@@ -1,76 +1,77 @@
 //! Divides the free cells into few groups, each of cells that all attack each other. A group holds
 //! one piece at most, so the number of groups that still have a free cell bounds every search.
 
-use super::field::Field;
+use super::attacks::Attacks;
 use super::matching;
-use super::rooks::Crossings;
+use super::rooks::RookBoard;
 use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Step;
 use crate::math::piece::Piece;
 
-pub type Groups = Vec<Vec<u32>>;
+pub type Cliques = Vec<Vec<u32>>;
 
 /// One step along each line that the piece rides, forwards in reading order.
 pub fn directions(piece: &Piece) -> Vec<Step> {
-    let steps = piece.gaits().iter().filter(|gait| gait.rides).flat_map(|gait| gait.steps());
+    let steps =
+        piece.patterns().iter().filter(|pattern| pattern.rides).flat_map(|pattern| pattern.steps());
     steps.filter(|&step| step > (0, 0)).collect()
 }
 
-pub fn fewest(field: &Field, piece: &Piece, budget: &Budget) -> Stoppable<Groups> {
-    if let Some(crossings) = Crossings::new(field, piece, budget)? {
-        return crossings.least_cover(budget);
+pub fn fewest(attacks: &Attacks, piece: &Piece, budget: &Budget) -> Stoppable<Cliques> {
+    if let Some(rook_board) = RookBoard::new(attacks, piece, budget)? {
+        return rook_board.least_cover(budget);
     }
     let directions = directions(piece);
     if directions.is_empty()
-        && let Some(is_dark) = two_colors(field, budget)?
+        && let Some(is_dark) = two_colors(attacks, budget)?
     {
-        return pairs(field, &is_dark, budget);
+        return pairs(attacks, &is_dark, budget);
     }
     // A rider's greedy groups take time cubic in the side, and on a large board seldom beat its
     // lines.
     const MOST_FOR_GREEDY_RIDERS: usize = 10_000;
     let mut best = match directions.first() {
-        Some(&step) if field.free_cells().count() > MOST_FOR_GREEDY_RIDERS => {
-            field.lines(step, budget)?
+        Some(&step) if attacks.free_cells().count() > MOST_FOR_GREEDY_RIDERS => {
+            attacks.lines(step, budget)?
         }
-        _ => greedily(field, budget)?,
+        _ => greedily(attacks, budget)?,
     };
     for step in directions {
-        best = std::cmp::min_by_key(best, field.lines(step, budget)?, Vec::len);
+        best = std::cmp::min_by_key(best, attacks.lines(step, budget)?, Vec::len);
     }
     Ok(best)
 }
 
-fn greedily(field: &Field, budget: &Budget) -> Stoppable<Groups> {
-    let (mut is_left, mut groups) = (field.free.clone(), Vec::new());
-    for cell in field.free_cells() {
+fn greedily(attacks: &Attacks, budget: &Budget) -> Stoppable<Cliques> {
+    let (mut is_left, mut cliques) = (attacks.free.clone(), Vec::new());
+    for cell in attacks.free_cells() {
         if !std::mem::take(&mut is_left[cell]) {
             continue;
         }
-        let mut group = vec![cell as u32];
-        for target in field.targets_of(cell) {
+        let mut clique = vec![cell as u32];
+        for target in attacks.targets_of(cell) {
             budget.check()?;
             if is_left[target as usize]
-                && group.iter().all(|&member| field.attacks(member as usize, target as usize))
+                && clique.iter().all(|&member| attacks.is_attack(member as usize, target as usize))
             {
                 is_left[target as usize] = false;
-                group.push(target);
+                clique.push(target);
             }
         }
-        groups.push(group);
+        cliques.push(clique);
     }
-    Ok(groups)
+    Ok(cliques)
 }
 
 /// A colouring in which every attack changes colour, as a knight's does, if there is one.
-fn two_colors(field: &Field, budget: &Budget) -> Stoppable<Option<Vec<bool>>> {
-    let mut colors = vec![None; field.free.len()];
-    for start in field.free_cells() {
+fn two_colors(attacks: &Attacks, budget: &Budget) -> Stoppable<Option<Vec<bool>>> {
+    let mut colors = vec![None; attacks.free.len()];
+    for start in attacks.free_cells() {
         let mut waiting = if colors[start].is_none() { vec![(start, true)] } else { Vec::new() };
         while let Some((cell, color)) = waiting.pop() {
             budget.check()?;
             match colors[cell].replace(color) {
-                None => field.each_target(cell, |target| waiting.push((target, !color))),
+                None => attacks.each_target(cell, |target| waiting.push((target, !color))),
                 Some(earlier) if earlier != color => return Ok(None),
                 Some(_) => {}
             }
@@ -81,14 +82,14 @@ fn two_colors(field: &Field, budget: &Budget) -> Stoppable<Option<Vec<bool>>> {
 
 /// As many attacking pairs as can be, and the other cells alone. By König's theorem that many
 /// pieces do fit.
-fn pairs(field: &Field, is_dark: &[bool], budget: &Budget) -> Stoppable<Groups> {
+fn pairs(attacks: &Attacks, is_dark: &[bool], budget: &Budget) -> Stoppable<Cliques> {
     let targets = |cell: usize| {
-        budget.check().map(|()| if is_dark[cell] { field.targets_of(cell) } else { Vec::new() })
+        budget.check().map(|()| if is_dark[cell] { attacks.targets_of(cell) } else { Vec::new() })
     };
     let edges: Vec<_> = (0..is_dark.len()).map(targets).collect::<Stoppable<_>>()?;
     let partners = matching::largest(&edges, edges.len(), budget)?.partners;
     let mut is_paired = vec![false; edges.len()];
     partners.iter().flatten().for_each(|&light| is_paired[light as usize] = true);
-    let leaders = field.free_cells().filter(|&cell| !is_paired[cell]);
+    let leaders = attacks.free_cells().filter(|&cell| !is_paired[cell]);
     Ok(leaders.map(|cell| [cell as u32].into_iter().chain(partners[cell]).collect()).collect())
 }

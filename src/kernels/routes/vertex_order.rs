@@ -9,17 +9,17 @@ use std::collections::BinaryHeap;
 
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Adjacency;
-use crate::math::ordering::Arrange;
 use crate::math::random::Random;
+use crate::math::sorting::StableSort;
 
 /// The logarithm of how many states one vertex accounts for, given the edges that it has lost and
 /// has left.
 pub type Weigh = fn(lost: usize, left: usize) -> f64;
 
-pub struct Sweep {
+pub struct VertexOrder {
     pub order: Vec<u32>,
     /// The estimated states of all the steps together.
-    pub price: f64,
+    pub cost: f64,
 }
 
 /// How many vertices and edges the greedy sweeps may visit in all, and likewise the annealing.
@@ -35,7 +35,7 @@ struct Planner<'a> {
     gone: Vec<bool>,
 }
 
-impl Sweep {
+impl VertexOrder {
     /// The best of the greedy orders that begin with `first`, if it is given.
     pub fn greedy(
         adjacency: &Adjacency,
@@ -46,14 +46,14 @@ impl Sweep {
         let mut planner = Planner::new(adjacency, weigh);
         let natural = (0..adjacency.order() as u32).filter(|&vertex| Some(vertex) != first);
         let mut seeds: Vec<u32> = natural.clone().collect();
-        seeds.arrange_by_key(|&vertex| adjacency.exits(vertex as usize).len());
-        let mut best = planner.priced(first.into_iter().chain(natural).collect());
+        seeds.stable_sort_by_key(|&vertex| adjacency.exits(vertex as usize).len());
+        let mut best = planner.with_cost(first.into_iter().chain(natural).collect());
         for &seed in seeds.iter().take((GREEDY_WORK / planner.size()).clamp(2, 12)) {
             for newest_first in [false, true] {
                 let order = planner.grow(first.into_iter().chain([seed]), newest_first, budget)?;
-                let sweep = planner.priced(order);
-                if sweep.price < best.price {
-                    best = sweep;
+                let vertex_order = planner.with_cost(order);
+                if vertex_order.cost < best.cost {
+                    best = vertex_order;
                 }
             }
         }
@@ -70,25 +70,25 @@ impl Sweep {
     ) -> Stoppable<Self> {
         let (mut planner, mut random) = (Planner::new(adjacency, weigh), Random::new(0));
         let free = self.order.len().saturating_sub(pinned);
-        if free < 2 || self.price > HOPELESS {
+        if free < 2 || self.cost > HOPELESS {
             return Ok(self);
         }
-        let rounds = ((self.price / 16.0).min(ANNEALING_WORK) / planner.size() as f64) as usize;
-        let (mut order, mut price, mut best) = (self.order.clone(), self.price, self);
+        let rounds = ((self.cost / 16.0).min(ANNEALING_WORK) / planner.size() as f64) as usize;
+        let (mut order, mut cost, mut best) = (self.order.clone(), self.cost, self);
         for round in 0..rounds {
             budget.check()?;
             let from = pinned + random.below(free);
             let to = (from + random.below(41)).saturating_sub(20).clamp(pinned, order.len() - 1);
             shift(&mut order, from, to);
-            let trial = planner.price(&order);
+            let trial = planner.cost(&order);
             let heat = 0.03 * (1.0 - round as f64 / rounds as f64);
-            if trial > price * (1.0 + heat * random.unit()) {
+            if trial > cost * (1.0 + heat * random.unit()) {
                 shift(&mut order, to, from);
                 continue;
             }
-            price = trial;
-            if price < best.price {
-                best = Self { order: order.clone(), price };
+            cost = trial;
+            if cost < best.cost {
+                best = Self { order: order.clone(), cost };
             }
         }
         Ok(best)
@@ -155,18 +155,18 @@ impl<'a> Planner<'a> {
         self.gone.fill(false);
     }
 
-    fn price(&mut self, order: &[u32]) -> f64 {
+    fn cost(&mut self, order: &[u32]) -> f64 {
         self.reset();
-        let (mut bits, mut price) = (0.0, 0.0);
+        let (mut bits, mut cost) = (0.0, 0.0);
         for &vertex in order {
             bits += self.remove(vertex as usize);
-            price += power_of_two(bits);
+            cost += power_of_two(bits);
         }
-        price
+        cost
     }
 
-    fn priced(&mut self, order: Vec<u32>) -> Sweep {
-        Sweep { price: self.price(&order), order }
+    fn with_cost(&mut self, order: Vec<u32>) -> VertexOrder {
+        VertexOrder { cost: self.cost(&order), order }
     }
 
     /// After the seeds, always the vertex near the frontier that adds least.

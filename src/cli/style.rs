@@ -3,7 +3,7 @@
 use crate::report::Look;
 
 #[derive(Clone, Copy)]
-pub enum Ink {
+pub enum TextStyle {
     Bold = 1,
     Faint = 2,
     Red = 31,
@@ -14,7 +14,7 @@ pub enum Ink {
     Cyan = 36,
 }
 
-impl Ink {
+impl TextStyle {
     pub fn on(self, text: &str, look: Look) -> String {
         if look == Look::Plain {
             text.to_owned()

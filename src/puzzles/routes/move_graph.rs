@@ -23,7 +23,7 @@ pub enum Walls {
     AreCrossed,
 }
 
-pub struct Field {
+pub struct PieceBoard {
     pub board: Rc<Board>,
     pub piece: Rc<Piece>,
     /// The cell of each place, in increasing order, and the place of each cell.
@@ -34,12 +34,12 @@ pub struct Field {
     walls: Walls,
 }
 
-pub enum Ground {
-    Board(Field),
+pub enum MoveGraph {
+    Board(PieceBoard),
     Graph(Rc<Network>),
 }
 
-impl Field {
+impl PieceBoard {
     fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
         let (shape, mut targets) = (self.board.shape(), SmallVec::new());
         let (row, column) = shape.position(self.cells[place as usize] as usize);
@@ -67,33 +67,33 @@ impl Field {
             [from, to].map(|place| shape.position(self.cells[place as usize] as usize));
         let (down, right) = (end.0 as i64 - row as i64, end.1 as i64 - column as i64);
         let (short, long) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
-        self.piece.gaits().iter().any(|gait| {
-            let times = if gait.rides { (long / i64::from(gait.long)).max(1) } else { 1 };
+        self.piece.patterns().iter().any(|pattern| {
+            let times = if pattern.rides { (long / i64::from(pattern.long)).max(1) } else { 1 };
             let is_open = |k: i64| {
                 shape.at(row as i64 + down / times * k, column as i64 + right / times * k).is_some()
             };
-            (short, long) == (i64::from(gait.short) * times, i64::from(gait.long) * times)
+            (short, long) == (i64::from(pattern.short) * times, i64::from(pattern.long) * times)
                 && (self.walls == Walls::AreCrossed || (1..times).all(is_open))
         })
     }
 }
 
-impl Ground {
+impl MoveGraph {
     pub fn board(board: Rc<Board>, piece: Rc<Piece>, walls: Walls) -> Result<Self> {
         limits::reserve(board.contents().len() * 2 * size_of::<u32>())?;
         let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
         let mut places = vec![0; board.contents().len()];
         cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
         let rays = piece
-            .gaits()
+            .patterns()
             .iter()
-            .flat_map(|gait| gait.steps().into_iter().map(|step| (step, gait.rides)));
-        Ok(Self::Board(Field { rays: rays.collect(), board, piece, cells, places, walls }))
+            .flat_map(|pattern| pattern.steps().into_iter().map(|step| (step, pattern.rides)));
+        Ok(Self::Board(PieceBoard { rays: rays.collect(), board, piece, cells, places, walls }))
     }
 
     pub fn order(&self) -> usize {
         match self {
-            Self::Board(field) => field.cells.len(),
+            Self::Board(piece_board) => piece_board.cells.len(),
             Self::Graph(network) => network.graph().order,
         }
     }
@@ -113,7 +113,9 @@ impl Ground {
 
     pub fn describe(&self) -> String {
         match self {
-            Self::Board(field) => format!("{} by {}", field.board.height(), field.board.width()),
+            Self::Board(piece_board) => {
+                format!("{} by {}", piece_board.board.height(), piece_board.board.width())
+            }
             Self::Graph(_) => self.counted(self.order()),
         }
     }
@@ -130,7 +132,9 @@ impl Ground {
 
     pub fn name_of(&self, place: u32) -> Value {
         match self {
-            Self::Board(field) => field.board.name_of(field.cells[place as usize] as usize),
+            Self::Board(piece_board) => {
+                piece_board.board.name_of(piece_board.cells[place as usize] as usize)
+            }
             Self::Graph(network) => network.name_of(place as usize).clone(),
         }
     }
@@ -154,7 +158,9 @@ impl Ground {
 
     pub fn find(&self, name: &Value) -> Option<u32> {
         match self {
-            Self::Board(field) => field.board.find(name).ok()?.map(|cell| field.places[cell]),
+            Self::Board(piece_board) => {
+                piece_board.board.find(name).ok()?.map(|cell| piece_board.places[cell])
+            }
             Self::Graph(network) => network.find(name).map(|vertex| vertex as u32),
         }
     }
@@ -162,7 +168,9 @@ impl Ground {
     /// The place that a script names, which must be there.
     pub fn place(&self, name: &Value) -> Result<u32> {
         match self {
-            Self::Board(field) => field.board.cell(name).map(|cell| field.places[cell]),
+            Self::Board(piece_board) => {
+                piece_board.board.cell(name).map(|cell| piece_board.places[cell])
+            }
             Self::Graph(network) => network.vertex(name).map(|vertex| vertex as u32),
         }
     }
@@ -170,7 +178,7 @@ impl Ground {
     /// Where each move from a place leads.
     pub fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
         match self {
-            Self::Board(field) => field.targets(place),
+            Self::Board(piece_board) => piece_board.targets(place),
             Self::Graph(network) => {
                 network.adjacency().exits(place as usize).iter().map(|exit| exit.to).collect()
             }
@@ -180,7 +188,9 @@ impl Ground {
     /// Where each move from a place leads, with the edge that it takes on a graph.
     pub fn exits(&self, place: u32) -> SmallVec<[(u32, u32); 8]> {
         match self {
-            Self::Board(field) => field.targets(place).into_iter().map(|to| (to, 0)).collect(),
+            Self::Board(piece_board) => {
+                piece_board.targets(place).into_iter().map(|to| (to, 0)).collect()
+            }
             Self::Graph(network) => network
                 .adjacency()
                 .exits(place as usize)
@@ -193,21 +203,21 @@ impl Ground {
     /// How many moves lead from one place to the other.
     pub fn ways(&self, from: u32, to: u32) -> usize {
         match self {
-            Self::Board(field) => usize::from(field.is_move(from, to)),
+            Self::Board(piece_board) => usize::from(piece_board.is_move(from, to)),
             Self::Graph(_) => self.exits(from).iter().filter(|exit| exit.0 == to).count(),
         }
     }
 
     pub fn graph(&self, budget: &Budget) -> Result<Graph> {
-        let field = match self {
-            Self::Board(field) => field,
+        let piece_board = match self {
+            Self::Board(piece_board) => piece_board,
             Self::Graph(network) => return Ok(network.graph().clone()),
         };
         let mut edges = Vec::new();
         for from in 0..self.order() as u32 {
             budget.check()?;
             edges.extend(
-                field.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]),
+                piece_board.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]),
             );
             if edges.len() > MOST_MOVES {
                 fail!("the piece has more than {} moves on this board", grouped(MOST_MOVES));
@@ -242,9 +252,10 @@ impl Ground {
 
     /// Refuses a board whose contents could be a drawing of walls. `ends` are places.
     pub fn check_floor(&self, ends: impl IntoIterator<Item = u32>) -> Result<()> {
-        let Self::Board(field) = self else { return Ok(()) };
-        let ends: Vec<_> = ends.into_iter().map(|end| field.cells[end as usize] as usize).collect();
-        markings::check_floor(&field.board, &ends).map_err(|error| error.in_argument("place"))
+        let Self::Board(piece_board) = self else { return Ok(()) };
+        let ends: Vec<_> =
+            ends.into_iter().map(|end| piece_board.cells[end as usize] as usize).collect();
+        markings::check_floor(&piece_board.board, &ends).map_err(|error| error.in_argument("place"))
     }
 
     pub fn check_weights(&self) -> Result<()> {

@@ -1,15 +1,15 @@
 //! A maze as the general search sees it. A state is a place, and then with weights the edge that
 //! led there.
 
-use super::Ground;
+use super::MoveGraph;
 use crate::kernels::search::{self, Route, Routes, Space, Successors, Want, Weighted};
 use crate::limits::Budget;
 use crate::report::{Error, Result};
 use crate::syntax::ast::Operator;
 use crate::value::{Value, arithmetic};
 
-pub struct Wanderer<'a> {
-    pub ground: &'a Ground,
+pub struct MazeSpace<'a> {
+    pub move_graph: &'a MoveGraph,
     pub end: u32,
     /// Places that it may not enter, in increasing order.
     pub barred: &'a [u32],
@@ -28,13 +28,13 @@ pub fn plus(spent: &Option<Value>, weight: &Value) -> Result<Option<Value>> {
         .map(Some)
 }
 
-impl Wanderer<'_> {
+impl MazeSpace<'_> {
     pub fn best_routes(&mut self, start: u32, want: Want, budget: &Budget) -> Result<Routes> {
         let start = Successors::one(&start.to_le_bytes());
-        if self.ground.weights().is_none() {
+        if self.move_graph.weights().is_none() {
             return search::shortest(self, start, want, budget);
         }
-        self.ground.check_weights()?;
+        self.move_graph.check_weights()?;
         search::cheapest(self, start, want, budget)
     }
 
@@ -43,13 +43,13 @@ impl Wanderer<'_> {
     }
 }
 
-impl Space for Wanderer<'_> {
+impl Space for MazeSpace<'_> {
     type Error = Error;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
-        let length = if self.ground.weights().is_some() { 8 } else { 4 };
+        let length = if self.move_graph.weights().is_some() { 8 } else { 4 };
         next.keep_repeats();
-        for (to, edge) in self.ground.exits(number(state, 0)) {
+        for (to, edge) in self.move_graph.exits(number(state, 0)) {
             if self.barred.binary_search(&to).is_err() {
                 let bytes = (u64::from(edge) << 32 | u64::from(to)).to_le_bytes();
                 next.push_keyed(&bytes[..4], &bytes[..length]);
@@ -63,11 +63,11 @@ impl Space for Wanderer<'_> {
     }
 }
 
-impl Weighted for Wanderer<'_> {
+impl Weighted for MazeSpace<'_> {
     type Cost = Option<Value>;
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
-        plus(spent, &self.ground.exact_weights()[number(to, 1) as usize])
+        plus(spent, &self.move_graph.exact_weights()[number(to, 1) as usize])
     }
 
     fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {

@@ -7,7 +7,7 @@ use crate::math::grid::Step;
 
 const MOST_LISTED_ATTACKS: usize = 1 << 22;
 
-pub struct Field {
+pub struct Attacks {
     pub height: usize,
     pub width: usize,
     pub wraps: bool,
@@ -30,15 +30,15 @@ fn attacking_steps(problem: &Problem) -> Vec<Step> {
         return problem.piece.reach(problem.shape.height, problem.shape.width);
     }
     let mut steps = Vec::new();
-    for gait in problem.piece.gaits() {
-        for (down, right) in gait.steps() {
+    for pattern in problem.piece.patterns() {
+        for (down, right) in pattern.steps() {
             let onward = |&(row, column): &Step| {
                 Some(((row + down).rem_euclid(height), (column + right).rem_euclid(width)))
             };
             let line = std::iter::successors(Some((0, 0)), onward)
                 .skip(1)
                 .take_while(|&step| step != (0, 0));
-            for (row, column) in line.take(if gait.rides { usize::MAX } else { 1 }) {
+            for (row, column) in line.take(if pattern.rides { usize::MAX } else { 1 }) {
                 steps.extend([
                     (row, column),
                     (row - height, column),
@@ -74,12 +74,12 @@ fn rings(size: usize, maps: &[Vec<usize>]) -> Vec<u32> {
     partner
 }
 
-impl Field {
+impl Attacks {
     /// `None` if the given pieces, with their images, already break a rule.
     pub fn new(problem: &Problem, budget: &Budget) -> Stoppable<Option<Self>> {
         let (shape, size) = (&problem.shape, problem.shape.present.len());
         budget.reserve(64 * size)?;
-        let mut field = Self {
+        let mut attacks = Self {
             height: shape.height,
             width: shape.width,
             wraps: problem.wraps,
@@ -91,30 +91,30 @@ impl Field {
             targets: Vec::new(),
         };
         let is_usable = |cell| {
-            field.orbit(cell).all(|other| shape.present[other] && !field.attacks(cell, other))
+            attacks.orbit(cell).all(|other| shape.present[other] && !attacks.is_attack(cell, other))
         };
-        field.free = (0..size)
+        attacks.free = (0..size)
             .map(|cell| budget.check().map(|()| is_usable(cell)))
             .collect::<Stoppable<_>>()?;
         let mut standing: Vec<_> =
-            problem.given.iter().flat_map(|&cell| field.orbit(cell)).collect();
+            problem.given.iter().flat_map(|&cell| attacks.orbit(cell)).collect();
         standing.sort_unstable();
         standing.dedup();
-        let mut free = field.free.clone();
+        let mut free = attacks.free.clone();
         for &cell in &standing {
             budget.check()?;
             if !std::mem::take(&mut free[cell]) {
                 return Ok(None);
             }
-            field.each_target(cell, |target| {
-                field.orbit(target).for_each(|other| free[other] = false)
+            attacks.each_target(cell, |target| {
+                attacks.orbit(target).for_each(|other| free[other] = false)
             });
         }
-        (field.free, field.standing) = (free, standing);
-        if size * field.steps.len() <= MOST_LISTED_ATTACKS {
-            field.targets = (0..size).map(|cell| field.targets_of(cell)).collect();
+        (attacks.free, attacks.standing) = (free, standing);
+        if size * attacks.steps.len() <= MOST_LISTED_ATTACKS {
+            attacks.targets = (0..size).map(|cell| attacks.targets_of(cell)).collect();
         }
-        Ok(Some(field))
+        Ok(Some(attacks))
     }
 
     pub fn free_cells(&self) -> impl Iterator<Item = usize> {
@@ -150,7 +150,7 @@ impl Field {
         self.place_at(row + down, column + right)
     }
 
-    pub fn attacks(&self, cell: usize, other: usize) -> bool {
+    pub fn is_attack(&self, cell: usize, other: usize) -> bool {
         let (from, to) = (self.position(cell), self.position(other));
         cell != other && self.steps.binary_search(&(to.0 - from.0, to.1 - from.1)).is_ok()
     }

@@ -1,13 +1,13 @@
 //! `explore(p)` and `graph(p)`, for any puzzle that the general search can run.
 
-use crate::kernels::search::{Space, Successors, explore};
+use crate::kernels::search::{self, Space, Successors};
 use crate::limits::Budget;
 use crate::math::graph::Graph;
 use crate::report::{Error, Result};
 use crate::value::{Network, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Survey {
+pub enum Exploration {
     /// The map that `explore` gives.
     Layers,
     /// A vertex for each state and an arrow for each move.
@@ -15,8 +15,8 @@ pub enum Survey {
 }
 
 /// `unpack` gives the script value of a packed state.
-pub fn survey<S: Space>(
-    survey: Survey,
+pub fn explore<S: Space>(
+    kind: Exploration,
     space: &mut S,
     start: Successors,
     budget: &Budget,
@@ -26,16 +26,16 @@ where
     Error: From<S::Error>,
 {
     let mut edges = Vec::new();
-    let explored = explore(space, start, budget, |from, to| {
-        edges.extend(Some([from, to]).filter(|_| survey == Survey::Graph))
+    let explored = search::explore(space, start, budget, |from, to| {
+        edges.extend(Some([from, to]).filter(|_| kind == Exploration::Graph))
     })?;
     let (order, unpack) = (explored.states().len(), |state| unpack(space, state));
-    Ok(match survey {
-        Survey::Graph => {
+    Ok(match kind {
+        Exploration::Graph => {
             Network::named(Graph { order, directed: true, edges }, explored.states().map(unpack))
                 .into()
         }
-        Survey::Layers => Value::record([
+        Exploration::Layers => Value::record([
             ("states", order.into()),
             ("layers", explored.layers.clone().into()),
             ("farthest", Value::list(explored.farthest().map(unpack))),

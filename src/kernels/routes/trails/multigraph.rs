@@ -13,9 +13,9 @@ pub const SMALL: usize = 16;
 pub struct Bundle(pub u32, pub u32, pub u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Welds(Vec<Bundle>);
+pub struct Multigraph(Vec<Bundle>);
 
-impl Welds {
+impl Multigraph {
     pub fn bundles(&self) -> &[Bundle] {
         &self.0
     }
