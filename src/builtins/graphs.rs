@@ -113,7 +113,7 @@ builtins!(
         let mut network = Network::new(directed.unwrap_or(false));
         match (&from, by, directed) {
             (Value::Object(_), None, None) => {
-                return AnyPuzzle::from_value(cx, from)?.0.explore(cx, Exploration::Graph);
+                return AnyPuzzle::from_value(cx, from)?.explore(cx, Exploration::Graph);
             }
             (Value::Board(board), piece, None) => {
                 let piece = piece.map_or_else(

@@ -1,6 +1,5 @@
 //! Puzzles that a script describes for itself.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -18,9 +17,7 @@ use crate::value::{Callable, Cx, Data, FromValue, Map, Value, data, expected};
 
 impl FromValue for Rc<Game> {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
-        let game = value
-            .as_object::<AnyPuzzle>()
-            .and_then(|puzzle| (puzzle.0.clone() as Rc<dyn Any>).downcast().ok());
+        let game = value.as_object::<AnyPuzzle>().and_then(AnyPuzzle::downcast);
         game.ok_or_else(|| {
             expected("a game", &value).hint("make one with `game(start: ..., moves: ...)`")
         })

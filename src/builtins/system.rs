@@ -3,29 +3,31 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::declare::builtins;
 use super::manual;
+use crate::kernels::Lookup;
 use crate::limits;
 use crate::math::random::Random;
 use crate::render;
-use crate::report::{Error, clean_text, fail};
+use crate::report::{Error, Result, clean_text, fail};
 use crate::value::{
-    Callable, Effect, Items, Rest, Text, TextBuilder, Value, data, expected, number,
+    Callable, Cx, Effect, Items, Rest, Text, TextBuilder, Value, data, expected, number,
 };
 
-/// Uniform below a positive bound, by rejection.
-fn below(random: &mut Random, bound: &BigUint) -> BigUint {
-    let words = bound.bits().div_ceil(32);
-    loop {
-        let draw = BigUint::new((0..words).map(|_| random.bits() as u32).collect())
-            >> (words * 32 - bound.bits());
-        if draw < *bound {
-            return draw;
+/// `None` if there are no items.
+fn random_item(cx: Cx, items: &Value) -> Result<Option<Value>> {
+    if let Value::Lazy(lazy) = items {
+        match lazy.random_item(cx)? {
+            Lookup::Found(item) => return Ok(Some(item)),
+            Lookup::Absent => return Ok(None),
+            Lookup::NeedsListing => {}
         }
     }
+    let list = data::to_list(cx, items)?;
+    Ok((!list.is_empty()).then(|| list[cx.random().below(list.len())].clone()))
 }
 
 builtins!(
@@ -96,11 +98,11 @@ builtins!(
             Some(Value::Range(ref range))
                 if let Some(length) = range.length.as_ref().filter(|length| !length.is_zero()) =>
             {
-                Ok(range.item(&BigInt::from(below(cx.random(), length.magnitude())))?.into())
+                Ok(range.item(&BigInt::from(cx.random().below_big(length.magnitude())))?.into())
             }
-            Some(items) => match &data::to_list(cx, &items)?[..] {
-                [] => fail!("there is nothing to choose from"),
-                items => Ok(items[cx.random().below(items.len())].clone()),
+            Some(items) => match random_item(cx, &items)? {
+                Some(item) => Ok(item),
+                None => fail!("there is nothing to choose from"),
             },
         }
     }

@@ -3,7 +3,7 @@
 use super::declare::builtins;
 use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
-use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo};
+use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo, searching};
 use crate::report::{Error, Result, fail};
 use crate::value::{
     Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value,
@@ -37,12 +37,6 @@ impl FromValue for Share {
     }
 }
 
-/// Once a search has ended well, what it reported of its progress is no longer true.
-fn searching<T>(cx: Cx, search: impl FnOnce(Cx) -> Result<T>) -> Result<T> {
-    let outer = cx.budget().progress();
-    search(cx).inspect(|_| cx.budget().set_progress(outer))
-}
-
 fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Result<Value> {
     let mut cursor = Cursor::finite(cx, items).map_err(|error| error.in_argument("what"))?;
     let Some(join) = join else {
@@ -66,10 +60,11 @@ builtins!(
     /// [1, 2, 4, 5, 10]
     #[tags(Solver)]
     fn solve(cx: Cx, puzzle: AnyPuzzle, #[named] method: Option<Value>) -> Result<Option<Value>> {
-        searching(cx, |cx| match method {
-            Some(method) => puzzle.0.solve_by(cx, &method),
+        let answer = searching(cx, |cx| match method {
+            Some(method) => puzzle.solve_by(cx, &method),
             None => puzzle.solve(cx),
-        })
+        })?;
+        Ok(answer.found())
     }
 
     /// All the solutions, lazily. `up_to:` is `"reversal"`, `"symmetry"` or a list of both, and keeps one of each class.
@@ -132,7 +127,6 @@ builtins!(
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
         let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };
         Ok(puzzle
-            .0
             .fault(cx, &answer)?
             .unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
     }
@@ -144,7 +138,7 @@ builtins!(
     #[tags(Explains)]
     fn verify(cx: Cx, puzzle: AnyPuzzle, answer: Value) -> Result<bool> {
         let is_checked = cx.is_checked();
-        let Some(fault) = puzzle.0.fault(cx, &answer)? else { return Ok(true) };
+        let Some(fault) = puzzle.fault(cx, &answer)? else { return Ok(true) };
         if is_checked {
             cx.tell_why(fault.text);
         }
@@ -157,7 +151,7 @@ builtins!(
     /// 8
     #[tags(Solver)]
     fn distance(cx: Cx, puzzle: AnyPuzzle) -> Result<Option<Value>> {
-        searching(cx, |cx| puzzle.distance(cx))
+        Ok(searching(cx, |cx| puzzle.distance(cx))?.found())
     }
 
     /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance, and the `farthest`.
@@ -166,7 +160,7 @@ builtins!(
     /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
     #[tags(Solver)]
     fn explore(cx: Cx, puzzle: AnyPuzzle) -> Result<Value> {
-        searching(cx, |cx| puzzle.0.explore(cx, Exploration::Layers))
+        searching(cx, |cx| puzzle.explore(cx, Exploration::Layers))
     }
 
     /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an error.
@@ -176,7 +170,7 @@ builtins!(
     fn replay(cx: Cx, puzzle: AnyPuzzle, moves: Data) -> Result<Path> {
         let blame = |error: Error| error.in_argument("moves");
         let moves = data::to_list(cx, &moves.0).map_err(blame)?;
-        puzzle.0.replay(cx, &moves).map_err(blame)
+        puzzle.replay(cx, &moves).map_err(blame)
     }
 
     /// Folds a collection with a function, from `start` or from its first item; or reduces a solitaire position or a graph.

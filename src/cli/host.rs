@@ -10,11 +10,20 @@ use crate::value::{Host, no_files};
 pub struct Terminal {
     pub arguments: Vec<String>,
     pub is_safe: bool,
+    /// So that a loop does not repeat a note at every turn.
+    pub last_note: String,
 }
 
 impl Host for Terminal {
     fn print(&mut self, text: &str) -> Result<()> {
         console::write_out(text)
+    }
+
+    fn note(&mut self, text: &str) {
+        if self.last_note != text {
+            console::remark(&format!("note: {text}"));
+            text.clone_into(&mut self.last_note);
+        }
     }
 
     fn read_line(&mut self, prompt: &str) -> Result<Option<String>> {

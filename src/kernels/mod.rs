@@ -1,11 +1,16 @@
 //! Search and counting engines: plain Rust that knows no script value or span.
 
+pub mod backtracking;
 pub mod constraints;
 pub mod cycles;
+pub mod frontier;
 pub mod games;
 pub mod moves;
+mod outcome;
 pub mod parallel;
 pub mod placing;
 pub mod routes;
 pub mod search;
 pub mod share;
+
+pub use outcome::{Lookup, Outcome, Pick};

@@ -42,6 +42,12 @@ impl Adjacency {
         &self.exits[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
+    /// Where each exit leads.
+    #[inline]
+    pub fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> + '_ {
+        self.exits(vertex).iter().map(|exit| exit.to as usize)
+    }
+
     pub fn order(&self) -> usize {
         self.starts.len() - 1
     }

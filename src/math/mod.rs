@@ -1,6 +1,8 @@
-//! Integers, boards, graphs and permutations, and the budget that every long loop answers to.
+//! Integers, boards, graphs and permutations.
 
+pub mod burnside;
 pub mod combinatorics;
+pub mod connectivity;
 pub mod gcd;
 pub mod graph;
 pub mod graph6;
@@ -8,6 +10,7 @@ pub mod grid;
 pub mod group;
 pub mod integers;
 pub mod isomorphism;
+pub mod matching;
 pub mod numeration;
 pub mod permutation;
 pub mod piece;

@@ -1,6 +1,7 @@
 //! Seeded random numbers. The sampling is written here so that a seed gives the same draws in every
 //! release.
 
+use num_bigint::BigUint;
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -24,6 +25,26 @@ impl Random {
             if draw < bound {
                 return draw;
             }
+        }
+    }
+
+    /// The same for a bound of any size, though with other draws.
+    pub fn below_big(&mut self, bound: &BigUint) -> BigUint {
+        let words = bound.bits().div_ceil(32);
+        loop {
+            let digits = (0..words).map(|_| self.bits() as u32).collect();
+            let draw = BigUint::new(digits) >> (words * 32 - bound.bits());
+            if draw < *bound {
+                return draw;
+            }
+        }
+    }
+
+    /// A place in a sequence of this length: the one that a list of its items would draw.
+    pub fn index_below(&mut self, length: &BigUint) -> BigUint {
+        match u32::try_from(length) {
+            Ok(length) => self.below(length as usize).into(),
+            Err(_) => self.below_big(length),
         }
     }
 

@@ -14,6 +14,12 @@ pub enum Exploration {
     Graph,
 }
 
+/// The map that `explore` gives. `layers` has the number of states at each distance.
+pub fn summary(layers: Vec<u64>, farthest: Value) -> Value {
+    let states: u64 = layers.iter().sum();
+    Value::record([("states", states.into()), ("layers", layers.into()), ("farthest", farthest)])
+}
+
 /// `unpack` gives the script value of a packed state.
 pub fn explore<S: Space>(
     kind: Exploration,
@@ -27,18 +33,19 @@ where
 {
     let mut edges = Vec::new();
     let explored = search::explore(space, start, budget, |from, to| {
-        edges.extend(Some([from, to]).filter(|_| kind == Exploration::Graph))
+        if kind == Exploration::Graph {
+            edges.push([from, to]);
+        }
     })?;
-    let (order, unpack) = (explored.states().len(), |state| unpack(space, state));
+    let unpack = |state| unpack(space, state);
     Ok(match kind {
         Exploration::Graph => {
-            Network::named(Graph { order, directed: true, edges }, explored.states().map(unpack))
-                .into()
+            let graph = Graph { order: explored.states().len(), directed: true, edges };
+            Network::named(graph, explored.states().map(unpack)).into()
         }
-        Exploration::Layers => Value::record([
-            ("states", order.into()),
-            ("layers", explored.layers.clone().into()),
-            ("farthest", Value::list(explored.farthest().map(unpack))),
-        ]),
+        Exploration::Layers => {
+            let layers = explored.layers.iter().map(|&states| states as u64).collect();
+            summary(layers, Value::list(explored.farthest().map(unpack)))
+        }
     })
 }

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::user::UserPuzzle;
-use super::{Exploration, Proof, Puzzle, Reason};
 use crate::kernels::games::{self, Outcome};
 use crate::limits::Unit;
 use crate::math::sorting::StableSort;
+use crate::puzzles::{Abilities, Exploration, Moves, Proof, Puzzle, Reason, Reasons, StateSpace};
 use crate::report::{Result, counted, fail};
 use crate::value::{Cx, Path, Value, ValueIter, brief, data, iter_of};
 
@@ -103,6 +103,15 @@ impl Puzzle for Game {
         )
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         Ok(iter_of(self.analyse(cx)?.winning))
     }
@@ -125,7 +134,9 @@ impl Puzzle for Game {
         let text = format!("From {} the other player need not lose.", brief(&answer));
         Ok((!self.is_lost(cx, &answer)?).then(|| Proof::fault(text)))
     }
+}
 
+impl Reasons for Game {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let Analysis { outcome, positions, .. } = self.analyse(cx)?;
         let finding = match outcome {
@@ -144,11 +155,15 @@ impl Puzzle for Game {
         );
         Ok(Proof::new(Reason::Search, text).with("states", positions))
     }
+}
 
+impl StateSpace for Game {
     fn explore(&self, cx: Cx, explore: Exploration) -> Result<Value> {
         self.play.explore(cx, explore)
     }
+}
 
+impl Moves for Game {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         self.play.replay(cx, moves)
     }

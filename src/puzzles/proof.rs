@@ -52,6 +52,10 @@ impl Proof {
         Self { reason, text: text.into(), evidence: Vec::new() }
     }
 
+    pub fn by_exhaustion() -> Self {
+        Self::new(Reason::Search, "Every possibility was tried, and none works.")
+    }
+
     /// The rule that an answer breaks.
     pub fn fault(text: impl Into<String>) -> Self {
         Self::new(Reason::Fault, text)

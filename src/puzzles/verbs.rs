@@ -1,118 +1,118 @@
 //! What the verbs do for every puzzle: obstacles first, then the puzzle's best method, else a
-//! listing.
+//! listing or a refusal.
 
-use num_bigint::{BigInt, BigUint};
+use super::solutions::Solutions;
+use super::{Answer, AnyPuzzle, Attempt, Exploration, Playable, Proof, Reason, UpTo};
+use crate::report::{Error, Result, counted, fail};
+use crate::value::{Cx, Path, Value, brief};
 
-use super::{AnyPuzzle, Proof, Reason, UpTo};
-use crate::kernels::share::Share;
-use crate::limits::Unit;
-use crate::report::{Result, counted};
-use crate::value::{Cx, Sequence, Value, ValueIter, iter_of, iter_with};
+fn not_by_moves(verb: &str) -> Error {
+    Error::new(format!("`{verb}` is for puzzles that are solved move by move"))
+}
 
 impl AnyPuzzle {
-    fn is_blocked(&self, cx: Cx) -> Result<bool> {
-        Ok(self.0.obstacle(cx)?.is_some())
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        self.0.abilities().reasons.map_or(Ok(None), |reasons| reasons.obstacle(cx))
     }
 
-    pub fn solve(&self, cx: Cx) -> Result<Option<Value>> {
-        if self.is_blocked(cx)? { Ok(None) } else { self.0.clone().solve(cx) }
+    pub(super) fn has_obstacle(&self, cx: Cx) -> Result<bool> {
+        Ok(self.obstacle(cx)?.is_some())
     }
 
-    pub fn distance(&self, cx: Cx) -> Result<Option<Value>> {
-        if self.is_blocked(cx)? { Ok(None) } else { self.0.clone().distance(cx) }
+    pub fn solve(&self, cx: Cx) -> Result<Answer<Value>> {
+        if self.has_obstacle(cx)? { Ok(Answer::Impossible) } else { self.0.clone().solve(cx) }
+    }
+
+    /// A method that gives up hands over to the complete search, and says so.
+    pub fn solve_by(&self, cx: Cx, method: &Value) -> Result<Answer<Value>> {
+        let Some(methods) = self.0.abilities().methods else {
+            let error = Error::new("this puzzle has only one method");
+            return Err(error.in_argument("method").hint("leave `method:` out"));
+        };
+        match methods.solve_by(cx, method)? {
+            Attempt::Decided(answer) => Ok(answer),
+            Attempt::GaveUp => {
+                let name = brief(method);
+                let puzzle = self.0.describe();
+                cx.host().note(&format!(
+                    "the method {name} is stuck on this {puzzle}, so the default search takes over"
+                ));
+                self.solve(cx)
+            }
+        }
     }
 
     pub fn solutions(&self, up_to: UpTo) -> Result<Solutions> {
         if up_to != UpTo::default() {
-            self.0.check_up_to(up_to).map_err(|error| error.in_argument("up_to"))?;
+            let checked = match self.0.abilities().symmetry {
+                Some(symmetry) => symmetry.check_up_to(up_to),
+                None => Err(Error::new("`up_to:` does not apply to this puzzle")),
+            };
+            checked.map_err(|error| error.in_argument("up_to"))?;
         }
         Ok(Solutions { puzzle: self.clone(), up_to })
     }
 
+    pub fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        self.0.fault(cx, answer)
+    }
+
     pub fn explain(&self, cx: Cx) -> Result<Proof> {
-        if let Some(obstacle) = self.0.obstacle(cx)? {
+        let reasons = self.0.abilities().reasons;
+        if let Some(obstacle) = self.obstacle(cx)? {
             return Ok(obstacle);
         }
-        if let Some(assurance) = self.0.assurance(cx)? {
-            return Ok(assurance);
+        if let Some(reasons) = reasons
+            && let Some(proof) = reasons.existence_proof(cx)?
+        {
+            return Ok(proof);
         }
-        let Some(solution) = self.0.clone().solve(cx)? else { return self.0.exhausted(cx) };
-        let length = if let Value::Path(path) = &solution {
-            format!(" in {}", counted(path.len(), "move"))
-        } else {
-            String::new()
+        let Answer::Found(solution) = self.0.clone().solve(cx)? else {
+            return reasons.map_or(Ok(Proof::by_exhaustion()), |reasons| reasons.exhausted(cx));
         };
-        Ok(Proof::new(
-            Reason::Witness,
-            format!("It can be done{length}; the field `solution` shows how."),
-        )
-        .with("solution", solution))
-    }
-}
-
-pub struct Solutions {
-    puzzle: AnyPuzzle,
-    up_to: UpTo,
-}
-
-impl Solutions {
-    pub fn count(&self, cx: Cx, share: Share) -> Result<BigUint> {
-        let (puzzle, is_plain) = (&self.puzzle.0, self.up_to == UpTo::default());
-        if self.puzzle.is_blocked(cx)? {
-            return Ok(BigUint::ZERO);
-        }
-        if share != Share::WHOLE
-            && let Some(count) = if is_plain {
-                puzzle.count_share(cx, share)?
-            } else {
-                puzzle.count_classes_share(cx, self.up_to, share)?
-            }
-        {
-            return Ok(count);
-        }
-        if share.index > 0 {
-            return Ok(BigUint::ZERO);
-        }
-        if let Some(count) =
-            if is_plain { puzzle.count(cx)? } else { puzzle.count_classes(cx, self.up_to)? }
-        {
-            return Ok(count);
-        }
-        let (mut walk, mut count) = (self.iter(cx)?, 0u64);
-        while walk.next(cx)?.is_some() {
-            cx.budget().check()?;
-            count += 1;
-            if count % 1024 == 0 {
-                cx.budget().report(count, None, Unit::Solutions);
-            }
-        }
-        Ok(count.into())
-    }
-}
-
-impl Sequence for Solutions {
-    fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        if self.puzzle.is_blocked(cx)? {
-            return Ok(iter_of([]));
-        }
-        let (puzzle, up_to) = (self.puzzle.0.clone(), self.up_to);
-        let mut all = puzzle.clone().solutions(cx)?;
-        if up_to == UpTo::default() {
-            return Ok(all);
-        }
-        Ok(iter_with(move |cx| {
-            while let Some(solution) = all.next(cx)? {
-                cx.budget().check()?;
-                let images = puzzle.images(cx, &solution, up_to)?;
-                if images.iter().all(|image| images[0] <= *image) {
-                    return Ok(Some(solution));
-                }
-            }
-            Ok(None)
-        }))
+        let length = match &solution {
+            Value::Path(path) => format!(" in {}", counted(path.len(), "move")),
+            _ => String::new(),
+        };
+        let text = format!("It can be done{length}; the field `solution` shows how.");
+        Ok(Proof::new(Reason::Witness, text).with("solution", solution))
     }
 
-    fn length(&self, cx: Cx) -> Result<Option<BigInt>> {
-        Ok(Some(self.count(cx, Share::WHOLE)?.into()))
+    pub fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        match self.0.abilities().play {
+            _ if self.has_obstacle(cx)? => Ok(Answer::Impossible),
+            Some(play) => play.distance(cx),
+            // Any puzzle without a solution has no way to one, moves or not.
+            None => match self.solve(cx)? {
+                Answer::Found(_) => Err(not_by_moves("distance")),
+                Answer::Impossible => Ok(Answer::Impossible),
+            },
+        }
+    }
+
+    pub fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
+        match self.0.abilities().states {
+            Some(states) => states.explore(cx, kind),
+            None => fail!("this puzzle has no space of states to explore"),
+        }
+    }
+
+    pub fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
+        self.0.abilities().moves.ok_or_else(|| not_by_moves("replay"))?.replay(cx, moves)
+    }
+
+    fn playable(&self) -> Result<&dyn Playable> {
+        self.0.abilities().play.ok_or_else(|| not_by_moves(":play"))
+    }
+
+    pub fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
+        self.playable()?.legal_moves(cx, moves)
+    }
+
+    pub fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
+        if self.has_obstacle(cx)? {
+            return Ok(Answer::Impossible);
+        }
+        self.playable()?.best_move(cx, moves)
     }
 }

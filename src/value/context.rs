@@ -53,6 +53,9 @@ impl dyn Context {
 pub trait Host {
     fn print(&mut self, text: &str) -> Result<()>;
 
+    /// Tells the person how an answer is being reached, apart from what the script prints.
+    fn note(&mut self, _text: &str) {}
+
     /// A line without its ending, or `None` at the end of the input.
     fn read_line(&mut self, _prompt: &str) -> Result<Option<String>> {
         Ok(None)

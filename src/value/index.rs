@@ -3,10 +3,13 @@
 use std::rc::Rc;
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_bigint::BigUint;
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Cursor, Cx, Kind, List, Map, Range, Value, brief, data, expected, number};
+use crate::kernels::Lookup;
 use crate::limits;
+use crate::limits::deep;
 use crate::report::{Error, Result, closest, counted, fail, listed};
 
 /// A minus sign written at the front of an index counts from the end; a computed index never does.
@@ -152,6 +155,43 @@ fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
     }
 }
 
+/// The item at an index from 0, if the sequence can come to it without listing.
+fn look_up(cx: Cx, sequence: &Value, index: &BigUint) -> Result<Lookup<Value>> {
+    match sequence {
+        Value::Lazy(lazy) => deep(|| lazy.item(cx, index)),
+        _ => Ok(Lookup::NeedsListing),
+    }
+}
+
+/// A slice of a sequence that can be indexed, item by item. `None` leaves it to a listing, which
+/// also has the errors.
+fn looked_up_slice(
+    cx: Cx,
+    sequence: &Value,
+    ends: [(&Value, Counting); 2],
+    step: &Value,
+) -> Result<Option<Value>> {
+    /// Up to here, listing from the start is as quick.
+    const NEAR: u16 = 1000;
+    let [(first, Counting::FromStart), (last, Counting::FromStart)] = ends else { return Ok(None) };
+    let is_far = |end: &Value| number::integer(end).is_some_and(|end| end > NEAR.into());
+    if !is_far(first) || !is_far(last) || number::integer(step).is_none_or(|step| step.is_zero()) {
+        return Ok(None);
+    }
+    let positions = Range::new(first, last, step)?;
+    let mut items = Vec::new();
+    while Some(items.len().into()) != positions.length {
+        let position = positions.item(&items.len().into())?;
+        match look_up(cx, sequence, (&position - 1u8).magnitude())? {
+            Lookup::Found(item) => items.push(item),
+            Lookup::Absent => fail!("the sequence has no item {}", brief(&position.into())),
+            Lookup::NeedsListing => return Ok(None),
+        }
+        cx.budget().check()?;
+    }
+    Ok(Some(items.into()))
+}
+
 fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting) -> Result<Value> {
     let length =
         |cx: Cx| Ok::<_, Error>(number::integer(&sequence.length(cx)?).unwrap_or_default());
@@ -166,14 +206,19 @@ fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting)
             None
         }
         Value::Range(range) => Some(range.item(&wanted)?.into()),
-        _ => {
-            let (mut cursor, mut skip) =
-                (Cursor::new(cx, sequence)?, wanted.to_u64().unwrap_or(u64::MAX));
-            while skip > 0 && cursor.next(cx)?.is_some() {
-                skip -= 1;
+        _ => match look_up(cx, sequence, wanted.magnitude())? {
+            Lookup::Found(item) => Some(item),
+            Lookup::Absent => None,
+            Lookup::NeedsListing => {
+                let mut cursor = Cursor::new(cx, sequence)?;
+                // No run gets as far as the greatest `u64`.
+                let mut skip = wanted.to_u64().unwrap_or(u64::MAX);
+                while skip > 0 && cursor.next(cx)?.is_some() {
+                    skip -= 1;
+                }
+                cursor.next(cx)?
             }
-            cursor.next(cx)?
-        }
+        },
     };
     found.ok_or_else(|| {
         Error::new(format!("the sequence has no item {}", brief(index)))
@@ -252,6 +297,9 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
             isize::MAX as usize - 1
         }
         Value::Range(_) | Value::Lazy(_) => {
+            if let Some(items) = looked_up_slice(cx, target, ends, step)? {
+                return Ok(items);
+            }
             let list = match ends {
                 [(Value::Int(a), Counting::FromStart), (Value::Int(b), Counting::FromStart)] => {
                     take(cx, target, (*a).max(*b).max(0) as usize)?

@@ -3,12 +3,13 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::number::product_or_quotient;
 use super::{Cx, List, Set, Text, Value, expected, number};
+use crate::kernels::Lookup;
 use crate::limits::{self, Stoppable, deep};
 use crate::report::{Error, Result, fail};
 
@@ -46,6 +47,16 @@ pub trait Sequence {
     /// Its length, if there is a better way than walking.
     fn length(&self, _cx: Cx) -> Result<Option<BigInt>> {
         Ok(None)
+    }
+
+    /// The item at an index from 0.
+    fn item(&self, _cx: Cx, _index: &BigUint) -> Result<Lookup<Value>> {
+        Ok(Lookup::NeedsListing)
+    }
+
+    /// An item drawn uniformly.
+    fn random_item(&self, _cx: Cx) -> Result<Lookup<Value>> {
+        Ok(Lookup::NeedsListing)
     }
 
     /// Whether it holds an item, if there is a better way than walking.

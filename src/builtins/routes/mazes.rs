@@ -21,7 +21,7 @@ fn between(
     let (start, end) =
         (super::place(&move_graph, &start, "start")?, super::place(&move_graph, &end, "end")?);
     move_graph.check_floor([start, end])?;
-    Ok(AnyPuzzle::new(Maze { move_graph: Rc::new(move_graph), start, end, solutions }))
+    Ok(AnyPuzzle::new(Maze::new(move_graph, start, end, solutions)))
 }
 
 builtins!(

@@ -26,8 +26,8 @@ fn word(value: &Value) -> String {
 
 impl Position {
     fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
-        let (moves, path) = (puzzle.0.legal_moves(cx, made)?, Rc::new(puzzle.0.replay(cx, made)?));
-        let is_solved = puzzle.0.fault(cx, &path.clone().into())?.is_none();
+        let (moves, path) = (puzzle.legal_moves(cx, made)?, Rc::new(puzzle.replay(cx, made)?));
+        let is_solved = puzzle.fault(cx, &path.clone().into())?.is_none();
         let (steps, last) = (path.steps(), path.states()?.last().cloned().unwrap_or_default());
         let is_whole = !matches!(steps.drawn_on(), DrawnOn::None)
             || (!matches!(last, Value::Board(_)) && steps.text()?.is_some());
@@ -135,9 +135,7 @@ impl Repl<'_> {
 
     /// A hint that is interrupted leaves the game as it was.
     fn hint(&mut self, puzzle: &AnyPuzzle, position: &Position, made: &[Value]) -> Result<()> {
-        let best = self.session.with_context(|cx| {
-            if puzzle.0.obstacle(cx)?.is_some() { Ok(None) } else { puzzle.0.best_move(cx, made) }
-        });
+        let best = self.session.with_context(|cx| Ok(puzzle.best_move(cx, made)?.found()));
         match best.map(|best| position.moves.iter().position(|each| Some(each) == best.as_ref())) {
             Ok(Some(place)) => say(&format!("Try {}", position.listed(place))),
             Ok(None) => say("It cannot be finished from here."),
@@ -154,7 +152,7 @@ impl Repl<'_> {
         let cost =
             if has_cost { format!(", at a cost of {}", brief(path.cost())) } else { String::new() };
         say(&format!("Solved in {}{cost}.", counted(path.len(), "move")))?;
-        match self.session.with_context(|cx| puzzle.distance(cx))? {
+        match self.session.with_context(|cx| puzzle.distance(cx))?.found() {
             Some(best) if best < *path.cost() => say(&format!("The best is {}.", brief(&best))),
             _ => say("It cannot be done better."),
         }

@@ -37,7 +37,7 @@ pub struct Squares(Covers, Entries);
 
 impl Squares {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
-        Ok(self.0.next(budget)?.map(|options| self.1.square(options)))
+        Ok(self.0.next(budget)?.map(|options| self.1.square(&options)))
     }
 }
 
@@ -104,11 +104,12 @@ impl Latin {
 
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
         let (cover, entries) = self.cover(budget)?;
-        Ok(Squares(cover.list(budget)?, entries))
+        Ok(Squares(cover.list(Method::Scarcest, budget)?, entries))
     }
 
     fn completions(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
-        self.cover(budget)?.0.count(Method::Scarcest, share, budget)
+        let (cover, _) = self.cover(budget)?;
+        Ok(cover.count(Method::Scarcest, share, budget)?.count())
     }
 
     /// On a blank board the symbols can be renamed, so the first row is taken in order.
@@ -165,11 +166,9 @@ impl Latin {
         let image = |&(cell, symbol): &(usize, usize)| {
             entries.partition_point(|&entry| entry < (cell_map[cell], symbol)) as u32
         };
-        cover.kept_by(&entries.iter().map(image).collect::<Vec<_>>(), budget)?.count(
-            Method::Scarcest,
-            Share::WHOLE,
-            budget,
-        )
+        let images: Vec<_> = entries.iter().map(image).collect();
+        let symmetric = cover.kept_by(&images, budget)?;
+        Ok(symmetric.count(Method::Scarcest, Share::WHOLE, budget)?.count())
     }
 }
 

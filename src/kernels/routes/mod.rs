@@ -1,9 +1,10 @@
 //! Engines for trails, mazes and tours.
 
+mod cycle_sweep;
 pub mod dominoes;
 pub mod flood;
-mod frontier;
 pub mod mazes;
+pub mod paths;
 mod subsets;
 pub mod tours;
 pub mod trails;

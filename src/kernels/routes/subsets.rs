@@ -15,61 +15,61 @@ pub enum Visit {
     Some,
 }
 
-/// `None` if the graph is too large, or the frontier method's price is lower. A closed route needs
-/// three vertices.
-pub fn count_if_cheaper(
-    graph: &Graph,
-    ends: Ends,
-    visit: Visit,
-    cost: Option<f64>,
-    budget: &Budget,
-) -> Stoppable<Option<BigUint>> {
+/// Whether the graph suits this method, and it costs less than a sweep with so many states, if
+/// there is one.
+pub fn is_cheaper(graph: &Graph, sweep_cost: Option<f64>) -> bool {
     let order = graph.order;
-    if !(3..=MOST_VERTICES).contains(&order)
-        || cost.is_some_and(|cost| cost < (order << order) as f64 / 8.0)
-    {
-        return Ok(None);
+    if !(3..=MOST_VERTICES).contains(&order) {
+        return false;
     }
-    let mut ways = vec![vec![0u128; order]; order];
+    // A path is its start and, at each vertex, one of the exits or none. So this bounds the counts.
+    let adjacency = graph.adjacency();
+    let mut choices = (0..order).map(|vertex| adjacency.exits(vertex).len() as u128 + 1);
+    let fits = choices.try_fold(order as u128, u128::checked_mul).is_some();
+    // A state of this table is about an eighth of the work of a sweep's.
+    fits && sweep_cost.is_none_or(|cost| cost >= (order << order) as f64 / 8.0)
+}
+
+fn members(set: usize) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The graph passes `is_cheaper`.
+pub fn count(graph: &Graph, ends: Ends, visit: Visit, budget: &Budget) -> Stoppable<BigUint> {
+    let order = graph.order;
+    let mut edges_into = vec![vec![0u128; order]; order];
     for &[from, to] in &graph.edges {
-        ways[to as usize][from as usize] += 1;
-        ways[from as usize][to as usize] += u128::from(!graph.directed);
+        edges_into[to as usize][from as usize] += 1;
+        edges_into[from as usize][to as usize] += u128::from(!graph.directed);
     }
     let ends = if ends.closed { Ends { start: Some(0), ..Ends::CLOSED } } else { ends };
     // A path's last vertex is always in its set, so that bit is left out of the index.
     let index = |set: usize, last: usize| {
-        (set >> (last + 1) << last | set & ((1 << last) - 1)) * order + last
-    };
-    let members = |set: usize| {
-        let rests = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+        let others = set >> (last + 1) << last | set & ((1 << last) - 1);
+        others * order + last
     };
     budget.reserve_items::<u128>(order << (order - 1))?;
-    let (mut paths, mut total, all) = (vec![0u128; order << (order - 1)], 0u128, (1 << order) - 1);
-    for set in (1..=all).filter(|set: &usize| ends.start.is_none_or(|start| set >> start & 1 == 1))
-    {
+    let mut paths = vec![0u128; order << (order - 1)];
+    let mut total = 0u128;
+    let all: usize = (1 << order) - 1;
+    for set in (1..=all).filter(|set| ends.start.is_none_or(|start| set >> start & 1 == 1)) {
         if set % 1024 == 1023 {
             budget.report(set as u64, Some(all as u64), Unit::States);
         }
         budget.check()?;
         for last in members(set) {
             let before = set & !(1 << last);
-            let count = members(before).fold(u128::from(before == 0), |count, previous| {
-                count.saturating_add(
-                    paths[index(before, previous)].saturating_mul(ways[last][previous]),
-                )
-            });
+            let mut count = u128::from(before == 0);
+            for previous in members(before) {
+                count += paths[index(before, previous)] * edges_into[last][previous];
+            }
             paths[index(set, last)] = count;
-            if (set == all || visit == Visit::Some)
-                && ends.end.is_none_or(|end| end as usize == last)
-            {
-                total = total.saturating_add(count.saturating_mul(if ends.closed {
-                    ways[0][last]
-                } else {
-                    1
-                }));
+            let has_visited = set == all || visit == Visit::Some;
+            if has_visited && ends.end.is_none_or(|end| end as usize == last) {
+                total += if ends.closed { count * edges_into[0][last] } else { count };
             }
         }
     }
-    Ok((total < u128::MAX).then(|| total.into()))
+    Ok(total.into())
 }

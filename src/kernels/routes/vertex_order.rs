@@ -60,6 +60,21 @@ impl VertexOrder {
         Ok(best)
     }
 
+    /// The estimated states after each step. A step at most doubles them, whatever the frontier
+    /// could hold.
+    pub fn sizes(&self, adjacency: &Adjacency, weigh: Weigh) -> Vec<f64> {
+        let mut planner = Planner::new(adjacency, weigh);
+        let mut bits = 0.0;
+        let mut size: f64 = 64.0;
+        let mut sizes = Vec::new();
+        for &vertex in &self.order {
+            bits += planner.remove(vertex as usize);
+            size = power_of_two(bits).min(2.0 * size);
+            sizes.push(size);
+        }
+        sizes
+    }
+
     /// Moves single vertices to and fro, never the first `pinned`.
     pub fn anneal(
         self,

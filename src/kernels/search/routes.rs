@@ -1,11 +1,14 @@
-//! The best routes that a search found, as a graph without cycles: counted by sums, listed one at a
-//! time.
+//! The best routes that a search found, as a graph without cycles: counted by sums, indexed by
+//! those, and listed one at a time.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::store::{Id, Store};
+use crate::kernels::{Lookup, Pick};
 use crate::limits::{Budget, Stoppable};
+
+const START: Id = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
@@ -124,24 +127,52 @@ impl Routes {
         self.store.len()
     }
 
-    pub fn total(&self, budget: &Budget) -> Stoppable<BigUint> {
+    /// For each state that lies on a best route, the number that go on from it.
+    fn totals(&self, budget: &Budget) -> Stoppable<FxHashMap<Id, BigUint>> {
         let mut totals: FxHashMap<Id, BigUint> = FxHashMap::default();
-        let mut pending: Vec<Id> = self.onward.contains_key(&0).then_some(0).into_iter().collect();
+        let mut pending = if self.onward.is_empty() { Vec::new() } else { vec![START] };
+        // A state stays on the stack until all that it leads to have their totals.
         while let Some(&state) = pending.last() {
             budget.check()?;
-            let (moves, waiting) = (&self.onward[&state], pending.len());
-            pending.extend(moves.iter().map(|&(_, to)| to).filter(|to| !totals.contains_key(to)));
+            let targets = self.onward[&state].iter().map(|&(_, to)| to);
+            let waiting = pending.len();
+            pending.extend(targets.clone().filter(|to| !totals.contains_key(to)));
             if pending.len() == waiting {
-                let total = if moves.is_empty() {
-                    1u32.into()
-                } else {
-                    moves.iter().map(|(_, to)| &totals[to]).sum()
-                };
+                let is_goal = self.onward[&state].is_empty();
+                let total = if is_goal { 1u8.into() } else { targets.map(|to| &totals[&to]).sum() };
                 totals.insert(state, total);
                 pending.pop();
             }
         }
-        Ok(totals.remove(&0).unwrap_or_default())
+        Ok(totals)
+    }
+
+    pub fn total(&self, budget: &Budget) -> Stoppable<BigUint> {
+        Ok(self.totals(budget)?.remove(&START).unwrap_or(BigUint::ZERO))
+    }
+
+    /// One of the routes that iterating gives, found by passing over the moves whose routes all come
+    /// before it.
+    pub fn pick(&self, pick: Pick, budget: &Budget) -> Stoppable<Lookup<Route>> {
+        let totals = self.totals(budget)?;
+        let Some(total) = totals.get(&START) else { return Ok(Lookup::Absent) };
+        let mut rank = match pick {
+            Pick::At(index) if index >= total => return Ok(Lookup::Absent),
+            Pick::At(index) => index.clone(),
+            Pick::Random(random) => random.index_below(total),
+        };
+        let mut steps = Vec::new();
+        let mut moves = &self.onward[&START][..];
+        while let [(choice, to), later @ ..] = moves {
+            if rank < totals[to] {
+                steps.push((*choice, *to));
+                moves = &self.onward[to];
+            } else {
+                rank -= &totals[to];
+                moves = later;
+            }
+        }
+        Ok(Lookup::Found(Route::along(&self.store, steps.into_iter())))
     }
 }
 
@@ -149,7 +180,7 @@ impl Iterator for Routes {
     type Item = Route;
 
     fn next(&mut self) -> Option<Route> {
-        let mut state = 0;
+        let mut state = START;
         if let Some(cursor) = &mut self.cursor {
             state = loop {
                 let (from, place) = cursor.pop()?;

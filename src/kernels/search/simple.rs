@@ -1,5 +1,6 @@
 //! Routes of any length that repeat no state and end at the first goal they meet.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -8,6 +9,8 @@ use num_traits::Zero;
 use super::Space;
 use super::routes::{Arrivals, Route, Routes};
 use super::store::{Id, Move, Store, Successors};
+use crate::kernels::Outcome;
+use crate::kernels::share::{Portion, Share};
 use crate::limits::Budget;
 
 /// Some route. It dives, which finds deep goals, and in turn takes the oldest state, which no
@@ -81,17 +84,25 @@ pub struct SimpleRoutes {
     nodes: Vec<Node>,
     moves: Vec<Move>,
     route: Vec<Frame>,
+    /// The search gives up when it has tried more moves than this for each state that it knows.
+    moves_per_state: u64,
     budget: Budget,
 }
 
 impl SimpleRoutes {
     pub fn new(start: Successors, budget: &Budget) -> Self {
-        let (store, nodes) = (Store::new(start, budget), vec![Node::default()]);
-        Self { store, nodes, moves: Vec::new(), route: Vec::new(), budget: budget.clone() }
+        Self {
+            store: Store::new(start, budget),
+            nodes: vec![Node::default()],
+            moves: Vec::new(),
+            route: Vec::new(),
+            moves_per_state: u64::MAX,
+            budget: budget.clone(),
+        }
     }
 
     pub fn next<S: Space>(&mut self, space: &mut S) -> Result<Option<Route>, S::Error> {
-        let found = self.advance(space, Mode::List)?;
+        let found = self.advance(space, Mode::List)? == Outcome::Found(());
         Ok(found.then(|| {
             Route::along(
                 &self.store,
@@ -100,18 +111,91 @@ impl SimpleRoutes {
         }))
     }
 
-    pub fn total<S: Space>(mut self, space: &mut S) -> Result<BigUint, S::Error> {
-        self.advance(space, Mode::Count)?;
-        Ok(self.nodes[0].total.take().unwrap_or_default())
+    /// A count that the remembered totals keep short is not divided.
+    pub fn count<S: Space>(mut self, space: &mut S, share: Share) -> Result<Portion, S::Error> {
+        const MOVES_PER_STATE: u64 = 256;
+        if share != Share::WHOLE {
+            self.moves_per_state = MOVES_PER_STATE;
+        }
+        if self.advance(space, Mode::Count)? == Outcome::Exhausted {
+            let total = self.nodes[0].total.take().expect("the search has left the start");
+            return share.undivided(|| Ok(total));
+        }
+        self.moves_per_state = u64::MAX;
+        self.count_parts(space, share, share.parts_wanted()).map(Portion::Divided)
     }
 
-    /// Goes on until a listing stands on a goal, or all is tried.
-    fn advance<S: Space>(&mut self, space: &mut S, mode: Mode) -> Result<bool, S::Error> {
-        if self.nodes[0].moves.is_none() && self.enter(space, 0, 0)? && mode == Mode::List {
-            return Ok(true);
+    /// One share of the routes, which are cut into about so many parts.
+    pub(super) fn count_parts<S: Space>(
+        &mut self,
+        space: &mut S,
+        share: Share,
+        parts: usize,
+    ) -> Result<BigUint, S::Error> {
+        let prefixes = self.divide(space, parts)?;
+        let mut total = BigUint::ZERO;
+        for (_, prefix) in prefixes.iter().enumerate().filter(|&(part, _)| share.has_part(part)) {
+            self.stand_at(space, prefix)?;
+            // Only the last frame goes on, and the first gathers what it finds.
+            for frame in &mut self.route[..prefix.len() - 1] {
+                frame.untried = 0..0;
+                // Some of its moves are left out, so its total must not be remembered.
+                frame.met_cycle = true;
+            }
+            self.advance(space, Mode::Count)?;
+            total += self.nodes[0].total.take().expect("the search has left the start");
         }
+        Ok(total)
+    }
+
+    /// Abandons the route, and enters these states in turn.
+    fn stand_at<S: Space>(&mut self, space: &mut S, states: &[Id]) -> Result<(), S::Error> {
+        for frame in self.route.drain(..) {
+            self.nodes[frame.state as usize].on_route = false;
+        }
+        for &state in states {
+            // The choice matters only to a listing.
+            self.enter(space, state, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Beginnings of routes, as their states, that divide the routes among them.
+    fn divide<S: Space>(&mut self, space: &mut S, wanted: usize) -> Result<Vec<Vec<Id>>, S::Error> {
+        let mut finished = Vec::new();
+        let mut open = VecDeque::from([vec![0]]);
+        while finished.len() + open.len() < wanted
+            && let Some(prefix) = open.pop_front()
+        {
+            self.budget.check()?;
+            self.stand_at(space, &prefix)?;
+            let last = &self.route[prefix.len() - 1];
+            for step in &self.moves[last.untried.clone()] {
+                if !self.nodes[step.to as usize].on_route {
+                    open.push_back([&prefix[..], &[step.to]].concat());
+                }
+            }
+            if self.nodes[last.state as usize].is_goal {
+                finished.push(prefix);
+            }
+        }
+        finished.extend(open);
+        Ok(finished)
+    }
+
+    /// Goes on until a listing stands on a goal, or all is tried, or too many moves are.
+    fn advance<S: Space>(&mut self, space: &mut S, mode: Mode) -> Result<Outcome<()>, S::Error> {
+        let has_begun = self.nodes[0].moves.is_some();
+        if !has_begun && self.enter(space, 0, 0)? && mode == Mode::List {
+            return Ok(Outcome::Found(()));
+        }
+        let mut tried: u64 = 0;
         while let Some(frame) = self.route.last_mut() {
             self.budget.check()?;
+            tried += 1;
+            if tried > self.moves_per_state.saturating_mul(self.nodes.len() as u64) {
+                return Ok(Outcome::GaveUp);
+            }
             let Some(index) = frame.untried.next() else {
                 self.leave();
                 continue;
@@ -123,13 +207,14 @@ impl SimpleRoutes {
                     frame.found += total
                 }
                 _ => {
-                    if self.enter(space, step.to, step.choice)? && mode == Mode::List {
-                        return Ok(true);
+                    let is_goal = self.enter(space, step.to, step.choice)?;
+                    if is_goal && mode == Mode::List {
+                        return Ok(Outcome::Found(()));
                     }
                 }
             }
         }
-        Ok(false)
+        Ok(Outcome::Exhausted)
     }
 
     /// Steps onto a state, and says whether it is a goal.

@@ -1,6 +1,9 @@
 //! Every search against plain backtracking, on small random graphs.
 
+use num_bigint::BigUint;
+
 use super::*;
+use crate::kernels::share::Share;
 use crate::limits::Budget;
 use crate::math::random::Random;
 
@@ -99,7 +102,14 @@ fn searches_agree_with_backtracking() -> Result<(), Stop> {
                     .map_or(expected.is_empty(), |route| expected.contains(route))
             );
         }
-        assert_eq!(SimpleRoutes::new(start(), &budget).total(&mut map)?, all.len().into());
+        let whole = SimpleRoutes::new(start(), &budget).count(&mut map, Share::WHOLE)?;
+        assert_eq!(whole.count(), all.len().into());
+        let mut shares = BigUint::ZERO;
+        for index in 0..3 {
+            let mut routes = SimpleRoutes::new(start(), &budget);
+            shares += routes.count_parts(&mut map, Share { index, of: 3 }, 6)?;
+        }
+        assert_eq!(shares, all.len().into());
         let (mut simple, mut found) = (SimpleRoutes::new(start(), &budget), Vec::new());
         while let Some(route) = simple.next(&mut map)? {
             found.push(route.states.concat());

@@ -5,11 +5,11 @@ mod judge;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Proof, Puzzle, Reason};
 use crate::kernels::constraints::{Constraint, Problem, Search, UNSET, conflict};
+use crate::kernels::share::{Portion, Share};
+use crate::puzzles::{Abilities, Counting, Proof, Puzzle, Reason, Reasons};
 use crate::report::{Error, Result, counted, listed};
 use crate::value::{Cx, Map, Value, ValueIter, brief, data, iter_with, shortened};
 use judge::ScriptJudge;
@@ -150,20 +150,15 @@ impl Puzzle for Assignment {
         )
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities { reasons: Some(self), counting: Some(self), ..Abilities::default() }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut search = Search::new(&self.problem, cx.budget())?;
         Ok(iter_with(move |cx| {
             Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))
         }))
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        let (mut search, mut count) = (Search::new(&self.problem, cx.budget())?, 0u64);
-        let mut judge = ScriptJudge::new(cx, self);
-        while search.next(&mut judge)?.is_some() {
-            count += 1;
-        }
-        Ok(Some(count.into()))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -184,7 +179,9 @@ impl Puzzle for Assignment {
         }
         Ok(None)
     }
+}
 
+impl Reasons for Assignment {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let bare = self.problem.domains.iter().position(Vec::is_empty).map(|key| &self.keys[key]);
         Ok(bare.map(|key| {
@@ -219,5 +216,19 @@ impl Puzzle for Assignment {
             listed(words, "and")
         );
         Ok(Proof::new(Reason::Search, text).with("rules", names).with("distinct", groups))
+    }
+}
+
+impl Counting for Assignment {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        share.undivided(|| {
+            let mut search = Search::new(&self.problem, cx.budget())?;
+            let mut judge = ScriptJudge::new(cx, self);
+            let mut count = 0u64;
+            while search.next(&mut judge)?.is_some() {
+                count += 1;
+            }
+            Ok(count.into())
+        })
     }
 }

@@ -9,9 +9,13 @@ use num_bigint::BigUint;
 use super::play::{self, Rules, Ruling};
 use crate::kernels::moves::baguenaudier::{self as gros, Rings};
 use crate::kernels::search::Successors;
+use crate::kernels::share::{Portion, Share};
 use crate::limits::Stop;
 use crate::puzzles::exploration::explore;
-use crate::puzzles::{Exploration, Proof, Puzzle, Reason};
+use crate::puzzles::{
+    Abilities, Answer, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reason, Reasons,
+    StateSpace,
+};
 use crate::render::grid::table;
 use crate::report::{Error, Result, counted, grouped};
 use crate::value::{Cx, Path, Value, ValueIter, expected, iter_of};
@@ -183,6 +187,17 @@ impl Puzzle for Baguenaudier {
         format!("baguenaudier of {}", counted(self.rings, "ring"))
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
         if length > MOST_MOVES.into() {
@@ -204,26 +219,28 @@ impl Puzzle for Baguenaudier {
         Ok(iter_of([self.path(moves.collect::<Stoppable<_>>()?).into()]))
     }
 
-    fn assurance(&self, _: Cx) -> Result<Option<Proof>> {
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
+    }
+}
+
+impl Reasons for Baguenaudier {
+    fn existence_proof(&self, _: Cx) -> Result<Option<Proof>> {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
         let text = "It can be done: no position has more than two ordinary moves, and all the positions lie on one line. \
             The solution is too long to hold; the field `distance` gives its number of moves.";
         Ok((length > MOST_MOVES.into())
             .then(|| Proof::new(Reason::Witness, text).with("distance", length)))
     }
+}
 
-    fn count(&self, _: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(1u32.into()))
+impl Counting for Baguenaudier {
+    fn count(&self, _: Cx, share: Share) -> Result<Portion> {
+        share.undivided(|| Ok(1u8.into()))
     }
+}
 
-    fn distance(self: Rc<Self>, _: Cx) -> Result<Option<Value>> {
-        Ok(Some(gros::distance(&self.start, &self.goal, self.is_fast).into()))
-    }
-
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        play::fault(self, cx, answer)
-    }
-
+impl StateSpace for Baguenaudier {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         if self.rings > MOST_RINGS_EXPLORED {
             return Err(Stop::TooLarge(
@@ -237,9 +254,17 @@ impl Puzzle for Baguenaudier {
             self.write_state(&BigUint::from_bytes_le(state))
         })
     }
+}
 
+impl Moves for Baguenaudier {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+}
+
+impl Playable for Baguenaudier {
+    fn distance(&self, _: Cx) -> Result<Answer<Value>> {
+        Ok(Answer::Found(gros::distance(&self.start, &self.goal, self.is_fast).into()))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -251,7 +276,8 @@ impl Puzzle for Baguenaudier {
         Ok(legal)
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
-        Ok(self.route(&play::reached(self, cx, moves)?).next().map(Value::from))
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
+        let first = self.route(&play::reached(self, cx, moves)?).next();
+        Ok(Answer::of_complete_search(first.map(Value::from)))
     }
 }

@@ -1,8 +1,6 @@
 //! What the puzzles whose solutions are boards have in common: the form of an answer, and classes
 //! under symmetry.
 
-use num_bigint::BigUint;
-
 use crate::math::grid::Symmetry;
 use crate::puzzles::{Proof, UpTo};
 use crate::report::{Error, Result, fail};
@@ -105,13 +103,6 @@ pub fn images(solution: &Value, motions: &[Motion]) -> Vec<Value> {
     motions.iter().map(|(_, map)| board.permuted(map).into()).collect()
 }
 
-/// Burnside's lemma: the classes number the mean, over a group, of the solutions that each member
-/// keeps. `kept_by` is given `None` for a motion that moves no cell.
-pub fn classes(
-    motions: &[Motion],
-    mut kept_by: impl FnMut(Option<&Motion>) -> Result<BigUint>,
-) -> Result<BigUint> {
-    let moves = |motion: &&Motion| motion.1.iter().enumerate().any(|(from, &to)| from != to);
-    let kept = motions.iter().map(|motion| kept_by(Some(motion).filter(moves)));
-    Ok(kept.sum::<Result<BigUint>>()? / motions.len())
+pub fn is_identity((_, map): &Motion) -> bool {
+    map.iter().enumerate().all(|(from, &to)| from == to)
 }

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
-use crate::kernels::placing::cover::Cover;
-use crate::kernels::share::Share;
-use crate::puzzles::{Proof, Puzzle, Reason};
+use crate::kernels::frontier::Index;
+use crate::kernels::placing::cover::{Cover, Method};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
+use crate::puzzles::{Abilities, Answer, Counting, Indexing, Proof, Puzzle, Reason, Reasons};
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Value, ValueIter, brief, data, expected, iter_with};
 
@@ -21,6 +22,7 @@ pub struct ExactCover {
     /// Each option that can be chosen, as it was written, by the numbers of its items.
     options: IndexMap<Vec<u32>, Value, FxBuildHasher>,
     cover: Cover,
+    index: Index,
 }
 
 fn members(option: &Value) -> Option<Vec<&Value>> {
@@ -74,11 +76,10 @@ impl ExactCover {
                 options.insert(numbers, option);
             }
         }
-        Ok(Self { items, required, options, cover })
+        Ok(Self { items, required, options, cover, index: Index::default() })
     }
 
-    fn show(&self, chosen: &[u32]) -> Value {
-        let mut chosen = chosen.to_vec();
+    fn show(&self, mut chosen: Vec<u32>) -> Value {
         chosen.sort_unstable();
         Value::list(chosen.into_iter().map(|option| &self.options[option as usize]))
     }
@@ -102,32 +103,23 @@ impl Puzzle for ExactCover {
         )
     }
 
-    fn exhausted(&self, _: Cx) -> Result<Proof> {
-        let Some(item) = self.cover.orphan().map(|item| &self.items[item]) else {
-            return Ok(Proof::new(
-                Reason::Search,
-                "Every choice of options was tried, and none covers each item once.",
-            ));
-        };
-        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item)))
-            .with("item", item))
-    }
-
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.cover.find(cx.budget())?.map(|chosen| self.show(&chosen)))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            ..Abilities::default()
+        }
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut covers = self.cover.list(cx.budget())?;
+        let mut covers = self.cover.list(self.cover.plain_method(), cx.budget())?;
         Ok(iter_with(move |cx| Ok(covers.next(cx.budget())?.map(|chosen| self.show(chosen)))))
     }
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        self.count_share(cx, Share::WHOLE)
-    }
-
-    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
-        Ok(Some(self.cover.count(self.cover.plain_method(), share, cx.budget())?))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let chosen = self.cover.find(cx.budget())?;
+        Ok(Answer::of_complete_search(chosen.map(|chosen| self.show(chosen))))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -170,5 +162,34 @@ impl Puzzle for ExactCover {
             Proof::fault(format!("The item {} is in none of the options chosen.", brief(item)))
                 .with("item", item)
         }))
+    }
+}
+
+impl Reasons for ExactCover {
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        let Some(item) = self.cover.orphan().map(|item| &self.items[item]) else {
+            return Ok(Proof::new(
+                Reason::Search,
+                "Every choice of options was tried, and none covers each item once.",
+            ));
+        };
+        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item)))
+            .with("item", item))
+    }
+}
+
+impl Counting for ExactCover {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(self.cover.count(self.cover.plain_method(), share, cx.budget())?)
+    }
+}
+
+impl Indexing for ExactCover {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        if self.cover.plain_method() != Method::Frontier {
+            return Ok(Lookup::NeedsListing);
+        }
+        let list = || self.cover.list_by_sweep(cx.budget());
+        Ok(self.index.pick(pick, list, cx.budget())?.map(|chosen| self.show(chosen)))
     }
 }

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 use super::boards::{
     self, Motion, cell_name, filled_cells, pointing, same_shape, side_of, size_of,
 };
 use crate::kernels::placing::latin::Latin;
-use crate::kernels::share::Share;
-use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::kernels::share::{Portion, Share};
+use crate::math::burnside::count_orbits;
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Error, Result};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
@@ -118,19 +119,13 @@ impl Puzzle for LatinSquare {
         )
     }
 
-    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        self.repeat(cx, &self.board, Reason::Clash)
-    }
-
-    fn exhausted(&self, _: Cx) -> Result<Proof> {
-        Ok(Proof::new(
-            Reason::Search,
-            "No two given numbers clash, but every way to fill the empty cells was tried, and none works.",
-        ))
-    }
-
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.latin.find(cx.budget())?.map(|square| self.show(square)))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            ..Abilities::default()
+        }
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
@@ -138,28 +133,9 @@ impl Puzzle for LatinSquare {
         Ok(iter_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
     }
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        self.count_share(cx, Share::WHOLE)
-    }
-
-    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
-        Ok(Some(self.latin.count(share, cx.budget())?))
-    }
-
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
-        let kept_by = |motion: Option<&Motion>| match motion {
-            Some((_, map)) => Ok(self.latin.count_kept_by(map, cx.budget())?),
-            None => Ok(self.latin.count(Share::WHOLE, cx.budget())?),
-        };
-        boards::classes(&self.motions(), kept_by).map(Some)
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        boards::only_symmetry(up_to)
-    }
-
-    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        Ok(boards::images(solution, &self.motions()))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let square = self.latin.find(cx.budget())?;
+        Ok(Answer::of_complete_search(square.map(|square| self.show(square))))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -184,5 +160,45 @@ impl Puzzle for LatinSquare {
             board,
             Reason::Fault,
         )?))
+    }
+}
+
+impl Reasons for LatinSquare {
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        self.repeat(cx, &self.board, Reason::Clash)
+    }
+
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        Ok(Proof::new(
+            Reason::Search,
+            "No two given numbers clash, but every way to fill the empty cells was tried, and none works.",
+        ))
+    }
+}
+
+impl Counting for LatinSquare {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(Portion::Divided(self.latin.count(share, cx.budget())?))
+    }
+}
+
+impl Symmetric for LatinSquare {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        boards::only_symmetry(up_to)
+    }
+
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        Ok(boards::images(solution, &self.motions()))
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        let fixed_by = |motion: Motion| {
+            if boards::is_identity(&motion) {
+                self.latin.count(Share::WHOLE, cx.budget())
+            } else {
+                self.latin.count_kept_by(&motion.1, cx.budget())
+            }
+        };
+        Ok(Count::Known(share.undivided(|| count_orbits(self.motions(), fixed_by))?))
     }
 }

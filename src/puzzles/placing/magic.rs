@@ -7,8 +7,11 @@ use num_integer::Integer;
 
 use super::boards::{self, cell_name, filled_cells, pointing, same_shape, side_of, size_of};
 use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
-use crate::kernels::share::Share;
-use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::kernels::share::{Portion, Share};
+use crate::math::burnside::count_orbits;
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
@@ -202,6 +205,36 @@ impl Puzzle for MagicSquare {
         )
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            ..Abilities::default()
+        }
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        let mut squares = self.magic.list(cx.budget())?;
+        Ok(iter_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let square = self.magic.find(cx.budget())?;
+        Ok(Answer::of_complete_search(square.map(|square| self.show(square))))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        match same_shape(&self.board, answer)
+            .map(|board| (board, boards::unfilled_or_changed(&self.board, board)))
+        {
+            Err(fault) | Ok((_, Some(fault))) => Ok(Some(fault)),
+            Ok((board, None)) => self.breach(cx, board, Reason::Fault),
+        }
+    }
+}
+
+impl Reasons for MagicSquare {
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
         Ok(self.breach(cx, &self.board, Reason::Clash)?.or_else(|| self.odd_half()))
     }
@@ -213,40 +246,15 @@ impl Puzzle for MagicSquare {
         );
         Ok(Proof::new(Reason::Search, text))
     }
+}
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.magic.find(cx.budget())?.map(|square| self.show(square)))
+impl Counting for MagicSquare {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(Portion::divided(self.magic.count(share, cx.budget())?))
     }
+}
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut squares = self.magic.list(cx.budget())?;
-        Ok(iter_with(move |cx| Ok(squares.next(cx.budget())?.map(|square| self.show(square)))))
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        self.count_share(cx, Share::WHOLE)
-    }
-
-    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
-        Ok(Some(self.magic.count(share, cx.budget())?.into()))
-    }
-
-    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
-        self.count_classes_share(cx, up_to, Share::WHOLE)
-    }
-
-    /// A motion that moves a cell keeps no square of different numbers.
-    fn count_classes_share(&self, cx: Cx, _: UpTo, share: Share) -> Result<Option<BigUint>> {
-        if self.magic.has_repeats() {
-            return Ok(None);
-        }
-        let all = BigUint::from(self.magic.count_by_classes(share, cx.budget())?);
-        boards::classes(&boards::motions(&self.board), |motion| {
-            Ok(motion.map_or(all.clone(), |_| BigUint::ZERO))
-        })
-        .map(Some)
-    }
-
+impl Symmetric for MagicSquare {
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         boards::only_symmetry(up_to)
     }
@@ -255,12 +263,16 @@ impl Puzzle for MagicSquare {
         Ok(boards::images(solution, &boards::motions(&self.board)))
     }
 
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        match same_shape(&self.board, answer)
-            .map(|board| (board, boards::unfilled_or_changed(&self.board, board)))
-        {
-            Err(fault) | Ok((_, Some(fault))) => Ok(Some(fault)),
-            Ok((board, None)) => self.breach(cx, board, Reason::Fault),
+    /// A motion that moves a cell fixes no square of different numbers.
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        if self.magic.has_repeats() {
+            return Ok(Count::NeedsListing);
         }
+        let classes = |all: BigUint| {
+            let fixed_by =
+                |motion| Ok(if boards::is_identity(&motion) { all.clone() } else { BigUint::ZERO });
+            count_orbits(boards::motions(&self.board), fixed_by)
+        };
+        self.magic.count_by_classes(share, cx.budget())?.try_map(classes).map(Count::Known)
     }
 }

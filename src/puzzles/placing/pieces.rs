@@ -6,12 +6,16 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 
 use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, size_of};
-use crate::kernels::placing::pieces::Problem;
-use crate::kernels::share::Share;
+use crate::kernels::placing::pieces::{PlacementIndex, Problem};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
+use crate::math::burnside::count_orbits;
 use crate::math::grid::{Shape, Symmetry};
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
-use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, ValueIter, iter_of, iter_with};
 
@@ -37,6 +41,7 @@ pub struct Placement {
     noun: &'static str,
     most: OnceCell<Option<usize>>,
     motions: OnceCell<Vec<Motion>>,
+    index: OnceCell<PlacementIndex>,
 }
 
 fn motion_name(symmetry: Symmetry) -> &'static str {
@@ -110,6 +115,7 @@ impl Placement {
             noun,
             most: OnceCell::new(),
             motions: OnceCell::new(),
+            index: OnceCell::new(),
         })
     }
 
@@ -128,36 +134,76 @@ impl Placement {
         board.into()
     }
 
-    /// The first two pieces on a board that attack each other, found by making each one's moves.
-    fn attack(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
-        let (height, width) = (board.height() as i64, board.width() as i64);
-        let patterns = self.problem.piece.patterns().iter();
-        let moves: Vec<_> = patterns
-            .flat_map(|pattern| pattern.steps().into_iter().map(|step| (step, pattern.rides)))
-            .collect();
-        for cell in filled_cells(board) {
-            cx.budget().check()?;
-            for &((down, right), rides) in &moves {
-                let (mut row, mut column) = (cell as i64 / width, cell as i64 % width);
+    /// The places that a piece on a cell attacks, found by making its moves.
+    fn targets(&self, cell: usize) -> Vec<usize> {
+        let height = self.board.height() as i64;
+        let width = self.board.width() as i64;
+        let mut targets = Vec::new();
+        for pattern in self.problem.piece.patterns() {
+            for (down, right) in pattern.steps() {
+                let mut row = cell as i64 / width;
+                let mut column = cell as i64 % width;
                 loop {
-                    (row, column) = (row + i64::from(down), column + i64::from(right));
+                    row += i64::from(down);
+                    column += i64::from(right);
                     if self.problem.wraps {
-                        (row, column) = (row.rem_euclid(height), column.rem_euclid(width));
+                        row = row.rem_euclid(height);
+                        column = column.rem_euclid(width);
                     }
-                    let other = (row * width + column) as usize;
-                    if !(0..height).contains(&row) || !(0..width).contains(&column) || other == cell
-                    {
+                    let is_within = (0..height).contains(&row) && (0..width).contains(&column);
+                    let target = (row * width + column) as usize;
+                    if !is_within || target == cell {
                         break;
                     }
-                    if !board.contents()[other].is_none() {
-                        let (a, b) = (cell_name(board, cell), cell_name(board, other));
-                        let text = format!("The {}s on {a} and {b} attack each other.", self.noun);
-                        return Ok(Some(pointing(Proof::new(reason, text), board, [cell, other])));
-                    }
-                    if !rides {
+                    targets.push(target);
+                    if !pattern.rides {
                         break;
                     }
                 }
+            }
+        }
+        targets
+    }
+
+    /// The first two pieces on a board that attack each other.
+    fn attack(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
+        let is_filled = |&place: &usize| !board.contents()[place].is_none();
+        for cell in filled_cells(board) {
+            cx.budget().check()?;
+            if let Some(other) = self.targets(cell).into_iter().find(is_filled) {
+                let [a, b] = [cell, other].map(|cell| cell_name(board, cell));
+                let text = format!("The {}s on {a} and {b} attack each other.", self.noun);
+                return Ok(Some(pointing(Proof::new(reason, text), board, [cell, other])));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A cell where another piece could stand, together with those that `symmetric:` asks for.
+    fn room_for_another(&self, cx: Cx, board: &Board) -> Result<Option<usize>> {
+        let mut is_free: Vec<bool> = board.shape().present.clone();
+        for cell in filled_cells(board) {
+            cx.budget().check()?;
+            is_free[cell] = false;
+            for target in self.targets(cell) {
+                is_free[target] = false;
+            }
+        }
+        for cell in (0..is_free.len()).filter(|&cell| is_free[cell]) {
+            cx.budget().check()?;
+            let mut orbit = vec![cell];
+            let mut done = 0;
+            while let Some(&member) = orbit.get(done) {
+                for map in &self.problem.symmetries {
+                    if !orbit.contains(&map[member]) {
+                        orbit.push(map[member]);
+                    }
+                }
+                done += 1;
+            }
+            let attacks_itself = self.targets(cell).iter().any(|target| orbit.contains(target));
+            if !attacks_itself && orbit.iter().all(|&member| is_free[member]) {
+                return Ok(Some(cell));
             }
         }
         Ok(None)
@@ -255,6 +301,76 @@ impl Puzzle for Placement {
         format!("{pieces} on {}", size_of(&self.board))
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            symmetry: Some(self),
+            ..Abilities::default()
+        }
+    }
+
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(iter_of([])) };
+        let mut placements = self.problem.list(pieces, cx.budget())?;
+        Ok(iter_with(move |cx| Ok(placements.next(cx.budget())?.map(|cells| self.show(cells)))))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(Answer::Impossible) };
+        let cells = self.problem.find(pieces, cx.budget())?;
+        Ok(Answer::of_complete_search(cells.map(|cells| self.show(cells))))
+    }
+
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        let (board, noun) = match same_shape(&self.board, answer) {
+            Ok(board) => (board, self.noun),
+            Err(fault) => return Ok(Some(fault)),
+        };
+        let at = |cell, text| Ok(Some(pointing(Proof::fault(text), board, [cell])));
+        if let Some(&cell) =
+            self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none())
+        {
+            return at(cell, format!("The {noun} given on {} is gone.", cell_name(board, cell)));
+        }
+        if let Some(attack) = self.attack(cx, board, Reason::Fault)? {
+            return Ok(Some(attack));
+        }
+        for (&symmetry, map) in self.symmetric.iter().zip(&self.problem.symmetries) {
+            if let Some(cell) =
+                filled_cells(board).find(|&cell| board.contents()[map[cell]].is_none())
+            {
+                let (from, to) = (cell_name(board, cell), cell_name(board, map[cell]));
+                return at(
+                    cell,
+                    format!(
+                        "Under {}, the {noun} on {from} goes to {to}, which has none.",
+                        motion_name(symmetry)
+                    ),
+                );
+            }
+        }
+        if self.wanted.is_none()
+            && let Some(cell) = self.room_for_another(cx, board)?
+        {
+            let name = cell_name(board, cell);
+            return at(cell, format!("There is room for another {noun}, on {name}."));
+        }
+        let placed = filled_cells(board).count();
+        let wanted = self.pieces(cx)?.expect("this answer shows that the given pieces can stand");
+        let demand =
+            if self.wanted.is_some() { "the puzzle asks for" } else { "there is room for" };
+        Ok((placed != wanted).then(|| {
+            Proof::fault(format!(
+                "The board holds {}, and {demand} {wanted}.",
+                counted(placed, noun)
+            ))
+        }))
+    }
+}
+
+impl Reasons for Placement {
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
         let given = self.problem.given.len();
         let crowded = self.wanted.filter(|&wanted| wanted < given).map(|wanted| {
@@ -294,45 +410,30 @@ impl Puzzle for Placement {
             ),
         })
     }
+}
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let Some(pieces) = self.pieces(cx)? else { return Ok(None) };
-        Ok(self.problem.find(pieces, cx.budget())?.map(|cells| self.show(cells)))
+impl Counting for Placement {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(Portion::Divided(BigUint::ZERO)) };
+        Ok(self.problem.count(pieces, share, cx.budget())?)
     }
+}
 
-    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let Some(pieces) = self.pieces(cx)? else { return Ok(iter_of([])) };
-        let mut placements = self.problem.list(pieces, cx.budget())?;
-        Ok(iter_with(move |cx| Ok(placements.next(cx.budget())?.map(|cells| self.show(cells)))))
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        self.count_share(cx, Share::WHOLE)
-    }
-
-    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
-        let Some(pieces) = self.pieces(cx)? else { return Ok(Some(BigUint::ZERO)) };
-        Ok(Some(self.problem.count(pieces, share, cx.budget())?))
-    }
-
-    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
-        self.count_classes_share(cx, up_to, Share::WHOLE)
-    }
-
-    fn count_classes_share(&self, cx: Cx, _: UpTo, share: Share) -> Result<Option<BigUint>> {
-        let Some(pieces) = self.pieces(cx)? else { return Ok(Some(BigUint::ZERO)) };
-        let kept_by = |motion: Option<&Motion>| match motion {
-            None => Ok(self.problem.count_by_classes(pieces, share, cx.budget())?),
-            Some(_) if share.index > 0 => Ok(BigUint::ZERO),
-            Some((_, map)) => {
-                let mut problem = self.problem.clone();
-                problem.symmetries.push(map.clone());
-                Ok(problem.count(pieces, Share::WHOLE, cx.budget())?)
+impl Indexing for Placement {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        let Some(pieces) = self.pieces(cx)? else { return Ok(Lookup::Absent) };
+        let index = match self.index.get() {
+            Some(index) => index,
+            None => {
+                let index = self.problem.index(pieces, cx.budget())?;
+                self.index.get_or_init(|| index)
             }
         };
-        boards::classes(self.motions(), kept_by).map(Some)
+        Ok(index.pick(pick, cx.budget())?.map(|cells| self.show(cells)))
     }
+}
 
+impl Symmetric for Placement {
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         boards::only_symmetry(up_to)
     }
@@ -341,42 +442,25 @@ impl Puzzle for Placement {
         Ok(boards::images(solution, self.motions()))
     }
 
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let (board, noun) = match same_shape(&self.board, answer) {
-            Ok(board) => (board, self.noun),
-            Err(fault) => return Ok(Some(fault)),
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        let Some(pieces) = self.pieces(cx)? else { return self.count(cx, share).map(Count::Known) };
+        // The placements that some motion fixes all fall to the first share.
+        let classes = |all: BigUint| {
+            count_orbits(self.motions(), |motion| {
+                if boards::is_identity(motion) {
+                    return Ok(all.clone());
+                }
+                if share.index > 0 {
+                    return Ok(BigUint::ZERO);
+                }
+                let mut symmetric = self.problem.clone();
+                symmetric.symmetries.push(motion.1.clone());
+                Ok(symmetric.count(pieces, Share::WHOLE, cx.budget())?.count())
+            })
         };
-        let at = |cell, text| Ok(Some(pointing(Proof::fault(text), board, [cell])));
-        if let Some(&cell) =
-            self.problem.given.iter().find(|&&cell| board.contents()[cell].is_none())
-        {
-            return at(cell, format!("The {noun} given on {} is gone.", cell_name(board, cell)));
-        }
-        if let Some(attack) = self.attack(cx, board, Reason::Fault)? {
-            return Ok(Some(attack));
-        }
-        for (&symmetry, map) in self.symmetric.iter().zip(&self.problem.symmetries) {
-            if let Some(cell) =
-                filled_cells(board).find(|&cell| board.contents()[map[cell]].is_none())
-            {
-                let (from, to) = (cell_name(board, cell), cell_name(board, map[cell]));
-                return at(
-                    cell,
-                    format!(
-                        "Under {}, the {noun} on {from} goes to {to}, which has none.",
-                        motion_name(symmetry)
-                    ),
-                );
-            }
-        }
-        let (placed, wanted) = (filled_cells(board).count(), self.pieces(cx)?.unwrap_or(0));
-        let demand =
-            if self.wanted.is_some() { "the puzzle asks for" } else { "there is room for" };
-        Ok((placed != wanted).then(|| {
-            Proof::fault(format!(
-                "The board holds {}, and {demand} {wanted}.",
-                counted(placed, noun)
-            ))
-        }))
+        self.problem
+            .count_by_classes(pieces, share, cx.budget())?
+            .try_map(classes)
+            .map(Count::Known)
     }
 }

@@ -4,17 +4,19 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, size_of};
 use super::untileable;
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
-use crate::kernels::share::Share;
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
+use crate::math::burnside::count_orbits;
 use crate::math::grid::{ORTHOGONAL, Shape};
-use crate::math::sorting::StableSort;
 use crate::puzzles::markings;
-use crate::puzzles::{Proof, Puzzle, Reason, UpTo};
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
@@ -143,23 +145,36 @@ impl Tiling {
 
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
     /// in reading order.
-    fn numbered(&self, mut pieces: Vec<(usize, Vec<usize>)>) -> Value {
-        pieces.stable_sort_by_key(|(_, cells)| cells.iter().min().copied());
-        let (mut board, mut unused): (_, Vec<_>) =
-            (self.board.clone(), self.numbers.values().map(|copies| copies.iter()).collect());
-        for (turn, (kind, cells)) in (1usize..).zip(pieces) {
-            let number =
-                unused[kind].next().filter(|_| !self.reuses).map_or(turn, |&number| number);
-            cells.into_iter().for_each(|cell| *board.content_mut(cell) = number.into());
+    fn numbered<C>(&self, pieces: impl Iterator<Item = (usize, C)>) -> Value
+    where
+        C: Iterator<Item = usize>,
+    {
+        let mut piece_at = vec![0; self.board.contents().len()];
+        // For each piece, its kind, and its number once the reading has come to it.
+        let mut laid = Vec::with_capacity(pieces.size_hint().0);
+        for (kind, cells) in pieces {
+            for cell in cells {
+                piece_at[cell] = laid.len();
+            }
+            laid.push((kind, None));
         }
-        board.into()
+        let mut copies_met = vec![0; self.numbers.len()];
+        let mut pieces_met = 0;
+        let number_at = |cell: usize| {
+            let (kind, number) = &mut laid[piece_at[cell]];
+            let number = number.get_or_insert_with(|| {
+                pieces_met += 1;
+                copies_met[*kind] += 1;
+                if self.reuses { pieces_met } else { self.numbers[*kind][copies_met[*kind] - 1] }
+            });
+            Value::Int(*number as i64)
+        };
+        self.board.with_contents(number_at).into()
     }
 
     fn show(&self, layouts: &Layouts, options: &[u32]) -> Value {
-        let piece = |&option: &u32| {
-            (layouts.kind(option as usize), layouts.cells(option as usize).collect())
-        };
-        self.numbered(options.iter().map(piece).collect())
+        let options = options.iter().map(|&option| option as usize);
+        self.numbered(options.map(|option| (layouts.kind(option), layouts.cells(option))))
     }
 
     /// Those that keep the board and the set of pieces, which a reflection may not if pieces cannot
@@ -177,11 +192,11 @@ impl Tiling {
         })
     }
 
-    fn count_all(&self, cx: Cx, share: Share) -> Result<BigUint> {
-        let allowed =
-            self.motions().iter().filter(|(symmetry, _)| self.flips || symmetry.is_rotation());
-        let group: Vec<_> = allowed.map(|(_, map)| &map[..]).collect();
-        Ok(self.layouts(cx)?.count(&group, share, cx.budget())?)
+    /// The cell maps of the motions that send each piece to itself.
+    fn piece_keeping_maps(&self) -> Vec<&[usize]> {
+        let motions = self.motions().iter();
+        let allowed = motions.filter(|(symmetry, _)| self.flips || symmetry.is_rotation());
+        allowed.map(|(_, map)| &map[..]).collect()
     }
 }
 
@@ -196,84 +211,30 @@ impl Puzzle for Tiling {
         )
     }
 
-    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        let kinds = self.kinds();
-        if let Some(proof) =
-            untileable::by_area(&kinds, self.board.shape().area(), self.reuses, cx.budget())?
-        {
-            return Ok(Some(proof));
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            symmetry: Some(self),
+            ..Abilities::default()
         }
-        let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
-        Ok(self
-            .layouts(cx)?
-            .imbalance(cx.budget())?
-            .map(|imbalance| untileable::by_coloring(&self.board, &firsts, imbalance)))
-    }
-
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let (layouts, proof) = (self.layouts(cx)?, |text: String| Proof::new(Reason::Search, text));
-        Ok(match (layouts.misfit().map(|kind| self.numbers[kind][0]), layouts.bare_cell()) {
-            (Some(number), _) => {
-                proof(format!("Piece {number} fits nowhere on the board.")).with("piece", number)
-            }
-            (_, Some(cell)) => pointing(
-                proof(format!("No piece can cover {}.", cell_name(&self.board, cell))),
-                &self.board,
-                [cell],
-            ),
-            _ => proof(
-                "Every way to lay the pieces was tried, and none covers the board.".to_owned(),
-            ),
-        })
-    }
-
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let layouts = self.layouts(cx)?;
-        Ok(layouts.cover.find(cx.budget())?.map(|options| self.show(layouts, &options)))
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut covers = self.layouts(cx)?.cover.list(cx.budget())?;
+        let mut tilings = self.layouts(cx)?.list(&self.piece_keeping_maps(), cx.budget())?;
         Ok(iter_with(move |cx| {
             let layouts = self.layouts(cx)?;
-            Ok(covers.next(cx.budget())?.map(|options| self.show(layouts, options)))
+            Ok(tilings.next(cx.budget())?.map(|options| self.show(layouts, &options)))
         }))
     }
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        self.count_share(cx, Share::WHOLE)
-    }
-
-    fn count_share(&self, cx: Cx, share: Share) -> Result<Option<BigUint>> {
-        self.count_all(cx, share).map(Some)
-    }
-
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
-        let kept_by = |motion: Option<&Motion>| match motion {
-            Some((_, map)) => Ok(self.layouts(cx)?.count_kept_by(map, cx.budget())?),
-            None => self.count_all(cx, Share::WHOLE),
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let Some(pieces) = self.layouts(cx)?.find(cx.budget())? else {
+            return Ok(Answer::Impossible);
         };
-        boards::classes(self.motions(), kept_by).map(Some)
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        boards::only_symmetry(up_to)
-    }
-
-    /// A tiling is known by where its pieces meet, so each cell is marked with the first cell of
-    /// its piece.
-    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let Value::Board(board) = solution else { return Ok(Vec::new()) };
-        let regions = regions(board);
-        let image = |(_, map): &Motion| {
-            let mut marks = vec![0; map.len()];
-            for cells in regions.values() {
-                let first = cells.iter().map(|&cell| map[cell]).min().unwrap_or(0);
-                cells.iter().for_each(|&cell| marks[map[cell]] = first);
-            }
-            marks.into()
-        };
-        Ok(self.motions().iter().map(image).collect())
+        let pieces = pieces.iter().map(|piece| (piece.kind, piece.cells.iter().copied()));
+        Ok(Answer::Found(self.numbered(pieces)))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -314,5 +275,83 @@ impl Puzzle for Tiling {
         Ok(unused.map(|&number| {
             Proof::fault(format!("Piece {number} is not used.")).with("piece", number)
         }))
+    }
+}
+
+impl Reasons for Tiling {
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        let kinds = self.kinds();
+        if let Some(proof) =
+            untileable::by_area(&kinds, self.board.shape().area(), self.reuses, cx.budget())?
+        {
+            return Ok(Some(proof));
+        }
+        let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
+        Ok(self
+            .layouts(cx)?
+            .imbalance(cx.budget())?
+            .map(|imbalance| untileable::by_coloring(&self.board, &firsts, imbalance)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let (layouts, proof) = (self.layouts(cx)?, |text: String| Proof::new(Reason::Search, text));
+        Ok(match (layouts.misfit().map(|kind| self.numbers[kind][0]), layouts.bare_cell()) {
+            (Some(number), _) => {
+                proof(format!("Piece {number} fits nowhere on the board.")).with("piece", number)
+            }
+            (_, Some(cell)) => pointing(
+                proof(format!("No piece can cover {}.", cell_name(&self.board, cell))),
+                &self.board,
+                [cell],
+            ),
+            _ => proof(
+                "Every way to lay the pieces was tried, and none covers the board.".to_owned(),
+            ),
+        })
+    }
+}
+
+impl Counting for Tiling {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(self.layouts(cx)?.count(&self.piece_keeping_maps(), share, cx.budget())?)
+    }
+}
+
+impl Indexing for Tiling {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        let layouts = self.layouts(cx)?;
+        Ok(layouts.pick(pick, cx.budget())?.map(|options| self.show(layouts, &options)))
+    }
+}
+
+impl Symmetric for Tiling {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        boards::only_symmetry(up_to)
+    }
+
+    /// A tiling is known by where its pieces meet, so each cell is marked with the first cell of
+    /// its piece.
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let Value::Board(board) = solution else { return Ok(Vec::new()) };
+        let regions = regions(board);
+        let image = |(_, map): &Motion| {
+            let mut marks = vec![0; map.len()];
+            for cells in regions.values() {
+                let first = cells.iter().map(|&cell| map[cell]).min().unwrap_or(0);
+                cells.iter().for_each(|&cell| marks[map[cell]] = first);
+            }
+            marks.into()
+        };
+        Ok(self.motions().iter().map(image).collect())
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        let fixed_by = |motion: &Motion| {
+            if boards::is_identity(motion) {
+                return Ok(self.count(cx, Share::WHOLE)?.count());
+            }
+            Ok(self.layouts(cx)?.count_kept_by(&motion.1, cx.budget())?)
+        };
+        share.undivided(|| count_orbits(self.motions(), fixed_by)).map(Count::Known)
     }
 }

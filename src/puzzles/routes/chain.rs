@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::{MoveGraph, euler};
 use crate::kernels::routes::dominoes::{self, Chains, MOST_MATADOR_TILES, Tile, Touch};
 use crate::kernels::routes::trails;
 use crate::kernels::routes::walk::Ends;
+use crate::kernels::share::{Portion, Share};
 use crate::limits;
-use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::puzzles::{Abilities, Answer, Count, Counting, Proof, Puzzle, Reasons, Symmetric, UpTo};
 use crate::report::{Result, counted, fail};
 use crate::value::{Cx, Network, Value, ValueIter, brief, data, expected, iter_with};
 
@@ -88,13 +88,13 @@ impl Puzzle for Chain {
         )
     }
 
-    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        let Touch::Equal = self.touch else { return Ok(None) };
-        let obstacle =
-            trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
-        Ok(obstacle.map(|obstacle| {
-            euler::no_chain(&MoveGraph::Graph(self.network.clone()), self.closed, &obstacle)
-        }))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            ..Abilities::default()
+        }
     }
 
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
@@ -102,43 +102,9 @@ impl Puzzle for Chain {
         Ok(iter_with(move |cx| Ok(chains.next(cx.budget())?.map(|tiles| self.shown(tiles)))))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.chains().any(cx.budget())?.map(|tiles| self.shown(tiles)))
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(dominoes::count(self.network.graph(), self.closed, &self.touch, cx.budget())?))
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        if up_to.symmetry {
-            fail!("a chain has no rotations or reflections"; "write `up_to: \"reversal\"`");
-        }
-        Ok(())
-    }
-
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
-        if dominoes::may_be_palindrome(self.network.graph()) {
-            return Ok(None);
-        }
-        Ok(self.count(cx)?.map(|count| count >> 1u8))
-    }
-
-    fn images(&self, cx: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let halves =
-            solution.as_list().unwrap_or_default().iter().filter_map(Value::as_list).flatten();
-        let mut halves: Vec<u32> =
-            halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
-        let mut images = Vec::new();
-        for _ in 0..2 {
-            let mut tiles = halves.as_chunks().0.to_vec();
-            if self.closed {
-                dominoes::turn_to_least(&mut tiles, cx.budget())?;
-            }
-            images.push(tiles.into());
-            halves.reverse();
-        }
-        Ok(images)
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let tiles = self.chains().any(cx.budget())?;
+        Ok(Answer::of_complete_search(tiles.map(|tiles| self.shown(tiles))))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -203,5 +169,56 @@ impl Puzzle for Chain {
                 shown(last)
             ))
         }))
+    }
+}
+
+impl Reasons for Chain {
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        let Touch::Equal = self.touch else { return Ok(None) };
+        let obstacle =
+            trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
+        Ok(obstacle.map(|obstacle| {
+            euler::no_chain(&MoveGraph::Graph(self.network.clone()), self.closed, &obstacle)
+        }))
+    }
+}
+
+impl Counting for Chain {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        let graph = self.network.graph();
+        Ok(share.undivided(|| dominoes::count(graph, self.closed, &self.touch, cx.budget()))?)
+    }
+}
+
+impl Symmetric for Chain {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        if up_to.symmetry {
+            fail!("a chain has no rotations or reflections"; "write `up_to: \"reversal\"`");
+        }
+        Ok(())
+    }
+
+    fn images(&self, cx: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let halves =
+            solution.as_list().unwrap_or_default().iter().filter_map(Value::as_list).flatten();
+        let mut halves: Vec<u32> =
+            halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
+        let mut images = Vec::new();
+        for _ in 0..2 {
+            let mut tiles = halves.as_chunks().0.to_vec();
+            if self.closed {
+                dominoes::turn_to_least(&mut tiles, cx.budget())?;
+            }
+            images.push(tiles.into());
+            halves.reverse();
+        }
+        Ok(images)
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        if dominoes::may_be_palindrome(self.network.graph()) {
+            return Ok(Count::NeedsListing);
+        }
+        Ok(Count::Known(self.count(cx, share)?.map(|chains| chains / 2u8)))
     }
 }

@@ -1,18 +1,22 @@
 //! From one place to another: by the shortest ways, or by all that visit no place twice.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
-
-use num_bigint::BigUint;
 
 use super::MoveGraph;
 use super::maze_space::{MazeSpace, number};
 use super::paths::{Marks, VertexSteps};
 use crate::kernels::routes::flood::Flood;
-use crate::kernels::routes::mazes::{SimplePaths, count_simple_paths};
-use crate::kernels::routes::walk::{Ends, edge_of};
-use crate::kernels::search::{self, Routes, Successors, Want};
+use crate::kernels::routes::paths::SimplePaths;
+use crate::kernels::routes::walk::{Ends, Walk, edge_of};
+use crate::kernels::search::{self, Route, Routes, Successors, Want};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
 use crate::puzzles::exploration::explore;
-use crate::puzzles::{Exploration, Proof, Puzzle, Reason, UpTo};
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Exploration, Indexing, Moves, Playable, Proof, Puzzle,
+    Reason, Reasons, StateSpace, Symmetric, UpTo,
+};
 use crate::report::{Result, grouped};
 use crate::value::{Cx, Path, Value, ValueIter, iter_with};
 
@@ -23,13 +27,24 @@ pub enum Solutions {
 }
 
 pub struct Maze {
-    pub move_graph: Rc<MoveGraph>,
-    pub start: u32,
-    pub end: u32,
-    pub solutions: Solutions,
+    move_graph: Rc<MoveGraph>,
+    start: u32,
+    end: u32,
+    solutions: Solutions,
+    simple_paths: OnceCell<SimplePaths>,
 }
 
 impl Maze {
+    pub fn new(move_graph: MoveGraph, start: u32, end: u32, solutions: Solutions) -> Self {
+        Self {
+            move_graph: Rc::new(move_graph),
+            start,
+            end,
+            solutions,
+            simple_paths: OnceCell::new(),
+        }
+    }
+
     fn maze_space(&self) -> MazeSpace<'_> {
         MazeSpace { move_graph: &self.move_graph, end: self.end, barred: &[] }
     }
@@ -63,8 +78,22 @@ impl Maze {
         Ok(self.path(places, cost))
     }
 
-    fn solution(&self, places: Option<Vec<u32>>) -> Result<Option<Value>> {
-        places.map(|places| self.cheapest_path(places).map(Value::from)).transpose()
+    fn along_route(&self, route: &Route) -> Result<Value> {
+        Ok(self.cheapest_path(MazeSpace::places(route))?.into())
+    }
+
+    /// Of parallel edges, a simple path costs the one that it takes.
+    fn along_walk(&self, paths: &SimplePaths, walk: &Walk) -> Result<Value> {
+        let cost = self.move_graph.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
+        Ok(self.path(walk.vertices(paths.graph()).collect(), cost).into())
+    }
+
+    fn simple_paths(&self, cx: Cx) -> Result<&SimplePaths> {
+        if let Some(paths) = self.simple_paths.get() {
+            return Ok(paths);
+        }
+        let paths = SimplePaths::new(self.move_graph.graph(cx.budget())?, self.start, self.end);
+        Ok(self.simple_paths.get_or_init(|| paths))
     }
 
     /// The places that these moves pass, and for each place whether it is now barred.
@@ -103,73 +132,41 @@ impl Puzzle for Maze {
         )
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            symmetry: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         if self.solutions == Solutions::Shortest {
             let mut routes = self.best_routes(cx, Want::All)?;
             return Ok(iter_with(move |_| {
-                self.solution(routes.next().as_ref().map(MazeSpace::places))
+                routes.next().map(|route| self.along_route(&route)).transpose()
             }));
         }
-        let graph = self.move_graph.graph(cx.budget())?;
-        let mut paths = SimplePaths::new(&graph, self.start, self.end);
+        let mut listing = self.simple_paths(cx)?.list();
         Ok(iter_with(move |cx| {
-            let Some(walk) = paths.next(cx.budget())? else { return Ok(None) };
-            let cost = self.move_graph.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
-            Ok(Some(self.path(walk.vertices(&graph).collect(), cost).into()))
+            let paths = self.simple_paths(cx)?;
+            let edges = listing.next(cx.budget())?;
+            edges.map(|edges| self.along_walk(paths, &paths.walk(edges))).transpose()
         }))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        // Weights that no search for the cheapest can take do not matter to a simple path.
         if self.solutions == Solutions::Simple && self.move_graph.check_weights().is_err() {
-            return self.solutions(cx)?.next(cx);
+            return Ok(Answer::of_complete_search(self.solutions(cx)?.next(cx)?));
         }
-        self.solution(self.best_route(cx)?)
-    }
-
-    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        self.best_route(cx)?.map(|places| self.move_graph.least_cost(&places)).transpose()
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(match self.solutions {
-            Solutions::Shortest => match self.flood() {
-                Some(flood) => flood.count(self.start, self.end, cx.budget())?,
-                None => self.best_routes(cx, Want::All)?.total(cx.budget())?,
-            },
-            Solutions::Simple => count_simple_paths(
-                &self.move_graph.graph(cx.budget())?,
-                self.start,
-                self.end,
-                cx.budget(),
-            )?,
-        }))
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        self.move_graph.check_up_to(up_to)
-    }
-
-    /// A reverse has the wrong ends, unless a symmetry swaps them back.
-    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
-        if up_to.symmetry { Ok(None) } else { self.count(cx) }
-    }
-
-    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
-        Ok(self.move_graph.images(solution, Ends::between(self.start, self.end), up_to))
-    }
-
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let start = Successors::one(&self.start.to_le_bytes());
-        let reached =
-            search::explore(&mut self.maze_space(), start, cx.budget(), |_, _| ())?.states().len();
-        let text = format!(
-            "From {} the moves reach {} of the {}, and {} is not among them.",
-            self.move_graph.word(self.start),
-            grouped(reached),
-            self.move_graph.counted(self.move_graph.order()),
-            self.move_graph.word(self.end)
-        );
-        Ok(Proof::new(Reason::Search, text).with("states", reached))
+        let Some(places) = self.best_route(cx)? else { return Ok(Answer::Impossible) };
+        Ok(Answer::Found(self.cheapest_path(places)?.into()))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -183,16 +180,85 @@ impl Puzzle for Maze {
         };
         Ok(self.move_graph.read(cx, answer)?.map_or_else(Some, judge))
     }
+}
 
+impl Reasons for Maze {
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let start = Successors::one(&self.start.to_le_bytes());
+        let reached =
+            search::explore(&mut self.maze_space(), start, cx.budget(), |_, _| ())?.states().len();
+        let text = format!(
+            "From {} the moves reach {} of the {}, and {} is not among them.",
+            self.move_graph.word(self.start),
+            grouped(reached),
+            self.move_graph.counted(self.move_graph.order()),
+            self.move_graph.word(self.end)
+        );
+        Ok(Proof::new(Reason::Search, text).with("states", reached))
+    }
+}
+
+impl Counting for Maze {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        if self.solutions == Solutions::Simple {
+            return Ok(self.simple_paths(cx)?.count(share, cx.budget())?);
+        }
+        share.undivided(|| match self.flood() {
+            Some(flood) => Ok(flood.count(self.start, self.end, cx.budget())?),
+            None => Ok(self.best_routes(cx, Want::All)?.total(cx.budget())?),
+        })
+    }
+}
+
+impl Indexing for Maze {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        if self.solutions == Solutions::Simple {
+            let paths = self.simple_paths(cx)?;
+            return paths.pick(pick, cx.budget())?.try_map(|walk| self.along_walk(paths, &walk));
+        }
+        let routes = self.best_routes(cx, Want::All)?;
+        routes.pick(pick, cx.budget())?.try_map(|route| self.along_route(&route))
+    }
+}
+
+impl Symmetric for Maze {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.move_graph.check_up_to(up_to)
+    }
+
+    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
+        Ok(self.move_graph.images(solution, Ends::between(self.start, self.end), up_to))
+    }
+
+    /// A reverse has the wrong ends, unless a symmetry swaps them back.
+    fn count_classes(&self, cx: Cx, up_to: UpTo, share: Share) -> Result<Count> {
+        if up_to.symmetry {
+            Ok(Count::NeedsListing)
+        } else {
+            self.count(cx, share).map(Count::Known)
+        }
+    }
+}
+
+impl StateSpace for Maze {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let start = Successors::one(&self.start.to_le_bytes());
         explore(kind, &mut self.maze_space(), start, cx.budget(), |_, state| {
             self.move_graph.name_of(number(state, 0))
         })
     }
+}
 
+impl Moves for Maze {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         self.cheapest_path(self.follow(cx, moves)?.0)
+    }
+}
+
+impl Playable for Maze {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        let Some(places) = self.best_route(cx)? else { return Ok(Answer::Impossible) };
+        Ok(Answer::Found(self.move_graph.least_cost(&places)?))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -200,12 +266,13 @@ impl Puzzle for Maze {
         Ok(self.move_graph.moves(places[moves.len()], |to| !barred[to as usize]))
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
-        let (places, barred) = self.follow(cx, moves)?;
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
+        let (places, is_barred) = self.follow(cx, moves)?;
         let barred: Vec<u32> =
-            (0..barred.len() as u32).filter(|&place| barred[place as usize]).collect();
-        let mut maze_space = MazeSpace { barred: &barred, ..self.maze_space() };
-        let route = maze_space.best_routes(places[moves.len()], Want::One, cx.budget())?.next();
-        Ok(route.and_then(|route| Some(self.move_graph.name_of(number(route.keys.get(1)?, 0)))))
+            (0..is_barred.len() as u32).filter(|&place| is_barred[place as usize]).collect();
+        let mut space = MazeSpace { barred: &barred, ..self.maze_space() };
+        let route = space.best_routes(places[moves.len()], Want::One, cx.budget())?.next();
+        let next = route.and_then(|route| MazeSpace::places(&route).get(1).copied());
+        Ok(Answer::of_complete_search(next.map(|place| self.move_graph.name_of(place))))
     }
 }

@@ -3,15 +3,18 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 use super::paths::{Marks, VertexSteps};
 use super::{MoveGraph, salesman};
-use crate::kernels::routes::tours::{Listing, Method, Tours};
-use crate::kernels::routes::walk::{self, Ends, edge_of};
+use crate::kernels::routes::tours::{Method, Tours};
+use crate::kernels::routes::walk::{Ends, Walk, edge_of};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Outcome, Pick};
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
-use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::puzzles::{
+    Abilities, Answer, Attempt, Count, Counting, Indexing, Methods, Moves, Playable, Proof, Puzzle,
+    Reasons, Symmetric, UpTo,
+};
 use crate::report::{Error, Result, fail};
 use crate::value::{Cx, Path, Value, ValueIter, choice, iter_with};
 
@@ -47,10 +50,18 @@ impl Tour {
         .with_cost(cost)
     }
 
-    fn solution(&self, tours: &Tours, walk: Option<walk::Walk>) -> Result<Option<Value>> {
-        let Some(walk) = walk else { return Ok(None) };
-        let cost = self.move_graph.cost(walk.moves.iter().map(|&step| edge_of(step)))?;
-        Ok(Some(self.path(walk.vertices(tours.graph()).collect(), cost).into()))
+    fn cost(&self, walk: &Walk) -> Result<Value> {
+        self.move_graph.cost(walk.moves.iter().map(|&step| edge_of(step)))
+    }
+
+    fn solution(&self, tours: &Tours, walk: &Walk) -> Result<Value> {
+        Ok(self.path(walk.vertices(tours.graph()).collect(), self.cost(walk)?).into())
+    }
+
+    fn any_tour(&self, cx: Cx) -> Result<Answer<Value>> {
+        let tours = self.tours(cx)?;
+        let Some(walk) = tours.solve(cx.budget())? else { return Ok(Answer::Impossible) };
+        Ok(Answer::Found(self.solution(tours, &walk)?))
     }
 
     fn method(&self, name: &Value) -> Result<Method> {
@@ -154,89 +165,29 @@ impl Puzzle for Tour {
         )
     }
 
-    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        Ok(self.tours(cx)?.plain_obstacle().map(|obstacle| self.proof(&obstacle)))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            symmetry: Some(self),
+            methods: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
     }
 
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let tours = self.tours(cx)?;
-        Ok(tours
-            .obstacle(cx.budget())?
-            .map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
-    }
-
-    fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut listing = Listing::default();
+    fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
+        let mut listing = self.tours(cx)?.list(cx.budget())?;
         Ok(iter_with(move |cx| {
             let tours = self.tours(cx)?;
-            self.solution(tours, listing.next(tours, cx.budget())?)
+            listing.next(tours, cx.budget())?.map(|walk| self.solution(tours, &walk)).transpose()
         }))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let tours = self.tours(cx)?;
-        self.solution(tours, tours.solve(cx.budget())?)
-    }
-
-    fn solve_by(self: Rc<Self>, cx: Cx, method: &Value) -> Result<Option<Value>> {
-        let method = self.method(method).map_err(|error| error.in_argument("method"))?;
-        let tours = self.tours(cx)?;
-        self.solution(tours, tours.solve_by(method, cx.budget())?)
-    }
-
-    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        let is_weighted = self.move_graph.weights().is_some();
-        if is_weighted && self.move_graph.order() > 2 {
-            return salesman::least_total(&self.move_graph, self.ends, cx.budget());
-        }
-        let (mut all, mut costs) = (self.solutions(cx)?, Vec::new());
-        while (is_weighted || costs.is_empty())
-            && let Some(Value::Path(path)) = all.next(cx)?
-        {
-            costs.push(path.cost().clone());
-        }
-        Ok(costs.into_iter().min())
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(self.tours(cx)?.count(cx.budget())?))
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        self.move_graph.check_up_to(up_to)?;
-        let order = self.move_graph.order();
-        if self.ends.closed && order <= 2 && self.can_close(order as u32 - 1, 0) {
-            return Err(Error::new(
-                "a closed tour of fewer than three vertices reads the same both ways",
-            ));
-        }
-        Ok(())
-    }
-
-    fn count_classes(&self, cx: Cx, up_to: UpTo) -> Result<Option<BigUint>> {
-        let Ends { start, end, closed } = self.ends;
-        let is_free = closed || start.or(end).is_none();
-        let mut group = self.move_graph.symmetries(up_to);
-        let swaps_ends = |map: &Vec<u32>| {
-            start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a)
-        };
-        let needs_listing = (up_to.symmetry && self.half_turn.is_some())
-            || (up_to.reversal && group.iter().any(swaps_ends));
-        if self.move_graph.order() < 3 || needs_listing {
-            return Ok(None);
-        }
-        group.retain(|map| {
-            closed || start.into_iter().chain(end).all(|place| map[place as usize] == place)
-        });
-        Ok(Some(self.tours(cx)?.count_classes(&group, up_to.reversal && is_free, cx.budget())?))
-    }
-
-    /// With just one end given, a reverse is no solution of the same kind, even if a symmetry
-    /// brings it there.
-    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
-        let reversal = up_to.reversal
-            && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
-        Ok(self.move_graph.images(solution, self.ends, UpTo { reversal, ..up_to }))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        self.any_tour(cx)
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -248,11 +199,116 @@ impl Puzzle for Tour {
         };
         Ok(places.map_or_else(Some, |places| self.judge(&places)))
     }
+}
 
+impl Reasons for Tour {
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        Ok(self.tours(cx)?.plain_obstacle().map(|obstacle| self.proof(&obstacle)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let tours = self.tours(cx)?;
+        Ok(tours
+            .obstacle(cx.budget())?
+            .map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
+    }
+}
+
+impl Counting for Tour {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(self.tours(cx)?.count(share, cx.budget())?)
+    }
+}
+
+impl Indexing for Tour {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        let tours = self.tours(cx)?;
+        tours.pick(pick, cx.budget())?.try_map(|walk| self.solution(tours, &walk))
+    }
+}
+
+impl Symmetric for Tour {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.move_graph.check_up_to(up_to)?;
+        let order = self.move_graph.order();
+        if self.ends.closed && order <= 2 && self.can_close(order as u32 - 1, 0) {
+            return Err(Error::new(
+                "a closed tour of fewer than three vertices reads the same both ways",
+            ));
+        }
+        Ok(())
+    }
+
+    /// With just one end given, a reverse is no solution of the same kind, even if a symmetry
+    /// brings it there.
+    fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
+        let reversal = up_to.reversal
+            && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
+        Ok(self.move_graph.images(solution, self.ends, UpTo { reversal, ..up_to }))
+    }
+
+    fn count_classes(&self, cx: Cx, up_to: UpTo, share: Share) -> Result<Count> {
+        let Ends { start, end, closed } = self.ends;
+        let mut group = self.move_graph.symmetries(up_to);
+        let swaps_ends = |map: &Vec<u32>| {
+            start.zip(end).is_some_and(|(a, b)| map[a as usize] == b && map[b as usize] == a)
+        };
+        let needs_listing = (up_to.symmetry && self.half_turn.is_some())
+            || (up_to.reversal && group.iter().any(swaps_ends));
+        if self.move_graph.order() < 3 || needs_listing {
+            return Ok(Count::NeedsListing);
+        }
+        group.retain(|map| {
+            closed || start.into_iter().chain(end).all(|place| map[place as usize] == place)
+        });
+        let reversal = up_to.reversal && (closed || start.or(end).is_none());
+        if group.len() == 1 {
+            // A tour and its reverse are in one share.
+            let class_size: u8 = if reversal { 2 } else { 1 };
+            return Ok(Count::Known(self.count(cx, share)?.map(|tours| tours / class_size)));
+        }
+        let tours = self.tours(cx)?;
+        Ok(Count::Known(share.undivided(|| tours.count_classes(&group, reversal, cx.budget()))?))
+    }
+}
+
+impl Methods for Tour {
+    fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
+        let method = self.method(method).map_err(|error| error.in_argument("method"))?;
+        let tours = self.tours(cx)?;
+        Ok(match tours.solve_by(method, cx.budget())? {
+            Outcome::Found(walk) => Attempt::Decided(Answer::Found(self.solution(tours, &walk)?)),
+            Outcome::Exhausted => Attempt::Decided(Answer::Impossible),
+            Outcome::GaveUp => Attempt::GaveUp,
+        })
+    }
+}
+
+impl Moves for Tour {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         let (places, _) = self.follow(cx, moves)?;
         let cost = self.move_graph.least_cost(&places)?;
         Ok(self.path(places, cost))
+    }
+}
+
+impl Playable for Tour {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        if self.move_graph.weights().is_none() {
+            return Ok(self.any_tour(cx)?.cost());
+        }
+        if self.move_graph.order() > 2 {
+            let least = salesman::least_total(&self.move_graph, self.ends, cx.budget())?;
+            return Ok(Answer::of_complete_search(least));
+        }
+        // With one or two vertices, the tours differ only in their parallel edges, and are few.
+        let tours = self.tours(cx)?;
+        let mut listing = tours.list(cx.budget())?;
+        let mut costs = Vec::new();
+        while let Some(walk) = listing.next(tours, cx.budget())? {
+            costs.push(self.cost(&walk)?);
+        }
+        Ok(Answer::of_complete_search(costs.into_iter().min()))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -261,31 +317,31 @@ impl Puzzle for Tour {
     }
 
     /// Solves the tour of what is left, from here to where it must end.
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         if self.half_turn.is_some() {
             fail!("a symmetric tour gives no hints");
         }
         let (places, seen) = self.follow(cx, moves)?;
-        let (graph, at) = (self.tours(cx)?.graph(), places[moves.len()]);
+        let graph = self.tours(cx)?.graph();
+        let at = places[moves.len()];
         let end = if self.ends.closed { Some(places[0]) } else { self.ends.end };
         if places.len() >= graph.order {
-            return Ok(self.legal_moves(cx, moves)?.pop());
+            return Ok(Answer::of_complete_search(self.legal_moves(cx, moves)?.pop()));
         }
         if !self.ends.closed && end.is_some_and(|end| seen[end as usize]) {
-            return Ok(None);
+            return Ok(Answer::Impossible);
         }
-        let left: Vec<u32> = (0..graph.order as u32)
-            .filter(|&place| !seen[place as usize] || place == at || Some(place) == end)
-            .collect();
+        let is_left = |&place: &u32| !seen[place as usize] || place == at || Some(place) == end;
+        let left: Vec<u32> = (0..graph.order as u32).filter(is_left).collect();
         let renamed = |place: u32| left.binary_search(&place).ok().map(|index| index as u32);
-        let edges =
-            graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?])).collect();
+        let edges = graph.edges.iter().filter_map(|&[a, b]| Some([renamed(a)?, renamed(b)?]));
+        let rest = Graph { order: left.len(), directed: graph.directed, edges: edges.collect() };
         let closed = end == Some(at);
-        let ends =
-            Ends { start: renamed(at), end: end.filter(|_| !closed).and_then(renamed), closed };
-        let rest =
-            Tours::new(Graph { order: left.len(), directed: graph.directed, edges }, ends, None);
+        let end = if closed { None } else { end.and_then(renamed) };
+        let rest = Tours::new(rest, Ends { start: renamed(at), end, closed }, None);
         let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
-        Ok(next.map(|index| self.move_graph.name_of(left[index as usize])))
+        Ok(Answer::of_complete_search(
+            next.map(|index| self.move_graph.name_of(left[index as usize])),
+        ))
     }
 }

@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::{MoveGraph, along_edges, euler};
 use crate::kernels::routes::trails::{self, Alike, Trails};
 use crate::kernels::routes::walk::{self, Ends, Move, edge_of, ends_of, move_of};
+use crate::kernels::share::{Portion, Share};
 use crate::limits;
 use crate::math::graph::Graph;
-use crate::puzzles::{Proof, Puzzle, UpTo};
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Moves, Playable, Proof, Puzzle, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Result, counted};
 use crate::value::{Cx, Network, Path, Value, ValueIter, iter_with};
 
@@ -101,10 +103,15 @@ impl Puzzle for Trail {
         format!("{kind} along {}", counted(self.network.graph().edges.len(), "edge"))
     }
 
-    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        let graph = self.network.graph();
-        Ok(trails::obstacle(graph, self.ends)
-            .map(|obstacle| euler::no_trail(&self.move_graph(), graph, self.ends, &obstacle)))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
     }
 
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
@@ -115,25 +122,6 @@ impl Puzzle for Trail {
                 .map(|walk| along_edges(&self.network, walk).map(Value::from))
                 .transpose()
         }))
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(trails::count(self.network.graph(), self.ends, cx.budget())?))
-    }
-
-    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
-        self.move_graph().check_up_to(up_to)
-    }
-
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
-        let is_paired = self.is_reversible() && !self.network.graph().edges.is_empty();
-        Ok(self.count(cx)?.map(|count| count >> u8::from(is_paired)))
-    }
-
-    /// A trail and its reverse differ in the way that they take the first edge.
-    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let is_backward = matches!(solution, Value::Path(path) if path.steps().moves().any(|step| step == Value::Int(-1)));
-        Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -177,9 +165,51 @@ impl Puzzle for Trail {
             .repeated_edge(answer, &vertices)
             .or_else(|| move_graph.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
     }
+}
 
+impl Reasons for Trail {
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        let graph = self.network.graph();
+        Ok(trails::obstacle(graph, self.ends)
+            .map(|obstacle| euler::no_trail(&self.move_graph(), graph, self.ends, &obstacle)))
+    }
+}
+
+impl Counting for Trail {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(share.undivided(|| trails::count(self.network.graph(), self.ends, cx.budget()))?)
+    }
+}
+
+impl Symmetric for Trail {
+    fn check_up_to(&self, up_to: UpTo) -> Result<()> {
+        self.move_graph().check_up_to(up_to)
+    }
+
+    /// A trail and its reverse differ in the way that they take the first edge.
+    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let is_backward = matches!(solution, Value::Path(path) if path.steps().moves().any(|step| step == Value::Int(-1)));
+        Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
+    }
+
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        let is_paired = self.is_reversible() && !self.network.graph().edges.is_empty();
+        let class_size: u8 = if is_paired { 2 } else { 1 };
+        Ok(Count::Known(self.count(cx, share)?.map(|trails| trails / class_size)))
+    }
+}
+
+impl Moves for Trail {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         along_edges(&self.network, self.follow(cx, moves)?.0)
+    }
+}
+
+impl Playable for Trail {
+    /// Every trail takes the same edges.
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        let Some(walk) = self.trails().next(cx.budget())? else { return Ok(Answer::Impossible) };
+        Ok(Answer::Found(along_edges(&self.network, walk)?.cost().clone()))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -192,15 +222,17 @@ impl Puzzle for Trail {
         Ok(self.moves_from(walk.end(graph), &used))
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
-        let (graph, (walk, used)) = (self.network.graph(), self.follow(cx, moves)?);
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
+        let graph = self.network.graph();
+        let (walk, used) = self.follow(cx, moves)?;
+        // The trail of the edges that are left, from here to where it must end.
         let free: Vec<usize> = (0..used.len()).filter(|&edge| !used[edge]).collect();
         let rest = Graph { edges: free.iter().map(|&edge| graph.edges[edge]).collect(), ..*graph };
         let end = if self.ends.closed { Some(walk.start) } else { self.ends.end };
         let ends = Ends { start: Some(walk.end(graph)), end, closed: false };
-        let first = Trails::new(rest, ends, Alike::None, 0)
-            .next(cx.budget())?
-            .and_then(|rest| rest.moves.first().copied());
-        Ok(first.map(|step| (step.signum() * (free[edge_of(step)] as Move + 1)).into()))
+        let onward = Trails::new(rest, ends, Alike::None, 0).next(cx.budget())?;
+        let first = onward.and_then(|onward| onward.moves.first().copied());
+        let renumbered = |step: Move| step.signum() * (free[edge_of(step)] as Move + 1);
+        Ok(Answer::of_complete_search(first.map(|step| renumbered(step).into())))
     }
 }

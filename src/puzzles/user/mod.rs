@@ -5,15 +5,18 @@ mod space;
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 pub use rules::Rules;
 use space::{Codec, ScriptSpace};
 
 use super::exploration::{Exploration, explore};
-use super::{Proof, Puzzle, Reason};
 use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
 use crate::math::graph::Graph;
+use crate::puzzles::{
+    Abilities, Answer, Counting, Indexing, Moves, Playable, Proof, Puzzle, Reason, Reasons,
+    StateSpace,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Network, Path, Value, ValueIter, brief, data, iter_with};
 
@@ -40,6 +43,15 @@ impl UserPuzzle {
         route
             .map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route))
             .transpose()
+    }
+
+    fn any_path(&self, cx: Cx) -> Result<Option<Path>> {
+        let budget = cx.budget().clone();
+        let mut codec = Codec::default();
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        let start = space.start(&self.start)?;
+        let route = search::any_route(&mut space, start, &budget)?.next();
+        route.map(|route| space.path(&self.start, &route)).transpose()
     }
 
     /// An arrow for each move between the states that the start reaches, of which it is the first;
@@ -76,6 +88,18 @@ impl Puzzle for UserPuzzle {
         format!("puzzle from {}", brief(&self.start))
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut codec = Codec::default();
         if self.is_shortest {
@@ -99,44 +123,10 @@ impl Puzzle for UserPuzzle {
         }))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        if self.is_shortest {
-            return Ok(self.best_path(cx, &self.start)?.map(Value::from));
-        }
-        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
-        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-        let start = space.start(&self.start)?;
-        let route = search::any_route(&mut space, start, &budget)?.next();
-        route.map(|route| space.path(&self.start, &route).map(Value::from)).transpose()
-    }
-
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
-        if !self.is_shortest {
-            let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-            return SimpleRoutes::new(space.start(&self.start)?, &budget)
-                .total(&mut space)
-                .map(Some);
-        }
-        let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
-        if let Some(route) = routes.next().filter(|_| self.rules.estimate.is_some()) {
-            ScriptSpace::new(cx, &self.rules, &mut codec).best_path(&self.start, &route)?;
-        }
-        Ok(Some(routes.total(&budget)?))
-    }
-
-    fn distance(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.best_path(cx, &self.start)?.map(|path| path.cost().clone()))
-    }
-
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let states =
-            self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
-        let text = format!(
-            "The moves reach {} from the start, and none of them is a goal.",
-            counted(states, "state")
-        );
-        Ok(Proof::new(Reason::Search, text).with("states", states))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let path =
+            if self.is_shortest { self.best_path(cx, &self.start)? } else { self.any_path(cx)? };
+        Ok(Answer::of_complete_search(path.map(Value::from)))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -167,7 +157,55 @@ impl Puzzle for UserPuzzle {
         Ok((!self.rules.is_goal(cx, last)?)
             .then(|| Proof::fault(format!("It ends at {}, which is not a goal.", brief(last)))))
     }
+}
 
+impl Reasons for UserPuzzle {
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let states =
+            self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
+        let text = format!(
+            "The moves reach {} from the start, and none of them is a goal.",
+            counted(states, "state")
+        );
+        Ok(Proof::new(Reason::Search, text).with("states", states))
+    }
+}
+
+impl Counting for UserPuzzle {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        let budget = cx.budget().clone();
+        let mut codec = Codec::default();
+        if !self.is_shortest {
+            let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+            return SimpleRoutes::new(space.start(&self.start)?, &budget).count(&mut space, share);
+        }
+        share.undivided(|| {
+            let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
+            // Making one route into a path checks the estimate along it.
+            if self.rules.estimate.is_some()
+                && let Some(route) = routes.next()
+            {
+                ScriptSpace::new(cx, &self.rules, &mut codec).best_path(&self.start, &route)?;
+            }
+            Ok(routes.total(&budget)?)
+        })
+    }
+}
+
+impl Indexing for UserPuzzle {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        if !self.is_shortest {
+            return Ok(Lookup::NeedsListing);
+        }
+        let mut codec = Codec::default();
+        let routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
+        let route = routes.pick(pick, cx.budget())?;
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        route.try_map(|route| Ok(space.best_path(&self.start, &route)?.into()))
+    }
+}
+
+impl StateSpace for UserPuzzle {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let (budget, mut codec) = (cx.budget().clone(), Codec::default());
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
@@ -179,7 +217,9 @@ impl Puzzle for UserPuzzle {
             found => Ok(found),
         }
     }
+}
 
+impl Moves for UserPuzzle {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         let mut states = vec![self.start.clone()];
         for (before, wanted) in moves.iter().enumerate() {
@@ -198,6 +238,13 @@ impl Puzzle for UserPuzzle {
         }
         self.rules.path(cx, states, moves.to_vec())
     }
+}
+
+impl Playable for UserPuzzle {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        let path = self.best_path(cx, &self.start)?;
+        Ok(Answer::of_complete_search(path.map(|path| path.cost().clone())))
+    }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = self.last_state(cx, moves)?;
@@ -206,8 +253,9 @@ impl Puzzle for UserPuzzle {
         Ok(names.keys().cloned().collect())
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let state = self.last_state(cx, moves)?;
-        Ok(self.best_path(cx, &state)?.and_then(|path| path.steps().moves().next()))
+        let path = self.best_path(cx, &state)?;
+        Ok(Answer::of_complete_search(path.and_then(|path| path.steps().moves().next())))
     }
 }

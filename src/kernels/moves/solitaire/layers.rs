@@ -27,7 +27,7 @@ const POSITIONS_PER_TRIAL: usize = 1 << 11;
 const MAX_TRIALS: usize = 32;
 const SAMPLES: usize = 1 << 11;
 
-enum Halt {
+pub(super) enum Halt {
     Stopped(Stop),
     Overflow,
     OverCap,
@@ -39,14 +39,14 @@ impl From<Stop> for Halt {
     }
 }
 
-type Layer<const N: usize, W> = Vec<Shard<N, W>>;
+pub(super) type Layer<const N: usize, W> = Vec<Shard<N, W>>;
 
-fn size<const N: usize, W>(layer: &Layer<N, W>) -> usize {
+pub(super) fn size<const N: usize, W>(layer: &Layer<N, W>) -> usize {
     layer.iter().map(|shard| shard.positions.len()).sum()
 }
 
 /// What to gather of the next layer, and what to make of each shard.
-trait Collector<const N: usize, W>: Sync {
+pub(super) trait Collector<const N: usize, W>: Sync {
     type Output: Send;
 
     fn takes(&self, _source: usize, _shard: usize) -> bool {
@@ -89,7 +89,7 @@ impl<const N: usize, W> Meeting<'_, N, W> {
     }
 }
 
-impl<const N: usize, W: Ways> Collector<N, W> for Meeting<'_, N, W> {
+impl<const N: usize, W: Ways + Into<BigUint>> Collector<N, W> for Meeting<'_, N, W> {
     type Output = BigUint;
 
     fn takes(&self, source: usize, shard: usize) -> bool {
@@ -114,7 +114,7 @@ impl<const N: usize, W: Ways> Collector<N, W> for Meeting<'_, N, W> {
     }
 }
 
-struct Counter<'a, const N: usize> {
+pub(super) struct LayerBuilder<'a, const N: usize> {
     game: &'a Packed<N>,
     /// A power of two.
     shards: usize,
@@ -126,23 +126,23 @@ struct Counter<'a, const N: usize> {
     budget: &'a Budget,
 }
 
-impl<'a, const N: usize> Counter<'a, N> {
-    fn new(game: &'a Packed<N>, cap: usize, budget: &'a Budget) -> Self {
+impl<'a, const N: usize> LayerBuilder<'a, N> {
+    pub fn new(game: &'a Packed<N>, cap: usize, budget: &'a Budget) -> Self {
         let shards = (cap / POSITIONS_PER_SHARD).clamp(1, MOST_SHARDS).next_power_of_two();
         let (mut random, mut weights) = (Random::new(0), vec![0; game.layout.holes()]);
         for hole in 0..weights.len() {
             let weight = random.below(shards);
             game.maps.iter().for_each(|map| weights[map[hole]] = weight);
         }
-        let mut counter = Self { game, shards, weights, shifts: Vec::new(), cap, budget };
+        let mut builder = Self { game, shards, weights, shifts: Vec::new(), cap, budget };
         for (number, jump) in game.layout.jumps.iter().enumerate() {
-            let shift = counter.weights[jump.to]
-                .wrapping_sub(counter.shard_of(Pegs::on(jump.emptied())))
+            let shift = builder.weights[jump.to]
+                .wrapping_sub(builder.shard_of(Pegs::on(jump.emptied())))
                 % shards;
-            counter.shifts.push((shift, number));
+            builder.shifts.push((shift, number));
         }
-        counter.shifts.sort_unstable();
-        counter
+        builder.shifts.sort_unstable();
+        builder
     }
 
     fn shard_of(&self, pegs: Pegs<N>) -> usize {
@@ -153,7 +153,7 @@ impl<'a, const N: usize> Counter<'a, N> {
             % self.shards
     }
 
-    fn first_layer<W: Ways>(&self, positions: impl Iterator<Item = Pegs<N>>) -> Layer<N, W> {
+    pub fn first_layer<W: Ways>(&self, positions: impl Iterator<Item = Pegs<N>>) -> Layer<N, W> {
         let mut layer = vec![Vec::new(); self.shards];
         positions.for_each(|pegs| {
             layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into()))
@@ -244,7 +244,7 @@ impl<'a, const N: usize> Counter<'a, N> {
         fits.then_some(()).ok_or(Halt::Overflow)
     }
 
-    fn each_shard<W: Ways, H: Collector<N, W>>(
+    pub fn each_shard<W: Ways, H: Collector<N, W>>(
         &self,
         layer: &Layer<N, W>,
         collector: &H,
@@ -272,7 +272,11 @@ impl<'a, const N: usize> Counter<'a, N> {
     }
 
     /// The games that go by one jump from `near` to `far`.
-    fn join<W: Ways>(&self, near: &Layer<N, W>, far: &Layer<N, W>) -> Result<BigUint, Halt> {
+    fn join<W: Ways + Into<BigUint>>(
+        &self,
+        near: &Layer<N, W>,
+        far: &Layer<N, W>,
+    ) -> Result<BigUint, Halt> {
         let through = |only| -> Result<BigUint, Halt> {
             Ok(self
                 .each_shard(near, &Meeting { far, whole: self.shard_of(self.game.full), only })?
@@ -289,7 +293,7 @@ impl<'a, const N: usize> Counter<'a, N> {
         Ok(games / self.game.maps.len())
     }
 
-    fn total<W: Ways>(&self) -> Result<BigUint, Halt> {
+    fn total<W: Ways + Into<BigUint>>(&self) -> Result<BigUint, Halt> {
         let game = self.game;
         let Some(length @ 1..) = game.length else {
             return Ok(u8::from(game.goals.contains(&game.start)).into());
@@ -300,8 +304,28 @@ impl<'a, const N: usize> Counter<'a, N> {
         let mut homeward = Pagodas::towards(vec![game.start ^ game.full]);
         // When the goal is the complement of the start, both ends give the same layers.
         let is_own_reverse = game.goals == [game.start ^ game.full];
+        let env = |n: &str| std::env::var(n).ok().map(|v| v.parse::<usize>().unwrap());
+        let mut pending = env("OF").filter(|_| self.cap == usize::MAX);
+        let is_own_reverse = is_own_reverse && pending.is_none();
         let layers = if is_own_reverse { length / 2 } else { length - 1 };
         for done in 0..layers {
+            if let Some(of) = pending
+                && size(&near) >= of
+            {
+                pending = None;
+                let mut i = 0;
+                let k = env("K").unwrap();
+                near = near
+                    .into_iter()
+                    .map(|mut s| {
+                        s.positions.retain(|_| {
+                            i += 1;
+                            i % of == k
+                        });
+                        Shard::new(s.positions, self.weights.len())
+                    })
+                    .collect();
+            }
             self.budget.report(done as u64, Some(layers as u64 + 1), Unit::Layers);
             if is_own_reverse {
                 far = near;
@@ -323,10 +347,10 @@ pub fn count<const N: usize>(
     cap: usize,
     budget: &Budget,
 ) -> Result<Option<BigUint>, Stop> {
-    let counter = Counter::new(game, cap, budget);
-    let mut total = counter.total::<u64>();
+    let builder = LayerBuilder::new(game, cap, budget);
+    let mut total = builder.total::<u64>();
     if matches!(total, Err(Halt::Overflow)) {
-        total = counter.total::<BigUint>();
+        total = builder.total::<BigUint>();
     }
     match total {
         Err(Halt::Stopped(stop)) => Err(stop),
@@ -354,8 +378,8 @@ mod tests {
             Packed::<1>::new(&super::super::Game { goals: vec![goal], ..game }),
             Budget::default(),
         );
-        let counter = Counter::new(&packed, usize::MAX, &budget);
-        assert!(matches!(counter.total::<u8>(), Err(Halt::Overflow)));
-        assert_eq!(counter.total::<BigUint>().ok(), Some(479_001_600u32.into()));
+        let builder = LayerBuilder::new(&packed, usize::MAX, &budget);
+        assert!(matches!(builder.total::<u8>(), Err(Halt::Overflow)));
+        assert_eq!(builder.total::<BigUint>().ok(), Some(479_001_600u32.into()));
     }
 }

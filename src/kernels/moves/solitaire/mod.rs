@@ -7,6 +7,7 @@
 mod balance;
 mod beam;
 mod classes;
+mod explore;
 mod layers;
 mod layout;
 mod listing;
@@ -30,6 +31,7 @@ pub use mantel::Shortage;
 pub use space::Jumps;
 
 use crate::limits::{Budget, Stoppable};
+use crate::math::burnside::count_orbits;
 use packed::{Packed, with_width};
 
 /// Beams up to this width cost less than the balance of jumps, so they go first.
@@ -125,7 +127,7 @@ impl Game {
             return Ok(total);
         }
         balance::sift(&mut game, budget)?;
-        Ok(within(&game, usize::MAX)?.unwrap_or_default())
+        Ok(within(&game, usize::MAX)?.expect("no layer has so many positions"))
     }
 
     /// The rotations and reflections that keep the jumps, the start and the goals, as maps of
@@ -141,18 +143,13 @@ impl Game {
         maps
     }
 
-    /// Solutions up to symmetry, by Burnside's lemma: a symmetry keeps a solution when it keeps
-    /// each of its jumps.
+    /// Solutions up to symmetry. A symmetry fixes a solution when it fixes each of its jumps.
     pub fn count_classes(&self, budget: &Budget) -> Stoppable<BigUint> {
-        let (maps, mut total) = (self.symmetries(), BigUint::ZERO);
-        for map in &maps {
+        count_orbits(self.symmetries(), |map| {
             let mut fixed = self.clone();
-            fixed
-                .layout
-                .jumps
-                .retain(|jump| map[jump.from] == jump.from && map[jump.to] == jump.to);
-            total += fixed.count(budget)?;
-        }
-        Ok(total / maps.len())
+            let is_fixed = |hole: usize| map[hole] == hole;
+            fixed.layout.jumps.retain(|jump| is_fixed(jump.from) && is_fixed(jump.to));
+            fixed.count(budget)
+        })
     }
 }

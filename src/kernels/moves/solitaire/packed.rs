@@ -109,6 +109,10 @@ impl<const N: usize> Images<N> {
         self.0[0]
     }
 
+    pub fn all(self) -> [Pegs<N>; 8] {
+        self.0
+    }
+
     /// The one image that stands for them all.
     #[inline(always)]
     pub fn least(self) -> Pegs<N> {

@@ -12,7 +12,7 @@ pub const BLOCK: usize = 64;
 /// Slots for each position, so that nearly every one is found at the first try.
 const SPARSENESS: usize = 4;
 
-pub trait Ways: Clone + Default + Send + Sync + From<u8> + Into<BigUint> {
+pub trait Ways: Clone + Default + Send + Sync + From<u8> {
     /// Adds, and tells whether the sum fits.
     fn absorb(&mut self, more: &Self) -> bool;
 }

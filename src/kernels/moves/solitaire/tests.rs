@@ -164,3 +164,28 @@ fn every_engine_stops_at_the_time_limit() {
         assert_eq!(engine(), Some(Stop::Timeout));
     }
 }
+
+#[test]
+fn exploring_by_classes_agrees_with_a_plain_search() {
+    let mut random = Random::new(7);
+    let symmetric = ["#ooo#/ooooo/oo.oo/ooooo/#ooo#", "oooo/o..o/o..o/oooo", "oo.oo", "."];
+    let figures = symmetric.map(|picture| figure(picture, None));
+    for game in figures.into_iter().chain((0..100).map(|_| random_game(&mut random))) {
+        let mut layers = vec![BTreeSet::from([game.start.clone()])];
+        loop {
+            let mut next = BTreeSet::new();
+            for position in &layers[layers.len() - 1] {
+                let legal = game.layout.jumps.iter().filter(|jump| jump.is_legal(position));
+                next.extend(legal.map(|jump| jump.after(position)));
+            }
+            if next.is_empty() {
+                break;
+            }
+            layers.push(next);
+        }
+        let mut explored = game.explore(&Budget::default()).unwrap();
+        assert!(layers.iter().map(|layer| layer.len() as u64).eq(explored.layers));
+        explored.farthest.sort();
+        assert!(explored.farthest.iter().eq(&layers[layers.len() - 1]));
+    }
+}

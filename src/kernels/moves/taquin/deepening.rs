@@ -4,13 +4,14 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::Taquin;
 use super::patterns::{Patterns, group_size};
 use super::walker::{Pause, Walker};
+use super::{Taquin, gap_of};
+use crate::kernels::frontier::State;
 use crate::kernels::parallel;
+use crate::kernels::share::Share;
 use crate::limits::{Budget, Stop, Stoppable, Unit};
 
-const MAX_AREA: usize = 1024;
 /// The most entries in one table of each strength, and the steps of search that justify it.
 const STRENGTHS: [(usize, u64); 4] =
     [(1 << 16, 1 << 15), (1 << 20, 1 << 19), (1 << 24, 1 << 22), (1 << 28, 1 << 29)];
@@ -26,10 +27,10 @@ enum Round {
 }
 
 /// The parts of the tree in order. A part that already stands on the goal has nothing more in it.
-fn branches(root: &mut Walker) -> Vec<Walker> {
+fn branches(root: &mut Walker, depth: u32) -> Vec<Walker> {
     let mut unlimited = u64::MAX;
     std::iter::from_fn(|| {
-        matches!(root.walk(SPLIT_DEPTH, &mut unlimited), Pause::Arrived).then(|| root.split())
+        matches!(root.walk(depth, &mut unlimited), Pause::Arrived).then(|| root.split())
     })
     .collect()
 }
@@ -63,8 +64,10 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
         Ok((number, Round::Solved(walker.route())))
     };
     // The parts are begun in order, so little is searched beyond the first solution.
-    let results =
-        parallel::map_owned(branches(&mut root).into_iter().enumerate().collect(), search)?;
+    let results = parallel::map_owned(
+        branches(&mut root, SPLIT_DEPTH).into_iter().enumerate().collect(),
+        search,
+    )?;
     let mut next_bound = root.next_bound;
     for (_, result) in results {
         let Round::Deeper(bound) = result else { return Ok(result) };
@@ -81,51 +84,49 @@ pub struct Shortest {
 }
 
 impl Taquin {
-    /// `None` if there is no solution.
-    pub fn shortest(&self, budget: &Budget) -> Stoppable<Option<Shortest>> {
-        let (site, goal) = (&self.site, &self.goal);
-        if self.obstacle().is_some() {
-            return Ok(None);
-        }
-        if site.area() > MAX_AREA {
-            return Err(Stop::TooLarge(
-                "a shortest solution is sought on at most 1,024 cells; method: \"quick\" takes more",
-            ));
-        }
-        let mut patterns = Patterns::kept(site, goal)
-            .map_or_else(|| Patterns::build(site, goal, 1, budget), Ok)?;
-        let (mut root, mut bound, mut has_room) = (Walker::new(self, patterns.clone()), 0, true);
-        // Every move changes the color of the gap's cell, which fixes the parity of the length.
+    /// There is one gap, and no obstacle.
+    pub(super) fn deepen(&self, budget: &Budget) -> Stoppable<Shortest> {
+        let Self { site, start, goal } = self;
+        let mut patterns = match Patterns::kept(site, goal) {
+            Some(kept) => kept,
+            None => Patterns::build(site, goal, 1, budget)?,
+        };
+        let mut root = Walker::new(self, patterns.clone());
+        // Every move changes the colour of the gap's cell, which fixes the parity of the length.
         let color = |labels| {
-            let (row, column) = site.position(super::gap_of(labels));
+            let (row, column) = site.position(gap_of(labels));
             (row + column) as u32
         };
+        let parity = color(start) + color(goal);
+        let mut bound = 0;
+        let mut has_room = true;
         let first = loop {
             budget.check()?;
             bound = root.bound.max(bound);
-            bound += (bound + color(&self.start) + color(goal)) % 2;
+            bound += (bound + parity) % 2;
             root.bound = bound;
             if root.is_solved() {
                 break Vec::new();
             }
             let mut strengths =
                 STRENGTHS.iter().map(|&(entries, steps)| (group_size(site.area(), entries), steps));
-            let (size, allowance) = strengths
-                .find(|&(size, _)| has_room && size > patterns.group_size)
-                .unwrap_or((0, u64::MAX));
+            let stronger = strengths.find(|&(size, _)| has_room && size > patterns.group_size);
+            let allowance = stronger.map_or(u64::MAX, |(_, steps)| steps);
             match round(root.clone(), &patterns.steps_taken, allowance, budget)? {
                 Round::Solved(route) => break route,
                 Round::Deeper(next) => bound = next,
-                Round::NeedsTables => match Patterns::build(site, goal, size, budget) {
-                    Ok(stronger) => {
-                        (root, patterns) = (Walker::new(self, stronger.clone()), stronger)
+                Round::NeedsTables => {
+                    let (size, _) = stronger.expect("only a stronger table sets an allowance");
+                    match Patterns::build(site, goal, size, budget) {
+                        Ok(built) => patterns = built,
+                        Err(Stop::Memory) => has_room = false,
+                        Err(stop) => return Err(stop),
                     }
-                    Err(Stop::Memory) => has_room = false,
-                    Err(stop) => return Err(stop),
-                },
+                    root = Walker::new(self, patterns.clone());
+                }
             }
         };
-        Ok(Some(Shortest { first, walker: Some(root), budget: budget.clone() }))
+        Ok(Shortest { first, walker: Some(root), budget: budget.clone() })
     }
 }
 
@@ -142,9 +143,20 @@ fn advance(walker: &mut Walker, budget: &Budget) -> Stoppable<bool> {
 }
 
 impl Shortest {
-    pub fn total(self) -> Stoppable<u64> {
-        let Some(mut root) = self.walker.filter(|root| !root.is_solved()) else { return Ok(1) };
-        let parts = branches(&mut root);
+    pub fn count(self, share: Share) -> Stoppable<u64> {
+        let Some(mut root) = self.walker.filter(|root| !root.is_solved()) else {
+            return Ok(u64::from(share.index == 0));
+        };
+        // Which parts there are depends on the tables at hand, so a part is dealt by its moves and
+        // not by its place in the list.
+        let number = |part: &Walker| {
+            let hash = part.route().into_iter().fold(0, |hash, cell| (hash ^ cell as u64).hash());
+            (hash >> 33) as usize
+        };
+        // Several shares need more and smaller parts to be even.
+        let depth = SPLIT_DEPTH + share.of.ilog2().min(8);
+        let mut parts = branches(&mut root, depth);
+        parts.retain(|part| share.has_part(number(part)));
         self.budget.report(0, Some(parts.len() as u64), Unit::Branches);
         let count = |mut walker: Walker| {
             let mut total = u64::from(walker.is_solved());

@@ -71,14 +71,10 @@ fn groups(site: &Site, goal: &[Label], size: usize) -> Vec<Vec<usize>> {
 
 /// The table of a group of one, on a site of any size.
 fn distances(site: &Site, goal: &[Label], tile: usize, costs: &mut [u8]) {
-    let mut layer: Vec<usize> = (0..goal.len()).filter(|&home| goal[home] == goal[tile]).collect();
-    costs.fill(UNREACHED);
-    for cost in 0..UNREACHED {
-        layer.sort_unstable();
-        layer.dedup();
-        layer.retain(|&cell| costs[cell] == UNREACHED);
-        layer.iter().for_each(|&cell| costs[cell] = cost);
-        layer = layer.iter().flat_map(|&cell| &site.neighbors[cell]).copied().collect();
+    let homes = (0..goal.len()).filter(|&home| goal[home] == goal[tile]);
+    for (cost, steps) in costs.iter_mut().zip(site.distances(homes)) {
+        // A cost that is cut short is still a lower bound.
+        *cost = steps.and_then(|steps| u8::try_from(steps).ok()).unwrap_or(UNREACHED);
     }
 }
 

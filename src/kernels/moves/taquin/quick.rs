@@ -4,12 +4,12 @@
 //! last three tiles right. A block without a square is grown from a longer ring, which is solved
 //! together with its first ear.
 
-use super::blocks::Block;
 use super::laps::Laps;
-use super::reach::{Matching, turns};
+use super::reach::{Assignment, turns};
 use super::site::PathFinder;
 use super::{Label, Site, Taquin, gap_of};
 use crate::limits::{Budget, Stoppable, Unit};
+use crate::math::connectivity::Block;
 
 /// A path whose two ends lie in the region that is still free once the cells between them are
 /// filled.
@@ -140,7 +140,7 @@ impl Player<'_> {
                 |step| site.shape.step(site.places[corner], step).map(|place| site.cell(place));
             Some([corner, step((0, 1))?, step((1, 1))?, step((1, 0))?])
         };
-        let squares = block.cells.iter().chain([&block.entry]).filter_map(round);
+        let squares = block.vertices.iter().chain([&block.entry]).filter_map(round);
         squares.filter(|square| square.iter().all(|&cell| self.free[cell])).max()
     }
 
@@ -177,8 +177,8 @@ impl Player<'_> {
 
     /// Starts and ends with the gap at the entry. Gives `false` if no way is found.
     fn solve_block(&mut self, block: &Block, labels: &[Label], goal: &[Label]) -> Stoppable<bool> {
-        let cells = &block.cells;
-        if block.is_ring {
+        let cells = &block.vertices;
+        if block.is_ring() {
             let turns = turns(cells, labels, goal).unwrap_or(0);
             let mut lap = cells.clone();
             if 2 * turns > cells.len() {
@@ -192,9 +192,9 @@ impl Player<'_> {
         }
         self.free.fill(false);
         cells.iter().chain([&block.entry]).for_each(|&cell| self.free[cell] = true);
-        let Some(mut matching) = Matching::new(cells, labels, goal) else { return Ok(false) };
-        if let Some((one, other)) = matching.twins.filter(|_| matching.exchanges() % 2 == 1) {
-            matching.homes.swap(one, other);
+        let Some(mut assignment) = Assignment::new(cells, labels, goal) else { return Ok(false) };
+        if let Some((one, other)) = assignment.twins.filter(|_| assignment.exchanges() % 2 == 1) {
+            assignment.homes.swap(one, other);
         }
         let square = self.square(block);
         let mut ring = square.map_or_else(|| self.ring_through(block.entry), Vec::from);
@@ -211,7 +211,7 @@ impl Player<'_> {
         self.homes[block.entry] = ring[0];
         cells
             .iter()
-            .zip(&matching.homes)
+            .zip(&assignment.homes)
             .for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
         self.homes.iter().enumerate().for_each(|(cell, &home)| self.whereabouts[home] = cell);
         for (done, ear) in ears.iter().rev().enumerate() {
@@ -232,8 +232,8 @@ impl Player<'_> {
 }
 
 impl Taquin {
-    /// Some solution; `None` if there is none, or if this method finds none.
-    pub fn quick(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
+    /// For one gap. `None` if this method finds no solution.
+    pub(super) fn quick_route(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
         let Ok(plan) = self.plan() else { return Ok(None) };
         let (site, area) = (&self.site, self.site.area());
         let cells: Vec<usize> = (0..area).collect();
@@ -249,7 +249,7 @@ impl Taquin {
         for block in plan
             .blocks
             .iter()
-            .filter(|block| block.cells.iter().any(|&at| plan.labels[at] != self.goal[at]))
+            .filter(|block| block.vertices.iter().any(|&at| plan.labels[at] != self.goal[at]))
         {
             let approach =
                 player.finder.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);

@@ -1,11 +1,11 @@
-//! Decides a taquin without searching. Once the gap is on its last cell, its round trips shuffle
+//! Decides a taquin of one gap without searching. Once the gap is on its last cell, its round trips shuffle
 //! each block apart from the others: a ring only turns, and any other block allows exactly the even
 //! permutations (Wilson, 1974; his one exception has odd circuits, so is never made of grid cells).
 //! Tiles outside the blocks come back unmoved.
 
-use super::blocks::{Block, blocks};
 use super::site::PathFinder;
 use super::{GAP, Label, Taquin, gap_of, slide_along};
+use crate::math::connectivity::{Block, blocks};
 use crate::math::sorting::StableSort;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -37,13 +37,13 @@ fn sorted_by_label(cells: &[usize], labels: &[Label]) -> Vec<usize> {
 }
 
 /// Where the tiles on some cells are to go, all as places in the list of those cells.
-pub(super) struct Matching {
+pub(super) struct Assignment {
     pub homes: Vec<usize>,
     /// Two tiles that are alike, and so could trade homes.
     pub twins: Option<(usize, usize)>,
 }
 
-impl Matching {
+impl Assignment {
     pub fn new(cells: &[usize], labels: &[Label], goal: &[Label]) -> Option<Self> {
         let (tiles, mut homes) = (sorted_by_label(cells, labels), vec![0; cells.len()]);
         for (&tile, home) in tiles.iter().zip(sorted_by_label(cells, goal)) {
@@ -76,18 +76,14 @@ pub(super) fn turns(ring: &[usize], labels: &[Label], goal: &[Label]) -> Option<
 }
 
 impl Taquin {
-    pub fn obstacle(&self) -> Option<Obstacle> {
-        self.plan().err()
-    }
-
     fn parity(&self) -> Option<Obstacle> {
         let cells: Vec<usize> = (0..self.site.area()).collect();
-        let matching = Matching::new(&cells, &self.start, &self.goal)
-            .filter(|matching| matching.twins.is_none())?;
+        let assignment = Assignment::new(&cells, &self.start, &self.goal)
+            .filter(|assignment| assignment.twins.is_none())?;
         let (from, to) =
             (self.site.position(gap_of(&self.start)), self.site.position(gap_of(&self.goal)));
         let (exchanges, gap_steps) =
-            (matching.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
+            (assignment.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
         (exchanges % 2 != gap_steps % 2).then_some(Obstacle::Parity { exchanges, gap_steps })
     }
 
@@ -101,15 +97,21 @@ impl Taquin {
         let &home = gap_path.last().ok_or(Obstacle::GapCutOff)?;
         let mut labels = self.start.clone();
         slide_along(&mut labels, &gap_path);
-        let (blocks, mut is_fixed) = (blocks(&self.site, home), vec![true; labels.len()]);
-        for Block { cells, is_ring, .. } in &blocks {
+        let neighbors = |cell: usize| self.site.neighbors[cell].iter().copied();
+        let mut blocks = blocks(self.site.area(), home, neighbors);
+        blocks.retain(Block::has_cycle);
+        let mut is_fixed = vec![true; labels.len()];
+        for block in &blocks {
+            let cells = &block.vertices;
             cells.iter().for_each(|&cell| is_fixed[cell] = false);
-            match Matching::new(cells, &labels, &self.goal) {
+            match Assignment::new(cells, &labels, &self.goal) {
                 None => return Err(Obstacle::Confined(cells.clone())),
-                Some(_) if *is_ring && turns(cells, &labels, &self.goal).is_none() => {
+                Some(_) if block.is_ring() && turns(cells, &labels, &self.goal).is_none() => {
                     return Err(Obstacle::Ring(cells.clone()));
                 }
-                Some(matching) if matching.twins.is_none() && matching.exchanges() % 2 == 1 => {
+                Some(assignment)
+                    if assignment.twins.is_none() && assignment.exchanges() % 2 == 1 =>
+                {
                     return Err(Obstacle::BlockParity(cells.clone()));
                 }
                 Some(_) => {}

@@ -1,5 +1,7 @@
 //! The cells of a shape, numbered in reading order, and short paths between them.
 
+use std::collections::VecDeque;
+
 use crate::math::grid::{ORTHOGONAL, Shape};
 use crate::math::sorting::StableSort;
 
@@ -36,6 +38,19 @@ impl Site {
 
     pub fn position(&self, cell: usize) -> (usize, usize) {
         self.shape.position(self.places[cell])
+    }
+
+    /// The fewest steps from each cell to any of some cells, if it can get there.
+    pub fn distances(&self, targets: impl Iterator<Item = usize>) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.area()];
+        let mut queue: VecDeque<_> = targets.map(|cell| (cell, 0)).collect();
+        while let Some((cell, steps)) = queue.pop_front() {
+            if distances[cell].is_none() {
+                distances[cell] = Some(steps);
+                queue.extend(self.neighbors[cell].iter().map(|&next| (next, steps + 1)));
+            }
+        }
+        distances
     }
 
     /// The rotations and reflections of the shape, as distinct maps of cells, the identity first.

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::estimates::Estimates;
 use super::patterns::Patterns;
 use super::walker::Walker;
 use super::*;
@@ -21,30 +22,57 @@ fn site(picture: &str) -> Site {
 
 /// The distance and the number of shortest routes from the goal to all that it reaches.
 fn census(site: &Site, goal: &[Label]) -> FxHashMap<Vec<Label>, (usize, u64)> {
-    let (mut known, mut queue) =
-        (FxHashMap::from_iter([(goal.to_vec(), (0, 1))]), vec![goal.to_vec()]);
-    let mut next = 0;
-    while let Some(labels) = queue.get(next).cloned() {
-        let ((distance, routes), gap) = (known[&labels], gap_of(&labels));
-        for &to in &site.neighbors[gap] {
-            let mut moved = labels.clone();
-            moved.swap(gap, to);
-            let entry = known.entry(moved.clone()).or_insert_with(|| {
-                queue.push(moved);
-                (distance + 1, 0)
-            });
-            entry.1 += if entry.0 == distance + 1 { routes } else { 0 };
+    let mut known = FxHashMap::from_iter([(goal.to_vec(), (0, 1))]);
+    let mut queue = VecDeque::from([goal.to_vec()]);
+    while let Some(labels) = queue.pop_front() {
+        let (distance, routes) = known[&labels];
+        for gap in (0..labels.len()).filter(|&cell| labels[cell] == GAP) {
+            for &from in site.neighbors[gap].iter().filter(|&&from| labels[from] != GAP) {
+                let mut moved = labels.clone();
+                moved.swap(gap, from);
+                let entry = known.entry(moved.clone()).or_insert_with(|| {
+                    queue.push_back(moved);
+                    (distance + 1, 0)
+                });
+                if entry.0 == distance + 1 {
+                    entry.1 += routes;
+                }
+            }
         }
-        next += 1;
     }
     known
 }
 
-fn is_solution(taquin: &Taquin, route: &[usize]) -> bool {
-    let (mut labels, path) = (taquin.start.clone(), [&[gap_of(&taquin.start)], route].concat());
-    slide_along(&mut labels, &path);
+fn is_solution(taquin: &Taquin, slides: &[Slide]) -> bool {
+    let mut labels = taquin.start.clone();
+    for &Slide { from, to } in slides {
+        if labels[from] == GAP || labels[to] != GAP || !taquin.site.neighbors[to].contains(&from) {
+            return false;
+        }
+        labels.swap(from, to);
+    }
     labels == taquin.goal
-        && path.windows(2).all(|pair| taquin.site.neighbors[pair[0]].contains(&pair[1]))
+}
+
+fn is_quickly_solved(taquin: &Taquin) -> bool {
+    let outcome = taquin.quick(&Budget::default()).unwrap();
+    outcome.map(|slides| is_solution(taquin, &slides)) == Outcome::Found(true)
+}
+
+/// Checks each way to ask for shortest solutions against a distance and a number of routes.
+fn assert_shortest(taquin: &Taquin, expected: Option<&(usize, u64)>) {
+    let budget = &Budget::default();
+    let (distance, routes) = expected.copied().unwrap_or((0, 0));
+    let is_best = |slides: &Vec<Slide>| slides.len() == distance && is_solution(taquin, slides);
+    let one = taquin.shortest(Want::One, budget).unwrap().next().transpose().unwrap();
+    assert_eq!(one.as_ref().map(is_best), expected.map(|_| true));
+    let shares = (0..3).map(|index| taquin.count(Share { index, of: 3 }, budget).unwrap().count());
+    assert_eq!(shares.sum::<BigUint>(), routes.into());
+    let all = taquin.shortest(Want::All, budget).unwrap();
+    let listed: Vec<_> = all.take(500).map(Result::unwrap).collect();
+    assert!(listed.iter().all(is_best));
+    let cells = |slides: &Vec<Slide>| slides.iter().map(|s| (s.from, s.to)).collect::<Vec<_>>();
+    assert_eq!(listed.iter().map(cells).collect::<BTreeSet<_>>().len() as u64, routes.min(500));
 }
 
 /// Tiles of at most `kinds` kinds, and a gap.
@@ -57,7 +85,7 @@ fn shuffled(site: &Site, kinds: usize, random: &mut Random) -> Vec<Label> {
 
 #[test]
 fn every_engine_agrees_with_a_census_of_small_shapes() {
-    let (mut random, budget) = (Random::new(1), Budget::default());
+    let mut random = Random::new(1);
     let shapes = [
         "../..",
         ".../...",
@@ -78,18 +106,51 @@ fn every_engine_agrees_with_a_census_of_small_shapes() {
         for start in reachable.chain((0..60).map(|_| shuffled(&site, kinds, &mut random))) {
             let taquin = Taquin { site: site.clone(), start, goal: goal.clone() };
             assert_eq!(taquin.obstacle().is_none(), known.contains_key(&taquin.start));
-            let Some(&(distance, routes)) = known.get(&taquin.start) else { continue };
-            assert!(is_solution(&taquin, &taquin.quick(&budget).unwrap().unwrap()));
-            let shortest = || taquin.shortest(&budget).unwrap().unwrap();
-            let listed: Vec<_> = shortest().map(Result::unwrap).collect();
-            assert!(
-                listed.iter().all(|route| route.len() == distance && is_solution(&taquin, route))
-            );
-            assert_eq!(listed[0], shortest().first);
-            assert_eq!(
-                (listed.iter().collect::<BTreeSet<_>>().len() as u64, shortest().total().unwrap()),
-                (routes, routes)
-            );
+            assert_eq!(is_quickly_solved(&taquin), known.contains_key(&taquin.start));
+            assert_shortest(&taquin, known.get(&taquin.start));
+        }
+    }
+}
+
+#[test]
+fn several_gaps_agree_with_a_census() {
+    let budget = &Budget::default();
+    let mut random = Random::new(6);
+    for shape in [".../...", ".../.#./...", "..#./..#.", ".....", "#.#/.../#.#", ".../.../.##"] {
+        for (gaps, kinds) in [(2, 2), (2, 99), (3, 3), (4, 99)] {
+            let site = site(shape);
+            let tiles = (0..site.area() - gaps).map(|tile| (tile % kinds + 1) as Label);
+            let mut goal: Vec<_> = tiles.chain(vec![GAP; gaps]).collect();
+            random.shuffle(&mut goal);
+            let known = census(&site, &goal);
+            for _ in 0..12 {
+                let mut start = goal.clone();
+                random.shuffle(&mut start);
+                let taquin = Taquin { site: site.clone(), start, goal: goal.clone() };
+                assert_shortest(&taquin, known.get(&taquin.start));
+                let quick = taquin.quick(budget).unwrap();
+                assert!(quick == Outcome::GaveUp || is_quickly_solved(&taquin));
+            }
+        }
+    }
+}
+
+#[test]
+fn estimates_of_alike_tiles_never_overestimate() {
+    let mut random = Random::new(7);
+    for (shape, kinds) in [(".../.../...", 3), ("..../....", 2), (".../.../..#", 99)] {
+        let site = site(shape);
+        let goal = shuffled(&site, kinds, &mut random);
+        let known = census(&site, &goal);
+        let taquin = Taquin { site, start: goal.clone(), goal };
+        for most_entries in [1, 1000, 1 << 20] {
+            let estimates = Estimates::new(&taquin, most_entries, &Budget::default()).unwrap();
+            for (labels, &(distance, _)) in &known {
+                let estimate = estimates.of(labels).unwrap() as usize;
+                // One table of every tile is exact.
+                let least = if most_entries == 1 << 20 { distance } else { distance.min(1) };
+                assert!((least..=distance).contains(&estimate), "{labels:?}");
+            }
         }
     }
 }
@@ -171,7 +232,7 @@ fn assert_quickly_solved(site: Site, kinds: usize, random: &mut Random) {
     }
     let taquin = Taquin { site, start, goal };
     assert_eq!(taquin.obstacle(), None);
-    assert!(is_solution(&taquin, &taquin.quick(&Budget::default()).unwrap().unwrap()));
+    assert!(is_quickly_solved(&taquin));
 }
 
 #[test]
@@ -235,7 +296,7 @@ fn every_engine_stops_at_the_time_limit() {
     };
     let (small, large) = (half_turned(8), half_turned(200));
     let engines: [&dyn Fn() -> Option<Stop>; 3] = [
-        &|| small.shortest(&budget).err(),
+        &|| small.shortest(Want::One, &budget).err(),
         &|| Patterns::build(&small.site, &small.goal, 4, &budget).err(),
         &|| large.quick(&budget).err(),
     ];

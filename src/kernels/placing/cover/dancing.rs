@@ -8,8 +8,8 @@
 use std::sync::Arc;
 
 use super::Cover;
+use crate::kernels::backtracking::Tree;
 use crate::kernels::placing::candidates::Candidates;
-use crate::kernels::placing::tree::Tree;
 use crate::limits::{Budget, Stoppable};
 
 struct Matrix {
@@ -40,6 +40,10 @@ pub struct Dancing {
 }
 
 impl Dancing {
+    pub fn cover(&self) -> &Cover {
+        &self.matrix.cover
+    }
+
     pub fn new(cover: &Cover, budget: &Budget) -> Stoppable<Self> {
         budget.reserve(40 * cover.entries.len())?;
         let mut sizes = vec![0; cover.stock.len()];

@@ -1,112 +1,162 @@
-//! Counts covers item by item, keeping of the past only which items ahead are covered and how much
-//! stock is used.
+//! An exact cover as a sweep: a step for each swept item, which covers it if it is still bare.
 //!
-//! A state is a window of bits over the swept items from here on, and then a counter for each other
-//! item.
-
-use num_bigint::BigUint;
+//! A state starts with a window of bits, for the swept items ahead that are already covered. Item i
+//! has bit i modulo the window's length, so nothing is shifted as the sweep moves on. Then comes a
+//! bit for each other item that is in stock once, and a counter for each that is in stock more
+//! often. A counter starts so high that one use too many carries into its top bit, the *guard*.
 
 use super::Cover;
-use crate::kernels::placing::parts::is_dealt;
-use crate::kernels::placing::tally::{Tally, set_bit, slide};
-use crate::kernels::share::Share;
-use crate::limits::{Budget, Stoppable, Unit};
+use crate::kernels::frontier::{Bits, Choice, Next, Sweep};
 
-/// The states for each share that a layer must have before they are dealt out.
-const DEALT_TO_EACH: usize = 16;
-
-#[derive(Clone, Copy)]
-struct Counter {
-    word: usize,
-    shift: u32,
-    stock: u32,
+/// Where the parts of a state lie.
+pub struct Fields {
+    window: usize,
+    /// The lowest bit of each item that is not swept, and then the end of the last.
+    starts: Vec<usize>,
 }
 
-impl Counter {
-    fn read(self, state: &[u64]) -> u64 {
-        state[self.word] >> self.shift & u64::from(u32::MAX >> self.stock.leading_zeros())
-    }
-
-    /// Uses one more, unless all are used.
-    fn take(self, state: &mut [u64]) -> bool {
-        let is_left = self.read(state) < self.stock.into();
-        state[self.word] += u64::from(is_left) << self.shift;
-        is_left
-    }
-}
-
-fn counters(stocks: &[u32], first_word: usize) -> Vec<Counter> {
-    let (mut word, mut used) = (first_word, 0);
-    let place = |&stock: &u32| {
-        let width = u32::BITS - stock.leading_zeros();
-        (word, used) = if used + width > 64 { (word + 1, width) } else { (word, used + width) };
-        Counter { word, shift: used - width, stock }
-    };
-    stocks.iter().map(place).collect()
-}
-
-/// `None` if a layer would pass `most_states`. If no layer is wide enough to be dealt out, the
-/// first share is all.
-pub fn count(
-    cover: &Cover,
-    share: Share,
-    most_states: usize,
-    budget: &Budget,
-) -> Stoppable<Option<BigUint>> {
-    let window = cover.span() / 64 + 1;
-    let counters = counters(&cover.stock[cover.swept..], window);
-    let mut state = vec![0; counters.last().map_or(window, |counter| counter.word + 1)];
-    let mut starting = vec![Vec::new(); cover.swept];
-    cover.options().for_each(|items| starting[items[0] as usize].push(items));
-    let (mut layer, mut next) = (Tally::starting(&state, budget)?, Tally::new(state.len()));
-    let mut is_divided = share == Share::WHOLE;
-    for (item, options) in starting.iter().enumerate() {
-        budget.report(item as u64, Some(cover.swept as u64), Unit::Layers);
-        budget.reserve_items::<u64>(options.len() * window)?;
-        let (mut masks, mut others) = (vec![0; options.len() * window], Vec::new());
-        for (items, mask) in options.iter().zip(masks.chunks_mut(window)) {
-            let (swept, rest) =
-                items.split_at(items.partition_point(|&item| (item as usize) < cover.swept));
-            swept.iter().for_each(|&ahead| set_bit(mask, ahead as usize - item));
-            others.push(rest);
+impl Fields {
+    pub fn new(cover: &Cover) -> Self {
+        let window = cover.span() + 1;
+        let mut starts = vec![window];
+        let mut end = window;
+        for &stock in &cover.stock[cover.swept..] {
+            let digits = (u32::BITS - stock.leading_zeros()) as usize;
+            end += if stock == 1 { 1 } else { digits + 1 };
+            starts.push(end);
         }
-        let divides = !is_divided && layer.len() >= DEALT_TO_EACH.saturating_mul(share.of);
-        is_divided |= divides;
-        for (_, (before, ways)) in
-            layer.iter().enumerate().filter(|&(at, _)| !divides || is_dealt(at, share))
-        {
-            budget.check()?;
-            if next.len() > most_states {
-                return Ok(None);
+        Self { window, starts }
+    }
+
+    pub fn width(&self) -> usize {
+        self.starts[self.starts.len() - 1]
+    }
+}
+
+pub struct CoverSweep<B> {
+    cover: Cover,
+    fields: Fields,
+    /// For each swept item, the options whose first item it is.
+    options_at: Vec<Vec<u32>>,
+    start: B,
+    guards: B,
+    /// All the bits of the counters.
+    counters: B,
+    /// The required items that are not swept.
+    required: B,
+}
+
+/// An option, as it changes a state.
+struct Change<B> {
+    option: u32,
+    /// The bits that must be clear.
+    claims: B,
+    /// Those bits, and its uses of the counters.
+    adds: B,
+}
+
+pub struct Step<B> {
+    own_bit: B,
+    changes: Vec<Change<B>>,
+    touched: B,
+}
+
+impl<B: Bits> CoverSweep<B> {
+    pub fn new(cover: &Cover, fields: Fields) -> Self {
+        let mut options_at = vec![Vec::new(); cover.swept];
+        for (option, items) in (0..).zip(cover.options()) {
+            options_at[items[0] as usize].push(option);
+        }
+        let width = fields.width();
+        let mut start = B::zero(width);
+        let mut guards = B::zero(width);
+        let mut counters = B::zero(width);
+        for (&stock, field) in cover.stock[cover.swept..].iter().zip(fields.starts.windows(2)) {
+            if stock != 1 {
+                let guard = field[1] - 1;
+                let greatest = (1 << (guard - field[0])) - 1;
+                start = start.union(&B::number(width, greatest - u64::from(stock), field[0]));
+                guards.set(guard);
+                counters = counters.union(&B::of(width, field[0]..field[1]));
             }
-            if before[0] & 1 == 1 {
-                state.copy_from_slice(before);
-                slide(&mut state[..window]);
-                next.add(&state, ways, budget)?;
+        }
+        let required = B::of(width, fields.starts[..cover.required - cover.swept].iter().copied());
+        Self { cover: cover.clone(), fields, options_at, start, guards, counters, required }
+    }
+
+    fn bit_of(&self, item: usize) -> usize {
+        match item.checked_sub(self.cover.swept) {
+            Some(other) => self.fields.starts[other],
+            None => item % self.fields.window,
+        }
+    }
+
+    fn change(&self, option: u32) -> Change<B> {
+        let width = self.fields.width();
+        let mut claims = B::zero(width);
+        let mut uses = B::zero(width);
+        // The sweep is leaving the first item, so that needs no bit.
+        for &item in &self.cover.option(option as usize)[1..] {
+            let bit = self.bit_of(item as usize);
+            if self.cover.stock[item as usize] == 1 {
+                claims.set(bit);
+            } else {
+                uses = uses.plus(&B::of(width, [bit]));
+            }
+        }
+        Change { option, adds: claims.union(&uses), claims }
+    }
+}
+
+impl<B: Bits> Sweep for CoverSweep<B> {
+    type State = B;
+    type Step = Step<B>;
+
+    fn steps(&self) -> usize {
+        self.cover.swept
+    }
+
+    fn start(&self) -> B {
+        self.start.clone()
+    }
+
+    fn step(&self, item: usize) -> Step<B> {
+        let own_bit = B::of(self.fields.width(), [self.bit_of(item)]);
+        let changes: Vec<_> =
+            self.options_at[item].iter().map(|&option| self.change(option)).collect();
+        let mut touched = own_bit.union(&self.counters);
+        for change in &changes {
+            touched = touched.union(&change.claims);
+        }
+        Step { own_bit, changes, touched }
+    }
+
+    #[inline(always)]
+    fn choices(&self, step: &Step<B>, state: &B, mut visit: impl FnMut(Choice, Next<B>)) {
+        if state.intersects(&step.own_bit) {
+            return visit(Choice::Nothing, Next::State(state.without(&step.own_bit)));
+        }
+        for change in &step.changes {
+            if state.intersects(&change.claims) {
                 continue;
             }
-            for (mask, others) in masks.chunks(window).zip(&others) {
-                if mask.iter().zip(before).any(|(mask, used)| mask & used != 0) {
-                    continue;
-                }
-                state.copy_from_slice(before);
-                if others
-                    .iter()
-                    .all(|&other| counters[other as usize - cover.swept].take(&mut state))
-                {
-                    state.iter_mut().zip(mask).for_each(|(used, mask)| *used |= mask);
-                    slide(&mut state[..window]);
-                    next.add(&state, ways, budget)?;
-                }
+            let next = state.plus(&change.adds);
+            if !next.intersects(&self.guards) {
+                visit(Choice::One(change.option), Next::State(next));
             }
         }
-        std::mem::swap(&mut layer, &mut next);
-        next.clear();
     }
-    let is_whole = |state: &[u64]| {
-        counters[..cover.required - cover.swept].iter().all(|counter| counter.read(state) == 1)
-    };
-    let ours =
-        layer.iter().filter(|(state, _)| is_whole(state) && (is_divided || share.index == 0));
-    Ok(Some(ours.map(|(_, ways)| ways).sum()))
+
+    fn most_choices(&self, step: &Step<B>) -> u64 {
+        step.changes.len().max(1) as u64
+    }
+
+    #[inline(always)]
+    fn invariant(&self, step: &Step<B>, state: &B) -> B {
+        state.without(&step.touched)
+    }
+
+    fn is_solution(&self, state: &B) -> bool {
+        state.union(&self.required) == *state
+    }
 }

@@ -3,6 +3,7 @@
 
 mod dancing;
 mod frontier;
+mod listing;
 mod packed;
 #[cfg(test)]
 mod tests;
@@ -11,11 +12,17 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use dancing::Dancing;
+use frontier::{CoverSweep, Fields};
+pub use listing::Covers;
 use packed::Packed;
 
-use super::tree::{self, Outcome, UNLIMITED, Walker};
-use crate::kernels::share::Share;
+use crate::kernels::frontier::{count_within, with_bits};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Outcome, backtracking};
 use crate::limits::{Budget, Stop, Stoppable};
+
+/// The nodes of a first search, beyond one for each item.
+pub const QUICK_SEARCH: u64 = 20_000;
 
 /// Items are numbered from 0: the swept ones, then the other required ones, then the rest.
 #[derive(Clone, Debug)]
@@ -39,15 +46,6 @@ pub enum Method {
     InOrder,
     /// Also merges the partial covers that leave the same items.
     Frontier,
-}
-
-pub struct Covers(Walker<Dancing>);
-
-impl Covers {
-    /// The options of the next solution.
-    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<&[u32]>> {
-        self.0.next(budget)
-    }
 }
 
 impl Cover {
@@ -114,37 +112,50 @@ impl Cover {
         }
     }
 
-    pub fn list(&self, budget: &Budget) -> Stoppable<Covers> {
-        Ok(Covers(Walker::new(Dancing::new(self, budget)?)))
+    /// The options of one solution; `None` is a proof that there is none.
+    pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
+        match self.find_within(QUICK_SEARCH, budget)? {
+            Outcome::Found(options) => Ok(Some(options)),
+            Outcome::Exhausted => Ok(None),
+            Outcome::GaveUp => self.find_at_length(budget),
+        }
     }
 
-    /// The options of one solution. If none turns up soon, a narrow frontier may prove that there
-    /// is none.
-    pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
-        const NODE_LIMIT: u64 = 20_000;
-        const MOST_STATES: usize = 1 << 17;
+    /// The same, giving up after about so many nodes beyond one for each item.
+    pub fn find_within(&self, nodes: u64, budget: &Budget) -> Stoppable<Outcome<Vec<u32>>> {
         let search = Dancing::new(self, budget)?;
-        match tree::find(&search, self.required, NODE_LIMIT + self.required as u64, budget)? {
-            Outcome::Tired => {}
-            outcome => return Ok(outcome.found()),
-        }
-        if frontier::count(self, Share::WHOLE, MOST_STATES, budget)?
-            .is_some_and(|count| count.is_zero())
-        {
+        backtracking::find_within(&search, self.required, nodes + self.required as u64, budget)
+    }
+
+    /// For when a quick search has given up. A narrow frontier may still prove that there is none.
+    pub fn find_at_length(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
+        const MOST_STATES: usize = 1 << 17;
+        if self.count_by_sweep(MOST_STATES, budget)?.is_some_and(|count| count.is_zero()) {
             return Ok(None);
         }
-        Ok(tree::find(&search, self.required, UNLIMITED, budget)?.found())
+        backtracking::find(&Dancing::new(self, budget)?, self.required, budget)
     }
 
-    pub fn count(&self, method: Method, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+    /// The number of solutions, if no layer has more than so many states.
+    fn count_by_sweep(&self, most_states: usize, budget: &Budget) -> Stoppable<Option<BigUint>> {
+        let fields = Fields::new(self);
+        with_bits!(fields.width(), B => {
+            count_within(&CoverSweep::<B>::new(self, fields), most_states, budget)
+        })
+    }
+
+    pub fn count(&self, method: Method, share: Share, budget: &Budget) -> Stoppable<Portion> {
         if method == Method::Frontier {
-            return Ok(frontier::count(self, share, usize::MAX, budget)?.unwrap_or_default());
+            return share.undivided(|| {
+                Ok(self.count_by_sweep(usize::MAX, budget)?.expect("no layer has so many states"))
+            });
         }
-        let count = match (method == Method::InOrder).then(|| Packed::new(self)).flatten() {
-            Some(packed) => tree::count(&packed, share, budget)?,
-            None => tree::count(&Dancing::new(self, budget)?, share, budget)?,
-        };
-        Ok(count.into())
+        if method == Method::InOrder
+            && let Some(packed) = Packed::new(self)
+        {
+            return backtracking::count(&packed, share, budget).map(Portion::divided);
+        }
+        backtracking::count(&Dancing::new(self, budget)?, share, budget).map(Portion::divided)
     }
 
     /// The same items, with only some of the options.

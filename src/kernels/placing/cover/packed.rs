@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use super::Cover;
+use crate::kernels::backtracking::Tree;
 use crate::kernels::placing::candidates::bits;
-use crate::kernels::placing::tree::Tree;
 use crate::math::sorting::StableSort;
 
 /// Up to 64 options that start at one item.
@@ -21,7 +21,9 @@ struct Batch {
 }
 
 struct Tables {
+    /// The options in order of their first items, as bits and by number. A choice is a place here.
     masks: Vec<u128>,
+    options: Vec<u32>,
     batches: Vec<Vec<Batch>>,
     required: u128,
     /// For each item, the required items that no option starting there or later has.
@@ -56,28 +58,34 @@ impl Packed {
         if cover.stock.len() > 128 || cover.stock.iter().any(|&stock| stock != 1) {
             return None;
         }
-        let mut masks: Vec<u128> =
-            cover.options().map(|items| items.iter().map(|item| 1 << item).sum()).collect();
-        masks.stable_sort_by_key(|mask| mask.trailing_zeros());
+        let mut options: Vec<u32> = (0..cover.option_count() as u32).collect();
+        options.stable_sort_by_key(|&option| cover.option(option as usize)[0]);
+        let mask = |&option: &u32| cover.option(option as usize).iter().map(|item| 1 << item).sum();
+        let masks: Vec<u128> = options.iter().map(mask).collect();
         let required = (0..cover.required).map(|item| 1 << item).sum();
-        let (mut batches, mut overdue, mut end, mut offered) =
-            (Vec::new(), Vec::new(), masks.len(), 0);
+
+        // From the last item back, so that `offered` has the items of all the later options.
+        let mut batches = Vec::new();
+        let mut overdue = Vec::new();
+        let mut offered = 0;
+        let mut end = masks.len();
         for item in (0..cover.required as u32).rev() {
             let start = masks.partition_point(|mask| mask.trailing_zeros() < item);
-            batches.push(
-                (start..)
-                    .step_by(64)
-                    .zip(masks[start..end].chunks(64))
-                    .map(|(first, masks)| batch(first, masks))
-                    .collect(),
-            );
+            let runs = masks[start..end].chunks(64).enumerate();
+            batches.push(runs.map(|(number, run)| batch(start + 64 * number, run)).collect());
             offered = masks[start..end].iter().fold(offered, |all, mask| all | mask);
             overdue.push(required & !offered);
             end = start;
         }
         batches.reverse();
         overdue.reverse();
-        Some(Self { tables: Arc::new(Tables { masks, batches, required, overdue }), used: 0 })
+        let tables = Tables { masks, options, batches, required, overdue };
+        Some(Self { tables: Arc::new(tables), used: 0 })
+    }
+
+    /// The options that some choices stand for.
+    pub fn options(&self, choices: Vec<u32>) -> Vec<u32> {
+        choices.into_iter().map(|choice| self.tables.options[choice as usize]).collect()
     }
 }
 

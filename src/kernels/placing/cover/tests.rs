@@ -1,6 +1,7 @@
 //! Every method against a plain walk over all sets of options.
 
 use super::*;
+use crate::kernels::frontier::WideBits;
 use crate::math::random::Random;
 
 fn plainly(cover: &Cover, from: usize, stock: &[u32], chosen: &[u32], found: &mut Vec<Vec<u32>>) {
@@ -36,35 +37,39 @@ fn random_cover(random: &mut Random, budget: &Budget) -> Stoppable<Cover> {
 
 #[test]
 fn every_method_agrees_with_trying_all_sets_of_options() -> Stoppable<()> {
-    let (mut random, budget) = (Random::new(8), &Budget::default());
+    let budget = &Budget::default();
+    let mut random = Random::new(8);
     let sorted = |mut options: Vec<u32>| {
         options.sort_unstable();
         options
     };
     for _ in 0..600 {
-        let (cover, mut expected) = (random_cover(&mut random, budget)?, Vec::new());
+        let cover = random_cover(&mut random, budget)?;
+        let mut expected = Vec::new();
         plainly(&cover, 0, &cover.stock, &[], &mut expected);
-        let (mut covers, mut listed) = (cover.list(budget)?, Vec::new());
-        while let Some(options) = covers.next(budget)? {
-            listed.push(sorted(options.to_vec()));
-        }
-        listed.sort();
-        assert_eq!(listed, expected, "{cover:?}");
-        assert!(
-            cover
-                .find(budget)?
-                .map_or(expected.is_empty(), |found| expected.contains(&sorted(found))),
-            "{cover:?}"
-        );
+        let is_right = |found| expected.contains(&sorted(found));
+        assert!(cover.find(budget)?.map_or(expected.is_empty(), is_right), "{cover:?}");
+
+        let check_listing = |next: &mut dyn FnMut() -> Option<Vec<u32>>| {
+            let mut listed: Vec<_> = std::iter::from_fn(next).map(sorted).collect();
+            listed.sort();
+            assert_eq!(listed, expected, "{cover:?}");
+        };
+        let mut by_diagram = cover.list_by_sweep(budget)?.with_head_start(0);
+        check_listing(&mut || by_diagram.next(budget).unwrap());
         for method in [Method::Scarcest, Method::InOrder, Method::Frontier] {
+            let mut covers = cover.list(method, budget)?;
+            check_listing(&mut || covers.next(budget).unwrap());
             let of = 1 + random.below(3);
-            let shares = (0..of).map(|index| cover.count(method, Share { index, of }, budget));
-            assert_eq!(
-                shares.sum::<Stoppable<BigUint>>()?,
-                expected.len().into(),
-                "{method:?} on {cover:?}"
-            );
+            let mut total = BigUint::ZERO;
+            for index in 0..of {
+                total += cover.count(method, Share { index, of }, budget)?.count();
+            }
+            assert_eq!(total, expected.len().into(), "{method:?} on {cover:?}");
         }
+        // Only covers too large for this test choose the wide states.
+        let wide = CoverSweep::<WideBits>::new(&cover, Fields::new(&cover));
+        assert_eq!(count_within(&wide, usize::MAX, budget)?, Some(expected.len().into()));
     }
     Ok(())
 }

@@ -12,8 +12,9 @@ use std::sync::Arc;
 
 use search::{Rules, Search};
 
-use super::tree::{self, Outcome, UNLIMITED, Walker};
-use crate::kernels::share::Share;
+use crate::kernels::Outcome;
+use crate::kernels::backtracking::{self, Walker};
+use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable};
 
 /// No number is further from zero, so that sums of lines fit a machine word.
@@ -83,15 +84,17 @@ impl Magic {
         {
             return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
         }
-        let (search, depth) = (Search::new(self, budget)?, self.given.len());
-        let mut outcome = tree::find(&search, depth, NODE_LIMIT, budget)?;
-        if matches!(outcome, Outcome::Tired) {
-            if let Some(square) = anneal::find(self, budget)? {
-                return Ok(Some(square));
-            }
-            outcome = tree::find(&search, depth, UNLIMITED, budget)?;
-        }
-        Ok(outcome.found().map(|choices| search.rules.square(&choices)))
+        let search = Search::new(self, budget)?;
+        let depth = self.given.len();
+        let choices = match backtracking::find_within(&search, depth, NODE_LIMIT, budget)? {
+            Outcome::Found(choices) => Some(choices),
+            Outcome::Exhausted => None,
+            Outcome::GaveUp => match anneal::find(self, budget)? {
+                Some(square) => return Ok(Some(square)),
+                None => backtracking::find(&search, depth, budget)?,
+            },
+        };
+        Ok(choices.map(|choices| search.rules.square(&choices)))
     }
 
     /// From order 6, a walk in plain order would spend an age among beginnings that lead nowhere.
@@ -105,15 +108,14 @@ impl Magic {
 
     /// A share of the count that, unless it is the first, is made of whole classes under the
     /// board's symmetries.
-    pub fn count_by_classes(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
+    pub fn count_by_classes(&self, share: Share, budget: &Budget) -> Stoppable<Portion> {
         // From order 4, each find of the count by series stands for a multiple of eight squares.
         let is_by_series =
             self.is_free() && !self.is_pandiagonal && series::ORDERS.contains(&self.side);
-        match share.index {
-            _ if is_by_series && self.side > 3 => series::count(self, share, budget),
-            0 => self.count(Share::WHOLE, budget),
-            _ => Ok(0),
+        if is_by_series && self.side > 3 {
+            return series::count(self, share, budget).map(Portion::divided);
         }
+        share.undivided(|| Ok(self.count(Share::WHOLE, budget)?.into()))
     }
 
     pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<u128> {
@@ -127,6 +129,6 @@ impl Magic {
         if self.is_free() && series::ORDERS.contains(&self.side) {
             return series::count(self, share, budget);
         }
-        tree::count(&Search::new(self, budget)?, share, budget)
+        backtracking::count(&Search::new(self, budget)?, share, budget)
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Magic;
 use super::plan::{self, Turn};
-use crate::kernels::placing::tree::Tree;
+use crate::kernels::backtracking::Tree;
 use crate::limits::{Budget, Stop, Stoppable};
 
 const LARGEST: usize = 50;

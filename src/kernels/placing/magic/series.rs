@@ -8,7 +8,6 @@
 
 use super::Magic;
 use crate::kernels::placing::candidates::bits;
-use crate::kernels::placing::parts;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 
@@ -226,5 +225,5 @@ pub fn count(magic: &Magic, share: Share, budget: &Budget) -> Stoppable<u128> {
         Ok(times * u128::from(census.with_rows(&mut rows.to_vec(), &apart, &across, budget)?))
     };
     let arrangements = 2 * (1..=side as u128 / 2).map(|pairs| 2 * pairs).product::<u128>();
-    Ok(arrangements * parts::total(&starts, share, budget, || (), below)?)
+    Ok(arrangements * share.sum_parts(&starts, budget, || (), below)?)
 }

@@ -91,7 +91,7 @@ fn counting_by_series_agrees_with_the_search() -> Stoppable<()> {
         let shares = (0..3).map(|index| series::count(&magic, Share { index, of: 3 }, budget));
         assert_eq!(
             shares.sum::<Stoppable<u128>>()?,
-            tree::count(&Search::new(&magic, budget)?, Share::WHOLE, budget)?
+            backtracking::count(&Search::new(&magic, budget)?, Share::WHOLE, budget)?
         );
     }
     Ok(())

@@ -2,10 +2,11 @@
 //! one piece at most, so the number of groups that still have a free cell bounds every search.
 
 use super::attacks::Attacks;
-use super::matching;
 use super::rooks::RookBoard;
 use crate::limits::{Budget, Stoppable};
+use crate::math::connectivity::two_coloring;
 use crate::math::grid::Step;
+use crate::math::matching;
 use crate::math::piece::Piece;
 
 pub type Cliques = Vec<Vec<u32>>;
@@ -23,7 +24,7 @@ pub fn fewest(attacks: &Attacks, piece: &Piece, budget: &Budget) -> Stoppable<Cl
     }
     let directions = directions(piece);
     if directions.is_empty()
-        && let Some(is_dark) = two_colors(attacks, budget)?
+        && let Some(is_dark) = two_colors(attacks)
     {
         return pairs(attacks, &is_dark, budget);
     }
@@ -64,20 +65,10 @@ fn greedily(attacks: &Attacks, budget: &Budget) -> Stoppable<Cliques> {
 }
 
 /// A colouring in which every attack changes colour, as a knight's does, if there is one.
-fn two_colors(attacks: &Attacks, budget: &Budget) -> Stoppable<Option<Vec<bool>>> {
-    let mut colors = vec![None; attacks.free.len()];
-    for start in attacks.free_cells() {
-        let mut waiting = if colors[start].is_none() { vec![(start, true)] } else { Vec::new() };
-        while let Some((cell, color)) = waiting.pop() {
-            budget.check()?;
-            match colors[cell].replace(color) {
-                None => attacks.each_target(cell, |target| waiting.push((target, !color))),
-                Some(earlier) if earlier != color => return Ok(None),
-                Some(_) => {}
-            }
-        }
-    }
-    Ok(Some(colors.into_iter().map(|color| color == Some(true)).collect()))
+fn two_colors(attacks: &Attacks) -> Option<Vec<bool>> {
+    let targets = |cell| attacks.targets_of(cell).into_iter().map(|target| target as usize);
+    let colors = two_coloring(attacks.free.len(), attacks.free_cells(), targets)?;
+    Some(colors.into_iter().map(|color| color == Some(true)).collect())
 }
 
 /// As many attacking pairs as can be, and the other cells alone. By König's theorem that many

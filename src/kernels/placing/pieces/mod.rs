@@ -4,7 +4,7 @@
 mod attacks;
 mod cliques;
 mod frontier;
-mod matching;
+mod listing;
 mod polynomial;
 mod rooks;
 mod search;
@@ -17,12 +17,14 @@ use num_bigint::BigUint;
 
 use attacks::Attacks;
 use frontier::Frontier;
+pub use listing::PlacementIndex;
 use rooks::RookBoard;
 use search::{Instance, Search};
 
 use super::queens::{self, Row};
-use super::tree::{self, Outcome, UNLIMITED, Walker};
-use crate::kernels::share::Share;
+use crate::kernels::Outcome;
+use crate::kernels::backtracking::{self, Walker};
+use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
 use crate::math::piece::Piece;
@@ -42,12 +44,20 @@ pub struct Problem {
     pub symmetries: Vec<Vec<usize>>,
 }
 
-pub struct Placements(Option<(Arc<Instance>, Walker<Search>)>);
+/// Which lines of the board need a queen each.
+#[derive(Clone, Copy)]
+enum Lines {
+    Rows,
+    Columns,
+}
 
-impl Placements {
-    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
-        let Some((instance, walker)) = &mut self.0 else { return Ok(None) };
-        Ok(walker.next(budget)?.map(|choices| instance.cells(choices)))
+impl Lines {
+    /// What one step across the lines, and one along them, adds to a cell.
+    fn strides(self, width: usize) -> [u32; 2] {
+        match self {
+            Self::Rows => [width as u32, 1],
+            Self::Columns => [1, width as u32],
+        }
     }
 }
 
@@ -102,25 +112,26 @@ impl Problem {
     }
 
     /// The free cells by rows or by columns, if these are queens and each such line needs one.
-    fn queen_rows(&self, attacks: &Attacks, missing: usize) -> Option<Vec<Row>> {
-        if self.piece != Piece::queen()
-            || self.wraps
-            || attacks.is_symmetric
-            || attacks.height.max(attacks.width) > queens::WIDEST
-        {
+    fn queen_rows(&self, attacks: &Attacks, missing: usize) -> Option<(Vec<Row>, Lines)> {
+        let is_plain = self.piece == Piece::queen() && !self.wraps && !attacks.is_symmetric;
+        if !is_plain || attacks.height.max(attacks.width) > queens::WIDEST {
             return None;
         }
-        let lines = [false, true].map(|is_turned| {
-            let mut rows: Vec<_> =
-                (0..queens::WIDEST as u32).map(|number| Row { number, free: 0 }).collect();
+        for lines in [Lines::Rows, Lines::Columns] {
+            let numbers = 0..queens::WIDEST as u32;
+            let mut rows: Vec<_> = numbers.map(|number| Row { number, free: 0 }).collect();
             for (row, column) in attacks.free_cells().map(|cell| self.shape.position(cell)) {
-                let (row, column) = if is_turned { (column, row) } else { (row, column) };
-                rows[row].free |= 1 << column;
+                match lines {
+                    Lines::Rows => rows[row].free |= 1 << column,
+                    Lines::Columns => rows[column].free |= 1 << row,
+                }
             }
             rows.retain(|row| row.free != 0);
-            rows
-        });
-        lines.into_iter().find(|rows| rows.len() == missing)
+            if rows.len() == missing {
+                return Some((rows, lines));
+            }
+        }
+        None
     }
 
     /// A number of pieces that cannot be passed: those standing, and the groups of free cells that
@@ -137,22 +148,22 @@ impl Problem {
             return Ok(Some(cells.len()));
         }
         let Some(instance) = self.instance(budget)? else { return Ok(None) };
-        let (standing, mut more) = (instance.attacks.standing.len(), instance.cliques.len());
+        Ok(Some(instance.attacks.standing.len() + self.most_added(&instance, budget)?))
+    }
+
+    fn most_added(&self, instance: &Arc<Instance>, budget: &Budget) -> Stoppable<usize> {
+        let mut more = instance.cliques.len();
+        // By Kőnig's theorem, rooks fill a least cover by lines.
         if self.rook_board(&instance.attacks, budget)?.is_some() {
-            return Ok(Some(standing + more));
+            return Ok(more);
         }
-        let node_limit = if self.has_few_frontiers() { self.node_limit() } else { UNLIMITED };
+        let node_limit = if self.has_few_frontiers() { self.node_limit() } else { u64::MAX };
         loop {
-            match tree::find(&Search::new(&instance, more), more, node_limit, budget)? {
-                Outcome::Found(_) => return Ok(Some(standing + more)),
+            let search = Search::new(instance, more);
+            match backtracking::find_within(&search, more, node_limit, budget)? {
+                Outcome::Found(_) => return Ok(more),
                 Outcome::Exhausted => more -= 1,
-                Outcome::Tired => {
-                    return Ok(Some(
-                        standing
-                            + Frontier::new(&instance.attacks, &instance.cliques, budget)?
-                                .most(budget)?,
-                    ));
-                }
+                Outcome::GaveUp => return Frontier::new(instance, budget)?.most(budget),
             }
         }
     }
@@ -169,17 +180,8 @@ impl Problem {
                 .get(..missing)
                 .map(|cells| [cells, &instance.attacks.standing].concat()));
         }
-        let choices =
-            tree::find(&Search::new(&instance, missing), missing, UNLIMITED, budget)?.found();
+        let choices = backtracking::find(&Search::new(&instance, missing), missing, budget)?;
         Ok(choices.map(|choices| instance.cells(&choices)))
-    }
-
-    pub fn list(&self, pieces: usize, budget: &Budget) -> Stoppable<Placements> {
-        let start = |(instance, missing)| {
-            let walker = Walker::new(Search::new(&instance, missing));
-            (instance, walker)
-        };
-        Ok(Placements(self.instance_for(pieces, budget)?.map(start)))
     }
 
     /// A share of the count that, unless it is the first, is made of whole classes under the
@@ -189,42 +191,35 @@ impl Problem {
         pieces: usize,
         share: Share,
         budget: &Budget,
-    ) -> Stoppable<BigUint> {
+    ) -> Stoppable<Portion> {
         let is_square = self.shape.height == pieces && self.shape.width == pieces;
         if self.is_bare_queens()
             && !self.wraps
             && is_square
             && (2..=queens::WIDEST).contains(&pieces)
         {
-            return Ok(queens::count_by_eights(pieces as u32, share, budget)?.into());
+            return queens::count_by_eights(pieces as u32, share, budget).map(Portion::divided);
         }
-        if share.index == 0 { self.count(pieces, Share::WHOLE, budget) } else { Ok(BigUint::ZERO) }
+        share.undivided(|| Ok(self.count(pieces, Share::WHOLE, budget)?.count()))
     }
 
-    /// A count by frontiers or rook polynomials is not divided: it all falls to the first share.
-    pub fn count(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<BigUint> {
+    pub fn count(&self, pieces: usize, share: Share, budget: &Budget) -> Stoppable<Portion> {
         let Some((instance, missing)) = self.instance_for(pieces, budget)? else {
-            return Ok(BigUint::ZERO);
+            return Ok(Portion::Divided(BigUint::ZERO));
         };
-        if let Some(rows) = self.queen_rows(&instance.attacks, missing) {
-            return Ok(queens::count(rows, share, budget)?.into());
+        if let Some((rows, _)) = self.queen_rows(&instance.attacks, missing) {
+            return queens::count(rows, share, budget).map(Portion::divided);
         }
-        let (search, rook_board) =
-            (Search::new(&instance, missing), self.rook_board(&instance.attacks, budget)?);
-        if rook_board.is_none() && (!self.has_few_frontiers() || missing <= 2) {
-            return Ok(tree::count(&search, share, budget)?.into());
+        if let Some(rook_board) = self.rook_board(&instance.attacks, budget)? {
+            return share.undivided(|| rook_board.count(missing, budget));
         }
-        if share.index > 0 {
-            return Ok(BigUint::ZERO);
+        let search = Search::new(&instance, missing);
+        if !self.has_few_frontiers() || missing <= 2 {
+            return backtracking::count(&search, share, budget).map(Portion::divided);
         }
-        if let Some(rook_board) = rook_board {
-            return rook_board.count(missing, budget);
-        }
-        match Walker::new(search).count_within(self.node_limit(), budget)? {
+        share.undivided(|| match Walker::new(search).count_within(self.node_limit(), budget)? {
             Some(count) => Ok(count.into()),
-            None => {
-                Frontier::new(&instance.attacks, &instance.cliques, budget)?.count(missing, budget)
-            }
-        }
+            None => Frontier::new(&instance, budget)?.count(missing, budget),
+        })
     }
 }

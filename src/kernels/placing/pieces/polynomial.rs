@@ -3,16 +3,42 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::kernels::placing::tally::Tally;
+use crate::kernels::frontier::{self, Bits, Sweep};
 use crate::limits::{Budget, Stoppable};
 
 pub type Polynomial = Vec<BigUint>;
 
-/// From a layer whose states begin with their number of pieces.
-pub fn of_last_layer(layer: &Tally, degree: usize) -> Polynomial {
-    let mut sums = vec![BigUint::ZERO; degree + 1];
-    layer.iter().for_each(|(state, ways)| sums[state[0] as usize] += ways);
-    sums
+/// The lowest bits of a sweep's state, which hold its number of pieces.
+#[derive(Clone, Copy)]
+pub struct PieceCounter {
+    pub bits: usize,
+}
+
+impl PieceCounter {
+    pub fn up_to(most: usize) -> Self {
+        // At least four bits, so that the size of any orbit can be written in it.
+        Self { bits: most.max(8).ilog2() as usize + 1 }
+    }
+
+    #[inline(always)]
+    pub fn read(self, state: &impl Bits) -> usize {
+        (state.low_word() & ((1 << self.bits) - 1)) as usize
+    }
+}
+
+/// The ways through a sweep, by the number of pieces. Coefficients past the end are 0.
+pub fn of_sweep<S: Sweep<State: Bits>>(
+    sweep: &S,
+    counter: PieceCounter,
+    budget: &Budget,
+) -> Stoppable<Polynomial> {
+    let mut sums = Polynomial::new();
+    for (state, ways) in frontier::last_layer(sweep, budget)? {
+        let pieces = counter.read(&state);
+        sums.resize(sums.len().max(pieces + 1), BigUint::ZERO);
+        sums[pieces] += ways;
+    }
+    Ok(sums)
 }
 
 pub fn coefficient_of_product(

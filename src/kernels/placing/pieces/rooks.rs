@@ -6,10 +6,11 @@ use num_bigint::{BigInt, BigUint};
 
 use super::attacks::Attacks;
 use super::cliques::{Cliques, directions};
-use super::matching;
-use super::polynomial::{self, Polynomial};
-use crate::kernels::placing::tally::{Tally, has_bit, set_bit};
-use crate::limits::{Budget, Stoppable, Unit};
+use super::polynomial::{self, PieceCounter, Polynomial};
+use crate::kernels::frontier::{Bits, Choice, Next, Sweep, with_bits};
+use crate::limits::{Budget, Stoppable};
+use crate::math::graph::Graph;
+use crate::math::matching;
 use crate::math::piece::Piece;
 use crate::math::sorting::StableSort;
 
@@ -61,34 +62,27 @@ impl RookBoard {
         Ok(cliques)
     }
 
-    /// Parts of the board that share no line, such as the two colours for bishops, with their
-    /// columns renumbered.
+    /// Parts of the board that share no line, such as the two colours for bishops. Each is its rows,
+    /// with the columns renumbered, and its number of columns.
     fn blocks(&self) -> Vec<(Vec<Vec<u32>>, usize)> {
-        let mut rows_of = vec![Vec::new(); self.columns];
-        (0..).zip(&self.rows).for_each(|(row, columns)| {
-            columns.iter().for_each(|&at| rows_of[at as usize].push(row))
-        });
-        let (mut is_seen, mut numbers, mut blocks) =
-            (vec![false; self.rows.len()], vec![0; self.columns], Vec::new());
-        for first in 0..self.rows.len() {
-            let (mut waiting, mut members, mut width) = (vec![first], Vec::new(), 0);
-            while let Some(row) = waiting.pop() {
-                if std::mem::replace(&mut is_seen[row], true) {
-                    continue;
-                }
-                members.push(row);
-                for &column in &self.rows[row] {
-                    if !rows_of[column as usize].is_empty() {
-                        waiting.append(&mut rows_of[column as usize]);
-                        (numbers[column as usize], width) = (width as u32, width + 1);
-                    }
-                }
+        // A vertex for each row, and then one for each column.
+        let height = self.rows.len() as u32;
+        let mut edges = Vec::new();
+        for (row, columns) in (0..).zip(&self.rows) {
+            edges.extend(columns.iter().map(|column| [row, height + column]));
+        }
+        let lines = Graph::undirected(self.rows.len() + self.columns, edges);
+        let mut numbers = vec![0; self.columns];
+        let mut blocks = Vec::new();
+        for part in lines.components() {
+            let (rows, columns) = part.split_at(part.partition_point(|&line| line < height));
+            for (number, column) in (0..).zip(columns) {
+                numbers[(column - height) as usize] = number;
             }
-            members.sort_unstable();
-            let renumbered = |&row: &usize| {
-                self.rows[row].iter().map(|&column| numbers[column as usize]).collect()
+            let renumbered = |&row: &u32| {
+                self.rows[row as usize].iter().map(|&column| numbers[column as usize]).collect()
             };
-            blocks.extend((width > 0).then(|| (members.iter().map(renumbered).collect(), width)));
+            blocks.push((rows.iter().map(renumbered).collect(), columns.len()));
         }
         blocks
     }
@@ -191,45 +185,103 @@ fn from_holes(
     Ok(ways)
 }
 
-/// A state is the number of pieces, then the taken columns that later rows cross. Coefficients
-/// below `least` are left at zero.
+/// Coefficients below `least` are left at zero.
 fn row_by_row(
     rows: &[Vec<u32>],
-    width: usize,
+    columns: usize,
     least: usize,
     most: usize,
     budget: &Budget,
 ) -> Stoppable<Polynomial> {
-    let mut last_row = vec![0; width];
-    (0..).zip(rows).for_each(|(row, columns)| {
-        columns.iter().for_each(|&column| last_row[column as usize] = row)
-    });
-    let mut state = vec![0; 1 + width.div_ceil(64)];
-    let (mut layer, mut next) = (Tally::starting(&state, budget)?, Tally::new(state.len()));
-    for (row, columns) in rows.iter().enumerate() {
-        budget.report(row as u64, Some(rows.len() as u64), Unit::Layers);
-        let mut ending = vec![0; state.len()];
-        columns
-            .iter()
-            .filter(|&&at| last_row[at as usize] == row)
-            .for_each(|&at| set_bit(&mut ending[1..], at as usize));
-        for (before, ways) in layer.iter() {
-            let open = columns.iter().filter(|&&column| !has_bit(&before[1..], column as usize));
-            for choice in open.map(Some).chain([None]) {
-                state.copy_from_slice(before);
-                if let Some(&column) = choice {
-                    state[0] += 1;
-                    set_bit(&mut state[1..], column as usize);
-                }
-                state.iter_mut().zip(&ending).for_each(|(word, ending)| *word &= !ending);
-                if state[0] as usize <= most && state[0] as usize + (rows.len() - 1 - row) >= least
-                {
-                    next.add(&state, ways, budget)?;
-                }
-            }
+    let mut last_rows = vec![0; columns];
+    for (row, crossed) in rows.iter().enumerate() {
+        for &column in crossed {
+            last_rows[column as usize] = row;
         }
-        std::mem::swap(&mut layer, &mut next);
-        next.clear();
     }
-    Ok(polynomial::of_last_layer(&layer, most))
+    let counter = PieceCounter::up_to(most);
+    let width = counter.bits + columns;
+    let mut ways = with_bits!(width, B => {
+        let one = B::number(width, 1, 0);
+        let sweep = RowSweep { rows, last_rows, counter, width, one, least, most };
+        polynomial::of_sweep(&sweep, counter, budget)?
+    });
+    ways.resize(most + 1, BigUint::ZERO);
+    Ok(ways)
+}
+
+/// A step for each row. A state is the number of pieces, and then the taken columns that later rows
+/// cross.
+struct RowSweep<'a, B> {
+    rows: &'a [Vec<u32>],
+    /// For each column, the last row that crosses it.
+    last_rows: Vec<usize>,
+    counter: PieceCounter,
+    width: usize,
+    one: B,
+    least: usize,
+    most: usize,
+}
+
+struct RowStep<B> {
+    /// The bit of each column that the row crosses.
+    columns: Vec<usize>,
+    /// Those that no later row crosses.
+    ending: B,
+    touched: B,
+    /// With fewer pieces after this row, the rows that remain could not make up the number.
+    least: usize,
+}
+
+impl<B: Bits> Sweep for RowSweep<'_, B> {
+    type State = B;
+    type Step = RowStep<B>;
+
+    fn steps(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn start(&self) -> B {
+        B::zero(self.width)
+    }
+
+    fn step(&self, row: usize) -> RowStep<B> {
+        let bit_of = |&column: &u32| self.counter.bits + column as usize;
+        let columns: Vec<_> = self.rows[row].iter().map(bit_of).collect();
+        let ending = self.rows[row].iter().filter(|&&at| self.last_rows[at as usize] == row);
+        RowStep {
+            ending: B::of(self.width, ending.map(bit_of)),
+            touched: B::of(self.width, columns.iter().copied().chain(0..self.counter.bits)),
+            columns,
+            least: self.least.saturating_sub(self.rows.len() - 1 - row),
+        }
+    }
+
+    /// Only the count is wanted, so the choices are not named.
+    fn choices(&self, step: &RowStep<B>, state: &B, mut visit: impl FnMut(Choice, Next<B>)) {
+        let placed = self.counter.read(state);
+        if placed >= step.least {
+            visit(Choice::Nothing, Next::State(state.without(&step.ending)));
+        }
+        if !(step.least..=self.most).contains(&(placed + 1)) {
+            return;
+        }
+        for &column in step.columns.iter().filter(|&&column| !state.has(column)) {
+            let mut next = state.plus(&self.one);
+            next.set(column);
+            visit(Choice::Nothing, Next::State(next.without(&step.ending)));
+        }
+    }
+
+    fn most_choices(&self, step: &RowStep<B>) -> u64 {
+        step.columns.len() as u64 + 1
+    }
+
+    fn invariant(&self, step: &RowStep<B>, state: &B) -> B {
+        state.without(&step.touched)
+    }
+
+    fn is_solution(&self, state: &B) -> bool {
+        self.counter.read(state) == self.most
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::attacks::Attacks;
 use super::cliques::Cliques;
+use crate::kernels::backtracking::Tree;
 use crate::kernels::placing::candidates::Candidates;
-use crate::kernels::placing::tree::Tree;
 
 /// Marks the choice that leaves a group empty; any other choice is a cell.
 const EMPTY: u32 = 1 << 31;
@@ -20,6 +20,16 @@ pub struct Instance {
 impl Instance {
     pub fn new(attacks: Attacks, cliques: Cliques) -> Arc<Self> {
         Arc::new(Self { clique_of: attacks.numbering(&cliques), attacks, cliques })
+    }
+
+    /// The one cell that stands for an orbit in a sweep's solution.
+    pub fn element(&self, cell: usize) -> u32 {
+        self.attacks.orbit(cell).fold(cell, usize::min) as u32
+    }
+
+    pub fn elements(&self, choices: &[u32]) -> Vec<u32> {
+        let cells = choices.iter().filter(|&&choice| choice < EMPTY);
+        cells.map(|&cell| self.element(cell as usize)).collect()
     }
 
     /// Every piece on the board after these choices.

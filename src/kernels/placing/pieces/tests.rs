@@ -97,14 +97,22 @@ fn every_method_agrees_with_trying_all_subsets() -> Stoppable<()> {
                 "{pieces} in {problem:?}"
             );
             let of = 1 + random.below(3);
-            let shares = (0..of).map(|index| problem.count(pieces, Share { index, of }, budget));
+            let shares = (0..of)
+                .map(|index| Ok(problem.count(pieces, Share { index, of }, budget)?.count()));
             assert_eq!(
                 shares.sum::<Stoppable<BigUint>>()?,
                 expected.len().into(),
                 "{pieces} in {problem:?}"
             );
             if let Some((instance, missing)) = problem.instance_for(pieces, budget)? {
-                let frontier = Frontier::new(&instance.attacks, &instance.cliques, budget)?;
+                let mut by_diagram = listing::list_by_sweep(&instance, missing).with_head_start(0);
+                let mut listed = Vec::new();
+                while let Some(elements) = by_diagram.next(budget)? {
+                    listed.push(as_set(instance.cells(&elements)));
+                }
+                listed.sort_unstable();
+                assert_eq!(listed, expected, "{pieces} in {problem:?}");
+                let frontier = Frontier::new(&instance, budget)?;
                 assert_eq!(
                     frontier.count(missing, budget)?,
                     expected.len().into(),

@@ -1,12 +1,13 @@
 //! A queen on every row: counted with vectors, or constructed.
 
 mod lanes;
+mod listing;
 mod sweep;
 
+pub use listing::RowByRow;
 use sweep::{Engine, Stack};
 
 use super::candidates::bits;
-use super::parts;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 
@@ -92,16 +93,15 @@ impl Part {
 /// not kept.
 fn dealt(mut all: Vec<Part>, share: Share, budget: &Budget) -> Stoppable<Vec<Part>> {
     let ours = |parts: &mut dyn Iterator<Item = Part>| {
-        let keep = |(at, part)| {
-            budget.check().map(|()| parts::is_dealt(at, share).then_some(part)).transpose()
-        };
+        let keep =
+            |(at, part)| budget.check().map(|()| share.has_part(at).then_some(part)).transpose();
         parts.enumerate().filter_map(keep).collect()
     };
-    while all.len() < parts::wanted(share) && all.iter().any(|part| part.rows.len() > 4) {
+    while all.len() < share.parts_wanted() && all.iter().any(|part| part.rows.len() > 4) {
         budget.check()?;
         let branches =
             |part: &Part| part.rows.first().map_or(1, |row| row.free.count_ones() as usize);
-        if all.iter().map(branches).sum::<usize>() >= parts::wanted(share) {
+        if all.iter().map(branches).sum::<usize>() >= share.parts_wanted() {
             return ours(&mut all.iter().flat_map(Part::finer));
         }
         all = all.iter().flat_map(Part::finer).collect();
@@ -115,7 +115,7 @@ fn count_parts(all: Vec<Part>, engine: Engine, share: Share, budget: &Budget) ->
     let count = |stacks: &mut Vec<Stack>, part: &Part| {
         Ok(u128::from(engine.count(&part.rows, stacks, budget)?) * u128::from(part.weight))
     };
-    parts::total(&all, Share::WHOLE, budget, || vec![Stack::EMPTY; depth], count)
+    Share::WHOLE.sum_parts(&all, budget, || vec![Stack::EMPTY; depth], count)
 }
 
 fn count_with(rows: Vec<Row>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {

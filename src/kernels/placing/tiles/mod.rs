@@ -2,16 +2,20 @@
 //! somewhere.
 
 mod coloring;
+mod listing;
+mod patches;
+mod symmetry;
 mod tile;
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
 pub use coloring::{Imbalance, Pattern};
 pub use tile::{Tile, polyominoes};
 
-use super::cover::{Cover, Method};
-use crate::kernels::share::Share;
+use super::cover::{Cover, Method, QUICK_SEARCH};
+use crate::kernels::Outcome;
+use crate::kernels::frontier::Index;
+use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
 
@@ -23,12 +27,19 @@ pub struct Kind {
     pub copies: Option<usize>,
 }
 
+/// One piece of a tiling.
+pub struct Laid {
+    pub kind: usize,
+    pub cells: Vec<usize>,
+}
+
 /// Every way to lay each kind of piece on a board. If copies are counted, their area is the
 /// board's.
 pub struct Layouts {
-    pub cover: Cover,
+    cover: Cover,
     shape: Shape,
     kinds: Vec<Kind>,
+    flips: bool,
     /// The cells along the shorter side first, which keeps a frontier short, and the item of each
     /// cell.
     cells: Vec<usize>,
@@ -36,6 +47,7 @@ pub struct Layouts {
     /// For each option, its kind of piece, and a number for the way that piece is turned.
     kind_of: Vec<u32>,
     form_of: Vec<u32>,
+    index: Index,
 }
 
 impl Layouts {
@@ -91,6 +103,8 @@ impl Layouts {
             cover,
             shape: shape.clone(),
             kinds: kinds.to_vec(),
+            flips,
+            index: Index::default(),
             cells,
             item_of,
             kind_of,
@@ -118,26 +132,6 @@ impl Layouts {
         })
     }
 
-    /// Where a map of the cells that keeps the puzzle sends each option.
-    fn images(&self, cell_map: &[usize], budget: &Budget) -> Stoppable<Vec<u32>> {
-        let mut by_cells = FxHashMap::default();
-        by_cells.reserve(self.kind_of.len());
-        for (option, items) in (0u32..).zip(self.cover.options()) {
-            budget.check()?;
-            by_cells.insert(
-                &items[..self.kinds[self.kind(option as usize)].tile.cells().len()],
-                option,
-            );
-        }
-        let image = |option| {
-            let mut items: Vec<_> =
-                self.cells(option).map(|cell| self.item_of[cell_map[cell]]).collect();
-            items.sort_unstable();
-            budget.check().map(|()| by_cells[&items[..]])
-        };
-        (0..self.kind_of.len()).map(image).collect()
-    }
-
     /// With many different pieces, few partial tilings leave the same cells and the same pieces.
     fn method(&self) -> Method {
         const FEW_PIECES: usize = 6;
@@ -149,45 +143,47 @@ impl Layouts {
         }
     }
 
+    fn laid(&self, options: &[u32]) -> Vec<Laid> {
+        let options = options.iter().map(|&option| option as usize);
+        let laid = |option| Laid { kind: self.kind(option), cells: self.cells(option).collect() };
+        options.map(laid).collect()
+    }
+
+    /// One tiling; `None` is a proof that there is none.
+    pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<Laid>>> {
+        match self.cover.find_within(QUICK_SEARCH, budget)? {
+            Outcome::Found(options) => return Ok(Some(self.laid(&options))),
+            Outcome::Exhausted => return Ok(None),
+            Outcome::GaveUp => {}
+        }
+        if self.kinds.iter().all(|kind| kind.copies.is_none())
+            && let Outcome::Found(tiling) = patches::find(self, budget)?
+        {
+            return Ok(Some(tiling));
+        }
+        Ok(self.cover.find_at_length(budget)?.map(|options| self.laid(&options)))
+    }
+
     /// `group` is a group of cell maps that keep the board and each kind of piece.
-    ///
-    /// When backtracking, the piece with fewest places is laid in only one place of each class
-    /// under the group, the one that the search meets first, and each tiling then stands for as
-    /// many as that class has members.
-    pub fn count(&self, group: &[&[usize]], share: Share, budget: &Budget) -> Stoppable<BigUint> {
-        let places = self.kind_of.chunk_by(|a, b| a == b).min_by_key(|places| places.len());
-        let (Method::InOrder, Some(&[anchor, ..])) = (self.method(), places) else {
+    pub fn count(&self, group: &[&[usize]], share: Share, budget: &Budget) -> Stoppable<Portion> {
+        let Some(anchor) = self.anchor(group, budget)? else {
             return self.cover.count(self.method(), share, budget);
         };
-        let images =
-            group.iter().map(|map| self.images(map, budget)).collect::<Stoppable<Vec<_>>>()?;
-        let weight = |option: usize| {
-            let class = images.iter().map(|images| images[option] as usize);
-            let is_first =
-                class.clone().all(|image| self.cover.option(option) <= self.cover.option(image));
-            if is_first { group.len() / class.filter(|&image| image == option).count() } else { 0 }
-        };
-        let anchored = (0..self.kind_of.len()).filter(|&option| self.kind_of[option] == anchor);
-        let weights: std::collections::BTreeSet<_> =
-            anchored.map(weight).filter(|&weight| weight > 0).collect();
-        let count = |times: usize| {
-            let cover = self.cover.restricted(
-                |option| self.kind_of[option] != anchor || weight(option) == times,
-                budget,
-            )?;
-            Ok(cover.count(Method::InOrder, share, budget)? * times)
-        };
-        weights.into_iter().map(count).sum()
+        // One search for each number of tilings that a find may stand for.
+        let mut total = BigUint::ZERO;
+        for weight in anchor.weights() {
+            let is_kept = |option| anchor.weight(option).is_none_or(|own| own == weight);
+            let cover = self.cover.restricted(is_kept, budget)?;
+            total += cover.count(Method::InOrder, share, budget)?.count() * weight;
+        }
+        Ok(Portion::Divided(total))
     }
 
     /// The number of tilings that a rotation or reflection of the puzzle keeps.
     pub fn count_kept_by(&self, cell_map: &[usize], budget: &Budget) -> Stoppable<BigUint> {
         let method =
             if self.method() == Method::Frontier { Method::Frontier } else { Method::Scarcest };
-        self.cover.kept_by(&self.images(cell_map, budget)?, budget)?.count(
-            method,
-            Share::WHOLE,
-            budget,
-        )
+        let symmetric = self.cover.kept_by(&self.images(cell_map, budget)?, budget)?;
+        Ok(symmetric.count(method, Share::WHOLE, budget)?.count())
     }
 }

@@ -13,6 +13,7 @@ use matador::{Laying, Matador};
 use super::trails::{self, Alike, Trails};
 use super::walk::{Ends, ends_of};
 use crate::limits::{Budget, Stoppable};
+use crate::math::burnside::count_orbits;
 use crate::math::graph::Graph;
 
 /// Its left half and its right, as vertices.
@@ -44,33 +45,56 @@ pub fn may_be_palindrome(graph: &Graph) -> bool {
 }
 
 /// Rings of identical tiles may repeat themselves, so they are counted as necklaces are: a turn of
-/// order d keeps just the rings that are d copies of a shorter one (Burnside's lemma).
+/// order d fixes just the rings that are d copies of a shorter one.
 pub fn count(graph: &Graph, closed: bool, touch: &Touch, budget: &Budget) -> Stoppable<BigUint> {
-    if graph.edges.is_empty() {
+    let tiles = graph.edges.len();
+    if tiles == 0 {
         return Ok(1u32.into());
     }
     let stock = stock(graph);
-    let common =
-        if closed { stock.iter().fold(0, |common, (_, copies)| copies.gcd(&common)) } else { 1 };
-    let mut total = BigUint::ZERO;
-    for repeats in (1..=common).filter(|repeats| common % repeats == 0) {
-        let edges =
-            stock.iter().flat_map(|&(tile, copies)| std::iter::repeat_n(tile, copies / repeats));
-        let part = Graph::undirected(graph.order, edges.collect());
-        let mut lines = match touch {
-            Touch::Equal => trails::count(&part, Ends { closed, ..Ends::default() }, budget)?,
-            Touch::Matador(pips) => Matador::new(pips).count(&part.edges, closed, budget)?,
-        };
-        lines *= if closed { part.edges.len() } else { 1 };
-        for &([a, b], copies) in &stock {
-            for copy in 1..=copies / repeats {
-                budget.check()?;
-                lines /= copy << u8::from(a == b);
-            }
-        }
-        total += lines * (1..=repeats).filter(|turn| turn.gcd(&repeats) == 1).count();
+    if !closed {
+        return count_lines(graph.order, &stock, closed, touch, budget);
     }
-    Ok(total / if closed { graph.edges.len() } else { 1 })
+    let common = stock.iter().fold(0, |common, (_, copies)| copies.gcd(&common));
+    let mut fixed_by_order = FxHashMap::default();
+    for repeats in (1..=common).filter(|repeats| common % repeats == 0) {
+        let part: Vec<_> = stock.iter().map(|&(tile, copies)| (tile, copies / repeats)).collect();
+        fixed_by_order.insert(repeats, count_lines(graph.order, &part, closed, touch, budget)?);
+    }
+    count_orbits(0..tiles, |turn| {
+        let order = tiles / turn.gcd(&tiles);
+        Ok(fixed_by_order.get(&order).cloned().unwrap_or(BigUint::ZERO))
+    })
+}
+
+/// The lines that use up a stock of tiles, whose halves are below `order`. With `closed`, only those
+/// whose ends could be joined.
+fn count_lines(
+    order: usize,
+    stock: &[(Tile, usize)],
+    closed: bool,
+    touch: &Touch,
+    budget: &Budget,
+) -> Stoppable<BigUint> {
+    let edges = stock.iter().flat_map(|&(tile, copies)| std::iter::repeat_n(tile, copies));
+    let graph = Graph::undirected(order, edges.collect());
+    let mut lines = match touch {
+        Touch::Equal => trails::count(&graph, Ends { closed, ..Ends::default() }, budget)?,
+        Touch::Matador(pips) => Matador::new(pips).count(&graph.edges, closed, budget)?,
+    };
+    if closed {
+        // A ring can be cut before any tile.
+        lines *= graph.edges.len();
+    }
+    // Trails tell apart the copies of a tile, and the two ways round of a double.
+    for &([a, b], copies) in stock {
+        let ways_round = if a == b { 2 } else { 1 };
+        for copy in 1..=copies {
+            budget.check()?;
+            lines /= copy * ways_round;
+        }
+    }
+    Ok(lines)
 }
 
 /// Turns a ring to begin where it reads least among the places that may come first.

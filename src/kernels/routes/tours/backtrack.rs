@@ -1,20 +1,20 @@
-//! A complete search for cycles through every vertex, which decides one edge at a time and draws
-//! the consequences: a vertex with two edges takes no more, one with only two left takes both, and
-//! no path may close too soon.
+//! The cycles through every vertex as a tree, which decides one edge at a time and draws the
+//! consequences: a vertex with two edges takes no more, one with only two left takes both, and no
+//! path may close too soon.
+//!
+//! A choice is twice an edge's number, plus one if the edge is taken.
 
-use super::ring::Ring;
-use crate::limits::{Budget, Stoppable};
-use crate::math::random::Random;
-use crate::math::sorting::StableSort;
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
-/// How many of the latest path ends are compared when choosing where to branch.
+use rustc_hash::FxBuildHasher;
+
+use super::cycle_form::CycleForm;
+use crate::kernels::backtracking::Tree;
+use crate::math::graph::Exit;
+
+/// How many of the latest paths are compared when choosing where to branch.
 const CANDIDATES: usize = 24;
-
-pub enum Outcome {
-    Found(Vec<u32>),
-    Exhausted,
-    Unfinished,
-}
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -25,178 +25,215 @@ struct Vertex {
 }
 
 /// An edge that was taken, and the two ends of the path that it made, each with its mate before.
+#[derive(Clone)]
 struct Link {
     edge: u32,
     ends: [(u32, u32); 2],
 }
 
-/// An edge taken on trial, with the lengths of the two histories before it.
-struct Branch {
-    edge: u32,
+/// The lengths of the two histories before a choice.
+#[derive(Clone)]
+struct Mark {
     links: usize,
     refusals: usize,
 }
 
+#[derive(Clone)]
 pub struct Backtrack {
+    form: Arc<CycleForm>,
     vertices: Vec<Vertex>,
-    verdicts: Vec<Option<bool>>,
+    /// Whether each edge is taken, once that is decided.
+    decisions: Vec<Option<bool>>,
     links: Vec<Link>,
     refusals: Vec<u32>,
-    branches: Vec<Branch>,
+    marks: Vec<Mark>,
     consequences: Vec<(u32, bool)>,
-    /// Whether the search must turn back before it goes on.
-    is_stuck: bool,
-    /// The edges of a known cycle, to be tried first.
-    guide: Vec<u32>,
-    random: Random,
+    has_contradiction: bool,
+    /// Whether each edge is on a cycle that is to be found first; empty if there is none.
+    guide: Vec<bool>,
+    /// Breaks ties.
+    seed: u64,
 }
 
 impl Backtrack {
-    pub fn new(ring: &Ring, seed: u64, guide: Vec<u32>) -> Self {
+    pub fn new(form: &Arc<CycleForm>, seed: u64) -> Self {
         let vertex = |(degree, mate)| Vertex { taken: 0, undecided: degree as u32, mate };
         let mut search = Self {
-            vertices: ring.graph.degrees().into_iter().zip(0..).map(vertex).collect(),
-            verdicts: vec![None; ring.graph.edges.len()],
+            form: form.clone(),
+            vertices: form.graph.degrees().into_iter().zip(0..).map(vertex).collect(),
+            decisions: vec![None; form.graph.edges.len()],
             links: Vec::new(),
             refusals: Vec::new(),
-            branches: Vec::new(),
+            marks: Vec::new(),
             consequences: Vec::new(),
-            is_stuck: false,
-            guide,
-            random: Random::new(seed),
+            has_contradiction: false,
+            guide: Vec::new(),
+            seed,
         };
-        let images = (0..).zip(ring.images.iter().flatten());
-        search
-            .consequences
-            .extend(images.filter(|(_, image)| image.is_none()).map(|(edge, _)| (edge, false)));
-        search.is_stuck =
-            !(0..ring.graph.order as u32).all(|vertex| search.review(ring, vertex, true));
+        // An edge whose image is no edge cannot be on a symmetric cycle.
+        for (edge, image) in (0..).zip(form.images.iter().flatten()) {
+            if image.is_none() {
+                search.consequences.push((edge, false));
+            }
+        }
+        let is_possible = (0..form.graph.order as u32).all(|vertex| search.review(vertex, true));
+        search.has_contradiction = !is_possible || !search.propagate();
         search
     }
 
-    /// Goes on to the next cycle, unless that takes more than `effort` branches.
-    pub fn advance(&mut self, ring: &Ring, effort: u64, budget: &Budget) -> Stoppable<Outcome> {
-        for _ in 0..effort {
-            while !self.is_stuck
-                && let Some((edge, is_taken)) = self.consequences.pop()
-            {
-                budget.check()?;
-                self.is_stuck = !self.decide(ring, edge, is_taken);
-            }
-            if self.is_stuck {
-                let Some(branch) = self.branches.pop() else { return Ok(Outcome::Exhausted) };
-                self.undo(ring, &branch);
-                self.consequences.push((branch.edge, false));
-            } else if let Some(edge) = self.choose(ring) {
-                self.branches.push(Branch {
-                    edge,
-                    links: self.links.len(),
-                    refusals: self.refusals.len(),
-                });
-                self.consequences.push((edge, true));
-            } else {
-                self.is_stuck = true;
-                return Ok(Outcome::Found(self.links.iter().map(|link| link.edge).collect()));
-            }
+    /// A tree whose first solution has these edges.
+    pub fn guided(form: &Arc<CycleForm>, edges: &[u32]) -> Self {
+        let mut guide = vec![false; form.graph.edges.len()];
+        for &edge in edges {
+            guide[edge as usize] = true;
         }
-        Ok(Outcome::Unfinished)
+        Self { guide, ..Self::new(form, 0) }
     }
 
-    /// An edge from a recent path end with few choices, to the neighbour with fewest. `None` if the
-    /// cycle is whole.
-    fn choose(&mut self, ring: &Ring) -> Option<u32> {
-        while let Some(edge) = self.guide.pop() {
-            if self.verdicts[edge as usize].is_none() {
-                return Some(edge);
-            }
-        }
+    /// The edges that are taken.
+    pub fn edges(&self) -> Vec<u32> {
+        self.links.iter().map(|link| link.edge).collect()
+    }
+
+    fn open_exits(&self, vertex: u32) -> impl Iterator<Item = &Exit> {
+        let exits = self.form.adjacency.exits(vertex as usize).iter();
+        exits.filter(|exit| self.decisions[exit.edge()].is_none())
+    }
+
+    /// An edge from a recent path end with few choices, to the neighbour with fewest.
+    fn next_edge(&self) -> Option<u32> {
         let choices = |&vertex: &u32| self.vertices[vertex as usize].undecided;
-        let recent = self.links.iter().rev().flat_map(|link| link.ends.map(|end| end.0));
-        let anywhere = || {
-            (0..ring.graph.order as u32).filter(|vertex| choices(vertex) > 0).min_by_key(choices)
+        let is_open = |vertex: &u32| choices(vertex) > 0;
+        let recent = self.links.iter().rev().take(CANDIDATES);
+        let recent_ends = recent.flat_map(|link| link.ends.map(|(end, _)| end));
+        let anywhere = || (0..self.vertices.len() as u32).filter(is_open).min_by_key(choices);
+        let vertex = recent_ends.filter(is_open).min_by_key(choices).or_else(anywhere)?;
+        let rank = |exit: &&Exit| {
+            let is_guided = self.guide.get(exit.edge()) == Some(&true);
+            (!is_guided, choices(&exit.to), FxBuildHasher.hash_one((self.seed, exit.edge())))
         };
-        let vertex = recent
-            .take(2 * CANDIDATES)
-            .filter(|end| choices(end) > 0)
-            .min_by_key(choices)
-            .or_else(anywhere)?;
-        let open = ring
-            .adjacency
-            .exits(vertex as usize)
-            .iter()
-            .filter(|exit| self.verdicts[exit.edge()].is_none());
-        open.min_by_key(|exit| (choices(&exit.to), self.random.bits()))
-            .map(|exit| exit.edge() as u32)
+        self.open_exits(vertex).min_by_key(rank).map(|exit| exit.edge() as u32)
+    }
+
+    /// Draws every consequence. False on a contradiction.
+    fn propagate(&mut self) -> bool {
+        while let Some((edge, is_taken)) = self.consequences.pop() {
+            if !self.decide(edge, is_taken) {
+                return false;
+            }
+        }
+        true
     }
 
     /// False on a contradiction.
-    fn decide(&mut self, ring: &Ring, edge: u32, is_taken: bool) -> bool {
-        if let Some(verdict) = self.verdicts[edge as usize] {
-            return verdict == is_taken;
+    fn decide(&mut self, edge: u32, is_taken: bool) -> bool {
+        if let Some(decision) = self.decisions[edge as usize] {
+            return decision == is_taken;
         }
-        let pair @ [a, b] = ring.graph.edges[edge as usize];
-        if is_taken {
-            let (one, other) = (self.vertices[a as usize], self.vertices[b as usize]);
-            let missing = ring.graph.order.saturating_sub(self.links.len() + 1);
-            if one.taken == 2 || other.taken == 2 || (one.mate == b && missing > 0) {
-                return false;
-            }
-            self.links.push(Link { edge, ends: [(one.mate, a), (other.mate, b)] });
-            self.vertices[one.mate as usize].mate = other.mate;
-            self.vertices[other.mate as usize].mate = one.mate;
-            if missing > 1 {
-                let mut ends = [one.mate, other.mate];
-                ends.stable_sort_by_key(|&end| ring.adjacency.exits(end as usize).len());
-                let closing =
-                    ring.adjacency.exits(ends[0] as usize).iter().filter(|exit| exit.to == ends[1]);
-                let others =
-                    closing.map(|exit| exit.edge() as u32).filter(|&closing| closing != edge);
-                self.consequences.extend(others.map(|closing| (closing, false)));
-            }
-        } else {
+        if !is_taken {
             self.refusals.push(edge);
+        } else if !self.link(edge) {
+            return false;
         }
-        self.verdicts[edge as usize] = Some(is_taken);
-        self.consequences.extend(
-            ring.images.as_ref().and_then(|images| Some((images[edge as usize]?, is_taken))),
-        );
-        for end in pair {
+        self.decisions[edge as usize] = Some(is_taken);
+        if let Some(images) = &self.form.images
+            && let Some(image) = images[edge as usize]
+        {
+            self.consequences.push((image, is_taken));
+        }
+        let ends = self.form.graph.edges[edge as usize];
+        for end in ends {
             self.vertices[end as usize].undecided -= 1;
             self.vertices[end as usize].taken += u32::from(is_taken);
         }
-        pair.into_iter().all(|end| self.review(ring, end, is_taken))
+        ends.into_iter().all(|end| self.review(end, is_taken))
     }
 
-    /// Queues what the vertex forces. A full one does so only as it fills, or a hub would take
-    /// quadratic time.
-    fn review(&mut self, ring: &Ring, vertex: u32, has_grown: bool) -> bool {
+    /// Joins two paths by an edge, if the rules allow it.
+    fn link(&mut self, edge: u32) -> bool {
+        let [a, b] = self.form.graph.edges[edge as usize];
+        let [one, other] = [a, b].map(|end| self.vertices[end as usize]);
+        let missing = self.vertices.len().saturating_sub(self.links.len() + 1);
+        if one.taken == 2 || other.taken == 2 || (one.mate == b && missing > 0) {
+            return false;
+        }
+        self.links.push(Link { edge, ends: [(one.mate, a), (other.mate, b)] });
+        self.vertices[one.mate as usize].mate = other.mate;
+        self.vertices[other.mate as usize].mate = one.mate;
+        if missing > 1 {
+            // An edge between the new path's ends would close it too soon. It is looked for from
+            // the end with fewer edges, since the other may be a hub.
+            let exits = |end: u32| self.form.adjacency.exits(end as usize);
+            let is_in_order = exits(one.mate).len() <= exits(other.mate).len();
+            let (near, far) =
+                if is_in_order { (one.mate, other.mate) } else { (other.mate, one.mate) };
+            for exit in exits(near) {
+                if exit.to == far && exit.edge() != edge as usize {
+                    self.consequences.push((exit.edge() as u32, false));
+                }
+            }
+        }
+        true
+    }
+
+    /// Queues what the vertex forces, and tells whether it can still have two edges. A full one
+    /// forces only as it fills, or a hub would take quadratic time.
+    fn review(&mut self, vertex: u32, has_grown: bool) -> bool {
         let Vertex { taken, undecided, .. } = self.vertices[vertex as usize];
         if undecided > 0 && (taken + undecided == 2 || (taken == 2 && has_grown)) {
-            let open = ring
-                .adjacency
-                .exits(vertex as usize)
-                .iter()
-                .filter(|exit| self.verdicts[exit.edge()].is_none());
-            self.consequences.extend(open.map(|exit| (exit.edge() as u32, taken < 2)));
+            for exit in self.form.adjacency.exits(vertex as usize) {
+                if self.decisions[exit.edge()].is_none() {
+                    self.consequences.push((exit.edge() as u32, taken < 2));
+                }
+            }
         }
         taken + undecided >= 2
     }
 
-    fn undo(&mut self, ring: &Ring, branch: &Branch) {
-        for link in self.links[branch.links..].iter().rev() {
-            link.ends.iter().for_each(|&(end, mate)| self.vertices[end as usize].mate = mate);
+    fn forget(&mut self, edge: u32, was_taken: bool) {
+        self.decisions[edge as usize] = None;
+        for end in self.form.graph.edges[edge as usize] {
+            self.vertices[end as usize].undecided += 1;
+            self.vertices[end as usize].taken -= u32::from(was_taken);
         }
-        let links = self.links.drain(branch.links..).map(|link| (link.edge, 1));
-        for (edge, taken) in
-            links.chain(self.refusals.drain(branch.refusals..).map(|edge| (edge, 0)))
+    }
+}
+
+impl Tree for Backtrack {
+    fn is_solved(&self) -> bool {
+        !self.has_contradiction && self.links.len() == self.vertices.len()
+    }
+
+    fn choices(&self, out: &mut Vec<u32>) {
+        if !self.has_contradiction
+            && let Some(edge) = self.next_edge()
         {
-            self.verdicts[edge as usize] = None;
-            for end in ring.graph.edges[edge as usize] {
-                self.vertices[end as usize].undecided += 1;
-                self.vertices[end as usize].taken -= taken;
+            out.extend([2 * edge + 1, 2 * edge]);
+        }
+    }
+
+    fn enter(&mut self, choice: u32) {
+        self.marks.push(Mark { links: self.links.len(), refusals: self.refusals.len() });
+        self.consequences.push((choice / 2, choice % 2 == 1));
+        self.has_contradiction = !self.propagate();
+    }
+
+    fn leave(&mut self, _: u32) {
+        let mark = self.marks.pop().expect("a choice was entered");
+        while self.links.len() > mark.links
+            && let Some(link) = self.links.pop()
+        {
+            for (end, mate) in link.ends {
+                self.vertices[end as usize].mate = mate;
             }
+            self.forget(link.edge, true);
+        }
+        while self.refusals.len() > mark.refusals
+            && let Some(edge) = self.refusals.pop()
+        {
+            self.forget(edge, false);
         }
         self.consequences.clear();
-        self.is_stuck = false;
+        self.has_contradiction = false;
     }
 }

@@ -1,10 +1,10 @@
-//! The historical methods, as Rouse Ball tells them. Where one cannot finish, the complete search
-//! takes over.
+//! The historical methods, as Rouse Ball tells them. Each may give up where there is a tour.
 
 use rustc_hash::FxHashSet;
 
 use super::Tours;
 use super::repair::{Opening, Repair};
+use crate::kernels::Outcome;
 use crate::kernels::routes::walk::{Ends, Walk};
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
@@ -25,34 +25,35 @@ const CIRCUITS: [[usize; 4]; 4] = [[0, 1, 3, 2], [3, 2, 0, 1], [1, 0, 2, 3], [2,
 const TRIES: u64 = 64;
 
 impl Tours {
-    pub fn solve_by(&self, method: Method, budget: &Budget) -> Stoppable<Option<Walk>> {
-        if self.graph.order < 3
-            || self.graph.directed
-            || self.kept_by.is_some()
-            || self.obstacle(budget)?.is_some()
-        {
-            return self.solve(budget);
+    /// The graph has no arrows, and no symmetry is asked for.
+    pub fn solve_by(&self, method: Method, budget: &Budget) -> Stoppable<Outcome<Walk>> {
+        if self.obstacle(budget)?.is_some() {
+            return Ok(Outcome::Exhausted);
+        }
+        // With fewer than three vertices there is no choice for a method to make.
+        if self.graph.order < 3 {
+            return Ok(self.solve(budget)?.map_or(Outcome::Exhausted, Outcome::Found));
         }
         let circuit = |cell: usize, side: usize| CIRCUITS[cell / side % 4][cell % 4];
         let order = match method {
             Method::Warnsdorff => self.warnsdorff(budget)?,
             Method::Euler => {
-                first_found(0..TRIES, |seed| Repair::run(self, Opening::Haphazard, seed, budget))?
+                first_found(0..TRIES, |seed| Repair::run(self, Opening::Random, seed, budget))?
             }
-            Method::Roget(side) => self
-                .by_circuits((0..side * side).map(|cell| circuit(cell, side)).collect(), budget)?,
+            Method::Roget(side) => {
+                let circuits = (0..side * side).map(|cell| circuit(cell, side));
+                self.by_circuits(circuits.collect(), budget)?
+            }
             Method::Moon => {
+                // Roget's four circuits, each cut into its border and its centre.
                 let is_central =
-                    |cell: usize| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
-                self.by_circuits(
-                    (0..64)
-                        .map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell)))
-                        .collect(),
-                    budget,
-                )?
+                    |cell| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
+                let circuits =
+                    (0..64).map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell)));
+                self.by_circuits(circuits.collect(), budget)?
             }
         };
-        order.map_or_else(|| self.solve(budget), |order| Ok(Some(self.walk_through(&order))))
+        Ok(order.map_or(Outcome::GaveUp, |order| Outcome::Found(self.walk_through(&order))))
     }
 
     fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {

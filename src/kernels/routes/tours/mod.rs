@@ -5,28 +5,37 @@
 //! every round.
 
 mod backtrack;
+mod cycle_form;
+mod listing;
 mod methods;
 mod obstacles;
 mod repair;
-mod ring;
 mod rope;
 mod symmetric;
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
-use backtrack::{Backtrack, Outcome};
+use backtrack::Backtrack;
+use cycle_form::CycleForm;
 pub use methods::Method;
 pub use obstacles::Obstacle;
 use repair::{Opening, Repair};
-use ring::Ring;
 
-use super::frontier::{Cover, Plan, Witness};
-use super::subsets::{self, Visit};
+use super::cycle_sweep::{Plan, Visit};
+use super::subsets;
 use super::walk::{Ends, Walk, move_of};
+use crate::kernels::Outcome;
+use crate::kernels::backtracking::{self, Walker};
+use crate::kernels::frontier::Index;
+use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable, Unit};
+use crate::math::connectivity::two_coloring;
 use crate::math::graph::{Adjacency, Graph};
 
-/// Above this price the frontier's states would fill the memory before they settled anything.
+/// Above this cost the frontier's states would fill the memory before they settled anything.
 const DEPTH_FIRST_COST: f64 = 1e10;
 
 /// The graph has a vertex, and the two ends differ if both are given.
@@ -38,12 +47,29 @@ pub struct Tours {
     colors: Option<Vec<bool>>,
     /// A symmetry of a graph without arrows or parallel edges, which must keep the tour's edges.
     kept_by: Option<Vec<u32>>,
+    form: OnceCell<Arc<CycleForm>>,
+    index: Index,
 }
 
 impl Tours {
     pub fn new(graph: Graph, ends: Ends, kept_by: Option<Vec<u32>>) -> Self {
         let adjacency = graph.adjacency_both_ways();
-        Self { colors: obstacles::two_coloring(&adjacency), graph, adjacency, ends, kept_by }
+        let colors = two_coloring(graph.order, [0], |vertex| adjacency.neighbors(vertex));
+        // A graph in several parts has no tour, and needs no colours.
+        let colors = colors.and_then(|colors| colors.into_iter().collect());
+        Self {
+            graph,
+            adjacency,
+            ends,
+            colors,
+            kept_by,
+            form: OnceCell::new(),
+            index: Index::default(),
+        }
+    }
+
+    fn form(&self) -> &Arc<CycleForm> {
+        self.form.get_or_init(|| Arc::new(CycleForm::new(self)))
     }
 
     pub fn graph(&self) -> &Graph {
@@ -58,81 +84,86 @@ impl Tours {
         if self.plain_obstacle().is_some() {
             return Ok(None);
         }
-        if let Some(walk) = self.guess(0..3, budget)? {
+        if let Outcome::Found(walk) = self.guess(0..3, budget)? {
             return Ok(Some(walk));
         }
-        let ring = Ring::new(self);
-        if self.crowding(budget)?.is_some() || obstacles::has_cut_vertex(&ring.adjacency, budget)? {
+        let form = self.form();
+        if self.crowding(budget)?.is_some() || obstacles::has_cut_vertex(&form.adjacency) {
             return Ok(None);
         }
-        let size = ring.graph.edges.len() as u64 + 1000;
-        let (mut effort, mut round) = (size, 1);
-        let plan = self.plan(&ring, budget)?.filter(|plan| plan.cost < DEPTH_FIRST_COST);
-        let mut witness = plan.as_ref().map(Witness::new);
+        let plan = self.plan(budget)?.filter(|plan| plan.cost < DEPTH_FIRST_COST);
+        let mut by_states = plan.map(Plan::depth_first);
+        // About the work of one guess.
+        let size = form.graph.edges.len() as u64 + 1000;
+        let mut guesses = 1;
         loop {
+            let effort = guesses * size;
             budget.report(effort - size, None, Unit::Branches);
-            match Backtrack::new(&ring, round, Vec::new()).advance(&ring, effort, budget)? {
-                Outcome::Found(edges) => return Ok(Some(ring.walk(self, &edges))),
+            let mut walker = Walker::new(Backtrack::new(form, guesses));
+            let found = walker.next_within(effort, budget)?.map(drop);
+            let mut cycle = found.map(|()| walker.tree().edges());
+            if let (Outcome::GaveUp, Some(search)) = (&cycle, &mut by_states) {
+                cycle = search.find_within(8 * effort, budget)?;
+            }
+            match cycle {
+                Outcome::Found(edges) => return Ok(Some(form.walk(self, &edges))),
                 Outcome::Exhausted => return Ok(None),
-                Outcome::Unfinished => {}
+                Outcome::GaveUp => {}
             }
-            if let Some(witness) = &mut witness {
-                if let Some(edges) = witness.advance(8 * effort, budget)? {
-                    return Ok(Some(ring.walk(self, &edges)));
-                } else if witness.is_exhausted() {
-                    return Ok(None);
-                }
-            }
-            let guesses = effort / size;
-            if let Some(walk) = self.guess(2 + guesses..2 + 2 * guesses, budget)? {
+            if let Outcome::Found(walk) = self.guess(2 + guesses..2 + 2 * guesses, budget)? {
                 return Ok(Some(walk));
             }
-            (effort, round) = (2 * effort, round + 1);
+            guesses *= 2;
         }
     }
 
-    fn guess(&self, seeds: std::ops::Range<u64>, budget: &Budget) -> Stoppable<Option<Walk>> {
-        for seed in seeds.filter(|_| !self.graph.directed) {
+    /// Euler's repairs, once for each seed. They cannot follow arrows, and never prove anything.
+    fn guess(&self, seeds: std::ops::Range<u64>, budget: &Budget) -> Stoppable<Outcome<Walk>> {
+        if self.graph.directed {
+            return Ok(Outcome::GaveUp);
+        }
+        for seed in seeds {
             let order = match &self.kept_by {
                 Some(image) => self.guess_symmetric(image, seed, budget)?,
                 None => Repair::run(self, Opening::Warnsdorff, seed, budget)?,
             };
             if let Some(order) = order {
-                return Ok(Some(self.walk_through(&order)));
+                return Ok(Outcome::Found(self.walk_through(&order)));
             }
         }
-        Ok(None)
+        Ok(Outcome::GaveUp)
     }
 
-    fn plan(&self, ring: &Ring, budget: &Budget) -> Stoppable<Option<Plan>> {
-        if self.kept_by.is_some() { Ok(None) } else { Plan::new(&ring.graph, Cover::All, budget) }
+    fn plan(&self, budget: &Budget) -> Stoppable<Option<Plan>> {
+        match self.kept_by {
+            Some(_) => Ok(None),
+            None => Plan::new(&self.form().graph, Visit::All, budget),
+        }
     }
 
-    pub fn count(&self, budget: &Budget) -> Stoppable<BigUint> {
+    pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<Portion> {
         if self.graph.order == 1 {
-            return Ok(self.of_one_vertex().len().into());
+            return share.undivided(|| Ok(self.of_one_vertex().len().into()));
         }
         if self.obstacle(budget)?.is_some() {
-            return Ok(BigUint::ZERO);
+            return Ok(Portion::Divided(BigUint::ZERO));
         }
-        if self.kept_by.is_none() {
-            let ring = Ring::new(self);
-            let plan = self.plan(&ring, budget)?;
-            let cost = plan.as_ref().map(|plan| plan.cost);
-            if let Some(count) =
-                subsets::count_if_cheaper(&self.graph, self.ends, Visit::All, cost, budget)?
-            {
-                return Ok(count);
-            } else if let Some(plan) = plan {
-                return Ok(plan.count(budget)? << u8::from(ring.is_reversible));
-            }
+        let plan = self.plan(budget)?;
+        let sweep_cost = plan.as_ref().map(|plan| plan.cost);
+        if self.kept_by.is_none() && subsets::is_cheaper(&self.graph, sweep_cost) {
+            let count = || subsets::count(&self.graph, self.ends, subsets::Visit::All, budget);
+            return share.undivided(count);
         }
-        let (mut listing, mut count) = (Listing::default(), 0);
-        while listing.next(self, budget)?.is_some() {
-            count += 1;
-            budget.report(count, None, Unit::Solutions);
-        }
-        Ok(count.into())
+        let cycles = match plan {
+            Some(plan) => plan.count(share, budget)?,
+            None => Portion::divided(backtracking::count(
+                &Backtrack::new(self.form(), 0),
+                share,
+                budget,
+            )?),
+        };
+        let directions = if self.form().is_reversible { 2u8 } else { 1 };
+        Ok(cycles.map(|cycles| cycles * directions))
     }
 
     /// The empty route, or if it must close, each way round each loop.
@@ -160,38 +191,5 @@ impl Tours {
         } else {
             walk
         }
-    }
-}
-
-/// Where a listing of tours stands. It begins from the tour that `solve` finds.
-#[derive(Default)]
-pub struct Listing {
-    search: Option<(Ring, Backtrack)>,
-    has_begun: bool,
-    /// Found and not yet given, the next last.
-    ready: Vec<Walk>,
-}
-
-impl Listing {
-    pub fn next(&mut self, tours: &Tours, budget: &Budget) -> Stoppable<Option<Walk>> {
-        if !self.has_begun {
-            if tours.graph.order == 1 {
-                self.ready = tours.of_one_vertex().into_iter().rev().collect();
-            } else if let Some(first) = tours.solve(budget)? {
-                let ring = Ring::new(tours);
-                let search = Backtrack::new(&ring, 0, ring.edges_of(&first));
-                self.search = Some((ring, search));
-            }
-            self.has_begun = true;
-        }
-        if self.ready.is_empty()
-            && let Some((ring, search)) = &mut self.search
-            && let Outcome::Found(edges) = search.advance(ring, u64::MAX, budget)?
-        {
-            let walk = ring.walk(tours, &edges);
-            self.ready.extend(ring.is_reversible.then(|| walk.reversed(&tours.graph)));
-            self.ready.push(walk);
-        }
-        Ok(self.ready.pop())
     }
 }

@@ -2,7 +2,9 @@
 
 use super::Tours;
 use crate::limits::{Budget, Stoppable};
+use crate::math::connectivity::blocks;
 use crate::math::graph::Adjacency;
+use crate::math::matching::{self, Matching};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -13,26 +15,6 @@ pub enum Obstacle {
     /// one colour. A closed tour would have to stand on them at every other step, as it does on
     /// a colour (Pósa's argument).
     Crowding(Vec<u32>),
-}
-
-/// Loops are ignored. Only the part that holds the first vertex is coloured.
-pub(super) fn two_coloring(adjacency: &Adjacency) -> Option<Vec<bool>> {
-    let (mut colors, mut pending) =
-        (vec![None; adjacency.order()], std::collections::VecDeque::from([0]));
-    colors[0] = Some(true);
-    while let Some(vertex) = pending.pop_front() {
-        let other = colors[vertex].map(|color| !color);
-        for to in
-            adjacency.exits(vertex).iter().map(|exit| exit.to as usize).filter(|&to| to != vertex)
-        {
-            match std::mem::replace(&mut colors[to], other) {
-                None => pending.push_back(to),
-                color if color != other => return None,
-                _ => {}
-            }
-        }
-    }
-    colors.into_iter().collect()
 }
 
 impl Tours {
@@ -64,106 +46,60 @@ impl Tours {
     /// Finds a crowded set, if there is one, from a largest matching (Kőnig's theorem). The colours
     /// are equal.
     pub(super) fn crowding(&self, budget: &Budget) -> Stoppable<Option<Obstacle>> {
-        let Some(colors) =
-            self.colors.as_ref().filter(|_| self.ends.closed && self.graph.order > 2)
-        else {
+        let order = self.graph.order;
+        let (Some(colors), true) = (&self.colors, self.ends.closed && order > 2) else {
             return Ok(None);
         };
-        let mut matching =
-            Matching { adjacency: &self.adjacency, partners: vec![None; colors.len()] };
-        let single = loop {
-            let single: Vec<u32> = (0..colors.len() as u32)
-                .filter(|&vertex| {
-                    colors[vertex as usize] && matching.partners[vertex as usize].is_none()
-                })
-                .collect();
-            let before = matching.partners.clone();
-            matching.alternate(&single, budget)?;
-            if matching.partners == before {
-                break single;
-            }
+        // Each vertex is a left one if it has the first colour, and else a right one.
+        let mut edges = vec![Vec::new(); order];
+        for left in (0..order).filter(|&vertex| colors[vertex]) {
+            let others = self.adjacency.neighbors(left).filter(|&right| right != left);
+            edges[left].extend(others.map(|right| right as u32));
+        }
+        let Matching { partners, owners, .. } = matching::largest(&edges, order, budget)?;
+        let mates: Vec<_> =
+            partners.iter().zip(owners).map(|(right, left)| right.or(left)).collect();
+        let is_unmatched =
+            |&vertex: &u32| colors[vertex as usize] && mates[vertex as usize].is_none();
+        let unmatched: Vec<u32> = (0..order as u32).filter(is_unmatched).collect();
+        // A perfect matching leaves a crowded set only if some vertex fails to reach all, and it is
+        // enough to try both ends of one of its edges.
+        let roots_to_try = match mates[0] {
+            Some(mate) if unmatched.is_empty() => vec![vec![0], vec![mate]],
+            _ => vec![unmatched],
         };
-        let beginnings = match matching.partners[0] {
-            Some(partner) if single.is_empty() => vec![vec![0], vec![partner]],
-            _ => vec![single],
-        };
-        for roots in beginnings {
-            let (reached, side) = (matching.alternate(&roots, budget)?, colors[roots[0] as usize]);
-            if reached.contains(&false) {
-                let is_member =
-                    |&vertex: &u32| reached[vertex as usize] == (colors[vertex as usize] == side);
-                return Ok(Some(Obstacle::Crowding(
-                    (0..colors.len() as u32).filter(is_member).collect(),
-                )));
+        for roots in roots_to_try {
+            let is_reached = alternating_reach(&self.adjacency, &mates, &roots);
+            if is_reached.contains(&false) {
+                // No edge leads from a reached vertex of the roots' colour to one that is not reached.
+                let color = colors[roots[0] as usize];
+                let is_member = |&vertex: &usize| is_reached[vertex] == (colors[vertex] == color);
+                let members = (0..order).filter(is_member).map(|vertex| vertex as u32);
+                return Ok(Some(Obstacle::Crowding(members.collect())));
             }
         }
         Ok(None)
     }
 }
 
-struct Matching<'a> {
-    adjacency: &'a Adjacency,
-    partners: Vec<Option<u32>>,
-}
-
-impl Matching<'_> {
-    /// Grows a tree from each root, out by any edge and back by a matched one, and gives the
-    /// vertices reached. A tree that meets a single vertex adds it to the matching, and stops.
-    fn alternate(&mut self, roots: &[u32], budget: &Budget) -> Stoppable<Vec<bool>> {
-        let order = self.partners.len();
-        let (mut reached, mut parents, mut is_done) =
-            (vec![false; order], vec![0; order], vec![false; order]);
-        let mut pending: std::collections::VecDeque<_> =
-            roots.iter().map(|&root| (root, root as usize)).collect();
-        while let Some((vertex, root)) = pending.pop_front() {
-            budget.check()?;
-            reached[vertex as usize] = true;
-            for exit in self.adjacency.exits(vertex as usize) {
-                if is_done[root] || std::mem::replace(&mut reached[exit.to as usize], true) {
-                    continue;
-                }
-                parents[exit.to as usize] = vertex;
-                if let Some(partner) = self.partners[exit.to as usize] {
-                    pending.push_back((partner, root));
-                    continue;
-                }
-                is_done[root] = true;
-                let mut loose = Some(exit.to);
-                while let Some(child) = loose {
-                    self.partners[child as usize] = Some(parents[child as usize]);
-                    loose = self.partners[parents[child as usize] as usize].replace(child);
-                }
-            }
-        }
-        Ok(reached)
-    }
-}
-
-/// Whether removing one vertex would split the graph (Hopcroft and Tarjan, 1973). No cycle covers
-/// such a graph.
-pub(super) fn has_cut_vertex(adjacency: &Adjacency, budget: &Budget) -> Stoppable<bool> {
-    let (mut depths, mut met) = (vec![None; adjacency.order()], 1);
-    // For each vertex on the way down: its untried exits, and the least depth that its subtree
-    // touches.
-    let mut branch = vec![(adjacency.exits(0).iter(), 0)];
-    depths[0] = Some(0);
-    while let Some(depth) = branch.len().checked_sub(1) {
-        budget.check()?;
-        let (exits, low) = &mut branch[depth];
-        match exits.next().map(|exit| (exit.to as usize, depths[exit.to as usize])) {
-            Some((_, Some(earlier))) => *low = earlier.min(*low),
-            Some((to, None)) => {
-                (depths[to], met) = (Some(depth + 1), met + 1);
-                branch.push((adjacency.exits(to).iter(), depth + 1));
-            }
-            None if depth <= 1 => break,
-            None if *low + 1 >= depth => return Ok(true),
-            None => {
-                let low = *low;
-                branch.pop();
-                branch[depth - 1].1 = low.min(branch[depth - 1].1);
+/// The vertices that a root reaches, going out by any edge and back by a matched one.
+fn alternating_reach(adjacency: &Adjacency, mates: &[Option<u32>], roots: &[u32]) -> Vec<bool> {
+    let mut is_reached = vec![false; mates.len()];
+    let mut pending = roots.to_vec();
+    while let Some(vertex) = pending.pop() {
+        is_reached[vertex as usize] = true;
+        for next in adjacency.neighbors(vertex as usize) {
+            if !std::mem::replace(&mut is_reached[next], true) {
+                pending.extend(mates[next]);
             }
         }
     }
-    Ok(met < adjacency.order())
+    is_reached
+}
+
+/// Whether the graph is in parts, or would be without some one vertex. No cycle covers such a graph.
+pub(super) fn has_cut_vertex(adjacency: &Adjacency) -> bool {
+    let order = adjacency.order();
+    let found = blocks(order, 0, |vertex| adjacency.neighbors(vertex));
+    !found.iter().any(|block| block.vertices.len() + 1 == order)
 }

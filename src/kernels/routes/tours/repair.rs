@@ -15,7 +15,7 @@ use crate::math::random::Random;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
     /// To any free vertex, as Euler did.
-    Haphazard,
+    Random,
     /// To the one with the fewest ways on, and of those the farthest from where the tour must end.
     Warnsdorff,
 }
@@ -23,12 +23,12 @@ pub enum Opening {
 const UNKNOWN: u32 = u32::MAX;
 
 /// Distances from one vertex, as far as they were needed.
-struct Field {
+struct Distances {
     distances: Vec<u32>,
     met: Vec<u32>,
 }
 
-impl Field {
+impl Distances {
     fn new(order: usize) -> Self {
         Self { distances: vec![UNKNOWN; order], met: Vec::new() }
     }
@@ -65,7 +65,7 @@ pub struct Repair<'a> {
     /// Kept out of the path until all the rest are in.
     last: Option<u32>,
     free_neighbors: Vec<u32>,
-    field: Field,
+    field: Distances,
     random: Random,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Repair<'a> {
         let Some((start, last, is_backward)) = choose_ends(tours, seed, &mut random) else {
             return Ok(None);
         };
-        let mut remoteness = Field::new(order);
+        let mut remoteness = Distances::new(order);
         remoteness.spread(adjacency, last.unwrap_or(start), |_| false);
         let free_neighbors =
             (0..order).map(|vertex| adjacency.exits(vertex).len() as u32).collect();
@@ -91,7 +91,7 @@ impl<'a> Repair<'a> {
             rope: Rope::new(order, start),
             last,
             free_neighbors,
-            field: Field::new(order),
+            field: Distances::new(order),
             random,
         };
         while repair.rope.len() < order {
@@ -104,7 +104,7 @@ impl<'a> Repair<'a> {
             let salt = repair.random.bits() | 1;
             let luck = |vertex: u32| (u64::from(vertex) + 1).wrapping_mul(salt);
             let next = repair.free_moves().min_by_key(|&vertex| match opening {
-                Opening::Haphazard => (0, 0, luck(vertex)),
+                Opening::Random => (0, 0, luck(vertex)),
                 Opening::Warnsdorff => (
                     repair.free_neighbors[vertex as usize],
                     !remoteness.distances[vertex as usize],
@@ -140,7 +140,7 @@ impl<'a> Repair<'a> {
         let differs = |vertex: u32| {
             self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize])
         };
-        let mut field = std::mem::replace(&mut self.field, Field::new(0));
+        let mut field = std::mem::replace(&mut self.field, Distances::new(0));
         let Some(target) =
             field.spread(adjacency, end, |vertex| self.is_free(vertex) && differs(vertex))
         else {

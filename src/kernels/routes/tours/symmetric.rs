@@ -2,10 +2,12 @@
 
 use num_bigint::BigUint;
 
+use super::Tours;
 use super::repair::{Opening, Repair};
-use super::{Listing, Tours};
 use crate::kernels::routes::walk::Ends;
+use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
+use crate::math::burnside::count_orbits;
 use crate::math::graph::Graph;
 
 impl Tours {
@@ -58,20 +60,40 @@ impl Tours {
         reversal: bool,
         budget: &Budget,
     ) -> Stoppable<BigUint> {
-        let (total, mut kept) = (self.count(budget)?, BigUint::ZERO);
-        for image in group.iter().filter(|_| total != BigUint::ZERO) {
-            if image.iter().zip(0..).all(|(&to, from)| to == from) {
-                kept += &total;
+        let total = self.count(Share::WHOLE, budget)?.count();
+        if total == BigUint::ZERO {
+            return Ok(total);
+        }
+        // The tours that each symmetry fixes, and with reversal those that it fixes once reversed.
+        let mut fixed = Vec::new();
+        for image in group {
+            let [forward, backward] = if image.iter().zip(0..).all(|(&to, from)| to == from) {
+                [total.clone(), BigUint::ZERO]
             } else if reversal || self.ends.closed {
-                let symmetric = Self::new(self.graph.clone(), self.ends, Some(image.clone()));
-                let mut listing = Listing::default();
-                while let Some(walk) = listing.next(&symmetric, budget)? {
-                    let order: Vec<u32> = walk.vertices(&self.graph).collect();
-                    let opening = [order[0], order[1]].map(|vertex| image[vertex as usize]);
-                    kept += u32::from(reversal || order.windows(2).any(|step| step == opening));
-                }
+                self.count_kept_by(image, budget)?.map(BigUint::from)
+            } else {
+                // An open tour that is fixed has every vertex fixed.
+                [BigUint::ZERO; 2]
+            };
+            fixed.push(forward);
+            if reversal {
+                fixed.push(backward);
             }
         }
-        Ok(kept / (group.len() << u8::from(reversal)))
+        count_orbits(fixed, Ok)
+    }
+
+    /// The tours that a symmetry sends to themselves, and those that it sends to their reverses.
+    fn count_kept_by(&self, image: &[u32], budget: &Budget) -> Stoppable<[u64; 2]> {
+        let symmetric = Self::new(self.graph.clone(), self.ends, Some(image.to_vec()));
+        let mut listing = symmetric.list(budget)?;
+        let mut counts = [0, 0];
+        while let Some(walk) = listing.next(&symmetric, budget)? {
+            let order: Vec<u32> = walk.vertices(&self.graph).collect();
+            let first_move = [order[0], order[1]].map(|vertex| image[vertex as usize]);
+            let keeps_direction = order.windows(2).any(|step| step == first_move);
+            counts[usize::from(!keeps_direction)] += 1;
+        }
+        Ok(counts)
     }
 }

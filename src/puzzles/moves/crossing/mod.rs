@@ -5,16 +5,19 @@ mod rules;
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 pub use party::{Party, Safety};
 use rules::{Places, Trip};
 
 use super::play::{self, Rules};
 use crate::kernels::moves::crossing::{Ferry, Group, Judge, River, Scene};
 use crate::kernels::search::{self, Route, Routes, Space, Successors, Want};
+use crate::kernels::share::{Portion, Share};
+use crate::kernels::{Lookup, Pick};
 use crate::puzzles::exploration::explore;
-use crate::puzzles::{Exploration, Proof, Puzzle, Reason};
+use crate::puzzles::{
+    Abilities, Answer, Counting, Exploration, Indexing, Moves, Playable, Proof, Puzzle, Reason,
+    Reasons, StateSpace,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Path, Value, ValueIter, iter_with};
 
@@ -85,22 +88,34 @@ impl Puzzle for Crossing {
         format!("crossing for {}", self.river.kinds.iter().map(|kind| kind.number).sum::<usize>())
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut routes = self.routes(cx, &self.start(), Want::All)?;
         Ok(iter_with(move |_| Ok(routes.next().map(|route| self.path(self.trips(&route)).into()))))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self
-            .routes(cx, &self.start(), Want::One)?
-            .next()
-            .map(|route| self.path(self.trips(&route)).into()))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let route = self.routes(cx, &self.start(), Want::One)?.next();
+        Ok(Answer::of_complete_search(route.map(|route| self.path(self.trips(&route)).into())))
     }
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(self.routes(cx, &self.start(), Want::All)?.total(cx.budget())?))
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
     }
+}
 
+impl Reasons for Crossing {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let states = self.routes(cx, &self.start(), Want::One)?.states_seen();
         let text = format!(
@@ -110,20 +125,40 @@ impl Puzzle for Crossing {
         );
         Ok(Proof::new(Reason::Search, text).with("states", states))
     }
+}
 
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        play::fault(self, cx, answer)
+impl Counting for Crossing {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        share.undivided(|| Ok(self.routes(cx, &self.start(), Want::All)?.total(cx.budget())?))
     }
+}
 
+impl Indexing for Crossing {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        let routes = self.routes(cx, &self.start(), Want::All)?;
+        Ok(routes.pick(pick, cx.budget())?.map(|route| self.path(self.trips(&route)).into()))
+    }
+}
+
+impl StateSpace for Crossing {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let (budget, start) = (cx.budget().clone(), Successors::one(&self.pack(&self.start())));
         explore(kind, &mut self.ferry(cx), start, &budget, |_, state| {
             self.write_state(&self.places(self.river.unpack(state)))
         })
     }
+}
 
+impl Moves for Crossing {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+}
+
+impl Playable for Crossing {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        let route = self.routes(cx, &self.start(), Want::One)?.next();
+        Ok(Answer::of_complete_search(route.map(|route| route.choices.len().into())))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -133,11 +168,10 @@ impl Puzzle for Crossing {
         Ok(next.states().map(|after| self.write_move(&places, &self.trip(&state, after))).collect())
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let places = play::reached(self, cx, moves)?;
         let route = self.routes(cx, &places, Want::One)?.next();
-        Ok(route.and_then(|route| {
-            self.trips(&route).first().map(|trip| self.write_move(&places, trip))
-        }))
+        let first = route.and_then(|route| self.trips(&route).into_iter().next());
+        Ok(Answer::of_complete_search(first.map(|trip| self.write_move(&places, &trip))))
     }
 }

@@ -7,15 +7,17 @@ mod rules;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 pub use reduce::reduce;
 
 use super::play::{self, Rules};
 use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position, Rule, Verdict};
 use crate::kernels::search::Successors;
-use crate::puzzles::exploration::explore;
-use crate::puzzles::{Exploration, Proof, Puzzle, UpTo};
+use crate::kernels::share::{Portion, Share};
+use crate::puzzles::exploration::{explore, summary};
+use crate::puzzles::{
+    Abilities, Answer, Count, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reasons,
+    StateSpace, Symmetric, UpTo,
+};
 use crate::report::{Error, Result, counted, fail};
 use crate::value::{Board, Cx, Path, Value, ValueIter, brief, expected, iter_with};
 
@@ -156,27 +158,46 @@ impl Puzzle for Solitaire {
         format!("solitaire on {}", counted(self.layout().holes(), "hole"))
     }
 
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut games = self.game.list(cx.budget())?;
         Ok(iter_with(move |_| Ok(games.next().transpose()?.map(|jumps| self.path_of(&jumps)))))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.verdict(cx)?.as_ref().ok().map(|jumps| self.path_of(jumps)))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        let jumps = self.verdict(cx)?.as_ref().ok();
+        Ok(Answer::of_complete_search(jumps.map(|jumps| self.path_of(jumps))))
     }
 
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
+    }
+}
+
+impl Reasons for Solitaire {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         self.proof(self.verdict(cx)?.as_ref().err())
     }
+}
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(self.game.count(cx.budget())?))
+impl Counting for Solitaire {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(share.undivided(|| self.game.count(cx.budget()))?)
     }
+}
 
-    fn count_classes(&self, cx: Cx, _: UpTo) -> Result<Option<BigUint>> {
-        Ok(Some(self.game.count_classes(cx.budget())?))
-    }
-
+impl Symmetric for Solitaire {
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         if up_to.reversal {
             fail!("a game of solitaire cannot be reversed"; "`reciprocal_game` plays it with pegs and holes exchanged");
@@ -192,20 +213,38 @@ impl Puzzle for Solitaire {
         Ok(self.game.symmetries().into_iter().map(image).collect())
     }
 
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        play::fault(self, cx, answer)
+    fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        Ok(Count::Known(share.undivided(|| self.game.count_classes(cx.budget()))?))
     }
+}
 
+impl StateSpace for Solitaire {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
+        if kind == Exploration::Layers {
+            let explored = self.game.explore(cx.budget())?;
+            cx.budget()
+                .reserve_items::<Value>(explored.farthest.len() * self.board.contents().len())?;
+            let farthest = explored.farthest.iter().map(|pegs| self.write_state(pegs));
+            return Ok(summary(explored.layers, Value::list(farthest)));
+        }
         let mut space = Jumps::new(self.layout());
         let start = Successors::one(&space.pack(&self.game.start));
         explore(kind, &mut space, start, cx.budget(), |space, state| {
             self.write_state(&space.unpack(state))
         })
     }
+}
 
+impl Moves for Solitaire {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+}
+
+impl Playable for Solitaire {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        let jumps = self.verdict(cx)?.as_ref().ok();
+        Ok(Answer::of_complete_search(jumps.map(|jumps| jumps.len().into())))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
@@ -214,9 +253,11 @@ impl Puzzle for Solitaire {
         Ok(legal.map(|jump| self.write_move(&state, jump)).collect())
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let game = Game { start: play::reached(self, cx, moves)?, ..(*self.game).clone() };
         let first = game.solve(cx.budget())?.ok().and_then(|jumps| jumps.first().copied());
-        Ok(first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump])))
+        Ok(Answer::of_complete_search(
+            first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump])),
+        ))
     }
 }

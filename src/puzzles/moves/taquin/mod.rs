@@ -1,20 +1,23 @@
-//! The taquin: tiles that slide into one gap, on a board of any shape.
+//! The taquin: tiles that slide into gaps, on a board of any shape.
 
 mod reasons;
 mod rules;
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 use super::play::{self, Rules};
+use crate::kernels::Outcome;
 use crate::kernels::moves::taquin::{self as kernel, GAP, Label, Site, Slides};
-use crate::kernels::search::Successors;
+use crate::kernels::search::{Successors, Want};
+use crate::kernels::share::{Portion, Share};
 use crate::math::sorting::StableSort;
 use crate::puzzles::exploration::explore;
-use crate::puzzles::{Exploration, Proof, Puzzle, UpTo};
-use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Board, Cx, Path, Value, ValueIter, brief, choice, iter_of, iter_with};
+use crate::puzzles::{
+    Abilities, Answer, Attempt, Counting, Exploration, Methods, Moves, Playable, Proof, Puzzle,
+    Reasons, StateSpace, Symmetric, UpTo,
+};
+use crate::report::{Error, Result, counted, fail, grouped};
+use crate::value::{Board, Cx, Path, Value, ValueIter, brief, choice, iter_with};
 
 const MOST_CELLS: usize = 1 << 16;
 
@@ -39,7 +42,7 @@ fn sorted_contents(board: &Board) -> Vec<Value> {
     contents
 }
 
-/// On a board with no empty cell, 0 is the gap, as programs write it.
+/// On a board with no empty cell, 0 is a gap, as programs write it.
 fn with_zero_as_gap(board: Rc<Board>) -> Rc<Board> {
     let contents = board.contents();
     if board.shape().cells().any(|cell| contents[cell].is_none()) {
@@ -50,7 +53,7 @@ fn with_zero_as_gap(board: Rc<Board>) -> Rc<Board> {
     Rc::new(board.with_contents(content))
 }
 
-/// The gap and then the tiles, in order.
+/// The gaps and then the tiles, in order.
 fn inventory(board: &Board) -> Result<Vec<Value>> {
     if board.contents().len() > MOST_CELLS {
         fail!(
@@ -64,28 +67,30 @@ fn inventory(board: &Board) -> Result<Vec<Value>> {
     if let Some(list) = contents.iter().find(|tile| tile.as_list().is_some()) {
         fail!("the tile {} could be taken for a cell", brief(list); "name each tile with a number or a string");
     }
-    match contents.iter().filter(|tile| tile.is_none()).count() {
-        0 => {
-            fail!("this board has no gap"; "write `.` for the empty cell, or `none` in a list of rows")
-        }
-        1 => Ok(contents),
-        gaps => {
-            fail!("a taquin has one gap, and this board has {gaps}"; "write `#` where there is no cell")
-        }
+    if !contents.first().is_some_and(Value::is_none) {
+        fail!("this board has no gap"; "write `.` for the empty cell, or `none` in a list of rows");
     }
+    Ok(contents)
 }
 
 fn check_goal(board: &Board, tiles: &[Value], goal: &Board) -> Result<()> {
     if goal.shape() != board.shape() {
-        fail!("the goal has another shape than the start"; "both need the same rows and columns, with `#` in the same places");
+        fail!("the goal has another shape than the start";
+            "both need the same rows and columns, with `#` in the same places");
     }
     let wanted = inventory(goal)?;
     let Some((held, asked)) = tiles.iter().zip(&wanted).find(|(held, asked)| held != asked) else {
         return Ok(());
     };
-    let (tile, times) = (held.min(asked), |tiles: &[Value], tile| {
-        tiles.iter().filter(|&other| other == tile).count()
-    });
+    let times = |tiles: &[Value], tile: &Value| tiles.iter().filter(|&other| other == tile).count();
+    if held.is_none() || asked.is_none() {
+        fail!(
+            "the start has {}, and the goal has {}",
+            counted(times(tiles, &Value::None), "gap"),
+            times(&wanted, &Value::None)
+        );
+    }
+    let tile = held.min(asked);
     fail!(
         "the goal has other tiles: the start has {} of the tile {}, and the goal has {}",
         times(tiles, tile),
@@ -115,7 +120,7 @@ impl Taquin {
             .try_for_each(|goal| check_goal(&board, &tiles, goal))
             .map_err(|error| error.in_argument("goal"))?;
         tiles.dedup();
-        let start = labels_of(&tiles, &board).unwrap_or_default();
+        let start = labels_of(&tiles, &board).expect("the tiles are this board's");
         let goal = goal.and_then(|goal| labels_of(&tiles, &goal)).unwrap_or_else(|| {
             let mut in_order = start.clone();
             in_order.stable_sort_by_key(|&label| (label == GAP, label));
@@ -124,6 +129,11 @@ impl Taquin {
         let labelled =
             kernel::Taquin { site: Site::new((**board.shape()).clone()), start, goal }.into();
         Ok(Self { board, tiles: tiles.into(), labelled })
+    }
+
+    fn shortest_path(&self, cx: Cx) -> Result<Answer<Value>> {
+        let slides = self.labelled.shortest(Want::One, cx.budget())?.next().transpose()?;
+        Ok(Answer::of_complete_search(slides.map(|slides| self.path(slides).into())))
     }
 
     fn site(&self) -> &Site {
@@ -136,7 +146,7 @@ impl Taquin {
 
     fn board_of(&self, labels: &[Label]) -> Board {
         let mut tiles = labels.iter().map(|&label| self.tiles[label as usize].clone());
-        self.board.with_contents(|_| tiles.next().unwrap_or_default())
+        self.board.with_contents(|_| tiles.next().expect("each cell has a label"))
     }
 }
 
@@ -145,34 +155,46 @@ impl Puzzle for Taquin {
         format!("taquin on {} by {}", self.board.height(), self.board.width())
     }
 
-    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        Ok(self.labelled.obstacle().map(|obstacle| self.proof(obstacle)))
+    fn abilities(&self) -> Abilities<'_> {
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            symmetry: Some(self),
+            methods: Some(self),
+            states: Some(self),
+            moves: Some(self),
+            play: Some(self),
+            ..Abilities::default()
+        }
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let Some(mut routes) = self.labelled.shortest(cx.budget())? else { return Ok(iter_of([])) };
-        Ok(iter_with(move |_| Ok(routes.next().transpose()?.map(|route| self.path(route).into()))))
+        let mut all = self.labelled.shortest(Want::All, cx.budget())?;
+        Ok(iter_with(move |_| Ok(all.next().transpose()?.map(|slides| self.path(slides).into()))))
     }
 
-    fn solve(self: Rc<Self>, cx: Cx) -> Result<Option<Value>> {
-        Ok(self.labelled.shortest(cx.budget())?.map(|routes| self.path(routes.first).into()))
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        self.shortest_path(cx)
     }
 
-    fn solve_by(self: Rc<Self>, cx: Cx, method: &Value) -> Result<Option<Value>> {
-        let method = choice(method, &[("shortest", Method::Shortest), ("quick", Method::Quick)]);
-        let quick = match method.map_err(|error| error.in_argument("method"))? {
-            Method::Quick => self.labelled.quick(cx.budget())?,
-            Method::Shortest => None,
-        };
-        quick.map_or_else(|| self.clone().solve(cx), |route| Ok(Some(self.path(route).into())))
+    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
+        play::fault(self, cx, answer)
     }
+}
 
-    fn count(&self, cx: Cx) -> Result<Option<BigUint>> {
-        Ok(Some(
-            self.labelled.shortest(cx.budget())?.map_or(Ok(0), |routes| routes.total())?.into(),
-        ))
+impl Reasons for Taquin {
+    fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
+        Ok(self.labelled.obstacle().map(|obstacle| self.proof(obstacle)))
     }
+}
 
+impl Counting for Taquin {
+    fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        Ok(self.labelled.count(share, cx.budget())?)
+    }
+}
+
+impl Symmetric for Taquin {
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         if up_to.reversal {
             Err(Error::new("a taquin's solution cannot be reversed, for it ends at the goal"))
@@ -187,39 +209,58 @@ impl Puzzle for Taquin {
             (0..map.len()).all(|at| start[map[at]] == start[at] && goal[map[at]] == goal[at])
         };
         let image = |map: Vec<usize>| {
-            Value::list(play::moves_of::<Self>(solution).iter().map(|&cell| map[cell]))
+            let slides = play::moves_of::<Self>(solution).iter();
+            Value::list(slides.flat_map(|slide| [map[slide.from], map[slide.to]]))
         };
         Ok(site.symmetries().into_iter().filter(keeps).map(image).collect())
     }
+}
 
-    fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        play::fault(self, cx, answer)
+impl Methods for Taquin {
+    fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
+        let method = choice(method, &[("shortest", Method::Shortest), ("quick", Method::Quick)]);
+        Ok(match method.map_err(|error| error.in_argument("method"))? {
+            Method::Shortest => Attempt::Decided(self.shortest_path(cx)?),
+            Method::Quick => match self.labelled.quick(cx.budget())? {
+                Outcome::Found(slides) => Attempt::Decided(Answer::Found(self.path(slides).into())),
+                Outcome::Exhausted => Attempt::Decided(Answer::Impossible),
+                Outcome::GaveUp => Attempt::GaveUp,
+            },
+        })
     }
+}
 
+impl StateSpace for Taquin {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let mut space = Slides::new(self.site());
         let start = Successors::one(&space.pack(&self.labelled.start));
         explore(kind, &mut space, start, cx.budget(), |space, state| {
-            self.board_of(&space.unpack(state)).into()
+            self.board_of(&space.labels(state).collect::<Vec<_>>()).into()
         })
     }
+}
 
+impl Moves for Taquin {
     fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
         Ok(self.path(play::read_moves(self, cx, moves)?))
+    }
+}
+
+impl Playable for Taquin {
+    fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
+        Ok(self.shortest_path(cx)?.cost())
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = play::reached(self, cx, moves)?;
-        Ok(self.site().neighbors[state.gap]
-            .iter()
-            .map(|cell| self.write_move(&state, cell))
-            .collect())
+        Ok(self.slides(&state).map(|slide| self.write_move(&state, &slide)).collect())
     }
 
-    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Option<Value>> {
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let state = play::reached(self, cx, moves)?;
-        let routes = kernel::Taquin { start: state.labels.clone(), ..(*self.labelled).clone() }
-            .shortest(cx.budget())?;
-        Ok(routes.and_then(|routes| routes.first.first().map(|cell| self.write_move(&state, cell))))
+        let rest = kernel::Taquin { start: state.labels.clone(), ..(*self.labelled).clone() };
+        let slides = rest.shortest(Want::One, cx.budget())?.next().transpose()?;
+        let first = slides.and_then(|slides| slides.first().copied());
+        Ok(Answer::of_complete_search(first.map(|slide| self.write_move(&state, &slide))))
     }
 }

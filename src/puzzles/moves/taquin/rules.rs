@@ -1,7 +1,8 @@
-//! A move is written as the tile that slides, or as its cell when a tile just like it is also
-//! beside the gap.
+//! A move is written as the tile that slides, or as its cell when a tile just like it could slide
+//! too, or as `[from, to]` when the tile could go two ways.
 
 use super::{GAP, Label, Taquin, label_of, labels_of};
+use crate::kernels::moves::taquin::Slide;
 use crate::limits;
 use crate::puzzles::moves::pictures::side_by_side;
 use crate::puzzles::moves::play::{Rules, Ruling};
@@ -14,66 +15,98 @@ const LINE_WIDTH: usize = 80;
 #[derive(PartialEq)]
 pub struct Position {
     pub labels: Vec<Label>,
-    pub gap: usize,
+    /// In increasing order.
+    gaps: Vec<usize>,
 }
 
 impl Position {
-    fn new(labels: Vec<Label>) -> Option<Self> {
-        Some(Self { gap: labels.iter().position(|&label| label == GAP)?, labels })
+    fn new(labels: Vec<Label>) -> Self {
+        Self { gaps: (0..labels.len()).filter(|&cell| labels[cell] == GAP).collect(), labels }
+    }
+
+    /// As a sentence names where a tile goes.
+    fn the_gap(&self) -> &'static str {
+        if self.gaps.len() == 1 { "the gap" } else { "a gap" }
     }
 }
 
+/// What a written move says of its slide.
+enum Clue {
+    Tile(Label),
+    /// Places of the board; `None` is a place that it does not have.
+    From(Option<usize>),
+    Between(Option<usize>, Option<usize>),
+}
+
 impl Taquin {
-    /// The cells beside the gap that hold a label.
-    fn beside(&self, state: &Position, label: Label) -> Vec<usize> {
-        self.site().neighbors[state.gap]
-            .iter()
-            .copied()
-            .filter(|&cell| state.labels[cell] == label)
-            .collect()
+    /// Every legal move.
+    pub(super) fn slides(&self, state: &Position) -> impl Iterator<Item = Slide> {
+        let into =
+            |&to: &usize| self.site().neighbors[to].iter().map(move |&from| Slide { from, to });
+        state.gaps.iter().flat_map(into).filter(|slide| state.labels[slide.from] != GAP)
+    }
+
+    fn read_clue(&self, written: &Value) -> Option<Clue> {
+        if let Some(label) = label_of(&self.tiles, written) {
+            return Some(Clue::Tile(label));
+        }
+        if let Ok(from) = self.board.find(written) {
+            return Some(Clue::From(from));
+        }
+        let [from, to] = written.as_list()? else { return None };
+        Some(Clue::Between(self.board.find(from).ok()?, self.board.find(to).ok()?))
+    }
+
+    fn write_cells(&self, slide: Slide) -> Value {
+        [self.name_of(slide.from), self.name_of(slide.to)].into()
     }
 }
 
 impl Rules for Taquin {
     type State = Position;
-    /// The cell of the tile that slides.
-    type Move = usize;
+    type Move = Slide;
 
     fn start(&self) -> Position {
-        let labels = self.labelled.start.clone();
-        Position { gap: labels.iter().take_while(|&&label| label != GAP).count(), labels }
+        Position::new(self.labelled.start.clone())
     }
 
-    fn judge(&self, _: Cx, state: &Position, written: &Value) -> Result<Ruling<usize>> {
-        let around = &self.site().neighbors[state.gap];
-        let meant = match (label_of(&self.tiles, written), self.board.find(written)) {
-            (Some(label), _) => self.beside(state, label),
-            (_, Ok(place)) => around
-                .iter()
-                .copied()
-                .filter(|&cell| Some(self.site().places[cell]) == place)
-                .collect(),
-            _ => return Ok(Err("there is no such tile".to_owned())),
+    fn judge(&self, _: Cx, state: &Position, written: &Value) -> Result<Ruling<Slide>> {
+        let Some(clue) = self.read_clue(written) else {
+            return Ok(Err("there is no such tile".to_owned()));
         };
+        let place = |cell: usize| Some(self.site().places[cell]);
+        let fits = |slide: &Slide| match clue {
+            Clue::Tile(label) => state.labels[slide.from] == label,
+            Clue::From(from) => place(slide.from) == from,
+            Clue::Between(from, to) => place(slide.from) == from && place(slide.to) == to,
+        };
+        let meant: Vec<Slide> = self.slides(state).filter(fits).collect();
+        let gap = state.the_gap();
+        let words = |slide: Slide| brief(&self.write_move(state, &slide));
         Ok(match meant[..] {
-            [cell] => Ok(cell),
-            [] if around.is_empty() => Err("no tile is beside the gap".to_owned()),
+            [slide] => Ok(slide),
+            [] if self.slides(state).next().is_none() => Err(format!("no tile is beside {gap}")),
             [] => {
-                let movable = around.iter().map(|cell| brief(&self.write_move(state, cell)));
-                Err(format!("only {} can slide into the gap", listed(movable, "or")))
+                let movable = listed(self.slides(state).map(words), "or");
+                Err(format!("only {movable} can slide into {gap}"))
             }
-            _ => {
-                let cells = meant.iter().map(|&cell| brief(&self.name_of(cell)));
-                Err(format!(
-                    "several such tiles are beside the gap, so name the cell, {}",
-                    listed(cells, "or")
-                ))
+            [first, ..] => {
+                let is_one_tile = meant.iter().all(|slide| slide.from == first.from);
+                let choices = listed(meant.into_iter().map(words), "or");
+                Err(if is_one_tile {
+                    format!("that tile is beside several gaps, so name both cells, {choices}")
+                } else {
+                    format!("several such tiles are beside {gap}, so name the cell, {choices}")
+                })
             }
         })
     }
 
-    fn apply(&self, state: &mut Position, &cell: &usize) {
-        state.labels.swap(std::mem::replace(&mut state.gap, cell), cell);
+    fn apply(&self, state: &mut Position, &Slide { from, to }: &Slide) {
+        state.labels.swap(from, to);
+        state.gaps.retain(|&gap| gap != to);
+        let place = state.gaps.partition_point(|&gap| gap < from);
+        state.gaps.insert(place, from);
     }
 
     fn is_goal(&self, _: Cx, state: &Position) -> Result<bool> {
@@ -87,37 +120,42 @@ impl Rules for Taquin {
     fn read_state(&self, written: &Value) -> Option<Position> {
         match written {
             Value::Board(board) if board.shape() == self.board.shape() => {
-                Position::new(labels_of(&self.tiles, &super::with_zero_as_gap(board.clone()))?)
+                labels_of(&self.tiles, &super::with_zero_as_gap(board.clone())).map(Position::new)
             }
             _ => None,
         }
     }
 
-    fn write_move(&self, before: &Position, &cell: &usize) -> Value {
-        let label = before.labels[cell];
-        if self.beside(before, label).len() > 1 {
-            self.name_of(cell)
+    fn write_move(&self, before: &Position, &slide: &Slide) -> Value {
+        let label = before.labels[slide.from];
+        let others = || self.slides(before).filter(|&other| other != slide);
+        if others().any(|other| other.from == slide.from) {
+            self.write_cells(slide)
+        } else if others().any(|other| before.labels[other.from] == label) {
+            self.name_of(slide.from)
         } else {
             self.tiles[label as usize].clone()
         }
     }
 
     fn move_between(&self, before: &Position, after: &Position) -> Option<Value> {
-        (after.gap != before.gap).then(|| self.name_of(after.gap))
+        let from = *after.gaps.iter().find(|&&gap| before.labels[gap] != GAP)?;
+        let to = *before.gaps.iter().find(|&&gap| after.labels[gap] != GAP)?;
+        Some(self.write_cells(Slide { from, to }))
     }
 
-    fn show(&self, moves: &[usize]) -> Result<String> {
+    fn show(&self, moves: &[Slide]) -> Result<String> {
         let mut state = self.start();
         let mut lines =
             vec![counted(moves.len(), "move") + if moves.is_empty() { "" } else { ":" }];
-        for cell in moves {
+        for slide in moves {
             limits::spend(1)?;
-            let word = text(&self.write_move(&state, cell))?;
+            let word = text(&self.write_move(&state, slide))?;
             match lines.last_mut() {
                 Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", &word]),
                 _ => lines.push(word),
             }
-            self.apply(&mut state, cell);
+            self.apply(&mut state, slide);
         }
         let ends = [&self.labelled.start, &state.labels].map(|labels| self.board_of(labels));
         Ok(format!("{}\n{}", side_by_side(&ends, "->")?, lines.join("\n")))

@@ -10,7 +10,7 @@ use super::Tours;
 use crate::kernels::routes::walk::{Move, Walk, edge_of, ends_of};
 use crate::math::graph::{Adjacency, Graph};
 
-pub struct Ring {
+pub struct CycleForm {
     pub graph: Graph,
     pub adjacency: Adjacency,
     /// Whether each cycle stands for a tour and its reverse.
@@ -23,7 +23,7 @@ pub struct Ring {
     entry: (u32, Option<u32>),
 }
 
-impl Ring {
+impl CycleForm {
     pub fn new(tours: &Tours) -> Self {
         let (original, order) = (&tours.graph, tours.graph.order as u32);
         let entrance = |vertex: u32| if original.directed { 2 * order + vertex } else { vertex };
