@@ -47,3 +47,13 @@ pub fn falling(n: &BigUint, k: u64) -> BigUint {
 pub fn binomial(n: &BigUint, k: u64) -> BigUint {
     falling(n, k) / factorial(k)
 }
+
+/// The positions of a word's ones, from the lowest.
+#[inline]
+pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}

@@ -1,5 +1,7 @@
 //! Keeps count of the candidates that each need has left, to branch on the need that has fewest.
 
+use crate::math::integers::bits;
+
 /// On a huge board, looking at every need at every step would take longer than the search.
 const MOST_COMPARED: usize = 1024;
 
@@ -20,14 +22,6 @@ fn members(words: &[u64]) -> impl Iterator<Item = usize> {
         .flat_map(|(at, &word)| bits(word).map(move |bit| at * 64 + bit))
 }
 
-/// The positions of a word's ones, from the lowest.
-pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
 
 impl Candidates {
     pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use super::walk::Ends;
 use crate::limits::{Budget, Stoppable, Unit};
 use crate::math::graph::Graph;
+use crate::math::integers::bits;
 
 const MOST_VERTICES: usize = 22;
 
@@ -30,10 +31,6 @@ pub fn is_cheaper(graph: &Graph, sweep_cost: Option<f64>) -> bool {
     fits && sweep_cost.is_none_or(|cost| cost >= (order << order) as f64 / 8.0)
 }
 
-fn members(set: usize) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
-}
 
 /// The graph passes `is_cheaper`.
 pub fn count(graph: &Graph, ends: Ends, visit: Visit, budget: &Budget) -> Stoppable<BigUint> {
@@ -58,10 +55,10 @@ pub fn count(graph: &Graph, ends: Ends, visit: Visit, budget: &Budget) -> Stoppa
             budget.report(set as u64, Some(all as u64), Unit::States);
         }
         budget.check()?;
-        for last in members(set) {
+        for last in bits(set as u64) {
             let before = set & !(1 << last);
             let mut count = u128::from(before == 0);
-            for previous in members(before) {
+            for previous in bits(before as u64) {
                 count += paths[index(before, previous)] * edges_into[last][previous];
             }
             paths[index(set, last)] = count;

@@ -304,28 +304,8 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         let mut homeward = Pagodas::towards(vec![game.start ^ game.full]);
         // When the goal is the complement of the start, both ends give the same layers.
         let is_own_reverse = game.goals == [game.start ^ game.full];
-        let env = |n: &str| std::env::var(n).ok().map(|v| v.parse::<usize>().unwrap());
-        let mut pending = env("OF").filter(|_| self.cap == usize::MAX);
-        let is_own_reverse = is_own_reverse && pending.is_none();
         let layers = if is_own_reverse { length / 2 } else { length - 1 };
         for done in 0..layers {
-            if let Some(of) = pending
-                && size(&near) >= of
-            {
-                pending = None;
-                let mut i = 0;
-                let k = env("K").unwrap();
-                near = near
-                    .into_iter()
-                    .map(|mut s| {
-                        s.positions.retain(|_| {
-                            i += 1;
-                            i % of == k
-                        });
-                        Shard::new(s.positions, self.weights.len())
-                    })
-                    .collect();
-            }
             self.budget.report(done as u64, Some(layers as u64 + 1), Unit::Layers);
             if is_own_reverse {
                 far = near;

@@ -5,152 +5,196 @@
 //! the cells that earlier labels leave free, by the combinatorial number system. So two colours of
 //! four tiles on 16 cells have 900,900 placings, where eight numbered tiles have 518,918,400.
 //!
-//! A lone gap is followed as a last label whose moves among other tiles are free. Several gaps are
+//! A lone gap is followed by a last digit, and its moves among other tiles are free. Several gaps are
 //! not followed: a tile may then step to any cell that its table's other tiles leave free.
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{GAP, Label, Site, Taquin};
 use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable};
+use crate::math::integers::bits;
 use crate::math::sorting::StableSort;
 
 /// A set of cells must fit a word.
 const MOST_CELLS: usize = 64;
-const MOST_LABELS: usize = 8;
+const MOST_LABELS: usize = 6;
 const UNREACHED: u8 = u8::MAX;
 
-/// The cells of each label of a table.
-type Placing = [u64; MOST_LABELS];
-
 /// Pascal's triangle, whose 65 rows fit a word.
-static BINOMIALS: LazyLock<Vec<[u64; MOST_CELLS + 1]>> = LazyLock::new(|| {
-    let mut rows = vec![[0; MOST_CELLS + 1]; MOST_CELLS + 1];
-    for n in 0..=MOST_CELLS {
+static BINOMIALS: [[u64; MOST_CELLS + 1]; MOST_CELLS + 1] = {
+    let mut rows = [[0; MOST_CELLS + 1]; MOST_CELLS + 1];
+    rows[0][0] = 1;
+    let mut n = 1;
+    while n <= MOST_CELLS {
         rows[n][0] = 1;
-        for k in 1..=n {
+        let mut k = 1;
+        while k <= n {
             rows[n][k] = rows[n - 1][k - 1] + rows[n - 1][k];
+            k += 1;
         }
+        n += 1;
     }
     rows
-});
+};
 
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        cell
-    })
+/// The cells of a table's tiles, and of the gap if that is followed.
+#[derive(Clone, Copy)]
+struct Placing {
+    /// A set for each label.
+    tiles: [u64; MOST_LABELS],
+    gap: Option<usize>,
+}
+
+impl Placing {
+    #[inline]
+    fn occupied(&self) -> u64 {
+        self.tiles.iter().fold(0, |all, cells| all | cells)
+    }
+
+    /// With the tile on one cell moved to another.
+    #[inline]
+    fn moved(mut self, from: usize, to: usize) -> Self {
+        for cells in &mut self.tiles {
+            *cells ^= (*cells >> from & 1) * (1 << from | 1 << to);
+        }
+        self.gap = self.gap.map(|_| from);
+        self
+    }
+}
+
+#[inline]
+fn count_below(set: u64, cell: usize) -> usize {
+    (set & ((1 << cell) - 1)).count_ones() as usize
 }
 
 /// The labels of one table.
 struct Group {
-    /// A gap that is followed comes last.
     labels: Vec<Label>,
-    /// The number of values of each label's digit.
+    /// The number of values of each label's digit, and of the gap's, which is 1 if it is not followed.
     radices: Vec<u64>,
+    gap_radix: usize,
+    follows_gap: bool,
 }
 
 impl Group {
     /// `None` if the table would have more than so many entries.
-    fn new(taquin: &Taquin, tiles: &[Label], most_entries: u64) -> Option<Self> {
-        let mut labels = tiles.to_vec();
-        if taquin.gaps() == 1 {
-            labels.push(GAP);
-        }
+    fn new(taquin: &Taquin, labels: &[Label], most_entries: u64) -> Option<Self> {
         if taquin.site.area() > MOST_CELLS || labels.len() > MOST_LABELS {
             return None;
         }
         let mut free = taquin.site.area();
         let mut radices = Vec::new();
-        for &label in &labels {
+        for &label in labels {
             let copies = taquin.homes(label).count();
             radices.push(BINOMIALS[free][copies]);
             free -= copies;
         }
-        let entries = radices.iter().copied().try_fold(1, u64::checked_mul)?;
-        (entries <= most_entries).then_some(Self { labels, radices })
+        let follows_gap = taquin.gaps() == 1;
+        let gap_radix = if follows_gap { free } else { 1 };
+        let entries = radices.iter().copied().try_fold(gap_radix as u64, u64::checked_mul)?;
+        let group = Self { labels: labels.to_vec(), radices, gap_radix, follows_gap };
+        (entries <= most_entries).then_some(group)
     }
 
+    /// The index of the tiles' cells, without the gap's digit.
     #[inline]
-    fn index(&self, placing: &Placing) -> usize {
-        let binomials = &**BINOMIALS;
+    fn tile_index(&self, placing: &Placing) -> usize {
         let mut free = u64::MAX;
         let mut index = 0;
-        for (&cells, radix) in placing.iter().zip(&self.radices) {
+        for (&cells, radix) in placing.tiles.iter().zip(&self.radices) {
             index *= radix;
-            for (cell, ordinal) in members(cells).zip(1..) {
-                let free_before = (free & ((1 << cell) - 1)).count_ones();
-                index += binomials[free_before as usize][ordinal];
+            for (cell, ordinal) in bits(cells).zip(1..) {
+                index += BINOMIALS[count_below(free, cell)][ordinal];
             }
             free &= !cells;
         }
         index as usize
     }
 
-    fn placing(&self, cells_of: impl Fn(Label) -> u64) -> Placing {
-        std::array::from_fn(|place| self.labels.get(place).map_or(0, |&label| cells_of(label)))
+    /// The whole index, given that of the tiles.
+    #[inline]
+    fn with_gap(&self, tile_index: usize, placing: &Placing) -> usize {
+        match placing.gap {
+            Some(gap) => tile_index * self.gap_radix + count_below(!placing.occupied(), gap),
+            None => tile_index,
+        }
     }
 
-    /// Visits each placing that one move makes, and whether a tile of the group moved.
     #[inline]
-    fn each_move(&self, site: &Site, placing: &Placing, mut visit: impl FnMut(Placing, bool)) {
-        let labels = self.labels.len();
-        if self.labels[labels - 1] == GAP {
-            let gap = placing[labels - 1];
-            for &cell in &site.neighbors[gap.trailing_zeros() as usize] {
-                let mut moved = *placing;
-                moved[labels - 1] = 1 << cell;
-                let owner = (0..labels - 1).find(|&place| placing[place] >> cell & 1 == 1);
-                if let Some(place) = owner {
-                    moved[place] ^= gap | 1 << cell;
-                }
-                visit(moved, owner.is_some());
-            }
-            return;
-        }
-        let occupied = placing.iter().fold(0, |all, cells| all | cells);
-        for place in 0..labels {
-            for from in members(placing[place]) {
-                for &to in site.neighbors[from].iter().filter(|&&to| occupied >> to & 1 == 0) {
-                    let mut moved = *placing;
-                    moved[place] ^= 1 << from | 1 << to;
-                    visit(moved, true);
-                }
-            }
-        }
+    fn index(&self, placing: &Placing) -> usize {
+        self.with_gap(self.tile_index(placing), placing)
     }
+
+    fn placing(&self, cells_of: impl Fn(Label) -> u64) -> Placing {
+        let cells = |place: usize| self.labels.get(place).map_or(0, |&label| cells_of(label));
+        let gap = self.follows_gap.then(|| cells_of(GAP).trailing_zeros() as usize);
+        Placing { tiles: std::array::from_fn(cells), gap }
+    }
+
 
     /// The fewest moves of the group's tiles from each placing, breadth first from the goal.
     fn costs(&self, taquin: &Taquin, budget: &Budget) -> Stoppable<Vec<u8>> {
-        let entries = self.radices.iter().product::<u64>() as usize;
-        // A layer seldom has a tenth of the placings.
-        budget.reserve(entries + entries / 5 * size_of::<Placing>())?;
-        let mut costs = vec![UNREACHED; entries];
-        let goal = self.placing(|label| taquin.homes(label).map(|cell| 1 << cell).sum());
-        costs[self.index(&goal)] = 0;
-        let mut layer = vec![goal];
+        let entries = self.radices.iter().product::<u64>() as usize * self.gap_radix;
+        // Two layers seldom have a fifth of the placings.
+        budget.reserve(entries + entries / self.gap_radix / 5 * size_of::<Placing>())?;
+        let neighbors = |cells: &Vec<usize>| cells.iter().map(|cell| 1 << cell).sum();
+        let mut search = TableSearch {
+            group: self,
+            neighbors: taquin.site.neighbors.iter().map(neighbors).collect(),
+            costs: vec![UNREACHED; entries],
+            next: Vec::new(),
+        };
+        search.reach(self.placing(|label| taquin.homes(label).map(|cell| 1 << cell).sum()), 0);
         let mut cost: u8 = 0;
-        while !layer.is_empty() {
+        while !search.next.is_empty() {
             // A cost that is cut short is still a lower bound.
-            let higher = (cost + 1).min(UNREACHED - 1);
-            let mut next = Vec::new();
-            while let Some(placing) = layer.pop() {
+            cost = (cost + 1).min(UNREACHED - 1);
+            for (placing, open) in std::mem::take(&mut search.next) {
                 budget.check()?;
-                self.each_move(&taquin.site, &placing, |moved, is_paid| {
-                    let (new_cost, queue) =
-                        if is_paid { (higher, &mut next) } else { (cost, &mut layer) };
-                    let known = &mut costs[self.index(&moved)];
-                    if new_cost < *known {
-                        *known = new_cost;
-                        queue.push(moved);
+                for from in bits(placing.occupied()) {
+                    for to in bits(search.neighbors[from] & open) {
+                        search.reach(placing.moved(from, to), cost);
                     }
-                });
+                }
             }
-            layer = next;
-            cost = higher;
         }
-        Ok(costs)
+        Ok(search.costs)
+    }
+}
+
+struct TableSearch<'a> {
+    group: &'a Group,
+    /// Those of each cell, as a set.
+    neighbors: Vec<u64>,
+    costs: Vec<u8>,
+    /// The placings of the next layer, each with the cells that its tiles may move to.
+    next: Vec<(Placing, u64)>,
+}
+
+impl TableSearch<'_> {
+    /// Notes the cost of a placing if it is new, and of all that the gap's free moves make of it.
+    #[inline]
+    fn reach(&mut self, placing: Placing, cost: u8) {
+        let tile_index = self.group.tile_index(&placing);
+        let known = &mut self.costs[self.group.with_gap(tile_index, &placing)];
+        if *known != UNREACHED {
+            return;
+        }
+        *known = cost;
+        let free = !placing.occupied();
+        let Some(gap) = placing.gap else { return self.next.push((placing, free)) };
+        let mut region = 1u64 << gap;
+        let mut unexplored = region;
+        while unexplored != 0 {
+            let cell = unexplored.trailing_zeros() as usize;
+            let moved = Placing { gap: Some(cell), ..placing };
+            self.costs[self.group.with_gap(tile_index, &moved)] = cost;
+            let new = self.neighbors[cell] & free & !region;
+            region |= new;
+            unexplored ^= 1 << cell | new;
+        }
+        self.next.push((placing, region));
     }
 }
 

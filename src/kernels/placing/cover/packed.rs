@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Cover;
 use crate::kernels::backtracking::Tree;
-use crate::kernels::placing::candidates::bits;
+use crate::math::integers::bits;
 use crate::math::sorting::StableSort;
 
 /// Up to 64 options that start at one item.

@@ -7,7 +7,7 @@
 //! will do, either way round, and either series may be the main diagonal.
 
 use super::Magic;
-use crate::kernels::placing::candidates::bits;
+use crate::math::integers::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 

@@ -2,7 +2,7 @@
 
 use super::Row;
 use crate::kernels::backtracking::Tree;
-use crate::kernels::placing::candidates::bits;
+use crate::math::integers::bits;
 
 /// The lines that hold a queen. A diagonal is numbered by where it would cross one fixed row.
 #[derive(Clone, Copy, Default)]

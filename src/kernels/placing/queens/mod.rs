@@ -7,7 +7,7 @@ mod sweep;
 pub use listing::RowByRow;
 use sweep::{Engine, Stack};
 
-use super::candidates::bits;
+use crate::math::integers::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
 

@@ -13,13 +13,13 @@ use super::plan::{Plan, Slots};
 use crate::kernels::share::Share;
 
 /// What is left of a layer on the larger side of a split: while its answer stands, and from then
-/// until its vertex is removed.
-const WHILE_SETTLED: f64 = 0.55;
-const UNTIL_REMOVED: f64 = 0.85;
+/// until its vertex is removed. Both are fitted to the closed knight's tours of 7 by 8.
+const WHILE_SETTLED: f64 = 0.6;
+const UNTIL_REMOVED: f64 = 0.9;
 /// Shares that are expected to take more of the whole than this are not worth their machines.
 const LARGEST_SHARE: f64 = 0.5;
-/// A count of fewer states takes under a tenth of a second.
-const LEAST_COST: f64 = 1e6;
+/// Two or three shares have only one split in common, so less is asked of them.
+const LARGEST_OF_FEW_SHARES: f64 = 0.75;
 
 /// The question whether a slot ends a path after a step.
 #[derive(Clone, Copy)]
@@ -79,15 +79,18 @@ impl Plan {
     /// Enough splits for so many shares, the most useful first; or `None` if a share would not be
     /// much less work than the whole.
     pub(super) fn splits(&self, shares: usize) -> Option<Vec<Split>> {
-        let mut sizes = self.sizes.clone();
-        let whole: f64 = sizes.iter().sum();
-        if shares == 1 || whole < LEAST_COST {
+        if shares == 1 {
             return None;
         }
+        let mut sizes = self.sizes.clone();
+        let whole: f64 = sizes.iter().sum();
         let mut candidates = self.possible_splits();
         let mut chosen = Vec::new();
         let mut largest_share = whole;
-        while shares > 1 << chosen.len().min(usize::BITS as usize - 1) {
+        // Every share has the first `common` splits. Unless they number a power of two, some have
+        // one more.
+        let common = shares.ilog2() as usize;
+        while chosen.len() < common + usize::from(!shares.is_power_of_two()) {
             let by_saving = |a: &&Split, b: &&Split| a.saving(&sizes).total_cmp(&b.saving(&sizes));
             let best = *candidates.iter().max_by(by_saving)?;
             candidates.retain(|&other| !other.is_of_same_vertex(best));
@@ -95,21 +98,12 @@ impl Plan {
                 sizes[step] *= best.factor(step);
             }
             chosen.push(best);
-            // Unless the shares number a power of two, some do without the last split.
-            if shares >> chosen.len().min(usize::BITS as usize - 1) > 0 {
+            if chosen.len() == common {
                 largest_share = sizes.iter().sum();
             }
         }
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "predicted {:.2} {:?} {:?}",
-                largest_share / whole,
-                chosen.iter().map(|s| (s.step, s.touched, s.removed)).collect::<Vec<_>>(),
-                self.sizes.iter().map(|s| (*s / 1000.0) as u64).collect::<Vec<_>>()
-            );
-            return Some(chosen);
-        }
-        (largest_share <= LARGEST_SHARE * whole).then_some(chosen)
+        let worthwhile = if common == 1 { LARGEST_OF_FEW_SHARES } else { LARGEST_SHARE };
+        (largest_share <= worthwhile * whole).then_some(chosen)
     }
 
     /// Keeps only the cycles of one share. Each split halves the shares that are still alike.
