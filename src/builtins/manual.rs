@@ -1,11 +1,20 @@
-//! The reference, read off the declarations of the built-ins and the doc comments of the standard library.
+//! The reference, read off the declarations of the built-ins and the doc comments of the standard
+//! library.
+
+use std::cmp::Reverse;
 
 use super::{LIBRARY_FILES, TOPICS, language};
 use crate::math::sorting::StableSort;
+use crate::render::grid::table;
 use crate::render::indented;
 use crate::report::{Origin, Result, Sources, closest, fail};
+use crate::resolve::LibraryFile;
 use crate::syntax::{self, ast::StatementKind, foreign_name};
-use crate::value::{Cx, Kind, Value};
+use crate::value::{Builtin, Cx, Kind, Value};
+
+/// The line of a doc comment that marks a name as serving one passage of a book.
+const BOOK_MARK: &str = "@book";
+const BOOK_SECTION: &str = "For single passages of Lucas and Rouse Ball";
 
 /// The score of a word that a newcomer has for the very thing.
 const EVERYDAY: usize = 12;
@@ -17,6 +26,8 @@ pub struct Page {
     pub heading: String,
     pub text: String,
     pub examples: Vec<Example>,
+    /// Whether it serves one passage of a book, and so is listed after the general names.
+    pub is_for_book: bool,
 }
 
 /// A line of code, and what the REPL shows for it.
@@ -28,14 +39,18 @@ pub struct Example {
 impl Page {
     /// In a doc comment, a line `> code` starts an example, and the lines after it are its output.
     pub fn new(topic: &str, name: &str, heading: String, doc: &str) -> Self {
-        let (mut text, mut examples) = (String::new(), Vec::<Example>::new());
+        let mut text = String::new();
+        let mut examples = Vec::<Example>::new();
+        let mut is_for_book = false;
         for line in doc.lines() {
-            match (line.strip_prefix("> "), examples.last_mut()) {
-                (Some(code), _) => {
-                    examples.push(Example { code: code.to_owned(), output: String::new() })
-                }
-                (None, Some(example)) => example.output.extend([line, "\n"]),
-                (None, None) => text.extend([line, "\n"]),
+            if line == BOOK_MARK {
+                is_for_book = true;
+            } else if let Some(code) = line.strip_prefix("> ") {
+                examples.push(Example { code: code.to_owned(), output: String::new() });
+            } else if let Some(example) = examples.last_mut() {
+                example.output.extend([line, "\n"]);
+            } else {
+                text.extend([line, "\n"]);
             }
         }
         Self {
@@ -44,36 +59,41 @@ impl Page {
             heading,
             text: text.trim().to_owned(),
             examples,
+            is_for_book,
         }
+    }
+
+    /// The title that it is listed under. A search goes by its topic.
+    fn section(&self) -> &str {
+        if self.is_for_book { BOOK_SECTION } else { &self.topic }
     }
 
     /// The first sentence.
     pub fn summary(&self) -> String {
-        let paragraph = self.text.split("\n\n").next().unwrap_or_default().replace('\n', " ");
-        paragraph.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+        let paragraph = self.text.split_once("\n\n").map_or(&*self.text, |(first, _)| first);
+        let paragraph = paragraph.replace('\n', " ");
+        let end = paragraph.find(". ").map_or(paragraph.len(), |stop| stop + 1);
+        paragraph[..end].trim().to_owned()
     }
 
     /// How well it suits one word of a search, if at all.
     fn score(&self, word: &str) -> Option<usize> {
         let word = stem(word);
-        let everyday = language::EVERYDAY_WORDS.iter().find(|(name, _)| *name == self.name);
         if stem(&self.name) == word {
             return Some(EVERYDAY + 4);
-        } else if everyday.is_some_and(|(_, words)| words.split(' ').any(|it| stem(it) == word)) {
+        }
+        let everyday = language::EVERYDAY_WORDS.iter().find(|(name, _)| *name == self.name);
+        if everyday.is_some_and(|(_, words)| words.split(' ').any(|it| stem(it) == word)) {
             return Some(EVERYDAY);
         }
         let fields = [(8, &self.heading), (4, &self.summary()), (2, &self.text), (1, &self.topic)];
-        fields
-            .iter()
-            .find(|(_, field)| field.to_lowercase().contains(&word))
-            .map(|(weight, _)| *weight)
+        let (weight, _) = fields.iter().find(|(_, field)| field.to_lowercase().contains(word))?;
+        Some(*weight)
     }
 
     pub fn transcript(&self) -> String {
-        self.examples
-            .iter()
-            .map(|example| format!("> {}\n{}", example.code, example.output))
-            .collect()
+        let entry = |example: &Example| format!("> {}\n{}", example.code, example.output);
+        self.examples.iter().map(entry).collect()
     }
 
     /// As `help` shows it.
@@ -87,49 +107,46 @@ fn chapter((title, pages): language::Chapter) -> impl Iterator<Item = Page> {
     pages.iter().map(move |&(name, heading, doc)| Page::new(title, name, heading.to_owned(), doc))
 }
 
-/// The pages on the language, and then those of `pages`.
+/// The pages on the language, then those on general names, and last those for the books.
 pub fn all_pages() -> Vec<Page> {
-    chapter(language::SYNTAX).chain(pages()).collect()
+    let mut pages: Vec<_> = chapter(language::SYNTAX).chain(pages()).collect();
+    pages.stable_sort_by_key(|page| page.is_for_book);
+    pages
 }
 
 /// A page for each name that a script can use.
 pub fn pages() -> Vec<Page> {
     let mut pages = Vec::new();
     for topic in TOPICS {
-        for builtin in topic.builtins() {
-            let doc: String = builtin
-                .doc
-                .lines()
-                .map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
-                .collect();
-            pages.push(Page::new(topic.title, builtin.name(), builtin.heading(), &doc));
-        }
+        pages.extend(topic.builtins().map(|builtin| builtin_page(topic.title, builtin)));
     }
     pages.extend(chapter(language::CHANGES));
-    for file in LIBRARY_FILES {
-        let source = Sources::default().add(Origin::Library(file.name), file.text);
-        let title = file
-            .text
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches(['#', ' '])
-            .trim_end_matches('.');
-        for statement in syntax::parse(&source).unwrap_or_default() {
-            for name in
-                statement.declared().into_iter().filter(|name| file.names.contains(&&*name.text))
-            {
-                let parameters = if let StatementKind::Function(function) = &statement.kind {
-                    source.slice(function.parameters_span)
-                } else {
-                    ""
-                };
-                pages.push(Page::new(
-                    title,
-                    &name.text,
-                    format!("{}{parameters}", name.text),
-                    &source.doc_above(statement.span),
-                ));
+    pages.extend(LIBRARY_FILES.iter().flat_map(library_pages));
+    pages
+}
+
+fn builtin_page(topic: &str, builtin: &Builtin) -> Page {
+    // Rust keeps the space that follows each `///`.
+    let lines = builtin.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
+    let doc: String = lines.flat_map(|line| [line, "\n"]).collect();
+    Page::new(topic, builtin.name(), builtin.heading(), &doc)
+}
+
+fn library_pages(file: &LibraryFile) -> Vec<Page> {
+    let source = Sources::default().add(Origin::Library(file.name), file.text);
+    let first_line = file.text.lines().next().expect("a library file starts with its title");
+    let title = first_line.trim_start_matches(['#', ' ']).trim_end_matches('.');
+    let mut pages = Vec::new();
+    for statement in syntax::parse(&source).expect("the tests run every library file") {
+        let parameters = match &statement.kind {
+            StatementKind::Function(function) => source.slice(function.parameters_span),
+            _ => "",
+        };
+        for name in statement.declared() {
+            if file.names.contains(&&*name.text) {
+                let heading = format!("{}{parameters}", name.text);
+                let doc = source.doc_above(statement.span);
+                pages.push(Page::new(title, &name.text, heading, &doc));
             }
         }
     }
@@ -142,8 +159,8 @@ pub fn help(cx: Cx, subject: &Value) -> String {
         Value::Function(function) => {
             let signature = cx.signature(function);
             let name = signature.name.as_deref().unwrap_or("fn");
-            return Page::new("", name, format!("{name}{}", signature.parameters), &signature.doc)
-                .to_text();
+            let heading = format!("{name}{}", signature.parameters);
+            return Page::new("", name, heading, &signature.doc).to_text();
         }
         Value::Native(builtin) => builtin.name(),
         Value::Str(words) => words,
@@ -154,86 +171,97 @@ pub fn help(cx: Cx, subject: &Value) -> String {
 
 /// The page for a name, or else a list of the pages that suit the words best.
 pub fn look_up(query: &str) -> Result<String> {
-    const FILLERS: [&str; 14] =
-        ["a", "an", "the", "of", "to", "how", "do", "i", "in", "is", "what", "from", "my", "make"];
     let pages = all_pages();
     if let Some(page) = pages.iter().find(|page| page.name == query) {
         return Ok(page.to_text());
     }
-    let lowered = query.to_lowercase();
-    let mut words: Vec<_> = lowered.split_whitespace().collect();
-    if words.iter().any(|word| !FILLERS.contains(word)) {
-        words.retain(|word| !FILLERS.contains(word));
-    }
-    let near = closest(query, pages.iter().map(|page| page.name.as_str()));
-    let scores = |page: &Page| words.iter().map(|word| page.score(word)).collect::<Vec<_>>();
-    let by_all = |page: &Page| {
-        scores(page).into_iter().sum::<Option<usize>>().or((near == Some(&page.name)).then_some(1))
-    };
-    let by_some =
-        |page: &Page| Some(scores(page).into_iter().flatten().sum()).filter(|&sum| sum >= EVERYDAY);
-    let ranked = |score: &dyn Fn(&Page) -> Option<usize>| {
-        let mut found: Vec<_> =
-            pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
-        found.stable_sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-        found.into_iter().map(|(_, page)| page).collect::<Vec<_>>()
-    };
-    let found =
-        Some(ranked(&by_all)).filter(|found| !found.is_empty()).unwrap_or_else(|| ranked(&by_some));
-    match found[..] {
+    match &search(&pages, query)[..] {
         [] => {
-            fail!("the reference has nothing on `{query}`"; "{}", foreign_name(query).unwrap_or("`recre doc` lists every name"))
+            let hint = foreign_name(query).unwrap_or("`recre doc` lists every name");
+            fail!("the reference has nothing on `{query}`"; "{hint}")
         }
         [only] => Ok(only.to_text()),
-        _ => {
+        several => {
             let row = |page: &&Page| vec![page.name.clone(), page.summary()];
-            Ok(crate::render::grid::table(&found.iter().map(row).collect::<Vec<_>>()))
+            let rows: Vec<_> = several.iter().map(row).collect();
+            Ok(table(&rows))
         }
     }
+}
+
+/// The pages that suit every word, or else those that suit some word very well; the best first.
+fn search<'a>(pages: &'a [Page], query: &str) -> Vec<&'a Page> {
+    const STOP_WORDS: [&str; 14] =
+        ["a", "an", "the", "of", "to", "how", "do", "i", "in", "is", "what", "from", "my", "make"];
+    let lowered = query.to_lowercase();
+    let mut words: Vec<_> = lowered.split_whitespace().collect();
+    // A query of nothing but such words, as `in`, is about them.
+    if words.iter().any(|word| !STOP_WORDS.contains(word)) {
+        words.retain(|word| !STOP_WORDS.contains(word));
+    }
+    let misspelt = closest(query, pages.iter().map(|page| page.name.as_str()));
+    let by_every_word = ranked(pages, |page| {
+        let score: Option<usize> = words.iter().map(|word| page.score(word)).sum();
+        if score.is_none() && misspelt == Some(&page.name) { Some(1) } else { score }
+    });
+    if !by_every_word.is_empty() {
+        return by_every_word;
+    }
+    ranked(pages, |page| {
+        let score = words.iter().filter_map(|word| page.score(word)).sum();
+        (score >= EVERYDAY).then_some(score)
+    })
+}
+
+/// The pages that have a score, the highest first.
+fn ranked(pages: &[Page], score: impl Fn(&Page) -> Option<usize>) -> Vec<&Page> {
+    let mut found: Vec<_> = pages.iter().filter_map(|page| Some((score(page)?, page))).collect();
+    found.stable_sort_by_key(|(score, _)| Reverse(*score));
+    found.into_iter().map(|(_, page)| page).collect()
 }
 
 /// So that `sliding` finds `slide`, and `mazes` finds `maze`.
-fn stem(word: &str) -> String {
-    ["ing", "es", "s"]
-        .iter()
-        .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 3))
-        .unwrap_or(word)
-        .to_owned()
+fn stem(word: &str) -> &str {
+    let mut stems = ["ing", "es", "s"].iter().filter_map(|ending| word.strip_suffix(ending));
+    stems.find(|stem| stem.len() > 3).unwrap_or(word)
 }
 
-/// Every name, by topic.
+fn sections(pages: &[Page]) -> impl Iterator<Item = &[Page]> {
+    pages.chunk_by(|a, b| a.section() == b.section())
+}
+
+/// Every name, by section.
 pub fn contents() -> String {
-    let pages = all_pages();
-    let chapter = |pages: &[Page]| {
-        let mut lines = vec![pages[0].topic.clone(), " ".to_owned()];
-        for page in pages {
-            lines.extend(
-                lines
-                    .last()
-                    .filter(|line| line.len() + page.name.len() >= 80)
-                    .map(|_| " ".to_owned()),
-            );
-            lines.last_mut().into_iter().for_each(|line| line.extend([" ", &page.name]));
+    const WIDTH: usize = 80;
+    let mut lines = Vec::new();
+    for section in sections(&all_pages()) {
+        lines.push(section[0].section().to_owned());
+        let mut line = " ".to_owned();
+        for page in section {
+            if line.len() + page.name.len() >= WIDTH {
+                lines.push(line);
+                line = " ".to_owned();
+            }
+            line.push(' ');
+            line.push_str(&page.name);
         }
-        lines.join("\n")
-    };
-    pages.chunk_by(|a, b| a.topic == b.topic).map(chapter).collect::<Vec<_>>().join("\n")
+        lines.push(line);
+    }
+    lines.join("\n")
 }
 
 /// The text of `docs/reference.md`.
 pub fn markdown() -> String {
-    let mut text = "# Reference\n\nWritten by `recre doc --markdown` from the declarations. A parameter that ends in `?` is optional; \
-        one that ends in `:` is optional and given by name; any other may be given by name too.\n"
-        .to_owned();
-    for chapter in all_pages().chunk_by(|a, b| a.topic == b.topic) {
-        text += &format!("\n## {}\n", chapter[0].topic);
-        for page in chapter {
-            text += &format!(
-                "\n### `{}`\n\n{}\n\n```text\n{}```\n",
-                page.heading,
-                page.text,
-                page.transcript()
-            );
+    const OPENING: &str = "# Reference\n\n\
+        Written by `recre doc --markdown` from the declarations. \
+        A parameter that ends in `?` is optional; \
+        one that ends in `:` is optional and given by name; any other may be given by name too.\n";
+    let mut text = OPENING.to_owned();
+    for section in sections(&all_pages()) {
+        text += &format!("\n## {}\n", section[0].section());
+        for page in section {
+            text += &format!("\n### `{}`\n\n{}\n", page.heading, page.text);
+            text += &format!("\n```text\n{}```\n", page.transcript());
         }
     }
     text

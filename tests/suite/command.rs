@@ -137,6 +137,16 @@ fn the_manual_is_searched_by_name_and_by_topic() {
 }
 
 #[test]
+fn names_for_a_book_have_the_last_section_of_the_manual() {
+    let contents = run(&["doc"]).out;
+    let (general, for_books) = contents.split_once("For single passages").unwrap();
+    assert!(general.contains(" english_board") && !general.contains("leibniz_game"));
+    assert!(for_books.contains(" leibniz_game") && for_books.contains(" direct_orders"));
+    assert!(for_books.lines().skip(1).all(|line| line.starts_with(' ')));
+    assert!(!eval("help(leibniz_game)").printed().contains("@book"));
+}
+
+#[test]
 fn each_shell_gets_its_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(run(&["completions", shell]).printed().contains("max-memory"));

@@ -103,6 +103,14 @@ fn tab_completes_names_arguments_and_fields() {
 }
 
 #[test]
+fn tab_lists_the_names_for_a_book_last() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    repl.press("til\t\t");
+    assert!(repl.until("tiles_to_lift").contains("tiling"));
+}
+
+#[test]
 fn a_stop_never_leaves_a_variable_half_changed() {
     let home = Scratch::with(&[]);
     let mut repl = Terminal::start(&home, &["--timeout", "0.3"]);

@@ -9,130 +9,165 @@ use rustyline::hint::{Hint, Hinter};
 use super::commands::COMMANDS;
 use crate::builtins::manual;
 use crate::interp::Session;
+use crate::math::sorting::StableSort;
 use crate::syntax::is_name;
 use crate::syntax::tokens::{Kind, RESERVED, Token, is_in_word, scan};
 use crate::value::{Value, index};
 
 const MOST_FIELDS: usize = 200;
 
+/// Offered after a dot when the value is not known, as in `solve(p).`.
+const RESULT_FIELDS: [&str; 8] =
+    ["states", "moves", "cost", "text", "reason", "possible", "layers", "farthest"];
+
 /// What is known of a name.
 #[derive(Default)]
-struct Meaning {
+struct Symbol {
     /// With its parameters, if it is a function.
     heading: Option<String>,
     fields: Vec<String>,
+    is_for_book: bool,
 }
 
+impl Symbol {
+    fn of_variable(session: &Session, name: &str, value: &Value) -> Self {
+        let mut symbol = Self::default();
+        match value {
+            Value::Function(function) => {
+                let parameters = &session.signature(function).parameters;
+                symbol.heading = Some(format!("{name}{parameters}"));
+            }
+            Value::Map(map) => {
+                let keys = map.keys().take(MOST_FIELDS).filter_map(Value::as_str);
+                symbol.fields = keys.filter(|key| is_name(key)).map(str::to_owned).collect();
+            }
+            _ => symbol.fields = index::fields(value).iter().map(|&it| it.to_owned()).collect(),
+        }
+        symbol
+    }
+}
+
+/// What rustyline asks for completions, hints, colours, and whether an entry is finished.
 #[derive(Default)]
 pub struct Assistant {
-    built_in: BTreeMap<String, Meaning>,
-    own: BTreeMap<String, Meaning>,
+    built_in: BTreeMap<String, Symbol>,
+    /// The session's variables and functions.
+    own: BTreeMap<String, Symbol>,
+}
+
+/// Those that start with the word, in alphabetical order.
+fn matching(word: &str, all: impl IntoIterator<Item = impl AsRef<str>>) -> BTreeSet<String> {
+    let found = all.into_iter().filter(|name| name.as_ref().starts_with(word));
+    found.map(|name| name.as_ref().to_owned()).collect()
 }
 
 impl Assistant {
     pub fn new() -> Self {
-        let meaning = |page: manual::Page| {
-            (
-                page.name,
-                Meaning {
-                    heading: Some(page.heading).filter(|it| it.contains('(')),
-                    fields: Vec::new(),
-                },
-            )
-        };
-        Self { built_in: manual::pages().into_iter().map(meaning).collect(), own: BTreeMap::new() }
+        let mut built_in = BTreeMap::new();
+        for page in manual::pages() {
+            let is_function = page.heading.contains('(');
+            let heading = is_function.then_some(page.heading);
+            let symbol = Symbol { heading, fields: Vec::new(), is_for_book: page.is_for_book };
+            built_in.insert(page.name, symbol);
+        }
+        Self { built_in, own: BTreeMap::new() }
     }
 
-    pub fn learn(&mut self, session: &Session) {
-        let meaning = |name: &str, value: &Value| match value {
-            Value::Function(function) => Meaning {
-                heading: Some(format!("{name}{}", session.signature(function).parameters)),
-                fields: Vec::new(),
-            },
-            Value::Map(map) => {
-                let keys = map
-                    .keys()
-                    .take(MOST_FIELDS)
-                    .filter_map(Value::as_str)
-                    .filter(|key| is_name(key));
-                Meaning { heading: None, fields: keys.map(str::to_owned).collect() }
-            }
-            _ => Meaning {
-                heading: None,
-                fields: index::fields(value).iter().map(|&field| field.to_owned()).collect(),
-            },
-        };
-        self.own = session
-            .variables()
-            .iter()
-            .map(|(name, value)| (name.to_string(), meaning(name, value)))
-            .collect();
+    /// Takes in the names that the session has now.
+    pub fn refresh(&mut self, session: &Session) {
+        self.own.clear();
+        for (name, value) in session.variables() {
+            self.own.insert(name.to_string(), Symbol::of_variable(session, &name, &value));
+        }
     }
 
     pub fn is_built_in(&self, name: &str) -> bool {
         self.built_in.contains_key(name) && !self.own.contains_key(name)
     }
 
+    fn is_for_book(&self, name: &str) -> bool {
+        self.is_built_in(name) && self.built_in[name].is_for_book
+    }
+
+    fn symbols(&self) -> impl Iterator<Item = (&String, &Symbol)> {
+        self.own.iter().chain(&self.built_in)
+    }
+
     /// The heading of the innermost function whose `(` is still open.
     fn open_call(&self, tokens: &[Token]) -> Option<&str> {
         let mut open = Vec::new();
         for (place, token) in tokens.iter().enumerate() {
-            open.extend((token.kind == Kind::Open).then_some(place));
-            open.pop_if(|_| token.kind == Kind::Close);
+            match token.kind {
+                Kind::Open => open.push(place),
+                Kind::Close => _ = open.pop(),
+                _ => {}
+            }
         }
-        let name =
-            tokens[open.pop().filter(|&place| tokens[place].text == "(")?.checked_sub(1)?].text;
-        self.own
-            .get(name)
-            .and_then(|own| own.heading.as_deref())
-            .or_else(|| self.built_in.get(name)?.heading.as_deref())
+        let innermost = open.pop()?;
+        if tokens[innermost].text != "(" {
+            return None;
+        }
+        let name = tokens[..innermost].last()?.text;
+        let own = self.own.get(name).and_then(|own| own.heading.as_deref());
+        own.or_else(|| self.built_in.get(name)?.heading.as_deref())
     }
 
-    fn candidates(&self, before: &str, word: &str) -> BTreeSet<String> {
-        let (tokens, names) = (scan(before), self.own.iter().chain(&self.built_in));
-        let matching = |all: &mut dyn Iterator<Item = String>| {
-            all.filter(|name| name.starts_with(word)).collect::<BTreeSet<_>>()
-        };
+    /// What may finish `word`, in the order in which it is offered.
+    fn candidates(&self, before: &str, word: &str) -> Vec<String> {
+        let tokens = scan(before);
         match &tokens[..] {
             [colon] if colon.text == ":" => {
-                matching(&mut COMMANDS.iter().map(|(_, name, ..)| (*name).to_owned()))
+                Vec::from_iter(matching(word, COMMANDS.map(|(_, name, ..)| name)))
             }
-            [.., last] if matches!(last.kind, Kind::OpenText | Kind::Comment) => BTreeSet::new(),
-            [.., owner, dot] if dot.text == "." => {
-                let of_results =
-                    ["states", "moves", "cost", "text", "reason", "possible", "layers", "farthest"]
-                        .map(str::to_owned);
-                let fields =
-                    self.own.get(owner.text).map_or(&of_results[..], |owner| &owner.fields);
-                let mut methods = names
-                    .filter(|(_, meaning)| meaning.heading.is_some())
-                    .map(|(name, _)| name.clone());
-                Some(matching(&mut fields.iter().cloned()))
-                    .filter(|fields| !fields.is_empty())
-                    .unwrap_or_else(|| matching(&mut methods))
-            }
+            [.., last] if matches!(last.kind, Kind::OpenText | Kind::Comment) => Vec::new(),
+            [.., owner, dot] if dot.text == "." => self.after_dot(owner.text, word),
             _ => {
-                let starts_argument = tokens
-                    .iter()
-                    .rfind(|token| token.kind != Kind::Newline)
-                    .is_some_and(|last| matches!(last.text, "(" | ","));
-                let heading =
-                    scan(self.open_call(&tokens).filter(|_| starts_argument).unwrap_or_default());
-                let parameters = heading.windows(2).filter(|pair| {
-                    matches!(pair[0].text, "(" | ",")
-                        && pair[1].depth == 1
-                        && pair[1].kind == Kind::Name
-                });
-                let mut named = parameters.map(|pair| format!("{}: ", pair[1].text));
-                let mut found = matching(&mut named);
+                let mut found = matching(word, self.named_arguments(&tokens));
+                // With nothing typed, the few parameters would be lost among all the names.
                 if !word.is_empty() || found.is_empty() {
-                    found.extend(matching(
-                        &mut names.map(|(name, _)| name.clone()).chain(RESERVED.map(str::to_owned)),
-                    ));
+                    found.extend(matching(word, self.symbols().map(|(name, _)| name)));
+                    found.extend(matching(word, RESERVED));
                 }
-                found
+                self.book_names_last(found)
             }
         }
+    }
+
+    /// The owner's fields, or if none fits the functions, since a dot may call any of them.
+    fn after_dot(&self, owner: &str, word: &str) -> Vec<String> {
+        let fields = match self.own.get(owner) {
+            Some(owner) => matching(word, &owner.fields),
+            None => matching(word, RESULT_FIELDS),
+        };
+        if !fields.is_empty() {
+            return Vec::from_iter(fields);
+        }
+        let functions = self.symbols().filter(|(_, symbol)| symbol.heading.is_some());
+        self.book_names_last(matching(word, functions.map(|(name, _)| name)))
+    }
+
+    /// `name: ` for each parameter of the open call, if an argument starts here.
+    fn named_arguments(&self, tokens: &[Token]) -> Vec<String> {
+        let precedes_argument = |token: &Token| matches!(token.text, "(" | ",");
+        let last = tokens.iter().rfind(|token| token.kind != Kind::Newline);
+        if !last.is_some_and(precedes_argument) {
+            return Vec::new();
+        }
+        let Some(heading) = self.open_call(tokens) else { return Vec::new() };
+        let mut names = Vec::new();
+        for [before, token] in scan(heading).array_windows() {
+            // A deeper name is part of a pattern or of a default value.
+            if precedes_argument(before) && token.kind == Kind::Name && token.depth == 1 {
+                names.push(format!("{}: ", token.text));
+            }
+        }
+        names
+    }
+
+    fn book_names_last(&self, names: BTreeSet<String>) -> Vec<String> {
+        let mut names = Vec::from_iter(names);
+        names.stable_sort_by_key(|name| self.is_for_book(name));
+        names
     }
 }
 
@@ -145,15 +180,19 @@ impl Completer for Assistant {
         at: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        if [":load ", ":save "].iter().any(|command| line[..at].starts_with(command)) {
+        let typed = &line[..at];
+        if typed.starts_with(":load ") || typed.starts_with(":save ") {
             let (start, files) = FilenameCompleter::new().complete_path(line, at)?;
             return Ok((start, files.into_iter().map(|file| file.replacement).collect()));
         }
-        let before = line[..at].trim_end_matches(is_in_word);
-        if line[..at].rsplit('\n').next().is_some_and(|typed| typed.trim().is_empty()) {
+        // At the start of a line, Tab indents.
+        let last_line = typed.rsplit_once('\n').map_or(typed, |(_, last)| last);
+        if last_line.trim().is_empty() {
             return Ok((at, vec!["  ".to_owned()]));
         }
-        Ok((before.len(), self.candidates(before, &line[before.len()..at]).into_iter().collect()))
+        let before = typed.trim_end_matches(is_in_word);
+        let word = &typed[before.len()..];
+        Ok((before.len(), self.candidates(before, word)))
     }
 }
 
@@ -174,27 +213,40 @@ impl Hinter for Assistant {
     type Hint = Signature;
 
     fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Signature> {
-        self.open_call(&scan(line))
-            .filter(|_| at == line.len())
-            .map(|heading| Signature(format!("   {heading}")))
+        if at != line.len() {
+            return None;
+        }
+        let heading = self.open_call(&scan(line))?;
+        Some(Signature(format!("   {heading}")))
     }
+}
+
+#[cfg(test)]
+fn helper_after(entry: &str) -> Assistant {
+    use crate::interp::Mode;
+    use crate::report::Origin;
+    let (mut session, _) = super::manual_tests::session();
+    session.run(Origin::Typed, entry, Mode::Entry).unwrap();
+    let mut assistant = Assistant::new();
+    assistant.refresh(&session);
+    assistant
+}
+
+#[test]
+fn names_for_a_book_are_offered_last() {
+    let assistant = helper_after("let b = board(2); let magic_order = 1");
+    assert_eq!(assistant.candidates("", "su"), ["subsets", "sudoku", "sum", "superpositions"]);
+    assert_eq!(assistant.candidates("b.", "ti"), ["tiling", "tiles_to_lift"]);
+    // The user's own name is no book's, even where it hides one.
+    assert_eq!(assistant.candidates("", "magic"), ["magic_order", "magic_square"]);
 }
 
 #[test]
 fn tab_offers_what_fits_the_place() {
-    use crate::interp::Mode;
-    use crate::report::Origin;
-    let mut session = super::manual_tests::session().0;
-    session
-        .run(
-            Origin::Typed,
-            "let b = board(2); let ages = {\"ann\": 7}; fn area(wide, high = 1) { wide * high }",
-            Mode::Entry,
-        )
-        .unwrap();
-    let mut assistant = Assistant::new();
-    assistant.learn(&session);
-    let offered = |before, word| Vec::from_iter(assistant.candidates(before, word));
+    let assistant = helper_after(
+        "let b = board(2); let ages = {\"ann\": 7}; fn area(wide, high = 1) { wide * high }",
+    );
+    let offered = |before, word| assistant.candidates(before, word);
     assert_eq!(offered("1 + ", "to_b"), ["to_base"]);
     assert_eq!(offered("count(p, ", "up_"), ["up_to: "]);
     assert_eq!(offered("area(2, ", "hig"), ["high: "]);

@@ -74,7 +74,7 @@ impl Editor {
         if let Some(assistant) = self.assistant.take() {
             self.lines.set_helper(Some(assistant));
         }
-        self.lines.helper_mut().into_iter().for_each(|assistant| assistant.learn(session));
+        self.lines.helper_mut().into_iter().for_each(|assistant| assistant.refresh(session));
         let input = self.read("> ");
         if let Input::Line(entry) = &input
             && !entry.trim().is_empty()
