@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::TOPICS;
 use crate::puzzles::AnyPuzzle;
-use crate::report::{Error, Result};
+use crate::report::{Result, fail};
 use crate::resolve::{Bans, Library};
 use crate::value::{Builtin, Cx, Tag, Value};
 
@@ -30,22 +30,19 @@ fn without_solving<const N: usize>(cx: Cx, arguments: &mut [Value]) -> Result<Va
     // `explain(p, answer)` only judges.
     let has_answer = builtin.parameters[1].name == "answer" && !arguments[1].is_vacant();
     if arguments[0].as_object::<AnyPuzzle>().is_some() && !has_answer {
-        let error = Error::new(format!(
-            "this exercise forbids the solver, which `{}` of a puzzle runs",
-            builtin.name()
-        ));
-        return Err(error.hint("the task is to manage without it"));
+        let name = builtin.name();
+        fail!("this exercise forbids the solver, which `{name}` of a puzzle runs";
+            "the task is to manage without it");
     }
     (builtin.run)(cx, arguments)
 }
 
 fn stand_ins() -> &'static [Builtin] {
     static STAND_INS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+        // `run` is a plain function and can capture nothing, so each needs a copy of its own.
         let runs = [without_solving::<0>, without_solving::<1>, without_solving::<2>];
-        tagged(Tag::SometimesSolver)
-            .zip(runs)
-            .map(|(builtin, run)| Builtin { run, ..*builtin })
-            .collect()
+        let originals = tagged(Tag::SometimesSolver);
+        originals.zip(runs).map(|(builtin, run)| Builtin { run, ..*builtin }).collect()
     });
     &STAND_INS
 }
@@ -59,9 +56,11 @@ pub fn bans<'a>(
     let mut bans = Bans::default();
     bans.names.extend(forbidden.iter().map(|name| (name.clone(), name.clone())));
     for name in forbidden {
-        let mut others: Vec<_> =
-            SAME_WORK.iter().filter(|pair| pair.0 == &**name).map(|pair| pair.1).collect();
-        if tagged(Tag::Solver).any(|solver| solver.name() == &**name) || &**name == "count" {
+        let same_work = SAME_WORK.iter().filter(|(first, _)| *first == &**name);
+        let mut others: Vec<_> = same_work.map(|(_, second)| *second).collect();
+        let is_solver = tagged(Tag::Solver).any(|solver| solver.name() == &**name);
+        // `count` has no `Solver` tag, since it counts lists too.
+        if is_solver || &**name == "count" {
             others.extend(tagged(Tag::Solver).map(Builtin::name));
             bans.stand_ins = stand_ins();
         }
@@ -73,17 +72,13 @@ pub fn bans<'a>(
         return bans;
     }
     // A function of the standard library may be a forbidden puzzle or verb under another name.
-    let mut puzzles = TOPICS
-        .iter()
-        .filter(|topic| topic.makes_puzzles)
-        .flat_map(|topic| topic.builtins())
-        .collect::<Vec<_>>();
-    puzzles.extend(tagged(Tag::Solver));
+    let puzzle_topics = TOPICS.iter().filter(|topic| topic.makes_puzzles);
+    let puzzles = puzzle_topics.flat_map(|topic| topic.builtins());
+    let solving: Vec<_> = puzzles.chain(tagged(Tag::Solver)).map(Builtin::name).collect();
     for name in named {
-        let mut behind = library
-            .natives_behind(name)
-            .filter(|it| puzzles.iter().any(|puzzle| puzzle.name() == it.name()));
-        if let Some(reason) = behind.find_map(|builtin| bans.names.get(builtin.name()).cloned()) {
+        let called = library.natives_behind(name).map(|builtin| builtin.name());
+        let mut called = called.filter(|name| solving.contains(name));
+        if let Some(reason) = called.find_map(|name| bans.names.get(name).cloned()) {
             bans.names.entry(name.clone()).or_insert(reason);
         }
     }

@@ -4,7 +4,7 @@
 //! text could be meant either way it is refused, with the code for each reading.
 
 use crate::limits;
-use crate::report::{Error, Result, clean_text, fail};
+use crate::report::{Result, clean_text, fail};
 use crate::value::{Board, Value};
 
 pub fn read(text: &str, is_wall: impl Fn(char) -> bool) -> Result<Board> {
@@ -13,8 +13,9 @@ pub fn read(text: &str, is_wall: impl Fn(char) -> bool) -> Result<Board> {
     while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
     limits::reserve(text.len() * 2 * size_of::<Value>())?;
 
-    let has_marks =
-        lines.iter().any(|line| line.chars().any(|c| !c.is_whitespace() && !is_wall(c)));
+    // A drawing of nothing but walls and spaces needs its spaces as cells.
+    let is_mark = |c: char| !c.is_whitespace() && !is_wall(c);
+    let has_marks = lines.iter().any(|line| line.contains(is_mark));
     let lines = without_trailing_spaces(lines, has_marks);
     let is_special = |c: char| c.is_control() || (c.is_whitespace() && c != ' ');
     if let Some(row) = lines.iter().position(|line| line.contains(is_special)) {
@@ -24,8 +25,10 @@ pub fn read(text: &str, is_wall: impl Fn(char) -> bool) -> Result<Board> {
     if has_marks && !is_wall(' ') {
         refuse_separators(&lines, ' ')?;
     }
-    for separator in [',', ';'].into_iter().filter(|&separator| !is_wall(separator)) {
-        refuse_separators(&lines, separator)?;
+    for separator in [',', ';'] {
+        if !is_wall(separator) {
+            refuse_separators(&lines, separator)?;
+        }
     }
     if !is_wall(' ') {
         refuse_margins(&lines)?;
@@ -67,7 +70,7 @@ fn refuse_separators(lines: &[&str], separator: char) -> Result<()> {
                 _ => return None,
             }
         }
-        Some(ends).filter(|ends| ends.len() > 1)
+        (ends.len() > 1).then_some(ends)
     };
     let Some(first) = lines.first().and_then(|line| columns(line)) else { return Ok(()) };
     // Spaces between cells line them up, while those of a maze's corridors do not.
@@ -82,12 +85,13 @@ fn refuse_separators(lines: &[&str], separator: char) -> Result<()> {
         _ => "semicolons",
     };
     let split = if separator == ' ' { "line".to_owned() } else { format!("line, \"{separator}\"") };
-    let reading =
-        if lines.iter().any(|line| line.split(separator).any(|it| it.trim().chars().count() > 1)) {
-            format!("board([split({split}).map(int) for line in lines(text)])")
-        } else {
-            format!("board(replace(text, \"{separator}\", \"\"))")
-        };
+    let is_long = |field: &str| field.trim().chars().count() > 1;
+    let has_long_fields = lines.iter().any(|line| line.split(separator).any(is_long));
+    let reading = if has_long_fields {
+        format!("board([split({split}).map(int) for line in lines(text)])")
+    } else {
+        format!("board(replace(text, \"{separator}\", \"\"))")
+    };
     fail!("the {name} in this text could stand between the cells, or be cells themselves";
         "if they stand between, write `{reading}`; \
          if they are empty cells, `board(replace(text, \"{separator}\", \".\"))`");
@@ -101,13 +105,9 @@ fn refuse_margins(lines: &[&str]) -> Result<()> {
         _ if lines.iter().all(|line| line.ends_with(' ')) => "ends",
         _ => return Ok(()),
     };
-    let error = Error::new(format!(
-        "every line {side} with a space, which could be a margin or an empty cell"
-    ));
-    Err(error.hint(
+    fail!("every line {side} with a space, which could be a margin or an empty cell";
         "to drop the margin, write `board(join(lines(text).map(trim), \"\\n\"))`; \
-         to keep the cells, `board(replace(text, \" \", \".\"))`",
-    ))
+         to keep the cells, `board(replace(text, \" \", \".\"))`");
 }
 
 fn why_ragged(lines: &[&str]) -> &'static str {

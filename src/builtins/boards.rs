@@ -1,5 +1,7 @@
 //! Boards, and the pieces that move on them.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
 use super::board_text;
@@ -7,7 +9,7 @@ use super::declare::{builtins, constants};
 use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Board, Contents, Cx, Data, FromValue, List, Value, brief, data, expected};
+use crate::value::{Board, Contents, Cx, Data, FromValue, List, Set, Value, brief, data, expected};
 
 /// What stands for no cell: the characters of a string, the items of a list, or one value.
 struct Walls(Vec<Value>);
@@ -16,7 +18,8 @@ impl FromValue for Walls {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let Data(value) = Data::from_value(cx, value)?;
         let is_several = matches!(value, Value::Str(_) | Value::List(_) | Value::Set(_));
-        Ok(Self(if is_several { data::to_list(cx, &value)?.to_vec() } else { vec![value] }))
+        let walls = if is_several { data::to_list(cx, &value)?.to_vec() } else { vec![value] };
+        Ok(Self(walls))
     }
 }
 
@@ -38,12 +41,13 @@ impl Walls {
 }
 
 /// What the cells of each line hold, with missing cells left out.
-fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Result<List> {
+fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>) -> Result<Value> {
     let mut all = List::default();
     for cells in lines {
-        all.push(List::gather(cells.filter_map(|cell| board.get(cell)))?.into())?;
+        let contents = List::gather(cells.filter_map(|cell| board.get(cell)))?;
+        all.push(contents.into())?;
     }
-    Ok(all)
+    Ok(all.into())
 }
 
 /// All its rotations and reflections.
@@ -88,12 +92,10 @@ builtins!(
             (rows @ Value::List(_), None, wall) => {
                 let rows = Vec::<Vec<Value>>::from_value(cx, rows)
                     .map_err(|error| error.in_argument("rows"))?;
-                let cell = |content| {
-                    Some(content).filter(|it| !wall.as_ref().is_some_and(|wall| wall.has(it)))
-                };
-                Board::from_rows(
-                    rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect(),
-                )
+                let is_wall = |content: &Value| wall.as_ref().is_some_and(|wall| wall.has(content));
+                let cell = |content| if is_wall(&content) { None } else { Some(content) };
+                let rows = rows.into_iter().map(|row| row.into_iter().map(cell).collect());
+                Board::from_rows(rows.collect())
             }
             (_, _, Some(_)) => fail!("`wall:` is for a board made from text or from rows"),
             (height, ..) => usize::from_value(cx, height)
@@ -107,15 +109,13 @@ builtins!(
     /// > cells(board { o . / # o }, "o")
     /// [[1, 1], [2, 2]]
     fn cells(cx: Cx, board: Rc<Board>, value: Option<Data>) -> Result<Value> {
-        cx.budget().reserve_items::<[Value; 6]>(if value.is_none() {
-            board.contents().len()
-        } else {
-            0
-        })?;
-        let chosen = board
-            .shape()
-            .cells()
-            .filter(|&cell| value.as_ref().is_none_or(|value| board.contents()[cell] == value.0));
+        let known_count = if value.is_none() { board.contents().len() } else { 0 };
+        cx.budget().reserve_items::<[Value; 6]>(known_count)?;
+        let is_chosen = |cell: &usize| match &value {
+            Some(Data(wanted)) => board.contents()[*cell] == *wanted,
+            None => true,
+        };
+        let chosen = board.shape().cells().filter(is_chosen);
         Ok(List::gather(chosen.map(|cell| board.name_of(cell)))?.into())
     }
 
@@ -124,8 +124,9 @@ builtins!(
     /// > rows(board { 1 2 / 3 4 })
     /// [[1, 2], [3, 4]]
     fn rows(_: Cx, board: Rc<Board>) -> Result<Value> {
-        lines(&board, (0..board.height()).map(|row| row * board.width()..(row + 1) * board.width()))
-            .map(Value::List)
+        let width = board.width();
+        let cells_of = |row| row * width..(row + 1) * width;
+        lines(&board, (0..board.height()).map(cells_of))
     }
 
     /// What each column holds, from the left. Missing cells are left out.
@@ -133,12 +134,9 @@ builtins!(
     /// > columns(board { 1 2 / 3 4 })
     /// [[1, 3], [2, 4]]
     fn columns(_: Cx, board: Rc<Board>) -> Result<Value> {
-        lines(
-            &board,
-            (0..board.width())
-                .map(|column| (column..board.contents().len()).step_by(board.width())),
-        )
-        .map(Value::List)
+        let width = board.width();
+        let cells_of = |column| (column..board.contents().len()).step_by(width);
+        lines(&board, (0..width).map(cells_of))
     }
 
     /// What the two long diagonals of a square board hold, each from the top.
@@ -154,13 +152,11 @@ builtins!(
                 board.width()
             );
         }
-        lines(
-            &board,
-            [false, true].into_iter().map(|rises| {
-                (0..side).map(move |row| row * side + if rises { side - 1 - row } else { row })
-            }),
-        )
-        .map(Value::List)
+        let diagonal = |rises: bool| {
+            let column = move |row| if rises { side - 1 - row } else { row };
+            (0..side).map(move |row| row * side + column(row))
+        };
+        lines(&board, [diagonal(false), diagonal(true)].into_iter())
     }
 
     /// A board turned clockwise by a quarter turn, or by several.
@@ -168,7 +164,9 @@ builtins!(
     /// > rows(rotate(board { 1 2 / 3 4 }))
     /// [[3, 1], [4, 2]]
     fn rotate(_: Cx, board: Rc<Board>, turns: Option<i64>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::ALL[turns.unwrap_or(1).rem_euclid(4) as usize])?)
+        // The first four symmetries are the rotations, in order.
+        let turns = turns.unwrap_or(1).rem_euclid(4) as usize;
+        Ok(board.transformed(Symmetry::ALL[turns])?)
     }
 
     /// A board reflected left for right.
@@ -192,7 +190,8 @@ builtins!(
     /// > len(symmetries(board { o . / . o }))
     /// 2
     fn symmetries(_: Cx, board: Rc<Board>) -> Result<Value> {
-        Ok(Value::list(crate::value::Set::from_iter(images(&board)?).keys()))
+        let distinct = Set::from_iter(images(&board)?);
+        Ok(Value::list(distinct.keys()))
     }
 
     /// The least of a board's rotations and reflections, which is the same for all of them.
@@ -203,7 +202,8 @@ builtins!(
         Ok(images(&board)?.into_iter().min())
     }
 
-    /// The cells one move from a cell of a board, or the vertices one edge from a vertex of a graph.
+    /// The cells one move from a cell of a board, or the vertices one edge from a vertex of a
+    /// graph.
     ///
     /// On a board the move is one orthogonal step, unless a piece is given.
     ///
@@ -213,20 +213,16 @@ builtins!(
         let blame = |error: Error| error.in_argument("from");
         match (&place, piece) {
             (Value::Board(board), piece) => {
-                let (cell, piece) = (
-                    board.cell(&from.0).map_err(blame)?,
-                    piece.unwrap_or_else(|| Piece::wazir().into()),
-                );
-                Ok(Value::list(
-                    piece
-                        .neighbors(board.shape(), cell)
-                        .into_iter()
-                        .map(|cell| board.name_of(cell)),
-                ))
+                let cell = board.cell(&from.0).map_err(blame)?;
+                let piece = piece.unwrap_or_else(|| Piece::wazir().into());
+                let reached = piece.neighbors(board.shape(), cell);
+                Ok(Value::list(reached.into_iter().map(|cell| board.name_of(cell))))
             }
             (Value::Graph(network), None) => {
-                let exits = network.adjacency().exits(network.vertex(&from.0).map_err(blame)?);
-                let distinct: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
+                let vertex = network.vertex(&from.0).map_err(blame)?;
+                let exits = network.adjacency().exits(vertex);
+                // Parallel edges lead to one neighbor.
+                let distinct: IndexSet<_, FxBuildHasher> =
                     exits.iter().map(|exit| exit.to as usize).collect();
                 Ok(Value::list(distinct.into_iter().map(|vertex| network.name_of(vertex))))
             }
@@ -249,7 +245,9 @@ builtins!(
                 .note("`without` takes a list of cells, as in `[[1, 1]]` or `[\"a1\"]`")
         })?;
         let mut board = Rc::unwrap_or_clone(board);
-        cells.into_iter().for_each(|cell| board.remove_cell(cell));
+        for cell in cells {
+            board.remove_cell(cell);
+        }
         Ok(board)
     }
 
@@ -261,7 +259,8 @@ builtins!(
         Ok(board.with_contents(|_| value.0.clone()))
     }
 
-    /// A fairy piece that jumps `a` cells along one axis and `b` along the other. Pieces are joined with `|`.
+    /// A fairy piece that jumps `a` cells along one axis and `b` along the other. Pieces are joined
+    /// with `|`.
     ///
     /// > leaper(1, 2) == knight
     /// true

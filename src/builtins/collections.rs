@@ -22,8 +22,10 @@ fn finite(cx: Cx, items: Stream) -> Result<Stream> {
 
 #[inline]
 fn sort_key(cx: Cx, key: Option<&Callable>, item: &Value) -> Result<Value> {
-    let key =
-        key.map_or_else(|| Ok(item.clone()), |key| cx.call(&key.0, std::slice::from_ref(item)))?;
+    let key = match key {
+        Some(key) => cx.call(&key.0, std::slice::from_ref(item))?,
+        None => item.clone(),
+    };
     data::to_data(cx, key)
 }
 
@@ -36,7 +38,12 @@ fn extreme(
     let mut best: Option<(Value, Value)> = None;
     items.finite(cx)?.each(cx, |cx, item| {
         let rank = sort_key(cx, key, &item)?;
-        if best.as_ref().map_or(Ok(wanted), |(record, _)| rank.compare(record))? == wanted {
+        // A tie keeps the earlier item.
+        let is_better = match &best {
+            Some((best_rank, _)) => rank.compare(best_rank)? == wanted,
+            None => true,
+        };
+        if is_better {
             best = Some((rank, item));
         }
         Ok(())
@@ -46,19 +53,22 @@ fn extreme(
     })
 }
 
-/// Of values that are ordered at a glance.
+/// `None` unless `quick_order` can compare all the values.
 #[inline]
 fn quick_extreme<'a>(
     mut items: impl Iterator<Item = &'a Value>,
     wanted: Ordering,
 ) -> Option<Value> {
     let first = items.next().filter(|first| first.is_atom())?;
-    let better =
-        |best, item| Some(if relations::quick_order(item, best)? == wanted { item } else { best });
+    let better = |best, item| {
+        let order = relations::quick_order(item, best)?;
+        Some(if order == wanted { item } else { best })
+    };
     items.try_fold(first, better).cloned()
 }
 
 fn total(cx: Cx, items: Stream, operator: Operator, unit: i64) -> Result<Value> {
+    // It starts from the first item and not from `unit`, which a permutation cannot multiply.
     let mut total = Value::ABSENT;
     finite(cx, items)?.each(cx, |_, item| {
         let quick = match operator {
@@ -66,7 +76,7 @@ fn total(cx: Cx, items: Stream, operator: Operator, unit: i64) -> Result<Value> 
             _ => None,
         };
         match quick {
-            // Both were inline.
+            // Both were inline and own nothing, so their drop code can be skipped.
             Some(sum) => std::mem::forget((std::mem::replace(&mut total, sum), item)),
             None if total.is_vacant() => total = first_term(operator, item)?,
             None => arithmetic::update(operator, &mut total, &item)?,
@@ -77,10 +87,10 @@ fn total(cx: Cx, items: Stream, operator: Operator, unit: i64) -> Result<Value> 
 }
 
 fn small_sum(items: &[Value]) -> Option<i64> {
-    items.iter().try_fold(
-        0i64,
-        |sum, item| if let Value::Int(n) = item { sum.checked_add(*n) } else { None },
-    )
+    items.iter().try_fold(0i64, |sum, item| match item {
+        Value::Int(n) => sum.checked_add(*n),
+        _ => None,
+    })
 }
 
 fn first_term(operator: Operator, item: Value) -> Result<Value> {
@@ -100,7 +110,8 @@ fn first_that_is(
     test: Option<&Callable>,
     wanted: bool,
 ) -> Result<Option<(usize, Value)>> {
-    let (mut position, mut found) = (0, None);
+    let mut position = 0;
+    let mut found = None;
     items.until(cx, |cx, item| {
         position += 1;
         let truth = match (test, &item) {
@@ -120,7 +131,10 @@ fn first_that_is(
 
 fn members(cx: Cx, items: Stream) -> Result<Set> {
     let mut set = Set::default();
-    finite(cx, items)?.each(cx, |cx, item| Ok(_ = set.add(data::to_data(cx, item)?)?))?;
+    finite(cx, items)?.each(cx, |cx, item| {
+        set.add(data::to_data(cx, item)?)?;
+        Ok(())
+    })?;
     Ok(set)
 }
 
@@ -186,7 +200,8 @@ builtins!(
         extreme(cx, items, key.as_ref(), Ordering::Greater)
     }
 
-    /// The items in order, as a list. Items with equal `key:` keep their order, and `reverse: true` sorts downwards.
+    /// The items in order, as a list. Items with equal `key:` keep their order, and `reverse: true`
+    /// sorts downwards.
     ///
     /// > sorted(["queen", "rook", "king"], key: len)
     /// ["rook", "king", "queen"]
@@ -197,7 +212,9 @@ builtins!(
         #[named] key: Option<Callable>,
         #[named] reverse: Option<bool>,
     ) -> Result<Value> {
-        let (Items(items), is_reversed) = (items, reverse == Some(true));
+        let Items(items) = items;
+        let is_reversed = reverse == Some(true);
+        // Atoms are data already, so they can be their own keys.
         if key.is_none() && items.iter().all(Value::is_atom) {
             return Ok(sorted_by(&items, &items, is_reversed)?.into());
         }
@@ -231,7 +248,8 @@ builtins!(
     /// > any(n^2 == 49 for n in 1..10)
     /// true
     fn any(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
-        Ok(first_that_is(cx, &mut { items }, test.as_ref(), true)?.is_some())
+        let mut items = items;
+        Ok(first_that_is(cx, &mut items, test.as_ref(), true)?.is_some())
     }
 
     /// Whether every item is `true`, or passes a test. Under `check`, a failure names the item.
@@ -240,7 +258,8 @@ builtins!(
     /// true
     #[tags(Explains)]
     fn all(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
-        let (is_checked, mut items) = (cx.is_checked(), items);
+        let is_checked = cx.is_checked();
+        let mut items = items;
         let Some((position, item)) = first_that_is(cx, &mut items, test.as_ref(), false)? else {
             return Ok(true);
         };
@@ -257,10 +276,12 @@ builtins!(
     /// > first(n for n in 1..inf if n^2 > 1000)
     /// 32
     fn first(cx: Cx, items: Stream, test: Option<Callable>) -> Result<Option<Value>> {
-        let (mut items, mut first) = (items, None);
+        let mut items = items;
         if test.is_some() {
-            return Ok(first_that_is(cx, &mut items, test.as_ref(), true)?.map(|(_, item)| item));
+            let found = first_that_is(cx, &mut items, test.as_ref(), true)?;
+            return Ok(found.map(|(_, item)| item));
         }
+        let mut first = None;
         items.until(cx, |_, item| {
             first = Some(item);
             Ok(Next::Break(()))
@@ -307,12 +328,11 @@ builtins!(
                 Some(index::get(cx, &container, &Key::Index(key, Counting::FromStart))?)
             }
             _ => {
-                return Err(
-                    expected("a map, list, string or board", &container).in_argument("container")
-                );
+                let error = expected("a map, list, string or board", &container);
+                return Err(error.in_argument("container"));
             }
         };
-        Ok(found.or(default).unwrap_or_default())
+        Ok(found.or(default).unwrap_or(Value::None))
     }
 
     /// A map from each item to how often it occurs.
@@ -345,7 +365,9 @@ builtins!(
     /// [1, 2, 3, 4]
     fn flatten(_: Cx, items: Vec<Items>) -> Result<List> {
         let mut all = List::default();
-        items.iter().try_for_each(|part| all.extend(&part.0))?;
+        for Items(part) in &items {
+            all.extend(part)?;
+        }
         Ok(all)
     }
 

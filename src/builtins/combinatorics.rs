@@ -16,7 +16,8 @@ use crate::value::{
     Cx, Data, FromValue, Rest, Sequence, Set, Value, ValueIter, expected, iter_of, iter_with,
 };
 
-/// The kinds of item in order of first appearance, and how many there are of each.
+/// The kinds of item in order of first appearance, and how many there are of each. For "abba" with
+/// equal items alike, `kinds` is a, b and `stock` is 2, 2.
 #[derive(Clone)]
 struct Multiset {
     kinds: Rc<[Value]>,
@@ -60,6 +61,7 @@ impl Multiset {
         self.stock.iter().sum()
     }
 
+    /// Its size, if no kind repeats.
     fn distinct_size(&self) -> Option<BigUint> {
         (self.size() == self.kinds.len()).then(|| self.size().into())
     }
@@ -70,18 +72,20 @@ impl Multiset {
         if as_set && self.is_set { items.collect::<Set>().into() } else { Value::list(items) }
     }
 
+    /// The words of each generator in turn, with items in place of the numbers of their kinds.
     fn words(
         self,
-        mut makers: impl Iterator<Item = Words> + 'static,
+        generators: impl IntoIterator<Item = Words, IntoIter: 'static>,
         as_set: bool,
     ) -> Box<dyn ValueIter> {
-        let mut words = makers.next();
+        let mut generators = generators.into_iter();
+        let mut words = generators.next();
         iter_with(move |_| {
             while let Some(current) = &mut words {
                 if let Some(word) = current.advance() {
                     return Ok(Some(self.gather(word.iter().copied(), as_set)));
                 }
-                words = makers.next();
+                words = generators.next();
             }
             Ok(None)
         })
@@ -104,7 +108,9 @@ impl<W: Fn() -> Box<dyn ValueIter>, L: Fn() -> Option<BigUint> + Clone + Send + 
     }
 
     fn length(&self, _: Cx) -> Result<Option<BigInt>> {
-        Ok(patiently(self.size > 10_000, self.length.clone())?.map(Into::into))
+        let is_slow = self.size > 10_000;
+        let length = patiently(is_slow, self.length.clone())?;
+        Ok(length.map(Into::into))
     }
 }
 
@@ -114,6 +120,12 @@ fn counted(
     length: impl Fn() -> Option<BigUint> + Clone + Send + 'static,
 ) -> Value {
     Value::lazy(Counted { size, walk, length })
+}
+
+/// The number of arrangements of all the items, when there are so many of each kind.
+fn multinomial(stock: &[usize]) -> BigUint {
+    let all: usize = stock.iter().sum();
+    stock.iter().fold(factorial(all as u64), |ways, &alike| ways / factorial(alike as u64))
 }
 
 builtins!(
@@ -131,25 +143,21 @@ builtins!(
         #[named] alike: Option<bool>,
     ) -> Result<Value> {
         let items = items.into_multiset(alike.unwrap_or(true))?;
-        let (all, stock, distinct) = (items.size(), items.stock.clone(), items.distinct_size());
+        let all = items.size();
         let size = size.unwrap_or(all);
+        let stock = items.stock.clone();
+        let distinct = items.distinct_size();
         let length = move || match &distinct {
             Some(n) => Some(falling(n, size as u64)),
-            None => (size == all).then(|| {
-                stock
-                    .iter()
-                    .fold(factorial(all as u64), |ways, &alike| ways / factorial(alike as u64))
-            }),
+            None if size == all => Some(multinomial(&stock)),
+            // Part of a multiset has no simple formula, so it is counted by walking.
+            None => None,
         };
-        Ok(counted(
-            all,
-            move || {
-                items
-                    .clone()
-                    .words([Words::arrangements(items.stock.clone(), size)].into_iter(), false)
-            },
-            length,
-        ))
+        let walk = move || {
+            let arrangements = Words::arrangements(items.stock.clone(), size);
+            items.clone().words([arrangements], false)
+        };
+        Ok(counted(all, walk, length))
     }
 
     /// Every choice of so many of the items, each as a list, lazily.
@@ -168,7 +176,8 @@ builtins!(
         #[named] alike: Option<bool>,
     ) -> Result<Value> {
         let items = items.into_multiset(alike.unwrap_or(false))?;
-        let (all, distinct) = (items.size(), items.distinct_size());
+        let all = items.size();
+        let distinct = items.distinct_size();
         let length = move || {
             if size > all {
                 Some(BigUint::ZERO)
@@ -176,15 +185,11 @@ builtins!(
                 distinct.as_ref().map(|n| binomial(n, size as u64))
             }
         };
-        Ok(counted(
-            all,
-            move || {
-                items
-                    .clone()
-                    .words([Words::selections(items.stock.clone(), size)].into_iter(), false)
-            },
-            length,
-        ))
+        let walk = move || {
+            let selections = Words::selections(items.stock.clone(), size);
+            items.clone().words([selections], false)
+        };
+        Ok(counted(all, walk, length))
     }
 
     /// Every choice among the items, smallest first, lazily: sets from a set, and otherwise lists.
@@ -195,47 +200,47 @@ builtins!(
     /// [set(), {1}, {2}, {1, 2}]
     fn subsets(_: Cx, items: Pool, #[named] alike: Option<bool>) -> Result<Value> {
         let items = items.into_multiset(alike.unwrap_or(false))?;
-        let (all, stock) = (items.size(), items.stock.clone());
+        let all = items.size();
+        let stock = items.stock.clone();
+        // Each kind is taken from none to all of its times.
+        let length = move || Some(stock.iter().map(|alike| BigUint::from(alike + 1)).product());
         let walk = move || {
             let stock = items.stock.clone();
-            items
-                .clone()
-                .words((0..=all).map(move |size| Words::selections(stock.clone(), size)), true)
+            let of_each_size = (0..=all).map(move |size| Words::selections(stock.clone(), size));
+            items.clone().words(of_each_size, true)
         };
-        Ok(counted(all, walk, move || {
-            Some(stock.iter().map(|alike| BigUint::from(alike + 1)).product())
-        }))
+        Ok(counted(all, walk, length))
     }
 
-    /// Every list of one item from each collection, lazily. `repeat:` takes the collections so many times over.
+    /// Every list of one item from each collection, lazily. `repeat:` takes the collections so many
+    /// times over.
     ///
     /// An item that a collection has twice is chosen twice, as the faces of a die are.
     ///
     /// > list(cartesian(0..1, repeat: 2))
     /// [[0, 0], [0, 1], [1, 0], [1, 1]]
     fn cartesian(cx: Cx, collections: Rest, #[named] repeat: Option<usize>) -> Result<Value> {
-        let once = collections
-            .0
-            .into_iter()
-            .map(|items| Ok(Rc::<[Value]>::from(Pool::from_value(cx, items)?.items)))
-            .collect::<Result<Vec<_>>>()?;
+        let mut once = Vec::<Rc<[Value]>>::new();
+        for collection in collections.0 {
+            once.push(Pool::from_value(cx, collection)?.items.into());
+        }
         let places = once.len().saturating_mul(repeat.unwrap_or(1));
         cx.budget().reserve_items::<[Value; 4]>(places)?;
         let factors: Rc<[_]> = once.into_iter().cycle().take(places).collect();
         let sizes: Vec<_> = factors.iter().map(|factor| factor.len()).collect();
+        let length = move || Some(sizes.iter().map(|&size| BigUint::from(size)).product());
         let walk = move || {
-            let (factors, sizes) =
-                (factors.clone(), factors.iter().map(|factor| factor.len()).collect());
+            let factors = factors.clone();
+            let sizes = factors.iter().map(|factor| factor.len()).collect();
             iter_of(tuples(sizes).map(move |tuple| {
                 Value::list(factors.iter().zip(tuple).map(|(factor, index)| &factor[index]))
             }))
         };
-        Ok(counted(places, walk, move || {
-            Some(sizes.iter().map(|&size| BigUint::from(size)).product())
-        }))
+        Ok(counted(places, walk, length))
     }
 
-    /// Every way to write a number as a sum, or to split a collection into parts, lazily; or those with so many parts.
+    /// Every way to write a number as a sum, or to split a collection into parts, lazily; or those
+    /// with so many parts.
     ///
     /// Equal items are alike, so each split comes once.
     ///
@@ -244,12 +249,12 @@ builtins!(
     /// > list(partitions(1..3, 2))
     /// [[[1, 2], [3]], [[1, 3], [2]], [[1], [2, 3]]]
     fn partitions(cx: Cx, whole: Value, parts: Option<usize>) -> Result<Value> {
+        // A number n is split as a multiset of n items that are all alike.
         let (stock, items) = match whole {
             Value::Int(n @ 0..) => (vec![n as usize], None),
             _ if whole.is_number() => {
-                return Err(
-                    expected("a collection, or an integer from 0 up", &whole).in_argument("whole")
-                );
+                let error = expected("a collection, or an integer from 0 up", &whole);
+                return Err(error.in_argument("whole"));
             }
             _ => {
                 let items = Pool::from_value(cx, whole)?.into_multiset(true)?;
@@ -257,24 +262,18 @@ builtins!(
             }
         };
         Ok(Value::lazy(move |_: Cx| {
-            let (mut partitions, items) =
-                (Partitions::new(stock.clone(), parts.unwrap_or(usize::MAX)), items.clone());
-            let part = move |stock: &Vec<usize>| match &items {
-                Some(items) => items.gather(
-                    stock
-                        .iter()
-                        .enumerate()
-                        .flat_map(|(kind, &times)| std::iter::repeat_n(kind, times)),
-                    true,
-                ),
-                None => stock[0].into(),
+            let mut partitions = Partitions::new(stock.clone(), parts.unwrap_or(usize::MAX));
+            let items = items.clone();
+            let part = move |stock: &Vec<usize>| {
+                let Some(items) = &items else { return Value::from(stock[0]) };
+                let copies = |(kind, &times): (usize, &usize)| std::iter::repeat_n(kind, times);
+                items.gather(stock.iter().enumerate().flat_map(copies), true)
             };
             Ok(iter_with(move |cx| {
                 while partitions.step() {
                     cx.budget().check()?;
-                    if let Some(found) = partitions
-                        .current()
-                        .filter(|found| parts.is_none_or(|parts| parts == found.len()))
+                    if let Some(found) = partitions.current()
+                        && parts.is_none_or(|parts| parts == found.len())
                     {
                         return Ok(Some(Value::list(found.iter().map(&part))));
                     }

@@ -1,22 +1,20 @@
-//! Making graphs, asking about them, and writing them for other programs.
+//! Making graphs, and asking about them.
 
-use std::fmt::Write;
 use std::rc::Rc;
 
 use super::declare::builtins;
 use crate::limits::{self, Stoppable};
 use crate::math::combinatorics::tuples;
 use crate::math::graph::Graph;
-use crate::math::graph6::{self, LARGEST_ORDER, Malformed};
 use crate::math::isomorphism;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
 use crate::puzzles::{AnyPuzzle, Exploration};
-use crate::render::{self};
-use crate::report::{Error, Result, clean_text, counted, fail, grouped};
-use crate::value::{
-    Cursor, Cx, Data, FromValue, List, Network, Text, Value, brief, data, expected,
-};
+use crate::report::{Error, Result, fail, grouped};
+use crate::value::{Board, Cursor, Cx, Data, FromValue, List, Network, Value, data, expected};
+
+/// A move in a grid: how far it goes along each axis that it uses, as `(axis, distance)`.
+type GridStep = Vec<(usize, i64)>;
 
 fn add_edges(cx: Cx, network: &mut Network, edges: &Value, may_add_vertices: bool) -> Result<()> {
     let mut cursor = Cursor::finite(cx, edges)?;
@@ -39,11 +37,13 @@ fn add_edges(cx: Cx, network: &mut Network, edges: &Value, may_add_vertices: boo
 
 /// Without arrows, the test is asked once for each pair, the earlier vertex first.
 fn add_where(cx: Cx, network: &mut Network, test: &Value) -> Result<()> {
-    let (order, directed) = (network.graph().order, network.graph().directed);
+    let Graph { order, directed, .. } = *network.graph();
     for from in 0..order {
-        for to in (if directed { 0 } else { from }..order).filter(|&to| to != from) {
+        let first = if directed { 0 } else { from };
+        for to in (first..order).filter(|&to| to != from) {
             cx.budget().check()?;
-            if cx.holds(test, &[network.name_of(from).clone(), network.name_of(to).clone()])? {
+            let pair = [network.name_of(from).clone(), network.name_of(to).clone()];
+            if cx.holds(test, &pair)? {
                 network.add_edge(from as u32, to as u32, None)?;
             }
         }
@@ -60,6 +60,7 @@ fn make_room(cx: Cx, order: usize, edges: usize) -> Result<()> {
     Ok(cx.budget().reserve(order * 128 + edges * 16)?)
 }
 
+/// An undirected graph on the vertices from 0. `size` is about how many edges there will be.
 fn numbered(
     cx: Cx,
     order: usize,
@@ -71,33 +72,46 @@ fn numbered(
     Ok(Graph::undirected(order, edges.collect::<Stoppable<_>>()?))
 }
 
-/// Every way to lay a piece's moves along one or two of the axes, each in one of its two directions.
-fn forward_steps(piece: &Piece, sizes: &[usize]) -> Vec<Vec<(usize, i64)>> {
+/// Every way to lay a piece's moves along one or two of the axes, each in one of its two
+/// directions.
+fn forward_steps(piece: &Piece, sizes: &[usize]) -> Vec<GridStep> {
     let mut steps = Vec::new();
     for (first, &size) in sizes.iter().enumerate() {
-        let along = piece.reach(size, 1).into_iter().filter(|step| step.0 > 0);
-        steps.extend(along.map(|(ahead, _)| vec![(first, ahead.into())]));
+        for (ahead, _) in piece.reach(size, 1) {
+            if ahead > 0 {
+                steps.push(vec![(first, ahead.into())]);
+            }
+        }
         for (second, &other) in sizes.iter().enumerate().skip(first + 1) {
-            let across =
-                piece.reach(size, other).into_iter().filter(|step| step.0 > 0 && step.1 != 0);
-            steps.extend(
-                across.map(|(ahead, aside)| vec![(first, ahead.into()), (second, aside.into())]),
-            );
+            for (ahead, across) in piece.reach(size, other) {
+                // A move with nothing across was found above, along one axis.
+                if ahead > 0 && across != 0 {
+                    steps.push(vec![(first, ahead.into()), (second, across.into())]);
+                }
+            }
         }
     }
     steps
 }
 
-fn quoted_for_dot(value: &Value) -> Result<String> {
-    let text = render::text(value)?.replace('\\', "\\\\").replace('"', "\\\"");
-    Ok(format!("\"{}\"", text.replace('&', "&amp;").replace('\n', "\\n")))
+fn of_board(cx: Cx, board: &Board, piece: Option<Value>) -> Result<Network> {
+    make_room(cx, board.contents().len(), 0)?;
+    markings::check_floor(board, &[]).map_err(|error| error.in_argument("from"))?;
+    let piece = match piece {
+        Some(piece) => Rc::<Piece>::from_value(cx, piece).map_err(|it| it.in_argument("by"))?,
+        None => Piece::wazir().into(),
+    };
+    let graph = Graph::of_moves(board.shape(), &piece, cx.budget())?;
+    let names = board.shape().cells().map(|cell| board.name_of(cell));
+    Ok(Network::named(graph, names))
 }
 
 builtins!(
-    /// A graph from a list of edges, from vertices and their edges or a test, from a board and a piece, or from a puzzle.
+    /// A graph from a list of edges, from vertices and their edges or a test, from a board and a
+    /// piece, or from a puzzle.
     ///
-    /// An edge is `[from, to]` or `[from, to, weight]`. On a board the move is one orthogonal step unless a piece is
-    /// given. A puzzle gives its states, with an arrow for each move.
+    /// An edge is `[from, to]` or `[from, to, weight]`. On a board the move is one orthogonal step
+    /// unless a piece is given. A puzzle gives its states, with an arrow for each move.
     ///
     /// > graph([[1, 2], [2, 3]], directed: true)
     /// graph { 1 -> 2, 2 -> 3 }
@@ -110,35 +124,19 @@ builtins!(
         by: Option<Value>,
         #[named] directed: Option<bool>,
     ) -> Result<Value> {
+        let blame = |error: Error| error.in_argument("from");
         let mut network = Network::new(directed.unwrap_or(false));
         match (&from, by, directed) {
             (Value::Object(_), None, None) => {
                 return AnyPuzzle::from_value(cx, from)?.explore(cx, Exploration::Graph);
             }
-            (Value::Board(board), piece, None) => {
-                let piece = piece.map_or_else(
-                    || Ok(Piece::wazir().into()),
-                    |piece| Rc::<Piece>::from_value(cx, piece),
-                );
-                make_room(cx, board.contents().len(), 0)?;
-                markings::check_floor(board, &[]).map_err(|error| error.in_argument("from"))?;
-                let graph = Graph::of_moves(
-                    board.shape(),
-                    &*piece.map_err(|error| error.in_argument("by"))?,
-                    cx.budget(),
-                )?;
-                network =
-                    Network::named(graph, board.shape().cells().map(|cell| board.name_of(cell)));
-            }
+            (Value::Board(board), piece, None) => network = of_board(cx, board, piece)?,
             (Value::Board(_) | Value::Object(_), ..) => {
                 fail!("a board takes only a piece, and a puzzle nothing more")
             }
-            (edges, None, _) => add_edges(cx, &mut network, edges, true)
-                .map_err(|error| error.in_argument("from"))?,
+            (edges, None, _) => add_edges(cx, &mut network, edges, true).map_err(blame)?,
             (_, Some(by), _) => {
-                for Data(vertex) in
-                    Vec::from_value(cx, from).map_err(|error| error.in_argument("from"))?
-                {
+                for Data(vertex) in Vec::from_value(cx, from).map_err(blame)? {
                     limits::spend(1)?;
                     network.add_vertex(vertex);
                 }
@@ -161,12 +159,14 @@ builtins!(
         Ok(Value::list(graph.names()))
     }
 
-    /// The edges of a graph in order, each `[from, to]`, or `[from, to, weight]` if the graph has weights.
+    /// The edges of a graph in order, each `[from, to]`, or `[from, to, weight]` if the graph has
+    /// weights.
     ///
     /// > edges(graph { A -- B: 3, B -- C })
     /// [["A", "B", 3], ["B", "C", 1]]
     fn edges(_: Cx, graph: Rc<Network>) -> Result<Value> {
-        Ok(List::gather((0..graph.graph().edges.len()).map(|edge| graph.edge(edge)))?.into())
+        let edges = (0..graph.graph().edges.len()).map(|edge| graph.edge(edge));
+        Ok(List::gather(edges)?.into())
     }
 
     /// The number of edge ends at a vertex. A loop adds two, and arrows count both in and out.
@@ -174,7 +174,8 @@ builtins!(
     /// > degree(graph { A -- B, A -- A }, "A")
     /// 3
     fn degree(_: Cx, graph: Rc<Network>, vertex: Data) -> Result<usize> {
-        Ok(graph.degrees()[graph.vertex(&vertex.0).map_err(|error| error.in_argument("vertex"))?])
+        let vertex = graph.vertex(&vertex.0).map_err(|error| error.in_argument("vertex"))?;
+        Ok(graph.degrees()[vertex])
     }
 
     /// The connected parts of a graph, each as a list of vertices. Arrows are ignored.
@@ -209,13 +210,8 @@ builtins!(
     /// > len(edges(complete_graph(7)))
     /// 21
     fn complete_graph(cx: Cx, n: usize) -> Result<Network> {
-        numbered(
-            cx,
-            n,
-            n.saturating_mul(n) / 2,
-            (0..n).flat_map(|a| (a + 1..n).map(move |b| [a, b])),
-        )
-        .map(Network::numbered)
+        let edges = (0..n).flat_map(|a| (a + 1..n).map(move |b| [a, b]));
+        numbered(cx, n, n.saturating_mul(n) / 2, edges).map(Network::numbered)
     }
 
     /// The vertices 1 to n in a ring.
@@ -226,22 +222,24 @@ builtins!(
         numbered(cx, n, n, (0..n).map(|a| [a, (a + 1) % n])).map(Network::numbered)
     }
 
-    /// The cube of so many dimensions: the numbers from 0 below a power of two, joined when they differ in one bit.
+    /// The cube of so many dimensions: the numbers from 0 below a power of two, joined when they
+    /// differ in one bit.
     ///
     /// > neighbors(hypercube(3), 0)
     /// [1, 2, 4]
     fn hypercube(cx: Cx, dimensions: usize) -> Result<Network> {
+        // 2^30 vertices are too many already, so the cap only keeps the shift from overflowing.
         let order = 1usize << dimensions.min(30);
+        // Setting a bit that was clear gives each edge once, from its lower end.
         let edges = (0..order)
             .flat_map(|a| (0..dimensions).map(move |bit| [a, a | 1 << bit]))
             .filter(|[a, b]| a != b);
-        Ok(Network::named(
-            numbered(cx, order, dimensions.saturating_mul(order) / 2, edges)?,
-            (0..order).map(Value::from),
-        ))
+        let graph = numbered(cx, order, dimensions.saturating_mul(order) / 2, edges)?;
+        Ok(Network::named(graph, (0..order).map(Value::from)))
     }
 
-    /// The points of a grid in any number of dimensions, joined by one orthogonal step or by the moves of a piece.
+    /// The points of a grid in any number of dimensions, joined by one orthogonal step or by the
+    /// moves of a piece.
     ///
     /// > neighbors(grid_graph([4, 4, 4], knight), [1, 1, 1])
     /// [[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]]
@@ -251,17 +249,15 @@ builtins!(
         }
         let order = sizes.iter().fold(1usize, |order, &size| order.saturating_mul(size));
         make_room(cx, order, 0)?;
-        let steps = if order == 0 {
-            Vec::new()
-        } else {
-            forward_steps(&piece.unwrap_or_else(|| Piece::wazir().into()), &sizes)
-        };
+        let piece = piece.unwrap_or_else(|| Piece::wazir().into());
+        let steps = if order == 0 { Vec::new() } else { forward_steps(&piece, &sizes) };
+        // Points are numbered with the last axis running fastest.
         let stride = |axis: usize| sizes[axis + 1..].iter().product::<usize>() as i64;
         let edges = tuples(sizes.clone()).enumerate().flat_map(|(from, point)| {
             let fits = |&(axis, ahead): &(usize, i64)| {
                 (0..sizes[axis] as i64).contains(&(point[axis] as i64 + ahead))
             };
-            let offset = |step: &Vec<(usize, i64)>| {
+            let offset = |step: &GridStep| {
                 step.iter().map(|&(axis, ahead)| ahead * stride(axis)).sum::<i64>()
             };
             let mut edges: Vec<_> = steps
@@ -273,79 +269,7 @@ builtins!(
             edges
         });
         let graph = numbered(cx, order, order.saturating_mul(steps.len()), edges)?;
-        Ok(Network::named(
-            graph,
-            tuples(sizes).map(|point| Value::list(point.into_iter().map(|at| at + 1))),
-        ))
-    }
-
-    /// A graph in the DOT language of Graphviz.
-    ///
-    /// > print(to_dot(graph { A -- B }))
-    /// graph {
-    ///   1 [label="A"]
-    ///   2 [label="B"]
-    ///   1 -- 2
-    /// }
-    fn to_dot(cx: Cx, graph: Rc<Network>) -> Result<String> {
-        let (mut text, arrow) = if graph.graph().directed {
-            ("digraph {\n".to_owned(), "->")
-        } else {
-            ("graph {\n".to_owned(), "--")
-        };
-        for (vertex, name) in graph.names().enumerate() {
-            cx.budget().check()?;
-            let _ = writeln!(text, "  {} [label={}]", vertex + 1, quoted_for_dot(name)?);
-        }
-        for (edge, [from, to]) in graph.graph().edges.iter().enumerate() {
-            cx.budget().check()?;
-            let weight =
-                graph.weights().map(|weights| quoted_for_dot(&weights[edge])).transpose()?;
-            let label = weight.map(|weight| format!(" [label={weight}]"));
-            let _ =
-                writeln!(text, "  {} {arrow} {}{}", from + 1, to + 1, label.unwrap_or_default());
-        }
-        Ok(text + "}")
-    }
-
-    /// The graph that a line of graph6 stands for, with or without its header. Its vertices are 1, 2, 3 and so on.
-    ///
-    /// > from_graph6("C~") == complete_graph(4)
-    /// true
-    fn from_graph6(cx: Cx, text: Rc<Text>) -> Result<Network> {
-        cx.budget().reserve(text.len().saturating_mul(48))?;
-        graph6::read(&clean_text(&text)).map(Network::numbered).map_err(|fault| {
-            let error = match fault {
-                Malformed::Character('\n') => Error::new("this is several lines of graph6")
-                    .hint("write `lines(text).map(from_graph6)`"),
-                Malformed::Character(character) => {
-                    Error::new(format!("graph6 has no character {}", brief(&character.into())))
-                }
-                Malformed::Length { expected, found } => {
-                    let fault = if found < expected { "cut short" } else { "too long" };
-                    Error::new(format!(
-                        "this graph6 is {fault}: it should have {}, and has {found}",
-                        counted(expected, "character")
-                    ))
-                }
-                Malformed::TooLarge => Error::new(format!(
-                    "graph6 is read for at most {} vertices",
-                    grouped(LARGEST_ORDER)
-                )),
-            };
-            error.in_argument("text")
-        })
-    }
-
-    /// A simple graph as a line of graph6. Names and weights are lost.
-    ///
-    /// > to_graph6(complete_graph(4))
-    /// "C~"
-    fn to_graph6(_: Cx, graph: Rc<Network>) -> Result<String> {
-        if graph.graph().order > LARGEST_ORDER {
-            fail!("graph6 is written for at most {} vertices", grouped(LARGEST_ORDER));
-        }
-        graph6::write(graph.graph())
-            .ok_or_else(|| Error::new("graph6 holds no arrows, loops or repeated edges"))
+        let names = tuples(sizes).map(|point| Value::list(point.into_iter().map(|at| at + 1)));
+        Ok(Network::named(graph, names))
     }
 );

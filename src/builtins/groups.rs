@@ -10,8 +10,10 @@ use crate::report::{Result, counted};
 use crate::syntax::ast::Operator;
 use crate::value::{Cx, FromValue, Kind, Object, Value, arithmetic, expected};
 
+/// A group as scripts see it.
 pub(super) struct Generated {
     generators: Vec<Permutation>,
+    /// Built when it is first needed, since `orbits` needs only the generators.
     group: OnceCell<Group>,
 }
 
@@ -25,10 +27,13 @@ impl Generated {
     }
 
     pub fn order(&self, cx: Cx) -> Result<Value> {
-        self.group(cx)?.indexes().into_iter().try_fold(Value::Int(1), |order, index| {
+        // The order is the product of the indexes along the chain of stabilizers.
+        let mut order = Value::Int(1);
+        for index in self.group(cx)?.indexes() {
             cx.budget().check()?;
-            arithmetic::apply(Operator::Multiply, &order, &index.into())
-        })
+            order = arithmetic::apply(Operator::Multiply, &order, &index.into())?;
+        }
+        Ok(order)
     }
 }
 
@@ -48,7 +53,8 @@ impl Object for Generated {
 }
 
 builtins!(
-    /// The group that some permutations generate. It has `order`, `orbits` and `in`, exact by Schreier-Sims.
+    /// The group that some permutations generate. It has `order`, `orbits` and `in`, exact by
+    /// Schreier-Sims.
     ///
     /// > let square = group([(1 2 3 4), (1 3)])
     /// > [order(square), (2 4) in square, (1 2) in square]

@@ -28,11 +28,14 @@ fn combine(
         [collection] if !collection.is_number() => Vec::from_value(cx, collection.clone())?,
         _ => given.into_iter().map(|n| BigInt::from_value(cx, n)).collect::<Result<_>>()?,
     };
-    numbers.into_iter().try_fold(start.into(), |total: BigInt, n| {
+    let mut total = BigInt::from(start);
+    for n in numbers {
         cx.budget().check()?;
-        check_size((total.bits() + n.bits()) as f64)?;
-        Ok(patiently(total.bits() + n.bits() > SLOW_QUADRATIC_BITS, move || join(&total, &n))?)
-    })
+        let bits = total.bits() + n.bits();
+        check_size(bits as f64)?;
+        total = patiently(bits > SLOW_QUADRATIC_BITS, move || join(&total, &n))?;
+    }
+    Ok(total)
 }
 
 fn test_prime(n: Option<BigInt>) -> Result<bool> {
@@ -70,6 +73,7 @@ builtins!(
     /// > factorial(20)
     /// 2432902008176640000
     fn factorial(_: Cx, n: usize) -> Result<BigUint> {
+        // Stirling's formula: about n log2(n / e).
         let bits = n as f64 * ((n as f64 + 3.0).log2() - std::f64::consts::LOG2_E);
         check_size(bits)?;
         Ok(patiently(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
@@ -81,6 +85,8 @@ builtins!(
     /// 2598960
     fn binomial(_: Cx, n: BigUint, k: BigInt) -> Result<BigUint> {
         let Some(k) = k.to_biguint().filter(|k| *k <= n) else { return Ok(BigUint::ZERO) };
+        // Choosing k is choosing the n - k that are left, so the smaller will do. One that fits no
+        // word is refused for its size below.
         let k = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
         let bits = k as f64 * log2(&(&n + 1u8).into());
         check_size(bits)?;
@@ -123,8 +129,9 @@ builtins!(
         if !modulus.is_positive() {
             return Err(expected("a positive integer", &modulus.into()).in_argument("modulus"));
         }
-        if let (Some(base), Some(exponent), Some(modulus)) =
-            (base.to_u64(), exponent.to_u64(), modulus.to_u64())
+        if let Some(base) = base.to_u64()
+            && let Some(exponent) = exponent.to_u64()
+            && let Some(modulus) = modulus.to_u64()
         {
             return Ok(integers::small_pow_mod(base, exponent, modulus).into());
         }
@@ -140,7 +147,8 @@ builtins!(
         Ok(power)
     }
 
-    /// Whether an integer is prime. Above 2^64 this is the Baillie-PSW test, which no known composite passes.
+    /// Whether an integer is prime. Above 2^64 this is the Baillie-PSW test, which no known
+    /// composite passes.
     ///
     /// > is_prime(2^61 - 1)
     /// true
@@ -157,8 +165,11 @@ builtins!(
     /// 7919
     fn primes(cx: Cx, limit: Option<usize>) -> Result<Value> {
         let Some(limit) = limit else { return Ok(Value::lazy(AllPrimes)) };
-        cx.budget().reserve_items::<Value>((limit as f64 / (limit as f64 + 3.0).ln()) as usize)?;
-        Ok(List::gather(Primes::default().take_while(|&prime| prime <= limit))?.into())
+        // The prime number theorem: about x / ln x.
+        let estimate = limit as f64 / (limit as f64 + 3.0).ln();
+        cx.budget().reserve_items::<Value>(estimate as usize)?;
+        let primes = Primes::default().take_while(|&prime| prime <= limit);
+        Ok(List::gather(primes)?.into())
     }
 
     /// The prime factors of a positive integer, in order and with repeats.
@@ -174,12 +185,14 @@ builtins!(
     /// > divisors(28)
     /// [1, 2, 4, 7, 14, 28]
     fn divisors(cx: Cx, n: BigUint) -> Result<List> {
-        let (size, factors) = (n.bits() as usize / 16 + 64, prime_factors(cx, n)?);
+        let bytes_each = n.bits() as usize / 16 + 64;
+        let factors = prime_factors(cx, n)?;
         let powers = || factors.chunk_by(PartialEq::eq);
-        cx.budget()
-            .reserve(powers().fold(size, |bytes, power| bytes.saturating_mul(power.len() + 1)))?;
+        let count = powers().fold(1usize, |count, power| count.saturating_mul(power.len() + 1));
+        cx.budget().reserve(count.saturating_mul(bytes_each))?;
         let mut divisors = vec![BigUint::one()];
         for power in powers() {
+            // The index runs on into what this loop adds, which gives the higher powers.
             for index in 0..divisors.len() * power.len() {
                 cx.budget().check()?;
                 divisors.push(&divisors[index] * &power[0]);

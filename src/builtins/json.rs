@@ -10,11 +10,11 @@ use serde_json::value::RawValue;
 
 use super::declare::builtins;
 use crate::limits;
-use crate::render::{self};
+use crate::render;
 use crate::report::{Error, Result, fail};
 use crate::value::{Cx, Data, Map, Text, Value, brief, number, relations, repr};
 
-/// The reader stops there too.
+/// `serde_json` reads no deeper.
 const DEEPEST: usize = 127;
 
 fn to_json(value: &Value, depth: usize) -> Result<Json> {
@@ -32,30 +32,32 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
     match value {
         Value::None => Ok(Json::Null),
         Value::True | Value::False => Ok(Json::Bool(*value == Value::True)),
-        Value::Int(_) | Value::Big(_) | Value::Float(_) => repr(value)?
-            .parse()
-            .map(Json::Number)
-            .map_err(|_| Error::new(format!("JSON has no {}", brief(value)))),
+        Value::Int(_) | Value::Big(_) | Value::Float(_) => match repr(value)?.parse() {
+            Ok(number) => Ok(Json::Number(number)),
+            // Only an infinity is not written as JSON writes numbers.
+            Err(_) => fail!("JSON has no {}", brief(value)),
+        },
         Value::Str(_) | Value::Fraction(_) | Value::Permutation(_) | Value::Piece(_) => {
             Ok(render::text(value)?.into())
         }
         Value::List(list) => array(&mut list.iter()),
         Value::Set(set) => array(&mut set.keys()),
         Value::Map(map) => {
-            let object: serde_json::Map<_, _> = map
-                .iter()
-                .map(|(key, value)| Ok((render::text(key)?, inner(value)?)))
-                .collect::<Result<_>>()?;
+            let mut object = serde_json::Map::new();
+            for (key, value) in map.iter() {
+                object.insert(render::text(key)?, inner(value)?);
+            }
             if object.len() < map.len() {
                 fail!("two keys of this map would be the same string in JSON");
             }
             Ok(object.into())
         }
         Value::Board(board) => {
-            let cells: Vec<_> = (0..board.contents().len())
-                .map(|cell| board.get(cell).cloned().unwrap_or_else(|| "#".into()))
-                .collect();
-            to_json(&Value::list(cells.chunks(board.width().max(1)).map(Value::list)), depth)
+            let content = |cell| board.get(cell).cloned().unwrap_or_else(|| "#".into());
+            let cells: Vec<_> = (0..board.contents().len()).map(content).collect();
+            // `chunks` refuses 0, which is the width of an empty board.
+            let rows = cells.chunks(board.width().max(1)).map(Value::list);
+            to_json(&Value::list(rows), depth)
         }
         Value::Graph(network) => record(vec![
             ("directed", network.graph().directed.into()),
@@ -115,8 +117,9 @@ fn from_json(cx: Cx, json: &RawValue, depth: usize) -> Result<Value> {
         }
         _ if text.starts_with('{') => {
             let mut reader = serde_json::Deserializer::from_str(text);
+            let Fields(fields) = reader.deserialize_map(Fields(Vec::new())).map_err(not_json)?;
             let mut map = Map::default();
-            for (key, value) in reader.deserialize_map(Fields(Vec::new())).map_err(not_json)?.0 {
+            for (key, value) in fields {
                 let value = from_json(cx, value, depth + 1)?;
                 relations::add_entry(cx, &mut map, key.into(), value).map_err(|error| {
                     error.hint("a key has one value; remove the other from the JSON")
@@ -130,10 +133,10 @@ fn from_json(cx: Cx, json: &RawValue, depth: usize) -> Result<Value> {
 
 fn number_from_json(text: &str) -> Result<Value> {
     if text.contains(['.', 'e', 'E']) {
-        let float = text.parse().ok().filter(|x: &f64| x.is_finite());
-        return number::float(
-            float.ok_or_else(|| Error::new("a number in this JSON is too large for a float"))?,
-        );
+        return match text.parse::<f64>() {
+            Ok(x) if x.is_finite() => number::float(x),
+            _ => fail!("a number in this JSON is too large for a float"),
+        };
     }
     let digits = text.to_owned();
     let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
@@ -144,8 +147,8 @@ fn number_from_json(text: &str) -> Result<Value> {
 builtins!(
     /// Data as JSON text.
     ///
-    /// A set becomes an array, and a board its rows with `"#"` for no cell. Fractions, permutations and the keys of
-    /// maps become strings. Graphs and paths become objects.
+    /// A set becomes an array, and a board its rows with `"#"` for no cell. Fractions, permutations
+    /// and the keys of maps become strings. Graphs and paths become objects.
     ///
     /// > print(to_json({"sizes": 1..3, "best": none}))
     /// {"sizes":[1,2,3],"best":null}
@@ -161,7 +164,8 @@ builtins!(
     /// [1, 2.5, none]
     fn from_json(cx: Cx, text: Rc<Text>) -> Result<Value> {
         cx.budget().reserve(text.len().saturating_mul(32))?;
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(not_json)?;
+        let text = text.trim_start_matches('\u{feff}');
+        let json = serde_json::from_str(text).map_err(not_json)?;
         from_json(cx, json, 0)
     }
 );

@@ -14,20 +14,22 @@ pub const CHANGES: Chapter = (
         (
             "pop",
             "xs.pop(index?)",
-            "Takes out and gives the last item of a list or set, or a list's item at an index. A map gives `[key, value]`.\n\
-         > let xs = [5, 6, 7]; [xs.pop(), xs.pop(1), xs]\n[7, 5, [6]]",
+            "Takes out and gives the last item of a list or set, or a list's item at an index. \
+             A map gives `[key, value]`.\n\
+             > let xs = [5, 6, 7]; [xs.pop(), xs.pop(1), xs]\n[7, 5, [6]]",
         ),
         (
             "pop_front",
             "xs.pop_front()",
             "Takes out and gives the first item of a list, set or map, in constant time.\n\
-         > let queue = [5, 6]; [queue.pop_front(), queue]\n[5, [6]]",
+             > let queue = [5, 6]; [queue.pop_front(), queue]\n[5, [6]]",
         ),
         (
             "insert",
             "xs.insert(index, item)",
-            "Puts an item into a list so that it is then `xs[index]`, or a key and its value into a map.\n\
-         > let xs = [5, 6]; xs.insert(1, 4); xs.insert(-1, 7); xs\n[4, 5, 6, 7]",
+            "Puts an item into a list so that it is then `xs[index]`, \
+             or a key and its value into a map.\n\
+             > let xs = [5, 6]; xs.insert(1, 4); xs.insert(-1, 7); xs\n[4, 5, 6, 7]",
         ),
         (
             "add",
@@ -37,8 +39,9 @@ pub const CHANGES: Chapter = (
         (
             "remove",
             "xs.remove(item)",
-            "Takes out a list's first such item, a set's member, or a map's key, whose value it gives. It must be there.\n\
-         > let xs = [5, 6, 5]; xs.remove(5); xs\n[6, 5]",
+            "Takes out a list's first such item, a set's member, or a map's key, \
+             whose value it gives. It must be there.\n\
+             > let xs = [5, 6, 5]; xs.remove(5); xs\n[6, 5]",
         ),
     ],
 );
@@ -55,7 +58,8 @@ pub const SYNTAX: Chapter = (
         (
             "if",
             "if condition { ... } else { ... }",
-            "Chooses by a condition, as in `if n > 0 { ... } else if n == 0 { ... } else { ... }`.\n\
+            "Chooses by a condition, \
+             as in `if n > 0 { ... } else if n == 0 { ... } else { ... }`.\n\
              > if 7 % 2 == 1 { \"odd\" } else { \"even\" }\n\"odd\"",
         ),
         (
@@ -68,8 +72,8 @@ pub const SYNTAX: Chapter = (
         (
             "while",
             "while condition { ... }",
-            "A loop that turns as long as a condition holds: `while n > 0 { ... }`. `break` leaves it, \
-             and `continue` starts the next turn.\n\
+            "A loop that turns as long as a condition holds: `while n > 0 { ... }`. \
+             `break` leaves it, and `continue` starts the next turn.\n\
              > let n = 1; while n < 100 { n *= 2 }; n\n128",
         ),
         (
@@ -82,8 +86,10 @@ pub const SYNTAX: Chapter = (
         (
             "memo",
             "memo fn name(a) { ... }",
-            "Defines a function that remembers its results. It may not depend on a variable that changes.\n\
-             > memo fn fib(n) { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }; fib(80)\n23416728348467685",
+            "Defines a function that remembers its results. \
+             It may not depend on a variable that changes.\n\
+             > memo fn fib(n) { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }; \
+             fib(80)\n23416728348467685",
         ),
         (
             "check",
@@ -95,7 +101,8 @@ pub const SYNTAX: Chapter = (
             "use",
             "use \"file.rec\"",
             "Runs another script once, and gives its top-level names.\n\
-             > write(\"twice.rec\", \"fn twice(n) \\{ 2 * n }\")\n> use \"twice.rec\"\n> twice(4)\n8",
+             > write(\"twice.rec\", \"fn twice(n) \\{ 2 * n }\")\n> use \"twice.rec\"\n\
+             > twice(4)\n8",
         ),
         (
             "comments",
@@ -106,8 +113,8 @@ pub const SYNTAX: Chapter = (
         (
             "operators",
             "+ - * / // % ^",
-            "`/` divides exactly, `//` rounds down, `%` is the remainder and `^` a power. `& | xor << >>` \
-             work on bits.\n\
+            "`/` divides exactly, `//` rounds down, `%` is the remainder and `^` a power. \
+             `& | xor << >>` work on bits.\n\
              > [7 / 2, 7 // 2, 7 % 2, 7^2, 6 xor 3]\n[7/2, 3, 1, 49, 5]",
         ),
         (
@@ -125,31 +132,36 @@ pub const SYNTAX: Chapter = (
         (
             "lists",
             "[a, b, c]",
-            "A list counts from 1: `xs[1]` is its first item, `xs[-1]` its last, and `xs[2..3]` a slice.\n\
+            "A list counts from 1: `xs[1]` is its first item, `xs[-1]` its last, \
+             and `xs[2..3]` a slice.\n\
              > let xs = [5, 6] + [0] * 2; [xs[1], xs[2..-1]]\n[5, [6, 0, 0]]",
         ),
         (
             "maps",
             "{key: value}",
-            "A map gives a value for each key: `m[key]` reads it, `m[key] = value` sets it, and `{}` is empty.\n\
+            "A map gives a value for each key: `m[key]` reads it, `m[key] = value` sets it, \
+             and `{}` is empty.\n\
              > let ages = {\"Ada\": 36}; ages[\"Bo\"] = 9; [ages.Ada, \"Bo\" in ages]\n[36, true]",
         ),
         (
             "sets",
             "{a, b, c}",
-            "A set holds each member once. `|` is the union, `&` the intersection, and `set()` is empty.\n\
+            "A set holds each member once. `|` is the union, `&` the intersection, \
+             and `set()` is empty.\n\
              > [{1, 2} | {3}, {1, 2} & {2}, {1, 2} - {2}]\n[{1, 2, 3}, {2}, {1}]",
         ),
         (
             "strings",
             "\"n is {n:>6}\"",
-            "A string is text, with values put in between braces; a format after `:` is as in Python.\n\
+            "A string is text, with values put in between braces; \
+             a format after `:` is as in Python.\n\
              > \"{1/3:.2f} of {1000:,}\" + \"!\"\n\"0.33 of 1,000!\"",
         ),
         (
             "comprehensions",
             "[item for x in xs if condition]",
-            "A comprehension makes a list, set or map from a loop. As a call's only argument it needs no brackets.\n\
+            "A comprehension makes a list, set or map from a loop. \
+             As a call's only argument it needs no brackets.\n\
              > [n^2 for n in 1..5 if n != 3]\n[1, 4, 16, 25]",
         ),
     ],
@@ -167,11 +179,13 @@ pub const EVERYDAY_WORDS: &[(&str, &str)] = &[
     ("use", "import include module require load library"),
     (
         "operators",
-        "arithmetic plus minus times multiply divide division modulo mod remainder power exponent bitwise shift xor",
+        "arithmetic plus minus times multiply divide division modulo mod remainder power exponent \
+         bitwise shift xor",
     ),
     (
         "conditions",
-        "boolean bool compare comparison equal equality logic contains member true false and or not in",
+        "boolean bool compare comparison equal equality logic contains member true false and or \
+         not in",
     ),
     ("ranges", "range interval step by countdown backwards"),
     ("lists", "array vector tuple slice index matrix stack queue concatenate"),

@@ -6,6 +6,7 @@ mod boards;
 mod collections;
 mod combinatorics;
 mod declare;
+mod graph_formats;
 mod graphs;
 mod groups;
 mod integers;
@@ -34,6 +35,7 @@ use crate::value::Builtin;
 pub struct Topic {
     pub title: &'static str,
     pub groups: &'static [&'static [Builtin]],
+    /// An exercise that forbids one of these also forbids the library's functions that call it.
     pub makes_puzzles: bool,
 }
 
@@ -44,7 +46,7 @@ pub static TOPICS: &[Topic] = &[
     Topic::of_puzzles("Moves", moves::GROUPS),
     Topic::of_puzzles("Puzzles of your own", &[modelling::BUILTINS]),
     Topic::new("Boards and pieces", &[boards::BUILTINS, boards::CONSTANTS]),
-    Topic::new("Graphs", &[graphs::BUILTINS]),
+    Topic::new("Graphs", &[graphs::BUILTINS, graph_formats::BUILTINS]),
     Topic::new("Permutations", &[permutations::BUILTINS, groups::BUILTINS]),
     Topic::new(
         "Numbers",

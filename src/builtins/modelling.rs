@@ -33,12 +33,14 @@ impl FromValue for RuleList {
                 rules.iter().map(|(name, test)| (name.clone(), test.clone())).collect()
             }
             _ if value.is_function() => {
-                fail!("`rules` is a list or a map of tests"; "put the one test in a list: `[v => ...]`")
+                fail!("`rules` is a list or a map of tests";
+                    "put the one test in a list: `[v => ...]`")
             }
-            _ => (1usize..)
-                .map(Value::from)
-                .zip(data::to_list(cx, &value)?.iter().cloned())
-                .collect(),
+            // The rules of a list are named by their numbers.
+            _ => {
+                let tests = data::to_list(cx, &value)?;
+                (1usize..).map(Value::from).zip(tests.iter().cloned()).collect()
+            }
         };
         let rule = |(name, test)| Ok(Rule { name, test: Callable::from_value(cx, test)?.0 });
         named.into_iter().map(rule).collect::<Result<_>>().map(Self)
@@ -58,26 +60,27 @@ fn distinct_groups(cx: Cx, domains: &Map, distinct: Value) -> Result<Vec<Vec<usi
             return Err(expected("a group of keys", &group)
                 .hint("`distinct` is a list of groups, as in `[[\"a\", \"b\"]]`"));
         }
-        let place = |Data(key)| {
-            places
-                .get(&key)
-                .copied()
-                .ok_or_else(|| missing_key(domains, &key).hint("each key needs a domain"))
-        };
-        let keys: IndexSet<usize> =
-            Vec::from_value(cx, group)?.into_iter().map(place).collect::<Result<_>>()?;
+        let mut keys = IndexSet::<usize>::new();
+        for Data(key) in Vec::from_value(cx, group)? {
+            let Some(&place) = places.get(&key) else {
+                return Err(missing_key(domains, &key).hint("each key needs a domain"));
+            };
+            keys.insert(place);
+        }
         Ok(keys.into_iter().collect())
     };
     groups.iter().cloned().map(group).collect()
 }
 
 builtins!(
-    /// A puzzle of your own, from its start, its moves and its goal; solved by breadth-first search, Dijkstra or A*.
+    /// A puzzle of your own, from its start, its moves and its goal; solved by breadth-first
+    /// search, Dijkstra or A*.
     ///
-    /// `moves(state)` gives the next states (repeats count once), or a map from a move's name to its state. `goal` is a
-    /// state or a test. `cost(from, to)` is positive. `estimate(state)` guides the search, and may never be too high.
-    /// `key(state)` merges states that are alike. With `shortest: false`, every path that repeats no state and ends at
-    /// the first goal it meets is a solution.
+    /// `moves(state)` gives the next states (repeats count once), or a map from a move's name to
+    /// its state. `goal` is a state or a test. `cost(from, to)` is positive. `estimate(state)`
+    /// guides the search, and may never be too high. `key(state)` merges states that are alike.
+    /// With `shortest: false`, every path that repeats no state and ends at the first goal it meets
+    /// is a solution.
     ///
     /// > let doubling = puzzle(start: 1, moves: n => ({"add": n + 1, "double": 2 * n}), goal: 11)
     /// > solve(doubling).moves
@@ -92,29 +95,25 @@ builtins!(
         #[named] key: Option<Callable>,
         #[named] shortest: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let goal = goal
-            .map(|goal| if goal.is_function() { Ok(goal) } else { data::to_data(cx, goal) })
-            .transpose();
-        let [cost, estimate, key] = [cost, estimate, key].map(|rule| rule.map(|rule| rule.0));
-        let rules = Rules {
-            moves: moves.0,
-            goal: goal.map_err(|error| error.in_argument("goal"))?,
-            cost,
-            estimate,
-            key,
+        let goal = match goal {
+            Some(state) if !state.is_function() => {
+                Some(data::to_data(cx, state).map_err(|error| error.in_argument("goal"))?)
+            }
+            test => test,
         };
-        Ok(AnyPuzzle::new(UserPuzzle {
-            start: start.0,
-            rules,
-            is_shortest: shortest.unwrap_or(true),
-        }))
+        let [cost, estimate, key] = [cost, estimate, key].map(|rule| rule.map(|rule| rule.0));
+        let rules = Rules { moves: moves.0, goal, cost, estimate, key };
+        let is_shortest = shortest.unwrap_or(true);
+        Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest }))
     }
 
-    /// A constraint puzzle: give each key one of its values so that every rule holds. A solution is a map.
+    /// A constraint puzzle: give each key one of its values so that every rule holds. A solution is
+    /// a map.
     ///
-    /// `domains` maps each key to its values. `distinct` is `true`, or a list of groups of keys that must all differ.
-    /// `rules` is a list of tests, or a map from a rule's name to its test. A test takes the assignment and is tried as
-    /// soon as the keys that it reads are set, so many small rules are faster than one large one.
+    /// `domains` maps each key to its values. `distinct` is `true`, or a list of groups of keys
+    /// that must all differ. `rules` is a list of tests, or a map from a rule's name to its test. A
+    /// test takes the assignment and is tried as soon as the keys that it reads are set, so many
+    /// small rules are faster than one large one.
     ///
     /// > solve(assign({"x": 1..9, "y": 1..9}, distinct: true, rules: [v => v.x * v.y == 24, v => v.x - v.y == 5]))
     /// {"x": 8, "y": 3}
@@ -132,14 +131,12 @@ builtins!(
             Ok((key.clone(), values.into_iter().map(|Data(value)| value).collect()))
         };
         let domains = domains.iter().map(domain).collect::<Result<_>>()?;
-        Ok(AnyPuzzle::new(Assignment::new(
-            domains,
-            groups,
-            rules.map_or_else(Vec::new, |rules| rules.0),
-        )))
+        let rules = rules.map_or_else(Vec::new, |rules| rules.0);
+        Ok(AnyPuzzle::new(Assignment::new(domains, groups, rules)))
     }
 
-    /// A game for two players who have the same moves, such as Nim. A solution is a state to move to that wins.
+    /// A game for two players who have the same moves, such as Nim. A solution is a state to move
+    /// to that wins.
     ///
     /// Whoever cannot move loses, or with `misere: true` wins.
     ///
@@ -159,7 +156,8 @@ builtins!(
         Ok(AnyPuzzle::new(Game { play, is_misere: misere.unwrap_or(false) }))
     }
 
-    /// What best play gives the first player of a game: `"win"`, `"loss"`, or `"draw"` if it goes on for ever.
+    /// What best play gives the first player of a game: `"win"`, `"loss"`, or `"draw"` if it goes
+    /// on for ever.
     ///
     /// > outcome(game(start: 8, moves: n => [n - k for k in 1..3 if k <= n]))
     /// "loss"

@@ -10,6 +10,7 @@ use super::declare::{builtins, constants};
 use crate::math::integers::round_half_even;
 use crate::math::real;
 use crate::report::{Result, fail};
+use crate::syntax::ast::Operator;
 use crate::value::{Cx, FromValue, Value, brief, expected, floats, number};
 
 /// Any finite number, exactly.
@@ -28,7 +29,8 @@ impl FromValue for Exact {
 
 impl Exact {
     fn rounded(self, round: fn(&BigRational) -> BigInt) -> Result<BigInt> {
-        Ok(number::patiently(self.0.denom().bits() > number::SLOW_BITS, move || round(&self.0))?)
+        let is_slow = self.0.denom().bits() > number::SLOW_BITS;
+        Ok(number::patiently(is_slow, move || round(&self.0))?)
     }
 }
 
@@ -63,7 +65,17 @@ fn quick_whole(x: &Value, round: fn(f64) -> f64) -> Option<Value> {
 /// A function of a number that a float equals, where the result is finite.
 #[inline]
 fn quick_real(x: &Value, function: fn(f64) -> f64) -> Option<Value> {
-    number::float(Some(function(floats::lossless(x)?)).filter(|y| y.is_finite())?).ok()
+    let result = function(floats::lossless(x)?);
+    if result.is_finite() { number::float(result).ok() } else { None }
+}
+
+/// `None` if the text is not the digits of an integer.
+fn parse_integer(text: &str) -> Result<Option<BigInt>> {
+    const BITS_PER_DIGIT: f64 = 3.32;
+    let digits = text.trim().to_owned();
+    number::check_size(digits.len() as f64 * BITS_PER_DIGIT)?;
+    let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
+    Ok(number::patiently(is_slow, move || BigInt::from_str(&digits).ok())?)
 }
 
 builtins!(
@@ -85,33 +97,29 @@ builtins!(
         }
     }
 
-    /// An integer from text, from `true` or `false`, or from a number by dropping what follows the point.
+    /// An integer from text, from `true` or `false`, or from a number by dropping what follows the
+    /// point.
     ///
     /// > [int("42"), int(-7/2), int(true)]
     /// [42, -3, 1]
     #[quick(
         [Value::Str(digits)] => digits.parse().ok().map(Value::Int),
-        [truth @ (Value::True | Value::False)] => Some(Value::Int(matches!(truth, Value::True).into())),
+        [truth @ (Value::True | Value::False)] => {
+            Some(Value::Int(matches!(truth, Value::True).into()))
+        },
         [x] => quick_whole(x, f64::trunc),
     )]
     fn int(cx: Cx, x: Value) -> Result<BigInt> {
         match &x {
             Value::True | Value::False => Ok(u8::from(x == Value::True).into()),
-            Value::Str(text) => {
-                let digits = text.trim().to_owned();
-                number::check_size(digits.len() as f64 * 3.32)?;
-                let parsed = number::patiently(
-                    digits.len() as u64 > number::SLOW_QUADRATIC_BITS,
-                    move || BigInt::from_str(&digits),
-                )?;
-                parsed.map_err(|_| {
-                    let strange = text.trim().chars().find(|character| !character.is_ascii());
-                    let hint = strange.map(|character| {
-                        format!("it holds the special character U+{:04X}", u32::from(character))
-                    });
-                    expected("the digits of an integer", &x).in_argument("x").maybe_hint(hint)
-                })
-            }
+            Value::Str(text) => parse_integer(text)?.ok_or_else(|| {
+                // Such a character may be invisible, or look like a minus sign.
+                let strange = text.trim().chars().find(|character| !character.is_ascii());
+                let hint = strange.map(|character| {
+                    format!("it holds the special character U+{:04X}", u32::from(character))
+                });
+                expected("the digits of an integer", &x).in_argument("x").maybe_hint(hint)
+            }),
             _ => Exact::from_value(cx, x)?.rounded(BigRational::to_integer),
         }
     }
@@ -123,11 +131,10 @@ builtins!(
     #[quick([x] => quick_real(x, |x| x))]
     fn float(_: Cx, x: Value) -> Result<Value> {
         let Some(text) = x.as_str() else { return number::float(number::to_float(&x)?) };
-        number::float(
-            text.trim()
-                .parse()
-                .map_err(|_| expected("the digits of a number", &x).in_argument("x"))?,
-        )
+        match text.trim().parse() {
+            Ok(parsed) => number::float(parsed),
+            Err(_) => Err(expected("the digits of a number", &x).in_argument("x")),
+        }
     }
 
     /// The greatest integer that is not above a number.
@@ -148,7 +155,8 @@ builtins!(
         x.rounded(|x| x.ceil().to_integer())
     }
 
-    /// The nearest integer, or the nearest number with so many decimal places. A tie goes to the even one.
+    /// The nearest integer, or the nearest number with so many decimal places. A tie goes to the
+    /// even one.
     ///
     /// > [round(5/2), round(pi, 3)]
     /// [2, 3.142]
@@ -162,10 +170,8 @@ builtins!(
         }
         let scale = Pow::pow(BigRational::from(BigInt::from(10)), places);
         let is_slow = exact.0.numer().bits() + exact.0.denom().bits() > number::SLOW_QUADRATIC_BITS;
-        let rounded = number::patiently(is_slow, move || {
-            BigRational::from(nearest(&(exact.0 * &scale))) / scale
-        })?
-        .into();
+        let round = move || BigRational::from(nearest(&(exact.0 * &scale))) / scale;
+        let rounded = Value::from(number::patiently(is_slow, round)?);
         if matches!(x, Value::Float(_)) {
             number::float(number::to_float(&rounded)?)
         } else {
@@ -200,7 +206,8 @@ builtins!(
         }
         let root = real_function(&x, f64::sqrt, real::sqrt)?;
         if root.is_infinite() && !matches!(x, Value::Float(_)) {
-            fail!("the square root of {} is too large for a float", brief(&x); "`isqrt(n)` gives its whole part");
+            fail!("the square root of {} is too large for a float", brief(&x);
+                "`isqrt(n)` gives its whole part");
         }
         number::float(root)
     }
@@ -218,12 +225,13 @@ builtins!(
             fail!("there is no logarithm to the base 1");
         }
         // An exact power deserves a whole answer, which the quotient can miss by a hair.
-        let (quotient, whole) = (natural / divisor, (natural / divisor).round());
-        let power = number::exact(whole).filter(|_| (quotient - whole).abs() < 1e-9);
-        let is_exact = power.is_some_and(|power| {
-            number::apply(crate::syntax::ast::Operator::Power, &base, &power)
-                .is_ok_and(|y| y == Some(x))
-        });
+        let quotient = natural / divisor;
+        let whole = quotient.round();
+        let is_exact = (quotient - whole).abs() < 1e-9
+            && number::exact(whole).is_some_and(|exponent| {
+                let power = number::apply(Operator::Power, &base, &exponent);
+                power.is_ok_and(|power| power == Some(x))
+            });
         number::float(if is_exact { whole } else { quotient })
     }
 

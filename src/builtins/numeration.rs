@@ -11,44 +11,59 @@ use crate::limits;
 use crate::math::numeration;
 use crate::report::{Error, Result, fail};
 use crate::value::number::{self, SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, patiently};
-use crate::value::{FromValue, Value, brief, expected};
+use crate::value::{Cx, FromValue, Value, brief, expected};
 
 /// A base that has a character for each digit.
 fn written_base(base: &BigInt) -> Result<i32> {
-    base.to_i32().filter(|base| (2..=36).contains(&base.unsigned_abs())).ok_or_else(|| {
-        expected("a base from 2 to 36, or from -2 to -36", &base.clone().into())
-            .in_argument("base")
-            .maybe_hint(
-                (*base > 36.into())
-                    .then(|| "`digits(n, base)` gives a list, in any base".to_owned()),
-            )
-    })
+    if let Some(base) = base.to_i32()
+        && (2..=36).contains(&base.unsigned_abs())
+    {
+        return Ok(base);
+    }
+    let mut error = expected("a base from 2 to 36, or from -2 to -36", &base.clone().into());
+    if *base > 36.into() {
+        error = error.hint("`digits(n, base)` gives a list, in any base");
+    }
+    Err(error.in_argument("base"))
 }
 
 fn spelled(digits: impl IntoIterator<Item = impl Into<i32>>) -> String {
-    digits
-        .into_iter()
-        .map(|digit| char::from_digit(digit.into() as u32, 36).unwrap_or('T'))
-        .collect()
+    // The only digit without a character of its own is the -1 of balanced ternary.
+    let character = |digit: i32| char::from_digit(digit as u32, 36).unwrap_or('T');
+    digits.into_iter().map(|digit| character(digit.into())).collect()
+}
+
+/// The digits before the point, and the point with all that follows it. The sign is left out.
+fn in_positive_base(cx: Cx, x: &BigRational, base: u32) -> Result<(String, String)> {
+    let top = x.numer().magnitude().clone();
+    let bottom = x.denom().magnitude().clone();
+    let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
+        let (whole, rest) = top.div_rem(&bottom);
+        (whole.to_str_radix(base), rest)
+    })?;
+    let expansion = numeration::expansion(rest, x.denom().magnitude(), base, cx.budget())?;
+    let fraction = match expansion.map(spelled) {
+        _ if x.is_integer() => String::new(),
+        [once, repeating] if repeating.is_empty() => format!(".{once}"),
+        [once, repeating] => format!(".{once}({repeating})"),
+    };
+    Ok((whole, fraction))
 }
 
 fn joined(digits: Vec<BigInt>, base: BigInt) -> Result<BigInt> {
     let bits = digits.len() as f64 * number::log2(&base);
     check_size(bits)?;
-    Ok(patiently(bits > SLOW_QUADRATIC_BITS as f64, move || {
-        numeration::from_digits(digits, &base)
-    })?)
+    let is_slow = bits > SLOW_QUADRATIC_BITS as f64;
+    Ok(patiently(is_slow, move || numeration::from_digits(digits, &base))?)
 }
 
+/// Reads `whole.once(repeating)`, of which any part may be absent.
 fn read_text(text: &str, base: i32) -> Result<Value> {
     let digits = |text: &str| {
         let digit = |character: char| match character.to_digit(base.unsigned_abs()) {
             Some(digit) => Ok(BigInt::from(digit)),
             None if base == 3 && matches!(character, 'T' | 't') => Ok(BigInt::from(-1)),
-            None => Err(Error::new(format!(
-                "{} is not a digit in base {base}",
-                brief(&character.into())
-            ))),
+            None => fail!("{} is not a digit in base {base}", brief(&character.into())),
         };
         limits::reserve(text.len() * size_of::<BigInt>())?;
         joined(text.chars().map(digit).collect::<Result<_>>()?, base.into())
@@ -60,13 +75,16 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
     if whole.len() + once.len() + repeating.len() == 0 {
         fail!("there are no digits to read");
     }
-    let (fixed, period, places) =
-        (digits(&[whole, once].concat())?, digits(repeating)?, [once.len(), repeating.len()]);
-    let size = patiently(fraction.len() as u64 * 5 > SLOW_QUADRATIC_BITS, move || {
+    let fixed = digits(&[whole, once].concat())?;
+    let period = digits(repeating)?;
+    let places = [once.len(), repeating.len()];
+    let is_slow = fraction.len() as u64 * 5 > SLOW_QUADRATIC_BITS;
+    let size = patiently(is_slow, move || {
         let [shift, cycle] = places.map(|places| Pow::pow(BigInt::from(base), places));
         match places {
             [0, 0] => fixed.into(),
             [_, 0] => BigRational::new(fixed, shift),
+            // A period of k digits is worth period / (base^k - 1), as 0.(27) is 27/99.
             _ => BigRational::new(fixed * (&cycle - 1u8) + period, shift * (cycle - 1u8)),
         }
     })?;
@@ -81,9 +99,11 @@ fn read_small(digits: &[Value], base: i64) -> Option<i64> {
     })
 }
 
+/// Inlined, so that a constant base is divided by without a division.
 #[inline(always)]
 fn small_digits(n: i64, base: i64) -> Value {
-    let (mut rest, base) = (n.unsigned_abs(), base.unsigned_abs());
+    let mut rest = n.unsigned_abs();
+    let base = base.unsigned_abs();
     let mut digits = SmallVec::<[_; 64]>::new();
     while digits.is_empty() || rest > 0 {
         digits.push((rest % base) as i64);
@@ -95,8 +115,8 @@ fn small_digits(n: i64, base: i64) -> Value {
 builtins!(
     /// A number written in a base from 2 to 36 or their negatives: binary, ternary, hexadecimal.
     ///
-    /// The repeating digits of a fraction stand in parentheses. `width:` pads the whole part with zeros, and
-    /// `balanced: true` gives balanced ternary, where `T` is -1.
+    /// The repeating digits of a fraction stand in parentheses. `width:` pads the whole part with
+    /// zeros, and `balanced: true` gives balanced ternary, where `T` is -1.
     ///
     /// > [to_base(255, 16), to_base(5, 2, width: 6), to_base(1/3, 2), to_base(5, 3, balanced: true)]
     /// ["ff", "000101", "0.(01)", "1TT"]
@@ -107,53 +127,34 @@ builtins!(
         #[named] width: Option<usize>,
         #[named] balanced: Option<bool>,
     ) -> Result<String> {
-        let (base, balanced) = (written_base(&base)?, balanced.unwrap_or(false));
+        let base = written_base(&base)?;
+        let balanced = balanced.unwrap_or(false);
         let exact = number::rational(&x)
             .ok_or_else(|| expected("an integer or a fraction", &x).in_argument("x"))?;
         if balanced && base != 3 {
             fail!("only base 3 is written balanced");
         }
-        let (sign, whole, fraction) = if balanced || base < 0 {
+        // These systems write negative numbers with their digits alone.
+        let is_signless = balanced || base < 0;
+        let sign = if exact.is_negative() && !is_signless { "-" } else { "" };
+        let (whole, fraction) = if is_signless {
             if !exact.is_integer() {
                 fail!("a fraction is written only in an ordinary positive base");
             }
-            (
-                "",
-                spelled(numeration::signless_digits(
-                    exact.numer(),
-                    base,
-                    -i32::from(balanced),
-                    cx.budget(),
-                )?),
-                String::new(),
-            )
+            let least_digit = if balanced { -1 } else { 0 };
+            let digits =
+                numeration::signless_digits(exact.numer(), base, least_digit, cx.budget())?;
+            (spelled(digits), String::new())
         } else {
-            let (top, bottom) =
-                (exact.numer().magnitude().clone(), exact.denom().magnitude().clone());
-            let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
-                let (whole, rest) = top.div_rem(&bottom);
-                (whole.to_str_radix(base as u32), rest)
-            })?;
-            let fraction = match numeration::expansion(
-                rest,
-                exact.denom().magnitude(),
-                base as u32,
-                cx.budget(),
-            )?
-            .map(spelled)
-            {
-                _ if exact.is_integer() => String::new(),
-                [once, repeating] if repeating.is_empty() => format!(".{once}"),
-                [once, repeating] => format!(".{once}({repeating})"),
-            };
-            (if exact.is_negative() { "-" } else { "" }, whole, fraction)
+            in_positive_base(cx, &exact, base as u32)?
         };
         let zeros = width.unwrap_or(0).saturating_sub(whole.len());
         cx.budget().reserve(zeros.saturating_mul(2))?;
         Ok([sign, &"0".repeat(zeros), &whole, &fraction].concat())
     }
 
-    /// The number that a string or a list of digits stands for in a base. It undoes `to_base` and `digits`.
+    /// The number that a string or a list of digits stands for in a base. It undoes `to_base` and
+    /// `digits`.
     ///
     /// > [from_base("FF", 16), from_base("0.(01)", 2), from_base([1, 30], 60)]
     /// [255, 1/3, 90]
@@ -163,22 +164,20 @@ builtins!(
             return read_text(text.trim(), written_base(&base)?).map_err(blame);
         }
         if base.magnitude().bits() < 2 {
-            return Err(
-                expected("a base from 2 up, or from -2 down", &base.into()).in_argument("base")
-            );
+            let error = expected("a base from 2 up, or from -2 down", &base.into());
+            return Err(error.in_argument("base"));
         }
-        if let Some(small) =
-            digits.as_list().zip(base.to_i64()).and_then(|(digits, base)| read_small(digits, base))
+        if let Some(digits) = digits.as_list()
+            && let Some(base) = base.to_i64()
+            && let Some(small) = read_small(digits, base)
         {
             return Ok(small.into());
         }
         let digits = Vec::<BigInt>::from_value(cx, digits).map_err(blame)?;
         if let Some(wrong) = digits.iter().find(|digit| digit.magnitude() >= base.magnitude()) {
-            return Err(blame(Error::new(format!(
-                "{} is not a digit in base {}",
-                brief(&wrong.clone().into()),
-                brief(&base.into())
-            ))));
+            let wrong = brief(&wrong.clone().into());
+            let base = brief(&base.into());
+            return Err(blame(Error::new(format!("{wrong} is not a digit in base {base}"))));
         }
         Ok(joined(digits, base)?.into())
     }

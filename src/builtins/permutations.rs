@@ -7,7 +7,7 @@ use crate::kernels::cycles::Cycles;
 use crate::math::permutation::{LARGEST_POINT, Permutation};
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Cx, FromValue, Value, brief, data, expected, iter_with};
+use crate::value::{Cx, FromValue, Network, Value, brief, data, expected, iter_with};
 
 /// A permutation, or the list of its images.
 pub(super) struct AnyForm(pub Rc<Permutation>);
@@ -33,60 +33,71 @@ fn check_extent(extent: usize) -> Result<()> {
 
 fn from_images(images: &[Value]) -> Result<Permutation> {
     check_extent(images.len())?;
-    let mut seen = vec![false; images.len()];
-    let mut point = |image: &Value| match image {
-        Value::Int(n @ 1..) if let Some(seen) = seen.get_mut(*n as usize - 1) => {
-            if std::mem::replace(seen, true) {
-                Err(format!("{n} comes twice"))
-            } else {
-                Ok(*n as u32 - 1)
-            }
-        }
-        _ => Err(format!("it holds {}", brief(image))),
+    let refusal = |why: String| {
+        Error::new(format!("this list is no permutation: {why}"))
+            .hint(format!("it should hold each of 1 to {} once", images.len()))
     };
-    images
-        .iter()
-        .map(&mut point)
-        .collect::<std::result::Result<_, _>>()
-        .map(Permutation::from_images)
-        .map_err(|why| {
-            Error::new(format!("this list is no permutation: {why}"))
-                .hint(format!("it should hold each of 1 to {} once", images.len()))
-        })
+    let mut seen = vec![false; images.len()];
+    let mut points = Vec::with_capacity(images.len());
+    for image in images {
+        let point = match *image {
+            Value::Int(n) if (1..=images.len() as i64).contains(&n) => n as usize - 1,
+            _ => return Err(refusal(format!("it holds {}", brief(image)))),
+        };
+        if seen[point] {
+            return Err(refusal(format!("{} comes twice", point + 1)));
+        }
+        seen[point] = true;
+        points.push(point as u32);
+    }
+    Ok(Permutation::from_images(points))
 }
 
 /// GAP's notation, or Rec's.
 fn from_text(text: &str) -> Result<Permutation> {
     let malformed = || expected("cycles such as \"(1,2)(3,4)\"", &text.into());
     let mut cycles = Vec::new();
-    for cycle in text.trim().strip_suffix(')').ok_or_else(malformed)?.split(')') {
-        let points = cycle
-            .trim()
-            .strip_prefix('(')
-            .ok_or_else(malformed)?
-            .split(|c: char| c == ',' || c.is_whitespace());
-        let point = |digits: &str| {
-            let point =
-                digits.parse::<usize>().ok().filter(|&point| point > 0).ok_or_else(malformed)?;
-            check_extent(point).map(|()| point as u32 - 1)
-        };
-        cycles.push(
-            points.filter(|digits| !digits.is_empty()).map(point).collect::<Result<Vec<_>>>()?,
-        );
+    let unclosed = text.trim().strip_suffix(')').ok_or_else(malformed)?;
+    for written in unclosed.split(')') {
+        let inside = written.trim().strip_prefix('(').ok_or_else(malformed)?;
+        let words = inside.split(|c: char| c == ',' || c.is_whitespace());
+        let mut cycle = Vec::new();
+        for digits in words.filter(|digits| !digits.is_empty()) {
+            let Ok(point @ 1..) = digits.parse::<usize>() else { return Err(malformed()) };
+            check_extent(point)?;
+            cycle.push(point as u32 - 1);
+        }
+        cycles.push(cycle);
     }
     Permutation::from_cycles(&cycles)
         .map_err(|twice| Error::new(format!("{} comes twice in these cycles", twice + 1)))
 }
 
 fn checked_size(permutation: &Permutation, size: usize) -> Result<usize> {
-    if size < permutation.extent() {
-        return Err(Error::new(format!(
-            "the permutation moves {}, which is beyond {size}",
-            permutation.extent()
-        ))
-        .in_argument("size"));
+    let extent = permutation.extent();
+    if size < extent {
+        let error = Error::new(format!("the permutation moves {extent}, which is beyond {size}"));
+        return Err(error.in_argument("size"));
     }
-    check_extent(size).map(|()| size)
+    check_extent(size)?;
+    Ok(size)
+}
+
+/// The argument for a parameter, as a permutation.
+fn argument(cx: Cx, value: Value, parameter: &'static str) -> Result<Rc<Permutation>> {
+    let form = AnyForm::from_value(cx, value).map_err(|error| error.in_argument(parameter))?;
+    Ok(form.0)
+}
+
+fn cycles_of_graph(network: Rc<Network>) -> Value {
+    Value::lazy(move |_: Cx| {
+        let network = network.clone();
+        let mut cycles = Cycles::new(network.graph());
+        Ok(iter_with(move |cx| {
+            let Some(cycle) = cycles.next(cx.budget())? else { return Ok(None) };
+            Ok(Some(Value::list(cycle.into_iter().map(|vertex| network.name_of(vertex)))))
+        }))
+    })
 }
 
 builtins!(
@@ -113,37 +124,30 @@ builtins!(
 
     /// The cycles of a permutation, or the simple cycles of a graph.
     ///
-    /// Each starts from its least member. Fixed points are left out, unless `size:` says how many points there are. A
-    /// graph's cycles come lazily, as lists of vertices; an undirected cycle and its reverse are one.
+    /// Each starts from its least member. Fixed points are left out, unless `size:` says how many
+    /// points there are. A graph's cycles come lazily, as lists of vertices; an undirected cycle
+    /// and its reverse are one.
     ///
     /// > cycles((4 2)(1 5 6), size: 6)
     /// [[1, 5, 6], [2, 4], [3]]
     /// > count(cycles(complete_graph(4)))
     /// 7
     fn cycles(cx: Cx, what: Value, #[named] size: Option<usize>) -> Result<Value> {
-        if let (Value::Graph(network), None) = (what.clone(), size) {
-            return Ok(Value::lazy(move |_: Cx| {
-                let (mut cycles, network) = (Cycles::new(network.graph()), network.clone());
-                Ok(iter_with(move |cx| {
-                    Ok(cycles.next(cx.budget())?.map(|cycle| {
-                        Value::list(cycle.into_iter().map(|vertex| network.name_of(vertex)))
-                    }))
-                }))
-            }));
+        if let (Value::Graph(network), None) = (&what, size) {
+            return Ok(cycles_of_graph(network.clone()));
         }
-        let AnyForm(permutation) =
-            AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?;
-        let size = size.map_or(Ok(0), |size| checked_size(&permutation, size))?;
+        let permutation = argument(cx, what, "what")?;
         let mut cycles = permutation.cycles();
-        cycles.extend(
-            (0..size)
-                .filter(|&point| permutation.apply(point) == point)
-                .map(|fixed| vec![fixed as u32]),
-        );
+        if let Some(size) = size {
+            for point in 0..checked_size(&permutation, size)? {
+                if permutation.apply(point) == point {
+                    cycles.push(vec![point as u32]);
+                }
+            }
+        }
         cycles.stable_sort();
-        Ok(Value::list(
-            cycles.into_iter().map(|cycle| Value::list(cycle.into_iter().map(|point| point + 1))),
-        ))
+        let from_one = |cycle: Vec<u32>| Value::list(cycle.into_iter().map(|point| point + 1));
+        Ok(Value::list(cycles.into_iter().map(from_one)))
     }
 
     /// 1 for an even permutation and -1 for an odd one; or the sign of a number.
@@ -152,16 +156,11 @@ builtins!(
     /// [1, -1, -1]
     fn sign(cx: Cx, what: Value) -> Result<i64> {
         if what.is_number() {
+            // An `Ordering` is -1, 0 or 1.
             return Ok(what.cmp(&Value::Int(0)) as i64);
         }
-        Ok(
-            if AnyForm::from_value(cx, what).map_err(|error| error.in_argument("what"))?.0.is_even()
-            {
-                1
-            } else {
-                -1
-            },
-        )
+        let permutation = argument(cx, what, "what")?;
+        Ok(if permutation.is_even() { 1 } else { -1 })
     }
 
     /// The least power of a permutation that is the identity; or the number of members of a group.
@@ -172,11 +171,7 @@ builtins!(
         if let Some(group) = what.as_object::<super::groups::Generated>() {
             return group.order(cx);
         }
-        Ok(AnyForm::from_value(cx, what)
-            .map_err(|error| error.in_argument("what"))?
-            .0
-            .order()
-            .into())
+        Ok(argument(cx, what, "what")?.order().into())
     }
 
     /// The permutation that undoes one, in the same form.
@@ -184,16 +179,13 @@ builtins!(
     /// > [inverse((1 2 3)), inverse([2, 3, 1])]
     /// [(1 3 2), [3, 1, 2]]
     fn inverse(cx: Cx, permutation: Value) -> Result<Value> {
-        let inverse = AnyForm::from_value(cx, permutation.clone())
-            .map_err(|error| error.in_argument("permutation"))?
-            .0
-            .inverse();
+        let inverse = argument(cx, permutation.clone(), "permutation")?.inverse();
         if matches!(permutation, Value::Permutation(_)) {
             return Ok(inverse.into());
         }
-        Ok(Value::list(
-            (0..data::to_list(cx, &permutation)?.len()).map(|point| inverse.apply(point) + 1),
-        ))
+        // The list may end in fixed points, which a permutation does not keep.
+        let length = data::to_list(cx, &permutation)?.len();
+        Ok(Value::list((0..length).map(|point| inverse.apply(point) + 1)))
     }
 
     /// The number of pairs that a permutation puts out of order.

@@ -11,7 +11,8 @@ use crate::value::{Effect, Text, Value};
 builtins!(
     /// A picture of a board, a graph, a permutation or a path, as SVG text.
     ///
-    /// A route is drawn as a line over its board or graph, and a path of boards as an animation that plays in a browser.
+    /// A route is drawn as a line over its board or graph, and a path of boards as an animation
+    /// that plays in a browser.
     ///
     /// > starts_with(draw((1 2 3)(4 5)), "<svg")
     /// true
@@ -25,16 +26,12 @@ builtins!(
     fn save(cx: Cx, what: Value, file: Rc<Text>) -> Result<Effect> {
         let path = Path::new(&**file);
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-            let hint = format!(
-                "name it \"{}\"; `write(file, text)` saves text",
-                path.with_extension("svg").display()
-            );
+            let renamed = path.with_extension("svg");
+            let hint = format!("name it \"{}\"; `write(file, text)` saves text", renamed.display());
             return Err(Error::new("a picture is saved as SVG").in_argument("file").hint(hint));
         }
         let text = picture::draw(&what).map_err(|error| error.in_argument("what"))?;
-        cx.host()
-            .write_file(path, &text)
-            .map_err(|error| error.in_argument("file"))
-            .map(|()| Effect::default())
+        cx.host().write_file(path, &text).map_err(|error| error.in_argument("file"))?;
+        Ok(Effect::default())
     }
 );

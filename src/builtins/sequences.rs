@@ -1,9 +1,12 @@
 //! Functions that give a list, but stay lazy on an endless range or a generated sequence.
 
+use std::rc::Rc;
+
 use super::declare::builtins;
 use crate::report::Result;
 use crate::value::{
-    Callable, Cursor, Cx, List, Rest, Sequence, Value, ValueIter, data, expected, iter_with,
+    Callable, Cursor, Cx, FromValue, List, Rest, Sequence, Value, ValueIter, data, expected,
+    iter_with,
 };
 
 type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
@@ -11,18 +14,16 @@ type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
 /// Makes each item from cursors on its sources, and the number of items made so far.
 struct Derived {
     sources: Vec<Value>,
-    step: std::rc::Rc<Step>,
+    step: Rc<Step>,
     is_endless: bool,
 }
 
 impl Sequence for Derived {
     fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut cursors = self
-            .sources
-            .iter()
-            .map(|source| Cursor::new(cx, source))
-            .collect::<Result<Vec<_>>>()?;
-        let (step, mut made) = (self.step.clone(), 0);
+        let cursors = self.sources.iter().map(|source| Cursor::new(cx, source));
+        let mut cursors = cursors.collect::<Result<Vec<_>>>()?;
+        let step = self.step.clone();
+        let mut made = 0;
         Ok(iter_with(move |cx| {
             made += 1;
             step(cx, &mut cursors, made - 1)
@@ -39,10 +40,11 @@ fn derive(
     sources: Vec<Value>,
     step: impl Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
+    // One finite collection bounds the result, which is then made at once.
     let stays_lazy =
         sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
     let is_endless = sources.iter().all(Value::is_endless);
-    let derived = Value::lazy(Derived { sources, step: std::rc::Rc::new(step), is_endless });
+    let derived = Value::lazy(Derived { sources, step: Rc::new(step), is_endless });
     if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived).map(Value::List) }
 }
 
@@ -63,8 +65,9 @@ builtins!(
     /// [1, 4, 9, 16]
     fn map(cx: Cx, items: Value, function: Value) -> Result<Value> {
         let sources = collection(items, "map")?;
-        let Callable(function) = crate::value::FromValue::from_value(cx, function)
-            .map_err(|error| error.in_argument("function"))?;
+        // Checked here and not by its type, so that swapped arguments get the hint above.
+        let Callable(function) =
+            Callable::from_value(cx, function).map_err(|error| error.in_argument("function"))?;
         derive(cx, sources, move |cx, cursors, _| {
             cursors[0].next(cx)?.map(|item| cx.call(&function, &[item])).transpose()
         })
@@ -76,8 +79,8 @@ builtins!(
     /// [2, 3, 5, 7]
     fn filter(cx: Cx, items: Value, test: Value) -> Result<Value> {
         let sources = collection(items, "filter")?;
-        let Callable(test) = crate::value::FromValue::from_value(cx, test)
-            .map_err(|error| error.in_argument("test"))?;
+        let Callable(test) =
+            Callable::from_value(cx, test).map_err(|error| error.in_argument("test"))?;
         derive(cx, sources, move |cx, cursors, _| {
             while let Some(item) = cursors[0].next(cx)? {
                 if cx.holds(&test, std::slice::from_ref(&item))? {
@@ -94,7 +97,8 @@ builtins!(
     /// [3, 4, 5]
     fn drop(cx: Cx, items: Value, count: usize) -> Result<Value> {
         if let Value::Str(text) = &items {
-            return Ok(text.slice(count.min(text.characters())..text.characters()).into());
+            let length = text.characters();
+            return Ok(text.slice(count.min(length)..length).into());
         }
         derive(cx, vec![items], move |cx, cursors, made| {
             let mut left = if made == 0 { count } else { 0 };
@@ -105,12 +109,14 @@ builtins!(
         })
     }
 
-    /// Lists of the first items of several collections, then of the second, until the shortest ends.
+    /// Lists of the first items of several collections, then of the second, until the shortest
+    /// ends.
     ///
     /// > zip("abc", 1..inf)
     /// [["a", 1], ["b", 2], ["c", 3]]
     #[tags(KeepsSequence)]
     fn zip(cx: Cx, collections: Rest) -> Result<Value> {
+        // With no collection to end it, it would give empty lists for ever.
         if collections.0.is_empty() {
             return Ok(Vec::<Value>::new().into());
         }

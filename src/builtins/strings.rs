@@ -45,10 +45,14 @@ builtins!(
                 return Err(error.hint("the items come first: `join(xs, \", \")`"));
             }
         };
-        let (mut joined, mut between) = (TextBuilder::default(), "");
+        let mut joined = TextBuilder::default();
+        let mut between = "";
         items.finite(cx)?.each(cx, |cx, item| {
-            joined.push(std::mem::replace(&mut between, separator))?;
-            render::append_text(cx, &mut joined, &item).map(|()| item.discard())
+            joined.push(between)?;
+            between = separator;
+            render::append_text(cx, &mut joined, &item)?;
+            item.discard();
+            Ok(())
         })?;
         Ok(joined.finish())
     }
@@ -88,7 +92,8 @@ builtins!(
     /// > replace("1011", "1", "o")
     /// "o0oo"
     fn replace(cx: Cx, text: Rc<Text>, old: Rc<Text>, new: Rc<Text>) -> Result<String> {
-        cx.budget().reserve(text.matches(&**old).count().saturating_mul(new.len()))?;
+        let matches = text.matches(&**old).count();
+        cx.budget().reserve(matches.saturating_mul(new.len()))?;
         Ok(text.replace(&**old, &new))
     }
 
@@ -132,10 +137,10 @@ builtins!(
     /// 97
     #[quick([Value::Str(text)] => text.parse::<char>().ok().map(|it| u32::from(it).into()))]
     fn ord(_: Cx, character: Rc<Text>) -> Result<u32> {
-        character
-            .parse::<char>()
-            .map(u32::from)
-            .map_err(|_| expected("one character", &character.into()).in_argument("character"))
+        match character.parse::<char>() {
+            Ok(only) => Ok(u32::from(only)),
+            Err(_) => Err(expected("one character", &character.into()).in_argument("character")),
+        }
     }
 
     /// The character with a Unicode number.
@@ -144,9 +149,8 @@ builtins!(
     /// "♞"
     #[quick([Value::Int(code)] => char::from_u32((*code).try_into().ok()?).map(Value::from))]
     fn chr(_: Cx, code: usize) -> Result<char> {
-        u32::try_from(code)
-            .ok()
-            .and_then(char::from_u32)
+        let character = u32::try_from(code).ok().and_then(char::from_u32);
+        character
             .ok_or_else(|| expected("the number of a character", &code.into()).in_argument("code"))
     }
 );

@@ -16,6 +16,7 @@ use crate::value::{Board, Builtin, Callable, Cx, Data, FromValue, Value, expecte
 pub static GROUPS: &[&[Builtin]] = &[BUILTINS, CONSTANTS];
 
 const USUAL_BOAT: Value = Value::Int(2);
+/// One for each letter.
 const MOST_COUPLES: usize = 26;
 
 /// A list of people. A string is refused, since its characters would be taken for them.
@@ -26,15 +27,17 @@ impl FromValue for People {
         if value.as_str().is_some() {
             return Err(expected("a list of people", &value).hint("put even one name in brackets"));
         }
-        Ok(Self(Vec::<Data>::from_value(cx, value)?.into_iter().map(|person| person.0).collect()))
+        let people = Vec::<Data>::from_value(cx, value)?;
+        Ok(Self(people.into_iter().map(|person| person.0).collect()))
     }
 }
 
 /// A peg in each cell of a square whose distances from the middle row and column pass the test.
 fn full_board(radius: usize, has_hole: impl Fn(usize, usize) -> bool) -> Board {
     let side = 2 * radius + 1;
-    let present = (0..side * side)
-        .map(|cell| has_hole((cell / side).abs_diff(radius), (cell % side).abs_diff(radius)));
+    let from_middle = |line: usize| line.abs_diff(radius);
+    let is_present = |cell| has_hole(from_middle(cell / side), from_middle(cell % side));
+    let present = (0..side * side).map(is_present);
     let shape = Shape { height: side, width: side, present: present.collect() };
     let pegs = shape.present.iter().map(|present| present.then_some(PEG).into()).collect();
     Board::new(shape, pegs)
@@ -43,11 +46,12 @@ fn full_board(radius: usize, has_hole: impl Fn(usize, usize) -> bool) -> Board {
 builtins!(
     /// A river crossing: a boat must take everyone from the left bank to the right.
     ///
-    /// Equal people are not told apart. `boat` is the number that it holds, 2 by default; with `weight`, a map or a
-    /// function, it is the weight that it bears. One of `rowers` must be aboard. `safe` is given a list of people, and
-    /// judges the boat and each shore after landing. With `island: true` every trip starts or ends on an island;
-    /// `island: "optional"` allows trips from bank to bank too. `goal` tests a state, which has the fields `left`,
-    /// `right` and `boat`.
+    /// Equal people are not told apart. `boat` is the number that it holds, 2 by default; with
+    /// `weight`, a map or a function, it is the weight that it bears. One of `rowers` must be
+    /// aboard. `safe` is given a list of people, and judges the boat and each shore after landing.
+    /// With `island: true` every trip starts or ends on an island; `island: "optional"` allows
+    /// trips from bank to bank too. `goal` tests a state, which has the fields `left`, `right` and
+    /// `boat`.
     ///
     /// > let safe = group => "man" in group or "goat" not in group or len(group) == 1
     /// > solve(crossing(["man", "wolf", "goat", "cabbage"], rowers: ["man"], safe: safe)).moves[1..3]
@@ -74,9 +78,11 @@ builtins!(
         party.into_crossing(cx).map(AnyPuzzle::new)
     }
 
-    /// The crossing of n couples, in which no wife may be with a man unless her husband is there too.
+    /// The crossing of n couples, in which no wife may be with a man unless her husband is there
+    /// too.
     ///
-    /// The husbands are `"A"`, `"B"` and so on, and their wives `"a"`, `"b"`. `boat` and `island` are as for `crossing`.
+    /// The husbands are `"A"`, `"B"` and so on, and their wives `"a"`, `"b"`. `boat` and `island`
+    /// are as for `crossing`.
     ///
     /// > [distance(jealous_couples(3)), distance(jealous_couples(4)), distance(jealous_couples(4, island: true))]
     /// [11, none, 26]
@@ -87,12 +93,13 @@ builtins!(
         #[named] island: Option<Island>,
     ) -> Result<AnyPuzzle> {
         if n > MOST_COUPLES {
-            return Err(
-                expected(&format!("at most {MOST_COUPLES} couples"), &n.into()).in_argument("n")
-            );
+            let error = expected(&format!("at most {MOST_COUPLES} couples"), &n.into());
+            return Err(error.in_argument("n"));
         }
+        let husbands = ('A'..).take(n);
+        let wives = ('a'..).take(n);
         let party = Party {
-            people: ('A'..).take(n).chain(('a'..).take(n)).map(Value::from).collect(),
+            people: husbands.chain(wives).map(Value::from).collect(),
             boat: boat.unwrap_or(USUAL_BOAT),
             safety: Safety::Jealous,
             rowers: None,
@@ -103,11 +110,13 @@ builtins!(
         party.into_crossing(cx).map(AnyPuzzle::new)
     }
 
-    /// Peg solitaire: a peg jumps over its neighbor into an empty hole, and takes it. A move is `[from, to]`.
+    /// Peg solitaire: a peg jumps over its neighbor into an empty hole, and takes it. A move is
+    /// `[from, to]`.
     ///
-    /// Pegs are `o`, and `hole` takes one out first. `goal` is a cell for the last peg, or a board; by default it is
-    /// one peg anywhere. With `order: n` a jump takes n pegs in line. `steps` lists the directions as `[down, right]`,
-    /// each usable both ways; a triangular board has `[[0, 1], [1, 0], [1, 1]]`.
+    /// Pegs are `o`, and `hole` takes one out first. `goal` is a cell for the last peg, or a board;
+    /// by default it is one peg anywhere. With `order: n` a jump takes n pegs in line. `steps`
+    /// lists the directions as `[down, right]`, each usable both ways; a triangular board has
+    /// `[[0, 1], [1, 0], [1, 1]]`.
     ///
     /// > solve(solitaire(board { o o . o })).moves
     /// [[[1, 1], [1, 3]], [[1, 4], [1, 2]]]
@@ -122,14 +131,16 @@ builtins!(
         #[named] steps: Option<Vec<[i64; 2]>>,
     ) -> Result<AnyPuzzle> {
         let [hole, goal] = [hole, goal].map(|given| given.map(|given| given.0));
-        Solitaire::new(board, hole, goal, solitaire::rule(order, steps)?).map(AnyPuzzle::new)
+        let rule = solitaire::rule(order, steps)?;
+        Solitaire::new(board, hole, goal, rule).map(AnyPuzzle::new)
     }
 
-    /// The baguenaudier, or Chinese rings: by default, to take all n rings off. A move is the number of a ring.
+    /// The baguenaudier, or Chinese rings: by default, to take all n rings off. A move is the
+    /// number of a ring.
     ///
-    /// A state is a string such as `"1011"`, with ring 1 on the right and 1 for on. Ring 1 can always move, and ring
-    /// k + 1 when ring k is the rightmost that is on. With `fast: true`, rings 1 and 2 may go on or off as one: the
-    /// move `[1, 2]`.
+    /// A state is a string such as `"1011"`, with ring 1 on the right and 1 for on. Ring 1 can
+    /// always move, and ring k + 1 when ring k is the rightmost that is on. With `fast: true`,
+    /// rings 1 and 2 may go on or off as one: the move `[1, 2]`.
     ///
     /// > solve(baguenaudier(3)).moves
     /// [1, 3, 1, 2, 1]
@@ -145,10 +156,12 @@ builtins!(
         Baguenaudier::new(n, start, goal, fast.unwrap_or(false)).map(AnyPuzzle::new)
     }
 
-    /// The taquin, or fifteen puzzle: tiles slide into one gap, on a board of any shape. A move is the tile that slides.
+    /// The taquin, or fifteen puzzle: tiles slide into one gap, on a board of any shape. A move is
+    /// the tile that slides.
     ///
-    /// By default the goal has the tiles in order and the gap last. Tiles may repeat. `solve` gives a shortest
-    /// solution; with `method: "quick"` it gives a longer one at once, even on a large board.
+    /// By default the goal has the tiles in order and the gap last. Tiles may repeat. `solve` gives
+    /// a shortest solution; with `method: "quick"` it gives a longer one at once, even on a large
+    /// board.
     ///
     /// On a board with no empty cell, 0 is the gap.
     ///

@@ -27,8 +27,9 @@ impl FromValue for Pieces {
 builtins!(
     /// The puzzle of choosing options, each a list of items, so that every item is in exactly one.
     ///
-    /// An item of `optional:` is in one at most. Options with the same items count once, and an option without a
-    /// required item is never chosen. A solution lists its options in the order given.
+    /// An item of `optional:` is in one at most. Options with the same items count once, and an
+    /// option without a required item is never chosen. A solution lists its options in the order
+    /// given.
     ///
     /// > list(solutions(exact_cover(1..3, [[1, 2], [3], [1], [2, 3]])))
     /// [[[1, 2], [3]], [[1], [2, 3]]]
@@ -45,9 +46,9 @@ builtins!(
 
     /// The puzzle of covering a board with pieces, which are boards too.
     ///
-    /// Each piece is used exactly once, or with `reuse: true` any number of times. Pieces may be turned, and flipped
-    /// unless `flip: false`. In a solution each cell holds the number of its piece: the piece's place in the list, or
-    /// with `reuse:` its place in reading order.
+    /// Each piece is used exactly once, or with `reuse: true` any number of times. Pieces may be
+    /// turned, and flipped unless `flip: false`. In a solution each cell holds the number of its
+    /// piece: the piece's place in the list, or with `reuse:` its place in reading order.
     ///
     /// > rows(solve(tiling(board { . . . / . . # }, [board(1, 3), board(1, 2)])))
     /// [[1, 1, 1], [2, 2]]
@@ -60,14 +61,18 @@ builtins!(
         #[named] reuse: Option<bool>,
         #[named] flip: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let is_empty = |cell: usize| board.0.contents()[cell].is_none();
-        if board.0.shape().cells().any(is_empty) && !board.0.shape().cells().all(is_empty) {
-            return Err(Error::new("a tiling covers every cell, but only some of these are empty")
-                .in_argument("board")
-                .hint("to cover just the empty ones, make the others `#`, or take them out with `without(b, cells)`"));
+        let BoardOrSide(board) = board;
+        let is_empty = |cell: usize| board.contents()[cell].is_none();
+        if board.shape().cells().any(is_empty) && !board.shape().cells().all(is_empty) {
+            let error = Error::new("a tiling covers every cell, but only some of these are empty");
+            return Err(error.in_argument("board").hint(
+                "to cover just the empty ones, make the others `#`, \
+                 or take them out with `without(b, cells)`",
+            ));
         }
-        Tiling::new(cx, &board.0, &pieces.0, reuse.unwrap_or(false), flip.unwrap_or(true))
-            .map(AnyPuzzle::new)
+        let reuse = reuse.unwrap_or(false);
+        let flip = flip.unwrap_or(true);
+        Tiling::new(cx, &board, &pieces.0, reuse, flip).map(AnyPuzzle::new)
     }
 
     /// The different shapes made of n cells joined edge to edge, as boards, for n up to 12.
@@ -78,15 +83,13 @@ builtins!(
     /// [1, 1, 2, 5, 12, 35]
     fn polyominoes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
         if n > LARGEST_POLYOMINO {
-            return Err(Error::new(format!(
-                "polyominoes are listed up to {LARGEST_POLYOMINO} cells, and this is {n}"
-            ))
-            .in_argument("n"));
+            let message =
+                format!("polyominoes are listed up to {LARGEST_POLYOMINO} cells, and this is {n}");
+            return Err(Error::new(message).in_argument("n"));
         }
-        let shapes = tiles::polyominoes(n, flip.unwrap_or(true), cx.budget())?
-            .into_iter()
-            .map(|tile| tile.shape());
-        Ok(Value::list(shapes.map(|shape| {
+        let tiles = tiles::polyominoes(n, flip.unwrap_or(true), cx.budget())?;
+        Ok(Value::list(tiles.into_iter().map(|tile| {
+            let shape = tile.shape();
             let contents = vec![Value::None; shape.present.len()];
             Board::new(shape, contents)
         })))

@@ -33,7 +33,8 @@ impl FromValue for BoardOrSide {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         match value {
             Value::Board(board) => {
-                make_room(cx, board.height(), board.width()).map(|()| Self(board))
+                make_room(cx, board.height(), board.width())?;
+                Ok(Self(board))
             }
             Value::Int(_) | Value::Big(_) => {
                 let side = usize::from_value(cx, value)?;

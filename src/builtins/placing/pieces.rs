@@ -24,6 +24,7 @@ impl FromValue for Symmetric {
         ];
         let words = value.as_list().unwrap_or(std::slice::from_ref(&value));
         let asked = words.iter().map(|word| choice(word, &names)).collect::<Result<Vec<_>>>()?;
+        // In one order and without repeats, however they were written.
         Ok(Self(Symmetry::ALL.into_iter().filter(|symmetry| asked.contains(symmetry)).collect()))
     }
 }
@@ -31,9 +32,10 @@ impl FromValue for Symmetric {
 builtins!(
     /// The puzzle of placing `k` pieces, or as many as fit, so that none attacks another.
     ///
-    /// Pieces already on the board stay and count, and lines pass over missing cells. With `wrap: true`, opposite edges
-    /// are joined. `symmetric:` asks for placements that are kept by a `"half_turn"`, a `"quarter_turn"`, the
-    /// `"diagonal"` from the top left, the `"antidiagonal"`, a `"mirror"` left for right, or all of a list of these.
+    /// Pieces already on the board stay and count, and lines pass over missing cells. With
+    /// `wrap: true`, opposite edges are joined. `symmetric:` asks for placements that are kept by a
+    /// `"half_turn"`, a `"quarter_turn"`, the `"diagonal"` from the top left, the `"antidiagonal"`,
+    /// a `"mirror"` left for right, or all of a list of these.
     ///
     /// > count(place(bishop, board(8), 8))
     /// 22522960
@@ -53,8 +55,8 @@ builtins!(
 
     /// The puzzle of n queens on an n by n board, none attacking another.
     ///
-    /// Given a board, it wants as many queens as the shorter side has cells. Queens already there stay and count.
-    /// `symmetric:` and `wrap:` are as for `place`.
+    /// Given a board, it wants as many queens as the shorter side has cells. Queens already there
+    /// stay and count. `symmetric:` and `wrap:` are as for `place`.
     ///
     /// > [count(queens(8)), count(queens(8), up_to: "symmetry")]
     /// [92, 12]
@@ -64,15 +66,15 @@ builtins!(
         #[named] symmetric: Option<Symmetric>,
         #[named] wrap: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let (side, symmetric) = (
-            board.0.height().min(board.0.width()),
-            symmetric.map(|asked| asked.0).unwrap_or_default(),
-        );
-        Placement::new(&Piece::queen(), &board.0, Some(side), symmetric, wrap.unwrap_or(false))
-            .map(AnyPuzzle::new)
+        let BoardOrSide(board) = board;
+        let side = board.height().min(board.width());
+        let symmetric = symmetric.map(|asked| asked.0).unwrap_or_default();
+        let wrap = wrap.unwrap_or(false);
+        Placement::new(&Piece::queen(), &board, Some(side), symmetric, wrap).map(AnyPuzzle::new)
     }
 
-    /// Lucas's notation: the row of the piece in each column, counted from the bottom, or 0 for an empty column.
+    /// Lucas's notation: the row of the piece in each column, counted from the bottom, or 0 for an
+    /// empty column.
     ///
     /// > heights(board { . Q . . / . . . Q / Q . . . / . . Q . })
     /// [2, 4, 1, 3]
@@ -80,11 +82,12 @@ builtins!(
         let mut heights = vec![0; board.width()];
         for cell in board.shape().cells().filter(|&cell| !board.contents()[cell].is_none()) {
             let (row, column) = board.shape().position(cell);
-            if std::mem::replace(&mut heights[column], board.height() - row) != 0 {
+            if heights[column] != 0 {
                 return Err(Error::new(format!("column {} holds more than one piece", column + 1))
                     .hint("`cells(b, \"Q\")` lists where the queens of any board stand")
                     .in_argument("board"));
             }
+            heights[column] = board.height() - row;
         }
         Ok(heights)
     }

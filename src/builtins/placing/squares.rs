@@ -9,10 +9,12 @@ use crate::puzzles::placing::{LatinSquare, MagicSquare};
 use crate::value::{FromValue, Value};
 
 builtins!(
-    /// The puzzle of filling a square so that its rows, its columns and its two long diagonals have one sum.
+    /// The puzzle of filling a square so that its rows, its columns and its two long diagonals have
+    /// one sum.
     ///
-    /// It takes the order n, or a board with some numbers given. The numbers are 1 to n^2, or the integers of
-    /// `numbers:`, which may repeat. With `pandiagonal: true`, the broken diagonals have that sum too.
+    /// It takes the order n, or a board with some numbers given. The numbers are 1 to n^2, or the
+    /// integers of `numbers:`, which may repeat. With `pandiagonal: true`, the broken diagonals
+    /// have that sum too.
     ///
     /// > rows(solve(magic_square(board { . 1 . / . . . / 4 . . })))
     /// [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
@@ -39,8 +41,9 @@ builtins!(
 
     /// The puzzle of completing a Latin square so that each box, too, has every number.
     ///
-    /// It takes a board, in which `.` and 0 are empty cells, or the side of an empty one. The boxes are as near to
-    /// square as the side allows, and wider than high: 3 by 3 for a side of 9, and 2 by 3 for 6.
+    /// It takes a board, in which `.` and 0 are empty cells, or the side of an empty one. The boxes
+    /// are as near to square as the side allows, and wider than high: 3 by 3 for a side of 9, and 2
+    /// by 3 for 6.
     ///
     /// It also takes the text of one puzzle: on a line, in rows or as CSV. `.` or 0 is empty and A
     /// is 10. Rules, lines that start with `#` and a title are skipped.

@@ -25,7 +25,8 @@ enum Layout {
 }
 
 fn is_bar(character: char) -> bool {
-    "|!:".contains(character) || ('\u{2500}'..='\u{257f}').contains(&character)
+    let is_box_drawing = ('\u{2500}'..='\u{257f}').contains(&character);
+    is_box_drawing || "|!:".contains(character)
 }
 
 fn is_rule(line: &str) -> bool {
@@ -38,6 +39,7 @@ impl Line<'_> {
         let words =
             self.text.split(|c: char| c.is_whitespace() || is_bar(c)).filter(|it| !it.is_empty());
         match layout {
+            // Splitting after every character gives each as a slice of the text.
             Layout::Characters => words.flat_map(|word| word.split_inclusive(|_| true)).collect(),
             Layout::Words => words.collect(),
             Layout::Fields => {
@@ -53,7 +55,8 @@ impl Line<'_> {
         let is_foreign = |it: &&str| !is_cell(it) && !it.starts_with(SEPARATORS);
         let foreign = characters.iter().filter(|it| is_foreign(it)).count();
         let is_row_sized = [side, side * side].contains(&characters.len());
-        foreign > if is_row_sized { characters.len() / 4 } else { 0 }
+        let allowed_slips = if is_row_sized { characters.len() / 4 } else { 0 };
+        foreign > allowed_slips
     }
 }
 
@@ -73,16 +76,18 @@ fn square<'a>(lines: &'a [Line], layout: Layout) -> Option<(usize, Vec<(usize, &
     let width = if rows.len() == 1 { side * side } else { side };
     // Some programs end each row with its separator.
     if rows.iter().all(|row| row.len() == width + 1 && row[width].is_empty()) {
-        rows.iter_mut().for_each(|row| row.truncate(width));
+        for row in &mut rows {
+            row.truncate(width);
+        }
     }
     if side < 4 || rows.iter().any(|row| row.len() != width) {
         return None;
     }
-    let numbered = lines
-        .iter()
-        .zip(rows)
-        .flat_map(|(line, row)| row.into_iter().map(|cell| (line.number, cell)));
-    Some((side, numbered.collect()))
+    let mut cells = Vec::new();
+    for (line, row) in lines.iter().zip(rows) {
+        cells.extend(row.into_iter().map(|cell| (line.number, cell)));
+    }
+    Some((side, cells))
 }
 
 fn board_of(side: usize, cells: &[(usize, &str)]) -> Result<Board> {
@@ -106,18 +111,21 @@ fn board_of(side: usize, cells: &[(usize, &str)]) -> Result<Board> {
 pub fn read(text: &str) -> Result<Board> {
     const MOST_TITLES: usize = 4;
     if text.len() > LONGEST_TEXT {
-        fail!("the text of a sudoku is at most 1 MiB"; "for a file of one puzzle a line, write `lines(text).map(sudoku)`");
+        fail!("the text of a sudoku is at most 1 MiB";
+            "for a file of one puzzle a line, write `lines(text).map(sudoku)`");
     }
     let text = clean_text(text);
-    let lines = (1..)
-        .zip(text.lines())
-        .map(|(number, line)| Line { number, text: line.split('#').next().unwrap_or(line) });
-    let is_row = |line: &Line| {
-        let is_blank = line.text.trim().is_empty() && line.text.matches('\t').count() < 3;
-        !is_blank && !is_rule(line.text)
-    };
-    let lines: Vec<_> = lines.filter(is_row).collect();
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let text = line.split_once('#').map_or(line, |(before_comment, _)| before_comment);
+        // Three tabs or more are a row of empty fields.
+        let is_blank = text.trim().is_empty() && text.matches('\t').count() < 3;
+        if !is_blank && !is_rule(text) {
+            lines.push(Line { number, text });
+        }
+    }
 
+    // Every reading is tried, with the fewest titles first, and the first that fits is taken.
     let mut first_fault = None;
     for titles in 0..lines.len().min(MOST_TITLES + 1) {
         let (titles, rows) = lines.split_at(titles);
@@ -141,6 +149,7 @@ fn misshapen(lines: &[Line]) -> Error {
     let width = |line: &Line| line.cells(layout).len();
     let mut widths: Vec<_> = lines.iter().map(width).collect();
     widths.sort_unstable();
+    // The median, which a title or one bad row does not move.
     let usual = widths[widths.len() / 2];
     let rows: Vec<_> =
         lines.iter().filter(|line| width(line) == usual || !line.could_be_title(usual)).collect();

@@ -18,14 +18,15 @@ fn between(
     solutions: Solutions,
 ) -> Result<AnyPuzzle> {
     let move_graph = super::move_graph(place, piece, Piece::wazir(), Walls::Block)?;
-    let (start, end) =
-        (super::place(&move_graph, &start, "start")?, super::place(&move_graph, &end, "end")?);
+    let start = super::place(&move_graph, &start, "start")?;
+    let end = super::place(&move_graph, &end, "end")?;
     move_graph.check_floor([start, end])?;
     Ok(AnyPuzzle::new(Maze::new(move_graph, start, end, solutions)))
 }
 
 builtins!(
-    /// The shortest ways between two cells of a board or two vertices of a graph; with weights, the lightest.
+    /// The shortest ways between two cells of a board or two vertices of a graph; with weights, the
+    /// lightest.
     ///
     /// On a board the move is one orthogonal step unless a piece is given, and only `#` blocks. A
     /// board whose contents could be a drawing of walls is refused; `wall:` of `board` names them.
@@ -68,19 +69,19 @@ builtins!(
     /// A -- B -- C -- A -- C -- B -- A
     fn tremaux(cx: Cx, graph: Rc<Network>, start: Data) -> Result<Path> {
         if graph.graph().directed {
-            return Err(Error::new(
-                "Trémaux's rules turn back along passages, which arrows forbid",
-            )
-            .in_argument("graph"));
+            let error = Error::new("Trémaux's rules turn back along passages, which arrows forbid");
+            return Err(error.in_argument("graph"));
         }
         let start = super::place(&MoveGraph::Graph(graph.clone()), &start, "start")?;
-        along_edges(&graph, mazes::tremaux(graph.graph(), start, cx.budget())?)
+        let walk = mazes::tremaux(graph.graph(), start, cx.budget())?;
+        along_edges(&graph, walk)
     }
 
-    /// A board with walls that leave exactly one way between any two cells. The first and last corners are cells.
+    /// A board with walls that leave exactly one way between any two cells. The first and last
+    /// corners are cells.
     ///
-    /// It is square unless a width is given, and looks best with odd sides. The same `seed:` always gives the same
-    /// maze; without one it draws on the same chance as `random`.
+    /// It is square unless a width is given, and looks best with odd sides. The same `seed:` always
+    /// gives the same maze; without one it draws on the same chance as `random`.
     ///
     /// > count(simple_paths(random_maze(21, 31, seed: 1), [1, 1], [21, 31]))
     /// 1
@@ -92,16 +93,15 @@ builtins!(
         #[named] seed: Option<i64>,
     ) -> Result<Board> {
         let width = width.unwrap_or(height);
-        if let Some((parameter, _)) =
-            [("height", height), ("width", width)].into_iter().find(|&(_, side)| side == 0)
-        {
-            return Err(expected("1 or more", &Value::Int(0)).in_argument(parameter));
+        for (parameter, side) in [("height", height), ("width", width)] {
+            if side == 0 {
+                return Err(expected("1 or more", &Value::Int(0)).in_argument(parameter));
+            }
         }
+        // Making an empty board first refuses one that is too large.
         let size = Board::empty(height, width)?.contents().len();
-        let mut random = Random::new(seed.map_or_else(|| cx.random().bits(), i64::cast_unsigned));
-        Ok(Board::new(
-            mazes::dig(height, width, &mut random, cx.budget())?,
-            vec![Value::None; size],
-        ))
+        let seed = seed.map_or_else(|| cx.random().bits(), i64::cast_unsigned);
+        let shape = mazes::dig(height, width, &mut Random::new(seed), cx.budget())?;
+        Ok(Board::new(shape, vec![Value::None; size]))
     }
 );

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use crate::kernels::routes::walk::Ends;
 use crate::math::piece::Piece;
 use crate::puzzles::routes::{MoveGraph, Walls};
-use crate::report::{Error, Result};
+use crate::report::{Error, Result, fail};
 use crate::value::{Builtin, Data, Value, expected};
 
 pub static GROUPS: &[&[Builtin]] =
@@ -34,22 +34,19 @@ fn move_graph(
         (other, _) => {
             let hint = matches!(other, Value::Int(1..))
                 .then(|| format!("a square board is `board({other:?})`"));
-            return Err(expected("a board or a graph", &other)
-                .maybe_hint(hint)
-                .in_argument("place"));
+            let error = expected("a board or a graph", &other);
+            return Err(error.maybe_hint(hint).in_argument("place"));
         }
     };
-    inhabited(move_graph).map_err(|error| error.in_argument("place"))
+    check_not_empty(&move_graph).map_err(|error| error.in_argument("place"))?;
+    Ok(move_graph)
 }
 
-fn inhabited(move_graph: MoveGraph) -> Result<MoveGraph> {
+fn check_not_empty(move_graph: &MoveGraph) -> Result<()> {
     if move_graph.order() == 0 {
-        return Err(Error::new(format!(
-            "a route needs a {} to start from, and there is none",
-            move_graph.noun()
-        )));
+        fail!("a route needs a {} to start from, and there is none", move_graph.noun());
     }
-    Ok(move_graph)
+    Ok(())
 }
 
 fn place(move_graph: &MoveGraph, name: &Data, parameter: &'static str) -> Result<u32> {

@@ -10,10 +10,12 @@ use crate::report::Error;
 use crate::value::{Data, Value, choice};
 
 builtins!(
-    /// A route that stands once on every cell of a board, by default with a knight, or on every vertex of a graph.
+    /// A route that stands once on every cell of a board, by default with a knight, or on every
+    /// vertex of a graph.
     ///
-    /// Without `closed: true` any ends will do. `symmetric: "half_turn"` asks for a tour that looks the same upside
-    /// down. `solve` is complete, and also takes the methods `"warnsdorff"`, `"euler"`, `"roget"` and `"moon"`.
+    /// Without `closed: true` any ends will do. `symmetric: "half_turn"` asks for a tour that looks
+    /// the same upside down. `solve` is complete, and also takes the methods `"warnsdorff"`,
+    /// `"euler"`, `"roget"` and `"moon"`.
     ///
     /// > print(solve(tour(board(3, 4), start: [1, 1], end: [3, 4])))
     /// board {
@@ -42,9 +44,12 @@ builtins!(
                 .in_argument("end"));
         }
         move_graph.check_floor(ends.start.into_iter().chain(ends.end))?;
-        let half_turn = symmetric
-            .map(|name| choice(&name, &[("half_turn", ())]).and_then(|()| move_graph.half_turn()));
-        let half_turn = half_turn.transpose().map_err(|error| error.in_argument("symmetric"))?;
+        let blame = |error: Error| error.in_argument("symmetric");
+        let mut half_turn = None;
+        if let Some(name) = symmetric {
+            choice(&name, &[("half_turn", ())]).map_err(blame)?;
+            half_turn = Some(move_graph.half_turn().map_err(blame)?);
+        }
         Ok(AnyPuzzle::new(Tour::new(move_graph, ends, half_turn)))
     }
 );

@@ -17,20 +17,21 @@ pub fn reduce(
     vertex: Option<Value>,
     extra: Option<Value>,
 ) -> Result<Value> {
-    let (graph, degrees) = (network.graph(), network.degrees());
-    let refuse = |message: String| Err(Error::new(message).in_argument("what"));
+    let graph = network.graph();
+    let degrees = network.degrees();
+    let refuse = |message: &str| Err(Error::new(message).in_argument("what"));
     if extra.is_some() {
         fail!("`reduce` takes a graph and at most one vertex");
     }
     if graph.directed || graph.order < 2 {
         return refuse(
-            "Tarry's method is for a graph without arrows that has at least two vertices"
-                .to_owned(),
+            "Tarry's method is for a graph without arrows that has at least two vertices",
         );
     }
     if let Some(odd) = degrees.iter().position(|degree| degree % 2 == 1) {
-        let (name, edges) = (brief(network.name_of(odd)), counted(degrees[odd], "edge"));
-        return refuse(format!(
+        let name = brief(network.name_of(odd));
+        let edges = counted(degrees[odd], "edge");
+        return refuse(&format!(
             "Tarry's method pairs the edges at each vertex, and {name} has {edges}"
         ));
     }
@@ -38,14 +39,11 @@ pub fn reduce(
         Some(name) => data::to_data(cx, name)
             .and_then(|name| network.vertex(&name))
             .map_err(|error| error.in_argument("with"))?,
-        None => (0..graph.order).min_by_key(|&vertex| degrees[vertex]).unwrap_or(0),
+        None => (0..graph.order).min_by_key(|&vertex| degrees[vertex]).expect("it has vertices"),
     };
     let names = || {
-        network
-            .names()
-            .enumerate()
-            .filter(|&(vertex, _)| vertex != removed)
-            .map(|(_, name)| name.clone())
+        let kept = (0..graph.order).filter(|&vertex| vertex != removed);
+        kept.map(|vertex| network.name_of(vertex).clone())
     };
     let mut terms = List::default();
     for (times, rest) in trails::reduce(graph, removed as u32, cx.budget())? {
@@ -61,8 +59,8 @@ pub fn reduce(
 builtins!(
     /// The puzzle of the bridges: a route along every edge of a graph once.
     ///
-    /// A move is an edge's number, negative when the edge is walked backwards. Trails are counted by Tarry's method,
-    /// or with arrows by the BEST theorem.
+    /// A move is an edge's number, negative when the edge is walked backwards. Trails are counted
+    /// by Tarry's method, or with arrows by the BEST theorem.
     ///
     /// > print(solve(trail(graph { A -- B -- C -- A -- D })))
     /// A -- B -- C -- A -- D
@@ -75,22 +73,19 @@ builtins!(
         #[named] end: Option<Data>,
         #[named] closed: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let move_graph = super::inhabited(MoveGraph::Graph(graph.clone()))
-            .map_err(|error| error.in_argument("graph"))?;
-        Ok(AnyPuzzle::new(Trail {
-            network: graph,
-            ends: super::ends(&move_graph, start, end, closed)?,
-        }))
+        let move_graph = MoveGraph::Graph(graph.clone());
+        super::check_not_empty(&move_graph).map_err(|error| error.in_argument("graph"))?;
+        let ends = super::ends(&move_graph, start, end, closed)?;
+        Ok(AnyPuzzle::new(Trail { network: graph, ends }))
     }
 
-    /// The fewest trails that together take every edge once: the strokes of a pen that draws the graph.
+    /// The fewest trails that together take every edge once: the strokes of a pen that draws the
+    /// graph.
     ///
     /// > [stroke.states for stroke in strokes(graph { A -- B -- C, B -- D })]
     /// [["A", "B", "C"], ["B", "D"]]
     fn strokes(cx: Cx, graph: Rc<Network>) -> Result<Vec<Path>> {
-        trails::strokes(graph.graph(), cx.budget())?
-            .into_iter()
-            .map(|walk| along_edges(&graph, walk))
-            .collect()
+        let walks = trails::strokes(graph.graph(), cx.budget())?;
+        walks.into_iter().map(|walk| along_edges(&graph, walk)).collect()
     }
 );
