@@ -1,6 +1,5 @@
 //! The command line.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -101,27 +100,24 @@ pub struct Settings {
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or("give a positive number of seconds, as in 2.5")
+    match duration {
+        Some(duration) if !duration.is_zero() => Ok(duration),
+        _ => Err("give a positive number of seconds, as in 2.5"),
+    }
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
     const LEAST: u64 = 16_000_000;
-    let bytes = text
-        .parse::<bytesize::ByteSize>()
-        .ok()
-        .map(|size| size.as_u64())
-        .filter(|&bytes| bytes >= LEAST);
-    bytes
-        .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
-        .ok_or("give a size of at least 16M, as in 500M or 4GiB")
+    match text.parse::<bytesize::ByteSize>().map(|size| size.as_u64()) {
+        // More than can be addressed is as good as no limit.
+        Ok(bytes @ LEAST..) => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
+        _ => Err("give a size of at least 16M, as in 500M or 4GiB"),
+    }
 }
 
 fn threads(text: &str) -> Result<usize, &'static str> {
-    text.parse()
-        .ok()
-        .map(NonZeroUsize::get)
-        .filter(|&count| count <= 1024)
-        .ok_or("give a number from 1 to 1024")
+    match text.parse() {
+        Ok(count @ 1..=1024) => Ok(count),
+        _ => Err("give a number from 1 to 1024"),
+    }
 }

@@ -12,6 +12,7 @@ const ERASE_LINE: &str = "\r\x1b[K";
 struct Console {
     is_terminal: bool,
     unsent: String,
+    /// The first error in writing, which every later write reports.
     failure: Option<ErrorKind>,
     shows_status: bool,
     is_mid_line: bool,
@@ -40,6 +41,7 @@ impl Console {
     }
 
     fn send(&mut self) {
+        // The buffer is put back afterwards, to keep its allocation.
         let mut unsent = std::mem::take(&mut self.unsent);
         self.send_now(&unsent);
         unsent.clear();
@@ -47,17 +49,20 @@ impl Console {
     }
 
     fn send_now(&mut self, text: &str) {
-        if !text.is_empty() {
-            self.erase_status();
-            let mut out = io::stdout().lock();
-            let sent = out.write_all(text.as_bytes()).and_then(|()| out.flush());
-            self.failure = self.failure.or(sent.err().map(|error| error.kind()));
-            self.is_mid_line = self.is_terminal && !text.ends_with('\n');
+        if text.is_empty() {
+            return;
         }
+        self.erase_status();
+        let mut out = io::stdout().lock();
+        if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            self.failure.get_or_insert(error.kind());
+        }
+        self.is_mid_line = self.is_terminal && !text.ends_with('\n');
     }
 
     fn state(&self) -> Result<()> {
         let Some(kind) = self.failure else { return Ok(()) };
+        // A reader such as `head` closes the pipe when it has enough, which is no mistake.
         let cause =
             if kind == ErrorKind::BrokenPipe { Cause::OutputClosed } else { Cause::Mistake };
         Err(Error::new(format!("cannot write the output: {kind}")).because(cause))
@@ -109,7 +114,7 @@ pub fn flush() -> Result<()> {
 }
 
 /// Leaves the cursor at the start of a clean line, for a prompt.
-pub fn settle() {
+pub fn start_clean_line() {
     let mut console = console();
     console.send();
     console.erase_status();
@@ -123,8 +128,11 @@ pub fn settle() {
 /// never stale.
 pub fn set_status(line: impl FnOnce() -> Option<String>) {
     let mut console = console();
-    match line().filter(|_| !console.is_mid_line) {
-        Some(line) => console.shows_status = write!(io::stderr(), "{ERASE_LINE}{line}").is_ok(),
-        None => console.erase_status(),
+    match line() {
+        // It would erase a line that the script has begun.
+        Some(line) if !console.is_mid_line => {
+            console.shows_status = write!(io::stderr(), "{ERASE_LINE}{line}").is_ok();
+        }
+        _ => console.erase_status(),
     }
 }

@@ -40,7 +40,7 @@ pub fn after_time_limit(budget: Budget) {
     });
 }
 
-pub fn for_want_of_memory() -> ! {
+pub fn out_of_memory() -> ! {
     with_report(
         "  × this needs more memory than the limit allows\n  \
          help: the system gave no more; `ulimit` or a job's settings may limit it\n",

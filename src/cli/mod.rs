@@ -26,7 +26,7 @@ use teaching::{grade, handout, learn, worker};
 
 pub fn command() -> ExitCode {
     allocator::fit_address_limit();
-    memory::ON_EXHAUSTION.get_or_init(|| ending::for_want_of_memory);
+    memory::ON_EXHAUSTION.get_or_init(|| ending::out_of_memory);
     let arguments = Arguments::parse();
     let runner = Runner::new(arguments.settings);
     let status = match (arguments.command, arguments.code, arguments.script.split_first()) {
@@ -60,15 +60,13 @@ pub fn command() -> ExitCode {
         (None, None, None) if std::io::stdin().is_terminal() => repl::run(&runner),
         (None, None, None) => runner.script(Origin::Typed, files::read_input, Vec::new()),
     };
-    console::settle();
+    console::start_clean_line();
     if status == Status::Interrupted {
         ending::by_interrupt();
     }
-    ExitCode::from(if status == Status::Success {
-        runner.conclude(console::flush())
-    } else {
-        status
-    } as u8)
+    // Only now is the last of the output sent, which can still fail.
+    let status = if status == Status::Success { runner.conclude(console::flush()) } else { status };
+    ExitCode::from(status as u8)
 }
 
 fn doc(query: &str, markdown: bool) -> Result<()> {

@@ -8,10 +8,11 @@ use crate::limits::{Budget, Progress, Unit};
 use crate::report::how_far;
 
 const TICK: Duration = Duration::from_millis(100);
+/// A search that ends within this time shows no progress.
 const QUIET: Duration = Duration::from_secs(1);
 
 /// When the search that is under way was first seen, and how far it was then.
-struct Sighting {
+struct SearchStart {
     at: Instant,
     first: Progress,
 }
@@ -21,36 +22,41 @@ pub fn watch(budget: Budget) {
         // A dumb terminal cannot erase a line.
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         let is_shown = std::io::stderr().is_terminal() && !is_dumb;
-        let mut sighting = None;
+        let mut start = None;
         loop {
             std::thread::sleep(TICK);
+            // A failure is kept, and the script's next write reports it.
             let _ = console::flush();
-            console::set_status(|| line(budget.progress().filter(|_| is_shown), &mut sighting));
+            console::set_status(|| {
+                if is_shown { status_line(budget.progress(), &mut start) } else { None }
+            });
         }
     });
 }
 
-fn line(progress: Option<Progress>, sighting: &mut Option<Sighting>) -> Option<String> {
-    sighting.take_if(|_| progress.is_none());
-    let progress = progress?;
-    let Sighting { at, first } =
-        sighting.get_or_insert_with(|| Sighting { at: Instant::now(), first: progress });
-    let elapsed = Some(at.elapsed()).filter(|&elapsed| elapsed >= QUIET)?;
+fn status_line(progress: Option<Progress>, start: &mut Option<SearchStart>) -> Option<String> {
+    let Some(progress) = progress else {
+        *start = None;
+        return None;
+    };
+    let SearchStart { at, first } =
+        start.get_or_insert_with(|| SearchStart { at: Instant::now(), first: progress });
+    let elapsed = at.elapsed();
+    if elapsed < QUIET {
+        return None;
+    }
+    let seconds = elapsed.as_secs_f64();
+    let mut line = format!("searching for {}: {}", roughly(seconds), how_far(progress));
     // Branches are of much the same size, which layers are not.
     let is_steady = progress.unit == Unit::Branches
         && progress.total == first.total
         && progress.done > first.done;
-    let left = progress.total.filter(|_| is_steady).map(|total| {
-        let seconds = elapsed.as_secs_f64() * total.saturating_sub(progress.done) as f64
-            / (progress.done - first.done) as f64;
-        format!(", about {} to go", roughly(seconds))
-    });
-    Some(format!(
-        "searching for {}: {}{}",
-        roughly(elapsed.as_secs_f64()),
-        how_far(progress),
-        left.unwrap_or_default()
-    ))
+    if is_steady && let Some(total) = progress.total {
+        let done = (progress.done - first.done) as f64;
+        let left = total.saturating_sub(progress.done) as f64;
+        line += &format!(", about {} to go", roughly(seconds * left / done));
+    }
+    Some(line)
 }
 
 fn roughly(seconds: f64) -> String {

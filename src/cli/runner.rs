@@ -93,19 +93,16 @@ impl Runner {
         let text = limits::under(&self.budget, read);
         let mut session = self.session(arguments);
         let result = text.and_then(|text| {
-            match (session.run(origin.clone(), &text, Mode::Script)?, &origin) {
-                (Some(value), Origin::Typed) => {
-                    session.with_context(|cx| say(&render::text(&data::to_shown(cx, &value)?)?))
-                }
-                _ => Ok(()),
-            }
+            let last = session.run(origin.clone(), &text, Mode::Script)?;
+            let (Some(value), Origin::Typed) = (last, &origin) else { return Ok(()) };
+            session.with_context(|cx| {
+                let shown = data::to_shown(cx, &value)?;
+                say(&render::text(&shown)?)
+            })
         });
         if let (skipped @ 1.., Origin::File(path)) = (session.skipped_exercises(), &origin) {
-            remark(&format!(
-                "{} skipped; `recre test {}` runs them",
-                counted(skipped, "exercise"),
-                path.display()
-            ));
+            let skipped = counted(skipped, "exercise");
+            remark(&format!("{skipped} skipped; `recre test {}` runs them", path.display()));
         }
         let status = self.conclude(result);
         // The process is about to end, which frees it all faster.

@@ -2,6 +2,7 @@
 
 use crate::report::Look;
 
+/// Each is its number in the terminal's escape code (SGR).
 #[derive(Clone, Copy)]
 pub enum TextStyle {
     Bold = 1,

@@ -26,15 +26,10 @@ pub fn test(runner: &Runner, paths: &[PathBuf]) -> Status {
     let mut tester =
         Tester { runner, passed: 0, failed: 0, to_do: 0, unchecked: 0, shown: Vec::new() };
     let run = files::scripts(paths).and_then(|scripts| {
-        scripts.iter().try_for_each(|script| tester.file(script))?;
-        let to_do =
-            if tester.to_do > 0 { format!(", {} to do", tester.to_do) } else { String::new() };
-        let unchecked = if tester.unchecked > 0 {
-            format!(", {} hidden", tester.unchecked)
-        } else {
-            String::new()
-        };
-        say(&format!("{} passed, {} failed{to_do}{unchecked}", tester.passed, tester.failed))
+        for script in &scripts {
+            tester.file(script)?;
+        }
+        say(&tester.summary())
     });
     match runner.conclude(run) {
         Status::Success if tester.failed + tester.to_do + tester.unchecked > 0 => Status::Failure,
@@ -42,20 +37,28 @@ pub fn test(runner: &Runner, paths: &[PathBuf]) -> Status {
     }
 }
 
+fn ends_the_run(error: &Error) -> bool {
+    matches!(error.cause, Cause::Stopped(Stop::Interrupted) | Cause::OutputClosed)
+}
+
 impl Tester<'_> {
+    fn summary(&self) -> String {
+        let mut summary = format!("{} passed, {} failed", self.passed, self.failed);
+        if self.to_do > 0 {
+            summary += &format!(", {} to do", self.to_do);
+        }
+        if self.unchecked > 0 {
+            summary += &format!(", {} hidden", self.unchecked);
+        }
+        summary
+    }
+
     /// Gives back only an error that ends the whole run.
     fn note(&mut self, result: Result<()>) -> Result<Verdict> {
         let verdict = Verdict::of(&result);
         match result {
             Ok(()) => self.passed += 1,
-            Err(error)
-                if matches!(
-                    error.cause,
-                    Cause::Stopped(Stop::Interrupted) | Cause::OutputClosed
-                ) =>
-            {
-                return Err(error);
-            }
+            Err(error) if ends_the_run(&error) => return Err(error),
             Err(_) if verdict == Verdict::ToDo => self.to_do += 1,
             Err(error) => {
                 self.failed += 1;
@@ -70,57 +73,65 @@ impl Tester<'_> {
     }
 
     fn file(&mut self, path: &Path) -> Result<()> {
-        let (before, look) =
-            ((self.failed, self.to_do + self.unchecked), self.runner.look(&std::io::stdout()));
+        let failed_before = self.failed;
+        let unfinished_before = self.to_do + self.unchecked;
         self.shown.clear();
-        let mut lines = Vec::new();
         self.runner.budget.restart();
         let document = limits::under(&self.runner.budget, || Document::read(path));
-        match document.and_then(|document| Sheet::beside(self.runner, document, Sources::default()))
-        {
+        let sheet = document.and_then(|it| Sheet::beside(self.runner, it, Sources::default()));
+        let mut lines = Vec::new();
+        match sheet {
+            Ok(sheet) => lines = self.sheet(&sheet)?,
             Err(error) => _ = self.note(Err(error))?,
-            Ok(sheet) => {
-                for failure in self.checks(&sheet.document) {
-                    if self.note(Err(failure))? == Verdict::ToDo {
-                        lines.push(format!(
-                            "  {}",
-                            Verdict::ToDo.line("(outside any exercise)", look)
-                        ));
-                    }
-                }
-                for exercise in sheet.exercises() {
-                    let marking = Marking::of_itself(self.runner, &sheet);
-                    let verdict = match marking.mark(&exercise, &|| self.runner.host(Vec::new())) {
-                        Ok(()) if sheet.is_unchecked(&exercise) => {
-                            self.unchecked += 1;
-                            Verdict::Unchecked
-                        }
-                        result => self.note(result)?,
-                    };
-                    lines.push(format!("  {}", verdict.line(&exercise.written.title, look)));
-                }
-            }
         }
-        let word = match (self.failed > before.0, self.to_do + self.unchecked > before.1) {
-            (true, _) => "FAILED",
-            (false, true) => "to do",
-            (false, false) => "ok",
+        let word = if self.failed > failed_before {
+            "FAILED"
+        } else if self.to_do + self.unchecked > unfinished_before {
+            "to do"
+        } else {
+            "ok"
         };
         say(&visible(&format!("{}: {word}", path.display())))?;
-        lines.iter().try_for_each(|line| say(line))
+        for line in lines {
+            say(&format!("  {line}"))?;
+        }
+        Ok(())
+    }
+
+    /// Runs the checks and the exercises, and gives a line for each verdict that is shown.
+    fn sheet(&mut self, sheet: &Sheet) -> Result<Vec<String>> {
+        let look = self.runner.look(&std::io::stdout());
+        let mut lines = Vec::new();
+        for failure in self.checks(&sheet.document) {
+            if self.note(Err(failure))? == Verdict::ToDo {
+                lines.push(Verdict::ToDo.line("(outside any exercise)", look));
+            }
+        }
+        let marking = Marking::of_itself(self.runner, sheet);
+        for exercise in sheet.exercises() {
+            let verdict = match marking.mark(&exercise, &|| self.runner.host(Vec::new())) {
+                Ok(()) if sheet.is_unchecked(&exercise) => {
+                    self.unchecked += 1;
+                    Verdict::Unchecked
+                }
+                result => self.note(result)?,
+            };
+            lines.push(verdict.line(&exercise.written.title, look));
+        }
+        Ok(lines)
     }
 
     /// Runs all but the exercises, and gives what failed.
     fn checks(&mut self, script: &Document) -> Vec<Error> {
         let mut session = self.runner.session(Vec::new());
+        // With a list to go into, a failed check at the top level does not stop the script.
         session.tally().failures = Some(Vec::new());
         let result = session.run(script.origin(), &script.text, Mode::Script);
         self.passed += session.tally().passed;
-        let failures = session.tally().failures.take().unwrap_or_default();
-        failures
-            .into_iter()
-            .chain(result.err())
-            .map(|error| error.keeping(session.sources()))
-            .collect()
+        let mut failures = session.tally().failures.take().unwrap_or_default();
+        if let Err(error) = result {
+            failures.push(error);
+        }
+        failures.into_iter().map(|error| error.keeping(session.sources())).collect()
     }
 }

@@ -39,7 +39,8 @@ pub const COMMANDS: [(Command, &str, &str, &str); 8] = [
     (Command::Quit, "quit", "", "leaves, as Ctrl-D does"),
 ];
 
-const TIPS: &str = "`ans` is the last value. Tab completes names. Ctrl-C stops a computation and keeps your variables.
+const TIPS: &str = "\
+`ans` is the last value. Tab completes names. Ctrl-C stops a computation and keeps your variables.
 An unfinished entry goes on over the next line. `help()` lists every built-in. Some things to try:
 
   count(queens(8))
@@ -49,9 +50,9 @@ An unfinished entry goes on over the next line. `help()` lists every built-in. S
 
 impl Repl<'_> {
     pub(super) fn command(&mut self, line: &str) -> Result<ControlFlow<()>> {
-        let (word, rest) = line
-            .split_once(char::is_whitespace)
-            .map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let rest = rest.trim();
+        // Any beginning of a name will do, as `:q` for `:quit`.
         let Some(&(command, name, wanted, _)) =
             COMMANDS.iter().find(|(_, name, ..)| name.starts_with(word))
         else {
@@ -59,24 +60,13 @@ impl Repl<'_> {
                 .unwrap_or("`:help` lists the commands".to_owned());
             return Err(Error::new(format!("there is no command `:{word}`")).hint(hint));
         };
-        if !wanted.starts_with('[') && rest.is_empty() != wanted.is_empty() {
+        let is_optional = wanted.starts_with('[');
+        if !is_optional && rest.is_empty() != wanted.is_empty() {
             fail!("this command is written `{}`", format!(":{name} {wanted}").trim_end());
         }
         match command {
             Command::Help => self.help(rest)?,
-            Command::Vars => {
-                let rows: Vec<_> = self
-                    .session
-                    .variables()
-                    .iter()
-                    .map(|(name, value)| vec![name.to_string(), brief(value)])
-                    .collect();
-                say(&if rows.is_empty() {
-                    "There are no variables yet.".to_owned()
-                } else {
-                    table(&rows)
-                })?;
-            }
+            Command::Vars => self.list_variables()?,
             Command::Load => {
                 let path = self.file(rest)?;
                 let text = self.session.with_context(|_| files::read(&path))?;
@@ -95,6 +85,15 @@ impl Repl<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
+    fn list_variables(&self) -> Result<()> {
+        let variables = self.session.variables();
+        if variables.is_empty() {
+            return say("There are no variables yet.");
+        }
+        let rows = variables.iter().map(|(name, value)| vec![name.to_string(), brief(value)]);
+        say(&table(&rows.collect::<Vec<_>>()))
+    }
+
     fn help(&mut self, query: &str) -> Result<()> {
         if query.is_empty() {
             let rows = COMMANDS.map(|(_, name, wanted, purpose)| {
@@ -102,17 +101,15 @@ impl Repl<'_> {
             });
             return say(&format!("{}\n\n{TIPS}", table(&rows)));
         }
-        match self
-            .session
-            .variables()
-            .iter()
-            .find(|(name, value)| **name == *query && value.is_function())
-        {
+        let variables = self.session.variables();
+        let own = variables.iter().find(|(name, value)| **name == *query && value.is_function());
+        let text = match own {
             Some((_, function)) => {
-                say(&self.session.with_context(|cx| Ok(manual::help(cx, function)))?)
+                self.session.with_context(|cx| Ok(manual::help(cx, function)))?
             }
-            None => say(&manual::look_up(query)?),
-        }
+            None => manual::look_up(query)?,
+        };
+        say(&text)
     }
 
     fn file(&self, name: &str) -> Result<PathBuf> {
@@ -132,20 +129,22 @@ impl Repl<'_> {
             remark("A `memo fn` depends on a name that changed, so the script has no `memo`.");
         }
         let mistake = mistake(&script);
+        // Unlike `exists`, this sees a link that dangles.
         if path.symlink_metadata().is_ok() {
-            let reply =
-                self.editor.reply(&format!("{} exists. Replace it? [y/N] ", path.display()));
-            if !matches!(reply, Input::Line(word) if ["y", "yes"].contains(&&*word.trim().to_lowercase()))
-            {
+            let question = format!("{} exists. Replace it? [y/N] ", path.display());
+            let is_agreed = match self.editor.reply(&question) {
+                Input::Line(word) => matches!(&*word.trim().to_lowercase(), "y" | "yes"),
+                Input::Cancelled | Input::End => false,
+            };
+            if !is_agreed {
                 return say("Nothing was written.");
             }
         }
         self.session.with_context(|_| files::write(&path, &script))?;
         say(&format!("Saved. `recre {}` runs it.", path.display()))?;
         if let Some(error) = mistake {
-            self.runner.complain(
-                &error.note("the prompt allowed this, but the saved script needs it mended"),
-            );
+            let error = error.note("the prompt allowed this, but the saved script needs it mended");
+            self.runner.complain(&error);
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ impl Symbol {
 
 /// What rustyline asks for completions, hints, colours, and whether an entry is finished.
 #[derive(Default)]
-pub struct Assistant {
+pub struct LineHelper {
     built_in: BTreeMap<String, Symbol>,
     /// The session's variables and functions.
     own: BTreeMap<String, Symbol>,
@@ -61,7 +61,7 @@ fn matching(word: &str, all: impl IntoIterator<Item = impl AsRef<str>>) -> BTree
     found.map(|name| name.as_ref().to_owned()).collect()
 }
 
-impl Assistant {
+impl LineHelper {
     pub fn new() -> Self {
         let mut built_in = BTreeMap::new();
         for page in manual::pages() {
@@ -171,7 +171,7 @@ impl Assistant {
     }
 }
 
-impl Completer for Assistant {
+impl Completer for LineHelper {
     type Candidate = String;
 
     fn complete(
@@ -209,7 +209,7 @@ impl Hint for Signature {
     }
 }
 
-impl Hinter for Assistant {
+impl Hinter for LineHelper {
     type Hint = Signature;
 
     fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Signature> {
@@ -222,31 +222,31 @@ impl Hinter for Assistant {
 }
 
 #[cfg(test)]
-fn helper_after(entry: &str) -> Assistant {
+fn helper_after(entry: &str) -> LineHelper {
     use crate::interp::Mode;
     use crate::report::Origin;
     let (mut session, _) = super::manual_tests::session();
     session.run(Origin::Typed, entry, Mode::Entry).unwrap();
-    let mut assistant = Assistant::new();
-    assistant.refresh(&session);
-    assistant
+    let mut helper = LineHelper::new();
+    helper.refresh(&session);
+    helper
 }
 
 #[test]
 fn names_for_a_book_are_offered_last() {
-    let assistant = helper_after("let b = board(2); let magic_order = 1");
-    assert_eq!(assistant.candidates("", "su"), ["subsets", "sudoku", "sum", "superpositions"]);
-    assert_eq!(assistant.candidates("b.", "ti"), ["tiling", "tiles_to_lift"]);
+    let helper = helper_after("let b = board(2); let magic_order = 1");
+    assert_eq!(helper.candidates("", "su"), ["subsets", "sudoku", "sum", "superpositions"]);
+    assert_eq!(helper.candidates("b.", "ti"), ["tiling", "tiles_to_lift"]);
     // The user's own name is no book's, even where it hides one.
-    assert_eq!(assistant.candidates("", "magic"), ["magic_order", "magic_square"]);
+    assert_eq!(helper.candidates("", "magic"), ["magic_order", "magic_square"]);
 }
 
 #[test]
 fn tab_offers_what_fits_the_place() {
-    let assistant = helper_after(
+    let helper = helper_after(
         "let b = board(2); let ages = {\"ann\": 7}; fn area(wide, high = 1) { wide * high }",
     );
-    let offered = |before, word| assistant.candidates(before, word);
+    let offered = |before, word| helper.candidates(before, word);
     assert_eq!(offered("1 + ", "to_b"), ["to_base"]);
     assert_eq!(offered("count(p, ", "up_"), ["up_to: "]);
     assert_eq!(offered("area(2, ", "hig"), ["high: "]);
@@ -255,5 +255,5 @@ fn tab_offers_what_fits_the_place() {
     assert_eq!(offered("ages.", "a"), ["ann"]);
     assert_eq!(offered(":", "re"), ["reset"]);
     assert!(offered("\"", "to_b").is_empty());
-    assert_eq!(assistant.open_call(&scan("print(area(f(1), ")), Some("area(wide, high = 1)"));
+    assert_eq!(helper.open_call(&scan("print(area(f(1), ")), Some("area(wide, high = 1)"));
 }

@@ -10,8 +10,8 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config};
 
-use super::completion::Assistant;
-use crate::cli::console::{remark, settle};
+use super::completion::LineHelper;
+use crate::cli::console::{remark, start_clean_line};
 use crate::cli::style::TextStyle;
 use crate::interp::Session;
 use crate::report::{Cause, Error, Look, Origin, Result, Sources};
@@ -26,9 +26,12 @@ pub enum Input {
     End,
 }
 
+type Lines = rustyline::Editor<LineHelper, FileHistory>;
+
 pub struct Editor {
-    lines: rustyline::Editor<Assistant, FileHistory>,
-    assistant: Option<Assistant>,
+    lines: Lines,
+    /// Kept here while a line that is not code is read, and otherwise by `lines`.
+    idle_helper: Option<LineHelper>,
     /// `None` once it has proved unusable.
     history: Option<PathBuf>,
 }
@@ -43,10 +46,9 @@ impl Editor {
         let lines = config.and_then(|config| rustyline::Editor::with_config(config.build()));
         let lines =
             lines.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
-        let history = etcetera::choose_base_strategy()
-            .ok()
-            .map(|folders| folders.data_dir().join("recre").join("history"));
-        let mut editor = Self { lines, assistant: Some(Assistant::new()), history };
+        let folders = etcetera::choose_base_strategy().ok();
+        let history = folders.map(|folders| folders.data_dir().join("recre").join("history"));
+        let mut editor = Self { lines, idle_helper: Some(LineHelper::new()), history };
         editor.with_history(|lines, path| match path.parent() {
             Some(folder) if !path.exists() => Ok(std::fs::create_dir_all(folder)?),
             _ => lines.load_history(path),
@@ -54,13 +56,7 @@ impl Editor {
         Ok(editor)
     }
 
-    fn with_history(
-        &mut self,
-        work: impl FnOnce(
-            &mut rustyline::Editor<Assistant, FileHistory>,
-            &PathBuf,
-        ) -> rustyline::Result<()>,
-    ) {
+    fn with_history(&mut self, work: impl FnOnce(&mut Lines, &PathBuf) -> rustyline::Result<()>) {
         if let Some(path) = &self.history
             && let Err(error) = work(&mut self.lines, path)
         {
@@ -71,16 +67,20 @@ impl Editor {
 
     /// An entry goes into the history file before it runs, so that a crash cannot lose it.
     pub fn entry(&mut self, session: &Session) -> Input {
-        if let Some(assistant) = self.assistant.take() {
-            self.lines.set_helper(Some(assistant));
+        if let Some(helper) = self.idle_helper.take() {
+            self.lines.set_helper(Some(helper));
         }
-        self.lines.helper_mut().into_iter().for_each(|assistant| assistant.refresh(session));
+        if let Some(helper) = self.lines.helper_mut() {
+            helper.refresh(session);
+        }
         let input = self.read("> ");
         if let Input::Line(entry) = &input
             && !entry.trim().is_empty()
         {
             self.with_history(|lines, path| {
-                lines.add_history_entry(entry).and_then(|_| lines.append_history(path))
+                lines.add_history_entry(entry)?;
+                // Appending keeps what another REPL has added meanwhile.
+                lines.append_history(path)
             });
         }
         input
@@ -88,14 +88,15 @@ impl Editor {
 
     /// A line that is not code.
     pub fn reply(&mut self, prompt: &str) -> Input {
-        self.assistant =
-            self.assistant.take().or_else(|| self.lines.helper_mut().map(std::mem::take));
+        if let Some(helper) = self.lines.helper_mut() {
+            self.idle_helper = Some(std::mem::take(helper));
+        }
         self.lines.set_helper(None);
         self.read(prompt)
     }
 
     fn read(&mut self, prompt: &str) -> Input {
-        settle();
+        start_clean_line();
         match self.lines.readline(prompt) {
             Ok(line) => Input::Line(line),
             Err(ReadlineError::Interrupted) => Input::Cancelled,
@@ -112,6 +113,7 @@ impl Editor {
 pub fn code_start(entry: &str) -> usize {
     match entry.trim_start().strip_prefix(':') {
         None => 0,
+        // The first letter is enough, since a command may be shortened.
         Some(command) if command.starts_with(['t', 'p']) => {
             entry.len() - command.trim_start_matches(char::is_alphabetic).len()
         }
@@ -119,21 +121,22 @@ pub fn code_start(entry: &str) -> usize {
     }
 }
 
-impl rustyline::Helper for Assistant {}
+impl rustyline::Helper for LineHelper {}
 
-impl Validator for Assistant {
+impl Validator for LineHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let code = &context.input()[code_start(context.input())..];
-        let is_unfinished = parse(&Sources::default().add(Origin::Typed, code))
-            .is_err_and(|error| error.cause == Cause::Unfinished);
+        let source = Sources::default().add(Origin::Typed, code);
+        let is_unfinished = parse(&source).is_err_and(|error| error.cause == Cause::Unfinished);
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for LineHelper {
     fn highlight<'l>(&self, entry: &'l str, _: usize) -> Cow<'l, str> {
         let (command, code) = entry.split_at(code_start(entry));
-        let (mut painted, mut done) = (TextStyle::Bold.on(command, Look::Colored), 0);
+        let mut painted = TextStyle::Bold.on(command, Look::Colored);
+        let mut done = 0;
         for token in scan(code) {
             let style = match token.kind {
                 Kind::Keyword => TextStyle::Magenta,
@@ -144,8 +147,9 @@ impl Highlighter for Assistant {
                 Kind::Name if self.is_built_in(token.text) => TextStyle::Blue,
                 _ => continue,
             };
-            painted += &code[std::mem::replace(&mut done, token.range().end)..token.start];
+            painted += &code[done..token.start];
             painted += &style.on(token.text, Look::Colored);
+            done = token.range().end;
         }
         (painted + &code[done..]).into()
     }

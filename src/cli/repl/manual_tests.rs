@@ -13,12 +13,12 @@ use crate::render::terminal::show;
 use crate::report::{Error, Look, Origin, Result, draw};
 use crate::value::Host;
 
-struct Desk {
+struct MemoryHost {
     printed: Rc<RefCell<String>>,
     files: FxHashMap<PathBuf, String>,
 }
 
-impl Host for Desk {
+impl Host for MemoryHost {
     fn print(&mut self, text: &str) -> Result<()> {
         self.printed.borrow_mut().push_str(text);
         Ok(())
@@ -36,8 +36,8 @@ impl Host for Desk {
 
 pub fn session() -> (Session, Rc<RefCell<String>>) {
     let printed = Rc::default();
-    let desk = Desk { printed: Rc::clone(&printed), files: FxHashMap::default() };
-    (Session::new(builtins::library(), Box::new(desk), Budget::default()), printed)
+    let host = MemoryHost { printed: Rc::clone(&printed), files: FxHashMap::default() };
+    (Session::new(builtins::library(), Box::new(host), Budget::default()), printed)
 }
 
 /// What is wrong with an example, if anything. Without an expected output, it need only run.
@@ -55,13 +55,19 @@ fn fault(
     let actual = printed.take() + &shown.unwrap_or_else(|error| draw(&error, Look::Plain));
     let tidy =
         |text: &str| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    (!expected.map_or(has_run, |expected| tidy(expected) == tidy(&actual)))
-        .then(|| format!("> {code}\n{actual}"))
+    let is_right = expected.map_or(has_run, |expected| tidy(expected) == tidy(&actual));
+    if is_right { None } else { Some(format!("> {code}\n{actual}")) }
+}
+
+fn faults_of(session: &mut (Session, Rc<RefCell<String>>), page: &manual::Page) -> Vec<String> {
+    let examples = page.examples.iter();
+    examples.filter_map(|example| fault(session, &example.code, Some(&example.output))).collect()
 }
 
 #[test]
 fn every_built_in_has_a_summary_and_examples_that_run() {
-    let (mut faults, mut names) = (Vec::new(), FxHashSet::default());
+    let mut faults = Vec::new();
+    let mut names = FxHashSet::default();
     for page in manual::all_pages() {
         assert!(
             page.summary().ends_with('.') && !page.examples.is_empty(),
@@ -69,12 +75,7 @@ fn every_built_in_has_a_summary_and_examples_that_run() {
             page.name
         );
         assert!(names.insert(page.name.clone()), "{} is declared twice", page.name);
-        let mut session = session();
-        faults.extend(
-            page.examples
-                .iter()
-                .filter_map(|example| fault(&mut session, &example.code, Some(&example.output))),
-        );
+        faults.extend(faults_of(&mut session(), &page));
     }
     assert!(faults.is_empty(), "these give something else:\n{}", faults.join("\n"));
 }
@@ -83,18 +84,19 @@ fn every_built_in_has_a_summary_and_examples_that_run() {
 fn the_examples_in_the_manual_run() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let (mut faults, mut blocks) = (Vec::new(), 0);
-    for path in pages
-        .chain([project.join("README.md")])
-        .filter(|path| path.extension().is_some_and(|it| it == "md"))
-    {
-        let (text, mut session) = (std::fs::read_to_string(&path).unwrap(), session());
+    let mut pages: Vec<_> = pages.chain([project.join("README.md")]).collect();
+    pages.retain(|path| path.extension().is_some_and(|it| it == "md"));
+    let mut faults = Vec::new();
+    let mut blocks = 0;
+    for path in pages {
+        let text = std::fs::read_to_string(&path).unwrap();
+        // The blocks of a page build on each other.
+        let mut session = session();
         for (block, _) in text.split("```rec\n").skip(1).filter_map(|rest| rest.split_once("```")) {
-            let found: Vec<_> = match block.starts_with("> ") {
-                true => (manual::Page::new("", "", String::new(), block).examples.iter())
-                    .filter_map(|example| fault(&mut session, &example.code, Some(&example.output)))
-                    .collect(),
-                false => fault(&mut session, block, None).into_iter().collect(),
+            let found = if block.starts_with("> ") {
+                faults_of(&mut session, &manual::Page::new("", "", String::new(), block))
+            } else {
+                Vec::from_iter(fault(&mut session, block, None))
             };
             faults.extend(found.iter().map(|fault| format!("{}:\n{fault}", path.display())));
             blocks += 1;

@@ -30,6 +30,7 @@ struct Repl<'a> {
 
 /// The seed is kept, so that a saved script draws what the session drew.
 fn fresh_session(runner: &Runner) -> (Session, Transcript) {
+    // A hasher's keys come from the system, so this needs no further dependency.
     let seed = RandomState::new().hash_one(0) as u32;
     let mut session = runner.session(Vec::new());
     session.adopt(Sources::default(), seed.into());
@@ -46,10 +47,8 @@ pub fn run(runner: &Runner) -> Status {
     };
     let (session, transcript) = fresh_session(runner);
     let mut repl = Repl { runner, session, editor, transcript };
-    remark(&format!(
-        "Rec {}. Try count(queens(8)). :help gives help, and :quit leaves.",
-        env!("CARGO_PKG_VERSION")
-    ));
+    let version = env!("CARGO_PKG_VERSION");
+    remark(&format!("Rec {version}. Try count(queens(8)). :help gives help, and :quit leaves."));
     loop {
         let entry = match repl.editor.entry(&repl.session) {
             Input::Line(entry) => entry,
@@ -81,7 +80,10 @@ impl Repl<'_> {
     }
 
     fn evaluate_and_show(&mut self, origin: Origin, text: &str) -> Result<()> {
-        self.evaluate(origin, text)?.map_or(Ok(()), |value| self.show(&value))
+        match self.evaluate(origin, text)? {
+            Some(value) => self.show(&value),
+            None => Ok(()),
+        }
     }
 
     fn show(&mut self, value: &Value) -> Result<()> {

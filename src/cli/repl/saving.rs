@@ -50,8 +50,6 @@ fn is_unused(transcript: &Transcript, place: usize) -> bool {
     else {
         return false;
     };
-    // A closure kept in a list can call it too, so any earlier statement that names it counts.
-
     let mut users =
         (place + 1..replaced).filter(|&user| steps[user].function().is_none()).peekable();
     let has_statements = users.peek().is_some();
@@ -59,9 +57,11 @@ fn is_unused(transcript: &Transcript, place: usize) -> bool {
         let texts = transcript.reached_from(&steps[user].text, user);
         texts.iter().any(|&text| std::ptr::eq(text, steps[place].text.as_str()))
     };
+    // A closure kept in a list can call it too, so any earlier statement that names it counts.
     let is_named = |step: &Step| step.function() != Some(name) && step.names.contains(name);
-    let has_closures = steps[..place].iter().any(|step| step.function().is_none())
-        && steps[..place].iter().any(is_named);
+    let earlier = &steps[..place];
+    let has_closures =
+        earlier.iter().any(|step| step.function().is_none()) && earlier.iter().any(is_named);
     !(users.any(reaches) || (has_statements && has_closures))
 }
 
@@ -75,11 +75,14 @@ pub fn script(transcript: &Transcript, library: &Library, memos: Memos) -> Strin
             library.get(name).is_some() && steps[..place].iter().any(|it| it.names.contains(name));
         is_redeclared || was_built_in
     };
-    let variables = (0..steps.len())
-        .filter_map(|place| {
-            steps[place].function().filter(|name| has_other_meaning(place, name)).cloned()
-        })
-        .collect();
+    let mut variables = FxHashSet::default();
+    for (place, step) in steps.iter().enumerate() {
+        if let Some(name) = step.function()
+            && has_other_meaning(place, name)
+        {
+            variables.insert(name.clone());
+        }
+    }
     let taken: FxHashSet<_> = steps.iter().flat_map(|step| &step.names).cloned().collect();
     let draws =
         |name: &Rc<str>| library.natives_behind(name).any(|builtin| builtin.is(Tag::Random));
@@ -102,8 +105,9 @@ impl Writer<'_> {
             let Role::Function { name, .. } = &step.role else {
                 // A closure may name what a later entry defines.
                 for name in awaited.iter().filter(|name| !declares(step, name)) {
-                    if !script.contains(&format!("let {name} = none\n")) {
-                        script += &format!("let {name} = none\n");
+                    let declaration = format!("let {name} = none\n");
+                    if !script.contains(&declaration) {
+                        script += &declaration;
                     }
                 }
                 script += &self.statement(place);
@@ -114,6 +118,7 @@ impl Writer<'_> {
                 own_name = self.fresh_name(name);
                 script += &format!("let {name} = {own_name}\n");
             }
+            // A `fn` sees only the `let`s above it, so one that needs a later one goes last.
             let is_early = awaited.iter().any(|awaited| awaited != name);
             let out = if is_early { &mut last_functions } else { &mut script };
             *out += &format!("{}{}\n", step.comments, self.text(step, &own_name));
@@ -135,10 +140,14 @@ impl Writer<'_> {
         let step = self.steps[place];
         let has_function =
             step.function().is_some() || step.text.contains("=>") || step.text.contains("fn");
-        let bound = bound_names(&step.text);
+        if !has_function {
+            return Vec::new();
+        }
         let mut names: Vec<_> = step.names.iter().filter(is_awaited).cloned().collect();
-        names
-            .retain(|name| has_function && (step.function().is_some() || !bound.contains(&**name)));
+        if step.function().is_none() {
+            let bound = bound_names(&step.text);
+            names.retain(|name| !bound.contains(&**name));
+        }
         names.stable_sort();
         names
     }
@@ -159,10 +168,8 @@ impl Writer<'_> {
             Role::Unshown { has_effect: false } => format!("let _ = {text}\n"),
             Role::Failed(values) => {
                 let line = |(name, value): &(Rc<str>, _)| {
-                    format!(
-                        "{name} = {}  # as a failed entry left it\n",
-                        shortened(value, usize::MAX)
-                    )
+                    let value = shortened(value, usize::MAX);
+                    format!("{name} = {value}  # as a failed entry left it\n")
                 };
                 values.iter().map(line).collect()
             }
@@ -174,6 +181,7 @@ impl Writer<'_> {
     fn is_answer_used(&self, place: usize) -> bool {
         let later = &self.steps[place + 1..];
         let next_shown = later.iter().position(|step| matches!(step.role, Role::Shown { .. }));
+        // The next entry that shows a value may still read the old `ans`.
         let readers = &later[..next_shown.map_or(later.len(), |next| next + 1)];
         let functions = self.steps.iter().filter(|step| step.function().is_some());
         readers.iter().chain(functions).any(|step| step.names.contains(ANSWER))
@@ -182,18 +190,14 @@ impl Writer<'_> {
     /// The text of a step, in which a function has the name `own_name`.
     fn text(&self, step: &Step, own_name: &str) -> String {
         let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-        // A dot calls only a `fn`.
+        // A dot calls only a `fn`, so `x.f(y)` becomes `f(x, y)` where `f` is now a variable.
         let dot_calls = step.dot_calls.iter().filter(|call| self.variables.contains(&call.name));
         for call in dot_calls {
             let is_own = step.function() == Some(&call.name);
-            edits.push((
-                call.start..call.start,
-                format!("{}(", if is_own { own_name } else { &call.name }),
-            ));
-            edits.push((
-                call.middle.clone(),
-                if call.has_more_arguments { ", " } else { "" }.to_owned(),
-            ));
+            let callee = if is_own { own_name } else { &call.name };
+            let separator = if call.has_more_arguments { ", " } else { "" };
+            edits.push((call.start..call.start, format!("{callee}(")));
+            edits.push((call.middle.clone(), separator.to_owned()));
         }
         if let Role::Function { name, name_at, is_memo } = &step.role {
             if *is_memo && self.memos == Memos::Dropped {
@@ -213,6 +217,7 @@ impl Writer<'_> {
         // An outer call comes before the inner one that starts where it does.
         edits.stable_sort_by_key(|(range, _)| (range.start, range.end));
         let mut text = step.text.clone();
+        // From the end, so that an edit moves none of those still to be made.
         for (range, replacement) in edits.into_iter().rev() {
             text.replace_range(range, &replacement);
         }
@@ -234,14 +239,11 @@ fn bound_names(text: &str) -> FxHashSet<&str> {
             "let" | "for" | "fn" => {
                 names.extend(tokens[place + 1..].iter().take_while(is_pattern).map(|it| it.text))
             }
-            "=>" => names.extend(
-                tokens[..place]
-                    .iter()
-                    .rev()
-                    .take_while(is_inside)
-                    .take_while(is_pattern)
-                    .map(|it| it.text),
-            ),
+            "=>" => {
+                let backwards = tokens[..place].iter().rev();
+                let parameters = backwards.take_while(is_inside).take_while(is_pattern);
+                names.extend(parameters.map(|it| it.text));
+            }
             _ => {}
         }
     }

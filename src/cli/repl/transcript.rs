@@ -57,7 +57,7 @@ impl Step {
 
 pub struct Transcript {
     pub steps: Vec<Step>,
-    /// What the session's chance began with.
+    /// What the session's random numbers began with.
     pub seed: u32,
 }
 
@@ -69,7 +69,8 @@ fn dot_calls(source: &Source, statement: &Statement) -> Vec<DotCall> {
         let ExprKind::Method(name, arguments) = &expr.kind else { return None };
         let receiver = arguments[0].value.span;
         let is_lazy = arguments.get(1).is_some_and(|it| it.value.is_lazy_comprehension());
-        (!is_lazy && source.text[name.span.end as usize..].starts_with('(')).then(|| DotCall {
+        let is_call = source.text[name.span.end as usize..].starts_with('(');
+        (is_call && !is_lazy).then(|| DotCall {
             name: name.text.clone(),
             start: within(receiver.start),
             middle: within(receiver.end)..within(name.span.end) + 1,
@@ -82,6 +83,14 @@ fn dot_calls(source: &Source, statement: &Statement) -> Vec<DotCall> {
 fn names_in(text: &str) -> FxHashSet<Rc<str>> {
     let tokens = tokens::scan(text);
     tokens.iter().filter(|it| it.kind == tokens::Kind::Name).map(|it| it.text.into()).collect()
+}
+
+/// The lines of comment between a statement and the one before it.
+fn comments_before(source: &Source, statements: &[Statement], place: usize) -> String {
+    let from = place.checked_sub(1).map_or(0, |previous| statements[previous].span.end);
+    let between = &source.text[from as usize..statements[place].span.start as usize];
+    let comments = between.lines().map(str::trim).filter(|line| line.starts_with('#'));
+    comments.flat_map(|line| [line, "\n"]).collect()
 }
 
 impl Transcript {
@@ -100,9 +109,9 @@ impl Transcript {
         let is_function =
             |place: &usize| matches!(statements[*place].kind, StatementKind::Function(_));
         let (functions, others): (Vec<_>, Vec<_>) = (0..statements.len()).partition(is_function);
-        for place in
-            functions.into_iter().chain(others.into_iter().filter(|&it| it <= reach.statements))
-        {
+        // The statement at `reach.statements`, if there is one, is the one that failed.
+        let begun = others.into_iter().filter(|&place| place <= reach.statements);
+        for place in functions.into_iter().chain(begun) {
             let statement = &statements[place];
             let mut text = source.slice(statement.span).to_owned();
             let is_last = place + 1 == statements.len();
@@ -125,24 +134,14 @@ impl Transcript {
                     Role::Unshown { has_effect: !is_last || reach.last_has_effect }
                 }
                 (StatementKind::Use(file), _) if let Origin::File(user) = &source.origin => {
-                    text = format!(
-                        "use {}",
-                        shortened(
-                            &user.with_file_name(file).display().to_string().into(),
-                            usize::MAX
-                        )
-                    );
+                    // Its path is from the loaded file, which the saved script need not lie beside.
+                    let path = user.with_file_name(file).display().to_string();
+                    text = format!("use {}", shortened(&path.into(), usize::MAX));
                     Role::Other
                 }
                 _ => Role::Other,
             };
-            let from = place.checked_sub(1).map_or(0, |previous| statements[previous].span.end);
-            let between =
-                source.text[from as usize..statement.span.start as usize].lines().map(str::trim);
-            let comments = between
-                .filter(|line| line.starts_with('#'))
-                .flat_map(|line| [line, "\n"])
-                .collect();
+            let comments = comments_before(&source, &statements, place);
             if matches!(role, Role::Failed(_)) {
                 text.clear();
             }
@@ -164,14 +163,15 @@ impl Transcript {
                     Role::Let(names) => names.contains(&name),
                     _ => step.function() == Some(&name),
                 };
-                texts.extend(
-                    self.steps[..steps].iter().rfind(defines).map(|step| step.text.as_str()),
-                );
+                if let Some(definition) = self.steps[..steps].iter().rfind(defines) {
+                    texts.push(&definition.text);
+                }
             }
         }
         texts
     }
 
+    /// The variables that a failed statement may have changed, with their values now.
     fn left_behind(&self, text: &str, session: &Session) -> Vec<(Rc<str>, Value)> {
         let mut changed = FxHashSet::default();
         for text in self.reached_from(text, self.steps.len()) {

@@ -44,23 +44,28 @@ pub fn for_pupil(mut error: Error, sheet: &Sheet, work: &Outline) -> Error {
     let moved = |span: Span| {
         if span.source == source.id { in_work(&sheet.outline, work, span) } else { Some(span) }
     };
-    if let Some(span) = error.span.filter(|&span| moved(span).is_none()) {
-        let is_secret = |it: &&Statement| holds(it.span, span) || holds(span, it.span);
-        if !sheet.find(|it| it.mark != Mark::Plain).iter().any(is_secret) {
-            error.notes.insert(
-                0,
-                format!("in the sheet: {}", source.slice(span).lines().next().unwrap_or("")),
-            );
+    // A place that the pupil's file lacks is quoted instead, unless that gives something away.
+    if let Some(span) = error.span
+        && moved(span).is_none()
+    {
+        let overlaps = |it: &&Statement| holds(it.span, span) || holds(span, it.span);
+        let secrets = sheet.find(|it| it.mark != Mark::Plain);
+        if !secrets.iter().any(overlaps) {
+            let first_line = source.slice(span).lines().next().unwrap_or("");
+            error.notes.insert(0, format!("in the sheet: {first_line}"));
         }
     }
     error.span = error.span.and_then(moved);
-    error.other_labels.retain_mut(|(span, _)| moved(*span).map(|new| *span = new).is_some());
+    let move_or_drop = |span: &mut Span| {
+        let Some(new) = moved(*span) else { return false };
+        *span = new;
+        true
+    };
+    error.other_labels.retain_mut(|(span, _)| move_or_drop(span));
     // Deep recursion has the same place many times over, and never one in the sheet.
-    error.trace.retain_mut(|call| moved(call.site).map(|new| call.site = new).is_some());
-    error.others = std::mem::take(&mut error.others)
-        .into_iter()
-        .map(|it| for_pupil(it, sheet, work))
-        .collect();
+    error.trace.retain_mut(|call| move_or_drop(&mut call.site));
+    let others = std::mem::take(&mut error.others);
+    error.others = others.into_iter().map(|other| for_pupil(other, sheet, work)).collect();
     error
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::letters;
 use super::marking::Verdict;
 use super::points::Points;
-use super::results::{Marked, Results, Topic};
-use super::sheet::{Document, Sheet};
+use super::results::{Marked, Question, Results};
+use super::sheet::{Document, Exercise, Sheet};
 use super::submissions::{self, Submission};
 use super::worker::{self, Job, Task};
 use crate::cli::console::{remark, write_out};
@@ -34,23 +34,26 @@ pub fn grade(
     refuse_handout(&sheet)?;
     let submissions = submissions::gather(paths, sheet_file)?;
     let submitted: Vec<_> = submissions.iter().map(|it| &*it.file).collect();
+    // Before any marking, so that a bad folder is refused at once.
     let letter_places = feedback.map(|folder| letters::places(folder, &submitted)).transpose()?;
 
-    let topic = |it: &super::sheet::Exercise| Topic {
+    let question = |it: &Exercise| Question {
         title: it.written.title.clone(),
         points: Points(it.written.parts),
     };
-    let topics: Vec<_> = sheet.exercises().iter().map(topic).collect();
-    let (document, settings, budget) = (&sheet.document, &runner.settings, &runner.budget);
+    let questions: Vec<_> = sheet.exercises().iter().map(question).collect();
+    // Threads can share these, but not the runner or the sheet, which hold `Rc`s.
+    let Runner { settings, budget, .. } = runner;
+    let document = &sheet.document;
     let mark = |work: Document| {
-        let tasks = (0..topics.len()).map(Task::Exercise).collect();
+        let tasks = (0..questions.len()).map(Task::Exercise).collect();
         let job =
             Job { sheet: document.clone(), work, tasks, look: Look::Plain, keeps_output: false };
         worker::run(job, settings, budget)
     };
-    for (topic, own) in topics.iter().zip(mark(document.clone())?) {
+    for (question, own) in questions.iter().zip(mark(document.clone())?) {
         if own.verdict == Verdict::Failed {
-            let title = visible(&topic.title);
+            let title = visible(&question.title);
             remark(&format!(
                 "warning: the sheet's own answer fails \"{title}\" under these limits:\n{}",
                 own.report
@@ -59,16 +62,18 @@ pub fn grade(
     }
     let marked = |Submission { file, work }| {
         let marks = match work {
-            // An error cannot leave its thread.
-            Ok(text) => Ok(mark(Document { name: file.display().to_string(), text })
-                .map_err(|it| it.message.clone())?),
+            Ok(text) => {
+                let work = Document { name: file.display().to_string(), text };
+                // An error cannot leave its thread.
+                Ok(mark(work).map_err(|error| error.message.clone())?)
+            }
             Err(cause) => Err(cause),
         };
         Ok::<_, String>(Marked { file, marks })
     };
     let marked = parallel::map_owned(submissions, marked);
     budget.check()?;
-    let results = Results { files: marked.map_err(Error::new)?, topics };
+    let results = Results { files: marked.map_err(Error::new)?, questions };
 
     for Marked { file, marks } in &results.files {
         if let Err(cause) = marks {

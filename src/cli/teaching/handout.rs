@@ -36,13 +36,12 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
     let sheet = Sheet::read(runner, path)?;
     let host = || -> Box<dyn Host> { Box::new(Quiet(runner.host(Vec::new()))) };
     for exercise in sheet.exercises() {
-        let refusal = format!(
-            "there is no handout, because the sheet's own answers do not pass \"{}\"",
-            exercise.written.title
-        );
+        let title = &exercise.written.title;
         if !sheet.has_checks(&exercise) {
-            fail!("there is no handout, because \"{}\" has no check", exercise.written.title);
+            fail!("there is no handout, because \"{title}\" has no check");
         }
+        let refusal =
+            format!("there is no handout, because the sheet's own answers do not pass \"{title}\"");
         Marking::of_itself(runner, &sheet)
             .mark(&exercise, &host)
             .map_err(|error| error.note(refusal))?;
@@ -54,7 +53,8 @@ pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
     let mut trial = Session::new(runner.library.clone(), host(), runner.budget.clone());
     trial.run(document.origin(), &document.text, Mode::CompileOnly).map_err(|error| {
         error.note(
-            "there is no handout, because it would have this mistake; what names something hidden must be hidden too",
+            "there is no handout, because it would have this mistake; \
+             what names something hidden must be hidden too",
         )
     })?;
 
@@ -76,13 +76,16 @@ pub fn text_of(sheet: &Sheet, hints: Hints) -> String {
     let is_hint = |statement: &Statement| {
         hints == Hints::Removed && matches!(statement.kind, StatementKind::Hint(_))
     };
-    let (source, mut text, mut done) = (&sheet.outline.source, String::new(), 0);
+    let source = &sheet.outline.source;
+    let mut text = String::new();
+    let mut done = 0;
     for statement in sheet.find(|statement| statement.mark != Mark::Plain || is_hint(statement)) {
         let (range, replacement) = if statement.mark == Mark::Answer {
             hole(source, statement)
         } else {
             (extent(source, statement), "")
         };
+        // The last removal may have taken the start of this one with it.
         text += &source.text[done..range.start.max(done)];
         text += replacement;
         done = range.end.max(done);
@@ -91,7 +94,8 @@ pub fn text_of(sheet: &Sheet, hints: Hints) -> String {
             done += 1;
         }
     }
-    format!("{}\n", (text + &source.text[done..]).trim_end())
+    text += &source.text[done..];
+    format!("{}\n", text.trim_end())
 }
 
 fn hole(source: &Source, answer: &Statement) -> (Range<usize>, &'static str) {
@@ -107,10 +111,12 @@ fn hole(source: &Source, answer: &Statement) -> (Range<usize>, &'static str) {
 /// above them.
 fn extent(source: &Source, statement: &Statement) -> Range<usize> {
     let Range { start, end } = statement.span.range();
-    let (mut first, last) = (source.line_around(start), source.line_around(end));
+    let mut first = source.line_around(start);
+    let last = source.line_around(end);
     let after = source.text[end..last.end].trim_start_matches([' ', '\t', ';']);
     let end = if after.starts_with('#') { last.end } else { last.end - after.len() };
-    if !source.text[first.start..start].trim().is_empty() || end < last.end {
+    let shares_a_line = !source.text[first.start..start].trim().is_empty() || end < last.end;
+    if shares_a_line {
         return start..end;
     }
     while let Some(above) = first.start.checked_sub(1).map(|newline| source.line_around(newline))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::lessons::{Course, Lesson};
 use super::marking::Verdict;
-use super::sheet::Document;
+use super::sheet::{Document, Sheet};
 use super::worker::{self, Job, Mark, Task};
 use crate::cli::console::{flush, say};
 use crate::cli::runner::Runner;
@@ -33,11 +33,8 @@ struct Learner<'a> {
 pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()> {
     runner.catch_interrupts();
     let course = Course::open(runner, folder, sheets)?;
-    let last = course
-        .lessons
-        .iter()
-        .position(|lesson| Some(&lesson.name) == course.record.current.as_ref())
-        .unwrap_or(0);
+    let is_current = |lesson: &Lesson| Some(&lesson.name) == course.record.current.as_ref();
+    let last = course.lessons.iter().position(is_current).unwrap_or(0);
     let mut learner = Learner {
         runner,
         look: runner.look(&std::io::stdout()),
@@ -46,9 +43,14 @@ pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()
         marked: None,
         open: None,
     };
+    // Reading blocks, so it has a thread of its own while this one watches the file.
     let (sender, typed) = mpsc::channel();
     std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(|line| line.ok()).try_for_each(|line| sender.send(line))
+        for line in std::io::stdin().lines().map_while(|line| line.ok()) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
     });
     loop {
         learner.mark_if_saved()?;
@@ -62,6 +64,7 @@ pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()
         learner.mark_if_saved()?;
         match &*word {
             "h" | "hint" => learner.hint()?,
+            // Forgetting what was marked has it marked again.
             "" if learner.open.is_some() => learner.marked = None,
             "" | "n" | "next" => match learner.course.first_open(learner.current + 1) {
                 Some(next) => learner.turn_to(next)?,
@@ -69,16 +72,33 @@ pub fn learn(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<()
             },
             "l" | "list" => learner.list()?,
             "q" | "quit" => return learner.leave(),
-            _ if let Some(number) = word
-                .parse()
-                .ok()
-                .filter(|number| (1..=learner.course.lessons.len()).contains(number)) =>
-            {
-                learner.turn_to(number - 1)?
-            }
-            _ => learner.menu()?,
+            _ => match word.parse::<usize>() {
+                Ok(number @ 1..) if number <= learner.course.lessons.len() => {
+                    learner.turn_to(number - 1)?
+                }
+                _ => learner.menu()?,
+            },
         }
     }
+}
+
+fn show_printed(printed: &str) -> Result<()> {
+    let lines: Vec<_> = printed.lines().take(MOST_PRINTED_LINES).collect();
+    say(&format!("\nIt printed:\n{}", indented(&lines.join("\n"), "  ")))
+}
+
+fn show_model_answers(sheet: &Sheet) -> Result<()> {
+    let mut answers = Vec::new();
+    for answer in sheet.find(|statement| statement.mark == ast::Mark::Answer) {
+        let written = sheet.outline.source.slice(answer.span);
+        answers.push(written.trim_start_matches("answer").trim_start());
+    }
+    // A teacher's folder may hold handouts, which have no answers to show.
+    if answers.iter().any(|answer| answer.contains("???")) {
+        return Ok(());
+    }
+    let answers = indented(&answers.join("\n"), "  ");
+    say(&format!("\nCompare your answer with this one:\n\n{answers}"))
 }
 
 impl Learner<'_> {
@@ -87,7 +107,8 @@ impl Learner<'_> {
     }
 
     fn turn_to(&mut self, lesson: usize) -> Result<()> {
-        (self.current, self.marked) = (lesson, None);
+        self.current = lesson;
+        self.marked = None;
         self.course.record.current = Some(self.lesson().name.clone());
         self.course.save()
     }
@@ -103,89 +124,77 @@ impl Learner<'_> {
 
     fn mark_if_saved(&mut self) -> Result<()> {
         let work = Document::read(&self.lesson().file);
-        let seen = Some(
-            work.as_ref().map(|work| work.text.clone()).map_err(|error| error.message.clone()),
-        );
-        if std::mem::replace(&mut self.marked, seen) == self.marked {
+        let seen = match &work {
+            Ok(work) => Ok(work.text.clone()),
+            Err(error) => Err(error.message.clone()),
+        };
+        if self.marked.as_ref() == Some(&seen) {
             return Ok(());
         }
-        let Lesson { name, sheet, file } = &self.course.lessons[self.current];
-        let (exercises, look) = (sheet.exercises(), self.look);
-        let tasks: Vec<_> =
-            (0..exercises.len()).map(Task::Exercise).chain([Task::Script]).collect();
-        let marks = match work {
-            Ok(work) => worker::run(
-                Job { sheet: sheet.document.clone(), work, tasks, look, keeps_output: true },
-                &self.runner.settings,
-                &self.runner.budget,
-            )?,
-            Err(error) => {
-                vec![
-                    Mark::of(&Err(error.hint("start `recre learn` again to get a fresh one")), look);
-                    tasks.len()
-                ]
+        self.marked = Some(seen);
+        let marks = self.mark(work)?;
+        self.show_heading()?;
+        self.show_marks(&marks)?;
+        self.menu()
+    }
+
+    /// A mark for each exercise, and then one for the file as a plain script.
+    fn mark(&self, work: Result<Document>) -> Result<Vec<Mark>> {
+        let sheet = &self.lesson().sheet;
+        let exercises = (0..sheet.exercises().len()).map(Task::Exercise);
+        let tasks: Vec<_> = exercises.chain([Task::Script]).collect();
+        match work {
+            Ok(work) => {
+                let sheet = sheet.document.clone();
+                let job = Job { sheet, work, tasks, look: self.look, keeps_output: true };
+                worker::run(job, &self.runner.settings, &self.runner.budget)
             }
-        };
-        let clear = if std::io::stdout().is_terminal() && look == Look::Colored {
-            "\x1b[H\x1b[2J"
-        } else {
-            "\n"
-        };
-        let heading = format!(
-            "Lesson {} of {}: {}",
-            self.current + 1,
-            self.course.lessons.len(),
-            file.display()
-        );
-        say(&format!("{clear}{}\n", TextStyle::Bold.on(&heading, look)))?;
-        for (exercise, mark) in exercises.iter().zip(&marks) {
-            say(&mark.verdict.line(&exercise.written.title, look))?;
+            Err(error) => {
+                let error = error.hint("start `recre learn` again to get a fresh one");
+                Ok(vec![Mark::of(&Err(error), self.look); tasks.len()])
+            }
         }
-        self.open =
-            marks[..exercises.len()].iter().position(|mark| mark.verdict != Verdict::Passed);
-        let shown = &marks[self.open.unwrap_or(exercises.len())];
-        let printed = [&marks[exercises.len()].printed, &shown.printed]
-            .into_iter()
-            .find(|printed| !printed.is_empty());
-        if let Some(printed) = printed {
-            say(&format!(
-                "\nIt printed:\n{}",
-                indented(
-                    &printed.lines().take(MOST_PRINTED_LINES).collect::<Vec<_>>().join("\n"),
-                    "  "
-                )
-            ))?;
+    }
+
+    fn show_heading(&self) -> Result<()> {
+        const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+        let can_clear = std::io::stdout().is_terminal() && self.look == Look::Colored;
+        let opening = if can_clear { CLEAR_SCREEN } else { "\n" };
+        let count = self.course.lessons.len();
+        let file = self.lesson().file.display();
+        let heading = format!("Lesson {} of {count}: {file}", self.current + 1);
+        say(&format!("{opening}{}\n", TextStyle::Bold.on(&heading, self.look)))
+    }
+
+    /// Also records a lesson that has passed.
+    fn show_marks(&mut self, marks: &[Mark]) -> Result<()> {
+        let Lesson { name, sheet, .. } = &self.course.lessons[self.current];
+        let (script, marks) = marks.split_last().expect("the last mark is the script's");
+        for (exercise, mark) in sheet.exercises().iter().zip(marks) {
+            say(&mark.verdict.line(&exercise.written.title, self.look))?;
         }
-        match (self.open, shown.verdict) {
-            (Some(_), Verdict::ToDo) => say(
-                "\nOpen the file in an editor, read it, put your answer in place of `???`, and save.",
-            )?,
-            (Some(_), _) => say(&format!("\n{}", shown.report.trim_end()))?,
-            (None, _) => {
-                let answers = sheet.find(|statement| statement.mark == ast::Mark::Answer);
-                let answers: Vec<_> = answers
-                    .iter()
-                    .map(|answer| {
-                        sheet
-                            .outline
-                            .source
-                            .slice(answer.span)
-                            .trim_start_matches("answer")
-                            .trim_start()
-                    })
-                    .collect();
-                if !answers.iter().any(|answer| answer.contains("???")) {
-                    say(&format!(
-                        "\nCompare your answer with this one:\n\n{}",
-                        indented(&answers.join("\n"), "  ")
-                    ))?;
-                }
+        self.open = marks.iter().position(|mark| mark.verdict != Verdict::Passed);
+        let open = self.open.map(|open| &marks[open]);
+        let printed = match open {
+            Some(mark) if script.printed.is_empty() => &mark.printed,
+            _ => &script.printed,
+        };
+        if !printed.is_empty() {
+            show_printed(printed)?;
+        }
+        match open {
+            Some(mark) if mark.verdict == Verdict::ToDo => {
+                say("\nOpen the file in an editor, read it, put your answer in place of `???`, \
+                 and save.")
+            }
+            Some(mark) => say(&format!("\n{}", mark.report.trim_end())),
+            None => {
+                show_model_answers(sheet)?;
                 say("\nPress Enter for the next lesson.")?;
                 self.course.record.passed.insert(name.clone());
-                self.course.save()?;
+                self.course.save()
             }
         }
-        self.menu()
     }
 
     /// Those given before come again, with one more.
@@ -194,30 +203,22 @@ impl Learner<'_> {
         let Lesson { name, sheet, .. } = &self.course.lessons[self.current];
         let exercise = &sheet.exercises()[open];
         let hints: Vec<_> = exercise.hints().collect();
-        let given = self
-            .course
-            .record
-            .hints
-            .entry(format!("{name}: {}", exercise.written.title))
-            .or_default();
+        let key = format!("{name}: {}", exercise.written.title);
+        let given = self.course.record.hints.entry(key).or_default();
         *given = hints.len().min(given.saturating_add(1));
         for (number, hint) in (1..).zip(&hints[..*given]) {
-            say(&format!(
-                "{} {hint}",
-                TextStyle::Cyan.on(&format!("Hint {number} of {}:", hints.len()), self.look)
-            ))?;
+            let label = format!("Hint {number} of {}:", hints.len());
+            say(&format!("{} {hint}", TextStyle::Cyan.on(&label, self.look)))?;
         }
         if hints.is_empty() { say("This exercise has no hints.") } else { self.course.save() }
     }
 
     fn list(&self) -> Result<()> {
-        (1..).zip(&self.course.lessons).try_for_each(|(number, lesson)| {
-            let verdict = if self.course.record.passed.contains(&lesson.name) {
-                Verdict::Passed
-            } else {
-                Verdict::ToDo
-            };
-            say(&format!("{number:3}  {}", verdict.line(&lesson.name, self.look)))
-        })
+        for (number, lesson) in (1..).zip(&self.course.lessons) {
+            let has_passed = self.course.record.passed.contains(&lesson.name);
+            let verdict = if has_passed { Verdict::Passed } else { Verdict::ToDo };
+            say(&format!("{number:3}  {}", verdict.line(&lesson.name, self.look)))?;
+        }
+        Ok(())
     }
 }

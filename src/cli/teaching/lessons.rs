@@ -44,16 +44,24 @@ pub struct Course {
 /// The sheets that lie directly in a folder, each with its file name.
 fn sheets_in(runner: &Runner, folder: &Path) -> Result<Vec<(String, Sheet)>> {
     let mut sheets = Vec::new();
-    for path in
-        files::scripts(&[folder.to_owned()])?.iter().filter(|path| path.parent() == Some(folder))
-    {
-        let (name, sheet) = (
-            path.file_name().unwrap_or_default().to_string_lossy(),
-            Sheet::new(runner, Document::read(path)?)?,
-        );
-        sheets.extend(
-            Some((name.into_owned(), sheet)).filter(|(_, sheet)| !sheet.exercises().is_empty()),
-        );
+    for path in files::scripts(&[folder.to_owned()])? {
+        if path.parent() != Some(folder) {
+            continue;
+        }
+        let sheet = Sheet::new(runner, Document::read(&path)?)?;
+        if !sheet.exercises().is_empty() {
+            let name = path.file_name().expect("it is a file within the folder");
+            sheets.push((name.to_string_lossy().into_owned(), sheet));
+        }
+    }
+    Ok(sheets)
+}
+
+fn built_in_sheets(runner: &Runner) -> Result<Vec<(String, Sheet)>> {
+    let mut sheets = Vec::new();
+    for &(name, text) in COURSE {
+        let document = Document { name: format!("course/{name}"), text: text.to_owned() };
+        sheets.push((name.to_owned(), Sheet::new(runner, document)?));
     }
     Ok(sheets)
 }
@@ -69,7 +77,8 @@ fn read_record(path: &Path) -> Result<Record> {
             .hint("move it away to start afresh; your files stay")
     };
     let text = files::read(path)?;
-    if serde_json::from_str::<Heading>(&text).map_err(damaged)?.version > VERSION.into() {
+    let Heading { version } = serde_json::from_str(&text).map_err(damaged)?;
+    if version > VERSION.into() {
         fail!("`{}` was written by a later release of Rec", path.display();
             "install that release to go on; your progress is safe");
     }
@@ -80,11 +89,12 @@ impl Course {
     /// Writes the files that the folder lacks, and changes none that it has.
     pub fn open(runner: &Runner, folder: &Path, sheets: Option<&Path>) -> Result<Self> {
         let is_started = folder.join(RECORD).exists();
-        if !is_started
-            && sheets.is_none()
-            && sheets_in(runner, folder)
-                .is_ok_and(|found| found.iter().any(|(name, _)| !is_built_in(name)))
-        {
+        let holds_other_sheets = || {
+            let found = sheets_in(runner, folder);
+            found.is_ok_and(|found| found.iter().any(|(name, _)| !is_built_in(name)))
+        };
+        // The folder is then a teacher's, and the work goes into one within it.
+        if !is_started && sheets.is_none() && holds_other_sheets() {
             return Self::open(runner, &folder.join("work"), Some(folder));
         }
         let mut record =
@@ -94,40 +104,29 @@ impl Course {
                 Error::new(format!("cannot read `{}`: {}", sheets.display(), error.kind()))
             })?;
             if folder.canonicalize().is_ok_and(|folder| folder == full) {
-                fail!("the work needs a folder apart from the sheets"; "write `recre learn my-work --sheets {}`", sheets.display());
+                fail!("the work needs a folder apart from the sheets";
+                    "write `recre learn my-work --sheets {}`", sheets.display());
             }
             record.sheets = Some(full);
         }
-        let built_in = |&(name, text): &(&str, &str)| {
-            Ok((
-                name.to_owned(),
-                Sheet::new(
-                    runner,
-                    Document { name: format!("course/{name}"), text: text.to_owned() },
-                )?,
-            ))
+        let sheets = match &record.sheets {
+            Some(teachers) => sheets_in(runner, teachers)?,
+            None => built_in_sheets(runner)?,
         };
-        let sheets = record.sheets.as_ref().map_or_else(
-            || COURSE.iter().map(built_in).collect(),
-            |sheets| sheets_in(runner, sheets),
-        )?;
         if sheets.is_empty() {
             fail!("no sheet in that folder has an exercise");
         }
         files::make_folder(folder)?;
-        let lessons = sheets
-            .into_iter()
-            .map(|(name, sheet)| Lesson { file: folder.join(&name), name, sheet })
-            .collect();
-        let course = Self {
-            folder: folder.to_owned(),
-            lessons,
-            record: Record { version: VERSION, ..record },
-        };
-        course.lessons.iter().try_for_each(|lesson| {
-            files::write_new(&lesson.file, &text_of(&lesson.sheet, Hints::Removed))
-        })?;
-        course.save().map(|()| course)
+        let mut lessons = Vec::new();
+        for (name, sheet) in sheets {
+            let file = folder.join(&name);
+            files::write_new(&file, &text_of(&sheet, Hints::Removed))?;
+            lessons.push(Lesson { name, sheet, file });
+        }
+        record.version = VERSION;
+        let course = Self { folder: folder.to_owned(), lessons, record };
+        course.save()?;
+        Ok(course)
     }
 
     pub fn save(&self) -> Result<()> {
@@ -138,8 +137,8 @@ impl Course {
 
     /// The first lesson not yet passed, looking from one of them and going round.
     pub fn first_open(&self, from: usize) -> Option<usize> {
-        let order = (from..self.lessons.len()).chain(0..from);
-        order.into_iter().find(|&lesson| !self.record.passed.contains(&self.lessons[lesson].name))
+        let mut order = (from..self.lessons.len()).chain(0..from);
+        order.find(|&lesson| !self.record.passed.contains(&self.lessons[lesson].name))
     }
 }
 

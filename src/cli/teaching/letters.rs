@@ -27,24 +27,30 @@ pub fn is_letter(text: &str) -> bool {
         || (is_score(result) && entry_score.is_some_and(|(_, score)| is_score(score)))
 }
 
-/// Where each pupil's letter goes. Its name is what tells that pupil's path from the others.
-/// Only an earlier letter is ever replaced.
-pub fn places(folder: &Path, submitted: &[&Path]) -> Result<Vec<PathBuf>> {
-    let folders = submitted.iter().map(|file| file.parent().map(PathBuf::from).unwrap_or_default());
+/// The deepest folder that holds all the files, which is empty if their paths share nothing.
+fn common_folder(files: &[&Path]) -> PathBuf {
+    let folders = files.iter().map(|file| file.parent().map(PathBuf::from).unwrap_or_default());
     let shared = folders.reduce(|a, b| {
         let common = a.components().zip(b.components()).take_while(|(a, b)| a == b);
         common.map(|(part, _)| part).collect()
     });
-    let shared = shared.unwrap_or_default();
+    shared.unwrap_or_default()
+}
+
+/// Where each pupil's letter goes. Its name is what tells that pupil's path from the others.
+/// Only an earlier letter is ever replaced.
+pub fn places(folder: &Path, submitted: &[&Path]) -> Result<Vec<PathBuf>> {
+    let shared = common_folder(submitted);
     let mut taken = FxHashSet::default();
     let mut places = Vec::new();
     for file in submitted {
         let own = file.strip_prefix(&shared).unwrap_or(file).with_extension("");
         let parts = own.components().filter(|part| matches!(part, Component::Normal(_)));
-        let stem =
-            parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("-");
+        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+        let stem = parts.join("-");
         let mut name = format!("{stem}.txt");
         let mut copy = 1;
+        // Some file systems do not tell capitals from small letters.
         while !taken.insert(name.to_lowercase()) {
             copy += 1;
             name = format!("{stem}-{copy}.txt");
@@ -69,9 +75,9 @@ pub fn letter(results: &Results, marked: &Marked) -> String {
     };
     let mut letter = format!("{file}: {} out of {}\n", results.total(marks), results.out_of());
     let mut previous = "";
-    for (topic, mark) in results.topics.iter().zip(marks) {
-        let line = mark.verdict.line(&topic.title, Look::Plain);
-        letter += &format!("\n{line} ({} out of {})\n", topic.score(mark), topic.points);
+    for (question, mark) in results.questions.iter().zip(marks) {
+        let line = mark.verdict.line(&question.title, Look::Plain);
+        letter += &format!("\n{line} ({} out of {})\n", question.score(mark), question.points);
         if mark.verdict == Verdict::Failed {
             letter +=
                 if mark.report == previous { "  for the same reason\n" } else { &mark.report };

@@ -13,7 +13,7 @@ use crate::report::{Cause, Error, Look, Result, Sources, visible};
 use crate::resolve::Outline;
 use crate::value::Host;
 
-/// Chance is the same for every pupil and in every run.
+/// Random numbers are the same for every pupil and in every run.
 const SEED: u64 = 1882;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl<'a> Marking<'a> {
     pub fn mark(&self, exercise: &Exercise, hosts: Hosts) -> Result<()> {
         let is_pupils = self.work.source.id != self.sheet.outline.source.id;
         match self.run(exercise, hosts(), is_pupils) {
-            Err(error) if is_pupils => Err(self.told_to_pupil(error, exercise, hosts)),
+            Err(error) if is_pupils => Err(self.pupils_error(error, exercise, hosts)),
             result => result,
         }
     }
@@ -86,13 +86,16 @@ impl<'a> Marking<'a> {
 
     /// An answer could keep what a hidden check gave it, and show that when a visible one calls.
     /// So values are shown only from a run of the handout, in which nothing is hidden.
-    fn told_to_pupil(&self, error: Error, exercise: &Exercise, hosts: Hosts) -> Error {
+    fn pupils_error(&self, error: Error, exercise: &Exercise, hosts: Hosts) -> Error {
         let is_hidden = is_from_hidden_part(&error, self.sheet);
         // The report of a limit has no values, and meeting it again would take as long.
         let is_plain = !self.sheet.has_hidden_parts() || !error.is_catchable();
         if is_plain && !is_hidden {
             let mut error = for_pupil(error, self.sheet, self.work);
-            error.notes.retain(|_| !self.sheet.has_hidden_parts());
+            // A note may quote a value that came from a hidden part.
+            if self.sheet.has_hidden_parts() {
+                error.notes.clear();
+            }
             return error;
         }
         let shown = if is_hidden { None } else { self.failure_by_handout(exercise, hosts) };
@@ -105,13 +108,13 @@ impl<'a> Marking<'a> {
             text: text_of(self.sheet, Hints::Kept),
         };
         let handout = Sheet::beside(self.runner, document, self.sources.clone()).ok()?;
-        let earlier = self
-            .sheet
-            .exercises()
-            .iter()
-            .filter(|it| !it.is_hidden && it.place < exercise.place)
-            .count();
-        let shown = handout.exercises().into_iter().nth(earlier).filter(|_| !exercise.is_hidden)?;
+        if exercise.is_hidden {
+            return None;
+        }
+        // The handout lacks the hidden exercises, so this one is found by counting the others.
+        let is_earlier = |other: &&Exercise| !other.is_hidden && other.place < exercise.place;
+        let earlier = self.sheet.exercises().iter().filter(is_earlier).count();
+        let shown = handout.exercises().into_iter().nth(earlier)?;
         // A visible check that names something hidden is hidden too.
         let places = handout.outline.exercise(shown.place).places;
         if places.into_iter().any(|place| handout.outline.needs[place].is_refused) {

@@ -10,12 +10,13 @@ use super::worker::Mark;
 use crate::render::grid::table;
 use crate::report::visible;
 
-pub struct Topic {
+/// An exercise as the results show it. Unlike the sheet's own, it can be shared between threads.
+pub struct Question {
     pub title: String,
     pub points: Points,
 }
 
-impl Topic {
+impl Question {
     pub fn score(&self, mark: &Mark) -> Points {
         if mark.verdict == Verdict::Passed { self.points } else { Points::default() }
     }
@@ -23,12 +24,12 @@ impl Topic {
 
 pub struct Marked {
     pub file: PathBuf,
-    /// A mark for each topic, or why the file is set aside.
+    /// A mark for each question, or why the file is set aside.
     pub marks: Result<Vec<Mark>, String>,
 }
 
 pub struct Results {
-    pub topics: Vec<Topic>,
+    pub questions: Vec<Question>,
     pub files: Vec<Marked>,
 }
 
@@ -45,7 +46,7 @@ fn as_spreadsheet_text(text: &str) -> String {
 
 impl Results {
     fn scores<'a>(&'a self, marks: &'a [Mark]) -> impl Iterator<Item = Points> {
-        self.topics.iter().zip(marks).map(|(topic, mark)| topic.score(mark))
+        self.questions.iter().zip(marks).map(|(question, mark)| question.score(mark))
     }
 
     pub fn total(&self, marks: &[Mark]) -> Points {
@@ -53,20 +54,24 @@ impl Results {
     }
 
     pub fn out_of(&self) -> Points {
-        self.topics.iter().map(|topic| topic.points).sum()
+        self.questions.iter().map(|question| question.points).sum()
     }
 
-    /// `text` makes a name or a title harmless. `unmarked` stands for each score of a file set aside.
+    /// `text` makes a name or a title harmless. `unmarked` stands for each score of a file set
+    /// aside.
     fn rows(&self, text: impl Fn(&str) -> String, unmarked: &str) -> Vec<Vec<String>> {
-        let titles = self.topics.iter().map(|topic| &*topic.title);
-        let mut rows =
-            vec![["file"].into_iter().chain(titles).chain(["total"]).map(&text).collect()];
+        let mut header = vec![text("file")];
+        header.extend(self.questions.iter().map(|question| text(&question.title)));
+        header.push(text("total"));
+        let mut rows = vec![header];
         for Marked { file, marks } in &self.files {
             let mut row = vec![text(&file.to_string_lossy())];
             match marks {
-                Ok(marks) => row
-                    .extend(self.scores(marks).chain([self.total(marks)]).map(|it| it.to_string())),
-                Err(_) => row.resize(self.topics.len() + 2, unmarked.to_owned()),
+                Ok(marks) => {
+                    row.extend(self.scores(marks).map(|score| score.to_string()));
+                    row.push(self.total(marks).to_string());
+                }
+                Err(_) => row.resize(self.questions.len() + 2, unmarked.to_owned()),
             }
             rows.push(row);
         }
@@ -75,8 +80,10 @@ impl Results {
 
     pub fn table(&self) -> String {
         let mut rows = self.rows(|text| visible(text).replace(['\n', '\t'], " "), "-");
-        let most = self.topics.iter().map(|topic| topic.points).chain([self.out_of()]);
-        rows.push(["out of".to_owned()].into_iter().chain(most.map(|it| it.to_string())).collect());
+        let mut footer = vec!["out of".to_owned()];
+        footer.extend(self.questions.iter().map(|question| question.points.to_string()));
+        footer.push(self.out_of().to_string());
+        rows.push(footer);
         table(&rows) + "\n"
     }
 
@@ -92,17 +99,18 @@ impl Results {
     }
 
     pub fn json(&self) -> String {
-        let exercise = |(topic, mark): (&Topic, &Mark)| {
+        let exercise = |(question, mark): (&Question, &Mark)| {
             json!({
-                "title": topic.title,
+                "title": question.title,
                 "status": mark.verdict,
-                "points": topic.score(mark).to_json(),
-                "out_of": topic.points.to_json(),
+                "points": question.score(mark).to_json(),
+                "out_of": question.points.to_json(),
                 "feedback": mark.report,
             })
         };
         let entry = |Marked { file, marks }: &Marked| {
-            let exercises = self.topics.iter().zip(marks.iter().flatten()).map(exercise);
+            let given = marks.as_deref().unwrap_or(&[]);
+            let exercises = self.questions.iter().zip(given).map(exercise);
             let mut entry = json!({
                 "file": file.to_string_lossy(),
                 "total": marks.as_ref().ok().map(|marks| self.total(marks).to_json()),

@@ -8,7 +8,7 @@ use crate::cli::files;
 use crate::cli::runner::Runner;
 use crate::limits;
 use crate::math::sorting::StableSort;
-use crate::report::{Error, Origin, Result, Sources, did_you_mean};
+use crate::report::{Error, Origin, Result, Sources, did_you_mean, fail};
 use crate::resolve::Outline;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Mark, Statement, StatementKind};
 
@@ -71,11 +71,9 @@ impl Sheet {
         let mut forbidden =
             sheet.exercises().into_iter().flat_map(|exercise| &exercise.written.forbidden);
         if let Some(name) = forbidden.find(|name| runner.library.get(&name.text).is_none()) {
-            let error =
-                Error::new(format!("there is no built-in `{}` to forbid", name.text)).at(name.span);
-            return Err(error
-                .maybe_hint(did_you_mean(&name.text, runner.library.names()))
-                .keeping(&sheet.sources));
+            let error = Error::new(format!("there is no built-in `{}` to forbid", name.text));
+            let hint = did_you_mean(&name.text, runner.library.names());
+            return Err(error.at(name.span).maybe_hint(hint).keeping(&sheet.sources));
         }
         Ok(sheet)
     }
@@ -83,11 +81,11 @@ impl Sheet {
     /// A sheet that has exercises.
     pub fn read(runner: &Runner, path: &Path) -> Result<Self> {
         let sheet = Self::new(runner, Document::read(path)?)?;
-        let none = || {
-            Error::new(format!("`{}` has no exercise", path.display()))
-                .hint("write one as `exercise \"Title\" { check ... }`")
-        };
-        if sheet.exercises().is_empty() { Err(none()) } else { Ok(sheet) }
+        if sheet.exercises().is_empty() {
+            fail!("`{}` has no exercise", path.display();
+                "write one as `exercise \"Title\" {{ check ... }}`");
+        }
+        Ok(sheet)
     }
 
     pub fn exercises(&self) -> Vec<Exercise<'_>> {
@@ -126,8 +124,8 @@ impl Sheet {
         calls_out || !outermost(statements, checks).is_empty()
     }
 
-    /// Whether an exercise would pass whatever the pupil wrote, as in a handout whose telling checks
-    /// are hidden.
+    /// Whether an exercise would pass whatever the pupil wrote, as in a handout whose telling
+    /// checks are hidden.
     pub fn is_unchecked(&self, exercise: &Exercise) -> bool {
         let names = self.outline.exercise(exercise.place).names;
         let asks_nothing = names.is_disjoint(&self.outline.answers());

@@ -1,4 +1,4 @@
-//! What a class hands in: files, folders and zip archives, with the litter that comes along.
+//! What a class hands in: files, folders and zip archives, with the junk that comes along.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -28,10 +28,10 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// What systems and editors leave beside a file, and marks from an earlier run.
-fn is_litter(within: &Path) -> bool {
+fn is_junk(within: &Path) -> bool {
     let is_by_system = |name: &OsStr| {
         let name = name.to_string_lossy().to_lowercase();
-        files::is_litter(name.as_ref())
+        files::is_junk(name.as_ref())
             || name.ends_with('~')
             || ["thumbs.db", "desktop.ini"].contains(&&*name)
     };
@@ -51,7 +51,9 @@ fn text_of(file: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<String> {
     }
     let text = files::decode(&bytes, "it")?;
     if text.contains('\0') || text.starts_with("{\\rtf") || has_ending(file, &["pdf"]) {
-        fail!("it is not plain text"; "it may be rich text, or UTF-16 without its mark; save it again as plain text in UTF-8");
+        fail!("it is not plain text";
+            "it may be rich text, or UTF-16 without its mark; \
+             save it again as plain text in UTF-8");
     }
     Ok(text)
 }
@@ -74,7 +76,8 @@ impl Submission {
             }
             _ => Err(Error::new("its name ends in neither `.rec` nor `.txt`")),
         };
-        (!work.as_deref().is_ok_and(is_letter)).then(|| Self::new(file, work))
+        let is_earlier_letter = work.as_deref().is_ok_and(is_letter);
+        if is_earlier_letter { None } else { Some(Self::new(file, work)) }
     }
 }
 
@@ -93,15 +96,18 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
     let mut unpacked = 0;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
+        // Some archivers on Windows write backslashes.
         let name = entry.name().replace('\\', "/");
-        let within: PathBuf =
-            Path::new(&name).components().filter(|it| matches!(it, Component::Normal(_))).collect();
-        if entry.is_dir() || is_litter(&within) {
+        // Without `..` or a root, the name stays below the archive's own.
+        let parts = Path::new(&name).components().filter(|it| matches!(it, Component::Normal(_)));
+        let within: PathBuf = parts.collect();
+        if entry.is_dir() || is_junk(&within) {
             continue;
         }
-        found.extend(Submission::found(path.join(within), || {
-            bytes_of(entry).inspect(|it| unpacked += it.len())
-        }));
+        let read = || bytes_of(entry).inspect(|bytes| unpacked += bytes.len());
+        if let Some(submission) = Submission::found(path.join(within), read) {
+            found.push(submission);
+        }
         if unpacked > MOST_UNPACKED {
             return Err(too_large());
         }
@@ -120,9 +126,10 @@ fn unpacked(path: &Path) -> Vec<Submission> {
 fn in_folder(folder: &Path, sheet: &Path) -> Result<Vec<Submission>> {
     let mut found = Vec::new();
     for file in files::within(folder)? {
-        if is_litter(file.strip_prefix(folder).unwrap_or(&file)) || files::is_same(&file, sheet) {
+        if is_junk(file.strip_prefix(folder).unwrap_or(&file)) || files::is_same(&file, sheet) {
             continue;
-        } else if !file.is_file() {
+        }
+        if !file.is_file() {
             found.push(Submission::new(file, Err(Error::new("it is not an ordinary file"))));
         } else if has_ending(&file, &["zip"]) {
             found.extend(unpacked(&file));
@@ -145,10 +152,8 @@ pub fn gather(paths: &[PathBuf], sheet: &Path) -> Result<Vec<Submission>> {
         } else if has_ending(path, &["zip"]) {
             found.extend(unpacked(path));
         } else {
-            found.push(Submission::new(
-                path.clone(),
-                text_of(path, File::open(path).and_then(bytes_of)),
-            ));
+            let bytes = File::open(path).and_then(bytes_of);
+            found.push(Submission::new(path.clone(), text_of(path, bytes)));
         }
     }
     Ok(found)

@@ -54,6 +54,7 @@ pub struct Mark {
     pub verdict: Verdict,
     pub report: String,
     pub printed: String,
+    /// Whether the process ends after this mark.
     pub is_last: bool,
 }
 
@@ -94,7 +95,8 @@ pub fn serve(runner: &Runner) -> Result<()> {
     let job: Job = serde_json::from_str(&files::read_input()?)
         .map_err(|error| Error::new(format!("this is no job: {error}")))?;
     let sheet = Sheet::new(runner, job.sheet)?;
-    let (mut sources, exercises) = (sheet.sources.clone(), sheet.exercises());
+    let exercises = sheet.exercises();
+    let mut sources = sheet.sources.clone();
     let work = job.work.outline(runner, &mut sources);
     for task in job.tasks {
         let printed = Rc::<RefCell<String>>::default();
@@ -114,12 +116,13 @@ pub fn serve(runner: &Runner) -> Result<()> {
                 session.run(job.work.origin(), &job.work.text, Mode::Script).map(drop)
             }
         });
-        let mark = Mark {
-            printed: if job.keeps_output { printed.take() } else { String::new() },
-            ..Mark::of(&result, job.look)
-        };
-        console::say(&serde_json::to_string(&mark).unwrap_or_default())
-            .and_then(|()| console::flush())?;
+        let mut mark = Mark::of(&result, job.look);
+        if job.keeps_output {
+            mark.printed = printed.take();
+        }
+        console::say(&serde_json::to_string(&mark).expect("a mark is plain data"))?;
+        // The parent times each task from the mark before it.
+        console::flush()?;
         if mark.is_last {
             break;
         }
@@ -130,10 +133,8 @@ pub fn serve(runner: &Runner) -> Result<()> {
 /// A mark for each task of the job.
 pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mark>> {
     if job.work.text.len() > LONGEST_WORK {
-        return Ok(vec![
-            Mark::of(&Err(Error::new("a pupil's file is at most 1 MiB")), job.look);
-            job.tasks.len()
-        ]);
+        let mark = Mark::of(&Err(Error::new("a pupil's file is at most 1 MiB")), job.look);
+        return Ok(vec![mark; job.tasks.len()]);
     }
     let mut marks = Vec::new();
     while !job.tasks.is_empty() {
@@ -148,32 +149,32 @@ pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mar
 
 /// The marks that one process gives: at least one.
 fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<Vec<Mark>> {
-    let (time, memory) =
-        (settings.timeout.unwrap_or(DEFAULT_TIME), settings.max_memory.unwrap_or(DEFAULT_MEMORY));
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args([
-        "mark-apart",
-        "--threads",
-        "1",
-        "--timeout",
-        &time.as_secs_f64().to_string(),
-        "--max-memory",
-        &memory.to_string(),
-    ]);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let (input, output, (sender, lines)) =
-        (child.stdin.take(), child.stdout.take(), mpsc::channel());
+    let time = settings.timeout.unwrap_or(DEFAULT_TIME);
+    let memory = settings.max_memory.unwrap_or(DEFAULT_MEMORY);
+    let mut child = Command::new(std::env::current_exe()?)
+        .args(["mark-apart", "--threads", "1"])
+        .args(["--timeout", &time.as_secs_f64().to_string()])
+        .args(["--max-memory", &memory.to_string()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let input = child.stdin.take().expect("it is piped");
+    let output = child.stdout.take().expect("it is piped");
+    // A read from a pipe cannot time out, but one from a channel can.
+    let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || {
-        output
-            .into_iter()
-            .flat_map(|output| BufReader::new(output).lines().map_while(|line| line.ok()))
-            .try_for_each(|line| sender.send(line))
+        for line in BufReader::new(output).lines().map_while(|line| line.ok()) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
     });
     // If it cannot take its job it has crashed, which shows below.
-    let _ = input.map(|input| serde_json::to_writer(std::io::BufWriter::new(input), job));
+    let _ = serde_json::to_writer(std::io::BufWriter::new(input), job);
 
-    let (mut marks, mut since) = (Vec::<Mark>::new(), Instant::now());
+    let mut marks = Vec::<Mark>::new();
+    let mut since = Instant::now();
     let ended = |why: &str| Mark { is_last: true, ..Mark::of(&Err(Error::new(why)), job.look) };
     while marks.len() < job.tasks.len()
         && !marks.last().is_some_and(|mark| mark.is_last)
@@ -190,5 +191,6 @@ fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<
         since = Instant::now();
     }
     let _ = child.kill();
-    child.wait().map(|_| marks)
+    child.wait()?;
+    Ok(marks)
 }
