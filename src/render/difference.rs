@@ -6,22 +6,22 @@ use crate::value::{Cx, Value, brief, index, relations, shortened};
 /// A generated sequence is shown by its first items, since it may be long.
 fn beginning(cx: Cx, value: &Value) -> Result<Value> {
     const MOST: usize = 1000;
-    Ok(if matches!(value, Value::Lazy(_)) {
-        index::take(cx, value, MOST)?.into()
-    } else {
-        value.clone()
-    })
+    match value {
+        Value::Lazy(_) => Ok(index::take(cx, value, MOST)?.into()),
+        _ => Ok(value.clone()),
+    }
 }
 
 pub fn sides(cx: Cx, left: &Value, right: &Value, should_be_equal: bool) -> Result<Vec<String>> {
     const ROOM: usize = 200;
-    let (left, right) = (beginning(cx, left)?, beginning(cx, right)?);
+    let left = beginning(cx, left)?;
+    let right = beginning(cx, right)?;
     let mut lines = vec![
         format!(" left: {}", shortened(&left, ROOM)),
         format!("right: {}", shortened(&right, ROOM)),
     ];
-    if should_be_equal {
-        lines.extend(difference(cx, &left, &right)?);
+    if should_be_equal && let Some(line) = difference(cx, &left, &right)? {
+        lines.push(line);
     }
     Ok(lines)
 }
@@ -44,22 +44,18 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
             })
         }
         (Value::Board(a), Value::Board(b)) if a.shape() == b.shape() => {
-            let cell = a.shape().cells().find(|&cell| a.get(cell) != b.get(cell));
-            cell.and_then(|cell| {
-                contrast(
-                    format!("cell {}", brief(&a.name_of(cell))),
-                    &a.contents()[cell],
-                    &b.contents()[cell],
-                )
-            })
+            let Some(cell) = a.shape().cells().find(|&cell| a.get(cell) != b.get(cell)) else {
+                return Ok(None);
+            };
+            let place = format!("cell {}", brief(&a.name_of(cell)));
+            contrast(place, &a.contents()[cell], &b.contents()[cell])
         }
         (Value::Board(_), Value::Board(_)) => Some("the boards differ in shape".to_owned()),
         (Value::Set(a), Value::Set(b)) => {
-            let extra =
-                a.keys().find(|member| !b.contains(member)).map(|member| only("left", "", member));
-            extra.or_else(|| {
-                b.keys().find(|member| !a.contains(member)).map(|member| only("right", "", member))
-            })
+            if let Some(member) = a.keys().find(|member| !b.contains(member)) {
+                return Ok(Some(only("left", "", member)));
+            }
+            b.keys().find(|member| !a.contains(member)).map(|member| only("right", "", member))
         }
         (Value::Map(a), Value::Map(b)) => {
             for (key, value) in a.iter() {
@@ -73,12 +69,11 @@ fn difference(cx: Cx, left: &Value, right: &Value) -> Result<Option<String>> {
             }
             b.keys().find(|key| !a.contains(key)).map(|key| only("right", "the key ", key))
         }
+        // A sequence may equal a list, so there the kinds explain nothing.
         _ if left.kind()? != right.kind()? && !left.is_sequence() && !right.is_sequence() => {
-            Some(format!(
-                "the left is {}, and the right {}",
-                left.kind()?.with_article(),
-                right.kind()?.with_article()
-            ))
+            let left = left.kind()?.with_article();
+            let right = right.kind()?.with_article();
+            Some(format!("the left is {left}, and the right {right}"))
         }
         _ => None,
     })

@@ -28,16 +28,20 @@ pub fn board_text(board: &Board) -> Stoppable<String> {
 /// Rows of text in columns, each flush left, two spaces apart.
 pub fn table(rows: &[Vec<String>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|text| text.width()).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..columns).map(widest).collect();
+    let mut widths = vec![0; columns];
+    for row in rows {
+        for (widest, text) in widths.iter_mut().zip(row) {
+            *widest = text.width().max(*widest);
+        }
+    }
     let line = |row: &Vec<String>| {
-        let padded = row
-            .iter()
-            .zip(&widths)
-            .map(|(text, width)| format!("{text}{}", " ".repeat(width + 2 - text.width())));
-        padded.collect::<String>().trim_end().to_owned()
+        let mut line = String::new();
+        for (text, width) in row.iter().zip(&widths) {
+            // `{:width$}` would count characters, and some take two columns.
+            line += text;
+            line += &" ".repeat(width + 2 - text.width());
+        }
+        line.trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

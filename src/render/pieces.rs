@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::math::graph::Graph;
+use crate::math::grid::ORTHOGONAL;
 use crate::math::sorting::StableSort;
 use crate::value::{Board, Path, Value, brief, shortened};
 
@@ -81,35 +82,43 @@ impl Style {
     }
 }
 
+/// `None` unless the board looks like a tiling: each content fills one connected region, and some
+/// region has several cells.
 fn region_colors(board: &Board) -> Option<Vec<usize>> {
-    let (shape, contents) = (board.shape(), board.contents());
-    let beside = |cell: usize| {
-        crate::math::grid::ORTHOGONAL.into_iter().filter_map(move |step| shape.step(cell, step))
-    };
-    let joins =
-        shape.cells().flat_map(|cell| beside(cell).map(move |other| [cell as u32, other as u32]));
-    let joins =
-        joins.filter(|&[a, b]| a < b && contents[a as usize] == contents[b as usize]).collect();
+    let shape = board.shape();
+    let contents = board.contents();
+    let beside =
+        |cell: usize| ORTHOGONAL.into_iter().filter_map(move |step| shape.step(cell, step));
+    let mut joins = Vec::new();
+    for cell in shape.cells() {
+        for other in beside(cell) {
+            if cell < other && contents[cell] == contents[other] {
+                joins.push([cell as u32, other as u32]);
+            }
+        }
+    }
+    let content_of = |region: &[u32]| &contents[region[0] as usize];
     let mut regions = Graph::undirected(contents.len(), joins).components();
-    regions.retain(|region| !contents[region[0] as usize].is_none());
-    let mut seen = FxHashSet::default();
-    if regions.iter().all(|region| region.len() == 1)
-        || !regions.iter().all(|region| seen.insert(&contents[region[0] as usize]))
-    {
+    regions.retain(|region| !content_of(region).is_none());
+    if regions.iter().all(|region| region.len() == 1) {
         return None;
     }
-    regions.stable_sort_by_key(|region| &contents[region[0] as usize]);
+    let mut seen = FxHashSet::default();
+    if !regions.iter().all(|region| seen.insert(content_of(region))) {
+        return None;
+    }
+    // Each piece tries the colour of its rank first, so it mostly keeps it in every solution.
+    regions.stable_sort_by_key(|region| content_of(region));
     let mut colors = vec![usize::MAX; contents.len()];
-    for (number, region) in regions.iter().enumerate() {
-        let taken: FxHashSet<_> = region
-            .iter()
-            .flat_map(|&cell| beside(cell as usize))
-            .map(|cell| colors[cell])
-            .collect();
-        let color = (number..number + PALETTE.len())
-            .map(|color| color % PALETTE.len())
-            .find(|color| !taken.contains(color));
-        region.iter().for_each(|&cell| colors[cell as usize] = color.unwrap_or(0));
+    for (rank, region) in regions.iter().enumerate() {
+        let neighbors = region.iter().flat_map(|&cell| beside(cell as usize));
+        let taken: FxHashSet<_> = neighbors.map(|cell| colors[cell]).collect();
+        let mut choices = (rank..rank + PALETTE.len()).map(|color| color % PALETTE.len());
+        // A long piece can touch every colour, and must then repeat one.
+        let color = choices.find(|color| !taken.contains(color)).unwrap_or(0);
+        for &cell in region {
+            colors[cell as usize] = color;
+        }
     }
     Some(colors)
 }
@@ -118,7 +127,8 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
 pub fn numbered(board: &Board, path: &Path) -> Option<Board> {
     let mut numbered = board.with_contents(|_| Value::None);
     for (number, state) in (1usize..).zip(path.steps().states()) {
-        let content = numbered.content_mut(board.find(&state).ok()??);
+        let Ok(Some(cell)) = board.find(&state) else { return None };
+        let content = numbered.content_mut(cell);
         if content.is_none() {
             *content = number.into();
         }

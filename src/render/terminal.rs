@@ -1,12 +1,12 @@
 //! Values as the REPL shows them: shortened with a count, and with boards in colour where that is
 //! wanted.
 
-use crate::value::source::has_literal;
 use unicode_width::UnicodeWidthStr;
 
-use super::pieces::{self, Style};
+use super::pieces::{self, Color, Style};
 use super::{grid, text};
 use crate::report::{Look, Result, counted, grouped};
+use crate::value::source::has_literal;
 use crate::value::{Board, Cx, DrawnOn, Path, Value, data, index, number, shortened};
 
 const ROOM: usize = 2000;
@@ -21,6 +21,7 @@ const WIDEST_BOARD: usize = 50;
 pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
     if let Value::Lazy(lazy) = value {
         let most = if lazy.is_endless() { ENDLESS_ITEMS } else { MOST_ITEMS };
+        // One more than is shown tells whether there are more.
         let first = index::take(cx, value, most + 1)?;
         if first.len() <= most {
             return show(cx, &first.into(), look);
@@ -31,10 +32,8 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
         } else {
             format!("over {most} items; `len(ans)` counts them")
         };
-        return Ok(format!(
-            "{}  # {count}",
-            list_text(items.as_list().unwrap_or_default(), true).0
-        ));
+        let (text, _) = list_text(items.as_list().expect("a list is shown as a list"), true);
+        return Ok(format!("{text}  # {count}"));
     }
     if matches!(value, Value::Hole) {
         return Ok(shortened(value, ROOM));
@@ -45,20 +44,17 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
         Value::Path(path) => return path_text(path, &value, look),
         Value::List(list) => {
             let (text, is_cut) = list_text(list, false);
-            return Ok(if is_cut {
-                format!("{text}  # {}", counted(list.len(), "item"))
-            } else {
-                text
-            });
+            if !is_cut {
+                return Ok(text);
+            }
+            return Ok(format!("{text}  # {}", counted(list.len(), "item")));
         }
         Value::Big(n) if (LONG_BITS..number::SLOW_BITS).contains(&n.bits()) => {
             let whole = n.to_string();
             let digits = counted(whole.trim_start_matches('-').len(), "digit");
-            return Ok(format!(
-                "{}...{}  # {digits}",
-                &whole[..LINE / 3],
-                &whole[whole.len() - LINE / 3..]
-            ));
+            let first = &whole[..LINE / 3];
+            let last = &whole[whole.len() - LINE / 3..];
+            return Ok(format!("{first}...{last}  # {digits}"));
         }
         Value::Set(set) => counted(set.len(), "member"),
         Value::Map(map) => counted(map.len(), "key"),
@@ -72,7 +68,8 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
 
 /// Large items get a line each. Also says whether anything was left out.
 fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
-    let (mut texts, mut room) = (Vec::new(), ROOM);
+    let mut texts = Vec::new();
+    let mut room = ROOM;
     for item in items {
         let text = shortened(item, ROOM);
         if !texts.is_empty() && text.len() > room {
@@ -85,15 +82,15 @@ fn list_text(items: &[Value], has_more: bool) -> (String, bool) {
         ROOM - room > LINE && texts.len() > 1 && texts.iter().all(|text| text.len() > LINE / 5);
     texts.truncate(if is_tall { MOST_LINES / 3 } else { MOST_ITEMS });
     let is_cut = texts.len() < items.len() || texts.iter().any(|text| text.len() > ROOM);
-    texts.extend((has_more || texts.len() < items.len()).then(|| "...".to_owned()));
-    (
-        if is_tall {
-            format!("[\n  {},\n]", texts.join(",\n  "))
-        } else {
-            format!("[{}]", texts.join(", "))
-        },
-        is_cut,
-    )
+    if has_more || texts.len() < items.len() {
+        texts.push("...".to_owned());
+    }
+    let text = if is_tall {
+        format!("[\n  {},\n]", texts.join(",\n  "))
+    } else {
+        format!("[{}]", texts.join(", "))
+    };
+    (text, is_cut)
 }
 
 fn path_text(path: &Path, value: &Value, look: Look) -> Result<String> {
@@ -111,29 +108,21 @@ fn path_text(path: &Path, value: &Value, look: Look) -> Result<String> {
             line.to_owned()
         }
     };
-    let shown = whole.lines().take(MOST_LINES).map(cut).collect::<Vec<_>>().join("\n");
-    Ok(if shown == whole {
-        shown
-    } else {
-        format!("{shown}\n...  # {count}; `print(ans)` shows them all")
-    })
+    let lines: Vec<_> = whole.lines().take(MOST_LINES).map(cut).collect();
+    let shown = lines.join("\n");
+    if shown == whole {
+        return Ok(shown);
+    }
+    Ok(format!("{shown}\n...  # {count}; `print(ans)` shows them all"))
 }
 
 fn board_text(board: &Board, look: Look) -> Result<String> {
-    let (height, width) = (board.height(), board.width());
+    let height = board.height();
+    let width = board.width();
     if height > MOST_LINES || width > WIDEST_BOARD {
-        let row = |row: usize| {
-            (0..width.min(WIDEST_BOARD / 2))
-                .map(|column| board.get(row * width + column).cloned())
-                .collect()
-        };
-        let corner = Board::from_rows((0..height.min(MOST_LINES / 3)).map(row).collect());
-        let corner = board_text(&corner?, look)?;
-        return Ok(format!(
-            "{corner}\n# the top left of a board of {} by {}",
-            grouped(height),
-            grouped(width)
-        ));
+        let corner = board_text(&top_left(board)?, look)?;
+        let size = format!("{} by {}", grouped(height), grouped(width));
+        return Ok(format!("{corner}\n# the top left of a board of {size}"));
     }
     if look == Look::Plain || height == 0 {
         return Ok(grid::board_text(board)?);
@@ -144,19 +133,28 @@ fn board_text(board: &Board, look: Look) -> Result<String> {
     let cell = |cell: usize| {
         let padded = format!(" {}{} ", " ".repeat(widest - labels[cell].width()), labels[cell]);
         match style.color(board, cell) {
-            Some([red, green, blue]) => {
-                format!(
-                    "\x1b[38;5;16;48;5;{}m{padded}\x1b[0m",
-                    16 + 36 * level(red) + 6 * level(green) + level(blue)
-                )
-            }
+            Some(color) => black_on(color, &padded),
             None => padded,
         }
     };
-    Ok((0..height)
-        .map(|row| (row * width..(row + 1) * width).map(cell).collect::<String>())
-        .collect::<Vec<_>>()
-        .join("\n"))
+    let row = |row: usize| (row * width..(row + 1) * width).map(cell).collect::<String>();
+    let rows: Vec<_> = (0..height).map(row).collect();
+    Ok(rows.join("\n"))
+}
+
+/// As much of a large board as is shown.
+fn top_left(board: &Board) -> Result<Board> {
+    let height = board.height().min(MOST_LINES / 3);
+    let width = board.width().min(WIDEST_BOARD / 2);
+    let content = |row: usize, column: usize| board.get(row * board.width() + column).cloned();
+    let row = |row| (0..width).map(|column| content(row, column)).collect();
+    Board::from_rows((0..height).map(row).collect())
+}
+
+fn black_on([red, green, blue]: Color, text: &str) -> String {
+    // The cube starts at 16, with a black that themes leave alone.
+    let background = 16 + 36 * level(red) + 6 * level(green) + level(blue);
+    format!("\x1b[38;5;16;48;5;{background}m{text}\x1b[0m")
 }
 
 /// The nearest of the six levels in the cube of 256 colours, which more terminals have than true

@@ -30,19 +30,26 @@ pub fn append_text(cx: Cx, out: &mut TextBuilder, value: &Value) -> Result<()> {
 }
 
 pub(super) fn path_text(path: &Path) -> Result<String> {
-    path.steps().text()?.map_or_else(|| steps(path), Ok)
+    match path.steps().text()? {
+        Some(text) => Ok(text),
+        None => steps(path),
+    }
 }
 
 /// One state a line, after the move that led to it unless that is the state itself.
 fn steps(path: &Path) -> Result<String> {
+    // No move leads to the first state.
     let moves = [None].into_iter().chain(path.steps().moves().map(Some));
-    let row = |(number, (state, step)): (usize, (Value, Option<Value>))| {
+    let mut rows = Vec::new();
+    for (number, (state, step)) in path.steps().states().zip(moves).enumerate() {
         limits::spend(state.size())?;
-        let name = step.filter(|step| *step != state).map(|step| text(&step)).transpose()?;
-        Ok(vec![number.to_string(), repr(&state)?, name.unwrap_or_default()])
-    };
-    let rows = path.steps().states().zip(moves).enumerate().map(row);
-    Ok(grid::table(&rows.collect::<Result<Vec<_>>>()?))
+        let name = match step {
+            Some(step) if step != state => text(&step)?,
+            _ => String::new(),
+        };
+        rows.push(vec![number.to_string(), repr(&state)?, name]);
+    }
+    Ok(grid::table(&rows))
 }
 
 pub fn indented(text: &str, margin: &str) -> String {

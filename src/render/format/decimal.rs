@@ -26,6 +26,7 @@ fn rounded(size: &BigRational, places: i64) -> String {
 /// The power of 10 of the first digit.
 fn magnitude(size: &BigRational) -> i64 {
     let bits = number::log2(size.numer()) - number::log2(size.denom());
+    // Rounding gives the answer or one more, and an exact comparison tells which.
     let guess = (bits * std::f64::consts::LOG10_2).round() as i64;
     let (top, bottom) = shifted(size, -guess);
     if top < bottom { guess - 1 } else { guess }
@@ -72,6 +73,7 @@ impl Digits {
     /// `123.45`. `point` stands after a whole number.
     pub fn plain(&self, point: &str) -> String {
         let Ok(whole) = usize::try_from(self.exponent) else {
+            // Below 1, so zeros come between the point and the first digit.
             let zeros = "0".repeat(self.exponent.unsigned_abs() as usize - 1);
             return format!("0.{zeros}{}", self.digits);
         };

@@ -53,7 +53,7 @@ fn of_number(value: &Value, spec: &Spec) -> Result<String> {
         Some(Notation::Number) => Some(Notation::General),
         other => other,
     };
-    refuse_misfits(spec, notation)?;
+    check_options(spec, notation)?;
     let mut is_negative = match value {
         Value::Float(x) => x.get().is_sign_negative(),
         _ => *value < Value::Int(0),
@@ -70,7 +70,9 @@ fn of_number(value: &Value, spec: &Spec) -> Result<String> {
         _ => in_decimals(&size, notation, spec)?,
     };
     let is_zero = || body.chars().take_while(|&c| c != 'e').all(|c| "0.%".contains(c));
-    is_negative &= !(spec.unsigned_zero && is_zero());
+    if spec.unsigned_zero && is_zero() {
+        is_negative = false;
+    }
 
     let sign = match spec.sign {
         _ if is_negative => "-",
@@ -101,11 +103,12 @@ fn of_number(value: &Value, spec: &Spec) -> Result<String> {
 }
 
 /// The options that mean nothing together.
-fn refuse_misfits(spec: &Spec, notation: Option<Notation>) -> Result<()> {
+fn check_options(spec: &Spec, notation: Option<Notation>) -> Result<()> {
     let is_character = notation == Some(Notation::Character);
     let is_whole = is_character || matches!(notation, Some(Notation::Radix(_)));
     if is_whole && spec.precision.is_some() {
-        fail!("a format for integers takes no precision"; "`.2f` gives two places, and `03` three digits");
+        fail!("a format for integers takes no precision";
+            "`.2f` gives two places, and `03` three digits");
     } else if is_whole && spec.unsigned_zero {
         fail!("a format for integers takes no `z`");
     } else if is_character && (spec.sign.is_some() || spec.is_alternate) {
@@ -118,7 +121,8 @@ fn refuse_misfits(spec: &Spec, notation: Option<Notation>) -> Result<()> {
     };
     match spec.separator {
         Some(separator) if !takes_separator => {
-            fail!("this format takes no `{separator}`"; "`,` groups decimal digits, and `_` those of `b`, `o` and `x` too")
+            fail!("this format takes no `{separator}`";
+                "`,` groups decimal digits, and `_` those of `b`, `o` and `x` too")
         }
         _ => Ok(()),
     }
@@ -136,6 +140,7 @@ fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> Result<
     let is_plain = notation.is_none() && spec.precision.is_none();
     let exact = match size {
         Value::Float(x) if is_plain && x.get().is_finite() => {
+            // Python's `repr` turns to an exponent at 10^16.
             return Ok(general(&Digits::shortest(x.get()), 16, ".0", point));
         }
         Value::Float(x) if percent.is_empty() => BigRational::from_float(x.get()),
@@ -146,9 +151,11 @@ fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> Result<
             BigRational::new_raw(exact.numer() * BigInt::from(100), exact.denom().clone())
         }),
     };
+    // Only an infinity has no exact value.
     let Some(exact) = exact else { return Ok(format!("inf{percent}")) };
     let precision = spec.precision.unwrap_or(USUAL_PRECISION);
     let keeps_zeros = spec.is_alternate;
+    // A decimal digit takes under four bits.
     let bits = precision as u64 * 4 + exact.numer().bits() + exact.denom().bits();
     Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || match notation {
         Some(Notation::Fixed | Notation::Percent) => {

@@ -51,6 +51,7 @@ pub struct Spec {
 /// Takes the first character, if it is one of these.
 fn eat(rest: &mut &str, among: &str) -> Option<char> {
     let first = rest.chars().next().filter(|first| among.contains(*first))?;
+    // All that is ever asked for is ASCII, so it is one byte.
     *rest = &rest[1..];
     Some(first)
 }

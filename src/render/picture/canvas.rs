@@ -1,4 +1,4 @@
-//! A sheet of paper, and the marks that all pictures share.
+//! An SVG document that grows to fit, and the shapes that all pictures share.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -7,7 +7,7 @@ use svg::{Document, Node};
 
 use crate::render::pieces::Color;
 
-pub const INK: &str = "#2b2b33";
+pub const FOREGROUND: &str = "#2b2b33";
 pub const ACCENT: &str = "#c2272d";
 const MARGIN: f64 = 16.0;
 const LARGEST_SIDE: f64 = 1200.0;
@@ -28,12 +28,13 @@ impl Point {
         self.0 * other.0 + self.1 * other.1
     }
 
+    /// The same direction with length 1, or upwards if it has none.
     pub fn unit(self) -> Self {
         if self.length() > 1e-9 { self * self.length().recip() } else { Self(0.0, -1.0) }
     }
 
     /// A quarter turn.
-    pub fn across(self) -> Self {
+    pub fn perpendicular(self) -> Self {
         Self(self.1, -self.0)
     }
 }
@@ -69,6 +70,7 @@ impl std::fmt::Display for Point {
 }
 
 pub fn rounded(x: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (x * 10.0).round() / 10.0 + 0.0
 }
 
@@ -80,7 +82,7 @@ pub fn stroke(data: String, color: &str, width: f64) -> Path {
     Path::new().set("d", data).set("fill", "none").set("stroke", color).set("stroke-width", width)
 }
 
-pub fn disc(centre: Point, radius: f64, color: &str) -> Circle {
+pub fn circle(centre: Point, radius: f64, color: &str) -> Circle {
     Circle::new()
         .set("cx", rounded(centre.0))
         .set("cy", rounded(centre.1))
@@ -88,15 +90,20 @@ pub fn disc(centre: Point, radius: f64, color: &str) -> Circle {
         .set("fill", color)
 }
 
-pub fn slab(corner: Point, size: Point, color: &str) -> Rectangle {
-    let placed = Rectangle::new().set("x", rounded(corner.0)).set("y", rounded(corner.1));
-    placed.set("width", rounded(size.0)).set("height", rounded(size.1)).set("fill", color)
+pub fn rectangle(corner: Point, size: Point, color: &str) -> Rectangle {
+    Rectangle::new()
+        .set("x", rounded(corner.0))
+        .set("y", rounded(corner.1))
+        .set("width", rounded(size.0))
+        .set("height", rounded(size.1))
+        .set("fill", color)
 }
 
 /// Centred on a point. The crate escapes markup; what XML cannot hold at all is replaced.
 pub fn label(text: &str, centre: Point, size: f64) -> Text {
     let text =
         text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    // `y` is the baseline, which lies below the middle of the letters.
     Text::new(text)
         .set("x", rounded(centre.0))
         .set("y", rounded(centre.1 + size * 0.35))
@@ -104,7 +111,8 @@ pub fn label(text: &str, centre: Point, size: f64) -> Text {
 }
 
 pub struct Canvas {
-    marks: Vec<Box<dyn Node>>,
+    elements: Vec<Box<dyn Node>>,
+    /// The corners of the bounding box.
     least: Point,
     most: Point,
 }
@@ -112,43 +120,44 @@ pub struct Canvas {
 impl Canvas {
     pub fn new() -> Self {
         Self {
-            marks: Vec::new(),
+            elements: Vec::new(),
             least: Point(f64::MAX, f64::MAX),
             most: Point(f64::MIN, f64::MIN),
         }
     }
 
-    pub fn add(&mut self, mark: impl Into<Box<dyn Node>>) {
-        self.marks.push(mark.into());
+    pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
+        self.elements.push(element.into());
     }
 
-    /// Makes the paper large enough for all within `reach` of a point.
+    /// Makes the picture large enough for all within `reach` of a point.
     pub fn cover(&mut self, Point(x, y): Point, reach: f64) {
         self.least = Point(self.least.0.min(x - reach), self.least.1.min(y - reach));
         self.most = Point(self.most.0.max(x + reach), self.most.1.max(y + reach));
     }
 
     pub fn finish(mut self) -> String {
-        if self.least.0 > self.most.0 {
+        let is_empty = self.least.0 > self.most.0;
+        if is_empty {
             self.cover(Point::default(), 0.0);
         }
-        let (corner, size) = (
-            self.least - Point(MARGIN, MARGIN),
-            self.most - self.least + Point(MARGIN, MARGIN) * 2.0,
-        );
+        let margin = Point(MARGIN, MARGIN);
+        let corner = self.least - margin;
+        let size = self.most - self.least + margin * 2.0;
         let shown = size * (LARGEST_SIDE / size.0).min(1.0);
-        let paper = Document::new()
+        let mut document = Document::new()
             .set("viewBox", format!("{corner} {size}"))
             .set("width", shown.0.ceil())
-            .set("height", shown.1.ceil());
-        let paper = paper
+            .set("height", shown.1.ceil())
             .set("font-family", "system-ui, 'DejaVu Sans', sans-serif")
             .set("text-anchor", "middle")
-            .set("fill", INK);
-        let paper = paper
+            .set("fill", FOREGROUND)
             .set("stroke-linejoin", "round")
             .set("stroke-linecap", "round")
-            .add(slab(corner, size, "white"));
-        format!("{}\n", self.marks.into_iter().fold(paper, Document::add))
+            .add(rectangle(corner, size, "white"));
+        for element in self.elements {
+            document = document.add(element);
+        }
+        format!("{document}\n")
     }
 }

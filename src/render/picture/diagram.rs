@@ -1,0 +1,211 @@
+//! Draws a graph whose vertices have their places, with parallel edges and loops apart.
+
+use rustc_hash::FxHashMap;
+use svg::node::element::Path;
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, css, label, stroke};
+use super::layout::lies_on;
+use crate::math::graph::{Adjacency, Graph};
+use crate::render::pieces::palette;
+use crate::value::{Value, shortened};
+
+const LONGEST_LABEL: usize = 24;
+const FONT_SIZE: f64 = 13.0;
+
+pub struct Diagram<'a> {
+    pub graph: &'a Graph,
+    /// In lengths of an edge.
+    pub points: Vec<Point>,
+    pub names: Vec<String>,
+    /// Each vertex's colour in the palette.
+    pub colors: Vec<usize>,
+    pub weights: Option<&'a [Value]>,
+    /// The edges that a path takes, in order, each with whether it goes backwards.
+    pub route: &'a [(usize, bool)],
+}
+
+/// In pixels.
+#[derive(Clone, Copy)]
+struct Scale {
+    /// Of a vertex.
+    radius: f64,
+    /// The length of an edge.
+    unit: f64,
+}
+
+/// A cubic Bézier curve.
+#[derive(Clone, Copy)]
+struct Curve([Point; 4]);
+
+impl Curve {
+    fn at(self, t: f64) -> Point {
+        let Self([a, b, c, d]) = self;
+        let u = 1.0 - t;
+        a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
+    }
+
+    fn line(self, color: &str, width: f64) -> Path {
+        let Self([a, b, c, d]) = self;
+        stroke(format!("M{a}C{b} {c} {d}"), color, width)
+    }
+
+    /// The head of an arrow whose tip is where the curve comes within `radius` of its end.
+    fn arrow(self, radius: f64, color: &str) -> Path {
+        let Self([start, .., end]) = self;
+        // From the end backwards, since a loop is near its end at its start too.
+        let last_outside = |radius: f64| {
+            let mut samples = (0..400).rev().map(|step| self.at(f64::from(step) / 400.0));
+            samples.find(|&point| (point - end).length() > radius)
+        };
+        let tip = last_outside(radius).unwrap_or(end);
+        let tail = last_outside(radius + 11.0).unwrap_or(start);
+        let back = (tail - tip).unit();
+        let base = tip + back * 12.0;
+        let wing = back.perpendicular() * 5.0;
+        let outline = format!("M{tip}L{}L{}z", base + wing, base - wing);
+        Path::new().set("d", outline).set("fill", color)
+    }
+}
+
+pub fn short_name(value: &Value) -> String {
+    match value.as_str() {
+        Some(text) if text.len() > LONGEST_LABEL => {
+            format!("{}...", &text[..text.floor_char_boundary(LONGEST_LABEL)])
+        }
+        Some(text) => text.to_owned(),
+        None => shortened(value, LONGEST_LABEL).replace(", ", ","),
+    }
+}
+
+/// Text on an edge, over a white disc that hides the line.
+fn add_tag(canvas: &mut Canvas, text: &str, at: Point, color: &str, border: &str) {
+    let radius = text.width() as f64 * 3.2 + 5.0;
+    canvas.add(circle(at, radius, "white").set("stroke", border));
+    canvas.add(label(text, at, 11.0).set("fill", color));
+}
+
+impl Diagram<'_> {
+    pub fn draw(&self) -> Canvas {
+        let scale = self.scale();
+        let curves = self.curves(scale);
+        let mut canvas = Canvas::new();
+        for &curve in &curves {
+            canvas.add(curve.line("#7b7f8c", 1.6));
+            // A loop or a bent edge may reach beyond every vertex.
+            for t in [0.3, 0.5, 0.7] {
+                canvas.cover(curve.at(t), 10.0);
+            }
+            if self.graph.directed {
+                canvas.add(curve.arrow(scale.radius, "#5b5f6c"));
+            }
+        }
+        for &(edge, is_backward) in self.route {
+            let mut curve = curves[edge];
+            if is_backward {
+                curve.0.reverse();
+            }
+            canvas.add(curve.line(ACCENT, 2.6));
+            canvas.add(curve.arrow(scale.radius, ACCENT));
+        }
+        self.add_tags(&mut canvas, &curves);
+        // Last, to hide the ends of the edges, which run to their centres.
+        for ((&point, name), &color) in self.points.iter().zip(&self.names).zip(&self.colors) {
+            let at = point * scale.unit;
+            let vertex = circle(at, scale.radius, &css(palette(color)));
+            canvas.add(vertex.set("stroke", FOREGROUND).set("stroke-width", 1.4));
+            canvas.add(label(name, at, FONT_SIZE));
+            canvas.cover(at, scale.radius);
+        }
+        canvas
+    }
+
+    /// Large enough for the longest name, and for the tags on the edges.
+    fn scale(&self) -> Scale {
+        let radii = self.names.iter().map(|name| name.width() as f64 * FONT_SIZE * 0.3 + 5.0);
+        let radius = radii.fold(16.0, f64::max);
+        let has_tags = self.weights.is_some() || !self.route.is_empty();
+        let gap = if has_tags { 84.0 } else { 44.0 };
+        Scale { radius, unit: radius * 3.0 + gap }
+    }
+
+    /// Each edge's weight, and the numbers of the route's steps along it.
+    fn add_tags(&self, canvas: &mut Canvas, curves: &[Curve]) {
+        let mut steps = FxHashMap::<_, Vec<_>>::default();
+        for (step, &(edge, _)) in (1usize..).zip(self.route) {
+            steps.entry(edge).or_default().push(step.to_string());
+        }
+        // Tags are off the middle, which is where the edges of a regular figure cross.
+        for (edge, curve) in curves.iter().enumerate() {
+            let has_both = self.weights.is_some() && steps.contains_key(&edge);
+            if let Some(weights) = self.weights {
+                let at = curve.at(if has_both { 0.56 } else { 0.45 });
+                add_tag(canvas, &short_name(&weights[edge]), at, FOREGROUND, "none");
+            }
+            if let Some(steps) = steps.get(&edge) {
+                let at = curve.at(if has_both { 0.33 } else { 0.42 });
+                add_tag(canvas, &steps.join(","), at, ACCENT, ACCENT);
+            }
+        }
+    }
+
+    /// One for each edge.
+    fn curves(&self, scale: Scale) -> Vec<Curve> {
+        /// The edges that have the same two ends.
+        #[derive(Default)]
+        struct Bundle {
+            size: f64,
+            drawn: f64,
+        }
+        let ends = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
+        let mut bundles = FxHashMap::<_, Bundle>::default();
+        for &edge in &self.graph.edges {
+            bundles.entry(ends(edge)).or_default().size += 1.0;
+        }
+        let adjacency = self.graph.adjacency_both_ways();
+        let mut curves = Vec::new();
+        for &edge in &self.graph.edges {
+            let bundle = bundles.entry(ends(edge)).or_default();
+            let [from, to] = edge.map(|end| end as usize);
+            curves.push(if from == to {
+                self.loop_at(from, bundle.drawn, &adjacency, scale)
+            } else {
+                self.arc([from, to], bundle.drawn, bundle.size, scale.unit)
+            });
+            bundle.drawn += 1.0;
+        }
+        curves
+    }
+
+    /// It points away from the neighbours, and goes round the `earlier` loops of its vertex.
+    fn loop_at(&self, vertex: usize, earlier: f64, adjacency: &Adjacency, scale: Scale) -> Curve {
+        let at = self.points[vertex] * scale.unit;
+        let mut away = Point::default();
+        for exit in adjacency.exits(vertex) {
+            let neighbor = exit.to as usize;
+            if neighbor != vertex {
+                away = away + (at - self.points[neighbor] * scale.unit).unit();
+            }
+        }
+        let out = away.unit();
+        let spread = out.perpendicular() * 0.8;
+        let size = scale.radius * 2.0 + 24.0 + 26.0 * earlier;
+        Curve([at, at + (out + spread) * size, at + (out - spread) * size, at])
+    }
+
+    /// One of `count` parallel edges, which fan out to both sides, or all to one side where the
+    /// straight line would pass through a vertex.
+    fn arc(&self, [from, to]: [usize; 2], earlier: f64, count: f64, unit: f64) -> Curve {
+        // Sides are reckoned from the lower vertex, so that opposite arrows agree on them.
+        let low = self.points[from.min(to)];
+        let high = self.points[from.max(to)];
+        let is_blocked = self.points.iter().any(|&point| lies_on(point, low, high));
+        let lane = if is_blocked { earlier + 1.4 } else { earlier - (count - 1.0) / 2.0 };
+        let lane_width = (1.2 / count).min(0.36);
+        let bend = (high - low).unit().perpendicular() * (lane * unit * lane_width);
+        let start = self.points[from] * unit;
+        let end = self.points[to] * unit;
+        let control = |part: f64| start + (end - start) * part + bend;
+        Curve([start, control(1.0 / 3.0), control(2.0 / 3.0), end])
+    }
+}
