@@ -11,7 +11,7 @@ use crate::limits;
 use crate::math::combinatorics::{Partitions, Words, tuples};
 use crate::math::integers::{binomial, factorial, falling};
 use crate::report::Result;
-use crate::value::number::patiently;
+use crate::value::number::off_thread_if;
 use crate::value::{
     Cx, Data, FromValue, Rest, Sequence, Set, Value, ValueIter, expected, iter_of, iter_with,
 };
@@ -109,7 +109,7 @@ impl<W: Fn() -> Box<dyn ValueIter>, L: Fn() -> Option<BigUint> + Clone + Send + 
 
     fn length(&self, _: Cx) -> Result<Option<BigInt>> {
         let is_slow = self.size > 10_000;
-        let length = patiently(is_slow, self.length.clone())?;
+        let length = off_thread_if(is_slow, self.length.clone())?;
         Ok(length.map(Into::into))
     }
 }

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::math::primes::{self, Primes};
 use crate::math::{gcd, integers};
 use crate::report::{Result, fail};
-use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, patiently};
+use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, off_thread_if};
 use crate::value::{
     Cx, FromValue, List, Rest, Sequence, Value, ValueIter, expected, iter_of, number,
 };
@@ -33,14 +33,14 @@ fn combine(
         cx.budget().check()?;
         let bits = total.bits() + n.bits();
         check_size(bits as f64)?;
-        total = patiently(bits > SLOW_QUADRATIC_BITS, move || join(&total, &n))?;
+        total = off_thread_if(bits > SLOW_QUADRATIC_BITS, move || join(&total, &n))?;
     }
     Ok(total)
 }
 
 fn test_prime(n: Option<BigInt>) -> Result<bool> {
     let Some(n) = n.and_then(|n| n.to_biguint()) else { return Ok(false) };
-    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))?)
+    Ok(off_thread_if(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))?)
 }
 
 fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
@@ -48,7 +48,7 @@ fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
         return Err(expected("a positive integer", &Value::Int(0)).in_argument("n"));
     }
     let budget = cx.budget().clone();
-    Ok(patiently(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))??)
+    Ok(off_thread_if(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))??)
 }
 
 struct AllPrimes;
@@ -76,7 +76,7 @@ builtins!(
         // Stirling's formula: about n log2(n / e).
         let bits = n as f64 * ((n as f64 + 3.0).log2() - std::f64::consts::LOG2_E);
         check_size(bits)?;
-        Ok(patiently(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
+        Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
     }
 
     /// The number of ways to choose k things among n.
@@ -90,7 +90,7 @@ builtins!(
         let k = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
         let bits = k as f64 * log2(&(&n + 1u8).into());
         check_size(bits)?;
-        Ok(patiently(bits > SLOW_BITS as f64, move || integers::binomial(&n, k))?)
+        Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::binomial(&n, k))?)
     }
 
     /// The greatest common divisor of some integers, or of one collection of them.
@@ -118,7 +118,7 @@ builtins!(
     /// 9
     #[quick([Value::Int(n)] => n.checked_isqrt().map(Value::Int))]
     fn isqrt(_: Cx, n: BigUint) -> Result<BigUint> {
-        Ok(patiently(n.bits() > SLOW_QUADRATIC_BITS, move || n.sqrt())?)
+        Ok(off_thread_if(n.bits() > SLOW_QUADRATIC_BITS, move || n.sqrt())?)
     }
 
     /// A power modulo a positive integer. A negative exponent takes the inverse.
@@ -137,7 +137,7 @@ builtins!(
         }
         let is_slow =
             modulus.bits().max(exponent.bits() / 16).max(base.bits() / 256) > SLOW_CUBIC_BITS;
-        let power = patiently(is_slow, move || {
+        let power = off_thread_if(is_slow, move || {
             let base = if exponent.is_negative() { base.modinv(&modulus)? } else { base };
             Some(base.modpow(&exponent.abs(), &modulus))
         })?;

@@ -140,7 +140,7 @@ fn number_from_json(text: &str) -> Result<Value> {
     }
     let digits = text.to_owned();
     let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
-    let integer = number::patiently(is_slow, move || digits.parse::<BigInt>())?;
+    let integer = number::off_thread_if(is_slow, move || digits.parse::<BigInt>())?;
     Ok(integer.expect("the reader has checked the digits").into())
 }
 

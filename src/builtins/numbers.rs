@@ -30,7 +30,7 @@ impl FromValue for Exact {
 impl Exact {
     fn rounded(self, round: fn(&BigRational) -> BigInt) -> Result<BigInt> {
         let is_slow = self.0.denom().bits() > number::SLOW_BITS;
-        Ok(number::patiently(is_slow, move || round(&self.0))?)
+        Ok(number::off_thread_if(is_slow, move || round(&self.0))?)
     }
 }
 
@@ -45,7 +45,7 @@ fn real_function(
     }
     let exact = number::rational(x).ok_or_else(|| expected("a number", x).in_argument("x"))?;
     let bits = exact.numer().bits() + exact.denom().bits();
-    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || of_exact(&exact))?)
+    Ok(number::off_thread_if(bits > number::SLOW_QUADRATIC_BITS, move || of_exact(&exact))?)
 }
 
 fn natural_log(x: &Value) -> Result<f64> {
@@ -75,7 +75,7 @@ fn parse_integer(text: &str) -> Result<Option<BigInt>> {
     let digits = text.trim().to_owned();
     number::check_size(digits.len() as f64 * BITS_PER_DIGIT)?;
     let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
-    Ok(number::patiently(is_slow, move || BigInt::from_str(&digits).ok())?)
+    Ok(number::off_thread_if(is_slow, move || BigInt::from_str(&digits).ok())?)
 }
 
 builtins!(
@@ -171,7 +171,7 @@ builtins!(
         let scale = Pow::pow(BigRational::from(BigInt::from(10)), places);
         let is_slow = exact.0.numer().bits() + exact.0.denom().bits() > number::SLOW_QUADRATIC_BITS;
         let round = move || BigRational::from(nearest(&(exact.0 * &scale))) / scale;
-        let rounded = Value::from(number::patiently(is_slow, round)?);
+        let rounded = Value::from(number::off_thread_if(is_slow, round)?);
         if matches!(x, Value::Float(_)) {
             number::float(number::to_float(&rounded)?)
         } else {

@@ -10,7 +10,7 @@ use super::declare::builtins;
 use crate::limits;
 use crate::math::numeration;
 use crate::report::{Error, Result, fail};
-use crate::value::number::{self, SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, patiently};
+use crate::value::number::{self, SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, off_thread_if};
 use crate::value::{Cx, FromValue, Value, brief, expected};
 
 /// A base that has a character for each digit.
@@ -37,7 +37,7 @@ fn spelled(digits: impl IntoIterator<Item = impl Into<i32>>) -> String {
 fn in_positive_base(cx: Cx, x: &BigRational, base: u32) -> Result<(String, String)> {
     let top = x.numer().magnitude().clone();
     let bottom = x.denom().magnitude().clone();
-    let (whole, rest) = patiently(top.bits() > SLOW_BITS, move || {
+    let (whole, rest) = off_thread_if(top.bits() > SLOW_BITS, move || {
         let (whole, rest) = top.div_rem(&bottom);
         (whole.to_str_radix(base), rest)
     })?;
@@ -54,7 +54,7 @@ fn joined(digits: Vec<BigInt>, base: BigInt) -> Result<BigInt> {
     let bits = digits.len() as f64 * number::log2(&base);
     check_size(bits)?;
     let is_slow = bits > SLOW_QUADRATIC_BITS as f64;
-    Ok(patiently(is_slow, move || numeration::from_digits(digits, &base))?)
+    Ok(off_thread_if(is_slow, move || numeration::from_digits(digits, &base))?)
 }
 
 /// Reads `whole.once(repeating)`, of which any part may be absent.
@@ -79,7 +79,7 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
     let period = digits(repeating)?;
     let places = [once.len(), repeating.len()];
     let is_slow = fraction.len() as u64 * 5 > SLOW_QUADRATIC_BITS;
-    let size = patiently(is_slow, move || {
+    let size = off_thread_if(is_slow, move || {
         let [shift, cycle] = places.map(|places| Pow::pow(BigInt::from(base), places));
         match places {
             [0, 0] => fixed.into(),
@@ -196,6 +196,6 @@ builtins!(
             return Err(expected("a base from 2 up", &base.into()).in_argument("base"));
         };
         let budget = cx.budget().clone();
-        Ok(patiently(n.bits() > SLOW_BITS, move || numeration::digits(&n, &base, &budget))??)
+        Ok(off_thread_if(n.bits() > SLOW_BITS, move || numeration::digits(&n, &base, &budget))??)
     }
 );

@@ -15,13 +15,16 @@ pub fn quick(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Add => a.checked_add(b),
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b),
+        // For a power of two, a shift and a mask round down just as `//` and `%` must.
         Operator::FloorDivide if b > 0 && b & (b - 1) == 0 => Some(a >> b.trailing_zeros()),
         Operator::Remainder if b > 0 && b & (b - 1) == 0 => Some(a & (b - 1)),
+        // With a positive divisor, Euclid's division is the one that rounds down.
         Operator::FloorDivide if b > 0 => Some(a.div_euclid(b)),
         Operator::Remainder if b > 0 => Some(a.rem_euclid(b)),
         Operator::And => Some(a & b),
         Operator::Or => Some(a | b),
         Operator::Xor => Some(a ^ b),
+        // As a product, since `checked_shl` does not notice bits that fall off.
         Operator::ShiftLeft if (0..63).contains(&b) => a.checked_mul(1 << b),
         Operator::ShiftRight if b >= 0 => Some(a >> b.min(63)),
         Operator::Power if b == 2 => a.checked_mul(a),
@@ -64,6 +67,7 @@ pub fn of_short_numbers(operator: Operator, a: &Value, b: &Value) -> Option<Valu
         (Value::Float(x), Value::Fraction(fraction)) => {
             floats::with_short_fraction(operator, x.get(), fraction)
         }
+        // These two commute, so the case above serves.
         (Value::Fraction(_), Value::Float(_))
             if matches!(operator, Operator::Add | Operator::Multiply) =>
         {
@@ -133,6 +137,7 @@ pub fn update(operator: Operator, place: &mut Value, b: &Value) -> Result<()> {
     use Operator::{Add, Multiply, Or, Subtract};
     match (operator, &mut *place, b) {
         (Add, Value::List(list), Value::List(more)) => list.extend(more)?,
+        // `[x] * n`, short enough that it need not ask the budget.
         (Multiply, Value::List(list), &Value::Int(times @ 1..=4096)) if list.len() == 1 => {
             let mut repeated = List::with_capacity(times as usize);
             repeated.fill(&list[0], times as usize);
@@ -165,25 +170,29 @@ fn repeat(unit: &Value, times: &Value) -> Result<Value> {
     if *times < Value::Int(0) {
         fail!("cannot repeat something {times:?} times");
     }
-    let times = if let Value::Int(times) = times {
-        usize::try_from(*times).unwrap_or(usize::MAX)
-    } else {
-        usize::MAX
+    // Too many for a word is refused for its memory below, unless the unit is empty.
+    let times = match times {
+        Value::Int(times) => usize::try_from(*times).unwrap_or(usize::MAX),
+        _ => usize::MAX,
     };
     if let Value::Str(text) = unit {
         limits::reserve(text.len().saturating_mul(times))?;
         return Ok(if text.is_empty() { unit.clone() } else { text.repeat(times).into() });
     }
-    let unit = unit.as_list().unwrap_or_default();
+    let unit = unit.as_list().expect("only strings and lists are repeated");
     let length = unit.len().saturating_mul(times);
     let mut list = List::reserving(length)?;
     while list.len() < length {
-        // Stretches to poll between.
+        // In stretches, so that Ctrl-C is seen between them.
         let stretch = (length - list.len()).min(unit.len() << 12);
         limits::spend(stretch)?;
         match unit {
             [only] => list.fill(only, stretch),
-            _ => (0..stretch / unit.len()).try_for_each(|_| list.extend(unit))?,
+            _ => {
+                for _ in 0..stretch / unit.len() {
+                    list.extend(unit)?;
+                }
+            }
         }
     }
     Ok(list.into())
@@ -191,8 +200,15 @@ fn repeat(unit: &Value, times: &Value) -> Result<Value> {
 
 #[cold]
 fn mismatch(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
+    let hint = mismatch_hint(operator, a.kind()?, b.kind()?);
+    let symbol = operator.symbol();
+    let message = format!("cannot apply `{symbol}` to {} and {}", a.described()?, b.described()?);
+    Err(Error::new(message).maybe_hint(hint.map(str::to_owned)))
+}
+
+fn mismatch_hint(operator: Operator, a: Kind, b: Kind) -> Option<&'static str> {
     use Operator::{Add, And, Or, Remainder, Subtract};
-    let hint = match (operator, a.kind()?, b.kind()?) {
+    Some(match (operator, a, b) {
         (Add, Kind::String, _) | (Add, _, Kind::String) => {
             "put values into text as in \"n is {n}\", or read a number with `int(text)`"
         }
@@ -214,9 +230,6 @@ fn mismatch(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
         (_, Kind::Function, _) | (_, _, Kind::Function) => {
             "to call a function, put `(...)` after its name"
         }
-        _ => "",
-    };
-    let (symbol, a, b) = (operator.symbol(), a.described()?, b.described()?);
-    let error = Error::new(format!("cannot apply `{symbol}` to {a} and {b}"));
-    Err(error.maybe_hint(Some(hint.to_owned()).filter(|hint| !hint.is_empty())))
+        _ => return None,
+    })
 }

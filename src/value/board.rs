@@ -30,6 +30,7 @@ impl Board {
             );
         };
         limits::reserve(size * size_of::<Value>())?;
+        // All boards without cells are one board, and so compare equal.
         let (height, width) = if size == 0 { (0, 0) } else { (height, width) };
         Ok(Self::new(Shape::rectangle(height, width), vec![Value::None; size]))
     }
@@ -39,20 +40,23 @@ impl Board {
         let width = rows.first().map_or(0, Vec::len);
         if let Some(odd) = rows.iter().position(|row| row.len() != width) {
             fail!(
-                "the rows of a board have one length, but row 1 has {width} cells and row {} has {}",
+                "the rows of a board have one length, but row 1 has {width} cells and row {} has \
+                 {}",
                 odd + 1,
                 rows[odd].len()
             );
         }
         let present = rows.iter().flatten().map(Option::is_some).collect();
-        let shape = Shape { height: if width == 0 { 0 } else { rows.len() }, width, present };
-        Ok(Self::new(shape, rows.into_iter().flatten().map(Option::unwrap_or_default).collect()))
+        let height = if width == 0 { 0 } else { rows.len() };
+        let contents = rows.into_iter().flatten().map(|cell| cell.unwrap_or(Value::None));
+        Ok(Self::new(Shape { height, width, present }, contents.collect()))
     }
 
     /// The same shape, with `content` of each cell's index in it.
     pub fn with_contents(&self, mut content: impl FnMut(usize) -> Value) -> Self {
         let each = |(cell, &present)| if present { content(cell) } else { Value::None };
-        Self::new(self.shape.clone(), self.shape.present.iter().enumerate().map(each).collect())
+        let contents = self.shape.present.iter().enumerate().map(each).collect();
+        Self::new(self.shape.clone(), contents)
     }
 
     pub fn shape(&self) -> &Rc<Shape> {
@@ -108,6 +112,7 @@ impl Board {
     fn coordinates(&self, name: &Value) -> Result<(i64, i64)> {
         let coordinate = |value: &Value| match value {
             Value::Int(n) => Some(*n),
+            // It has the form of a coordinate, and lies off any board.
             Value::Big(_) => Some(i64::MAX),
             _ => None,
         };
@@ -115,9 +120,10 @@ impl Board {
             (Some([row, column]), _) => coordinate(row).zip(coordinate(column)),
             (_, Some([file @ b'a'..=b'z', rank @ ..])) if rank.iter().all(u8::is_ascii_digit) => {
                 let rank = String::from_utf8_lossy(rank).parse::<u32>().ok();
-                rank.map(|rank| {
-                    (self.height() as i64 + 1 - i64::from(rank), i64::from(file - b'a') + 1)
-                })
+                // Ranks count from the bottom, and rows from the top.
+                let row = rank.map(|rank| self.height() as i64 + 1 - i64::from(rank));
+                let column = i64::from(file - b'a') + 1;
+                row.map(|row| (row, column))
             }
             _ => None,
         };
@@ -142,34 +148,30 @@ impl Board {
                 row.abs_diff(r as i64 + 1).saturating_add(column.abs_diff(c as i64 + 1))
             };
             let nearest = self.shape.cells().min_by_key(distance);
-            Error::new(format!(
-                "this {} by {} board has no cell {}",
-                self.height(),
-                self.width(),
-                brief(name)
-            ))
-            .maybe_hint(nearest.map(|cell| {
-                format!(
-                    "rows and columns count from 1; the nearest cell is {}",
-                    brief(&self.name_of(cell))
-                )
-            }))
+            let hint = nearest.map(|cell| {
+                let nearest = brief(&self.name_of(cell));
+                format!("rows and columns count from 1; the nearest cell is {nearest}")
+            });
+            let size = format!("{} by {}", self.height(), self.width());
+            Error::new(format!("this {size} board has no cell {}", brief(name))).maybe_hint(hint)
         })
     }
 
     /// The whole rectangle turned or reflected.
     pub fn transformed(&self, symmetry: Symmetry) -> Stoppable<Self> {
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         let (new_height, new_width) =
             if symmetry.swaps_axes() { (width, height) } else { (height, width) };
         limits::reserve(size_of_val(&self.contents[..]))?;
-        let (mut shape, mut contents) =
-            (Shape::rectangle(new_height, new_width), vec![Value::None; height * width]);
+        let mut shape = Shape::rectangle(new_height, new_width);
+        let mut contents = vec![Value::None; height * width];
         for (cell, content) in self.contents.iter().enumerate() {
             limits::spend(1)?;
             let (row, column) = symmetry.apply(self.shape.position(cell), height, width);
-            shape.present[row * new_width + column] = self.shape.present[cell];
-            contents[row * new_width + column] = content.clone();
+            let to = row * new_width + column;
+            shape.present[to] = self.shape.present[cell];
+            contents[to] = content.clone();
         }
         Ok(Self::new(shape, contents))
     }
@@ -177,13 +179,13 @@ impl Board {
     /// The same shape, with what each cell held moved to where a `Shape::cell_map` sends it.
     pub fn permuted(&self, cell_map: &[usize]) -> Self {
         let mut contents = vec![Value::None; self.contents.len()];
-        self.contents
-            .iter()
-            .zip(cell_map)
-            .for_each(|(content, &to)| contents[to] = content.clone());
+        for (content, &to) in self.contents.iter().zip(cell_map) {
+            contents[to] = content.clone();
+        }
         Self::new(self.shape.clone(), contents)
     }
 
+    /// What boards are compared by.
     pub(super) fn identity(&self) -> (usize, usize, &[bool], &[Value]) {
         (self.height(), self.width(), &self.shape.present, &self.contents)
     }
@@ -192,8 +194,10 @@ impl Board {
 impl Drop for Board {
     fn drop(&mut self) {
         if self.contents.iter().all(Value::is_inline) {
+            // They own nothing, so the drop code for each can be skipped.
             self.contents.drain(..).for_each(std::mem::forget);
         } else {
+            // Boards within boards may nest deeper than the stack.
             deep(|| self.contents.clear());
         }
     }

@@ -1,8 +1,9 @@
 //! One total order over all data, with equality and hashing to match. None of it runs script code.
 //!
 //! `Ord`, `Eq` and `Hash` cannot be stopped. They are for values that `data::to_data` has walked
-//! within the budget, which takes about as long as they do. What is not data is kept out there; here
-//! it is merely told apart by its address. `Value::compare` is the same order, and can be stopped.
+//! within the budget, which takes about as long as they do. What is not data is kept out there;
+//! here it is merely told apart by its address. `Value::compare` is the same order, and can be
+//! stopped.
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -49,6 +50,7 @@ impl Value {
             (Self::None, Self::None) | (Self::True, Self::True) | (Self::False, Self::False) => {
                 true
             }
+            // A table's markers for removed keys, and the marks in a memo's arguments.
             (Self::Vacant(a), Self::Vacant(b)) => a == b,
             (Self::Vacant(_) | Self::None | Self::Str(_), _) | (_, Self::Vacant(_)) => false,
             _ => self.cmp(other).is_eq(),
@@ -86,6 +88,7 @@ impl Value {
             (Self::List(a), Self::List(b)) => {
                 limits::spend(a.len().min(b.len()))?;
                 for (a, b) in a.iter().zip(b.iter()) {
+                    // Only a nested list recurses here, so only it pays for a check of the stack.
                     let is_nested = matches!(a, Self::List(_));
                     let order = if is_nested { deep(|| a.compare(b))? } else { a.compare(b)? };
                     if order.is_ne() {
@@ -143,7 +146,9 @@ impl Value {
                 map.iter().map(entry).fold(0, u64::wrapping_add)
             }),
             Self::Big(n) => FxBuildHasher.hash_one(n),
+            // A fraction is in lowest terms, so equal ones have equal terms.
             Self::Fraction(x) => FxBuildHasher.hash_one((x.numer(), x.denom())),
+            // 2.0 equals 2, so it must hash as 2 does. Only an infinity keeps its own bits.
             Self::Float(x) => number::exact(x.get()).map_or(x.0, |exact| exact.digest()),
             Self::Permutation(permutation) => FxBuildHasher.hash_one(permutation),
             Self::Piece(piece) => FxBuildHasher.hash_one(piece),
@@ -153,6 +158,7 @@ impl Value {
             Self::Graph(graph) => deep(|| graph.identity().digest()),
             Self::Path(path) => deep(|| digest_of_all(path.identity().0)),
             Self::Vacant(marker) => !marker,
+            // Arbitrary, but far from the small integers.
             Self::True => u64::MAX / 3,
             Self::False => u64::MAX / 5,
             _ => u64::MAX / 7,
@@ -163,10 +169,11 @@ impl Value {
 #[inline]
 pub fn digest_of_all(items: &[Value]) -> u64 {
     const MULTIPLIER: u64 = 0xf135_7aea_2e62_a9c5;
-    scramble(items.iter().fold(items.len() as u64, |hash, item| {
+    let hash = items.iter().fold(items.len() as u64, |hash, item| {
         let digest = if let Value::List(_) = item { deep(|| item.digest()) } else { item.digest() };
         hash.wrapping_mul(MULTIPLIER).wrapping_add(digest)
-    }))
+    });
+    scramble(hash)
 }
 
 /// Sums and products are linear, so without this all sets with one sum would collide.

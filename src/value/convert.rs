@@ -67,6 +67,7 @@ impl From<List> for Value {
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         match text.as_bytes() {
+            // One byte is an ASCII character, whose value is made once and shared.
             &[byte] => char::from(byte).into(),
             _ => CompactString::new(text).into(),
         }
@@ -227,13 +228,15 @@ impl FromValue for usize {
 /// Any collection or finite sequence, with each item converted.
 impl<T: FromValue> FromValue for Vec<T> {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        data::to_list(cx, &value)?.iter().map(|item| T::from_value(cx, item.clone())).collect()
+        let items = data::to_list(cx, &value)?;
+        items.iter().map(|item| T::from_value(cx, item.clone())).collect()
     }
 }
 
 impl<T: FromValue, const N: usize> FromValue for [T; N] {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let wrong = || expected(&format!("a list of {N} items"), &value);
+        // A string or a set of the right size would convert too, and hide a mistake.
         if !matches!(value, Value::List(_) | Value::Range(_) | Value::Lazy(_)) {
             return Err(wrong());
         }
@@ -291,7 +294,9 @@ pub fn choice<T: Copy>(value: &Value, options: &[(&str, T)]) -> Result<T> {
     if let Some((_, chosen)) = options.iter().find(|(name, _)| Some(*name) == value.as_str()) {
         return Ok(*chosen);
     }
-    let near = value.as_str().and_then(|word| closest(word, options.iter().map(|(name, _)| *name)));
-    Err(expected(&listed(options.iter().map(|(name, _)| format!("\"{name}\"")), "or"), value)
-        .maybe_hint(near.map(|name| format!("did you mean \"{name}\"?"))))
+    let names = || options.iter().map(|(name, _)| *name);
+    let wanted = listed(names().map(|name| format!("\"{name}\"")), "or");
+    let near = value.as_str().and_then(|word| closest(word, names()));
+    let hint = near.map(|name| format!("did you mean \"{name}\"?"));
+    Err(expected(&wanted, value).maybe_hint(hint))
 }

@@ -15,7 +15,7 @@ impl Value {
         matches!(self, None | False | True | Int(_) | Float(_) | Str(_))
     }
 
-    /// Whether it can be seen at a glance to be data, as most keys can.
+    /// Whether a short, bounded look shows it to be data, as it does for most keys.
     #[inline(always)]
     pub fn is_small_data(&self) -> bool {
         self.is_atom() || matches!(self, Self::List(list) if is_small_list(list))
@@ -50,7 +50,8 @@ pub fn can_be_kept(value: &Value) -> Stoppable<bool> {
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Comparing,
-    /// Only lists and the values of maps need be read, since nothing else can hold what is not data.
+    /// Only lists and the values of maps need be read, since nothing else can hold what is not
+    /// data.
     Keeping,
 }
 
@@ -149,6 +150,7 @@ pub fn to_argument(cx: Cx, value: &Value) -> Result<Value> {
         return Ok(value.clone());
     }
     rebuild(cx, value, &|cx, leaf| {
+        // No script can make a `Vacant`, so the marked list equals no argument of a script's own.
         let mark = match leaf {
             Value::Range(_) => Value::Vacant(1),
             Value::Lazy(_) => Value::Vacant(2),
@@ -171,6 +173,7 @@ pub fn is_identical(a: &Value, b: &Value) -> bool {
 
 fn is_identical_within(a: &Value, b: &Value) -> bool {
     match (a, b) {
+        // By bits, since 0.0 and -0.0 are equal but print differently.
         (Value::Float(a), Value::Float(b)) => a.0 == b.0,
         (Value::Float(_), _) | (_, Value::Float(_)) => false,
         (Value::List(a), Value::List(b)) => a.is_same(b) || are_identical(a, b),
@@ -181,8 +184,9 @@ fn is_identical_within(a: &Value, b: &Value) -> bool {
         }
         (Value::Map(a), Value::Map(b)) => {
             let is_shared = |(key, value)| {
-                b.entry(key)
-                    .is_some_and(|own| is_identical(key, own.0) && is_identical(value, own.1))
+                b.entry(key).is_some_and(|(own_key, own_value)| {
+                    is_identical(key, own_key) && is_identical(value, own_value)
+                })
             };
             a.len() == b.len() && a.iter().all(is_shared)
         }
@@ -190,15 +194,20 @@ fn is_identical_within(a: &Value, b: &Value) -> bool {
             a.shape() == b.shape() && are_identical(a.contents(), b.contents())
         }
         (Value::Graph(a), Value::Graph(b)) => {
-            let (ours, theirs) = (a.graph(), b.graph());
-            (ours.order, ours.directed, &ours.edges)
-                == (theirs.order, theirs.directed, &theirs.edges)
+            let ours = a.graph();
+            let theirs = b.graph();
+            ours.order == theirs.order
+                && ours.directed == theirs.directed
+                && ours.edges == theirs.edges
                 && a.names().zip(b.names()).all(|(a, b)| is_identical(a, b))
                 && are_identical(a.weights().unwrap_or(&[]), b.weights().unwrap_or(&[]))
         }
         (Value::Path(a), Value::Path(b)) => {
-            let (a, b) = (a.identity(), b.identity());
-            are_identical(a.0, b.0) && are_identical(a.1, b.1) && is_identical(a.2, b.2)
+            let (states, moves, cost) = a.identity();
+            let (other_states, other_moves, other_cost) = b.identity();
+            are_identical(states, other_states)
+                && are_identical(moves, other_moves)
+                && is_identical(cost, other_cost)
         }
         _ => a == b,
     }
@@ -228,6 +237,7 @@ pub fn to_shown(cx: Cx, value: &Value) -> Result<Value> {
 pub fn to_list(cx: Cx, value: &Value) -> Result<List> {
     match value {
         Value::List(list) => return Ok(list.clone()),
+        // Short enough that it need not ask the budget.
         Value::Str(text) if text.len() < 1 << 12 => {
             return Ok(super::convert::characters(text.chars(), text.characters()));
         }

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::number::{self, SLOW_QUADRATIC_BITS, exact, float, patiently};
+use super::number::{self, SLOW_QUADRATIC_BITS, exact, float, off_thread_if};
 use super::{Value, brief};
 use crate::limits::Stoppable;
 use crate::math::real;
@@ -33,7 +33,9 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     let is_infinite = |value: &Value| lossless(value).is_some_and(f64::is_infinite);
     let result = match (lossless(a), lossless(b)) {
         (Some(x), Some(y)) => of_floats(operator, x, y),
-        _ if is_infinite(a) || is_infinite(b) => of_floats(operator, stand_in(a), stand_in(b)),
+        _ if is_infinite(a) || is_infinite(b) => {
+            of_floats(operator, beside_infinity(a), beside_infinity(b))
+        }
         (None, Some(x)) => with_fraction(operator, fraction(a, x)?, x, Side::Right)?,
         (Some(x), None) => with_fraction(operator, fraction(b, x)?, x, Side::Left)?,
         (None, None) => None,
@@ -53,6 +55,7 @@ fn remainder(x: f64, y: f64) -> f64 {
 fn floor_quotient(x: f64, y: f64) -> f64 {
     let rest = x % y;
     let is_below = rest != 0.0 && (rest < 0.0) != (y < 0.0);
+    // `(x / y).floor()` could disagree with `%`: 1 / 0.1 rounds to 10, but 0.1 goes only 9 times.
     let whole = ((x - rest) / y).round() - f64::from(is_below);
     if whole == 0.0 { 0f64.copysign(x / y) } else { whole }
 }
@@ -71,10 +74,11 @@ fn of_floats(operator: Operator, x: f64, y: f64) -> Option<f64> {
 }
 
 /// Beside an infinity, what counts is a number's sign and its side of 1, which rounding could lose.
-fn stand_in(value: &Value) -> f64 {
-    let Some(exact) = number::rational(value).filter(|_| lossless(value).is_none()) else {
-        return lossless(value).expect("what is not exact is a float");
-    };
+fn beside_infinity(value: &Value) -> f64 {
+    if let Some(x) = lossless(value) {
+        return x;
+    }
+    let exact = number::rational(value).expect("a number that is no float is exact");
     let size = real::nearest(&exact).abs();
     let size = if exact.numer().magnitude() < exact.denom().magnitude() {
         size.clamp(f64::from_bits(1), 1f64.next_down())
@@ -87,9 +91,10 @@ fn stand_in(value: &Value) -> f64 {
 /// The exact operand. A large integer is refused, since its user most likely counts on every digit.
 fn fraction(value: &Value, other: f64) -> Result<BigRational> {
     let Value::Fraction(fraction) = value else {
+        let other = exact(other).expect("an infinity is dealt with before");
         fail!("a float would round the integer {}", brief(value);
             "stay exact with {} in place of the float, or ask for rounding with `float(...)`",
-            brief(&exact(other).unwrap_or_default()));
+            brief(&other));
     };
     Ok((**fraction).clone())
 }
@@ -100,8 +105,10 @@ fn fraction(value: &Value, other: f64) -> Result<BigRational> {
 /// the error rounds alike (Ziv, 1991).
 pub fn with_short_fraction(operator: Operator, x: f64, fraction: &BigRational) -> Option<Value> {
     let term = |n: &BigInt| lossless(&Value::Int(n.to_i64()?));
-    let (top, bottom) = (term(fraction.numer())?, term(fraction.denom())?);
+    let top = term(fraction.numer())?;
+    let bottom = term(fraction.denom())?;
     let (top, bottom) = match operator {
+        // Near the ends of the range, the small terms below would overflow or vanish.
         _ if !(1e-200..1e200).contains(&x.abs()) => return None,
         Operator::Add | Operator::Multiply => (top, bottom),
         Operator::Subtract => (-top, bottom),
@@ -109,19 +116,23 @@ pub fn with_short_fraction(operator: Operator, x: f64, fraction: &BigRational) -
         _ => return None,
     };
     let quotient = top / bottom;
+    // A fused multiply-add rounds once, and so gives exactly what the division left over.
     let rest = (-quotient).mul_add(bottom, top) / bottom;
     let (high, low, size) = if matches!(operator, Operator::Add | Operator::Subtract) {
+        // Knuth's two-sum, which finds exactly what the addition rounded away.
         let sum = x + quotient;
         let taken = sum - x;
-        (sum, (x - (sum - taken)) + (quotient - taken) + rest, x.abs() + quotient.abs())
+        let lost = (x - (sum - taken)) + (quotient - taken);
+        (sum, lost + rest, x.abs() + quotient.abs())
     } else {
         let product = x * quotient;
-        (product, x.mul_add(quotient, -product) + x * rest, product.abs())
+        let lost = x.mul_add(quotient, -product);
+        (product, lost + x * rest, product.abs())
     };
     let error = size * 1e-29;
-    Some(high + (low - error))
-        .filter(|&least| least == high + (low + error))
-        .and_then(|it| float(it).ok())
+    let least = high + (low - error);
+    let most = high + (low + error);
+    if least == most { float(least).ok() } else { None }
 }
 
 /// Where the float stands.
@@ -139,7 +150,7 @@ fn with_fraction(
     side: Side,
 ) -> Stoppable<Option<f64>> {
     let bits = fraction.numer().bits() + fraction.denom().bits();
-    patiently(bits > SLOW_QUADRATIC_BITS, move || match (operator, side) {
+    off_thread_if(bits > SLOW_QUADRATIC_BITS, move || match (operator, side) {
         (Operator::Power, Side::Left) => Some(real::power_by_fraction(x, &fraction)),
         (Operator::Power, Side::Right) => Some(real::power_of_exact(&fraction, x)),
         _ => {
@@ -178,14 +189,15 @@ fn rounded_once(operator: Operator, a: &BigRational, b: &BigRational) -> Option<
 
 #[test]
 fn a_short_fraction_gives_what_exact_arithmetic_does() {
-    let (mut random, mut answered) = (crate::math::random::Random::new(1891), 0);
+    let mut random = crate::math::random::Random::new(1891);
+    let mut answered = 0;
     for _ in 0..20_000 {
         let mut term = || (random.bits() >> (11 + random.below(53))) as i64 + 1;
         let fraction =
             BigRational::new((-term()).into(), term().into()) * BigInt::from(term() % 2 * 2 - 1);
         let near = real::nearest(&fraction);
-        let x = [random.unit(), near, -near, near.next_up(), 3.0, 1e30 * random.unit()]
-            [random.below(6)];
+        let choices = [random.unit(), near, -near, near.next_up(), 3.0, 1e30 * random.unit()];
+        let x = choices[random.below(choices.len())];
         for operator in [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide] {
             let Some(quick) = with_short_fraction(operator, x, &fraction) else { continue };
             let wanted = with_fraction(operator, fraction.clone(), x, Side::Left).unwrap().unwrap();

@@ -26,29 +26,29 @@ pub struct Environment {
     pub captures: Captures,
     /// How many calls of `memo` functions had begun when it was made.
     pub born: u64,
-    remembered: RefCell<Remembered>,
+    memos: RefCell<MemoTables>,
 }
 
 /// The tables of an environment's `memo` functions, which hold for one era.
 #[derive(Default)]
-struct Remembered {
+struct MemoTables {
     era: u64,
     tables: Vec<(CodeId, Memo)>,
 }
 
 impl Environment {
     pub fn new(captures: Captures, born: u64) -> Rc<Self> {
-        Rc::new(Self { captures, born, remembered: RefCell::default() })
+        Rc::new(Self { captures, born, memos: RefCell::default() })
     }
 
     /// What was remembered in an earlier era is forgotten.
     #[inline]
     pub fn memo(&self, code: CodeId, era: u64) -> RefMut<'_, Memo> {
-        RefMut::map(self.remembered.borrow_mut(), |remembered| {
-            if remembered.era != era {
-                *remembered = Remembered { era, tables: Vec::new() };
+        RefMut::map(self.memos.borrow_mut(), |memos| {
+            if memos.era != era {
+                *memos = MemoTables { era, tables: Vec::new() };
             }
-            let tables = &mut remembered.tables;
+            let tables = &mut memos.tables;
             let place = tables.iter().position(|table| table.0 == code).unwrap_or_else(|| {
                 tables.push((code, Memo::default()));
                 tables.len() - 1
@@ -60,9 +60,10 @@ impl Environment {
 
 impl Drop for Environment {
     fn drop(&mut self) {
+        // A closure may capture a closure, in a chain that is deeper than the stack.
         deep(|| {
             self.captures.clear();
-            self.remembered.get_mut().tables.clear();
+            self.memos.get_mut().tables.clear();
         });
     }
 }

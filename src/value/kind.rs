@@ -112,7 +112,8 @@ pub fn expected(wanted: &str, found: &Value) -> Error {
     let Ok(described) = found.described() else { return hole_error() };
     let hint = match found {
         Value::None => Some(
-            "`none` is what `solve` gives for an impossible puzzle, and a function without a result",
+            "`none` is what `solve` gives for an impossible puzzle, \
+             and a function without a result",
         ),
         Value::Function(_) | Value::Native(_) => {
             Some("to call a function, put `(...)` after its name")

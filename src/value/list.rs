@@ -1,8 +1,8 @@
 //! Lists: counted references to one block, which holds a header and then the items.
 //!
 //! `Rc<Vec<Value>>` would take two allocations for each list and two loads for each item, which is
-//! most of the cost of the pairs and short states that puzzles are made of. Hence the `unsafe` here.
-//! A list is copied when it is changed while it has another owner.
+//! most of the cost of the pairs and short states that puzzles are made of. Hence the `unsafe`
+//! here. A list is copied when it is changed while it has another owner.
 
 use std::alloc::{self, Layout};
 use std::cell::Cell;
@@ -106,6 +106,8 @@ impl List {
     /// The item at a position counted from 1.
     #[inline(always)]
     pub fn at(&self, position: i64) -> Option<&Value> {
+        // A position of 0 or less wraps to an index past any list, so one test serves for both
+        // ends.
         self.get(usize::try_from(position.wrapping_sub(1) as u64).ok()?)
     }
 
@@ -146,15 +148,13 @@ impl List {
     fn relocate(&mut self, needed: usize) {
         let length = self.len();
         if self.is_shared() {
-            let mut copy = Self::with_capacity(if length == 0 {
-                needed.max(FIRST_ROOM)
-            } else {
-                needed.max(length)
-            });
+            let capacity = if length == 0 { needed.max(FIRST_ROOM) } else { needed.max(length) };
+            let mut copy = Self::with_capacity(capacity);
             copy.append_copies(self);
             *self = copy;
             return;
         }
+        // Doubling keeps a run of pushes linear in time.
         let mut larger = Self::with_capacity(needed.max(2 * length + HEADER).max(FIRST_ROOM));
         // SAFETY: each block has one owner. The items move, and the old block then holds none.
         unsafe {
@@ -169,7 +169,8 @@ impl List {
     fn append_copies(&mut self, more: &[Value]) {
         assert!(self.has_room(more.len()));
         let length = self.len();
-        // SAFETY: there is room. `more` is not within this block, which has no other owner to lend it.
+        // SAFETY: there is room. `more` is not within this block, which has no other owner to lend
+        // it.
         unsafe {
             Value::clone_all(more, self.items().add(length));
             self.set_length(length + more.len());
@@ -184,7 +185,9 @@ impl List {
         // SAFETY: there is room.
         unsafe {
             let end = self.items().add(length);
-            (0..count).for_each(|offset| end.add(offset).write(item.clone()));
+            for offset in 0..count {
+                end.add(offset).write(item.clone());
+            }
             self.set_length(length + count);
         }
     }
@@ -227,12 +230,15 @@ impl List {
     #[inline]
     pub fn remove(&mut self, index: usize) -> Stoppable<Value> {
         let items = self.make_mut()?;
-        let (item, last) = (std::mem::take(&mut items[index]), items.len() - 1);
+        let item = std::mem::take(&mut items[index]);
+        let last = items.len() - 1;
         // SAFETY: there is one owner, and the place that is given up holds `none`.
         unsafe {
             if index == 0 && last > 0 {
+                // The header moves up by one place, over the first item, and no item moves.
                 let old = self.0.read();
-                let (capacity, skipped) = (old.capacity - 1, old.skipped + 1);
+                let capacity = old.capacity - 1;
+                let skipped = old.skipped + 1;
                 self.0 = self.0.cast::<Value>().add(1).cast();
                 self.0.write(Header { length: last, capacity, skipped, ..old });
             } else {
@@ -252,9 +258,12 @@ impl List {
         let owns_items = !Value::are_inline(self);
         // SAFETY: the last owner is going, and the block starts `skipped` places before the header.
         unsafe {
-            for offset in (0..length).take_while(|_| owns_items) {
-                if let Some(last) = self.items().add(offset).read().unless_shared() {
-                    drop_nested(last);
+            if owns_items {
+                for offset in 0..length {
+                    let item = self.items().add(offset).read();
+                    if let Some(last) = item.unless_shared() {
+                        drop_nested(last);
+                    }
                 }
             }
             let block = self.0.cast::<Value>().sub(skipped);
@@ -263,6 +272,7 @@ impl List {
     }
 }
 
+/// Lists may nest deeper than the stack.
 #[inline(never)]
 fn drop_nested(item: Value) {
     deep(|| drop(item));
@@ -326,7 +336,9 @@ impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
         let mut items = items.into_iter().fuse();
         let mut list = Self::with_capacity(items.size_hint().0);
-        let (places, capacity, mut length) = (list.items(), list.header().capacity, 0);
+        let places = list.items();
+        let capacity = list.header().capacity;
+        let mut length = 0;
         // SAFETY: there is one owner and room. Counting in a register lets the loop be vectorized.
         unsafe {
             for item in items.by_ref().take(capacity) {
@@ -335,6 +347,7 @@ impl FromIterator<Value> for List {
             }
             list.set_length(length);
         }
+        // The size hint is only a lower bound.
         items.for_each(|item| list.append(item));
         list
     }

@@ -6,7 +6,7 @@ use super::index::{Counting, missing_key, offset};
 use super::table::Table;
 use super::{Kind, Map, Set, Value, brief, relations};
 use crate::limits::Stoppable;
-use crate::report::{Error, Result, fail};
+use crate::report::{Error, Result, counted, fail};
 use crate::syntax::ast::Mutation;
 
 /// The commonest changes, on a container that need not be copied.
@@ -18,6 +18,7 @@ pub fn quick(
 ) -> Option<Stoppable<Value>> {
     use std::mem::take;
     Some(match (mutation, target, arguments) {
+        // The general code may first let go of the other owner, and so spare a copy.
         (_, Value::List(list), _) if list.is_shared() && !list.is_empty() => return None,
         (Mutation::Push, Value::List(list), [item]) => list.push(take(item)).map(|()| Value::None),
         (Mutation::Pop, Value::List(list), []) => list.remove(list.len().checked_sub(1)?),
@@ -39,6 +40,7 @@ pub fn apply(
 ) -> Result<Value> {
     use Mutation::{Add, Insert, Pop, PopFront, Push, Remove};
     use std::mem::take;
+    // A range cannot change, so the variable becomes the list that it equals.
     if let Value::Range(range) = target {
         *target = range.to_list()?.into();
     }
@@ -60,18 +62,22 @@ pub fn apply(
         }
         (Remove, Value::List(list), [item]) => {
             let Some(offset) = relations::position_of_data(list, item)? else {
-                fail!("{} is not in the list", brief(item); "`remove` takes a value, and `pop` an index");
+                fail!("{} is not in the list", brief(item);
+                    "`remove` takes a value, and `pop` an index");
             };
             list.remove(offset)?;
         }
         (Add, Value::Set(set), [member]) => _ = Set::make_mut(set)?.add(take(member))?,
         (Remove, Value::Set(set), [member]) => {
             if Set::make_mut(set)?.remove(member).is_none() {
-                fail!("{} is not in the set", brief(member); "`s -= {{x}}` removes a member if it is there");
+                fail!("{} is not in the set", brief(member);
+                    "`s -= {{x}}` removes a member if it is there");
             }
         }
         (Pop | PopFront, Value::Set(set), []) => {
-            return Ok(pop_entry(Set::make_mut(set)?, mutation).ok_or_else(|| empty("set"))?.0);
+            let (member, ()) =
+                pop_entry(Set::make_mut(set)?, mutation).ok_or_else(|| empty("set"))?;
+            return Ok(member);
         }
         (Pop | PopFront, Value::Map(map), []) => {
             let (key, value) =
@@ -90,8 +96,8 @@ pub fn apply(
 }
 
 fn pop_entry<V: Clone + Default>(table: &mut Table<V>, end: Mutation) -> Option<(Value, V)> {
-    let key =
-        if end == Mutation::Pop { table.keys().next_back() } else { table.keys().next() }?.clone();
+    let key = if end == Mutation::Pop { table.keys().next_back() } else { table.keys().next() };
+    let key = key?.clone();
     let value = table.remove(&key)?;
     Some((key, value))
 }
@@ -105,12 +111,14 @@ fn misuse(mutation: Mutation, kind: Kind, arguments: usize) -> Error {
         Kind::Set => "a set has `add(x)`, `remove(x)`, `pop()` and `pop_front()`",
         Kind::Map if mutation == Mutation::Add => "`{}` is an empty map; an empty set is `set()`",
         Kind::Map => {
-            "a map has `m[key] = value`, `insert(key, value)`, `remove(key)`, `pop()` and `pop_front()`"
+            "a map has `m[key] = value`, `insert(key, value)`, `remove(key)`, \
+             `pop()` and `pop_front()`"
         }
         Kind::String => "a string grows with `text += more`",
         Kind::Sequence => "make a list of it first, with `list(...)`",
         _ => "only lists, sets and maps change in place",
     };
-    let (kind, arguments) = (kind.with_article(), crate::report::counted(arguments, "argument"));
+    let kind = kind.with_article();
+    let arguments = counted(arguments, "argument");
     Error::new(format!("{kind} has no `{}` with {arguments}", mutation.name())).hint(hint)
 }

@@ -20,6 +20,7 @@ pub struct Network {
     names: IndexSet<Value, FxBuildHasher>,
     /// One for each edge, or none at all.
     weights: Vec<Value>,
+    // Each of these is worked out when it is first asked for, after the graph is complete.
     exact_weights: OnceCell<Vec<Value>>,
     adjacency: OnceCell<Adjacency>,
     degrees: OnceCell<Vec<usize>>,
@@ -60,10 +61,13 @@ impl Network {
         if self.graph.edges.len() >= MOST_EDGES {
             fail!("a graph has at most {} edges", grouped(MOST_EDGES));
         }
-        if let Some(weight) = weight.as_ref().filter(|weight| !weight.is_number()) {
+        if let Some(weight) = &weight
+            && !weight.is_number()
+        {
             return Err(expected("a number as the weight of an edge", weight));
         }
         if weight.is_some() || !self.weights.is_empty() {
+            // The first weight may come after edges that had none.
             self.weights.resize(self.graph.edges.len(), Value::Int(1));
             self.weights.push(weight.unwrap_or(Value::Int(1)));
         }
@@ -84,7 +88,7 @@ impl Network {
     }
 
     pub fn weights(&self) -> Option<&[Value]> {
-        Some(&self.weights[..]).filter(|weights| !weights.is_empty())
+        if self.weights.is_empty() { None } else { Some(&self.weights) }
     }
 
     /// The weights as a search adds them.
@@ -107,13 +111,11 @@ impl Network {
     /// The vertex that a script names, which must be in the graph.
     pub fn vertex(&self, name: &Value) -> Result<usize> {
         self.find(name).ok_or_else(|| {
-            let word = name.as_str().map_or_else(|| brief(name), str::to_owned);
             let spelling =
                 |vertex: &Value| vertex.as_str().map_or_else(|| brief(vertex), str::to_owned);
-            let near = closest(&word, self.names().take(10_000).map(spelling));
-            let hint = match near
-                .and_then(|near| self.names().find(|vertex| spelling(vertex) == near))
-            {
+            let near = closest(&spelling(name), self.names().take(10_000).map(spelling));
+            let meant = near.and_then(|near| self.names().find(|vertex| spelling(vertex) == near));
+            let hint = match meant {
                 Some(vertex) => format!("did you mean {}?", brief(vertex)),
                 None => format!("its vertices are {}", brief(&Value::list(self.names().take(40)))),
             };
@@ -140,6 +142,7 @@ impl Network {
             };
             let mut edges: Vec<_> = self.graph.edges.iter().enumerate().map(plain_edge).collect();
             edges.stable_sort();
+            // Without edges, a directed graph is written just as an undirected one is.
             let has_arrows = self.graph.directed && !edges.is_empty();
             Value::list([vertices.into(), edges.into(), Value::from(has_arrows)])
         })

@@ -54,6 +54,7 @@ pub fn rational(value: &Value) -> Option<BigRational> {
 
 /// The integer or fraction that a finite float is.
 pub fn exact(x: f64) -> Option<Value> {
+    // 10^18 is below 2^63, so the cast is exact.
     if x.fract() == 0.0 && x.abs() < 1e18 {
         Some(Value::Int(x as i64))
     } else {
@@ -77,13 +78,15 @@ pub fn to_float(value: &Value) -> Result<f64> {
 /// Refuses a result of more than `MOST_BITS` before it is computed.
 pub fn check_size(bits: f64) -> Result<()> {
     if bits > MOST_BITS as f64 {
-        fail!("this number would be too large"; "an integer has at most {} bits, about 80 million digits", grouped(MOST_BITS));
+        fail!("this number would be too large";
+            "an integer has at most {} bits, about 80 million digits", grouped(MOST_BITS));
     }
     Ok(())
 }
 
-/// Runs `work`, where the budget can abandon it if it is slow.
-pub fn patiently<T: Send + 'static>(
+/// Runs `work`. If it is slow it gets a thread of its own, which the budget can abandon, since the
+/// library of big integers cannot be interrupted.
+pub fn off_thread_if<T: Send + 'static>(
     is_slow: bool,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Stoppable<T> {
@@ -114,7 +117,10 @@ fn compare_fractions([a, b]: Terms, [c, d]: Terms) -> Ordering {
 
 /// `None` unless both are exact, and so long that the budget must be able to abandon the work.
 pub fn compare_long_fractions(a: &Value, b: &Value) -> Option<Stoppable<Ordering>> {
-    let both = Some([terms(a)?, terms(b)?]).filter(|both| bits_of(both) > SLOW_BITS)?;
+    let both = [terms(a)?, terms(b)?];
+    if bits_of(&both) <= SLOW_BITS {
+        return None;
+    }
     let [a, b] = both.map(|terms| terms.map(Cow::into_owned));
     Some(limits::off_thread(move || compare_fractions(a.each_ref(), b.each_ref())))
 }
@@ -122,9 +128,13 @@ pub fn compare_long_fractions(a: &Value, b: &Value) -> Option<Stoppable<Ordering
 pub fn compare(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::Float(a), Value::Float(b)) => {
-            a.get().partial_cmp(&b.get()).unwrap_or(Ordering::Equal)
+            a.get().partial_cmp(&b.get()).expect("a float is never NaN")
         }
-        (Value::Float(a), _) => exact(a.get()).map_or(a.get().total_cmp(&0.0), |a| a.cmp(b)),
+        (Value::Float(a), _) => match exact(a.get()) {
+            Some(a) => a.cmp(b),
+            // An infinity lies beyond every exact number, on the side of its sign.
+            None => a.get().total_cmp(&0.0),
+        },
         (_, Value::Float(_)) => compare(b, a).reverse(),
         (Value::Fraction(_), _) | (_, Value::Fraction(_)) => match (terms(a), terms(b)) {
             (Some(a), Some(b)) => compare_fractions(borrowed(&a), borrowed(&b)),
@@ -137,6 +147,7 @@ pub fn compare(a: &Value, b: &Value) -> Ordering {
 pub fn negate(value: &Value) -> Result<Value> {
     match value {
         Value::Float(x) => float(-x.get()),
+        // Widened, since the least `i64` has no negative of its own type.
         Value::Int(n) => Ok((-i128::from(*n)).into()),
         _ => rational(value)
             .map(|exact| (-exact).into())
@@ -156,8 +167,9 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     if operator == Power {
         return power(a, b).map(Some);
     }
-    if let (Some(a), Some(b), false) =
-        (borrowed_integer(a), borrowed_integer(b), operator == Divide)
+    if let Some(a) = borrowed_integer(a)
+        && let Some(b) = borrowed_integer(b)
+        && operator != Divide
     {
         return of_integers(operator, &a, &b).map(|n| Some(n.into()));
     }
@@ -176,12 +188,14 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
 
 /// A divisor is not zero.
 fn of_fractions(operator: Operator, left: Terms, right: Terms) -> Option<BigRational> {
-    let ([a, b], [c, d]) = (left, right);
+    let [a, b] = left;
+    let [c, d] = right;
     let floor = || (a * d).div_floor(&(b * c));
     Some(match operator {
         Operator::Add => gcd::sum(left, right),
         Operator::Subtract => gcd::sum(left, [&-c, d]),
         Operator::Multiply => gcd::product(left, right),
+        // The reciprocal must keep its sign in the numerator.
         Operator::Divide if c.is_negative() => gcd::product(left, [&-d, &-c]),
         Operator::Divide => gcd::product(left, [d, c]),
         Operator::FloorDivide => floor().into(),
@@ -209,7 +223,8 @@ fn of_two_words(operator: Operator, a: i128, b: i128) -> Option<i128> {
     }
 }
 
-/// The operators on numbers whose terms have at most a word or two, where 128 bits hold the working.
+/// The operators on numbers whose terms have at most a word or two, where 128 bits hold the
+/// working.
 pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
     use Operator::{Add, Divide, Multiply, Subtract};
     let wide = |value: &Value| match value {
@@ -217,7 +232,10 @@ pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value
         Value::Big(n) => n.to_i128(),
         _ => None,
     };
-    if let (Some(a), Some(b), false) = (wide(left), wide(right), operator == Divide) {
+    if let Some(a) = wide(left)
+        && let Some(b) = wide(right)
+        && operator != Divide
+    {
         let n = of_two_words(operator, a, b)?;
         // The library builds a number of one word without an allocation.
         return Some(u64::try_from(n).map_or_else(|_| n.into(), Value::from));
@@ -227,7 +245,8 @@ pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value
         Value::Fraction(x) => Some((x.numer().to_i64()?.into(), i128::from(x.denom().to_i64()?))),
         _ => None,
     };
-    let ((a, b), (c, d)) = (short(left)?, short(right)?);
+    let (a, b) = short(left)?;
+    let (c, d) = short(right)?;
     let (top, bottom) = match operator {
         Add => (a * d + c * b, b * d),
         Subtract => (a * d - c * b, b * d),
@@ -238,7 +257,8 @@ pub fn of_short(operator: Operator, left: &Value, right: &Value) -> Option<Value
     if bottom == 1 {
         return Some(top.into());
     }
-    let (top, bottom) = (i64::try_from(top).ok()?, u64::try_from(bottom).ok()?);
+    let top = i64::try_from(top).ok()?;
+    let bottom = u64::try_from(bottom).ok()?;
     let common = top.unsigned_abs().gcd(&bottom);
     let top = i128::from(top.signum()) * i128::from(top.unsigned_abs() / common);
     Some(BigRational::new_raw(top.into(), (bottom / common).into()).into())
@@ -250,10 +270,12 @@ pub fn product_or_quotient<T: Send + 'static>(
     b: &BigInt,
     work: fn(&BigInt, &BigInt) -> T,
 ) -> Stoppable<T> {
+    // With one short operand the work is about linear, however long the other is.
     if a.bits() + b.bits() <= SLOW_BITS || b.bits().min(a.bits()) <= 1 << 10 {
         return Ok(work(a, b));
     }
-    let (a, b) = (a.clone(), b.clone());
+    let a = a.clone();
+    let b = b.clone();
     limits::off_thread(move || work(&a, &b))
 }
 
@@ -280,6 +302,7 @@ fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
             check_size(a.bits() as f64 + places as f64)?;
             a << places
         }
+        // Any shift past the last bit gives the same, so a huge one can be cut down.
         Operator::ShiftRight => a >> b.to_u64().unwrap_or(u64::MAX).min(MOST_BITS * 2),
         Operator::Power => integer_power(a, b)?,
     })
@@ -288,11 +311,13 @@ fn of_integers(operator: Operator, a: &BigInt, b: &BigInt) -> Result<BigInt> {
 /// The base-2 logarithm of a number's size.
 pub fn log2(n: &BigInt) -> f64 {
     let dropped = n.bits().saturating_sub(64);
-    (n.magnitude() >> dropped).to_f64().unwrap_or(1.0).log2() + dropped as f64
+    let leading = (n.magnitude() >> dropped).to_f64().expect("64 bits fit a float");
+    leading.log2() + dropped as f64
 }
 
 /// The exponent is not negative.
 fn integer_power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
+    // The powers of 0, 1 and -1 stay small, however large the exponent.
     if base.magnitude().bits() <= 1 {
         return Ok(if exponent.is_zero() {
             BigInt::one()
@@ -305,15 +330,17 @@ fn integer_power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     let exponent = exponent.to_u64().unwrap_or(u64::MAX);
     let bits = log2(base) * exponent as f64 + 1.0;
     check_size(bits)?;
-    let twos = base.trailing_zeros().unwrap_or(0);
+    // The factors of two are raised by a shift, which is far quicker than multiplying.
+    let twos = base.trailing_zeros().expect("the base is not zero");
     let odd = base >> twos;
-    Ok(patiently(bits > SLOW_BITS as f64, move || Pow::pow(odd, exponent) << (twos * exponent))?)
+    let raise = move || Pow::pow(odd, exponent) << (twos * exponent);
+    Ok(off_thread_if(bits > SLOW_BITS as f64, raise)?)
 }
 
 fn power(base: &Value, exponent: &Value) -> Result<Value> {
     if let (Value::Int(base), Value::Int(exponent)) = (base, exponent)
-        && let Some(small) =
-            u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+        && let Ok(exponent) = u32::try_from(*exponent)
+        && let Some(small) = base.checked_pow(exponent)
     {
         return Ok(Value::Int(small));
     }
@@ -326,6 +353,8 @@ fn power(base: &Value, exponent: &Value) -> Result<Value> {
     }
     let [top, bottom] =
         [base.numer(), base.denom()].map(|part| integer_power(part, &exponent.abs()));
+    // Powers of coprime terms are coprime, so there is nothing to reduce.
     let raised = BigRational::new_raw(top?, bottom?);
-    Ok(if exponent.is_negative() { raised.recip() } else { raised }.into())
+    let result = if exponent.is_negative() { raised.recip() } else { raised };
+    Ok(result.into())
 }

@@ -1,8 +1,8 @@
 //! Cloning and dropping values without a jump through a table.
 //!
 //! The derived code has a case for each kind of value. All but two of those do the same thing, and
-//! the compiler does not merge them; the jump was measured at a third of the time of reading an item
-//! of a list. Here every `Rc` is handled as one type, which only its counts are read through.
+//! the compiler does not merge them; the jump was measured at a third of the time of reading an
+//! item of a list. Here every `Rc` is handled as one type, which only its counts are read through.
 
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
@@ -38,8 +38,8 @@ impl Value {
                 }
             };
         }
-        unless_one_of!(Big Fraction Str Set Map Range Lazy Permutation Board Graph Piece Path Function
-            Object Shared Feed)
+        unless_one_of!(Big Fraction Str Set Map Range Lazy Permutation Board Graph Piece Path
+            Function Object Shared Feed)
     }
 
     #[inline(always)]
@@ -68,7 +68,9 @@ impl Value {
         }
         if tags >= INLINE_TAGS {
             // A clone that is forgotten adds one owner.
-            values.iter().for_each(|value| std::mem::forget(value.clone()));
+            for value in values {
+                std::mem::forget(value.clone());
+            }
         }
     }
 
@@ -144,8 +146,8 @@ impl Clone for Value {
 
 #[test]
 fn the_counts_of_any_rc_are_found() {
-    let (text, number) =
-        (Rc::new(super::Text::new("text".into())), Rc::new(num_bigint::BigInt::from(u64::MAX)));
+    let text = Rc::new(super::Text::new("text".into()));
+    let number = Rc::new(num_bigint::BigInt::from(u64::MAX));
     let values = [Value::Str(text.clone()), Value::Big(number.clone())];
     let copies = values.clone();
     assert_eq!([Rc::strong_count(&text), Rc::strong_count(&number)], [3, 3]);

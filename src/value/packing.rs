@@ -105,7 +105,10 @@ impl Packer {
                     match limits::spend(1) {
                         Ok(()) => deep(|| self.write(item, order, out)),
                         // The caller then makes it data, and meets the stop there.
-                        Err(_) => return self.met_non_data = true,
+                        Err(_) => {
+                            self.met_non_data = true;
+                            return;
+                        }
                     }
                 }
                 _ => self.write(item, order, out),
@@ -119,13 +122,15 @@ impl Packer {
             Value::False => out.push(FALSE),
             Value::True => out.push(TRUE),
             _ if let Some(byte) = small_byte(value) => out.push(byte),
+            // Zigzag coding puts the sign in the lowest bit, so a small negative is short too.
             Value::Int(n) => write_number(INTEGER, ((n << 1) ^ (n >> 63)) as u64, out),
-            Value::Float(x) => match number::exact(x.get()).filter(|_| order == Order::Canonical) {
-                Some(exact) => {
+            Value::Float(x) => match number::exact(x.get()) {
+                // 2.0 equals 2, so the two must have the same bytes.
+                Some(exact) if order == Order::Canonical => {
                     self.rearranged = true;
                     self.write(&exact, order, out);
                 }
-                None => write_number(FLOAT, x.0, out),
+                _ => write_number(FLOAT, x.0, out),
             },
             Value::List(list) => self.write_list(list, order, out),
             Value::Set(set) => {
@@ -145,6 +150,7 @@ impl Packer {
                 self.write_all(map.sorted().into_iter().flat_map(<[_; 2]>::from), order, out);
             }
             Value::Board(board) => {
+                // The boards of one search mostly share a shape, which this spares from hashing.
                 let is_latest =
                     self.shapes.last().is_some_and(|latest| Rc::ptr_eq(latest, board.shape()));
                 let shape = if is_latest {
@@ -164,10 +170,11 @@ impl Packer {
                 self.met_non_data = true;
             }
             _ => {
-                let number = self
-                    .known
-                    .get_index_of(value)
-                    .unwrap_or_else(|| self.known.insert_full(value.clone()).0);
+                // Looking first spares a clone for what is known already.
+                let number = match self.known.get_index_of(value) {
+                    Some(number) => number,
+                    None => self.known.insert_full(value.clone()).0,
+                };
                 write_number(KNOWN, number as u64, out);
             }
         }
@@ -180,8 +187,9 @@ impl Packer {
 
     #[inline]
     fn read_many<T: FromIterator<Value>>(&self, count: usize, bytes: &mut &[u8]) -> T {
-        if let Some((small, rest)) =
-            bytes.split_at_checked(count).filter(|(next, _)| next.iter().all(|&byte| byte < SMALL))
+        // Small integers take one byte each, so a run of them is read in one sweep.
+        if let Some((small, rest)) = bytes.split_at_checked(count)
+            && small.iter().all(|&byte| byte < SMALL)
         {
             *bytes = rest;
             return small.iter().map(|&byte| Value::Int(i64::from(byte) - NEGATIVES)).collect();
@@ -190,7 +198,7 @@ impl Packer {
     }
 
     fn read(&self, bytes: &mut &[u8]) -> Value {
-        let tag = bytes.split_off_first().copied().unwrap_or(NONE);
+        let tag = *bytes.split_off_first().expect("this packer wrote a whole value");
         let number = if tag >= INTEGER { read_number(bytes) } else { 0 };
         match tag {
             ..SMALL => Value::Int(i64::from(tag) - NEGATIVES),
@@ -203,8 +211,8 @@ impl Packer {
             LIST => self.read_many::<List>(number as usize, bytes).into(),
             SET => self.read_many::<Set>(number as usize, bytes).into(),
             MAP => {
-                deep(|| (0..number).map(|_| (self.read(bytes), self.read(bytes))).collect::<Map>())
-                    .into()
+                let entries = (0..number).map(|_| (self.read(bytes), self.read(bytes)));
+                deep(|| entries.collect::<Map>()).into()
             }
             BOARD => {
                 let shape = &self.shapes[number as usize];
@@ -225,7 +233,7 @@ fn small_byte(value: &Value) -> Option<u8> {
     }
 }
 
-/// A tag, then seven bits a byte.
+/// A tag, then seven bits a byte from the lowest. The top bit says that more follow (LEB128).
 fn write_number(tag: u8, mut number: u64, out: &mut Vec<u8>) {
     out.push(tag);
     while number >= 0x80 {
@@ -236,7 +244,8 @@ fn write_number(tag: u8, mut number: u64, out: &mut Vec<u8>) {
 }
 
 fn read_number(bytes: &mut &[u8]) -> u64 {
-    let (mut number, mut shift) = (0, 0);
+    let mut number = 0;
+    let mut shift = 0;
     while let Some(&byte) = bytes.split_off_first() {
         number |= u64::from(byte & 0x7f) << shift;
         shift += 7;

@@ -43,7 +43,7 @@ pub trait Steps: Any {
     }
 }
 
-/// A story that simply holds its states and moves.
+/// Steps that are simply kept as lists.
 pub struct Listed {
     pub states: List,
     pub moves: List,
@@ -106,12 +106,15 @@ impl Path {
         gathered(&self.moves, self.steps.moves())
     }
 
+    /// What paths are compared by.
     pub(super) fn identity(&self) -> (&[Value], &[Value], &Value) {
         let states = self.states.get_or_init(|| self.steps.states().collect());
-        (states, self.moves.get_or_init(|| self.steps.moves().collect()), &self.cost)
+        let moves = self.moves.get_or_init(|| self.steps.moves().collect());
+        (states, moves, &self.cost)
     }
 }
 
+/// The items as a list, which is made within the budget and only once.
 fn gathered(kept: &OnceCell<List>, items: impl Iterator<Item = Value>) -> Stoppable<&List> {
     if let Some(list) = kept.get() {
         return Ok(list);

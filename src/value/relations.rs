@@ -8,7 +8,7 @@ use super::{Cursor, Cx, Kind, Map, Value, brief, expected, floats};
 use crate::limits::{self, deep};
 use crate::report::{Error, Result, fail};
 
-/// `==` where it takes only a glance.
+/// `==` where it takes a short, bounded time and cannot fail.
 #[inline(always)]
 pub fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
@@ -34,6 +34,7 @@ fn quick_equal_of_others(a: &Value, b: &Value) -> Option<bool> {
         (Set(a), Set(b)) if a.len() != b.len() => Some(false),
         (Map(a), Map(b)) if a.len() != b.len() => Some(false),
         (Value::None, other) | (other, Value::None) => {
+            // Comparing a hole is an error, which the general code reports.
             (!matches!(other, Value::Hole | Value::Vacant(_))).then_some(false)
         }
         _ => (a.is_small_data() && b.is_small_data()).then(|| a == b),
@@ -68,6 +69,7 @@ pub fn equal(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
 fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
     limits::spend(a.size().min(b.size()))?;
     match (a, b) {
+        // `quick_equal` has dealt with lists and maps of different sizes.
         (Value::List(a), Value::List(b)) => {
             for (a, b) in a.iter().zip(b.iter()) {
                 if !equal(cx, a, b)? {
@@ -82,9 +84,11 @@ fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
             Value::List(_) | Value::Range(_) | Value::Lazy(_),
         ) => {
             if a.is_endless() && b.is_endless() {
-                fail!("cannot compare two endless sequences"; "compare their first items, with `take`");
+                fail!("cannot compare two endless sequences";
+                    "compare their first items, with `take`");
             }
-            let (mut a, mut b) = (Cursor::new(cx, a)?, Cursor::new(cx, b)?);
+            let mut a = Cursor::new(cx, a)?;
+            let mut b = Cursor::new(cx, b)?;
             loop {
                 match (a.next(cx)?, b.next(cx)?) {
                     (Some(a), Some(b)) if equal(cx, &a, &b)? => {}
@@ -95,7 +99,8 @@ fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
         }
         (Value::Map(a), Value::Map(b)) => {
             for (key, value) in a.iter() {
-                if !b.get(key).map_or(Ok(false), |other| equal(cx, value, other))? {
+                let Some(other) = b.get(key) else { return Ok(false) };
+                if !equal(cx, value, other)? {
                     return Ok(false);
                 }
             }
@@ -106,7 +111,7 @@ fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
     }
 }
 
-/// The order behind `<`, where it takes only a glance.
+/// The order behind `<`, where it takes a short, bounded time and cannot fail.
 #[inline]
 pub fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
     match (a, b) {
@@ -126,19 +131,19 @@ pub fn order(cx: Cx, a: &Value, b: &Value) -> Result<Option<Ordering>> {
         let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         return Ok(small.is_subset(large)?.then(|| a.len().cmp(&b.len())));
     }
-    let (a, b) = (as_data(cx, a)?, as_data(cx, b)?);
+    let a = as_data(cx, a)?;
+    let b = as_data(cx, b)?;
     let comparable =
         (a.is_number() && b.is_number()) || (a.kind()? == b.kind()? && a.kind()? != Kind::None);
     if !comparable {
-        let digits = [&a, &b]
-            .iter()
-            .any(|side| side.as_str().is_some_and(|text| text.trim().parse::<f64>().is_ok()));
-        return Err(Error::new(format!(
-            "cannot compare {} with {}",
-            a.described()?,
-            b.described()?
-        ))
-        .maybe_hint(digits.then(|| "`int(text)` turns a string into a number".to_owned())));
+        let spells_number =
+            |side: &Value| side.as_str().is_some_and(|text| text.trim().parse::<f64>().is_ok());
+        let message = format!("cannot compare {} with {}", a.described()?, b.described()?);
+        let mut error = Error::new(message);
+        if spells_number(&a) || spells_number(&b) {
+            error = error.hint("`int(text)` turns a string into a number");
+        }
+        return Err(error);
     }
     Ok(Some(a.compare(&b)?))
 }
@@ -156,6 +161,7 @@ pub fn quick_contains(container: &Value, item: &Value) -> Option<bool> {
                     return Some(true);
                 }
             }
+            // An empty list has not looked at the item, which may be a hole.
             item.is_small_data().then_some(false)
         }
         (Value::Str(text), Value::Str(part)) if text.characters() <= SHORT => {
@@ -174,7 +180,8 @@ pub fn contains(cx: Cx, container: &Value, item: &Value) -> Result<bool> {
         Value::Set(set) => Ok(set.contains(&*as_data(cx, item)?)),
         Value::Map(map) => Ok(map.contains(&*as_data(cx, item)?)),
         Value::Str(text) => {
-            Ok(text.contains(item.as_str().ok_or_else(|| expected("a string to look for", item))?))
+            let part = item.as_str().ok_or_else(|| expected("a string to look for", item))?;
+            Ok(text.contains(part))
         }
         Value::Board(board) => Ok(board.find(&*as_data(cx, item)?)?.is_some()),
         Value::Graph(graph) => Ok(graph.find(&*as_data(cx, item)?).is_some()),
@@ -199,7 +206,12 @@ pub fn position_of_data(list: &[Value], item: &Value) -> Result<Option<usize>> {
                 limits::spend(size)?;
                 match quick_equal(other, item) {
                     Some(is_equal) => is_equal,
-                    None => other.kind().and(Ok(is_data(other)?))? && other == item,
+                    None => {
+                        let is_data = is_data(other)?;
+                        // This fails for a hole, which may not be passed over in silence.
+                        other.kind()?;
+                        is_data && other == item
+                    }
                 }
             }
         };
@@ -215,7 +227,8 @@ pub fn position(cx: Cx, container: &Value, item: &Value) -> Result<Option<usize>
     if let (Value::List(list), Value::Int(_) | Value::Str(_)) = (container, item) {
         return position_of_data(list, item);
     }
-    let (mut cursor, mut place) = (Cursor::new(cx, container)?, 0);
+    let mut cursor = Cursor::new(cx, container)?;
+    let mut place = 0;
     while let Some(other) = cursor.next(cx)? {
         if equal(cx, &other, item)? {
             return Ok(Some(place));

@@ -14,22 +14,30 @@ const MOST_ABBREVIATED: usize = 1 << 22;
 /// An abbreviation takes the bits above these, which hold the item's index.
 const INDEX_BITS: u32 = 32;
 
-/// `a < b` implies that this is at most that of `b`. `None` for a number that a float cannot stand for.
+/// `a < b` implies that this is at most that of `b`. `None` for a number that a float cannot stand
+/// for.
 #[inline]
 fn abbreviated(key: &Value) -> Option<u128> {
     const KIND_BITS: u32 = 4;
     const LISTS: u128 = 5;
-    let (mut key, mut lists, mut used) = (key, 0, 0);
+    // A list is ordered first by its first item, so that stands for it, after a mark for each
+    // level.
+    let mut key = key;
+    let mut lists = 0;
+    let mut used = 0;
     while let Some([first, ..]) = key.as_list()
         && used < 4 * KIND_BITS
     {
-        (key, used) = (first, used + KIND_BITS);
+        key = first;
+        used += KIND_BITS;
         lists |= LISTS << (u128::BITS - used);
     }
     let number = |x: f64| {
         // Adding zero makes the two zeros one.
         let bits = (x + 0.0).to_bits();
-        u128::from(if x < 0.0 { !bits } else { bits | 1 << 63 }) << 64
+        // With these bits flipped, floats are in order as unsigned integers.
+        let ordered = if x < 0.0 { !bits } else { bits | 1 << 63 };
+        u128::from(ordered) << 64
     };
     let (kind, contents) = match key {
         Value::None => (0, 0),
@@ -45,7 +53,8 @@ fn abbreviated(key: &Value) -> Option<u128> {
         Value::List(_) => (LISTS, 0),
         _ => (LISTS + 1, 0),
     };
-    Some(lists | (kind << (u128::BITS - KIND_BITS) | contents >> KIND_BITS) >> used)
+    let innermost = kind << (u128::BITS - KIND_BITS) | contents >> KIND_BITS;
+    Some(lists | innermost >> used)
 }
 
 /// The items in the order of their keys, which are data.
@@ -62,10 +71,10 @@ pub fn sorted_by(items: &[Value], keys: &[Value], is_reversed: bool) -> Stoppabl
     // This sort finds the runs that are in order already.
     ranked.sort();
     let index = |entry: u128| entry as u32 as usize;
-    for ties in
-        ranked.chunk_by_mut(|a, b| a >> INDEX_BITS == b >> INDEX_BITS).filter(|it| it.len() > 1)
-    {
-        limits::sort_by(ties, &|a, b| compare(index(a), index(b)))?;
+    for ties in ranked.chunk_by_mut(|a, b| a >> INDEX_BITS == b >> INDEX_BITS) {
+        if ties.len() > 1 {
+            limits::sort_by(ties, &|a, b| compare(index(a), index(b)))?;
+        }
     }
     Ok(ranked.iter().map(|&entry| items[index(entry)].clone()).collect())
 }
@@ -80,9 +89,12 @@ pub fn sorted_characters(text: &Text) -> List {
 /// Each key's abbreviation, above its index.
 #[inline]
 fn ranked(keys: &[Value], is_reversed: bool) -> Option<SmallVec<[u128; 16]>> {
-    let keys = Some(keys).filter(|keys| keys.len() <= MOST_ABBREVIATED)?;
+    if keys.len() > MOST_ABBREVIATED {
+        return None;
+    }
     let mut ranked = SmallVec::with_capacity(keys.len());
     for (index, key) in keys.iter().enumerate() {
+        // Only the abbreviation is inverted, so that ties still keep their order.
         let rank = if is_reversed { !abbreviated(key)? } else { abbreviated(key)? };
         ranked.push(rank >> INDEX_BITS << INDEX_BITS | index as u128);
     }
@@ -109,8 +121,12 @@ fn it_agrees_with_a_plain_stable_sort() {
     let mut random = crate::math::random::Random::new(1891);
     for round in 0..400 {
         let mut keys: Vec<_> = (0..round % 60).map(|_| value(&mut random, 7)).collect();
-        keys.extend((round % 7 == 0).then(|| Value::from(u64::MAX)));
-        let (items, is_reversed) = (Value::list(0..keys.len()), round % 2 == 0);
+        if round % 7 == 0 {
+            // This has no abbreviation, so the plain sort is tried too.
+            keys.push(Value::from(u64::MAX));
+        }
+        let items = Value::list(0..keys.len());
+        let is_reversed = round % 2 == 0;
         let mut wanted: Vec<_> = (0..keys.len()).collect();
         wanted.sort_by(
             |&a, &b| if is_reversed { keys[b].cmp(&keys[a]) } else { keys[a].cmp(&keys[b]) },

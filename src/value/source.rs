@@ -5,16 +5,21 @@ use std::fmt::{self, Write};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::{Board, Network, Range, Value, number};
+use super::{Board, Network, Path, Range, Value, number};
 use crate::limits::{self, Stop, Stoppable, deep};
+use crate::math::permutation::Permutation;
 use crate::math::piece::Piece;
 use crate::report::grouped;
 use crate::syntax::is_name;
 
 pub fn repr(value: &Value) -> Stoppable<String> {
     let mut writer = Writer { text: String::new(), room: usize::MAX, stop: None };
+    // With endless room, only the budget can end it early, and `stop` says so.
     let _ = writer.value(value);
-    writer.stop.map_or(Ok(writer.text), Err)
+    match writer.stop {
+        Some(stop) => Err(stop),
+        None => Ok(writer.text),
+    }
 }
 
 /// For a message: at most about a line.
@@ -119,28 +124,11 @@ impl Writer {
             Value::Lazy(lazy) => {
                 self.write_str(if lazy.is_endless() { "<endless sequence>" } else { "<sequence>" })
             }
-            Value::Permutation(permutation) => {
-                self.series(["(", ")(", ")"], permutation.cycles().iter(), |this, cycle| {
-                    this.series(["", " ", ""], cycle.iter(), |this, point| {
-                        write!(this, "{}", point + 1)
-                    })
-                })
-            }
+            Value::Permutation(permutation) => self.permutation(permutation),
             Value::Board(board) => self.board(board),
             Value::Graph(graph) => self.graph(graph),
             Value::Piece(piece) => self.write_str(&piece_text(piece)),
-            Value::Path(path) => {
-                self.series(
-                    ["path([", ", ", "], moves: "],
-                    path.steps().states(),
-                    |this, state| this.value(&state),
-                )?;
-                self.series(["[", ", ", "], cost: "], path.steps().moves(), |this, step| {
-                    this.value(&step)
-                })?;
-                self.value(path.cost())?;
-                self.write_char(')')
-            }
+            Value::Path(path) => self.path(path),
             Value::Function(function) => match &function.name {
                 Some(name) => write!(self, "<fn {name}>"),
                 None => self.write_str("<fn>"),
@@ -158,27 +146,39 @@ impl Writer {
     ) -> fmt::Result {
         self.write_str(open)?;
         deep(|| {
-            items.enumerate().try_for_each(|(place, item)| {
+            for (place, item) in items.enumerate() {
                 self.unless_stopped(limits::spend(1))?;
                 self.write_str(if place == 0 { "" } else { between })?;
-                write(self, item)
-            })
+                write(self, item)?;
+            }
+            Ok(())
         })?;
         self.write_str(close)
     }
 
+    fn permutation(&mut self, permutation: &Permutation) -> fmt::Result {
+        self.series(["(", ")(", ")"], permutation.cycles().iter(), |this, cycle| {
+            this.series(["", " ", ""], cycle.iter(), |this, point| write!(this, "{}", point + 1))
+        })
+    }
+
+    fn path(&mut self, path: &Path) -> fmt::Result {
+        let write = |this: &mut Self, item: Value| this.value(&item);
+        self.series(["path([", ", ", "], moves: "], path.steps().states(), write)?;
+        self.series(["[", ", ", "], cost: "], path.steps().moves(), write)?;
+        self.value(path.cost())?;
+        self.write_char(')')
+    }
+
     fn integer(&mut self, n: &BigInt) -> fmt::Result {
+        // Its digits would be slow to find, and then cut off. A digit takes under four bits.
         if n.bits() / 4 > self.room.max(1000) as u64 {
             let digits = (number::log2(n) * std::f64::consts::LOG10_2) as u64 + 1;
-            return write!(
-                self,
-                "<{}number of about {} digits>",
-                if n.is_negative() { "negative " } else { "" },
-                grouped(digits)
-            );
+            let sign = if n.is_negative() { "negative " } else { "" };
+            return write!(self, "<{sign}number of about {} digits>", grouped(digits));
         }
         let n = n.clone();
-        let digits = number::patiently(n.bits() > number::SLOW_BITS, move || n.to_string());
+        let digits = number::off_thread_if(n.bits() > number::SLOW_BITS, move || n.to_string());
         let digits = self.unless_stopped(digits)?;
         self.write_str(&digits)
     }
@@ -204,17 +204,17 @@ impl Writer {
             }
             None => self.write_str(if range.step.is_negative() { "-inf" } else { "inf" })?,
         }
-        if range.step == 1.into() {
-            Ok(())
-        } else {
-            self.write_str(" by ").and_then(|()| self.integer(&range.step))
+        if range.step != 1.into() {
+            self.write_str(" by ")?;
+            self.integer(&range.step)?;
         }
+        Ok(())
     }
 
     fn board(&mut self, board: &Board) -> fmt::Result {
-        let (width, rows) = (board.width(), 0..board.height());
+        let width = board.width();
         if has_literal(board) {
-            return self.series(["board { ", " / ", " }"], rows, |this, row| {
+            return self.series(["board { ", " / ", " }"], 0..board.height(), |this, row| {
                 let cells = row * width..(row + 1) * width;
                 this.series(["", " ", ""], cells, |this, cell| {
                     let text = this.unless_stopped(cell_text(board.get(cell)))?;
@@ -222,6 +222,7 @@ impl Writer {
                 })
             });
         }
+        // A list of rows cannot say that a cell is missing, so those are cut away afterwards.
         let missing: Vec<_> =
             (0..board.contents().len()).filter(|&cell| board.get(cell).is_none()).collect();
         self.write_str(if missing.is_empty() { "" } else { "without(" })?;
@@ -239,9 +240,13 @@ impl Writer {
     /// A vertex is named alone just where it would otherwise come out of order, or not at all.
     fn graph(&mut self, network: &Network) -> fmt::Result {
         let graph = network.graph();
-        let (mut introduced, mut items) = (0, Vec::new());
+        // The vertices below this number have been named.
+        let mut introduced = 0;
+        let mut items = Vec::new();
+        // An edge takes at least a byte, so no more than `room` of them can be shown.
         for (edge, &[from, to]) in graph.edges.iter().enumerate().take(self.room) {
             let (from, to) = (from as usize, to as usize);
+            // The edge itself may bring in its later end, or both if they come one after the other.
             let in_turn = if to == from + 1 { from } else { from.max(to) };
             items.extend((introduced..in_turn).map(|alone| (alone, None)));
             items.push((from, Some((to, edge))));
@@ -269,6 +274,7 @@ impl Writer {
 }
 
 fn piece_text(piece: &Piece) -> String {
+    // The queen comes first, or she would be written as `rook | bishop`.
     let named = [
         ("queen", Piece::queen()),
         ("king", Piece::king()),
@@ -276,20 +282,17 @@ fn piece_text(piece: &Piece) -> String {
         ("bishop", Piece::bishop()),
         ("knight", Piece::knight()),
     ];
-    let (mut left, mut parts) = (piece.patterns().to_vec(), Vec::new());
+    let mut left = piece.patterns().to_vec();
+    let mut parts = Vec::new();
     for (name, known) in named {
         if known.patterns().iter().all(|pattern| left.contains(pattern)) {
             left.retain(|pattern| !known.patterns().contains(pattern));
             parts.push(name.to_owned());
         }
     }
-    parts.extend(left.iter().map(|pattern| {
-        format!(
-            "{}({}, {})",
-            if pattern.rides { "rider" } else { "leaper" },
-            pattern.short,
-            pattern.long
-        )
-    }));
+    for pattern in left {
+        let maker = if pattern.rides { "rider" } else { "leaper" };
+        parts.push(format!("{maker}({}, {})", pattern.short, pattern.long));
+    }
     parts.join(" | ")
 }

@@ -26,7 +26,8 @@ pub struct Table<V> {
 pub type Set = Table<()>;
 pub type Map = Table<Value>;
 
-/// Where one place in a script last found its field. Maps that were built alike have it there too.
+/// An inline cache: where one place in a script last found its field. Maps that were built alike
+/// have it there too.
 pub type Bookmark = Cell<usize>;
 
 /// A key known to be a small integer, which spares a search the cases of all other values. It
@@ -85,7 +86,8 @@ impl<V: Clone + Default> Table<V> {
         }
     }
 
-    /// The key as the table holds it, which may be of another kind than an equal one, and its value.
+    /// The key as the table holds it, which may be of another kind than an equal one, and its
+    /// value.
     pub fn entry(&self, key: &Value) -> Option<(&Value, &V)> {
         self.entries.get_key_value(key)
     }
@@ -130,8 +132,8 @@ impl<V: Clone + Default> Table<V> {
         Ok(Rc::make_mut(table))
     }
 
-    /// Adds the entries of another, whose values win. A variable must never be left half changed, so
-    /// this is not stopped once it has begun; it takes no longer than making the other did.
+    /// Adds the entries of another, whose values win. A variable must never be left half changed,
+    /// so this is not stopped once it has begun; it takes no longer than making the other did.
     pub fn merge(&mut self, other: &Self) -> Stoppable<()> {
         limits::spend(other.len())?;
         if self.entries.len() + other.len() > self.entries.capacity() {
@@ -195,6 +197,7 @@ impl<V: Clone + Default> Table<V> {
     pub fn remove(&mut self, key: &Value) -> Option<V> {
         let (index, _, value) = self.entries.get_full_mut(key)?;
         let value = std::mem::take(value);
+        // Keys must differ, so each marker holds its own index.
         let _ = self.entries.replace_index(index, Value::Vacant(index as u64));
         self.removed += 1;
         while self.entries.last().is_some_and(|(key, _)| key.is_vacant()) {
@@ -203,8 +206,10 @@ impl<V: Clone + Default> Table<V> {
         }
         if self.removed * 2 >= self.entries.len() {
             self.entries.retain(|key, _| !key.is_vacant());
-            (self.removed, self.front) = (0, 0);
+            self.removed = 0;
+            self.front = 0;
         }
+        // Without this, a table used as a queue would pass the same markers at every turn.
         while self.entries.get_index(self.front).is_some_and(|(key, _)| key.is_vacant()) {
             self.front += 1;
         }
@@ -223,11 +228,12 @@ impl<V: Clone + Default> Table<V> {
         self.iter().map(|(_, value)| value)
     }
 
-    /// The first key at or after a bookmark, which then moves past it. A bookmark starts at 0.
-    pub fn next_key(&self, bookmark: &mut usize) -> Option<&Value> {
+    /// The first key at or after a position, which then moves past it. A position starts at 0.
+    pub fn next_key(&self, position: &mut usize) -> Option<&Value> {
         loop {
-            *bookmark = self.front.max(*bookmark) + 1;
-            match self.entries.get_index(*bookmark - 1)? {
+            let index = self.front.max(*position);
+            *position = index + 1;
+            match self.entries.get_index(index)? {
                 (Value::Vacant(_), _) => {}
                 (key, _) => return Some(key),
             }
@@ -262,7 +268,9 @@ impl Set {
     /// Takes out the members of another; like `merge`, all or none.
     pub fn subtract(&mut self, other: &Self) -> Stoppable<()> {
         limits::spend(other.len())?;
-        other.keys().for_each(|member| _ = self.remove(member));
+        for member in other.keys() {
+            self.remove(member);
+        }
         Ok(())
     }
 
@@ -274,11 +282,10 @@ impl Set {
         limits::spend(other.len())?;
         let mut shared: Vec<_> =
             other.keys().filter_map(|member| self.entries.get_index_of(member)).collect();
+        // Sorting the indexes restores this set's order.
         shared.sort_unstable();
-        Ok(shared
-            .into_iter()
-            .filter_map(|entry| Some(self.entries.get_index(entry)?.0.clone()))
-            .collect())
+        let member = |entry| self.entries.get_index(entry).map(|(member, ())| member.clone());
+        Ok(shared.into_iter().filter_map(member).collect())
     }
 
     /// Its members that are in the other set, or those that are not.
@@ -296,6 +303,7 @@ impl Set {
 
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
+        // Tables may nest deeper than the stack.
         deep(|| self.entries.clear());
     }
 }

@@ -33,6 +33,7 @@ impl Text {
 
     #[inline]
     pub fn is_ascii(&self) -> bool {
+        // Any other character takes more than one byte.
         self.characters == self.len()
     }
 
@@ -45,13 +46,15 @@ impl Text {
     #[inline(always)]
     pub fn ascii_at(&self, position: i64) -> Option<u8> {
         let offset = usize::try_from(position.wrapping_sub(1) as u64).ok()?;
-        self.as_bytes().get(offset).copied().filter(|_| self.is_ascii())
+        let byte = *self.as_bytes().get(offset)?;
+        self.is_ascii().then_some(byte)
     }
 
+    /// Where a character starts. The index is extended only as far as it is asked for.
     fn offset(&self, character: usize) -> usize {
         let mut offsets = self.offsets.get_or_init(|| Box::new(vec![0].into())).borrow_mut();
-        let (last, missing) =
-            (offsets[offsets.len() - 1], (character + 1).saturating_sub(offsets.len()));
+        let last = offsets[offsets.len() - 1];
+        let missing = (character + 1).saturating_sub(offsets.len());
         let ends = self[last..].char_indices().map(|(start, it)| last + start + it.len_utf8());
         offsets.extend(ends.take(missing));
         offsets[character]
@@ -71,6 +74,7 @@ impl Text {
         }
         self.string.push_str(more);
         self.characters += more.characters;
+        // The offsets found so far stay true, but the hash does not.
         self.hash.set(0);
         Ok(())
     }
@@ -85,10 +89,13 @@ impl Text {
     }
 
     pub fn reversed(&self) -> Self {
-        let mut bytes = SmallVec::<[u8; 32]>::from_slice(self.as_bytes());
-        bytes.reverse();
-        let ascii = CompactString::from_utf8(bytes).ok().filter(|_| self.is_ascii());
-        let string = ascii.unwrap_or_else(|| self.chars().rev().collect());
+        let string = if self.is_ascii() {
+            let mut bytes = SmallVec::<[u8; 32]>::from_slice(self.as_bytes());
+            bytes.reverse();
+            CompactString::from_utf8(bytes).expect("ASCII is text in any order")
+        } else {
+            self.chars().rev().collect()
+        };
         Self { string, characters: self.characters, hash: Cell::new(0), offsets: OnceCell::new() }
     }
 
@@ -103,7 +110,8 @@ impl Text {
     /// Most texts that differ do so in their first bytes, which spares a call.
     #[inline]
     pub fn compare(&self, other: &Self) -> std::cmp::Ordering {
-        let (ours, theirs) = (self.as_bytes(), other.as_bytes());
+        let ours = self.as_bytes();
+        let theirs = other.as_bytes();
         match (ours, theirs) {
             ([a, ..], [b, ..]) if a != b => a.cmp(b),
             ([_], [_]) => std::cmp::Ordering::Equal,
@@ -129,7 +137,8 @@ impl Deref for Text {
     }
 }
 
-/// A string in the making, within the memory limit. A short one takes no allocation until it is done.
+/// A string in the making, within the memory limit. A short one takes no allocation until it is
+/// done.
 #[derive(Default)]
 pub struct TextBuilder(SmallVec<[u8; 64]>);
 
@@ -154,10 +163,12 @@ impl TextBuilder {
 
     pub fn finish(self) -> Text {
         const WHOLE: &str = "it is made of whole strings";
-        Text::new(if self.0.spilled() {
+        let string = if self.0.spilled() {
+            // Its block on the heap is taken over, and not copied.
             String::from_utf8(self.0.into_vec()).expect(WHOLE).into()
         } else {
             CompactString::from_utf8(&self.0).expect(WHOLE)
-        })
+        };
+        Text::new(string)
     }
 }

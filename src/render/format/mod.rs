@@ -65,7 +65,7 @@ fn of_number(value: &Value, spec: &Spec) -> Result<String> {
         Some(Notation::Radix(_)) => {
             let n = number::integer(&size)
                 .ok_or_else(|| expected("an integer for this format", value))?;
-            number::patiently(n.bits() > number::SLOW_BITS, move || n.to_str_radix(radix))?
+            number::off_thread_if(n.bits() > number::SLOW_BITS, move || n.to_str_radix(radix))?
         }
         _ => in_decimals(&size, notation, spec)?,
     };
@@ -157,7 +157,7 @@ fn in_decimals(size: &Value, notation: Option<Notation>, spec: &Spec) -> Result<
     let keeps_zeros = spec.is_alternate;
     // A decimal digit takes under four bits.
     let bits = precision as u64 * 4 + exact.numer().bits() + exact.denom().bits();
-    Ok(number::patiently(bits > number::SLOW_QUADRATIC_BITS, move || match notation {
+    Ok(number::off_thread_if(bits > number::SLOW_QUADRATIC_BITS, move || match notation {
         Some(Notation::Fixed | Notation::Percent) => {
             Digits::to_places(&exact, precision).plain(point) + percent
         }
