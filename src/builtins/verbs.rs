@@ -6,7 +6,7 @@ use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo, searching};
 use crate::report::{Error, Result, fail};
 use crate::value::{
-    Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, Listed, Path, Stream, Value,
+    Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, ListedSteps, Path, Stream, Value,
     choice, data, expected,
 };
 
@@ -230,6 +230,6 @@ builtins!(
         if !cost.is_number() {
             return Err(expected("a number", &cost).in_argument("cost"));
         }
-        Ok(Path::new(Listed { states, moves }).with_cost(cost))
+        Ok(Path::new(ListedSteps { states, moves }).with_cost(cost))
     }
 );

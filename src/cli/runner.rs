@@ -64,7 +64,7 @@ impl Runner {
     }
 
     /// Shows an error on stderr, and gives the status that it calls for.
-    pub fn complain(&self, error: &Error) -> Status {
+    pub fn report_error(&self, error: &Error) -> Status {
         if error.cause == Cause::OutputClosed {
             return Status::Success;
         }
@@ -77,7 +77,7 @@ impl Runner {
     }
 
     pub fn conclude(&self, result: Result<()>) -> Status {
-        result.map_or_else(|error| self.complain(&error), |()| Status::Success)
+        result.map_or_else(|error| self.report_error(&error), |()| Status::Success)
     }
 
     /// Runs a script. Code that is not from a file also has its last value printed.

@@ -64,7 +64,7 @@ impl Tester<'_> {
                 self.failed += 1;
                 let drawn = draw(&error, Look::Plain);
                 if !self.shown.iter().any(|earlier| earlier.contains(&drawn)) {
-                    self.runner.complain(&error);
+                    self.runner.report_error(&error);
                     self.shown.push(drawn);
                 }
             }

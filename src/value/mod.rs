@@ -45,7 +45,7 @@ pub use kind::{Kind, expected, hole_error};
 pub use list::List;
 pub use memo::Memo;
 pub use network::Network;
-pub use path::{DrawnOn, Listed, Path, Steps};
+pub use path::{DrawnOn, ListedSteps, Path, Steps};
 pub use sequence::{Cursor, Lazy, Range, Sequence, ValueIter, iter_of, iter_with};
 pub use source::{brief, repr, shortened};
 pub use stream::{Feed, Next, Several, Stream};

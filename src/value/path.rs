@@ -44,12 +44,12 @@ pub trait Steps: Any {
 }
 
 /// Steps that are simply kept as lists.
-pub struct Listed {
+pub struct ListedSteps {
     pub states: List,
     pub moves: List,
 }
 
-impl Steps for Listed {
+impl Steps for ListedSteps {
     fn len(&self) -> usize {
         self.moves.len()
     }

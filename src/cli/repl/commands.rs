@@ -144,7 +144,7 @@ impl Repl<'_> {
         say(&format!("Saved. `recre {}` runs it.", path.display()))?;
         if let Some(error) = mistake {
             let error = error.note("the prompt allowed this, but the saved script needs it mended");
-            self.runner.complain(&error);
+            self.runner.report_error(&error);
         }
         Ok(())
     }

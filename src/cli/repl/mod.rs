@@ -43,7 +43,7 @@ pub fn run(runner: &Runner) -> Status {
     let _ = ctrlc::set_handler(move || budget.interrupt());
     let editor = match Editor::new(runner.look(&std::io::stdout())) {
         Ok(editor) => editor,
-        Err(error) => return runner.complain(&error),
+        Err(error) => return runner.report_error(&error),
     };
     let (session, transcript) = fresh_session(runner);
     let mut repl = Repl { runner, session, editor, transcript };
@@ -62,7 +62,7 @@ pub fn run(runner: &Runner) -> Status {
         match result {
             Ok(ControlFlow::Break(())) => break,
             Ok(ControlFlow::Continue(())) => {}
-            Err(error) => _ = runner.complain(&error),
+            Err(error) => _ = runner.report_error(&error),
         }
     }
     Status::Success

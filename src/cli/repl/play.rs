@@ -140,7 +140,7 @@ impl Repl<'_> {
             Ok(Some(place)) => say(&format!("Try {}", position.listed(place))),
             Ok(None) => say("It cannot be finished from here."),
             Err(error) => {
-                self.runner.complain(&error);
+                self.runner.report_error(&error);
                 Ok(())
             }
         }

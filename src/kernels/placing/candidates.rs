@@ -22,7 +22,6 @@ fn members(words: &[u64]) -> impl Iterator<Item = usize> {
         .flat_map(|(at, &word)| bits(word).map(move |bit| at * 64 + bit))
 }
 
-
 impl Candidates {
     pub fn new(left: impl ExactSizeIterator<Item = usize>) -> Self {
         let words = vec![0; left.len().div_ceil(64)];

@@ -31,7 +31,6 @@ pub fn is_cheaper(graph: &Graph, sweep_cost: Option<f64>) -> bool {
     fits && sweep_cost.is_none_or(|cost| cost >= (order << order) as f64 / 8.0)
 }
 
-
 /// The graph passes `is_cheaper`.
 pub fn count(graph: &Graph, ends: Ends, visit: Visit, budget: &Budget) -> Stoppable<BigUint> {
     let order = graph.order;

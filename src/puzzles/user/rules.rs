@@ -4,7 +4,7 @@
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::{
-    Cx, Listed, Path, Value, arithmetic, brief, data, expected, number, shortened, weight,
+    Cx, ListedSteps, Path, Value, arithmetic, brief, data, expected, number, shortened, weight,
 };
 
 #[derive(Default)]
@@ -122,7 +122,7 @@ impl Rules {
 
     pub fn path(&self, cx: Cx, states: Vec<Value>, moves: Vec<Value>) -> Result<Path> {
         let cost = weight::total(&self.costs(cx, &states)?)?;
-        Ok(Path::new(Listed { states: states.into(), moves: moves.into() }).with_cost(cost))
+        Ok(Path::new(ListedSteps { states: states.into(), moves: moves.into() }).with_cost(cost))
     }
 
     /// Along a solution the true cost of finishing is at most what the solution still spends.

@@ -132,7 +132,6 @@ impl Group {
         Placing { tiles: std::array::from_fn(cells), gap }
     }
 
-
     /// The fewest moves of the group's tiles from each placing, breadth first from the goal.
     fn costs(&self, taquin: &Taquin, budget: &Budget) -> Stoppable<Vec<u8>> {
         let entries = self.radices.iter().product::<u64>() as usize * self.gap_radix;

@@ -7,9 +7,9 @@
 //! will do, either way round, and either series may be the main diagonal.
 
 use super::Magic;
-use crate::math::integers::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
+use crate::math::integers::bits;
 
 pub const ORDERS: std::ops::RangeInclusive<usize> = 3..=LARGEST;
 const LARGEST: usize = 5;

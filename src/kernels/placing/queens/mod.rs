@@ -7,9 +7,9 @@ mod sweep;
 pub use listing::RowByRow;
 use sweep::{Engine, Stack};
 
-use crate::math::integers::bits;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
+use crate::math::integers::bits;
 
 /// The most rows and columns that the vector count takes.
 pub const WIDEST: usize = 32;
