@@ -54,7 +54,8 @@ fn fold(cx: Cx, items: &Value, join: Option<Value>, start: Option<Value>) -> Res
 }
 
 builtins!(
-    /// One solution, or `none` when the puzzle is proved impossible. `method:` picks a named method.
+    /// One solution, or `none` when the puzzle is proved impossible. `method:` picks a named
+    /// method.
     ///
     /// > solve(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 10)).states
     /// [1, 2, 4, 5, 10]
@@ -67,7 +68,11 @@ builtins!(
         Ok(answer.found())
     }
 
-    /// All the solutions, lazily. `up_to:` is `"reversal"`, `"symmetry"` or a list of both, and keeps one of each class.
+    /// All the solutions, lazily. `up_to:` is `"reversal"`, `"symmetry"` or a list of both, and
+    /// keeps one of each class.
+    ///
+    /// For most tilings, placements, tours and paths, `solutions(p)[k]` and `random(solutions(p))`
+    /// do not go through the solutions before.
     ///
     /// > [path.states for path in solutions(puzzle(start: 0, moves: n => [n + 1, n + 2], goal: 3))]
     /// [[0, 1, 3], [0, 2, 3]]

@@ -159,11 +159,12 @@ builtins!(
     /// The taquin, or fifteen puzzle: tiles slide into one gap, on a board of any shape. A move is
     /// the tile that slides.
     ///
-    /// By default the goal has the tiles in order and the gap last. Tiles may repeat. `solve` gives
-    /// a shortest solution; with `method: "quick"` it gives a longer one at once, even on a large
+    /// By default the goal has the tiles in order and the gaps last. Tiles may repeat, and there
+    /// may be several gaps; a tile that could go two ways moves by `[from, to]`. `solve` gives a
+    /// shortest solution; with `method: "quick"` it gives a longer one at once, even on a large
     /// board.
     ///
-    /// On a board with no empty cell, 0 is the gap.
+    /// On a board with no empty cell, 0 is a gap.
     ///
     /// > solve(taquin(board { 1 2 3 / . 4 5 })).moves
     /// [4, 5]

@@ -237,9 +237,6 @@ pub struct Diagram {
     choices: Vec<Choice>,
 }
 
-/// A solution, as the place of the arc that it takes in each layer.
-pub type Path = Vec<usize>;
-
 impl Diagram {
     pub fn total(&self) -> BigUint {
         BigUint::from_slice(&self.layers[0].counts.digits)
@@ -249,35 +246,28 @@ impl Diagram {
         BigUint::from_slice(self.layers[depth + 1].counts.beyond(arc))
     }
 
-    pub fn elements(&self, path: &Path) -> Vec<u32> {
-        let mut elements = Vec::with_capacity(path.len());
-        for (layer, &place) in self.layers.iter().zip(path) {
-            elements.extend(self.choices[layer.arcs[place].choice as usize].elements());
-        }
-        elements
-    }
-
-    /// The solution that has `rank` others before it. The rank is below the total.
-    pub fn unrank(&self, mut rank: BigUint) -> Path {
-        let mut path = Path::new();
+    /// The elements of the solution that has `rank` others before it. The rank is below the total.
+    pub fn unrank(&self, mut rank: BigUint) -> Vec<u32> {
+        let mut elements = Vec::new();
         let mut node = 0;
+        let mut depth = 0;
         while node != SOLVED {
-            let layer = &self.layers[path.len()];
-            let arcs = layer.arcs_of(node as usize);
-            let mut place = arcs.start;
+            let layer = &self.layers[depth];
+            let mut arcs = &layer.arcs[layer.arcs_of(node as usize)];
             // The last arc has all that the others leave.
-            while place + 1 < arcs.end {
-                let solutions = self.solutions_beyond(path.len(), layer.arcs[place]);
+            while arcs.len() > 1 {
+                let solutions = self.solutions_beyond(depth, arcs[0]);
                 if rank < solutions {
                     break;
                 }
                 rank -= solutions;
-                place += 1;
+                arcs = &arcs[1..];
             }
-            node = layer.arcs[place].target;
-            path.push(place);
+            self.choices[arcs[0].choice as usize].add_to(&mut elements);
+            node = arcs[0].target;
+            depth += 1;
         }
-        path
+        elements
     }
 
     /// How many solutions come before the one that has just the elements that pass the test.
@@ -307,42 +297,41 @@ impl Diagram {
 /// Goes through the solutions of a diagram in order of rank.
 #[derive(Default)]
 pub struct Cursor {
-    path: Path,
-    /// For each arc of the path, where the arcs of its node end.
-    ends: Vec<usize>,
+    /// The elements of the solution that was last given.
+    elements: Vec<u32>,
+    /// The nodes on its path that have further arcs.
+    forks: Vec<Fork>,
     has_begun: bool,
 }
 
-impl Cursor {
-    pub fn next(&mut self, diagram: &Diagram) -> Option<&Path> {
-        let mut node = if self.has_begun {
-            self.take_next_arc(diagram)?
-        } else if diagram.layers[0].nodes() > 0 {
-            self.has_begun = true;
-            0
-        } else {
-            return None;
-        };
-        while node != SOLVED {
-            let layer = &diagram.layers[self.path.len()];
-            let arcs = layer.arcs_of(node as usize);
-            node = layer.arcs[arcs.start].target;
-            self.path.push(arcs.start);
-            self.ends.push(arcs.end);
-        }
-        Some(&self.path)
-    }
+struct Fork {
+    depth: usize,
+    untried: Range<usize>,
+    /// How many elements the path had at this node.
+    elements: usize,
+}
 
-    /// Goes back to the last node that has another arc, takes that, and gives its target.
-    fn take_next_arc(&mut self, diagram: &Diagram) -> Option<u32> {
+impl Cursor {
+    pub fn next(&mut self, diagram: &Diagram) -> Option<&[u32]> {
+        let root = &diagram.layers[0];
+        if !std::mem::replace(&mut self.has_begun, true) && root.nodes() > 0 {
+            self.forks.push(Fork { depth: 0, untried: root.arcs_of(0), elements: 0 });
+        }
+        let Fork { mut depth, mut untried, elements } = self.forks.pop()?;
+        self.elements.truncate(elements);
+        // From the last fork on, always by the first arc that is untried.
         loop {
-            let depth = self.path.len().checked_sub(1)?;
-            self.path[depth] += 1;
-            if self.path[depth] < self.ends[depth] {
-                return Some(diagram.layers[depth].arcs[self.path[depth]].target);
+            let arc = diagram.layers[depth].arcs[untried.start];
+            untried.start += 1;
+            if !untried.is_empty() {
+                self.forks.push(Fork { depth, untried, elements: self.elements.len() });
             }
-            self.path.pop();
-            self.ends.pop();
+            diagram.choices[arc.choice as usize].add_to(&mut self.elements);
+            if arc.target == SOLVED {
+                return Some(&self.elements);
+            }
+            depth += 1;
+            untried = diagram.layers[depth].arcs_of(arc.target as usize);
         }
     }
 }

@@ -71,12 +71,12 @@ impl Remainder {
 
     fn next(&mut self) -> Option<Vec<u32>> {
         loop {
-            let path = self.cursor.next(&self.diagram)?;
+            let elements = self.cursor.next(&self.diagram)?;
             let next_found = self.found.get(self.passed_found).and_then(BigUint::to_u64);
             let was_found = next_found == Some(self.passed);
             self.passed += 1;
             if !was_found {
-                return Some(self.diagram.elements(path));
+                return Some(elements.to_vec());
             }
             self.passed_found += 1;
         }
@@ -99,7 +99,7 @@ impl Remainder {
         if rank >= self.diagram.total() {
             return Lookup::Absent;
         }
-        Lookup::Found(self.diagram.elements(&self.diagram.unrank(rank)))
+        Lookup::Found(self.diagram.unrank(rank))
     }
 }
 

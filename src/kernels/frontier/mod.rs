@@ -41,6 +41,15 @@ pub enum Choice {
 }
 
 impl Choice {
+    #[inline]
+    fn add_to(self, elements: &mut Vec<u32>) {
+        match self {
+            Self::Nothing => {}
+            Self::One(only) => elements.push(only),
+            Self::Two(first, second) => elements.extend([first, second]),
+        }
+    }
+
     fn elements(self) -> impl Iterator<Item = u32> {
         let (elements, length) = match self {
             Self::Nothing => ([0, 0], 0),

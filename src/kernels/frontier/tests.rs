@@ -143,7 +143,7 @@ fn counts_and_ranks_grow_past_two_words() -> Stoppable<()> {
     let mut random = Random::new(7);
     for _ in 0..20 {
         let rank = random.below_big(&binomial);
-        let solution = diagram.elements(&diagram.unrank(rank.clone()));
+        let solution = diagram.unrank(rank.clone());
         assert_eq!(solution.len(), 100);
         assert_eq!(diagram.rank(|item| solution.contains(&item)), rank);
     }

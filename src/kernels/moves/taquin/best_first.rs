@@ -8,11 +8,9 @@ use crate::kernels::search::{self, Routes, Space, Successors, Want, Weighted};
 use crate::limits::{Budget, Stop, Stoppable};
 
 const LARGEST_TABLE: u64 = 1 << 24;
-/// The most entries in one table of each strength, and the states that are expanded before stronger
-/// tables are worth building. The weaker ones are always tried first, even if stronger ones are
-/// kept, so that the solution does not depend on what was solved before.
-const STRENGTHS: [(u64, u64); 3] =
-    [(1 << 15, 1 << 14), (1 << 20, 1 << 16), (LARGEST_TABLE, u64::MAX)];
+/// The most entries in one table of each strength. The weaker ones are always tried first, even if
+/// stronger ones are kept, so that the solution does not depend on what was solved before.
+const STRENGTHS: [u64; 3] = [1 << 15, 1 << 20, LARGEST_TABLE];
 
 enum Halt {
     Stopped(Stop),
@@ -71,7 +69,12 @@ impl Taquin {
 
     /// `None` if it is plain without a search that there is no solution.
     pub(super) fn best_routes(&self, want: Want, budget: &Budget) -> Stoppable<Option<Routes>> {
-        for (most_entries, expansions) in STRENGTHS {
+        // To expand a state costs about as much as to fill so many entries of a table. Those that
+        // differ only in a lone gap's cell are filled together.
+        let entries_per_expansion = if self.gaps() == 1 { 256 } else { 32 };
+        for (strength, most_entries) in STRENGTHS.into_iter().enumerate() {
+            let stronger = STRENGTHS.get(strength + 1);
+            let expansions = stronger.map_or(u64::MAX, |entries| entries / entries_per_expansion);
             let estimates = Estimates::new(self, most_entries, budget)?;
             if estimates.of(&self.start).is_none() {
                 return Ok(None);

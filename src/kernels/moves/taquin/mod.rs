@@ -139,15 +139,34 @@ impl Taquin {
             filled[gap_of(labels)] = GAP;
             filled
         };
-        let (start, goal) = (with_one_gap(&self.start), with_one_gap(&self.goal));
-        let taquin = Self { site: self.site.clone(), start, goal };
+        let mut taquin = Self {
+            site: self.site.clone(),
+            start: with_one_gap(&self.start),
+            goal: with_one_gap(&self.goal),
+        };
+        let mut slides = Vec::new();
+        // If the parity is wrong, a move into one of the other gaps puts it right.
+        if taquin.obstacle().is_some()
+            && let Some(slide) = taquin.slide_onto(stand_in)
+        {
+            taquin.start.swap(slide.from, slide.to);
+            slides.push(slide);
+        }
         let Some(route) = taquin.quick_route(budget)? else { return Ok(Outcome::GaveUp) };
         let mut labels = taquin.start;
-        let mut slides = slides_of(gap_of(&labels), route);
-        slides.retain(|slide| {
+        for slide in slides_of(gap_of(&labels), route) {
+            if labels[slide.from] != stand_in {
+                slides.push(slide);
+            }
             labels.swap(slide.from, slide.to);
-            labels[slide.to] != stand_in
-        });
+        }
         Ok(Outcome::Found(slides))
+    }
+
+    /// A move of another tile, at the start, to a cell that has this label.
+    fn slide_onto(&self, label: Label) -> Option<Slide> {
+        let targets = (0..self.start.len()).filter(|&cell| self.start[cell] == label);
+        let into = |to: usize| self.site.neighbors[to].iter().map(move |&from| Slide { from, to });
+        targets.flat_map(into).find(|slide| ![GAP, label].contains(&self.start[slide.from]))
     }
 }

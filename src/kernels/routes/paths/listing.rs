@@ -37,7 +37,7 @@ impl SimplePaths {
         // At each vertex, the exclusive or of its edges: given one, it yields the other.
         let mut both = self.scratch.borrow_mut();
         both.resize(graph.order, 0);
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(edges.len());
         for edge in edges {
             for vertex in graph.edges[edge as usize] {
                 both[vertex as usize] ^= edge;

@@ -61,31 +61,39 @@ impl Tours {
     }
 
     /// Warnsdorff (1823): always to the free vertex with the fewest free neighbours. If stuck, it
-    /// tries other ties.
+    /// goes back to the last tie, and breaks it another way.
     fn warnsdorff(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
-        let (order, Ends { start, end, closed }) = (self.graph.order, self.ends);
+        const SPARE_STEPS: usize = 200_000;
+        let order = self.graph.order;
+        let Ends { start, end, closed } = self.ends;
         let start = if closed { start.unwrap_or(0) } else { self.possible_ends()[0][0] };
-        let (mut path, mut ties, mut is_free) =
-            (Vec::<u32>::new(), vec![vec![start]], vec![true; order]);
-        for _ in 0..2 * order + 200_000 {
+        let mut path = Vec::<u32>::new();
+        let mut is_free = vec![true; order];
+        // For each place on the path and the next, the vertices that are yet to be tried there.
+        let mut ties = vec![vec![start]];
+        for _ in 0..2 * order + SPARE_STEPS {
             budget.check()?;
             let Some(untried) = ties.last_mut() else { break };
             let Some(vertex) = untried.pop() else {
                 ties.pop();
-                path.pop().into_iter().for_each(|vertex| is_free[vertex as usize] = true);
+                if let Some(left) = path.pop() {
+                    is_free[left as usize] = true;
+                }
                 continue;
             };
             path.push(vertex);
             is_free[vertex as usize] = false;
             if path.len() == order && (!closed || self.neighbors(vertex).any(|next| next == start))
             {
-                return Ok(Some(path).filter(|_| closed || self.ends.allow(start, vertex)));
+                return Ok(Some(path));
             }
             let free = |from: u32| self.neighbors(from).filter(|&next| is_free[next as usize]);
-            let mut moves: Vec<u32> =
-                free(vertex).filter(|&next| end != Some(next) || path.len() + 1 == order).collect();
+            // A given end is kept for the last move.
+            let may_enter = |&next: &u32| end != Some(next) || path.len() + 1 == order;
+            let mut moves: Vec<u32> = free(vertex).filter(may_enter).collect();
             let fewest = moves.iter().map(|&next| free(next).count()).min();
             moves.retain(|&next| Some(free(next).count()) == fewest);
+            // They are taken from the end.
             moves.reverse();
             ties.push(moves);
         }
@@ -93,37 +101,50 @@ impl Tours {
     }
 
     /// Roget (1840) and Moon (1843) cut the board into circuits of two kinds, here even and odd,
-    /// and finish one circuit at a time, changing kind between them. That is Roget's first
-    /// rule. His second is for ends of one kind: the last cell and a neighbour in its circuit
-    /// are set aside, and come last as a circuit of their own. Next to a corner that would
-    /// strand the corner, so four cells are set aside instead.
+    /// and finish one circuit at a time, changing kind between them.
     fn by_circuits(&self, circuits: Vec<usize>, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
+        let Ends { start, end, closed } = self.ends;
+        if closed {
+            // The tour runs between the two cells of a move that changes kind.
+            let kind = |vertex: u32| circuits[vertex as usize] % 2;
+            let cells = 0..self.graph.order as u32;
+            let moves = cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
+            let changing = moves.filter(|&(start, end)| kind(start) != kind(end));
+            return first_found(changing.take(TRIES as usize), |(start, end)| {
+                self.through_circuits(&circuits, start, Some(end), budget)
+            });
+        }
+        if let (None, Some(end)) = (start, end) {
+            let backward = self.through_circuits(&circuits, end, None, budget)?;
+            return Ok(backward.map(|order| order.into_iter().rev().collect()));
+        }
+        self.through_circuits(&circuits, start.unwrap_or(0), end, budget)
+    }
+
+    /// Changing kind each time is Roget's first rule. His second is for ends of one kind: the last
+    /// cell and a neighbour in its circuit are held back, and come last as a circuit of their own.
+    /// Next to a corner that would strand the corner, so four cells are held back instead.
+    fn through_circuits(
+        &self,
+        circuits: &[usize],
+        start: u32,
+        end: Option<u32>,
+        budget: &Budget,
+    ) -> Stoppable<Option<Vec<u32>>> {
+        /// Even, and past the numbers of all the circuits.
+        const HELD_BACK: usize = 8;
         let kind = |vertex: u32| circuits[vertex as usize] % 2;
-        let (cells, Ends { start, end, closed }) = (0..self.graph.order as u32, self.ends);
-        let pairs: Vec<(u32, Option<u32>)> = match (start, end) {
-            _ if closed => {
-                let moves =
-                    cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
-                moves
-                    .filter(|&(start, end)| kind(start) != kind(end))
-                    .map(|(start, end)| (start, Some(end)))
-                    .take(TRIES as usize)
-                    .collect()
-            }
-            (None, Some(end)) => vec![(end, None)],
-            _ => vec![(start.unwrap_or(0), end)],
+        let search = |circuits| CircuitSearch::new(self, circuits, end).onward(start, 0, budget);
+        let Some(last) = end.filter(|&end| kind(end) == kind(start)) else {
+            return search(circuits.to_vec());
         };
-        let found =
-            first_found(pairs, |(start, end)| match end.filter(|&end| kind(end) == kind(start)) {
-                None => Stages::new(self, circuits.clone(), end).onward(start, 0, budget),
-                Some(last) => first_found(self.tails(&circuits, start, last), |tail| {
-                    let mut circuits = circuits.clone();
-                    tail.into_iter().for_each(|cell| circuits[cell as usize] = 8 + kind(last));
-                    Stages::new(self, circuits, end).onward(start, 0, budget)
-                }),
-            })?;
-        let is_backward = start.is_none() && end.is_some();
-        Ok(found.map(|order| if is_backward { order.into_iter().rev().collect() } else { order }))
+        first_found(self.tails(circuits, start, last), |tail| {
+            let mut circuits = circuits.to_vec();
+            for cell in tail {
+                circuits[cell as usize] = HELD_BACK + kind(last);
+            }
+            search(circuits)
+        })
     }
 
     /// The paths of two cells, and then of four, that lead back from `last` within its circuit and
@@ -151,6 +172,7 @@ impl Tours {
     }
 }
 
+/// The vertices from the first attempt that does not give up.
 fn first_found<T>(
     tries: impl IntoIterator<Item = T>,
     mut attempt: impl FnMut(T) -> Stoppable<Option<Vec<u32>>>,
@@ -160,15 +182,16 @@ fn first_found<T>(
 
 /// A search for a tour that goes through the circuits one by one. A set of circuits is a bit for
 /// each.
-struct Stages<'a> {
+struct CircuitSearch<'a> {
     tours: &'a Tours,
     circuits: Vec<usize>,
     all: u32,
     end: Option<u32>,
+    /// Each entry that has been tried, with the circuits that were done by then.
     failed: FxHashSet<(u32, u32)>,
 }
 
-impl<'a> Stages<'a> {
+impl<'a> CircuitSearch<'a> {
     fn new(tours: &'a Tours, circuits: Vec<usize>, end: Option<u32>) -> Self {
         let all = circuits.iter().fold(0, |all, circuit| all | 1 << circuit);
         Self { tours, circuits, all, end, failed: FxHashSet::default() }
@@ -176,7 +199,8 @@ impl<'a> Stages<'a> {
 
     /// The rest of a tour from `entry`, when these circuits are done.
     fn onward(&mut self, entry: u32, done: u32, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
-        let (tours, circuit) = (self.tours, self.circuits[entry as usize]);
+        let tours = self.tours;
+        let circuit = self.circuits[entry as usize];
         let done = done | 1 << circuit;
         let is_too_soon =
             self.end.is_some_and(|end| self.circuits[end as usize] == circuit) && done != self.all;
@@ -195,14 +219,14 @@ impl<'a> Stages<'a> {
                 .neighbors(exit)
                 .filter(|&next| is_onward(self.circuits[next as usize]))
                 .collect();
-            let part = if entries.is_empty() {
-                None
-            } else {
-                cover(tours, &cells, entry, Some(exit), budget)?
+            if entries.is_empty() {
+                return Ok(None);
+            }
+            let Some(part) = cover(tours, &cells, entry, Some(exit), budget)? else {
+                return Ok(None);
             };
-            let Some(part) = part else { return Ok(None) };
-            Ok(first_found(entries, |next| self.onward(next, done, budget))?
-                .map(|rest| [part, rest].concat()))
+            let rest = first_found(entries, |next| self.onward(next, done, budget))?;
+            Ok(rest.map(|rest| [part, rest].concat()))
         })
     }
 }

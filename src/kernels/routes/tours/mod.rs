@@ -12,6 +12,8 @@ mod obstacles;
 mod repair;
 mod rope;
 mod symmetric;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::sync::Arc;

@@ -20,43 +20,67 @@ pub enum Opening {
     Warnsdorff,
 }
 
+/// What is done to the path. It is told to an observer, so that a test can follow the method.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code))]
+pub enum Change {
+    Add(u32),
+    ReverseAfter(u32),
+}
+
 const UNKNOWN: u32 = u32::MAX;
 
 /// Distances from one vertex, as far as they were needed.
+#[derive(Default)]
 struct Distances {
-    distances: Vec<u32>,
-    met: Vec<u32>,
+    of: Vec<u32>,
+    /// The vertices that have one, so that the next search need not clear them all.
+    known: Vec<u32>,
 }
 
 impl Distances {
     fn new(order: usize) -> Self {
-        Self { distances: vec![UNKNOWN; order], met: Vec::new() }
+        Self { of: vec![UNKNOWN; order], known: Vec::new() }
     }
 
-    /// Spreads until it comes to a wanted vertex.
-    fn spread(
+    fn set(&mut self, vertex: u32, distance: u32) {
+        self.of[vertex as usize] = distance;
+        self.known.push(vertex);
+    }
+
+    /// Searches breadth first until it comes to a wanted vertex.
+    fn search(
         &mut self,
         adjacency: &Adjacency,
         from: u32,
         is_wanted: impl Fn(u32) -> bool,
     ) -> Option<u32> {
-        self.met.drain(..).for_each(|vertex| self.distances[vertex as usize] = UNKNOWN);
-        self.met.push(from);
-        self.distances[from as usize] = 0;
-        for done in 0.. {
-            let vertex = *self.met.get(done)?;
+        for vertex in self.known.drain(..) {
+            self.of[vertex as usize] = UNKNOWN;
+        }
+        self.set(from, 0);
+        let mut done = 0;
+        loop {
+            let vertex = *self.known.get(done)?;
             if is_wanted(vertex) {
                 return Some(vertex);
             }
             for exit in adjacency.exits(vertex as usize) {
-                if self.distances[exit.to as usize] == UNKNOWN {
-                    self.distances[exit.to as usize] = self.distances[vertex as usize] + 1;
-                    self.met.push(exit.to);
+                if self.of[exit.to as usize] == UNKNOWN {
+                    self.set(exit.to, self.of[vertex as usize] + 1);
                 }
             }
+            done += 1;
         }
-        None
     }
+}
+
+/// Where a path is begun, and where it must end.
+struct Course {
+    first: u32,
+    last: Option<u32>,
+    /// Whether the tour is the path read backwards.
+    is_backward: bool,
 }
 
 pub struct Repair<'a> {
@@ -64,54 +88,64 @@ pub struct Repair<'a> {
     rope: Rope,
     /// Kept out of the path until all the rest are in.
     last: Option<u32>,
-    free_neighbors: Vec<u32>,
-    field: Distances,
+    distances: Distances,
     random: Random,
 }
 
 impl<'a> Repair<'a> {
-    /// The vertices of a tour of an undirected graph that has no plain obstacle.
+    /// The vertices of a tour of an undirected graph that has no plain obstacle, or `None` if it
+    /// gives up.
     pub fn run(
         tours: &'a Tours,
         opening: Opening,
         seed: u64,
         budget: &Budget,
     ) -> Stoppable<Option<Vec<u32>>> {
-        let (adjacency, order, mut random) =
-            (&tours.adjacency, tours.graph.order, Random::new(seed));
-        let Some((start, last, is_backward)) = choose_ends(tours, seed, &mut random) else {
+        Self::run_observed(tours, opening, seed, budget, |_| {})
+    }
+
+    pub fn run_observed(
+        tours: &'a Tours,
+        opening: Opening,
+        seed: u64,
+        budget: &Budget,
+        mut observe: impl FnMut(Change),
+    ) -> Stoppable<Option<Vec<u32>>> {
+        let adjacency = &tours.adjacency;
+        let order = tours.graph.order;
+        let mut random = Random::new(seed);
+        let Some(Course { first, last, is_backward }) = choose_ends(tours, seed, &mut random)
+        else {
             return Ok(None);
         };
-        let mut remoteness = Distances::new(order);
-        remoteness.spread(adjacency, last.unwrap_or(start), |_| false);
-        let free_neighbors =
+        let mut from_finish = Distances::new(order);
+        from_finish.search(adjacency, last.unwrap_or(first), |_| false);
+        let mut free_neighbors: Vec<_> =
             (0..order).map(|vertex| adjacency.exits(vertex).len() as u32).collect();
-        let mut repair = Self {
-            tours,
-            rope: Rope::new(order, start),
-            last,
-            free_neighbors,
-            field: Distances::new(order),
-            random,
-        };
+        let rope = Rope::new(order, first);
+        let mut repair = Self { tours, rope, last, distances: Distances::new(order), random };
+        observe(Change::Add(first));
         while repair.rope.len() < order {
             budget.check()?;
-            let exits = adjacency.exits(repair.rope.end() as usize);
-            exits.iter().for_each(|exit| repair.free_neighbors[exit.to as usize] -= 1);
-            if !repair.free_the_end(budget)? {
+            for neighbor in adjacency.neighbors(repair.rope.end() as usize) {
+                free_neighbors[neighbor] -= 1;
+            }
+            if repair.is_stuck() && !repair.free_the_end(budget, &mut observe)? {
                 return Ok(None);
             }
-            let salt = repair.random.bits() | 1;
-            let luck = |vertex: u32| (u64::from(vertex) + 1).wrapping_mul(salt);
-            let next = repair.free_moves().min_by_key(|&vertex| match opening {
-                Opening::Random => (0, 0, luck(vertex)),
-                Opening::Warnsdorff => (
-                    repair.free_neighbors[vertex as usize],
-                    !remoteness.distances[vertex as usize],
-                    luck(vertex),
-                ),
-            });
-            next.into_iter().for_each(|next| repair.rope.push(next));
+            // One draw puts all the candidates in a random order.
+            let multiplier = repair.random.bits() | 1;
+            let rank = |&vertex: &u32| {
+                let tie_break = (u64::from(vertex) + 1).wrapping_mul(multiplier);
+                let nearness = !from_finish.of[vertex as usize];
+                match opening {
+                    Opening::Random => (0, 0, tie_break),
+                    Opening::Warnsdorff => (free_neighbors[vertex as usize], nearness, tie_break),
+                }
+            };
+            let next = repair.free_moves().min_by_key(rank).expect("the end is not stuck");
+            repair.rope.push(next);
+            observe(Change::Add(next));
         }
         let mut vertices = repair.rope.in_order();
         if is_backward {
@@ -130,80 +164,90 @@ impl<'a> Repair<'a> {
         exits.iter().map(|exit| exit.to).filter(|&vertex| self.is_free(vertex))
     }
 
-    /// Rotates until the end has a free neighbour.
-    fn free_the_end(&mut self, budget: &Budget) -> Stoppable<bool> {
-        if self.free_moves().next().is_some() {
-            return Ok(true);
-        }
-        let (adjacency, end) = (&self.tours.adjacency, self.rope.end());
-        // A rotation keeps the end's colour, so only the other colour can be reached.
-        let differs = |vertex: u32| {
-            self.tours.colors.as_ref().is_none_or(|all| all[vertex as usize] != all[end as usize])
-        };
-        let mut field = std::mem::replace(&mut self.field, Distances::new(0));
-        let Some(target) =
-            field.spread(adjacency, end, |vertex| self.is_free(vertex) && differs(vertex))
-        else {
-            return Ok(false);
-        };
-        field.spread(adjacency, target, |vertex| vertex == end);
-        let radius = field.distances[end as usize];
+    fn is_stuck(&self) -> bool {
+        self.free_moves().next().is_none()
+    }
+
+    /// Rotates until the end has a free neighbour, and tells whether that came about.
+    fn free_the_end(
+        &mut self,
+        budget: &Budget,
+        observe: &mut impl FnMut(Change),
+    ) -> Stoppable<bool> {
+        let Some(radius) = self.measure_from_nearest_free() else { return Ok(false) };
         for _ in 0..40 * (radius + 25) {
             budget.check()?;
-            let end = self.rope.end();
-            // Each stay makes a place look farther off, so the end cannot circle for ever.
-            if field.distances[end as usize] == UNKNOWN {
-                field.met.push(end);
-                field.distances[end as usize] = radius + 2;
-            }
-            field.distances[end as usize] += 2;
-            let rotations = adjacency
-                .exits(end as usize)
-                .iter()
-                .filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
-            let appeal = |&(_, new_end): &(u32, u32)| {
-                let distance =
-                    Some(field.distances[new_end as usize]).filter(|&known| known != UNKNOWN);
-                distance.unwrap_or(radius + 2) * 4 + self.random.below(12) as u32
-            };
-            let Some((pivot, _)) =
-                rotations.filter(|&(_, new_end)| new_end != end).min_by_key(appeal)
-            else {
-                break;
-            };
+            let Some(pivot) = self.best_pivot(radius + 2) else { break };
             self.rope.reverse_after(pivot);
-            if self.free_moves().next().is_some() {
-                self.field = field;
+            observe(Change::ReverseAfter(pivot));
+            if !self.is_stuck() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+
+    /// Finds the distances from the nearest free vertex that the end could come next to, and gives
+    /// that of the end.
+    fn measure_from_nearest_free(&mut self) -> Option<u32> {
+        let adjacency = &self.tours.adjacency;
+        let end = self.rope.end();
+        // A rotation keeps the end's colour, so only the other colour can be reached.
+        let colors = self.tours.colors.as_ref();
+        let differs = |vertex: u32| {
+            colors.is_none_or(|colors| colors[vertex as usize] != colors[end as usize])
+        };
+        let mut distances = std::mem::take(&mut self.distances);
+        let target = distances.search(adjacency, end, |to| self.is_free(to) && differs(to));
+        self.distances = distances;
+        self.distances.search(adjacency, target?, |vertex| vertex == end);
+        Some(self.distances.of[end as usize])
+    }
+
+    /// The neighbour of the end whose rotation brings the end nearest, give or take a random
+    /// little. A vertex without a distance counts as `far`.
+    fn best_pivot(&mut self, far: u32) -> Option<u32> {
+        let end = self.rope.end();
+        // Each stay makes a place look farther off, so the end cannot circle for ever.
+        if self.distances.of[end as usize] == UNKNOWN {
+            self.distances.set(end, far);
+        }
+        self.distances.of[end as usize] += 2;
+        let exits = self.tours.adjacency.exits(end as usize).iter();
+        let rotations = exits.filter_map(|exit| Some((exit.to, self.rope.after(exit.to)?)));
+        let score = |&(_, new_end): &(u32, u32)| {
+            let distance = match self.distances.of[new_end as usize] {
+                UNKNOWN => far,
+                known => known,
+            };
+            4 * distance + self.random.below(12) as u32
+        };
+        let (pivot, _) = rotations.filter(|&(_, new_end)| new_end != end).min_by_key(score)?;
+        Some(pivot)
+    }
 }
 
-/// The first vertex, any fixed last one, and whether the path must then be read backwards.
-fn choose_ends(tours: &Tours, seed: u64, random: &mut Random) -> Option<(u32, Option<u32>, bool)> {
-    let exits = |vertex: u32| tours.adjacency.exits(vertex as usize);
-    // The first try starts where there is least room; later ones roam, except for a vertex that
-    // must be an end.
+fn choose_ends(tours: &Tours, seed: u64, random: &mut Random) -> Option<Course> {
+    let degree = |&vertex: &u32| tours.adjacency.exits(vertex as usize).len();
+    // The first try starts where there is least room. Later ones start anywhere, unless there is a
+    // vertex that must be an end.
     let mut pick = |vertices: &[u32]| {
-        let tightest = vertices.iter().copied().min_by_key(|&vertex| exits(vertex).len())?;
-        Some(if seed == 0 || exits(tightest).len() < 2 {
-            tightest
-        } else {
-            vertices[random.below(vertices.len())]
-        })
+        let tightest = vertices.iter().copied().min_by_key(degree)?;
+        let must = seed == 0 || degree(&tightest) < 2;
+        Some(if must { tightest } else { vertices[random.below(vertices.len())] })
     };
+    let forward = |first, last| Some(Course { first, last, is_backward: false });
     match tours.ends {
         Ends { closed: true, .. } if tours.graph.order < 3 => None,
+        // A closed tour is a path that ends next to its start.
         Ends { closed: true, .. } => {
-            let start = (0..tours.graph.order as u32).min_by_key(|&vertex| exits(vertex).len())?;
-            let around: Vec<u32> =
-                exits(start).iter().map(|exit| exit.to).filter(|&other| other != start).collect();
-            Some((start, Some(pick(&around)?), false))
+            let first = (0..tours.graph.order as u32).min_by_key(degree)?;
+            let neighbors = tours.adjacency.exits(first as usize).iter().map(|exit| exit.to);
+            let others: Vec<u32> = neighbors.filter(|&other| other != first).collect();
+            forward(first, Some(pick(&others)?))
         }
-        Ends { start: Some(start), end, .. } => Some((start, end, false)),
-        Ends { end: Some(end), .. } => Some((end, None, true)),
-        _ => Some((pick(&tours.possible_ends()[0])?, None, false)),
+        Ends { start: Some(start), end, .. } => forward(start, end),
+        Ends { end: Some(end), .. } => Some(Course { first: end, last: None, is_backward: true }),
+        _ => forward(pick(&tours.possible_ends()[0])?, None),
     }
 }
