@@ -1,6 +1,7 @@
 //! Rec, a small language for recreational mathematics.
 //!
-//! The whole interface is [`run`]: source text goes in, and an [`Outcome`] or a [`Report`] comes out.
+//! The whole interface is [`run`]: source text goes in, and an [`Outcome`] or a [`Report`] comes
+//! out.
 //!
 //! ```
 //! let outcome = recre::run("print(2^10); count(1..100, is_prime)").unwrap();
@@ -20,12 +21,15 @@ mod puzzles;
 mod render;
 mod report;
 mod resolve;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod stress;
 mod syntax;
 mod value;
 
 pub use api::{Outcome, Report, run};
-/// The `recre` command and its allocator. They are here for `main.rs` alone, and are no part of the interface.
+#[cfg(fuzzing)]
+pub use stress::fuzz;
+/// The `recre` command and its allocator. They are here for `main.rs` alone, and are no part of
+/// the interface.
 #[doc(hidden)]
 pub use {cli::command, limits::allocator::Mimalloc};
