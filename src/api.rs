@@ -8,7 +8,7 @@ use crate::builtins;
 use crate::interp::{Mode, Session};
 use crate::limits::{Budget, Limits};
 use crate::report::{Look, Origin, draw};
-use crate::value::{Host, data, repr};
+use crate::value::{Host, Value, data, repr};
 
 /// What a script that ran to its end printed and gave.
 #[derive(Clone, Debug)]
@@ -51,6 +51,7 @@ impl fmt::Display for Report {
 
 impl std::error::Error for Report {}
 
+/// A host that keeps what is printed.
 struct Recorder(Rc<RefCell<String>>);
 
 impl Host for Recorder {
@@ -63,13 +64,15 @@ impl Host for Recorder {
 /// Runs a script, as under `--safe`: it touches no file.
 pub fn run(source: &str) -> Result<Outcome, Report> {
     let printed = Rc::default();
-    let mut session = Session::new(
-        builtins::library(),
-        Box::new(Recorder(Rc::clone(&printed))),
-        Budget::new(Limits::default()),
-    );
+    let host = Box::new(Recorder(Rc::clone(&printed)));
+    let mut session = Session::new(builtins::library(), host, Budget::new(Limits::default()));
     let value = session.run(Origin::Typed, source, Mode::Script).and_then(|value| {
-        session.with_context(|cx| Ok(repr(&data::to_shown(cx, &value.unwrap_or_default())?)?))
+        // A script that ends with a statement, such as a `let`, gives `none`.
+        let value = value.unwrap_or(Value::None);
+        session.with_context(|cx| {
+            let shown = data::to_shown(cx, &value)?;
+            Ok(repr(&shown)?)
+        })
     });
     match value {
         Ok(value) => Ok(Outcome { printed: printed.take(), value }),

@@ -20,7 +20,7 @@ const ARENA_RESERVE: mi_option_t = 23;
 pub struct Mimalloc;
 
 /// Returns the pages that have been freed to the system.
-pub fn give_back() {
+pub fn release_free_pages() {
     // SAFETY: it has no preconditions.
     unsafe { mi_collect(true) }
 }
@@ -36,7 +36,7 @@ pub fn fit_address_limit() {
 
 /// Rust aborts when it is refused memory, so the host gets the chance to make a report first.
 #[inline(always)]
-fn granted(block: *mut c_void) -> *mut u8 {
+fn check_allocation(block: *mut c_void) -> *mut u8 {
     #[cold]
     fn refused() {
         if let Some(give_up) = memory::ON_EXHAUSTION.get() {
@@ -53,24 +53,23 @@ fn granted(block: *mut c_void) -> *mut u8 {
 unsafe impl GlobalAlloc for Mimalloc {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let (size, align) = (layout.size(), layout.align());
-        granted(unsafe {
-            if align <= align_of::<usize>() {
-                mi_malloc(size)
-            } else {
-                mi_malloc_aligned(size, align)
-            }
-        })
+        let size = layout.size();
+        let align = layout.align();
+        if align <= align_of::<usize>() {
+            check_allocation(unsafe { mi_malloc(size) })
+        } else {
+            check_allocation(unsafe { mi_malloc_aligned(size, align) })
+        }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { mi_zalloc_aligned(layout.size(), layout.align()) })
+        check_allocation(unsafe { mi_zalloc_aligned(layout.size(), layout.align()) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { mi_realloc_aligned(block.cast(), size, layout.align()) })
+        check_allocation(unsafe { mi_realloc_aligned(block.cast(), size, layout.align()) })
     }
 
     #[inline]

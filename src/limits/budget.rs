@@ -76,6 +76,7 @@ impl Budget {
     /// A budget whose limits are watched from each `restart` until the next `rest`.
     pub fn new(limits: Limits) -> Self {
         let budget = Self(Arc::new(Shared { limits, ..Shared::default() }));
+        // The watcher has only a weak handle, so that it ends when the last budget is dropped.
         let weak = Arc::downgrade(&budget.0);
         std::thread::spawn(move || watch(&weak));
         budget
@@ -83,6 +84,7 @@ impl Budget {
 
     /// Starts the clock afresh and forgets any earlier stop.
     pub fn restart(&self) {
+        // Held to the end, so that the watcher cannot signal in between.
         let mut started = lock(&self.0.started);
         *started = Some(Instant::now());
         self.0.signal.store(Signal::Running as u8, Relaxed);
@@ -177,7 +179,8 @@ fn watch(shared: &Weak<Shared>) {
         } else {
             continue;
         };
-        let _ =
-            budget.0.signal.compare_exchange(Signal::Running as u8, signal as u8, Relaxed, Relaxed);
+        // The first reason to stop stands, so a Ctrl-C is not turned into a timeout.
+        let running = Signal::Running as u8;
+        let _ = budget.0.signal.compare_exchange(running, signal as u8, Relaxed, Relaxed);
     }
 }

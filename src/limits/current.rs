@@ -30,14 +30,16 @@ pub fn spend(steps: usize) -> Stoppable<()> {
     }
     // After a stop the count stays full, so that every later call fails too.
     STEPS.set(BETWEEN_CHECKS);
-    ask(0).inspect(|()| STEPS.set(0))
+    ask(0)?;
+    STEPS.set(0);
+    Ok(())
 }
 
 /// Makes sure that `bytes` more would fit.
 #[inline]
 pub fn reserve(bytes: usize) -> Stoppable<()> {
-    const TRIFLE: usize = 1 << 16;
-    if bytes < TRIFLE { Ok(()) } else { ask(bytes) }
+    const SMALL_REQUEST: usize = 1 << 16;
+    if bytes < SMALL_REQUEST { Ok(()) } else { ask(bytes) }
 }
 
 #[inline(never)]
@@ -49,15 +51,16 @@ fn ask(bytes: usize) -> Stoppable<()> {
 /// out.
 pub fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Stoppable<T> {
     let result = Arc::new(Mutex::new(None));
-    let theirs = result.clone();
+    let workers_result = result.clone();
     wait_for(Box::new(move || {
         let value = work();
-        *theirs.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+        *workers_result.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
     }))?;
     result.lock().unwrap_or_else(PoisonError::into_inner).take().ok_or(Stop::Memory)
 }
 
 fn wait_for(job: Box<dyn FnOnce() + Send>) -> Stoppable<()> {
+    // Nothing is ever sent: the channel closes when the worker ends, however it ends.
     let (is_running, has_ended) = mpsc::channel::<()>();
     let worker = std::thread::Builder::new().spawn(move || {
         job();

@@ -7,6 +7,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 /// What a host does when the system refuses memory to code that cannot fail. It ends the process.
 pub static ON_EXHAUSTION: OnceLock<fn() -> !> = OnceLock::new();
 
+/// 0 where the system does not say.
 pub fn resident() -> usize {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
 }
@@ -14,12 +15,15 @@ pub fn resident() -> usize {
 /// Whether `bytes` more would keep the process within a limit.
 pub fn fits(bytes: usize, limit: usize) -> bool {
     let fits = || resident().saturating_add(bytes) <= limit;
+    if fits() {
+        return true;
+    }
+    if bytes > limit {
+        return false;
+    }
     // The allocator keeps freed pages for a second, in case they are wanted again.
+    super::allocator::release_free_pages();
     fits()
-        || (bytes <= limit && {
-            crate::limits::allocator::give_back();
-            fits()
-        })
 }
 
 /// The most address space that the process may have, as `ulimit -v` and `ulimit -d` set it.
@@ -28,14 +32,15 @@ pub fn address_limit() -> Option<usize> {
     {
         use rustix::process::{Resource, getrlimit};
         let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
-        usize::try_from(limits.into_iter().flatten().min()?).ok()
+        let lowest = limits.into_iter().flatten().min()?;
+        usize::try_from(lowest).ok()
     }
     #[cfg(not(unix))]
     None
 }
 
 /// Whether a mapping of this size would be granted, as far as the address space goes.
-pub fn has_address_room(bytes: usize) -> bool {
+pub fn has_address_space(bytes: usize) -> bool {
     let mapped = || memory_stats::memory_stats().map_or(0, |stats| stats.virtual_mem);
     address_limit().is_none_or(|limit| mapped().saturating_add(bytes) < limit)
 }

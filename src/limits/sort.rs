@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::{Stoppable, reserve, spend};
 
-const SHORT: usize = 8;
+const MAX_INSERTION_SORT: usize = 8;
 
 /// After a stop the items are in no order, and some may stand twice.
 pub fn sort_by<T: Copy>(
@@ -23,20 +23,24 @@ fn merge_sort<T: Copy>(
     scratch: &mut Vec<T>,
     compare: &impl Fn(T, T) -> Stoppable<Ordering>,
 ) -> Stoppable<()> {
-    if items.len() <= SHORT {
+    if items.len() <= MAX_INSERTION_SORT {
         return insertion_sort(items, compare);
     }
     let middle = items.len() / 2;
     merge_sort(&mut items[..middle], scratch, compare)?;
     merge_sort(&mut items[middle..], scratch, compare)?;
     spend(items.len())?;
+    // The halves may be in order already, which makes sorted input take linear time.
     if compare(items[middle - 1], items[middle])?.is_le() {
         return Ok(());
     }
+    // Only the left half is copied out: the output never overtakes the right half's next item.
     scratch.clear();
     scratch.extend_from_slice(&items[..middle]);
-    let (mut left, mut right) = (0, middle);
+    let mut left = 0;
+    let mut right = middle;
     while left < middle && right < items.len() {
+        // A tie goes to the left, which keeps the sort stable.
         let takes_left = compare(scratch[left], items[right])?.is_le();
         items[left + right - middle] = if takes_left { scratch[left] } else { items[right] };
         left += usize::from(takes_left);
@@ -51,7 +55,8 @@ fn insertion_sort<T: Copy>(
     compare: &impl Fn(T, T) -> Stoppable<Ordering>,
 ) -> Stoppable<()> {
     for next in 1..items.len() {
-        let (item, mut place) = (items[next], next);
+        let item = items[next];
+        let mut place = next;
         while place > 0 && compare(items[place - 1], item)?.is_gt() {
             items[place] = items[place - 1];
             place -= 1;

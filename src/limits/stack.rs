@@ -23,7 +23,7 @@ fn next_segment() -> usize {
     if memory::address_limit().is_none() {
         return SEGMENT;
     }
-    if !memory::has_address_room(SMALL_SEGMENT + (1 << 20))
+    if !memory::has_address_space(SMALL_SEGMENT + (1 << 20))
         && let Some(give_up) = memory::ON_EXHAUSTION.get()
     {
         give_up();

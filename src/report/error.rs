@@ -16,6 +16,7 @@ pub enum Cause {
     FailedCheck,
     /// The text ends inside a bracket, a string or an expression, so more lines could mend it.
     Unfinished,
+    /// A `???` was reached.
     Hole,
     Stopped(Stop),
     TooDeep,
@@ -82,9 +83,9 @@ impl Error {
 
     /// Several mistakes as one, in the order of the text.
     pub fn together(mut errors: Vec<Self>) -> Result<()> {
-        const MOST: usize = 10;
+        const MAX_ERRORS: usize = 10;
         errors.stable_sort_by_key(|error| error.span.map(|span| span.start));
-        let mut errors = errors.into_iter().take(MOST);
+        let mut errors = errors.into_iter().take(MAX_ERRORS);
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.others.extend(errors);
         Err(first)
@@ -112,6 +113,7 @@ impl Error {
         self
     }
 
+    /// Labels a second place.
     pub fn also(mut self, span: Span, label: impl Into<String>) -> Self {
         self.other_labels.push((span, label.into()));
         self
@@ -127,8 +129,11 @@ impl Error {
         self.maybe_hint(Some(hint.into()))
     }
 
+    /// `None` leaves any earlier hint in place.
     pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
-        self.hint = hint.or(self.hint.take());
+        if hint.is_some() {
+            self.hint = hint;
+        }
         self
     }
 
@@ -137,6 +142,7 @@ impl Error {
         self
     }
 
+    /// Lets the error be drawn after its session has gone.
     pub fn keeping(mut self, sources: &Sources) -> Self {
         self.sources = Some(sources.clone());
         self

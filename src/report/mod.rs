@@ -2,6 +2,7 @@
 
 mod draw;
 mod error;
+mod excerpt;
 mod source;
 mod words;
 

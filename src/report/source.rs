@@ -62,19 +62,23 @@ impl Source {
     /// The line around a byte, without its newline.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-        start..self.text[offset..].find('\n').map_or(self.text.len(), |length| offset + length)
+        let end = self.text[offset..].find('\n').map_or(self.text.len(), |length| offset + length);
+        start..end
     }
 
     /// The `##` lines right above a declaration, without their marks.
     pub fn doc_above(&self, declaration: Span) -> String {
         let above = self.text[..declaration.start as usize].trim_end_matches([' ', '\t']);
-        let above = above.strip_suffix('\n').unwrap_or_default().rsplit('\n');
-        let lines: Vec<_> = above.map_while(|line| line.trim_start().strip_prefix("##")).collect();
-        lines
-            .iter()
-            .rev()
-            .map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)))
-            .collect()
+        // A declaration that does not start its line has no lines of its own above it.
+        let Some(above) = above.strip_suffix('\n') else { return String::new() };
+        let upwards = above.rsplit('\n').map_while(|line| line.trim_start().strip_prefix("##"));
+        let lines: Vec<_> = upwards.collect();
+        let mut doc = String::new();
+        for line in lines.into_iter().rev() {
+            doc += line.strip_prefix(' ').unwrap_or(line);
+            doc.push('\n');
+        }
+        doc
     }
 
     /// Counted from 1.
@@ -93,8 +97,8 @@ pub struct Sources(Vec<Rc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, origin: Origin, text: &str) -> Rc<Source> {
-        let source =
-            Rc::new(Source { id: SourceId(self.0.len() as u32), origin, text: clean_text(text) });
+        let id = SourceId(self.0.len() as u32);
+        let source = Rc::new(Source { id, origin, text: clean_text(text) });
         self.0.push(source.clone());
         source
     }

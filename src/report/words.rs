@@ -30,28 +30,37 @@ pub fn how_far(Progress { done, total, unit }: Progress) -> String {
 
 /// `a, b and c`, or with another last word.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} {last_word} {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} {last_word} {last}", others.join(", ")),
     }
 }
 
 /// The candidate nearest a misspelt word, if any is near. Ties go to the first in the alphabet.
 pub fn closest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
-    const LONGEST: usize = 64;
-    let word = Some(word.to_lowercase()).filter(|word| word.len() <= LONGEST)?;
+    const MAX_LENGTH: usize = 64;
+    let word = word.to_lowercase();
+    // An edit distance takes quadratic time.
+    if word.len() > MAX_LENGTH {
+        return None;
+    }
     let allowed = (word.chars().count() / 3).min(3);
-    let plausible = candidates
-        .into_iter()
-        .filter(|candidate| candidate.as_ref().len().abs_diff(word.len()) <= allowed);
-    plausible
-        .map(|candidate| {
-            (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()), candidate)
-        })
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map(|(_, candidate)| candidate)
+    let mut near = Vec::new();
+    for candidate in candidates {
+        let text = candidate.as_ref();
+        if text.len().abs_diff(word.len()) > allowed {
+            continue;
+        }
+        let distance = strsim::damerau_levenshtein(&word, &text.to_lowercase());
+        if distance <= allowed {
+            near.push((distance, candidate));
+        }
+    }
+    let (_, nearest) =
+        near.into_iter().min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))?;
+    Some(nearest)
 }
 
 pub fn did_you_mean<T: AsRef<str>>(
@@ -63,6 +72,7 @@ pub fn did_you_mean<T: AsRef<str>>(
 
 /// The text with its control characters spelt out, so that a terminal shows them and does not obey.
 pub fn visible(text: &str) -> String {
+    // Unicode's bidirectional controls, which can show a line in a misleading order.
     let reorders =
         |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::new();
