@@ -8,30 +8,30 @@ use crate::report::{Error, Result, counted, did_you_mean, fail, listed};
 use crate::resolve::tree::{Function, Parameter};
 use crate::value::{Builtin, Passing, Value};
 
-pub type Places = SmallVec<[usize; 4]>;
+pub type Positions = SmallVec<[usize; 4]>;
 
 /// Where each of `count` arguments goes among those that the built-in's `run` takes, and how many
 /// it takes.
-pub fn places_for_builtin(
+pub fn positions_for_builtin(
     builtin: &Builtin,
     count: usize,
     names: &[Rc<str>],
-) -> Result<(Places, usize)> {
+) -> Result<(Positions, usize)> {
     let parameters: SmallVec<[_; 8]> =
         builtin.parameters.iter().map(|parameter| (parameter.name, parameter.passing)).collect();
     match_arguments(&parameters, count, names, || builtin.heading())
 }
 
 /// The same for a script's function.
-pub fn places_for_script(
+pub fn positions_for_script(
     function: &Function,
     given: &[Value],
     names: &[Rc<str>],
-) -> Result<Places> {
-    let parameter = |(place, parameter): (usize, &Parameter)| {
+) -> Result<Positions> {
+    let parameter = |(position, parameter): (usize, &Parameter)| {
         let passing =
             if parameter.default.is_some() { Passing::Optional } else { Passing::Required };
-        (function.parameter_name(place).unwrap_or("[...]"), passing)
+        (function.parameter_name(position).unwrap_or("[...]"), passing)
     };
     let parameters: SmallVec<[_; 8]> =
         function.parameters.iter().enumerate().map(parameter).collect();
@@ -39,7 +39,7 @@ pub fn places_for_script(
     let heading =
         || format!("{}{}", signature.name.as_deref().unwrap_or("fn"), signature.parameters);
     match (match_arguments(&parameters, given.len(), names, heading), given) {
-        (Ok((places, _)), _) => Ok(places),
+        (Ok((positions, _)), _) => Ok(positions),
         (Err(error), [Value::List(list)]) if list.len() == parameters.len() && list.len() > 1 => {
             let names: Vec<_> = parameters.iter().map(|parameter| parameter.0).collect();
             let names = names.join(", ");
@@ -56,58 +56,66 @@ fn match_arguments(
     count: usize,
     names: &[Rc<str>],
     heading: impl Fn() -> String,
-) -> Result<(Places, usize)> {
-    let positional = parameters
-        .iter()
-        .take_while(|(_, passing)| matches!(passing, Passing::Required | Passing::Optional))
-        .count();
-    let (unnamed, has_rest) =
-        (count - names.len(), parameters.iter().any(|(_, passing)| *passing == Passing::Rest));
-    if unnamed > positional && !has_rest {
-        let most = if parameters.iter().any(|(_, passing)| *passing == Passing::Optional) {
-            "at most "
-        } else {
-            ""
-        };
-        let by_name = parameters.iter().find(|(_, passing)| *passing == Passing::Named);
-        let error = Error::new(format!(
-            "`{}` takes {most}{}, but was given {unnamed}",
-            heading(),
-            counted(positional, "argument")
-        ));
-        return Err(error.maybe_hint(
-            by_name.map(|(name, _)| format!("the others are given by name, as in `{name}: ...`")),
-        ));
+) -> Result<(Positions, usize)> {
+    let is_positional = |passing| matches!(passing, Passing::Required | Passing::Optional);
+    let positional = parameters.iter().take_while(|(_, passing)| is_positional(*passing)).count();
+    let unnamed = count - names.len();
+    if unnamed > positional && first_with(parameters, Passing::Rest).is_none() {
+        return Err(too_many_arguments(parameters, positional, unnamed, &heading()));
     }
-    let mut places: Places = (0..unnamed)
-        .map(|place| if place < positional { place } else { parameters.len() + place - positional })
-        .collect();
+    // Those that a rest parameter takes go after all the parameters.
+    let position_of = |position| {
+        if position < positional { position } else { parameters.len() + position - positional }
+    };
+    let mut positions: Positions = (0..unnamed).map(position_of).collect();
     for name in names {
-        let known = parameters
-            .iter()
-            .filter(|(_, passing)| *passing != Passing::Rest)
-            .map(|(name, _)| *name);
-        let Some(place) = parameters
-            .iter()
-            .position(|&(other, passing)| other == &**name && passing != Passing::Rest)
-        else {
-            let all = (known.clone().count() > 0).then(|| {
-                format!("it has {}", listed(known.clone().map(|name| format!("`{name}`")), "and"))
-            });
-            return Err(Error::new(format!("`{}` has no parameter `{name}`", heading()))
-                .maybe_hint(did_you_mean(name, known).or(all)));
+        let has_name = |&(other, passing): &(&str, _)| other == &**name && passing != Passing::Rest;
+        let Some(position) = parameters.iter().position(has_name) else {
+            return Err(unknown_parameter(parameters, name, &heading()));
         };
-        if places.contains(&place) {
-            fail!("`{name}` is given both by position and by name"; "the parameters are `{}`", heading());
+        if positions.contains(&position) {
+            fail!("`{name}` is given both by position and by name";
+                "the parameters are `{}`", heading());
         }
-        places.push(place);
+        positions.push(position);
     }
-    let missing = parameters
-        .iter()
-        .enumerate()
-        .find(|(place, (_, passing))| *passing == Passing::Required && !places.contains(place));
-    if let Some((_, (name, _))) = missing {
-        fail!("`{}` needs a value for `{name}`", heading());
+    for (position, (name, passing)) in parameters.iter().enumerate() {
+        if *passing == Passing::Required && !positions.contains(&position) {
+            fail!("`{}` needs a value for `{name}`", heading());
+        }
     }
-    Ok((places, parameters.len() + unnamed.saturating_sub(positional)))
+    Ok((positions, parameters.len() + unnamed.saturating_sub(positional)))
+}
+
+/// The name of the first parameter that is passed in this way.
+fn first_with<'a>(parameters: &[(&'a str, Passing)], wanted: Passing) -> Option<&'a str> {
+    let (name, _) = parameters.iter().find(|(_, passing)| *passing == wanted)?;
+    Some(name)
+}
+
+fn too_many_arguments(
+    parameters: &[(&str, Passing)],
+    positional: usize,
+    given: usize,
+    heading: &str,
+) -> Error {
+    let most = if first_with(parameters, Passing::Optional).is_some() { "at most " } else { "" };
+    let takes = counted(positional, "argument");
+    let hint = first_with(parameters, Passing::Named)
+        .map(|name| format!("the others are given by name, as in `{name}: ...`"));
+    Error::new(format!("`{heading}` takes {most}{takes}, but was given {given}")).maybe_hint(hint)
+}
+
+fn unknown_parameter(parameters: &[(&str, Passing)], name: &str, heading: &str) -> Error {
+    let error = Error::new(format!("`{heading}` has no parameter `{name}`"));
+    let nameable = parameters.iter().filter(|(_, passing)| *passing != Passing::Rest);
+    let known: Vec<_> = nameable.map(|(name, _)| *name).collect();
+    if let Some(hint) = did_you_mean(name, &known) {
+        return error.hint(hint);
+    }
+    if known.is_empty() {
+        return error;
+    }
+    let quoted = known.iter().map(|name| format!("`{name}`"));
+    error.hint(format!("it has {}", listed(quoted, "and")))
 }

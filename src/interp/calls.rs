@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::arguments::{places_for_builtin, places_for_script};
-use super::machine::{Flow, Leaving, Machine};
-use super::memory::{Room, for_room};
+use super::arguments::{positions_for_builtin, positions_for_script};
+use super::buffer::{Buffer, for_buffer};
+use super::machine::{EarlyExit, Flow, Machine};
 use crate::limits::deep;
 use crate::report::{Cause, Error, Result, fail, grouped};
 use crate::resolve::stale_memo;
 use crate::value::{CodeId, Environment, Function, Value, expected};
 
-const DEEPEST_CALLS: usize = 100_000;
+const MAX_CALL_DEPTH: usize = 100_000;
 /// The machine stack and the limit are looked at once in so many levels.
 const LEVELS_PER_CHECK: usize = 32;
 
@@ -23,7 +23,8 @@ impl Machine {
     #[inline(always)]
     pub fn enter(&mut self, code: CodeId, frame: &mut [Value]) -> Flow<Value> {
         self.depth += 1;
-        let is_check_due = self.depth % LEVELS_PER_CHECK == (DEEPEST_CALLS + 1) % LEVELS_PER_CHECK;
+        // The remainder is chosen so that the first call past the limit is one that is checked.
+        let is_check_due = self.depth % LEVELS_PER_CHECK == (MAX_CALL_DEPTH + 1) % LEVELS_PER_CHECK;
         let result = self.in_frame(frame, |this| {
             if is_check_due || this.budget.check().is_err() {
                 this.run_checked(code)
@@ -37,10 +38,11 @@ impl Machine {
 
     #[inline(never)]
     fn run_checked(&mut self, code: CodeId) -> Flow<Value> {
-        if self.depth > DEEPEST_CALLS {
-            let error = Error::new(format!("calls nest more than {} deep", grouped(DEEPEST_CALLS)))
-                .because(Cause::TooDeep)
-                .hint("a function that calls itself needs a case in which it does not");
+        if self.depth > MAX_CALL_DEPTH {
+            let error =
+                Error::new(format!("calls nest more than {} deep", grouped(MAX_CALL_DEPTH)))
+                    .because(Cause::TooDeep)
+                    .hint("a function that calls itself needs a case in which it does not");
             return Err(self.raise(error));
         }
         self.budget.check().map_err(|stop| self.raise(stop.into()))?;
@@ -66,20 +68,20 @@ impl Machine {
     #[inline(always)]
     pub fn refuse_if_stale(&mut self, code: CodeId, environment: &Environment) -> Flow<()> {
         #[cold]
-        fn look(machine: &mut Machine, code: CodeId, born: u64) -> Flow<()> {
-            let remembering = &machine.remembering;
-            match (remembering.running, remembering.changing.get(&code)) {
+        fn check_inputs(machine: &mut Machine, code: CodeId, born: u64) -> Flow<()> {
+            let memo_state = &machine.memo_state;
+            match (memo_state.running, memo_state.changing.get(&code)) {
                 (Some((memo, call)), Some(variable)) if born < call => {
                     let name = machine.code(memo).function.signature.name.as_deref();
-                    let error = stale_memo(name.unwrap_or_default(), variable);
+                    let error = stale_memo(name.expect("the grammar names a `memo fn`"), variable);
                     Err(machine.raise(error))
                 }
                 _ => Ok(()),
             }
         }
-        let is_in_doubt =
-            self.remembering.running.is_some() && !self.remembering.changing.is_empty();
-        if is_in_doubt { look(self, code, environment.born) } else { Ok(()) }
+        let may_be_stale =
+            self.memo_state.running.is_some() && !self.memo_state.changing.is_empty();
+        if may_be_stale { check_inputs(self, code, environment.born) } else { Ok(()) }
     }
 
     #[inline]
@@ -87,10 +89,9 @@ impl Machine {
         match callee {
             Value::Function(function) if self.code(function.code).arity == arguments.len() => self
                 .call_function(function, |frame| {
-                    frame
-                        .iter_mut()
-                        .zip(arguments)
-                        .for_each(|(slot, value)| slot.set(value.clone()))
+                    for (slot, value) in frame.iter_mut().zip(arguments) {
+                        slot.set(value.clone());
+                    }
                 }),
             _ => self.call_any(callee, arguments.iter().cloned().collect(), &[]),
         }
@@ -100,7 +101,9 @@ impl Machine {
         match callee {
             Value::Function(function) if self.code(function.code).arity == arguments.len() => self
                 .call_function(function, |frame| {
-                    frame.iter_mut().zip(arguments).for_each(|(slot, value)| slot.set(value))
+                    for (slot, value) in frame.iter_mut().zip(arguments) {
+                        slot.set(value);
+                    }
                 }),
             _ => self.call_any(callee, arguments.into_iter().collect(), &[]),
         }
@@ -113,12 +116,12 @@ impl Machine {
         fill: impl FnOnce(&mut [Value]),
     ) -> Result<Value> {
         let size = self.code(function.code).frame_size;
-        let result = for_room!(size, Frame in 4, 8, 16 => {
-            let mut frame = <Frame as Room>::new(size);
+        let result = for_buffer!(size, Frame in 4, 8, 16 => {
+            let mut frame = <Frame as Buffer>::new(size);
             fill(&mut frame);
             self.enter_closure(function.code, function.environment.clone(), &mut frame)
         });
-        result.map_err(|Leaving| self.take_error())
+        result.map_err(|EarlyExit| self.take_error())
     }
 
     /// Calls any value. The last of the arguments have the `names`.
@@ -131,9 +134,12 @@ impl Machine {
     ) -> Result<Value> {
         match (callee, &given[..]) {
             (Value::Function(function), _) => {
-                let places = places_for_script(&self.code(function.code).function, &given, names)?;
+                let positions =
+                    positions_for_script(&self.code(function.code).function, &given, names)?;
                 self.call_function(function, |frame| {
-                    given.into_iter().zip(places).for_each(|(value, place)| frame[place] = value)
+                    for (value, position) in given.into_iter().zip(positions) {
+                        frame[position] = value;
+                    }
                 })
             }
             (Value::Native(builtin), _) => {
@@ -142,16 +148,20 @@ impl Machine {
                 {
                     return Ok(result);
                 }
-                let (places, size) = places_for_builtin(builtin, given.len(), names)?;
+                let (positions, size) = positions_for_builtin(builtin, given.len(), names)?;
                 let mut arguments: Arguments = smallvec![Value::ABSENT; size];
-                given.into_iter().zip(places).for_each(|(value, place)| arguments[place] = value);
+                for (value, position) in given.into_iter().zip(positions) {
+                    arguments[position] = value;
+                }
                 deep(|| (builtin.run)(self, &mut arguments)).map_err(|mut error| {
+                    // Or a built-in further out would take the blame for a parameter of that name.
                     error.argument = None;
                     error
                 })
             }
             (Value::Permutation(permutation), [point]) if names.is_empty() => match point {
                 Value::Int(point @ 1..) => Ok((permutation.apply(*point as usize - 1) + 1).into()),
+                // It is past every point that the permutation moves.
                 Value::Big(_) if *point > Value::Int(0) => Ok(point.clone()),
                 _ => Err(expected("a positive integer to apply the permutation to", point)),
             },

@@ -1,12 +1,14 @@
-//! Runs one exercise of a sheet on a pupil's work. The two are separate modules: the sheet sees only
-//! the `answer` names.
+//! Runs one exercise of a sheet on a pupil's work. The two are separate modules: the sheet sees
+//! only the `answer` names.
 //!
 //! Each side works out the sheet's givens for itself, except those that depend on chance. These are
 //! drawn once, by the sheet, and each side gets a copy.
 
-use super::session::{Session, Terms};
+use std::rc::Rc;
+
+use super::session::{CompileOptions, Session};
 use crate::report::{Error, Result};
-use crate::resolve::{Bans, Entry, NameSet, Namespace, Options, Outline, Part, Places};
+use crate::resolve::{Bans, Entry, NameSet, Namespace, Options, Outline, Part, StatementSet};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
 use crate::value::{Context, Tag, Usage, no_files};
 
@@ -15,24 +17,25 @@ fn used_file(statement: &Statement) -> Option<&str> {
 }
 
 impl Session {
-    /// The session is new, and holds both sources. `place` is the exercise's among the sheet's
+    /// The session is new, and holds both sources. `index` is the exercise's among the sheet's
     /// statements.
     pub fn run_exercise(
         &mut self,
         sheet: &Outline,
-        place: usize,
+        index: usize,
         work: &Outline,
-        conceals: bool,
+        redacts: bool,
         bans: Bans,
     ) -> Result<()> {
         self.limited(|this| {
             let answers = sheet.answers();
             let drawn = this.drawn_givens(sheet);
             let takes = |name: &str, _| !answers.contains(name) && !drawn.names.contains(name);
-            let teachers = sheet.part(&[place].into(), &NameSet::default(), takes);
-            let asked: NameSet = teachers.names.intersection(&answers).cloned().collect();
-            let pupils = work.script(&this.pupils_part(sheet, work, &asked, &drawn)?);
-            let teachers = sheet.script(&teachers.places);
+            let teachers_part = sheet.part(&[index].into(), &NameSet::default(), takes);
+            let asked: NameSet = teachers_part.names.intersection(&answers).cloned().collect();
+            let pupils_places = this.pupils_part(sheet, work, &asked, &drawn)?;
+            let pupils = work.script(&pupils_places);
+            let teachers = sheet.script(&teachers_part.places);
             let is_foreign = |file: &str| !teachers.iter().any(|it| used_file(it) == Some(file));
             if let Some(foreign) = pupils.iter().find(|it| used_file(it).is_some_and(is_foreign)) {
                 let error = no_files().at(foreign.span);
@@ -40,64 +43,62 @@ impl Session {
             }
 
             let [mut pupils_names, mut teachers_names] = this.draw(sheet, &drawn)?;
-            let chance = this.machine.random().clone();
+            let random_state = this.machine.random().clone();
             let uses_from = Some(sheet.source.clone());
             let options = Options { bans, is_part: true, ..Options::default() };
-            let terms = Terms { uses_from, ..options.into() };
-            let pupils = this.compile(&work.source, &pupils, &mut pupils_names, &terms)?;
+            let compile_options = CompileOptions { uses_from, ..options.into() };
+            let pupils =
+                this.compile(&work.source, &pupils, &mut pupils_names, &compile_options)?;
             let answered = pupils_names.own.into_iter().filter(|(name, _)| asked.contains(name));
             teachers_names.own.extend(answered);
 
             this.forget_used_files();
             let options = Options { runs_exercises: true, is_part: true, ..Options::default() };
-            let terms = Terms { conceals, ..options.into() };
+            let compile_options = CompileOptions { redacts, ..options.into() };
             // As in a script, the exercise sees every `let` of the sheet, wherever it stands.
-            let (exercise, setting): (Vec<_>, Vec<_>) =
+            let (exercise, setup): (Vec<_>, Vec<_>) =
                 teachers.iter().partition(|it| matches!(it.kind, StatementKind::Exercise(_)));
-            let teachers = [setting, exercise].concat();
-            let teachers = this.compile(&sheet.source, &teachers, &mut teachers_names, &terms)?;
+            let teachers = [setup, exercise].concat();
+            let teachers =
+                this.compile(&sheet.source, &teachers, &mut teachers_names, &compile_options)?;
 
             this.execute(&pupils)?;
             // The checks draw the same for every pupil.
-            *this.machine.random() = chance;
+            *this.machine.random() = random_state;
             this.execute(&teachers).map(drop)
         })
     }
 
-    fn is_by_chance(&self, outline: &Outline, place: usize) -> bool {
-        let mut named = outline.built_ins_behind(place);
+    fn is_random(&self, outline: &Outline, index: usize) -> bool {
+        let mut named = outline.built_ins_behind(index);
         named.any(|name| self.library.natives_behind(name).any(|builtin| builtin.is(Tag::Random)))
     }
 
-    /// The statements of the handout that draw on chance, with all that they need, and the variables
-    /// that those make. All of them run, so that each draws what it does in a plain run.
+    /// The statements of the handout that draw on chance, with all that they need, and the
+    /// variables that those make. All of them run, so that each draws what it does in a plain run.
     fn drawn_givens(&self, sheet: &Outline) -> Part {
         let all = |_: &str, _| true;
         let is_public =
             |part: &Part| part.places.iter().all(|&it| sheet.statements[it].mark == Mark::Plain);
-        let draws = |&place: &usize| {
-            !sheet.is_function(place)
-                && !matches!(sheet.statements[place].kind, StatementKind::Exercise(_))
-                && self.is_by_chance(sheet, place)
-                && is_public(&sheet.part(&[place].into(), &NameSet::default(), all))
+        let draws = |&index: &usize| {
+            !sheet.is_function(index)
+                && !matches!(sheet.statements[index].kind, StatementKind::Exercise(_))
+                && self.is_random(sheet, index)
+                && is_public(&sheet.part(&[index].into(), &NameSet::default(), all))
         };
-        let mut places: Places = (0..sheet.statements.len()).filter(draws).collect();
+        let mut places: StatementSet = (0..sheet.statements.len()).filter(draws).collect();
         // A check after the last draw has no bearing on any given.
-        while places
-            .last()
-            .is_some_and(|&last| matches!(sheet.statements[last].kind, StatementKind::Check(..)))
+        while let Some(&last) = places.last()
+            && let StatementKind::Check(..) = sheet.statements[last].kind
         {
             places.pop_last();
         }
         // `let top = deck.pop()` must not run a second time, so `top` is a given with `deck`.
         let mut givens = Part { places, names: NameSet::default() };
         while !givens.places.is_empty() {
-            let is_made = |name: &str| {
-                sheet
-                    .makers(name)
-                    .iter()
-                    .any(|&it| givens.places.contains(&it) && !sheet.is_function(it))
-            };
+            let is_given =
+                |&index: &usize| givens.places.contains(&index) && !sheet.is_function(index);
+            let is_made = |name: &str| sheet.producers(name).iter().any(is_given);
             let names: NameSet = sheet.names().filter(|name| is_made(name)).cloned().collect();
             let whole = sheet.part(&givens.places, &names, all);
             if !is_public(&whole) || (whole.places == givens.places && names == givens.names) {
@@ -116,19 +117,17 @@ impl Session {
         }
         let mut names = Namespace::default();
         let options = Options { is_part: true, ..Options::default() };
-        let statements = sheet.script(
-            &sheet
-                .part(&givens.places, &givens.names, |name, place| {
-                    givens.places.contains(&place) || !givens.names.contains(name)
-                })
-                .places,
-        );
+        let takes =
+            |name: &str, index| givens.places.contains(&index) || !givens.names.contains(name);
+        let part = sheet.part(&givens.places, &givens.names, takes);
+        let statements = sheet.script(&part.places);
         let module = self.compile(&sheet.source, &statements, &mut names, &options.into())?;
         self.execute(&module)?;
         self.forget_used_files();
-        for (name, value) in
-            self.values_in(&names).into_iter().filter(|it| givens.names.contains(&it.0))
-        {
+        for (name, value) in self.values_in(&names) {
+            if !givens.names.contains(&name) {
+                continue;
+            }
             for copy in &mut copies {
                 self.define_in(copy, &name, value.clone());
             }
@@ -143,29 +142,34 @@ impl Session {
         work: &Outline,
         asked: &NameSet,
         drawn: &Part,
-    ) -> Result<Places> {
+    ) -> Result<StatementSet> {
         if let Some(missing) = asked.iter().filter(|name| work.declarers(name).is_empty()).min() {
-            // A slip may be what hides it.
+            // A syntax error may be what hides it.
             work.check_syntax()?;
             let error = Error::new(format!("the file does not declare `{missing}`"));
             return Err(error.hint("keep the names that the handout has"));
         }
         let is_copied =
-            |place: usize| drawn.places.iter().any(|&it| sheet.text(it) == work.text(place));
-        let takes = |name: &str, place: usize| {
+            |index: usize| drawn.places.iter().any(|&it| sheet.text(it) == work.text(index));
+        let takes = |name: &str, index: usize| {
             !drawn.names.contains(name)
-                || !(is_copied(place) || work.declarers(name).first() == Some(&place))
+                || !(is_copied(index) || work.declarers(name).first() == Some(&index))
         };
-        let places = work.part(&Places::new(), asked, takes).places;
-        if !places.iter().any(|&place| self.is_by_chance(work, place)) {
+        let places = work.part(&StatementSet::new(), asked, takes).places;
+        if !places.iter().any(|&index| self.is_random(work, index)) {
             return Ok(places);
         }
         // An answer that is drawn at random follows the pupil's own `seed`.
-        let is_seeding = |name: &std::rc::Rc<str>| matches!(self.library.get(name), Some(Entry::Native(it)) if it.is(Tag::Random) && it.usage == Usage::Effect);
-        let seeds = |&place: &usize| {
-            matches!(work.statements[place].kind, StatementKind::Expression(_))
-                && work.needs[place].built_ins.iter().any(is_seeding)
-                && !is_copied(place)
+        let is_seeding = |name: &Rc<str>| match self.library.get(name) {
+            Some(Entry::Native(builtin)) => {
+                builtin.is(Tag::Random) && builtin.usage == Usage::Effect
+            }
+            _ => false,
+        };
+        let seeds = |&index: &usize| {
+            matches!(work.statements[index].kind, StatementKind::Expression(_))
+                && work.needs[index].built_ins.iter().any(is_seeding)
+                && !is_copied(index)
         };
         let seeds = (0..work.statements.len()).filter(seeds).collect();
         Ok(work.part(&seeds, asked, takes).places)

@@ -1,4 +1,4 @@
-//! The state of a running script, and the reason for which its nodes are leaving early.
+//! The state of a running script, and the reason for which its nodes are exiting early.
 
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
@@ -13,11 +13,11 @@ use crate::report::{Error, Result, Span};
 use crate::resolve::tree::{self, Name};
 use crate::value::{CodeId, Context, Function, Host, Signature, Value};
 
-/// A node is leaving early, for the reason in `Machine::exit`. It is empty so that results stay in
+/// A node is exiting early, for the reason in `Machine::exit`. It is empty so that results stay in
 /// registers.
-pub struct Leaving;
+pub struct EarlyExit;
 
-pub type Flow<T> = std::result::Result<T, Leaving>;
+pub type Flow<T> = std::result::Result<T, EarlyExit>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -47,16 +47,17 @@ pub struct Tally {
 
 /// What keeps the tables of `memo` functions true.
 #[derive(Default)]
-pub struct Remembering {
+pub struct MemoState {
     /// The innermost `memo fn` that is running, and the number of that call.
     pub running: Option<(CodeId, u64)>,
     pub calls: u64,
     /// It goes up when the REPL replaces something that a table may depend on.
-    pub era: u64,
+    pub epoch: u64,
     /// For each routine that depends on a variable that changes: that variable, where it is named.
     pub changing: FxHashMap<CodeId, Name>,
 }
 
+/// `repr(C)` keeps `memory` first, where the shortest instructions reach it.
 #[repr(C)]
 pub struct Machine {
     pub memory: Memory,
@@ -71,9 +72,9 @@ pub struct Machine {
     /// Whether a `check` is calling a built-in, and what that says of its `false`.
     pub is_checking: bool,
     pub reason: Option<String>,
-    pub remembering: Remembering,
+    pub memo_state: MemoState,
     /// The strings of one ASCII character, which indexing lends.
-    pub letters: [Value; 128],
+    pub ascii_strings: [Value; 128],
     caught: u64,
     random: Random,
 }
@@ -92,9 +93,10 @@ impl Machine {
             tally: Tally::default(),
             is_checking: false,
             reason: None,
-            remembering: Remembering::default(),
-            letters: std::array::from_fn(|code| char::from(code as u8).into()),
+            memo_state: MemoState::default(),
+            ascii_strings: std::array::from_fn(|code| char::from(code as u8).into()),
             caught: 0,
+            // The standard library keys each `RandomState` from the system, so each run differs.
             random: Random::new(RandomState::new().hash_one(0)),
         }
     }
@@ -102,7 +104,9 @@ impl Machine {
     /// Only while nothing runs.
     pub fn store_code(&mut self, code: Code) {
         let id = code.function.routine.code.0 as usize;
-        self.codes.resize_with(self.codes.len().max(id + 1), || None);
+        if self.codes.len() <= id {
+            self.codes.resize_with(id + 1, || None);
+        }
         self.codes[id] = Some(code);
     }
 
@@ -128,25 +132,25 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub fn leave(&mut self, exit: Exit) -> Leaving {
+    pub fn leave(&mut self, exit: Exit) -> EarlyExit {
         self.exit = exit;
-        Leaving
+        EarlyExit
     }
 
-    /// Leaves with an error, which may have no place yet.
+    /// Exits with an error, which may have no place yet.
     #[cold]
-    pub fn raise(&mut self, error: Error) -> Leaving {
+    pub fn raise(&mut self, error: Error) -> EarlyExit {
         self.error = Some(error);
         self.leave(Exit::Error)
     }
 
     #[cold]
-    pub fn fail(&mut self, error: Error, span: Span) -> Leaving {
+    pub fn fail(&mut self, error: Error, span: Span) -> EarlyExit {
         self.raise(error.at(span))
     }
 
     #[cold]
-    fn stop(&mut self, stop: Stop, span: &Span) -> Leaving {
+    fn stop(&mut self, stop: Stop, span: &Span) -> EarlyExit {
         self.fail(stop.into(), *span)
     }
 
@@ -166,9 +170,9 @@ impl Machine {
         self.unless_stopped(self.budget.check(), span)
     }
 
-    /// The error that the nodes are leaving with, if that is why.
+    /// The error that the nodes are exiting with, if that is why.
     pub fn error(&self) -> Option<&Error> {
-        self.error.as_ref().filter(|_| self.exit == Exit::Error)
+        if self.exit == Exit::Error { self.error.as_ref() } else { None }
     }
 
     /// Takes that error. The resolver lets no other exit get this far.
@@ -182,7 +186,7 @@ impl Machine {
     #[inline(always)]
     pub fn result_of(&mut self, body: Flow<Value>) -> Flow<Value> {
         match body {
-            Err(Leaving) if self.exit == Exit::Return => Ok(std::mem::take(&mut self.returned)),
+            Err(EarlyExit) if self.exit == Exit::Return => Ok(std::mem::take(&mut self.returned)),
             other => other,
         }
     }

@@ -6,8 +6,6 @@
 //! slots for; builds with debug assertions check it. Every reference that is handed out borrows the
 //! whole memory, so none outlives a change or a call.
 
-use std::mem::ManuallyDrop;
-use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use crate::resolve::tree;
@@ -80,9 +78,13 @@ pub struct Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        let regions = [Region::new(std::ptr::dangling_mut(), 0); 4];
-        let (globals, constants) = (Vec::new(), Vec::new());
-        let mut memory = Self { regions, globals, constants, environment: Rc::default() };
+        let mut memory = Self {
+            regions: [Region::new(std::ptr::dangling_mut(), 0); 4],
+            globals: Vec::new(),
+            constants: Vec::new(),
+            environment: Rc::default(),
+        };
+        // `Slot::NONE` and `Slot::ZERO`.
         memory.add_constant(Value::None);
         memory.add_constant(Value::Int(0));
         memory
@@ -92,6 +94,7 @@ impl Default for Memory {
 impl Memory {
     pub fn add_constant(&mut self, value: Value) -> Slot {
         self.constants.push(value);
+        // The push may have moved them.
         self.regions[Area::Constants as usize] =
             Region::new(self.constants.as_mut_ptr(), self.constants.len());
         Slot::of(Area::Constants, self.constants.len() - 1)
@@ -184,66 +187,3 @@ impl Memory {
             Region::new(captures.as_ptr().cast_mut(), captures.len());
     }
 }
-
-/// Room for a frame, or for the keys or arguments of one node. Each starts vacant.
-pub trait Room: DerefMut<Target = [Value]> + 'static {
-    fn new(size: usize) -> Self;
-}
-
-/// On the machine's stack, where it costs next to nothing.
-pub struct Few<const N: usize>(ManuallyDrop<[Value; N]>);
-
-impl<const N: usize> Room for Few<N> {
-    #[inline(always)]
-    fn new(_: usize) -> Self {
-        Self(ManuallyDrop::new([Value::ABSENT; N]))
-    }
-}
-
-impl Room for Vec<Value> {
-    fn new(size: usize) -> Self {
-        vec![Value::ABSENT; size]
-    }
-}
-
-impl<const N: usize> Deref for Few<N> {
-    type Target = [Value];
-
-    #[inline(always)]
-    fn deref(&self) -> &[Value] {
-        &*self.0
-    }
-}
-
-impl<const N: usize> DerefMut for Few<N> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [Value] {
-        &mut *self.0
-    }
-}
-
-impl<const N: usize> Drop for Few<N> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        for value in self.0.iter_mut().filter(|value| !value.is_inline()) {
-            std::mem::take(value).discard();
-        }
-    }
-}
-
-/// Compiles `$body` with `$room` as the least of some sizes of `Few` that holds `$size`, or a `Vec`.
-macro_rules! for_room {
-    ($size:expr, $room:ident in $($few:literal),* => $body:expr) => {
-        match $size {
-            $(size if size <= $few => {
-                type $room = $crate::interp::memory::Few<$few>;
-                $body
-            })*
-            _ => {
-                type $room = Vec<$crate::value::Value>;
-                $body
-            }
-        }
-    };
-}
-pub(super) use for_room;

@@ -1,7 +1,8 @@
-//! The interpreter: `nodes` turns the resolved tree into a tree of closures, each made for the shape
-//! of its operands, and running a script is calling the root of that tree.
+//! The interpreter: `nodes` turns the resolved tree into a tree of closures, each made for the
+//! shape of its operands, and running a script is calling the root of that tree.
 
 mod arguments;
+mod buffer;
 mod calls;
 mod exercise;
 mod machine;

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use super::machine::{Leaving, Machine};
-use super::memory::{Room, Slot};
+use super::buffer::Buffer;
+use super::machine::{EarlyExit, Machine};
+use super::memory::Slot;
 use super::nodes::Eval;
 use crate::report::{Cause, Result, Span};
 use crate::resolve::Names;
@@ -40,9 +41,11 @@ impl Module {
         }
         for unit in &self.units {
             machine.budget.set_progress(None);
+            // Kept, the previous value could make this statement copy what it changes.
             last.set(Value::None);
-            let result = machine.in_frame(&mut <Vec<_> as Room>::new(unit.frame_size), &*unit.body);
-            let result = result.map_err(|Leaving| machine.take_error().at(unit.span));
+            let result =
+                machine.in_frame(&mut <Vec<_> as Buffer>::new(unit.frame_size), &*unit.body);
+            let result = result.map_err(|EarlyExit| machine.take_error().at(unit.span));
             match (result, &mut machine.tally.failures) {
                 (Ok(value), _) => last = value,
                 (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => {

@@ -13,7 +13,7 @@ use crate::math::random::Random;
 use crate::math::sorting::StableSort;
 use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
 use crate::resolve::{
-    Home, Library, Namespace, Options, Role, Setting, Symbols, may_have_effect, tree,
+    Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, tree,
 };
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
@@ -30,7 +30,7 @@ pub enum Mode {
 
 /// How far a run got.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct RunProgress {
     /// The top-level statements that ran to their ends.
     pub statements: usize,
     pub last_has_effect: bool,
@@ -38,15 +38,15 @@ pub struct Reach {
 
 /// How a source is compiled.
 #[derive(Default)]
-pub struct Terms {
+pub struct CompileOptions {
     pub options: Options,
     /// Whether a `hidden check` keeps its values to itself.
-    pub conceals: bool,
+    pub redacts: bool,
     /// The file that a `use` is relative to, if not this one.
     pub uses_from: Option<Rc<Source>>,
 }
 
-impl From<Options> for Terms {
+impl From<Options> for CompileOptions {
     fn from(options: Options) -> Self {
         Self { options, ..Self::default() }
     }
@@ -62,9 +62,9 @@ pub struct Session {
     files: FxHashMap<PathBuf, Option<Rc<Module>>>,
     library_files: FxHashSet<&'static str>,
     /// Files of the standard library that must run before the script does.
-    unrun: Vec<Rc<Module>>,
+    pending_modules: Vec<Rc<Module>>,
     skipped_exercises: usize,
-    reach: Option<Reach>,
+    reach: Option<RunProgress>,
 }
 
 impl Session {
@@ -77,7 +77,7 @@ impl Session {
             entries: Namespace::default(),
             files: FxHashMap::default(),
             library_files: FxHashSet::default(),
-            unrun: Vec::new(),
+            pending_modules: Vec::new(),
             skipped_exercises: 0,
             reach: None,
         }
@@ -89,14 +89,15 @@ impl Session {
         self.reach = None;
         self.limited(|this| {
             let statements = parse(&source)?;
+            let exercises =
+                statements.iter().filter(|it| matches!(it.kind, StatementKind::Exercise(_)));
+            this.skipped_exercises = exercises.count();
             let statements: Vec<_> = statements.iter().collect();
-            this.skipped_exercises = statements
-                .iter()
-                .filter(|it| matches!(it.kind, StatementKind::Exercise(_)))
-                .count();
+
             let module = match mode {
                 Mode::Script | Mode::CompileOnly => {
                     let runs_exercises = mode == Mode::CompileOnly;
+                    // Where failures are gathered, the script goes on after an error.
                     let is_final = this.machine.tally.failures.is_none();
                     let options = Options { runs_exercises, is_final, ..Options::default() };
                     this.compile(&source, &statements, &mut Namespace::default(), &options.into())?
@@ -107,11 +108,13 @@ impl Session {
                 return Ok(None);
             }
             let last = this.execute(&module);
-            this.reach = Some(Reach {
+            this.reach = Some(RunProgress {
                 statements: module.finished_units.get(),
                 last_has_effect: !module.shows_none,
             });
-            Ok(Some(last?).filter(|value| module.shows_none || !value.is_none()))
+            let last = last?;
+            let is_shown = module.shows_none || !last.is_none();
+            Ok(is_shown.then_some(last))
         })
     }
 
@@ -140,7 +143,7 @@ impl Session {
     }
 
     /// `None` if the last text was refused before it ran.
-    pub fn reach(&self) -> Option<Reach> {
+    pub fn reach(&self) -> Option<RunProgress> {
         self.reach
     }
 
@@ -159,15 +162,21 @@ impl Session {
     }
 
     pub(super) fn values_in(&self, names: &Namespace) -> Vec<(Rc<str>, Value)> {
-        let imported = names.imported.iter().filter(|(name, _)| !names.own.contains_key(*name));
-        let value = |(name, id): (&Rc<str>, &_)| {
-            let Home::Global(slot) = self.symbols[*id].home else { return None };
-            let value =
-                self.machine.memory.globals().get(slot).filter(|value| !value.is_vacant())?;
-            Some((name.clone(), value.clone()))
-        };
-        let all = names.own.iter().chain(imported.map(|(name, ids)| (name, &ids[0])));
-        let mut variables: Vec<_> = all.filter_map(value).collect();
+        let mut ids: Vec<_> = names.own.iter().collect();
+        for (name, imported) in &names.imported {
+            if !names.own.contains_key(name) {
+                ids.push((name, &imported[0]));
+            }
+        }
+        let mut variables = Vec::new();
+        for (name, &id) in ids {
+            if let Storage::Global(slot) = self.symbols[id].storage
+                && let Some(value) = self.machine.memory.globals().get(slot)
+                && !value.is_vacant()
+            {
+                variables.push((name.clone(), value.clone()));
+            }
+        }
         variables.stable_sort_by(|a, b| a.0.cmp(&b.0));
         variables
     }
@@ -180,11 +189,11 @@ impl Session {
     }
 
     pub(super) fn define_in(&mut self, names: &mut Namespace, name: &str, value: Value) {
-        let known = names.own.get(name).map(|&id| self.symbols[id].home);
-        let home = known.unwrap_or_else(|| self.symbols.next_global());
+        let known = names.own.get(name).map(|&id| self.symbols[id].storage);
+        let storage = known.unwrap_or_else(|| self.symbols.next_global());
         let name = Name { text: name.into(), span: Span::default() };
-        names.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, home));
-        if let Home::Global(slot) = home {
+        names.own.insert(name.text.clone(), self.symbols.add(&name, Role::Let, storage));
+        if let Storage::Global(slot) = storage {
             self.machine.memory.change_globals(slot + 1, |globals| globals[slot] = value);
         }
     }
@@ -192,15 +201,17 @@ impl Session {
     pub(super) fn limited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let budget = self.machine.budget.clone();
         budget.restart();
-        let result = limits::under(&budget, || work(self))
-            .map_err(|error| with_how_far(error, &budget).keeping(&self.sources));
+        let result = limits::under(&budget, || work(self));
+        // Before `rest`, which forgets the progress.
+        let result =
+            result.map_err(|error| with_limit_details(error, &budget).keeping(&self.sources));
         budget.rest();
         result
     }
 
     pub(super) fn execute(&mut self, module: &Module) -> Result<Value> {
         self.machine.memory.change_globals(self.symbols.global_count(), |_| {});
-        for library_file in std::mem::take(&mut self.unrun) {
+        for library_file in std::mem::take(&mut self.pending_modules) {
             library_file.run(&mut self.machine)?;
         }
         module.run(&mut self.machine)
@@ -215,18 +226,17 @@ impl Session {
     fn compile_entry(&mut self, source: &Source, statements: &[&Statement]) -> Result<Rc<Module>> {
         self.forget_used_files();
         self.symbols.forget_past_changes();
-        let (symbols, loaded, mut entries) =
-            (self.symbols.clone(), self.library_files.clone(), self.entries.clone());
-        let compiled = self.compile(
-            source,
-            statements,
-            &mut entries,
-            &Options { is_interactive: true, ..Options::default() }.into(),
-        );
+        let symbols = self.symbols.clone();
+        let library_files = self.library_files.clone();
+        let mut entries = self.entries.clone();
+        let options = Options { is_interactive: true, ..Options::default() };
+        let compiled = self.compile(source, statements, &mut entries, &options.into());
         if compiled.is_ok() {
             self.entries = entries;
         } else {
-            (self.symbols, self.library_files, self.unrun) = (symbols, loaded, Vec::new());
+            self.symbols = symbols;
+            self.library_files = library_files;
+            self.pending_modules.clear();
         }
         compiled
     }
@@ -236,42 +246,49 @@ impl Session {
         source: &Source,
         statements: &[&Statement],
         namespace: &mut Namespace,
-        terms: &Terms,
+        compile_options: &CompileOptions,
     ) -> Result<Rc<Module>> {
-        let options = &terms.options;
+        let options = &compile_options.options;
         let mut used = Vec::new();
         for statement in statements {
             let StatementKind::Use(path) = &statement.kind else { continue };
+            let user = compile_options.uses_from.as_deref().unwrap_or(source);
             let module = self
-                .file_in_use(terms.uses_from.as_deref().unwrap_or(source), Path::new(path))
+                .file_in_use(user, Path::new(path))
                 .map_err(|error| error.at(statement.span))?;
             for (name, id) in &module.names {
-                let meanings = namespace.imported.entry(name.clone()).or_default();
-                meanings.retain(|other| other != id && !options.is_interactive);
-                meanings.push(*id);
+                let candidates = namespace.imported.entry(name.clone()).or_default();
+                // At the REPL the latest `use` wins. In a file, two that disagree are ambiguous.
+                candidates.retain(|other| other != id && !options.is_interactive);
+                candidates.push(*id);
             }
             used.push(module);
         }
-        let setting = Setting { source, library: &self.library, options };
-        let resolution = setting.resolve(statements, &mut self.symbols, namespace)?;
+        let resolver = Resolver { source, library: &self.library, options };
+        let resolution = resolver.resolve(statements, &mut self.symbols, namespace)?;
         // A `memo fn` at the REPL may depend on what this entry is about to replace.
-        self.machine.remembering.era +=
-            u64::from(options.is_interactive && resolution.touches_globals);
+        if options.is_interactive && resolution.touches_globals {
+            self.machine.memo_state.epoch += 1;
+        }
 
-        let (symbols, machine) = (&self.symbols, &mut self.machine);
+        let symbols = &self.symbols;
+        let machine = &mut self.machine;
         let program = &resolution.program;
         let mut module =
-            Compiler { symbols, machine, conceals: terms.conceals, used: &used }.module(program);
+            Compiler { symbols, machine, redacts: compile_options.redacts, used: &used }
+                .module(program);
         module.names = namespace.own.clone();
-        module.shows_none = program.statements.last().is_some_and(|last| {
-            matches!(&last.statement.kind, tree::StatementKind::Expression(it) if !may_have_effect(it, symbols))
-        });
-        self.machine.remembering.changing = self.symbols.changing_inputs();
+        if let Some(last) = program.statements.last()
+            && let tree::StatementKind::Expression(expr) = &last.statement.kind
+        {
+            module.shows_none = !may_have_effect(expr, symbols);
+        }
+        self.machine.memo_state.changing = self.symbols.changing_inputs();
         for file in resolution.library_files {
             if self.library_files.insert(file.name) {
                 let source = self.sources.add(Origin::Library(file.name), file.text);
                 let module = self.compile_whole(&source)?;
-                self.unrun.push(module);
+                self.pending_modules.push(module);
             }
         }
         Ok(Rc::new(module))
@@ -279,12 +296,8 @@ impl Session {
 
     fn compile_whole(&mut self, source: &Source) -> Result<Rc<Module>> {
         let statements = parse(source)?;
-        self.compile(
-            source,
-            &statements.iter().collect::<Vec<_>>(),
-            &mut Namespace::default(),
-            &Terms::default(),
-        )
+        let statements: Vec<_> = statements.iter().collect();
+        self.compile(source, &statements, &mut Namespace::default(), &CompileOptions::default())
     }
 
     fn file_in_use(&mut self, user: &Source, path: &Path) -> Result<Rc<Module>> {
@@ -297,11 +310,13 @@ impl Session {
         match self.files.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
             Some(None) => {
-                fail!("`{}` is used in a circle", path.display(); "move what the files share into another that both use")
+                fail!("`{}` is used in a circle", path.display();
+                    "move what the files share into another that both use")
             }
             None => self.files.insert(identity.clone(), None),
         };
         let source = self.sources.add(Origin::File(path), &text);
+        // A chain of `use`s recurses here, to any depth.
         let module = limits::deep(|| self.compile_whole(&source))?;
         self.files.insert(identity, Some(module.clone()));
         Ok(module)
@@ -309,7 +324,7 @@ impl Session {
 }
 
 /// Adds to a stop the limit that was met, and how far the search had got.
-fn with_how_far(mut error: Error, budget: &Budget) -> Error {
+fn with_limit_details(mut error: Error, budget: &Budget) -> Error {
     let Cause::Stopped(stop) = error.cause else { return error };
     if let Some(progress) = budget.progress() {
         error = error.note(format!("the search stopped with {}", how_far(progress)));

@@ -32,19 +32,22 @@ impl Bans {
         self.stand_ins.iter().find(|it| it.identifier == builtin.identifier).unwrap_or(builtin)
     }
 
-    pub(super) fn breaches(&self, program: &Program, symbols: &Symbols) -> Vec<Error> {
-        let mut breaches = Vec::new();
-        for top in program.statements.iter().take_while(|_| !self.names.is_empty()) {
-            Node::Statement(&top.statement).each(&mut |node| {
+    pub(super) fn violations(&self, program: &Program, symbols: &Symbols) -> Vec<Error> {
+        if self.names.is_empty() {
+            return Vec::new();
+        }
+        let mut violations = Vec::new();
+        for top in &program.statements {
+            Node::Statement(&top.statement).walk(&mut |node| {
                 let Node::Expr(expr) = node else { return };
                 let Some(name) = built_in_name(expr, symbols) else { return };
                 let Some(forbidden) = self.names.get(name) else { return };
                 let also =
                     if **forbidden == *name { String::new() } else { format!(", and so `{name}`") };
                 let error = Error::new(format!("this exercise forbids `{forbidden}`{also}"));
-                breaches.push(error.at(expr.span).hint("the task is to manage without it"));
+                violations.push(error.at(expr.span).hint("the task is to manage without it"));
             });
         }
-        breaches
+        violations
     }
 }

@@ -1,11 +1,12 @@
 //! Gives each variable its slot, and each closure its captures.
 
 use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::symbols::{Home, Role, Symbols, VariableId};
+use super::symbols::{Role, Storage, Symbols, VariableId};
 use super::tree::{
     Area, Block, Capture, Collection, Expr, ExprKind, Function, Location, Pattern, Program,
     Routine, StatementKind, Variable,
@@ -28,6 +29,7 @@ struct Frame {
     closure: Closure,
 }
 
+/// `frames` has the top-level statement's first, and then one for each routine within it.
 struct Layout<'a> {
     symbols: &'a Symbols,
     frames: Vec<Frame>,
@@ -59,10 +61,8 @@ impl Layout<'_> {
             Node::Expr(Expr { kind: ExprKind::Comprehension(inner), .. })
                 if let Collection::Lazy(routine) = &inner.collection =>
             {
-                let frame = Frame {
-                    closure: Closure { copies: true, ..Closure::default() },
-                    ..Frame::default()
-                };
+                let closure = Closure { copies: true, ..Closure::default() };
+                let frame = Frame { closure, ..Frame::default() };
                 let closure = self.routine(node, routine, frame);
                 return self.capture(closure, &routine.captures);
             }
@@ -71,11 +71,14 @@ impl Layout<'_> {
             Node::Pattern(Pattern::Declare(variable)) => self.declare(variable),
             _ => {}
         }
-        node.each_part(&mut |part| self.visit(part));
+        node.for_each_child(&mut |child| self.visit(child));
     }
 
     fn block(&mut self, block: &Block) {
-        block.functions().for_each(|(variable, _)| self.declare(variable));
+        // A `fn` is visible in its whole block, so it needs its slot before any statement does.
+        for (variable, _) in block.functions() {
+            self.declare(variable);
+        }
         let siblings = block.functions().map(|(variable, _)| variable.id).collect();
         let mut shared = Closure { siblings, ..Closure::default() };
         for statement in &block.statements {
@@ -88,6 +91,7 @@ impl Layout<'_> {
     }
 
     fn function(&mut self, function: &Function, closure: Closure) -> Closure {
+        // Each argument arrives in a slot, even if a pattern then takes it apart.
         let mut frame = Frame { size: function.parameters.len(), closure, ..Frame::default() };
         for (slot, parameter) in function.parameters.iter().enumerate() {
             if let Pattern::Declare(variable) = &parameter.pattern {
@@ -99,8 +103,8 @@ impl Layout<'_> {
 
     fn routine(&mut self, node: Node, routine: &Routine, frame: Frame) -> Closure {
         self.frames.push(frame);
-        node.each_part(&mut |part| self.visit(part));
-        let frame = self.frames.pop().unwrap_or_default();
+        node.for_each_child(&mut |child| self.visit(child));
+        let frame = self.frames.pop().expect("it was pushed above");
         routine.frame_size.set(frame.size);
         frame.closure
     }
@@ -119,9 +123,13 @@ impl Layout<'_> {
     }
 
     fn declare(&mut self, variable: &Variable) {
-        if let Home::Local { .. } = self.symbols[variable.id].home {
-            let Frame { slots, size, .. } = self.frame();
-            slots.entry(variable.id).or_insert_with(|| std::mem::replace(size, *size + 1));
+        if let Storage::Local { .. } = self.symbols[variable.id].storage {
+            let frame = self.frame();
+            // A parameter has its slot already.
+            if let Entry::Vacant(entry) = frame.slots.entry(variable.id) {
+                entry.insert(frame.size);
+                frame.size += 1;
+            }
         }
         self.place(variable);
     }
@@ -130,12 +138,16 @@ impl Layout<'_> {
         variable.location.set(self.locate(self.frames.len() - 1, variable.id));
     }
 
+    /// Where the frame at `level` finds a variable. One from further out becomes a capture of this
+    /// closure, and of each closure on the way.
     fn locate(&mut self, level: usize, id: VariableId) -> Location {
-        let (symbol, frame) = (&self.symbols[id], &self.frames[level]);
+        let symbol = &self.symbols[id];
+        let frame = &self.frames[level];
+        // A lazy comprehension copies even a global, so that later changes do not reach it.
         let is_copied =
             || symbol.role == Role::Let && self.frames[..=level].iter().any(|it| it.closure.copies);
-        match (symbol.home, symbol.role, frame.slots.get(&id)) {
-            (Home::Global(slot), ..) if !is_copied() => Location::Direct(Area::Globals, slot),
+        match (symbol.storage, symbol.role, frame.slots.get(&id)) {
+            (Storage::Global(slot), ..) if !is_copied() => Location::Direct(Area::Globals, slot),
             (.., Some(&slot)) if symbol.is_shared() => Location::Cell(Area::Frame, slot),
             (.., Some(&slot)) => Location::Direct(Area::Frame, slot),
             (_, Role::Function { code, .. }, _) if frame.closure.siblings.contains(&id) => {
@@ -143,7 +155,8 @@ impl Layout<'_> {
             }
             _ => {
                 let closure = &mut self.frames[level].closure;
-                let ((index, _), copies) = (closure.captures.insert_full(id), closure.copies);
+                let (index, _) = closure.captures.insert_full(id);
+                let copies = closure.copies;
                 match self.locate(level - 1, id) {
                     Location::Cell(..) if !copies => Location::Cell(Area::Captures, index),
                     _ => Location::Direct(Area::Captures, index),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{NameSet, Outline, Places};
+use super::outline::{NameSet, Outline, StatementSet};
 use crate::report::{Origin, Sources};
 use crate::value::Builtin;
 
@@ -34,12 +34,14 @@ impl Library {
         builtins: impl Iterator<Item = &'static Builtin>,
         files: &'static [LibraryFile],
     ) -> Self {
-        let scripted = files
-            .iter()
-            .flat_map(|file| file.names.iter().map(move |name| (*name, Entry::Scripted(file))));
-        let entries =
-            builtins.map(|builtin| (builtin.name(), Entry::Native(builtin))).chain(scripted);
-        Self { entries: entries.collect(), outlines: RefCell::default() }
+        let natives = builtins.map(|builtin| (builtin.name(), Entry::Native(builtin)));
+        let mut entries: FxHashMap<_, _> = natives.collect();
+        for file in files {
+            for name in file.names {
+                entries.insert(name, Entry::Scripted(file));
+            }
+        }
+        Self { entries, outlines: RefCell::default() }
     }
 
     pub fn get(&self, name: &str) -> Option<Entry> {
@@ -52,18 +54,18 @@ impl Library {
         let mut seen = NameSet::default();
         let mut pending = vec![Rc::<str>::from(name)];
         while let Some(name) = pending.pop() {
-            match self.get(&name).filter(|_| seen.insert(name.clone())) {
+            if !seen.insert(name.clone()) {
+                continue;
+            }
+            match self.get(&name) {
                 Some(Entry::Native(builtin)) => natives.push(builtin),
                 Some(Entry::Scripted(file)) => {
                     let outline = self.outline(file);
-                    let part =
-                        outline.part(&Places::new(), &[name].into_iter().collect(), |_, _| true);
-                    pending.extend(
-                        part.places
-                            .iter()
-                            .flat_map(|&place| &outline.needs[place].built_ins)
-                            .cloned(),
-                    );
+                    let names = NameSet::from_iter([name]);
+                    let part = outline.part(&StatementSet::new(), &names, |_, _| true);
+                    for index in part.places {
+                        pending.extend(outline.needs[index].built_ins.iter().cloned());
+                    }
                 }
                 None => {}
             }

@@ -4,25 +4,26 @@
 //! variable can make a loop quadratic. This is live-variable analysis (Aho and others, *Compilers*,
 //! 9.2.5) on the tree: it goes backwards, with the set of variables that may yet be read.
 //!
-//! It follows the plain slots of one frame, which nothing can see once an error has left it, and the
-//! globals that no function names where an error ends the run.
+//! It follows the plain slots of one frame, which nothing can see once an error has left it, and
+//! the globals that no function names where an error ends the run.
 
 use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use super::symbols::{Home, Symbols, VariableId};
+use super::symbols::{Storage, Symbols, VariableId};
 use super::tree::{
     Area, Block, Capture, Collection, Comprehension, Effects, Expr, ExprKind, Location, Pattern,
-    Place, Program, Reading, Statement, StatementKind, Variable,
+    Place, Program, ReadTime, Statement, StatementKind, Variable,
 };
 use super::walk::Node;
 
-/// A bit for each of the first slots of the frame, and then for some globals. The rest count as live.
+/// A bit for each of the frame's first slots, and then for some globals. The rest count as live.
 type Live = u128;
 const SLOTS: usize = 96;
 const GLOBALS: Live = Live::MAX << SLOTS;
 
+/// What is live where `break` goes, and where `continue` does.
 #[derive(Clone, Copy, Default)]
 struct Loop {
     after: Live,
@@ -45,8 +46,8 @@ struct Liveness<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
-    /// A first look at a loop, for what its next turn reads.
-    Scouting,
+    /// A first look at a loop, for what its next iteration reads.
+    Gathering,
     Marking,
 }
 
@@ -61,7 +62,7 @@ pub fn mark_uses(program: &Program, symbols: &Symbols, is_final: bool) {
 /// The slots of the variables that are declared in a node's own frame, and are in no cell.
 fn plain_slots(node: Node) -> Live {
     let mut slots = 0;
-    node.each_part(&mut |part| match part {
+    node.for_each_child(&mut |child| match child {
         Node::Function(_) => {}
         Node::Expr(expr) if lazy_captures(expr).is_some() => {}
         Node::Pattern(Pattern::Declare(variable)) => {
@@ -69,7 +70,7 @@ fn plain_slots(node: Node) -> Live {
                 slots |= 1 << slot;
             }
         }
-        _ => slots |= plain_slots(part),
+        _ => slots |= plain_slots(child),
     });
     slots
 }
@@ -81,22 +82,30 @@ fn lazy_captures(expr: &Expr) -> Option<&OnceCell<Vec<Capture>>> {
 
 impl<'a> Liveness<'a> {
     fn new(symbols: &'a Symbols, is_final: bool, node: Node) -> Self {
-        let (plain, innermost) = (plain_slots(node), Loop::default());
-        let (live, pass) = (GLOBALS, Pass::Marking);
-        Self { symbols, is_final, globals: None, plain, live, innermost, pass, is_guarded: false }
+        Self {
+            symbols,
+            is_final,
+            globals: None,
+            plain: plain_slots(node),
+            // Later code may read any global.
+            live: GLOBALS,
+            innermost: Loop::default(),
+            pass: Pass::Marking,
+            is_guarded: false,
+        }
     }
 
     /// 0 for a variable that is not followed.
     fn bit(&mut self, id: VariableId, location: Location) -> Live {
         match (location, &mut self.globals) {
-            (Location::Direct(Area::Frame, slot @ ..SLOTS), _) => self.plain & 1 << slot,
+            (Location::Direct(Area::Frame, slot @ ..SLOTS), _) => self.plain & (1 << slot),
             (Location::Direct(Area::Globals, slot), Some(globals))
                 if !self.symbols[id].is_captured =>
             {
                 if !globals.contains(&slot) && SLOTS + globals.len() < Live::BITS as usize {
                     globals.push(slot);
                 }
-                globals.iter().position(|&it| it == slot).map_or(0, |place| 1 << (SLOTS + place))
+                globals.iter().position(|&it| it == slot).map_or(0, |index| 1 << (SLOTS + index))
             }
             _ => 0,
         }
@@ -127,32 +136,35 @@ impl<'a> Liveness<'a> {
             Node::Pattern(Pattern::Assign(place)) if place.steps.is_empty() => {
                 self.overwrite(&place.variable)
             }
-            Node::Pattern(_) => self.parts(node),
+            Node::Pattern(_) => self.children(node),
             Node::Place(place) => self.change(place, &[]),
             Node::Function(function) => {
+                // Its body does not depend on what is live out here, so one visit is enough.
                 if self.pass == Pass::Marking {
                     let mut inner = Self::new(self.symbols, self.is_final, node);
                     inner.block(&function.body);
                     inner.is_guarded = true;
-                    function
-                        .parameters
-                        .iter()
-                        .flat_map(|it| &it.default)
-                        .for_each(|it| inner.expression(it));
+                    for default in function.parameters.iter().flat_map(|it| &it.default) {
+                        inner.expression(default);
+                    }
                 }
                 self.read_captures(&function.routine.captures);
             }
         }
     }
 
-    fn parts(&mut self, node: Node) {
-        let mut parts = SmallVec::<[Node; 4]>::new();
-        node.each_part(&mut |part| parts.push(part));
-        parts.into_iter().rev().for_each(|part| self.visit(part));
+    fn children(&mut self, node: Node) {
+        let mut children = SmallVec::<[Node; 4]>::new();
+        node.for_each_child(&mut |child| children.push(child));
+        for child in children.into_iter().rev() {
+            self.visit(child);
+        }
     }
 
     fn block(&mut self, block: &Block) {
-        block.statements.iter().rev().for_each(|statement| self.statement(statement));
+        for statement in block.statements.iter().rev() {
+            self.statement(statement);
+        }
         self.read_captures(&block.captures);
     }
 
@@ -175,7 +187,8 @@ impl<'a> Liveness<'a> {
                 self.expression(items);
             }
             StatementKind::While(condition, body) => {
-                let (after, outer) = (self.live, self.innermost);
+                let after = self.live;
+                let outer = self.innermost;
                 self.repeat(&mut |this| {
                     this.loop_body(body);
                     this.live |= after;
@@ -188,16 +201,17 @@ impl<'a> Liveness<'a> {
             StatementKind::Continue => self.live = self.innermost.head,
             StatementKind::Return(_) => {
                 self.live = GLOBALS;
-                self.parts(Node::Statement(statement));
+                self.children(Node::Statement(statement));
             }
             StatementKind::Check(..) => {
+                // Under `recre test`, the script goes on after a check that fails.
                 let outer = std::mem::replace(&mut self.is_guarded, true);
                 let after = self.live;
-                self.parts(Node::Statement(statement));
+                self.children(Node::Statement(statement));
                 self.live |= after;
                 self.is_guarded = outer;
             }
-            _ => self.parts(Node::Statement(statement)),
+            _ => self.children(Node::Statement(statement)),
         }
     }
 
@@ -207,24 +221,27 @@ impl<'a> Liveness<'a> {
     }
 
     /// A `for` or a `while`.
-    fn repeat(&mut self, turn: &mut dyn FnMut(&mut Self)) {
-        let (outer, after) = (self.innermost, self.live);
-        self.any_times(&mut |this| {
+    fn repeat(&mut self, iteration: &mut dyn FnMut(&mut Self)) {
+        let outer = self.innermost;
+        let after = self.live;
+        self.loop_passes(&mut |this| {
             this.innermost.after = after;
-            turn(this);
+            iteration(this);
         });
         self.innermost = outer;
     }
 
-    /// One look finds all that a turn may read before it writes; the second then marks.
-    fn any_times(&mut self, turn: &mut dyn FnMut(&mut Self)) {
-        let (after, pass) = (self.live, std::mem::replace(&mut self.pass, Pass::Scouting));
-        turn(self);
+    /// Visits a loop's body. One pass finds all that an iteration may read before it writes, and
+    /// the second marks the uses.
+    fn loop_passes(&mut self, iteration: &mut dyn FnMut(&mut Self)) {
+        let after = self.live;
+        let pass = std::mem::replace(&mut self.pass, Pass::Gathering);
+        iteration(self);
         let head = self.live | after;
         self.pass = pass;
         if pass == Pass::Marking {
             self.live = head;
-            turn(self);
+            iteration(self);
         }
         self.live = head;
     }
@@ -238,9 +255,10 @@ impl<'a> Liveness<'a> {
         self.note_dead_slots(place);
         let own = self.bit_of(&place.variable);
         self.live |= own;
-        let effects = arguments.iter().map(|it| it.effects).max().unwrap_or_default();
+        let effects = arguments.iter().map(|it| it.effects).max().unwrap_or(Effects::None);
         self.mark(&place.variable, effects, false);
-        self.operands(&place.keys().chain(arguments).collect::<Vec<_>>(), |_| false);
+        let operands: Vec<_> = place.keys().chain(arguments).collect();
+        self.operands(&operands, |_| false);
         self.live |= own;
     }
 
@@ -248,42 +266,50 @@ impl<'a> Liveness<'a> {
     fn mark(&self, variable: &Variable, later: Effects, is_last: bool) {
         let symbol = &self.symbols[variable.id];
         // A source that comes later may declare a function that changes a global.
-        let is_open = matches!(symbol.home, Home::Global(_)) && !self.is_final;
-        variable.reading.set(match later {
-            Effects::Changes => Reading::InTurn,
-            Effects::Calls if symbol.is_changed_by_function || is_open => Reading::InTurn,
-            _ if is_last && !self.is_guarded => Reading::Last,
-            _ => Reading::Late,
+        let may_gain_writer = matches!(symbol.storage, Storage::Global(_)) && !self.is_final;
+        variable.read_time.set(match later {
+            Effects::Changes => ReadTime::Immediate,
+            Effects::Calls if symbol.is_changed_by_function || may_gain_writer => {
+                ReadTime::Immediate
+            }
+            _ if is_last && !self.is_guarded => ReadTime::LastUse,
+            _ => ReadTime::Deferred,
         });
     }
 
     /// Those that are variables stay live until the operation, which may read them last of all.
     fn operands(&mut self, operands: &[&Expr], may_move: impl Fn(usize) -> bool) {
         let mut later = Effects::None;
-        for (place, operand) in operands.iter().enumerate().rev() {
+        for (index, operand) in operands.iter().enumerate().rev() {
             if let Some(variable) = operand.as_variable() {
                 let bit = self.bit_of(variable);
-                self.mark(variable, later, may_move(place) && bit & !self.live != 0);
+                let is_dead_after = bit & !self.live != 0;
+                self.mark(variable, later, may_move(index) && is_dead_after);
                 self.live |= bit;
             }
             later = later.max(operand.effects);
         }
-        operands.iter().rev().for_each(|operand| self.expression(operand));
+        for operand in operands.iter().rev() {
+            self.expression(operand);
+        }
     }
 
     fn expression(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Variable(variable) => self.live |= self.bit_of(variable),
-            ExprKind::Binary(_, left, right) => self.operands(&[left, right], |place| place == 0),
+            ExprKind::Binary(_, left, right) => self.operands(&[left, right], |index| index == 0),
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let after = self.live;
                 self.expression(right);
+                // The right side may be skipped.
                 self.live |= after;
                 self.expression(left);
             }
             ExprKind::If(arms, otherwise) => {
                 let after = self.live;
-                otherwise.iter().for_each(|block| self.block(block));
+                if let Some(block) = otherwise {
+                    self.block(block);
+                }
                 for (condition, block) in arms.iter().rev() {
                     let passed_over = std::mem::replace(&mut self.live, after);
                     self.block(block);
@@ -306,15 +332,16 @@ impl<'a> Liveness<'a> {
             ExprKind::Function(function) => self.visit(Node::Function(function)),
             kind => {
                 let mut operands = SmallVec::<[&Expr; 4]>::new();
-                Node::Expr(expr).each_part(&mut |part| {
-                    if let Node::Expr(operand) = part {
+                Node::Expr(expr).for_each_child(&mut |child| {
+                    if let Node::Expr(operand) = child {
                         operands.push(operand);
                     }
                 });
                 let is_script_call =
                     matches!(kind, ExprKind::Call(callee, _) if callee.as_builtin().is_none());
                 let after = self.live;
-                self.operands(&operands, |place| is_script_call && place > 0);
+                // The callee is operand 0, and only arguments are moved.
+                self.operands(&operands, |index| is_script_call && index > 0);
                 // A chain of comparisons may end early.
                 if matches!(kind, ExprKind::Compare(..)) {
                     self.live |= after;
@@ -325,12 +352,14 @@ impl<'a> Liveness<'a> {
 
     fn levels(&mut self, comprehension: &Comprehension, depth: usize) {
         let Some(level) = comprehension.levels.get(depth) else {
-            return self.operands(&comprehension.results().collect::<Vec<_>>(), |_| false);
+            let results: Vec<_> = comprehension.results().collect();
+            return self.operands(&results, |_| false);
         };
-        self.any_times(&mut |this| {
+        self.loop_passes(&mut |this| {
             let head = this.live;
             this.levels(comprehension, depth + 1);
             for filter in level.filters.iter().rev() {
+                // A filter that fails goes straight to the next item.
                 this.live |= head;
                 this.expression(filter);
             }

@@ -17,13 +17,13 @@ mod walk;
 
 pub use bans::Bans;
 pub use library::{Entry, Library, LibraryFile};
-pub use outline::{NameSet, Outline, Part, Places};
+pub use outline::{NameSet, Outline, Part, StatementSet};
 pub use refusals::{may_have_effect, stale_memo};
-pub use symbols::{Home, Names, Namespace, Role, Symbols};
+pub use symbols::{Names, Namespace, Role, Storage, Symbols};
 
 use rustc_hash::FxHashSet;
 
-use crate::report::{Error, Result, Source};
+use crate::report::{Error, Result, Source, Span};
 use crate::syntax::ast;
 use tree::Program;
 
@@ -38,9 +38,9 @@ pub struct Options {
     pub is_final: bool,
 }
 
-/// What one source is resolved against.
+/// Resolves one source against the library.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct Resolver<'a> {
     pub source: &'a Source,
     pub library: &'a Library,
     pub options: &'a Options,
@@ -54,15 +54,16 @@ pub struct Resolution {
     pub touches_globals: bool,
 }
 
-impl Setting<'_> {
+impl Resolver<'_> {
     pub fn resolve(
         self,
         statements: &[&ast::Statement],
         symbols: &mut Symbols,
         namespace: &mut Namespace,
     ) -> Result<Resolution> {
-        let (resolution, mut mistakes) = self.survey(statements, symbols, namespace);
+        let (resolution, mut mistakes) = self.analyze(statements, symbols, namespace);
         mistakes.extend(refusals::stale_memos(symbols));
+        // An unknown name, say, is reported once however often it is used.
         let mut messages = FxHashSet::default();
         mistakes.retain(|error| messages.insert(error.message.clone()));
         Error::together(mistakes)?;
@@ -73,22 +74,21 @@ impl Setting<'_> {
     }
 
     /// The tree as far as it can be made, and all the mistakes in it.
-    fn survey(
+    fn analyze(
         self,
         statements: &[&ast::Statement],
         symbols: &mut Symbols,
         namespace: &mut Namespace,
     ) -> (Resolution, Vec<Error>) {
         let (resolution, mut mistakes) = bind::bind(self, statements, symbols, namespace);
-        mistakes.extend(self.options.bans.breaches(&resolution.program, symbols));
+        mistakes.extend(self.options.bans.violations(&resolution.program, symbols));
         mistakes.extend(refusals::refusals(self, &resolution.program, symbols));
         (resolution, mistakes)
     }
 
     /// Source text for a hint, if it is short.
-    fn quote(&self, span: crate::report::Span) -> &str {
-        Some(self.source.slice(span))
-            .filter(|text| text.len() <= 80 && !text.contains('\n'))
-            .unwrap_or("...")
+    fn quote(&self, span: Span) -> &str {
+        let text = self.source.slice(span);
+        if text.len() <= 80 && !text.contains('\n') { text } else { "..." }
     }
 }

@@ -4,22 +4,23 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bans::built_in_name;
 use super::library::Library;
-use super::symbols::{Home, Namespace, Symbols};
+use super::symbols::{Namespace, Storage, Symbols};
 use super::tree::Variable;
 use super::walk::Node;
-use super::{Options, Setting};
+use super::{Options, Resolver};
 use crate::report::{Error, Result, Source};
 use crate::syntax::ast::{Expr, ExprKind, Mark, Statement, StatementKind};
 use crate::syntax::parse_with_recovery;
 
 pub type NameSet = FxHashSet<Rc<str>>;
 
-/// Some top-level statements, by their places in the file.
-pub type Places = BTreeSet<usize>;
+/// Some top-level statements, by their indexes in the file.
+pub type StatementSet = BTreeSet<usize>;
 
 /// What one top-level statement names.
 #[derive(Clone, Default)]
@@ -44,7 +45,7 @@ pub struct Outline {
 
 /// The statements that some others need, and the names that they do.
 pub struct Part {
-    pub places: Places,
+    pub places: StatementSet,
     pub names: NameSet,
 }
 
@@ -54,46 +55,54 @@ impl Outline {
         let statements = parse_with_recovery(&source)?;
         let mut symbols = Symbols::default();
         let options = &Options { runs_exercises: true, is_part: true, ..Options::default() };
-        let (resolution, mistakes) = Setting { source: &source, library, options }.survey(
-            &statements.iter().collect::<Vec<_>>(),
-            &mut symbols,
-            &mut Namespace::default(),
-        );
+        let resolver = Resolver { source: &source, library, options };
+        let all: Vec<_> = statements.iter().collect();
+        let (resolution, mistakes) =
+            resolver.analyze(&all, &mut symbols, &mut Namespace::default());
         let mut needs = vec![Needs::default(); statements.len()];
         let mut changers = FxHashMap::<_, Vec<_>>::default();
         let global_name = |variable: &Variable| {
-            matches!(symbols[variable.id].home, Home::Global(_)).then(|| variable.name.text.clone())
+            matches!(symbols[variable.id].storage, Storage::Global(_))
+                .then(|| variable.name.text.clone())
         };
-        for (place, top) in resolution.program.statements.iter().enumerate() {
-            let needs = &mut needs[place];
-            Node::Statement(&top.statement).each(&mut |node| match node {
+        for (index, top) in resolution.program.statements.iter().enumerate() {
+            let needs = &mut needs[index];
+            Node::Statement(&top.statement).walk(&mut |node| match node {
                 Node::Expr(expr) => {
-                    needs.names.extend(expr.as_variable().and_then(global_name));
-                    needs.built_ins.extend(built_in_name(expr, &symbols).map(Rc::from));
+                    if let Some(name) = expr.as_variable().and_then(global_name) {
+                        needs.names.insert(name);
+                    }
+                    if let Some(name) = built_in_name(expr, &symbols) {
+                        needs.built_ins.insert(name.into());
+                    }
                 }
                 Node::Place(changed) if let Some(name) = global_name(&changed.variable) => {
                     needs.names.insert(name.clone());
-                    changers.entry(name).or_default().push(place);
+                    changers.entry(name).or_default().push(index);
                 }
                 _ => {}
             });
         }
         for span in mistakes.iter().filter_map(|mistake| mistake.span) {
             let owner = statements.partition_point(|it| it.span.end <= span.start);
-            needs.get_mut(owner).into_iter().for_each(|it| it.is_refused = true);
+            if let Some(needs) = needs.get_mut(owner) {
+                needs.is_refused = true;
+            }
         }
         let mut users = FxHashMap::<_, Vec<_>>::default();
-        for (place, needs) in needs.iter().enumerate() {
-            needs.names.iter().for_each(|name| users.entry(name.clone()).or_default().push(place));
+        for (index, needs) in needs.iter().enumerate() {
+            for name in &needs.names {
+                users.entry(name.clone()).or_default().push(index);
+            }
         }
         let mut declarers = FxHashMap::<_, Vec<_>>::default();
-        for (place, statement) in statements.iter().enumerate() {
+        for (index, statement) in statements.iter().enumerate() {
             for name in statement.declared() {
-                declarers.entry(name.text.clone()).or_default().push(place);
+                declarers.entry(name.text.clone()).or_default().push(index);
             }
             if let StatementKind::Broken(broken) = &statement.kind {
                 for name in &broken.changes {
-                    changers.entry(name.text.clone()).or_default().push(place);
+                    changers.entry(name.text.clone()).or_default().push(index);
                 }
             }
         }
@@ -106,9 +115,9 @@ impl Outline {
     }
 
     /// An exercise, with all that it needs of the sheet but the answers.
-    pub fn exercise(&self, place: usize) -> Part {
+    pub fn exercise(&self, index: usize) -> Part {
         let answers = self.answers();
-        self.part(&[place].into(), &NameSet::default(), |name, _| !answers.contains(name))
+        self.part(&[index].into(), &NameSet::default(), |name, _| !answers.contains(name))
     }
 
     /// The mistakes of syntax, as one.
@@ -116,8 +125,8 @@ impl Outline {
         Error::together(self.statements.iter().filter_map(Statement::mistake).cloned().collect())
     }
 
-    pub fn text(&self, place: usize) -> &str {
-        self.source.slice(self.statements[place].span)
+    pub fn text(&self, index: usize) -> &str {
+        self.source.slice(self.statements[index].span)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Rc<str>> {
@@ -129,15 +138,15 @@ impl Outline {
     }
 
     /// The statements that give a name its value.
-    pub fn makers(&self, name: &str) -> Vec<usize> {
-        [self.declarers(name), &self.shapers(name)].concat()
+    pub fn producers(&self, name: &str) -> Vec<usize> {
+        [self.declarers(name), &self.transitive_changers(name)].concat()
     }
 
     /// The `roots`, and all that gives `names` their values, and so on for what those mention.
-    /// `takes(name, place)` says whether that statement is wanted for that name.
+    /// `takes(name, index)` says whether that statement is wanted for that name.
     pub fn part(
         &self,
-        roots: &Places,
+        roots: &StatementSet,
         names: &NameSet,
         takes: impl Fn(&str, usize) -> bool,
     ) -> Part {
@@ -148,9 +157,9 @@ impl Outline {
             if !part.names.insert(name.clone()) {
                 continue;
             }
-            for place in self.makers(name) {
-                if takes(name, place) && part.places.insert(place) {
-                    pending.extend(&self.needs[place].names);
+            for index in self.producers(name) {
+                if takes(name, index) && part.places.insert(index) {
+                    pending.extend(&self.needs[index].names);
                 }
             }
         }
@@ -158,47 +167,51 @@ impl Outline {
     }
 
     /// These statements in order, with every `use`.
-    pub fn script(&self, places: &Places) -> Vec<&Statement> {
-        let is_in = |(place, statement): &(usize, &Statement)| {
-            places.contains(place) || matches!(statement.kind, StatementKind::Use(_))
-        };
-        self.statements.iter().enumerate().filter(is_in).map(|(_, statement)| statement).collect()
+    pub fn script(&self, places: &StatementSet) -> Vec<&Statement> {
+        let mut script = Vec::new();
+        for (index, statement) in self.statements.iter().enumerate() {
+            if places.contains(&index) || matches!(statement.kind, StatementKind::Use(_)) {
+                script.push(statement);
+            }
+        }
+        script
     }
 
     /// Whether running the statement only makes a function.
-    pub fn is_function(&self, place: usize) -> bool {
+    pub fn is_function(&self, index: usize) -> bool {
         matches!(
-            self.statements[place].kind,
+            self.statements[index].kind,
             StatementKind::Function(_)
                 | StatementKind::Let(_, Expr { kind: ExprKind::Function(_), .. })
         )
     }
 
     /// The built-ins that a statement names, itself or through functions.
-    pub fn built_ins_behind(&self, place: usize) -> impl Iterator<Item = &Rc<str>> {
+    pub fn built_ins_behind(&self, index: usize) -> impl Iterator<Item = &Rc<str>> {
         let part =
-            self.part(&[place].into(), &NameSet::default(), |_, place| self.is_function(place));
-        part.places.into_iter().flat_map(|place| &self.needs[place].built_ins)
+            self.part(&[index].into(), &NameSet::default(), |_, index| self.is_function(index));
+        part.places.into_iter().flat_map(|index| &self.needs[index].built_ins)
     }
 
     /// The statements that may change a variable as the script runs, themselves or through
     /// functions.
-    fn shapers(&self, name: &str) -> Vec<usize> {
-        let mut found: indexmap::IndexSet<usize> =
-            self.changers.get(name).into_iter().flatten().copied().collect();
+    fn transitive_changers(&self, name: &str) -> Vec<usize> {
+        let direct = self.changers.get(name).into_iter().flatten();
+        let mut found: IndexSet<usize> = direct.copied().collect();
+        // The set is its own work list: whatever uses a name that a changer declares may run it.
         let mut next = 0;
-        while let Some(&place) = found.get_index(next) {
+        while let Some(&index) = found.get_index(next) {
             next += 1;
-            for carrier in self.statements[place].declared() {
-                found.extend(self.users.get(&carrier.text).into_iter().flatten());
+            for declared in self.statements[index].declared() {
+                found.extend(self.users.get(&declared.text).into_iter().flatten());
             }
         }
-        let only_looks = |kind: &StatementKind| {
+        let changes_nothing = |kind: &StatementKind| {
             matches!(
                 kind,
                 StatementKind::Function(_) | StatementKind::Exercise(_) | StatementKind::Check(..)
             )
         };
-        found.into_iter().filter(|&place| !only_looks(&self.statements[place].kind)).collect()
+        found.into_iter().filter(|&index| !changes_nothing(&self.statements[index].kind)).collect()
     }
 }

@@ -26,15 +26,16 @@ pub enum Role {
     /// Of the standard library, seen from outside its file.
     Library,
     /// Named by a function at the REPL, and yet to be defined.
-    Awaited,
+    Forward,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum Storage {
     Global(usize),
-    /// `frame` counts the functions and generators around the declaration; `scope` numbers its block.
     Local {
+        /// How many functions and generators are around the declaration.
         frame: usize,
+        /// The number of its block.
         scope: usize,
     },
 }
@@ -43,7 +44,7 @@ pub enum Home {
 pub struct Symbol {
     pub name: Name,
     pub role: Role,
-    pub home: Home,
+    pub storage: Storage,
     pub changed_at: Option<Span>,
     pub is_changed_by_function: bool,
     pub hides_built_in: bool,
@@ -56,7 +57,7 @@ pub struct Symbol {
 impl Symbol {
     /// Whether it must live in a cell, because a copy taken when a closure is made would not do.
     pub fn is_shared(&self) -> bool {
-        matches!(self.home, Home::Local { .. })
+        matches!(self.storage, Storage::Local { .. })
             && (self.is_captured_early || (self.is_captured && self.changed_at.is_some()))
     }
 }
@@ -76,6 +77,7 @@ pub struct Symbols {
     variables: Vec<Symbol>,
     /// For each global slot, the latest of the declarations that share it.
     globals: Vec<VariableId>,
+    /// By `CodeId`; `None` until the body has been bound.
     routines: Vec<Option<Rc<Routine>>>,
     pub memos: Vec<VariableId>,
     /// The names of the standard library that have been asked for.
@@ -84,29 +86,31 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub fn add(&mut self, name: &Name, role: Role, home: Home) -> VariableId {
+    pub fn add(&mut self, name: &Name, role: Role, storage: Storage) -> VariableId {
         let id = VariableId(self.variables.len() as u32);
         let mut symbol = Symbol {
             name: name.clone(),
             role,
-            home,
+            storage,
             changed_at: None,
             is_changed_by_function: false,
             hides_built_in: false,
             is_captured: false,
             is_captured_early: false,
         };
-        match home {
-            Home::Global(slot) if slot == self.globals.len() => self.globals.push(id),
+        match storage {
+            Storage::Global(slot) if slot == self.globals.len() => self.globals.push(id),
             // The functions that named the earlier declaration now reach this one.
-            Home::Global(slot) => {
+            Storage::Global(slot) => {
                 let earlier = std::mem::replace(&mut self.globals[slot], id);
                 let earlier = &self[earlier];
                 symbol.is_captured = earlier.is_captured;
                 symbol.is_changed_by_function = earlier.is_changed_by_function;
-                symbol.changed_at = earlier.changed_at.filter(|_| earlier.is_changed_by_function);
+                if earlier.is_changed_by_function {
+                    symbol.changed_at = earlier.changed_at;
+                }
             }
-            Home::Local { .. } => {}
+            Storage::Local { .. } => {}
         }
         self.variables.push(symbol);
         id
@@ -120,14 +124,14 @@ impl Symbols {
         self.globals.len()
     }
 
-    /// The home for a new global, which `add` then takes.
-    pub fn next_global(&self) -> Home {
-        Home::Global(self.globals.len())
+    /// The storage for a new global, which `add` then takes.
+    pub fn next_global(&self) -> Storage {
+        Storage::Global(self.globals.len())
     }
 
     /// The declaration that stands in a variable's place now.
     pub fn latest(&self, id: VariableId) -> VariableId {
-        if let Home::Global(slot) = self[id].home { self.globals[slot] } else { id }
+        if let Storage::Global(slot) = self[id].storage { self.globals[slot] } else { id }
     }
 
     pub fn new_code(&mut self) -> CodeId {
@@ -135,7 +139,7 @@ impl Symbols {
         CodeId(self.routines.len() as u32 - 1)
     }
 
-    pub fn keep(&mut self, routine: &Rc<Routine>) {
+    pub fn store_routine(&mut self, routine: &Rc<Routine>) {
         self.routines[routine.code.0 as usize] = Some(routine.clone());
     }
 
@@ -147,10 +151,11 @@ impl Symbols {
     /// found by its address.
     pub fn interned(&mut self, text: &str) -> Value {
         let string = Value::from(text);
-        self.strings.get(&string).cloned().unwrap_or_else(|| {
-            self.strings.insert(string.clone());
-            string
-        })
+        if let Some(known) = self.strings.get(&string) {
+            return known.clone();
+        }
+        self.strings.insert(string.clone());
+        string
     }
 
     /// A variable that changes, which a routine names or reaches through the `fn`s that it names;
@@ -160,10 +165,10 @@ impl Symbols {
         let mut pending = vec![code];
         while let Some(code) = pending.pop() {
             let Some(routine) = self.routine(code) else { continue };
-            for mention in &routine.reads {
-                let variable = &self[self.latest(mention.id)];
+            for reference in &routine.reads {
+                let variable = &self[self.latest(reference.id)];
                 if let Some(changed_at) = variable.changed_at {
-                    let name = Name { text: variable.name.text.clone(), span: mention.span };
+                    let name = Name { text: variable.name.text.clone(), span: reference.span };
                     return Some((name, changed_at));
                 }
             }
@@ -180,16 +185,26 @@ impl Symbols {
     }
 
     pub fn changing_inputs(&self) -> FxHashMap<CodeId, Name> {
-        let routines = self.routines.iter().flatten().take_while(|_| !self.memos.is_empty());
-        routines.filter_map(|it| Some((it.code, self.changing_input(it.code)?.0))).collect()
+        let mut inputs = FxHashMap::default();
+        // Only a `memo fn` ever asks.
+        if self.memos.is_empty() {
+            return inputs;
+        }
+        for routine in self.routines.iter().flatten() {
+            if let Some((name, _)) = self.changing_input(routine.code) {
+                inputs.insert(routine.code, name);
+            }
+        }
+        inputs
     }
 
     /// At the REPL, a change made by an earlier entry is over.
     pub fn forget_past_changes(&mut self) {
-        self.variables
-            .iter_mut()
-            .filter(|variable| !variable.is_changed_by_function)
-            .for_each(|variable| variable.changed_at = None);
+        for variable in &mut self.variables {
+            if !variable.is_changed_by_function {
+                variable.changed_at = None;
+            }
+        }
     }
 }
 

@@ -47,8 +47,8 @@ pub enum StatementKind {
     Exercise(Option<Block>),
     Hint,
     Expression(Expr),
-    /// It has been refused.
-    Mistaken,
+    /// It has been refused, so the program will not be compiled.
+    Invalid,
 }
 
 pub struct Block {
@@ -61,7 +61,7 @@ pub struct Block {
 pub struct Routine {
     pub code: CodeId,
     /// The outer variables that it reads, and the `fn`s that it calls or hands on.
-    pub reads: Vec<Mention>,
+    pub reads: Vec<Reference>,
     pub calls: Vec<VariableId>,
     /// A function's arguments are its first slots.
     pub frame_size: Cell<usize>,
@@ -70,7 +70,7 @@ pub struct Routine {
 }
 
 #[derive(Clone, Copy)]
-pub struct Mention {
+pub struct Reference {
     pub id: VariableId,
     pub span: Span,
 }
@@ -101,7 +101,7 @@ pub struct Variable {
     pub id: VariableId,
     pub name: Name,
     pub location: Cell<Location>,
-    pub reading: Cell<Reading>,
+    pub read_time: Cell<ReadTime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,13 +123,13 @@ pub enum Area {
 
 /// How a variable that is an operand may be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    /// In its turn, since a later operand may change it.
-    InTurn,
+pub enum ReadTime {
+    /// At once, since a later operand may change it.
+    Immediate,
     /// At any time until the operation, so it can be lent rather than copied.
-    Late,
-    /// Late, and never again, so its value can be moved.
-    Last,
+    Deferred,
+    /// As for `Deferred`, and never again, so its value can be moved.
+    LastUse,
 }
 
 pub enum Pattern {
@@ -184,7 +184,7 @@ pub enum ExprKind {
     Comprehension(Box<Comprehension>),
     Graph {
         directed: bool,
-        walks: Vec<Vec<Stop>>,
+        walks: Vec<Vec<GraphVertex>>,
     },
     Negate(Box<Expr>),
     Not(Box<Expr>),
@@ -215,7 +215,7 @@ pub enum TextPart {
 }
 
 /// A vertex in a graph literal, with the weight of the edge that led to it.
-pub struct Stop {
+pub struct GraphVertex {
     pub vertex: Expr,
     pub weight: Option<Expr>,
 }
@@ -233,7 +233,7 @@ pub struct Argument {
 
 pub struct Comprehension {
     pub collection: Collection,
-    pub levels: Vec<Level>,
+    pub levels: Vec<ForClause>,
     /// The key, in a map.
     pub item: Expr,
 }
@@ -250,7 +250,7 @@ pub enum Collection {
 }
 
 /// A `for` clause, with the `if` clauses that follow it.
-pub struct Level {
+pub struct ForClause {
     pub pattern: Pattern,
     pub items: Expr,
     pub filters: Vec<Expr>,
@@ -258,8 +258,9 @@ pub struct Level {
 
 impl Variable {
     pub fn new(id: VariableId, name: &Name) -> Self {
+        // `layout` sets the true location. Reading at once is safe if `liveness` says no more.
         let location = Cell::new(Location::Direct(Area::Frame, 0));
-        Self { id, name: name.clone(), location, reading: Cell::new(Reading::InTurn) }
+        Self { id, name: name.clone(), location, read_time: Cell::new(ReadTime::Immediate) }
     }
 }
 
@@ -305,8 +306,8 @@ impl Block {
 
 impl Function {
     /// The name of a parameter that is no pattern.
-    pub fn parameter_name(&self, place: usize) -> Option<&str> {
-        match &self.parameters[place].pattern {
+    pub fn parameter_name(&self, position: usize) -> Option<&str> {
+        match &self.parameters[position].pattern {
             Pattern::Declare(variable) => Some(&variable.name.text),
             _ => None,
         }

@@ -1,4 +1,4 @@
-//! The direct parts of each piece of the resolved tree, in the order in which they are worked out.
+//! The children of each node of the resolved tree, in the order in which they are evaluated.
 
 use super::tree::{
     Block, Collection, Comprehension, Expr, ExprKind, Function, Pattern, Place, Range, Statement,
@@ -47,20 +47,26 @@ impl Comprehension {
 }
 
 impl<'a> Node<'a> {
-    pub fn each_part(self, visit: &mut dyn FnMut(Self)) {
+    pub fn for_each_child(self, visit: &mut dyn FnMut(Self)) {
         match self {
-            Self::Statement(statement) => parts_of_statement(&statement.kind, visit),
-            Self::Expr(expr) => parts_of_expression(&expr.kind, visit),
-            Self::Block(block) => block.statements.iter().map(Self::Statement).for_each(visit),
+            Self::Statement(statement) => children_of_statement(&statement.kind, visit),
+            Self::Expr(expr) => children_of_expression(&expr.kind, visit),
+            Self::Block(block) => {
+                for statement in &block.statements {
+                    visit(Self::Statement(statement));
+                }
+            }
             Self::Pattern(Pattern::List(items, _)) => {
-                items.iter().map(Self::Pattern).for_each(visit)
+                for item in items {
+                    visit(Self::Pattern(item));
+                }
             }
             Self::Pattern(Pattern::Assign(place)) => visit(Self::Place(place)),
             Self::Pattern(_) => {}
-            Self::Place(place) => place.keys().map(Self::Expr).for_each(visit),
+            Self::Place(place) => visit_all(place.keys(), visit),
             Self::Function(function) => {
                 for parameter in &function.parameters {
-                    parameter.default.iter().map(Self::Expr).for_each(&mut *visit);
+                    visit_all(&parameter.default, visit);
                     visit(Self::Pattern(&parameter.pattern));
                 }
                 visit(Self::Block(&function.body));
@@ -69,13 +75,13 @@ impl<'a> Node<'a> {
     }
 
     /// Visits it, and then all that is within it.
-    pub fn each(self, visit: &mut dyn FnMut(Self)) {
+    pub fn walk(self, visit: &mut dyn FnMut(Self)) {
         visit(self);
-        self.each_part(&mut |part| part.each(visit));
+        self.for_each_child(&mut |part| part.walk(visit));
     }
 }
 
-fn parts_of_statement<'a>(kind: &'a StatementKind, visit: &mut dyn FnMut(Node<'a>)) {
+fn children_of_statement<'a>(kind: &'a StatementKind, visit: &mut dyn FnMut(Node<'a>)) {
     use Node::{Block, Expr, Pattern};
     let parts: &[Node] = match kind {
         StatementKind::Bind(pattern, value) => &[Expr(value), Pattern(pattern)],
@@ -90,11 +96,18 @@ fn parts_of_statement<'a>(kind: &'a StatementKind, visit: &mut dyn FnMut(Node<'a
         StatementKind::Exercise(Some(body)) => &[Block(body)],
         _ => &[],
     };
-    parts.iter().copied().for_each(visit);
+    for &part in parts {
+        visit(part);
+    }
 }
 
-pub fn parts_of_expression<'a>(kind: &'a ExprKind, visit: &mut dyn FnMut(Node<'a>)) {
-    let mut expr = |expr: &'a Expr| visit(Node::Expr(expr));
+fn visit_all<'a>(exprs: impl IntoIterator<Item = &'a Expr>, visit: &mut dyn FnMut(Node<'a>)) {
+    for expr in exprs {
+        visit(Node::Expr(expr));
+    }
+}
+
+pub fn children_of_expression<'a>(kind: &'a ExprKind, visit: &mut dyn FnMut(Node<'a>)) {
     match kind {
         ExprKind::Constant(_)
         | ExprKind::Variable(_)
@@ -103,59 +116,69 @@ pub fn parts_of_expression<'a>(kind: &'a ExprKind, visit: &mut dyn FnMut(Node<'a
         ExprKind::Text(parts) => {
             for part in parts {
                 if let TextPart::Value(value, format) = part {
-                    [value].into_iter().chain(format).for_each(&mut expr);
+                    visit(Node::Expr(value));
+                    visit_all(format, visit);
                 }
             }
         }
-        ExprKind::List(items) | ExprKind::Set(items) => items.iter().for_each(expr),
+        ExprKind::List(items) | ExprKind::Set(items) => visit_all(items, visit),
         ExprKind::Map(entries) => {
-            entries.iter().flat_map(|(key, value)| [key, value]).for_each(expr)
+            for (key, value) in entries {
+                visit_all([key, value], visit);
+            }
         }
         ExprKind::Graph { walks, .. } => {
-            let stops = walks.iter().flatten();
-            stops.flat_map(|stop| [&stop.vertex].into_iter().chain(&stop.weight)).for_each(expr)
+            for stop in walks.iter().flatten() {
+                visit(Node::Expr(&stop.vertex));
+                visit_all(&stop.weight, visit);
+            }
         }
-        ExprKind::Negate(operand) | ExprKind::Not(operand) => expr(operand),
+        ExprKind::Negate(operand) | ExprKind::Not(operand) => visit(Node::Expr(operand)),
         ExprKind::Binary(_, left, right)
         | ExprKind::And(left, right)
         | ExprKind::Or(left, right) => {
-            expr(left);
-            expr(right);
+            visit(Node::Expr(left));
+            visit(Node::Expr(right));
         }
         ExprKind::Compare(first, rest) => {
-            expr(first);
-            rest.iter().for_each(|(_, next)| expr(next));
+            visit(Node::Expr(first));
+            visit_all(rest.iter().map(|(_, next)| next), visit);
         }
-        ExprKind::Range(range) => range.parts().for_each(expr),
+        ExprKind::Range(range) => visit_all(range.parts(), visit),
         ExprKind::Call(callee, arguments) => {
-            expr(callee);
-            arguments.iter().for_each(|argument| expr(&argument.value));
+            visit(Node::Expr(callee));
+            visit_all(arguments.iter().map(|argument| &argument.value), visit);
         }
         ExprKind::Path(target, steps) => {
-            expr(target);
-            steps.iter().flat_map(|(step, _)| step.keys()).for_each(expr);
+            visit(Node::Expr(target));
+            for (step, _) in steps {
+                visit_all(step.keys(), visit);
+            }
         }
         ExprKind::Slice(target, range, _) => {
-            [&**target].into_iter().chain(range.parts()).for_each(expr)
+            visit(Node::Expr(target));
+            visit_all(range.parts(), visit);
         }
         ExprKind::Mutate(_, place, arguments, _) => {
             visit(Node::Place(place));
-            arguments.iter().map(Node::Expr).for_each(visit);
+            visit_all(arguments, visit);
         }
         ExprKind::Comprehension(comprehension) => {
             for level in &comprehension.levels {
                 visit(Node::Expr(&level.items));
                 visit(Node::Pattern(&level.pattern));
-                level.filters.iter().map(Node::Expr).for_each(&mut *visit);
+                visit_all(&level.filters, visit);
             }
-            comprehension.results().map(Node::Expr).for_each(visit);
+            visit_all(comprehension.results(), visit);
         }
         ExprKind::If(arms, otherwise) => {
             for (condition, block) in arms {
                 visit(Node::Expr(condition));
                 visit(Node::Block(block));
             }
-            otherwise.iter().map(Node::Block).for_each(visit);
+            if let Some(block) = otherwise {
+                visit(Node::Block(block));
+            }
         }
         ExprKind::Function(function) => visit(Node::Function(function)),
     }

@@ -49,7 +49,7 @@ pub enum StatementKind {
     Broken(Box<Broken>),
 }
 
-/// A top-level statement that cannot be read, with the names that it seems to declare and to change.
+/// A top-level statement that cannot be read, with the names that it seems to declare and change.
 #[derive(Debug)]
 pub struct Broken {
     pub error: Error,
@@ -127,6 +127,7 @@ pub struct Expr {
 pub enum ExprKind {
     Literal(Literal),
     Name(Name),
+    /// A string with values interpolated.
     Text(Vec<TextPart>),
     List(Vec<Expr>),
     Set(Vec<Expr>),
@@ -134,20 +135,23 @@ pub enum ExprKind {
     Comprehension(Box<Comprehension>),
     Graph {
         directed: bool,
-        walks: Vec<Vec<Stop>>,
+        walks: Vec<Vec<GraphVertex>>,
     },
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
+    /// One comparison, or a chain such as `a < b <= c`.
     Compare(Box<Expr>, Vec<(Relation, Expr)>),
     Range(Box<Range>),
     Call(Box<Expr>, Vec<Argument>),
     /// `x.f(y)`, with `x` as the first argument.
     Method(Name, Vec<Argument>),
+    /// `xs.push(x)` and the other methods that change their receiver.
     Mutate(Mutation, Box<Place>, Vec<Expr>),
-    Part(Box<Expr>, Box<Step>),
+    /// `xs[i]`, `b[row, column]` or `m.field`.
+    Access(Box<Expr>, Box<Step>),
     If(Vec<(Expr, Block)>, Option<Block>),
     Function(Box<Function>),
 }
@@ -156,6 +160,7 @@ pub enum ExprKind {
 pub enum Literal {
     None,
     Boolean(bool),
+    /// `???`, which marks what is yet to be written.
     Hole,
     Integer(BigInt),
     Float(f64),
@@ -174,7 +179,7 @@ pub enum TextPart {
 
 /// A vertex in a graph literal, with the weight of the edge that led to it.
 #[derive(Debug)]
-pub struct Stop {
+pub struct GraphVertex {
     pub vertex: Expr,
     pub weight: Option<Expr>,
 }
@@ -245,10 +250,13 @@ spelled! { Operator, symbol:
 }
 
 spelled! { Relation, symbol:
-    Equal "==", NotEqual "!=", Less "<", AtMost "<=", Greater ">", AtLeast ">=", In "in", NotIn "not in"
+    Equal "==", NotEqual "!=", Less "<", AtMost "<=", Greater ">", AtLeast ">=",
+    In "in", NotIn "not in"
 }
 
-spelled! { Mutation, name: Push "push", Pop "pop", PopFront "pop_front", Insert "insert", Add "add", Remove "remove" }
+spelled! { Mutation, name:
+    Push "push", Pop "pop", PopFront "pop_front", Insert "insert", Add "add", Remove "remove"
+}
 
 impl Expr {
     pub fn is_lazy_comprehension(&self) -> bool {

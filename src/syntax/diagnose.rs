@@ -4,20 +4,24 @@
 use std::ops::Range;
 
 use super::tokens::{Kind, Token};
-use super::{DEEPEST_BRACKETS, mistakes};
+use super::{MAX_BRACKET_DEPTH, mistakes};
 use crate::report::{Cause, Error, Result, Source, Span};
 
 pub fn check_depth(source: &Source, tokens: &[Token]) -> Result<()> {
-    let mut strings = 0usize;
+    // The braces of an interpolation belong to string tokens, so `Token::depth` leaves them out.
+    let mut interpolations = 0usize;
     for token in tokens {
         if token.kind == Kind::Text {
-            strings = (strings + usize::from(token.text.ends_with('{')))
-                .saturating_sub(usize::from(token.text.starts_with('}')));
+            if token.text.ends_with('{') {
+                interpolations += 1;
+            }
+            if token.text.starts_with('}') {
+                interpolations = interpolations.saturating_sub(1);
+            }
         }
-        if token.depth + usize::from(token.kind == Kind::Open) > DEEPEST_BRACKETS
-            || strings > DEEPEST_BRACKETS
-        {
-            return Err(Error::new(format!("brackets nest at most {DEEPEST_BRACKETS} deep"))
+        let brackets = token.depth + usize::from(token.kind == Kind::Open);
+        if brackets > MAX_BRACKET_DEPTH || interpolations > MAX_BRACKET_DEPTH {
+            return Err(Error::new(format!("brackets nest at most {MAX_BRACKET_DEPTH} deep"))
                 .at(Span::new(source.id, token.range()))
                 .hint("name an inner part with `let`"));
         }
@@ -31,33 +35,38 @@ pub fn explain(source: &Source, tokens: &[Token], offset: usize) -> Error {
     let is_boundary = |token: &Token| token.kind == Kind::Newline && token.depth == 0;
     let mut first = tokens[..at].iter().rposition(is_boundary).map_or(0, |newline| newline + 1);
     let last = tokens[at..].iter().position(is_boundary).map_or(tokens.len(), |more| at + more);
+    // The failure is on a line without code, so its cause is in a line above.
     if tokens[first..last].iter().all(|token| token.kind == Kind::Comment) {
         first = 0;
     }
 
-    let scene = Scene {
+    let failure = ParseFailure {
         source,
         tokens: &tokens[first..last],
         at: at - first,
         is_at_end: source.text[offset..].trim().is_empty(),
     };
-    scene
-        .strange_character()
-        .or_else(|| mistakes::recognise(&scene))
-        .or_else(|| scene.open_string())
-        .or_else(|| scene.unbalanced())
-        .unwrap_or_else(|| scene.unexpected(offset))
+    // From the most specific diagnosis to the least.
+    failure
+        .typographic_character()
+        .or_else(|| mistakes::recognise(&failure))
+        .or_else(|| failure.stray_brace())
+        .or_else(|| failure.open_string())
+        .or_else(|| failure.unbalanced())
+        .unwrap_or_else(|| failure.unexpected(offset))
 }
 
-/// The tokens of one top-level statement, and the index of the one that the grammar could not take.
-pub struct Scene<'a> {
+/// The top-level statement in which the grammar failed.
+pub struct ParseFailure<'a> {
     pub source: &'a Source,
     pub tokens: &'a [Token<'a>],
+    /// The index of the token that the grammar could not take; past the last if one is missing.
     pub at: usize,
+    /// Whether only white space follows, so that more lines could mend it.
     is_at_end: bool,
 }
 
-impl Scene<'_> {
+impl ParseFailure<'_> {
     pub fn span(&self, token: &Token) -> Span {
         Span::new(self.source.id, token.range())
     }
@@ -65,132 +74,108 @@ impl Scene<'_> {
     /// The indexes of the tokens on the line of the failure.
     pub fn line(&self) -> Range<usize> {
         let is_newline = |token: &Token| token.kind == Kind::Newline;
-        let start =
-            self.tokens[..self.at].iter().rposition(is_newline).map_or(0, |newline| newline + 1);
-        start
-            ..self.tokens[self.at..]
-                .iter()
-                .position(is_newline)
-                .map_or(self.tokens.len(), |more| self.at + more)
+        let (before, after) = self.tokens.split_at(self.at);
+        let start = before.iter().rposition(is_newline).map_or(0, |newline| newline + 1);
+        let end = self.at + after.iter().position(is_newline).unwrap_or(after.len());
+        start..end
     }
 
     /// A hint that shows the user's line with some stretches of it replaced.
     pub fn corrected(&self, edits: &[(Range<usize>, &str)]) -> String {
-        const LONGEST: usize = 200;
+        const MAX_LENGTH: usize = 200;
         let line = self.source.line_around(edits[0].0.start);
         let mut text = self.source.text[line.clone()].to_owned();
+        // From the right, so that no edit moves the range of the next.
         for (range, replacement) in edits.iter().rev().filter(|(range, _)| range.end <= line.end) {
             text.replace_range(range.start - line.start..range.end - line.start, replacement);
         }
-        format!("write `{}`", if text.len() > LONGEST { edits[0].1 } else { &text }.trim())
+        let shown = if text.len() > MAX_LENGTH { edits[0].1 } else { &text };
+        format!("write `{}`", shown.trim())
     }
 
-    fn strange_character(&self) -> Option<Error> {
-        let plain = |character: char| match character {
-            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
-                Some(("curly quotes do not make a string", "\""))
+    fn typographic_character(&self) -> Option<Error> {
+        let mut first = None;
+        let mut edits = Vec::new();
+        for token in &self.tokens[self.line()] {
+            if token.kind == Kind::Symbol
+                && let Some((message, replacement)) =
+                    token.text.chars().next().and_then(typographic)
+            {
+                first.get_or_insert((token, message));
+                edits.push((token.range(), replacement));
             }
-            '−' | '–' | '—' | '‐' | '‑' => {
-                Some(("this is a typographic dash, not a minus sign", "-"))
-            }
-            '×' | '·' | '∗' => Some(("multiplication is written `*`", "*")),
-            '÷' => Some(("division is written `/`", "/")),
-            '≤' => Some(("`≤` is written `<=`", "<=")),
-            '≥' => Some(("`≥` is written `>=`", ">=")),
-            '≠' => Some(("`≠` is written `!=`", "!=")),
-            '…' => Some(("a range is written with two dots", "..")),
-            '\u{1b}' => Some(("this is the start of a terminal's colour code", "")),
-            '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {
-                Some(("there is an invisible character here", ""))
-            }
-            _ if character.is_whitespace() => {
-                Some(("this is a non-breaking or special space", " "))
-            }
-            _ => None,
-        };
-        let symbols = self.tokens[self.line()].iter().filter(|token| token.kind == Kind::Symbol);
-        let strange: Vec<_> =
-            symbols.filter_map(|token| Some((token, plain(token.text.chars().next()?)?))).collect();
-        let edits: Vec<_> =
-            strange.iter().map(|(token, (_, plain))| (token.range(), *plain)).collect();
-        let (token, (message, _)) = strange.first()?;
-        Some(
-            Error::new(*message)
-                .at(self.span(token))
-                .label("perhaps pasted from a document")
-                .hint(self.corrected(&edits)),
-        )
+        }
+        let (token, message) = first?;
+        let error = Error::new(message).at(self.span(token));
+        Some(error.label("perhaps pasted from a document").hint(self.corrected(&edits)))
+    }
+
+    /// A `{` in a string that starts an empty value, or one that its line never closes.
+    fn stray_brace(&self) -> Option<Error> {
+        let line = &self.tokens[self.line()];
+        let opening =
+            line.iter().rfind(|token| token.kind == Kind::Text && token.text.ends_with('{'))?;
+        let brace = opening.range().end - 1..opening.range().end;
+        let next = line.iter().find(|token| token.start >= brace.end)?;
+        let rest_of_line = &self.source.text[next.start..self.source.line_around(next.start).end];
+        if !next.text.starts_with('}') && rest_of_line.contains('}') {
+            return None;
+        }
+        let span = Span::new(self.source.id, brace.clone());
+        let hint = format!("for the brace itself, {}", self.corrected(&[(brace, "\\{")]));
+        Some(Error::new("in a string, `{` starts a value, as in \"{n}\"").at(span).hint(hint))
     }
 
     fn open_string(&self) -> Option<Error> {
         let line = &self.tokens[self.line()];
-        if let Some(opening) =
-            line.iter().rfind(|token| token.kind == Kind::Text && token.text.ends_with('{'))
-            && let Some(after) = line.iter().find(|token| token.start >= opening.range().end)
-            && (after.text.starts_with('}')
-                || !self.source.text[after.start..self.source.line_around(after.start).end]
-                    .contains('}'))
-        {
-            let brace = opening.range().end - 1..opening.range().end;
-            return Some(
-                Error::new("in a string, `{` starts a value, as in \"{n}\"")
-                    .at(Span::new(self.source.id, brace.clone()))
-                    .hint(format!("for the brace itself, {}", self.corrected(&[(brace, "\\{")]))),
-            );
-        }
         let open = line.iter().find(|token| token.kind == Kind::OpenText)?;
         let error = Error::new("this string is never closed").at(self.span(open));
         Some(if open.text.starts_with("\"\"\"") {
             error.because(Cause::Unfinished).hint("close it with `\"\"\"`")
         } else {
-            error.hint("close it with `\"` on the same line; a string of several lines is written `\"\"\"...\"\"\"`")
+            error.hint(
+                "close it with `\"` on the same line; \
+                 a string of several lines is written `\"\"\"...\"\"\"`",
+            )
         })
     }
 
     fn unbalanced(&self) -> Option<Error> {
-        let closer = |opener: &Token| match opener.text {
-            "(" => ")",
-            "[" => "]",
-            _ => "}",
-        };
         let mut open = Vec::new();
         for token in self.tokens {
             match token.kind {
                 Kind::Open => open.push(token),
                 Kind::Close => match open.pop() {
                     Some(opener) if closer(opener) == token.text => {}
-                    Some(opener) => {
-                        let error = Error::new(format!(
-                            "this `{}` is closed by `{}`",
-                            opener.text, token.text
-                        ));
-                        let error = error
-                            .at(self.span(opener))
-                            .label("opened here")
-                            .also(self.span(token), "closed here");
-                        return Some(error.hint(format!(
-                            "a `{}` is missing, or the closing bracket is of the wrong kind",
-                            closer(opener)
-                        )));
-                    }
-                    None => {
-                        let error = Error::new(format!("this `{}` closes nothing", token.text))
-                            .at(self.span(token));
-                        return Some(error.hint(self.corrected(&[(token.range(), "")])));
-                    }
+                    Some(opener) => return Some(self.mismatched(opener, token)),
+                    None => return Some(self.unopened(token)),
                 },
                 _ => {}
             }
         }
         let opener = open.pop()?;
+        let cause = if self.is_at_end { Cause::Unfinished } else { Cause::Mistake };
         let error = Error::new(format!("this `{}` is never closed", opener.text))
             .at(self.span(opener))
-            .label("opened here");
-        Some(error.hint(format!("add a `{}`", closer(opener))).because(if self.is_at_end {
-            Cause::Unfinished
-        } else {
-            Cause::Mistake
-        }))
+            .label("opened here")
+            .hint(format!("add a `{}`", closer(opener)))
+            .because(cause);
+        Some(error)
+    }
+
+    fn mismatched(&self, opener: &Token, found: &Token) -> Error {
+        let wanted = closer(opener);
+        Error::new(format!("this `{}` is closed by `{}`", opener.text, found.text))
+            .at(self.span(opener))
+            .label("opened here")
+            .also(self.span(found), "closed here")
+            .hint(format!("a `{wanted}` is missing, or the closing bracket is of the wrong kind"))
+    }
+
+    fn unopened(&self, found: &Token) -> Error {
+        Error::new(format!("this `{}` closes nothing", found.text))
+            .at(self.span(found))
+            .hint(self.corrected(&[(found.range(), "")]))
     }
 
     fn unexpected(&self, offset: usize) -> Error {
@@ -199,6 +184,7 @@ impl Scene<'_> {
         let found = self.tokens.get(self.at).filter(is_code);
         let error = match (before, found) {
             (Some(before), None) => {
+                // A line goes on after any operator but `..`.
                 let goes_on = self.is_at_end && !before.ends_operand() && before.text != "..";
                 Error::new(format!("something is missing after `{}`", before.text))
                     .at(self.span(before))
@@ -216,24 +202,60 @@ impl Scene<'_> {
                 Error::new("cannot read this").at(Span::new(self.source.id, offset..offset))
             }
         };
-        let form = self.tokens[self.line()]
-            .iter()
-            .take_while(|token| token.start <= offset)
-            .find_map(|token| match token.text {
-                "let" => Some("a variable is declared as `let name = value`"),
-                "fn" => Some("a function is written `fn name(a, b) { ... }`"),
-                "for" => Some("a loop is written `for x in 1..n { ... }`"),
-                "while" => Some("a loop is written `while condition { ... }`"),
-                "if" | "else" => Some("a choice is written `if condition { ... } else { ... }`"),
-                "use" => Some("a file is loaded with `use \"name.rec\"`"),
-                "graph" => Some("a graph is written `graph { A -- B, B -- C }`"),
-                _ => None,
-            });
+        let line = &self.tokens[self.line()];
+        let mut accepted = line.iter().take_while(|token| token.start <= offset);
+        let form = accepted.find_map(|token| usage(token.text));
         let side_by_side = before.is_some_and(Token::ends_operand)
             && found.is_some_and(|found| found.kind != Kind::Symbol);
         let fallback =
             side_by_side.then_some("an operator, a comma or a new line may be missing before it");
         error.maybe_hint(form.or(fallback).map(str::to_owned))
+    }
+}
+
+/// For a character that word processors bring in: what is wrong, and what to type in its place.
+fn typographic(character: char) -> Option<(&'static str, &'static str)> {
+    Some(match character {
+        '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
+            ("curly quotes do not make a string", "\"")
+        }
+        '−' | '–' | '—' | '‐' | '‑' => {
+            ("this is a typographic dash, not a minus sign", "-")
+        }
+        '×' | '·' | '∗' => ("multiplication is written `*`", "*"),
+        '÷' => ("division is written `/`", "/"),
+        '≤' => ("`≤` is written `<=`", "<="),
+        '≥' => ("`≥` is written `>=`", ">="),
+        '≠' => ("`≠` is written `!=`", "!="),
+        '…' => ("a range is written with two dots", ".."),
+        '\u{1b}' => ("this is the start of a terminal's colour code", ""),
+        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => {
+            ("there is an invisible character here", "")
+        }
+        _ if character.is_whitespace() => ("this is a non-breaking or special space", " "),
+        _ => return None,
+    })
+}
+
+/// How the construct that a word starts is written.
+fn usage(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "let" => "a variable is declared as `let name = value`",
+        "fn" => "a function is written `fn name(a, b) { ... }`",
+        "for" => "a loop is written `for x in 1..n { ... }`",
+        "while" => "a loop is written `while condition { ... }`",
+        "if" | "else" => "a choice is written `if condition { ... } else { ... }`",
+        "use" => "a file is loaded with `use \"name.rec\"`",
+        "graph" => "a graph is written `graph { A -- B, B -- C }`",
+        _ => return None,
+    })
+}
+
+fn closer(opener: &Token) -> &'static str {
+    match opener.text {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
     }
 }
 

@@ -3,30 +3,22 @@
 use super::ast::{
     Argument, Clause, Collection, Comprehension, Expr, ExprKind, Literal, Mutation, Step,
 };
-use super::operators::Run;
-use super::{Builder, Pair, Rule, part};
+use super::operators::Remaining;
+use super::{Builder, Pair, Rule, required};
 use crate::report::{Error, Result};
 
 impl Builder<'_> {
     /// A primary, with the calls, indexes and fields that follow it.
-    pub(super) fn operand(&mut self, primary: Pair, run: &mut Run) -> Result<Expr> {
+    pub(super) fn operand(&mut self, primary: Pair, remaining: &mut Remaining) -> Result<Expr> {
         let mut expr = self.primary(primary)?;
-        while let Some(pair) = run
-            .next_if(|pair| matches!(pair.as_rule(), Rule::arguments | Rule::index | Rule::member))
-        {
+        let is_postfix =
+            |pair: &Pair| matches!(pair.as_rule(), Rule::arguments | Rule::index | Rule::member);
+        while let Some(pair) = remaining.next_if(is_postfix) {
             let span = expr.span.to(self.span(&pair));
             self.deeper(span)?;
             let kind = match pair.as_rule() {
                 Rule::arguments => self.call(expr, pair).map_err(|error| error.at(span))?,
-                Rule::index => {
-                    let mut parts = pair.into_inner();
-                    let step =
-                        match (self.expression(part(&mut parts))?, self.optional(parts.next())?) {
-                            (row, Some(column)) => Step::Cell(row, column),
-                            (index, None) => Step::Index(index),
-                        };
-                    ExprKind::Part(Box::new(expr), Box::new(step))
-                }
+                Rule::index => ExprKind::Access(Box::new(expr), Box::new(self.index(pair)?)),
                 _ => self.member(expr, pair)?,
             };
             expr = Expr::new(kind, span);
@@ -34,16 +26,22 @@ impl Builder<'_> {
         Ok(expr)
     }
 
+    fn index(&mut self, pair: Pair) -> Result<Step> {
+        let mut parts = pair.into_inner();
+        let first = self.expression(required(&mut parts))?;
+        Ok(match self.optional(parts.next())? {
+            Some(column) => Step::Cell(first, column),
+            None => Step::Index(first),
+        })
+    }
+
     pub(super) fn primary(&mut self, pair: Pair) -> Result<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::name => ExprKind::Name(self.name(&pair)),
             Rule::group => {
-                return Ok(Expr {
-                    span,
-                    in_parentheses: true,
-                    ..self.expression(part(&mut pair.into_inner()))?
-                });
+                let inner = self.expression(required(&mut pair.into_inner()))?;
+                return Ok(Expr { span, in_parentheses: true, ..inner });
             }
             Rule::lambda | Rule::anonymous => {
                 ExprKind::Function(Box::new(self.function(pair.into_inner())?))
@@ -58,18 +56,23 @@ impl Builder<'_> {
 
     fn call(&mut self, callee: Expr, pair: Pair) -> Result<ExprKind> {
         let arguments = self.arguments(pair)?;
-        match (&callee.kind, arguments.as_slice()) {
-            (
-                ExprKind::Literal(Literal::Permutation(_)),
-                [Argument { value: point @ Expr { kind: ExprKind::Literal(_), .. }, .. }],
-            ) if !callee.in_parentheses => {
-                let (cycles, point) = (self.text(callee.span), self.text(point.span));
-                Err(Error::new(format!("`({point})` could be a fixed point or a call"))
-                    .hint(format!("leave fixed points out: `{cycles}`; to apply it, write `({cycles})({point})`")))
+        match &callee.kind {
+            // Books write fixed points as cycles of one, as in `(1 2)(3)`.
+            ExprKind::Literal(Literal::Permutation(_))
+                if !callee.in_parentheses
+                    && let [only] = arguments.as_slice()
+                    && let ExprKind::Literal(_) = only.value.kind =>
+            {
+                let cycles = self.text(callee.span);
+                let point = self.text(only.value.span);
+                let hint = format!(
+                    "leave fixed points out: `{cycles}`; to apply it, write `({cycles})({point})`"
+                );
+                Err(Error::new(format!("`({point})` could be a fixed point or a call")).hint(hint))
             }
-            (ExprKind::Literal(Literal::Integer(_) | Literal::Float(_)), _) => {
-                Err(Error::new("a number cannot be called")
-                    .hint(format!("to multiply, write `{} * (...)`", self.text(callee.span))))
+            ExprKind::Literal(Literal::Integer(_) | Literal::Float(_)) => {
+                let hint = format!("to multiply, write `{} * (...)`", self.text(callee.span));
+                Err(Error::new("a number cannot be called").hint(hint))
             }
             _ => Ok(ExprKind::Call(Box::new(callee), arguments)),
         }
@@ -77,9 +80,9 @@ impl Builder<'_> {
 
     fn member(&mut self, target: Expr, pair: Pair) -> Result<ExprKind> {
         let mut parts = pair.into_inner();
-        let name = self.name(&part(&mut parts));
+        let name = self.name(&required(&mut parts));
         let Some(arguments) = parts.next() else {
-            return Ok(ExprKind::Part(Box::new(target), Box::new(Step::Field(name))));
+            return Ok(ExprKind::Access(Box::new(target), Box::new(Step::Field(name))));
         };
         let mut arguments = self.arguments(arguments)?;
         let Some(mutation) = Mutation::spelled(&name.text) else {
@@ -87,22 +90,23 @@ impl Builder<'_> {
             return Ok(ExprKind::Method(name, arguments));
         };
         if let Some(named) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
-            return Err(
-                Error::new(format!("`{}` takes no named argument", name.text)).at(named.span)
-            );
+            let message = format!("`{}` takes no named argument", name.text);
+            return Err(Error::new(message).at(named.span));
         }
         let values = arguments.into_iter().map(|argument| argument.value).collect();
         Ok(ExprKind::Mutate(mutation, Box::new(self.place(target)?), values))
     }
 
     fn arguments(&mut self, pair: Pair) -> Result<Vec<Argument>> {
-        let (pairs, mut arguments) = (pair.into_inner(), Vec::<Argument>::new());
+        let pairs = pair.into_inner();
+        let mut arguments = Vec::<Argument>::new();
         let is_alone = pairs.len() == 1;
         for pair in pairs {
-            let (span, mut parts) = (self.span(&pair), pair.into_inner().peekable());
+            let span = self.span(&pair);
+            let mut parts = pair.into_inner().peekable();
             let name =
                 parts.next_if(|pair| pair.as_rule() == Rule::word).map(|word| self.name(&word));
-            let mut value = self.expression(part(&mut parts))?;
+            let mut value = self.expression(required(&mut parts))?;
             if let Some(clauses) = parts.next() {
                 let whole = value.span.to(span);
                 if !is_alone || name.is_some() {
@@ -110,8 +114,8 @@ impl Builder<'_> {
                         .at(whole)
                         .hint(format!("make it a list: `[{}]`", self.text(whole))));
                 }
-                value =
-                    Expr::new(self.comprehension(Collection::Lazy, (value, None), clauses)?, whole);
+                let kind = self.comprehension(Collection::Lazy, value, None, clauses)?;
+                value = Expr::new(kind, whole);
             }
             let mut earlier = arguments.iter().rev().map_while(|argument| argument.name.as_ref());
             match &name {
@@ -120,10 +124,13 @@ impl Builder<'_> {
                         .at(span)
                         .hint("move this one to the front, or name it"));
                 }
-                Some(name) if let Some(twin) = earlier.find(|twin| twin.text == name.text) => {
+                Some(name)
+                    if let Some(duplicate) =
+                        earlier.find(|duplicate| duplicate.text == name.text) =>
+                {
                     return Err(Error::new(format!("`{}` is given twice", name.text))
                         .at(name.span)
-                        .also(twin.span, "first here"));
+                        .also(duplicate.span, "first here"));
                 }
                 _ => arguments.push(Argument { name, value }),
             }
@@ -134,18 +141,22 @@ impl Builder<'_> {
     fn comprehension(
         &mut self,
         collection: Collection,
-        (item, value): (Expr, Option<Expr>),
+        item: Expr,
+        value: Option<Expr>,
         pair: Pair,
     ) -> Result<ExprKind> {
         let mut clauses = Vec::new();
         for clause in pair.into_inner() {
-            let (rule, mut parts) = (clause.as_rule(), clause.into_inner());
-            clauses.push(match rule {
-                Rule::for_clause => {
-                    Clause::For(self.pattern(part(&mut parts)), self.expression(part(&mut parts))?)
-                }
-                _ => Clause::If(self.expression(part(&mut parts))?),
-            });
+            let rule = clause.as_rule();
+            let mut parts = clause.into_inner();
+            if rule == Rule::for_clause {
+                let pattern = self.pattern(required(&mut parts));
+                let items = self.expression(required(&mut parts))?;
+                clauses.push(Clause::For(pattern, items));
+            } else {
+                let condition = self.expression(required(&mut parts))?;
+                clauses.push(Clause::If(condition));
+            }
         }
         Ok(ExprKind::Comprehension(Box::new(Comprehension { collection, item, value, clauses })))
     }
@@ -154,7 +165,8 @@ impl Builder<'_> {
         let mut items = Vec::new();
         for pair in pair.into_inner() {
             if pair.as_rule() == Rule::clauses {
-                return self.comprehension(Collection::List, (items.remove(0), None), pair);
+                // The grammar allows clauses only after the first item.
+                return self.comprehension(Collection::List, items.remove(0), None, pair);
             }
             items.push(self.expression(pair)?);
         }
@@ -165,34 +177,43 @@ impl Builder<'_> {
         let mut entries: Vec<(Expr, Option<Expr>)> = Vec::new();
         for pair in pair.into_inner() {
             if pair.as_rule() == Rule::clauses {
-                let collection =
-                    if entries[0].1.is_some() { Collection::Map } else { Collection::Set };
-                return self.comprehension(collection, entries.remove(0), pair);
+                let (key, value) = entries.remove(0);
+                let collection = if value.is_some() { Collection::Map } else { Collection::Set };
+                return self.comprehension(collection, key, value, pair);
             }
-            let (span, mut parts) = (self.span(&pair), pair.into_inner());
-            let entry = (self.expression(part(&mut parts))?, self.optional(parts.next())?);
-            if entries.first().is_some_and(|first| first.1.is_some() != entry.1.is_some()) {
+            let span = self.span(&pair);
+            let mut parts = pair.into_inner();
+            let key = self.expression(required(&mut parts))?;
+            let value = self.optional(parts.next())?;
+            if let Some((_, first_value)) = entries.first()
+                && first_value.is_some() != value.is_some()
+            {
                 return Err(Error::new("braces hold either a set or a map")
                     .at(span)
                     .hint("give every key a value, or none"));
             }
-            entries.push(entry);
+            entries.push((key, value));
         }
-        Ok(match entries.first() {
-            Some((_, None)) => {
-                ExprKind::Set(entries.into_iter().map(|(member, _)| member).collect())
-            }
-            _ => ExprKind::Map(
-                entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect(),
-            ),
-        })
+        // Empty braces are a map.
+        if let Some((_, None)) = entries.first() {
+            let members = entries.into_iter().map(|(member, _)| member);
+            return Ok(ExprKind::Set(members.collect()));
+        }
+        let entries = entries
+            .into_iter()
+            .map(|(key, value)| (key, value.expect("every key has a value if the first has")));
+        Ok(ExprKind::Map(entries.collect()))
     }
 
     fn if_else(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (mut parts, mut arms) = (pair.into_inner().peekable(), Vec::new());
+        let mut parts = pair.into_inner().peekable();
+        let mut arms = Vec::new();
         while let Some(condition) = parts.next_if(|pair| pair.as_rule() == Rule::expression) {
-            arms.push((self.expression(condition)?, self.block(part(&mut parts))?));
+            let condition = self.expression(condition)?;
+            let body = self.block(required(&mut parts))?;
+            arms.push((condition, body));
         }
-        Ok(ExprKind::If(arms, parts.next().map(|block| self.block(block)).transpose()?))
+        let otherwise = parts.next().map(|block| self.block(block)).transpose()?;
+        Ok(ExprKind::If(arms, otherwise))
     }
 }

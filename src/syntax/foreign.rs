@@ -50,18 +50,23 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
 
 /// A call of such a name, rewritten from the text before and after the name, where that is simple.
 pub fn foreign_call(before: &str, name: &str, after: &str) -> Option<String> {
-    let (given, _) =
-        after.strip_prefix('(')?.split_once(')').filter(|(given, _)| !given.contains('('))?;
-    let receiver = before.trim_start().strip_suffix('.');
-    let receiver = receiver.filter(|text| text.chars().all(|c| c.is_alphanumeric() || c == '_'));
-    Some(match (receiver, name, &given.split(',').map(str::trim).collect::<Vec<_>>()[..]) {
+    let (given, _) = after.strip_prefix('(')?.split_once(')')?;
+    // With a nested call, the first `)` does not end the arguments.
+    if given.contains('(') {
+        return None;
+    }
+    let arguments: Vec<_> = given.split(',').map(str::trim).collect();
+    let is_word = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let receiver = before.trim_start().strip_suffix('.').filter(is_word);
+    Some(match (receiver, name, arguments.as_slice()) {
         (Some(list), "append", _) => format!("write `{list}.push({given})`"),
         (Some(list), "extend", [_]) => format!("write `{list} += {given}`"),
         (Some(list), "sort", [""]) => format!("write `{list} = sorted({list})`"),
         (Some(list), "reverse", [""]) => format!("write `{list} = reversed({list})`"),
         (None, "range", [end]) if !end.is_empty() => {
             format!(
-                "write `1..{end}`, or `0..{end} - 1` to start from 0: a range includes both its ends"
+                "write `1..{end}`, or `0..{end} - 1` to start from 0: \
+                 a range includes both its ends"
             )
         }
         (None, "range", [start, end]) => {

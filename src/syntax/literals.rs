@@ -2,29 +2,32 @@
 
 use num_bigint::BigInt;
 
-use super::ast::{Expr, ExprKind, Literal, Operator, Stop, TextPart};
-use super::{Builder, Pair, Rule, part};
+use super::ast::{Expr, ExprKind, GraphVertex, Literal, Operator, TextPart};
+use super::{Builder, Pair, Rule, indentation, required};
 use crate::math::permutation::{LARGEST_POINT, Permutation};
 use crate::report::{Error, Result, Span, counted, fail, grouped};
 
 /// Reading digits takes quadratic time.
-const LONGEST_NUMBER: usize = 1_000_000;
+const MAX_DIGITS: usize = 1_000_000;
 
 fn number(text: &str) -> Result<Literal> {
-    if text.len() > LONGEST_NUMBER {
-        fail!("a number is written with at most {} digits", grouped(LONGEST_NUMBER));
+    if text.len() > MAX_DIGITS {
+        fail!("a number is written with at most {} digits", grouped(MAX_DIGITS));
     }
     let text = text.replace('_', "");
-    let prefixed = [("0x", 16), ("0b", 2), ("0o", 8)]
-        .into_iter()
-        .find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
-    let (digits, radix) = prefixed.unwrap_or((&text, 10));
-    match (BigInt::parse_bytes(digits.as_bytes(), radix), text.parse::<f64>()) {
-        (Some(n), _) => Ok(Literal::Integer(n)),
-        (_, Ok(x)) if x.is_finite() => Ok(Literal::Float(x)),
-        _ => {
-            fail!("this number is too large for a float"; "integers have any size, as in `10^400`")
-        }
+    let (digits, radix) = match text.split_at_checked(2) {
+        Some(("0x", digits)) => (digits, 16),
+        Some(("0b", digits)) => (digits, 2),
+        Some(("0o", digits)) => (digits, 8),
+        _ => (text.as_str(), 10),
+    };
+    if let Some(n) = BigInt::parse_bytes(digits.as_bytes(), radix) {
+        return Ok(Literal::Integer(n));
+    }
+    match text.parse::<f64>() {
+        Ok(x) if x.is_finite() => Ok(Literal::Float(x)),
+        _ => fail!("this number is too large for a float";
+            "integers have any size, as in `10^400`"),
     }
 }
 
@@ -34,36 +37,38 @@ fn dedented(text: &str) -> String {
     if lines.len() == 1 {
         return text.to_owned();
     }
+    // It follows the quotes, so it has no indentation to share.
     let opening = lines.remove(0);
-    lines.pop_if(|last| last.trim().is_empty());
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let shared = lines
-        .iter()
-        .filter(|line| !line.trim().is_empty())
-        .map(|line| indent(line))
-        .min()
-        .unwrap_or(0);
-    let opening = Some(opening).filter(|line| !line.trim().is_empty());
-    opening
-        .into_iter()
-        .chain(lines.iter().map(|line| &line[shared.min(indent(line))..]))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let is_blank = |line: &str| line.trim().is_empty();
+    lines.pop_if(|last| is_blank(last));
+    let indents = lines.iter().filter(|line| !is_blank(line)).map(|line| indentation(line));
+    let shared = indents.min().unwrap_or(0);
+
+    let mut kept = Vec::new();
+    if !is_blank(opening) {
+        kept.push(opening);
+    }
+    for line in lines {
+        // A blank line may be shorter than the shared indentation.
+        kept.push(&line[shared.min(indentation(line))..]);
+    }
+    kept.join("\n")
 }
 
 fn escaped(escape: &str) -> Result<char> {
-    let code = escape
-        .strip_prefix("\\u{")
-        .and_then(|hex| u32::from_str_radix(hex.trim_end_matches('}'), 16).ok());
-    match (code.and_then(char::from_u32), &escape[1..]) {
-        (Some(character), _) => Ok(character),
-        (_, "n") => Ok('\n'),
-        (_, "t") => Ok('\t'),
-        (_, "r") => Ok('\r'),
-        (_, itself @ ("\\" | "\"" | "'" | "{" | "}")) => Ok(char::from(itself.as_bytes()[0])),
-        _ => {
-            fail!("`{escape}` is not an escape"; "a backslash is written `\\\\`; the others are \\n \\t \\r \\\" \\{{ \\u{{e9}}")
-        }
+    if let Some(hex) = escape.strip_prefix("\\u{")
+        && let Ok(code) = u32::from_str_radix(hex.trim_end_matches('}'), 16)
+        && let Some(character) = char::from_u32(code)
+    {
+        return Ok(character);
+    }
+    match &escape[1..] {
+        "n" => Ok('\n'),
+        "t" => Ok('\t'),
+        "r" => Ok('\r'),
+        itself @ ("\\" | "\"" | "'" | "{" | "}") => Ok(char::from(itself.as_bytes()[0])),
+        _ => fail!("`{escape}` is not an escape";
+            "a backslash is written `\\\\`; the others are \\n \\t \\r \\\" \\{{ \\u{{e9}}"),
     }
 }
 
@@ -73,18 +78,18 @@ impl Builder<'_> {
         Ok(ExprKind::Literal(match pair.as_rule() {
             Rule::number => number(text)?,
             Rule::raw_string => Literal::String(dedented(&text[3..text.len() - 3])),
+            // A bare word is a vertex of a graph literal.
             Rule::word => Literal::String(text.to_owned()),
             Rule::string | Rule::format => return self.string(pair),
             Rule::permutation => Literal::Permutation(self.permutation(pair)?),
             Rule::board => self.board(pair)?,
             Rule::graph => return self.graph(pair),
             Rule::signed => {
-                let size = self.primary(part(&mut pair.into_inner()))?;
-                return Ok(if text.starts_with('-') {
-                    ExprKind::Negate(Box::new(size))
-                } else {
-                    size.kind
-                });
+                let magnitude = self.primary(required(&mut pair.into_inner()))?;
+                if text.starts_with('-') {
+                    return Ok(ExprKind::Negate(Box::new(magnitude)));
+                }
+                return Ok(magnitude.kind);
             }
             _ => match text {
                 "none" => Literal::None,
@@ -95,25 +100,27 @@ impl Builder<'_> {
     }
 
     fn string(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (mut parts, mut fixed) = (Vec::new(), String::new());
+        let mut parts = Vec::new();
+        let mut fixed = String::new();
         for pair in pair.into_inner() {
-            let (span, text) = (self.span(&pair), pair.as_str());
+            let span = self.span(&pair);
+            let text = pair.as_str();
             match pair.as_rule() {
                 Rule::escape => fixed.push(escaped(text).map_err(|error| error.at(span))?),
                 Rule::interpolation if text.starts_with("{{") => {
                     let inside = text.trim_matches(['{', '}']);
-                    return Err(Error::new("`{{` is not a brace").at(span).hint(format!(
-                        "braces are written `\\{{{inside}}}`; a set inside a string needs a space: `{{ {{{inside}}} }}`"
-                    )));
+                    let hint = format!(
+                        "braces are written `\\{{{inside}}}`; \
+                         a set inside a string needs a space: `{{ {{{inside}}} }}`"
+                    );
+                    return Err(Error::new("`{{` is not a brace").at(span).hint(hint));
                 }
                 Rule::interpolation => {
                     let mut inner = pair.into_inner();
-                    let value = self.expression(part(&mut inner))?;
+                    let value = self.expression(required(&mut inner))?;
                     let format = inner.next().map(|format| self.primary(format)).transpose()?;
-                    parts.extend([
-                        TextPart::Fixed(std::mem::take(&mut fixed)),
-                        TextPart::Value(value, format),
-                    ]);
+                    parts.push(TextPart::Fixed(std::mem::take(&mut fixed)));
+                    parts.push(TextPart::Value(value, format));
                 }
                 _ => fixed.push_str(text),
             }
@@ -135,33 +142,25 @@ impl Builder<'_> {
         }
     }
 
+    /// Scripts count points from 1, and a `Permutation` from 0.
+    fn point(&self, pair: Pair) -> Result<u32> {
+        if let Ok(point @ 1..=LARGEST_POINT) = pair.as_str().replace('_', "").parse::<usize>() {
+            return Ok(point as u32 - 1);
+        }
+        let largest = grouped(LARGEST_POINT);
+        let message = format!("the points of a permutation run from 1 to {largest}");
+        Err(Error::new(message).at(self.span(&pair)))
+    }
+
     fn permutation(&self, pair: Pair) -> Result<Permutation> {
-        let point = |pair: Pair| match pair.as_str().replace('_', "").parse::<usize>() {
-            Ok(point @ 1..=LARGEST_POINT) => Ok(point as u32 - 1),
-            _ => Err(Error::new(format!(
-                "the points of a permutation run from 1 to {}",
-                grouped(LARGEST_POINT)
-            ))
-            .at(self.span(&pair))),
-        };
-        let written: Vec<_> = pair.clone().into_inner().map(|cycle| cycle.as_str()).collect();
-        let cycles: Vec<Vec<u32>> = pair
-            .into_inner()
-            .map(|cycle| cycle.into_inner().map(point).collect())
-            .collect::<Result<_>>()?;
-        Permutation::from_cycles(&cycles).map_err(|twice| {
-            if cycles.iter().any(|cycle| cycle.iter().filter(|&&point| point == twice).count() > 1)
-            {
-                return Error::new(format!("{} stands twice in one cycle", twice + 1));
-            }
-            let backwards: Vec<_> = written.iter().rev().copied().collect();
-            Error::new(format!("{} is in two cycles, so it matters which acts first", twice + 1))
-                .hint(format!(
-                    "write `{}` to start from the left, or `{}` from the right",
-                    written.join(" * "),
-                    backwards.join(" * ")
-                ))
-        })
+        let mut written = Vec::new();
+        let mut cycles = Vec::new();
+        for cycle in pair.into_inner() {
+            written.push(cycle.as_str());
+            let points = cycle.into_inner().map(|point| self.point(point));
+            cycles.push(points.collect::<Result<Vec<_>>>()?);
+        }
+        Permutation::from_cycles(&cycles).map_err(|point| repeated_point(point, &cycles, written))
     }
 
     fn board(&mut self, pair: Pair) -> Result<Literal> {
@@ -177,67 +176,82 @@ impl Builder<'_> {
                 Rule::string => Some(Literal::String(self.fixed_string(pair)?)),
                 _ => cell(pair.as_str()).map_err(|error| error.at(span))?,
             };
-            match rows.last_mut().filter(|_| !std::mem::take(&mut is_new_row)) {
-                Some((row_span, row)) => {
-                    *row_span = row_span.to(span);
-                    row.push(cell);
-                }
-                None => {
-                    rows.push((span, vec![cell]));
-                    is_new_row = false;
-                }
+            if !is_new_row && let Some((row_span, row)) = rows.last_mut() {
+                *row_span = row_span.to(span);
+                row.push(cell);
+            } else {
+                rows.push((span, vec![cell]));
             }
+            is_new_row = false;
         }
         if let Some((span, odd)) = rows.iter().find(|(_, row)| row.len() != rows[0].1.len()) {
             return Err(Error::new("the rows of a board have one length")
                 .at(*span)
                 .label(counted(odd.len(), "cell"))
                 .also(rows[0].0, counted(rows[0].1.len(), "cell"))
-                .hint("fill a row with `.` for an empty cell or `#` for no cell; a board holds no comments"));
+                .hint(
+                    "fill a row with `.` for an empty cell or `#` for no cell; \
+                     a board holds no comments",
+                ));
         }
         Ok(Literal::Board(rows.into_iter().map(|(_, row)| row).collect()))
     }
 
     fn graph(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (mut first_arrow, mut walks): (Option<Pair>, _) = (None, Vec::new());
+        let mut first_arrow: Option<Pair> = None;
+        let mut walks = Vec::new();
         for walk in pair.into_inner() {
-            let mut stops: Vec<Stop> = Vec::new();
+            let mut stops: Vec<GraphVertex> = Vec::new();
             for pair in walk.into_inner() {
                 match (pair.as_rule(), stops.last_mut()) {
                     (Rule::arrow, _) => {
                         let first = first_arrow.get_or_insert_with(|| pair.clone());
                         if first.as_str() != pair.as_str() {
-                            return Err(Error::new(
-                                "a graph has `--` throughout, or `->` throughout",
-                            )
-                            .at(self.span(&pair))
-                            .also(self.span(first), "the first edge")
-                            .hint("in a directed graph, a two-way edge is `A -> B -> A`"));
+                            return Err(self.mixed_arrows(first, &pair));
                         }
                     }
                     (Rule::weight, Some(stop)) => stop.weight = Some(self.weight(pair)?),
-                    _ => stops.push(Stop { vertex: self.primary(pair)?, weight: None }),
+                    _ => stops.push(GraphVertex { vertex: self.primary(pair)?, weight: None }),
                 }
             }
             walks.push(stops);
         }
-        Ok(ExprKind::Graph {
-            directed: first_arrow.is_some_and(|arrow| arrow.as_str() == "->"),
-            walks,
-        })
+        let directed = first_arrow.is_some_and(|arrow| arrow.as_str() == "->");
+        Ok(ExprKind::Graph { directed, walks })
+    }
+
+    fn mixed_arrows(&self, first: &Pair, other: &Pair) -> Error {
+        Error::new("a graph has `--` throughout, or `->` throughout")
+            .at(self.span(other))
+            .also(self.span(first), "the first edge")
+            .hint("in a directed graph, a two-way edge is `A -> B -> A`")
     }
 
     fn weight(&mut self, pair: Pair) -> Result<Expr> {
         let mut parts = pair.into_inner();
-        let top = self.primary(part(&mut parts))?;
-        let Some(bottom) = parts.next().map(|bottom| self.primary(bottom)).transpose()? else {
-            return Ok(top);
-        };
-        let span = top.span.to(bottom.span);
-        Ok(Expr::new(ExprKind::Binary(Operator::Divide, Box::new(top), Box::new(bottom)), span))
+        let numerator = self.primary(required(&mut parts))?;
+        let Some(denominator) = parts.next() else { return Ok(numerator) };
+        let denominator = self.primary(denominator)?;
+        let span = numerator.span.to(denominator.span);
+        let kind = ExprKind::Binary(Operator::Divide, Box::new(numerator), Box::new(denominator));
+        Ok(Expr::new(kind, span))
     }
 }
 
+/// `written` has the text of each cycle.
+fn repeated_point(point: u32, cycles: &[Vec<u32>], mut written: Vec<&str>) -> Error {
+    let has_it_twice = |cycle: &Vec<u32>| cycle.iter().filter(|&&it| it == point).count() > 1;
+    if cycles.iter().any(has_it_twice) {
+        return Error::new(format!("{} stands twice in one cycle", point + 1));
+    }
+    let forwards = written.join(" * ");
+    written.reverse();
+    let backwards = written.join(" * ");
+    Error::new(format!("{} is in two cycles, so it matters which acts first", point + 1))
+        .hint(format!("write `{forwards}` to start from the left, or `{backwards}` from the right"))
+}
+
+/// A cell of a board literal; `None` for a missing one.
 fn cell(text: &str) -> Result<Option<Literal>> {
     let digits = text.strip_prefix('-').unwrap_or(text);
     let characters: Vec<_> = text.chars().take(40).map(String::from).collect();
@@ -256,6 +270,7 @@ fn cell(text: &str) -> Result<Option<Literal>> {
             "write `{}`", text.replace(',', " ").replace('/', " / ").trim())
         }
         _ => fail!("a cell is an integer, one character or a quoted string";
-            "write `{}` for several cells, or `\"{}\"` for one", characters.join(" "), characters.concat()),
+            "write `{}` for several cells, or `\"{}\"` for one",
+            characters.join(" "), characters.concat()),
     }))
 }

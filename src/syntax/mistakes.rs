@@ -1,25 +1,25 @@
-//! Habits brought from other languages and from mathematics, each with the way to write it in Rec.
+//! Syntax borrowed from other languages and from mathematics, with the way to write it in Rec.
 
-use super::diagnose::Scene;
+use super::diagnose::ParseFailure;
 use super::tokens::{Kind, Token};
 use crate::report::Error;
 
-pub fn recognise(scene: &Scene) -> Option<Error> {
-    let line = scene.line();
-    let tokens: Vec<_> = scene.tokens[line.clone()]
-        .iter()
-        .filter(|token| token.kind != Kind::Comment)
-        .cloned()
-        .collect();
-    let at = (scene.at - line.start).min(tokens.len());
-    let line = Line { scene, tokens: &tokens };
+pub fn recognise(failure: &ParseFailure) -> Option<Error> {
+    let line = failure.line();
+    let code = failure.tokens[line.clone()].iter().filter(|token| token.kind != Kind::Comment);
+    let tokens: Vec<_> = code.cloned().collect();
+    let at = (failure.at - line.start).min(tokens.len());
+    let line = Line { failure, tokens: &tokens };
+    // pest may fail a token before or after the one to blame. An index that wraps finds no token.
+    let nearby = [at, at.wrapping_sub(1), at + 1];
     line.opening()
-        .or_else(|| [at, at.wrapping_sub(1), at + 1].into_iter().find_map(|at| line.symbol(at)))
+        .or_else(|| nearby.into_iter().find_map(|at| line.symbol(at)))
         .or_else(|| line.neighbors(at))
 }
 
+/// The tokens of the line on which the grammar failed, without its comment.
 struct Line<'a> {
-    scene: &'a Scene<'a>,
+    failure: &'a ParseFailure<'a>,
     tokens: &'a [Token<'a>],
 }
 
@@ -30,13 +30,27 @@ impl Line<'_> {
 
     /// The text of the tokens `from..=to`, which may be none.
     fn source(&self, from: usize, to: usize) -> &str {
-        let tokens = self.tokens.get(from..=to).unwrap_or_default();
-        let ends = tokens.first().zip(tokens.last());
-        ends.map_or("", |(first, last)| &self.scene.source.text[first.start..last.range().end])
+        match self.tokens.get(from..=to) {
+            Some(tokens @ [first, ..]) => {
+                let end = tokens[tokens.len() - 1].range().end;
+                &self.failure.source.text[first.start..end]
+            }
+            _ => "",
+        }
+    }
+
+    /// The first token from `from` on that is one of `texts`.
+    fn find(&self, from: usize, texts: &[&str]) -> Option<usize> {
+        (from..self.tokens.len()).find(|&at| texts.contains(&self.text(at)))
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.find(0, &[text]).is_some()
     }
 
     fn advise(&self, at: usize, message: &str, hint: &str) -> Option<Error> {
-        Some(Error::new(message).at(self.scene.span(self.tokens.get(at)?)).hint(hint))
+        let span = self.failure.span(self.tokens.get(at)?);
+        Some(Error::new(message).at(span).hint(hint))
     }
 
     /// Shows the line with the tokens `from..=to` replaced, and a Python colon at its end made a
@@ -48,19 +62,16 @@ impl Line<'_> {
         replacement: &str,
     ) -> Option<Error> {
         let replaced = self.tokens.get(from..=to)?;
-        let (first, last) = (replaced.first()?, replaced.last()?);
+        let first = replaced.first()?;
+        let last = replaced.last()?;
         let mut edits = vec![(first.start..last.range().end, replacement)];
-        edits.extend(
-            self.tokens[to + 1..]
-                .last()
-                .filter(|end| end.text == ":")
-                .map(|colon| (colon.range(), " { ... }")),
-        );
-        Some(
-            Error::new(message)
-                .at(self.scene.span(first).to(self.scene.span(last)))
-                .hint(self.scene.corrected(&edits)),
-        )
+        if let [.., end] = &self.tokens[to + 1..]
+            && end.text == ":"
+        {
+            edits.push((end.range(), " { ... }"));
+        }
+        let span = self.failure.span(first).to(self.failure.span(last));
+        Some(Error::new(message).at(span).hint(self.failure.corrected(&edits)))
     }
 
     fn replace(&self, at: usize, message: &str, replacement: &str) -> Option<Error> {
@@ -69,27 +80,29 @@ impl Line<'_> {
 
     /// The bracket that is open around a token.
     fn opener(&self, at: usize) -> Option<usize> {
-        let depth = self.tokens.get(at)?.depth + usize::from(self.tokens[at].kind == Kind::Close);
+        let token = self.tokens.get(at)?;
+        // A closing bracket has the depth of what is outside it.
+        let depth = token.depth + usize::from(token.kind == Kind::Close);
         self.tokens[..at]
             .iter()
             .rposition(|token| token.kind == Kind::Open && token.depth + 1 == depth)
     }
 
     fn closer(&self, opener: usize) -> Option<usize> {
-        (opener..self.tokens.len()).find(|&at| {
-            self.tokens[at].kind == Kind::Close
-                && self.tokens[at].depth == self.tokens[opener].depth
-        })
+        let depth = self.tokens[opener].depth;
+        let closes = |token: &Token| token.kind == Kind::Close && token.depth == depth;
+        Some(opener + self.tokens[opener..].iter().position(closes)?)
     }
 
+    /// Whether a bracket touches an operand before it, as that of a call or an index does.
     fn is_call(&self, opener: usize) -> bool {
-        opener > 0
-            && self.tokens[opener - 1].ends_operand()
-            && self.tokens[opener - 1].range().end == self.tokens[opener].start
+        let Some(before) = self.tokens[..opener].last() else { return false };
+        before.ends_operand() && before.range().end == self.tokens[opener].start
     }
 
     /// Mistakes that the first word of the line gives away.
     fn opening(&self) -> Option<Error> {
+        // The line may start by closing a block, as in `} elif`.
         let at = usize::from(self.text(0) == "}");
         let next = self.tokens.get(at + 1)?;
         let is_word_next = matches!(next.kind, Kind::Name | Kind::Number | Kind::Text);
@@ -104,21 +117,17 @@ impl Line<'_> {
             "let" if next.text == "mut" && self.text(at + 2) != "=" => {
                 self.rewrite((at, at + 1), "every variable can change", "let")
             }
-            "let" | "fn" | "for" if next.kind == Kind::Keyword => self.replace(
-                at + 1,
-                &format!("`{}` is a reserved word", next.text),
-                &format!("{}_", next.text),
-            ),
+            "let" | "fn" | "for" if next.kind == Kind::Keyword => {
+                let message = format!("`{}` is a reserved word", next.text);
+                self.replace(at + 1, &message, &format!("{}_", next.text))
+            }
             "assert" if is_word_next => {
                 self.replace(at, "an assertion is written `check`", "check")
             }
             "print" if is_word_next => {
                 let last = self.tokens.len() - 1;
-                self.rewrite(
-                    (at, last),
-                    "`print` is called with parentheses",
-                    &format!("print({})", self.source(at + 1, last)),
-                )
+                let call = format!("print({})", self.source(at + 1, last));
+                self.rewrite((at, last), "`print` is called with parentheses", &call)
             }
             "import" | "from" if is_word_next => self.advise(
                 at,
@@ -142,49 +151,38 @@ impl Line<'_> {
             "try" if matches!(next.text, ":" | "{") => {
                 self.advise(at, "errors are caught by a call", "write `attempt(() => ...)`")
             }
-            "for" if next.text == "(" && self.tokens.iter().any(|token| token.text == ";") => self
-                .advise(
-                    at,
-                    "a loop walks a range or a collection",
-                    "write `for i in 1..n { ... }`",
-                ),
+            "for" if next.text == "(" && self.has(";") => {
+                let hint = "write `for i in 1..n { ... }`";
+                self.advise(at, "a loop walks a range or a collection", hint)
+            }
             "for" if next.text == "(" && self.text(at + 3) == "in" => {
                 let close = self.closer(at + 1).filter(|&close| close > at + 3)?;
-                self.rewrite(
-                    (at + 1, close),
-                    "the head of a loop has no parentheses",
-                    self.source(at + 2, close - 1),
-                )
+                let head = self.source(at + 2, close - 1);
+                self.rewrite((at + 1, close), "the head of a loop has no parentheses", head)
             }
             "let" | "for" if self.text(at + 2) == "," => {
-                let end = (at + 2..self.tokens.len())
-                    .find(|&end| matches!(self.text(end), "=" | "in"))?
-                    - 1;
-                self.rewrite(
-                    (at + 1, end),
-                    "a pattern is written in brackets",
-                    &format!("[{}]", self.source(at + 1, end)),
-                )
+                let end = self.find(at + 2, &["=", "in"])? - 1;
+                let pattern = format!("[{}]", self.source(at + 1, end));
+                self.rewrite((at + 1, end), "a pattern is written in brackets", &pattern)
             }
-            _ if next.text == "," && self.tokens[at].depth == 0 => {
-                let (sign, last) = (
-                    (at + 2..self.tokens.len() - 1).find(|&sign| self.text(sign) == "=")?,
-                    self.tokens.len() - 1,
-                );
-                let (left, right) = (self.source(at, sign - 1), self.source(sign + 1, last));
-                let right = if right.contains(',') && !right.ends_with([')', ']']) {
-                    &format!("[{right}]")
-                } else {
-                    right
-                };
-                self.rewrite(
-                    (at, last),
-                    "several values are assigned as lists",
-                    &format!("[{left}] = {right}"),
-                )
-            }
+            _ if next.text == "," && self.tokens[at].depth == 0 => self.multiple_assignment(at),
             _ => None,
         }
+    }
+
+    /// `a, b = b, a`.
+    fn multiple_assignment(&self, at: usize) -> Option<Error> {
+        let last = self.tokens.len() - 1;
+        let sign = self.find(at + 2, &["="]).filter(|&sign| sign < last)?;
+        let left = self.source(at, sign - 1);
+        let right = self.source(sign + 1, last);
+        let needs_brackets = right.contains(',') && !right.ends_with([')', ']']);
+        let assignment = if needs_brackets {
+            format!("[{left}] = [{right}]")
+        } else {
+            format!("[{left}] = {right}")
+        };
+        self.rewrite((at, last), "several values are assigned as lists", &assignment)
     }
 
     /// Mistakes that one token near the failure gives away.
@@ -194,9 +192,11 @@ impl Line<'_> {
         let is_in_test =
             self.tokens[..at].iter().any(|token| matches!(token.text, "if" | "while" | "check"));
         let opener = self.opener(at);
-        let is_in = |bracket: &str, call: bool| {
-            opener.is_some_and(|open| self.text(open) == bracket && self.is_call(open) == call)
-        };
+        let enclosing = opener.map(|open| (self.text(open), self.is_call(open)));
+        let is_in_call = enclosing == Some(("(", true));
+        let is_in_group = enclosing == Some(("(", false));
+        let is_in_index = enclosing == Some(("[", true));
+        let is_in_braces = enclosing == Some(("{", false));
         match token.text {
             "elif" | "elsif" | "elseif" => {
                 self.replace(at, "the next choice is written `else if`", "else if")
@@ -224,34 +224,9 @@ impl Line<'_> {
                 self.replace(at, "there is no `--`", " -= 1")
             }
             "//" if !after_operand => self.replace(at, "a comment starts with `#`", "#"),
-            "!" if after_operand => {
-                let open = if self.tokens[at - 1].kind == Kind::Close {
-                    self.opener(at - 1)?
-                } else {
-                    at - 1
-                };
-                let from =
-                    open - usize::from(self.tokens[open].kind == Kind::Open && self.is_call(open));
-                let n = if self.text(from) == "(" && from + 2 < at {
-                    self.source(from + 1, at - 2)
-                } else {
-                    self.source(from, at - 1)
-                };
-                self.rewrite((from, at), "a factorial is a call", &format!("factorial({n})"))
-            }
+            "!" if after_operand => self.factorial(at),
             "!" => self.replace(at, "negation is written `not`", "not "),
-            "'" => {
-                let quotes: Vec<_> = self.scene.source.text
-                    [self.scene.source.line_around(token.start)]
-                .match_indices('\'')
-                .collect();
-                let start = self.scene.source.line_around(token.start).start;
-                let edits: Vec<_> = quotes
-                    .iter()
-                    .map(|(offset, _)| (start + offset..start + offset + 1, "\""))
-                    .collect();
-                self.advise(at, "a string has double quotes", &self.scene.corrected(&edits))
-            }
+            "'" => self.single_quotes(at),
             "?" if after_operand => {
                 self.advise(at, "there is no `?:`", "write `if condition { a } else { b }`")
             }
@@ -261,107 +236,124 @@ impl Line<'_> {
                 "build a list, or pass `f(x for x in xs)`",
             ),
             "lambda" => {
-                let colon = (at + 2..self.tokens.len()).find(|&colon| self.text(colon) == ":")?;
-                self.rewrite(
-                    (at, colon),
-                    "a short function is written with `=>`",
-                    &format!("({}) =>", self.source(at + 1, colon - 1)),
-                )
+                let colon = self.find(at + 2, &[":"])?;
+                let head = format!("({}) =>", self.source(at + 1, colon - 1));
+                self.rewrite((at, colon), "a short function is written with `=>`", &head)
             }
-            "->" if after_operand && opener.is_some_and(|open| self.text(open) == "(") => {
+            "->" if after_operand && (is_in_call || is_in_group) => {
                 self.replace(at, "a short function is written with `=>`", "=>")
             }
             "=>" if self.text(at + 1) == "{" => self.braces_after_arrow(at),
-            "=" if is_in("(", true)
+            // In `fn f(x = 1)` it is a default, and is right.
+            "=" if is_in_call
                 && self.tokens[at - 1].kind == Kind::Name
                 && self.text(opener?.wrapping_sub(2)) != "fn" =>
             {
-                self.rewrite(
-                    (at - 1, at),
-                    "a named argument is written with `:`",
-                    &format!("{}: ", self.text(at - 1)),
-                )
+                let label = format!("{}: ", self.text(at - 1));
+                self.rewrite((at - 1, at), "a named argument is written with `:`", &label)
             }
-            "=" if matches!(self.text(at.wrapping_sub(1)), "|" | "&" | "^" | "<<" | ">>")
-                && at >= 2 =>
-            {
-                let (name, sign) = (self.source(0, at - 2), self.text(at - 1));
-                self.rewrite(
-                    (at - 1, at),
-                    &format!("there is no `{sign}=`"),
-                    &format!("= {name} {sign}"),
-                )
+            "=" if at >= 2 && matches!(self.text(at - 1), "|" | "&" | "^" | "<<" | ">>") => {
+                let name = self.source(0, at - 2);
+                let sign = self.text(at - 1);
+                let message = format!("there is no `{sign}=`");
+                self.rewrite((at - 1, at), &message, &format!("= {name} {sign}"))
             }
-            "=" if is_in_test && after_operand && !is_in("{", false) => {
+            "=" if is_in_test && after_operand && !is_in_braces => {
                 self.replace(at, "`=` assigns; a comparison is `==`", "==")
             }
-            ":" if is_in("[", true) => self.advise(
+            ":" if is_in_index => self.advise(
                 at,
                 "a slice is written with `..`",
                 "write `xs[2..4]`; it counts from 1 and includes both ends, and `-1` is the last",
             ),
-            ":" if self.tokens.iter().any(|head| {
-                matches!(head.text, "if" | "else" | "while" | "for" | "fn")
-                    && head.depth == token.depth
-            }) && (token.depth == 0 || at + 1 == self.tokens.len()) =>
-            {
-                let last = self.tokens.len() - 1;
-                let body = if at < last { self.source(at + 1, last) } else { "..." };
-                self.rewrite(
-                    (at, last),
-                    "a block is written in braces, not after a colon",
-                    &format!(" {{ {body} }}"),
-                )
-            }
+            ":" => self.colon_before_block(at),
             ".." if !after_operand => self.replace(at, "a range needs its start", "1.."),
-            ".." if self.text(at + 1) == "]" && is_in("[", true) => {
+            ".." if self.text(at + 1) == "]" && is_in_index => {
                 self.replace(at, "a slice needs its end", "..-1")
             }
             ".." if matches!(self.text(at + 1), "" | ")" | "]" | "{") => {
                 self.replace(at, "a range needs its end, on the same line", "..inf")
             }
-            "," if is_in("(", false) && !self.tokens.iter().any(|token| token.text == "fn") => {
-                self.tuple(opener?)
-            }
+            "," if is_in_group && !self.has("fn") => self.tuple(opener?),
             "," if self.tokens[..at]
                 .iter()
                 .any(|head| head.text == "return" && head.depth == token.depth) =>
             {
                 self.advise(at, "several values are returned as a list", "write `return [a, b]`")
             }
-            "if" if after_operand && self.tokens[at..].iter().any(|token| token.text == "else") => {
-                self.advise(
-                    at,
-                    "the condition comes first",
-                    "write `if condition { a } else { b }`",
-                )
+            "if" if after_operand && self.find(at, &["else"]).is_some() => {
+                let hint = "write `if condition { a } else { b }`";
+                self.advise(at, "the condition comes first", hint)
             }
-            "for" if is_in("(", false) => {
-                let (open, close) = (opener?, self.closer(opener?)?);
-                self.rewrite(
-                    (open, close),
-                    "a lazy comprehension stands only in a call",
-                    &format!("[{}]", self.source(open + 1, close - 1)),
-                )
+            "for" if is_in_group => {
+                let open = opener?;
+                let close = self.closer(open)?;
+                let list = format!("[{}]", self.source(open + 1, close - 1));
+                self.rewrite((open, close), "a lazy comprehension stands only in a call", &list)
             }
             _ => None,
         }
     }
 
+    /// `n!`, `(n + 1)!` or `f(n)!`.
+    fn factorial(&self, at: usize) -> Option<Error> {
+        let mut from = at - 1;
+        if self.tokens[from].kind == Kind::Close {
+            from = self.opener(from)?;
+            if self.is_call(from) {
+                from -= 1;
+            }
+        }
+        // The call brings parentheses of its own.
+        let is_group = self.text(from) == "(" && from + 2 < at;
+        let n = if is_group { self.source(from + 1, at - 2) } else { self.source(from, at - 1) };
+        self.rewrite((from, at), "a factorial is a call", &format!("factorial({n})"))
+    }
+
+    fn single_quotes(&self, at: usize) -> Option<Error> {
+        let source = self.failure.source;
+        let line = source.line_around(self.tokens[at].start);
+        let mut edits = Vec::new();
+        for (offset, _) in source.text[line.clone()].match_indices('\'') {
+            let quote = line.start + offset;
+            edits.push((quote..quote + 1, "\""));
+        }
+        self.advise(at, "a string has double quotes", &self.failure.corrected(&edits))
+    }
+
+    /// `if x:`, as in Python.
+    fn colon_before_block(&self, at: usize) -> Option<Error> {
+        let depth = self.tokens[at].depth;
+        let last = self.tokens.len() - 1;
+        let is_head = |token: &Token| {
+            token.depth == depth && matches!(token.text, "if" | "else" | "while" | "for" | "fn")
+        };
+        // Within brackets, a colon with more after it may be that of a map or a named argument.
+        if !self.tokens.iter().any(is_head) || (depth > 0 && at < last) {
+            return None;
+        }
+        let body = if at < last { self.source(at + 1, last) } else { "..." };
+        let block = format!(" {{ {body} }}");
+        self.rewrite((at, last), "a block is written in braces, not after a colon", &block)
+    }
+
     fn braces_after_arrow(&self, at: usize) -> Option<Error> {
-        let parameters = match at.checked_sub(1).map(|before| (before, self.text(before)))? {
-            (before, ")") => self.source(self.opener(before)?, before).to_owned(),
-            (before, "]") => format!("({})", self.source(self.opener(before)?, before)),
-            (_, name) => format!("({name})"),
+        let before = at.checked_sub(1)?;
+        let parameters = match self.text(before) {
+            ")" => self.source(self.opener(before)?, before).to_owned(),
+            "]" => format!("({})", self.source(self.opener(before)?, before)),
+            name => format!("({name})"),
         };
         let braces = self.closer(at + 1).map_or("{ ... }", |close| self.source(at + 1, close));
         let hint = format!(
-            "a block is `fn{parameters} {braces}`; a set or map needs parentheses: `{parameters} => ({braces})`"
+            "a block is `fn{parameters} {braces}`; \
+             a set or map needs parentheses: `{parameters} => ({braces})`"
         );
         self.advise(at + 1, "braces after `=>` could be a block or a set", &hint)
     }
 
     fn tuple(&self, open: usize) -> Option<Error> {
+        // Before `=>` they are parameters.
         let close = self.closer(open).filter(|&close| self.text(close + 1) != "=>")?;
         if open > 0 && self.tokens[open - 1].kind == Kind::Name {
             let call = format!("{}(", self.text(open - 1));
@@ -376,9 +368,9 @@ impl Line<'_> {
         } else {
             String::new()
         };
-        let error = Error::new("there are no tuples")
-            .at(self.scene.span(&self.tokens[open]).to(self.scene.span(&self.tokens[close])));
-        Some(error.hint(format!("a list is `[{inside}]`{cycle}")))
+        let span = self.failure.span(&self.tokens[open]).to(self.failure.span(&self.tokens[close]));
+        let hint = format!("a list is `[{inside}]`{cycle}");
+        Some(Error::new("there are no tuples").at(span).hint(hint))
     }
 
     /// Two operands side by side.
@@ -387,11 +379,8 @@ impl Line<'_> {
         if found.kind == Kind::Number
             && let Some(split) = found.text.find(|c: char| c.is_alphabetic())
         {
-            return self.replace(
-                at,
-                "a product needs its `*`",
-                &format!("{} * {}", &found.text[..split], &found.text[split..]),
-            );
+            let (number, name) = found.text.split_at(split);
+            return self.replace(at, "a product needs its `*`", &format!("{number} * {name}"));
         }
         let before = self.tokens.get(at.checked_sub(1)?).filter(|before| before.ends_operand())?;
         let is_listing =
@@ -405,19 +394,15 @@ impl Line<'_> {
                 self.rewrite((at - 1, at), &message, &format!("{}{}", before.text, found.text))
             }
             Kind::Number | Kind::Name | Kind::Text | Kind::Open if is_listing => {
-                let error = self.rewrite(
-                    (at - 1, at),
-                    "a comma is missing",
-                    &format!("{}, {}", before.text, found.text),
-                )?;
-                let is_cycle = (before.kind, found.kind) == (Kind::Number, Kind::Number)
+                let items = format!("{}, {}", before.text, found.text);
+                let error = self.rewrite((at - 1, at), "a comma is missing", &items)?;
+                let is_cycle = before.kind == Kind::Number
+                    && found.kind == Kind::Number
                     && self.text(self.opener(at)?) == "(";
-                let hint = error.hint.clone()?
-                    + if is_cycle {
-                        "; a cycle has parentheses of its own, as in `f((1 2))`"
-                    } else {
-                        ""
-                    };
+                let mut hint = error.hint.clone()?;
+                if is_cycle {
+                    hint += "; a cycle has parentheses of its own, as in `f((1 2))`";
+                }
                 Some(error.hint(hint))
             }
             _ => None,

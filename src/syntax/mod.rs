@@ -16,11 +16,12 @@ use pest::Parser;
 use pest::error::InputLocation;
 
 use crate::report::{Cause, Error, Result, Source, Span};
+pub use foreign::{foreign_call, foreign_name};
 
-pub const DEEPEST_BRACKETS: usize = 200;
+pub const MAX_BRACKET_DEPTH: usize = 200;
 /// Operators and calls nest too; this bounds the stack that one expression can use.
-const DEEPEST_TREE: usize = 2000;
-const LONGEST_SOURCE: usize = 1 << 28;
+const MAX_TREE_DEPTH: usize = 2000;
+const MAX_SOURCE_BYTES: usize = 1 << 28;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/layout.pest"]
@@ -50,9 +51,14 @@ impl Builder<'_> {
     }
 }
 
-/// The next part of a rule, which the grammar promises.
-fn part<'a>(parts: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
+/// The next child of a rule, where the grammar guarantees one.
+fn required<'a>(parts: &mut impl Iterator<Item = Pair<'a>>) -> Pair<'a> {
     parts.next().expect("the grammar requires this part")
+}
+
+/// In bytes.
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 fn failure_offset(error: &pest::error::Error<Rule>) -> usize {
@@ -60,26 +66,36 @@ fn failure_offset(error: &pest::error::Error<Rule>) -> usize {
     offset
 }
 
-/// The statements of a text, or `Err` with where the grammar first fails on it.
-fn parse_whole(source: &Source) -> Result<std::result::Result<Vec<ast::Statement>, usize>> {
-    if source.text.len() > LONGEST_SOURCE {
+/// What comes of giving pest the whole text at once.
+enum Parsed {
+    Statements(Vec<ast::Statement>),
+    /// Where the grammar first fails.
+    FailedAt(usize),
+}
+
+fn parse_whole(source: &Source) -> Result<Parsed> {
+    if source.text.len() > MAX_SOURCE_BYTES {
         return Err(Error::new("a script is at most 256 MiB"));
     }
+    // pest recurses for each bracket, so the depth is checked before it starts.
     diagnose::check_depth(source, &tokens::scan(&source.text))?;
-    let mut script = match Grammar::parse(Rule::script, &source.text) {
-        Ok(script) => script,
-        Err(error) => return Ok(Err(failure_offset(&error))),
+    let script = match Grammar::parse(Rule::script, &source.text) {
+        Ok(mut pairs) => required(&mut pairs),
+        Err(error) => return Ok(Parsed::FailedAt(failure_offset(&error))),
     };
-    let pairs = part(&mut script).into_inner().filter(|pair| pair.as_rule() == Rule::statement);
-    let built = pairs.map(|pair| Builder { source, offset: 0, depth: 0 }.statement(pair));
-    Ok(Ok(built.collect::<Result<_>>().unwrap_or_else(|_| recovery::statements(source))))
+    let pairs = script.into_inner().filter(|pair| pair.as_rule() == Rule::statement);
+    let built: Result<_> =
+        pairs.map(|pair| Builder { source, offset: 0, depth: 0 }.statement(pair)).collect();
+    // Building stops at its first mistake. Recovery finds that one again, and the others too.
+    let statements = built.unwrap_or_else(|_| recovery::statements(source));
+    Ok(Parsed::Statements(statements))
 }
 
 /// The statements of a script, or its independent mistakes together.
 pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
     let statements = match parse_whole(source)? {
-        Ok(statements) => statements,
-        Err(offset) => {
+        Parsed::Statements(statements) => statements,
+        Parsed::FailedAt(offset) => {
             // More lines may mend it all, and the prompt must know that.
             let first = diagnose::explain(source, &tokens::scan(&source.text), offset);
             if first.cause == Cause::Unfinished {
@@ -89,18 +105,20 @@ pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
         }
     };
     let mistakes = statements.iter().filter_map(ast::Statement::mistake).cloned().collect();
-    Error::together(mistakes).map(|()| statements)
+    Error::together(mistakes)?;
+    Ok(statements)
 }
 
 /// The statements of a script, of which those that cannot be read are `Broken`. Only a text past
 /// the limits is an error.
 pub fn parse_with_recovery(source: &Source) -> Result<Vec<ast::Statement>> {
-    Ok(parse_whole(source)?.unwrap_or_else(|_| recovery::statements(source)))
+    match parse_whole(source)? {
+        Parsed::Statements(statements) => Ok(statements),
+        Parsed::FailedAt(_) => Ok(recovery::statements(source)),
+    }
 }
 
 /// Whether the text could be the name of a variable.
 pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::name, text).is_ok_and(|found| found.as_str() == text)
 }
-
-pub use foreign::{foreign_call, foreign_name};

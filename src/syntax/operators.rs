@@ -5,14 +5,15 @@ use std::iter::Peekable;
 use pest::iterators::Pairs;
 
 use super::ast::{Expr, ExprKind, Operator, Range, Relation};
-use super::{Builder, DEEPEST_TREE, Pair, Rule, part};
+use super::{Builder, MAX_TREE_DEPTH, Pair, Rule, required};
 use crate::report::{Error, Result, Span, grouped};
 
-pub(super) type Run<'a> = Peekable<Pairs<'a, Rule>>;
+/// The operands and operators of one expression that are still to be read.
+pub(super) type Remaining<'a> = Peekable<Pairs<'a, Rule>>;
 
 /// From loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Any,
     Or,
     And,
@@ -46,33 +47,33 @@ impl Infix {
             "and" => Self::And,
             ".." => Self::Range,
             "by" => Self::By,
-            text => Operator::spelled(text).map_or_else(
-                || Self::Relation(Relation::spelled(text).unwrap_or(Relation::NotIn)),
-                Self::Operator,
-            ),
+            text if let Some(operator) = Operator::spelled(text) => Self::Operator(operator),
+            text if let Some(relation) = Relation::spelled(text) => Self::Relation(relation),
+            // It alone has more than one spelling, since any blanks may part its words.
+            _ => Self::Relation(Relation::NotIn),
         }
     }
 
-    fn level(self) -> Level {
+    fn precedence(self) -> Precedence {
         match self {
-            Self::Or => Level::Or,
-            Self::And => Level::And,
-            Self::Relation(_) => Level::Compare,
-            Self::Range | Self::By => Level::Range,
-            Self::Operator(Operator::Or) => Level::BitOr,
-            Self::Operator(Operator::Xor) => Level::Xor,
-            Self::Operator(Operator::And) => Level::BitAnd,
-            Self::Operator(Operator::ShiftLeft | Operator::ShiftRight) => Level::Shift,
-            Self::Operator(Operator::Add | Operator::Subtract) => Level::Sum,
-            Self::Operator(Operator::Power) => Level::Power,
-            Self::Operator(_) => Level::Product,
+            Self::Or => Precedence::Or,
+            Self::And => Precedence::And,
+            Self::Relation(_) => Precedence::Compare,
+            Self::Range | Self::By => Precedence::Range,
+            Self::Operator(Operator::Or) => Precedence::BitOr,
+            Self::Operator(Operator::Xor) => Precedence::Xor,
+            Self::Operator(Operator::And) => Precedence::BitAnd,
+            Self::Operator(Operator::ShiftLeft | Operator::ShiftRight) => Precedence::Shift,
+            Self::Operator(Operator::Add | Operator::Subtract) => Precedence::Sum,
+            Self::Operator(Operator::Power) => Precedence::Power,
+            Self::Operator(_) => Precedence::Product,
         }
     }
 }
 
 impl Builder<'_> {
     pub(super) fn expression(&mut self, pair: Pair) -> Result<Expr> {
-        self.tighter_than(Level::Any, &mut pair.into_inner().peekable())
+        self.tighter_than(Precedence::Any, &mut pair.into_inner().peekable())
     }
 
     pub(super) fn optional(&mut self, pair: Option<Pair>) -> Result<Option<Expr>> {
@@ -82,9 +83,9 @@ impl Builder<'_> {
     /// Counts one more level of the tree.
     pub(super) fn deeper(&mut self, span: Span) -> Result<()> {
         self.depth += 1;
-        if self.depth > DEEPEST_TREE {
+        if self.depth > MAX_TREE_DEPTH {
             let message =
-                format!("an expression nests at most {} operations deep", grouped(DEEPEST_TREE));
+                format!("an expression nests at most {} operations deep", grouped(MAX_TREE_DEPTH));
             return Err(Error::new(message)
                 .at(span)
                 .hint("name some of its parts with `let`, or use `sum([...])`"));
@@ -92,40 +93,45 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn tighter_than(&mut self, floor: Level, run: &mut Run) -> Result<Expr> {
-        let (outer_depth, first) = (self.depth, part(run));
+    /// Reads an expression as far as its operators bind tighter than `floor`.
+    fn tighter_than(&mut self, floor: Precedence, remaining: &mut Remaining) -> Result<Expr> {
+        let outer_depth = self.depth;
+        let first = required(remaining);
         let start = self.span(&first);
         self.deeper(start)?;
         let mut left = match (first.as_rule(), first.as_str()) {
             (Rule::prefix, "-") => {
-                let operand = self.tighter_than(Level::Negate, run)?;
+                let operand = self.tighter_than(Precedence::Negate, remaining)?;
                 let span = start.to(operand.span);
                 Expr::new(ExprKind::Negate(Box::new(operand)), span)
             }
-            (Rule::prefix, _) if floor > Level::Not => {
+            (Rule::prefix, _) if floor > Precedence::Not => {
                 return Err(Error::new("`not` cannot stand here")
                     .at(start)
                     .hint("put it in parentheses: `(not ...)`"));
             }
             (Rule::prefix, _) => {
-                let operand = self.tighter_than(Level::Not, run)?;
+                let operand = self.tighter_than(Precedence::Not, remaining)?;
                 let span = start.to(operand.span);
                 Expr::new(ExprKind::Not(Box::new(operand)), span)
             }
-            _ => self.operand(first, run)?,
+            _ => self.operand(first, remaining)?,
         };
-        while let Some(sign) = run.next_if(|sign| Infix::of(sign).level() > floor) {
+        while let Some(sign) = remaining.next_if(|sign| Infix::of(sign).precedence() > floor) {
             let infix = Infix::of(&sign);
             self.deeper(self.span(&sign))?;
-            let right = self.tighter_than(infix.level().min(Level::Negate), run)?;
+            // Only `^` is above `Negate`, so it alone takes its like on its right: 2^3^2 is 2^9.
+            let right = self.tighter_than(infix.precedence().min(Precedence::Negate), remaining)?;
             let span = left.span.to(right.span);
-            left = Expr::new(self.join(left, infix, right).map_err(|error| error.at(span))?, span);
+            let kind = self.join(left, infix, right).map_err(|error| error.at(span))?;
+            left = Expr::new(kind, span);
         }
         self.depth = outer_depth;
         Ok(left)
     }
 
     fn join(&self, left: Expr, infix: Infix, right: Expr) -> Result<ExprKind> {
+        // Parentheses end a chain of comparisons, and keep a `by` from reaching a range.
         let is_open = !left.in_parentheses;
         Ok(match (infix, left) {
             (Infix::Or, left) => ExprKind::Or(Box::new(left), Box::new(right)),
@@ -181,15 +187,13 @@ impl Builder<'_> {
             Operator::Or => "or",
             _ => "xor",
         };
-        let (left, right) = (self.text(chain.to(a.span)), self.text(b.span.to(last.span)));
-        Err(Error::new(format!(
-            "`{}` in a chain of comparisons needs parentheses",
-            operator.symbol()
-        ))
-        .hint(format!(
-            "write `({left}) {word} ({right})`, or put `({})` in parentheses",
-            self.text(middle.span)
-        )))
+        let left = self.text(chain.to(a.span));
+        let right = self.text(b.span.to(last.span));
+        let symbol = operator.symbol();
+        let middle = self.text(middle.span);
+        let hint = format!("write `({left}) {word} ({right})`, or put `({middle})` in parentheses");
+        Err(Error::new(format!("`{symbol}` in a chain of comparisons needs parentheses"))
+            .hint(hint))
     }
 
     /// `n ^ (n >> 1)` and its rearrangements mean exclusive or in other languages.
@@ -198,11 +202,15 @@ impl Builder<'_> {
         let same = |a: &Expr, b: &Expr| {
             !matches!(a.kind, ExprKind::Literal(_)) && self.text(a.span) == self.text(b.span)
         };
-        let shifts = |shift: &Expr, n: &Expr| matches!(&shift.kind, ExprKind::Binary(by, a, _) if is_shift(*by) && same(a, n));
+        let shifts = |shift: &Expr, n: &Expr| match &shift.kind {
+            ExprKind::Binary(operator, shifted, _) => is_shift(*operator) && same(shifted, n),
+            _ => false,
+        };
         let corrected = match &left.kind {
             _ if operator == Operator::Power && (shifts(left, right) || shifts(right, left)) => {
                 format!("{} xor {}", self.text(left.span), self.text(right.span))
             }
+            // `n ^ n >> 1`, which has been read as `(n ^ n) >> 1`.
             ExprKind::Binary(Operator::Power, a, b)
                 if is_shift(operator) && !left.in_parentheses && same(a, b) =>
             {

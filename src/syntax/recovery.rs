@@ -1,5 +1,5 @@
-//! Reads a text that has mistakes one top-level statement at a time, so that a slip spoils only the
-//! statement that it is in.
+//! Reads a text that has mistakes one top-level statement at a time, so that a mistake spoils only
+//! the statement that it is in.
 //!
 //! A statement that does not parse may lack a closing bracket, so its brackets cannot say where it
 //! ends. It ends where they close, or else before the next line that looks like a fresh start.
@@ -8,11 +8,15 @@ use pest::Parser;
 
 use super::ast::{Broken, Mark, Name, Statement, StatementKind};
 use super::tokens::{self, Kind, Token};
-use super::{Builder, Grammar, Rule, diagnose, failure_offset, part};
+use super::{Builder, Grammar, Rule, diagnose, failure_offset, indentation, required};
 use crate::report::{Error, Source, Span};
 
 /// Each attempt may read to the end of the text, so after this many the rest counts as one.
-const MOST_MISTAKES: usize = 100;
+const MAX_MISTAKES: usize = 100;
+
+/// These stand only at the top level, or nearly always do, so no statement reaches past one.
+const TOP_LEVEL_OPENINGS: [&str; 5] =
+    ["answer fn ", "answer let ", "answer memo ", "exercise \"", "hidden exercise "];
 
 /// Every statement in order; those that cannot be read are `Broken`.
 pub fn statements(source: &Source) -> Vec<Statement> {
@@ -23,9 +27,10 @@ pub fn statements(source: &Source) -> Vec<Statement> {
         let rest = &source.text[start..];
         let (end, error) = match Grammar::parse(Rule::first_statement, rest) {
             Ok(mut pairs) => {
-                let pair = part(&mut pairs);
+                let pair = required(&mut pairs);
                 let end = start + pair.as_str().len();
-                match (Builder { source, offset: start, depth: 0 }).statement(pair) {
+                let mut builder = Builder { source, offset: start, depth: 0 };
+                match builder.statement(pair) {
                     Ok(statement) => {
                         statements.push(statement);
                         at = end;
@@ -37,7 +42,7 @@ pub fn statements(source: &Source) -> Vec<Statement> {
             Err(_) => {
                 mistakes += 1;
                 let length =
-                    if mistakes < MOST_MISTAKES { extent(source, start) } else { rest.len() };
+                    if mistakes < MAX_MISTAKES { extent(source, start) } else { rest.len() };
                 (start + length, explain(source, start, start + length))
             }
         };
@@ -59,14 +64,10 @@ fn next_start(text: &str, at: usize) -> Option<usize> {
     }
 }
 
-fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
-}
-
 /// Where the first line after the first one starts that passes the test.
 fn line_where(text: &str, test: impl Fn(&str) -> bool) -> usize {
-    let starts = text.match_indices('\n').map(|(newline, _)| newline + 1);
-    starts.into_iter().find(|&start| test(&text[start..])).unwrap_or(text.len())
+    let mut starts = text.match_indices('\n').map(|(newline, _)| newline + 1);
+    starts.find(|&start| test(&text[start..])).unwrap_or(text.len())
 }
 
 /// The length of a statement that does not parse.
@@ -75,23 +76,19 @@ fn extent(source: &Source, start: usize) -> usize {
     let opens_with = |line: &str, words: &[&str]| {
         words.iter().any(|word| line[indentation(line)..].starts_with(word))
     };
-    // These stand only at the top level, or nearly always do.
     let rest = &source.text[start..];
-    let rest = &rest[..line_where(rest, |line| {
-        opens_with(
-            line,
-            &["answer fn ", "answer let ", "answer memo ", "exercise \"", "hidden exercise "],
-        )
-    })];
+    let limit = line_where(rest, |line| opens_with(line, &TOP_LEVEL_OPENINGS));
+    let rest = &rest[..limit];
     let tokens = tokens::scan(rest);
-    let is_end = |place: &usize| {
-        let token = &tokens[*place];
+    let is_end = |index: &usize| {
+        let token = &tokens[*index];
         let goes_on =
-            tokens.get(place + 1).is_some_and(|next| matches!(next.text, "else" | "." | "{"));
+            tokens.get(index + 1).is_some_and(|next| matches!(next.text, "else" | "." | "{"));
         token.depth == 0 && (token.text == ";" || (token.kind == Kind::Newline && !goes_on))
     };
     match (1..tokens.len()).find(is_end) {
         Some(end) => tokens[end].start,
+        // The brackets never close, so only the indentation is left to go by.
         None => line_where(rest, |line| {
             indentation(line) <= margin
                 && opens_with(line, &["fn ", "memo ", "let ", "check ", "use ", "hidden "])
@@ -109,8 +106,10 @@ fn tokens_within(source: &Source, start: usize, end: usize) -> Vec<Token<'_>> {
 
 fn explain(source: &Source, start: usize, end: usize) -> Error {
     let text = &source.text[start..end];
-    let offset = Grammar::parse(Rule::script, text)
-        .map_or_else(|error| failure_offset(&error), |_| text.len());
+    let offset = match Grammar::parse(Rule::script, text) {
+        Ok(_) => text.len(),
+        Err(error) => failure_offset(&error),
+    };
     diagnose::explain(source, &tokens_within(source, start, end), start + offset)
 }
 
@@ -125,9 +124,8 @@ fn broken(source: &Source, start: usize, end: usize, error: Error) -> Statement 
     if matches!(opening, "answer" | "hidden" | "let" | "fn" | "memo") {
         let is_head = |token: &&Token| !matches!(token.text, "(" | "=" | "{" | ":=" | "==" | "\n");
         let head = tokens[1..].iter().take_while(is_head);
-        declares.extend(
-            head.filter(|token| token.kind == Kind::Name && token.text != "memo").map(name),
-        );
+        let names = head.filter(|token| token.kind == Kind::Name && token.text != "memo");
+        declares.extend(names.map(name));
     } else if opening != "exercise" {
         changes.extend(tokens::changed_names(&tokens).map(name));
     }

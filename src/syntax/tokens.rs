@@ -10,6 +10,7 @@ pub const RESERVED: [&str; 21] = [
     "or", "not", "xor", "by", "true", "false", "none", "use", "check",
 ];
 
+/// Each stands before its own prefixes. Those of other languages are here to be diagnosed.
 const LONG_SYMBOLS: [&str; 27] = [
     "???", "...", "//=", "===", "..=", "..", "=>", "->", "==", "!=", "<=", ">=", "<<", ">>", "//",
     "+=", "-=", "*=", "/=", "%=", "**", "&&", "||", "++", "--", "<>", ":=",
@@ -70,14 +71,19 @@ struct Scanner<'a> {
 
 pub fn scan(text: &str) -> Vec<Token<'_>> {
     let mut scanner = Scanner { text, at: 0, modes: Vec::new(), tokens: Vec::new() };
-    let mut depth = 0usize;
     while let Some(first) = text[scanner.at..].chars().next() {
         scanner.step(first);
     }
+    let mut depth = 0usize;
     for token in &mut scanner.tokens {
-        depth = depth.saturating_sub(usize::from(token.kind == Kind::Close));
+        if token.kind == Kind::Close {
+            // It may close nothing.
+            depth = depth.saturating_sub(1);
+        }
         token.depth = depth;
-        depth += usize::from(token.kind == Kind::Open);
+        if token.kind == Kind::Open {
+            depth += 1;
+        }
     }
     scanner.tokens
 }
@@ -97,12 +103,15 @@ impl<'a> Scanner<'a> {
     }
 
     fn step(&mut self, first: char) {
-        let (mode, rest) = (self.modes.last().copied().unwrap_or(Mode::Code), self.rest());
+        let mode = self.modes.last().copied().unwrap_or(Mode::Code);
+        let rest = self.rest();
         let after_operand = self.tokens.last().is_some_and(Token::ends_operand);
         match first {
             ' ' | '\t' => self.at += 1,
             '\n' => self.emit(Kind::Newline, 1),
-            '"' if let Some(raw) = rest.strip_prefix("\"\"\"").filter(|_| mode != Mode::Board) => {
+            '"' if mode != Mode::Board
+                && let Some(raw) = rest.strip_prefix("\"\"\"") =>
+            {
                 match raw.find("\"\"\"") {
                     Some(length) => self.emit(Kind::Text, length + 6),
                     None => self.emit(Kind::OpenText, rest.len()),
@@ -113,6 +122,7 @@ impl<'a> Scanner<'a> {
                 self.emit(Kind::Cell, self.length_until(|c| " \t\n}\"".contains(c)))
             }
             '#' => self.emit(Kind::Comment, self.length_until(|c| c == '\n')),
+            // A format, as in "{x:>4}", is text and not code.
             ':' if mode == Mode::Interpolation => {
                 self.emit(Kind::Text, self.length_until(|c| "{}\"\n".contains(c)))
             }
@@ -125,25 +135,18 @@ impl<'a> Scanner<'a> {
                 let is_board = first == '{'
                     && !is_body
                     && self.tokens.last().is_some_and(|last| last.text == "board");
-                self.modes.pop_if(|_| is_body);
+                if is_body {
+                    self.modes.pop();
+                }
                 self.modes.push(if is_board { Mode::Board } else { Mode::Code });
                 self.emit(Kind::Open, 1);
             }
             ')' | ']' | '}' => {
+                // Any head that is still open ends with the bracket around it.
                 while self.modes.pop() == Some(Mode::Head) {}
                 self.emit(Kind::Close, 1);
             }
-            '0'..='9' => {
-                let digits = self.length_until(|c| !c.is_ascii_digit() && c != '_');
-                let is_float = rest[digits..]
-                    .strip_prefix('.')
-                    .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
-                let from = digits + usize::from(is_float);
-                self.emit(
-                    Kind::Number,
-                    rest[from..].find(|c| !is_in_word(c)).map_or(rest.len(), |more| from + more),
-                );
-            }
+            '0'..='9' => self.number(),
             _ if is_in_word(first) => self.word(after_operand),
             _ => {
                 let long = LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
@@ -152,11 +155,25 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    fn number(&mut self) {
+        let rest = self.rest();
+        let digits = self.length_until(|c| !c.is_ascii_digit() && c != '_');
+        // The dot of `1..9` or of `1.f()` is no decimal point.
+        let fraction = rest[digits..].strip_prefix('.');
+        let is_float = fraction.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+        let from = digits + usize::from(is_float);
+        // Letters belong to it too, as in `0xff`, `1e9` and the mistake `2x`.
+        let length = rest[from..].find(|c| !is_in_word(c)).map_or(rest.len(), |more| from + more);
+        self.emit(Kind::Number, length);
+    }
+
     fn word(&mut self, after_operand: bool) {
         let word = &self.rest()[..self.length_until(|c| !is_in_word(c))];
         let is_field = self.tokens.last().is_some_and(|last| last.text == ".")
             || self.rest()[word.len()..].starts_with(':');
+        // A field or a named argument may have a reserved name, but `else:` is Python's `else`.
         let is_keyword = RESERVED.contains(&word) && (!is_field || word == "else");
+        // After an operand it is a clause of a comprehension, which has no body.
         if is_keyword && !after_operand && matches!(word, "if" | "while" | "for") {
             self.modes.push(Mode::Head);
         }
@@ -185,33 +202,35 @@ impl<'a> Scanner<'a> {
 }
 
 pub fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || ('\u{300}'..='\u{36f}').contains(&character)
+    let is_combining_accent = ('\u{300}'..='\u{36f}').contains(&character);
+    character.is_alphanumeric() || character == '_' || is_combining_accent
 }
 
 /// The names that these tokens seem to change: by assignment, in part, or as in `xs.push(x)`.
 pub fn changed_names<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
-    let is_changed = move |&place: &usize| {
-        let name = &tokens[place];
-        let before = place.checked_sub(1).map_or("", |before| tokens[before].text);
-        // Passes over the indexes and fields after it, and the rest of a pattern that it is in.
-        let outer = tokens[place + 1..].iter().filter(|token| token.depth <= name.depth);
-        let is_path = |token: &&Token| {
-            token.kind == Kind::Name || matches!(token.text, "." | "[" | "]" | ",")
-        };
-        let mut previous = "";
-        for token in outer {
-            if previous == "." && Mutation::spelled(token.text).is_some() {
-                return true;
-            } else if !is_path(&token) {
-                return matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=")
-                    && !matches!(before, "let" | ".");
-            }
-            previous = token.text;
+    let indexes = (0..tokens.len()).filter(|&index| is_changed_name(tokens, index));
+    indexes.map(|index| &tokens[index])
+}
+
+fn is_changed_name(tokens: &[Token], index: usize) -> bool {
+    let name = &tokens[index];
+    if name.kind != Kind::Name {
+        return false;
+    }
+    let before = index.checked_sub(1).map_or("", |before| tokens[before].text);
+    // Passes over the indexes and fields after it, and the rest of a pattern that it is in.
+    let outer = tokens[index + 1..].iter().filter(|token| token.depth <= name.depth);
+    let mut previous = "";
+    for token in outer {
+        if previous == "." && Mutation::spelled(token.text).is_some() {
+            return true;
         }
-        false
-    };
-    (0..tokens.len())
-        .filter(|&place| tokens[place].kind == Kind::Name)
-        .filter(is_changed)
-        .map(|place| &tokens[place])
+        let is_in_path = token.kind == Kind::Name || matches!(token.text, "." | "[" | "]" | ",");
+        if !is_in_path {
+            let assigns = matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=");
+            return assigns && !matches!(before, "let" | ".");
+        }
+        previous = token.text;
+    }
+    false
 }

@@ -1,8 +1,8 @@
-//! The direct parts of each piece of the tree, in the order in which they are evaluated.
+//! The children of each node of the syntax tree.
 
 use super::ast::{Block, Clause, Expr, ExprKind, Place, Statement, StatementKind, Step, TextPart};
 
-pub enum Part<'a> {
+pub enum Child<'a> {
     Expr(&'a Expr),
     Block(&'a Block),
 }
@@ -24,57 +24,59 @@ impl Place {
 }
 
 impl Statement {
-    fn parts(&self) -> Vec<Part<'_>> {
+    fn children(&self) -> Vec<Child<'_>> {
         match &self.kind {
             StatementKind::Assign(pattern, value) => {
                 let indexes = pattern.places().into_iter().flat_map(Place::expressions);
-                [value].into_iter().chain(indexes).map(Part::Expr).collect()
+                [value].into_iter().chain(indexes).map(Child::Expr).collect()
             }
             StatementKind::Update(place, _, value) => {
-                place.expressions().chain([value]).map(Part::Expr).collect()
+                place.expressions().chain([value]).map(Child::Expr).collect()
             }
             StatementKind::Check(condition, message) => {
-                [condition].into_iter().chain(message).map(Part::Expr).collect()
+                [condition].into_iter().chain(message).map(Child::Expr).collect()
             }
             StatementKind::Let(_, expr)
             | StatementKind::Return(Some(expr))
-            | StatementKind::Expression(expr) => vec![Part::Expr(expr)],
+            | StatementKind::Expression(expr) => vec![Child::Expr(expr)],
             StatementKind::For(_, expr, block) | StatementKind::While(expr, block) => {
-                vec![Part::Expr(expr), Part::Block(block)]
+                vec![Child::Expr(expr), Child::Block(block)]
             }
             StatementKind::Function(function) => {
                 let defaults = function.parameters.iter().filter_map(|it| it.default.as_ref());
-                defaults.map(Part::Expr).chain([Part::Block(&function.body)]).collect()
+                defaults.map(Child::Expr).chain([Child::Block(&function.body)]).collect()
             }
-            StatementKind::Exercise(exercise) => vec![Part::Block(&exercise.body)],
+            StatementKind::Exercise(exercise) => vec![Child::Block(&exercise.body)],
             _ => Vec::new(),
         }
     }
 
     /// The statements of the outermost blocks within it.
     pub fn inner_statements(&self) -> Vec<&Self> {
-        let mut parts = self.parts();
+        let mut children = self.children();
         let mut statements = Vec::new();
-        while let Some(part) = parts.pop() {
+        while let Some(part) = children.pop() {
             match part {
-                Part::Expr(expr) => parts.extend(expr.parts()),
-                Part::Block(block) => statements.extend(&block.statements),
+                Child::Expr(expr) => children.extend(expr.children()),
+                Child::Block(block) => statements.extend(&block.statements),
             }
         }
         statements
     }
 
-    /// Every expression within it, each before its own parts.
+    /// Every expression within it, each before its own children.
     pub fn expressions(&self) -> Vec<&Expr> {
-        let mut parts = self.parts();
+        let mut children = self.children();
         let mut expressions = Vec::new();
-        while let Some(part) = parts.pop() {
+        while let Some(part) = children.pop() {
             match part {
-                Part::Expr(expr) => {
+                Child::Expr(expr) => {
                     expressions.push(expr);
-                    parts.extend(expr.parts());
+                    children.extend(expr.children());
                 }
-                Part::Block(block) => parts.extend(block.statements.iter().flat_map(Self::parts)),
+                Child::Block(block) => {
+                    children.extend(block.statements.iter().flat_map(Self::children))
+                }
             }
         }
         expressions
@@ -82,12 +84,12 @@ impl Statement {
 }
 
 impl Expr {
-    pub fn parts(&self) -> Vec<Part<'_>> {
+    pub fn children(&self) -> Vec<Child<'_>> {
         let mut blocks = Vec::new();
         let expressions: Vec<&Self> = match &self.kind {
             ExprKind::Literal(_) | ExprKind::Name(_) => Vec::new(),
-            ExprKind::Text(parts) => {
-                let values = parts.iter().filter_map(|part| match part {
+            ExprKind::Text(pieces) => {
+                let values = pieces.iter().filter_map(|part| match part {
                     TextPart::Value(value, format) => Some([value].into_iter().chain(format)),
                     TextPart::Fixed(_) => None,
                 });
@@ -104,11 +106,10 @@ impl Expr {
                     .map(|(Clause::For(_, expr) | Clause::If(expr))| expr);
                 clauses.chain([&comprehension.item]).chain(&comprehension.value).collect()
             }
-            ExprKind::Graph { walks, .. } => walks
-                .iter()
-                .flatten()
-                .flat_map(|stop| [&stop.vertex].into_iter().chain(&stop.weight))
-                .collect(),
+            ExprKind::Graph { walks, .. } => {
+                let stops = walks.iter().flatten();
+                stops.flat_map(|stop| [&stop.vertex].into_iter().chain(&stop.weight)).collect()
+            }
             ExprKind::Negate(operand) | ExprKind::Not(operand) => vec![operand],
             ExprKind::Binary(_, left, right)
             | ExprKind::And(left, right)
@@ -121,28 +122,28 @@ impl Expr {
             ExprKind::Range(range) => {
                 [&range.first, &range.last].into_iter().chain(&range.step).collect()
             }
-            ExprKind::Call(callee, arguments) => [&**callee]
-                .into_iter()
-                .chain(arguments.iter().map(|argument| &argument.value))
-                .collect(),
+            ExprKind::Call(callee, arguments) => {
+                let values = arguments.iter().map(|argument| &argument.value);
+                [&**callee].into_iter().chain(values).collect()
+            }
             ExprKind::Method(_, arguments) => {
                 arguments.iter().map(|argument| &argument.value).collect()
             }
             ExprKind::Mutate(_, place, arguments) => place.expressions().chain(arguments).collect(),
-            ExprKind::Part(target, step) => [vec![&**target], step.expressions()].concat(),
+            ExprKind::Access(target, step) => [vec![&**target], step.expressions()].concat(),
             ExprKind::If(arms, otherwise) => {
                 blocks.extend(arms.iter().map(|(_, block)| block).chain(otherwise));
                 arms.iter().map(|(condition, _)| condition).collect()
             }
             ExprKind::Function(function) => {
                 blocks.push(&function.body);
-                function
-                    .parameters
-                    .iter()
-                    .filter_map(|parameter| parameter.default.as_ref())
-                    .collect()
+                function.parameters.iter().filter_map(|it| it.default.as_ref()).collect()
             }
         };
-        expressions.into_iter().map(Part::Expr).chain(blocks.into_iter().map(Part::Block)).collect()
+        expressions
+            .into_iter()
+            .map(Child::Expr)
+            .chain(blocks.into_iter().map(Child::Block))
+            .collect()
     }
 }

@@ -22,7 +22,8 @@ impl<L: Shape, R: Shape> Operation<L, R> {
         node(move |machine| {
             let this = &self;
             let (a, b) = hold_both(machine, &this.left, &this.right)?;
-            let (left, right) = (this.left.view(machine, &a), this.right.view(machine, &b));
+            let left = this.left.view(machine, &a);
+            let right = this.right.view(machine, &b);
             match arithmetic::of_inline(operator(), left, right) {
                 Some(result) => {
                     std::mem::forget((a, b));
@@ -35,13 +36,15 @@ impl<L: Shape, R: Shape> Operation<L, R> {
 
     #[inline(never)]
     fn apply(&self, machine: &mut Machine, a: L::Held, b: R::Held) -> Flow<Value> {
-        let (left, right) = (self.left.view(machine, &a), self.right.view(machine, &b));
+        let left = self.left.view(machine, &a);
+        let right = self.right.view(machine, &b);
         if let Some(result) = arithmetic::of_short_numbers(self.operator, left, right) {
             L::release(a);
             R::release(b);
             return Ok(result);
         }
-        let (a, b) = (self.left.own(machine, a)?, self.right.own(machine, b)?);
+        let a = self.left.own(machine, a)?;
+        let b = self.right.own(machine, b)?;
         apply_in_general(machine, self.operator, a, b, &self.span)
     }
 }
@@ -55,6 +58,7 @@ impl<L: Shape> Operation<L, i64> {
         node(move |machine| {
             let this = &self;
             let held = this.left.hold(machine)?;
+            // The reciprocal is for a dividend that is not negative.
             let &Value::Int(n @ 0..) = this.left.view(machine, &held) else {
                 return this.apply(machine, held, Value::Int(this.right));
             };
@@ -75,7 +79,8 @@ fn apply_in_general(
     span: &Span,
 ) -> Flow<Value> {
     machine.at(*span, |machine| {
-        let (a, b) = (listed_if_lazy(machine, a)?, listed_if_lazy(machine, b)?);
+        let a = listed_if_lazy(machine, a)?;
+        let b = listed_if_lazy(machine, b)?;
         arithmetic::updated(operator, a, &b)
     })
 }
@@ -93,10 +98,15 @@ impl Compiler<'_> {
         if let (FloorDivide | Remainder, &Side::Integer(right @ 3..)) = (operator, &right)
             && right.count_ones() > 1
         {
-            return for_sides!(left => Operation { operator, left, right, span }.into_division_node());
+            return for_sides!(left => {
+                Operation { operator, left, right, span }.into_division_node()
+            });
         }
         for_variant!(operator in Add, Subtract, Multiply, Divide, FloorDivide, Remainder, And =>
-            for_sides!(left, right => Operation { operator: operator(), left, right, span }.into_node(operator)))
+            for_sides!(left, right => {
+                Operation { operator: operator(), left, right, span }.into_node(operator)
+            })
+        )
     }
 
     pub(super) fn negate(&mut self, inner: &Expr, span: Span) -> Eval {

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::conditions::for_length;
 use super::links::for_count;
 use super::operands::{Operand, Shape, for_shape, slot_of};
 use super::places::Place;
-use super::{Compiler, Exec, node};
+use super::{Compiler, Exec, for_length, node};
+use crate::interp::buffer::{Buffer, for_buffer};
 use crate::interp::machine::{Flow, Machine};
-use crate::interp::memory::{Room, Slot, for_room};
+use crate::interp::memory::Slot;
 use crate::report::{Result, Span, counted};
 use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Variable};
 use crate::value::{List, Value, expected, index};
@@ -90,7 +90,11 @@ fn items_for(machine: &mut Machine, value: Value, wanted: usize, span: &Span) ->
 
 #[inline(never)]
 fn assign(machine: &mut Machine, place: &Place, value: Value) -> Flow<()> {
-    for_count!(place.links, K => place.assign::<K, true>(machine, value), place.assign_by_any_links(machine, value))
+    for_count!(
+        place.links,
+        K => place.assign::<K, true>(machine, value),
+        place.assign_by_any_links(machine, value)
+    )
 }
 
 #[cold]
@@ -101,13 +105,13 @@ fn unpack(machine: &mut Machine, value: Value, wanted: usize) -> Result<List> {
     if !matches!(value, Value::List(_) | Value::Str(_)) && !value.is_sequence() {
         return Err(wrong());
     }
-    Some(index::take(machine, value, wanted + 1)?)
-        .filter(|items| items.len() == wanted)
-        .ok_or_else(wrong)
+    // One more shows that there are too many, without listing an endless sequence.
+    let items = index::take(machine, value, wanted + 1)?;
+    if items.len() == wanted { Ok(items) } else { Err(wrong()) }
 }
 
 /// `[a, b] = [b, a]`, which builds no list.
-fn simultaneous<Values: Room>(pairs: impl AsRef<[(Target, Operand)]> + 'static) -> Exec {
+fn simultaneous<Values: Buffer>(pairs: impl AsRef<[(Target, Operand)]> + 'static) -> Exec {
     node(move |machine| {
         let pairs = pairs.as_ref();
         let mut values = Values::new(pairs.len());
@@ -140,6 +144,7 @@ impl Compiler<'_> {
                 }
             }
             Pattern::Declare(variable) => match existing(variable) {
+                // One that is captured early got its cell when its block was entered.
                 Target::Cell(slot) if !self.symbols[variable.id].is_captured_early => {
                     Target::NewCell(slot)
                 }
@@ -157,14 +162,16 @@ impl Compiler<'_> {
             (Pattern::Assign(place), ExprKind::Binary(operator, left, right))
                 if let Some(same) = left.as_variable().filter(|it| it.id == place.variable.id) =>
             {
-                self.update(place, same.reading.get(), *operator, right, value.span)
+                self.update(place, same.read_time.get(), *operator, right, value.span)
             }
             (Pattern::List(patterns, _), ExprKind::List(items))
                 if items.len() == patterns.len() =>
             {
                 let pair = |(pattern, item)| (self.target(pattern), self.operand(item));
                 let pairs: Vec<_> = patterns.iter().zip(items).map(pair).collect();
-                for_room!(pairs.len(), Values in 2, 4 => for_length!(pairs in 2 => simultaneous::<Values>(pairs)))
+                for_buffer!(pairs.len(), Values in 2, 4 => {
+                    for_length!(pairs in 2 => simultaneous::<Values>(pairs))
+                })
             }
             _ => match (self.target(pattern), self.shaped(value)) {
                 (Target::Slot(slot), value) => for_shape!(value => node(move |machine| {

@@ -1,9 +1,9 @@
 //! `check`, whose failure shows both sides of a comparison, or the item that broke an `all`.
 
-use super::conditions::{Question, truth};
+use super::conditions::{Predicate, truth};
 use super::operands::Shape;
 use super::{Compiler, Exec, Node, node};
-use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::render::{self, difference::sides};
 use crate::report::{Cause, Error, Span};
 use crate::resolve::tree::{Expr, ExprKind, Mark, Relation};
@@ -17,30 +17,34 @@ impl Compiler<'_> {
         let span = condition.span;
         match &condition.kind {
             ExprKind::And(left, right) => {
-                let (left, right) = (self.verdict(left), self.verdict(right));
-                node(move |machine| {
-                    left(machine)?.map_or_else(|| right(machine), |failure| Ok(Some(failure)))
+                let left = self.verdict(left);
+                let right = self.verdict(right);
+                node(move |machine| match left(machine)? {
+                    Some(failure) => Ok(Some(failure)),
+                    None => right(machine),
                 })
             }
             ExprKind::Compare(first, rest) => {
-                let (first_span, first) = (first.span, self.operand(first));
-                let links: Vec<_> = rest
-                    .iter()
-                    .map(|(relation, right)| (*relation, self.operand(right), right.span))
-                    .collect();
+                let first_span = first.span;
+                let first = self.operand(first);
+                let link = |(relation, right): &(Relation, Expr)| {
+                    (*relation, self.operand(right), right.span)
+                };
+                let links: Vec<_> = rest.iter().map(link).collect();
                 node(move |machine| {
-                    let (mut a, mut from) = (first.fetch(machine)?, first_span);
+                    let mut a = first.fetch(machine)?;
+                    let mut from = first_span;
                     for (relation, right, to) in &links {
-                        let (b, span) = (right.fetch(machine)?, from.to(*to));
-                        if !Question::new(*relation, true, span).answer(machine, &a, &b)? {
-                            return Ok(Some((
-                                span,
-                                machine.at(span, |machine| {
-                                    sides(machine, &a, &b, *relation == Relation::Equal)
-                                })?,
-                            )));
+                        let b = right.fetch(machine)?;
+                        let span = from.to(*to);
+                        if !Predicate::new(*relation, true, span).answer(machine, &a, &b)? {
+                            let is_equality = *relation == Relation::Equal;
+                            let notes =
+                                machine.at(span, |machine| sides(machine, &a, &b, is_equality))?;
+                            return Ok(Some((span, notes)));
                         }
-                        (a, from) = (b, *to);
+                        a = b;
+                        from = *to;
                     }
                     Ok(None)
                 })
@@ -51,23 +55,31 @@ impl Compiler<'_> {
             {
                 node(move |machine| {
                     let mut slots = call.fetch::<Vec<_>>(machine)?;
-                    (machine.is_checking, machine.reason) = (true, None);
+                    // Set only now, so that no call among the arguments takes it for its own.
+                    machine.is_checking = true;
+                    machine.reason = None;
                     let result = call.run(machine, &mut slots);
                     machine.is_checking = false;
-                    let holds = truth(machine, result?, &span)?;
-                    Ok((!holds).then(|| (span, machine.reason.take().into_iter().collect())))
+                    if truth(machine, result?, &span)? {
+                        return Ok(None);
+                    }
+                    let notes = Vec::from_iter(machine.reason.take());
+                    Ok(Some((span, notes)))
                 })
             }
             _ => {
                 let test = self.test(condition);
-                node(move |machine| Ok((!test(machine)?).then(|| (span, Vec::new()))))
+                node(move |machine| {
+                    Ok(if test(machine)? { None } else { Some((span, Vec::new())) })
+                })
             }
         }
     }
 
     pub(super) fn check(&mut self, condition: &Expr, message: Option<&Expr>, mark: Mark) -> Exec {
-        let (span, verdict, message) =
-            (condition.span, self.verdict(condition), message.map(|message| self.operand(message)));
+        let span = condition.span;
+        let verdict = self.verdict(condition);
+        let message = message.map(|message| self.operand(message));
         let headline = move |machine: &mut Machine, opening: &str| -> Flow<Error> {
             let Some(message) = &message else {
                 return Ok(Error::new(opening).because(Cause::FailedCheck));
@@ -77,34 +89,37 @@ impl Compiler<'_> {
                 machine.at(span, |machine| render::text(&data::to_shown(machine, &message)?))?;
             Ok(Error::new(format!("{opening}: {message}")).because(Cause::FailedCheck))
         };
-        let is_concealed = mark == Mark::Hidden && self.conceals;
+        let is_redacted = mark == Mark::Hidden && self.redacts;
         let attempt = move |machine: &mut Machine| {
             let error = match verdict(machine) {
                 Ok(None) => {
                     machine.tally.passed += 1;
                     return Ok(());
                 }
-                Err(Leaving)
-                    if !(is_concealed && machine.error().is_some_and(Error::is_catchable)) =>
+                Err(EarlyExit)
+                    if !(is_redacted && machine.error().is_some_and(Error::is_catchable)) =>
                 {
-                    return Err(Leaving);
+                    return Err(EarlyExit);
                 }
-                Ok(Some((part, notes))) if !is_concealed => notes.into_iter().fold(
-                    headline(machine, "check failed")?.at(part).label("this is false"),
-                    Error::note,
-                ),
+                Ok(Some((part, notes))) if !is_redacted => {
+                    let mut error = headline(machine, "check failed")?;
+                    error.notes.extend(notes);
+                    error.at(part).label("this is false")
+                }
+                // Even an error within a hidden check could give its values away.
                 _ => headline(machine, "a hidden check failed")?,
             };
             Err(machine.fail(error, span))
         };
         node(move |machine| {
-            attempt(machine).or_else(|Leaving| {
+            attempt(machine).or_else(|EarlyExit| {
+                // Within a function, the failure goes to the caller as any error does.
                 let goes_on = machine.depth == 0 && machine.tally.failures.is_some();
                 if !(goes_on && machine.error().is_some_and(Error::is_catchable)) {
-                    return Err(Leaving);
+                    return Err(EarlyExit);
                 }
                 let error = machine.take_error();
-                machine.tally.failures.get_or_insert_default().push(error);
+                machine.tally.failures.as_mut().expect("`goes_on` found it").push(error);
                 Ok(())
             })
         })

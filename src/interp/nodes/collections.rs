@@ -1,11 +1,10 @@
 //! Literals with values in them: strings, lists, sets, maps, ranges and graphs.
 
-use super::conditions::for_length;
 use super::operands::{Operand, Shape};
-use super::{Compiler, Eval, constant, node};
+use super::{Compiler, Eval, constant, for_length, node};
 use crate::render::{self, format::formatted};
 use crate::report::Span;
-use crate::resolve::tree::{self, Expr, ExprKind, Stop, TextPart};
+use crate::resolve::tree::{self, Expr, ExprKind, GraphVertex, TextPart};
 use crate::value::{List, Map, Network, Range, Set, TextBuilder, Value, data, relations};
 
 enum Piece {
@@ -20,18 +19,19 @@ fn template(entries: &[(Expr, Expr)]) -> Option<Map> {
         ExprKind::Constant(key) if key.is_atom() => Some((key.clone(), Value::None)),
         _ => None,
     };
-    entries.iter().map(entry).collect::<Option<Map>>().filter(|map| map.len() == entries.len())
+    let map: Map = entries.iter().map(entry).collect::<Option<_>>()?;
+    (map.len() == entries.len()).then_some(map)
 }
 
 impl Compiler<'_> {
     pub(super) fn text(&mut self, parts: &[TextPart], span: Span) -> Eval {
         let piece = |part: &TextPart| match part {
             TextPart::Fixed(text) => Piece::Fixed(text.clone()),
-            TextPart::Value(value, format) => Piece::Value(
-                self.operand(value),
-                format.as_ref().map(|it| self.operand(it)),
-                value.span,
-            ),
+            TextPart::Value(value, format) => {
+                let operand = self.operand(value);
+                let format = format.as_ref().map(|it| self.operand(it));
+                Piece::Value(operand, format, value.span)
+            }
         };
         let pieces: Vec<_> = parts.iter().map(piece).collect();
         node(move |machine| {
@@ -46,10 +46,13 @@ impl Compiler<'_> {
                         value.discard();
                     }
                     Piece::Value(value, Some(spec), span) => {
-                        let (value, spec) = (value.fetch(machine)?, spec.fetch(machine)?);
+                        let value = value.fetch(machine)?;
+                        let spec = spec.fetch(machine)?;
                         machine.at(*span, |machine| {
                             let value = data::to_shown(machine, &value)?;
-                            Ok(text.push(&formatted(&value, spec.as_str().unwrap_or_default())?)?)
+                            let spec = spec.as_str().expect("a format is parsed as a string");
+                            let piece = formatted(&value, spec)?;
+                            Ok(text.push(&piece)?)
                         })?
                     }
                 }
@@ -103,7 +106,8 @@ impl Compiler<'_> {
         node(move |machine| {
             let mut map = Map::default();
             for (key, value, span) in &entries {
-                let (key, value) = (key.fetch_data(machine, *span)?, value.fetch(machine)?);
+                let key = key.fetch_data(machine, *span)?;
+                let value = value.fetch(machine)?;
                 machine.at(*span, |machine| relations::add_entry(machine, &mut map, key, value))?;
             }
             Ok(map.into())
@@ -111,30 +115,28 @@ impl Compiler<'_> {
     }
 
     pub(super) fn range_parts(&mut self, range: &tree::Range) -> [Operand; 3] {
-        [
-            self.operand(&range.first),
-            self.operand(&range.last),
-            range.step.as_ref().map_or(Operand::integer(1), |step| self.operand(step)),
-        ]
+        let first = self.operand(&range.first);
+        let last = self.operand(&range.last);
+        let step = range.step.as_ref().map_or(Operand::integer(1), |step| self.operand(step));
+        [first, last, step]
     }
 
     pub(super) fn range(&mut self, range: &tree::Range, span: Span) -> Eval {
         let [first, last, step] = self.range_parts(range);
         node(move |machine| {
-            let (first, last, step) =
-                (first.fetch(machine)?, last.fetch(machine)?, step.fetch(machine)?);
+            let first = first.fetch(machine)?;
+            let last = last.fetch(machine)?;
+            let step = step.fetch(machine)?;
             machine.at(span, |_| Range::new(&first, &last, &step).map(Value::from))
         })
     }
 
-    pub(super) fn graph(&mut self, directed: bool, walks: &[Vec<Stop>]) -> Eval {
-        let mut stop = |stop: &Stop| {
+    pub(super) fn graph(&mut self, directed: bool, walks: &[Vec<GraphVertex>]) -> Eval {
+        let mut stop = |stop: &GraphVertex| {
             let span = stop.weight.as_ref().unwrap_or(&stop.vertex).span;
-            (
-                self.operand(&stop.vertex),
-                stop.weight.as_ref().map(|weight| self.operand(weight)),
-                span,
-            )
+            let vertex = self.operand(&stop.vertex);
+            let weight = stop.weight.as_ref().map(|weight| self.operand(weight));
+            (vertex, weight, span)
         };
         let walks: Vec<Vec<_>> =
             walks.iter().map(|walk| walk.iter().map(&mut stop).collect()).collect();

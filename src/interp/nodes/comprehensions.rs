@@ -4,10 +4,10 @@ use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::loops::Head;
+use super::loops::LoopHead;
 use super::operands::{Operand, Shape, slot_of};
 use super::{Compiler, Eval, Test, node};
-use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::interp::memory::Slot;
 use crate::report::{Error, Result, Span};
 use crate::resolve::tree::{Collection, Comprehension};
@@ -15,12 +15,12 @@ use crate::value::relations::add_entry;
 use crate::value::{Cursor, Cx, Feed, List, Map, Next, Set, Table, Value, brief};
 
 /// A `for` clause, with the `if` clauses that follow it.
-pub struct Level {
-    pub head: Head,
+pub struct ForClause {
+    pub head: LoopHead,
     filters: Vec<Test>,
 }
 
-impl Level {
+impl ForClause {
     #[inline(always)]
     pub fn passes(&self, machine: &mut Machine) -> Flow<bool> {
         for filter in &self.filters {
@@ -34,19 +34,20 @@ impl Level {
 
 pub struct Loops {
     /// There is one at least.
-    pub levels: Vec<Level>,
+    pub levels: Vec<ForClause>,
     pub item: Operand,
     variables: Vec<(Rc<str>, Slot)>,
 }
 
-/// Calls `emit` for each choice of the variables until it gives `false`; and says whether it never did.
+/// Calls `emit` for each choice of the variables until it gives `false`. Says whether it never did.
 fn run(
-    levels: &[Level],
+    levels: &[ForClause],
     machine: &mut Machine,
     cursor: Cursor,
     emit: &mut impl FnMut(&mut Machine) -> Flow<bool>,
 ) -> Flow<bool> {
-    let (level, inner) = (&levels[0], &levels[1..]);
+    let level = &levels[0];
+    let inner = &levels[1..];
     level.head.each(
         machine,
         cursor,
@@ -64,16 +65,16 @@ fn run(
 
 /// The size of what a comprehension made last, which is the best guess at the room for the next.
 #[derive(Default)]
-struct UsualSize(Cell<usize>);
+struct CapacityHint(Cell<usize>);
 
-impl UsualSize {
+impl CapacityHint {
     fn get(&self) -> usize {
         self.0.get()
     }
 
     fn set(&self, size: usize) {
-        const MOST: usize = 256;
-        self.0.set(size.min(MOST));
+        const MAX_CAPACITY: usize = 256;
+        self.0.set(size.min(MAX_CAPACITY));
     }
 }
 
@@ -103,17 +104,18 @@ impl Loops {
         let shown = |(name, slot): &(Rc<str>, Slot)| {
             format!("{name} = {}", brief(machine.memory.value(*slot)))
         };
-        Some(self.variables.iter().map(shown).collect::<Vec<_>>().join(", "))
-            .filter(|text| !text.is_empty())
+        let variables: Vec<_> = self.variables.iter().map(shown).collect();
+        if variables.is_empty() { None } else { Some(variables.join(", ")) }
     }
 
     fn into_list_node(self, span: Span) -> Eval {
         let is_one_for_each = matches!(&self.levels[..], [only] if only.filters.is_empty());
-        let usual = UsualSize::default();
+        let capacity_hint = CapacityHint::default();
         node(move |machine| {
             let cursor = self.open(machine)?;
-            let length = if is_one_for_each { cursor.length_hint() } else { usual.get() };
-            // An error or a `return` may end the loop long before the list is that long.
+            let length = if is_one_for_each { cursor.length_hint() } else { capacity_hint.get() };
+            // An error or a `return` may end the loop long before the list is that long, so a
+            // reservation that fails is no error.
             let mut list = List::reserving(length.min(1 << 24)).unwrap_or_default();
             self.each(
                 machine,
@@ -124,7 +126,7 @@ impl Loops {
                     machine.unless_stopped(list.push(item), &span).map(|()| true)
                 },
             )?;
-            usual.set(list.len());
+            capacity_hint.set(list.len());
             Ok(list.into())
         })
     }
@@ -138,9 +140,10 @@ impl Loops {
     where
         Table<V>: Into<Value>,
     {
-        let usual = UsualSize::default();
+        let capacity_hint = CapacityHint::default();
         node(move |machine| {
-            let (cursor, mut table) = (self.open(machine)?, Table::with_capacity(usual.get()));
+            let cursor = self.open(machine)?;
+            let mut table = Table::with_capacity(capacity_hint.get());
             self.each(
                 machine,
                 cursor,
@@ -150,7 +153,7 @@ impl Loops {
                     add(machine, &mut table, key).map(|()| true)
                 },
             )?;
-            usual.set(table.len());
+            capacity_hint.set(table.len());
             Ok(table.into())
         })
     }
@@ -166,13 +169,12 @@ impl Feed for Loops {
                 #[inline(always)]
                 |machine| {
                     let item = self.item.fetch(machine)?;
-                    take(machine, item)
-                        .map(|next| next.is_continue())
-                        .map_err(|error| machine.raise(error))
+                    let next = take(machine, item).map_err(|error| machine.raise(error))?;
+                    Ok(next.is_continue())
                 },
             )
         });
-        ended.map(drop).map_err(|Leaving| machine.take_error())
+        ended.map(drop).map_err(|EarlyExit| machine.take_error())
     }
 
     fn variables(&self, cx: Cx) -> Option<String> {
@@ -182,14 +184,15 @@ impl Feed for Loops {
 
 impl Compiler<'_> {
     fn loops(&mut self, comprehension: &Comprehension) -> Loops {
-        let (mut levels, mut variables) = (Vec::new(), Vec::new());
+        let mut levels = Vec::new();
+        let mut variables = Vec::new();
         for level in &comprehension.levels {
             let head = self.head(&level.pattern, &level.items);
             let filters = level.filters.iter().flat_map(|filter| self.conjuncts(filter)).collect();
-            levels.push(Level { head, filters });
-            variables.extend(
-                level.pattern.declared().into_iter().map(|it| (it.name.text.clone(), slot_of(it))),
-            );
+            levels.push(ForClause { head, filters });
+            for variable in level.pattern.declared() {
+                variables.push((variable.name.text.clone(), slot_of(variable)));
+            }
         }
         Loops { levels, item: self.operand(&comprehension.item), variables }
     }

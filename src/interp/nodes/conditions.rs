@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 
 use super::items::for_sides;
 use super::operands::{Operand, Shape, for_shape, hold_both};
-use super::{Compiler, Test, node};
-use crate::interp::machine::{Flow, Leaving, Machine};
+use super::{Compiler, Test, for_length, node};
+use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::report::Span;
 use crate::resolve::tree::{Expr, ExprKind, Range, Relation};
 use crate::value::{self, Value, expected, relations};
 
 /// A relation, or its negation, with where it is written.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct Predicate {
     relation: Relation,
     wanted: bool,
     /// A bit each for less, equal and greater, which is the answer for two numbers in that order.
@@ -35,15 +35,16 @@ fn is_membership(relation: Relation) -> bool {
     matches!(relation, Relation::In | Relation::NotIn)
 }
 
-impl Question {
+impl Predicate {
     pub fn new(relation: Relation, wanted: bool, span: Span) -> Self {
         let answer = |order| u8::from(accepts(relation, order) == wanted);
-        let answers =
-            answer(Ordering::Less) | answer(Ordering::Equal) << 1 | answer(Ordering::Greater) << 2;
+        let answers = answer(Ordering::Less)
+            | (answer(Ordering::Equal) << 1)
+            | (answer(Ordering::Greater) << 2);
         Self { relation, wanted, answers, span }
     }
 
-    /// The answer for two integers or two floats, if it is no question of membership.
+    /// The answer for two integers or two floats, if the relation is not membership.
     #[inline(always)]
     fn of_inline(&self, a: &Value, b: &Value) -> Option<bool> {
         let (is_at_least, is_greater) = match (a, b) {
@@ -51,22 +52,27 @@ impl Question {
             (Value::Float(a), Value::Float(b)) => (a.get() >= b.get(), a.get() > b.get()),
             _ => return None,
         };
-        Some(self.answers >> (u8::from(is_at_least) + u8::from(is_greater)) & 1 == 1)
+        // 0 for less, 1 for equal and 2 for greater, so no branch is needed on the relation.
+        let bit = u8::from(is_at_least) + u8::from(is_greater);
+        Some((self.answers >> bit) & 1 == 1)
     }
 
-    fn at_a_glance(&self, a: &Value, b: &Value) -> Option<bool> {
+    fn quick_answer(&self, a: &Value, b: &Value) -> Option<bool> {
         // Equality and membership have the answer for equal if they hold, and the other if not.
         let holds = match self.relation {
             Relation::Equal | Relation::NotEqual => relations::quick_equal(a, b)?,
             Relation::In | Relation::NotIn => relations::quick_contains(b, a)?,
-            _ => return Some(self.answers >> (relations::quick_order(a, b)? as i8 + 1) & 1 == 1),
+            _ => {
+                let bit = relations::quick_order(a, b)? as i8 + 1;
+                return Some((self.answers >> bit) & 1 == 1);
+            }
         };
         Some(holds == (self.answers & 2 != 0))
     }
 
     #[inline(never)]
     pub fn answer(&self, machine: &mut Machine, a: &Value, b: &Value) -> Flow<bool> {
-        if let Some(answer) = self.at_a_glance(a, b) {
+        if let Some(answer) = self.quick_answer(a, b) {
             return Ok(answer);
         }
         let holds = machine.at(self.span, |machine| match self.relation {
@@ -83,7 +89,7 @@ impl Question {
 }
 
 struct Comparison<L, R> {
-    question: Question,
+    predicate: Predicate,
     left: L,
     right: R,
 }
@@ -93,8 +99,9 @@ impl<L: Shape, R: Shape> Comparison<L, R> {
         node(move |machine| {
             let this = &self;
             let (a, b) = hold_both(machine, &this.left, &this.right)?;
-            match this.question.of_inline(this.left.view(machine, &a), this.right.view(machine, &b))
-            {
+            let left = this.left.view(machine, &a);
+            let right = this.right.view(machine, &b);
+            match this.predicate.of_inline(left, right) {
                 Some(answer) => {
                     std::mem::forget((a, b));
                     Ok(answer)
@@ -114,48 +121,56 @@ impl<L: Shape, R: Shape> Comparison<L, R> {
 
     #[inline(never)]
     fn answer(&self, machine: &mut Machine, a: L::Held, b: R::Held) -> Flow<bool> {
-        let (left, right) = (self.left.view(machine, &a), self.right.view(machine, &b));
-        if let Some(answer) = self.question.at_a_glance(left, right) {
+        let left = self.left.view(machine, &a);
+        let right = self.right.view(machine, &b);
+        if let Some(answer) = self.predicate.quick_answer(left, right) {
             L::release(a);
             R::release(b);
             return Ok(answer);
         }
-        let (a, b) = (self.left.own(machine, a)?, self.right.own(machine, b)?);
-        self.question.answer(machine, &a, &b)
+        let a = self.left.own(machine, a)?;
+        let b = self.right.own(machine, b)?;
+        self.predicate.answer(machine, &a, &b)
     }
 }
 
 /// `a < b <= c`, of which each operand is worked out once, and only if it is needed.
-fn chain(first: Operand, links: impl AsRef<[(Question, Operand)]> + 'static, wanted: bool) -> Test {
+fn chain(
+    first: Operand,
+    links: impl AsRef<[(Predicate, Operand)]> + 'static,
+    wanted: bool,
+) -> Test {
     /// Goes on from a link whose two sides have been worked out.
     #[inline(never)]
     fn in_general(
         machine: &mut Machine,
-        links: &[(Question, Operand)],
+        links: &[(Predicate, Operand)],
         mut a: Value,
         mut b: Value,
     ) -> Flow<bool> {
-        for (place, (question, _)) in links.iter().enumerate() {
-            if !question.answer(machine, &a, &b)? {
+        for (index, (predicate, _)) in links.iter().enumerate() {
+            if !predicate.answer(machine, &a, &b)? {
                 return Ok(false);
             }
-            if let Some((_, next)) = links.get(place + 1) {
+            if let Some((_, next)) = links.get(index + 1) {
                 a = std::mem::replace(&mut b, next.fetch(machine)?);
             }
         }
         Ok(true)
     }
     let has_membership =
-        links.as_ref().iter().any(|(question, _)| is_membership(question.relation));
+        links.as_ref().iter().any(|(predicate, _)| is_membership(predicate.relation));
     node(move |machine| {
-        let (links, mut a) = (links.as_ref(), first.fetch(machine)?);
-        for (place, (question, operand)) in links.iter().enumerate() {
+        let links = links.as_ref();
+        let mut a = first.fetch(machine)?;
+        for (index, (predicate, operand)) in links.iter().enumerate() {
             let Ok(b) = operand.fetch(machine) else {
                 a.discard();
-                return Err(Leaving);
+                return Err(EarlyExit);
             };
-            let Some(holds) = question.of_inline(&a, &b).filter(|_| !has_membership) else {
-                return in_general(machine, &links[place..], a, b).map(|holds| holds == wanted);
+            let quick = if has_membership { None } else { predicate.of_inline(&a, &b) };
+            let Some(holds) = quick else {
+                return in_general(machine, &links[index..], a, b).map(|holds| holds == wanted);
             };
             // Both are inline.
             std::mem::forget(std::mem::replace(&mut a, b));
@@ -178,7 +193,7 @@ pub fn as_condition(value: &Value) -> Option<bool> {
 #[inline(always)]
 pub fn truth(machine: &mut Machine, value: Value, span: &Span) -> Flow<bool> {
     #[cold]
-    fn not_a_condition(machine: &mut Machine, value: Value, span: &Span) -> Leaving {
+    fn not_a_condition(machine: &mut Machine, value: Value, span: &Span) -> EarlyExit {
         let hint = match value {
             Value::Int(_) | Value::Big(_) => "compare it, as in `n != 0`",
             Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Str(_) => {
@@ -197,7 +212,7 @@ pub fn truth(machine: &mut Machine, value: Value, span: &Span) -> Flow<bool> {
 }
 
 /// Runs the tests until one gives `decisive`, which is then the answer.
-fn until(tests: impl AsRef<[Test]> + 'static, decisive: bool) -> Test {
+fn short_circuit(tests: impl AsRef<[Test]> + 'static, decisive: bool) -> Test {
     node(move |machine| {
         let Some((last, others)) = tests.as_ref().split_last() else { return Ok(!decisive) };
         for test in others {
@@ -208,20 +223,6 @@ fn until(tests: impl AsRef<[Test]> + 'static, decisive: bool) -> Test {
         last(machine)
     })
 }
-
-/// Compiles `$body` with `$items` as an array, if it has one of these lengths, so that loops unroll.
-macro_rules! for_length {
-    ($items:ident in $($length:literal),* => $body:expr) => {
-        match $items.len() {
-            $($length => {
-                let Ok($items) = <[_; $length]>::try_from($items) else { unreachable!() };
-                $body
-            })*
-            _ => $body,
-        }
-    };
-}
-pub(super) use for_length;
 
 impl Compiler<'_> {
     pub(super) fn test(&mut self, expr: &Expr) -> Test {
@@ -252,7 +253,8 @@ impl Compiler<'_> {
             ExprKind::And(..) | ExprKind::Or(..) => {
                 let is_and = matches!(expr.kind, ExprKind::And(..));
                 let tests = self.joined(expr, is_and, wanted);
-                for_length!(tests in 2 => until(tests, is_and != wanted))
+                // By De Morgan's laws, a negated `and` is an `or` of negated tests.
+                for_length!(tests in 2 => short_circuit(tests, is_and != wanted))
             }
             ExprKind::Compare(first, rest) => self.comparison(first, rest, wanted, span),
             ExprKind::Path(root, steps) => self.path_test(root, steps, wanted, span),
@@ -276,31 +278,32 @@ impl Compiler<'_> {
         let [(relation, second)] = rest else {
             let first = self.operand(first);
             let link = |(relation, next): &(_, _)| {
-                (Question::new(*relation, true, span), self.operand(next))
+                (Predicate::new(*relation, true, span), self.operand(next))
             };
             let links: Vec<_> = rest.iter().map(link).collect();
             return for_length!(links in 2 => chain(first, links, wanted));
         };
-        let question = Question::new(*relation, wanted, span);
+        let predicate = Predicate::new(*relation, wanted, span);
         if !is_membership(*relation) {
             let (left, right) = self.sides(first, second);
-            return for_sides!(left, right => Comparison { question, left, right }.into_node());
+            return for_sides!(left, right => Comparison { predicate, left, right }.into_node());
         }
         match &second.kind {
             ExprKind::Range(range) if range.step.is_none() => {
-                self.in_range(first, range, second.span, question)
+                self.in_range(first, range, second.span, predicate)
             }
             _ => {
-                let (left, right) = (self.operand(first), self.operand(second));
-                Comparison { question, left, right }.into_membership_node()
+                let left = self.operand(first);
+                let right = self.operand(second);
+                Comparison { predicate, left, right }.into_membership_node()
             }
         }
     }
 
     /// `x in a..b`, which for small integers builds no range.
-    fn in_range(&mut self, item: &Expr, range: &Range, span: Span, question: Question) -> Test {
+    fn in_range(&mut self, item: &Expr, range: &Range, span: Span, predicate: Predicate) -> Test {
         let [item, low, high] = [item, &range.first, &range.last].map(|part| self.operand(part));
-        let if_within = (question.relation == Relation::In) == question.wanted;
+        let if_within = (predicate.relation == Relation::In) == predicate.wanted;
         node(move |machine| {
             match (item.fetch(machine)?, low.fetch(machine)?, high.fetch(machine)?) {
                 parts @ (Value::Int(x), Value::Int(low), Value::Int(high)) => {
@@ -310,7 +313,7 @@ impl Compiler<'_> {
                 (x, low, high) => {
                     let range =
                         machine.at(span, |_| value::Range::new(&low, &high, &Value::Int(1)))?;
-                    question.answer(machine, &x, &range.into())
+                    predicate.answer(machine, &x, &range.into())
                 }
             }
         })

@@ -1,14 +1,13 @@
-//! Statements, blocks and choices.
+//! Statements, blocks and `if`.
 
-use super::conditions::for_length;
 use super::operands::{Operand, Shape, Shaped, for_shape};
-use super::{Compiler, Eval, Exec, Test, constant, node};
+use super::{Compiler, Eval, Exec, Test, constant, for_length, node};
 use crate::interp::machine::{Exit, Flow, Machine};
 use crate::resolve::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::value::{Value, hole_error};
 
 /// Each guard makes the tree one deeper.
-const MOST_GUARDS: usize = 8;
+const MAX_GUARDS: usize = 8;
 
 #[inline(always)]
 pub fn run_all(machine: &mut Machine, statements: &[Exec]) -> Flow<()> {
@@ -39,8 +38,10 @@ fn after(statements: Vec<Exec>, result: Shaped) -> Shaped {
     }))))
 }
 
-fn either(test: Test, then: Shaped, otherwise: Eval) -> Eval {
-    for_shape!(then => node(move |machine| if test(machine)? { then.fetch(machine) } else { otherwise(machine) }))
+fn if_else(test: Test, then: Shaped, otherwise: Eval) -> Eval {
+    for_shape!(then => node(move |machine| {
+        if test(machine)? { then.fetch(machine) } else { otherwise(machine) }
+    }))
 }
 
 /// The condition and the block of an `if` that has no `else` and ends by returning a value.
@@ -50,7 +51,8 @@ fn early_return(statement: &Statement) -> Option<&(Expr, Block)> {
         return None;
     };
     let [arm] = &arms[..] else { return None };
-    matches!(arm.1.statements.last()?.kind, StatementKind::Return(Some(_))).then_some(arm)
+    let (_, block) = arm;
+    matches!(block.statements.last()?.kind, StatementKind::Return(Some(_))).then_some(arm)
 }
 
 impl Compiler<'_> {
@@ -68,38 +70,42 @@ impl Compiler<'_> {
         is_body: bool,
     ) -> Shaped {
         before.extend(self.hoisted(block));
-        let (result, statements) =
-            match block.statements.split_last().map(|(last, others)| (&last.kind, others)) {
-                Some((StatementKind::Expression(expr), others)) => (Some(expr), others),
-                Some((StatementKind::Return(Some(expr)), others)) if is_body => {
-                    (Some(expr), others)
-                }
-                _ => (None, &block.statements[..]),
-            };
-        // `if ... { return x }` is a choice between x and the rest of the body, which spares leaving.
+        let last = block.statements.split_last().map(|(last, others)| (&last.kind, others));
+        let (result, statements) = match last {
+            Some((StatementKind::Expression(expr), others)) => (Some(expr), others),
+            Some((StatementKind::Return(Some(expr)), others)) if is_body => (Some(expr), others),
+            _ => (None, &block.statements[..]),
+        };
+        // A guard, `if c { return x }`, becomes `if c { x } else { the rest }`, and needs no exit.
         let mut guards = Vec::new();
         for statement in statements {
-            match early_return(statement).filter(|_| is_body && guards.len() < MOST_GUARDS) {
-                Some((test, block)) => {
-                    let (test, then) = (self.test(test), self.block_value(block, Vec::new(), true));
-                    guards.push((std::mem::take(&mut before), test, then));
-                }
-                None => before.extend(self.statement(statement)),
+            if is_body
+                && guards.len() < MAX_GUARDS
+                && let Some((test, block)) = early_return(statement)
+            {
+                let test = self.test(test);
+                let then = self.block_value(block, Vec::new(), true);
+                guards.push((std::mem::take(&mut before), test, then));
+            } else if let Some(node) = self.statement(statement) {
+                before.push(node);
             }
         }
         let result = match result {
             Some(Expr { kind: ExprKind::If(arms, otherwise), .. }) => {
-                Shaped::Tree(self.choice(arms, otherwise.as_ref(), is_body))
+                Shaped::Tree(self.if_value(arms, otherwise.as_ref(), is_body))
             }
             Some(expr) => self.shaped(expr),
             None => Shaped::Tree(constant(Value::None)),
         };
-        guards.into_iter().rfold(after(before, result), |rest, (before, test, then)| {
-            after(before, Shaped::Tree(either(test, then, rest.into_tree())))
-        })
+        let mut rest = after(before, result);
+        for (before, test, then) in guards.into_iter().rev() {
+            let guarded = if_else(test, then, rest.into_tree());
+            rest = after(before, Shaped::Tree(guarded));
+        }
+        rest
     }
 
-    pub(super) fn choice(
+    pub(super) fn if_value(
         &mut self,
         arms: &[(Expr, Block)],
         otherwise: Option<&Block>,
@@ -115,7 +121,7 @@ impl Compiler<'_> {
         };
         if arms.len() == 1 {
             let (test, then) = arms.remove(0);
-            return either(test, then, otherwise);
+            return if_else(test, then, otherwise);
         }
         let arms: Vec<_> = arms.into_iter().map(|(test, then)| (test, then.into_tree())).collect();
         node(move |machine| {
@@ -128,9 +134,10 @@ impl Compiler<'_> {
         })
     }
 
-    fn choice_for_effect(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>) -> Exec {
+    fn if_statement(&mut self, arms: &[(Expr, Block)], otherwise: Option<&Block>) -> Exec {
         if let ([(condition, block)], None) = (arms, otherwise) {
-            let (tests, then) = (self.conjuncts(condition), self.statements(block));
+            let tests = self.conjuncts(condition);
+            let then = self.statements(block);
             return for_length!(tests in 1, 2, 3 => node(move |machine| {
                 for test in &tests {
                     if !test(machine)? {
@@ -159,16 +166,17 @@ impl Compiler<'_> {
         Some(match &statement.kind {
             StatementKind::Bind(pattern, value) => self.binding(pattern, value),
             StatementKind::Update(place, operator, value) => {
-                self.update(place, place.variable.reading.get(), *operator, value, span)
+                self.update(place, place.variable.read_time.get(), *operator, value, span)
             }
             StatementKind::For(pattern, items, body) => self.for_loop(pattern, items, body),
             StatementKind::While(condition, body) => self.while_loop(condition, body),
             StatementKind::Break => node(|machine| Err(machine.leave(Exit::Break))),
             StatementKind::Continue => node(|machine| Err(machine.leave(Exit::Continue))),
             StatementKind::Return(value) => {
-                let value = value
-                    .as_ref()
-                    .map_or_else(|| Operand::tree(constant(Value::None)), |it| self.operand(it));
+                let value = match value {
+                    Some(value) => self.operand(value),
+                    None => Operand::tree(constant(Value::None)),
+                };
                 node(move |machine| {
                     let value = value.fetch(machine)?;
                     machine.returned.set(value);
@@ -186,11 +194,11 @@ impl Compiler<'_> {
             StatementKind::Function(..)
             | StatementKind::Exercise(None)
             | StatementKind::Hint
-            | StatementKind::Mistaken => {
+            | StatementKind::Invalid => {
                 return None;
             }
             StatementKind::Expression(expr) => match &expr.kind {
-                ExprKind::If(arms, otherwise) => self.choice_for_effect(arms, otherwise.as_ref()),
+                ExprKind::If(arms, otherwise) => self.if_statement(arms, otherwise.as_ref()),
                 ExprKind::Constant(Value::Hole) => {
                     node(move |machine| Err(machine.fail(hole_error(), span)))
                 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::bindings::{Target, new_cell};
 use super::operands::{Shape, sibling, slot_of};
 use super::{Compiler, Eval, Exec, constant, node};
+use crate::interp::buffer::{Buffer, for_buffer};
 use crate::interp::machine::{Code, Flow, Machine};
-use crate::interp::memory::{Room, Slot, for_room};
+use crate::interp::memory::Slot;
 use crate::report::Span;
 use crate::resolve::tree::{self, Block, Capture, Location, StatementKind};
 use crate::value::{CodeId, Environment, Function, Memo, Value, data};
@@ -17,7 +18,8 @@ pub struct Capturer(Vec<Location>);
 
 impl Capturer {
     pub fn new(captures: &OnceCell<Vec<Capture>>) -> Self {
-        Self(captures.get().into_iter().flatten().map(|capture| capture.from).collect())
+        let captures = captures.get().into_iter().flatten();
+        Self(captures.map(|capture| capture.from).collect())
     }
 
     pub fn capture(&self, machine: &Machine) -> Rc<Environment> {
@@ -26,26 +28,27 @@ impl Capturer {
             Location::Cell(area, index) => machine.memory.value(Slot::new(area, index)).clone(),
             Location::Sibling(code) => sibling(machine, code),
         };
-        Environment::new(self.0.iter().map(value).collect(), machine.remembering.calls)
+        Environment::new(self.0.iter().map(value).collect(), machine.memo_state.calls)
     }
 }
 
 fn closure(function: &tree::Function, environment: Rc<Environment>) -> Value {
-    let (code, name) = (function.routine.code, function.signature.name.clone());
+    let code = function.routine.code;
+    let name = function.signature.name.clone();
     Value::Function(Rc::new(Function { code, name, environment }))
 }
 
 /// The body of a `memo fn`.
-struct Remembered {
+struct MemoBody {
     body: Eval,
     code: CodeId,
     arity: usize,
     span: Span,
 }
 
-impl Remembered {
+impl MemoBody {
     /// `Key` has room for the arguments.
-    fn into_node<Key: Room>(self) -> Eval {
+    fn into_node<Key: Buffer>(self) -> Eval {
         node(move |machine| {
             let this = &self;
             let mut key = Key::new(this.arity);
@@ -56,17 +59,20 @@ impl Remembered {
             if !key.iter().all(Value::is_small_data) {
                 this.make_data(machine, key)?;
             }
-            let (hash, era) = (Memo::hash(key), machine.remembering.era);
-            if let Some(known) = machine.memory.environment().memo(this.code, era).get(hash, key) {
+            let hash = Memo::hash(key);
+            let epoch = machine.memo_state.epoch;
+            if let Some(known) = machine.memory.environment().memo(this.code, epoch).get(hash, key)
+            {
                 return Ok(known.clone());
             }
-            machine.remembering.calls += 1;
-            let outer = machine.remembering.running.replace((this.code, machine.remembering.calls));
+            machine.memo_state.calls += 1;
+            let outer = machine.memo_state.running.replace((this.code, machine.memo_state.calls));
             let result = (this.body)(machine);
-            machine.remembering.running = outer;
+            machine.memo_state.running = outer;
             let result = machine.result_of(result)?;
-            let kept =
-                machine.memory.environment().memo(this.code, era).insert(hash, key, result.clone());
+            // The table is fetched again, since a recursive body has used it in between.
+            let environment = machine.memory.environment();
+            let kept = environment.memo(this.code, epoch).insert(hash, key, result.clone());
             machine.unless_stopped(kept, &this.span).map(|()| result)
         })
     }
@@ -92,8 +98,12 @@ impl Compiler<'_> {
     pub(super) fn hoisted(&mut self, block: &Block) -> Option<Exec> {
         let functions: Vec<_> =
             block.functions().map(|(variable, it)| (slot_of(variable), it.clone())).collect();
-        functions.first()?;
-        functions.iter().for_each(|(_, function)| self.store_code(function));
+        if functions.is_empty() {
+            return None;
+        }
+        for (_, function) in &functions {
+            self.store_code(function);
+        }
         let declared = block.statements.iter().flat_map(|statement| match &statement.kind {
             StatementKind::Bind(pattern, _) => pattern.declared(),
             _ => Vec::new(),
@@ -115,7 +125,8 @@ impl Compiler<'_> {
 
     pub(super) fn lambda(&mut self, function: &Rc<tree::Function>) -> Eval {
         self.store_code(function);
-        let (capturer, function) = (Capturer::new(&function.routine.captures), function.clone());
+        let capturer = Capturer::new(&function.routine.captures);
+        let function = function.clone();
         if capturer.0.is_empty() {
             return constant(closure(&function, Rc::default()));
         }
@@ -123,12 +134,13 @@ impl Compiler<'_> {
     }
 
     fn store_code(&mut self, function: &Rc<tree::Function>) {
-        let (code, arity) = (function.routine.code, function.parameters.len());
+        let code = function.routine.code;
+        let arity = function.parameters.len();
         let prologue = self.prologue(function);
         let mut body = self.block_value(&function.body, prologue, true).into_tree();
         if function.is_memo {
-            let remembered = Remembered { body, code, arity, span: function.parameters_span };
-            body = for_room!(arity, Key in 2, 6 => remembered.into_node::<Key>());
+            let memo_body = MemoBody { body, code, arity, span: function.parameters_span };
+            body = for_buffer!(arity, Key in 2, 6 => memo_body.into_node::<Key>());
         }
         let frame_size = function.routine.frame_size.get();
         self.machine.store_code(Code { body, frame_size, arity, function: function.clone() });

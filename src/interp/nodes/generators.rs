@@ -1,4 +1,4 @@
-//! Comprehensions that are kept for later. Each walk has its own frame, and resumes for every item.
+//! Comprehensions that are kept for later. Each walk has its own frame, and resumes for each item.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use super::comprehensions::{Loops, machine_of};
 use super::functions::Capturer;
 use super::operands::Shape;
 use super::{Eval, node};
-use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::report::Result;
 use crate::resolve::tree::Routine;
 use crate::value::{CodeId, Cursor, Cx, Environment, Sequence, Value, ValueIter};
@@ -27,8 +27,10 @@ struct GeneratorIter {
 }
 
 pub fn generator(loops: Loops, routine: &Routine) -> Eval {
-    let (loops, capturer) = (Rc::new(loops), Capturer::new(&routine.captures));
-    let (code, frame_size) = (routine.code, routine.frame_size.get());
+    let loops = Rc::new(loops);
+    let capturer = Capturer::new(&routine.captures);
+    let code = routine.code;
+    let frame_size = routine.frame_size.get();
     node(move |machine| {
         let environment = capturer.capture(machine);
         Ok(Value::lazy(Generator { loops: loops.clone(), code, frame_size, environment }))
@@ -40,7 +42,7 @@ impl Sequence for Generator {
         let machine = machine_of(cx)?;
         machine
             .refuse_if_stale(self.code, &self.environment)
-            .map_err(|Leaving| machine.take_error())?;
+            .map_err(|EarlyExit| machine.take_error())?;
         let frame = vec![Value::None; self.frame_size];
         Ok(Box::new(GeneratorIter { generator: self.clone(), frame, cursors: None }))
     }
@@ -86,7 +88,7 @@ impl GeneratorIter {
 impl ValueIter for GeneratorIter {
     fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
         let machine = machine_of(cx)?;
-        self.resume(machine, next_item).map_err(|Leaving| machine.take_error())
+        self.resume(machine, next_item).map_err(|EarlyExit| machine.take_error())
     }
 
     fn variables(&mut self, cx: Cx) -> Option<String> {

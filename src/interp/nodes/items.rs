@@ -38,6 +38,7 @@ impl Shape for Item {
     #[inline(always)]
     fn hold(&self, machine: &mut Machine) -> Flow<Value> {
         match self.address.find(machine) {
+            // The commonest item, which is spared the general `clone`.
             Some(&Value::Int(n)) => Ok(Value::Int(n)),
             Some(item) => Ok(item.clone()),
             None => (self.path)(machine),
@@ -45,7 +46,8 @@ impl Shape for Item {
     }
 }
 
-/// One side of an operator. It is apart from `Shaped` so that only operators are compiled for `Item`.
+/// One side of an operator. It is apart from `Shaped` so that only operators are compiled for
+/// `Item`.
 pub enum Side {
     Direct(Direct),
     Integer(i64),
@@ -53,8 +55,8 @@ pub enum Side {
     Tree(Eval),
 }
 
-/// Compiles `$body` once for each shape of one side, or of a pair. On the left of a pair a constant is
-/// in a slot, like a variable.
+/// Compiles `$body` once for each shape of one side, or of a pair. On the left of a pair a
+/// constant is in a slot, like a variable.
 macro_rules! for_sides {
     ($left:ident, $right:ident => $body:expr) => {{
         use $crate::interp::nodes::items::Side;
@@ -95,7 +97,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn sides(&mut self, left: &Expr, right: &Expr) -> (Side, Side) {
-        let (first, second) = (self.shaped_left(left), self.shaped(right));
+        let first = self.shaped_left(left);
+        let second = self.shaped(right);
         (self.side(left, first), self.side(right, second))
     }
 }

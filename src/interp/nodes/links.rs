@@ -1,4 +1,4 @@
-//! The steps of a path such as `a[i][j].f`, and their common cases, which are followed by reference.
+//! The steps of a path such as `a[i][j].f`. Their common cases are followed by reference.
 
 use std::rc::Rc;
 
@@ -44,35 +44,35 @@ pub struct Access {
 }
 
 /// The keys of a path as far as they were small integers.
-pub struct Begun<const K: usize> {
+pub struct PartialKeys<const K: usize> {
     pub positions: [i64; K],
     pub done: usize,
     /// What came of the next key; vacant if it has not been worked out.
     pub next: Flow<Value>,
 }
 
-impl<const K: usize> Begun<K> {
-    pub const NOTHING: Self = Self { positions: [0; K], done: 0, next: Ok(Value::ABSENT) };
+impl<const K: usize> PartialKeys<K> {
+    pub const EMPTY: Self = Self { positions: [0; K], done: 0, next: Ok(Value::ABSENT) };
 
     pub fn whole(positions: [i64; K]) -> Self {
         Self { positions, done: K, next: Ok(Value::ABSENT) }
     }
 
-    /// Fills in all the keys, with `work_out` for the rest. A failure says how many there are.
+    /// Fills in all the keys, with `evaluate` for the rest. A failure says how many there are.
     #[inline(always)]
     pub fn finish(
         self,
         machine: &mut Machine,
         links: &[Link],
         keys: &mut [Value],
-        work_out: impl Fn(&Operand, &mut Machine) -> Flow<Value>,
+        evaluate: impl Fn(&Operand, &mut Machine) -> Flow<Value>,
     ) -> std::result::Result<(), usize> {
         let mut next = self.next.map_err(|_| self.done)?;
-        for (place, (link, slot)) in links.iter().zip(keys).enumerate() {
-            let key = match self.positions.get(place).filter(|_| place < self.done) {
-                Some(&position) => Value::Int(position),
-                None if !next.is_vacant() => std::mem::replace(&mut next, Value::ABSENT),
-                None => work_out(&link.key, machine).map_err(|_| place)?,
+        for (index, (link, slot)) in links.iter().zip(keys).enumerate() {
+            let key = match self.positions.get(index) {
+                Some(&position) if index < self.done => Value::Int(position),
+                _ if !next.is_vacant() => std::mem::replace(&mut next, Value::ABSENT),
+                _ => evaluate(&link.key, machine).map_err(|_| index)?,
             };
             std::mem::forget(std::mem::replace(slot, key));
         }
@@ -87,7 +87,7 @@ impl<const K: usize> Begun<K> {
 pub fn positions<const K: usize, const CALLS: bool>(
     machine: &mut Machine,
     links: &[Link; K],
-) -> std::result::Result<[i64; K], Begun<K>> {
+) -> std::result::Result<[i64; K], PartialKeys<K>> {
     let mut positions = [0; K];
     for (done, link) in links.iter().enumerate() {
         positions[done] = match link.key.small(machine) {
@@ -103,9 +103,9 @@ pub fn positions<const K: usize, const CALLS: bool>(
                     std::mem::forget(small);
                     position
                 }
-                next => return Err(Begun { positions, done, next }),
+                next => return Err(PartialKeys { positions, done, next }),
             },
-            None => return Err(Begun { positions, done, next: Ok(Value::ABSENT) }),
+            None => return Err(PartialKeys { positions, done, next: Ok(Value::ABSENT) }),
         };
     }
     Ok(positions)
@@ -113,6 +113,7 @@ pub fn positions<const K: usize, const CALLS: bool>(
 
 #[inline(always)]
 fn offset(position: i64) -> Option<usize> {
+    // A position below 1 wraps to a huge offset, which the list's own bounds check refuses.
     usize::try_from(position.wrapping_sub(1) as u64).ok()
 }
 
@@ -134,7 +135,7 @@ impl Link {
         match (from, self.kind) {
             (Value::Map(map), LinkKind::Field) => map.at_bookmark(&self.name, &self.bookmark),
             (Value::Str(text), LinkKind::Index) => {
-                machine.letters.get(usize::from(text.ascii_at(key)?))
+                machine.ascii_strings.get(usize::from(text.ascii_at(key)?))
             }
             (Value::Board(_), LinkKind::Row) => Some(from),
             (Value::Board(board), LinkKind::Column) => board.contents().get(board.at(before, key)?),
@@ -234,19 +235,19 @@ impl Link {
 
     /// Takes its keys, as data, for the general code; `None` for a row.
     #[inline]
-    pub fn to_key(&self, cx: Cx, keys: &mut [Value], place: usize) -> Result<Option<Key>> {
-        let mut key = |place: usize| data::to_data(cx, std::mem::take(&mut keys[place]));
+    pub fn to_key(&self, cx: Cx, keys: &mut [Value], index: usize) -> Result<Option<Key>> {
+        let mut key = |index: usize| data::to_data(cx, std::mem::take(&mut keys[index]));
         Ok(Some(match self.kind {
-            LinkKind::Index => Key::Index(key(place)?, Counting::FromStart),
-            LinkKind::FromEnd => Key::Index(key(place)?, Counting::FromEnd),
+            LinkKind::Index => Key::Index(key(index)?, Counting::FromStart),
+            LinkKind::FromEnd => Key::Index(key(index)?, Counting::FromEnd),
             LinkKind::Row => return Ok(None),
-            LinkKind::Column => Key::Cell(key(place - 1)?, key(place)?),
+            LinkKind::Column => Key::Cell(key(index - 1)?, key(index)?),
             LinkKind::Field => Key::Field(self.name.clone()),
         }))
     }
 }
 
-/// Compiles `$body` with the number of links, up to 3, as the constant `$count`; or else `$longer`.
+/// Compiles `$body` with the number of links, up to 3, as the constant `$count`; else `$longer`.
 macro_rules! for_count {
     ($links:expr, $count:ident => $body:expr, $longer:expr) => {
         match $links.len() {
@@ -286,10 +287,10 @@ impl Compiler<'_> {
                 span,
             };
             match step {
-                Step::Index(key, Counting::FromStart) => links.push(Link {
-                    key_address: self.item_address(key),
-                    ..link(LinkKind::Index, self.operand(key))
-                }),
+                Step::Index(key, Counting::FromStart) => {
+                    let key_address = self.item_address(key);
+                    links.push(Link { key_address, ..link(LinkKind::Index, self.operand(key)) });
+                }
                 Step::Index(key, Counting::FromEnd) => {
                     links.push(link(LinkKind::FromEnd, self.operand(key)))
                 }
@@ -297,10 +298,10 @@ impl Compiler<'_> {
                     links.push(link(LinkKind::Row, self.operand(row)));
                     links.push(link(LinkKind::Column, self.operand(column)));
                 }
-                Step::Field(name) => links.push(Link {
-                    name: name.clone(),
-                    ..link(LinkKind::Field, Operand::integer(0))
-                }),
+                Step::Field(name) => {
+                    let field = link(LinkKind::Field, Operand::integer(0));
+                    links.push(Link { name: name.clone(), ..field });
+                }
             }
         }
         links

@@ -1,18 +1,17 @@
 //! `for` and `while`, and the head of a loop, which comprehensions share.
 
 use super::bindings::Target;
-use super::conditions::for_length;
 use super::control::run_all;
 use super::operands::{Operand, Shape};
-use super::{Compiler, Exec, node};
-use crate::interp::machine::{Exit, Flow, Leaving, Machine};
+use super::{Compiler, Exec, for_length, node};
+use crate::interp::machine::{EarlyExit, Exit, Flow, Machine};
 use crate::interp::memory::Slot;
 use crate::report::Span;
 use crate::resolve::tree::{Block, Expr, ExprKind, Pattern};
 use crate::value::{Cursor, Range, Value};
 
 /// `for pattern in items`.
-pub struct Head {
+pub struct LoopHead {
     items: Items,
     target: Target,
     span: Span,
@@ -25,7 +24,7 @@ enum Items {
     Other(Operand),
 }
 
-impl Head {
+impl LoopHead {
     /// The variable and the step, if the step is 1 or -1 and the ends need no call.
     fn counter(&self) -> Option<(Slot, i64)> {
         let (Items::Range([first, last, step]), Target::Slot(slot)) = (&self.items, &self.target)
@@ -46,8 +45,10 @@ impl Head {
     pub fn open(&self, machine: &mut Machine) -> Flow<Cursor> {
         match &self.items {
             Items::Range([first, last, step]) => {
-                if let (Some(first), Some(last), Some(step @ (..=-1 | 1..))) =
-                    (first.small(machine), last.small(machine), step.small(machine))
+                if let Some(first) = first.small(machine)
+                    && let Some(last) = last.small(machine)
+                    && let Some(step) = step.small(machine)
+                    && step != 0
                 {
                     return Ok(Cursor::integers(first, last, step));
                 }
@@ -101,16 +102,17 @@ impl Head {
             Cursor::Generated(_) => machine.at(self.span, |machine| cursor.next(machine))?,
             _ => cursor.next_stored(),
         };
-        item.map_or(Ok(false), |item| self.target.bind(machine, item).map(|()| true))
+        let Some(item) = item else { return Ok(false) };
+        self.target.bind(machine, item).map(|()| true)
     }
 
-    /// Makes a turn for each item, until one gives `false`; and says whether none did.
+    /// Calls `iteration` for each item, until it gives `false`. Says whether it never did.
     #[inline(always)]
     pub fn each(
         &self,
         machine: &mut Machine,
         cursor: Cursor,
-        mut turn: impl FnMut(&mut Machine) -> Flow<bool>,
+        mut iteration: impl FnMut(&mut Machine) -> Flow<bool>,
     ) -> Flow<bool> {
         if let Cursor::Integers { mut next, step, left } = cursor {
             std::mem::forget(cursor);
@@ -119,16 +121,17 @@ impl Head {
                 if !matches!(self.target, Target::Ignore) {
                     self.target.bind(machine, Value::Int(next))?;
                 }
-                if !turn(machine)? {
+                if !iteration(machine)? {
                     return Ok(false);
                 }
+                // It can wrap only after the last item.
                 next = next.wrapping_add(step);
             }
             return Ok(true);
         }
         let mut cursor = cursor;
         while self.advance(machine, &mut cursor)? {
-            if !turn(machine)? {
+            if !iteration(machine)? {
                 return Ok(false);
             }
         }
@@ -138,24 +141,29 @@ impl Head {
 
 /// Runs a loop's body once, and says whether the loop goes on.
 #[inline(always)]
-fn turn(machine: &mut Machine, body: &[Exec]) -> Flow<bool> {
+fn iteration(machine: &mut Machine, body: &[Exec]) -> Flow<bool> {
     match run_all(machine, body) {
         Ok(()) => Ok(true),
-        Err(Leaving) => match machine.exit {
+        Err(EarlyExit) => match machine.exit {
             Exit::Break => Ok(false),
             Exit::Continue => Ok(true),
-            _ => Err(Leaving),
+            _ => Err(EarlyExit),
         },
     }
 }
 
 /// A loop that counts up or down by one in a plain variable, as most do. It needs no cursor, which
 /// is much of the cost of a short inner loop.
-fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + 'static) -> Exec {
+fn counting_loop(
+    head: LoopHead,
+    slot: Slot,
+    step: i64,
+    body: impl AsRef<[Exec]> + 'static,
+) -> Exec {
     #[inline(never)]
-    fn in_general(machine: &mut Machine, head: &Head, body: &[Exec]) -> Flow<()> {
+    fn in_general(machine: &mut Machine, head: &LoopHead, body: &[Exec]) -> Flow<()> {
         let cursor = head.open(machine)?;
-        head.each(machine, cursor, |machine| turn(machine, body)).map(drop)
+        head.each(machine, cursor, |machine| iteration(machine, body)).map(drop)
     }
     node(move |machine| {
         let Some((mut next, last)) = head.small_ends(machine) else {
@@ -168,7 +176,7 @@ fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + '
         loop {
             machine.poll(&head.span)?;
             machine.memory.at_mut(slot).set(Value::Int(next));
-            if !turn(machine, body.as_ref())? || next == last {
+            if !iteration(machine, body.as_ref())? || next == last {
                 return Ok(());
             }
             // It has not reached `last`, so this cannot overflow.
@@ -178,32 +186,35 @@ fn counting_loop(head: Head, slot: Slot, step: i64, body: impl AsRef<[Exec]> + '
 }
 
 impl Compiler<'_> {
-    pub(super) fn head(&mut self, pattern: &Pattern, items: &Expr) -> Head {
+    pub(super) fn head(&mut self, pattern: &Pattern, items: &Expr) -> LoopHead {
         let span = items.span;
         let items = match &items.kind {
             ExprKind::Range(range) => Items::Range(self.range_parts(range)),
             _ => Items::Other(self.operand(items)),
         };
-        Head { items, target: self.target(pattern), span }
+        LoopHead { items, target: self.target(pattern), span }
     }
 
     pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Expr, body: &Block) -> Exec {
-        let (head, body) = (self.head(pattern, items), self.statements(body));
+        let head = self.head(pattern, items);
+        let body = self.statements(body);
         if let Some((slot, step)) = head.counter() {
             return for_length!(body in 1, 2 => counting_loop(head, slot, step, body));
         }
         for_length!(body in 1, 2 => node(move |machine| {
             let cursor = head.open(machine)?;
-            head.each(machine, cursor, |machine| turn(machine, &body)).map(drop)
+            head.each(machine, cursor, |machine| iteration(machine, &body)).map(drop)
         }))
     }
 
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block) -> Exec {
-        let (span, test, body) = (condition.span, self.test(condition), self.statements(body));
+        let span = condition.span;
+        let test = self.test(condition);
+        let body = self.statements(body);
         for_length!(body in 1, 2 => node(move |machine| {
             while test(machine)? {
                 machine.poll(&span)?;
-                if !turn(machine, &body)? {
+                if !iteration(machine, &body)? {
                     break;
                 }
             }

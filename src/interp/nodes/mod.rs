@@ -4,6 +4,13 @@
 //! (`Exec`). A node first tries the common cases on borrowed operands, where nothing can fail. If
 //! they do not apply it takes its own copies to the general code in `value`, which has every rule
 //! and every error.
+//!
+//! Two idioms recur:
+//!
+//! - `mem::forget` on a value that is known to be inline or vacant. It owns nothing, so nothing
+//!   leaks, and the node is spared the test that dropping it would make.
+//! - `let this = &self` in a `move` closure. The closure then captures `self` whole, and not each
+//!   field that it names.
 
 mod arithmetic;
 mod bindings;
@@ -20,6 +27,7 @@ mod generators;
 mod items;
 mod links;
 mod loops;
+mod mutations;
 mod operands;
 mod paths;
 mod places;
@@ -77,11 +85,26 @@ macro_rules! for_variant {
 }
 use for_variant;
 
+/// Compiles `$body` with `$items` as an array, if it has one of these lengths, so that loops
+/// unroll.
+macro_rules! for_length {
+    ($items:ident in $($length:literal),* => $body:expr) => {
+        match $items.len() {
+            $($length => {
+                let Ok($items) = <[_; $length]>::try_from($items) else { unreachable!() };
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+use for_length;
+
 pub struct Compiler<'a> {
     pub symbols: &'a Symbols,
     pub machine: &'a mut Machine,
     /// Whether a `hidden check` keeps its values to itself.
-    pub conceals: bool,
+    pub redacts: bool,
     /// The files that the program uses, in order.
     pub used: &'a [Rc<Module>],
 }
@@ -92,22 +115,18 @@ impl Compiler<'_> {
         for top in &program.statements {
             let statement = &top.statement;
             if let Some((variable, function)) = statement.as_function() {
-                module
-                    .functions
-                    .push((operands::slot_of(variable), self.top_level_function(function)));
+                let slot = operands::slot_of(variable);
+                module.functions.push((slot, self.top_level_function(function)));
             }
             let body = match &statement.kind {
                 StatementKind::Expression(expr) => self.value(expr),
-                _ => control::and_then(
-                    Vec::from_iter(self.statement(statement)),
-                    constant(Value::None),
-                ),
+                _ => {
+                    let nodes = Vec::from_iter(self.statement(statement));
+                    control::and_then(nodes, constant(Value::None))
+                }
             };
-            module.units.push(Unit {
-                body,
-                frame_size: top.frame_size.get(),
-                span: statement.span,
-            });
+            let frame_size = top.frame_size.get();
+            module.units.push(Unit { body, frame_size, span: statement.span });
         }
         module
     }
@@ -137,7 +156,7 @@ impl Compiler<'_> {
             }
             ExprKind::Path(root, steps) => self.path(root, steps),
             ExprKind::Slice(target, range, counting) => self.slice(target, range, *counting, span),
-            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise.as_ref(), false),
+            ExprKind::If(arms, otherwise) => self.if_value(arms, otherwise.as_ref(), false),
             ExprKind::Function(function) => self.lambda(function),
             ExprKind::Unknown => unreachable!("a program with a mistake is not compiled"),
         }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{Compiler, Eval, constant, node};
-use crate::interp::machine::{Flow, Leaving, Machine};
+use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::interp::memory::Slot;
 use crate::report::{Error, Span};
-use crate::resolve::tree::{Expr, ExprKind, Location, Name, Operator, Reading, Variable};
+use crate::resolve::tree::{Expr, ExprKind, Location, Name, Operator, ReadTime, Variable};
 use crate::value::{CodeId, Function, Value, data};
 
 /// A node holds each operand in turn, and may then view them all, or own them.
@@ -165,20 +165,21 @@ pub fn hold_both<L: Shape, R: Shape>(
     let first = left.hold(machine)?;
     match right.hold(machine) {
         Ok(second) => Ok((first, second)),
-        Err(Leaving) => {
+        Err(EarlyExit) => {
             L::release(first);
-            Err(Leaving)
+            Err(EarlyExit)
         }
     }
 }
 
 /// An operand of any shape, for a node that has too many to be compiled for each.
 ///
-/// The commonest, `3`, `i` and `i + 1`, are all an integer in a slot plus a constant, and need no call.
+/// The commonest, `3`, `i` and `i + 1`, are all an integer in a slot plus a constant, and need no
+/// call.
 pub struct Operand {
     slot: Slot,
     addend: i64,
-    /// Whether it is just what the slot holds, and can be read there at any time before the operation.
+    /// Whether it is just what the slot holds, and can be read there until the operation.
     is_lent: bool,
     tree: Eval,
 }
@@ -189,6 +190,7 @@ impl Operand {
     }
 
     pub fn tree(tree: Eval) -> Self {
+        // That slot never holds an integer, so `small` fails without a test of its own.
         Self { slot: Slot::NONE, addend: 0, is_lent: false, tree }
     }
 
@@ -305,18 +307,15 @@ pub fn slot_and_addend(expr: &Expr) -> Option<(Slot, i64)> {
 /// A `fn` of the running function's own block, as a value.
 pub fn sibling(machine: &Machine, code: CodeId) -> Value {
     let name = machine.code(code).function.signature.name.clone();
-    Value::Function(Rc::new(Function {
-        code,
-        name,
-        environment: machine.memory.environment().clone(),
-    }))
+    let environment = machine.memory.environment().clone();
+    Value::Function(Rc::new(Function { code, name, environment }))
 }
 
 fn shaped_variable(variable: &Variable) -> Shaped {
     let name = Some(variable.name.clone());
     match variable.location.get() {
         Location::Direct(area, index) => {
-            let is_last_use = variable.reading.get() == Reading::Last;
+            let is_last_use = variable.read_time.get() == ReadTime::LastUse;
             Shaped::Direct(Direct { slot: Slot::new(area, index), name, is_last_use })
         }
         Location::Cell(area, index) => {
@@ -354,7 +353,8 @@ impl Compiler<'_> {
     pub(super) fn shaped_left(&mut self, expr: &Expr) -> Shaped {
         match &expr.kind {
             ExprKind::Constant(value) => self.in_slot(value.clone()),
-            ExprKind::Variable(it) if it.reading.get() == Reading::InTurn => {
+            // A `Direct` is read only at the operation, by when the right side may have changed it.
+            ExprKind::Variable(it) if it.read_time.get() == ReadTime::Immediate => {
                 Shaped::Tree(reader(it))
             }
             _ => self.shaped(expr),
@@ -365,9 +365,12 @@ impl Compiler<'_> {
         let (place, is_lent) = match &expr.kind {
             ExprKind::Constant(Value::Int(n)) => return Operand::integer(*n),
             ExprKind::Constant(value) => {
-                (Some((self.machine.memory.add_constant(value.clone()), 0)), true)
+                let slot = self.machine.memory.add_constant(value.clone());
+                (Some((slot, 0)), true)
             }
-            ExprKind::Variable(it) => (slot_and_addend(expr), it.reading.get() != Reading::InTurn),
+            ExprKind::Variable(it) => {
+                (slot_and_addend(expr), it.read_time.get() != ReadTime::Immediate)
+            }
             _ => (slot_and_addend(expr), false),
         };
         let tree = self.value(expr);

@@ -1,13 +1,15 @@
 //! A variable, or a part of one, that is to be changed.
 
-use smallvec::SmallVec;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Compiler;
-use super::links::{Access, Begun, Link, LinkKind};
+use super::links::{Access, Link, LinkKind, PartialKeys};
 use super::operands::{Operand, Shape, not_yet_set, slot_of};
-use crate::interp::machine::{Flow, Leaving, Machine};
-use crate::interp::memory::{Room, Slot};
+use crate::interp::buffer::Buffer;
+use crate::interp::machine::{EarlyExit, Flow, Machine};
+use crate::interp::memory::Slot;
 use crate::report::{Result, Span};
 use crate::resolve::tree::{self, Name, Operator};
 use crate::value::data::listed_if_lazy;
@@ -26,22 +28,21 @@ pub struct Place {
 pub type Keys = SmallVec<[Key; 2]>;
 
 impl Place {
-    /// `Fetched` has just one place for each link.
+    /// `Fetched` has just one slot for each link.
     #[inline(always)]
-    pub fn fetch_keys<Fetched: Room>(&self, machine: &mut Machine) -> Flow<Fetched> {
-        self.finish_keys(machine, Begun::<0>::NOTHING)
+    pub fn fetch_keys<Fetched: Buffer>(&self, machine: &mut Machine) -> Flow<Fetched> {
+        self.finish_keys(machine, PartialKeys::<0>::EMPTY)
     }
 
     #[inline(always)]
-    pub fn finish_keys<Fetched: Room, const K: usize>(
+    pub fn finish_keys<Fetched: Buffer, const K: usize>(
         &self,
         machine: &mut Machine,
-        begun: Begun<K>,
+        partial: PartialKeys<K>,
     ) -> Flow<Fetched> {
         let mut keys = Fetched::new(self.links.len());
-        begun
-            .finish(machine, &self.links[..keys.len()], &mut keys, Operand::fetch)
-            .map_err(|_| Leaving)?;
+        let links = &self.links[..keys.len()];
+        partial.finish(machine, links, &mut keys, Operand::fetch).map_err(|_| EarlyExit)?;
         Ok(keys)
     }
 
@@ -69,7 +70,8 @@ impl Place {
         keys: [i64; K],
         access: Access,
     ) -> Option<&'a mut Value> {
-        let (mut part, mut before) = (machine.memory.value_mut(self.slot), 0);
+        let mut part = machine.memory.value_mut(self.slot);
+        let mut before = 0;
         for (link, key) in self.all_links::<K>().iter().zip(keys) {
             part = link.step_mut(part, key, before, access)?;
             before = key;
@@ -85,9 +87,10 @@ impl Place {
         keys: [i64; K],
         keeps_data: bool,
     ) -> Option<&'a mut Map> {
-        let (last, way) = self.all_links::<K>().split_last()?;
-        let (mut part, mut before) = (machine.memory.value_mut(self.slot), 0);
-        for (link, key) in way.iter().zip(keys) {
+        let (last, prefix) = self.all_links::<K>().split_last()?;
+        let mut part = machine.memory.value_mut(self.slot);
+        let mut before = 0;
+        for (link, key) in prefix.iter().zip(keys) {
             part = link.step_mut(part, key, before, Access { keeps_data, copies: false })?;
             before = key;
         }
@@ -105,17 +108,18 @@ impl Place {
         keys: &[Value],
         keeps_data: bool,
     ) -> Option<&'a mut Value> {
-        self.reach(machine, keys, Access { keeps_data, copies: false })
+        self.follow(machine, keys, Access { keeps_data, copies: false })
     }
 
     #[inline(always)]
-    fn reach<'a>(
+    fn follow<'a>(
         &self,
         machine: &'a mut Machine,
         keys: &[Value],
         access: Access,
     ) -> Option<&'a mut Value> {
-        let (mut part, mut before) = (machine.memory.value_mut(self.slot), &Value::None);
+        let mut part = machine.memory.value_mut(self.slot);
+        let mut before = &Value::None;
         for (link, key) in self.links[..keys.len()].iter().zip(keys) {
             part = link.follow_mut(part, key, before, access)?;
             before = key;
@@ -126,10 +130,9 @@ impl Place {
     #[inline]
     pub fn general_keys(&self, machine: &mut Machine, fetched: &mut [Value]) -> Flow<Keys> {
         let mut keys = Keys::new();
-        for (place, link) in self.links.iter().enumerate() {
-            if let Some(key) =
-                machine.at(link.span, |machine| link.to_key(machine, fetched, place))?
-            {
+        for (index, link) in self.links.iter().enumerate() {
+            let key = machine.at(link.span, |machine| link.to_key(machine, fetched, index))?;
+            if let Some(key) = key {
                 keys.push(key);
             }
         }
@@ -145,6 +148,7 @@ impl Place {
             if !value.is_inline() {
                 value.set(Value::ABSENT);
             }
+            // Clears the lowest bit that is set.
             dead &= dead - 1;
         }
     }
@@ -176,21 +180,24 @@ impl Place {
     #[inline(always)]
     pub fn store(&self, machine: &mut Machine, keys: &mut [Value], value: Value) -> Flow<()> {
         self.release_dead_slots(machine);
-        let (last, link) = (keys.len() - 1, &self.links[keys.len() - 1]);
+        let last = keys.len() - 1;
+        let link = &self.links[keys.len() - 1];
         let access = Access { keeps_data: value.is_atom(), copies: true };
-        let (way, [key]) = keys.split_at_mut(last) else { unreachable!("one key is left") };
-        let Some(container) = self.reach(machine, way, access) else {
+        let (prefix, [key]) = keys.split_at_mut(last) else { unreachable!("one key is left") };
+        let Some(container) = self.follow(machine, prefix, access) else {
             return self.store_in_general(machine, keys, value);
         };
         if let (Value::Map(map), LinkKind::Index) = (&mut *container, link.kind)
-            && let Some(map) = Rc::get_mut(map).filter(|_| key.is_small_data())
+            && let Some(map) = Rc::get_mut(map)
+            && key.is_small_data()
         {
             let inserted = map.insert(std::mem::take(key), value);
-            return machine
-                .unless_stopped(inserted, &self.span)
-                .map(|old| old.unwrap_or_default().discard());
+            if let Some(old) = machine.unless_stopped(inserted, &self.span)? {
+                old.discard();
+            }
+            return Ok(());
         }
-        match link.follow_mut(container, key, way.last().unwrap_or(&Value::None), access) {
+        match link.follow_mut(container, key, prefix.last().unwrap_or(&Value::None), access) {
             Some(part) => part.set(value),
             None => return self.store_in_general(machine, keys, value),
         }
@@ -206,8 +213,9 @@ impl Place {
     ) -> Flow<()> {
         let mut keys = self.general_keys(machine, fetched)?;
         let last = keys.pop().expect("it has a key");
-        let is_board =
-            |part: &mut Value, within: bool| Ok(within || matches!(part, Value::Board(_)));
+        let is_board = |part: &mut Value, is_in_board: bool| {
+            Ok(is_in_board || matches!(part, Value::Board(_)))
+        };
         let value = if !value.is_atom() && self.change(machine, &keys, is_board)? {
             machine.at(self.span, |machine| data::to_contents(machine, value))?
         } else {

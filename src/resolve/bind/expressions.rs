@@ -5,10 +5,10 @@ use super::{Binder, FrameKind};
 use crate::report::Span;
 use crate::resolve::symbols::Role;
 use crate::resolve::tree::{
-    Argument, Collection, Comprehension, Effects, Expr, ExprKind, Level, Range, StatementKind,
-    Step, Stop, TextPart,
+    Argument, Collection, Comprehension, Effects, Expr, ExprKind, ForClause, GraphVertex, Range,
+    StatementKind, Step, TextPart,
 };
-use crate::resolve::walk::{Node, parts_of_expression};
+use crate::resolve::walk::{Node, children_of_expression};
 use crate::syntax::ast::{self, Literal, Operator};
 use crate::value::index::Counting;
 use crate::value::{Board, Tag, Value, arithmetic, number};
@@ -19,17 +19,19 @@ fn effects_of(node: Node) -> Effects {
         // Making a function does not run it.
         Node::Function(_) => return Effects::None,
         Node::Place(_) => return Effects::Changes,
+        // Walking a lazy sequence runs its code.
         Node::Statement(it) if matches!(it.kind, StatementKind::For(..)) => Effects::Calls,
         _ => Effects::None,
     };
-    node.each_part(&mut |part| effects = effects.max(effects_of(part)));
+    node.for_each_child(&mut |part| effects = effects.max(effects_of(part)));
     effects
 }
 
-fn finished(kind: ExprKind, span: Span) -> Expr {
+/// An expression, with its effects worked out from those of its children.
+fn with_effects(kind: ExprKind, span: Span) -> Expr {
     let runs_code = matches!(kind, ExprKind::Call(..) | ExprKind::Comprehension(_));
     let mut effects = if runs_code { Effects::Calls } else { Effects::None };
-    parts_of_expression(&kind, &mut |part| effects = effects.max(effects_of(part)));
+    children_of_expression(&kind, &mut |part| effects = effects.max(effects_of(part)));
     Expr { kind, span, effects }
 }
 
@@ -40,7 +42,9 @@ fn constant(expr: &Expr) -> Option<Value> {
 /// Arithmetic on short numbers that are written out, such as `10^9 + 7`, unless it is an error.
 fn folded(operator: Operator, left: &Expr, right: &Expr) -> Option<Value> {
     let short = |expr| constant(expr).filter(|value| value.is_number() && value.size() == 1);
-    let (left, right) = (short(left)?, short(right)?);
+    let left = short(left)?;
+    let right = short(right)?;
+    // Folding must stay cheap, since the code may never run.
     let may_be_long = matches!(operator, Operator::Power | Operator::ShiftLeft)
         && !matches!(right, Value::Int(-128..=128));
     if may_be_long { None } else { arithmetic::apply(operator, &left, &right).ok() }
@@ -48,7 +52,7 @@ fn folded(operator: Operator, left: &Expr, right: &Expr) -> Option<Value> {
 
 impl Binder<'_> {
     pub(super) fn expression(&mut self, expr: &ast::Expr) -> Expr {
-        finished(self.kind(expr), expr.span)
+        with_effects(self.kind(expr), expr.span)
     }
 
     pub(super) fn optional(&mut self, expr: &Option<ast::Expr>) -> Option<Expr> {
@@ -64,14 +68,12 @@ impl Binder<'_> {
     }
 
     fn kind(&mut self, expr: &ast::Expr) -> ExprKind {
-        use ast::ExprKind as Written;
+        use ast::ExprKind as Ast;
         match &expr.kind {
-            Written::Literal(literal) => ExprKind::Constant(self.literal(literal)),
-            Written::Name(name) => self.look_up(name, Purpose::Read),
-            Written::Text(parts) => {
-                ExprKind::Text(parts.iter().map(|it| self.text_part(it)).collect())
-            }
-            Written::List(items) => {
+            Ast::Literal(literal) => ExprKind::Constant(self.literal(literal)),
+            Ast::Name(name) => self.look_up(name, Purpose::Read),
+            Ast::Text(parts) => ExprKind::Text(parts.iter().map(|it| self.text_part(it)).collect()),
+            Ast::List(items) => {
                 let items = self.all(items);
                 // A list of literals is built once, and shared.
                 match items.iter().map(constant).collect::<Option<Vec<_>>>() {
@@ -79,66 +81,70 @@ impl Binder<'_> {
                     _ => ExprKind::List(items),
                 }
             }
-            Written::Set(members) => ExprKind::Set(self.all(members)),
-            Written::Map(entries) => {
+            Ast::Set(members) => ExprKind::Set(self.all(members)),
+            Ast::Map(entries) => {
                 let entry = |(key, value): &(_, _)| (self.expression(key), self.expression(value));
                 ExprKind::Map(entries.iter().map(entry).collect())
             }
-            Written::Comprehension(inner) => self.comprehension(inner, false),
-            Written::Graph { directed, walks } => {
-                let mut stop = |it: &ast::Stop| Stop {
+            Ast::Comprehension(inner) => self.comprehension(inner, false),
+            Ast::Graph { directed, walks } => {
+                let mut stop = |it: &ast::GraphVertex| GraphVertex {
                     vertex: self.expression(&it.vertex),
                     weight: self.optional(&it.weight),
                 };
                 let walks = walks.iter().map(|walk| walk.iter().map(&mut stop).collect()).collect();
                 ExprKind::Graph { directed: *directed, walks }
             }
-            Written::Negate(inner) => {
+            Ast::Negate(inner) => {
                 let inner = self.boxed(inner);
                 let negated = constant(&inner).and_then(|value| number::negate(&value).ok());
                 negated.map_or(ExprKind::Negate(inner), ExprKind::Constant)
             }
-            Written::Not(inner) => ExprKind::Not(self.boxed(inner)),
-            Written::Binary(operator, left, right) => {
-                let (left, right) = (self.boxed(left), self.boxed(right));
+            Ast::Not(inner) => ExprKind::Not(self.boxed(inner)),
+            Ast::Binary(operator, left, right) => {
+                let left = self.boxed(left);
+                let right = self.boxed(right);
                 folded(*operator, &left, &right)
                     .map_or(ExprKind::Binary(*operator, left, right), ExprKind::Constant)
             }
-            Written::And(left, right) => ExprKind::And(self.boxed(left), self.boxed(right)),
-            Written::Or(left, right) => ExprKind::Or(self.boxed(left), self.boxed(right)),
-            Written::Compare(first, rest) => {
+            Ast::And(left, right) => ExprKind::And(self.boxed(left), self.boxed(right)),
+            Ast::Or(left, right) => ExprKind::Or(self.boxed(left), self.boxed(right)),
+            Ast::Compare(first, rest) => {
                 let first = self.boxed(first);
-                ExprKind::Compare(
-                    first,
-                    rest.iter().map(|it| (it.0, self.expression(&it.1))).collect(),
-                )
+                let rest = rest.iter().map(|(relation, next)| (*relation, self.expression(next)));
+                ExprKind::Compare(first, rest.collect())
             }
-            Written::Range(range) => ExprKind::Range(self.range(range)),
-            Written::Call(callee, arguments) => {
+            Ast::Range(range) => ExprKind::Range(self.range(range)),
+            Ast::Call(callee, arguments) => {
                 let callee = self.expression(callee);
                 self.call(callee, arguments)
             }
-            Written::Method(name, arguments) => {
-                let callee = finished(self.look_up(name, Purpose::Method), name.span);
+            Ast::Method(name, arguments) => {
+                let callee = with_effects(self.look_up(name, Purpose::Method), name.span);
                 self.call(callee, arguments)
             }
-            Written::Mutate(mutation, place, arguments) => {
+            Ast::Mutate(mutation, place, arguments) => {
                 let counting =
                     arguments.first().map_or(Counting::FromStart, |it| self.counting(it));
-                match (self.place(place, true), self.all(arguments)) {
-                    (Some(place), arguments) => {
+                let place = self.place(place, true);
+                // They are bound even if the place is refused, for their own mistakes.
+                let arguments = self.all(arguments);
+                match place {
+                    Some(place) => {
                         ExprKind::Mutate(*mutation, Box::new(place), arguments, counting)
                     }
-                    _ => ExprKind::Unknown,
+                    None => ExprKind::Unknown,
                 }
             }
-            Written::Part(target, step) => self.part(target, step, expr.span),
-            Written::If(arms, otherwise) => {
-                let arms =
-                    arms.iter().map(|it| (self.expression(&it.0), self.block(&it.1))).collect();
-                ExprKind::If(arms, otherwise.as_ref().map(|block| self.block(block)))
+            Ast::Access(target, step) => self.part(target, step, expr.span),
+            Ast::If(arms, otherwise) => {
+                let arm =
+                    |(condition, block): &(_, _)| (self.expression(condition), self.block(block));
+                let arms = arms.iter().map(arm).collect();
+                let otherwise = otherwise.as_ref().map(|block| self.block(block));
+                ExprKind::If(arms, otherwise)
             }
-            Written::Function(function) => ExprKind::Function(self.function(function)),
+            Ast::Function(function) => ExprKind::Function(self.function(function)),
         }
     }
 
@@ -148,13 +154,13 @@ impl Binder<'_> {
             Literal::Boolean(truth) => (*truth).into(),
             Literal::Hole => Value::Hole,
             Literal::Integer(n) => n.clone().into(),
-            Literal::Float(x) => number::float(*x).unwrap_or_default(),
+            Literal::Float(x) => number::float(*x).expect("the parser takes only finite floats"),
             Literal::String(text) => self.symbols.interned(text),
             Literal::Permutation(permutation) => permutation.clone().into(),
             Literal::Board(rows) => {
                 let mut cell = |cell: &Option<Literal>| cell.as_ref().map(|it| self.literal(it));
                 let rows = rows.iter().map(|row| row.iter().map(&mut cell).collect()).collect();
-                Board::from_rows(rows).ok().into()
+                Board::from_rows(rows).expect("the parser takes only rows of one length").into()
             }
         }
     }
@@ -169,13 +175,14 @@ impl Binder<'_> {
     }
 
     fn range(&mut self, range: &ast::Range) -> Box<Range> {
-        let (first, last) = (self.expression(&range.first), self.expression(&range.last));
+        let first = self.expression(&range.first);
+        let last = self.expression(&range.last);
         Box::new(Range { first, last, step: self.optional(&range.step) })
     }
 
     /// A minus sign that is written at the front of an index counts from the end.
     fn counting(&self, index: &ast::Expr) -> Counting {
-        let is_signed = self.setting.source.slice(index.span).starts_with('-');
+        let is_signed = self.resolver.source.slice(index.span).starts_with('-');
         if is_signed { Counting::FromEnd } else { Counting::FromStart }
     }
 
@@ -219,10 +226,8 @@ impl Binder<'_> {
                 ast::ExprKind::Comprehension(inner) => self.comprehension(inner, consumes),
                 _ => self.kind(value),
             };
-            Argument {
-                name: name.as_ref().map(|it| it.text.clone()),
-                value: finished(kind, value.span),
-            }
+            let name = name.as_ref().map(|it| it.text.clone());
+            Argument { name, value: with_effects(kind, value.span) }
         };
         ExprKind::Call(Box::new(callee), arguments.iter().map(argument).collect())
     }
@@ -230,15 +235,18 @@ impl Binder<'_> {
     fn comprehension(&mut self, written: &ast::Comprehension, is_consumed: bool) -> ExprKind {
         let inside = |this: &mut Self| {
             let levels = this.levels(&written.clauses);
-            (levels, this.expression(&written.item), this.optional(&written.value))
+            let item = this.expression(&written.item);
+            let value = this.optional(&written.value);
+            (levels, item, value)
         };
         let ((levels, item, value), collection) = match written.collection {
             ast::Collection::Lazy if is_consumed => {
-                (self.in_frame(FrameKind::Consumed, inside).0, Collection::Consumed)
+                let (parts, _) = self.in_frame(FrameKind::Consumed, inside);
+                (parts, Collection::Consumed)
             }
             ast::Collection::Lazy => {
-                let (code, (parts, frame)) =
-                    (self.symbols.new_code(), self.in_frame(FrameKind::Lazy, inside));
+                let code = self.symbols.new_code();
+                let (parts, frame) = self.in_frame(FrameKind::Lazy, inside);
                 (parts, Collection::Lazy(self.routine(code, frame)))
             }
             ast::Collection::Set => (self.in_scope(inside), Collection::Set),
@@ -246,18 +254,19 @@ impl Binder<'_> {
                 (self.in_scope(inside), Collection::List)
             }
         };
+        // Only a map has a value, which its `Collection` holds.
         let collection = value.map_or(collection, Collection::Map);
         ExprKind::Comprehension(Box::new(Comprehension { collection, levels, item }))
     }
 
-    fn levels(&mut self, clauses: &[ast::Clause]) -> Vec<Level> {
-        let mut levels: Vec<Level> = Vec::new();
+    fn levels(&mut self, clauses: &[ast::Clause]) -> Vec<ForClause> {
+        let mut levels: Vec<ForClause> = Vec::new();
         for clause in clauses {
             match clause {
                 ast::Clause::For(pattern, items) => {
                     let items = self.expression(items);
                     let pattern = self.declared(pattern, Role::Loop);
-                    levels.push(Level { pattern, items, filters: Vec::new() });
+                    levels.push(ForClause { pattern, items, filters: Vec::new() });
                 }
                 ast::Clause::If(condition) => {
                     let condition = self.expression(condition);

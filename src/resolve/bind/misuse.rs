@@ -4,18 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::{Binder, FrameKind};
 use crate::report::Error;
-use crate::resolve::symbols::{Home, Role, VariableId};
+use crate::resolve::symbols::{Role, Storage, VariableId};
 use crate::syntax::ast::{Expr, ExprKind, Name, Place};
 
 impl Binder<'_> {
-    pub(super) fn refuse_twin(&mut self, name: &Name, twin: VariableId) {
-        let error =
-            Error::new(format!("`{}` is declared twice in one block", name.text)).at(name.span);
-        self.refuse(
-            error
-                .also(self.symbols[twin].name.span, "and here")
-                .hint("give one of them another name"),
-        );
+    pub(super) fn refuse_duplicate(&mut self, name: &Name, duplicate: VariableId) {
+        let error = Error::new(format!("`{}` is declared twice in one block", name.text))
+            .at(name.span)
+            .also(self.symbols[duplicate].name.span, "and here")
+            .hint("give one of them another name");
+        self.refuse(error);
     }
 
     pub(super) fn refuse_repeats(&mut self, places: &[&Place]) {
@@ -30,30 +28,32 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn refuse_hiding(&mut self, name: &Name, value: &Expr) {
-        let Some(outer) = self.meanings(name).next().filter(|_| !self.scopes.is_empty()) else {
+    pub(super) fn refuse_shadowing(&mut self, name: &Name, value: &Expr) {
+        if self.scopes.is_empty() {
             return;
-        };
+        }
+        let Some(outer) = self.candidates(name).next() else { return };
         let variable = &self.symbols[outer];
         let is_own_global = !self.in_exercise && self.namespace.own.get(&name.text) == Some(&outer);
         let is_near = self.crossed_frames(outer).is_empty()
-            && (matches!(variable.home, Home::Local { .. }) || is_own_global);
+            && (matches!(variable.storage, Storage::Local { .. }) || is_own_global);
         let is_copy = matches!(&value.kind, ExprKind::Name(source) if source.text == name.text);
-        if is_near
-            && (variable.role == Role::Let
-                || (matches!(variable.role, Role::Parameter | Role::Loop) && !is_copy))
-        {
-            let error =
-                Error::new(format!("this `let` would hide the `{}` outside its block", name.text))
-                    .at(name.span)
-                    .also(variable.name.span, "declared here")
-                    .hint(format!(
-                        "write `{} = {}` to change that one, or choose another name",
-                        name.text,
-                        self.setting.quote(value.span)
-                    ));
-            self.refuse(error);
+        let is_mistake = match variable.role {
+            Role::Let => true,
+            // `let x = x` is the way to get a copy that can be changed.
+            Role::Parameter | Role::Loop => !is_copy,
+            _ => false,
+        };
+        if !is_near || !is_mistake {
+            return;
         }
+        let text = &name.text;
+        let value = self.resolver.quote(value.span);
+        let error = Error::new(format!("this `let` would hide the `{text}` outside its block"))
+            .at(name.span)
+            .also(variable.name.span, "declared here")
+            .hint(format!("write `{text} = {value}` to change that one, or choose another name"));
+        self.refuse(error);
     }
 
     pub(super) fn refuse_lost_change(&mut self, place: &Place, id: VariableId, is_within: bool) {
@@ -74,16 +74,14 @@ impl Binder<'_> {
             Role::Loop if is_within => (
                 format!("`{name}` is a copy, so the collection would not change"),
                 format!(
-                    "change the collection by index, as in `xs[i][1] = 0`, or write `let {name} = {name}` first for a local copy"
+                    "change the collection by index, as in `xs[i][1] = 0`, \
+                     or write `let {name} = {name}` first for a local copy"
                 ),
             ),
             _ => return,
         };
-        self.refuse(
-            Error::new(message)
-                .at(place.span)
-                .also(self.symbols[id].name.span, "declared here")
-                .hint(hint),
-        );
+        let declaration = self.symbols[id].name.span;
+        let error = Error::new(message).at(place.span).also(declaration, "declared here");
+        self.refuse(error.hint(hint));
     }
 }

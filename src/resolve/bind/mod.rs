@@ -4,14 +4,15 @@ mod expressions;
 mod misuse;
 mod names;
 mod statements;
+mod unknown;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::library::LibraryFile;
 use super::symbols::{Names, Namespace, Symbols, VariableId};
-use super::tree::{Mention, Name, Program, Routine, TopLevel};
-use super::{Resolution, Setting};
+use super::tree::{Name, Program, Reference, Routine, TopLevel};
+use super::{Resolution, Resolver};
 use crate::report::Error;
 use crate::syntax::ast;
 use crate::value::CodeId;
@@ -28,7 +29,7 @@ enum FrameKind {
 
 struct Frame {
     kind: FrameKind,
-    reads: Vec<Mention>,
+    reads: Vec<Reference>,
     calls: Vec<VariableId>,
 }
 
@@ -42,16 +43,17 @@ struct Scope {
     names: Names,
     number: usize,
     /// The `let`s of the block, to tell a name that comes too early from one that is unknown.
-    coming: Vec<Name>,
+    lets: Vec<Name>,
 }
 
 struct Binder<'a> {
-    setting: Setting<'a>,
+    resolver: Resolver<'a>,
     symbols: &'a mut Symbols,
     namespace: &'a mut Namespace,
     /// The top-level names that this text, rather than an earlier entry, declares.
-    fresh: Names,
-    coming: Vec<Name>,
+    new_globals: Names,
+    /// The `let`s of the top level, which has no `Scope`.
+    lets: Vec<Name>,
     scopes: Vec<Scope>,
     opened_scopes: usize,
     frames: Vec<Frame>,
@@ -63,17 +65,17 @@ struct Binder<'a> {
 }
 
 pub fn bind(
-    setting: Setting,
+    resolver: Resolver,
     statements: &[&ast::Statement],
     symbols: &mut Symbols,
     namespace: &mut Namespace,
 ) -> (Resolution, Vec<Error>) {
     let mut binder = Binder {
-        setting,
+        resolver,
         symbols,
         namespace,
-        fresh: Names::default(),
-        coming: Vec::new(),
+        new_globals: Names::default(),
+        lets: Vec::new(),
         scopes: Vec::new(),
         opened_scopes: 0,
         frames: vec![Frame::new(FrameKind::TopLevel)],
@@ -97,7 +99,7 @@ impl Binder<'_> {
     fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.opened_scopes += 1;
         let number = self.opened_scopes;
-        self.scopes.push(Scope { names: Names::default(), number, coming: Vec::new() });
+        self.scopes.push(Scope { names: Names::default(), number, lets: Vec::new() });
         let result = work(self);
         self.scopes.pop();
         result
@@ -106,13 +108,15 @@ impl Binder<'_> {
     fn in_frame<T>(&mut self, kind: FrameKind, work: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
         self.frames.push(Frame::new(kind));
         let result = self.in_scope(work);
-        (result, self.frames.pop().expect("it was pushed above"))
+        let frame = self.frames.pop().expect("it was pushed above");
+        (result, frame)
     }
 
     fn routine(&mut self, code: CodeId, Frame { reads, calls, .. }: Frame) -> Rc<Routine> {
-        let (frame_size, captures) = (Cell::new(0), OnceCell::new());
+        let frame_size = Cell::new(0);
+        let captures = OnceCell::new();
         let routine = Rc::new(Routine { code, reads, calls, frame_size, captures });
-        self.symbols.keep(&routine);
+        self.symbols.store_routine(&routine);
         routine
     }
 

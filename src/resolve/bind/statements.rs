@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::names::Purpose;
 use super::{Binder, FrameKind};
-use crate::resolve::symbols::{Home, Role};
+use crate::resolve::symbols::{Role, Storage};
 use crate::resolve::tree::{
     Block, ExprKind, Function, Parameter, Pattern, Place, Statement, StatementKind, Variable,
 };
@@ -15,10 +15,10 @@ use crate::value::Signature;
 impl Binder<'_> {
     /// The statements of the block whose scope is open.
     pub(super) fn statements(&mut self, statements: &[&ast::Statement]) -> Vec<Statement> {
-        let mut coming = Vec::new();
+        let mut lets = Vec::new();
         for statement in statements {
             match &statement.kind {
-                ast::StatementKind::Function(function) => self.announce(function),
+                ast::StatementKind::Function(function) => self.hoist(function),
                 // It may have been a `fn`, which is visible in its whole block.
                 ast::StatementKind::Broken(broken) => {
                     for name in &broken.declares {
@@ -26,12 +26,15 @@ impl Binder<'_> {
                         self.declare(name, Role::Function { code, arity: 0, is_direct: false });
                     }
                 }
-                _ => coming.extend(statement.declared().into_iter().cloned()),
+                _ => lets.extend(statement.declared().into_iter().cloned()),
             }
         }
-        *self.scopes.last_mut().map_or(&mut self.coming, |scope| &mut scope.coming) = coming;
+        match self.scopes.last_mut() {
+            Some(scope) => scope.lets = lets,
+            None => self.lets = lets,
+        }
         let bound = |statement: &&ast::Statement| {
-            let kind = self.statement(&statement.kind).unwrap_or(StatementKind::Mistaken);
+            let kind = self.statement(&statement.kind).unwrap_or(StatementKind::Invalid);
             Statement { kind, mark: statement.mark, span: statement.span }
         };
         statements.iter().map(bound).collect()
@@ -48,14 +51,16 @@ impl Binder<'_> {
     }
 
     /// A `fn` is visible in its whole block.
-    fn announce(&mut self, function: &ast::Function) {
+    fn hoist(&mut self, function: &ast::Function) {
         let Some(name) = &function.name else { return };
-        if let Some(twin) = self.in_this_block(name) {
-            return self.refuse_twin(name, twin);
+        if let Some(duplicate) = self.in_this_block(name) {
+            return self.refuse_duplicate(name, duplicate);
         }
+        // A global may be redefined at the REPL, and a `memo fn` has its table in its value.
         let is_direct =
-            !self.scopes.is_empty() || !(self.setting.options.is_interactive || function.is_memo);
-        let (code, arity) = (self.symbols.new_code(), function.parameters.len());
+            !self.scopes.is_empty() || !(self.resolver.options.is_interactive || function.is_memo);
+        let code = self.symbols.new_code();
+        let arity = function.parameters.len();
         let id = self.declare(name, Role::Function { code, arity, is_direct }).id;
         if function.is_memo {
             self.symbols.memos.push(id);
@@ -63,20 +68,21 @@ impl Binder<'_> {
     }
 
     fn statement(&mut self, kind: &ast::StatementKind) -> Option<StatementKind> {
-        use ast::StatementKind as Written;
+        use ast::StatementKind as Ast;
         Some(match kind {
-            Written::Let(pattern, written) => {
+            Ast::Let(pattern, written) => {
+                // The value comes first, so that in `let x = x` it names the outer `x`.
                 let value = self.expression(written);
                 self.refuse_repeats(&pattern.places());
                 let bind = &mut |this: &mut Self, place: &_| this.let_variable(place, written);
                 StatementKind::Bind(self.pattern(pattern, bind), value)
             }
-            Written::Assign(pattern, value) => {
+            Ast::Assign(pattern, value) => {
                 let value = self.expression(value);
                 let bind = &mut |this: &mut Self, place: &_| this.assigned(place);
                 StatementKind::Bind(self.pattern(pattern, bind), value)
             }
-            Written::Update(place, operator, value) => {
+            Ast::Update(place, operator, value) => {
                 let place = self.place(place, !place.steps.is_empty());
                 let value = self.expression(value);
                 match place {
@@ -84,40 +90,42 @@ impl Binder<'_> {
                     None => StatementKind::Bind(Pattern::Ignore, value),
                 }
             }
-            Written::Function(function) => {
+            Ast::Function(function) => {
                 let name = function.name.as_ref()?;
                 let variable = Variable::new(self.in_this_block(name)?, name);
                 StatementKind::Function(variable, self.function(function))
             }
-            Written::For(pattern, items, body) => {
+            Ast::For(pattern, items, body) => {
                 let items = self.expression(items);
                 self.in_scope(|this| {
-                    StatementKind::For(this.declared(pattern, Role::Loop), items, this.body(body))
+                    let pattern = this.declared(pattern, Role::Loop);
+                    StatementKind::For(pattern, items, this.body(body))
                 })
             }
-            Written::While(condition, body) => {
+            Ast::While(condition, body) => {
                 StatementKind::While(self.expression(condition), self.block(body))
             }
-            Written::Break => StatementKind::Break,
-            Written::Continue => StatementKind::Continue,
-            Written::Return(value) => StatementKind::Return(self.optional(value)),
-            Written::Check(condition, message) => {
+            Ast::Break => StatementKind::Break,
+            Ast::Continue => StatementKind::Continue,
+            Ast::Return(value) => StatementKind::Return(self.optional(value)),
+            Ast::Check(condition, message) => {
                 StatementKind::Check(self.expression(condition), self.optional(message))
             }
-            Written::Use(_) => {
+            Ast::Use(_) => {
+                let number = self.used_files;
                 self.used_files += 1;
-                StatementKind::Use(self.used_files - 1)
+                StatementKind::Use(number)
             }
-            Written::Exercise(exercise) if self.setting.options.runs_exercises => {
+            Ast::Exercise(exercise) if self.resolver.options.runs_exercises => {
                 let outer = std::mem::replace(&mut self.in_exercise, true);
                 let body = self.block(&exercise.body);
                 self.in_exercise = outer;
                 StatementKind::Exercise(Some(body))
             }
-            Written::Exercise(_) => StatementKind::Exercise(None),
-            Written::Hint(_) => StatementKind::Hint,
-            Written::Expression(expr) => StatementKind::Expression(self.expression(expr)),
-            Written::Broken(broken) => {
+            Ast::Exercise(_) => StatementKind::Exercise(None),
+            Ast::Hint(_) => StatementKind::Hint,
+            Ast::Expression(expr) => StatementKind::Expression(self.expression(expr)),
+            Ast::Broken(broken) => {
                 self.refuse(broken.error.clone());
                 return None;
             }
@@ -147,10 +155,11 @@ impl Binder<'_> {
     fn let_variable(&mut self, place: &ast::Place, value: &ast::Expr) -> Pattern {
         let name = &place.name;
         match self.in_this_block(name).map(|id| (id, self.symbols[id].role)) {
+            // A second `let` of a name in one block is an assignment.
             Some((_, Role::Let)) => return self.assigned(place),
-            Some((twin, Role::Function { .. })) => self.refuse_twin(name, twin),
+            Some((duplicate, Role::Function { .. })) => self.refuse_duplicate(name, duplicate),
             Some(_) => {}
-            None => self.refuse_hiding(name, value),
+            None => self.refuse_shadowing(name, value),
         }
         Pattern::Declare(self.declare(name, Role::Let))
     }
@@ -171,7 +180,7 @@ impl Binder<'_> {
         symbol.changed_at.get_or_insert(place.span);
         symbol.is_changed_by_function |=
             crossed.iter().any(|it| matches!(it, FrameKind::Function(_)));
-        self.touches_globals |= matches!(symbol.home, Home::Global(_));
+        self.touches_globals |= matches!(symbol.storage, Storage::Global(_));
         Some(Place { variable, steps, span: place.span, dead_slots: Cell::new(0) })
     }
 
@@ -183,14 +192,16 @@ impl Binder<'_> {
         };
         let ((parameters, body), frame) = self.in_frame(FrameKind::Function(id), |this| {
             let patterns = function.parameters.iter().map(|parameter| &parameter.pattern);
-            this.refuse_repeats(&patterns.flat_map(ast::Pattern::places).collect::<Vec<_>>());
+            let places: Vec<_> = patterns.flat_map(ast::Pattern::places).collect();
+            this.refuse_repeats(&places);
             let parameter = |written: &ast::Parameter| {
                 let default = this.optional(&written.default);
                 Parameter { pattern: this.declared(&written.pattern, Role::Parameter), default }
             };
-            (function.parameters.iter().map(parameter).collect(), this.body(&function.body))
+            let parameters = function.parameters.iter().map(parameter).collect();
+            (parameters, this.body(&function.body))
         });
-        let written = self.setting.source.slice(function.parameters_span);
+        let written = self.resolver.source.slice(function.parameters_span);
         let signature = Signature {
             name: function.name.as_ref().map(|name| name.text.clone()),
             parameters: if written.starts_with('(') {
