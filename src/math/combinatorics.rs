@@ -30,6 +30,8 @@ impl Words {
             *sum += self.stock[kind];
             Some(*sum)
         });
+        // An arrangement may use any kind after its first letter, so only the very first can
+        // run short.
         if missing > 0
             && (self.is_sorted || !self.has_started)
             && !on_hand.any(|sum| sum >= missing)
@@ -38,7 +40,9 @@ impl Words {
         }
         let mut kind = first;
         for placed in 0..missing {
-            kind = if placed == 1 && !self.is_sorted { 0 } else { kind };
+            if placed == 1 && !self.is_sorted {
+                kind = 0;
+            }
             while self.stock[kind] == 0 {
                 kind += 1;
             }
@@ -101,24 +105,31 @@ impl Partitions {
         self.parts.push(part);
     }
 
-    /// Moves on to the next candidate, which `current` may yet turn down; `false` at the end.
-    pub fn step(&mut self) -> bool {
-        let mut bound = self.left.clone();
-        while std::mem::replace(&mut self.has_started, true) {
-            let Some(mut part) = self.parts.pop() else { return false };
-            self.left.iter_mut().zip(&part).for_each(|(left, taken)| *left += taken);
-            let (first, last) =
-                (part.iter().position(|&n| n > 0), part.iter().rposition(|&n| n > 0));
-            let (Some(first), Some(last)) = (first, last) else { return false };
+    /// Takes parts back until one can be made smaller, and gives the bound on its successor.
+    fn back_up(&mut self) -> Option<Vec<usize>> {
+        loop {
+            let mut part = self.parts.pop()?;
+            for (left, taken) in self.left.iter_mut().zip(&part) {
+                *left += taken;
+            }
+            let first = part.iter().position(|&n| n > 0)?;
+            let last = part.iter().rposition(|&n| n > 0)?;
             part[last] -= 1;
             part[last + 1..].fill(usize::MAX);
             // Later parts are no greater, so this one must keep its share of the first kind that is
             // left.
-            if part[first].saturating_mul(self.most_parts - self.parts.len()) >= self.left[first] {
-                bound = part;
-                break;
+            let parts_left = self.most_parts - self.parts.len();
+            if part[first].saturating_mul(parts_left) >= self.left[first] {
+                return Some(part);
             }
         }
+    }
+
+    /// Moves on to the next candidate, which `current` may yet turn down; `false` at the end.
+    pub fn step(&mut self) -> bool {
+        let bound = if self.has_started { self.back_up() } else { Some(self.left.clone()) };
+        self.has_started = true;
+        let Some(mut bound) = bound else { return false };
         while self.left.iter().any(|&left| left > 0) && self.parts.len() < self.most_parts {
             self.take_greatest(&bound);
             bound.clone_from(&self.parts[self.parts.len() - 1]);

@@ -19,20 +19,26 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     if small.is_one() {
         return BigInt::one();
     }
-    let (mut large, mut small) = (small.clone(), large % small);
+    let rest = large % small;
+    let mut large = small.clone();
+    let mut small = rest;
     while small.bits() > 64 {
         (large, small) = lehmer_step(&large, small);
     }
-    match small.to_u64().filter(|&small| small > 0) {
-        Some(small) => (large % small).to_u64().unwrap_or(0).gcd(&small).into(),
-        None => large.into(),
+    let small = small.to_u64().expect("the loop has cut it to a word");
+    if small == 0 {
+        return large.into();
     }
+    let rest = (large % small).to_u64().expect("a remainder is below its divisor");
+    rest.gcd(&small).into()
 }
 
 /// A later pair of Euclid's algorithm.
 fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
+    // Leading parts of 62 bits leave room in a signed word for the sums below.
     let dropped = large.bits() - 62;
-    let [mut x, mut y] = [large, &small].map(|n| (n >> dropped).to_i64().unwrap_or(0));
+    let leading = |n: &BigUint| (n >> dropped).to_i64().expect("at most 62 bits are left");
+    let [mut x, mut y] = [large, &small].map(leading);
     let [mut a, mut b, mut c, mut d] = [1, 0, 0, 1];
     while y + c != 0 && y + d != 0 {
         // The true quotient lies between these two.
@@ -43,13 +49,15 @@ fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
         [a, b, c, d] = [c, d, a - quotient * c, b - quotient * d];
         [x, y] = [y, x - quotient * y];
     }
+    // The leading words settled no quotient, so one step is taken in full.
     if b == 0 {
         let rest = large % &small;
         return (small, rest);
     }
     // The two factors never have one sign.
     let combined = |first: i64, second: i64| {
-        let (of_large, of_small) = (large * first.unsigned_abs(), &small * second.unsigned_abs());
+        let of_large = large * first.unsigned_abs();
+        let of_small = &small * second.unsigned_abs();
         if second <= 0 { of_large - of_small } else { of_small - of_large }
     };
     (combined(a, b), combined(c, d))
@@ -75,7 +83,8 @@ pub fn sum([a, b]: Terms, [c, d]: Terms) -> BigRational {
 }
 
 pub fn product([a, b]: Terms, [c, d]: Terms) -> BigRational {
-    let (first, second) = (gcd(a, d), gcd(c, b));
+    let first = gcd(a, d);
+    let second = gcd(c, b);
     let top = cancelled(a, &first) * cancelled(c, &second);
     BigRational::new_raw(top, cancelled(b, &second) * cancelled(d, &first))
 }

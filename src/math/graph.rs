@@ -86,6 +86,7 @@ impl Graph {
     }
 
     fn exits(&self, both_ways: bool) -> Adjacency {
+        // A counting sort of the exits by their vertex.
         let mut starts = vec![0u32; self.order + 1];
         for &[from, to] in &self.edges {
             starts[from as usize + 1] += 1;
@@ -120,6 +121,7 @@ impl Graph {
 
     /// The connected parts, arrows ignored, each in increasing order.
     pub fn components(&self) -> Vec<Vec<u32>> {
+        // Union-find with path halving. The root of a part is always its least vertex.
         let mut parent: Vec<u32> = (0..self.order as u32).collect();
         let root = |parent: &mut [u32], mut vertex: u32| {
             while parent[vertex as usize] != vertex {

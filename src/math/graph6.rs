@@ -23,8 +23,8 @@ fn matrix_length(order: usize) -> usize {
 
 pub fn read(text: &str) -> Result<Graph, Malformed> {
     let text = text.trim().trim_start_matches(">>graph6<<");
-    if let Some(strange) = text.chars().find(|character| !('?'..='~').contains(character)) {
-        return Err(Malformed::Character(strange));
+    if let Some(invalid) = text.chars().find(|character| !('?'..='~').contains(character)) {
+        return Err(Malformed::Character(invalid));
     }
     let sixes: Vec<u8> = text.bytes().map(|byte| byte - OFFSET).collect();
     let (order, matrix) = match sixes[..] {
@@ -33,10 +33,8 @@ pub fn read(text: &str) -> Result<Graph, Malformed> {
             (usize::from(a) << 12 | usize::from(b) << 6 | usize::from(c), matrix)
         }
         [] | [63, ..] => {
-            return Err(Malformed::Length {
-                expected: if sixes.is_empty() { 1 } else { 4 },
-                found: sixes.len(),
-            });
+            let expected = if sixes.is_empty() { 1 } else { 4 };
+            return Err(Malformed::Length { expected, found: sixes.len() });
         }
         [order, ref matrix @ ..] => (order.into(), matrix),
     };
@@ -70,12 +68,6 @@ pub fn write(graph: &Graph) -> Option<String> {
     } else {
         vec![63, graph.order >> 12, graph.order >> 6, graph.order]
     };
-    Some(
-        order
-            .into_iter()
-            .map(|six| six as u8 & 63)
-            .chain(matrix)
-            .map(|six| char::from(six + OFFSET))
-            .collect(),
-    )
+    let sixes = order.into_iter().map(|six| six as u8 & 63).chain(matrix);
+    Some(sixes.map(|six| char::from(six + OFFSET)).collect())
 }

@@ -42,9 +42,11 @@ impl Shape {
     pub fn at(&self, row: i64, column: i64) -> Option<usize> {
         let inside =
             (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);
-        inside
-            .then(|| row as usize * self.width + column as usize)
-            .filter(|&cell| self.present[cell])
+        if !inside {
+            return None;
+        }
+        let cell = row as usize * self.width + column as usize;
+        self.present[cell].then_some(cell)
     }
 
     pub fn step(&self, cell: usize, (down, right): Step) -> Option<usize> {
@@ -54,10 +56,15 @@ impl Shape {
 
     /// The least rectangle that holds every cell, as top, left, height and width.
     pub fn bounds(&self) -> (usize, usize, usize, usize) {
-        let (mut top, mut left, mut bottom, mut right) = (self.height, self.width, 0, 0);
+        let mut top = self.height;
+        let mut left = self.width;
+        let mut bottom = 0;
+        let mut right = 0;
         for (row, column) in self.cells().map(|cell| self.position(cell)) {
-            (top, left, bottom, right) =
-                (top.min(row), left.min(column), bottom.max(row + 1), right.max(column + 1));
+            top = top.min(row);
+            left = left.min(column);
+            bottom = bottom.max(row + 1);
+            right = right.max(column + 1);
         }
         if bottom == 0 { (0, 0, 0, 0) } else { (top, left, bottom - top, right - left) }
     }
@@ -84,18 +91,18 @@ impl Shape {
         }
         let mut map: Vec<usize> = (0..self.present.len()).collect();
         let place = |(row, column): (usize, usize)| (row + top) * self.width + column + left;
-        for position in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
-            map[place(position)] = place(symmetry.apply(position, height, width));
+        for row in 0..height {
+            for column in 0..width {
+                map[place((row, column))] = place(symmetry.apply((row, column), height, width));
+            }
         }
         Some(map)
     }
 
     /// The symmetries that keep the shape, the identity first, each with its `cell_map`.
     pub fn symmetries(&self) -> Vec<(Symmetry, Vec<usize>)> {
-        Symmetry::ALL
-            .into_iter()
-            .filter_map(|symmetry| Some((symmetry, self.cell_map(symmetry)?)))
-            .collect()
+        let with_map = |symmetry| Some((symmetry, self.cell_map(symmetry)?));
+        Symmetry::ALL.into_iter().filter_map(with_map).collect()
     }
 }
 
@@ -146,7 +153,8 @@ impl Symmetry {
         height: usize,
         width: usize,
     ) -> (usize, usize) {
-        let (from_bottom, from_right) = (height - 1 - row, width - 1 - column);
+        let from_bottom = height - 1 - row;
+        let from_right = width - 1 - column;
         match self {
             Self::Identity => (row, column),
             Self::QuarterTurn => (column, from_bottom),

@@ -21,7 +21,7 @@ struct Level {
     base: usize,
     generators: Vec<Permutation>,
     /// For each point of the base's orbit, a member that takes it back to the base.
-    returns: FxHashMap<usize, Permutation>,
+    transversal: FxHashMap<usize, Permutation>,
 }
 
 enum Structure {
@@ -49,11 +49,13 @@ pub fn orbits(generators: &[Permutation]) -> Vec<Vec<u32>> {
 
 /// The same permutation with its points renumbered, unless it moves others.
 fn within(points: &[usize], p: &Permutation) -> Option<Permutation> {
-    let moves_others = (0..p.extent())
-        .any(|point| p.apply(point) != point && points.binary_search(&point).is_err());
-    let images =
-        points.iter().map(|&point| Some(points.binary_search(&p.apply(point)).ok()? as u32));
-    images.collect::<Option<_>>().filter(|_| !moves_others).map(Permutation::from_images)
+    let is_outside = |point: usize| points.binary_search(&point).is_err();
+    if (0..p.extent()).any(|point| p.apply(point) != point && is_outside(point)) {
+        return None;
+    }
+    let image = |&point: &usize| Some(points.binary_search(&p.apply(point)).ok()? as u32);
+    let images = points.iter().map(image).collect::<Option<_>>()?;
+    Some(Permutation::from_images(images))
 }
 
 impl Group {
@@ -62,15 +64,15 @@ impl Group {
         let mut points: Vec<_> = orbits.iter().flatten().map(|&point| point as usize).collect();
         points.sort_unstable();
         let generators: Vec<_> = generators.iter().filter_map(|p| within(&points, p)).collect();
-        let structure = if orbits.len() == 1 && has_jordan_cycle(&generators, points.len(), budget)?
-        {
-            if generators.iter().all(Permutation::is_even) {
-                Structure::Alternating
-            } else {
-                Structure::Symmetric
-            }
-        } else {
+        let is_transitive = orbits.len() == 1;
+        let holds_alternating =
+            is_transitive && has_jordan_cycle(&generators, points.len(), budget)?;
+        let structure = if !holds_alternating {
             Structure::Chain(chain_of(generators, budget)?)
+        } else if generators.iter().all(Permutation::is_even) {
+            Structure::Alternating
+        } else {
+            Structure::Symmetric
         };
         Ok(Self { points, structure })
     }
@@ -78,7 +80,7 @@ impl Group {
     /// The order is the product of these.
     pub fn indexes(&self) -> Vec<usize> {
         match &self.structure {
-            Structure::Chain(chain) => chain.iter().map(|level| level.returns.len()).collect(),
+            Structure::Chain(chain) => chain.iter().map(|level| level.transversal.len()).collect(),
             Structure::Symmetric => (2..=self.points.len()).collect(),
             Structure::Alternating => (3..=self.points.len()).collect(),
         }
@@ -102,7 +104,9 @@ fn has_jordan_cycle(generators: &[Permutation], n: usize, budget: &Budget) -> St
     let mut random = Random::new(0);
     for _ in 0..TRIES {
         budget.check()?;
-        let (changed, other) = (random.below(pool.len()), random.below(pool.len() - 1));
+        // Product replacement: one member of the pool is multiplied by a different one.
+        let changed = random.below(pool.len());
+        let other = random.below(pool.len() - 1);
         pool[changed] = pool[changed].then(&pool[other + usize::from(other >= changed)]);
         let is_long_prime =
             |length: usize| 2 * length > n && length + 2 < n && is_prime(&BigUint::from(length));
@@ -113,17 +117,20 @@ fn has_jordan_cycle(generators: &[Permutation], n: usize, budget: &Budget) -> St
     Ok(false)
 }
 
+/// Sims's test of membership: whether dividing by a member of each level leaves the identity.
 fn sifts(chain: &[Level], p: Permutation) -> bool {
     let step = |p: Permutation, level: &Level| match p.apply(level.base) {
         image if image == level.base => Some(p),
-        image => Some(p.then(level.returns.get(&image)?)),
+        image => Some(p.then(level.transversal.get(&image)?)),
     };
     chain.iter().try_fold(p, step).is_some_and(|rest| rest.extent() == 0)
 }
 
 fn chain_of(generators: Vec<Permutation>, budget: &Budget) -> Stoppable<Vec<Level>> {
     let mut chain = Vec::new();
-    generators.into_iter().try_for_each(|generator| add(&mut chain, 0, generator, budget))?;
+    for generator in generators {
+        add(&mut chain, 0, generator, budget)?;
+    }
     Ok(chain)
 }
 
@@ -141,24 +148,25 @@ fn add(
         let base = generator.extent() - 1;
         chain.push(Level {
             base,
-            returns: FxHashMap::from_iter([(base, Permutation::default())]),
+            transversal: FxHashMap::from_iter([(base, Permutation::default())]),
             ..Level::default()
         });
     }
     let level = &mut chain[depth];
     let mut pending: Vec<_> =
-        level.returns.keys().map(|&point| (point, level.generators.len())).collect();
+        level.transversal.keys().map(|&point| (point, level.generators.len())).collect();
     level.generators.push(generator);
     while let Some((point, generator)) = pending.pop() {
         budget.check()?;
         let level = &mut chain[depth];
-        let member = level.returns[&point].inverse().then(&level.generators[generator]);
+        let member = level.transversal[&point].inverse().then(&level.generators[generator]);
         let image = member.apply(level.base);
-        if let Some(back) = level.returns.get(&image) {
+        if let Some(back) = level.transversal.get(&image) {
+            // A Schreier generator: it fixes the base, so the next level must hold it.
             let fixing = member.then(back);
             deep(|| add(chain, depth + 1, fixing, budget))?;
         } else {
-            level.returns.insert(image, member.inverse());
+            level.transversal.insert(image, member.inverse());
             pending.extend((0..level.generators.len()).map(|generator| (image, generator)));
         }
     }
@@ -207,7 +215,7 @@ mod tests {
             let order: usize = chain_of(generators, &budget)
                 .unwrap()
                 .iter()
-                .map(|level| level.returns.len())
+                .map(|level| level.transversal.len())
                 .product();
             assert_eq!(group.indexes().iter().product::<usize>(), order);
         }

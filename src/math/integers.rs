@@ -29,10 +29,14 @@ fn product(base: &BigUint, range: Range<u64>) -> BigUint {
 /// The modulus is not 0.
 pub fn small_pow_mod(base: u64, exponent: u64, modulus: u64) -> u64 {
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64;
-    let bits = (0..u64::BITS - exponent.leading_zeros()).rev().map(|bit| exponent >> bit & 1 == 1);
-    bits.fold(1 % modulus, |power, is_set| {
-        if is_set { times(times(power, power), base) } else { times(power, power) }
-    })
+    let mut power = 1 % modulus;
+    for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+        power = times(power, power);
+        if exponent >> bit & 1 == 1 {
+            power = times(power, base);
+        }
+    }
+    power
 }
 
 pub fn factorial(n: u64) -> BigUint {

@@ -33,9 +33,12 @@ fn complement_if_dense(graph: &Graph) -> Option<Graph> {
     let joined: FxHashSet<_> =
         graph.edges.iter().filter(|[a, b]| a != b).map(|&[a, b]| [a.min(b), a.max(b)]).collect();
     let pairs = (0..graph.order as u32).flat_map(|b| (0..b).map(move |a| [a, b]));
-    (joined.len() == graph.edges.len()).then(|| {
-        Graph::undirected(graph.order, pairs.filter(|pair| !joined.contains(pair)).collect())
-    })
+    // Fewer pairs than edges means a loop or a repeated edge.
+    if joined.len() != graph.edges.len() {
+        return None;
+    }
+    let missing = pairs.filter(|pair| !joined.contains(pair));
+    Some(Graph::undirected(graph.order, missing.collect()))
 }
 
 /// One graph's vertices, laid out so that each cell is a range of places. A cell is named by its
@@ -54,11 +57,10 @@ struct Side {
 impl Side {
     /// Begins with each vertex marked by the size of its component.
     fn new(graph: &Graph) -> Self {
-        let parts = graph.components();
-        let marked = parts
-            .iter()
-            .flat_map(|part| part.iter().map(|&vertex| (0, part.len() as u64, vertex)))
-            .collect();
+        let mut marked = Vec::new();
+        for part in graph.components() {
+            marked.extend(part.iter().map(|&vertex| (0, part.len() as u64, vertex)));
+        }
         Self {
             adjacency: graph.adjacency_both_ways(),
             directed: graph.directed,
@@ -78,6 +80,7 @@ impl Side {
                 if *tally == 0 {
                     self.marked.push((self.cell_of[exit.to as usize], 0, exit.to));
                 }
+                // Arrows in and arrows out are counted in the two halves of one word.
                 *tally += if self.directed && exit.is_backward() { 1 << 32 } else { 1 };
             }
         }
@@ -87,9 +90,11 @@ impl Side {
     }
 
     fn put(&mut self, vertex: u32, place: usize, cell: usize) {
-        let (old, other) = (self.place_of[vertex as usize], self.vertex_at[place]);
+        let old = self.place_of[vertex as usize];
+        let other = self.vertex_at[place];
         self.vertex_at.swap(old, place);
-        (self.place_of[other as usize], self.place_of[vertex as usize]) = (old, place);
+        self.place_of[other as usize] = old;
+        self.place_of[vertex as usize] = place;
         self.cell_of[vertex as usize] = cell;
     }
 }
@@ -144,10 +149,13 @@ impl Matching {
                 {
                     self.open = below;
                 }
+                // Guesses that have settled a whole part are never taken back.
                 while guesses.pop_if(|guess| Some(guess.settled) > self.open).is_some() {}
                 let Some(vertex) = self.next_vertex(&mut cursors) else { return Ok(true) };
                 let image = self.sides[1].vertex_at[self.sides[0].cell_of[vertex as usize]];
-                let (splits, settled, open) = (self.splits.len(), self.settled.len(), self.open);
+                let splits = self.splits.len();
+                let settled = self.settled.len();
+                let open = self.open;
                 guesses.push(Guess { vertex, untried: None, image, splits, settled, open });
             } else {
                 while guesses.pop_if(|guess| !self.guess_again(guess)).is_some() {}
@@ -161,41 +169,50 @@ impl Matching {
 
     /// An unsettled vertex, next to the latest settled one if there is any.
     fn next_vertex(&self, cursors: &mut [usize]) -> Option<u32> {
-        let (side, order) = (&self.sides[0], self.cell_end.len());
+        let side = &self.sides[0];
+        let order = self.cell_end.len();
         let anchor = self.open.map(|open| self.settled[open].0 as usize);
         let exits = anchor.map(|anchor| side.adjacency.exits(anchor));
-        let (cursor, length) =
-            (&mut cursors[anchor.unwrap_or(order)], exits.map_or(order, <[_]>::len));
-        (0..length).find_map(|_| {
+        let cursor = &mut cursors[anchor.unwrap_or(order)];
+        let length = exits.map_or(order, <[_]>::len);
+        for _ in 0..length {
             *cursor = (*cursor + 1) % length;
             let vertex = exits.map_or(*cursor as u32, |exits| exits[*cursor].to);
             let cell = side.cell_of[vertex as usize];
-            (self.cell_end[cell] - cell > 1).then_some(vertex)
-        })
+            if self.cell_end[cell] - cell > 1 {
+                return Some(vertex);
+            }
+        }
+        None
     }
 
     /// Takes back all that followed from a guess, and moves it on to another image if it has one.
     fn guess_again(&mut self, guess: &mut Guess) -> bool {
-        self.pending.drain(..).for_each(|cell| self.is_pending[cell] = false);
+        for cell in self.pending.drain(..) {
+            self.is_pending[cell] = false;
+        }
         for (cell, parent) in self.splits.drain(guess.splits..).rev() {
             self.cell_end[parent] = self.cell_end[cell];
             for Side { vertex_at, cell_of, .. } in &mut self.sides {
-                vertex_at[cell..self.cell_end[cell]]
-                    .iter()
-                    .for_each(|&vertex| cell_of[vertex as usize] = parent);
+                for &vertex in &vertex_at[cell..self.cell_end[cell]] {
+                    cell_of[vertex as usize] = parent;
+                }
             }
         }
         for (vertex, _) in self.settled.drain(guess.settled..) {
             let exits = self.sides[0].adjacency.exits(vertex as usize);
-            exits.iter().for_each(|exit| self.unsettled_neighbors[exit.to as usize] += 1);
+            for exit in exits {
+                self.unsettled_neighbors[exit.to as usize] += 1;
+            }
         }
         self.open = guess.open;
         let cell = self.sides[0].cell_of[guess.vertex as usize];
-        let others = self.sides[1].vertex_at[cell..self.cell_end[cell]]
-            .iter()
-            .filter(|&&other| other != guess.image);
-        let next = guess.untried.get_or_insert_with(|| others.copied().collect()).pop();
-        next.map(|image| guess.image = image).is_some()
+        let in_cell = &self.sides[1].vertex_at[cell..self.cell_end[cell]];
+        let others = in_cell.iter().filter(|&&other| other != guess.image);
+        let untried = guess.untried.get_or_insert_with(|| others.copied().collect());
+        let Some(image) = untried.pop() else { return false };
+        guess.image = image;
+        true
     }
 
     /// Splits by the marks, then by the neighbours of each changed cell. False if the graphs split
@@ -203,13 +220,12 @@ impl Matching {
     fn refine(&mut self, budget: &Budget) -> Stoppable<bool> {
         loop {
             budget.check()?;
-            self.sides.iter_mut().for_each(|side| side.marked.sort_unstable());
+            for side in &mut self.sides {
+                side.marked.sort_unstable();
+            }
             let [ours, theirs] = self.sides.each_mut().map(|side| std::mem::take(&mut side.marked));
-            if !ours
-                .iter()
-                .map(|entry| (entry.0, entry.1))
-                .eq(theirs.iter().map(|entry| (entry.0, entry.1)))
-            {
+            let cell_and_mark = |&(cell, mark, _): &(usize, u64, u32)| (cell, mark);
+            if !ours.iter().map(cell_and_mark).eq(theirs.iter().map(cell_and_mark)) {
                 return Ok(false);
             }
             let mut done = 0;
@@ -217,18 +233,25 @@ impl Matching {
                 self.split(marked, &theirs[done..]);
                 done += marked.len();
             }
-            (self.sides[0].marked, self.sides[1].marked) = (ours, theirs);
+            // The buffers are put back, to be used again.
+            self.sides[0].marked = ours;
+            self.sides[1].marked = theirs;
             let Some(cell) = self.pending.pop() else { return Ok(true) };
             self.is_pending[cell] = false;
-            self.sides.iter_mut().for_each(|side| side.mark_neighbors(cell..self.cell_end[cell]));
+            for side in &mut self.sides {
+                side.mark_neighbors(cell..self.cell_end[cell]);
+            }
         }
     }
 
     /// Moves the marked vertices of one cell to its tail, a new cell for each mark.
     fn split(&mut self, ours: &[(usize, u64, u32)], theirs: &[(usize, u64, u32)]) {
-        let (cell, first_split, mut left) = (ours[0].0, self.splits.len(), ours.len());
+        let cell = ours[0].0;
+        let first_split = self.splits.len();
+        let mut left = ours.len();
         for alike in ours.chunk_by(|a, b| a.1 == b.1).rev() {
-            let (start, end) = (self.cell_end[cell] - alike.len(), self.cell_end[cell]);
+            let start = self.cell_end[cell] - alike.len();
+            let end = self.cell_end[cell];
             if start == cell {
                 break;
             }
@@ -237,7 +260,8 @@ impl Matching {
                 self.sides[0].put(ours[index].2, place, start);
                 self.sides[1].put(theirs[index].2, place, start);
             }
-            (self.cell_end[cell], self.cell_end[start]) = (start, end);
+            self.cell_end[cell] = start;
+            self.cell_end[start] = end;
             self.splits.push((start, cell));
         }
         if self.splits.len() == first_split {
@@ -258,7 +282,9 @@ impl Matching {
             if self.cell_end[part] - part == 1 {
                 let vertex = self.sides[0].vertex_at[part];
                 let exits = self.sides[0].adjacency.exits(vertex as usize);
-                exits.iter().for_each(|exit| self.unsettled_neighbors[exit.to as usize] -= 1);
+                for exit in exits {
+                    self.unsettled_neighbors[exit.to as usize] -= 1;
+                }
                 self.settled.push((vertex, self.open.replace(self.settled.len())));
             }
         }

@@ -15,7 +15,8 @@ pub fn digits(n: &BigUint, base: &BigUint, budget: &Budget) -> Stoppable<Vec<Big
     if let Some(radix) = base.to_u32().filter(|&radix| radix <= 256) {
         return Ok(n.to_radix_be(radix).into_iter().map(Into::into).collect());
     }
-    let (mut rest, mut digits) = (n.clone(), Vec::new());
+    let mut rest = n.clone();
+    let mut digits = Vec::new();
     while digits.is_empty() || !rest.is_zero() {
         budget.check()?;
         let (quotient, digit) = rest.div_rem(base);
@@ -29,10 +30,12 @@ pub fn digits(n: &BigUint, base: &BigUint, budget: &Budget) -> Stoppable<Vec<Big
 /// The digits of any integer, each from `least` to `least + |base| - 1`: for a negative base, or a
 /// balanced one.
 pub fn signless_digits(n: &BigInt, base: i32, least: i32, budget: &Budget) -> Stoppable<Vec<i32>> {
-    let (mut rest, mut digits) = (n.clone(), Vec::new());
+    let mut rest = n.clone();
+    let mut digits = Vec::new();
     while digits.is_empty() || !rest.is_zero() {
         budget.check()?;
-        let digit = (&rest - least).mod_floor(&base.abs().into()).to_i32().unwrap_or(0) + least;
+        let remainder = (&rest - least).mod_floor(&base.abs().into());
+        let digit = remainder.to_i32().expect("a remainder is below the base") + least;
         rest = (rest - digit) / base;
         digits.push(digit);
     }
@@ -41,7 +44,7 @@ pub fn signless_digits(n: &BigInt, base: i32, least: i32, budget: &Budget) -> St
 }
 
 /// The digits after the point of a fraction in lowest terms between 0 and 1: those that come once,
-/// and those that repeat.
+/// and those that repeat. The base is at most 36.
 pub fn expansion(
     mut rest: BigUint,
     denominator: &BigUint,
@@ -59,10 +62,12 @@ pub fn expansion(
         }
         let (digit, left) = (&*rest * base).div_rem(denominator);
         *rest = left;
-        Ok(digit.to_u8().unwrap_or(0))
+        Ok(digit.to_u8().expect("a digit is below the base"))
     };
     // The period starts once the factors that the denominator shares with the base are used up.
-    let (mut once, mut repeating, mut coprime) = (Vec::new(), Vec::new(), denominator.clone());
+    let mut once = Vec::new();
+    let mut repeating = Vec::new();
+    let mut coprime = denominator.clone();
     loop {
         let shared = (&coprime % base).gcd(&base.into());
         if shared.is_one() {
@@ -84,13 +89,14 @@ pub fn from_digits(mut digits: Vec<BigInt>, base: &BigInt) -> BigInt {
     let mut weight = base.clone();
     digits.reverse();
     while digits.len() > 1 {
-        digits = digits
-            .chunks(2)
-            .map(|pair| pair.iter().rev().fold(BigInt::ZERO, |high, low| high * &weight + low))
-            .collect();
+        let join = |pair: &[BigInt]| {
+            pair.iter().rev().fold(BigInt::ZERO, |high, low| high * &weight + low)
+        };
+        digits = digits.chunks(2).map(join).collect();
+        // The last square would be the costliest, and is never used.
         if digits.len() > 1 {
             weight = weight.abs().pow(2);
         }
     }
-    digits.pop().unwrap_or_default()
+    digits.pop().unwrap_or(BigInt::ZERO)
 }

@@ -22,8 +22,8 @@ impl Permutation {
     /// Fails with a point that occurs twice.
     pub fn from_cycles(cycles: &[Vec<u32>]) -> Result<Self, u32> {
         let size = cycles.iter().flatten().max().map_or(0, |&last| last + 1);
-        let (mut images, mut seen): (Vec<u32>, _) =
-            ((0..size).collect(), vec![false; size as usize]);
+        let mut images: Vec<u32> = (0..size).collect();
+        let mut seen = vec![false; size as usize];
         for cycle in cycles {
             for (place, &point) in cycle.iter().enumerate() {
                 if std::mem::replace(&mut seen[point as usize], true) {
@@ -53,14 +53,17 @@ impl Permutation {
 
     pub fn inverse(&self) -> Self {
         let mut images = vec![0; self.extent()];
-        self.0.iter().zip(0..).for_each(|(&image, point)| images[image as usize] = point);
+        for (&image, point) in self.0.iter().zip(0..) {
+            images[image as usize] = point;
+        }
         Self(images)
     }
 
     pub fn power(&self, exponent: &BigInt) -> Self {
         let mut images: Vec<u32> = (0..self.extent() as u32).collect();
         for cycle in self.cycles() {
-            let shift = exponent.mod_floor(&cycle.len().into()).to_usize().unwrap_or(0);
+            let shift = exponent.mod_floor(&cycle.len().into());
+            let shift = shift.to_usize().expect("a remainder is below the cycle's length");
             for (place, &point) in cycle.iter().enumerate() {
                 images[point as usize] = cycle[(place + shift) % cycle.len()];
             }
@@ -70,9 +73,11 @@ impl Permutation {
 
     /// Each from its least point, without fixed points.
     pub fn cycles(&self) -> Vec<Vec<u32>> {
-        let (mut cycles, mut seen) = (Vec::new(), vec![false; self.extent()]);
+        let mut cycles = Vec::new();
+        let mut seen = vec![false; self.extent()];
         for least in (0..self.extent()).filter(|&point| self.apply(point) != point) {
-            let (mut cycle, mut point) = (Vec::new(), least);
+            let mut cycle = Vec::new();
+            let mut point = least;
             while !std::mem::replace(&mut seen[point], true) {
                 cycle.push(point as u32);
                 point = self.apply(point);
@@ -94,7 +99,8 @@ impl Permutation {
 
     /// Pairs out of order, counted with a Fenwick tree of the images seen so far.
     pub fn inversions(&self) -> u64 {
-        let (mut tree, mut inversions) = (vec![0u32; self.extent() + 1], 0);
+        let mut tree = vec![0u32; self.extent() + 1];
+        let mut inversions = 0;
         for &image in self.0.iter().rev() {
             let mut below = image as usize;
             while below > 0 {

@@ -64,7 +64,7 @@ impl Piece {
         Self::rook().union(&Self::bishop())
     }
 
-    /// The piece that moves as either, without gaits that a rider of it already covers.
+    /// The piece that moves as either, without patterns that a rider of it already covers.
     pub fn union(&self, other: &Self) -> Self {
         let mut all = [self.patterns.as_slice(), &other.patterns].concat();
         all.stable_sort();
@@ -75,13 +75,8 @@ impl Piece {
                 && rider.rides
                 && (rider.short * times, rider.long * times) == (pattern.short, pattern.long)
         };
-        Self {
-            patterns: all
-                .iter()
-                .filter(|pattern| !all.iter().any(|rider| covers(rider, pattern)))
-                .copied()
-                .collect(),
-        }
+        let is_needed = |pattern: &MovePattern| !all.iter().any(|rider| covers(rider, pattern));
+        Self { patterns: all.iter().copied().filter(is_needed).collect() }
     }
 
     pub fn patterns(&self) -> &[MovePattern] {
@@ -97,8 +92,8 @@ impl Piece {
         for pattern in &self.patterns {
             let most = if pattern.rides { i32::MAX } else { 1 };
             for (down, right) in pattern.steps() {
-                reach
-                    .extend((1..=most).map(|times| (down * times, right * times)).take_while(fits));
+                let line = (1..=most).map(|times| (down * times, right * times));
+                reach.extend(line.take_while(fits));
             }
         }
         reach.stable_sort();
@@ -108,9 +103,7 @@ impl Piece {
 
     /// The cells one move from `cell`, in reading order. Lines pass over missing cells.
     pub fn neighbors(&self, shape: &Shape, cell: usize) -> Vec<usize> {
-        self.reach(shape.height, shape.width)
-            .into_iter()
-            .filter_map(|step| shape.step(cell, step))
-            .collect()
+        let steps = self.reach(shape.height, shape.width);
+        steps.into_iter().filter_map(|step| shape.step(cell, step)).collect()
     }
 }

@@ -34,14 +34,14 @@ impl Iterator for Primes {
         const LARGEST_SIEVING_PRIME: usize = 1 << 24;
         while self.found.len() == 0 {
             let low = self.sieved.max(2);
+            // A stretch at most doubles the range, so the primes that sieve it are already known.
             self.sieved = low + low.min(STRETCH);
             let mut is_prime = vec![true; self.sieved - low];
             for &prime in self.small.iter().take_while(|&&prime| prime * prime < self.sieved) {
-                is_prime
-                    .iter_mut()
-                    .skip(low.next_multiple_of(prime) - low)
-                    .step_by(prime)
-                    .for_each(|flag| *flag = false);
+                let first = low.next_multiple_of(prime) - low;
+                for multiple in is_prime.iter_mut().skip(first).step_by(prime) {
+                    *multiple = false;
+                }
             }
             let found: Vec<_> = (low..self.sieved).filter(|n| is_prime[n - low]).collect();
             self.small.extend(found.iter().filter(|&&prime| prime < LARGEST_SIEVING_PRIME));
@@ -54,7 +54,9 @@ impl Iterator for Primes {
 /// The prime factors of a positive number, with repeats, in increasing order.
 pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let mut factors = Vec::new();
-    for prime in Primes::default().take(if n.bits() > 64 { 2000 } else { 0 }) {
+    // The library factors a word by itself, so only a larger number gets trial division.
+    let trial_divisors = if n.bits() > 64 { 2000 } else { 0 };
+    for prime in Primes::default().take(trial_divisors) {
         while (&n % prime).is_zero() {
             budget.check()?;
             n /= prime;
@@ -64,9 +66,9 @@ pub fn factor(mut n: BigUint, budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let mut pending = vec![n];
     while let Some(n) = pending.pop() {
         if let Some(small) = n.to_u64() {
-            let powers = nt_funcs::factorize64(small).into_iter();
-            factors
-                .extend(powers.flat_map(|(prime, times)| std::iter::repeat_n(prime.into(), times)));
+            for (prime, times) in nt_funcs::factorize64(small) {
+                factors.extend(std::iter::repeat_n(prime.into(), times));
+            }
         } else if is_prime(&n) {
             factors.push(n);
         } else {
@@ -87,18 +89,22 @@ fn proper_divisor(composite: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
             return Ok(root);
         }
     }
-    let (mut offset, mut batch) = (1u32, 128);
+    let mut offset = 1u32;
+    let mut batch = 128;
     loop {
-        let (mut hare, mut product, mut divisor) =
-            (BigUint::from(2u8), BigUint::one(), BigUint::one());
-        let (mut tortoise, mut steps) = (hare.clone(), 0u64);
+        let mut hare = BigUint::from(2u8);
+        let mut product = BigUint::one();
+        let mut divisor = BigUint::one();
+        let mut tortoise = hare.clone();
+        let mut steps = 0u64;
         while divisor.is_one() {
             budget.check()?;
             steps += 1;
             hare = (&hare * &hare + offset) % composite;
-            product = product * if hare > tortoise { &hare - &tortoise } else { &tortoise - &hare }
-                % composite;
-            if steps % batch == 0 {
+            let difference = if hare > tortoise { &hare - &tortoise } else { &tortoise - &hare };
+            // The differences are multiplied together, so that one gcd serves a whole batch.
+            product = product * difference % composite;
+            if steps.is_multiple_of(batch) {
                 divisor = product.gcd(composite);
             }
             if steps.is_power_of_two() {
@@ -108,6 +114,8 @@ fn proper_divisor(composite: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
         if divisor != *composite {
             return Ok(divisor);
         }
-        (offset, batch) = (offset + 1, 1);
+        // Every factor came at once. Try another polynomial, with a gcd at each step.
+        offset += 1;
+        batch = 1;
     }
 }

@@ -50,6 +50,7 @@ impl Random {
 
     /// Uniform in `[0, 1)`.
     pub fn unit(&mut self) -> f64 {
+        // The top 53 bits are as many as a float holds exactly.
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 

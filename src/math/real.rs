@@ -54,6 +54,7 @@ pub fn sqrt(x: &BigRational) -> f64 {
     let (square, rest) = top.div_rem(&bottom);
     let root = square.sqrt();
     let is_exact = rest.is_zero() && &root * &root == square;
+    // A last bit that is set when anything was cut off keeps a near tie from rounding as a tie.
     let sticky = root * 2u8 + u8::from(!is_exact);
     scaled(nearest(&sticky.into()), half - 1)
 }
@@ -61,6 +62,7 @@ pub fn sqrt(x: &BigRational) -> f64 {
 /// `x` is positive.
 pub fn ln(x: &BigRational) -> f64 {
     let near = nearest(x);
+    // Near 1, rounding the argument would lose the digits that make the logarithm.
     if (0.5..2.0).contains(&near) {
         return excess(x, 1.0).ln_1p();
     }
