@@ -22,7 +22,9 @@ pub struct Cycles {
     /// Edge ends that lead to live vertices; below 2 a vertex lies on no cycle, and is dead.
     degrees: Vec<usize>,
     blocked: Vec<bool>,
+    /// For each vertex, the blocked vertices that are freed with it.
     waiting_on: Vec<Vec<usize>>,
+    /// The vertices entered from this root, until the list is as long as the graph's order.
     touched: Vec<usize>,
     root: usize,
     route: Vec<Visit>,
@@ -41,12 +43,15 @@ impl Cycles {
             root: 0,
             route: Vec::new(),
         };
-        cycles.delete((0..graph.order).filter(|&vertex| cycles.degrees[vertex] < 2).collect());
+        let dangling = (0..graph.order).filter(|&vertex| cycles.degrees[vertex] < 2);
+        cycles.delete(dangling.collect());
         cycles
     }
 
     fn delete(&mut self, mut dead: Vec<usize>) {
-        dead.iter().for_each(|&vertex| self.degrees[vertex] = 0);
+        for &vertex in &dead {
+            self.degrees[vertex] = 0;
+        }
         while let Some(vertex) = dead.pop() {
             for exit in self.both_ways.exits(vertex) {
                 match &mut self.degrees[exit.to as usize] {
@@ -63,31 +68,42 @@ impl Cycles {
 
     fn enter(&mut self, vertex: usize, edge: usize) {
         self.blocked[vertex] = true;
-        self.touched.extend(Some(vertex).filter(|_| self.touched.len() < self.blocked.len()));
+        if self.touched.len() < self.blocked.len() {
+            self.touched.push(vertex);
+        }
         self.route.push(Visit { vertex, edge, tried: 0, reached_root: false });
     }
 
-    fn leave(&mut self, done: &Visit) {
-        let mut freed = vec![done.vertex; usize::from(done.reached_root)];
+    fn unblock(&mut self, vertex: usize) {
+        let mut freed = vec![vertex];
         while let Some(vertex) = freed.pop() {
             if std::mem::take(&mut self.blocked[vertex]) {
                 freed.append(&mut self.waiting_on[vertex]);
             }
         }
-        for exit in self.exits.exits(done.vertex).iter().filter(|_| !done.reached_root) {
-            let waiting = &mut self.waiting_on[exit.to as usize];
-            waiting.extend(Some(done.vertex).filter(|vertex| !waiting.contains(vertex)));
+    }
+
+    fn leave(&mut self, done: &Visit) {
+        if done.reached_root {
+            self.unblock(done.vertex);
+        } else {
+            for exit in self.exits.exits(done.vertex) {
+                let waiting = &mut self.waiting_on[exit.to as usize];
+                if !waiting.contains(&done.vertex) {
+                    waiting.push(done.vertex);
+                }
+            }
         }
         if let Some(parent) = self.route.last_mut() {
             parent.reached_root |= done.reached_root;
             return;
         }
-        let touched = std::mem::take(&mut self.touched);
-        for vertex in if touched.len() < self.blocked.len() {
-            touched
-        } else {
-            (0..self.blocked.len()).collect()
-        } {
+        let mut touched = std::mem::take(&mut self.touched);
+        // A full list has stopped growing, so any vertex may be missing from it.
+        if touched.len() >= self.blocked.len() {
+            touched = (0..self.blocked.len()).collect();
+        }
+        for vertex in touched {
             self.blocked[vertex] = false;
             self.waiting_on[vertex].clear();
         }
@@ -99,9 +115,8 @@ impl Cycles {
         loop {
             budget.check()?;
             let Some(mut visit) = self.route.pop() else {
-                let Some(root) =
-                    (self.root..self.degrees.len()).find(|&vertex| self.degrees[vertex] > 0)
-                else {
+                let mut later = self.root..self.degrees.len();
+                let Some(root) = later.find(|&vertex| self.degrees[vertex] > 0) else {
                     return Ok(None);
                 };
                 self.root = root;
@@ -118,12 +133,11 @@ impl Cycles {
             self.route.push(visit);
             if to == self.root {
                 // Of a cycle and its reverse, keep the one that leaves by the earlier edge.
-                if self.directed
-                    || self
-                        .route
-                        .get(1)
-                        .map_or(!exit.is_backward(), |first| first.edge < exit.edge())
-                {
+                let is_forward = match self.route.get(1) {
+                    Some(first) => first.edge < exit.edge(),
+                    None => !exit.is_backward(),
+                };
+                if self.directed || is_forward {
                     return Ok(Some(self.route.iter().map(|visit| visit.vertex).collect()));
                 }
             } else if self.degrees[to] > 0 && !self.blocked[to] {

@@ -22,13 +22,15 @@ fn work_backwards(
     mut settles: impl FnMut(usize, usize, bool) -> bool,
 ) -> Stoppable<Vec<usize>> {
     budget.reserve_items::<[u64; 2]>(moves.edges.len())?;
-    let origins =
-        Graph { edges: moves.edges.iter().map(|&[from, to]| [to, from]).collect(), ..*moves }
-            .adjacency();
+    let reversed = moves.edges.iter().map(|&[from, to]| [to, from]).collect();
+    let origins = Graph { edges: reversed, ..*moves }.adjacency();
+    // For each position, its moves that are not yet settled; 0 once it is settled itself.
     let mut open = vec![0u32; moves.order];
-    moves.edges.iter().for_each(|&[from, _]| open[from as usize] += 1);
-    let (mut settled, mut next): (Vec<_>, _) =
-        ((0..moves.order).filter(|&position| open[position] == 0).collect(), 0);
+    for &[from, _] in &moves.edges {
+        open[from as usize] += 1;
+    }
+    let mut settled: Vec<_> = (0..moves.order).filter(|&position| open[position] == 0).collect();
+    let mut next = 0;
     while let Some(&to) = settled.get(next) {
         budget.check()?;
         next += 1;
@@ -53,7 +55,10 @@ pub fn outcomes(
     budget: &Budget,
 ) -> Stoppable<Vec<(Outcome, usize)>> {
     let mut outcomes = vec![(at_end, 0); moves.order];
-    moves.edges.iter().for_each(|&[from, _]| outcomes[from as usize].0 = Outcome::Draw);
+    // A position that has a move is a draw unless it is settled below.
+    for &[from, _] in &moves.edges {
+        outcomes[from as usize].0 = Outcome::Draw;
+    }
     let mut rank = 0;
     work_backwards(moves, budget, |from, to, is_last| {
         rank += 1;
@@ -73,14 +78,15 @@ pub fn grundy(moves: &Graph, budget: &Budget) -> Stoppable<Option<usize>> {
     if order.len() < moves.order {
         return Ok(None);
     }
-    let (adjacency, mut values) = (moves.adjacency(), vec![0; moves.order]);
+    let adjacency = moves.adjacency();
+    let mut values = vec![0; moves.order];
+    // Values are stamped with the position that reaches them, so the table is never cleared.
     let mut last_reached_from = vec![usize::MAX; moves.order + 1];
     for position in order {
         budget.check()?;
-        adjacency
-            .exits(position)
-            .iter()
-            .for_each(|exit| last_reached_from[values[exit.to as usize]] = position);
+        for exit in adjacency.exits(position) {
+            last_reached_from[values[exit.to as usize]] = position;
+        }
         values[position] = last_reached_from.iter().take_while(|&&from| from == position).count();
     }
     Ok(values.first().copied())

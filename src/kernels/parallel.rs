@@ -1,7 +1,7 @@
 //! Numbered jobs on all the cores.
 //!
-//! rayon's iterators are compiled afresh for each closure, which was a twentieth of the crate's code. Here its
-//! pool is reached through one function.
+//! rayon's iterators are compiled afresh for each closure, which was a twentieth of the crate's
+//! code. Here its pool is reached through one function.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -17,13 +17,15 @@ fn together(workers: usize, work: &(dyn Fn() + Sync)) {
         return work();
     }
     rayon_core::in_place_scope(|scope| {
-        (1..workers).for_each(|_| scope.spawn(|_| work()));
+        for _ in 1..workers {
+            scope.spawn(|_| work());
+        }
         work();
     });
 }
 
-/// The results of the jobs below `count`, or the first error. They are begun in order, by at most so
-/// many `workers`, each with a workspace of its own; and no more are begun after an error.
+/// The results of the jobs below `count`, or the first error. They are begun in order, by at most
+/// so many `workers`, each with a workspace of its own; and no more are begun after an error.
 pub fn map_with<W, T: Send, E: Send>(
     count: usize,
     workers: usize,
@@ -35,6 +37,7 @@ pub fn map_with<W, T: Send, E: Send>(
     results.resize_with(count, || None);
     let results = Mutex::new(results);
     together(workers.min(count), &|| {
+        // A worker that gets no job makes no workspace.
         let mut own = None;
         while let number = next.fetch_add(1, Relaxed)
             && number < count
@@ -47,8 +50,9 @@ pub fn map_with<W, T: Send, E: Send>(
         }
     });
     let mut outputs = Vec::with_capacity(count);
-    for result in results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten()
-    {
+    let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    // Only jobs after an error were never begun, so no result is skipped.
+    for result in results.into_iter().flatten() {
         outputs.push(result?);
     }
     Ok(outputs)

@@ -6,8 +6,8 @@ use crate::limits::Budget;
 
 /// Fewer rules can take far longer to refute, so a trial gets this many times the branches of the
 /// whole.
-const PATIENCE: u64 = 10;
-const LEAST_PATIENCE: u64 = 50_000;
+const NODE_LIMIT_FACTOR: u64 = 10;
+const MIN_NODE_LIMIT: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Constraint {
@@ -25,19 +25,22 @@ pub fn conflict<J: Judge>(
 ) -> Result<Vec<Constraint>, J::Error> {
     let mut whole = Search::new(problem, budget)?;
     whole.next(judge)?;
+    let node_limit = whole.branches.saturating_mul(NODE_LIMIT_FACTOR).max(MIN_NODE_LIMIT);
+    let rules = problem.rules.iter().copied().map(Constraint::Rule);
     let groups = (0..problem.groups.len()).map(Constraint::Group);
-    let mut kept: Vec<_> =
-        problem.rules.iter().copied().map(Constraint::Rule).chain(groups).collect();
+    let mut kept: Vec<_> = rules.chain(groups).collect();
     let mut run = kept.len().next_power_of_two();
     while run > 0 {
         let mut start = 0;
         while start < kept.len() {
-            let rest = [&kept[..start], &kept[kept.len().min(start + run)..]].concat();
+            let end = kept.len().min(start + run);
+            let rest = [&kept[..start], &kept[end..]].concat();
             let mut trial = Search::new(&with_only(problem, &rest), budget)?;
-            trial.patience = whole.branches.saturating_mul(PATIENCE).max(LEAST_PATIENCE);
+            trial.node_limit = node_limit;
             match trial.next(judge).map(|solution| solution.is_some()) {
                 Ok(false) if !trial.gave_up() => kept = rest,
                 Err(error) if !is_mistake(&error) => return Err(error),
+                // The rest has a solution, or was not refuted: this run stays.
                 _ => start += run,
             }
         }

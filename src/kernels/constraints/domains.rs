@@ -8,8 +8,14 @@ pub struct Domains {
     bits: Vec<u64>,
     /// Each word that was changed, with what it held.
     trail: Vec<(usize, u64)>,
-    /// For each word of a group's values: those open to some key, and those open to several.
-    offers: Vec<(u64, u64)>,
+    /// For each word of a group's values, which of them its unset keys can take.
+    offers: Vec<Offer>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    to_some: u64,
+    to_several: u64,
 }
 
 impl Domains {
@@ -18,11 +24,11 @@ impl Domains {
         budget.reserve_items::<u64>(words.saturating_mul(problem.domains.len()))?;
         let mut bits = vec![0; words * problem.domains.len()];
         for (key, domain) in problem.domains.iter().enumerate() {
-            domain
-                .iter()
-                .for_each(|&value| bits[key * words + value as usize / 64] |= 1 << (value % 64));
+            for &value in domain {
+                bits[key * words + value as usize / 64] |= 1 << (value % 64);
+            }
         }
-        Ok(Self { words, bits, trail: Vec::new(), offers: vec![(0, 0); words] })
+        Ok(Self { words, bits, trail: Vec::new(), offers: vec![Offer::default(); words] })
     }
 
     #[inline]
@@ -38,7 +44,8 @@ impl Domains {
     /// The least open value that is at least `from`.
     #[inline]
     pub fn next(&self, key: usize, from: u32) -> Option<u32> {
-        let (mut place, mut wanted) = (from as usize / 64, u64::MAX << (from % 64));
+        let mut place = from as usize / 64;
+        let mut wanted = u64::MAX << (from % 64);
         loop {
             match self.of(key).get(place)? & wanted {
                 0 => (place, wanted) = (place + 1, u64::MAX),
@@ -65,30 +72,45 @@ impl Domains {
     }
 
     pub fn undo(&mut self, mark: usize) {
-        self.trail.drain(mark..).rev().for_each(|(word, bits)| self.bits[word] = bits);
+        for (word, bits) in self.trail.drain(mark..).rev() {
+            self.bits[word] = bits;
+        }
     }
 
     /// The pigeonhole principle for keys that must differ: they need as many values as they are,
     /// and if they have just enough, a value that only one can take is that key's. Says whether
     /// there are enough.
-    pub fn share_out(&mut self, group: &[usize], values: &[u32]) -> bool {
+    pub fn apply_pigeonhole(&mut self, group: &[usize], values: &[u32]) -> bool {
         let unset = group.iter().copied().filter(|&key| values[key] == UNSET);
-        let (mut offered, mut has_lone_value) = (0, false);
+        let mut offered = 0;
+        let mut has_lone_value = false;
         for (place, offer) in self.offers.iter_mut().enumerate() {
-            let open = unset.clone().map(|key| self.bits[key * self.words + place]);
-            *offer =
-                open.fold((0, 0), |(some, several), open| (some | open, several | (some & open)));
-            offered += offer.0.count_ones() as usize;
-            has_lone_value |= offer.0 != offer.1;
+            let mut found = Offer::default();
+            for key in unset.clone() {
+                let open = self.bits[key * self.words + place];
+                found.to_several |= found.to_some & open;
+                found.to_some |= open;
+            }
+            *offer = found;
+            offered += found.to_some.count_ones() as usize;
+            has_lone_value |= found.to_some != found.to_several;
         }
         let needed = unset.clone().count();
-        for key in unset.filter(|_| offered == needed && has_lone_value) {
-            let lone = |this: &Self, place: usize| this.of(key)[place] & !this.offers[place].1;
-            match (0..self.words).map(|place| lone(self, place).count_ones()).sum() {
-                0u32 => {}
-                1 => (0..self.words)
-                    .for_each(|place| self.keep(key * self.words + place, lone(self, place))),
-                _ => return false,
+        if offered == needed && has_lone_value {
+            for key in unset {
+                let lone = |this: &Self, place: usize| {
+                    this.of(key)[place] & !this.offers[place].to_several
+                };
+                match (0..self.words).map(|place| lone(self, place).count_ones()).sum() {
+                    0u32 => {}
+                    1 => {
+                        for place in 0..self.words {
+                            self.keep(key * self.words + place, lone(self, place));
+                        }
+                    }
+                    // Every value must be used, and one key cannot take two.
+                    _ => return false,
+                }
             }
         }
         offered >= needed

@@ -20,6 +20,7 @@ pub struct Memory {
     rules: Vec<usize>,
     slots: Vec<u32>,
     fork_size: usize,
+    /// How many more slots each rule may take.
     room: Vec<usize>,
     reads: Vec<usize>,
     /// For each key, the rules that have ever asked for it.
@@ -27,13 +28,14 @@ pub struct Memory {
     /// For each key, the first of those rules.
     pub first_reader: Vec<usize>,
     /// The rules that have ever needed a whole assignment.
-    pub greedy: Vec<usize>,
+    pub global_rules: Vec<usize>,
     known_readings: rustc_hash::FxHashSet<(usize, Option<usize>)>,
 }
 
 impl Memory {
     pub fn new(problem: &Problem) -> Self {
-        let (keys, rules) = (problem.domains.len(), problem.rules.len());
+        let keys = problem.domains.len();
+        let rules = problem.rules.len();
         Self {
             rules: problem.rules.clone(),
             slots: vec![UNKNOWN; FIRST_ROOT + rules],
@@ -42,7 +44,7 @@ impl Memory {
             reads: Vec::new(),
             readers: vec![Vec::new(); keys],
             first_reader: vec![usize::MAX; keys],
-            greedy: Vec::new(),
+            global_rules: Vec::new(),
             known_readings: Default::default(),
         }
     }
@@ -97,6 +99,7 @@ impl Memory {
         rule: usize,
         values: &[u32],
     ) -> Result<Verdict, J::Error> {
+        // The buffer is taken out and put back, so that no call allocates.
         let mut reads = std::mem::take(&mut self.reads);
         let verdict = judge.judge_part(self.rules[rule], values, &mut reads)?;
         match verdict {
@@ -104,7 +107,9 @@ impl Memory {
                 self.note_reading(rule, key);
                 reads.push(key);
             }
-            Verdict::NeedsAll if self.known_readings.insert((rule, None)) => self.greedy.push(rule),
+            Verdict::NeedsAll if self.known_readings.insert((rule, None)) => {
+                self.global_rules.push(rule)
+            }
             _ => {}
         }
         self.record(rule, &reads, values, verdict);
@@ -130,6 +135,7 @@ impl Memory {
                 self.note_reading(rule, key);
             }
             let fork = self.slots[slot] as usize;
+            // The tree had no room for this fork, or the rule stopped here to wait for the key.
             if fork < FIRST_ROOT || values[key] == UNSET {
                 return;
             }

@@ -28,14 +28,16 @@ pub struct Search {
     /// How many values have been tried.
     pub branches: u64,
     /// Past this many it ends as if there were no more solutions; `gave_up` tells.
-    pub patience: u64,
+    pub node_limit: u64,
 }
 
 impl Search {
     pub fn new(problem: &Problem, budget: &Budget) -> Stoppable<Self> {
         let mut groups_of = vec![Vec::new(); problem.domains.len()];
         for (group, keys) in problem.groups.iter().enumerate() {
-            keys.iter().for_each(|&key| groups_of[key].push(group));
+            for &key in keys {
+                groups_of[key].push(group);
+            }
         }
         Ok(Self {
             groups: problem.groups.clone(),
@@ -47,12 +49,12 @@ impl Search {
             levels: Vec::new(),
             budget: budget.clone(),
             branches: 0,
-            patience: u64::MAX,
+            node_limit: u64::MAX,
         })
     }
 
     pub fn gave_up(&self) -> bool {
-        self.branches > self.patience
+        self.branches > self.node_limit
     }
 
     /// The value of each key in the next solution.
@@ -99,6 +101,7 @@ impl Search {
                 self.domains.remove(other, value);
             }
         }
+        // By index, since revising a rule needs the memory that holds this list.
         for reader in 0..self.memory.readers[key].len() {
             if !self.revise(judge, self.memory.readers[key][reader])? {
                 return Ok(false);
@@ -114,9 +117,11 @@ impl Search {
             Verdict::Needs(key) => key,
             verdict => return Ok(verdict != Verdict::Broken),
         };
-        let (mut from, mut is_open) = (0, false);
+        let mut from = 0;
+        let mut is_open = false;
         while let Some(value) = self.domains.next(key, from) {
-            (self.values[key], from) = (value, value + 1);
+            self.values[key] = value;
+            from = value + 1;
             let verdict = self.memory.verdict(judge, rule, &self.values)?;
             is_open |= verdict != Verdict::Broken;
             match verdict {
@@ -132,18 +137,19 @@ impl Search {
 
     /// Opens a level for the tightest key; or, when all are set, says whether they make a solution.
     fn descend<J: Judge>(&mut self, judge: &mut J) -> Result<bool, J::Error> {
-        if !self.groups.iter().all(|group| self.domains.share_out(group, &self.values)) {
+        if !self.groups.iter().all(|group| self.domains.apply_pigeonhole(group, &self.values)) {
             return Ok(false);
         }
         let unset = (0..self.values.len()).filter(|&key| self.values[key] == UNSET);
-        if let Some(key) =
-            unset.min_by_key(|&key| (self.domains.size(key), self.memory.first_reader[key]))
-        {
+        // Among equally tight keys, the one that the earliest rule reads.
+        let tightest =
+            unset.min_by_key(|&key| (self.domains.size(key), self.memory.first_reader[key]));
+        if let Some(key) = tightest {
             self.levels.push(Level { key, from: 0, mark: self.domains.mark() });
             return Ok(false);
         }
-        for greedy in 0..self.memory.greedy.len() {
-            if !self.memory.holds(judge, self.memory.greedy[greedy], &self.values)? {
+        for index in 0..self.memory.global_rules.len() {
+            if !self.memory.holds(judge, self.memory.global_rules[index], &self.values)? {
                 return Ok(false);
             }
         }

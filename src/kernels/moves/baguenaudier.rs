@@ -1,9 +1,9 @@
 //! The baguenaudier by Gros's numbering (1872): the positions form one line, and the k-th is the
 //! Gray code of k.
 //!
-//! A position has bit 0 for ring 1. Moving rings 1 and 2 as one joins number 8q to 8q + 2 and 8q +
-//! 5 to 8q + 7. These shortcuts never overlap, so the one shortest route takes all that lie wholly
-//! between its ends.
+//! A position has bit 0 for ring 1. Moving rings 1 and 2 as one joins number 8q to 8q + 2, and
+//! 8q + 5 to 8q + 7. These shortcuts never overlap, so the one shortest route takes all that lie
+//! wholly between its ends.
 
 use num_bigint::BigUint;
 
@@ -16,7 +16,9 @@ const SHORTCUT_STARTS: [u32; 2] = [0, 5];
 
 /// Gros's number of a position: its ordinary distance from all rings off.
 fn number(rings: &BigUint) -> BigUint {
-    let (mut number, mut shift) = (rings.clone(), 1);
+    let mut number = rings.clone();
+    let mut shift = 1;
+    // A Gray code is undone by the xor of all its shifts, which doubling gathers in few steps.
     while shift < rings.bits() {
         number ^= &number >> shift;
         shift *= 2;
@@ -46,9 +48,11 @@ pub fn route(start: &BigUint, goal: &BigUint, fast: bool) -> impl Iterator<Item 
             fast && SHORTCUT_STARTS.iter().any(|&first| low % PERIOD == first.into())
         };
         if *at < last {
-            Some(at + if is_shortcut(at) && at + 2u32 <= last { 2u32 } else { 1 })
+            let stride: u32 = if is_shortcut(at) && at + 2u32 <= last { 2 } else { 1 };
+            Some(at + stride)
         } else if *at > last {
-            Some(at - if *at >= &last + 2u32 && is_shortcut(&(at - 2u32)) { 2u32 } else { 1 })
+            let stride: u32 = if *at >= &last + 2u32 && is_shortcut(&(at - 2u32)) { 2 } else { 1 };
+            Some(at - stride)
         } else {
             None
         }
@@ -81,8 +85,10 @@ impl Space for Rings {
     type Error = Stop;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Stoppable<()> {
-        let rings = u32::from_le_bytes(state.try_into().unwrap_or_default());
-        self.neighbors(rings).for_each(|after| next.push(&Self::pack(after)));
+        let rings = u32::from_le_bytes(state.try_into().expect("`pack` makes four bytes"));
+        for after in self.neighbors(rings) {
+            next.push(&Self::pack(after));
+        }
         Ok(())
     }
 }

@@ -62,7 +62,8 @@ pub struct River {
 impl River {
     /// `None` if there are too many people for a group to fit its number.
     pub fn new(kinds: Vec<Kind>, capacity: u128, island: Island) -> Option<Self> {
-        let (mut worths, mut worth) = (Vec::new(), 1 as Group);
+        let mut worths = Vec::new();
+        let mut worth = 1 as Group;
         for kind in &kinds {
             worths.push(worth);
             worth = worth.checked_mul(kind.number as Group + 1)?;
@@ -92,11 +93,8 @@ impl River {
 
     /// How many of each kind a group has.
     pub fn numbers(&self, group: Group) -> Vec<usize> {
-        self.kinds
-            .iter()
-            .zip(&self.worths)
-            .map(|(kind, worth)| (group / worth % (kind.number as Group + 1)) as usize)
-            .collect()
+        let digit = |(kind, worth): (&Kind, &Group)| group / worth % (kind.number as Group + 1);
+        self.kinds.iter().zip(&self.worths).map(|pair| digit(pair) as usize).collect()
     }
 
     pub fn group(&self, numbers: &[usize]) -> Group {
@@ -108,6 +106,7 @@ impl River {
     }
 
     pub fn pack(&self, scene: Scene) -> Vec<u8> {
+        // Those on the right are all the others, so they are not stored.
         let [left, island, _] = scene.groups.map(Group::to_le_bytes);
         [&left[..self.group_bytes()], &island[..self.group_bytes()], &[scene.boat as u8]].concat()
     }
@@ -128,18 +127,18 @@ impl River {
         mut visit: impl FnMut(Group, bool) -> Result<(), E>,
     ) -> Result<(), E> {
         let present = self.numbers(group);
-        let (mut aboard, mut load, mut room, mut rowers) =
-            (vec![0; present.len()], 0, self.capacity, 0);
+        let mut aboard = vec![0; present.len()];
+        let mut load = 0;
+        let mut room = self.capacity;
+        let mut rowers = 0;
         // An odometer: the first kind that can add a person does, and those before it step out.
         let mut index = 0;
         while let Some(kind) = self.kinds.get(index) {
             if aboard[index] < present[index] && kind.weight <= room {
                 aboard[index] += 1;
-                (load, room, rowers) = (
-                    load + self.worths[index],
-                    room - kind.weight,
-                    rowers + usize::from(kind.rows),
-                );
+                load += self.worths[index];
+                room -= kind.weight;
+                rowers += usize::from(kind.rows);
                 visit(load, rowers > 0)?;
                 index = 0;
             } else {
@@ -173,7 +172,9 @@ pub struct Ferry<'a, J> {
 
 impl<'a, J: Judge> Ferry<'a, J> {
     pub fn new(river: &'a River, judge: J, budget: Budget) -> Self {
-        Self { river, judge, verdicts: [(0, true)].into_iter().collect(), budget }
+        // An empty shore is always safe.
+        let verdicts = [(0, true)].into_iter().collect();
+        Self { river, judge, verdicts, budget }
     }
 
     fn is_safe(&mut self, group: Group) -> Result<bool, J::Error> {
@@ -190,7 +191,8 @@ impl<J: Judge> Space for Ferry<'_, J> {
     type Error = J::Error;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<(), J::Error> {
-        let (river, scene) = (self.river, self.river.unpack(state));
+        let river = self.river;
+        let scene = self.river.unpack(state);
         let ashore = scene.on(scene.boat);
         river.each_load(ashore, |load, has_rower| {
             self.budget.check()?;

@@ -15,11 +15,8 @@ pub struct Candidates {
 }
 
 fn members(words: &[u64]) -> impl Iterator<Item = usize> {
-    words
-        .iter()
-        .enumerate()
-        .filter(|(_, word)| **word != 0)
-        .flat_map(|(at, &word)| bits(word).map(move |bit| at * 64 + bit))
+    let nonzero = words.iter().enumerate().filter(|(_, word)| **word != 0);
+    nonzero.flat_map(|(at, &word)| bits(word).map(move |bit| at * 64 + bit))
 }
 
 impl Candidates {
@@ -27,7 +24,9 @@ impl Candidates {
         let words = vec![0; left.len().div_ceil(64)];
         let mut candidates =
             Self { left: vec![0; left.len()], some: words.clone(), one: words, alive: 0 };
-        left.enumerate().for_each(|(need, left)| candidates.set(need, left as u32));
+        for (need, left) in left.enumerate() {
+            candidates.set(need, left as u32);
+        }
         candidates
     }
 

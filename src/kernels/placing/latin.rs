@@ -25,25 +25,32 @@ struct Entries(Vec<(usize, usize)>);
 impl Entries {
     fn square(&self, options: &[u32]) -> Vec<usize> {
         let mut square = vec![0; options.len()];
-        options
-            .iter()
-            .map(|&option| self.0[option as usize])
-            .for_each(|(cell, symbol)| square[cell] = symbol);
+        for &option in options {
+            let (cell, symbol) = self.0[option as usize];
+            square[cell] = symbol;
+        }
         square
     }
 }
 
-pub struct Squares(Covers, Entries);
+pub struct Squares {
+    covers: Covers,
+    entries: Entries,
+}
 
 impl Squares {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
-        Ok(self.0.next(budget)?.map(|options| self.1.square(&options)))
+        Ok(self.covers.next(budget)?.map(|options| self.entries.square(&options)))
     }
 }
 
 impl Latin {
+    /// The items that a symbol in a cell covers. They are numbered in families: the cells, then the
+    /// symbols of each row, of each column and of each box.
     fn items(&self, cell: usize, symbol: usize) -> impl Iterator<Item = usize> + use<> {
-        let (side, row, column) = (self.side, cell / self.side, cell % self.side);
+        let side = self.side;
+        let row = cell / self.side;
+        let column = cell % self.side;
         let in_box = self.boxes.map(|(height, width)| row / height * height + column / width);
         let units = [row, column].into_iter().chain(in_box).zip(1..);
         units.map(move |(unit, family)| (family * side + unit) * side + symbol).chain([cell])
@@ -61,21 +68,24 @@ impl Latin {
     fn cover(&self, budget: &Budget) -> Stoppable<(Cover, Entries)> {
         self.check_size()?;
         let items = self.given.len() * (3 + usize::from(self.boxes.is_some()));
-        let (mut cover, mut entries, mut is_taken) =
-            (Cover::new(items, items, []), Vec::new(), vec![false; items]);
-        for (cell, symbol) in
-            self.given.iter().enumerate().filter_map(|(cell, given)| Some((cell, (*given)?)))
-        {
-            self.items(cell, symbol).for_each(|item| is_taken[item] = true);
+        let mut cover = Cover::new(items, items, []);
+        let mut entries = Vec::new();
+        let mut is_taken = vec![false; items];
+        for (cell, given) in self.given.iter().enumerate() {
+            if let Some(symbol) = *given {
+                for item in self.items(cell, symbol) {
+                    is_taken[item] = true;
+                }
+            }
         }
-        for (cell, symbol) in
-            (0..self.given.len()).flat_map(|cell| (0..self.side).map(move |symbol| (cell, symbol)))
-        {
-            if self.given[cell] == Some(symbol)
-                || self.items(cell, symbol).all(|item| !is_taken[item])
-            {
-                cover.push(self.items(cell, symbol).map(|item| item as u32), budget)?;
-                entries.push((cell, symbol));
+        // An option that clashes with a given symbol is left out from the start.
+        for cell in 0..self.given.len() {
+            for symbol in 0..self.side {
+                let is_given = self.given[cell] == Some(symbol);
+                if is_given || self.items(cell, symbol).all(|item| !is_taken[item]) {
+                    cover.push(self.items(cell, symbol).map(|item| item as u32), budget)?;
+                    entries.push((cell, symbol));
+                }
             }
         }
         Ok((cover, Entries(entries)))
@@ -92,11 +102,9 @@ impl Latin {
             let (height, width) = self.boxes.unwrap_or((1, self.side));
             let symbol =
                 |row: usize, column| (row % height * width + row / height + column) % self.side;
-            return Ok(Some(
-                (0..self.given.len())
-                    .map(|cell| symbol(cell / self.side, cell % self.side))
-                    .collect(),
-            ));
+            let square =
+                (0..self.given.len()).map(|cell| symbol(cell / self.side, cell % self.side));
+            return Ok(Some(square.collect()));
         }
         let (cover, entries) = self.cover(budget)?;
         Ok(cover.find(budget)?.map(|options| entries.square(&options)))
@@ -104,7 +112,7 @@ impl Latin {
 
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
         let (cover, entries) = self.cover(budget)?;
-        Ok(Squares(cover.list(Method::Scarcest, budget)?, entries))
+        Ok(Squares { covers: cover.list(Method::Scarcest, budget)?, entries })
     }
 
     fn completions(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
@@ -119,12 +127,15 @@ impl Latin {
             return self.completions(share, budget);
         }
         let mut reduced = self.clone();
-        (0..self.side).for_each(|column| reduced.given[column] = Some(column));
+        for column in 0..self.side {
+            reduced.given[column] = Some(column);
+        }
         let count = match self.boxes {
             Some(_) => reduced.completions(share, budget)?,
             None => {
-                reduced.by_second_row(&mut Vec::new(), share, budget)?
-                    * factorial(self.side as u64 - 2)
+                // The rows below the second may come in any order.
+                let row_orders = factorial(self.side as u64 - 2);
+                reduced.by_second_row(&mut Vec::new(), share, budget)? * row_orders
             }
         };
         Ok(count * factorial(self.side as u64))
@@ -139,20 +150,27 @@ impl Latin {
         share: Share,
         budget: &Budget,
     ) -> Stoppable<BigUint> {
-        let (side, start) = (self.side, cycles.iter().sum::<usize>());
+        let side = self.side;
+        let start = cycles.iter().sum::<usize>();
         if start == side {
             // The first cycle sends 0 to 1, so the first column reads in order.
-            (2..side).for_each(|row| self.given[row * side] = Some(row));
+            for row in 2..side {
+                self.given[row * side] = Some(row);
+            }
             let alike = cycles.chunk_by(|a, b| a == b).map(|same| {
                 factorial(same.len() as u64) * BigUint::from(same[0]).pow(same.len() as u32)
             });
-            return Ok(factorial(side as u64) / alike.product::<BigUint>()
-                * self.completions(share, budget)?);
+            // Cauchy's formula for the permutations that have these lengths of cycles.
+            let second_rows = factorial(side as u64) / alike.product::<BigUint>();
+            return Ok(second_rows * self.completions(share, budget)?);
         }
         let mut total = BigUint::ZERO;
-        for length in (2..=cycles.last().map_or(side, |&last| last.min(side - start))).rev() {
-            (0..length)
-                .for_each(|at| self.given[side + start + at] = Some(start + (at + 1) % length));
+        let longest = cycles.last().map_or(side, |&last| last.min(side - start));
+        // No cycle has length 1, which would repeat a symbol in a column.
+        for length in (2..=longest).rev() {
+            for at in 0..length {
+                self.given[side + start + at] = Some(start + (at + 1) % length);
+            }
             cycles.push(length);
             total += self.by_second_row(cycles, share, budget)?;
             cycles.pop();

@@ -19,7 +19,9 @@ impl<F: Fn(u32) -> I, I: Iterator<Item = u32>> Flood<F> {
     /// The places of the first shortest route, in the order of the moves.
     pub fn route(&self, start: u32, end: u32, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         budget.reserve_items::<[u32; 2]>(self.order)?;
-        let (mut parents, mut met, mut done) = (vec![UNSEEN; self.order], vec![start], 0);
+        let mut parents = vec![UNSEEN; self.order];
+        let mut met = vec![start];
+        let mut done = 0;
         parents[start as usize] = start;
         while parents[end as usize] == UNSEEN {
             let Some(&from) = met.get(done) else { return Ok(None) };
@@ -35,9 +37,9 @@ impl<F: Fn(u32) -> I, I: Iterator<Item = u32>> Flood<F> {
             }
             done += 1;
         }
-        let mut route: Vec<u32> =
-            std::iter::successors(Some(end), |&at| (at != start).then(|| parents[at as usize]))
-                .collect();
+        let back =
+            std::iter::successors(Some(end), |&at| (at != start).then(|| parents[at as usize]));
+        let mut route: Vec<u32> = back.collect();
         route.reverse();
         Ok(Some(route))
     }
@@ -47,7 +49,8 @@ impl<F: Fn(u32) -> I, I: Iterator<Item = u32>> Flood<F> {
     pub fn count(&self, start: u32, end: u32, budget: &Budget) -> Stoppable<BigUint> {
         budget.reserve_items::<u32>(self.order)?;
         // Each place's number in the order of meeting, so a layer is a range of numbers.
-        let (mut numbers, mut first) = (vec![UNSEEN; self.order], 0);
+        let mut numbers = vec![UNSEEN; self.order];
+        let mut first = 0;
         let mut layer = vec![(start, BigUint::from(1u32))];
         numbers[start as usize] = 0;
         while numbers[end as usize] == UNSEEN {

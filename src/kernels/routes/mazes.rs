@@ -13,14 +13,17 @@ use crate::math::random::Random;
 /// by which the junction was first reached.
 pub fn tremaux(graph: &Graph, start: u32, budget: &Budget) -> Stoppable<Walk> {
     let adjacency = graph.adjacency_both_ways();
-    let (mut seen, mut used) = (vec![false; graph.order], vec![false; graph.edges.len()]);
-    let (mut moves, mut junctions) =
-        (Vec::new(), vec![(adjacency.exits(start as usize).iter(), None)]);
+    let mut seen = vec![false; graph.order];
+    let mut used = vec![false; graph.edges.len()];
+    let mut moves = Vec::new();
+    let mut junctions = vec![(adjacency.exits(start as usize).iter(), None)];
     seen[start as usize] = true;
     while let Some((exits, way_back)) = junctions.last_mut() {
         budget.check()?;
         let Some(&exit) = exits.find(|exit| !used[exit.edge()]) else {
-            moves.extend(*way_back);
+            if let Some(step) = *way_back {
+                moves.push(step);
+            }
             junctions.pop();
             continue;
         };
@@ -39,7 +42,8 @@ pub fn tremaux(graph: &Graph, start: u32, budget: &Budget) -> Stoppable<Walk> {
 /// depth-first walk opens the wall to each room that it is first to reach. The last cell is always
 /// joined to the nearest room.
 pub fn dig(height: usize, width: usize, random: &mut Random, budget: &Budget) -> Stoppable<Shape> {
-    let (solid, mut present) = (Shape::rectangle(height, width), vec![false; height * width]);
+    let solid = Shape::rectangle(height, width);
+    let mut present = vec![false; height * width];
     let mut way_back = vec![0];
     present[0] = true;
     while let Some(&room) = way_back.last() {
@@ -51,11 +55,14 @@ pub fn dig(height: usize, width: usize, random: &mut Random, budget: &Budget) ->
             way_back.pop();
         } else {
             let next = unopened[random.below(unopened.len())];
-            (present[next], present[(room + next) / 2]) = (true, true);
+            // The wall lies midway between the two rooms.
+            present[next] = true;
+            present[(room + next) / 2] = true;
             way_back.push(next);
         }
     }
     let last = height * width - 1;
-    (present[last], present[last - (width - 1) % 2]) = (true, true);
+    present[last] = true;
+    present[last - (width - 1) % 2] = true;
     Ok(Shape { height, width, present })
 }

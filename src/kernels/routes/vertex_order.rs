@@ -1,8 +1,8 @@
 //! An order in which to remove a graph's vertices so that few others are half finished at any time.
 //!
-//! The frontier is the vertices that remain and have lost an edge. A few greedy sweeps are priced
-//! by an estimate of the states that their frontiers hold, and the cheapest is annealed for a small
-//! share of that price.
+//! The frontier is the vertices that remain and have lost an edge. The cost of a few greedy sweeps
+//! is estimated from the states that their frontiers hold, and the cheapest is annealed for a small
+//! share of that cost.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,8 +25,8 @@ pub struct VertexOrder {
 /// How many vertices and edges the greedy sweeps may visit in all, and likewise the annealing.
 const GREEDY_WORK: usize = 20_000;
 const ANNEALING_WORK: f64 = 1e8;
-/// Past this price no order will be run to its end, so none is worth polishing.
-const HOPELESS: f64 = 1e14;
+/// Past this cost no order will be run to its end, so none is worth improving.
+const MAX_ANNEALED_COST: f64 = 1e14;
 
 struct Planner<'a> {
     adjacency: &'a Adjacency,
@@ -48,7 +48,8 @@ impl VertexOrder {
         let mut seeds: Vec<u32> = natural.clone().collect();
         seeds.stable_sort_by_key(|&vertex| adjacency.exits(vertex as usize).len());
         let mut best = planner.with_cost(first.into_iter().chain(natural).collect());
-        for &seed in seeds.iter().take((GREEDY_WORK / planner.size()).clamp(2, 12)) {
+        let tries = (GREEDY_WORK / planner.size()).clamp(2, 12);
+        for &seed in seeds.iter().take(tries) {
             for newest_first in [false, true] {
                 let order = planner.grow(first.into_iter().chain([seed]), newest_first, budget)?;
                 let vertex_order = planner.with_cost(order);
@@ -83,21 +84,24 @@ impl VertexOrder {
         pinned: usize,
         budget: &Budget,
     ) -> Stoppable<Self> {
-        let (mut planner, mut random) = (Planner::new(adjacency, weigh), Random::new(0));
+        let mut planner = Planner::new(adjacency, weigh);
+        let mut random = Random::new(0);
         let free = self.order.len().saturating_sub(pinned);
-        if free < 2 || self.cost > HOPELESS {
+        if free < 2 || self.cost > MAX_ANNEALED_COST {
             return Ok(self);
         }
         let rounds = ((self.cost / 16.0).min(ANNEALING_WORK) / planner.size() as f64) as usize;
-        let (mut order, mut cost, mut best) = (self.order.clone(), self.cost, self);
+        let mut order = self.order.clone();
+        let mut cost = self.cost;
+        let mut best = self;
         for round in 0..rounds {
             budget.check()?;
             let from = pinned + random.below(free);
             let to = (from + random.below(41)).saturating_sub(20).clamp(pinned, order.len() - 1);
             shift(&mut order, from, to);
             let trial = planner.cost(&order);
-            let heat = 0.03 * (1.0 - round as f64 / rounds as f64);
-            if trial > cost * (1.0 + heat * random.unit()) {
+            let temperature = 0.03 * (1.0 - round as f64 / rounds as f64);
+            if trial > cost * (1.0 + temperature * random.unit()) {
                 shift(&mut order, to, from);
                 continue;
             }
@@ -125,10 +129,8 @@ impl<'a> Planner<'a> {
     }
 
     fn size(&self) -> usize {
-        (0..self.adjacency.order())
-            .map(|vertex| 1 + self.adjacency.exits(vertex).len())
-            .sum::<usize>()
-            .max(1)
+        let exits = (0..self.adjacency.order()).map(|vertex| self.adjacency.exits(vertex).len());
+        exits.map(|exits| 1 + exits).sum::<usize>().max(1)
     }
 
     fn weight(&self, vertex: usize, more_lost: usize) -> f64 {
@@ -138,19 +140,15 @@ impl<'a> Planner<'a> {
     }
 
     fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        self.adjacency
-            .exits(vertex)
-            .iter()
-            .map(|exit| exit.to as usize)
-            .filter(|&other| !self.gone[other])
+        let all = self.adjacency.exits(vertex).iter().map(|exit| exit.to as usize);
+        all.filter(|&other| !self.gone[other])
     }
 
     /// What removing the vertex adds to the logarithm of the states.
     fn growth(&self, vertex: usize) -> f64 {
-        self.neighbors(vertex)
-            .map(|other| self.weight(other, 1) - self.weight(other, 0))
-            .sum::<f64>()
-            - self.weight(vertex, 0)
+        let added = |other: usize| self.weight(other, 1) - self.weight(other, 0);
+        let around: f64 = self.neighbors(vertex).map(added).sum();
+        around - self.weight(vertex, 0)
     }
 
     fn remove(&mut self, vertex: usize) -> f64 {
@@ -172,7 +170,8 @@ impl<'a> Planner<'a> {
 
     fn cost(&mut self, order: &[u32]) -> f64 {
         self.reset();
-        let (mut bits, mut cost) = (0.0, 0.0);
+        let mut bits = 0.0;
+        let mut cost = 0.0;
         for &vertex in order {
             bits += self.remove(vertex as usize);
             cost += power_of_two(bits);
@@ -191,22 +190,24 @@ impl<'a> Planner<'a> {
         newest_first: bool,
         budget: &Budget,
     ) -> Stoppable<Vec<u32>> {
-        /// Pricing a hub afresh after each step would take quadratic time, so hubs wait for the
+        /// Weighing a hub afresh after each step would take quadratic time, so hubs wait for the
         /// end.
         const HUB: usize = 64;
         self.reset();
-        let (adjacency, mut seeds) = (self.adjacency, seeds.map(|seed| seed as usize));
-        let (mut order, mut queue, mut unseen) =
-            (Vec::new(), BinaryHeap::new(), 0..adjacency.order());
+        let adjacency = self.adjacency;
+        let mut seeds = seeds.map(|seed| seed as usize);
+        let mut order = Vec::new();
+        let mut queue = BinaryHeap::new();
+        let mut unseen = 0..adjacency.order();
         let mut keys = vec![None; adjacency.order()];
         loop {
             budget.check()?;
             let queued = std::iter::from_fn(|| queue.pop());
+            // An entry whose key has changed since it was queued is stale.
             let current = queued
                 .filter_map(|Reverse((key, vertex))| (keys[vertex] == Some(key)).then_some(vertex));
-            let Some(vertex) =
-                seeds.by_ref().chain(current).chain(&mut unseen).find(|&next| !self.gone[next])
-            else {
+            let mut candidates = seeds.by_ref().chain(current).chain(&mut unseen);
+            let Some(vertex) = candidates.find(|&next| !self.gone[next]) else {
                 return Ok(order);
             };
             self.remove(vertex);
@@ -230,5 +231,7 @@ impl<'a> Planner<'a> {
 /// Close to `exp2`, and the same on every processor, which the system's is not.
 fn power_of_two(bits: f64) -> f64 {
     let bits = bits.clamp(0.0, 900.0);
-    f64::from_bits((1023 + bits as u64) << 52) * (1.0 + bits - (bits as u64) as f64)
+    // The whole part goes into the float's exponent, and the fraction is taken along a chord.
+    let whole = bits as u64;
+    f64::from_bits((1023 + whole) << 52) * (1.0 + bits - whole as f64)
 }

@@ -14,13 +14,15 @@ pub fn shortest<S: Space>(
     budget: &Budget,
 ) -> Result<Routes, S::Error> {
     let mut store = Store::new(start, budget);
-    let (mut arrivals, mut moves) = (Arrivals::default(), Vec::new());
+    let mut arrivals = Arrivals::default();
+    let mut moves = Vec::new();
     let mut goals = if space.is_goal(store.state(0))? { vec![0] } else { Vec::new() };
     let mut layer: std::ops::Range<Id> = 0..1;
     'search: while goals.is_empty() && !layer.is_empty() {
         for from in layer.clone() {
             store.expand(space, from, &mut moves)?;
             for step in &moves {
+                // A state that this layer has already reached is just as near by this move.
                 if step.is_new || (want == Want::All && step.to >= layer.end) {
                     arrivals.add(from, step.choice, step.to);
                 }
@@ -50,7 +52,8 @@ impl Explored {
     }
 
     pub fn farthest(&self) -> impl Iterator<Item = &[u8]> {
-        self.states().skip(self.store.len() - self.layers.last().unwrap_or(&0))
+        let last_layer = self.layers.last().expect("the start is a layer");
+        self.states().skip(self.store.len() - last_layer)
     }
 }
 
@@ -62,13 +65,16 @@ pub fn explore<S: Space>(
     mut on_move: impl FnMut(u32, u32),
 ) -> Result<Explored, S::Error> {
     let mut store = Store::new(start, budget);
-    let (mut layers, mut moves) = (Vec::new(), Vec::new());
+    let mut layers = Vec::new();
+    let mut moves = Vec::new();
     let mut layer: std::ops::Range<Id> = 0..1;
     while !layer.is_empty() {
         layers.push(layer.len());
         for from in layer.clone() {
             store.expand(space, from, &mut moves)?;
-            moves.iter().for_each(|step| on_move(from, step.to));
+            for step in &moves {
+                on_move(from, step.to);
+            }
         }
         layer = layer.end..store.len() as Id;
     }

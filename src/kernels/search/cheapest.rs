@@ -34,7 +34,9 @@ pub fn cheapest<S: Weighted>(
     budget: &Budget,
 ) -> Result<Routes, S::Error> {
     let mut store = Store::new(start, budget);
-    let (mut arrivals, mut moves, mut goals) = (Arrivals::default(), Vec::new(), Vec::new());
+    let mut arrivals = Arrivals::default();
+    let mut moves = Vec::new();
+    let mut goals = Vec::new();
     let mut spent = vec![S::Cost::default()];
     // Among equal bounds the deepest goes first, being nearest a goal.
     let mut open =
@@ -43,6 +45,7 @@ pub fn cheapest<S: Weighted>(
         if goals.first().is_some_and(|&goal| bound > spent[goal as usize]) {
             break;
         }
+        // A cheaper way to this state was found after this entry was queued.
         if so_far > spent[from as usize] {
             continue;
         }
@@ -58,15 +61,14 @@ pub fn cheapest<S: Weighted>(
         for step in &moves {
             let next = store.successors.state(step.choice as usize);
             let cost = space.after_move(&so_far, store.state(from), next)?;
-            match if step.is_new { Ordering::Less } else { cost.cmp(&spent[step.to as usize]) } {
+            let comparison =
+                if step.is_new { Ordering::Less } else { cost.cmp(&spent[step.to as usize]) };
+            match comparison {
                 Ordering::Less => {
                     arrivals.forget(step.to);
                     arrivals.add(from, step.choice, step.to);
-                    open.push((
-                        Reverse(space.least_total(&cost, next)?),
-                        cost.clone(),
-                        Reverse(step.to),
-                    ));
+                    let least_total = space.least_total(&cost, next)?;
+                    open.push((Reverse(least_total), cost.clone(), Reverse(step.to)));
                     spent[step.to as usize] = cost;
                 }
                 // The strict test keeps out infinite totals, which could close a cycle.

@@ -59,7 +59,8 @@ pub(super) struct Arrivals {
 impl Arrivals {
     #[inline]
     pub fn add(&mut self, from: Id, choice: u32, to: Id) {
-        let (arrival, to) = (Arrival { from, choice }, to as usize);
+        let arrival = Arrival { from, choice };
+        let to = to as usize;
         if self.first.len() <= to {
             self.first.resize(to + 1, NO_ARRIVAL);
         }
@@ -108,6 +109,7 @@ impl Routes {
     ) -> Stoppable<Self> {
         let mut onward: FxHashMap<Id, Vec<(u32, Id)>> =
             goals.iter().map(|&goal| (goal, Vec::new())).collect();
+        // Backwards from the goals, which meets only the states that lie on a best route.
         let mut pending = goals;
         while let Some(to) = pending.pop() {
             budget.check()?;
@@ -119,7 +121,9 @@ impl Routes {
                 moves.push((arrival.choice, to));
             }
         }
-        onward.values_mut().for_each(|moves| moves.sort_unstable());
+        for moves in onward.values_mut() {
+            moves.sort_unstable();
+        }
         Ok(Self { store, onward, cursor: None })
     }
 
@@ -151,8 +155,8 @@ impl Routes {
         Ok(self.totals(budget)?.remove(&START).unwrap_or(BigUint::ZERO))
     }
 
-    /// One of the routes that iterating gives, found by passing over the moves whose routes all come
-    /// before it.
+    /// One of the routes that iterating gives, found by passing over the moves whose routes all
+    /// come before it.
     pub fn pick(&self, pick: Pick, budget: &Budget) -> Stoppable<Lookup<Route>> {
         let totals = self.totals(budget)?;
         let Some(total) = totals.get(&START) else { return Ok(Lookup::Absent) };
@@ -195,9 +199,7 @@ impl Iterator for Routes {
             cursor.push((state, 0));
             state = to;
         }
-        Some(Route::along(
-            &self.store,
-            cursor.iter().map(|(from, place)| self.onward[from][*place]),
-        ))
+        let steps = cursor.iter().map(|(from, place)| self.onward[from][*place]);
+        Some(Route::along(&self.store, steps))
     }
 }

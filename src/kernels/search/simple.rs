@@ -21,12 +21,16 @@ pub fn any_route<S: Space>(
     budget: &Budget,
 ) -> Result<Routes, S::Error> {
     let mut store = Store::new(start, budget);
-    let (mut arrivals, mut moves) = (Arrivals::default(), Vec::new());
-    let (mut dive, mut oldest, mut opened) = (Vec::new(), 0, vec![false]);
+    let mut arrivals = Arrivals::default();
+    let mut moves = Vec::new();
+    let mut dive = Vec::new();
+    let mut oldest = 0;
+    let mut opened = vec![false];
     let mut goals = Vec::new();
     for turn in 0usize.. {
         let dives = turn % 4 != 3;
-        let from = match if dives { dive.pop() } else { None } {
+        let newest = if dives { dive.pop() } else { None };
+        let from = match newest {
             Some(newest) => newest,
             None if oldest == store.len() => break,
             None => {
@@ -102,13 +106,11 @@ impl SimpleRoutes {
     }
 
     pub fn next<S: Space>(&mut self, space: &mut S) -> Result<Option<Route>, S::Error> {
-        let found = self.advance(space, Mode::List)? == Outcome::Found(());
-        Ok(found.then(|| {
-            Route::along(
-                &self.store,
-                self.route[1..].iter().map(|frame| (frame.choice, frame.state)),
-            )
-        }))
+        if self.advance(space, Mode::List)? != Outcome::Found(()) {
+            return Ok(None);
+        }
+        let steps = self.route[1..].iter().map(|frame| (frame.choice, frame.state));
+        Ok(Some(Route::along(&self.store, steps)))
     }
 
     /// A count that the remembered totals keep short is not divided.
@@ -203,6 +205,7 @@ impl SimpleRoutes {
             let step = self.moves[index];
             match &self.nodes[step.to as usize] {
                 Node { on_route: true, .. } => frame.met_cycle = true,
+                // A listing must visit each route, so it can pass over only a part that has none.
                 Node { total: Some(total), .. } if mode == Mode::Count || total.is_zero() => {
                     frame.found += total
                 }
@@ -220,7 +223,8 @@ impl SimpleRoutes {
     /// Steps onto a state, and says whether it is a goal.
     fn enter<S: Space>(&mut self, space: &mut S, state: Id, choice: u32) -> Result<bool, S::Error> {
         if self.nodes[state as usize].moves.is_none() {
-            let (is_goal, mut moves) = (space.is_goal(self.store.state(state))?, Vec::new());
+            let is_goal = space.is_goal(self.store.state(state))?;
+            let mut moves = Vec::new();
             if !is_goal {
                 self.store.expand(space, state, &mut moves)?;
                 self.nodes.resize(self.store.len(), Node::default());
@@ -231,8 +235,8 @@ impl SimpleRoutes {
         }
         let node = &mut self.nodes[state as usize];
         node.on_route = true;
-        let (untried, found) =
-            (node.moves.clone().unwrap_or_default(), u32::from(node.is_goal).into());
+        let untried = node.moves.clone().expect("the state has just been expanded, if not before");
+        let found = u32::from(node.is_goal).into();
         self.route.push(Frame { state, choice, untried, found, met_cycle: false });
         Ok(node.is_goal)
     }

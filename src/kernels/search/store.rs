@@ -39,10 +39,13 @@ impl Records {
     }
 
     fn end_irregular(&mut self, form: &[u8]) {
-        let (key_end, width) = (self.bytes.len(), self.width);
+        let key_end = self.bytes.len();
+        let width = self.width;
         self.bytes.extend_from_slice(form);
-        self.ends
-            .extend((self.ends.len() + 1..=self.count).map(|count| (count * width, count * width)));
+        // The first irregular record writes out the ends of the regular ones before it.
+        for count in self.ends.len() + 1..=self.count {
+            self.ends.push((count * width, count * width));
+        }
         self.ends.push((key_end, self.bytes.len()));
     }
 
@@ -125,6 +128,7 @@ pub struct Store {
     budget: Budget,
 }
 
+/// Spreads half a hash over a word, since the table reads the top bits as well as the bottom.
 fn widen(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
@@ -181,7 +185,8 @@ impl Store {
         self.budget.check()?;
         self.successors.clear();
         space.expand(self.records.state(id as usize), &mut self.successors)?;
-        let (before, count) = (self.len(), self.successors.records.count);
+        let before = self.len();
+        let count = self.successors.records.count;
         if before + count >= Id::MAX as usize {
             return Err(Stop::TooLarge("a search holds at most 4,294,967,294 states").into());
         }
@@ -205,10 +210,12 @@ impl Store {
 
 fn drop_repeats(moves: &mut Vec<Move>) {
     const FEW: usize = 24;
-    let plainly_distinct = moves.len() <= FEW
-        && (1..moves.len())
-            .all(|last| moves[last].is_new || moves[..last].iter().all(|m| m.to != moves[last].to));
+    // A few moves are quicker compared in pairs than sorted, and a new state repeats none.
+    let is_first =
+        |at: usize| moves[at].is_new || moves[..at].iter().all(|step| step.to != moves[at].to);
+    let plainly_distinct = moves.len() <= FEW && (1..moves.len()).all(is_first);
     if !plainly_distinct {
+        // The sort is stable, so the first move to each state is the one kept.
         moves.sort_by_key(|step| step.to);
         moves.dedup_by_key(|step| step.to);
         moves.sort_unstable_by_key(|step| step.choice);

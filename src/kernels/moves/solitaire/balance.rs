@@ -72,20 +72,14 @@ fn gain(jump: &Jump, weights: &[i64]) -> i64 {
 
 impl<'a> Balance<'a> {
     fn new(jumps: &'a [Jump], ends: &[Position; 2], budget: &'a Budget) -> Option<Self> {
-        let change: Vec<i64> = ends[0]
-            .iter()
-            .zip(&ends[1])
-            .map(|(&peg, &hole)| i64::from(!hole) - i64::from(peg))
-            .collect();
+        if !(1..=MAX_JUMPS).contains(&jumps.len()) {
+            return None;
+        }
+        let [start, goal_complement] = ends;
+        let gained = |(&peg, &hole): (&bool, &bool)| i64::from(!hole) - i64::from(peg);
+        let change: Vec<i64> = start.iter().zip(goal_complement).map(gained).collect();
         let length = (-change.iter().sum::<i64>()).max(1);
-        (1..=MAX_JUMPS).contains(&jumps.len()).then_some(Self {
-            jumps,
-            change,
-            length,
-            branches: 0,
-            dead_ends: Vec::new(),
-            budget,
-        })
+        Some(Self { jumps, change, length, branches: 0, dead_ends: Vec::new(), budget })
     }
 
     fn unbounded(&self) -> Bounds {
@@ -103,7 +97,9 @@ impl<'a> Balance<'a> {
         let times: Vec<_> =
             costs.iter().map(|&cost| problem.add_var(cost, (0.0, f64::INFINITY))).collect();
         for (jump, &times) in self.jumps.iter().zip(&times) {
-            effect(jump).for_each(|(hole, sign)| holes[hole].push((times, sign as f64)));
+            for (hole, sign) in effect(jump) {
+                holes[hole].push((times, sign as f64));
+            }
         }
         for (terms, &change) in holes.into_iter().zip(&self.change) {
             problem.add_constraint(terms, ComparisonOp::Eq, change as f64);
@@ -115,14 +111,18 @@ impl<'a> Balance<'a> {
     fn certificate(&self, bounds: &Bounds) -> Option<Vec<i64>> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut positive = |cost| problem.add_var(cost, (0.0, f64::INFINITY));
+        // A weight is the difference of two positive parts, so that its size can be minimized.
         let parts: Vec<[Variable; 2]> =
             self.change.iter().map(|_| [positive(1.0), positive(1.0)]).collect();
         let weighed = |hole: usize, times: i64| {
             [(parts[hole][0], times as f64), (parts[hole][1], -times as f64)]
         };
-        let (mut remaining, mut shortfall) = (self.change.clone(), Vec::new());
+        let mut remaining = self.change.clone();
+        let mut shortfall = Vec::new();
         for (jump, &(least, most)) in self.jumps.iter().zip(bounds) {
-            effect(jump).for_each(|(hole, sign)| remaining[hole] -= sign * least);
+            for (hole, sign) in effect(jump) {
+                remaining[hole] -= sign * least;
+            }
             let mut terms: Vec<_> =
                 effect(jump).flat_map(|(hole, sign)| weighed(hole, sign)).collect();
             if most < self.length {
@@ -132,10 +132,12 @@ impl<'a> Balance<'a> {
             }
             problem.add_constraint(terms, ComparisonOp::Le, 0.0);
         }
-        shortfall
-            .extend(remaining.iter().enumerate().flat_map(|(hole, &change)| weighed(hole, change)));
+        for (hole, &change) in remaining.iter().enumerate() {
+            shortfall.extend(weighed(hole, change));
+        }
         problem.add_constraint(shortfall, ComparisonOp::Ge, 1.0);
         let solution = problem.solve().ok()?;
+        // The weights are fractions of unknown denominator. All of 1 to 16 divide 720,720.
         let scales = (1..=60).chain([720_720]);
         let rounded = |scale: i32| -> Vec<i64> {
             let weight = |&[plus, minus]: &[Variable; 2]| {
@@ -145,9 +147,13 @@ impl<'a> Balance<'a> {
         };
         scales.map(rounded).find(|weights| {
             let gains = self.jumps.iter().map(|jump| gain(jump, weights)).zip(bounds);
-            let most: i64 =
-                gains.map(|(gain, bounds)| gain * if gain > 0 { bounds.1 } else { bounds.0 }).sum();
-            most < weights.iter().zip(&self.change).map(|(weight, change)| weight * change).sum()
+            let greatest = |(gain, &(least, most)): (i64, &(i64, i64))| {
+                gain * if gain > 0 { most } else { least }
+            };
+            let possible: i64 = gains.map(greatest).sum();
+            let needed: i64 =
+                weights.iter().zip(&self.change).map(|(weight, change)| weight * change).sum();
+            possible < needed
         })
     }
 
@@ -168,15 +174,14 @@ impl<'a> Balance<'a> {
         let fractional =
             (0..times.len()).filter(|&jump| (value(jump) - value(jump).round()).abs() > TOLERANCE);
         let Some(jump) = fractional.min_by(|&a, &b| value(a).total_cmp(&value(b))) else {
-            return Ok(Branching::Whole(
-                (0..times.len()).map(|jump| value(jump).round() as usize).collect(),
-            ));
+            let whole = (0..times.len()).map(|jump| value(jump).round() as usize);
+            return Ok(Branching::Whole(whole.collect()));
         };
-        let (floor, (least, most)) = (value(jump).floor() as i64, bounds[jump]);
-        for (relation, limit, range) in [
-            (ComparisonOp::Ge, floor + 1, (floor + 1, most)),
-            (ComparisonOp::Le, floor, (least, floor)),
-        ] {
+        let floor = value(jump).floor() as i64;
+        let (least, most) = bounds[jump];
+        let above = (ComparisonOp::Ge, floor + 1, (floor + 1, most));
+        let below = (ComparisonOp::Le, floor, (least, floor));
+        for (relation, limit, range) in [above, below] {
             let mut bounds = bounds.clone();
             bounds[jump] = range;
             match node.clone().add_constraint([(times[jump], 1.0)], relation, limit as f64) {
@@ -233,7 +238,10 @@ pub fn cheap_numbers(
     budget: &Budget,
 ) -> Stoppable<Option<Vec<usize>>> {
     let Some(mut balance) = Balance::new(jumps, &case.ends, budget) else { return Ok(None) };
-    Ok(if let Branching::Whole(times) = balance.whole_numbers(costs)? { Some(times) } else { None })
+    match balance.whole_numbers(costs)? {
+        Branching::Whole(times) => Ok(Some(times)),
+        Branching::DeadEnds | Branching::GaveUp => Ok(None),
+    }
 }
 
 /// Proves a case impossible, or narrows it to one that resists. `branches` is the effort spent so
@@ -258,7 +266,9 @@ fn refute(
     let legal = |end: usize| -> Vec<usize> {
         (0..jumps.len()).filter(|&jump| jumps[jump].is_legal(&case.ends[end])).collect()
     };
-    let (end, mut deepest) = (usize::from(legal(1).len() < legal(0).len()), 0);
+    // The end with fewer legal jumps makes fewer cases.
+    let end = usize::from(legal(1).len() < legal(0).len());
+    let mut deepest = 0;
     for jump in legal(end) {
         let mut narrower = case.clone();
         narrower.ends[end] = jumps[jump].after(&case.ends[end]);
@@ -273,22 +283,22 @@ fn refute(
 }
 
 #[derive(Default)]
-pub struct Sifted {
+pub struct Screening {
     pub refuted: Vec<(Position, Imbalance)>,
     /// For each goal that remains, a case that could not be refuted.
     pub open: Vec<Case>,
 }
 
 /// Takes from the game the goals that cannot be balanced.
-pub fn sift(game: &mut Game, budget: &Budget) -> Stoppable<Sifted> {
-    let mut sifted = Sifted::default();
+pub fn screen_goals(game: &mut Game, budget: &Budget) -> Stoppable<Screening> {
+    let mut screening = Screening::default();
     for goal in &game.goals {
         let ends = [game.start.clone(), goal.iter().map(|peg| !peg).collect()];
         match refute(game, Case { ends, fixed: Default::default() }, &mut 0, budget)? {
-            Ok(proof) => sifted.refuted.push((goal.clone(), proof)),
-            Err(case) => sifted.open.push(case),
+            Ok(proof) => screening.refuted.push((goal.clone(), proof)),
+            Err(case) => screening.open.push(case),
         }
     }
-    game.goals.retain(|goal| sifted.refuted.iter().all(|(other, _)| other != goal));
-    Ok(sifted)
+    game.goals.retain(|goal| screening.refuted.iter().all(|(other, _)| other != goal));
+    Ok(screening)
 }

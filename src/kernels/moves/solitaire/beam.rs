@@ -22,16 +22,15 @@ struct Candidate<const N: usize> {
 /// The squared distance of each hole from the centre of the board, in a unit that keeps it whole.
 fn remoteness(layout: &Layout) -> Vec<i64> {
     let holes = layout.holes() as i64;
-    let places = || {
-        (0..layout.holes())
-            .map(|hole| layout.place(hole))
-            .map(|(row, column)| (row as i64, column as i64))
+    let places = (0..layout.holes()).map(|hole| layout.place(hole));
+    let row_sum: i64 = places.clone().map(|(row, _)| row as i64).sum();
+    let column_sum: i64 = places.clone().map(|(_, column)| column as i64).sum();
+    let squared_distance = |(row, column): (usize, usize)| {
+        let down = row as i64 * holes - row_sum;
+        let right = column as i64 * holes - column_sum;
+        down.pow(2) + right.pow(2)
     };
-    let (rows, columns) =
-        places().fold((0, 0), |sums, (row, column)| (sums.0 + row, sums.1 + column));
-    places()
-        .map(|(row, column)| (row * holes - rows).pow(2) + (column * holes - columns).pow(2))
-        .collect()
+    places.map(squared_distance).collect()
 }
 
 struct Beam<'a, const N: usize> {
@@ -47,7 +46,9 @@ impl<const N: usize> Beam<'_, N> {
         let mut weights = remoteness(&self.game.layout);
         let wanted =
             (0..self.game.layout.holes()).filter(|&hole| goals.iter().all(|goal| goal.has(hole)));
-        wanted.for_each(|hole| weights[hole] *= -1);
+        for hole in wanted {
+            weights[hole] *= -1;
+        }
         let jumps = self.game.layout.jumps.iter();
         jumps
             .map(|jump| weights[jump.to] - jump.emptied().map(|hole| weights[hole]).sum::<i64>())
@@ -60,11 +61,13 @@ impl<const N: usize> Beam<'_, N> {
         goals: &[Pegs<N>],
         length: usize,
     ) -> Stoppable<Option<Vec<usize>>> {
+        // Ties are broken by a hash, which favours no part of the board.
         let rank = |candidate: &Candidate<N>| (candidate.score, candidate.pegs.scramble());
         let gains = self.gains(goals);
         let mut layer: Vec<_> =
             starts.iter().map(|&pegs| Candidate { pegs, score: 0, parent: 0, jump: 0 }).collect();
-        let (mut history, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut history = Vec::new();
+        let mut seen = FxHashSet::default();
         for _ in 0..length {
             self.budget.reserve_items::<Candidate<N>>(16 * layer.len())?;
             let mut next = Vec::new();
@@ -91,9 +94,9 @@ impl<const N: usize> Beam<'_, N> {
                 // The selection leaves an order that could differ between processors.
                 next.sort_unstable_by_key(|candidate| (candidate.parent, candidate.jump));
             }
-            history.push(
-                next.iter().map(|candidate| (candidate.parent, candidate.jump)).collect::<Vec<_>>(),
-            );
+            let links: Vec<_> =
+                next.iter().map(|candidate| (candidate.parent, candidate.jump)).collect();
+            history.push(links);
             layer = next;
         }
         let Some(mut index) = layer.iter().position(|last| goals.contains(&last.pegs)) else {
@@ -121,5 +124,7 @@ pub fn search<const N: usize>(
         || beam.run(&[packed.start], &packed.goals, length),
         || beam.run(&complements, &[packed.start ^ packed.full], length),
     );
-    Ok(forward?.map(|last_first| last_first.into_iter().rev().collect()).or(backward?))
+    // A run gives its jumps last first, which for the backward game is the order of play.
+    let forward = forward?.map(|last_first| last_first.into_iter().rev().collect());
+    Ok(forward.or(backward?))
 }

@@ -22,6 +22,7 @@ pub type Marking = Position;
 fn lone_classes(layout: &Layout, ranks: &[usize], budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let bit = |rank: usize| BigUint::from(1u32) << rank;
     let mut pivots = vec![BigUint::ZERO; layout.holes()];
+    // A jump and its reverse change the same holes, so one of them is enough.
     for jump in layout.jumps.iter().filter(|jump| jump.from < jump.to) {
         budget.check()?;
         let mut line: BigUint = jump.changed().map(|hole| bit(ranks[hole])).sum();
@@ -34,11 +35,9 @@ fn lone_classes(layout: &Layout, ranks: &[usize], budget: &Budget) -> Stoppable<
     for (rank, pivot) in pivots.iter().enumerate() {
         budget.check()?;
         let lower = (0..rank).filter(|&lower| pivot.bit(lower as u64));
-        classes.push(if pivot.is_zero() {
-            bit(rank)
-        } else {
-            sum(lower.map(|lower| &classes[lower]))
-        });
+        let class =
+            if pivot.is_zero() { bit(rank) } else { sum(lower.map(|lower| &classes[lower])) };
+        classes.push(class);
     }
     Ok(ranks.iter().map(|&rank| classes[rank].clone()).collect())
 }
@@ -65,18 +64,21 @@ fn stripes(layout: &Layout) -> impl Iterator<Item = Marking> {
 }
 
 /// The goals in the class of the start, and markings that between them rule out all the others.
-pub fn sift(game: &Game, budget: &Budget) -> Stoppable<(Vec<Position>, Vec<Marking>)> {
+pub fn screen_goals(game: &Game, budget: &Budget) -> Stoppable<(Vec<Position>, Vec<Marking>)> {
     let holes: Vec<usize> = (0..game.layout.holes()).collect();
     let classes = lone_classes(&game.layout, &holes, budget)?;
     let basis = holes.iter().filter(|&&hole| classes[hole].bit(hole as u64));
     let basis = basis.map(|&hole| classes.iter().map(|class| class.bit(hole as u64)).collect());
-    let (mut goals, mut markings) = (game.goals.clone(), Vec::new());
+    let mut goals = game.goals.clone();
+    let mut markings = Vec::new();
     for marked in stripes(&game.layout).chain(basis) {
         let parity = |position: &Position| {
             holes.iter().filter(|&&hole| marked[hole] && position[hole]).count() % 2
         };
-        let (before, wanted) = (goals.len(), parity(&game.start));
+        let before = goals.len();
+        let wanted = parity(&game.start);
         goals.retain(|goal| parity(goal) == wanted);
+        // One marking that rules out every goal is a shorter proof than several.
         if goals.is_empty() && game.goals.iter().all(|goal| parity(goal) != wanted) {
             return Ok((goals, vec![marked]));
         }
@@ -102,16 +104,10 @@ pub fn reduce(
     rule: &Rule,
     budget: &Budget,
 ) -> Stoppable<Reduced> {
-    let stride = rule
-        .steps
-        .iter()
-        .map(|step| step.0.unsigned_abs().max(step.1.unsigned_abs()))
-        .max()
-        .unwrap_or(1);
-    let side = shape
-        .height
-        .max(shape.width)
-        .max((stride as usize).saturating_mul(rule.order + 1).saturating_mul(2));
+    let strides = rule.steps.iter().map(|step| step.0.unsigned_abs().max(step.1.unsigned_abs()));
+    let stride = strides.max().unwrap_or(1) as usize;
+    let two_jumps = stride.saturating_mul(rule.order + 1).saturating_mul(2);
+    let side = shape.height.max(shape.width).max(two_jumps);
     if side > MAX_SIDE {
         return Err(Stop::TooLarge(
             "reduce takes boards up to 100 by 100, and jumps across up to 50 cells",
@@ -148,12 +144,14 @@ fn fewest_by_switching(square: &[Vec<bool>], budget: &Budget) -> Stoppable<usize
     let rows =
         square.iter().map(|row| row.iter().fold(0u64, |bits, &peg| 2 * bits + u64::from(peg)));
     let rows: Vec<u64> = rows.chain([0]).collect();
-    (0..1u64 << square.len()).try_fold(usize::MAX, |fewest, columns| {
+    let mut fewest = usize::MAX;
+    for columns in 0..1u64 << square.len() {
         budget.check()?;
-        let pegs =
-            rows.iter().map(|row| (row ^ columns).count_ones()).map(|pegs| pegs.min(side - pegs));
-        Ok(fewest.min(pegs.sum::<u32>() as usize))
-    })
+        let in_rows = rows.iter().map(|row| (row ^ columns).count_ones());
+        let pegs: u32 = in_rows.map(|pegs| pegs.min(side - pegs)).sum();
+        fewest = fewest.min(pegs as usize);
+    }
+    Ok(fewest)
 }
 
 /// Classes, with the adding of one peg as a move.
@@ -164,7 +162,9 @@ impl Space for AddPeg {
 
     fn expand(&mut self, class: &[u8], next: &mut Successors) -> Stoppable<()> {
         let class = BigUint::from_bytes_le(class);
-        self.0.iter().for_each(|peg| next.push(&(&class ^ peg).to_bytes_le()));
+        for peg in &self.0 {
+            next.push(&(&class ^ peg).to_bytes_le());
+        }
         Ok(())
     }
 
@@ -176,11 +176,8 @@ impl Space for AddPeg {
 fn fewest_by_search(mut lone: Vec<BigUint>, class: &BigUint, budget: &Budget) -> Stoppable<usize> {
     lone.stable_sort();
     lone.dedup();
-    let mut routes = search::shortest(
-        &mut AddPeg(lone),
-        Successors::one(&class.to_bytes_le()),
-        Want::One,
-        budget,
-    )?;
-    Ok(routes.next().map_or(0, |route| route.choices.len()))
+    let start = Successors::one(&class.to_bytes_le());
+    let mut routes = search::shortest(&mut AddPeg(lone), start, Want::One, budget)?;
+    let route = routes.next().expect("a class is a sum of the classes of lone pegs");
+    Ok(route.choices.len())
 }

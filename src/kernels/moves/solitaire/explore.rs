@@ -1,4 +1,5 @@
-//! Counts all the positions that a start reaches, a layer at a time and one of each symmetric class.
+//! Counts all the positions that a start reaches, a layer at a time and one of each symmetric
+//! class.
 //!
 //! Every jump takes pegs, so no position is in two layers, and only the last layer is kept.
 

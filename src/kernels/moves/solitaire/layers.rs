@@ -57,19 +57,19 @@ pub(super) trait Collector<const N: usize, W>: Sync {
     fn finish(&self, game: &Packed<N>, shard: usize, tally: &mut Tally<N, W>) -> Self::Output;
 }
 
-/// Keeps the positions that no pagoda function condemns.
+/// Keeps the positions that no pagoda function rules out.
 impl<const N: usize, W: Ways> Collector<N, W> for Pagodas<N> {
     type Output = Shard<N, W>;
 
     #[inline(always)]
     fn finish(&self, game: &Packed<N>, _: usize, tally: &mut Tally<N, W>) -> Shard<N, W> {
-        let mut hopeful = Vec::with_capacity(tally.len());
+        let mut kept = Vec::with_capacity(tally.len());
         for known in tally.drain() {
-            if !self.condemn(known.0) {
-                hopeful.push(known);
+            if !self.rule_out(known.0) {
+                kept.push(known);
             }
         }
-        Shard::new(hopeful, game.layout.holes())
+        Shard::new(kept, game.layout.holes())
     }
 }
 
@@ -104,12 +104,11 @@ impl<const N: usize, W: Ways + Into<BigUint>> Collector<N, W> for Meeting<'_, N,
         for (pegs, ways_out) in far {
             let images = game.images(*pegs ^ game.full);
             if let Some(ways_in) = tally.get(images.least()) {
-                games += ways_in.clone().into()
-                    * ways_out.clone().into()
-                    * (game.maps.len() / images.distinct());
+                let stabilizer = game.maps.len() / images.distinct();
+                games += ways_in.clone().into() * ways_out.clone().into() * stabilizer;
             }
         }
-        tally.drain().for_each(drop);
+        for _ in tally.drain() {}
         games
     }
 }
@@ -129,16 +128,19 @@ pub(super) struct LayerBuilder<'a, const N: usize> {
 impl<'a, const N: usize> LayerBuilder<'a, N> {
     pub fn new(game: &'a Packed<N>, cap: usize, budget: &'a Budget) -> Self {
         let shards = (cap / POSITIONS_PER_SHARD).clamp(1, MOST_SHARDS).next_power_of_two();
-        let (mut random, mut weights) = (Random::new(0), vec![0; game.layout.holes()]);
+        let mut random = Random::new(0);
+        let mut weights = vec![0; game.layout.holes()];
         for hole in 0..weights.len() {
             let weight = random.below(shards);
-            game.maps.iter().for_each(|map| weights[map[hole]] = weight);
+            // The last hole of an orbit sets the weight of all its holes.
+            for map in &game.maps {
+                weights[map[hole]] = weight;
+            }
         }
         let mut builder = Self { game, shards, weights, shifts: Vec::new(), cap, budget };
         for (number, jump) in game.layout.jumps.iter().enumerate() {
-            let shift = builder.weights[jump.to]
-                .wrapping_sub(builder.shard_of(Pegs::on(jump.emptied())))
-                % shards;
+            let emptied = builder.shard_of(Pegs::on(jump.emptied()));
+            let shift = builder.weights[jump.to].wrapping_sub(emptied) % shards;
             builder.shifts.push((shift, number));
         }
         builder.shifts.sort_unstable();
@@ -146,28 +148,26 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
     }
 
     fn shard_of(&self, pegs: Pegs<N>) -> usize {
-        (0..self.weights.len())
-            .filter(|&hole| pegs.has(hole))
-            .map(|hole| self.weights[hole])
-            .sum::<usize>()
-            % self.shards
+        let holes = (0..self.weights.len()).filter(|&hole| pegs.has(hole));
+        let total: usize = holes.map(|hole| self.weights[hole]).sum();
+        total % self.shards
     }
 
     pub fn first_layer<W: Ways>(&self, positions: impl Iterator<Item = Pegs<N>>) -> Layer<N, W> {
         let mut layer = vec![Vec::new(); self.shards];
-        positions.for_each(|pegs| {
-            layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into()))
-        });
+        for pegs in positions {
+            layer[self.shard_of(pegs)].push((self.game.images(pegs).least(), 1.into()));
+        }
         layer.into_iter().map(|positions| Shard::new(positions, self.weights.len())).collect()
     }
 
     /// Gathers one shard of the layer after this one.
-    fn gather<W: Ways, H: Collector<N, W>>(
+    fn gather<W: Ways, C: Collector<N, W>>(
         &self,
-        (layer, collector): (&Layer<N, W>, &H),
+        (layer, collector): (&Layer<N, W>, &C),
         shard: usize,
         tally: &mut Tally<N, W>,
-    ) -> Result<H::Output, Halt> {
+    ) -> Result<C::Output, Halt> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx512bw") {
             // SAFETY: the processor has just been seen to have the feature.
@@ -179,22 +179,22 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
     /// The same code, compiled so that the eight images of a position fit one register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512bw")]
-    fn gather_with_avx512<W: Ways, H: Collector<N, W>>(
+    fn gather_with_avx512<W: Ways, C: Collector<N, W>>(
         &self,
-        job: (&Layer<N, W>, &H),
+        job: (&Layer<N, W>, &C),
         shard: usize,
         tally: &mut Tally<N, W>,
-    ) -> Result<H::Output, Halt> {
+    ) -> Result<C::Output, Halt> {
         self.gather_inline(job, shard, tally)
     }
 
     #[inline(always)]
-    fn gather_inline<W: Ways, H: Collector<N, W>>(
+    fn gather_inline<W: Ways, C: Collector<N, W>>(
         &self,
-        (layer, collector): (&Layer<N, W>, &H),
+        (layer, collector): (&Layer<N, W>, &C),
         shard: usize,
         tally: &mut Tally<N, W>,
-    ) -> Result<H::Output, Halt> {
+    ) -> Result<C::Output, Halt> {
         let mut reached = Vec::new();
         let sources = self
             .shifts
@@ -204,7 +204,8 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         let read: usize = sources.clone().map(|(source, _)| layer[source].positions.len()).sum();
         tally.restart(read / self.shifts.len().max(1));
         for (source, number) in sources {
-            let (source, changed) = (&layer[source], self.game.flips[number].itself());
+            let source = &layer[source];
+            let changed = self.game.flips[number].itself();
             for block in 0..source.blocks() {
                 let mut legal = source.allowing(&self.game.layout.jumps[number], block);
                 while legal != 0 {
@@ -235,20 +236,20 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         for (pegs, _) in reached.iter_mut() {
             *pegs = self.game.images(*pegs).least();
         }
-        tally.warm(reached.iter().map(|known| known.0));
+        tally.prefetch(reached.iter().map(|known| known.0));
         let mut fits = true;
         for &(pegs, ways) in reached.iter() {
             fits &= tally.add(pegs, ways);
         }
         reached.clear();
-        fits.then_some(()).ok_or(Halt::Overflow)
+        if fits { Ok(()) } else { Err(Halt::Overflow) }
     }
 
-    pub fn each_shard<W: Ways, H: Collector<N, W>>(
+    pub fn each_shard<W: Ways, C: Collector<N, W>>(
         &self,
         layer: &Layer<N, W>,
-        collector: &H,
-    ) -> Result<Vec<H::Output>, Halt> {
+        collector: &C,
+    ) -> Result<Vec<C::Output>, Halt> {
         if size(layer) > self.cap {
             return Err(Halt::OverCap);
         }
@@ -278,10 +279,9 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         far: &Layer<N, W>,
     ) -> Result<BigUint, Halt> {
         let through = |only| -> Result<BigUint, Halt> {
-            Ok(self
-                .each_shard(near, &Meeting { far, whole: self.shard_of(self.game.full), only })?
-                .into_iter()
-                .sum())
+            let meeting = Meeting { far, whole: self.shard_of(self.game.full), only };
+            let by_shard = self.each_shard(near, &meeting)?;
+            Ok(by_shard.into_iter().sum())
         };
         // When a layer meets itself, each middle jump from one shard to another is matched by one
         // from that to this.
@@ -300,8 +300,8 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         };
         let mut near = self.first_layer::<W>([game.start].into_iter());
         let mut far = self.first_layer(game.goals.iter().map(|&goal| goal ^ game.full));
-        let mut outward = Pagodas::towards(game.goals.clone());
-        let mut homeward = Pagodas::towards(vec![game.start ^ game.full]);
+        let mut forward = Pagodas::towards(game.goals.clone());
+        let mut backward = Pagodas::towards(vec![game.start ^ game.full]);
         // When the goal is the complement of the start, both ends give the same layers.
         let is_own_reverse = game.goals == [game.start ^ game.full];
         let layers = if is_own_reverse { length / 2 } else { length - 1 };
@@ -309,11 +309,11 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
             self.budget.report(done as u64, Some(layers as u64 + 1), Unit::Layers);
             if is_own_reverse {
                 far = near;
-                near = self.next(&far, &mut outward)?;
+                near = self.next(&far, &mut forward)?;
             } else if size(&near) <= size(&far) {
-                near = self.next(&near, &mut outward)?;
+                near = self.next(&near, &mut forward)?;
             } else {
-                far = self.next(&far, &mut homeward)?;
+                far = self.next(&far, &mut backward)?;
             }
         }
         let far = if is_own_reverse && length % 2 == 1 { &near } else { &far };
@@ -328,6 +328,7 @@ pub fn count<const N: usize>(
     budget: &Budget,
 ) -> Result<Option<BigUint>, Stop> {
     let builder = LayerBuilder::new(game, cap, budget);
+    // Words are faster, so big integers are used only once a count has overflowed.
     let mut total = builder.total::<u64>();
     if matches!(total, Err(Halt::Overflow)) {
         total = builder.total::<BigUint>();

@@ -55,7 +55,9 @@ impl Jump {
 
     pub fn after(&self, position: &[bool]) -> Position {
         let mut next = position.to_vec();
-        self.changed().for_each(|hole| next[hole] ^= true);
+        for hole in self.changed() {
+            next[hole] ^= true;
+        }
         next
     }
 }

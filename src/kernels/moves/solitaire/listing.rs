@@ -35,15 +35,21 @@ impl Game {
 
 impl<const N: usize> Lister<N> {
     fn new(game: Packed<N>, first: Vec<usize>, budget: &Budget) -> Self {
-        let (mut frames, mut pegs) = (Vec::new(), game.start);
+        let mut frames = Vec::new();
+        let mut pegs = game.start;
         for &taken in &first {
             let mut untried = Vec::new();
-            game.each_jump(pegs, |jump| untried.extend(Some(jump).filter(|&jump| jump != taken)));
+            game.each_jump(pegs, |jump| {
+                if jump != taken {
+                    untried.push(jump);
+                }
+            });
             untried.push(taken);
             frames.push(Frame { pegs, untried, has_won: true });
             pegs = pegs ^ game.flips[taken].itself();
         }
-        let (dead, budget) = (FxHashSet::default(), budget.clone());
+        let dead = FxHashSet::default();
+        let budget = budget.clone();
         Self { game, length: first.len(), first: Some(first), frames, dead, budget }
     }
 
@@ -70,10 +76,11 @@ impl<const N: usize> Lister<N> {
             };
             let pegs = frame.pegs ^ self.game.flips[jump].itself();
             if self.frames.len() == self.length && self.game.goals.contains(&pegs) {
-                self.frames.iter_mut().for_each(|frame| frame.has_won = true);
-                return Ok(Some(
-                    self.frames.iter().filter_map(|frame| frame.untried.last().copied()).collect(),
-                ));
+                for frame in &mut self.frames {
+                    frame.has_won = true;
+                }
+                let jumps = self.frames.iter().filter_map(|frame| frame.untried.last().copied());
+                return Ok(Some(jumps.collect()));
             }
             if self.frames.len() == self.length
                 || self.dead.contains(&self.game.images(pegs).least())

@@ -19,23 +19,25 @@ pub struct Shortage {
 
 fn prey_of(rim: &[bool], layout: &Layout) -> Position {
     let mut prey = vec![false; layout.holes()];
-    layout
-        .jumps
-        .iter()
-        .filter(|jump| rim[jump.from])
-        .flat_map(|jump| &jump.over)
-        .for_each(|&hole| prey[hole] = true);
+    for jump in layout.jumps.iter().filter(|jump| rim[jump.from]) {
+        for &hole in &jump.over {
+            prey[hole] = true;
+        }
+    }
     let travels = layout.jumps.iter().map(|jump| [jump.from as u32, jump.to as u32]).collect();
     for component in Graph::undirected(layout.holes(), travels).components() {
         if component.iter().any(|&hole| prey[hole as usize]) {
-            component.iter().for_each(|&hole| prey[hole as usize] = true);
+            for &hole in &component {
+                prey[hole as usize] = true;
+            }
         }
     }
     prey
 }
 
 fn shortage_on(rim: Position, game: &Game) -> Option<Shortage> {
-    let (layout, length) = (&game.layout, game.length()?);
+    let layout = &game.layout;
+    let length = game.length()?;
     let prey = prey_of(&rim, layout);
     // A lone last peg has made the last jump, so no peg may stay where it is.
     let lone = game.goals.iter().all(|goal| pegs(goal) == 1);
@@ -69,13 +71,15 @@ fn shortage_on(rim: Position, game: &Game) -> Option<Shortage> {
 pub fn shortage(game: &Game) -> Option<Shortage> {
     let layout = &game.layout;
     let mut rim = vec![true; layout.holes()];
-    layout.jumps.iter().flat_map(|jump| &jump.over).for_each(|&hole| rim[hole] = false);
+    for jump in &layout.jumps {
+        for &hole in &jump.over {
+            rim[hole] = false;
+        }
+    }
     [None, Some(0), Some(1)].into_iter().find_map(|color| {
         let has_color =
             |(row, column): (usize, usize)| color.is_none_or(|color| (row + column) % 2 == color);
-        shortage_on(
-            (0..layout.holes()).map(|hole| rim[hole] && has_color(layout.place(hole))).collect(),
-            game,
-        )
+        let part = (0..layout.holes()).map(|hole| rim[hole] && has_color(layout.place(hole)));
+        shortage_on(part.collect(), game)
     })
 }

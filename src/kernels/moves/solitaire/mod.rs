@@ -72,12 +72,15 @@ impl Game {
 
     /// The same game with only the goals that counting cannot rule out.
     fn screened(&self, budget: &Budget) -> Stoppable<Result<Self, Obstacle>> {
-        let (goals, markings) = classes::sift(self, budget)?;
+        let (goals, markings) = classes::screen_goals(self, budget)?;
         if goals.is_empty() {
             return Ok(Err(Obstacle::Class(markings)));
         }
         let game = Self { goals, ..self.clone() };
-        Ok(mantel::shortage(&game).map_or(Ok(game), |shortage| Err(Obstacle::PegCount(shortage))))
+        match mantel::shortage(&game) {
+            Some(shortage) => Ok(Err(Obstacle::PegCount(shortage))),
+            None => Ok(Ok(game)),
+        }
     }
 
     pub fn solve(&self, budget: &Budget) -> Stoppable<Verdict> {
@@ -91,18 +94,20 @@ impl Game {
     /// decides.
     fn search<const N: usize>(mut self, budget: &Budget) -> Stoppable<Verdict> {
         let mut packed = Packed::<N>::new(&self);
-        let (mut width, mut known_possible) = (4, false);
+        let mut width = 4;
+        let mut known_possible = false;
         let mut open_cases = Vec::new();
         loop {
             if let Some(jumps) = beam::search(&packed, width, budget)? {
                 return Ok(Ok(jumps));
             }
             if width == NARROW_BEAM {
-                let sifted = balance::sift(&mut self, budget)?;
+                let screening = balance::screen_goals(&mut self, budget)?;
                 if self.goals.is_empty() {
-                    return Ok(Err(Obstacle::Balance(sifted.refuted)));
+                    return Ok(Err(Obstacle::Balance(screening.refuted)));
                 }
-                (packed, open_cases) = (Packed::new(&self), sifted.open);
+                packed = Packed::new(&self);
+                open_cases = screening.open;
             }
             for case in &open_cases {
                 let draws = (width.isqrt() * 2).div_ceil(open_cases.len());
@@ -110,6 +115,7 @@ impl Game {
                     return Ok(Ok(jumps));
                 }
             }
+            // Once a game is known to exist, only the beam and the ordering can find it.
             if width >= NARROW_BEAM && !known_possible {
                 match layers::count(&packed, width * COMPLETE_SHARE, budget)? {
                     Some(total) if total.is_zero() => return Ok(Err(Obstacle::Exhausted)),
@@ -122,12 +128,17 @@ impl Game {
 
     pub fn count(&self, budget: &Budget) -> Stoppable<BigUint> {
         let Ok(mut game) = self.screened(budget)? else { return Ok(BigUint::ZERO) };
-        let within = |game: &Self, cap| with_width!(game, N => layers::count(&Packed::<N>::new(game), cap, budget));
-        if let Some(total) = within(&game, NARROW_BEAM * COMPLETE_SHARE)? {
+        // A small game is counted sooner than its linear programs are solved.
+        if let Some(total) = game.count_within(NARROW_BEAM * COMPLETE_SHARE, budget)? {
             return Ok(total);
         }
-        balance::sift(&mut game, budget)?;
-        Ok(within(&game, usize::MAX)?.expect("no layer has so many positions"))
+        balance::screen_goals(&mut game, budget)?;
+        Ok(game.count_within(usize::MAX, budget)?.expect("no layer has so many positions"))
+    }
+
+    /// `None` if a layer has more than `cap` positions.
+    fn count_within(&self, cap: usize, budget: &Budget) -> Stoppable<Option<BigUint>> {
+        with_width!(self, N => layers::count(&Packed::<N>::new(self), cap, budget))
     }
 
     /// The rotations and reflections that keep the jumps, the start and the goals, as maps of

@@ -13,7 +13,8 @@ use crate::math::random::Random;
 /// draw again.
 const MAX_POSITIONS: usize = 3000;
 
-struct Orderer<'a> {
+/// A depth-first search for an order in which to play given numbers of jumps.
+struct OrderSearch<'a> {
     jumps: &'a [Jump],
     /// Each jump in use, and how many more times it must be played.
     quotas: Vec<(usize, usize)>,
@@ -21,7 +22,7 @@ struct Orderer<'a> {
     seen: FxHashSet<Position>,
 }
 
-impl Orderer<'_> {
+impl OrderSearch<'_> {
     fn finish(&mut self, position: Position) -> bool {
         if self.seen.len() >= MAX_POSITIONS || !self.seen.insert(position.clone()) {
             return false;
@@ -56,23 +57,18 @@ pub fn search(
             return Ok(None);
         };
         let quotas = times.into_iter().enumerate().filter(|&(_, times)| times > 0).collect();
-        let mut orderer = Orderer { jumps, quotas, played: Vec::new(), seen: FxHashSet::default() };
-        if orderer.finish(case.ends[0].clone()) {
-            let reached = orderer
-                .played
-                .iter()
-                .fold(case.ends[0].clone(), |position, &jump| jumps[jump].after(&position));
+        let mut order =
+            OrderSearch { jumps, quotas, played: Vec::new(), seen: FxHashSet::default() };
+        if order.finish(case.ends[0].clone()) {
+            let mut reached = case.ends[0].clone();
+            for &jump in &order.played {
+                reached = jumps[jump].after(&reached);
+            }
             // The numbers came from floating point.
             if reached.iter().zip(&case.ends[1]).all(|(peg, hole)| peg != hole) {
                 let [opening, ending] = &case.fixed;
-                return Ok(Some(
-                    opening
-                        .iter()
-                        .chain(&orderer.played)
-                        .chain(ending.iter().rev())
-                        .copied()
-                        .collect(),
-                ));
+                let game = opening.iter().chain(&order.played).chain(ending.iter().rev());
+                return Ok(Some(game.copied().collect()));
             }
         }
     }

@@ -41,7 +41,9 @@ impl<const N: usize> Pegs<N> {
 
     pub fn on(holes: impl IntoIterator<Item = usize>) -> Self {
         let mut pegs = Self::NONE;
-        holes.into_iter().for_each(|hole| pegs.0[hole / 64] |= 1 << (hole % 64));
+        for hole in holes {
+            pegs.0[hole / 64] |= 1 << (hole % 64);
+        }
         pegs
     }
 
@@ -71,6 +73,7 @@ impl<const N: usize> Pegs<N> {
 
     #[inline(always)]
     pub fn byte(self, index: usize) -> usize {
+        // The remainder lets the compiler drop the bounds check.
         (self.0[index / 8 % N] >> (index % 8 * 8)) as usize & 255
     }
 
@@ -124,6 +127,7 @@ impl<const N: usize> Images<N> {
     }
 
     pub fn distinct(self) -> usize {
+        // The size of an orbit is the order of the group over that of the stabilizer.
         8 / self.0.iter().filter(|&&image| image == self.itself()).count()
     }
 }
@@ -147,7 +151,8 @@ pub struct Packed<const N: usize> {
 
 impl<const N: usize> Packed<N> {
     pub fn new(game: &Game) -> Self {
-        let (holes, jumps) = (game.layout.holes(), &game.layout.jumps);
+        let holes = game.layout.holes();
+        let jumps = &game.layout.jumps;
         let maps = subgroup_within_eight(&game.symmetries());
         let images = |holes: &[usize]| {
             Images(std::array::from_fn(|index| {
@@ -160,7 +165,9 @@ impl<const N: usize> Packed<N> {
             for hole in 8 * byte..holes.min(8 * byte + 8) {
                 let added = images(&[hole]);
                 let bit = 1 << (hole % 8);
-                (0..bit).for_each(|value| table[bit + value] = table[value] ^ added);
+                for value in 0..bit {
+                    table[bit + value] = table[value] ^ added;
+                }
             }
             table
         });
@@ -168,9 +175,12 @@ impl<const N: usize> Packed<N> {
             let mut tables = vec![[u64::MAX >> (64 - run.len()); 256]; bytes.len()];
             for (bit, jump) in run.iter().enumerate() {
                 for hole in jump.changed() {
+                    // A jump needs its landing hole empty and the others full.
                     let forbidding = (0..256)
                         .filter(|value| (value >> (hole % 8) & 1 == 1) == (hole == jump.to));
-                    forbidding.for_each(|value| tables[hole / 8][value] &= !(1 << bit));
+                    for value in forbidding {
+                        tables[hole / 8][value] &= !(1 << bit);
+                    }
                 }
             }
             tables
@@ -203,10 +213,10 @@ impl<const N: usize> Packed<N> {
     #[inline(always)]
     pub fn each_jump(&self, pegs: Pegs<N>, mut visit: impl FnMut(usize)) {
         for (run, tables) in self.allowed.iter().enumerate() {
-            let mut legal = tables
-                .iter()
-                .enumerate()
-                .fold(u64::MAX, |legal, (byte, table)| legal & table[pegs.byte(byte)]);
+            let mut legal = u64::MAX;
+            for (byte, table) in tables.iter().enumerate() {
+                legal &= table[pegs.byte(byte)];
+            }
             while legal != 0 {
                 visit(64 * run + legal.trailing_zeros() as usize);
                 legal &= legal - 1;

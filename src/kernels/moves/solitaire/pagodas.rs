@@ -1,6 +1,6 @@
-//! Drops hopeless positions from a layer. A few positions are put to a linear program; each pagoda
-//! function that this finds is kept, in all its mirror images, if it also condemns a fair share of
-//! the others.
+//! Drops dead positions from a layer. A few positions are put to a linear program; each pagoda
+//! function that this finds is kept, in all its mirror images, if it also rules out a fair share
+//! of the others.
 
 use super::balance;
 use super::packed::{Packed, Pegs};
@@ -11,12 +11,13 @@ use crate::math::sorting::StableSort;
 /// Functions are evaluated this many at a time: four of them, in eight images each.
 const LANES: usize = 32;
 const MAX_FUNCTIONS: usize = 32;
-/// A function is kept if it condemns one in this many of the sample.
+/// A function is kept if it rules out one in this many of the sample.
 const FAIR_SHARE: usize = 30;
 
 type Totals = [i16; LANES];
 
-struct Bank {
+/// The functions that are evaluated together, one image in each lane.
+struct Batch {
     /// What an empty board lacks of each function's least total in a goal, negated.
     base: Totals,
     by_byte: Vec<[Totals; 256]>,
@@ -34,22 +35,23 @@ fn total<const N: usize>(weights: &[i64], pegs: Pegs<N>) -> i64 {
 
 pub struct Pagodas<const N: usize> {
     goals: Vec<Pegs<N>>,
-    banks: Vec<Bank>,
+    batches: Vec<Batch>,
     functions: usize,
 }
 
 impl<const N: usize> Pagodas<N> {
     pub fn towards(goals: Vec<Pegs<N>>) -> Self {
-        Self { goals, banks: Vec::new(), functions: 0 }
+        Self { goals, batches: Vec::new(), functions: 0 }
     }
 
+    /// Whether some function shows that the position can reach no goal.
     #[inline(always)]
-    pub fn condemn(&self, pegs: Pegs<N>) -> bool {
+    pub fn rule_out(&self, pegs: Pegs<N>) -> bool {
         let mut signs = [0; LANES];
-        for bank in &self.banks {
-            let mut totals = bank.base;
+        for batch in &self.batches {
+            let mut totals = batch.base;
             for byte in 0..8 * N {
-                let Some(table) = bank.by_byte.get(byte) else { break };
+                let Some(table) = batch.by_byte.get(byte) else { break };
                 for (lane, total) in totals.iter_mut().enumerate() {
                     *total += table[pegs.byte(byte)][lane];
                 }
@@ -58,24 +60,27 @@ impl<const N: usize> Pagodas<N> {
                 signs[lane] |= totals[lane];
             }
         }
+        // The sign bit survives the or if any total fell short.
         signs.iter().fold(0, |all, sign| all | sign) < 0
     }
 
     fn keep(&mut self, pagoda: &Pagoda, maps: &[Vec<usize>]) {
         let first_lane = 8 * self.functions % LANES;
         if first_lane == 0 {
-            self.banks.push(Bank {
+            self.batches.push(Batch {
                 base: [0; LANES],
                 by_byte: vec![[[0; LANES]; 256]; pagoda.weights.len().div_ceil(8)],
             });
         }
         self.functions += 1;
-        let Some(bank) = self.banks.last_mut() else { return };
+        let batch = self.batches.last_mut().expect("the first function starts a batch");
         for (lane, map) in (first_lane..).zip(maps) {
-            bank.base[lane] = -pagoda.least as i16;
+            batch.base[lane] = -pagoda.least as i16;
             for (&hole, &weight) in map.iter().zip(&pagoda.weights) {
                 let holding = (0..256).filter(|value| value >> (hole % 8) & 1 == 1);
-                holding.for_each(|value| bank.by_byte[hole / 8][value][lane] += weight as i16);
+                for value in holding {
+                    batch.by_byte[hole / 8][value][lane] += weight as i16;
+                }
             }
         }
     }
@@ -88,13 +93,14 @@ impl<const N: usize> Pagodas<N> {
         trials: usize,
         budget: &Budget,
     ) -> Stoppable<()> {
-        sample.retain(|&pegs| !self.condemn(pegs));
+        sample.retain(|&pegs| !self.rule_out(pegs));
         let refute = |(&pegs, &goal): (&Pegs<N>, &Pegs<N>)| {
             budget.check().ok()?;
             let ends = [pegs, goal ^ game.full]
                 .map(|end| (0..game.layout.holes()).map(|hole| end.has(hole)).collect());
             let weights = balance::pagoda(&game.layout.jumps, &ends, budget)?;
             let least = self.goals.iter().map(|&goal| total(&weights, goal)).min()?;
+            // No total may overflow its lane.
             let fits =
                 weights.iter().map(|weight| weight.abs()).sum::<i64>() <= i64::from(i16::MAX);
             fits.then_some(Pagoda { weights, least })
@@ -104,18 +110,18 @@ impl<const N: usize> Pagodas<N> {
         let found =
             parallel::map(cases.len(), |case| budget.check().map(|()| refute(cases[case])))?;
         let found: Vec<Pagoda> = found.into_iter().flatten().collect();
-        let condemned = |pagoda: &Pagoda, sample: &[Pegs<N>]| {
+        let ruled_out = |pagoda: &Pagoda, sample: &[Pegs<N>]| {
             sample.iter().filter(|&&pegs| total(&pagoda.weights, pegs) < pagoda.least).count()
         };
         let mut ranked: Vec<_> =
-            found.iter().map(|pagoda| (condemned(pagoda, &sample), pagoda)).collect();
-        ranked.stable_sort_by_key(|&(condemned, _)| std::cmp::Reverse(condemned));
+            found.iter().map(|pagoda| (ruled_out(pagoda, &sample), pagoda)).collect();
+        ranked.stable_sort_by_key(|&(ruled_out, _)| std::cmp::Reverse(ruled_out));
         for (_, pagoda) in ranked {
             if self.functions < MAX_FUNCTIONS
-                && condemned(pagoda, &sample) * game.maps.len() * FAIR_SHARE > sample.len()
+                && ruled_out(pagoda, &sample) * game.maps.len() * FAIR_SHARE > sample.len()
             {
                 self.keep(pagoda, &game.maps);
-                sample.retain(|&pegs| !self.condemn(pegs));
+                sample.retain(|&pegs| !self.rule_out(pegs));
             }
         }
         budget.check()

@@ -1,5 +1,5 @@
 //! One shard of a layer: a small hash table while it is gathered, and then a list that can be
-//! sifted for a jump.
+//! scanned for a jump.
 
 use num_bigint::BigUint;
 
@@ -7,7 +7,7 @@ use super::layout::Jump;
 use super::packed::Pegs;
 use crate::limits::{Budget, Stoppable};
 
-/// How many positions are sifted at once: one for each bit of a word.
+/// How many positions are tested at once: one for each bit of a word.
 pub const BLOCK: usize = 64;
 /// Slots for each position, so that nearly every one is found at the first try.
 const SPARSENESS: usize = 4;
@@ -62,11 +62,9 @@ impl<const N: usize, W: Ways> Tally<N, W> {
     pub fn make_room(&mut self, more: usize, budget: &Budget) -> Stoppable<()> {
         if 2 * (self.len + more) > self.mask {
             let slots = ((self.len + more) * SPARSENESS).next_power_of_two();
-            budget.reserve_items::<(Pegs<N>, W)>(if slots > u32::MAX as usize {
-                usize::MAX
-            } else {
-                slots
-            })?;
+            // A slot's number must fit 32 bits, so a larger table counts as out of memory.
+            let needed = if slots > u32::MAX as usize { usize::MAX } else { slots };
+            budget.reserve_items::<(Pegs<N>, W)>(needed)?;
             let old: Vec<_> = self.drain().collect();
             self.slots.resize(slots.max(self.slots.len()), (Pegs::NONE, W::default()));
             self.used.resize(self.slots.len() / 2, 0);
@@ -80,7 +78,7 @@ impl<const N: usize, W: Ways> Tally<N, W> {
 
     /// Reads the slots that are about to be needed, so that the waits for memory overlap.
     #[inline(always)]
-    pub fn warm(&self, positions: impl Iterator<Item = Pegs<N>>) {
+    pub fn prefetch(&self, positions: impl Iterator<Item = Pegs<N>>) {
         for pegs in positions {
             std::hint::black_box(self.slots[pegs.scramble() as usize & self.mask].0.word(0));
         }
@@ -100,6 +98,7 @@ impl<const N: usize, W: Ways> Tally<N, W> {
     pub fn add(&mut self, pegs: Pegs<N>, ways: &W) -> bool {
         let slot = self.slot_of(pegs);
         let known = &mut self.slots[slot];
+        // Always written, and kept only if the slot was free: this needs no branch.
         self.used[self.len] = slot as u32;
         self.len += usize::from(known.0 == Pegs::NONE);
         known.0 = pegs;

@@ -37,7 +37,9 @@ impl Space for Jumps<'_> {
         for jump in &self.layout.jumps {
             if !has_peg(state, jump.to) && jump.emptied().all(|hole| has_peg(state, hole)) {
                 state.clone_into(&mut self.after);
-                jump.changed().for_each(|hole| self.after[hole / 8] ^= 1 << (hole % 8));
+                for hole in jump.changed() {
+                    self.after[hole / 8] ^= 1 << (hole % 8);
+                }
                 next.push(&self.after);
             }
         }

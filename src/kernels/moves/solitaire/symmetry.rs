@@ -102,8 +102,10 @@ pub(super) fn subgroup_within_eight(group: &[HoleMap]) -> Vec<HoleMap> {
             if !larger.contains(&new) {
                 larger.push(new.clone());
                 let product = |a: &HoleMap, b: &HoleMap| a.iter().map(|&hole| b[hole]).collect();
-                pending
-                    .extend(larger.iter().flat_map(|old| [product(old, &new), product(&new, old)]));
+                for old in &larger {
+                    pending.push(product(old, &new));
+                    pending.push(product(&new, old));
+                }
             }
         }
         if 8 % larger.len() == 0 {

@@ -111,7 +111,7 @@ fn the_balance_never_refutes_a_game_and_its_numbers_can_be_ordered() {
     for game in std::iter::repeat_with(|| random_game(&mut random)).filter(is_suitable).take(60) {
         let mut all = BTreeSet::new();
         all_games(&game, &game.start, &mut Vec::new(), &mut all);
-        let sifted = balance::sift(&mut game.clone(), &budget).unwrap();
+        let sifted = balance::screen_goals(&mut game.clone(), &budget).unwrap();
         assert!(all.is_empty() || sifted.refuted.is_empty());
         for jumps in sifted
             .open

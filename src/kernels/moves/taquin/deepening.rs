@@ -29,16 +29,19 @@ enum Round {
 /// The parts of the tree in order. A part that already stands on the goal has nothing more in it.
 fn branches(root: &mut Walker, depth: u32) -> Vec<Walker> {
     let mut unlimited = u64::MAX;
-    std::iter::from_fn(|| {
-        matches!(root.walk(depth, &mut unlimited), Pause::Arrived).then(|| root.split())
-    })
-    .collect()
+    let mut parts = Vec::new();
+    while matches!(root.walk(depth, &mut unlimited), Pause::Arrived) {
+        parts.push(root.split());
+    }
+    parts
 }
 
 /// One pass within the walker's bound, which gives up when the steps taken for this goal pass
 /// `allowance`.
 fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -> Stoppable<Round> {
-    let (mut trial, mut steps) = (root.clone(), STEPS_PER_POLL);
+    // Most passes are short, and end here before any work is shared out.
+    let mut trial = root.clone();
+    let mut steps = STEPS_PER_POLL;
     let pause = trial.walk(ANY_DEPTH, &mut steps);
     spent.fetch_add(STEPS_PER_POLL - steps, Relaxed);
     match pause {
@@ -50,6 +53,7 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
     let search = |(number, mut walker): (usize, Walker)| {
         while !walker.is_solved() {
             budget.check()?;
+            // After an earlier part has a solution, this part's result is never read.
             if first_solved.load(Relaxed) < number || spent.load(Relaxed) > allowance {
                 return Ok((number, Round::NeedsTables));
             }
@@ -64,10 +68,8 @@ fn round(mut root: Walker, spent: &AtomicU64, allowance: u64, budget: &Budget) -
         Ok((number, Round::Solved(walker.route())))
     };
     // The parts are begun in order, so little is searched beyond the first solution.
-    let results = parallel::map_owned(
-        branches(&mut root, SPLIT_DEPTH).into_iter().enumerate().collect(),
-        search,
-    )?;
+    let parts = branches(&mut root, SPLIT_DEPTH).into_iter().enumerate();
+    let results = parallel::map_owned(parts.collect(), search)?;
     let mut next_bound = root.next_bound;
     for (_, result) in results {
         let Round::Deeper(bound) = result else { return Ok(result) };
@@ -119,6 +121,7 @@ impl Taquin {
                     let (size, _) = stronger.expect("only a stronger table sets an allowance");
                     match Patterns::build(site, goal, size, budget) {
                         Ok(built) => patterns = built,
+                        // The weaker tables still give the answer, only later.
                         Err(Stop::Memory) => has_room = false,
                         Err(stop) => return Err(stop),
                     }
@@ -134,7 +137,8 @@ impl Taquin {
 fn advance(walker: &mut Walker, budget: &Budget) -> Stoppable<bool> {
     loop {
         budget.check()?;
-        match walker.walk(ANY_DEPTH, &mut { STEPS_PER_POLL }) {
+        let mut steps = STEPS_PER_POLL;
+        match walker.walk(ANY_DEPTH, &mut steps) {
             Pause::Arrived => return Ok(true),
             Pause::Finished => return Ok(false),
             Pause::OutOfSteps => {}

@@ -53,12 +53,16 @@ impl Laps {
         cells.dedup();
         budget.reserve_items::<(Lap, Triple)>(cells.len().saturating_pow(3))?;
         let mut routes = [0, 0, 1, 1].map(|ring| rings[ring].clone());
-        routes.iter_mut().skip(1).step_by(2).for_each(|route| route.reverse());
+        // Laps 1 and 3 are laps 0 and 2 the other way round.
+        routes[1].reverse();
+        routes[3].reverse();
         let place = |cell: &usize| cells.partition_point(|other| other < cell);
         let images = routes.each_ref().map(|route| {
             let mut image: Vec<u16> = (0..cells.len() as u16).collect();
             let behind = route.iter().cycle().skip(route.len() - 1);
-            route.iter().zip(behind).for_each(|(from, to)| image[place(from)] = place(to) as u16);
+            for (from, to) in route.iter().zip(behind) {
+                image[place(from)] = place(to) as u16;
+            }
             image
         });
         let mut laps = Self {
@@ -72,7 +76,7 @@ impl Laps {
         };
         let Some(found) = laps.find_turn(budget)? else { return Ok(None) };
         (laps.turn, laps.turned) = found;
-        laps.first_laps = laps.chart(budget)?;
+        laps.first_laps = laps.find_first_laps(budget)?;
         Ok(Some(laps))
     }
 
@@ -81,7 +85,8 @@ impl Laps {
     }
 
     fn find_turn(&self, budget: &Budget) -> Stoppable<Option<(Vec<Lap>, Triple)>> {
-        let (places, small) = (self.cells.len(), commutator(&[0], &[2]));
+        let places = self.cells.len();
+        let small = commutator(&[0], &[2]);
         let setups = (0..places)
             .flat_map(|one| (0..places).map(move |other| [vec![0; other], vec![2; one]].concat()));
         let others = setups.map(|setup| commutator(&small, &conjugate(&small, &setup)));
@@ -102,9 +107,10 @@ impl Laps {
         triple.iter().fold(0, |index, &place| index * self.cells.len() + place as usize)
     }
 
-    fn chart(&self, budget: &Budget) -> Stoppable<Vec<Lap>> {
-        let (mut first_laps, mut queue) =
-            (vec![UNSEEN; self.cells.len().pow(3)], vec![self.turned]);
+    /// A breadth-first search over triples of places, outwards from `turned`.
+    fn find_first_laps(&self, budget: &Budget) -> Stoppable<Vec<Lap>> {
+        let mut first_laps = vec![UNSEEN; self.cells.len().pow(3)];
+        let mut queue = vec![self.turned];
         let mut next = 0;
         while let Some(&triple) = queue.get(next) {
             budget.check()?;
@@ -122,7 +128,7 @@ impl Laps {
 
     /// The way of the gap that takes the tile on each of three cells to the next, and leaves all
     /// others as they were. The laps allow every even permutation (Wilson, 1974), so any three
-    /// places are on the chart.
+    /// places have a first lap.
     pub fn turning(&self, cells: [usize; 3]) -> impl Iterator<Item = usize> {
         let mut triple = cells.map(|cell| self.cells.partition_point(|&other| other < cell) as u16);
         let mut setup = Vec::new();

@@ -52,7 +52,7 @@ fn groups(site: &Site, goal: &[Label], size: usize) -> Vec<Vec<usize>> {
         (row.abs_diff(gap_row), column.abs_diff(gap_column))
     };
     let mut groups = Vec::new();
-    while let Some(&seed) = tiles.iter().max_by_key(|&&cell| (away(cell).0, away(cell).1)) {
+    while let Some(&seed) = tiles.iter().max_by_key(|&&cell| away(cell)) {
         let mut group = vec![seed];
         tiles.retain(|&cell| cell != seed);
         while group.len() < size && !tiles.is_empty() {
@@ -93,16 +93,21 @@ impl Patterns {
         group_size: usize,
         budget: &Budget,
     ) -> Stoppable<Arc<Self>> {
-        let (area, groups) = (site.area() as u32, groups(site, goal, group_size));
-        let (mut digits, mut offsets, mut total) = (vec![(0, 0); goal.len()], Vec::new(), 0);
+        let area = site.area() as u32;
+        let groups = groups(site, goal, group_size);
+        let mut digits = vec![(0, 0); goal.len()];
+        let mut offsets = Vec::new();
+        let mut total = 0;
         for (number, group) in groups.iter().enumerate() {
-            (0..).zip(group).for_each(|(slot, &tile)| digits[tile] = (number, area.pow(slot)));
+            for (slot, &tile) in (0..).zip(group) {
+                digits[tile] = (number, area.pow(slot));
+            }
             offsets.push(total);
             total += area.pow(group.len() as u32);
         }
-        let scaffold = table::scaffold_bytes(site.area(), group_size);
+        let scratch = table::scratch_bytes(site.area(), group_size);
         let builders = groups.len().min(parallel::threads());
-        budget.reserve(scaffold.saturating_mul(builders).saturating_add(total as usize))?;
+        budget.reserve(scratch.saturating_mul(builders).saturating_add(total as usize))?;
         budget.report(0, None, Unit::States);
         let mut costs = vec![0; total as usize];
         let mut rest = costs.as_mut_slice();
@@ -115,7 +120,9 @@ impl Patterns {
             _ => table::fill(site, goal, group, costs, budget),
         };
         parallel::map_owned(tables.into_iter().zip(&groups).collect(), fill)?;
-        let (site, goal, steps_taken) = (site.clone(), goal.to_vec(), AtomicU64::new(0));
+        let site = site.clone();
+        let goal = goal.to_vec();
+        let steps_taken = AtomicU64::new(0);
         let patterns =
             Arc::new(Self { site, goal, group_size, digits, offsets, costs, steps_taken });
         patterns.keep();

@@ -15,20 +15,20 @@ use crate::math::connectivity::Block;
 /// filled.
 type Ear = Vec<usize>;
 
-struct Player<'a> {
+struct EarSolver<'a> {
     site: &'a Site,
     finder: PathFinder<'a>,
     /// Within the block being solved, the cell that each tile is bound for.
     homes: Vec<usize>,
     /// The inverse of `homes`.
-    whereabouts: Vec<usize>,
+    cell_of: Vec<usize>,
     free: Vec<bool>,
     /// The cells that the gap has been on, from the first to the present.
     trail: Vec<usize>,
     budget: &'a Budget,
 }
 
-impl Player<'_> {
+impl EarSolver<'_> {
     fn gap(&self) -> usize {
         self.trail[self.trail.len() - 1]
     }
@@ -40,7 +40,9 @@ impl Player<'_> {
                 continue;
             }
             self.homes.swap(from, to);
-            (self.whereabouts[self.homes[from]], self.whereabouts[self.homes[to]]) = (from, to);
+            self.cell_of[self.homes[from]] = from;
+            self.cell_of[self.homes[to]] = to;
+            // A step straight back cancels the step before it.
             if self.trail.iter().nth_back(1) == Some(&to) {
                 self.trail.pop();
             } else {
@@ -50,19 +52,16 @@ impl Player<'_> {
     }
 
     fn send_gap(&mut self, to: usize, sparing: Option<usize>) {
-        let path = self.finder.path(
-            self.gap(),
-            |cell| self.free[cell] && Some(cell) != sparing,
-            |cell| cell == to,
-        );
+        let gap = self.gap();
+        let is_open = |cell: usize| self.free[cell] && Some(cell) != sparing;
+        let path = self.finder.path(gap, is_open, |cell| cell == to);
         self.walk(path);
     }
 
     /// Takes a tile to the nearest free cell that passes the test.
     fn carry(&mut self, tile: usize, is_end: impl Fn(usize) -> bool) {
-        for pair in
-            self.finder.path(self.whereabouts[tile], |cell| self.free[cell], is_end).windows(2)
-        {
+        let path = self.finder.path(self.cell_of[tile], |cell| self.free[cell], is_end);
+        for pair in path.windows(2) {
             self.send_gap(pair[1], Some(pair[0]));
             self.walk([pair[0]]);
         }
@@ -75,10 +74,15 @@ impl Player<'_> {
     }
 
     fn fill(&mut self, ear: &Ear) -> Stoppable<()> {
-        let (mouth, exit, inner) = (ear[0], ear[ear.len() - 1], &ear[1..ear.len() - 1]);
-        inner.iter().for_each(|&cell| self.free[cell] = false);
-        if let Some(at) =
-            ear.iter().position(|&cell| cell == self.gap()).filter(|_| !self.free[self.gap()])
+        let entrance = ear[0];
+        let exit = ear[ear.len() - 1];
+        let inner = &ear[1..ear.len() - 1];
+        for &cell in inner {
+            self.free[cell] = false;
+        }
+        // A gap inside the ear leaves it by the far end.
+        if !self.free[self.gap()]
+            && let Some(at) = ear.iter().position(|&cell| cell == self.gap())
         {
             self.walk(ear[at..].iter().copied());
         }
@@ -90,41 +94,47 @@ impl Player<'_> {
             // A tile already in the ear is driven out at the far end, and the others are then
             // backed up without it.
             let mut shifts = 0;
-            while !self.free[self.whereabouts[tile]] {
+            while !self.free[self.cell_of[tile]] {
                 self.budget.check()?;
                 self.feed(ear, None);
                 shifts += 1;
             }
             for _ in 0..shifts {
                 self.budget.check()?;
-                self.carry(tile, |cell| cell != mouth && cell != exit);
-                self.feed(&reversed, Some(self.whereabouts[tile]));
+                self.carry(tile, |cell| cell != entrance && cell != exit);
+                self.feed(&reversed, Some(self.cell_of[tile]));
             }
             self.budget.check()?;
-            self.carry(tile, |cell| cell == mouth);
-            self.feed(ear, Some(mouth));
+            self.carry(tile, |cell| cell == entrance);
+            self.feed(ear, Some(entrance));
         }
         Ok(())
     }
 
     /// The ears of the free region, nearest the ring first.
     fn ears(&mut self, ring: &[usize]) -> Stoppable<Vec<Ear>> {
-        let (site, mut grown, mut ears) = (self.site, ring.to_vec(), Vec::new());
+        let site = self.site;
+        let mut grown = ring.to_vec();
+        let mut ears = Vec::new();
         let mut is_grown = vec![false; site.area()];
-        ring.iter().for_each(|&cell| is_grown[cell] = true);
+        for &cell in ring {
+            is_grown[cell] = true;
+        }
         let mut next = 0;
-        while let Some(&mouth) = grown.get(next) {
+        while let Some(&entrance) = grown.get(next) {
             self.budget.check()?;
-            for &first in &site.neighbors[mouth] {
+            for &first in &site.neighbors[entrance] {
                 if self.free[first] && !is_grown[first] {
                     let rest = self.finder.path(
                         first,
-                        |cell| self.free[cell] && cell != mouth,
+                        |cell| self.free[cell] && cell != entrance,
                         |cell| is_grown[cell],
                     );
                     grown.extend(&rest[..rest.len() - 1]);
-                    rest.iter().for_each(|&cell| is_grown[cell] = true);
-                    ears.push([vec![mouth], rest].concat());
+                    for &cell in &rest {
+                        is_grown[cell] = true;
+                    }
+                    ears.push([vec![entrance], rest].concat());
                 }
             }
             next += 1;
@@ -151,8 +161,8 @@ impl Player<'_> {
             return Vec::new();
         };
         let is_last = |other: usize| other != first && neighbors.contains(&other);
-        [vec![cell], self.finder.path(first, |other| self.free[other] && other != cell, is_last)]
-            .concat()
+        let rest = self.finder.path(first, |other| self.free[other] && other != cell, is_last);
+        [vec![cell], rest].concat()
     }
 
     /// Solves a ring and an ear that leaves from its first cell. Gives `false` if no way is found.
@@ -165,9 +175,9 @@ impl Player<'_> {
         self.send_gap(ring[0], None);
         for (done, &home) in laps.cells.iter().enumerate() {
             self.budget.check()?;
-            let from = self.whereabouts[home];
-            if let Some(&spare) =
-                laps.cells[done + 1..].iter().find(|&&spare| from != home && spare != from)
+            let from = self.cell_of[home];
+            if from != home
+                && let Some(&spare) = laps.cells[done + 1..].iter().find(|&&spare| spare != from)
             {
                 self.walk(laps.turning([from, home, spare]));
             }
@@ -179,8 +189,9 @@ impl Player<'_> {
     fn solve_block(&mut self, block: &Block, labels: &[Label], goal: &[Label]) -> Stoppable<bool> {
         let cells = &block.vertices;
         if block.is_ring() {
-            let turns = turns(cells, labels, goal).unwrap_or(0);
+            let turns = turns(cells, labels, goal).expect("the plan has checked every ring");
             let mut lap = cells.clone();
+            // Go round the shorter way.
             if 2 * turns > cells.len() {
                 lap.reverse();
             }
@@ -191,29 +202,40 @@ impl Player<'_> {
             return Ok(true);
         }
         self.free.fill(false);
-        cells.iter().chain([&block.entry]).for_each(|&cell| self.free[cell] = true);
+        for &cell in cells.iter().chain([&block.entry]) {
+            self.free[cell] = true;
+        }
         let Some(mut assignment) = Assignment::new(cells, labels, goal) else { return Ok(false) };
-        if let Some((one, other)) = assignment.twins.filter(|_| assignment.exchanges() % 2 == 1) {
+        // Only even permutations can be made, and two like tiles can trade homes to make it one.
+        if let Some((one, other)) = assignment.twins
+            && assignment.exchanges() % 2 == 1
+        {
             assignment.homes.swap(one, other);
         }
         let square = self.square(block);
         let mut ring = square.map_or_else(|| self.ring_through(block.entry), Vec::from);
         let mut ears = self.ears(&ring)?;
         let kept_ear = (square.is_none() && !ears.is_empty()).then(|| ears.remove(0));
-        let mouth = kept_ear.as_ref().and_then(|ear| ring.iter().position(|&cell| cell == ear[0]));
-        ring.rotate_left(mouth.unwrap_or(0));
+        if let Some(ear) = &kept_ear
+            && let Some(entrance) = ring.iter().position(|&cell| cell == ear[0])
+        {
+            ring.rotate_left(entrance);
+        }
         // Aim at the goal as it would stand with its gap moved into the ring, and move the gap back
         // at the end.
         let detour = self.finder.path(block.entry, |cell| self.free[cell], |cell| cell == ring[0]);
         let mut shifted: Vec<usize> = (0..labels.len()).collect();
-        detour.windows(2).for_each(|pair| shifted[pair[1]] = pair[0]);
+        for pair in detour.windows(2) {
+            shifted[pair[1]] = pair[0];
+        }
         self.homes = (0..labels.len()).collect();
         self.homes[block.entry] = ring[0];
-        cells
-            .iter()
-            .zip(&assignment.homes)
-            .for_each(|(&cell, &home)| self.homes[cell] = shifted[cells[home]]);
-        self.homes.iter().enumerate().for_each(|(cell, &home)| self.whereabouts[home] = cell);
+        for (&cell, &home) in cells.iter().zip(&assignment.homes) {
+            self.homes[cell] = shifted[cells[home]];
+        }
+        for (cell, &home) in self.homes.iter().enumerate() {
+            self.cell_of[home] = cell;
+        }
         for (done, ear) in ears.iter().rev().enumerate() {
             self.budget.report(done as u64, Some(ears.len() as u64), Unit::Layers);
             self.fill(ear)?;
@@ -235,30 +257,29 @@ impl Taquin {
     /// For one gap. `None` if this method finds no solution.
     pub(super) fn quick_route(&self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
         let Ok(plan) = self.plan() else { return Ok(None) };
-        let (site, area) = (&self.site, self.site.area());
+        let site = &self.site;
+        let area = self.site.area();
         let cells: Vec<usize> = (0..area).collect();
-        let mut player = Player {
+        let mut solver = EarSolver {
             site,
             finder: PathFinder::new(site),
             homes: cells.clone(),
-            whereabouts: cells,
+            cell_of: cells,
             free: vec![false; area],
             trail: plan.gap_path,
             budget,
         };
-        for block in plan
-            .blocks
-            .iter()
-            .filter(|block| block.vertices.iter().any(|&at| plan.labels[at] != self.goal[at]))
-        {
+        let is_unsolved =
+            |block: &&Block| block.vertices.iter().any(|&at| plan.labels[at] != self.goal[at]);
+        for block in plan.blocks.iter().filter(is_unsolved) {
             let approach =
-                player.finder.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
-            player.walk(approach.iter().copied());
-            if !player.solve_block(block, &plan.labels, &self.goal)? {
+                solver.finder.path(gap_of(&self.goal), |_| true, |cell| cell == block.entry);
+            solver.walk(approach.iter().copied());
+            if !solver.solve_block(block, &plan.labels, &self.goal)? {
                 return Ok(None);
             }
-            player.walk(approach.into_iter().rev());
+            solver.walk(approach.into_iter().rev());
         }
-        Ok(Some(player.trail.split_off(1)))
+        Ok(Some(solver.trail.split_off(1)))
     }
 }

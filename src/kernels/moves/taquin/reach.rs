@@ -1,7 +1,7 @@
-//! Decides a taquin of one gap without searching. Once the gap is on its last cell, its round trips shuffle
-//! each block apart from the others: a ring only turns, and any other block allows exactly the even
-//! permutations (Wilson, 1974; his one exception has odd circuits, so is never made of grid cells).
-//! Tiles outside the blocks come back unmoved.
+//! Decides a taquin of one gap without searching. Once the gap is on its last cell, its round trips
+//! shuffle each block apart from the others: a ring only turns, and any other block allows exactly
+//! the even permutations (Wilson, 1974; his one exception has odd circuits, so is never made of
+//! grid cells). Tiles outside the blocks come back unmoved.
 
 use super::site::PathFinder;
 use super::{GAP, Label, Taquin, gap_of, slide_along};
@@ -45,9 +45,13 @@ pub(super) struct Assignment {
 
 impl Assignment {
     pub fn new(cells: &[usize], labels: &[Label], goal: &[Label]) -> Option<Self> {
-        let (tiles, mut homes) = (sorted_by_label(cells, labels), vec![0; cells.len()]);
+        let tiles = sorted_by_label(cells, labels);
+        let mut homes = vec![0; cells.len()];
         for (&tile, home) in tiles.iter().zip(sorted_by_label(cells, goal)) {
-            homes[tile] = Some(home).filter(|&home| goal[cells[home]] == labels[cells[tile]])?;
+            if goal[cells[home]] != labels[cells[tile]] {
+                return None;
+            }
+            homes[tile] = home;
         }
         let twins = tiles.windows(2).find(|pair| labels[cells[pair[0]]] == labels[cells[pair[1]]]);
         Some(Self { homes, twins: twins.map(|pair| (pair[0], pair[1])) })
@@ -55,7 +59,8 @@ impl Assignment {
 
     /// The fewest exchanges that send every tile home.
     pub fn exchanges(&self) -> usize {
-        let (mut homes, mut exchanges) = (self.homes.clone(), 0);
+        let mut homes = self.homes.clone();
+        let mut exchanges = 0;
         for place in 0..homes.len() {
             while homes[place] != place {
                 let home = homes[place];
@@ -78,17 +83,22 @@ pub(super) fn turns(ring: &[usize], labels: &[Label], goal: &[Label]) -> Option<
 impl Taquin {
     fn parity(&self) -> Option<Obstacle> {
         let cells: Vec<usize> = (0..self.site.area()).collect();
-        let assignment = Assignment::new(&cells, &self.start, &self.goal)
-            .filter(|assignment| assignment.twins.is_none())?;
-        let (from, to) =
-            (self.site.position(gap_of(&self.start)), self.site.position(gap_of(&self.goal)));
-        let (exchanges, gap_steps) =
-            (assignment.exchanges(), from.0.abs_diff(to.0) + from.1.abs_diff(to.1));
+        let assignment = Assignment::new(&cells, &self.start, &self.goal)?;
+        // Two like tiles can trade homes, which changes the parity.
+        if assignment.twins.is_some() {
+            return None;
+        }
+        let from = self.site.position(gap_of(&self.start));
+        let to = self.site.position(gap_of(&self.goal));
+        let exchanges = assignment.exchanges();
+        let gap_steps = from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
         (exchanges % 2 != gap_steps % 2).then_some(Obstacle::Parity { exchanges, gap_steps })
     }
 
     pub(super) fn plan(&self) -> Result<Plan, Obstacle> {
-        self.parity().map_or(Ok(()), Err)?;
+        if let Some(obstacle) = self.parity() {
+            return Err(obstacle);
+        }
         let gap_path = PathFinder::new(&self.site).path(
             gap_of(&self.start),
             |_| true,
@@ -103,18 +113,17 @@ impl Taquin {
         let mut is_fixed = vec![true; labels.len()];
         for block in &blocks {
             let cells = &block.vertices;
-            cells.iter().for_each(|&cell| is_fixed[cell] = false);
-            match Assignment::new(cells, &labels, &self.goal) {
-                None => return Err(Obstacle::Confined(cells.clone())),
-                Some(_) if block.is_ring() && turns(cells, &labels, &self.goal).is_none() => {
-                    return Err(Obstacle::Ring(cells.clone()));
-                }
-                Some(assignment)
-                    if assignment.twins.is_none() && assignment.exchanges() % 2 == 1 =>
-                {
-                    return Err(Obstacle::BlockParity(cells.clone()));
-                }
-                Some(_) => {}
+            for &cell in cells {
+                is_fixed[cell] = false;
+            }
+            let Some(assignment) = Assignment::new(cells, &labels, &self.goal) else {
+                return Err(Obstacle::Confined(cells.clone()));
+            };
+            if block.is_ring() && turns(cells, &labels, &self.goal).is_none() {
+                return Err(Obstacle::Ring(cells.clone()));
+            }
+            if assignment.twins.is_none() && assignment.exchanges() % 2 == 1 {
+                return Err(Obstacle::BlockParity(cells.clone()));
             }
         }
         match (0..labels.len()).find(|&cell| is_fixed[cell] && labels[cell] != self.goal[cell]) {

@@ -87,7 +87,10 @@ impl<'a> PathFinder<'a> {
         is_open: impl Fn(usize) -> bool,
         is_end: impl Fn(usize) -> bool,
     ) -> Vec<usize> {
-        self.seen.drain(..).for_each(|cell| self.came_from[cell] = UNSEEN);
+        // Only the cells that the last search saw are reset.
+        for cell in self.seen.drain(..) {
+            self.came_from[cell] = UNSEEN;
+        }
         self.seen.push(from);
         self.came_from[from] = from;
         let mut next = 0;

@@ -19,7 +19,7 @@ fn row_length(area: usize) -> usize {
 }
 
 /// The memory taken while a table is filled.
-pub fn scaffold_bytes(area: usize, tiles: usize) -> usize {
+pub fn scratch_bytes(area: usize, tiles: usize) -> usize {
     if tiles < 2 { 0 } else { SETS * area.pow(tiles as u32 - 1) * row_length(area).pow(2) / 8 }
 }
 
@@ -57,6 +57,7 @@ struct Builder<'a, const W: usize> {
     budget: &'a Budget,
 }
 
+/// Adds bits to a plane, and tells whether any was new.
 #[inline(always)]
 fn merge<const W: usize>(plane: &mut [u64; W], more: impl Fn(usize) -> u64) -> bool {
     let mut added = 0;
@@ -83,12 +84,14 @@ impl<'a, const W: usize> Builder<'a, W> {
             std::array::from_fn(|way| *site.neighbors[cell].get(way).unwrap_or(&cell))
         };
         let vacant = |cell: usize| {
-            let (mut plane, (word, shift)) = ([!(Self::FIRST_COLUMN << cell); W], Self::row(cell));
+            let mut plane = [!(Self::FIRST_COLUMN << cell); W];
+            let (word, shift) = Self::row(cell);
             plane[word] &= !(Self::FIRST_ROW << shift);
             plane
         };
         let cells = 0..site.area();
-        let (around, vacant) = (cells.clone().map(padded).collect(), cells.map(vacant).collect());
+        let around = cells.clone().map(padded).collect();
+        let vacant = cells.map(vacant).collect();
         Self { site, goal, group, around, vacant, budget }
     }
 
@@ -96,8 +99,8 @@ impl<'a, const W: usize> Builder<'a, W> {
     fn seed(&self, placed: &mut Vec<usize>, layer: &mut Layer) -> Stoppable<()> {
         let area = self.site.area();
         let Some(&tile) = self.group.get(placed.len()) else {
-            let (block, (word, shift)) =
-                (placed[2..].iter().rfold(0, |b, cell| b * area + cell), Self::row(placed[1]));
+            let block = placed[2..].iter().rfold(0, |block, cell| block * area + cell);
+            let (word, shift) = Self::row(placed[1]);
             layer.words[(block * area + gap_of(self.goal)) * W + word] |= 1 << (shift + placed[0]);
             layer.is_used[block] = true;
             return self.budget.check();
@@ -118,8 +121,12 @@ impl<'a, const W: usize> Builder<'a, W> {
         loop {
             let mut has_grown = false;
             for &cell in &*free {
-                let ([a, b, c, d], vacant) = (self.around[cell], &self.vacant[cell]);
-                let (a, b, c, d) = (&planes[a], &planes[b], &planes[c], &planes[d]);
+                let [a, b, c, d] = self.around[cell];
+                let vacant = &self.vacant[cell];
+                let a = &planes[a];
+                let b = &planes[b];
+                let c = &planes[c];
+                let d = &planes[d];
                 let mut beside = [0; W];
                 merge(&mut beside, |word| (a[word] | b[word] | c[word] | d[word]) & vacant[word]);
                 has_grown |= merge(&mut planes[cell], |word| beside[word]);
@@ -134,7 +141,9 @@ impl<'a, const W: usize> Builder<'a, W> {
     /// Notes the cost of the placings of a block that are met for the first time, and counts them.
     #[inline(always)]
     fn record(&self, fresh: &[[u64; W]], seen: &mut [[u64; W]], costs: &mut [u8], cost: u8) -> u64 {
-        let (mut old, mut met, mut count) = ([0; W], [0; W], 0);
+        let mut old = [0; W];
+        let mut met = [0; W];
+        let mut count = 0;
         for (seen, fresh) in seen.iter_mut().zip(fresh) {
             merge(&mut old, |word| seen[word]);
             merge(&mut met, |word| fresh[word]);
@@ -163,11 +172,15 @@ impl<'a, const W: usize> Builder<'a, W> {
         free: &[usize],
         next: &mut Layer,
     ) {
-        let (area, planes) = (fresh.len(), next.words.as_chunks_mut::<W>().0);
+        let area = fresh.len();
+        let planes = next.words.as_chunks_mut::<W>().0;
         for &from in free {
-            let (mut moved, (from_word, from_shift)) = ([0; W], Self::row(from));
+            let mut moved = [0; W];
+            let (from_word, from_shift) = Self::row(from);
             for &to in &self.site.neighbors[from] {
-                let (gap, (to_word, to_shift)) = (&fresh[to], Self::row(to));
+                let gap = &fresh[to];
+                let (to_word, to_shift) = Self::row(to);
+                // The first tile moves from one column to another, and the second from row to row.
                 merge(&mut moved, |word| (gap[word] >> from & Self::FIRST_COLUMN) << to);
                 planes[block * area + from][to_word] |=
                     (gap[from_word] >> from_shift & Self::FIRST_ROW) << to_shift;
@@ -176,6 +189,7 @@ impl<'a, const W: usize> Builder<'a, W> {
         }
         next.is_used[block] = true;
         let mut worth = 1;
+        // Any other tile changes a digit of the block's number.
         for &from in others {
             for &to in self.site.neighbors[from].iter().filter(|&&to| fresh[to] != [0; W]) {
                 let target = block - from * worth + to * worth;
@@ -190,12 +204,19 @@ impl<'a, const W: usize> Builder<'a, W> {
         let area = self.site.area();
         let blocks = costs.len() / area.pow(2);
         let empty = || Layer { words: vec![0; blocks * area * W], is_used: vec![false; blocks] };
-        let (mut seen, mut layer, mut next) = (empty().words, empty(), empty());
+        let mut seen = empty().words;
+        let mut layer = empty();
+        let mut next = empty();
         self.seed(&mut Vec::new(), &mut layer)?;
-        let (mut cost, mut others, mut free) = (0u8, Vec::new(), Vec::new());
+        let mut cost = 0u8;
+        let mut others = Vec::new();
+        let mut free = Vec::new();
         while layer.is_used.contains(&true) {
             let mut reached = 0;
-            for block in (0..blocks).filter(|&block| std::mem::take(&mut layer.is_used[block])) {
+            for block in 0..blocks {
+                if !std::mem::take(&mut layer.is_used[block]) {
+                    continue;
+                }
                 self.budget.check()?;
                 let fresh = &mut layer.words.as_chunks_mut::<W>().0[block * area..][..area];
                 let seen = &mut seen.as_chunks_mut::<W>().0[block * area..][..area];
@@ -207,7 +228,8 @@ impl<'a, const W: usize> Builder<'a, W> {
                 if is_new == 0 {
                     continue;
                 }
-                let (mut digits, mut occupied) = (block as u32, 0u64);
+                let mut digits = block as u32;
+                let mut occupied = 0u64;
                 others.clear();
                 for _ in 2..self.group.len() {
                     others.push((digits % area as u32) as usize);
@@ -223,6 +245,7 @@ impl<'a, const W: usize> Builder<'a, W> {
             }
             self.budget.advance(reached);
             std::mem::swap(&mut layer, &mut next);
+            // A cost that is cut short is still a lower bound.
             cost = cost.saturating_add(1);
         }
         Ok(())

@@ -26,7 +26,7 @@ struct Tile {
 struct Exit {
     to: u16,
     /// The place in `Walker::onward` of the steps that may follow.
-    sequel: u16,
+    next_exits: u16,
     /// By how much the cell of the tile changes, in each view.
     shifts: [i16; 2],
     /// 1, or `BARRED` for an exit that only fills a place.
@@ -37,7 +37,7 @@ struct Exit {
 #[derive(Clone, Copy, Default)]
 struct Step {
     to: u16,
-    sequel: u16,
+    next_exits: u16,
     depth: u32,
     /// The indices of the tile's groups after the move; or before it, once it is played.
     indices: [u32; 2],
@@ -74,13 +74,15 @@ pub struct Walker {
 /// A symmetry that keeps the goal's gap and sends alike tiles to alike tiles; the identity if there
 /// is no other.
 fn reflection(taquin: &Taquin) -> Vec<usize> {
-    let (goal, gap) = (&taquin.goal, gap_of(&taquin.goal));
-    let keeps_kinds = |map: &Vec<usize>| {
-        (0..goal.len())
-            .all(|a| (0..a).all(|b| (goal[a] == goal[b]) == (goal[map[a]] == goal[map[b]])))
-    };
+    let goal = &taquin.goal;
+    let gap = gap_of(&taquin.goal);
+    let keeps_pair =
+        |map: &[usize], a: usize, b: usize| (goal[a] == goal[b]) == (goal[map[a]] == goal[map[b]]);
+    let keeps_kinds =
+        |map: &Vec<usize>| (0..goal.len()).all(|a| (0..a).all(|b| keeps_pair(map, a, b)));
     let mut maps = taquin.site.symmetries().into_iter().filter(|map| map[gap] == gap);
-    maps.rfind(keeps_kinds).unwrap_or_default()
+    // The identity comes first, so the search is from the end.
+    maps.rfind(keeps_kinds).expect("the identity keeps everything")
 }
 
 /// The steps of the gap, apart from the one that leads `back`.
@@ -94,15 +96,16 @@ fn exits<const N: usize>(
     std::array::from_fn(|_| match ways.next() {
         Some((way, &to)) => {
             let shifts = views.each_ref().map(|view| view[gap] as i16 - view[to] as i16);
-            Exit { to: to as u16, sequel: (4 * gap + way) as u16, shifts, length: 1 }
+            Exit { to: to as u16, next_exits: (4 * gap + way) as u16, shifts, length: 1 }
         }
-        None => Exit { to: gap as u16, sequel: 0, shifts: [0; 2], length: BARRED },
+        None => Exit { to: gap as u16, next_exits: 0, shifts: [0; 2], length: BARRED },
     })
 }
 
 impl Walker {
     pub fn new(taquin: &Taquin, patterns: Arc<Patterns>) -> Self {
-        let (site, groups) = (&taquin.site, patterns.offsets.len());
+        let site = &taquin.site;
+        let groups = patterns.offsets.len();
         let views = [(0..site.area()).collect(), reflection(taquin)];
         let by_label = |labels: &[u32]| {
             let mut cells: Vec<usize> =
@@ -110,25 +113,25 @@ impl Walker {
             cells.stable_sort_by_key(|&cell| labels[cell]);
             cells
         };
-        let (mut tiles, mut indices) =
-            (vec![Tile::default(); site.area()], patterns.offsets.repeat(2));
+        let mut tiles = vec![Tile::default(); site.area()];
+        let mut indices = patterns.offsets.repeat(2);
         for (cell, home) in by_label(&taquin.start).into_iter().zip(by_label(&taquin.goal)) {
             for (view, map) in views.iter().enumerate() {
                 let (group, worth) = patterns.digits[map[home]];
-                (tiles[cell].groups[view], tiles[cell].worths[view]) =
-                    ((view * groups + group) as u32, worth);
+                tiles[cell].groups[view] = (view * groups + group) as u32;
+                tiles[cell].worths[view] = worth;
                 indices[view * groups + group] += worth * map[cell] as u32;
             }
         }
         let sum = |view: usize| {
-            indices[view * groups..][..groups]
-                .iter()
-                .map(|&at| u32::from(patterns.costs[at as usize]))
-                .sum()
+            let entries = &indices[view * groups..][..groups];
+            entries.iter().map(|&at| u32::from(patterns.costs[at as usize])).sum()
         };
-        let (gap, estimates) = (gap_of(&taquin.start), [sum(0), sum(1)]);
-        let onward = |sequel: usize| {
-            let (from, way) = (sequel / 4, sequel % 4);
+        let gap = gap_of(&taquin.start);
+        let estimates = [sum(0), sum(1)];
+        let onward = |next_exits: usize| {
+            let from = next_exits / 4;
+            let way = next_exits % 4;
             exits(site, &views, *site.neighbors[from].get(way).unwrap_or(&from), Some(from))
         };
         Self {
@@ -168,13 +171,17 @@ impl Walker {
         if self.options.len() < self.untried + N {
             self.options.resize(self.untried + N, Step::default());
         }
-        let (costs, tiles, indices) =
-            (&self.patterns.costs[..], &self.tiles[..], &self.indices[..]);
-        let (options, bound, mut untried, mut next_bound) =
-            (&mut self.options[..], self.bound, self.untried, self.next_bound);
+        let costs = &self.patterns.costs[..];
+        let tiles = &self.tiles[..];
+        let indices = &self.indices[..];
+        let options = &mut self.options[..];
+        let bound = self.bound;
+        let mut untried = self.untried;
+        let mut next_bound = self.next_bound;
         for exit in exits.iter().rev() {
             let tile = &tiles[exit.to as usize];
-            let mut step = Step { to: exit.to, sequel: exit.sequel, depth: here.depth + 1, ..here };
+            let mut step =
+                Step { to: exit.to, next_exits: exit.next_exits, depth: here.depth + 1, ..here };
             for view in 0..2 {
                 let before = indices[tile.groups[view] as usize];
                 let after =
@@ -184,12 +191,14 @@ impl Walker {
                 step.estimates[view] -= u32::from(costs[before as usize]);
             }
             let least = here.depth + exit.length + step.estimates[0].max(step.estimates[1]);
+            // Always written, and kept only if it is within the bound: this needs no branch.
             options[untried] = step;
             untried += usize::from(least <= bound);
             next_bound =
                 next_bound.min(std::hint::select_unpredictable(least <= bound, u32::MAX, least));
         }
-        (self.untried, self.next_bound) = (untried, next_bound);
+        self.untried = untried;
+        self.next_bound = next_bound;
     }
 
     /// Moves a tile into the gap, and trades the indices of its groups for those given. A second
@@ -205,7 +214,7 @@ impl Walker {
 
     /// Walks on until it reaches the goal or `depth`, counting down `steps`, one for each position.
     pub fn walk(&mut self, depth: u32, steps: &mut u64) -> Pause {
-        let mut here = self.path.pop().unwrap_or_default();
+        let mut here = self.path.pop().expect("the path holds at least the start");
         let pause = loop {
             if *steps == 0 {
                 break Pause::OutOfSteps;
@@ -214,7 +223,7 @@ impl Walker {
             match (std::mem::take(&mut self.is_expanded), here.depth) {
                 (true, _) => {}
                 (false, 0) => self.expand(here, self.first_exits),
-                (false, _) => self.expand(here, self.onward[here.sequel as usize]),
+                (false, _) => self.expand(here, self.onward[here.next_exits as usize]),
             }
             let Some(last) = self.untried.checked_sub(1) else {
                 self.is_expanded = true;
@@ -222,8 +231,9 @@ impl Walker {
             };
             let mut step = self.options[last];
             self.untried = last;
+            // Take moves back, up to the position from which this one is played.
             while here.depth >= step.depth {
-                let before = self.path.pop().unwrap_or_default();
+                let before = self.path.pop().expect("a move has a position before it");
                 self.slide(before.to, here.to, &mut here.indices);
                 here = before;
             }

@@ -47,15 +47,18 @@ impl Dancing {
     pub fn new(cover: &Cover, budget: &Budget) -> Stoppable<Self> {
         budget.reserve(40 * cover.entries.len())?;
         let mut sizes = vec![0; cover.stock.len()];
-        cover.entries.iter().for_each(|&item| sizes[item as usize] += 1);
-        let starts =
-            sizes.iter().scan(0, |next, &size| Some(std::mem::replace(next, *next + size as u32)));
-        let mut items: Vec<_> = starts
-            .zip(&cover.stock)
-            .map(|(start, &stock)| Item { start, end: start, stock })
-            .collect();
-        let (mut sets, mut places, mut option_of) =
-            (vec![0; cover.entries.len()], Vec::new(), Vec::new());
+        for &item in &cover.entries {
+            sizes[item as usize] += 1;
+        }
+        let mut items = Vec::with_capacity(sizes.len());
+        let mut start = 0;
+        for (&size, &stock) in sizes.iter().zip(&cover.stock) {
+            items.push(Item { start, end: start, stock });
+            start += size as u32;
+        }
+        let mut sets = vec![0; cover.entries.len()];
+        let mut places = Vec::new();
+        let mut option_of = Vec::new();
         for (option, members) in (0..).zip(cover.options()) {
             budget.check()?;
             for &item in members {
@@ -86,25 +89,22 @@ impl Tree for Dancing {
 
     fn choices(&self, out: &mut Vec<u32>) {
         let Matrix { cover, option_of } = &*self.matrix;
+        // Some item that is not covered has no option left.
         if self.candidates.alive() < self.uncovered {
             return;
         }
-        let Some(Item { start, end, .. }) = self.candidates.scarcest().map(|item| self.items[item])
-        else {
-            return;
-        };
+        let Some(scarcest) = self.candidates.scarcest() else { return };
+        let Item { start, end, .. } = self.items[scarcest];
+        // Only an item that is not required can be used twice by one option.
         let is_in_stock = |&option: &u32| {
             let mut runs = cover.option(option as usize).chunk_by(|a, b| a == b);
             cover.required == cover.stock.len()
                 || runs.all(|uses| uses.len() <= self.items[uses[0] as usize].stock as usize)
         };
         let before = out.len();
-        out.extend(
-            self.sets[start as usize..end as usize]
-                .iter()
-                .map(|&entry| option_of[entry as usize])
-                .filter(is_in_stock),
-        );
+        let live = &self.sets[start as usize..end as usize];
+        out.extend(live.iter().map(|&entry| option_of[entry as usize]).filter(is_in_stock));
+        // Hiding entries shuffles a set, and the order of the solutions must not depend on that.
         out[before..].sort_unstable();
     }
 
@@ -122,8 +122,8 @@ impl Tree for Dancing {
                 let rival = option_of[self.sets[place as usize] as usize] as usize;
                 for entry in cover.starts[rival]..cover.starts[rival + 1] {
                     let number = cover.entries[entry as usize];
-                    let (item, place) =
-                        (&mut self.items[number as usize], self.places[entry as usize]);
+                    let item = &mut self.items[number as usize];
+                    let place = self.places[entry as usize];
                     if item.stock == 0 || place >= item.end {
                         continue;
                     }
@@ -151,7 +151,8 @@ impl Tree for Dancing {
                 self.candidates.set(used as usize, item.end - item.start);
             }
         }
-        for number in self.shortened.drain(self.marks.pop().unwrap_or(0)..) {
+        let mark = self.marks.pop().expect("a choice is left only after it is entered");
+        for number in self.shortened.drain(mark..) {
             self.items[number as usize].end += 1;
             if (number as usize) < cover.required {
                 self.candidates.gain(number as usize);

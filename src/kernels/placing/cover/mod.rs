@@ -90,7 +90,9 @@ impl Cover {
     /// The first required item that no option has.
     pub fn orphan(&self) -> Option<usize> {
         let mut is_offered = vec![false; self.stock.len()];
-        self.entries.iter().for_each(|&item| is_offered[item as usize] = true);
+        for &item in &self.entries {
+            is_offered[item as usize] = true;
+        }
         (0..self.required).find(|&item| !is_offered[item])
     }
 
@@ -178,9 +180,9 @@ impl Cover {
             let mut items: Vec<_> =
                 cycle.clone().flat_map(|option| self.option(option)).copied().collect();
             items.sort_unstable();
-            let is_in_stock = items
-                .chunk_by(|a, b| a == b)
-                .all(|uses| uses.len() <= self.stock[uses[0] as usize] as usize);
+            let mut runs = items.chunk_by(|a, b| a == b);
+            let is_in_stock = runs.all(|uses| uses.len() <= self.stock[uses[0] as usize] as usize);
+            // Each cycle is taken once, from its least option.
             if is_in_stock && cycle.min() == Some(first) {
                 cover.push(items, budget)?;
             }

@@ -41,11 +41,12 @@ fn batch(first: usize, masks: &[u128]) -> Batch {
         (0..).zip(masks).map(|(option, mask)| u64::from(mask >> item & 1 == 1) << option).sum()
     };
     let table = |byte: usize| {
-        let (mut table, holders): (_, [u64; 8]) =
-            ([0; 256], std::array::from_fn(|bit| holders(8 * byte + bit)));
-        (1..256usize).for_each(|value| {
-            table[value] = table[value & (value - 1)] | holders[value.trailing_zeros() as usize]
-        });
+        let holders: [u64; 8] = std::array::from_fn(|bit| holders(8 * byte + bit));
+        let mut table = [0; 256];
+        // A value rules out what its lowest bit does, and what the rest of it does.
+        for value in 1..256usize {
+            table[value] = table[value & (value - 1)] | holders[value.trailing_zeros() as usize];
+        }
         (byte, table)
     };
     let touched = masks.iter().fold(0, |all, mask| all | mask).to_le_bytes();
@@ -97,16 +98,20 @@ impl Tree for Packed {
 
     #[inline]
     fn choices(&self, out: &mut Vec<u32>) {
-        let (item, bytes) = (self.used.trailing_ones() as usize, self.used.to_le_bytes());
+        let item = self.used.trailing_ones() as usize;
+        let bytes = self.used.to_le_bytes();
         if self.tables.overdue[item] & !self.used != 0 {
             return;
         }
         for batch in &self.tables.batches[item] {
-            let clashes = batch
-                .clashes
-                .iter()
-                .fold(0, |all, (byte, table)| all | table[bytes[byte % 16] as usize]);
-            bits(batch.all & !clashes).for_each(|option| out.push(batch.first + option as u32));
+            let mut clashes = 0;
+            for (byte, table) in &batch.clashes {
+                // The remainder lets the compiler drop the bounds check.
+                clashes |= table[bytes[byte % 16] as usize];
+            }
+            for option in bits(batch.all & !clashes) {
+                out.push(batch.first + option as u32);
+            }
         }
     }
 

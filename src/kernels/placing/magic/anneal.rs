@@ -15,7 +15,9 @@ struct State {
     /// The numbers that are not given, in order, and the cell of each.
     numbers: Vec<i64>,
     cells: Vec<usize>,
+    /// How far each line is above the magic sum.
     excess: Vec<i64>,
+    /// The total of those distances, without their signs.
     error: i128,
 }
 
@@ -38,31 +40,33 @@ impl State {
 
 /// The given numbers are among the square's.
 pub fn find(magic: &Magic, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
-    let (mut random, mut numbers) = (Random::new(1), magic.numbers.clone());
+    let mut random = Random::new(1);
+    let mut numbers = magic.numbers.clone();
     for given in magic.given.iter().flatten() {
         let Ok(at) = numbers.binary_search(given) else { return Ok(None) };
         numbers.remove(at);
     }
-    let Some(least_gap) =
-        numbers.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0).min()
-    else {
-        return Ok(None);
-    };
-    let (count, spread) = (numbers.len(), numbers[numbers.len() - 1] - numbers[0]);
+    let gaps = numbers.windows(2).map(|pair| pair[1] - pair[0]);
+    let Some(least_gap) = gaps.filter(|&gap| gap > 0).min() else { return Ok(None) };
+    let count = numbers.len();
+    let spread = numbers[numbers.len() - 1] - numbers[0];
     let mut cells: Vec<_> =
         (0..magic.given.len()).filter(|&cell| magic.given[cell].is_none()).collect();
     random.shuffle(&mut cells);
     let square_of = |state: &State| {
         let mut square: Vec<_> = magic.given.iter().map(|given| given.unwrap_or(0)).collect();
-        state.cells.iter().zip(&state.numbers).for_each(|(&cell, &number)| square[cell] = number);
+        for (&cell, &number) in state.cells.iter().zip(&state.numbers) {
+            square[cell] = number;
+        }
         square
     };
-    let (excess, error) = (
-        vec![-magic.sum(); magic.line_count()],
-        i128::from(magic.sum().abs()) * magic.line_count() as i128,
-    );
+    // The sums start as those of an empty square, and each number is then added.
+    let excess = vec![-magic.sum(); magic.line_count()];
+    let error = i128::from(magic.sum().abs()) * magic.line_count() as i128;
     let mut state = State { lines_of: magic.lines_through(), numbers, cells, excess, error };
-    square_of(&state).into_iter().enumerate().for_each(|(cell, number)| state.add(cell, number));
+    for (cell, number) in square_of(&state).into_iter().enumerate() {
+        state.add(cell, number);
+    }
     for attempt in 0..ATTEMPTS {
         budget.report(attempt.into(), Some(ATTEMPTS.into()), Unit::Branches);
         let mut temperature = spread as f64 / 8.0;
@@ -71,8 +75,10 @@ pub fn find(magic: &Magic, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
                 budget.check()?;
                 // Near numbers make small changes, so every scale of distance is tried about as
                 // often.
-                let (a, scale) = (random.below(count), random.below(count.ilog2() as usize + 1));
-                let (b, before) = ((a + 1 + random.below(1 << scale)) % count, state.error);
+                let a = random.below(count);
+                let scale = random.below(count.ilog2() as usize + 1);
+                let b = (a + 1 + random.below(1 << scale)) % count;
+                let before = state.error;
                 state.swap(a, b);
                 // Nearly exponential, without a logarithm, whose last digit may differ between
                 // machines.

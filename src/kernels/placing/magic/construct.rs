@@ -11,7 +11,9 @@ fn singly_even(side: usize, row: usize, column: usize) -> usize {
     const L: [usize; 4] = [3, 0, 1, 2];
     const U: [usize; 4] = [0, 3, 1, 2];
     const X: [usize; 4] = [0, 3, 2, 1];
-    let (band, middle, is_central) = (row / 2, side / 4, column / 2 == side / 4);
+    let band = row / 2;
+    let middle = side / 4;
+    let is_central = column / 2 == side / 4;
     let order = match band.checked_sub(middle) {
         Some(0) if is_central => U,
         Some(1) if !is_central => U,

@@ -29,11 +29,14 @@ pub struct Magic {
     pub is_pandiagonal: bool,
 }
 
-pub struct Squares(Arc<Rules>, Walker<Search>);
+pub struct Squares {
+    rules: Arc<Rules>,
+    walker: Walker<Search>,
+}
 
 impl Squares {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
-        Ok(self.1.next(budget)?.map(|choices| self.0.square(choices)))
+        Ok(self.walker.next(budget)?.map(|choices| self.rules.square(choices)))
     }
 }
 
@@ -51,7 +54,8 @@ impl Magic {
     }
 
     fn line_count(&self) -> usize {
-        2 * self.side + 2 * if self.is_pandiagonal { self.side } else { 1 }
+        let diagonals_each_way = if self.is_pandiagonal { self.side } else { 1 };
+        2 * self.side + 2 * diagonals_each_way
     }
 
     /// The lines through each cell. Rows are numbered first, then columns, then falling and rising
@@ -59,9 +63,12 @@ impl Magic {
     fn lines_through(&self) -> Vec<Vec<usize>> {
         let side = self.side;
         let lines = |cell: usize| {
-            let (row, column) = (cell / side, cell % side);
-            let (falling, rising) = ((side + column - row) % side, (row + column + 1) % side);
+            let row = cell / side;
+            let column = cell % side;
+            let falling = (side + column - row) % side;
+            let rising = (row + column + 1) % side;
             let all = [row, side + column, 2 * (side + falling), 2 * (side + rising) + 1];
+            // Broken diagonals have the higher numbers, so they drop out unless they count.
             all.into_iter().filter(|&line| line < self.line_count()).collect()
         };
         (0..side * side).map(lines).collect()
@@ -79,8 +86,10 @@ impl Magic {
         const NODE_LIMIT: u64 = 300_000;
         let is_progression =
             self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
-        if let Some(ranks) = construct::square(self.side, self.is_pandiagonal)
-            .filter(|_| is_progression && self.is_blank())
+        // A square of ranks stays magic when the numbers are evenly spaced.
+        if is_progression
+            && self.is_blank()
+            && let Some(ranks) = construct::square(self.side, self.is_pandiagonal)
         {
             return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
         }
@@ -100,10 +109,10 @@ impl Magic {
     /// From order 6, a walk in plain order would spend an age among beginnings that lead nowhere.
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
         let search = Search::new(self, budget)?;
-        let (rules, first) =
-            (search.rules.clone(), if self.side > 5 { self.find(budget)? } else { None });
-        let guide = first.map(|square| rules.choices(&square)).unwrap_or_default();
-        Ok(Squares(rules, Walker::starting_with(search, guide)))
+        let rules = search.rules.clone();
+        let first = if self.side > 5 { self.find(budget)? } else { None };
+        let guide = first.map_or_else(Vec::new, |square| rules.choices(&square));
+        Ok(Squares { rules, walker: Walker::starting_with(search, guide) })
     }
 
     /// A share of the count that, unless it is the first, is made of whole classes under the

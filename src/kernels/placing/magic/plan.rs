@@ -34,15 +34,19 @@ fn eliminate(equations: &mut [Equation], is_open: &[bool]) {
         let Some(pivot) = (0..is_open.len()).find(|&cell| is_open[cell] && row[cell] != 0) else {
             continue;
         };
-        for (_, other) in equations
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, other)| *index != at && other[pivot] != 0)
-        {
+        for (index, other) in equations.iter_mut().enumerate() {
+            if index == at || other[pivot] == 0 {
+                continue;
+            }
             let times = other[pivot];
-            other.iter_mut().zip(&row).for_each(|(a, b)| *a = *a * row[pivot] - b * times);
+            for (a, b) in other.iter_mut().zip(&row) {
+                *a = *a * row[pivot] - b * times;
+            }
+            // Dividing out the common factor keeps the coefficients small.
             let common = other.iter().fold(0, |common, a| a.gcd(&common)).max(1);
-            other.iter_mut().for_each(|a| *a /= common);
+            for a in other.iter_mut() {
+                *a /= common;
+            }
         }
     }
 }
@@ -57,13 +61,16 @@ fn settled(equation: &Equation, is_open: &[bool]) -> Option<(usize, Formula)> {
 
 /// The given cells come first.
 pub fn turns(magic: &Magic, budget: &Budget) -> Stoppable<Vec<Turn>> {
-    let (side, size) = (magic.side, magic.given.len());
-    let (lines_of, mut open_in) = (magic.lines_through(), vec![side; magic.line_count()]);
+    let side = magic.side;
+    let size = magic.given.len();
+    let lines_of = magic.lines_through();
+    let mut open_in = vec![side; magic.line_count()];
     let equation =
         |line| lines_of.iter().map(|lines| i128::from(lines.contains(&line))).chain([1]).collect();
-    let mut equations: Vec<Equation> =
-        (0..open_in.len()).filter(|_| side <= LARGEST_ELIMINATED).map(equation).collect();
-    let (mut is_open, mut turns) = (vec![true; size], Vec::new());
+    let eliminated_lines = if side <= LARGEST_ELIMINATED { open_in.len() } else { 0 };
+    let mut equations: Vec<Equation> = (0..eliminated_lines).map(equation).collect();
+    let mut is_open = vec![true; size];
+    let mut turns = Vec::new();
     loop {
         budget.check()?;
         eliminate(&mut equations, &is_open);
@@ -74,34 +81,28 @@ pub fn turns(magic: &Magic, budget: &Budget) -> Stoppable<Vec<Turn>> {
         let lengths: Vec<_> = equations.iter().map(length).collect();
         let urgency = |&cell: &usize| {
             let left = lines_of[cell].iter().map(|&line| open_in[line]);
-            let combined = equations
-                .iter()
-                .zip(&lengths)
-                .filter(|(equation, _)| equation[cell] != 0)
-                .map(|(_, &length)| length);
-            (
-                left.clone().chain(combined).min(),
-                std::cmp::Reverse(left.map(|left| side + 1 - left).sum::<usize>()),
-            )
+            let measured = equations.iter().zip(&lengths);
+            let through_cell = measured.filter(|(equation, _)| equation[cell] != 0);
+            let combined = through_cell.map(|(_, &length)| length);
+            let shortest = left.clone().chain(combined).min();
+            let fullness: usize = left.map(|left| side + 1 - left).sum();
+            (shortest, std::cmp::Reverse(fullness))
         };
-        let given = open().find(|&cell| magic.given[cell].is_some()).map(|cell| (cell, None));
-        let computed = || {
-            equations
-                .iter()
-                .find_map(|equation| settled(equation, &is_open))
-                .map(|(cell, formula)| (cell, Some(formula)))
-        };
-        let Some((cell, formula)) =
-            given.or_else(computed).or_else(|| Some((open().min_by_key(urgency)?, None)))
-        else {
+        let computed = || equations.iter().find_map(|equation| settled(equation, &is_open));
+        let (cell, formula) = if let Some(cell) = open().find(|&cell| magic.given[cell].is_some()) {
+            (cell, None)
+        } else if let Some((cell, formula)) = computed() {
+            (cell, Some(formula))
+        } else if let Some(cell) = open().min_by_key(urgency) {
+            (cell, None)
+        } else {
             return Ok(turns);
         };
         is_open[cell] = false;
-        lines_of[cell].iter().for_each(|&line| open_in[line] -= 1);
-        turns.push(Turn {
-            cell,
-            lines: lines_of[cell].iter().map(|&line| (line, open_in[line])).collect(),
-            formula,
-        });
+        for &line in &lines_of[cell] {
+            open_in[line] -= 1;
+        }
+        let lines = lines_of[cell].iter().map(|&line| (line, open_in[line])).collect();
+        turns.push(Turn { cell, lines, formula });
     }
 }

@@ -23,10 +23,9 @@ pub struct Rules {
 impl Rules {
     pub fn square(&self, choices: &[u32]) -> Vec<i64> {
         let mut square = vec![0; choices.len()];
-        self.turns
-            .iter()
-            .zip(choices)
-            .for_each(|(turn, &choice)| square[turn.cell] = self.numbers[choice as usize]);
+        for (turn, &choice) in self.turns.iter().zip(choices) {
+            square[turn.cell] = self.numbers[choice as usize];
+        }
         square
     }
 
@@ -53,7 +52,8 @@ fn running_sums<'a>(
     stock: impl Iterator<Item = (&'a i64, &'a usize)>,
     most: usize,
 ) -> SmallVec<[i64; 8]> {
-    let (mut sums, mut sum) = (smallvec::smallvec![0], 0);
+    let mut sums = smallvec::smallvec![0];
+    let mut sum = 0;
     for (number, &copies) in stock {
         for _ in 0..copies {
             if SmallVec::len(&sums) > most {
@@ -79,7 +79,8 @@ impl Search {
             numbers,
             sum: magic.sum(),
         };
-        let (square, lacks) = (vec![0; magic.given.len()], vec![rules.sum; magic.line_count()]);
+        let square = vec![0; magic.given.len()];
+        let lacks = vec![rules.sum; magic.line_count()];
         Ok(Self { rules: Arc::new(rules), turn: 0, stock, square, lacks })
     }
 }
@@ -95,43 +96,45 @@ impl Tree for Search {
         let (mut least, mut most) =
             given[turn.cell].map_or((i64::MIN, i64::MAX), |number| (number, number));
         if let Some(formula) = &turn.formula {
-            let known: i128 = formula
-                .terms
-                .iter()
-                .map(|&(cell, times)| times * i128::from(self.square[cell]))
-                .sum();
+            let term = |&(cell, times): &(usize, i128)| times * i128::from(self.square[cell]);
+            let known: i128 = formula.terms.iter().map(term).sum();
             let multiple = formula.sums * i128::from(*sum) - known;
+            // A division of 128 bits is slow, and most divisors are 1 or -1.
             let quotient = if formula.divisor.abs() == 1 {
                 multiple * formula.divisor
             } else {
                 multiple / formula.divisor
             };
-            let (Ok(number), true) =
-                (i64::try_from(quotient), quotient * formula.divisor == multiple)
-            else {
+            let Ok(number) = i64::try_from(quotient) else { return };
+            if quotient * formula.divisor != multiple {
                 return;
-            };
+            }
             if !numbers.binary_search(&number).is_ok_and(|choice| self.stock[choice] > 0) {
                 return;
             }
-            (least, most) = (number, number);
+            least = number;
+            most = number;
         }
         let longest = turn.lines.iter().map(|&(_, later)| later).max().unwrap_or(0);
         let stock = numbers.iter().zip(&self.stock);
-        let (smallest, largest) =
-            (running_sums(stock.clone(), longest), running_sums(stock.rev(), longest));
+        let smallest = running_sums(stock.clone(), longest);
+        let largest = running_sums(stock.rev(), longest);
+        // The later cells of a line must be able to make up what this one leaves.
         for &(line, later) in &turn.lines {
             least = least.max(self.lacks[line] - largest[later]);
             most = most.min(self.lacks[line] - smallest[later]);
         }
-        let within = (numbers.partition_point(|&number| number < least)..numbers.len())
-            .take_while(|&at| numbers[at] <= most);
+        let first = numbers.partition_point(|&number| number < least);
+        let within = (first..numbers.len()).take_while(|&at| numbers[at] <= most);
         out.extend(within.filter(|&choice| self.stock[choice] > 0).map(|choice| choice as u32));
     }
 
     fn enter(&mut self, choice: u32) {
-        let (turn, number) = (&self.rules.turns[self.turn], self.rules.numbers[choice as usize]);
-        turn.lines.iter().for_each(|&(line, _)| self.lacks[line] -= number);
+        let turn = &self.rules.turns[self.turn];
+        let number = self.rules.numbers[choice as usize];
+        for &(line, _) in &turn.lines {
+            self.lacks[line] -= number;
+        }
         self.square[turn.cell] = number;
         self.stock[choice as usize] -= 1;
         self.turn += 1;
@@ -141,6 +144,8 @@ impl Tree for Search {
         self.turn -= 1;
         self.stock[choice as usize] += 1;
         let number = self.rules.numbers[choice as usize];
-        self.rules.turns[self.turn].lines.iter().for_each(|&(line, _)| self.lacks[line] += number);
+        for &(line, _) in &self.rules.turns[self.turn].lines {
+            self.lacks[line] += number;
+        }
     }
 }

@@ -6,6 +6,8 @@
 //! along the columns swaps the rows in pairs, bar the middle one. Then any order of those pairs
 //! will do, either way round, and either series may be the main diagonal.
 
+use std::cmp::Ordering;
+
 use super::Magic;
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stoppable};
@@ -20,8 +22,10 @@ fn is_single(set: Series) -> bool {
     set != 0 && set & (set - 1) == 0
 }
 
-fn those(list: &[Series], keep: impl Fn(Series) -> bool) -> Vec<Series> {
-    let (mut kept, mut count) = (vec![0; list.len()], 0);
+/// A filter without a branch: every series is written, and only one that is kept is passed.
+fn filtered(list: &[Series], keep: impl Fn(Series) -> bool) -> Vec<Series> {
+    let mut kept = vec![0; list.len()];
+    let mut count = 0;
     for &series in list {
         kept[count] = series;
         count += usize::from(keep(series));
@@ -35,14 +39,14 @@ fn all_series(numbers: &[i64], size: usize, sum: i64) -> Vec<Series> {
         return if sum == 0 { vec![0] } else { Vec::new() };
     }
     let ending_at = |last: usize| {
-        all_series(&numbers[..last], size - 1, sum - numbers[last])
-            .into_iter()
-            .map(move |rest| rest | 1 << last)
+        let rests = all_series(&numbers[..last], size - 1, sum - numbers[last]);
+        rests.into_iter().map(move |rest| rest | 1 << last)
     };
     (0..numbers.len()).flat_map(ending_at).collect()
 }
 
-struct Census {
+/// The search for the sets of series that can be the rows.
+struct RowSearch {
     side: usize,
     everything: Series,
     /// The middle number. The row and the column through it are chosen first, to break the
@@ -52,7 +56,7 @@ struct Census {
     has_complements: bool,
 }
 
-impl Census {
+impl RowSearch {
     fn complement(&self, series: Series) -> Series {
         if self.has_complements {
             series.reverse_bits() >> self.everything.leading_zeros()
@@ -76,9 +80,9 @@ impl Census {
         budget: &Budget,
     ) -> Stoppable<u64> {
         budget.check()?;
-        let (last, left) =
-            (rows[rows.len() - 1], rows.iter().fold(self.everything, |left, row| left & !row));
-        let across = those(across, |series| is_single(series & last));
+        let last = rows[rows.len() - 1];
+        let left = rows.iter().fold(self.everything, |left, row| left & !row);
+        let across = filtered(across, |series| is_single(series & last));
         if rows.len() + 1 == self.side {
             return Ok(match across.len() {
                 ..=128 => Columns::<2>::count(self, rows, &across),
@@ -87,7 +91,9 @@ impl Census {
                 _ => Columns::<10>::count(self, rows, &across),
             });
         }
-        let (apart, mut total) = (those(apart, |series| series & last == 0), 0);
+        let apart = filtered(apart, |series| series & last == 0);
+        let mut total = 0;
+        // The next row holds the least number left, so each set of rows comes once.
         for &row in apart.iter().filter(|&&row| row >> left.trailing_zeros() & 1 == 1) {
             rows.push(row);
             total += self.with_rows(rows, &apart, &across, budget)?;
@@ -100,34 +106,45 @@ impl Census {
 /// The search for columns and diagonals among the series that cross given rows. Sets of those take
 /// `WORDS` words.
 struct Columns<'a, const WORDS: usize> {
-    census: &'a Census,
+    search: &'a RowSearch,
     across: &'a [Series],
+    /// For each number, the series of `across` that hold it.
     holding: [[u64; WORDS]; 32],
     row_of: [u8; 32],
     chosen: [Series; LARGEST],
 }
 
 impl<'a, const WORDS: usize> Columns<'a, WORDS> {
-    fn count(census: &'a Census, rows: &[Series], across: &'a [Series]) -> u64 {
+    fn count(search: &'a RowSearch, rows: &[Series], across: &'a [Series]) -> u64 {
         let mut columns = Self {
-            census,
+            search,
             across,
             holding: [[0; WORDS]; 32],
             row_of: [0; 32],
             chosen: [0; LARGEST],
         };
-        (1..).zip(rows).for_each(|(row, &series)| {
-            bits(series.into()).for_each(|number| columns.row_of[number] = row)
-        });
-        for (at, &series) in across.iter().enumerate() {
-            bits(series.into())
-                .for_each(|number| columns.holding[number][at / 64] |= 1 << (at % 64));
+        // The last row is not among `rows`, and keeps the number 0.
+        for (row, &series) in (1..).zip(rows) {
+            for number in bits(series.into()) {
+                columns.row_of[number] = row;
+            }
         }
-        let (mut total, all) = (0, [u64::MAX; WORDS]);
-        for &column in across.iter().filter(|&&series| series >> census.pivot & 1 == 1) {
-            let times = (census.rank(column).cmp(&census.rank(rows[0])) as i64 + 1) as u64;
+        for (at, &series) in across.iter().enumerate() {
+            for number in bits(series.into()) {
+                columns.holding[number][at / 64] |= 1 << (at % 64);
+            }
+        }
+        let mut total = 0;
+        let all = [u64::MAX; WORDS];
+        for &column in across.iter().filter(|&&series| series >> search.pivot & 1 == 1) {
+            // A find stands for its transpose too, unless that is found by itself.
+            let times = match search.rank(column).cmp(&search.rank(rows[0])) {
+                Ordering::Less => 0,
+                Ordering::Equal => 1,
+                Ordering::Greater => 2,
+            };
             if times > 0 {
-                total += times * columns.after(0, column, census.everything, all, all);
+                total += times * columns.after(0, column, search.everything, all, all);
             }
         }
         total
@@ -143,7 +160,9 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
         mut apart: [u64; WORDS],
         mut diagonals: [u64; WORDS],
     ) -> u64 {
-        let (mut once, mut twice, left) = ([0; WORDS], [0; WORDS], left & !column);
+        let mut once = [0; WORDS];
+        let mut twice = [0; WORDS];
+        let left = left & !column;
         for number in bits(column.into()) {
             for (word, holding) in self.holding[number].into_iter().enumerate() {
                 twice[word] |= once[word] & holding;
@@ -155,11 +174,12 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
             diagonals[word] &= once[word] & !twice[word];
         }
         self.chosen[depth] = column;
-        if depth + 2 == self.census.side {
+        if depth + 2 == self.search.side {
             self.chosen[depth + 1] = left;
             return self.pairs(diagonals);
         }
-        let (mut total, holding) = (0, self.holding[left.trailing_zeros() as usize]);
+        let mut total = 0;
+        let holding = self.holding[left.trailing_zeros() as usize];
         for word in 0..WORDS {
             for at in bits(apart[word] & holding[word]) {
                 total += self.after(depth + 1, self.across[word * 64 + at], left, apart, diagonals);
@@ -170,13 +190,14 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
 
     fn pairs(&self, diagonals: [u64; WORDS]) -> u64 {
         // A diagonal is a permutation, so there are at most 5!.
-        let (mut earlier, mut count, mut total) = ([0; 120], 0, 0);
+        let mut earlier = [0; 120];
+        let mut count = 0;
+        let mut total = 0;
         for (word, members) in diagonals.into_iter().enumerate() {
             for diagonal in bits(members).map(|at| self.across[word * 64 + at]) {
-                total += earlier[..count]
-                    .iter()
-                    .filter(|&&other| self.can_cross(diagonal, other))
-                    .count() as u64;
+                let partners =
+                    earlier[..count].iter().filter(|&&other| self.can_cross(diagonal, other));
+                total += partners.count() as u64;
                 earlier[count] = diagonal;
                 count += 1;
             }
@@ -185,11 +206,15 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
     }
 
     fn can_cross(&self, a: Series, b: Series) -> bool {
-        let side = self.census.side;
-        if !(if side % 2 == 1 { is_single(a & b) } else { a & b == 0 }) {
+        let side = self.search.side;
+        // The diagonals share the middle cell, if there is one, and no other.
+        let meet_rightly = if side % 2 == 1 { is_single(a & b) } else { a & b == 0 };
+        if !meet_rightly {
             return false;
         }
-        let (mut there, mut back) = (0u64, 0u64);
+        // The step between rows, as a matrix of bits. It swaps pairs if it equals its transpose.
+        let mut there = 0u64;
+        let mut back = 0u64;
         for column in &self.chosen[..side] {
             let [from, to] = [a, b]
                 .map(|diagonal| self.row_of[(diagonal & column).trailing_zeros() as usize % 32]);
@@ -201,28 +226,27 @@ impl<'a, const WORDS: usize> Columns<'a, WORDS> {
 }
 
 pub fn count(magic: &Magic, share: Share, budget: &Budget) -> Stoppable<u128> {
-    let (side, numbers) = (magic.side, &magic.numbers);
+    let side = magic.side;
+    let numbers = &magic.numbers;
     let pivot = numbers.len() / 2;
     let has_complements =
         numbers.iter().zip(numbers.iter().rev()).all(|(a, b)| a + b == 2 * numbers[pivot]);
-    let census = Census { side, everything: (1 << numbers.len()) - 1, pivot, has_complements };
+    let search = RowSearch { side, everything: (1 << numbers.len()) - 1, pivot, has_complements };
     let all = all_series(numbers, side, magic.sum());
     let mut starts = Vec::new();
-    for &first in all.iter().filter(|&&row| row >> pivot & 1 == 1 && census.rank(row) == row) {
+    for &first in all.iter().filter(|&&row| row >> pivot & 1 == 1 && search.rank(row) == row) {
         let lowest = first.trailing_ones();
-        starts.extend(
-            all.iter()
-                .filter(|&&row| row & first == 0 && row >> lowest & 1 == 1)
-                .map(|&second| [first, second]),
-        );
+        for &second in &all {
+            if second & first == 0 && second >> lowest & 1 == 1 {
+                starts.push([first, second]);
+            }
+        }
     }
     let below = |(): &mut (), rows: &[Series; 2]| {
-        let (apart, across) = (
-            those(&all, |series| series & rows[0] == 0),
-            those(&all, |series| is_single(series & rows[0])),
-        );
-        let times = if census.complement(rows[0]) == rows[0] { 1 } else { 2 };
-        Ok(times * u128::from(census.with_rows(&mut rows.to_vec(), &apart, &across, budget)?))
+        let apart = filtered(&all, |series| series & rows[0] == 0);
+        let across = filtered(&all, |series| is_single(series & rows[0]));
+        let times = if search.complement(rows[0]) == rows[0] { 1 } else { 2 };
+        Ok(times * u128::from(search.with_rows(&mut rows.to_vec(), &apart, &across, budget)?))
     };
     let arrangements = 2 * (1..=side as u128 / 2).map(|pairs| 2 * pairs).product::<u128>();
     Ok(arrangements * share.sum_parts(&starts, budget, || (), below)?)

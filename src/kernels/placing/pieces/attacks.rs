@@ -16,8 +16,8 @@ pub struct Attacks {
     /// The given pieces, and their images.
     pub standing: Vec<usize>,
     pub is_symmetric: bool,
-    /// The cells that must be filled together form a ring.
-    partner: Vec<u32>,
+    /// The next cell of each cell's orbit, which is the cells that must be filled together.
+    next_in_orbit: Vec<u32>,
     /// Every displacement of an attack, in order; one that wraps is there in each of its forms.
     steps: Vec<Step>,
     /// The free cells that each cell attacks, if the board is small enough to list them.
@@ -35,10 +35,10 @@ fn attacking_steps(problem: &Problem) -> Vec<Step> {
             let onward = |&(row, column): &Step| {
                 Some(((row + down).rem_euclid(height), (column + right).rem_euclid(width)))
             };
-            let line = std::iter::successors(Some((0, 0)), onward)
-                .skip(1)
-                .take_while(|&step| step != (0, 0));
-            for (row, column) in line.take(if pattern.rides { usize::MAX } else { 1 }) {
+            let round_trip = std::iter::successors(Some((0, 0)), onward).skip(1);
+            let line = round_trip.take_while(|&step| step != (0, 0));
+            let reach = if pattern.rides { usize::MAX } else { 1 };
+            for (row, column) in line.take(reach) {
                 steps.extend([
                     (row, column),
                     (row - height, column),
@@ -54,30 +54,34 @@ fn attacking_steps(problem: &Problem) -> Vec<Step> {
     steps
 }
 
-fn rings(size: usize, maps: &[Vec<usize>]) -> Vec<u32> {
-    let (mut partner, mut orbit) = (vec![u32::MAX; size], Vec::new());
+fn link_orbits(size: usize, maps: &[Vec<usize>]) -> Vec<u32> {
+    let mut next_in_orbit = vec![u32::MAX; size];
+    let mut orbit = Vec::new();
     for cell in 0..size {
-        if partner[cell] != u32::MAX {
+        if next_in_orbit[cell] != u32::MAX {
             continue;
         }
         orbit.clear();
         orbit.push(cell);
-        while let Some(image) = orbit
-            .iter()
-            .flat_map(|&at| maps.iter().map(move |map| map[at]))
-            .find(|at| !orbit.contains(at))
-        {
+        let new_image = |orbit: &[usize]| {
+            let mut images = orbit.iter().flat_map(|&at| maps.iter().map(move |map| map[at]));
+            images.find(|at| !orbit.contains(at))
+        };
+        while let Some(image) = new_image(&orbit) {
             orbit.push(image);
         }
-        (0..orbit.len()).for_each(|at| partner[orbit[at]] = orbit[(at + 1) % orbit.len()] as u32);
+        for at in 0..orbit.len() {
+            next_in_orbit[orbit[at]] = orbit[(at + 1) % orbit.len()] as u32;
+        }
     }
-    partner
+    next_in_orbit
 }
 
 impl Attacks {
     /// `None` if the given pieces, with their images, already break a rule.
     pub fn new(problem: &Problem, budget: &Budget) -> Stoppable<Option<Self>> {
-        let (shape, size) = (&problem.shape, problem.shape.present.len());
+        let shape = &problem.shape;
+        let size = problem.shape.present.len();
         budget.reserve(64 * size)?;
         let mut attacks = Self {
             height: shape.height,
@@ -86,7 +90,7 @@ impl Attacks {
             free: Vec::new(),
             standing: Vec::new(),
             is_symmetric: !problem.symmetries.is_empty(),
-            partner: rings(size, &problem.symmetries),
+            next_in_orbit: link_orbits(size, &problem.symmetries),
             steps: attacking_steps(problem),
             targets: Vec::new(),
         };
@@ -107,10 +111,13 @@ impl Attacks {
                 return Ok(None);
             }
             attacks.each_target(cell, |target| {
-                attacks.orbit(target).for_each(|other| free[other] = false)
+                for other in attacks.orbit(target) {
+                    free[other] = false;
+                }
             });
         }
-        (attacks.free, attacks.standing) = (free, standing);
+        attacks.free = free;
+        attacks.standing = standing;
         if size * attacks.steps.len() <= MOST_LISTED_ATTACKS {
             attacks.targets = (0..size).map(|cell| attacks.targets_of(cell)).collect();
         }
@@ -125,7 +132,7 @@ impl Attacks {
     #[inline]
     pub fn orbit(&self, cell: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(cell), move |&at| {
-            Some(self.partner[at] as usize).filter(|&next| next != cell)
+            Some(self.next_in_orbit[at] as usize).filter(|&next| next != cell)
         })
     }
 
@@ -134,8 +141,9 @@ impl Attacks {
     }
 
     fn place_at(&self, row: i32, column: i32) -> Option<usize> {
-        ((row as usize) < self.height && (column as usize) < self.width)
-            .then(|| row as usize * self.width + column as usize)
+        // A negative number turns into a huge one, so one comparison tests both edges.
+        let is_inside = (row as usize) < self.height && (column as usize) < self.width;
+        is_inside.then(|| row as usize * self.width + column as usize)
     }
 
     /// The place one step on, free or not.
@@ -159,12 +167,19 @@ impl Attacks {
     #[inline]
     pub fn each_target(&self, cell: usize, mut visit: impl FnMut(usize)) {
         if let Some(targets) = self.targets.get(cell) {
-            return targets.iter().for_each(|&target| visit(target as usize));
+            for &target in targets {
+                visit(target as usize);
+            }
+            return;
         }
         let (row, column) = self.position(cell);
-        let places =
-            self.steps.iter().filter_map(|(down, right)| self.place_at(row + down, column + right));
-        places.filter(|&target| self.free[target]).for_each(visit);
+        for (down, right) in &self.steps {
+            if let Some(target) = self.place_at(row + down, column + right)
+                && self.free[target]
+            {
+                visit(target);
+            }
+        }
     }
 
     pub fn targets_of(&self, cell: usize) -> Vec<u32> {
@@ -175,13 +190,19 @@ impl Attacks {
 
     /// The free cells of each line in this direction that has any.
     pub fn lines(&self, step: Step, budget: &Budget) -> Stoppable<Vec<Vec<u32>>> {
-        let (mut is_seen, mut lines) = (vec![false; self.free.len()], Vec::new());
+        let mut is_seen = vec![false; self.free.len()];
+        let mut lines = Vec::new();
         for start in self.free_cells() {
             budget.check()?;
-            let (mut line, mut place) = (Vec::new(), Some(start));
-            while let Some(cell) = place.filter(|&cell| !is_seen[cell]) {
+            let mut line = Vec::new();
+            let mut place = Some(start);
+            while let Some(cell) = place
+                && !is_seen[cell]
+            {
                 is_seen[cell] = true;
-                line.extend(self.free[cell].then_some(cell as u32));
+                if self.free[cell] {
+                    line.push(cell as u32);
+                }
                 place = self.step(cell, step);
             }
             if !line.is_empty() {
@@ -194,9 +215,11 @@ impl Attacks {
     /// For each free cell, which of these sets holds it.
     pub fn numbering(&self, sets: &[Vec<u32>]) -> Vec<u32> {
         let mut numbers = vec![u32::MAX; self.free.len()];
-        (0..)
-            .zip(sets)
-            .for_each(|(number, set)| set.iter().for_each(|&cell| numbers[cell as usize] = number));
+        for (number, set) in (0..).zip(sets) {
+            for &cell in set {
+                numbers[cell as usize] = number;
+            }
+        }
         numbers
     }
 }

@@ -1,5 +1,5 @@
-//! Divides the free cells into few groups, each of cells that all attack each other. A group holds
-//! one piece at most, so the number of groups that still have a free cell bounds every search.
+//! Divides the free cells into few cliques, each of cells that all attack each other. A clique
+//! holds one piece at most, so the number that still have a free cell bounds every search.
 
 use super::attacks::Attacks;
 use super::rooks::RookBoard;
@@ -28,7 +28,7 @@ pub fn fewest(attacks: &Attacks, piece: &Piece, budget: &Budget) -> Stoppable<Cl
     {
         return pairs(attacks, &is_dark, budget);
     }
-    // A rider's greedy groups take time cubic in the side, and on a large board seldom beat its
+    // A rider's greedy cliques take time cubic in the side, and on a large board seldom beat its
     // lines.
     const MOST_FOR_GREEDY_RIDERS: usize = 10_000;
     let mut best = match directions.first() {
@@ -44,7 +44,8 @@ pub fn fewest(attacks: &Attacks, piece: &Piece, budget: &Budget) -> Stoppable<Cl
 }
 
 fn greedily(attacks: &Attacks, budget: &Budget) -> Stoppable<Cliques> {
-    let (mut is_left, mut cliques) = (attacks.free.clone(), Vec::new());
+    let mut is_left = attacks.free.clone();
+    let mut cliques = Vec::new();
     for cell in attacks.free_cells() {
         if !std::mem::take(&mut is_left[cell]) {
             continue;
@@ -80,7 +81,9 @@ fn pairs(attacks: &Attacks, is_dark: &[bool], budget: &Budget) -> Stoppable<Cliq
     let edges: Vec<_> = (0..is_dark.len()).map(targets).collect::<Stoppable<_>>()?;
     let partners = matching::largest(&edges, edges.len(), budget)?.partners;
     let mut is_paired = vec![false; edges.len()];
-    partners.iter().flatten().for_each(|&light| is_paired[light as usize] = true);
+    for &light in partners.iter().flatten() {
+        is_paired[light as usize] = true;
+    }
     let leaders = attacks.free_cells().filter(|&cell| !is_paired[cell]);
     Ok(leaders.map(|cell| [cell as u32].into_iter().chain(partners[cell]).collect()).collect())
 }

@@ -6,6 +6,7 @@ mod cliques;
 mod frontier;
 mod listing;
 mod polynomial;
+mod rook_polynomial;
 mod rooks;
 mod search;
 #[cfg(test)]
@@ -74,10 +75,10 @@ impl Problem {
         pieces: usize,
         budget: &Budget,
     ) -> Stoppable<Option<(Arc<Instance>, usize)>> {
-        Ok(self.instance(budget)?.and_then(|instance| {
-            let missing = pieces.checked_sub(instance.attacks.standing.len())?;
-            (missing <= instance.cliques.len()).then_some((instance, missing))
-        }))
+        let Some(instance) = self.instance(budget)? else { return Ok(None) };
+        let standing = instance.attacks.standing.len();
+        let Some(missing) = pieces.checked_sub(standing) else { return Ok(None) };
+        Ok((missing <= instance.cliques.len()).then_some((instance, missing)))
     }
 
     fn rook_board(&self, attacks: &Attacks, budget: &Budget) -> Stoppable<Option<RookBoard>> {
@@ -134,12 +135,11 @@ impl Problem {
         None
     }
 
-    /// A number of pieces that cannot be passed: those standing, and the groups of free cells that
-    /// hold one each.
+    /// A number of pieces that cannot be passed: those standing, and one for each clique of free
+    /// cells.
     pub fn bound(&self, budget: &Budget) -> Stoppable<Option<usize>> {
-        Ok(self
-            .instance(budget)?
-            .map(|instance| instance.attacks.standing.len() + instance.cliques.len()))
+        let Some(instance) = self.instance(budget)? else { return Ok(None) };
+        Ok(Some(instance.attacks.standing.len() + instance.cliques.len()))
     }
 
     /// The most pieces that fit, or `None` if the given ones break a rule.
@@ -175,10 +175,9 @@ impl Problem {
         }
         let Some((instance, missing)) = self.instance_for(pieces, budget)? else { return Ok(None) };
         if let Some(rook_board) = self.rook_board(&instance.attacks, budget)? {
-            return Ok(rook_board
-                .fullest(budget)?
-                .get(..missing)
-                .map(|cells| [cells, &instance.attacks.standing].concat()));
+            let fullest = rook_board.fullest(budget)?;
+            let added = fullest.get(..missing);
+            return Ok(added.map(|cells| [cells, &instance.attacks.standing].concat()));
         }
         let choices = backtracking::find(&Search::new(&instance, missing), missing, budget)?;
         Ok(choices.map(|choices| instance.cells(&choices)))

@@ -47,7 +47,8 @@ pub fn coefficient_of_product(
     budget: &Budget,
 ) -> Stoppable<BigUint> {
     // Without its leading zeros, which are `lowest` in number.
-    let (mut product, mut lowest) = (vec![BigUint::from(1u8)], 0);
+    let mut product = vec![BigUint::from(1u8)];
+    let mut lowest = 0;
     for factor in factors {
         let factor = factor?;
         let zeros = factor.iter().take_while(|ways| ways.is_zero()).count();
@@ -55,10 +56,9 @@ pub fn coefficient_of_product(
         if zeros == factor.len() || lowest > degree {
             return Ok(BigUint::ZERO);
         }
-        let mut longer = vec![
-            BigUint::ZERO;
-            (product.len() + factor.len() - zeros - 1).min(degree - lowest + 1)
-        ];
+        // Terms above the degree that is wanted are never made.
+        let length = (product.len() + factor.len() - zeros - 1).min(degree - lowest + 1);
+        let mut longer = vec![BigUint::ZERO; length];
         for (power, a) in product.iter().enumerate() {
             for (sum, b) in longer.iter_mut().skip(power).zip(&factor[zeros..]) {
                 budget.check()?;
@@ -67,5 +67,5 @@ pub fn coefficient_of_product(
         }
         product = longer;
     }
-    Ok(product.get(degree - lowest).cloned().unwrap_or_default())
+    Ok(product.get(degree - lowest).cloned().unwrap_or(BigUint::ZERO))
 }

@@ -1,4 +1,4 @@
-//! Placements as a tree: take the group with fewest free cells, and put a piece on one of them or
+//! Placements as a tree: take the clique with fewest free cells, and put a piece on one of them or
 //! leave it empty.
 
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use super::cliques::Cliques;
 use crate::kernels::backtracking::Tree;
 use crate::kernels::placing::candidates::Candidates;
 
-/// Marks the choice that leaves a group empty; any other choice is a cell.
+/// Marks the choice that leaves a clique empty; any other choice is a cell.
 const EMPTY: u32 = 1 << 31;
 
 pub struct Instance {
@@ -34,10 +34,8 @@ impl Instance {
 
     /// Every piece on the board after these choices.
     pub fn cells(&self, choices: &[u32]) -> Vec<usize> {
-        let chosen = choices
-            .iter()
-            .filter(|&&choice| choice < EMPTY)
-            .flat_map(|&cell| self.attacks.orbit(cell as usize));
+        let cells = choices.iter().filter(|&&choice| choice < EMPTY);
+        let chosen = cells.flat_map(|&cell| self.attacks.orbit(cell as usize));
         chosen.chain(self.attacks.standing.iter().copied()).collect()
     }
 }
@@ -76,6 +74,7 @@ impl Tree for Search {
     fn known_count(&self) -> Option<u64> {
         match self.missing {
             0 => Some(1),
+            // The last piece may stand on any free cell.
             1 if !self.instance.attacks.is_symmetric => {
                 Some((self.free_at_first - self.lost.len()) as u64)
             }
@@ -90,7 +89,9 @@ impl Tree for Search {
             self.free[cell] && self.instance.attacks.orbit(cell).count() <= self.missing
         };
         out.extend(self.instance.cliques[clique].iter().filter(|&&cell| fits(cell as usize)));
-        out.extend((spare > 0).then_some(EMPTY | clique as u32));
+        if spare > 0 {
+            out.push(EMPTY | clique as u32);
+        }
     }
 
     fn enter(&mut self, choice: u32) {
@@ -103,26 +104,31 @@ impl Tree for Search {
             }
         };
         if choice >= EMPTY {
-            return cliques[(choice - EMPTY) as usize]
-                .iter()
-                .flat_map(|&cell| attacks.orbit(cell as usize))
-                .for_each(lose);
+            for &cell in &cliques[(choice - EMPTY) as usize] {
+                for member in attacks.orbit(cell as usize) {
+                    lose(member);
+                }
+            }
+            return;
         }
         for cell in attacks.orbit(choice as usize) {
             self.missing -= 1;
             lose(cell);
             attacks.each_target(cell, |target| {
                 if attacks.is_symmetric {
-                    attacks.orbit(target).for_each(&mut lose)
+                    for member in attacks.orbit(target) {
+                        lose(member);
+                    }
                 } else {
-                    lose(target)
+                    lose(target);
                 }
             });
         }
     }
 
     fn leave(&mut self, choice: u32) {
-        for cell in self.lost.drain(self.marks.pop().unwrap_or(0)..) {
+        let mark = self.marks.pop().expect("a choice is left only after it is entered");
+        for cell in self.lost.drain(mark..) {
             self.free[cell as usize] = true;
             self.candidates.gain(self.instance.clique_of[cell as usize] as usize);
         }

@@ -20,7 +20,10 @@ pub trait Lanes: Copy {
 }
 
 macro_rules! lanes {
-    ($type:ty, $width:literal, $(fn $name:ident($($parameters:tt)*) $(-> $result:ty)? { $body:expr })*) => {
+    (
+        $type:ty, $width:literal,
+        $(fn $name:ident($($parameters:tt)*) $(-> $result:ty)? { $body:expr })*
+    ) => {
         #[allow(unused_unsafe)]
         impl Lanes for $type {
             const WIDTH: usize = $width;
@@ -58,7 +61,8 @@ mod x86 {
         let mut table = [[0; 8]; 256];
         let mut entry = 0;
         while entry < 256 * 8 {
-            let (chosen, lane) = (entry / 8, entry % 8);
+            let chosen = entry / 8;
+            let lane = entry % 8;
             if chosen >> lane & 1 == 1 {
                 table[chosen][(chosen & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
             }
@@ -73,7 +77,10 @@ mod x86 {
         fn pack(self, chosen: u32, to: *mut u32) {
             _mm256_storeu_si256(
                 to.cast(),
-                _mm256_permutevar8x32_epi32(self, Self::load(PACKINGS[chosen as usize % 256].as_ptr())),
+                _mm256_permutevar8x32_epi32(
+                    self,
+                    Self::load(PACKINGS[chosen as usize % 256].as_ptr()),
+                ),
             )
         }
         fn or(self, other: Self) -> Self { _mm256_or_si256(self, other) }
@@ -82,7 +89,9 @@ mod x86 {
         fn up(self, places: Self) -> Self { _mm256_sllv_epi32(self, places) }
         fn down(self, places: Self) -> Self { _mm256_srlv_epi32(self, places) }
         fn nonzero(self) -> u32 {
-            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self, _mm256_setzero_si256()))) as u32 ^ 0xff
+            _mm256_movemask_ps(_mm256_castsi256_ps(
+                _mm256_cmpeq_epi32(self, _mm256_setzero_si256()),
+            )) as u32 ^ 0xff
         }
     }
 

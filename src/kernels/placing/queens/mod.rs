@@ -31,7 +31,8 @@ struct Part {
 /// The rows that are left, and what is free on them, once a queen stands at this row and column.
 fn after(rows: &[Row], (number, column): (u32, u32)) -> Vec<Row> {
     let narrowed = |row: &Row| {
-        let (queen, gap) = (1u32 << column, row.number.abs_diff(number));
+        let queen = 1u32 << column;
+        let gap = row.number.abs_diff(number);
         Row { free: row.free & !(queen | queen << gap | queen >> gap), ..*row }
     };
     rows.iter().filter(|row| row.number != number).map(narrowed).collect()
@@ -40,16 +41,18 @@ fn after(rows: &[Row], (number, column): (u32, u32)) -> Vec<Row> {
 /// Places the queens of the four edges first, one arrangement for each class under the eight
 /// symmetries, as in Preusser and Engelhardt, "Putting queens in carry chains, No. 27" (2017).
 fn by_edges(side: u32) -> Vec<Part> {
-    let (last, mut parts) = (side - 1, Vec::new());
+    let last = side - 1;
+    let mut parts = Vec::new();
     let empty: Vec<_> =
         (0..side).map(|number| Row { number, free: u32::MAX >> (32 - side) }).collect();
     for code in 0..side.pow(4) {
-        let edges @ [left, right, top, bottom] =
-            [code / side / side / side, code / side / side, code / side, code]
-                .map(|digit| digit % side);
+        let digits = [code / side / side / side, code / side / side, code / side, code];
+        let edges = digits.map(|digit| digit % side);
+        let [left, right, top, bottom] = edges;
         let queens = [(0, top), (last, bottom), (left, 0), (right, last)];
         let agree = |a: (u32, u32), b: (u32, u32)| {
-            let (down, across) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+            let down = a.0.abs_diff(b.0);
+            let across = a.1.abs_diff(b.1);
             a == b || (down != 0 && across != 0 && down != across)
         };
         if left > right
@@ -58,6 +61,7 @@ fn by_edges(side: u32) -> Vec<Part> {
         {
             continue;
         }
+        // Two reflections, taken in turn, make all eight symmetries.
         let mut images = [edges; 8];
         for at in 1..8 {
             let [left, right, top, bottom] = images[at - 1];
@@ -69,10 +73,8 @@ fn by_edges(side: u32) -> Vec<Part> {
         }
         if images.iter().all(|image| edges <= *image) {
             let weight = 8 / images.iter().filter(|image| edges == **image).count() as u32;
-            parts.push(Part {
-                weight,
-                rows: queens.into_iter().fold(empty.clone(), |rows, queen| after(&rows, queen)),
-            });
+            let rows = queens.into_iter().fold(empty.clone(), |rows, queen| after(&rows, queen));
+            parts.push(Part { weight, rows });
         }
     }
     parts
@@ -93,9 +95,14 @@ impl Part {
 /// not kept.
 fn dealt(mut all: Vec<Part>, share: Share, budget: &Budget) -> Stoppable<Vec<Part>> {
     let ours = |parts: &mut dyn Iterator<Item = Part>| {
-        let keep =
-            |(at, part)| budget.check().map(|()| share.has_part(at).then_some(part)).transpose();
-        parts.enumerate().filter_map(keep).collect()
+        let mut kept = Vec::new();
+        for (at, part) in parts.enumerate() {
+            budget.check()?;
+            if share.has_part(at) {
+                kept.push(part);
+            }
+        }
+        Ok(kept)
     };
     while all.len() < share.parts_wanted() && all.iter().any(|part| part.rows.len() > 4) {
         budget.check()?;
@@ -120,16 +127,10 @@ fn count_parts(all: Vec<Part>, engine: Engine, share: Share, budget: &Budget) ->
 
 fn count_with(rows: Vec<Row>, engine: Engine, share: Share, budget: &Budget) -> Stoppable<u128> {
     let side = rows.len() as u32;
-    let is_square = side > 1
-        && (0..)
-            .zip(&rows)
-            .all(|(at, row)| row.number == at && row.free == u32::MAX >> (32 - side));
-    count_parts(
-        if is_square { by_edges(side) } else { vec![Part { weight: 1, rows }] },
-        engine,
-        share,
-        budget,
-    )
+    let is_whole = |(at, row): (u32, &Row)| row.number == at && row.free == u32::MAX >> (32 - side);
+    let is_square = side > 1 && (0..).zip(&rows).all(is_whole);
+    let parts = if is_square { by_edges(side) } else { vec![Part { weight: 1, rows }] };
+    count_parts(parts, engine, share, budget)
 }
 
 /// One share of the ways to put a queen on each of these rows.

@@ -46,10 +46,8 @@ impl Engine {
         };
         #[cfg(not(target_arch = "x86_64"))]
         let vectors: [(bool, Self); 0] = [];
-        vectors
-            .into_iter()
-            .filter_map(|(is_present, engine)| is_present.then_some(engine))
-            .chain([Self::PORTABLE])
+        let present = vectors.into_iter().filter(|&(is_present, _)| is_present);
+        present.map(|(_, engine)| engine).chain([Self::PORTABLE])
     }
 
     pub fn fastest() -> Self {
@@ -81,22 +79,26 @@ unsafe fn sweep_avx2(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -> Sto
 #[inline(always)]
 unsafe fn sweep<L: Lanes>(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -> Stoppable<u64> {
     let Some(last) = rows.len().checked_sub(1) else { return Ok(1) };
-    stacks.iter_mut().for_each(|stack| stack.len = 0);
+    for stack in stacks.iter_mut() {
+        stack.len = 0;
+    }
     for (field, start) in stacks[0].fields.iter_mut().zip([0, 0, 0, rows[0].free]) {
         field[0] = start;
     }
     stacks[0].len = 1;
-    let (mut shallowest, mut depth, mut total) = (0, 0, 0);
+    let mut shallowest = 0;
+    let mut depth = 0;
+    let mut total = 0;
     while shallowest <= last {
-        if stacks[depth].len < if depth == shallowest { 1 } else { BATCH } {
+        let worth_a_step = if depth == shallowest { 1 } else { BATCH };
+        if stacks[depth].len < worth_a_step {
             shallowest += usize::from(depth == shallowest);
             depth = depth.saturating_sub(1).max(shallowest);
         } else if depth == last {
             let stack = &mut stacks[last];
-            total += stack.fields[3][..stack.len]
-                .iter()
-                .map(|free| u64::from(free.count_ones()))
-                .sum::<u64>();
+            // On the last row, every cell that is still to try is a solution.
+            let to_try = &stack.fields[3][..stack.len];
+            total += to_try.iter().map(|free| u64::from(free.count_ones())).sum::<u64>();
             stack.len = 0;
         } else {
             budget.check()?;
@@ -112,10 +114,12 @@ unsafe fn sweep<L: Lanes>(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -
 #[inline(always)]
 unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
     assert!(stack.len < 2 * BATCH && next.len < BATCH);
-    let (end, mut read) = (stack.len, stack.len.saturating_sub(BATCH));
-    let (mut kept, mut born) = (read, next.len);
-    let (here, there) =
-        (stack.fields.as_mut_ptr().cast::<u32>(), next.fields.as_mut_ptr().cast::<u32>());
+    let end = stack.len;
+    let mut read = stack.len.saturating_sub(BATCH);
+    let mut kept = read;
+    let mut children = next.len;
+    let here = stack.fields.as_mut_ptr().cast::<u32>();
+    let there = next.fields.as_mut_ptr().cast::<u32>();
     // SAFETY: `kept <= read < end` and `born < 2 * BATCH`, so a vector at any of them lies within
     // its field.
     unsafe {
@@ -128,9 +132,11 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
         // Lanes past the end have nothing to try.
         zero.pack(0, here.add(3 * CAPACITY + end));
         while read < end {
-            let (columns, rising) = (L::load(here.add(read)), L::load(here.add(CAPACITY + read)));
-            let (falling, to_try) =
-                (L::load(here.add(2 * CAPACITY + read)), L::load(here.add(3 * CAPACITY + read)));
+            let columns = L::load(here.add(read));
+            let rising = L::load(here.add(CAPACITY + read));
+            let falling = L::load(here.add(2 * CAPACITY + read));
+            let to_try = L::load(here.add(3 * CAPACITY + read));
+            // A number and its negation share only their lowest bit.
             let later = to_try.without(zero.minus(to_try));
             let queen = to_try.without(later);
             let unfinished = later.nonzero();
@@ -145,12 +151,13 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
                 viable &= seen_from(attacks, ahead[further])[3].nonzero();
                 further += 1;
             }
-            pack(child, viable, there.add(born));
-            born += viable.count_ones() as usize;
+            pack(child, viable, there.add(children));
+            children += viable.count_ones() as usize;
             read += L::WIDTH;
         }
     }
-    (stack.len, next.len) = (kept, born);
+    stack.len = kept;
+    next.len = children;
 }
 
 /// The state that these attacks make on a row `gap` further on.
@@ -158,7 +165,8 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
 unsafe fn seen_from<L: Lanes>([columns, rising, falling]: [L; 3], (gap, free): (L, L)) -> [L; 4] {
     // SAFETY: the caller has checked the processor.
     unsafe {
-        let (rising, falling) = (rising.up(gap), falling.down(gap));
+        let rising = rising.up(gap);
+        let falling = falling.down(gap);
         [columns, rising, falling, free.without(columns.or(rising).or(falling))]
     }
 }

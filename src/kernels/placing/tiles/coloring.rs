@@ -22,11 +22,11 @@ pub enum Pattern {
 
 impl Pattern {
     fn all(period: usize) -> impl Iterator<Item = Self> {
-        let lines = [Self::Sum, Self::Row, Self::Column, Self::Difference]
-            .into_iter()
-            .flat_map(move |line| (0..period).map(line));
-        let dots = (0..period * period).map(move |at| Self::RowAndColumn(at / period, at % period));
-        lines.chain(dots.filter(move |_| period <= 4))
+        let lines = [Self::Sum, Self::Row, Self::Column, Self::Difference];
+        let stripes = lines.into_iter().flat_map(move |line| (0..period).map(line));
+        let dot_count = if period <= 4 { period * period } else { 0 };
+        let dots = (0..dot_count).map(move |at| Self::RowAndColumn(at / period, at % period));
+        stripes.chain(dots)
     }
 
     fn paints(self, period: usize, (row, column): (usize, usize)) -> bool {
@@ -60,17 +60,17 @@ fn totals(kinds: &[Kind], covers: &[Vec<usize>], area: usize) -> Option<(usize, 
         numbers.iter().fold(0, |step, number| number.abs_diff(numbers[0]).gcd(&step))
     };
     if kinds.iter().all(|kind| kind.copies.is_some()) {
-        return kinds.iter().zip(covers).try_fold(
-            (0, 0, 0),
-            |(least, most, step), (kind, covers)| {
-                Some((
-                    least + kind.copies? * covers.first()?,
-                    most + kind.copies? * covers.last()?,
-                    step_of(covers).gcd(&step),
-                ))
-            },
-        );
+        let mut least = 0;
+        let mut most = 0;
+        let mut step = 0;
+        for (kind, covers) in kinds.iter().zip(covers) {
+            least += kind.copies? * covers.first()?;
+            most += kind.copies? * covers.last()?;
+            step = step_of(covers).gcd(&step);
+        }
+        return Some((least, most, step));
     }
+    // With any number of copies, the bounds come from the least and most paint for each cell.
     let cases = || {
         kinds.iter().zip(covers).flat_map(|(kind, covers)| {
             covers.iter().map(|&number| (number, kind.tile.cells().len()))
@@ -91,7 +91,8 @@ impl Layouts {
             // A piece's cover depends only on its form and on where it lies within the period, so
             // one of each will do.
             let mut seen = rustc_hash::FxHashSet::default();
-            let (mut samples, mut census) = (Vec::new(), vec![0; period * period]);
+            let mut samples = Vec::new();
+            let mut cells_at = vec![0; period * period];
             let within = |cell: usize| {
                 let (row, column) = self.shape.position(cell);
                 row % period * period + column % period
@@ -99,15 +100,15 @@ impl Layouts {
             for (option, &form) in self.form_of.iter().enumerate() {
                 budget.check()?;
                 if seen.insert((form, self.cells(option).next().map(within))) {
-                    samples.push((
-                        self.kind(option),
-                        self.cells(option).map(within).collect::<Vec<_>>(),
-                    ));
+                    let cells: Vec<_> = self.cells(option).map(within).collect();
+                    samples.push((self.kind(option), cells));
                 }
             }
-            self.cells.iter().for_each(|&cell| census[within(cell)] += 1);
+            for &cell in &self.cells {
+                cells_at[within(cell)] += 1;
+            }
             for pattern in Pattern::all(period) {
-                let paint: Vec<_> = (0..census.len())
+                let paint: Vec<_> = (0..cells_at.len())
                     .map(|at| pattern.paints(period, (at / period, at % period)))
                     .collect();
                 let mut covers = vec![Vec::new(); self.kinds.len()];
@@ -123,7 +124,7 @@ impl Layouts {
                     return Ok(None);
                 };
                 let total: usize =
-                    (0..census.len()).filter(|&at| paint[at]).map(|at| census[at]).sum();
+                    (0..cells_at.len()).filter(|&at| paint[at]).map(|at| cells_at[at]).sum();
                 if !(least..=most).contains(&total) || !(total - least).is_multiple_of(step.max(1))
                 {
                     let painted = self.shape.cells().filter(|&cell| paint[within(cell)]).collect();

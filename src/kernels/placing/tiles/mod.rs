@@ -62,7 +62,9 @@ impl Layouts {
             shape.cells().collect()
         };
         let mut item_of = vec![0; shape.present.len()];
-        (0..).zip(&cells).for_each(|(item, &cell)| item_of[cell] = item);
+        for (item, &cell) in (0..).zip(&cells) {
+            item_of[cell] = item;
+        }
         // A piece that there is one of is required, so that a search may branch on it; the area
         // settles the others.
         let mut counted: Vec<_> = (0..)
@@ -71,17 +73,15 @@ impl Layouts {
             .collect();
         counted.sort_unstable();
         let singles = counted.partition_point(|&(copies, _)| copies == 1);
-        let mut cover = Cover::new(
-            cells.len(),
-            cells.len() + singles,
-            counted[singles..].iter().map(|&(copies, _)| copies),
-        );
-        let (mut kind_of, mut form_of, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        let stock = counted[singles..].iter().map(|&(copies, _)| copies);
+        let mut cover = Cover::new(cells.len(), cells.len() + singles, stock);
+        let mut kind_of = Vec::new();
+        let mut form_of = Vec::new();
+        let mut items = Vec::new();
         for (kind, Kind { tile, .. }) in (0..).zip(kinds) {
-            let own_item = counted
-                .iter()
-                .position(|&(_, other)| other == kind)
-                .map(|at| (cells.len() + at) as u32);
+            let place = counted.iter().position(|&(_, other)| other == kind);
+            let own_item = place.map(|at| (cells.len() + at) as u32);
+            // A piece has at most eight forms, so those of different kinds never share a number.
             for (number, form) in (8 * kind..).zip(tile.forms(flips)) {
                 let (first_row, first_column) = form.cells()[0];
                 for &cell in &cells {

@@ -11,22 +11,20 @@ pub struct Tile(Vec<Step>);
 
 impl Tile {
     pub fn new(mut cells: Vec<Step>) -> Self {
-        let (top, left) = cells.iter().fold((i32::MAX, i32::MAX), |(top, left), &(row, column)| {
-            (top.min(row), left.min(column))
-        });
-        cells.iter_mut().for_each(|(row, column)| (*row, *column) = (*row - top, *column - left));
+        let top = cells.iter().map(|&(row, _)| row).fold(i32::MAX, i32::min);
+        let left = cells.iter().map(|&(_, column)| column).fold(i32::MAX, i32::min);
+        for (row, column) in &mut cells {
+            *row -= top;
+            *column -= left;
+        }
         cells.sort_unstable();
         Self(cells)
     }
 
     /// Some cells of a board.
     pub fn cut(shape: &Shape, cells: impl Iterator<Item = usize>) -> Self {
-        Self::new(
-            cells
-                .map(|cell| shape.position(cell))
-                .map(|(row, column)| (row as i32, column as i32))
-                .collect(),
-        )
+        let positions = cells.map(|cell| shape.position(cell));
+        Self::new(positions.map(|(row, column)| (row as i32, column as i32)).collect())
     }
 
     pub fn cells(&self) -> &[Step] {
@@ -39,9 +37,9 @@ impl Tile {
         };
         let (height, width) = (extent(|cell| cell.0), extent(|cell| cell.1));
         let mut present = vec![false; height * width];
-        self.0
-            .iter()
-            .for_each(|&(row, column)| present[row as usize * width + column as usize] = true);
+        for &(row, column) in &self.0 {
+            present[row as usize * width + column as usize] = true;
+        }
         Shape { height, width, present }
     }
 
@@ -60,13 +58,16 @@ impl Tile {
 
     /// The same for all congruent tiles.
     pub fn canonical(&self, flips: bool) -> Self {
-        self.forms(flips).pop_first().unwrap_or_else(|| self.clone())
+        self.forms(flips).pop_first().expect("a tile is one of its own forms")
     }
 }
 
 /// One of each class of congruent polyominoes, grown a cell at a time.
 pub fn polyominoes(size: usize, flips: bool, budget: &Budget) -> Stoppable<BTreeSet<Tile>> {
-    let mut tiles = BTreeSet::from_iter((size > 0).then(|| Tile(vec![(0, 0)])));
+    let mut tiles = BTreeSet::new();
+    if size > 0 {
+        tiles.insert(Tile(vec![(0, 0)]));
+    }
     for _ in 1..size {
         for tile in std::mem::take(&mut tiles) {
             budget.check()?;
@@ -74,10 +75,10 @@ pub fn polyominoes(size: usize, flips: bool, budget: &Budget) -> Stoppable<BTree
                 ORTHOGONAL.map(|(down, right)| (row + down, column + right))
             });
             let rim: BTreeSet<_> = around.filter(|cell| !tile.0.contains(cell)).collect();
-            tiles.extend(
-                rim.into_iter()
-                    .map(|cell| Tile::new([&tile.0[..], &[cell]].concat()).canonical(flips)),
-            );
+            for cell in rim {
+                let grown = Tile::new([&tile.0[..], &[cell]].concat());
+                tiles.insert(grown.canonical(flips));
+            }
         }
     }
     Ok(tiles)

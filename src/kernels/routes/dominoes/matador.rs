@@ -1,10 +1,10 @@
 //! The matador rule: touching halves add up to seven, or a blank touches a matador (0-0, 1-6, 2-5
 //! or 3-4).
 //!
-//! This is no trail, but Tarry's welding still counts it. A run of tiles matters only by the sorts
-//! of its two ends, so one end is welded to each that fits it, and the rings of each heap of runs
-//! are remembered. A line is a ring through an added tile that fits anything. The listing lays a
-//! tile only if the heap that remains makes a ring.
+//! This is no trail, but Tarry's joining of edges still counts it. A run of tiles matters only by
+//! the sorts of its two ends, so one end is joined to each that fits it, and the rings of each heap
+//! of runs are remembered. A line is a ring through an added tile that fits anything. The listing
+//! lays a tile only if the heap that remains makes a ring.
 
 use num_bigint::BigUint;
 
@@ -14,7 +14,7 @@ use crate::limits::{Budget, Stoppable, Unit};
 
 pub const MOST_MATADOR_TILES: usize = 100;
 
-/// A sort of end is twice a place in this list, plus one on a matador. Ends are welded in this
+/// A sort of end is twice a place in this list, plus one on a matador. Ends are joined in this
 /// order, which takes those that fit each other together; 8 stands for any more pips, which fit
 /// nothing.
 const PIPS: [u8; 9] = [8, 7, 0, 1, 6, 2, 5, 3, 4];
@@ -29,14 +29,16 @@ fn fits(one: u32, other: u32) -> bool {
         || opens(other, one)
 }
 
-/// Once the blanks are all welded, a matador is a tile like any other, and far fewer heaps differ.
+/// Once the blanks are all joined, a matador is a tile like any other, and far fewer heaps differ.
 fn without_idle_matadors(heap: Multigraph) -> Multigraph {
     let has_blank = PIPS.iter().take(heap.bundles()[0].0 as usize / 2).all(|&pips| pips != 0);
     if has_blank || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
         return heap;
     }
     let mut plain = Multigraph::default();
-    heap.bundles().iter().for_each(|&Bundle(a, b, runs)| plain.add(a & !1, b & !1, runs));
+    for &Bundle(a, b, runs) in heap.bundles() {
+        plain.add(a & !1, b & !1, runs);
+    }
     plain
 }
 
@@ -57,33 +59,41 @@ impl Matador {
 
     fn sorts(&self, tile: Tile) -> [u32; 2] {
         let [a, b] = tile.map(|half| self.pips[half as usize]);
-        let place = |pips: u8| PIPS.iter().position(|&listed| listed == pips).unwrap_or(0) as u32;
+        let place = |pips: u8| {
+            let found = PIPS.iter().position(|&listed| listed == pips);
+            found.expect("`new` cuts the pips down to 8") as u32
+        };
         [a, b].map(|pips| 2 * place(pips) + u32::from(matches!(a + b, 0 | 7)))
     }
 
     /// As trails are counted: every tile and half is told apart, and a ring has two directions.
     pub fn count(&mut self, tiles: &[Tile], closed: bool, budget: &Budget) -> Stoppable<BigUint> {
         let mut heap = Multigraph::default();
-        let runs =
-            tiles.iter().map(|&tile| self.sorts(tile)).chain((!closed).then_some([ANYTHING; 2]));
-        runs.for_each(|[a, b]| heap.add(a, b, 1));
+        for &tile in tiles {
+            let [a, b] = self.sorts(tile);
+            heap.add(a, b, 1);
+        }
+        if !closed {
+            heap.add(ANYTHING, ANYTHING, 1);
+        }
         Ok(self.rings(heap, budget)? << u8::from(closed))
     }
 
-    /// The ways to weld the ends in pairs so as to make one ring.
+    /// The ways to join the ends in pairs so as to make one ring.
     fn rings(&mut self, heap: Multigraph, budget: &Budget) -> Stoppable<BigUint> {
         let heap = without_idle_matadors(heap);
         if let Some(known) = self.known.get(&heap) {
             return Ok(known.clone());
         }
         check_holding(budget, || std::mem::take(&mut self.known))?;
-        let (Bundle(near, far, _), rest) = (heap.bundles()[0], heap.without(0));
+        let Bundle(near, far, _) = heap.bundles()[0];
+        let rest = heap.without(0);
         let mut rings = BigUint::from(rest.bundles().is_empty() && fits(near, far));
         for (index, &Bundle(a, b, runs)) in rest.bundles().iter().enumerate() {
             for (_, other) in [(a, b), (b, a)].into_iter().filter(|&(end, _)| fits(near, end)) {
-                let mut welded = rest.without(index);
-                welded.add(far, other, 1);
-                rings += self.rings(welded, budget)? * runs;
+                let mut joined = rest.without(index);
+                joined.add(far, other, 1);
+                rings += self.rings(joined, budget)? * runs;
             }
         }
         self.heaps += 1;
@@ -129,9 +139,8 @@ impl Laying {
                 self.choices.push(choice);
                 self.next_choice = 0;
                 if self.stock.iter().all(|&(_, copies)| copies == 0) {
-                    return Ok(Some(
-                        self.choices.iter().map(|&choice| self.tile(choice)).collect(),
-                    ));
+                    let chain = self.choices.iter().map(|&choice| self.tile(choice));
+                    return Ok(Some(chain.collect()));
                 }
             } else {
                 self.next_choice += 1;
@@ -154,11 +163,12 @@ impl Laying {
         } else {
             ANYTHING
         };
+        // The tiles laid so far, with this one, are one run.
         let mut heap = Multigraph::default();
         heap.add(first, sorts(choice)[1], 1);
         for (index, &(tile, copies)) in self.stock.iter().enumerate() {
-            let ([a, b], left) =
-                (self.matador.sorts(tile), copies - usize::from(index == choice / 2));
+            let [a, b] = self.matador.sorts(tile);
+            let left = copies - usize::from(index == choice / 2);
             if left > 0 {
                 heap.add(a, b, left as u32);
             }

@@ -33,7 +33,9 @@ fn kind([a, b]: Tile) -> Tile {
 /// How many there are of each kind of tile, in order of kind.
 fn stock(graph: &Graph) -> Vec<(Tile, usize)> {
     let mut stock = FxHashMap::<Tile, usize>::default();
-    graph.edges.iter().for_each(|&tile| *stock.entry(kind(tile)).or_default() += 1);
+    for &tile in &graph.edges {
+        *stock.entry(kind(tile)).or_default() += 1;
+    }
     let mut stock: Vec<_> = stock.into_iter().collect();
     stock.sort_unstable();
     stock
@@ -67,8 +69,8 @@ pub fn count(graph: &Graph, closed: bool, touch: &Touch, budget: &Budget) -> Sto
     })
 }
 
-/// The lines that use up a stock of tiles, whose halves are below `order`. With `closed`, only those
-/// whose ends could be joined.
+/// The lines that use up a stock of tiles, whose halves are below `order`. With `closed`, only
+/// those whose ends could be joined.
 fn count_lines(
     order: usize,
     stock: &[(Tile, usize)],
@@ -103,9 +105,13 @@ fn turn(ring: &mut [Tile], may_lead: impl Fn(Tile) -> bool, budget: &Budget) -> 
     let mut least = None;
     for start in (0..ring.len()).filter(|&start| may_lead(ring[start])) {
         budget.check()?;
-        least = least.filter(|&least| from(least).le(from(start))).or(Some(start));
+        if least.is_none_or(|least| from(start).lt(from(least))) {
+            least = Some(start);
+        }
     }
-    ring.rotate_left(least.unwrap_or(0));
+    if let Some(least) = least {
+        ring.rotate_left(least);
+    }
     Ok(())
 }
 
@@ -127,13 +133,14 @@ pub struct Chains {
 impl Chains {
     pub fn new(graph: &Graph, closed: bool, touch: &Touch) -> Self {
         let stock = stock(graph);
-        let leader =
-            stock.iter().min_by_key(|(_, copies)| copies).map(|&(tile, _)| tile).filter(|_| closed);
+        let rarest = stock.iter().min_by_key(|(_, copies)| copies).map(|&(tile, _)| tile);
+        let leader = if closed { rarest } else { None };
         let source = match touch {
             Touch::Matador(pips) if !stock.is_empty() => {
                 Source::Matador(Laying::new(Matador::new(pips), stock, leader))
             }
             _ => {
+                // A line has no leader, and its anchor is never used.
                 let anchor =
                     graph.edges.iter().position(|&tile| Some(kind(tile)) == leader).unwrap_or(0);
                 let ends = Ends { closed, ..Ends::default() };
@@ -148,16 +155,16 @@ impl Chains {
         match &mut self.source {
             Source::Matador(laying) => laying.next(budget),
             Source::Trails(trails) => {
-                let walk = trails.next(budget)?;
-                Ok(walk.map(|walk| {
-                    walk.moves.iter().map(|&step| ends_of(trails.graph(), step)).collect()
-                }))
+                let Some(walk) = trails.next(budget)? else { return Ok(None) };
+                let tiles = walk.moves.iter().map(|&step| ends_of(trails.graph(), step));
+                Ok(Some(tiles.collect()))
             }
         }
     }
 
     fn turned(&self, mut line: Vec<Tile>, budget: &Budget) -> Stoppable<Vec<Tile>> {
-        turn(&mut line, |tile| Some(kind(tile)) == self.leader, budget).map(|()| line)
+        turn(&mut line, |tile| Some(kind(tile)) == self.leader, budget)?;
+        Ok(line)
     }
 
     /// One of the chains, without waiting for the line that begins where it should.

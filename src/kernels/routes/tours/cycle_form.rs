@@ -25,7 +25,8 @@ pub struct CycleForm {
 
 impl CycleForm {
     pub fn new(tours: &Tours) -> Self {
-        let (original, order) = (&tours.graph, tours.graph.order as u32);
+        let original = &tours.graph;
+        let order = tours.graph.order as u32;
         let entrance = |vertex: u32| if original.directed { 2 * order + vertex } else { vertex };
         let kept = (0..).zip(&original.edges).filter(|(_, [from, to])| from != to);
         let (sources, mut edges): (Vec<u32>, Vec<_>) =
@@ -33,22 +34,25 @@ impl CycleForm {
         let mut entry = (0, None);
         if original.directed {
             entry = (order, Some(edges.len() as u32));
-            edges.extend(
-                (0..order).flat_map(|vertex| {
-                    [[order + vertex, vertex], [entrance(vertex), order + vertex]]
-                }),
-            );
+            for vertex in 0..order {
+                let middle = order + vertex;
+                edges.push([middle, vertex]);
+                edges.push([entrance(vertex), middle]);
+            }
         }
-        let (hub, mut added) = (entrance(order), 0);
-        let is_reversible = !original.directed
-            && (tours.ends.closed || tours.ends.start.or(tours.ends.end).is_none());
+        let hub = entrance(order);
+        let mut added = 0;
+        let has_free_ends = tours.ends.closed || tours.ends.start.or(tours.ends.end).is_none();
+        let is_reversible = !original.directed && has_free_ends;
         if !tours.ends.closed {
             let [starts, ends] = tours.possible_ends();
             if is_reversible && starts == ends {
-                (entry, added) = ((hub, None), 1);
+                entry = (hub, None);
+                added = 1;
                 edges.extend(starts.into_iter().map(|start| [hub, start]));
             } else {
-                (entry, added) = ((hub, Some(edges.len() as u32)), 3);
+                entry = (hub, Some(edges.len() as u32));
+                added = 3;
                 edges.extend([[hub, hub + 1], [hub + 2, hub]]);
                 edges.extend(starts.into_iter().map(|start| [hub + 1, entrance(start)]));
                 edges.extend(ends.into_iter().map(|end| [end, hub + 2]));
@@ -59,10 +63,11 @@ impl CycleForm {
             let image = [image.as_slice(), &[hub, hub + 2, hub + 1]].concat();
             let key = |[a, b]: [u32; 2]| (a.min(b), a.max(b));
             let numbers: FxHashMap<_, u32> = edges.iter().map(|&edge| key(edge)).zip(0..).collect();
-            edges
-                .iter()
-                .map(|edge| numbers.get(&key(edge.map(|end| image[end as usize]))).copied())
-                .collect()
+            let image_of = |edge: &[u32; 2]| {
+                let ends = edge.map(|end| image[end as usize]);
+                numbers.get(&key(ends)).copied()
+            };
+            edges.iter().map(image_of).collect()
         });
         let graph = Graph::undirected((hub + added) as usize, edges);
         Self { adjacency: graph.adjacency(), graph, is_reversible, images, sources, entry }
@@ -73,17 +78,22 @@ impl CycleForm {
         // At each vertex, the exclusive or of its two edges: given one, it yields the other.
         let mut both = vec![0; self.graph.order];
         for &edge in edges {
-            self.graph.edges[edge as usize].iter().for_each(|&end| both[end as usize] ^= edge);
+            for &end in &self.graph.edges[edge as usize] {
+                both[end as usize] ^= edge;
+            }
         }
         let (mut at, first) = self.entry;
         let at_entry =
             edges.iter().copied().find(|&edge| self.graph.edges[edge as usize].contains(&at));
-        let (mut edge, mut moves) = (first.or(at_entry).unwrap_or_default(), Vec::new());
+        let mut edge = first.or(at_entry).expect("a cycle passes every vertex");
+        let mut moves = Vec::new();
         for _ in edges {
             let [a, b] = self.graph.edges[edge as usize];
             let sign = if at == a { 1 } else { -1 };
-            moves
-                .extend(self.sources.get(edge as usize).map(|&source| sign * (source as Move + 1)));
+            // The edges that were added to make a cycle stand for no move.
+            if let Some(&source) = self.sources.get(edge as usize) {
+                moves.push(sign * (source as Move + 1));
+            }
             at ^= a ^ b;
             edge ^= both[at as usize];
         }
@@ -91,10 +101,8 @@ impl CycleForm {
     }
 
     pub fn edges_of(&self, walk: &Walk) -> Vec<u32> {
-        let edges = walk
-            .moves
-            .iter()
-            .filter_map(|&step| self.sources.binary_search(&(edge_of(step) as u32)).ok());
+        let originals = walk.moves.iter().map(|&step| edge_of(step) as u32);
+        let edges = originals.filter_map(|edge| self.sources.binary_search(&edge).ok());
         edges.map(|edge| edge as u32).collect()
     }
 }
@@ -103,21 +111,23 @@ impl Tours {
     /// Where an open tour may start and end, as far as the colours tell. If it is reversible, for
     /// one of its directions.
     pub(super) fn possible_ends(&self) -> [Vec<u32>; 2] {
-        let (order, ends) = (self.graph.order, self.ends);
+        let order = self.graph.order;
+        let ends = self.ends;
         let start_color = self.colors.as_ref().and_then(|colors| match (ends.start, ends.end) {
+            // An odd number of vertices: the tour starts and ends on the commoner colour.
             _ if order % 2 == 1 => Some(2 * colors.iter().filter(|&&color| color).count() > order),
             (Some(start), _) => Some(colors[start as usize]),
             (_, Some(end)) => Some(!colors[end as usize]),
             _ => (!self.graph.directed).then_some(colors[0]),
         });
-        let end_color = start_color.map(|color| color ^ (order % 2 == 0));
+        let end_color = start_color.map(|color| color ^ order.is_multiple_of(2));
         [(ends.start, start_color), (ends.end, end_color)].map(|(given, color)| {
-            let fits = |&vertex: &u32| {
-                color
-                    .zip(self.colors.as_ref())
-                    .is_none_or(|(color, all)| all[vertex as usize] == color)
+            let fits = |&vertex: &u32| match (color, &self.colors) {
+                (Some(color), Some(colors)) => colors[vertex as usize] == color,
+                _ => true,
             };
-            given.map_or(0..order as u32, |vertex| vertex..vertex + 1).filter(fits).collect()
+            let candidates = given.map_or(0..order as u32, |vertex| vertex..vertex + 1);
+            candidates.filter(fits).collect()
         })
     }
 }

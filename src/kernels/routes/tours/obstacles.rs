@@ -19,15 +19,17 @@ pub enum Obstacle {
 
 impl Tours {
     pub fn obstacle(&self, budget: &Budget) -> Stoppable<Option<Obstacle>> {
-        self.plain_obstacle().map_or_else(|| self.crowding(budget), |obstacle| Ok(Some(obstacle)))
+        match self.plain_obstacle() {
+            Some(obstacle) => Ok(Some(obstacle)),
+            None => self.crowding(budget),
+        }
     }
 
     /// Those that take only linear time to find.
     pub fn plain_obstacle(&self) -> Option<Obstacle> {
         let Some(colors) = &self.colors else {
-            return Some(self.graph.components())
-                .filter(|parts| parts.len() > 1)
-                .map(Obstacle::Disconnected);
+            let parts = self.graph.components();
+            return (parts.len() > 1).then_some(Obstacle::Disconnected(parts));
         };
         let (light, dark): (Vec<u32>, Vec<u32>) =
             (0..self.graph.order as u32).partition(|&vertex| colors[vertex as usize]);
@@ -36,20 +38,21 @@ impl Tours {
             excess if self.ends.closed => excess == 0,
             excess => excess <= 1 && self.possible_ends().iter().all(|ends| !ends.is_empty()),
         };
-        (!fits).then_some(Obstacle::Colors(if light.len() >= dark.len() {
-            [light, dark]
-        } else {
-            [dark, light]
-        }))
+        if fits {
+            return None;
+        }
+        let classes = if light.len() >= dark.len() { [light, dark] } else { [dark, light] };
+        Some(Obstacle::Colors(classes))
     }
 
     /// Finds a crowded set, if there is one, from a largest matching (Kőnig's theorem). The colours
     /// are equal.
     pub(super) fn crowding(&self, budget: &Budget) -> Stoppable<Option<Obstacle>> {
         let order = self.graph.order;
-        let (Some(colors), true) = (&self.colors, self.ends.closed && order > 2) else {
+        let Some(colors) = &self.colors else { return Ok(None) };
+        if !self.ends.closed || order <= 2 {
             return Ok(None);
-        };
+        }
         // Each vertex is a left one if it has the first colour, and else a right one.
         let mut edges = vec![Vec::new(); order];
         for left in (0..order).filter(|&vertex| colors[vertex]) {
@@ -71,7 +74,8 @@ impl Tours {
         for roots in roots_to_try {
             let is_reached = alternating_reach(&self.adjacency, &mates, &roots);
             if is_reached.contains(&false) {
-                // No edge leads from a reached vertex of the roots' colour to one that is not reached.
+                // No edge leads from a reached vertex of the roots' colour to one that is not
+                // reached.
                 let color = colors[roots[0] as usize];
                 let is_member = |&vertex: &usize| is_reached[vertex] == (colors[vertex] == color);
                 let members = (0..order).filter(is_member).map(|vertex| vertex as u32);
@@ -97,7 +101,8 @@ fn alternating_reach(adjacency: &Adjacency, mates: &[Option<u32>], roots: &[u32]
     is_reached
 }
 
-/// Whether the graph is in parts, or would be without some one vertex. No cycle covers such a graph.
+/// Whether the graph is in parts, or would be without some one vertex. No cycle covers such a
+/// graph.
 pub(super) fn has_cut_vertex(adjacency: &Adjacency) -> bool {
     let order = adjacency.order();
     let found = blocks(order, 0, |vertex| adjacency.neighbors(vertex));

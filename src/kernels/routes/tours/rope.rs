@@ -62,13 +62,14 @@ impl Rope {
 
     /// The piece that holds a vertex of the path, and its place.
     fn find(&self, vertex: u32) -> Option<(usize, u32)> {
-        let place = Some(self.places[vertex as usize]).filter(|&place| place != ABSENT)?;
-        Some((
-            self.pieces
-                .iter()
-                .rposition(|piece| place.wrapping_sub(piece.low) <= piece.high - piece.low)?,
-            place,
-        ))
+        let place = self.places[vertex as usize];
+        if place == ABSENT {
+            return None;
+        }
+        // A place below the piece wraps to a huge number, so one comparison tests both ends.
+        let holds = |piece: &Piece| place.wrapping_sub(piece.low) <= piece.high - piece.low;
+        let index = self.pieces.iter().rposition(holds)?;
+        Some((index, place))
     }
 
     pub fn after(&self, vertex: u32) -> Option<u32> {
@@ -93,13 +94,15 @@ impl Rope {
             self.pieces.splice(index..=index, [kept, cut]);
         }
         self.pieces[index + 1..].reverse();
-        self.pieces[index + 1..].iter_mut().for_each(|piece| piece.is_reversed ^= true);
+        for piece in &mut self.pieces[index + 1..] {
+            piece.is_reversed ^= true;
+        }
+        // Past the square root of the length, scanning the pieces costs more than starting afresh.
         if self.pieces.len().pow(2) > self.len() {
             self.vertices = self.in_order();
-            self.vertices
-                .iter()
-                .zip(0..)
-                .for_each(|(&vertex, place)| self.places[vertex as usize] = place);
+            for (&vertex, place) in self.vertices.iter().zip(0..) {
+                self.places[vertex as usize] = place;
+            }
             self.pieces = vec![Piece { low: 0, high: self.len() as u32 - 1, is_reversed: false }];
         }
     }

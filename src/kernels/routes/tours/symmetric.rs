@@ -22,11 +22,9 @@ impl Tours {
     ) -> Stoppable<Option<Vec<u32>>> {
         let mirror = |vertex: u32| image[vertex as usize];
         let vertices = 0..self.graph.order as u32;
-        if !self.ends.closed
-            || vertices
-                .clone()
-                .any(|vertex| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex)
-        {
+        let is_unpaired =
+            |vertex: u32| mirror(vertex) == vertex || mirror(mirror(vertex)) != vertex;
+        if !self.ends.closed || vertices.clone().any(is_unpaired) {
             return Ok(None);
         }
         let pairs: Vec<u32> = vertices.filter(|&vertex| vertex < mirror(vertex)).collect();
@@ -48,7 +46,11 @@ impl Tours {
             half.extend(neighbors(half[half.len() - 1]).find(|&next| pair_of(next) == pair));
         }
         let closes = neighbors(half[half.len() - 1]).any(|next| next == mirror(half[0]));
-        Ok(closes.then(|| half.iter().copied().chain(half.iter().copied().map(mirror)).collect()))
+        if !closes {
+            return Ok(None);
+        }
+        let other_half = half.iter().copied().map(mirror);
+        Ok(Some(half.iter().copied().chain(other_half).collect()))
     }
 
     /// The classes under a group of symmetries that keep the graph, which has no arrows or parallel

@@ -25,6 +25,7 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let mut order =
         VertexOrder::greedy(&graph.adjacency_both_ways(), |_, _| 1.0, None, budget)?.order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
+    // The last vertex is the root, whose row and column the minor leaves out.
     order.pop();
 
     let mut rows: Vec<Row> =
@@ -40,21 +41,28 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
         budget.report(done as u64, Some(order.len() as u64), Unit::Layers);
         let mut top = std::mem::take(&mut rows[vertex as usize]);
         if top.scale != minor {
-            top.entries.values_mut().for_each(|entry| *entry = &*entry * &minor / &top.scale);
+            for entry in top.entries.values_mut() {
+                *entry = &*entry * &minor / &top.scale;
+            }
         }
-        minor = top.entries.remove(&vertex).unwrap_or_default();
+        minor = top.entries.remove(&vertex).expect("a vertex with an edge has a diagonal entry");
         for below in std::mem::take(&mut columns[vertex as usize]) {
             let row = &mut rows[below as usize];
             let Some(factor) = row.entries.remove(&vertex) else { continue };
-            row.entries.values_mut().for_each(|entry| *entry *= &minor);
+            for entry in row.entries.values_mut() {
+                *entry *= &minor;
+            }
             for (&column, entry) in &top.entries {
                 budget.check()?;
-                *row.entries.entry(column).or_insert_with(|| {
+                let target = row.entries.entry(column).or_insert_with(|| {
                     columns[column as usize].push(below);
                     BigInt::ZERO
-                }) -= &factor * entry;
+                });
+                *target -= &factor * entry;
             }
-            row.entries.values_mut().for_each(|entry| *entry /= &row.scale);
+            for entry in row.entries.values_mut() {
+                *entry /= &row.scale;
+            }
             row.scale = minor.clone();
         }
     }

@@ -4,7 +4,7 @@
 //! To list, moves are taken back from the end. Each other move that could stand there is kept only
 //! if the same method can finish the trail from it, so no time goes on dead ends.
 
-use super::{Course, course, obstacle, surpluses};
+use super::{Span, obstacle, span, surpluses};
 use crate::kernels::routes::walk::{Ends, Move, Walk, edge_of, ends_of, move_of};
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::{Adjacency, Graph};
@@ -44,27 +44,33 @@ impl Trails {
     /// Closed trails all begin along the edge `anchor`, one way or the other, before they are
     /// turned to their start.
     pub fn new(graph: Graph, ends: Ends, alike: Alike, anchor: usize) -> Self {
-        let (adjacency, given) = (graph.adjacency(), ends.start.or(ends.end));
-        let mut openings = match (obstacle(&graph, ends), course(&graph, ends)) {
+        let adjacency = graph.adjacency();
+        let given = ends.start.or(ends.end);
+        let mut openings = match (obstacle(&graph, ends), span(&graph, ends)) {
             (Some(_), _) | (_, Err(_)) => Vec::new(),
             _ if graph.edges.is_empty() => vec![(given.unwrap_or(0), None)],
-            (_, Ok(Course::Between(a, b, both_ways))) => {
-                [(a, None), (b, None)][..1 + usize::from(both_ways)].into()
-            }
+            (_, Ok(Span::Between(a, b, true))) => vec![(a, None), (b, None)],
+            (_, Ok(Span::Between(a, _, false))) => vec![(a, None)],
             _ if ends.closed => {
-                let ([a, b], step) = (graph.edges[anchor], anchor as Move + 1);
-                let both_ways = !graph.directed && (a != b || alike == Alike::None);
-                [(a, Some(step)), (b, Some(-step))][..1 + usize::from(both_ways)].into()
+                let [a, b] = graph.edges[anchor];
+                let step = anchor as Move + 1;
+                let mut openings = vec![(a, Some(step))];
+                // Among alike moves, a loop is the same either way round.
+                if !graph.directed && (a != b || alike == Alike::None) {
+                    openings.push((b, Some(-step)));
+                }
+                openings
             }
-            _ => given
-                .map_or(0..graph.order as u32, |vertex| vertex..vertex + 1)
-                .filter(|&vertex| !adjacency.exits(vertex as usize).is_empty())
-                .map(|vertex| (vertex, None))
-                .collect(),
+            _ => {
+                let candidates = given.map_or(0..graph.order as u32, |vertex| vertex..vertex + 1);
+                let has_exit = |&vertex: &u32| !adjacency.exits(vertex as usize).is_empty();
+                candidates.filter(has_exit).map(|vertex| (vertex, None)).collect()
+            }
         };
         openings.reverse();
-        let (used, scanned) = (vec![false; graph.edges.len()], vec![0; graph.order]);
-        let shown_from = given.filter(|_| ends.closed);
+        let used = vec![false; graph.edges.len()];
+        let scanned = vec![0; graph.order];
+        let shown_from = if ends.closed { given } else { None };
         Self {
             graph,
             adjacency,
@@ -88,19 +94,21 @@ impl Trails {
             let Some((start, first)) = self.openings.pop() else { return Ok(None) };
             self.used.fill(false);
             self.trail.clear();
-            self.trail.extend(first.map(|step| Place { step, first: step, next_exit: 0 }));
-            (self.start, self.fixed) = (start, self.trail.len());
+            if let Some(step) = first {
+                self.trail.push(Place { step, first: step, next_exit: 0 });
+            }
+            self.start = start;
+            self.fixed = self.trail.len();
             if !self.graph.edges.is_empty() {
                 self.complete(budget)?;
             }
         }
-        let walk =
-            Walk { start: self.start, moves: self.trail.iter().map(|place| place.step).collect() };
-        Ok(Some(if self.shown_from.is_some() {
-            walk.shown_from(&self.graph, self.shown_from)
-        } else {
-            walk
-        }))
+        let moves = self.trail.iter().map(|place| place.step).collect();
+        let mut walk = Walk { start: self.start, moves };
+        if self.shown_from.is_some() {
+            walk = walk.shown_from(&self.graph, self.shown_from);
+        }
+        Ok(Some(walk))
     }
 
     /// Moves on to the next trail with the same opening.
@@ -113,17 +121,20 @@ impl Trails {
             let [from, first_target] = ends_of(&self.graph, place.first);
             let exits = self.adjacency.exits(from as usize);
             let is_new = |&index: &usize| {
-                let (exit, is_free) = (exits[index], |edge: usize| !self.used[edge]);
-                is_free(exit.edge())
-                    && match self.alike {
-                        Alike::None => move_of(exit) != place.first,
-                        Alike::ByTarget => {
-                            let is_repeated = exits[..index]
-                                .iter()
-                                .any(|other| other.to == exit.to && is_free(other.edge()));
-                            exit.to != first_target && !is_repeated
-                        }
+                let exit = exits[index];
+                let is_free = |edge: usize| !self.used[edge];
+                if !is_free(exit.edge()) {
+                    return false;
+                }
+                match self.alike {
+                    Alike::None => move_of(exit) != place.first,
+                    Alike::ByTarget => {
+                        let mut earlier = exits[..index].iter();
+                        let is_repeated =
+                            earlier.any(|other| other.to == exit.to && is_free(other.edge()));
+                        exit.to != first_target && !is_repeated
                     }
+                }
             };
             if let Some(index) = (place.next_exit as usize..exits.len()).find(is_new) {
                 self.trail.push(Place {
@@ -147,32 +158,37 @@ impl Trails {
             self.used[edge_of(place.step)] = true;
             at = ends_of(&self.graph, place.step)[1];
         }
-        let (mut ahead, mut finished) = (Vec::new(), Vec::new());
+        let mut ahead = Vec::new();
+        let mut finished = Vec::new();
         loop {
             budget.check()?;
             let scanned = &mut self.scanned[at as usize];
             if let Some(&exit) = self.adjacency.exits(at as usize).get(*scanned as usize) {
                 *scanned += 1;
                 if !std::mem::replace(&mut self.used[exit.edge()], true) {
-                    ahead.push((move_of(exit), std::mem::replace(&mut at, exit.to)));
+                    ahead.push((move_of(exit), at));
+                    at = exit.to;
                 }
             } else if let Some((step, from)) = ahead.pop() {
-                finished.push((step, std::mem::replace(&mut at, from)));
+                finished.push((step, at));
+                at = from;
             } else {
                 break;
             }
         }
         self.scanned[at as usize] = 0;
-        finished.iter().for_each(|&(_, to)| self.scanned[to as usize] = 0);
+        for &(_, to) in &finished {
+            self.scanned[to as usize] = 0;
+        }
         let is_whole = self.trail.len() + finished.len() == self.used.len();
         if is_whole {
-            self.trail.extend(finished.iter().rev().map(|&(step, _)| Place {
-                step,
-                first: step,
-                next_exit: 0,
-            }));
+            let places =
+                finished.iter().rev().map(|&(step, _)| Place { step, first: step, next_exit: 0 });
+            self.trail.extend(places);
         } else {
-            finished.iter().for_each(|&(step, _)| self.used[edge_of(step)] = false);
+            for &(step, _) in &finished {
+                self.used[edge_of(step)] = false;
+            }
         }
         Ok(is_whole)
     }
@@ -182,24 +198,24 @@ impl Trails {
 /// vertex, and to some vertex of each part that has none; one circuit of the whole is then cut
 /// wherever it passes that vertex.
 pub fn strokes(graph: &Graph, budget: &Budget) -> Stoppable<Vec<Walk>> {
-    let (pen, surpluses, degrees) = (graph.order as u32, surpluses(graph), graph.degrees());
+    let hub = graph.order as u32;
+    let surpluses = surpluses(graph);
+    let degrees = graph.degrees();
     let mut joined = Graph { order: graph.order + 1, ..graph.clone() };
     for part in graph.components().into_iter().filter(|part| degrees[part[0] as usize] > 0) {
         if part.iter().all(|&vertex| surpluses[vertex as usize] == 0) {
-            joined.edges.extend([[pen, part[0]], [part[0], pen]]);
+            joined.edges.extend([[hub, part[0]], [part[0], hub]]);
         }
         for vertex in part {
             let surplus = surpluses[vertex as usize];
-            let edge = if surplus > 0 { [pen, vertex] } else { [vertex, pen] };
+            let edge = if surplus > 0 { [hub, vertex] } else { [vertex, hub] };
             joined.edges.extend(std::iter::repeat_n(edge, surplus.unsigned_abs() as usize));
         }
     }
-    let circuit = Trails::new(joined, Ends::between(pen, pen), Alike::None, 0).next(budget)?;
+    let circuit = Trails::new(joined, Ends::between(hub, hub), Alike::None, 0).next(budget)?;
     let moves = circuit.map_or(Vec::new(), |walk| walk.moves);
     let pieces = moves.split(|&step| edge_of(step) >= graph.edges.len());
-    Ok(pieces
-        .filter_map(|piece| {
-            Some(Walk { start: ends_of(graph, *piece.first()?)[0], moves: piece.into() })
-        })
-        .collect())
+    let strokes = pieces.filter(|piece| !piece.is_empty());
+    let walk = |stroke: &[Move]| Walk { start: ends_of(graph, stroke[0])[0], moves: stroke.into() };
+    Ok(strokes.map(walk).collect())
 }

@@ -28,7 +28,7 @@ pub enum Obstacle {
 }
 
 /// Where trails may run.
-enum Course {
+enum Span {
     Closed,
     /// With whether they may also run the other way.
     Between(u32, u32, bool),
@@ -41,7 +41,11 @@ pub fn surpluses(graph: &Graph) -> Vec<i64> {
         surpluses[from as usize] += 1;
         surpluses[to as usize] -= 1;
     }
-    surpluses.iter_mut().filter(|_| !graph.directed).for_each(|surplus| *surplus &= 1);
+    if !graph.directed {
+        for surplus in &mut surpluses {
+            *surplus &= 1;
+        }
+    }
     surpluses
 }
 
@@ -54,28 +58,26 @@ pub fn obstacle(graph: &Graph, ends: Ends) -> Option<Obstacle> {
     }
     let mut parts = graph.components();
     parts.retain(|part| matters[part[0] as usize]);
-    if parts.len() > 1 { Some(Obstacle::Disconnected(parts)) } else { course(graph, ends).err() }
+    if parts.len() > 1 { Some(Obstacle::Disconnected(parts)) } else { span(graph, ends).err() }
 }
 
 /// Judges by the degrees alone.
-fn course(graph: &Graph, ends: Ends) -> Result<Course, Obstacle> {
+fn span(graph: &Graph, ends: Ends) -> Result<Span, Obstacle> {
     let surpluses = surpluses(graph);
     let odd: Vec<u32> =
         (0..graph.order as u32).filter(|&vertex| surpluses[vertex as usize] != 0).collect();
     let fits = |from: u32, to: u32| surpluses[from as usize] == 1 && ends.allow(from, to);
     match odd[..] {
-        [] if ends.start.zip(ends.end).is_none_or(|(start, end)| start == end) => {
-            Ok(Course::Closed)
-        }
-        [a, b] if !ends.closed && fits(a, b) => Ok(Course::Between(a, b, fits(b, a))),
-        [a, b] if !ends.closed && fits(b, a) => Ok(Course::Between(b, a, false)),
+        [] if ends.start.zip(ends.end).is_none_or(|(start, end)| start == end) => Ok(Span::Closed),
+        [a, b] if !ends.closed && fits(a, b) => Ok(Span::Between(a, b, fits(b, a))),
+        [a, b] if !ends.closed && fits(b, a) => Ok(Span::Between(b, a, false)),
         _ => Err(Obstacle::Odd(odd)),
     }
 }
 
 /// A graph without edges has one trail, of no moves.
 pub fn count(graph: &Graph, ends: Ends, budget: &Budget) -> Stoppable<BigUint> {
-    let (None, Ok(course)) = (obstacle(graph, ends), course(graph, ends)) else {
+    let (None, Ok(span)) = (obstacle(graph, ends), span(graph, ends)) else {
         return Ok(BigUint::ZERO);
     };
     if graph.edges.is_empty() {
@@ -84,12 +86,14 @@ pub fn count(graph: &Graph, ends: Ends, budget: &Budget) -> Stoppable<BigUint> {
     let circuits = |graph: &Graph| {
         if graph.directed { best::circuits(graph, budget) } else { tarry::circuits(graph, budget) }
     };
-    Ok(match (course, ends.start.or(ends.end)) {
-        (Course::Closed, _) if ends.closed => circuits(graph)?,
+    Ok(match (span, ends.start.or(ends.end)) {
+        (Span::Closed, _) if ends.closed => circuits(graph)?,
         // A circuit may be cut open wherever it passes a vertex.
-        (Course::Closed, Some(vertex)) => circuits(graph)? * (graph.degrees()[vertex as usize] / 2),
-        (Course::Closed, None) => circuits(graph)? * graph.edges.len(),
-        (Course::Between(from, to, both_ways), _) => {
+        (Span::Closed, Some(vertex)) => circuits(graph)? * (graph.degrees()[vertex as usize] / 2),
+        (Span::Closed, None) => circuits(graph)? * graph.edges.len(),
+        (Span::Between(from, to, both_ways), _) => {
+            // One more edge closes each trail into a circuit, which without arrows is counted both
+            // ways round.
             let mut joined = graph.clone();
             joined.edges.push([to, from]);
             circuits(&joined)? >> u8::from(!graph.directed && !both_ways)

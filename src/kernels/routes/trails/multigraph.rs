@@ -42,11 +42,8 @@ impl Multigraph {
     }
 
     pub fn degree(&self, vertex: u32) -> u32 {
-        self.0
-            .iter()
-            .filter(|bundle| bundle.0 == vertex || bundle.1 == vertex)
-            .map(|bundle| bundle.2)
-            .sum()
+        let touching = self.0.iter().filter(|bundle| bundle.0 == vertex || bundle.1 == vertex);
+        touching.map(|bundle| bundle.2).sum()
     }
 
     /// Renames the vertices `first..end` among themselves, those of least degree first; any earlier
@@ -57,9 +54,8 @@ impl Multigraph {
     /// costs time but never the count.
     pub fn rename(&mut self, first: u32, end: u32) {
         let base = end.saturating_sub(SMALL as u32);
-        let (free, slot) = ((first - base) as usize..(end - base) as usize, |vertex: u32| {
-            (vertex - base) as usize
-        });
+        let free = (first - base) as usize..(end - base) as usize;
+        let slot = |vertex: u32| (vertex - base) as usize;
         let mut degrees = [0; SMALL];
         for &Bundle(a, b, edges) in &self.0 {
             degrees[slot(a)] += edges;
@@ -68,7 +64,8 @@ impl Multigraph {
         let mut colors: [u64; SMALL] =
             std::array::from_fn(|vertex| u64::from(free.contains(&vertex)));
         let mut order: [usize; SMALL] = std::array::from_fn(|vertex| vertex);
-        let (order, mut ties) = (&mut order[free.clone()], usize::MAX);
+        let order = &mut order[free.clone()];
+        let mut ties = usize::MAX;
         loop {
             let old = colors;
             for &Bundle(a, b, edges) in &self.0 {
@@ -78,21 +75,25 @@ impl Multigraph {
                 }
             }
             order.sort_unstable_by_key(|&vertex| (degrees[vertex], colors[vertex], vertex));
-            let mut tied = order
-                .windows(2)
-                .filter(|pair| colors[pair[0]] == colors[pair[1]])
-                .map(|pair| pair[0]);
+            let is_tie = |pair: &&[usize]| colors[pair[0]] == colors[pair[1]];
+            let mut tied = order.windows(2).filter(is_tie).map(|pair| pair[0]);
             let Some(first_tied) = tied.next() else { break };
             let now = 1 + tied.count();
-            if now >= std::mem::replace(&mut ties, now) {
+            // Refinement has stopped breaking ties, so one vertex is singled out.
+            if now >= ties {
                 colors[first_tied] = FxBuildHasher.hash_one((colors[first_tied], now));
             }
+            ties = now;
         }
         let mut names: [u32; SMALL] = std::array::from_fn(|vertex| base + vertex as u32);
-        order.iter().zip(first..).for_each(|(&vertex, name)| names[vertex] = name);
+        for (&vertex, name) in order.iter().zip(first..) {
+            names[vertex] = name;
+        }
         for Bundle(a, b, _) in &mut self.0 {
-            let (one, other) = (names[slot(*a)], names[slot(*b)]);
-            (*a, *b) = (one.min(other), one.max(other));
+            let one = names[slot(*a)];
+            let other = names[slot(*b)];
+            *a = one.min(other);
+            *b = one.max(other);
         }
         self.0.sort_unstable();
     }

@@ -1,10 +1,10 @@
 //! Counts the circuits of an undirected graph by Tarry's two theorems (1886).
 //!
-//! A vertex is removed by welding its edges in pairs, in every way, and the circuits of the results
-//! add up. A loop is removed at the price of a factor: it fits, either way round, into each passage
-//! through its vertex.
+//! A vertex is removed by joining its edges in pairs (splitting them off), in every way, and the
+//! circuits of the results add up. A loop is removed for a factor: it fits, either way round, into
+//! each passage through its vertex.
 //!
-//! Equal graphs are merged after every weld. While many vertices remain, only the welds near the
+//! Equal graphs are merged after every join. While many vertices remain, only the edges near the
 //! sweep are stored, so long thin graphs are quick. The last few are renamed as they go, so that
 //! alike graphs merge too.
 
@@ -40,13 +40,14 @@ struct Reduction<'a> {
 
 /// Each once in each direction. The graph's edges are connected, and its degrees are even.
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
-    let (adjacency, degrees) = (graph.adjacency(), graph.degrees());
+    let adjacency = graph.adjacency();
+    let degrees = graph.degrees();
     let weigh = |lost, _| 0.5 + (lost as f64).sqrt() / 2.0;
-    let mut order = VertexOrder::greedy(&adjacency, weigh, None, budget)?
-        .anneal(&adjacency, weigh, 0, budget)?
-        .order;
+    let greedy = VertexOrder::greedy(&adjacency, weigh, None, budget)?;
+    let mut order = greedy.anneal(&adjacency, weigh, 0, budget)?.order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
-    let (mut reduction, end) = (Reduction::new(graph, &order, budget)?, order.len() as u32);
+    let mut reduction = Reduction::new(graph, &order, budget)?;
+    let end = order.len() as u32;
     for vertex in 0..end {
         budget.report(vertex.into(), Some(end.into()), Unit::Layers);
         let is_small = end - vertex <= RENAMED;
@@ -59,31 +60,30 @@ pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
 /// One step, on a graph whose degrees are even: graphs on the other vertices, none alike and none
 /// without a circuit.
 pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(BigUint, Graph)>> {
-    let order: Vec<u32> = [vertex]
-        .into_iter()
-        .chain((0..graph.order as u32).filter(|&other| other != vertex))
-        .collect();
+    let mut order = vec![vertex];
+    order.extend((0..graph.order as u32).filter(|&other| other != vertex));
     let mut reduction = Reduction::new(graph, &order, budget)?;
     reduction.admit(0..graph.order as u32)?;
     reduction.remove(0, None)?;
     let mut terms: Vec<_> = reduction.terms.into_entries().collect();
     terms.sort_unstable_by(|a, b| b.cmp(a));
-    terms.extend(
-        (reduction.finished != BigUint::ZERO).then(|| (Multigraph::default(), reduction.finished)),
-    );
+    if reduction.finished != BigUint::ZERO {
+        terms.push((Multigraph::default(), reduction.finished));
+    }
 
-    let (mut merged, mut by_profile) =
-        (Vec::<(BigUint, Graph)>::new(), FxHashMap::<_, Vec<usize>>::default());
+    let mut merged = Vec::<(BigUint, Graph)>::new();
+    let mut by_profile = FxHashMap::<_, Vec<usize>>::default();
     'terms: for (multigraph, times) in terms {
-        let edges = multigraph
-            .bundles()
-            .iter()
-            .flat_map(|&Bundle(a, b, edges)| vec![[a - 1, b - 1]; edges as usize]);
+        // The removed vertex was number 0, so the others move down by one.
+        let parallel = |&Bundle(a, b, edges): &Bundle| vec![[a - 1, b - 1]; edges as usize];
+        let edges = multigraph.bundles().iter().flat_map(parallel);
         let rest = Graph::undirected(graph.order - 1, edges.collect());
+        // Edges in two parts have no circuit.
         if rest.components().iter().filter(|part| part.len() > 1).count() > 1 {
             continue;
         }
         let degrees = rest.degrees();
+        // Only graphs with the same profile can be isomorphic, so only those are compared.
         let outline = |&Bundle(a, b, edges): &Bundle| {
             (edges, degrees[a as usize - 1] * degrees[b as usize - 1])
         };
@@ -105,15 +105,21 @@ pub fn reduce(graph: &Graph, vertex: u32, budget: &Budget) -> Stoppable<Vec<(Big
 impl<'a> Reduction<'a> {
     fn new(graph: &Graph, order: &[u32], budget: &'a Budget) -> Stoppable<Self> {
         let mut names = vec![0; graph.order];
-        order.iter().zip(0..).for_each(|(&vertex, name)| names[vertex as usize] = name);
-        let (mut degrees, mut times) = (graph.degrees(), BigUint::from(1u32));
-        let (mut waiting, mut waiting_degrees) =
-            (vec![Vec::new(); order.len()], vec![0; order.len()]);
-        let (mut edges, mut finished) = (graph.edges.len(), BigUint::ZERO);
+        for (&vertex, name) in order.iter().zip(0..) {
+            names[vertex as usize] = name;
+        }
+        let mut degrees = graph.degrees();
+        let mut times = BigUint::from(1u32);
+        let mut waiting = vec![Vec::new(); order.len()];
+        let mut waiting_degrees = vec![0; order.len()];
+        let mut edges = graph.edges.len();
+        let mut finished = BigUint::ZERO;
         for &[a, b] in &graph.edges {
             budget.check()?;
             if a == b {
-                (degrees[a as usize], edges) = (degrees[a as usize] - 2, edges - 1);
+                degrees[a as usize] -= 2;
+                edges -= 1;
+                // The very last loop is itself a circuit, in two directions.
                 if edges == 0 {
                     finished = &times * 2u32;
                 }
@@ -146,20 +152,22 @@ impl<'a> Reduction<'a> {
         let mut terms = take(&mut self.terms).into_entries();
         while let Some((mut multigraph, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut self.terms)))?;
-            new.bundles().iter().for_each(|&Bundle(a, b, edges)| multigraph.add(a, b, edges));
+            for &Bundle(a, b, edges) in new.bundles() {
+                multigraph.add(a, b, edges);
+            }
             self.terms.add(multigraph, times);
         }
         Ok(())
     }
 
-    /// Welds away the least vertex. With `renamed_to`, the vertices from it up to there may be
-    /// renamed.
+    /// Removes the least vertex by joining its edges. With `renamed_to`, the vertices from it up to
+    /// there may be renamed.
     fn remove(&mut self, vertex: u32, renamed_to: Option<u32>) -> Stoppable<()> {
         let mut by_degree = BTreeMap::<u32, Terms>::new();
-        let file = |by_degree: &mut BTreeMap<u32, Terms>,
-                    mut multigraph: Multigraph,
-                    times: BigUint,
-                    first: u32| {
+        let insert = |by_degree: &mut BTreeMap<u32, Terms>,
+                      mut multigraph: Multigraph,
+                      times: BigUint,
+                      first: u32| {
             if let Some(end) = renamed_to {
                 multigraph.rename(first, end);
             }
@@ -168,8 +176,9 @@ impl<'a> Reduction<'a> {
         let mut terms = take(&mut self.terms).into_entries();
         while let Some((multigraph, times)) = terms.next() {
             check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
-            file(&mut by_degree, multigraph, times, vertex);
+            insert(&mut by_degree, multigraph, times, vertex);
         }
+        // A join lowers the degree, so taking the highest first lets equal graphs merge in time.
         while let Some((degree, terms)) = by_degree.pop_last() {
             if degree == 0 {
                 self.terms = terms;
@@ -180,22 +189,22 @@ impl<'a> Reduction<'a> {
                 check_holding(self.budget, || (take(&mut terms), take(&mut by_degree)))?;
                 let near = rest.bundles()[0].1;
                 rest.take(0);
-                for (index, &Bundle(_, far, ways)) in
-                    rest.bundles().iter().take_while(|edge| edge.0 == vertex).enumerate()
-                {
-                    let (mut multigraph, mut factor) = (rest.without(index), u64::from(ways));
+                let at_vertex = rest.bundles().iter().take_while(|edge| edge.0 == vertex);
+                for (index, &Bundle(_, far, ways)) in at_vertex.enumerate() {
+                    let mut multigraph = rest.without(index);
+                    let mut factor = u64::from(ways);
                     if near != far {
                         multigraph.add(near, far, 1);
                     } else if multigraph.bundles().is_empty() && self.waiting_edges == 0 {
                         self.finished += &times * 2u32;
                         continue;
                     } else {
-                        factor *= u64::from(
-                            multigraph.degree(near) + self.waiting_degrees[near as usize],
-                        );
+                        // The join makes a loop, which is removed at once.
+                        let degree = multigraph.degree(near) + self.waiting_degrees[near as usize];
+                        factor *= u64::from(degree);
                     }
                     if factor > 0 {
-                        file(&mut by_degree, multigraph, &times * factor, vertex + 1);
+                        insert(&mut by_degree, multigraph, &times * factor, vertex + 1);
                     }
                 }
             }

@@ -37,7 +37,9 @@ impl Terms {
     pub fn add(&mut self, multigraph: Multigraph, times: BigUint) {
         if self.0.len() == 1 && self.0[0].len() == MOST_IN_ONE {
             let whole = std::mem::replace(self, Self(vec![FxHashMap::default(); SHARDS]));
-            whole.into_entries().for_each(|(multigraph, times)| self.add(multigraph, times));
+            for (multigraph, times) in whole.into_entries() {
+                self.add(multigraph, times);
+            }
         }
         let shard = self.shard(&multigraph);
         *self.0[shard].entry(multigraph).or_default() += times;
