@@ -30,15 +30,10 @@ struct Analysis {
 impl Game {
     fn analyse(&self, cx: Cx) -> Result<Analysis> {
         let (moves, first_moves) = self.play.state_graph(cx)?;
-        let outcomes = games::outcomes(
-            &moves,
-            if self.is_misere { Outcome::Win } else { Outcome::Loss },
-            cx.budget(),
-        )?;
-        let mut winning: Vec<_> = first_moves
-            .into_iter()
-            .filter(|(position, _)| outcomes[*position].0 == Outcome::Loss)
-            .collect();
+        let at_end = if self.is_misere { Outcome::Win } else { Outcome::Loss };
+        let outcomes = games::outcomes(&moves, at_end, cx.budget())?;
+        let leaves_loss = |(position, _): &(usize, Value)| outcomes[*position].0 == Outcome::Loss;
+        let mut winning: Vec<_> = first_moves.into_iter().filter(leaves_loss).collect();
         winning.stable_sort_by_key(|(position, _)| outcomes[*position].1);
         Ok(Analysis {
             outcome: outcomes[0].0,
@@ -55,12 +50,12 @@ impl Game {
         if self.is_misere {
             fail!("a misère game has no Grundy value"; "`outcome` says who wins it");
         }
-        match games::grundy(&self.play.state_graph(cx)?.0, cx.budget())? {
-            Some(value) => Ok(value),
-            None => {
-                fail!("a game whose positions can repeat has no Grundy value"; "`outcome` says who wins it")
-            }
-        }
+        let (moves, _) = self.play.state_graph(cx)?;
+        let Some(value) = games::grundy(&moves, cx.budget())? else {
+            fail!("a game whose positions can repeat has no Grundy value";
+            "`outcome` says who wins it");
+        };
+        Ok(value)
     }
 
     /// Whether whoever moves from here loses, by applying the definition until nothing changes.
@@ -78,7 +73,8 @@ impl Game {
             }
             next += 1;
         }
-        let (mut wins, mut has_changed) = (vec![None; options.len()], true);
+        let mut wins = vec![None; options.len()];
+        let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for position in (0..options.len()).rev() {
                 cx.budget().check()?;
@@ -96,11 +92,8 @@ impl Game {
 
 impl Puzzle for Game {
     fn describe(&self) -> String {
-        format!(
-            "{}game from {}",
-            if self.is_misere { "misère " } else { "" },
-            brief(&self.play.start)
-        )
+        let kind = if self.is_misere { "misère game" } else { "game" };
+        format!("{kind} from {}", brief(&self.play.start))
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -118,18 +111,11 @@ impl Puzzle for Game {
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
         let answer = data::to_data(cx, answer.clone())?;
-        if !self
-            .play
-            .rules
-            .moves_from(cx, &self.play.start)?
-            .iter()
-            .any(|(_, state)| *state == answer)
-        {
-            return Ok(Some(Proof::fault(format!(
-                "No move leads from {} to {}.",
-                brief(&self.play.start),
-                brief(&answer)
-            ))));
+        let start = &self.play.start;
+        let first_moves = self.play.rules.moves_from(cx, start)?;
+        if !first_moves.iter().any(|(_, state)| *state == answer) {
+            let text = format!("No move leads from {} to {}.", brief(start), brief(&answer));
+            return Ok(Some(Proof::fault(text)));
         }
         let text = format!("From {} the other player need not lose.", brief(&answer));
         Ok((!self.is_lost(cx, &answer)?).then(|| Proof::fault(text)))
@@ -141,10 +127,8 @@ impl Reasons for Game {
         let Analysis { outcome, positions, .. } = self.analyse(cx)?;
         let finding = match outcome {
             Outcome::Win => {
-                return Ok(Proof::new(
-                    Reason::Search,
-                    "There is no move, so the first player has already won.",
-                ));
+                let text = "There is no move, so the first player has already won.";
+                return Ok(Proof::new(Reason::Search, text));
             }
             Outcome::Loss => "the other player can answer every first move with a win",
             Outcome::Draw => "no first move wins, though the game can be kept going for ever",

@@ -1,8 +1,8 @@
 //! Boards whose contents may be a drawing of their shape.
 //!
 //! To a puzzle, a board's shape is its cells, whatever they hold. But people draw walls with lines,
-//! blocks, `X` or 1, and in a list of rows `"#"` is only a string. Such a board has two readings, so
-//! it is refused with the code for each.
+//! blocks, `X` or 1, and in a list of rows `"#"` is only a string. Such a board has two readings,
+//! so it is refused with the code for each.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -59,12 +59,16 @@ fn two_readings(what: &str, suspects: &[&Value], verb: &str) -> Error {
         _ if walls.len() > 2 * MOST => format!("[{}, ...]", brief(walls[0])),
         _ => brief(&Value::list(walls.iter().copied())),
     };
-    Error::new(format!("{what} has cells that hold {named}, which could be walls or only marks")).hint(
-        format!("for walls, make it with `board(..., wall: {wall})`; to {verb} every cell, give `filled(b, none)`"),
-    )
+    let message = format!("{what} has cells that hold {named}, which could be walls or only marks");
+    let hint = format!(
+        "for walls, make it with `board(..., wall: {wall})`; to {verb} every cell, give \
+         `filled(b, none)`"
+    );
+    Error::new(message).hint(hint)
 }
 
-/// For a board that a piece moves on. What only the `ends` of a route hold is taken for their names.
+/// For a board that a piece moves on. What only the `ends` of a route hold is taken for their
+/// names.
 pub fn check_floor(board: &Board, ends: &[usize]) -> Result<()> {
     let mut marks = marks(board);
     marks.retain(|_, cells| !matches!(cells[..], [only] if ends.contains(&only)));
@@ -113,13 +117,17 @@ pub fn check_piece(piece: &Board, number: usize) -> Result<()> {
 
 /// There are two marks at least.
 fn unclear_shape(what: &str, marks: &Marks, verb: &str) -> Error {
-    let [first, second] =
-        [0, 1].map(|place| marks.get_index(place).map_or_else(String::new, |it| brief(it.0)));
+    let mark = |place| marks.get_index(place).expect("there are two marks").0;
+    let first = brief(mark(0));
+    let second = brief(mark(1));
     let gap = marks.keys().find(|mark| is_line(mark)).or(marks.keys().find(|mark| is_blank(mark)));
     let gap = gap.map_or(second.clone(), |mark| brief(mark));
-    Error::new(format!("{what} holds both {first} and {second}, so its shape is unclear")).hint(format!(
-        "if {gap} stands for no cell, make it with `board(..., wall: {gap})`; to {verb} every cell, give `filled(b, none)`"
-    ))
+    let message = format!("{what} holds both {first} and {second}, so its shape is unclear");
+    let hint = format!(
+        "if {gap} stands for no cell, make it with `board(..., wall: {gap})`; to {verb} every \
+         cell, give `filled(b, none)`"
+    );
+    Error::new(message).hint(hint)
 }
 
 /// For a board on which whatever stands is a piece.
@@ -128,8 +136,13 @@ pub fn check_pieces(board: &Board) -> Result<()> {
     let Some((mark, cells)) = marks.iter().find(|(mark, _)| is_blank(mark) || is_line(mark)) else {
         return Ok(());
     };
-    let (mark, cell) = (brief(mark), brief(&board.name_of(cells[0])));
-    Err(Error::new(format!("the cell {cell} holds {mark}, which could be a piece, an empty cell or no cell")).hint(format!(
-        "an empty cell holds `none`, which is `.` in text, and a piece a letter; `board(..., wall: {mark})` makes it no cell"
-    )))
+    let mark = brief(mark);
+    let cell = brief(&board.name_of(cells[0]));
+    let message =
+        format!("the cell {cell} holds {mark}, which could be a piece, an empty cell or no cell");
+    let hint = format!(
+        "an empty cell holds `none`, which is `.` in text, and a piece a letter; `board(..., \
+         wall: {mark})` makes it no cell"
+    );
+    Err(Error::new(message).hint(hint))
 }

@@ -1,6 +1,7 @@
 //! What `explain` gives: a tag, a proof in words, and the evidence.
 
-use crate::value::Value;
+use crate::report::Result;
+use crate::value::{Cx, List, Value, data};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -73,9 +74,22 @@ impl Proof {
     }
 }
 
+/// The states of an answer that should be a path, or else the fault that it is of another kind.
+pub fn states_of(cx: Cx, answer: &Value) -> Result<std::result::Result<List, Proof>> {
+    match answer {
+        Value::Path(path) => Ok(Ok(path.states()?.clone())),
+        Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
+            let states = data::to_data(cx, answer.clone())?;
+            Ok(Ok(data::to_list(cx, &states)?))
+        }
+        _ => Ok(Err(Proof::wrong_kind("a path or its list of states", answer))),
+    }
+}
+
 impl From<Proof> for Value {
     fn from(proof: Proof) -> Self {
-        let (possible, reason) = (proof.reason == Reason::Witness, proof.reason.tag());
+        let possible = proof.reason == Reason::Witness;
+        let reason = proof.reason.tag();
         let fields =
             [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];
         Self::record(fields.into_iter().chain(proof.evidence))

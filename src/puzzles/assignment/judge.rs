@@ -1,6 +1,6 @@
 //! Runs a script's rules on assignments that are only partly made.
 //!
-//! A rule is handed a stand-in for the map, which notes each key that is read and stops the rule at
+//! A rule is handed a proxy for the map, which notes each key that is read and stops the rule at
 //! the first that is unset. A rule that fails on it in any other way, as `values(v)` does, is put
 //! off until there is a real map.
 
@@ -28,18 +28,19 @@ enum Halt {
     NoSuchKey,
 }
 
-struct StandIn {
+struct MapProxy {
     keys: Rc<Numbering>,
     values: Rc<Values>,
     trial: Rc<RefCell<Trial>>,
 }
 
-impl Object for StandIn {
+impl Object for MapProxy {
     fn kind(&self) -> Kind {
         Kind::Map
     }
 
     fn describe(&self) -> String {
+        // Whatever shows the map depends on all of it.
         self.trial.borrow_mut().halt.get_or_insert(Halt::Waits(Verdict::NeedsAll));
         "assignment in the making".to_owned()
     }
@@ -56,16 +57,15 @@ impl Object for StandIn {
         let mut trial = self.trial.borrow_mut();
         let Some(key) = self.keys.get_index_of(name) else {
             trial.halt.get_or_insert(Halt::NoSuchKey);
-            let hint = name
-                .as_str()
-                .and_then(|name| did_you_mean(name, self.keys.iter().filter_map(Value::as_str)));
-            return Err(
-                Error::new(format!("the assignment has no key {}", brief(name))).maybe_hint(hint)
-            );
+            let names = self.keys.iter().filter_map(Value::as_str);
+            let hint = name.as_str().and_then(|name| did_you_mean(name, names));
+            let error = Error::new(format!("the assignment has no key {}", brief(name)));
+            return Err(error.maybe_hint(hint));
         };
         let value = trial.values[key];
         if value == UNSET {
             trial.halt.get_or_insert(Halt::Waits(Verdict::Needs(key)));
+            // The error only stops the rule; `halt` says why.
             return Err(Error::new(String::new()));
         }
         if trial.halt.is_none() && trial.last_read[key] != trial.number {
@@ -79,19 +79,19 @@ impl Object for StandIn {
 pub struct ScriptJudge<'a> {
     cx: Cx<'a>,
     puzzle: &'a Assignment,
-    stand_in: Value,
+    proxy: Value,
     trial: Rc<RefCell<Trial>>,
 }
 
 impl<'a> ScriptJudge<'a> {
     pub fn new(cx: Cx<'a>, puzzle: &'a Assignment) -> Self {
         let trial = Rc::<RefCell<Trial>>::default();
-        let stand_in = StandIn {
+        let proxy = MapProxy {
             keys: puzzle.keys.clone(),
             values: puzzle.values.clone(),
             trial: trial.clone(),
         };
-        Self { cx, puzzle, stand_in: Value::object(stand_in), trial }
+        Self { cx, puzzle, proxy: Value::object(proxy), trial }
     }
 }
 
@@ -104,15 +104,17 @@ impl Judge for ScriptJudge<'_> {
         values: &[u32],
         reads: &mut Vec<usize>,
     ) -> Result<Verdict> {
-        let (rule, mut trial) = (&self.puzzle.rules[rule], self.trial.borrow_mut());
+        let rule = &self.puzzle.rules[rule];
+        let mut trial = self.trial.borrow_mut();
         values.clone_into(&mut trial.values);
         trial.reads.clear();
         trial.last_read.resize(values.len(), 0);
         trial.number += 1;
+        // The proxy borrows the trial while the rule runs.
         drop(trial);
         let caught = *self.cx.caught_errors();
-        let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.stand_in));
-        // An error that the rule caught may have come of the stand-in alone.
+        let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.proxy));
+        // An error that the rule caught may have come of the proxy alone.
         let is_trusted = *self.cx.caught_errors() == caught;
         let mut trial = self.trial.borrow_mut();
         std::mem::swap(reads, &mut trial.reads);

@@ -20,7 +20,8 @@ type Numbering = IndexSet<Value, FxBuildHasher>;
 #[derive(Default)]
 struct Values {
     numbered: Numbering,
-    /// By key and number, a value of another kind than the equal one that was numbered: 1 beside 1.0.
+    /// By key and number, a value of another kind than the equal one that was numbered: 1 beside
+    /// 1.0.
     exceptions: FxHashMap<(usize, u32), Value>,
 }
 
@@ -30,8 +31,8 @@ impl Values {
         let mut numbers = IndexSet::<u32, FxBuildHasher>::default();
         for value in domain {
             let (number, _) = self.numbered.insert_full(value.clone());
-            if numbers.insert(number as u32) && !data::is_identical(&value, &self.numbered[number])
-            {
+            let is_new = numbers.insert(number as u32);
+            if is_new && !data::is_identical(&value, &self.numbered[number]) {
                 self.exceptions.insert((key, number as u32), value);
             }
         }
@@ -51,7 +52,8 @@ pub struct Rule {
 
 impl Rule {
     fn described(&self) -> String {
-        format!("{}rule {}", if self.name.is_number() { "" } else { "the " }, brief(&self.name))
+        let article = if self.name.is_number() { "" } else { "the " };
+        format!("{article}rule {}", brief(&self.name))
     }
 
     fn holds(&self, cx: Cx, answer: &Value) -> Result<bool> {
@@ -84,11 +86,8 @@ impl Assignment {
     ) -> Self {
         let (keys, domains): (Numbering, Vec<_>) = domains.into_iter().unzip();
         let mut values = Values::default();
-        let domains = domains
-            .into_iter()
-            .enumerate()
-            .map(|(key, domain)| values.add_domain(key, domain))
-            .collect();
+        let numbered = domains.into_iter().enumerate();
+        let domains = numbered.map(|(key, domain)| values.add_domain(key, domain)).collect();
         let problem = Problem {
             domains,
             values: values.numbered.len(),
@@ -110,34 +109,29 @@ impl Assignment {
     }
 
     fn fault_in_values(&self, answer: &Map) -> Option<String> {
-        if let Some(stranger) = answer.keys().find(|key| !self.keys.contains(*key)) {
-            return Some(format!("The puzzle has no key {}.", brief(stranger)));
+        if let Some(unknown) = answer.keys().find(|key| !self.keys.contains(*key)) {
+            return Some(format!("The puzzle has no key {}.", brief(unknown)));
         }
         for (key, domain) in self.keys.iter().zip(&self.problem.domains) {
             let Some(value) = answer.get(key) else {
                 return Some(format!("It gives no value to {}.", brief(key)));
             };
             if !domain.iter().any(|&allowed| self.values.numbered[allowed as usize] == *value) {
-                return Some(format!(
-                    "{} is not among the values of {}.",
-                    brief(value),
-                    brief(key)
-                ));
+                let text = format!("{} is not among the values of {}.", brief(value), brief(key));
+                return Some(text);
             }
         }
-        self.problem.groups.iter().find_map(|group| {
+        for group in &self.problem.groups {
             let mut owners = FxHashMap::default();
-            group.iter().map(|&key| &self.keys[key]).find_map(|key| {
-                let (value, other) =
-                    answer.get(key).and_then(|value| Some((value, owners.insert(value, key)?)))?;
-                Some(format!(
-                    "{} and {} must differ, but both are {}.",
-                    brief(other),
-                    brief(key),
-                    brief(value)
-                ))
-            })
-        })
+            for key in group.iter().map(|&key| &self.keys[key]) {
+                let value = answer.get(key).expect("every key was seen to have a value");
+                if let Some(other) = owners.insert(value, key) {
+                    let [other, key, value] = [other, key, value].map(brief);
+                    return Some(format!("{other} and {key} must differ, but both are {value}."));
+                }
+            }
+        }
+        None
     }
 }
 
@@ -171,10 +165,8 @@ impl Puzzle for Assignment {
         }
         for rule in &self.rules {
             if !rule.holds(cx, &answer)? {
-                return Ok(Some(
-                    Proof::fault(format!("It breaks {}.", rule.described()))
-                        .with("rule", &rule.name),
-                ));
+                let fault = Proof::fault(format!("It breaks {}.", rule.described()));
+                return Ok(Some(fault.with("rule", &rule.name)));
             }
         }
         Ok(None)
@@ -183,30 +175,30 @@ impl Puzzle for Assignment {
 
 impl Reasons for Assignment {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        let bare = self.problem.domains.iter().position(Vec::is_empty).map(|key| &self.keys[key]);
-        Ok(bare.map(|key| {
-            Proof::new(Reason::Clash, format!("{} has no values to choose from.", brief(key)))
-                .with("key", key)
-        }))
+        let Some(bare) = self.problem.domains.iter().position(Vec::is_empty) else {
+            return Ok(None);
+        };
+        let key = &self.keys[bare];
+        let text = format!("{} has no values to choose from.", brief(key));
+        Ok(Some(Proof::new(Reason::Clash, text).with("key", key)))
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let budget = cx.budget().clone();
-        let (mut names, mut groups, mut words) = (Vec::new(), Vec::new(), Vec::new());
-        for constraint in
-            conflict(&self.problem, &mut ScriptJudge::new(cx, self), Error::is_catchable, &budget)?
-        {
+        let mut names = Vec::new();
+        let mut groups = Vec::new();
+        let mut words = Vec::new();
+        let mut judge = ScriptJudge::new(cx, self);
+        for constraint in conflict(&self.problem, &mut judge, Error::is_catchable, &budget)? {
             match constraint {
                 Constraint::Rule(rule) => {
                     names.push(&self.rules[rule].name);
                     words.push(self.rules[rule].described());
                 }
                 Constraint::Group(group) => {
-                    groups.push(self.keys_of(group));
-                    words.push(format!(
-                        "the demand that {} be distinct",
-                        brief(&self.keys_of(group))
-                    ));
+                    let keys = self.keys_of(group);
+                    words.push(format!("the demand that {} be distinct", brief(&keys)));
+                    groups.push(keys);
                 }
             }
         }

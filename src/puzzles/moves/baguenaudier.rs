@@ -1,7 +1,6 @@
 //! The baguenaudier, or Chinese rings. A state is written `"1011"`, with ring 1 on the right and 1
 //! for on.
 
-use crate::limits::{self, Stoppable};
 use std::rc::Rc;
 
 use num_bigint::BigUint;
@@ -10,7 +9,7 @@ use super::play::{self, Rules, Ruling};
 use crate::kernels::moves::baguenaudier::{self as gros, Rings};
 use crate::kernels::search::Successors;
 use crate::kernels::share::{Portion, Share};
-use crate::limits::Stop;
+use crate::limits::{self, Stop, Stoppable};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
     Abilities, Answer, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reason, Reasons,
@@ -67,8 +66,8 @@ impl Baguenaudier {
         is_fast: bool,
     ) -> Result<Self> {
         if rings > MOST_RINGS {
-            return Err(expected(&format!("at most {} rings", grouped(MOST_RINGS)), &rings.into())
-                .in_argument("n"));
+            let wanted = format!("at most {} rings", grouped(MOST_RINGS));
+            return Err(expected(&wanted, &rings.into()).in_argument("n"));
         }
         let usual = Self {
             rings,
@@ -97,9 +96,12 @@ impl Baguenaudier {
 
     fn route(&self, from: &BigUint) -> impl Iterator<Item = Move> {
         let mut before = from.clone();
-        gros::route(from, &self.goal, self.is_fast)
-            .skip(1)
-            .filter_map(move |after| Move::between(&std::mem::replace(&mut before, after), &before))
+        let positions = gros::route(from, &self.goal, self.is_fast).skip(1);
+        positions.filter_map(move |after| {
+            let step = Move::between(&before, &after);
+            before = after;
+            step
+        })
     }
 }
 
@@ -137,7 +139,10 @@ impl Rules for Baguenaudier {
 
     fn apply(&self, state: &mut BigUint, step: &Move) {
         let rings = if let Move::Ring(ring) = *step { ring..=ring } else { 1..=2 };
-        rings.map(|ring| u64::from(ring - 1)).for_each(|bit| state.set_bit(bit, !state.bit(bit)));
+        for ring in rings {
+            let bit = u64::from(ring - 1);
+            state.set_bit(bit, !state.bit(bit));
+        }
     }
 
     fn is_goal(&self, _: Cx, state: &BigUint) -> Result<bool> {
@@ -150,10 +155,9 @@ impl Rules for Baguenaudier {
 
     fn read_state(&self, written: &Value) -> Option<BigUint> {
         let digits = written.as_str().filter(|digits| digits.len() == self.rings)?;
-        BigUint::from_radix_be(
-            &digits.bytes().map(|digit| digit.wrapping_sub(b'0')).collect::<Vec<_>>(),
-            2,
-        )
+        // Any character but 0 and 1 makes a digit that base 2 refuses.
+        let digits: Vec<_> = digits.bytes().map(|digit| digit.wrapping_sub(b'0')).collect();
+        BigUint::from_radix_be(&digits, 2)
     }
 
     fn write_move(&self, _: &BigUint, step: &Move) -> Value {
@@ -165,15 +169,14 @@ impl Rules for Baguenaudier {
     }
 
     fn show(&self, moves: &[Move]) -> Result<String> {
-        let (mut state, mut rows) =
-            (self.start(), vec![vec!["0".to_owned(), self.digits(&self.start)]]);
+        let mut state = self.start();
+        let mut rows = vec![vec!["0".to_owned(), self.digits(&self.start)]];
         for step in moves {
             limits::spend(self.rings)?;
             self.apply(&mut state, step);
-            let (name, ring) = if let Move::Ring(ring) = *step {
-                (format!("ring {ring}"), ring)
-            } else {
-                ("rings 1 and 2".into(), 1)
+            let (name, ring) = match *step {
+                Move::Ring(ring) => (format!("ring {ring}"), ring),
+                Move::Pair => ("rings 1 and 2".into(), 1),
             };
             let way = if state.bit(u64::from(ring - 1)) { "on" } else { "off" };
             rows.push(vec![rows.len().to_string(), self.digits(&state), format!("{name} {way}")]);
@@ -206,13 +209,10 @@ impl Puzzle for Baguenaudier {
             } else {
                 format!("over 2^{}", length.bits() - 1)
             };
-            return Err(Error::new(format!(
-                "the solution has {length} moves, which is too long to hold"
-            ))
-            .hint(format!(
-                "a path holds {} of these moves; `distance` counts any number",
-                grouped(MOST_MOVES)
-            )));
+            let message = format!("the solution has {length} moves, which is too long to hold");
+            let most = grouped(MOST_MOVES);
+            let hint = format!("a path holds {most} of these moves; `distance` counts any number");
+            return Err(Error::new(message).hint(hint));
         }
         let moves =
             self.route(&self.start).map(|step| limits::spend(1 + self.rings / 64).map(|()| step));
@@ -227,10 +227,11 @@ impl Puzzle for Baguenaudier {
 impl Reasons for Baguenaudier {
     fn existence_proof(&self, _: Cx) -> Result<Option<Proof>> {
         let length = gros::distance(&self.start, &self.goal, self.is_fast);
-        let text = "It can be done: no position has more than two ordinary moves, and all the positions lie on one line. \
-            The solution is too long to hold; the field `distance` gives its number of moves.";
-        Ok((length > MOST_MOVES.into())
-            .then(|| Proof::new(Reason::Witness, text).with("distance", length)))
+        let text = "It can be done: no position has more than two ordinary moves, and all the \
+            positions lie on one line. The solution is too long to hold; the field `distance` \
+            gives its number of moves.";
+        let is_too_long = length > MOST_MOVES.into();
+        Ok(is_too_long.then(|| Proof::new(Reason::Witness, text).with("distance", length)))
     }
 }
 
@@ -243,13 +244,12 @@ impl Counting for Baguenaudier {
 impl StateSpace for Baguenaudier {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         if self.rings > MOST_RINGS_EXPLORED {
-            return Err(Stop::TooLarge(
-                "n rings have 2^n states, and at most 24 rings are explored",
-            )
-            .into());
+            let limit = "n rings have 2^n states, and at most 24 rings are explored";
+            return Err(Stop::TooLarge(limit).into());
         }
         let mut space = Rings { number: self.rings as u32, fast: self.is_fast };
-        let start = Successors::one(&Rings::pack(self.start.iter_u32_digits().next().unwrap_or(0)));
+        let rings = u32::try_from(&self.start).expect("24 rings fit 32 bits");
+        let start = Successors::one(&Rings::pack(rings));
         explore(kind, &mut space, start, cx.budget(), |_, state| {
             self.write_state(&BigUint::from_bytes_le(state))
         })
@@ -268,10 +268,13 @@ impl Playable for Baguenaudier {
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
-        let (state, mut legal) = (play::reached(self, cx, moves)?, Vec::new());
+        let state = play::reached(self, cx, moves)?;
+        let mut legal = Vec::new();
         let beyond = state.trailing_zeros().map(|off| Move::Ring(off as u32 + 2));
         for step in [Some(Move::Ring(1)), beyond, Some(Move::Pair)].into_iter().flatten() {
-            legal.extend(self.judge(cx, &state, &step.into())?.map(Value::from));
+            if let Ok(step) = self.judge(cx, &state, &step.into())? {
+                legal.push(step.into());
+            }
         }
         Ok(legal)
     }

@@ -10,10 +10,10 @@ pub fn side_by_side(boards: &[Board], sign: &str) -> Result<String> {
     let middle = rows.len().saturating_sub(1) / 2;
     for board in boards {
         let mut cells = padded_cells(board)?;
-        for (_, cell) in
-            cells.iter_mut().enumerate().filter(|(place, _)| board.get(*place).is_none())
-        {
-            *cell = " ".repeat(cell.len());
+        for (place, cell) in cells.iter_mut().enumerate() {
+            if board.get(place).is_none() {
+                *cell = " ".repeat(cell.len());
+            }
         }
         for (number, (row, cells)) in rows.iter_mut().zip(cells.chunks(board.width())).enumerate() {
             let between = if number == middle && !row.is_empty() { sign } else { "" };

@@ -41,7 +41,9 @@ pub trait Rules: Clone + 'static {
 
     fn after(&self, moves: &[Self::Move]) -> Self::State {
         let mut state = self.start();
-        moves.iter().for_each(|step| self.apply(&mut state, step));
+        for step in moves {
+            self.apply(&mut state, step);
+        }
         state
     }
 }
@@ -59,8 +61,11 @@ impl<R: Rules> Steps for Record<R> {
 
     fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
         let mut state = self.rules.start();
-        Box::new([None].into_iter().chain(self.moves.iter().map(Some)).map(move |step| {
-            step.into_iter().for_each(|step| self.rules.apply(&mut state, step));
+        let steps = [None].into_iter().chain(self.moves.iter().map(Some));
+        Box::new(steps.map(move |step| {
+            if let Some(step) = step {
+                self.rules.apply(&mut state, step);
+            }
             self.rules.write_state(&state)
         }))
     }
@@ -91,7 +96,8 @@ pub fn moves_of<R: Rules>(solution: &Value) -> &[R::Move] {
 
 /// The moves as the rules keep them, or an error that names the first illegal one.
 pub fn read_moves<R: Rules>(rules: &R, cx: Cx, written: &[Value]) -> Result<Vec<R::Move>> {
-    let (mut state, mut moves) = (rules.start(), Vec::new());
+    let mut state = rules.start();
+    let mut moves = Vec::new();
     for (number, written) in (1usize..).zip(written) {
         cx.budget().check()?;
         let step = match rules.judge(cx, &state, written)? {
@@ -151,11 +157,10 @@ fn follow_states<R: Rules>(
             Some(Err(why)) => return Ok(Err(illegal(number, &why))),
             None => {}
         }
+        // A legal move must also make the whole of the state that was written.
         if step.is_none() || next.as_ref() != Some(&state) {
-            return Ok(Err(illegal(
-                number,
-                &format!("no single move leads to {}", brief(&written)),
-            )));
+            let why = format!("no single move leads to {}", brief(&written));
+            return Ok(Err(illegal(number, &why)));
         }
     }
     Ok(Ok(state))
@@ -170,16 +175,18 @@ pub fn fault<R: Rules>(rules: &R, cx: Cx, answer: &Value) -> Result<Option<Proof
         (_, Value::Path(path)) => follow_states(rules, cx, path.steps().states())?,
         (_, Value::List(_) | Value::Range(_) | Value::Lazy(_)) => {
             let states = data::to_data(cx, answer.clone())?;
-            follow_states(rules, cx, states.as_list().unwrap_or_default().iter().cloned())?
+            let states = states.as_list().expect("as data, every sequence is a list");
+            follow_states(rules, cx, states.iter().cloned())?
         }
         _ => Err(Proof::wrong_kind("a path or its list of states", answer)),
     };
-    Ok(match ending {
-        Ok(last) if rules.is_goal(cx, &last)? => None,
-        Ok(last) => Some(
-            Proof::fault("Every move is legal, but it does not end at the goal.")
-                .with("end", rules.write_state(&last)),
-        ),
-        Err(fault) => Some(fault),
-    })
+    let last = match ending {
+        Ok(last) => last,
+        Err(fault) => return Ok(Some(fault)),
+    };
+    if rules.is_goal(cx, &last)? {
+        return Ok(None);
+    }
+    let fault = Proof::fault("Every move is legal, but it does not end at the goal.");
+    Ok(Some(fault.with("end", rules.write_state(&last))))
 }

@@ -22,17 +22,15 @@ pub fn filled_cells(board: &Board) -> impl Iterator<Item = usize> {
 pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&'a Board, Proof> {
     let Value::Board(answer) = answer else { return Err(Proof::wrong_kind("a board", answer)) };
     if (answer.height(), answer.width()) != (board.height(), board.width()) {
-        return Err(Proof::fault(format!(
+        let text = format!(
             "The puzzle's board is {}, and this one is {}.",
             size_of(board),
             size_of(answer)
-        )));
+        );
+        return Err(Proof::fault(text));
     }
-    let Some(cell) = (0..board.contents().len())
-        .find(|&cell| board.get(cell).is_some() != answer.get(cell).is_some())
-    else {
-        return Ok(answer);
-    };
+    let differs = |&cell: &usize| board.get(cell).is_some() != answer.get(cell).is_some();
+    let Some(cell) = (0..board.contents().len()).find(differs) else { return Ok(answer) };
     let (has, lacks) = if board.get(cell).is_some() {
         ("puzzle's board", "answer")
     } else {
@@ -40,7 +38,7 @@ pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&
     };
     let text =
         format!("The {has} has a cell {}, and the {lacks} has none.", cell_name(board, cell));
-    Err(pointing(Proof::fault(text), board, [cell]))
+    Err(with_cells(Proof::fault(text), board, [cell]))
 }
 
 /// The side of a board that must be a whole square.
@@ -51,32 +49,31 @@ pub fn side_of(board: &Board, puzzle: &str) -> Result<usize> {
         None => return Ok(board.height()),
     };
     let hint = (board.height() == 1).then(|| "give each row a line of its own".to_owned());
-    Err(Error::new(format!("{puzzle} needs a whole square board, and {found}"))
-        .maybe_hint(hint)
-        .in_argument("board"))
+    let message = format!("{puzzle} needs a whole square board, and {found}");
+    Err(Error::new(message).maybe_hint(hint).in_argument("board"))
 }
 
-/// The first cell where an answer, which must be full, is empty or differs from what was given.
-pub fn unfilled_or_changed(given: &Board, answer: &Board) -> Option<Proof> {
-    given.shape().cells().find_map(|cell| {
-        let text = match (&given.contents()[cell], &answer.contents()[cell]) {
-            (_, Value::None) => format!("The cell {} is empty.", cell_name(given, cell)),
-            (before, now) if before.is_none() || before == now => return None,
-            (before, now) => {
-                format!(
-                    "The cell {} was given as {}, and holds {}.",
-                    cell_name(given, cell),
-                    brief(before),
-                    brief(now)
-                )
-            }
+/// The answer as the given board with every cell filled, or else its first fault.
+pub fn completed<'a>(given: &Board, answer: &'a Value) -> std::result::Result<&'a Board, Proof> {
+    let answer = same_shape(given, answer)?;
+    for cell in given.shape().cells() {
+        let before = &given.contents()[cell];
+        let now = &answer.contents()[cell];
+        let text = if now.is_none() {
+            format!("The cell {} is empty.", cell_name(given, cell))
+        } else if before.is_none() || before == now {
+            continue;
+        } else {
+            let name = cell_name(given, cell);
+            format!("The cell {name} was given as {}, and holds {}.", brief(before), brief(now))
         };
-        Some(pointing(Proof::fault(text), given, [cell]))
-    })
+        return Err(with_cells(Proof::fault(text), given, [cell]));
+    }
+    Ok(answer)
 }
 
 /// A proof with the cells that it is about as its evidence.
-pub fn pointing(proof: Proof, board: &Board, cells: impl IntoIterator<Item = usize>) -> Proof {
+pub fn with_cells(proof: Proof, board: &Board, cells: impl IntoIterator<Item = usize>) -> Proof {
     proof.with("cells", Value::list(cells.into_iter().map(|cell| board.name_of(cell))))
 }
 
@@ -92,9 +89,11 @@ pub type Motion = (Symmetry, Vec<usize>);
 
 /// Those that keep a board's shape and what it holds, the identity first.
 pub fn motions(board: &Board) -> Vec<Motion> {
-    let (mut motions, contents) = (board.shape().symmetries(), board.contents());
-    motions
-        .retain(|(_, map)| map.iter().zip(contents).all(|(&to, content)| contents[to] == *content));
+    let contents = board.contents();
+    let keeps_contents =
+        |map: &[usize]| map.iter().zip(contents).all(|(&to, content)| contents[to] == *content);
+    let mut motions = board.shape().symmetries();
+    motions.retain(|(_, map)| keeps_contents(map));
     motions
 }
 

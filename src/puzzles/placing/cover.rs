@@ -64,14 +64,12 @@ impl ExactCover {
             let mut numbers = members.into_iter().map(find).collect::<Result<Vec<_>>>()?;
             numbers.sort_unstable();
             if let Some(pair) = numbers.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(refuse(format!(
-                    "has the item {} twice",
-                    brief(&items[pair[0] as usize])
-                )));
+                let item = brief(&items[pair[0] as usize]);
+                return Err(refuse(format!("has the item {item} twice")));
             }
-            if numbers.first().is_some_and(|&first| (first as usize) < required)
-                && !options.contains_key(&numbers)
-            {
+            // The required items have the lowest numbers. An option without one is never chosen.
+            let has_required = numbers.first().is_some_and(|&first| (first as usize) < required);
+            if has_required && !options.contains_key(&numbers) {
                 cover.push(numbers.iter().copied(), cx.budget())?;
                 options.insert(numbers, option);
             }
@@ -85,10 +83,9 @@ impl ExactCover {
     }
 
     fn numbers(&self, option: &Value) -> Option<Vec<u32>> {
-        let numbers = members(option)?
-            .into_iter()
-            .map(|item| self.items.get_index_of(item).map(|at| at as u32));
-        let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+        let number = |item: &Value| self.items.get_index_of(item).map(|at| at as u32);
+        let mut numbers: Vec<_> =
+            members(option)?.into_iter().map(number).collect::<Option<_>>()?;
         numbers.sort_unstable();
         Some(numbers)
     }
@@ -132,9 +129,8 @@ impl Puzzle for ExactCover {
         };
         let mut holders = vec![None; self.items.len()];
         for option in chosen {
-            let Some(numbers) =
-                self.numbers(option).filter(|numbers| self.options.contains_key(numbers))
-            else {
+            let known = self.numbers(option).filter(|numbers| self.options.contains_key(numbers));
+            let Some(numbers) = known else {
                 let text = format!(
                     "{} is not one of the options that cover a required item.",
                     brief(option)
@@ -144,37 +140,30 @@ impl Puzzle for ExactCover {
             for number in numbers {
                 if let Some(earlier) = holders[number as usize].replace(option) {
                     let item = &self.items[number as usize];
-                    let text = format!(
-                        "The item {} is in both {} and {}.",
-                        brief(item),
-                        brief(earlier),
-                        brief(option)
-                    );
+                    let [name, earlier, later] = [item, earlier, option].map(brief);
+                    let text = format!("The item {name} is in both {earlier} and {later}.");
                     return Ok(Some(Proof::fault(text).with("item", item)));
                 }
             }
         }
-        let bare = holders[..self.required]
-            .iter()
-            .position(Option::is_none)
-            .map(|number| &self.items[number]);
-        Ok(bare.map(|item| {
-            Proof::fault(format!("The item {} is in none of the options chosen.", brief(item)))
-                .with("item", item)
-        }))
+        let Some(bare) = holders[..self.required].iter().position(Option::is_none) else {
+            return Ok(None);
+        };
+        let item = &self.items[bare];
+        let text = format!("The item {} is in none of the options chosen.", brief(item));
+        Ok(Some(Proof::fault(text).with("item", item)))
     }
 }
 
 impl Reasons for ExactCover {
     fn exhausted(&self, _: Cx) -> Result<Proof> {
-        let Some(item) = self.cover.orphan().map(|item| &self.items[item]) else {
-            return Ok(Proof::new(
-                Reason::Search,
-                "Every choice of options was tried, and none covers each item once.",
-            ));
+        let Some(number) = self.cover.item_without_options() else {
+            let text = "Every choice of options was tried, and none covers each item once.";
+            return Ok(Proof::new(Reason::Search, text));
         };
-        Ok(Proof::new(Reason::Search, format!("No option has the item {}.", brief(item)))
-            .with("item", item))
+        let item = &self.items[number];
+        let text = format!("No option has the item {}.", brief(item));
+        Ok(Proof::new(Reason::Search, text).with("item", item))
     }
 }
 

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use super::boards::{
-    self, Motion, cell_name, filled_cells, pointing, same_shape, side_of, size_of,
-};
+use super::boards::{self, Motion, cell_name, filled_cells, side_of, size_of, with_cells};
 use crate::kernels::placing::latin::Latin;
 use crate::kernels::share::{Portion, Share};
 use crate::math::burnside::count_orbits;
@@ -25,6 +23,11 @@ fn symbol(value: &Value, side: usize) -> Option<usize> {
     (1..=side as i64).contains(&number).then(|| number as usize - 1)
 }
 
+/// The first cell that holds something other than a number from 1 to `side`.
+fn invalid_cell(board: &Board, side: usize) -> Option<usize> {
+    filled_cells(board).find(|&cell| symbol(&board.contents()[cell], side).is_none())
+}
+
 impl LatinSquare {
     pub fn new(board: &Board) -> Result<Self> {
         Self::with_boxes(board.clone(), side_of(board, "a Latin square")?, None)
@@ -36,29 +39,24 @@ impl LatinSquare {
         let side = side_of(board, "a sudoku")?;
         let height = (1..=side.isqrt()).rfind(|&height| side.is_multiple_of(height)).unwrap_or(1);
         if height == 1 && side > 1 {
-            return Err(Error::new(format!(
-                "a board of {} cannot be cut into boxes",
-                size_of(board)
-            ))
-            .hint("a sudoku has a side such as 4, 6, 9 or 16; `latin_square` needs no boxes")
-            .in_argument("board"));
+            let message = format!("a board of {} cannot be cut into boxes", size_of(board));
+            let hint = "a sudoku has a side such as 4, 6, 9 or 16; `latin_square` needs no boxes";
+            return Err(Error::new(message).hint(hint).in_argument("board"));
         }
-        let content = |cell: usize| {
-            Some(&board.contents()[cell]).filter(|held| !matches!(held, Value::Int(0))).into()
+        let content = |cell: usize| match &board.contents()[cell] {
+            Value::Int(0) => Value::None,
+            held => held.clone(),
         };
         Self::with_boxes(board.with_contents(content), side, Some((height, side / height)))
     }
 
     fn with_boxes(board: Board, side: usize, boxes: Option<(usize, usize)>) -> Result<Self> {
-        if let Some(cell) =
-            filled_cells(&board).find(|&cell| symbol(&board.contents()[cell], side).is_none())
-        {
-            let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
-            return Err(Error::new(format!(
-                "expected the numbers 1 to {side}, but {name} holds {held}"
-            ))
-            .hint("write `.` for an empty cell")
-            .in_argument("board"));
+        if let Some(cell) = invalid_cell(&board, side) {
+            let name = cell_name(&board, cell);
+            let held = brief(&board.contents()[cell]);
+            let message = format!("expected the numbers 1 to {side}, but {name} holds {held}");
+            let hint = "write `.` for an empty cell";
+            return Err(Error::new(message).hint(hint).in_argument("board"));
         }
         let given = board.contents().iter().map(|held| symbol(held, side)).collect();
         Ok(Self { board, latin: Latin { side, boxes, given } })
@@ -71,15 +69,17 @@ impl LatinSquare {
     /// The first number that is twice in a row, a column or a box.
     fn repeat(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
         let side = self.latin.side;
-        let (height, width) = self.latin.boxes.unwrap_or((1, side));
-        let units = [("Row", 1, side), ("Column", side, 1), ("Box", height, width)];
-        for (name, height, width) in
-            units.into_iter().take(2 + usize::from(self.latin.boxes.is_some()))
-        {
+        // A row and a column are boxes too, one cell high or one wide.
+        let mut units = vec![("Row", 1, side), ("Column", side, 1)];
+        if let Some((height, width)) = self.latin.boxes {
+            units.push(("Box", height, width));
+        }
+        for (name, height, width) in units {
             for unit in 0..side {
                 cx.budget().check()?;
-                let (top, left, mut places) =
-                    (unit / height * height, unit % height * width, vec![None; side]);
+                let top = unit / height * height;
+                let left = unit % height * width;
+                let mut places = vec![None; side];
                 for cell in (0..side).map(|at| (top + at / width) * side + left + at % width) {
                     let Some(symbol) = symbol(&board.contents()[cell], side) else { continue };
                     if let Some(earlier) = places[symbol].replace(cell) {
@@ -89,11 +89,8 @@ impl LatinSquare {
                             unit + 1,
                             symbol + 1
                         );
-                        return Ok(Some(pointing(
-                            Proof::new(reason, text),
-                            board,
-                            [earlier, cell],
-                        )));
+                        let proof = Proof::new(reason, text);
+                        return Ok(Some(with_cells(proof, board, [earlier, cell])));
                     }
                 }
             }
@@ -103,6 +100,7 @@ impl LatinSquare {
 
     fn motions(&self) -> Vec<Motion> {
         let mut motions = boards::motions(&self.board);
+        // Exchanging rows and columns keeps the boxes only if they are square.
         motions.retain(|(symmetry, _)| {
             !symmetry.swaps_axes() || self.latin.boxes.is_none_or(|(height, width)| height == width)
         });
@@ -112,11 +110,8 @@ impl LatinSquare {
 
 impl Puzzle for LatinSquare {
     fn describe(&self) -> String {
-        format!(
-            "{} of {}",
-            if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" },
-            size_of(&self.board)
-        )
+        let kind = if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" };
+        format!("{kind} of {}", size_of(&self.board))
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -139,27 +134,19 @@ impl Puzzle for LatinSquare {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let (board, side) = match same_shape(&self.board, answer) {
-            Ok(board) => (board, self.latin.side),
+        let board = match boards::completed(&self.board, answer) {
+            Ok(board) => board,
             Err(fault) => return Ok(Some(fault)),
         };
-        let stranger = filled_cells(board)
-            .find(|&cell| symbol(&board.contents()[cell], side).is_none())
-            .map(|cell| {
-                let (name, held) = (cell_name(board, cell), brief(&board.contents()[cell]));
-                pointing(
-                    Proof::fault(format!(
-                        "The cell {name} holds {held}, which is not a number from 1 to {side}."
-                    )),
-                    board,
-                    [cell],
-                )
-            });
-        Ok(boards::unfilled_or_changed(&self.board, board).or(stranger).or(self.repeat(
-            cx,
-            board,
-            Reason::Fault,
-        )?))
+        let side = self.latin.side;
+        if let Some(cell) = invalid_cell(board, side) {
+            let name = cell_name(board, cell);
+            let held = brief(&board.contents()[cell]);
+            let text =
+                format!("The cell {name} holds {held}, which is not a number from 1 to {side}.");
+            return Ok(Some(with_cells(Proof::fault(text), board, [cell])));
+        }
+        self.repeat(cx, board, Reason::Fault)
     }
 }
 
@@ -169,10 +156,9 @@ impl Reasons for LatinSquare {
     }
 
     fn exhausted(&self, _: Cx) -> Result<Proof> {
-        Ok(Proof::new(
-            Reason::Search,
-            "No two given numbers clash, but every way to fill the empty cells was tried, and none works.",
-        ))
+        let text = "No two given numbers clash, but every way to fill the empty cells was tried, \
+            and none works.";
+        Ok(Proof::new(Reason::Search, text))
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::boards::{self, cell_name, filled_cells, pointing, same_shape, side_of, size_of};
+use super::boards::{self, cell_name, filled_cells, side_of, size_of, with_cells};
 use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
 use crate::kernels::share::{Portion, Share};
 use crate::math::burnside::count_orbits;
@@ -27,14 +27,13 @@ fn integer(value: &Value) -> Option<i64> {
 impl MagicSquare {
     pub fn new(board: Rc<Board>, numbers: Option<Vec<i64>>, is_pandiagonal: bool) -> Result<Self> {
         let side = side_of(&board, "a magic square")?;
-        if let Some(cell) =
-            filled_cells(&board).find(|&cell| integer(&board.contents()[cell]).is_none())
-        {
-            let (name, held) = (cell_name(&board, cell), brief(&board.contents()[cell]));
-            return Err(Error::new(format!(
-                "expected the square's numbers and empty cells, but {name} holds {held}"
-            ))
-            .in_argument("board"));
+        let is_invalid = |&cell: &usize| integer(&board.contents()[cell]).is_none();
+        if let Some(cell) = filled_cells(&board).find(is_invalid) {
+            let name = cell_name(&board, cell);
+            let held = brief(&board.contents()[cell]);
+            let message =
+                format!("expected the square's numbers and empty cells, but {name} holds {held}");
+            return Err(Error::new(message).in_argument("board"));
         }
         let mut numbers = numbers.unwrap_or_else(|| (1..=(side * side) as i64).collect());
         if numbers.len() != side * side {
@@ -54,11 +53,9 @@ impl MagicSquare {
         }
         let zeros = board.contents().iter().filter(|held| matches!(held, Value::Int(0))).count();
         if zeros > 1 && !numbers.contains(&0) {
-            return Err(Error::new(
-                "0 is not among the square's numbers, and could stand for an empty cell",
-            )
-            .hint("write `.` or `none` for an empty cell, or give `numbers:`")
-            .in_argument("board"));
+            let message = "0 is not among the square's numbers, and could stand for an empty cell";
+            let hint = "write `.` or `none` for an empty cell, or give `numbers:`";
+            return Err(Error::new(message).hint(hint).in_argument("board"));
         }
         numbers.sort_unstable();
         let given = board.contents().iter().map(integer).collect();
@@ -96,10 +93,13 @@ impl MagicSquare {
         board: &Board,
         reason: Reason,
     ) -> Result<std::result::Result<Vec<i64>, Proof>> {
-        let (numbers, mut uses) = (&self.magic.numbers, vec![0; self.magic.numbers.len() + 1]);
+        // The uses of a number are counted at the place of its first copy in the sorted list.
+        let numbers = &self.magic.numbers;
+        let mut uses = vec![0; self.magic.numbers.len() + 1];
         for cell in filled_cells(board) {
             cx.budget().check()?;
-            let (held, number) = (&board.contents()[cell], integer(&board.contents()[cell]));
+            let held = &board.contents()[cell];
+            let number = integer(&board.contents()[cell]);
             let first = numbers.partition_point(|&other| Some(other) < number);
             if number.is_none() || numbers.get(first + uses[first]).copied() != number {
                 let why = if uses[first] > 0 && Some(numbers[first]) == number {
@@ -112,84 +112,85 @@ impl MagicSquare {
                     cell_name(board, cell),
                     brief(held)
                 );
-                return Ok(Err(pointing(
-                    Proof::new(reason, text),
-                    board,
-                    filled_cells(board).filter(|&at| board.contents()[at] == *held),
-                )));
+                let holders = filled_cells(board).filter(|&at| board.contents()[at] == *held);
+                return Ok(Err(with_cells(Proof::new(reason, text), board, holders)));
             }
             uses[first] += 1;
         }
         let mut left = Vec::new();
-        numbers.chunk_by(|a, b| a == b).fold(0, |first, same| {
+        let mut first = 0;
+        for same in numbers.chunk_by(|a, b| a == b) {
             left.extend(&same[uses[first]..]);
-            first + same.len()
-        });
+            first += same.len();
+        }
         Ok(Ok(left))
     }
 
     /// The first rule that a board, full or not, is bound to break.
-    fn breach(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
+    fn violation(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
         let left = match self.unused(cx, board, reason)? {
             Ok(left) => left,
             Err(proof) => return Ok(Some(proof)),
         };
-        let (total, side, sum) = (self.magic.total(), self.magic.side, self.magic.sum());
+        let total = self.magic.total();
+        let side = self.magic.side;
+        let sum = self.magic.sum();
         if total != i128::from(sum) * side as i128 {
             let text = format!(
                 "The numbers add up to {total}, which cannot be shared equally among {side} rows."
             );
-            return Ok(Some(Proof::new(
-                if reason == Reason::Fault { reason } else { Reason::Parity },
-                text,
-            )));
+            let reason = if reason == Reason::Fault { reason } else { Reason::Parity };
+            return Ok(Some(Proof::new(reason, text)));
         }
         for (name, cells) in self.lines() {
             cx.budget().check()?;
             let held: Vec<_> =
                 cells.iter().filter_map(|&cell| integer(&board.contents()[cell])).collect();
-            let (so_far, empty) = (held.iter().sum::<i64>(), side - held.len());
-            let [least, most] = [&left[..empty], &left[left.len() - empty..]]
-                .map(|more| so_far + more.iter().sum::<i64>());
+            let so_far = held.iter().sum::<i64>();
+            let empty = side - held.len();
+            let least = so_far + left[..empty].iter().sum::<i64>();
+            let most = so_far + left[left.len() - empty..].iter().sum::<i64>();
             let text = match empty {
                 _ if (least..=most).contains(&sum) => continue,
                 0 => format!("{name} adds up to {so_far}, and every line must add up to {sum}."),
                 _ if least > sum => {
                     format!(
-                        "{name} will add up to at least {least}, and every line must add up to {sum}."
+                        "{name} will add up to at least {least}, and every line must add up to \
+                         {sum}."
                     )
                 }
                 _ => format!(
                     "{name} will add up to at most {most}, and every line must add up to {sum}."
                 ),
             };
-            return Ok(Some(pointing(Proof::new(reason, text), board, cells)));
+            return Ok(Some(with_cells(Proof::new(reason, text), board, cells)));
         }
         Ok(None)
     }
 
     /// Planck's proof (1919) that no pandiagonal square of order 4k + 2 has consecutive numbers.
-    fn odd_half(&self) -> Option<Proof> {
-        let (side, least) = (self.magic.side as i64, *self.magic.numbers.first()?);
+    fn by_planck(&self) -> Option<Proof> {
+        let side = self.magic.side as i64;
+        let least = *self.magic.numbers.first()?;
         if !self.magic.is_pandiagonal || side % 4 != 2 {
             return None;
         }
         let unit =
             self.magic.numbers.iter().fold(0, |unit, number| (number - least).gcd(&unit)).max(1);
         let (sum, rest) = (self.magic.sum() - side * least).div_rem(&unit);
-        let (opening, sum) = match unit {
-            1 => (String::new(), self.magic.sum()),
-            _ => (
-                format!(
-                    "Take {least} from every number and divide it by {unit}; the square stays magic. "
-                ),
-                sum,
-            ),
+        let (opening, sum) = if unit == 1 {
+            (String::new(), self.magic.sum())
+        } else {
+            let opening = format!(
+                "Take {least} from every number and divide it by {unit}; the square stays magic. "
+            );
+            (opening, sum)
         };
         let text = format!(
-            "{opening}Add the odd rows and the odd columns, and take away the broken diagonals of the colour that the \
-             top left cell does not have. What is left is twice the cells in an odd row and an odd column, so it is \
-             even. But it is also {} times the sum {sum} of a line, which is odd.",
+            "{opening}Add the odd rows and the odd columns, and take away the broken diagonals of \
+             the colour that the top left cell does not have. What is left is twice the cells in \
+             an odd row and an odd column, so it is even. But it is also {} times the sum {sum} \
+             of a line, which is odd.",
             side / 2
         );
         (rest == 0 && sum % 2 != 0).then(|| Proof::new(Reason::Parity, text))
@@ -198,11 +199,8 @@ impl MagicSquare {
 
 impl Puzzle for MagicSquare {
     fn describe(&self) -> String {
-        format!(
-            "{}magic square of {}",
-            if self.magic.is_pandiagonal { "pandiagonal " } else { "" },
-            size_of(&self.board)
-        )
+        let kind = if self.magic.is_pandiagonal { "pandiagonal magic" } else { "magic" };
+        format!("{kind} square of {}", size_of(&self.board))
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -225,18 +223,16 @@ impl Puzzle for MagicSquare {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        match same_shape(&self.board, answer)
-            .map(|board| (board, boards::unfilled_or_changed(&self.board, board)))
-        {
-            Err(fault) | Ok((_, Some(fault))) => Ok(Some(fault)),
-            Ok((board, None)) => self.breach(cx, board, Reason::Fault),
+        match boards::completed(&self.board, answer) {
+            Ok(board) => self.violation(cx, board, Reason::Fault),
+            Err(fault) => Ok(Some(fault)),
         }
     }
 }
 
 impl Reasons for MagicSquare {
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        Ok(self.breach(cx, &self.board, Reason::Clash)?.or_else(|| self.odd_half()))
+        Ok(self.violation(cx, &self.board, Reason::Clash)?.or_else(|| self.by_planck()))
     }
 
     fn exhausted(&self, _: Cx) -> Result<Proof> {

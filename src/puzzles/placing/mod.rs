@@ -6,7 +6,6 @@ mod latin;
 mod magic;
 mod pieces;
 mod tiling;
-mod untileable;
 
 pub use cover::ExactCover;
 pub use latin::LatinSquare;

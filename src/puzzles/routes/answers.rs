@@ -2,20 +2,16 @@
 
 use super::MoveGraph;
 use crate::kernels::routes::walk::Ends;
-use crate::puzzles::Proof;
+use crate::puzzles::proof::{Proof, states_of};
 use crate::report::{Error, Result};
-use crate::value::{Cx, Value, brief, data};
+use crate::value::{Cx, Value, brief};
 
 impl MoveGraph {
     /// The places of an answer, or the fault that it is no route here at all.
     pub fn read(&self, cx: Cx, answer: &Value) -> Result<std::result::Result<Vec<u32>, Proof>> {
-        let states = match answer {
-            Value::Path(path) => path.states()?.clone(),
-            Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
-                let states = data::to_data(cx, answer.clone())?;
-                data::to_list(cx, &states)?
-            }
-            _ => return Ok(Err(Proof::wrong_kind("a path or its list of states", answer))),
+        let states = match states_of(cx, answer)? {
+            Ok(states) => states,
+            Err(fault) => return Ok(Err(fault)),
         };
         if states.is_empty() {
             return Ok(Err(Proof::fault("It is empty, and a route must start somewhere.")));
@@ -28,32 +24,29 @@ impl MoveGraph {
     /// The first step of a route that is no move, or with `once` that comes back to a place.
     pub fn bad_step(&self, places: &[u32], once: bool) -> Option<Proof> {
         let mut seen = vec![false; self.order()];
-        (1usize..).zip(places.windows(2)).find_map(|(number, pair)| {
-            seen[pair[0] as usize] = true;
-            let text = if self.ways(pair[0], pair[1]) == 0 {
-                format!(
-                    "Move {number} is illegal: no move leads from {} to {}.",
-                    self.word(pair[0]),
-                    self.word(pair[1])
-                )
-            } else if once && seen[pair[1] as usize] {
-                format!("Move {number} comes to {} a second time.", self.word(pair[1]))
+        for (number, pair) in (1usize..).zip(places.windows(2)) {
+            let (from, to) = (pair[0], pair[1]);
+            seen[from as usize] = true;
+            let text = if self.ways(from, to) == 0 {
+                let [from, to] = [from, to].map(|place| self.word(place));
+                format!("Move {number} is illegal: no move leads from {from} to {to}.")
+            } else if once && seen[to as usize] {
+                format!("Move {number} comes to {} a second time.", self.word(to))
             } else {
-                return None;
+                continue;
             };
-            Some(Proof::fault(text).with("move", number))
-        })
+            return Some(Proof::fault(text).with("move", number));
+        }
+        None
     }
 
     /// The fault of a route from `first` to `last` that should have had other ends.
     pub fn bad_ends(&self, ends: Ends, first: u32, last: u32) -> Option<Proof> {
         let wrong = |verb: &str, found: u32, wanted: Option<u32>| {
             let wanted = wanted.filter(|&wanted| wanted != found)?;
-            Some(Proof::fault(format!(
-                "It {verb} at {}, and not at {}.",
-                self.word(found),
-                self.word(wanted)
-            )))
+            let text =
+                format!("It {verb} at {}, and not at {}.", self.word(found), self.word(wanted));
+            Some(Proof::fault(text))
         };
         if ends.closed {
             return wrong("ends", last, Some(first));

@@ -79,13 +79,16 @@ impl Chain {
     }
 }
 
+/// The two halves of each tile, if the answer is a list of tiles.
+fn tiles_of(answer: &Value) -> Option<Vec<&[Value]>> {
+    let tiles = answer.as_list()?.iter();
+    tiles.map(|tile| tile.as_list().filter(|halves| halves.len() == 2)).collect()
+}
+
 impl Puzzle for Chain {
     fn describe(&self) -> String {
-        format!(
-            "{} of {}",
-            if self.closed { "ring" } else { "chain" },
-            counted(self.network.graph().edges.len(), "tile")
-        )
+        let kind = if self.closed { "ring" } else { "chain" };
+        format!("{kind} of {}", counted(self.network.graph().edges.len(), "tile"))
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -108,32 +111,19 @@ impl Puzzle for Chain {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let answer = &if answer.is_sequence() || answer.as_list().is_some() {
-            data::to_data(cx, answer.clone())?
-        } else {
-            answer.clone()
+        let is_collection = answer.is_sequence() || answer.as_list().is_some();
+        let answer =
+            if is_collection { data::to_data(cx, answer.clone())? } else { answer.clone() };
+        let Some(tiles) = tiles_of(&answer) else {
+            return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", &answer)));
         };
-        let tiles = answer.as_list().and_then(|tiles| {
-            tiles
-                .iter()
-                .map(|tile| tile.as_list().filter(|halves| halves.len() == 2))
-                .collect::<Option<Vec<_>>>()
-        });
-        let Some(tiles) = tiles else {
-            return Ok(Some(Proof::wrong_kind("a list of tiles such as [2, 5]", answer)));
-        };
-        let (kind, shown) = (
-            |a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]),
-            |tile: &[Value]| brief(&Value::list(tile)),
-        );
+        let kind = |a: &Value, b: &Value| Value::from([a.min(b), a.max(b)]);
+        let shown = |tile: &[Value]| brief(&Value::list(tile));
         let mut unused = IndexMap::<Value, usize, FxBuildHasher>::default();
         for ends in &self.network.graph().edges {
             cx.budget().check()?;
-            let key = kind(
-                self.network.name_of(ends[0] as usize),
-                self.network.name_of(ends[1] as usize),
-            );
-            *unused.entry(key).or_default() += 1;
+            let [a, b] = ends.map(|end| self.network.name_of(end as usize));
+            *unused.entry(kind(a, b)).or_default() += 1;
         }
         for (index, tile) in tiles.iter().enumerate() {
             cx.budget().check()?;
@@ -158,28 +148,28 @@ impl Puzzle for Chain {
         if let Some((missed, _)) = unused.iter().find(|(_, left)| **left > 0) {
             return Ok(Some(Proof::fault(format!("It leaves out the tile {}.", brief(missed)))));
         }
-        let gap = tiles
-            .last()
-            .zip(tiles.first())
-            .filter(|(last, first)| self.closed && !self.may_follow(last, first));
-        Ok(gap.map(|(last, first)| {
-            Proof::fault(format!(
+        if self.closed
+            && let (Some(first), Some(last)) = (tiles.first(), tiles.last())
+            && !self.may_follow(last, first)
+        {
+            let text = format!(
                 "The ring does not close: {} may not follow {}.",
                 shown(first),
                 shown(last)
-            ))
-        }))
+            );
+            return Ok(Some(Proof::fault(text)));
+        }
+        Ok(None)
     }
 }
 
 impl Reasons for Chain {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let Touch::Equal = self.touch else { return Ok(None) };
-        let obstacle =
-            trails::obstacle(self.network.graph(), Ends { closed: self.closed, ..Ends::default() });
-        Ok(obstacle.map(|obstacle| {
-            euler::no_chain(&MoveGraph::Graph(self.network.clone()), self.closed, &obstacle)
-        }))
+        let ends = Ends { closed: self.closed, ..Ends::default() };
+        let Some(obstacle) = trails::obstacle(self.network.graph(), ends) else { return Ok(None) };
+        let move_graph = MoveGraph::Graph(self.network.clone());
+        Ok(Some(euler::no_chain(&move_graph, self.closed, &obstacle)))
     }
 }
 
@@ -204,6 +194,7 @@ impl Symmetric for Chain {
         let mut halves: Vec<u32> =
             halves.filter_map(|half| self.network.find(half)).map(|half| half as u32).collect();
         let mut images = Vec::new();
+        // The chain, and then its reverse, in which each tile is turned round too.
         for _ in 0..2 {
             let mut tiles = halves.as_chunks().0.to_vec();
             if self.closed {

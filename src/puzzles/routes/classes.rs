@@ -17,7 +17,8 @@ impl PieceBoard {
 impl MoveGraph {
     pub fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         if up_to.symmetry && matches!(self, Self::Graph(_)) {
-            fail!("a graph has no rotations or reflections"; "`up_to: \"symmetry\"` is for a board");
+            fail!("a graph has no rotations or reflections";
+                "`up_to: \"symmetry\"` is for a board");
         }
         if up_to.reversal && self.is_directed() {
             fail!("a route that follows arrows cannot be reversed");
@@ -38,16 +39,13 @@ impl MoveGraph {
 
     /// Where each symmetry that is asked for sends every place, the identity first.
     pub fn symmetries(&self, up_to: UpTo) -> Vec<Vec<u32>> {
-        let (Self::Board(piece_board), true) = (self, up_to.symmetry) else {
-            return vec![(0..self.order() as u32).collect()];
-        };
-        piece_board
-            .board
-            .shape()
-            .symmetries()
-            .into_iter()
-            .map(|(_, map)| piece_board.moved(&map))
-            .collect()
+        if up_to.symmetry
+            && let Self::Board(piece_board) = self
+        {
+            let symmetries = piece_board.board.shape().symmetries();
+            return symmetries.iter().map(|(_, map)| piece_board.moved(map)).collect();
+        }
+        vec![(0..self.order() as u32).collect()]
     }
 
     /// A solution that repeats no place, and then those of its images that have the right ends too.
@@ -55,15 +53,17 @@ impl MoveGraph {
         let Value::Path(path) = solution else { return vec![solution.clone()] };
         let places: Vec<u32> =
             path.steps().states().filter_map(|state| self.find(&state)).collect();
+        // A closed route lists its start twice.
         let places = &places[usize::from(ends.closed)..];
         let mut images = Vec::new();
         for map in self.symmetries(up_to) {
             let image: Vec<u32> = places.iter().map(|&place| map[place as usize]).collect();
             let reverse = up_to.reversal.then(|| image.iter().rev().copied().collect());
             for mut image in [image].into_iter().chain(reverse) {
-                if ends.closed {
-                    let least = image.iter().position(|&place| place == 0);
-                    image.rotate_left(least.unwrap_or(0));
+                if ends.closed
+                    && let Some(least) = image.iter().position(|&place| place == 0)
+                {
+                    image.rotate_left(least);
                 }
                 if ends.closed || ends.allow(image[0], image[image.len() - 1]) {
                     images.push(image.into());

@@ -34,8 +34,9 @@ pub fn no_trail(move_graph: &MoveGraph, graph: &Graph, ends: Ends, obstacle: &Ob
 
 /// What the ends that were asked for add to the argument.
 fn asked(move_graph: &MoveGraph, ends: Ends) -> String {
-    match (ends.start.map(|start| move_graph.word(start)), ends.end.map(|end| move_graph.word(end)))
-    {
+    let start = ends.start.map(|start| move_graph.word(start));
+    let end = ends.end.map(|end| move_graph.word(end));
+    match (start, end) {
         _ if ends.closed => "be closed".to_owned(),
         (Some(start), Some(end)) => format!("run from {start} to {end}"),
         (Some(start), None) => format!("start at {start}"),
@@ -59,28 +60,25 @@ fn uneven(move_graph: &MoveGraph, graph: &Graph, ends: Ends, odd: &[u32]) -> Str
             asked(move_graph, ends)
         ),
         many => {
-            format!(
-                "Here {} are odd: {named}. A trail has only two ends.",
-                move_graph.counted(many)
-            )
+            let many = move_graph.counted(many);
+            format!("Here {many} are odd: {named}. A trail has only two ends.")
         }
     };
     format!(
-        "Each time a trail passes through a vertex it uses two of the edges there, so a vertex with an odd number of \
-         edges must be one of its ends. {finding}"
+        "Each time a trail passes through a vertex it uses two of the edges there, so a vertex \
+         with an odd number of edges must be one of its ends. {finding}"
     )
 }
 
 fn unbalanced(move_graph: &MoveGraph, graph: &Graph, ends: Ends, odd: &[u32]) -> String {
-    let (degrees, surpluses) = (graph.degrees(), surpluses(graph));
+    let degrees = graph.degrees();
+    let surpluses = surpluses(graph);
     let named = some_of(odd, |&vertex| {
-        let (degree, surplus) = (degrees[vertex as usize] as i64, surpluses[vertex as usize]);
-        format!(
-            "{} ({} in, {} out)",
-            move_graph.word(vertex),
-            (degree - surplus) / 2,
-            (degree + surplus) / 2
-        )
+        let degree = degrees[vertex as usize] as i64;
+        let surplus = surpluses[vertex as usize];
+        let entrances = (degree - surplus) / 2;
+        let exits = (degree + surplus) / 2;
+        format!("{} ({entrances} in, {exits} out)", move_graph.word(vertex))
     });
     let finding = if odd.is_empty() {
         "Every vertex is balanced".to_owned()
@@ -88,8 +86,8 @@ fn unbalanced(move_graph: &MoveGraph, graph: &Graph, ends: Ends, odd: &[u32]) ->
         format!("The unbalanced vertices are {named}")
     };
     format!(
-        "A trail leaves each vertex as often as it enters, except that an open one leaves its start once more and \
-         enters its end once more. {finding}, so a trail cannot {}.",
+        "A trail leaves each vertex as often as it enters, except that an open one leaves its \
+         start once more and enters its end once more. {finding}, so a trail cannot {}.",
         asked(move_graph, ends)
     )
 }
@@ -103,8 +101,8 @@ pub fn no_chain(move_graph: &MoveGraph, closed: bool, obstacle: &Obstacle) -> Pr
             move_graph.word(parts[1][0])
         ),
         Obstacle::Odd(odd) => format!(
-            "Inside a chain the halves touch in equal pairs, so a number that is on an odd number of halves must show \
-             at an end. There are {} such numbers: {}. {}",
+            "Inside a chain the halves touch in equal pairs, so a number that is on an odd number \
+             of halves must show at an end. There are {} such numbers: {}. {}",
             grouped(odd.len()),
             move_graph.words(odd),
             if closed { "A ring has no ends." } else { "A chain has only two ends." }

@@ -53,12 +53,11 @@ impl Maze {
         self.maze_space().best_routes(self.start, want, cx.budget())
     }
 
+    /// The quicker search, which serves only where every move costs the same.
     fn flood(&self) -> Option<Flood<impl Fn(u32) -> smallvec::IntoIter<[u32; 8]>>> {
         let targets = |place: u32| self.move_graph.targets(place).into_iter();
-        self.move_graph
-            .weights()
-            .is_none()
-            .then_some(Flood { order: self.move_graph.order(), targets })
+        let is_unweighted = self.move_graph.weights().is_none();
+        is_unweighted.then_some(Flood { order: self.move_graph.order(), targets })
     }
 
     fn best_route(&self, cx: Cx) -> Result<Option<Vec<u32>>> {
@@ -69,8 +68,8 @@ impl Maze {
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
-        Path::new(VertexSteps { move_graph: self.move_graph.clone(), places, marks: Marks::Arrows })
-            .with_cost(cost)
+        let move_graph = self.move_graph.clone();
+        Path::new(VertexSteps { move_graph, places, marks: Marks::Arrows }).with_cost(cost)
     }
 
     fn cheapest_path(&self, places: Vec<u32>) -> Result<Path> {
@@ -98,22 +97,17 @@ impl Maze {
 
     /// The places that these moves pass, and for each place whether it is now barred.
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
-        let (mut places, mut barred) = (vec![self.start], vec![false; self.move_graph.order()]);
+        let mut places = vec![self.start];
+        let mut barred = vec![false; self.move_graph.order()];
         barred[self.start as usize] = self.solutions == Solutions::Simple;
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
             let at = places[done];
-            let Some(to) = self
-                .move_graph
-                .find(wanted)
-                .filter(|&to| !barred[to as usize] && self.move_graph.ways(at, to) > 0)
-            else {
-                return Err(self.move_graph.illegal(
-                    done,
-                    wanted,
-                    at,
-                    self.move_graph.moves(at, |to| !barred[to as usize]),
-                ));
+            let is_open = |to: u32| !barred[to as usize];
+            let is_legal = |&to: &u32| is_open(to) && self.move_graph.ways(at, to) > 0;
+            let Some(to) = self.move_graph.find(wanted).filter(is_legal) else {
+                let legal = self.move_graph.moves(at, is_open);
+                return Err(self.move_graph.illegal(done, wanted, at, legal));
             };
             barred[to as usize] = self.solutions == Solutions::Simple;
             places.push(to);
@@ -170,23 +164,24 @@ impl Puzzle for Maze {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let judge = |places: Vec<u32>| {
-            let ends = self.move_graph.bad_ends(
-                Ends::between(self.start, self.end),
-                places[0],
-                places[places.len() - 1],
-            );
-            self.move_graph.bad_step(&places, self.solutions == Solutions::Simple).or(ends)
+        let places = match self.move_graph.read(cx, answer)? {
+            Ok(places) => places,
+            Err(fault) => return Ok(Some(fault)),
         };
-        Ok(self.move_graph.read(cx, answer)?.map_or_else(Some, judge))
+        if let Some(fault) = self.move_graph.bad_step(&places, self.solutions == Solutions::Simple)
+        {
+            return Ok(Some(fault));
+        }
+        let ends = Ends::between(self.start, self.end);
+        Ok(self.move_graph.bad_ends(ends, places[0], places[places.len() - 1]))
     }
 }
 
 impl Reasons for Maze {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let start = Successors::one(&self.start.to_le_bytes());
-        let reached =
-            search::explore(&mut self.maze_space(), start, cx.budget(), |_, _| ())?.states().len();
+        let explored = search::explore(&mut self.maze_space(), start, cx.budget(), |_, _| ())?;
+        let reached = explored.states().len();
         let text = format!(
             "From {} the moves reach {} of the {}, and {} is not among them.",
             self.move_graph.word(self.start),

@@ -17,15 +17,16 @@ pub struct MazeSpace<'a> {
 
 /// The `index`-th number of a state.
 pub fn number(state: &[u8], index: usize) -> u32 {
-    state[4 * index..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes))
+    let bytes = state[4 * index..].first_chunk().expect("the state was packed with this number");
+    u32::from_le_bytes(*bytes)
 }
 
 /// A cost is `None` before the first move.
 pub fn plus(spent: &Option<Value>, weight: &Value) -> Result<Option<Value>> {
-    spent
-        .as_ref()
-        .map_or_else(|| Ok(weight.clone()), |spent| arithmetic::apply(Operator::Add, spent, weight))
-        .map(Some)
+    match spent {
+        None => Ok(Some(weight.clone())),
+        Some(spent) => arithmetic::apply(Operator::Add, spent, weight).map(Some),
+    }
 }
 
 impl MazeSpace<'_> {
@@ -48,6 +49,7 @@ impl Space for MazeSpace<'_> {
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
         let length = if self.move_graph.weights().is_some() { 8 } else { 4 };
+        // Parallel edges make different routes.
         next.keep_repeats();
         for (to, edge) in self.move_graph.exits(number(state, 0)) {
             if self.barred.binary_search(&to).is_err() {

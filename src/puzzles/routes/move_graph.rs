@@ -11,7 +11,6 @@ use crate::math::grid::Step;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
 use crate::report::{Result, fail, grouped, listed};
-
 use crate::value::{Board, Network, Value, brief, weight};
 
 const MOST_MOVES: usize = 250_000_000;
@@ -41,14 +40,15 @@ pub enum MoveGraph {
 
 impl PieceBoard {
     fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
-        let (shape, mut targets) = (self.board.shape(), SmallVec::new());
+        let shape = self.board.shape();
+        let mut targets = SmallVec::new();
         let (row, column) = shape.position(self.cells[place as usize] as usize);
         for &((down, right), rides) in &self.rays {
-            for times in 1..if rides { shape.height.max(shape.width) as i64 } else { 2 } {
-                match shape.at(
-                    row as i64 + times * i64::from(down),
-                    column as i64 + times * i64::from(right),
-                ) {
+            let too_far = if rides { shape.height.max(shape.width) as i64 } else { 2 };
+            for times in 1..too_far {
+                let to_row = row as i64 + times * i64::from(down);
+                let to_column = column as i64 + times * i64::from(right);
+                match shape.at(to_row, to_column) {
                     Some(cell) => targets.push(self.places[cell]),
                     None if self.walls == Walls::Block => break,
                     None => {}
@@ -60,7 +60,7 @@ impl PieceBoard {
         targets
     }
 
-    /// By arithmetic on the piece's gaits, so that `verify` shares nothing with the search.
+    /// By arithmetic on the piece's patterns, so that `verify` shares nothing with the search.
     fn is_move(&self, from: u32, to: u32) -> bool {
         let shape = self.board.shape();
         let [(row, column), end] =
@@ -83,12 +83,14 @@ impl MoveGraph {
         limits::reserve(board.contents().len() * 2 * size_of::<u32>())?;
         let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
         let mut places = vec![0; board.contents().len()];
-        cells.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
-        let rays = piece
-            .patterns()
-            .iter()
-            .flat_map(|pattern| pattern.steps().into_iter().map(|step| (step, pattern.rides)));
-        Ok(Self::Board(PieceBoard { rays: rays.collect(), board, piece, cells, places, walls }))
+        for (&cell, place) in cells.iter().zip(0..) {
+            places[cell as usize] = place;
+        }
+        let mut rays = Vec::new();
+        for pattern in piece.patterns() {
+            rays.extend(pattern.steps().into_iter().map(|step| (step, pattern.rides)));
+        }
+        Ok(Self::Board(PieceBoard { rays, board, piece, cells, places, walls }))
     }
 
     pub fn order(&self) -> usize {
@@ -146,9 +148,10 @@ impl MoveGraph {
     /// A place as a sentence names it.
     pub fn word(&self, place: u32) -> String {
         let name = self.name_of(place);
-        name.as_str()
-            .filter(|text| (1..40).contains(&text.len()))
-            .map_or_else(|| brief(&name), str::to_owned)
+        match name.as_str() {
+            Some(text) if (1..40).contains(&text.len()) => text.to_owned(),
+            _ => brief(&name),
+        }
     }
 
     /// `A, B and C`, cut short if they are many.
@@ -191,12 +194,10 @@ impl MoveGraph {
             Self::Board(piece_board) => {
                 piece_board.targets(place).into_iter().map(|to| (to, 0)).collect()
             }
-            Self::Graph(network) => network
-                .adjacency()
-                .exits(place as usize)
-                .iter()
-                .map(|exit| (exit.to, exit.edge() as u32))
-                .collect(),
+            Self::Graph(network) => {
+                let exits = network.adjacency().exits(place as usize);
+                exits.iter().map(|exit| (exit.to, exit.edge() as u32)).collect()
+            }
         }
     }
 
@@ -216,9 +217,12 @@ impl MoveGraph {
         let mut edges = Vec::new();
         for from in 0..self.order() as u32 {
             budget.check()?;
-            edges.extend(
-                piece_board.targets(from).into_iter().filter(|&to| to > from).map(|to| [from, to]),
-            );
+            // Every move can be taken back, so each is listed from its lower end only.
+            for to in piece_board.targets(from) {
+                if to > from {
+                    edges.push([from, to]);
+                }
+            }
             if edges.len() > MOST_MOVES {
                 fail!("the piece has more than {} moves on this board", grouped(MOST_MOVES));
             }
@@ -236,16 +240,13 @@ impl MoveGraph {
 
     /// The cost of a legal route, by the lightest edge between each place and the next.
     pub fn least_cost(&self, places: &[u32]) -> Result<Value> {
+        if self.weights().is_none() {
+            return Ok(places.windows(2).len().into());
+        }
         let lightest = |pair: &[u32]| {
-            if self.weights().is_none() {
-                return 0;
-            }
-            let edges = self
-                .exits(pair[0])
-                .into_iter()
-                .filter(|exit| exit.0 == pair[1])
-                .map(|exit| exit.1 as usize);
-            edges.min_by_key(|&edge| &self.exact_weights()[edge]).unwrap_or_default()
+            let parallel = self.exits(pair[0]).into_iter().filter(|&(to, _)| to == pair[1]);
+            let edges = parallel.map(|(_, edge)| edge as usize);
+            edges.min_by_key(|&edge| &self.exact_weights()[edge]).expect("the route is legal")
         };
         self.cost(places.windows(2).map(lightest))
     }
@@ -259,16 +260,13 @@ impl MoveGraph {
     }
 
     pub fn check_weights(&self) -> Result<()> {
-        let weights = self.weights().unwrap_or_default();
-        match (self, weights.iter().position(|weight| *weight <= Value::Int(0))) {
-            (Self::Graph(network), Some(edge)) => {
-                fail!(
-                    "a cheapest route needs positive weights, and one edge is {}",
-                    brief(&network.edge(edge))
-                )
-            }
-            _ => Ok(()),
+        let Self::Graph(network) = self else { return Ok(()) };
+        let Some(weights) = network.weights() else { return Ok(()) };
+        if let Some(edge) = weights.iter().position(|weight| *weight <= Value::Int(0)) {
+            let edge = brief(&network.edge(edge));
+            fail!("a cheapest route needs positive weights, and one edge is {edge}");
         }
+        Ok(())
     }
 }
 

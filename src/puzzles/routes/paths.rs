@@ -49,6 +49,7 @@ impl VertexSteps {
                     Some(next) if next > here => '>',
                     Some(_) => '<',
                 });
+            // A closed tour comes back to its start, which keeps the number 1.
             } else if content.is_none() {
                 *content = (index + 1).into();
             }
@@ -104,11 +105,8 @@ impl Steps for EdgeSteps {
     }
 
     fn states(&self) -> Box<dyn Iterator<Item = Value> + '_> {
-        Box::new(
-            self.walk
-                .vertices(self.network.graph())
-                .map(|vertex| self.network.name_of(vertex as usize).clone()),
-        )
+        let vertices = self.walk.vertices(self.network.graph());
+        Box::new(vertices.map(|vertex| self.network.name_of(vertex as usize).clone()))
     }
 
     fn moves(&self) -> Box<dyn Iterator<Item = Value> + '_> {
@@ -117,19 +115,19 @@ impl Steps for EdgeSteps {
 
     /// The edges are named only if the vertices alone would leave a doubt.
     fn text(&self) -> Result<Option<String>> {
-        let (graph, moves) = (self.network.graph(), &self.walk.moves);
+        let graph = self.network.graph();
+        let moves = &self.walk.moves;
         let vertices: FxHashSet<u32> = self.walk.vertices(graph).collect();
         let is_plain = vertices.into_iter().all(|vertex| {
-            let (exits, mut seen) =
-                (self.network.adjacency().exits(vertex as usize), FxHashSet::default());
-
+            let exits = self.network.adjacency().exits(vertex as usize);
+            let mut seen = FxHashSet::default();
             exits.iter().all(|exit| seen.insert(exit.to))
         });
         let label = |index: usize| {
             if is_plain { String::new() } else { format!("({})", edge_of(moves[index]) + 1) }
         };
-        in_a_line(&MoveGraph::Graph(self.network.clone()), self.walk.vertices(graph), label)
-            .map(Some)
+        let move_graph = MoveGraph::Graph(self.network.clone());
+        in_a_line(&move_graph, self.walk.vertices(graph), label).map(Some)
     }
 
     fn drawn_on(&self) -> DrawnOn {

@@ -27,23 +27,22 @@ pub fn least_total(move_graph: &MoveGraph, ends: Ends, budget: &Budget) -> Resul
     if move_graph.order() > 32 {
         return Err(Stop::TooLarge("the lightest tour is found for at most 32 vertices").into());
     }
+    // A closed tour costs the same from any start.
     let ends = if ends.closed { Ends { closed: true, ..Ends::between(0, 0) } } else { ends };
     let mut salesman = TourSpace { move_graph, ends, all: u32::MAX >> (32 - move_graph.order()) };
     let start = Successors::one([NOWHERE, 0].map(u32::to_le_bytes).as_flattened());
-    let route = search::cheapest(&mut salesman, start, Want::One, budget)?.next();
-    route
-        .map(|route| {
-            move_graph
-                .least_cost(&route.keys[1..].iter().map(|key| number(key, 0)).collect::<Vec<_>>())
-        })
-        .transpose()
+    let mut routes = search::cheapest(&mut salesman, start, Want::One, budget)?;
+    let Some(route) = routes.next() else { return Ok(None) };
+    let places: Vec<_> = route.keys[1..].iter().map(|key| number(key, 0)).collect();
+    move_graph.least_cost(&places).map(Some)
 }
 
 impl Space for TourSpace<'_> {
     type Error = Error;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<()> {
-        let (at, entered) = (number(state, 0), number(state, 1));
+        let at = number(state, 0);
+        let entered = number(state, 1);
         let mut push = |to: u32, entered: u32, edge: u32| {
             let bytes = [to, entered, edge].map(u32::to_le_bytes);
             next.push_keyed(bytes[..2].as_flattened(), bytes.as_flattened());
@@ -52,13 +51,16 @@ impl Space for TourSpace<'_> {
             let starts =
                 self.ends.start.map_or(0..self.move_graph.order() as u32, |start| start..start + 1);
             let starts = starts.filter(|&start| self.ends.closed || self.ends.end != Some(start));
-            starts.for_each(|start| push(start, u32::from(!self.ends.closed) << start, NOWHERE));
+            // A closed tour has yet to enter its start.
+            for start in starts {
+                push(start, u32::from(!self.ends.closed) << start, NOWHERE);
+            }
             return Ok(());
         }
         for (to, edge) in self.move_graph.exits(at) {
-            if entered >> to & 1 == 0
-                && (self.ends.end != Some(to) || entered | 1 << to == self.all)
-            {
+            let is_new = entered >> to & 1 == 0;
+            // The end may be entered only last.
+            if is_new && (self.ends.end != Some(to) || entered | 1 << to == self.all) {
                 push(to, entered | 1 << to, edge);
             }
         }
@@ -75,10 +77,10 @@ impl Weighted for TourSpace<'_> {
     type Cost = Option<Value>;
 
     fn after_move(&mut self, spent: &Self::Cost, _: &[u8], to: &[u8]) -> Result<Self::Cost> {
-        self.move_graph
-            .exact_weights()
-            .get(number(to, 2) as usize)
-            .map_or(Ok(None), |weight| plus(spent, weight))
+        match number(to, 2) {
+            NOWHERE => Ok(None),
+            edge => plus(spent, &self.move_graph.exact_weights()[edge as usize]),
+        }
     }
 
     fn least_total(&mut self, spent: &Self::Cost, _: &[u8]) -> Result<Self::Cost> {

@@ -27,7 +27,7 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// The ground has a place, and two given ends of an open tour differ unless it has only one.
+    /// There is a place, and two given ends of an open tour differ unless there is only one.
     pub fn new(move_graph: MoveGraph, ends: Ends, half_turn: Option<Vec<u32>>) -> Self {
         Self { move_graph: Rc::new(move_graph), ends, half_turn, tours: OnceCell::new() }
     }
@@ -42,12 +42,8 @@ impl Tour {
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {
-        Path::new(VertexSteps {
-            move_graph: self.move_graph.clone(),
-            places,
-            marks: Marks::Numbers,
-        })
-        .with_cost(cost)
+        let move_graph = self.move_graph.clone();
+        Path::new(VertexSteps { move_graph, places, marks: Marks::Numbers }).with_cost(cost)
     }
 
     fn cost(&self, walk: &Walk) -> Result<Value> {
@@ -64,16 +60,17 @@ impl Tour {
         Ok(Answer::Found(self.solution(tours, &walk)?))
     }
 
+    /// The side of the board, if the piece is a knight and the board a whole square.
+    fn knights_square(&self) -> Option<usize> {
+        let MoveGraph::Board(piece_board) = &*self.move_graph else { return None };
+        let shape = piece_board.board.shape();
+        let is_square = shape.is_rectangle() && shape.width == shape.height;
+        (is_square && *piece_board.piece == Piece::knight()).then_some(shape.width)
+    }
+
     fn method(&self, name: &Value) -> Result<Method> {
-        let side = match &*self.move_graph {
-            MoveGraph::Board(piece_board)
-                if *piece_board.piece == Piece::knight()
-                    && piece_board.board.shape().is_rectangle() =>
-            {
-                Some(piece_board.board.width()).filter(|&width| width == piece_board.board.height())
-            }
-            _ => None,
-        };
+        let side = self.knights_square();
+        // Any other board counts as one of side 1, which is refused below.
         let roget = Method::Roget(side.unwrap_or(1));
         let methods = [
             ("warnsdorff", Method::Warnsdorff),
@@ -83,11 +80,13 @@ impl Tour {
         ];
         match choice(name, &methods)? {
             _ if self.move_graph.is_directed() || self.half_turn.is_some() => {
-                fail!("the named methods are not for arrows or symmetric tours"; "leave `method:` out")
+                fail!("the named methods are not for arrows or symmetric tours";
+                    "leave `method:` out")
             }
             Method::Roget(side) if side % 4 != 0 => {
                 fail!(
-                    "Roget's method is for the knight on a full square board whose side is a multiple of 4"
+                    "Roget's method is for the knight on a full square board whose side is a \
+                     multiple of 4"
                 )
             }
             Method::Moon if side != Some(8) => {
@@ -100,14 +99,16 @@ impl Tour {
     /// Moves do not name the start. If none was given, it is the one place that a whole tour's
     /// moves leave out, or else where `solve` starts.
     fn start(&self, cx: Cx, moves: &[Value]) -> Result<u32> {
-        if let Some(start) = self.ends.start.or(self.ends.closed.then_some(0)) {
+        if let Some(start) = self.ends.start {
             return Ok(start);
         }
+        if self.ends.closed {
+            return Ok(0);
+        }
         let mut is_left_out = vec![true; self.move_graph.order()];
-        moves
-            .iter()
-            .filter_map(|step| self.move_graph.find(step))
-            .for_each(|place| is_left_out[place as usize] = false);
+        for place in moves.iter().filter_map(|step| self.move_graph.find(step)) {
+            is_left_out[place as usize] = false;
+        }
         let mut left_out =
             (0..self.move_graph.order() as u32).filter(|&place| is_left_out[place as usize]);
         match (left_out.next(), left_out.next()) {
@@ -124,30 +125,27 @@ impl Tour {
 
     /// With only two places, the way back must be another edge.
     pub(super) fn can_close(&self, last: u32, first: u32) -> bool {
-        self.move_graph.ways(last, first)
-            > usize::from(self.move_graph.order() == 2 && !self.move_graph.is_directed())
+        let used_edges =
+            usize::from(self.move_graph.order() == 2 && !self.move_graph.is_directed());
+        self.move_graph.ways(last, first) > used_edges
     }
 
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(Vec<u32>, Vec<bool>)> {
-        let (mut places, mut seen) =
-            (vec![self.start(cx, moves)?], vec![false; self.move_graph.order()]);
+        let mut places = vec![self.start(cx, moves)?];
+        let mut seen = vec![false; self.move_graph.order()];
         seen[places[0] as usize] = true;
         for (done, wanted) in moves.iter().enumerate() {
             cx.budget().check()?;
-            let (at, may_enter) = (places[done], |to: u32| self.may_enter(&places, &seen, to));
-            let Some(to) = self
-                .move_graph
-                .find(wanted)
-                .filter(|&to| may_enter(to) && self.move_graph.ways(at, to) > 0)
-            else {
-                let error =
-                    self.move_graph.illegal(done, wanted, at, self.move_graph.moves(at, may_enter));
-                let is_adrift = done == 0 && self.ends.start.is_none();
-                return Err(if is_adrift {
-                    error.note("give the tour a `start:` to begin elsewhere")
-                } else {
-                    error
-                });
+            let at = places[done];
+            let may_enter = |to: u32| self.may_enter(&places, &seen, to);
+            let is_legal = |&to: &u32| may_enter(to) && self.move_graph.ways(at, to) > 0;
+            let Some(to) = self.move_graph.find(wanted).filter(is_legal) else {
+                let legal = self.move_graph.moves(at, may_enter);
+                let error = self.move_graph.illegal(done, wanted, at, legal);
+                if done == 0 && self.ends.start.is_none() {
+                    return Err(error.note("give the tour a `start:` to begin elsewhere"));
+                }
+                return Err(error);
             };
             seen[to as usize] = true;
             places.push(to);
@@ -158,11 +156,8 @@ impl Tour {
 
 impl Puzzle for Tour {
     fn describe(&self) -> String {
-        format!(
-            "{}tour of {}",
-            if self.ends.closed { "closed " } else { "" },
-            self.move_graph.describe()
-        )
+        let kind = if self.ends.closed { "closed tour" } else { "tour" };
+        format!("{kind} of {}", self.move_graph.describe())
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -197,7 +192,10 @@ impl Puzzle for Tour {
             }
             _ => self.move_graph.read(cx, answer)?,
         };
-        Ok(places.map_or_else(Some, |places| self.judge(&places)))
+        match places {
+            Ok(places) => Ok(self.judge(&places)),
+            Err(fault) => Ok(Some(fault)),
+        }
     }
 }
 
@@ -208,9 +206,10 @@ impl Reasons for Tour {
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let tours = self.tours(cx)?;
-        Ok(tours
-            .obstacle(cx.budget())?
-            .map_or_else(|| self.dead_ends(tours.graph()), |obstacle| self.proof(&obstacle)))
+        match tours.obstacle(cx.budget())? {
+            Some(obstacle) => Ok(self.proof(&obstacle)),
+            None => Ok(self.dead_ends(tours.graph())),
+        }
     }
 }
 
@@ -340,8 +339,7 @@ impl Playable for Tour {
         let end = if closed { None } else { end.and_then(renamed) };
         let rest = Tours::new(rest, Ends { start: renamed(at), end, closed }, None);
         let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
-        Ok(Answer::of_complete_search(
-            next.map(|index| self.move_graph.name_of(left[index as usize])),
-        ))
+        let name = next.map(|index| self.move_graph.name_of(left[index as usize]));
+        Ok(Answer::of_complete_search(name))
     }
 }

@@ -15,17 +15,18 @@ impl Tour {
         let move_graph = &*self.move_graph;
         match obstacle {
             Obstacle::Disconnected(parts) => {
-                let (one, other) = (move_graph.word(parts[0][0]), move_graph.word(parts[1][0]));
-                Proof::new(
-                    Reason::Disconnected,
-                    format!("No moves lead from {one} to {other}, and a tour must visit both."),
-                )
-                .with("components", Value::list(parts.iter().map(|part| move_graph.names(part))))
+                let one = move_graph.word(parts[0][0]);
+                let other = move_graph.word(parts[1][0]);
+                let text =
+                    format!("No moves lead from {one} to {other}, and a tour must visit both.");
+                let components = Value::list(parts.iter().map(|part| move_graph.names(part)));
+                Proof::new(Reason::Disconnected, text).with("components", components)
             }
             Obstacle::Colors([more, fewer]) => {
                 let text = format!(
-                    "Color {} black, whatever is one move from black white, and whatever is one move from white black. \
-                     That makes {} black and {} white, and every move changes color. {}",
+                    "Color {} black, whatever is one move from black white, and whatever is one \
+                     move from white black. That makes {} black and {} white, and every move \
+                     changes color. {}",
                     move_graph.word(more[0]),
                     move_graph.counted(more.len()),
                     grouped(fewer.len()),
@@ -37,8 +38,9 @@ impl Tour {
                 let clash = if 2 * marked.len() > move_graph.order() {
                     "A closed tour needs an unmarked one after each, and there are too few."
                 } else {
-                    "They are half of all, so a closed tour would stand on them at every second step. But every move \
-                     also changes color, so they would all be of one color, and they are not."
+                    "They are half of all, so a closed tour would stand on them at every second \
+                     step. But every move also changes color, so they would all be of one color, \
+                     and they are not."
                 };
                 let text = format!(
                     "Mark these {} of the {}: {}. No move joins two of them. {clash}",
@@ -88,7 +90,8 @@ impl Tour {
             return Proof::new(Reason::Search, "Every possibility was tried, and none is a tour.");
         }
         let text = format!(
-            "A {} with only one way in or out must be an end of the tour. That is so of {}, and this tour has {}.",
+            "A {} with only one way in or out must be an end of the tour. That is so of {}, and \
+             this tour has {}.",
             self.move_graph.noun(),
             self.move_graph.words(&dead),
             ["no end to spare", "only one end to spare", "only two ends"][free_ends]
@@ -108,10 +111,10 @@ impl Tour {
         let mut places = vec![None; piece_board.cells.len()];
         for (&cell, place) in piece_board.cells.iter().zip(0..) {
             let content = &numbers.contents()[cell as usize];
-            let index = if let Value::Int(number @ 1..) = content {
-                *number as usize - 1
-            } else {
-                usize::MAX
+            // What is no positive integer gets an index that no slot has.
+            let index = match content {
+                Value::Int(number @ 1..) => *number as usize - 1,
+                _ => usize::MAX,
             };
             let text = match places.get_mut(index).map(|slot| slot.replace(place)) {
                 Some(None) => continue,
@@ -125,11 +128,18 @@ impl Tour {
             };
             return Err(Proof::fault(text));
         }
-        Ok(places.iter().chain(self.ends.closed.then_some(&places[0])).flatten().copied().collect())
+        // There are as many slots as cells and none was filled twice, so all are filled.
+        let mut route: Vec<u32> = places.into_iter().flatten().collect();
+        if self.ends.closed {
+            route.push(route[0]);
+        }
+        Ok(route)
     }
 
     pub(super) fn judge(&self, places: &[u32]) -> Option<Proof> {
-        let (move_graph, first, last) = (&*self.move_graph, places[0], places[places.len() - 1]);
+        let move_graph = &*self.move_graph;
+        let first = places[0];
+        let last = places[places.len() - 1];
         let returns = self.ends.closed && places.len() > 1 && first == last;
         let visits = &places[..places.len() - usize::from(returns)];
         if let Some(fault) = move_graph.bad_step(visits, true) {
@@ -139,11 +149,9 @@ impl Tour {
             let visited: FxHashSet<u32> = visits.iter().copied().collect();
             let missed: Vec<u32> =
                 (0..move_graph.order() as u32).filter(|place| !visited.contains(place)).collect();
-            return Some(Proof::fault(format!(
-                "It misses {}: {}.",
-                move_graph.counted(missed.len()),
-                move_graph.words(&missed)
-            )));
+            let how_many = move_graph.counted(missed.len());
+            let text = format!("It misses {how_many}: {}.", move_graph.words(&missed));
+            return Some(Proof::fault(text));
         }
         let before = visits[visits.len() - 1];
         if self.ends.closed && !self.can_close(before, first) {
@@ -155,10 +163,9 @@ impl Tour {
             return Some(Proof::fault(text).with("move", visits.len()));
         }
         if self.ends.closed && !returns {
-            return Some(Proof::fault(format!(
-                "A closed tour comes back to its start, and lists {} again.",
-                move_graph.word(first)
-            )));
+            let start = move_graph.word(first);
+            let text = format!("A closed tour comes back to its start, and lists {start} again.");
+            return Some(Proof::fault(text));
         }
         move_graph.bad_ends(self.ends, first, last).or_else(|| self.asymmetry(places))
     }
@@ -167,15 +174,10 @@ impl Tour {
         let turn = self.half_turn.as_ref()?;
         let key = |a: u32, b: u32| (a.min(b), a.max(b));
         let moves: FxHashSet<_> = places.windows(2).map(|pair| key(pair[0], pair[1])).collect();
-        let index = places.windows(2).position(|pair| {
-            !moves.contains(&key(turn[pair[0] as usize], turn[pair[1] as usize]))
-        })?;
-        Some(
-            Proof::fault(format!(
-                "A half turn takes move {} to a move that the tour does not make.",
-                index + 1
-            ))
-            .with("move", index + 1),
-        )
+        let image = |pair: &[u32]| key(turn[pair[0] as usize], turn[pair[1] as usize]);
+        let number = 1 + places.windows(2).position(|pair| !moves.contains(&image(pair)))?;
+        let text =
+            format!("A half turn takes move {number} to a move that the tour does not make.");
+        Some(Proof::fault(text).with("move", number))
     }
 }

@@ -33,7 +33,8 @@ impl Trail {
 
     /// The move that a value names, if the graph has it.
     fn read_move(&self, value: &Value) -> Option<Move> {
-        let (graph, &Value::Int(number)) = (self.network.graph(), value) else { return None };
+        let &Value::Int(number) = value else { return None };
+        let graph = self.network.graph();
         let exists = (1..=graph.edges.len() as u64).contains(&number.unsigned_abs())
             && (number > 0 || !graph.directed);
         exists.then_some(number as Move)
@@ -49,25 +50,25 @@ impl Trail {
     /// chooses it.
     fn follow(&self, cx: Cx, moves: &[Value]) -> Result<(walk::Walk, Vec<bool>)> {
         let graph = self.network.graph();
-        let chosen = moves
-            .first()
-            .and_then(|first| self.read_move(first))
-            .map(|step| ends_of(graph, step)[0]);
+        let first = moves.first().and_then(|first| self.read_move(first));
+        let chosen = first.map(|step| ends_of(graph, step)[0]);
         let start = match self.ends.start.or(chosen) {
             Some(start) => start,
             None => self.trails().next(cx.budget())?.map_or(0, |walk| walk.start),
         };
-        let (mut at, mut used, mut steps) = (start, vec![false; graph.edges.len()], Vec::new());
+        let mut at = start;
+        let mut used = vec![false; graph.edges.len()];
+        let mut steps = Vec::new();
         for wanted in moves {
             let is_legal = |&step: &Move| !used[edge_of(step)] && ends_of(graph, step)[0] == at;
             let Some(step) = self.read_move(wanted).filter(is_legal) else {
-                let error =
-                    self.move_graph().illegal(steps.len(), wanted, at, self.moves_from(at, &used));
-                return Err(error.note(
-                    "a move is the number of an unused edge, negative to walk it backwards",
-                ));
+                let legal = self.moves_from(at, &used);
+                let error = self.move_graph().illegal(steps.len(), wanted, at, legal);
+                let note = "a move is the number of an unused edge, negative to walk it backwards";
+                return Err(error.note(note));
             };
-            (at, used[edge_of(step)]) = (ends_of(graph, step)[1], true);
+            at = ends_of(graph, step)[1];
+            used[edge_of(step)] = true;
             steps.push(step);
         }
         Ok((walk::Walk { start, moves: steps }, used))
@@ -81,7 +82,8 @@ impl Trail {
     /// A path's own moves, if they are edges that fit its vertices, can take one of two parallel
     /// edges twice.
     fn repeated_edge(&self, answer: &Value, vertices: &[u32]) -> Option<Proof> {
-        let (graph, Value::Path(path)) = (self.network.graph(), answer) else { return None };
+        let Value::Path(path) = answer else { return None };
+        let graph = self.network.graph();
         let read = |(step, pair): (Value, &[u32])| {
             self.read_move(&step).filter(|&step| ends_of(graph, step) == pair)
         };
@@ -92,6 +94,7 @@ impl Trail {
             moves.iter().position(|&step| std::mem::replace(&mut used[edge_of(step)], true))?;
         let text =
             format!("Move {} takes edge {} a second time.", index + 1, edge_of(moves[index]) + 1);
+        // The moves of another kind of path are its vertices, which may be integers too.
         let is_numbered = !path.steps().moves().eq(path.steps().states().skip(1));
         is_numbered.then(|| Proof::fault(text).with("move", index + 1))
     }
@@ -117,15 +120,14 @@ impl Puzzle for Trail {
     fn solutions(self: Rc<Self>, _: Cx) -> Result<Box<dyn ValueIter>> {
         let mut trails = self.trails();
         Ok(iter_with(move |cx| {
-            trails
-                .next(cx.budget())?
-                .map(|walk| along_edges(&self.network, walk).map(Value::from))
-                .transpose()
+            let Some(walk) = trails.next(cx.budget())? else { return Ok(None) };
+            Ok(Some(along_edges(&self.network, walk)?.into()))
         }))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let (move_graph, graph) = (self.move_graph(), self.network.graph());
+        let move_graph = self.move_graph();
+        let graph = self.network.graph();
         let vertices = match move_graph.read(cx, answer)? {
             Ok(vertices) => vertices,
             Err(fault) => return Ok(Some(fault)),
@@ -155,23 +157,22 @@ impl Puzzle for Trail {
         }
         if let Some(&[a, b]) = graph.edges.iter().find(|&&[a, b]| unused[&key(a, b)] > 0) {
             let missed = counted(graph.edges.len() + 1 - vertices.len(), "edge");
-            return Ok(Some(Proof::fault(format!(
-                "It misses {missed}: one from {} to {} is unused.",
-                move_graph.word(a),
-                move_graph.word(b)
-            ))));
+            let [from, to] = [a, b].map(|vertex| move_graph.word(vertex));
+            let text = format!("It misses {missed}: one from {from} to {to} is unused.");
+            return Ok(Some(Proof::fault(text)));
         }
-        Ok(self
-            .repeated_edge(answer, &vertices)
-            .or_else(|| move_graph.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1])))
+        if let Some(fault) = self.repeated_edge(answer, &vertices) {
+            return Ok(Some(fault));
+        }
+        Ok(move_graph.bad_ends(self.ends, vertices[0], vertices[vertices.len() - 1]))
     }
 }
 
 impl Reasons for Trail {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
         let graph = self.network.graph();
-        Ok(trails::obstacle(graph, self.ends)
-            .map(|obstacle| euler::no_trail(&self.move_graph(), graph, self.ends, &obstacle)))
+        let Some(obstacle) = trails::obstacle(graph, self.ends) else { return Ok(None) };
+        Ok(Some(euler::no_trail(&self.move_graph(), graph, self.ends, &obstacle)))
     }
 }
 
@@ -188,7 +189,10 @@ impl Symmetric for Trail {
 
     /// A trail and its reverse differ in the way that they take the first edge.
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let is_backward = matches!(solution, Value::Path(path) if path.steps().moves().any(|step| step == Value::Int(-1)));
+        let is_backward = match solution {
+            Value::Path(path) => path.steps().moves().any(|step| step == Value::Int(-1)),
+            _ => false,
+        };
         Ok(vec![u8::from(is_backward && self.is_reversible()).into(), Value::Int(0)])
     }
 
@@ -213,11 +217,11 @@ impl Playable for Trail {
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
-        let (graph, (walk, used)) = (self.network.graph(), self.follow(cx, moves)?);
+        let graph = self.network.graph();
+        let (walk, used) = self.follow(cx, moves)?;
         if moves.is_empty() && self.ends.start.is_none() {
-            return Ok((0..graph.order as u32)
-                .flat_map(|vertex| self.moves_from(vertex, &used))
-                .collect());
+            let vertices = 0..graph.order as u32;
+            return Ok(vertices.flat_map(|vertex| self.moves_from(vertex, &used)).collect());
         }
         Ok(self.moves_from(walk.end(graph), &used))
     }

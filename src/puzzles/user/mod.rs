@@ -9,6 +9,7 @@ pub use rules::Rules;
 use space::{Codec, ScriptSpace};
 
 use super::exploration::{Exploration, explore};
+use super::proof::states_of;
 use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
@@ -18,7 +19,7 @@ use crate::puzzles::{
     StateSpace,
 };
 use crate::report::{Error, Result, counted};
-use crate::value::{Cx, Network, Path, Value, ValueIter, brief, data, iter_with};
+use crate::value::{Cx, Network, Path, Set, Value, ValueIter, brief, iter_with};
 
 pub struct UserPuzzle {
     pub start: Value,
@@ -28,7 +29,8 @@ pub struct UserPuzzle {
 
 impl UserPuzzle {
     fn best_routes(&self, cx: Cx, codec: &mut Codec, from: &Value, want: Want) -> Result<Routes> {
-        let (budget, mut space) = (cx.budget().clone(), ScriptSpace::new(cx, &self.rules, codec));
+        let budget = cx.budget().clone();
+        let mut space = ScriptSpace::new(cx, &self.rules, codec);
         let start = space.start(from)?;
         if self.rules.cost.is_some() || self.rules.estimate.is_some() {
             search::cheapest(&mut space, start, want, &budget)
@@ -39,10 +41,9 @@ impl UserPuzzle {
 
     fn best_path(&self, cx: Cx, from: &Value) -> Result<Option<Path>> {
         let mut codec = Codec::default();
-        let route = self.best_routes(cx, &mut codec, from, Want::One)?.next();
-        route
-            .map(|route| ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route))
-            .transpose()
+        let mut routes = self.best_routes(cx, &mut codec, from, Want::One)?;
+        let Some(route) = routes.next() else { return Ok(None) };
+        ScriptSpace::new(cx, &self.rules, &mut codec).best_path(from, &route).map(Some)
     }
 
     fn any_path(&self, cx: Cx) -> Result<Option<Path>> {
@@ -57,11 +58,14 @@ impl UserPuzzle {
     /// An arrow for each move between the states that the start reaches, of which it is the first;
     /// and the number and state of each of its own moves.
     pub fn state_graph(&self, cx: Cx) -> Result<(Graph, Vec<(usize, Value)>)> {
-        let (budget, mut codec, mut edges) = (cx.budget().clone(), Codec::default(), Vec::new());
+        let budget = cx.budget().clone();
+        let mut codec = Codec::default();
+        let mut edges = Vec::new();
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
         let explored =
             search::explore(&mut space, start, &budget, |from, to| edges.push([from, to]))?;
+        // The first layer is the start, and the second is where its moves lead.
         let near = explored.states().take(explored.layers.iter().take(2).sum());
         let first_moves = near.map(|state| space.unpack(state)).enumerate().skip(1).collect();
         Ok((Graph { order: explored.states().len(), directed: true, edges }, first_moves))
@@ -79,7 +83,8 @@ impl UserPuzzle {
     }
 
     fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
-        Ok(self.replay(cx, moves)?.states()?.last().cloned().unwrap_or_default())
+        let path = self.replay(cx, moves)?;
+        Ok(path.states()?.last().expect("a path has its start").clone())
     }
 }
 
@@ -106,20 +111,16 @@ impl Puzzle for UserPuzzle {
             let mut routes = self.best_routes(cx, &mut codec, &self.start, Want::All)?;
             return Ok(iter_with(move |cx| {
                 let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-                routes
-                    .next()
-                    .map(|route| space.best_path(&self.start, &route).map(Value::from))
-                    .transpose()
+                let Some(route) = routes.next() else { return Ok(None) };
+                Ok(Some(space.best_path(&self.start, &route)?.into()))
             }));
         }
         let start = ScriptSpace::new(cx, &self.rules, &mut codec).start(&self.start)?;
         let mut routes = SimpleRoutes::new(start, cx.budget());
         Ok(iter_with(move |cx| {
             let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
-            routes
-                .next(&mut space)?
-                .map(|route| space.path(&self.start, &route).map(Value::from))
-                .transpose()
+            let Some(route) = routes.next(&mut space)? else { return Ok(None) };
+            Ok(Some(space.path(&self.start, &route)?.into()))
         }))
     }
 
@@ -130,20 +131,14 @@ impl Puzzle for UserPuzzle {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let states = match answer {
-            Value::Path(path) => path.states()?.clone(),
-            Value::List(_) | Value::Range(_) | Value::Lazy(_) => {
-                let states = data::to_data(cx, answer.clone())?;
-                data::to_list(cx, &states)?
-            }
-            _ => return Ok(Some(Proof::wrong_kind("a path or its list of states", answer))),
+        let states = match states_of(cx, answer)? {
+            Ok(states) => states,
+            Err(fault) => return Ok(Some(fault)),
         };
-        let (Some(last), true) = (states.last(), states.first() == Some(&self.start)) else {
-            return Ok(Some(Proof::fault(format!(
-                "It does not begin at the start, {}.",
-                brief(&self.start)
-            ))));
-        };
+        if states.first() != Some(&self.start) {
+            let text = format!("It does not begin at the start, {}.", brief(&self.start));
+            return Ok(Some(Proof::fault(text)));
+        }
         for (number, pair) in (1usize..).zip(states.windows(2)) {
             if !self.rules.moves_from(cx, &pair[0])?.iter().any(|(_, state)| *state == pair[1]) {
                 let text = format!(
@@ -154,8 +149,11 @@ impl Puzzle for UserPuzzle {
                 return Ok(Some(Proof::fault(text).with("move", number)));
             }
         }
-        Ok((!self.rules.is_goal(cx, last)?)
-            .then(|| Proof::fault(format!("It ends at {}, which is not a goal.", brief(last)))))
+        let last = &states[states.len() - 1];
+        if self.rules.is_goal(cx, last)? {
+            return Ok(None);
+        }
+        Ok(Some(Proof::fault(format!("It ends at {}, which is not a goal.", brief(last)))))
     }
 }
 
@@ -207,7 +205,8 @@ impl Indexing for UserPuzzle {
 
 impl StateSpace for UserPuzzle {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
-        let (budget, mut codec) = (cx.budget().clone(), Codec::default());
+        let budget = cx.budget().clone();
+        let mut codec = Codec::default();
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
         match explore(kind, &mut space, start, &budget, ScriptSpace::unpack)? {
@@ -226,13 +225,11 @@ impl Moves for UserPuzzle {
             let options = self.rules.moves_from(cx, &states[before])?;
             let Some((_, next)) = options.iter().find(|(name, _)| name == wanted) else {
                 let names = Value::list(options.iter().map(|(name, _)| name));
-                return Err(Error::new(format!(
-                    "move {} is illegal: {} from {}",
-                    before + 1,
-                    brief(wanted),
-                    brief(&states[before])
-                ))
-                .hint(format!("the moves there are {}", brief(&names))));
+                let from = brief(&states[before]);
+                let message =
+                    format!("move {} is illegal: {} from {from}", before + 1, brief(wanted));
+                let hint = format!("the moves there are {}", brief(&names));
+                return Err(Error::new(message).hint(hint));
             };
             states.push(next.clone());
         }
@@ -248,8 +245,8 @@ impl Playable for UserPuzzle {
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = self.last_state(cx, moves)?;
-        let names: crate::value::Set =
-            self.rules.moves_from(cx, &state)?.into_iter().map(|(name, _)| name).collect();
+        let options = self.rules.moves_from(cx, &state)?;
+        let names: Set = options.into_iter().map(|(name, _)| name).collect();
         Ok(names.keys().cloned().collect())
     }
 

@@ -26,8 +26,9 @@ pub fn in_state(error: Error, rule: &str, state: &Value) -> Error {
     }
 }
 
-/// An estimate as the search adds it. Where floats are about, rounding alone may lift a true estimate
-/// over the exact total, so it is lowered by far more than rounding and far less than a mistake.
+/// An estimate as the search adds it. Where floats are about, rounding alone may lift a true
+/// estimate over the exact total, so it is lowered by far more than rounding and far less than a
+/// mistake.
 pub fn safe_estimate(estimate: &Value, has_float_costs: bool) -> Result<Value> {
     if !has_float_costs && !matches!(estimate, Value::Float(_)) {
         return Ok(estimate.clone());
@@ -42,34 +43,27 @@ impl Rules {
     /// A list of states, or a map from names to states.
     #[inline]
     pub fn raw_moves(&self, cx: Cx, state: &Value) -> Result<Value> {
-        let moves =
-            cx.call(&self.moves, std::slice::from_ref(state)).and_then(|moves| match moves {
-                Value::List(_) | Value::Map(_) => Ok(moves),
-                Value::Set(_) | Value::Range(_) | Value::Lazy(_) => {
-                    data::to_list(cx, &moves).map(Value::List)
-                }
-                _ => Err(expected(
-                    "`moves` to give a list of states, or a map from names to states",
-                    &moves,
-                )),
-            });
+        let wanted = "`moves` to give a list of states, or a map from names to states";
+        let given = cx.call(&self.moves, std::slice::from_ref(state));
+        let moves = given.and_then(|moves| match moves {
+            Value::List(_) | Value::Map(_) => Ok(moves),
+            Value::Set(_) | Value::Range(_) | Value::Lazy(_) => {
+                data::to_list(cx, &moves).map(Value::List)
+            }
+            _ => Err(expected(wanted, &moves)),
+        });
         moves.map_err(|error| in_state(error, "moves", state))
     }
 
     /// Each move with the state that it leads to. A move without a name is that state.
     pub fn moves_from(&self, cx: Cx, state: &Value) -> Result<Vec<(Value, Value)>> {
         let moves = self.raw_moves(cx, state)?;
-        Ok(match data::to_data(cx, moves).map_err(|error| in_state(error, "moves", state))? {
-            Value::Map(named) => {
-                named.iter().map(|(name, next)| (name.clone(), next.clone())).collect()
-            }
-            list => list
-                .as_list()
-                .unwrap_or_default()
-                .iter()
-                .map(|next| (next.clone(), next.clone()))
-                .collect(),
-        })
+        let moves = data::to_data(cx, moves).map_err(|error| in_state(error, "moves", state))?;
+        if let Value::Map(named) = &moves {
+            return Ok(named.iter().map(|(name, next)| (name.clone(), next.clone())).collect());
+        }
+        let states = moves.as_list().expect("`raw_moves` gives a map or a list");
+        Ok(states.iter().map(|next| (next.clone(), next.clone())).collect())
     }
 
     /// What tells this state from others.
@@ -141,8 +135,11 @@ impl Rules {
             let estimate = self.estimate_of(cx, state)?;
             if safe_estimate(&estimate, has_floats)? > left {
                 let left = weight::total(&costs[place..])?;
-                fail!("the estimate {} is too high: from {} a goal is reached for {}", brief(&estimate), brief(state), brief(&left);
-                    "`estimate` may never exceed the true cost, or the best solution could be missed");
+                let [estimate, state, left] = [&estimate, state, &left].map(brief);
+                fail!("the estimate {estimate} is too high: from {state} a goal is reached for \
+                    {left}";
+                    "`estimate` may never exceed the true cost, or the best solution could be \
+                     missed");
             }
         }
         Ok(())

@@ -32,8 +32,10 @@ impl<'a> ScriptSpace<'a> {
     }
 
     pub fn start(&mut self, state: &Value) -> Result<Successors> {
-        if let Some(goal) =
-            self.rules.goal.as_ref().filter(|goal| !goal.is_function() && self.rules.key.is_none())
+        // A goal that is a state is then recognised by its bytes, without unpacking anything.
+        if let Some(goal) = &self.rules.goal
+            && !goal.is_function()
+            && self.rules.key.is_none()
         {
             self.pack_key(goal)?;
             self.codec.goal = Some(self.codec.key.clone());
@@ -50,14 +52,14 @@ impl<'a> ScriptSpace<'a> {
     /// Leaves the key's bytes in the codec, and says whether the state was data.
     #[inline]
     fn pack_key(&mut self, state: &Value) -> Result<bool> {
-        let key = self.rules.key.as_ref().map(|_| self.rules.key_of(self.cx, state)).transpose()?;
+        let key = match self.rules.key {
+            Some(_) => Some(self.rules.key_of(self.cx, state)?),
+            None => None,
+        };
         self.codec.key.clear();
         self.codec.packer.rearranged = key.is_some();
-        Ok(self.codec.packer.pack(
-            key.as_ref().unwrap_or(state),
-            Order::Canonical,
-            &mut self.codec.key,
-        ))
+        let identity = key.as_ref().unwrap_or(state);
+        Ok(self.codec.packer.pack(identity, Order::Canonical, &mut self.codec.key))
     }
 
     #[inline]
@@ -75,6 +77,7 @@ impl<'a> ScriptSpace<'a> {
                 return Ok(());
             }
         }
+        // Only data can be packed, so anything else is made data first.
         let state = data::to_data(self.cx, state.clone())?;
         self.push(&state, next)
     }
@@ -86,9 +89,11 @@ impl<'a> ScriptSpace<'a> {
             let states: Vec<_> = route.states.iter().map(|state| self.unpack(state)).collect();
             return self.rules.path(self.cx, states.clone(), states[1..].to_vec());
         }
-        let (mut states, mut moves) = (vec![start.clone()], Vec::new());
+        let mut states = vec![start.clone()];
+        let mut moves = Vec::new();
         for (place, (&choice, key)) in route.choices.iter().zip(&route.keys[1..]).enumerate() {
             let options = self.rules.moves_from(self.cx, &states[place])?;
+            // The search's own choice is nearly always the one, so it is tried first.
             for (name, state) in options.get(choice).into_iter().chain(&options) {
                 if self.pack_key(state)? && self.codec.key == *key {
                     moves.push(name.clone());
@@ -98,7 +103,8 @@ impl<'a> ScriptSpace<'a> {
             }
             if moves.len() == place {
                 fail!("the moves from {} are not those that the search met", brief(&states[place]);
-                    "`moves` must give the same each time, and states with one `key` must have alike moves");
+                    "`moves` must give the same each time, and states with one `key` must have \
+                     alike moves");
             }
         }
         self.rules.path(self.cx, states, moves)
@@ -106,7 +112,8 @@ impl<'a> ScriptSpace<'a> {
 
     pub fn best_path(&mut self, start: &Value, route: &Route) -> Result<Path> {
         let path = self.path(start, route)?;
-        self.rules.check_estimates(self.cx, &path).map(|()| path)
+        self.rules.check_estimates(self.cx, &path)?;
+        Ok(path)
     }
 }
 
@@ -121,11 +128,10 @@ impl Space for ScriptSpace<'_> {
                 next.keep_repeats();
                 named.values().try_for_each(|after| self.push(after, next))
             }
-            list => list
-                .as_list()
-                .unwrap_or_default()
-                .iter()
-                .try_for_each(|after| self.push(after, next)),
+            list => {
+                let states = list.as_list().expect("`raw_moves` gives a map or a list");
+                states.iter().try_for_each(|after| self.push(after, next))
+            }
         };
         pushed.map_err(|error| {
             if error.notes.is_empty() { in_state(error, "moves", &state) } else { error }
@@ -154,6 +160,7 @@ impl Weighted for ScriptSpace<'_> {
     type Cost = Cost;
 
     fn after_move(&mut self, spent: &Cost, from: &[u8], to: &[u8]) -> Result<Cost> {
+        // Without a `cost:` the states are not looked at, so they are not unpacked.
         let [from, to] = [from, to]
             .map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
         let cost = self.rules.cost_of(self.cx, &from, &to)?;

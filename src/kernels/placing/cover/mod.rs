@@ -88,7 +88,7 @@ impl Cover {
     }
 
     /// The first required item that no option has.
-    pub fn orphan(&self) -> Option<usize> {
+    pub fn item_without_options(&self) -> Option<usize> {
         let mut is_offered = vec![false; self.stock.len()];
         for &item in &self.entries {
             is_offered[item as usize] = true;

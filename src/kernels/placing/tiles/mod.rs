@@ -122,11 +122,11 @@ impl Layouts {
 
     /// A cell that no piece can cover.
     pub fn bare_cell(&self) -> Option<usize> {
-        self.cells.get(self.cover.orphan()?).copied()
+        self.cells.get(self.cover.item_without_options()?).copied()
     }
 
     /// A kind of piece that must be used, and fits nowhere.
-    pub fn misfit(&self) -> Option<usize> {
+    pub fn unplaceable_kind(&self) -> Option<usize> {
         (0..self.kinds.len()).find(|&kind| {
             self.kinds[kind].copies.is_some() && self.kind_of.binary_search(&(kind as u32)).is_err()
         })

@@ -59,10 +59,8 @@ impl Crossing {
     }
 
     fn pack(&self, places: &Places) -> Vec<u8> {
-        self.river.pack(Scene {
-            groups: places.groups.each_ref().map(|group| self.river.group(group)),
-            boat: places.boat,
-        })
+        let groups = places.groups.each_ref().map(|group| self.river.group(group));
+        self.river.pack(Scene { groups, boat: places.boat })
     }
 
     fn routes(&self, cx: Cx, from: &Places, want: Want) -> Result<Routes> {
@@ -72,10 +70,8 @@ impl Crossing {
 
     fn trip(&self, before: &[u8], after: &[u8]) -> Trip {
         let [before, after] = [before, after].map(|state| self.river.unpack(state));
-        Trip {
-            aboard: self.river.numbers(after.on(after.boat) - before.on(after.boat)),
-            to: after.boat,
-        }
+        let landed = after.on(after.boat) - before.on(after.boat);
+        Trip { aboard: self.river.numbers(landed), to: after.boat }
     }
 
     fn trips(&self, route: &Route) -> Vec<Trip> {
@@ -119,8 +115,8 @@ impl Reasons for Crossing {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let states = self.routes(cx, &self.start(), Want::One)?.states_seen();
         let text = format!(
-            "A state says who is where, and where the boat is. Safe trips reach only {} from the start, and the goal \
-            is not among them; `explore` and `graph` show which.",
+            "A state says who is where, and where the boat is. Safe trips reach only {} from the \
+             start, and the goal is not among them; `explore` and `graph` show which.",
             counted(states, "state")
         );
         Ok(Proof::new(Reason::Search, text).with("states", states))
@@ -142,7 +138,8 @@ impl Indexing for Crossing {
 
 impl StateSpace for Crossing {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
-        let (budget, start) = (cx.budget().clone(), Successors::one(&self.pack(&self.start())));
+        let budget = cx.budget().clone();
+        let start = Successors::one(&self.pack(&self.start()));
         explore(kind, &mut self.ferry(cx), start, &budget, |_, state| {
             self.write_state(&self.places(self.river.unpack(state)))
         })
@@ -163,7 +160,8 @@ impl Playable for Crossing {
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let places = play::reached(self, cx, moves)?;
-        let (state, mut next) = (self.pack(&places), Successors::default());
+        let state = self.pack(&places);
+        let mut next = Successors::default();
         self.ferry(cx).expand(&state, &mut next)?;
         Ok(next.states().map(|after| self.write_move(&places, &self.trip(&state, after))).collect())
     }

@@ -45,7 +45,8 @@ impl FromValue for Island {
             Value::True => Ok(Self::Compulsory),
             _ if value.as_str() == Some("optional") => Ok(Self::Optional),
             _ => Err(expected("`true`, `false` or \"optional\"", &value).hint(
-                "with `true` every trip starts or ends on the island; \"optional\" allows trips from bank to bank",
+                "with `true` every trip starts or ends on the island; \"optional\" allows trips \
+                 from bank to bank",
             )),
         }
     }
@@ -56,10 +57,8 @@ fn positive(value: &Value) -> Option<BigRational> {
     let exact = if let Value::Float(x) = value {
         let decimal = x.get().to_string();
         let places = decimal.split_once('.').map_or(0, |(_, places)| places.len());
-        BigRational::new(
-            decimal.replace('.', "").parse().ok()?,
-            BigInt::from(10).pow(places as u32),
-        )
+        let digits = decimal.replace('.', "").parse().ok()?;
+        BigRational::new(digits, BigInt::from(10).pow(places as u32))
     } else {
         number::rational(value)?
     };
@@ -98,7 +97,7 @@ impl Party {
     fn check_rowers(&self, is_traveller: impl Fn(&Value) -> bool) -> Result<()> {
         let Some(rowers) = &self.rowers else { return Ok(()) };
         match rowers.iter().find(|rower| !is_traveller(rower)) {
-            Some(stranger) => fail!("{} is not one of the people", brief(stranger)),
+            Some(unknown) => fail!("{} is not one of the people", brief(unknown)),
             None if rowers.is_empty() => {
                 fail!("nobody can row"; "leave `rowers:` out if everyone can")
             }
@@ -126,6 +125,7 @@ impl Party {
         let weights =
             numbers.keys().map(|person| self.weight_of(cx, person)).collect::<Result<Vec<_>>>();
         let weights = weights.map_err(|error| error.in_argument("weight"))?;
+        // The search works in whole numbers, so every weight is scaled by one denominator.
         let unit = weights.iter().fold(BigInt::one(), |unit, weight| unit.lcm(weight.denom()));
         let whole = |weight: &BigRational| (weight * &unit).to_integer().to_u64().map(u128::from);
         let mut kinds = Vec::new();
@@ -135,6 +135,7 @@ impl Party {
             let rows = self.rowers.as_ref().is_none_or(|rowers| rowers.contains(person));
             kinds.push(Kind { number, weight: whole(weight).ok_or_else(too_fine)?, rows });
         }
+        // A boat too large for the type bears everyone anyway.
         let capacity = (capacity * &unit).to_integer().to_u128().unwrap_or(u128::MAX);
         if !kinds.is_empty() && !kinds.iter().any(|kind| kind.rows && kind.weight <= capacity) {
             return Err(Error::new("this boat bears nobody who can row it").in_argument("boat"));

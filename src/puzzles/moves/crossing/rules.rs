@@ -1,6 +1,6 @@
 //! A state is written `{"left": [...], "right": [...], "boat": "left"}`, and a move as the list of
-//! those aboard. With an island a state has that field too, and a move is `{"aboard": [...], "to":
-//! "island"}`.
+//! those aboard. With an island a state has that field too, and a move is
+//! `{"aboard": [...], "to": "island"}`.
 
 use super::{Crossing, Safety};
 use crate::kernels::moves::crossing::{Island, Shore};
@@ -33,7 +33,7 @@ fn title(shore: Shore) -> &'static str {
     ["left bank", "island", "right bank"][shore as usize]
 }
 
-fn given(error: Error, rule: &str, argument: &Value) -> Error {
+fn with_argument_note(error: Error, rule: &str, argument: &Value) -> Error {
     if error.is_catchable() {
         error.note(format!("`{rule}` was given {}", brief(argument)))
     } else {
@@ -43,10 +43,8 @@ fn given(error: Error, rule: &str, argument: &Value) -> Error {
 
 impl Crossing {
     fn members<'a>(&'a self, numbers: &'a [usize]) -> impl Iterator<Item = &'a Value> {
-        self.people
-            .iter()
-            .zip(numbers)
-            .flat_map(|(person, &number)| std::iter::repeat_n(person, number))
+        let kinds = self.people.iter().zip(numbers);
+        kinds.flat_map(|(person, &number)| std::iter::repeat_n(person, number))
     }
 
     fn write_group(&self, numbers: &[usize]) -> Value {
@@ -61,9 +59,10 @@ impl Crossing {
         };
         let mut numbers = vec![0; self.people.len()];
         for member in members {
-            let kind = self.people.iter().position(|person| person == member);
-            numbers
-                [kind.ok_or_else(|| format!("{} is not one of the people", brief(member)))?] += 1;
+            let Some(kind) = self.people.iter().position(|person| person == member) else {
+                return Err(format!("{} is not one of the people", brief(member)));
+            };
+            numbers[kind] += 1;
         }
         Ok(numbers)
     }
@@ -79,15 +78,12 @@ impl Crossing {
             || format!("say where the boat goes, as in {{\"aboard\": [...], \"to\": {}}}", names());
         let (aboard, to) = match (written, &open[..]) {
             (Value::Map(trip), _) => {
-                let (aboard, to) =
-                    trip.get(&"aboard".into()).zip(trip.get(&"to".into())).ok_or_else(form)?;
-                let to = self.read_shore(to).filter(|to| open.contains(to));
-                (
-                    aboard,
-                    to.ok_or_else(|| {
-                        format!("from the {} the boat goes to {}", title(from), names())
-                    })?,
-                )
+                let aboard = trip.get(&"aboard".into()).ok_or_else(form)?;
+                let to = trip.get(&"to".into()).ok_or_else(form)?;
+                let Some(to) = self.read_shore(to).filter(|to| open.contains(to)) else {
+                    return Err(format!("from the {} the boat goes to {}", title(from), names()));
+                };
+                (aboard, to)
             }
             (_, &[to]) => (written, to),
             _ => return Err(form()),
@@ -97,20 +93,17 @@ impl Crossing {
 
     /// What is wrong with the load of a boat, whoever is safe with whom.
     fn check_load(&self, places: &Places, trip: Trip) -> Ruling<Trip> {
-        let (ashore, kinds) = (&places.groups[places.boat as usize], &self.river.kinds);
+        let ashore = &places.groups[places.boat as usize];
+        let kinds = &self.river.kinds;
         if let Some(kind) = (0..kinds.len()).find(|&kind| trip.aboard[kind] > ashore[kind]) {
             let how_many =
                 if ashore[kind] == 0 { "no".to_owned() } else { format!("only {}", ashore[kind]) };
-            return Err(format!(
-                "the {} has {how_many} {}",
-                title(places.boat),
-                brief(&self.people[kind])
-            ));
+            let person = brief(&self.people[kind]);
+            return Err(format!("the {} has {how_many} {person}", title(places.boat)));
         }
         let aboard = || kinds.iter().zip(&trip.aboard).filter(|(_, number)| **number > 0);
-        if aboard().map(|(kind, &number)| kind.weight * number as u128).sum::<u128>()
-            > self.river.capacity
-        {
+        let load: u128 = aboard().map(|(kind, &number)| kind.weight * number as u128).sum();
+        if load > self.river.capacity {
             return Err("the boat cannot carry so much".to_owned());
         }
         if aboard().any(|(kind, _)| kind.rows) {
@@ -125,12 +118,13 @@ impl Crossing {
             Safety::Test(test) if numbers.iter().any(|&number| number > 0) => {
                 let group = self.write_group(numbers);
                 cx.holds(test, std::slice::from_ref(&group))
-                    .map_err(|error| given(error, "safe", &group))
+                    .map_err(|error| with_argument_note(error, "safe", &group))
             }
             Safety::Jealous => {
                 let (husbands, wives) = numbers.split_at(numbers.len() / 2);
-                Ok(!husbands.contains(&1)
-                    || wives.iter().zip(husbands).all(|(wife, husband)| wife <= husband))
+                // A wife may be with a man only if her husband is there too.
+                let has_men = husbands.contains(&1);
+                Ok(!has_men || wives.iter().zip(husbands).all(|(wife, husband)| wife <= husband))
             }
             _ => Ok(true),
         }
@@ -141,11 +135,10 @@ impl Crossing {
         let has_spaces =
             self.people.iter().any(|person| text(person).is_ok_and(|it| it.contains(' ')));
         let names = self.members(numbers).map(text).collect::<Result<Vec<_>>>()?;
-        Ok(if names.is_empty() {
-            "-".to_owned()
-        } else {
-            names.join(if has_spaces { ", " } else { " " })
-        })
+        if names.is_empty() {
+            return Ok("-".to_owned());
+        }
+        Ok(names.join(if has_spaces { ", " } else { " " }))
     }
 }
 
@@ -158,10 +151,8 @@ impl Rules for Crossing {
     }
 
     fn judge(&self, cx: Cx, places: &Places, written: &Value) -> Result<Ruling<Trip>> {
-        let trip = match self
-            .read_trip(places.boat, written)
-            .and_then(|trip| self.check_load(places, trip))
-        {
+        let read = self.read_trip(places.boat, written);
+        let trip = match read.and_then(|trip| self.check_load(places, trip)) {
             Ok(trip) => trip,
             illegal => return Ok(illegal),
         };
@@ -169,13 +160,11 @@ impl Rules for Crossing {
         self.apply(&mut after, &trip);
         let shores =
             [places.boat, trip.to].map(|shore| (&after.groups[shore as usize], "on", title(shore)));
-        for (group, preposition, place) in [(&trip.aboard, "in", "boat")].into_iter().chain(shores)
-        {
+        let boat = (&trip.aboard, "in", "boat");
+        for (group, preposition, place) in [boat].into_iter().chain(shores) {
             if !self.is_safe(cx, group)? {
-                return Ok(Err(format!(
-                    "{} is not safe {preposition} the {place}",
-                    brief(&self.write_group(group))
-                )));
+                let group = brief(&self.write_group(group));
+                return Ok(Err(format!("{group} is not safe {preposition} the {place}")));
             }
         }
         Ok(Ok(trip))
@@ -191,21 +180,19 @@ impl Rules for Crossing {
 
     fn is_goal(&self, cx: Cx, places: &Places) -> Result<bool> {
         let Some(test) = &self.goal else {
-            return Ok(places.groups[..Shore::Right as usize]
-                .iter()
-                .flatten()
-                .all(|&number| number == 0));
+            let not_across = &places.groups[..Shore::Right as usize];
+            return Ok(not_across.iter().flatten().all(|&number| number == 0));
         };
         let state = self.write_state(places);
-        cx.holds(test, std::slice::from_ref(&state)).map_err(|error| given(error, "goal", &state))
+        cx.holds(test, std::slice::from_ref(&state))
+            .map_err(|error| with_argument_note(error, "goal", &state))
     }
 
     fn write_state(&self, places: &Places) -> Value {
         let group =
             |&shore: &Shore| (field(shore), self.write_group(&places.groups[shore as usize]));
-        Value::record(
-            self.river.shores().iter().map(group).chain([("boat", field(places.boat).into())]),
-        )
+        let boat = ("boat", field(places.boat).into());
+        Value::record(self.river.shores().iter().map(group).chain([boat]))
     }
 
     fn read_state(&self, written: &Value) -> Option<Places> {
@@ -226,7 +213,10 @@ impl Rules for Crossing {
     }
 
     fn move_between(&self, before: &Places, after: &Places) -> Option<Value> {
-        let to = Some(after.boat).filter(|&to| to != before.boat)?;
+        let to = after.boat;
+        if to == before.boat {
+            return None;
+        }
         let gains = after.groups[to as usize].iter().zip(&before.groups[to as usize]);
         let aboard = gains.map(|(now, was)| now.checked_sub(*was)).collect::<Option<_>>()?;
         Some(self.write_move(before, &Trip { aboard, to }))
@@ -238,10 +228,8 @@ impl Rules for Crossing {
             let groups = shores.iter().map(|&shore| self.names(&places.groups[shore as usize]));
             [Ok(number.to_string()), Ok(trip)].into_iter().chain(groups).collect()
         };
-        let heading = ["", "trip"]
-            .into_iter()
-            .chain(shores.iter().map(|&shore| title(shore)))
-            .map(str::to_owned);
+        let titles = shores.iter().map(|&shore| title(shore));
+        let heading = ["", "trip"].into_iter().chain(titles).map(str::to_owned);
         let mut places = self.start();
         let mut rows = vec![heading.collect(), row(0, String::new(), &places)?];
         for (number, trip) in (1..).zip(trips) {

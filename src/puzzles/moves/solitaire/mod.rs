@@ -46,10 +46,8 @@ pub fn rule(order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> 
     let refuse =
         |error: Error| error.hint("the usual steps are `[[0, 1], [1, 0]]`").in_argument("steps");
     if !(1..=MOST_STEPS).contains(&steps.len()) {
-        return Err(refuse(Error::new(format!(
-            "expected from 1 to {MOST_STEPS} steps, found {}",
-            steps.len()
-        ))));
+        let message = format!("expected from 1 to {MOST_STEPS} steps, found {}", steps.len());
+        return Err(refuse(Error::new(message)));
     }
     let is_step = |[down, right]: [i64; 2]| {
         (1..=LONGEST_STEP).contains(&down.unsigned_abs().max(right.unsigned_abs()))
@@ -57,10 +55,8 @@ pub fn rule(order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> 
     if let Some(&odd) = steps.iter().find(|&&step| !is_step(step)) {
         return Err(refuse(expected(&format!("a step of 1 to {LONGEST_STEP} cells"), &odd.into())));
     }
-    Ok(Rule {
-        steps: steps.iter().map(|&[down, right]| (down as i32, right as i32)).collect(),
-        ..rule
-    })
+    let steps = steps.iter().map(|&[down, right]| (down as i32, right as i32)).collect();
+    Ok(Rule { steps, ..rule })
 }
 
 /// Whether each cell holds a peg.
@@ -77,7 +73,8 @@ fn pegs_on(board: &Board) -> Result<Position> {
 fn read_start(board: &Board) -> Result<Position> {
     if board.contents().len() > MOST_PLACES || !(1..=MAX_HOLES).contains(&board.shape().area()) {
         fail!(
-            "a solitaire board has from 1 to {MAX_HOLES} holes, within a rectangle of at most 10,000 cells"
+            "a solitaire board has from 1 to {MAX_HOLES} holes, within a rectangle of at most \
+             10,000 cells"
         );
     }
     pegs_on(board)
@@ -117,11 +114,11 @@ impl Solitaire {
                     .hint("`filled(b, \"o\")` fills it with pegs");
                 return Err(error.in_argument("board"));
             }
-            board
-                .find(&hole)
-                .map_err(|_| no_cell("one cell, such as [4, 4]", &hole).in_argument("hole"))?;
-            start[layout.hole(board.cell(&hole).map_err(|error| error.in_argument("hole"))?)] =
-                false;
+            if board.find(&hole).is_err() {
+                return Err(no_cell("one cell, such as [4, 4]", &hole).in_argument("hole"));
+            }
+            let cell = board.cell(&hole).map_err(|error| error.in_argument("hole"))?;
+            start[layout.hole(cell)] = false;
         }
         let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;
         Ok(Self { board, game: Game { layout, start, goals }.into(), verdict: Rc::default() })
@@ -200,7 +197,8 @@ impl Counting for Solitaire {
 impl Symmetric for Solitaire {
     fn check_up_to(&self, up_to: UpTo) -> Result<()> {
         if up_to.reversal {
-            fail!("a game of solitaire cannot be reversed"; "`reciprocal_game` plays it with pegs and holes exchanged");
+            fail!("a game of solitaire cannot be reversed";
+                "`reciprocal_game` plays it with pegs and holes exchanged");
         }
         Ok(())
     }
@@ -222,8 +220,8 @@ impl StateSpace for Solitaire {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         if kind == Exploration::Layers {
             let explored = self.game.explore(cx.budget())?;
-            cx.budget()
-                .reserve_items::<Value>(explored.farthest.len() * self.board.contents().len())?;
+            let cells = explored.farthest.len() * self.board.contents().len();
+            cx.budget().reserve_items::<Value>(cells)?;
             let farthest = explored.farthest.iter().map(|pegs| self.write_state(pegs));
             return Ok(summary(explored.layers, Value::list(farthest)));
         }
@@ -256,8 +254,7 @@ impl Playable for Solitaire {
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let game = Game { start: play::reached(self, cx, moves)?, ..(*self.game).clone() };
         let first = game.solve(cx.budget())?.ok().and_then(|jumps| jumps.first().copied());
-        Ok(Answer::of_complete_search(
-            first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump])),
-        ))
+        let written = first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump]));
+        Ok(Answer::of_complete_search(written))
     }
 }

@@ -4,12 +4,11 @@ use super::{PEG, Solitaire};
 use crate::kernels::moves::solitaire::{Imbalance, Marking, Obstacle, Position, Shortage, pegs};
 use crate::puzzles::moves::pictures::side_by_side;
 use crate::puzzles::{Proof, Reason};
-use crate::report::Result;
-use crate::report::{counted, listed};
+use crate::report::{Result, counted, listed};
 use crate::value::{Board, Value, brief};
 
-const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less those that leave it \
-    or are taken from it, must make up its change from the start to the goal.";
+const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less \
+    those that leave it or are taken from it, must make up its change from the start to the goal.";
 
 const NO_HOLE: &str =
     "The board is full, so no jump can be played at all; `hole:` takes a peg out first.";
@@ -37,28 +36,27 @@ impl Solitaire {
 
     fn by_class(&self, markings: &[Marking]) -> Result<Proof> {
         let pegs_on = |marked: &Marking, position: &Position| {
-            position.iter().zip(marked).filter(|it| *it.0 && *it.1).count()
+            position.iter().zip(marked).filter(|&(&peg, &is_marked)| peg && is_marked).count()
         };
         let boards: Vec<Board> = markings.iter().map(|marked| self.marked(marked, "x")).collect();
         let at_start =
             listed(markings.iter().map(|marked| pegs_on(marked, &self.game.start)), "and");
         let ending = match (&self.game.goals[..], markings) {
             ([goal], [marked]) => {
-                format!(
-                    "The start has {at_start} there, and the goal has {}.",
-                    pegs_on(marked, goal)
-                )
+                let at_goal = pegs_on(marked, goal);
+                format!("The start has {at_start} there, and the goal has {at_goal}.")
             }
             (_, [_]) => format!(
                 "The start has {at_start} there, and no lone peg makes a number of the same parity."
             ),
             _ => format!(
-                "The start has {at_start} in these pictures, and no lone peg has the same parity in each."
+                "The start has {at_start} in these pictures, and no lone peg has the same parity \
+                 in each."
             ),
         };
         let text = format!(
-            "Every jump changes an even number of the holes marked x, so the number of pegs on those holes stays even \
-            or stays odd. {ending}\n\n{}",
+            "Every jump changes an even number of the holes marked x, so the number of pegs on \
+             those holes stays even or stays odd. {ending}\n\n{}",
             side_by_side(&boards, "and")?
         );
         Ok(Proof::new(Reason::PositionClass, text).with("markings", boards))
@@ -68,9 +66,10 @@ impl Solitaire {
         let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
         let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
         let text = format!(
-            "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and then takes {} from \
-            the holes marked x. No peg can enter those from elsewhere. {} {} must still leave the holes marked r, and \
-            the holes marked x hold only {supply}.\n\n{}",
+            "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and \
+             then takes {} from the holes marked x. No peg can enter those from elsewhere. {} {} \
+             must still leave the holes marked r, and the holes marked x hold only \
+             {supply}.\n\n{}",
             counted(self.layout().rule.order, "peg"),
             if *after_first_jump { "Even after the best first jump," } else { "At the start" },
             counted(*jumpers, "peg"),
@@ -96,8 +95,8 @@ impl Solitaire {
                 pegs(goal)
             ),
             Imbalance::Pagoda(weights) => format!(
-                "Give the holes the weights below, and add up those under the pegs. No jump raises this total, yet it \
-                is {} at the start and {} at the goal.\n\n{}",
+                "Give the holes the weights below, and add up those under the pegs. No jump \
+                 raises this total, yet it is {} at the start and {} at the goal.\n\n{}",
                 total(weights, &self.game.start),
                 total(weights, goal),
                 side_by_side(&[self.weighted(weights)], "")?
@@ -106,45 +105,50 @@ impl Solitaire {
                 format!("{BALANCE} No whole numbers of jumps do that for every hole.")
             }
             Imbalance::Cases { fixed } => format!(
-                "{BALANCE} Try every legal way to begin and to end, as far as {} in all. Each time, no whole numbers of \
-                the other jumps do that for every hole.",
+                "{BALANCE} Try every legal way to begin and to end, as far as {} in all. Each \
+                 time, no whole numbers of the other jumps do that for every hole.",
                 counted(*fixed, "jump")
             ),
         })
     }
 
+    /// The proof for each hole that the last peg could stand on. Holes with one proof share it.
+    fn by_finish(&self, refuted: &[(Position, Imbalance)]) -> Result<String> {
+        let finish = |goal: &Position| {
+            let hole = goal.iter().take_while(|&&peg| !peg).count();
+            brief(&self.name_of(hole))
+        };
+        let mut cases: Vec<(String, Vec<String>)> = Vec::new();
+        for (goal, imbalance) in refuted {
+            let why = self.imbalance(goal, imbalance)?;
+            match cases.iter_mut().find(|(known, _)| *known == why) {
+                Some((_, cells)) => cells.push(finish(goal)),
+                None => cases.push((why, vec![finish(goal)])),
+            }
+        }
+        let finishes = listed(refuted.iter().map(|(goal, _)| finish(goal)), "or");
+        let mut text =
+            format!("By the position's class, the last peg could stand only on {finishes}.");
+        for (why, cells) in cases {
+            text += &format!("\n\nTo end on {}: {why}", listed(cells, "or"));
+        }
+        Ok(text)
+    }
+
     fn by_balance(&self, refuted: &[(Position, Imbalance)]) -> Result<Proof> {
         let text = match refuted {
+            // All the goals have the same number of pegs, so a proof by that number serves for all.
             [(goal, imbalance), ..]
                 if self.game.goals.len() == 1 || matches!(imbalance, Imbalance::Pegs) =>
             {
                 self.imbalance(goal, imbalance)?
             }
-            _ => {
-                let finish = |goal: &Position| {
-                    brief(&self.name_of(goal.iter().take_while(|&&peg| !peg).count()))
-                };
-                let mut cases: Vec<(String, Vec<String>)> = Vec::new();
-                for (goal, imbalance) in refuted {
-                    let why = self.imbalance(goal, imbalance)?;
-                    match cases.iter_mut().find(|case| case.0 == why) {
-                        Some(case) => case.1.push(finish(goal)),
-                        None => cases.push((why, vec![finish(goal)])),
-                    }
-                }
-                let cases = cases
-                    .iter()
-                    .map(|(why, cells)| format!("\n\nTo end on {}: {why}", listed(cells, "or")));
-                let finishes = listed(refuted.iter().map(|(goal, _)| finish(goal)), "or");
-                format!("By the position's class, the last peg could stand only on {finishes}.")
-                    + &cases.collect::<String>()
-            }
+            _ => self.by_finish(refuted)?,
         };
         let case = |(goal, imbalance): &(Position, Imbalance)| {
-            let weights = if let Imbalance::Pagoda(weights) = imbalance {
-                Some(self.weighted(weights))
-            } else {
-                None
+            let weights = match imbalance {
+                Imbalance::Pagoda(weights) => Some(self.weighted(weights)),
+                _ => None,
             };
             Value::record([("goal", self.marked(goal, PEG).into()), ("weights", weights.into())])
         };

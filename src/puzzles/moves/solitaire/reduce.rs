@@ -6,8 +6,8 @@ use crate::report::Result;
 use crate::value::{Board, Cx, Value};
 
 pub fn reduce(cx: Cx, board: &Board, rule: &Rule) -> Result<Value> {
-    let reduced =
-        kernel::reduce(board.shape(), |cell| !board.contents()[cell].is_none(), rule, cx.budget())?;
+    let has_peg = |cell: usize| !board.contents()[cell].is_none();
+    let reduced = kernel::reduce(board.shape(), has_peg, rule, cx.budget())?;
     pegs_on(board).map_err(|error| error.in_argument("what"))?;
     let row = |pegs: &Vec<bool>| pegs.iter().map(|peg| Some(peg.then_some(PEG).into())).collect();
     Ok(Value::record([

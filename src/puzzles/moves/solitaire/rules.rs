@@ -10,15 +10,16 @@ use crate::value::{Cx, Value, brief};
 
 impl Solitaire {
     fn read_jump(&self, written: &Value) -> Ruling<Jump> {
-        let (layout, form) = (self.layout(), "a jump is two cells, `[from, to]`");
+        let layout = self.layout();
+        let form = "a jump is two cells, `[from, to]`";
         let Some([from, to]) = written.as_list() else { return Err(form.to_owned()) };
         let cell = |name| {
-            self.board
-                .find(name)
-                .map_err(|_| form)?
-                .ok_or(format!("there is no hole {}", brief(name)))
+            let found = self.board.find(name).map_err(|_| form)?;
+            found.ok_or(format!("there is no hole {}", brief(name)))
         };
-        let (from, to, order) = (cell(from)?, cell(to)?, layout.rule.order);
+        let from = cell(from)?;
+        let to = cell(to)?;
+        let order = layout.rule.order;
         for step in layout.rule.directions() {
             let line = std::iter::successors(Some(from), |&cell| layout.shape.step(cell, step));
             let line: Vec<usize> = line.take(order + 2).map(|cell| layout.hole(cell)).collect();
@@ -30,10 +31,8 @@ impl Solitaire {
                 });
             }
         }
-        Err(format!(
-            "a peg jumps along a line of the board, over exactly {}",
-            counted(order, "hole")
-        ))
+        let holes = counted(order, "hole");
+        Err(format!("a peg jumps along a line of the board, over exactly {holes}"))
     }
 }
 
@@ -47,18 +46,26 @@ impl Rules for Solitaire {
 
     fn judge(&self, _: Cx, pegs: &Position, written: &Value) -> Result<Ruling<Jump>> {
         let name = |hole| brief(&self.name_of(hole));
-        Ok(self.read_jump(written).and_then(|jump| {
-            match jump.over.iter().find(|&&hole| !pegs[hole]) {
-                _ if !pegs[jump.from] => Err(format!("there is no peg on {}", name(jump.from))),
-                _ if pegs[jump.to] => Err(format!("{} is not empty", name(jump.to))),
-                Some(&hole) => Err(format!("there is no peg on {} to jump over", name(hole))),
-                None => Ok(jump),
-            }
-        }))
+        let jump = match self.read_jump(written) {
+            Ok(jump) => jump,
+            illegal => return Ok(illegal),
+        };
+        let why = if !pegs[jump.from] {
+            format!("there is no peg on {}", name(jump.from))
+        } else if pegs[jump.to] {
+            format!("{} is not empty", name(jump.to))
+        } else if let Some(&hole) = jump.over.iter().find(|&&hole| !pegs[hole]) {
+            format!("there is no peg on {} to jump over", name(hole))
+        } else {
+            return Ok(Ok(jump));
+        };
+        Ok(Err(why))
     }
 
     fn apply(&self, pegs: &mut Position, jump: &Jump) {
-        jump.emptied().for_each(|hole| pegs[hole] = false);
+        for hole in jump.emptied() {
+            pegs[hole] = false;
+        }
         pegs[jump.to] = true;
     }
 
@@ -86,9 +93,8 @@ impl Rules for Solitaire {
         let to = holes().find(|&hole| after[hole] && !before[hole])?;
         // The holes of a line are numbered in order, so the jumper came from the one farthest in
         // number.
-        let from = holes()
-            .filter(|&hole| before[hole] && !after[hole])
-            .max_by_key(|hole| hole.abs_diff(to))?;
+        let emptied = holes().filter(|&hole| before[hole] && !after[hole]);
+        let from = emptied.max_by_key(|hole| hole.abs_diff(to))?;
         Some([self.name_of(from), self.name_of(to)].into())
     }
 
@@ -97,10 +103,10 @@ impl Rules for Solitaire {
         let row = |(number, jump): (usize, &Jump)| {
             vec![number.to_string(), format!("{} -> {}", name(jump.from), name(jump.to))]
         };
-        Ok(if jumps.is_empty() {
-            "no jumps".to_owned()
-        } else {
-            table(&(1..).zip(jumps).map(row).collect::<Vec<_>>())
-        })
+        if jumps.is_empty() {
+            return Ok("no jumps".to_owned());
+        }
+        let rows: Vec<_> = (1..).zip(jumps).map(row).collect();
+        Ok(table(&rows))
     }
 }

@@ -48,8 +48,10 @@ fn with_zero_as_gap(board: Rc<Board>) -> Rc<Board> {
     if board.shape().cells().any(|cell| contents[cell].is_none()) {
         return board;
     }
-    let content =
-        |cell: usize| Some(&contents[cell]).filter(|held| !matches!(held, Value::Int(0))).into();
+    let content = |cell: usize| match &contents[cell] {
+        Value::Int(0) => Value::None,
+        held => held.clone(),
+    };
     Rc::new(board.with_contents(content))
 }
 
@@ -65,7 +67,8 @@ fn inventory(board: &Board) -> Result<Vec<Value>> {
     }
     let contents = sorted_contents(board);
     if let Some(list) = contents.iter().find(|tile| tile.as_list().is_some()) {
-        fail!("the tile {} could be taken for a cell", brief(list); "name each tile with a number or a string");
+        fail!("the tile {} could be taken for a cell", brief(list);
+            "name each tile with a number or a string");
     }
     if !contents.first().is_some_and(Value::is_none) {
         fail!("this board has no gap"; "write `.` for the empty cell, or `none` in a list of rows");
@@ -90,6 +93,7 @@ fn check_goal(board: &Board, tiles: &[Value], goal: &Board) -> Result<()> {
             times(&wanted, &Value::None)
         );
     }
+    // Both lists are sorted, so the lesser of the first two that differ is the one in surplus.
     let tile = held.min(asked);
     fail!(
         "the goal has other tiles: the start has {} of the tile {}, and the goal has {}",
@@ -116,18 +120,23 @@ impl Taquin {
         let board = with_zero_as_gap(board);
         let goal = goal.map(with_zero_as_gap);
         let mut tiles = inventory(&board).map_err(|error| error.in_argument("board"))?;
-        goal.iter()
-            .try_for_each(|goal| check_goal(&board, &tiles, goal))
-            .map_err(|error| error.in_argument("goal"))?;
+        if let Some(goal) = &goal {
+            check_goal(&board, &tiles, goal).map_err(|error| error.in_argument("goal"))?;
+        }
         tiles.dedup();
         let start = labels_of(&tiles, &board).expect("the tiles are this board's");
-        let goal = goal.and_then(|goal| labels_of(&tiles, &goal)).unwrap_or_else(|| {
-            let mut in_order = start.clone();
-            in_order.stable_sort_by_key(|&label| (label == GAP, label));
-            in_order
-        });
-        let labelled =
-            kernel::Taquin { site: Site::new((**board.shape()).clone()), start, goal }.into();
+        let goal = match goal {
+            Some(goal) => {
+                labels_of(&tiles, &goal).expect("the goal was seen to have the same tiles")
+            }
+            None => {
+                let mut in_order = start.clone();
+                in_order.stable_sort_by_key(|&label| (label == GAP, label));
+                in_order
+            }
+        };
+        let site = Site::new((**board.shape()).clone());
+        let labelled = Rc::new(kernel::Taquin { site, start, goal });
         Ok(Self { board, tiles: tiles.into(), labelled })
     }
 

@@ -20,10 +20,11 @@ impl Taquin {
             Obstacle::Parity { exchanges, gap_steps } => {
                 let parity = |number: usize| if number.is_multiple_of(2) { "even" } else { "odd" };
                 let text = format!(
-                    "Count the gap as a tile, so that each move exchanges two tiles. The start becomes the goal by {}, \
-                    so any solution has an {} number of moves. But each move also takes the gap one step, to the other \
-                    color of a checkerboard. It is {} from its place, so any solution has an {} number of moves. \
-                    No number is both.",
+                    "Count the gap as a tile, so that each move exchanges two tiles. The start \
+                     becomes the goal by {}, so any solution has an {} number of moves. But each \
+                     move also takes the gap one step, to the other color of a checkerboard. It \
+                     is {} from its place, so any solution has an {} number of moves. No number \
+                     is both.",
                     counted(exchanges, "exchange"),
                     parity(exchanges),
                     counted(gap_steps, "step"),
@@ -35,8 +36,8 @@ impl Taquin {
             }
             Obstacle::BlockParity(cells) => about(Reason::Parity, cells, &|cells| {
                 format!(
-                    "A round trip shuffles the tiles on {cells} only among themselves, and always by an even number of \
-                    exchanges. They need an odd number."
+                    "A round trip shuffles the tiles on {cells} only among themselves, and always \
+                     by an even number of exchanges. They need an odd number."
                 )
             }),
             Obstacle::GapCutOff => Proof::new(
@@ -45,14 +46,15 @@ impl Taquin {
             ),
             Obstacle::Confined(cells) => about(Reason::Search, cells, &|cells| {
                 format!(
-                    "Where the gap can only come back the way it went, it puts back every tile that it moved. So no \
-                    round trip changes which tiles are on {cells}, and the goal wants others there."
+                    "Where the gap can only come back the way it went, it puts back every tile \
+                     that it moved. So no round trip changes which tiles are on {cells}, and the \
+                     goal wants others there."
                 )
             }),
             Obstacle::Ring(cells) => about(Reason::Search, cells, &|cells| {
                 format!(
-                    "The tiles on {cells} lie on a plain ring, where none can pass another. They can only turn round \
-                    it, and the goal wants them in another order."
+                    "The tiles on {cells} lie on a plain ring, where none can pass another. They \
+                     can only turn round it, and the goal wants them in another order."
                 )
             }),
         }

@@ -146,8 +146,8 @@ impl Rules for Taquin {
 
     fn show(&self, moves: &[Slide]) -> Result<String> {
         let mut state = self.start();
-        let mut lines =
-            vec![counted(moves.len(), "move") + if moves.is_empty() { "" } else { ":" }];
+        let colon = if moves.is_empty() { "" } else { ":" };
+        let mut lines = vec![counted(moves.len(), "move") + colon];
         for slide in moves {
             limits::spend(1)?;
             let word = text(&self.write_move(&state, slide))?;

@@ -1,22 +1,41 @@
 //! Proofs that a board cannot be tiled, in words.
 
-use super::boards::pointing;
+use super::Tiling;
 use crate::kernels::placing::tiles::{Imbalance, Kind, Pattern};
 use crate::limits::{Budget, Stoppable};
-use crate::puzzles::{Proof, Reason};
-use crate::report::{counted, listed};
-use crate::value::Board;
+use crate::puzzles::placing::boards::{cell_name, with_cells};
+use crate::puzzles::{Proof, Reason, Reasons};
+use crate::report::{Result, counted, listed};
+use crate::value::{Board, Cx};
 
-fn in_order(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    numbers.into_iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+impl Reasons for Tiling {
+    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        let area = self.board.shape().area();
+        if let Some(proof) = by_area(&self.kinds(), area, self.reuses, cx.budget())? {
+            return Ok(Some(proof));
+        }
+        let Some(imbalance) = self.layouts(cx)?.imbalance(cx.budget())? else { return Ok(None) };
+        let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
+        Ok(Some(by_coloring(&self.board, &firsts, imbalance)))
+    }
+
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        let layouts = self.layouts(cx)?;
+        if let Some(kind) = layouts.unplaceable_kind() {
+            let number = self.numbers[kind][0];
+            let text = format!("Piece {number} fits nowhere on the board.");
+            return Ok(Proof::new(Reason::Search, text).with("piece", number));
+        }
+        if let Some(cell) = layouts.bare_cell() {
+            let text = format!("No piece can cover {}.", cell_name(&self.board, cell));
+            return Ok(with_cells(Proof::new(Reason::Search, text), &self.board, [cell]));
+        }
+        let text = "Every way to lay the pieces was tried, and none covers the board.";
+        Ok(Proof::new(Reason::Search, text))
+    }
 }
 
-pub fn by_area(
-    kinds: &[Kind],
-    area: usize,
-    reuses: bool,
-    budget: &Budget,
-) -> Stoppable<Option<Proof>> {
+fn by_area(kinds: &[Kind], area: usize, reuses: bool, budget: &Budget) -> Stoppable<Option<Proof>> {
     let board = format!("The board has {}", counted(area, "cell"));
     let proof = |text: String| Proof::new(Reason::Area, text).with("area", area);
     if !reuses || kinds.is_empty() {
@@ -27,21 +46,23 @@ pub fn by_area(
         } else {
             ""
         };
-        return Ok((total != area)
-            .then(|| proof(format!("{board}, and the pieces have {total} in all.{advice}"))));
+        let text = format!("{board}, and the pieces have {total} in all.{advice}");
+        return Ok((total != area).then(|| proof(text)));
     }
-    let (sizes, mut is_sum) =
-        (in_order(kinds.iter().map(|kind| kind.tile.cells().len())), vec![true]);
+    let mut sizes: Vec<_> = kinds.iter().map(|kind| kind.tile.cells().len()).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    // For each total from 0, whether some pieces add up to it.
+    let mut is_sum = vec![true];
     for total in 1..=area {
         budget.check()?;
         is_sum.push(sizes.iter().any(|&size| size <= total && is_sum[total - size]));
     }
-    Ok((!is_sum[area]).then(|| {
-        proof(format!(
-            "{board}, and no number of pieces of {} cells adds up to that.",
-            listed(sizes, "or")
-        ))
-    }))
+    if is_sum[area] {
+        return Ok(None);
+    }
+    let sizes = listed(sizes, "or");
+    Ok(Some(proof(format!("{board}, and no number of pieces of {sizes} cells adds up to that."))))
 }
 
 fn painting(pattern: Pattern, period: usize) -> String {
@@ -66,14 +87,14 @@ fn painting(pattern: Pattern, period: usize) -> String {
 }
 
 /// `numbers` has, for each kind of piece, its place in the list of pieces.
-pub fn by_coloring(board: &Board, numbers: &[usize], imbalance: Imbalance) -> Proof {
+fn by_coloring(board: &Board, numbers: &[usize], imbalance: Imbalance) -> Proof {
     let Imbalance { pattern, period, painted, covers, least, most, step } = imbalance;
     let mut alike = indexmap::IndexMap::<_, Vec<_>>::new();
-    covers
-        .iter()
-        .zip(numbers)
-        .filter(|(covers, _)| !covers.is_empty())
-        .for_each(|(covers, number)| alike.entry(covers).or_default().push(number));
+    for (covers, number) in covers.iter().zip(numbers) {
+        if !covers.is_empty() {
+            alike.entry(covers).or_default().push(number);
+        }
+    }
     let clauses = alike.iter().map(|(covers, pieces)| {
         let who = if alike.len() == 1 {
             "a piece".to_owned()
@@ -90,12 +111,12 @@ pub fn by_coloring(board: &Board, numbers: &[usize], imbalance: Imbalance) -> Pr
         _ => format!("{least} and some multiple of {step} more"),
     };
     let text = format!(
-        "Paint the cells whose {}: that is {} of the {}. Of the painted cells, wherever it lies, {}. So pieces that \
-         filled the board would cover {total}, and not {1}.",
+        "Paint the cells whose {}: that is {} of the {}. Of the painted cells, wherever it lies, \
+         {}. So pieces that filled the board would cover {total}, and not {1}.",
         painting(pattern, period),
         painted.len(),
         board.shape().area(),
         clauses.collect::<Vec<_>>().join("; "),
     );
-    pointing(Proof::new(Reason::Coloring, text), board, painted)
+    with_cells(Proof::new(Reason::Coloring, text), board, painted)
 }

@@ -1,31 +1,34 @@
 //! Tilings: cover a board with pieces, which may be turned and perhaps flipped.
 
+mod pieces;
+mod reasons;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::boards::{self, Motion, cell_name, filled_cells, pointing, same_shape, size_of};
-use super::untileable;
+use super::boards::{self, Motion, size_of, with_cells};
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::math::burnside::count_orbits;
-use crate::math::grid::{ORTHOGONAL, Shape};
 use crate::puzzles::markings;
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Symmetric, UpTo,
 };
-use crate::report::{Error, Result, counted};
+use crate::report::{Result, counted};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
+
+/// The canonical form of each kind of piece, and where its copies come in the list of pieces,
+/// from 1.
+type Numbers = IndexMap<Tile, Vec<usize>, FxBuildHasher>;
 
 pub struct Tiling {
     /// With empty cells.
     board: Board,
-    /// The canonical form of each kind of piece, and where its copies come in the list of pieces,
-    /// from 1.
-    numbers: IndexMap<Tile, Vec<usize>, FxBuildHasher>,
+    numbers: Numbers,
     reuses: bool,
     flips: bool,
     layouts: OnceCell<Layouts>,
@@ -35,46 +38,10 @@ pub struct Tiling {
 /// The cells that hold each mark, in order of first appearance.
 fn regions(board: &Board) -> IndexMap<&Value, Vec<usize>, FxBuildHasher> {
     let mut regions = IndexMap::<_, Vec<_>, _>::default();
-    board
-        .shape()
-        .cells()
-        .for_each(|cell| regions.entry(&board.contents()[cell]).or_default().push(cell));
-    regions
-}
-
-/// Whether these places of a rectangle are joined by steps, and reach all four of its sides.
-fn is_tight_piece(shape: &Shape) -> bool {
-    let mut reached = vec![false; shape.present.len()];
-    let mut pending: Vec<_> = shape.cells().take(1).collect();
-    while let Some(cell) = pending.pop() {
-        if !std::mem::replace(&mut reached[cell], true) {
-            pending.extend(ORTHOGONAL.iter().filter_map(|&step| shape.step(cell, step)));
-        }
+    for cell in board.shape().cells() {
+        regions.entry(&board.contents()[cell]).or_default().push(cell);
     }
-    reached == shape.present && shape.bounds() == (0, 0, shape.height, shape.width)
-}
-
-/// People draw a piece with `#` for its cells and `.` around them, which is just the other way round.
-/// It shows in that the `#` make a proper piece, or that only they add up to the board.
-fn refuse_pieces_drawn_in_hashes(board: &Board, pieces: &[Rc<Board>], reuses: bool) -> Result<()> {
-    let hashes = |piece: &Board| Shape {
-        present: piece.shape().present.iter().map(|present| !present).collect(),
-        ..**piece.shape()
-    };
-    let is_bare =
-        |piece: &Board| filled_cells(piece).next().is_none() && !piece.shape().is_rectangle();
-    let cells: usize = pieces.iter().map(|piece| piece.shape().area()).sum();
-    let others: usize = pieces.iter().map(|piece| piece.contents().len()).sum::<usize>() - cells;
-    let only_hashes_fit = !reuses
-        && others == board.shape().area()
-        && cells != others
-        && pieces.iter().all(|piece| is_bare(piece));
-    let is_suspect =
-        |piece: &Rc<Board>| is_bare(piece) && (only_hashes_fit || is_tight_piece(&hashes(piece)));
-    let Some(place) = pieces.iter().position(is_suspect) else { return Ok(()) };
-    Err(Error::new(format!("the cells of piece {} could be its `.` or its `#`", place + 1))
-        .hint("if they are the `#`, write `board(text, wall: \". \")`; if they are the `.`, write `o` for them, or `filled(piece, \"o\")`")
-        .in_argument("pieces"))
+    regions
 }
 
 impl Tiling {
@@ -86,28 +53,7 @@ impl Tiling {
         flips: bool,
     ) -> Result<Self> {
         markings::check_region(board).map_err(|error| error.in_argument("board"))?;
-        refuse_pieces_drawn_in_hashes(board, pieces, reuses)?;
-        let mut numbers = IndexMap::<_, Vec<_>, _>::default();
-        for (number, piece) in (1..).zip(pieces) {
-            cx.budget().check()?;
-            let (area, filled) = (piece.shape().area(), filled_cells(piece).count());
-            if area == 0 {
-                return Err(
-                    Error::new(format!("piece {number} has no cells")).in_argument("pieces")
-                );
-            } else if filled != 0 && filled != area {
-                return Err(Error::new(format!(
-                    "piece {number} has both filled and empty cells, so its shape is unclear"
-                ))
-                .hint("write # where the piece has no cell, as in `board { o o / o # }`")
-                .in_argument("pieces"));
-            }
-            markings::check_piece(piece, number).map_err(|error| error.in_argument("pieces"))?;
-            numbers
-                .entry(Tile::cut(piece.shape(), piece.shape().cells()).canonical(flips))
-                .or_default()
-                .push(number);
-        }
+        let numbers = pieces::read(cx, board, pieces, reuses, flips)?;
         let board = board.with_contents(|_| Value::None);
         Ok(Self {
             board,
@@ -120,13 +66,11 @@ impl Tiling {
     }
 
     fn kinds(&self) -> Vec<Kind> {
-        self.numbers
-            .iter()
-            .map(|(tile, copies)| Kind {
-                tile: tile.clone(),
-                copies: (!self.reuses).then_some(copies.len()),
-            })
-            .collect()
+        let kind = |(tile, copies): (&Tile, &Vec<usize>)| {
+            let copies = if self.reuses { None } else { Some(copies.len()) };
+            Kind { tile: tile.clone(), copies }
+        };
+        self.numbers.iter().map(kind).collect()
     }
 
     fn layouts(&self, cx: Cx) -> Result<&Layouts> {
@@ -138,9 +82,8 @@ impl Tiling {
     }
 
     fn kind_of(&self, cells: &[usize]) -> Option<usize> {
-        self.numbers.get_index_of(
-            &Tile::cut(self.board.shape(), cells.iter().copied()).canonical(self.flips),
-        )
+        let tile = Tile::cut(self.board.shape(), cells.iter().copied());
+        self.numbers.get_index_of(&tile.canonical(self.flips))
     }
 
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
@@ -238,11 +181,9 @@ impl Puzzle for Tiling {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let board = match same_shape(&self.board, answer)
-            .map(|board| (board, boards::unfilled_or_changed(&self.board, board)))
-        {
-            Err(fault) | Ok((_, Some(fault))) => return Ok(Some(fault)),
-            Ok((board, None)) => board,
+        let board = match boards::completed(&self.board, answer) {
+            Ok(board) => board,
+            Err(fault) => return Ok(Some(fault)),
         };
         let mut used = vec![0; self.numbers.len()];
         for (mark, cells) in regions(board) {
@@ -251,63 +192,27 @@ impl Puzzle for Tiling {
                 None if self.flips => "do not have the shape of any piece".to_owned(),
                 None => "do not have the shape of any piece, turned but not flipped".to_owned(),
                 Some(kind) if !self.reuses && used[kind] == self.numbers[kind].len() => {
-                    format!(
-                        "have the shape of piece {}, which is already used",
-                        self.numbers[kind][0]
-                    )
+                    let number = self.numbers[kind][0];
+                    format!("have the shape of piece {number}, which is already used")
                 }
                 Some(kind) => {
                     used[kind] += 1;
                     continue;
                 }
             };
-            return Ok(Some(pointing(
-                Proof::fault(format!("The cells marked {} {why}.", brief(mark))),
-                board,
-                cells,
-            )));
+            let text = format!("The cells marked {} {why}.", brief(mark));
+            return Ok(Some(with_cells(Proof::fault(text), board, cells)));
         }
-        let unused = self
-            .numbers
-            .values()
-            .zip(used)
-            .find_map(|(copies, used)| copies.get(used).filter(|_| !self.reuses));
-        Ok(unused.map(|&number| {
-            Proof::fault(format!("Piece {number} is not used.")).with("piece", number)
-        }))
-    }
-}
-
-impl Reasons for Tiling {
-    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        let kinds = self.kinds();
-        if let Some(proof) =
-            untileable::by_area(&kinds, self.board.shape().area(), self.reuses, cx.budget())?
-        {
-            return Ok(Some(proof));
+        if self.reuses {
+            return Ok(None);
         }
-        let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
-        Ok(self
-            .layouts(cx)?
-            .imbalance(cx.budget())?
-            .map(|imbalance| untileable::by_coloring(&self.board, &firsts, imbalance)))
-    }
-
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let (layouts, proof) = (self.layouts(cx)?, |text: String| Proof::new(Reason::Search, text));
-        Ok(match (layouts.misfit().map(|kind| self.numbers[kind][0]), layouts.bare_cell()) {
-            (Some(number), _) => {
-                proof(format!("Piece {number} fits nowhere on the board.")).with("piece", number)
+        for (copies, used) in self.numbers.values().zip(used) {
+            if let Some(&number) = copies.get(used) {
+                let text = format!("Piece {number} is not used.");
+                return Ok(Some(Proof::fault(text).with("piece", number)));
             }
-            (_, Some(cell)) => pointing(
-                proof(format!("No piece can cover {}.", cell_name(&self.board, cell))),
-                &self.board,
-                [cell],
-            ),
-            _ => proof(
-                "Every way to lay the pieces was tried, and none covers the board.".to_owned(),
-            ),
-        })
+        }
+        Ok(None)
     }
 }
 
@@ -337,8 +242,11 @@ impl Symmetric for Tiling {
         let image = |(_, map): &Motion| {
             let mut marks = vec![0; map.len()];
             for cells in regions.values() {
-                let first = cells.iter().map(|&cell| map[cell]).min().unwrap_or(0);
-                cells.iter().for_each(|&cell| marks[map[cell]] = first);
+                let images = cells.iter().map(|&cell| map[cell]);
+                let first = images.min().expect("a region has a cell");
+                for &cell in cells {
+                    marks[map[cell]] = first;
+                }
             }
             marks.into()
         };
