@@ -37,7 +37,7 @@ fn without_solving<const N: usize>(cx: Cx, arguments: &mut [Value]) -> Result<Va
     (builtin.run)(cx, arguments)
 }
 
-fn stand_ins() -> &'static [Builtin] {
+fn substitutes() -> &'static [Builtin] {
     static STAND_INS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         // `run` is a plain function and can capture nothing, so each needs a copy of its own.
         let runs = [without_solving::<0>, without_solving::<1>, without_solving::<2>];
@@ -62,7 +62,7 @@ pub fn bans<'a>(
         // `count` has no `Solver` tag, since it counts lists too.
         if is_solver || &**name == "count" {
             others.extend(tagged(Tag::Solver).map(Builtin::name));
-            bans.stand_ins = stand_ins();
+            bans.substitutes = substitutes();
         }
         for other in others {
             bans.names.entry(other.into()).or_insert_with(|| name.clone());
@@ -76,7 +76,7 @@ pub fn bans<'a>(
     let puzzles = puzzle_topics.flat_map(|topic| topic.builtins());
     let solving: Vec<_> = puzzles.chain(tagged(Tag::Solver)).map(Builtin::name).collect();
     for name in named {
-        let called = library.natives_behind(name).map(|builtin| builtin.name());
+        let called = library.natives_used_by(name).map(|builtin| builtin.name());
         let mut called = called.filter(|name| solving.contains(name));
         if let Some(reason) = called.find_map(|name| bans.names.get(name).cloned()) {
             bans.names.entry(name.clone()).or_insert(reason);
@@ -87,5 +87,5 @@ pub fn bans<'a>(
 
 #[test]
 fn each_built_in_that_sometimes_solves_has_a_stand_in() {
-    assert_eq!(stand_ins().len(), tagged(Tag::SometimesSolver).count());
+    assert_eq!(substitutes().len(), tagged(Tag::SometimesSolver).count());
 }

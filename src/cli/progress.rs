@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::console;
 use crate::limits::{Budget, Progress, Unit};
-use crate::report::how_far;
+use crate::report::describe_progress;
 
 const TICK: Duration = Duration::from_millis(100);
 /// A search that ends within this time shows no progress.
@@ -46,7 +46,7 @@ fn status_line(progress: Option<Progress>, start: &mut Option<SearchStart>) -> O
         return None;
     }
     let seconds = elapsed.as_secs_f64();
-    let mut line = format!("searching for {}: {}", roughly(seconds), how_far(progress));
+    let mut line = format!("searching for {}: {}", roughly(seconds), describe_progress(progress));
     // Branches are of much the same size, which layers are not.
     let is_steady = progress.unit == Unit::Branches
         && progress.total == first.total

@@ -90,7 +90,7 @@ impl Runner {
         self.catch_interrupts();
         ending::after_time_limit(self.budget.clone());
         self.budget.restart();
-        let text = limits::under(&self.budget, read);
+        let text = limits::with_budget(&self.budget, read);
         let mut session = self.session(arguments);
         let result = text.and_then(|text| {
             let last = session.run(origin.clone(), &text, Mode::Script)?;

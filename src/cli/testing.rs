@@ -77,7 +77,7 @@ impl Tester<'_> {
         let unfinished_before = self.to_do + self.unchecked;
         self.shown.clear();
         self.runner.budget.restart();
-        let document = limits::under(&self.runner.budget, || Document::read(path));
+        let document = limits::with_budget(&self.runner.budget, || Document::read(path));
         let sheet = document.and_then(|it| Sheet::beside(self.runner, it, Sources::default()));
         let mut lines = Vec::new();
         match sheet {
@@ -125,13 +125,13 @@ impl Tester<'_> {
     fn checks(&mut self, script: &Document) -> Vec<Error> {
         let mut session = self.runner.session(Vec::new());
         // With a list to go into, a failed check at the top level does not stop the script.
-        session.tally().failures = Some(Vec::new());
+        session.check_results().failures = Some(Vec::new());
         let result = session.run(script.origin(), &script.text, Mode::Script);
-        self.passed += session.tally().passed;
-        let mut failures = session.tally().failures.take().unwrap_or_default();
+        self.passed += session.check_results().passed;
+        let mut failures = session.check_results().failures.take().unwrap_or_default();
         if let Err(error) = result {
             failures.push(error);
         }
-        failures.into_iter().map(|error| error.keeping(session.sources())).collect()
+        failures.into_iter().map(|error| error.with_sources(session.sources())).collect()
     }
 }

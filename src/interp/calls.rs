@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::arguments::{positions_for_builtin, positions_for_script};
 use super::buffer::{Buffer, for_buffer};
 use super::machine::{EarlyExit, Flow, Machine};
-use crate::limits::deep;
+use crate::limits::ensure_stack;
 use crate::report::{Cause, Error, Result, fail, grouped};
 use crate::resolve::stale_memo;
 use crate::value::{CodeId, Environment, Function, Value, expected};
@@ -46,7 +46,7 @@ impl Machine {
             return Err(self.raise(error));
         }
         self.budget.check().map_err(|stop| self.raise(stop.into()))?;
-        deep(|| self.run_code(code))
+        ensure_stack(|| self.run_code(code))
     }
 
     /// The same in another environment.
@@ -68,10 +68,10 @@ impl Machine {
     #[inline(always)]
     pub fn refuse_if_stale(&mut self, code: CodeId, environment: &Environment) -> Flow<()> {
         #[cold]
-        fn check_inputs(machine: &mut Machine, code: CodeId, born: u64) -> Flow<()> {
+        fn check_inputs(machine: &mut Machine, code: CodeId, created_at: u64) -> Flow<()> {
             let memo_state = &machine.memo_state;
             match (memo_state.running, memo_state.changing.get(&code)) {
-                (Some((memo, call)), Some(variable)) if born < call => {
+                (Some((memo, call)), Some(variable)) if created_at < call => {
                     let name = machine.code(memo).function.signature.name.as_deref();
                     let error = stale_memo(name.expect("the grammar names a `memo fn`"), variable);
                     Err(machine.raise(error))
@@ -81,7 +81,7 @@ impl Machine {
         }
         let may_be_stale =
             self.memo_state.running.is_some() && !self.memo_state.changing.is_empty();
-        if may_be_stale { check_inputs(self, code, environment.born) } else { Ok(()) }
+        if may_be_stale { check_inputs(self, code, environment.created_at) } else { Ok(()) }
     }
 
     #[inline]
@@ -153,7 +153,7 @@ impl Machine {
                 for (value, position) in given.into_iter().zip(positions) {
                     arguments[position] = value;
                 }
-                deep(|| (builtin.run)(self, &mut arguments)).map_err(|mut error| {
+                ensure_stack(|| (builtin.run)(self, &mut arguments)).map_err(|mut error| {
                     // Or a built-in further out would take the blame for a parameter of that name.
                     error.argument = None;
                     error

@@ -71,7 +71,7 @@ impl Session {
 
     fn is_random(&self, outline: &Outline, index: usize) -> bool {
         let mut named = outline.built_ins_behind(index);
-        named.any(|name| self.library.natives_behind(name).any(|builtin| builtin.is(Tag::Random)))
+        named.any(|name| self.library.natives_used_by(name).any(|builtin| builtin.is(Tag::Random)))
     }
 
     /// The statements of the handout that draw on chance, with all that they need, and the

@@ -68,7 +68,7 @@ pub struct Machine {
     error: Option<Error>,
     pub budget: Budget,
     pub host: Box<dyn Host>,
-    pub tally: Tally,
+    pub check_results: Tally,
     /// Whether a `check` is calling a built-in, and what that says of its `false`.
     pub is_checking: bool,
     pub reason: Option<String>,
@@ -90,7 +90,7 @@ impl Machine {
             error: None,
             budget,
             host,
-            tally: Tally::default(),
+            check_results: Tally::default(),
             is_checking: false,
             reason: None,
             memo_state: MemoState::default(),

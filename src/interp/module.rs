@@ -46,7 +46,7 @@ impl Module {
             let result =
                 machine.in_frame(&mut <Vec<_> as Buffer>::new(unit.frame_size), &*unit.body);
             let result = result.map_err(|EarlyExit| machine.take_error().at(unit.span));
-            match (result, &mut machine.tally.failures) {
+            match (result, &mut machine.check_results.failures) {
                 (Ok(value), _) => last = value,
                 (Err(error), Some(failures)) if error.cause == Cause::FailedCheck => {
                     failures.push(error)

@@ -11,7 +11,9 @@ use super::nodes::Compiler;
 use crate::limits::{self, Budget, Stop};
 use crate::math::random::Random;
 use crate::math::sorting::StableSort;
-use crate::report::{Cause, Error, Origin, Result, Source, Sources, Span, fail, grouped, how_far};
+use crate::report::{
+    Cause, Error, Origin, Result, Source, Sources, Span, describe_progress, fail, grouped,
+};
 use crate::resolve::{
     Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, tree,
 };
@@ -64,7 +66,7 @@ pub struct Session {
     /// Files of the standard library that must run before the script does.
     pending_modules: Vec<Rc<Module>>,
     skipped_exercises: usize,
-    reach: Option<RunProgress>,
+    progress: Option<RunProgress>,
 }
 
 impl Session {
@@ -79,14 +81,14 @@ impl Session {
             library_files: FxHashSet::default(),
             pending_modules: Vec::new(),
             skipped_exercises: 0,
-            reach: None,
+            progress: None,
         }
     }
 
     /// Gives the value of the last statement, if that is worth showing.
     pub fn run(&mut self, origin: Origin, text: &str, mode: Mode) -> Result<Option<Value>> {
         let source = self.sources.add(origin, text);
-        self.reach = None;
+        self.progress = None;
         self.limited(|this| {
             let statements = parse(&source)?;
             let exercises =
@@ -98,7 +100,7 @@ impl Session {
                 Mode::Script | Mode::CompileOnly => {
                     let runs_exercises = mode == Mode::CompileOnly;
                     // Where failures are gathered, the script goes on after an error.
-                    let is_final = this.machine.tally.failures.is_none();
+                    let is_final = this.machine.check_results.failures.is_none();
                     let options = Options { runs_exercises, is_final, ..Options::default() };
                     this.compile(&source, &statements, &mut Namespace::default(), &options.into())?
                 }
@@ -108,7 +110,7 @@ impl Session {
                 return Ok(None);
             }
             let last = this.execute(&module);
-            this.reach = Some(RunProgress {
+            this.progress = Some(RunProgress {
                 statements: module.finished_units.get(),
                 last_has_effect: !module.shows_none,
             });
@@ -138,13 +140,13 @@ impl Session {
         &self.sources
     }
 
-    pub fn tally(&mut self) -> &mut Tally {
-        &mut self.machine.tally
+    pub fn check_results(&mut self) -> &mut Tally {
+        &mut self.machine.check_results
     }
 
     /// `None` if the last text was refused before it ran.
-    pub fn reach(&self) -> Option<RunProgress> {
-        self.reach
+    pub fn progress(&self) -> Option<RunProgress> {
+        self.progress
     }
 
     pub fn signature(&self, function: &Function) -> Rc<Signature> {
@@ -201,10 +203,10 @@ impl Session {
     pub(super) fn limited<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let budget = self.machine.budget.clone();
         budget.restart();
-        let result = limits::under(&budget, || work(self));
+        let result = limits::with_budget(&budget, || work(self));
         // Before `rest`, which forgets the progress.
         let result =
-            result.map_err(|error| with_limit_details(error, &budget).keeping(&self.sources));
+            result.map_err(|error| with_limit_details(error, &budget).with_sources(&self.sources));
         budget.rest();
         result
     }
@@ -317,7 +319,7 @@ impl Session {
         };
         let source = self.sources.add(Origin::File(path), &text);
         // A chain of `use`s recurses here, to any depth.
-        let module = limits::deep(|| self.compile_whole(&source))?;
+        let module = limits::ensure_stack(|| self.compile_whole(&source))?;
         self.files.insert(identity, Some(module.clone()));
         Ok(module)
     }
@@ -327,7 +329,7 @@ impl Session {
 fn with_limit_details(mut error: Error, budget: &Budget) -> Error {
     let Cause::Stopped(stop) = error.cause else { return error };
     if let Some(progress) = budget.progress() {
-        error = error.note(format!("the search stopped with {}", how_far(progress)));
+        error = error.note(format!("the search stopped with {}", describe_progress(progress)));
     }
     error.maybe_hint(match stop {
         Stop::Timeout => {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use super::{Budget, Stop, Stoppable, deep};
+use super::{Budget, Stop, Stoppable, ensure_stack};
 
 thread_local! {
     static BUDGET: RefCell<Budget> = RefCell::default();
@@ -12,9 +12,9 @@ thread_local! {
 }
 
 /// Runs `work` with this as the thread's budget.
-pub fn under<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
+pub fn with_budget<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     let outer = BUDGET.replace(budget.clone());
-    let result = deep(work);
+    let result = ensure_stack(work);
     BUDGET.set(outer);
     result
 }

@@ -8,6 +8,6 @@ mod sort;
 mod stack;
 
 pub use budget::{Budget, Limits, Progress, Stop, Stoppable, Unit};
-pub use current::{off_thread, reserve, spend, under};
+pub use current::{off_thread, reserve, spend, with_budget};
 pub use sort::sort_by;
-pub use stack::deep;
+pub use stack::ensure_stack;

@@ -11,7 +11,7 @@ const SMALL_SEGMENT: usize = HEADROOM + (8 << 20);
 
 /// Runs `work`, on a new stack if this one is nearly full.
 #[inline]
-pub fn deep<T>(work: impl FnOnce() -> T) -> T {
+pub fn ensure_stack<T>(work: impl FnOnce() -> T) -> T {
     if stacker::remaining_stack().is_some_and(|left| left >= HEADROOM) {
         return work();
     }

@@ -12,7 +12,7 @@ use super::graph::Graph;
 use super::permutation::Permutation;
 use super::primes::is_prime;
 use super::random::Random;
-use crate::limits::deep;
+use crate::limits::ensure_stack;
 use crate::limits::{Budget, Stoppable};
 
 /// The subgroup that fixes the base points of the levels before it.
@@ -164,7 +164,7 @@ fn add(
         if let Some(back) = level.transversal.get(&image) {
             // A Schreier generator: it fixes the base, so the next level must hold it.
             let fixing = member.then(back);
-            deep(|| add(chain, depth + 1, fixing, budget))?;
+            ensure_stack(|| add(chain, depth + 1, fixing, budget))?;
         } else {
             level.transversal.insert(image, member.inverse());
             pending.extend((0..level.generators.len()).map(|generator| (image, generator)));

@@ -35,9 +35,10 @@ impl Solutions {
             Count::NeedsListing => share.undivided(|| self.count_by_listing(cx))?,
         };
         if share.of > 1 && matches!(portion, Portion::Undivided(_)) {
-            let (puzzle, shares) = (self.puzzle.0.describe(), share.of);
+            let puzzle = self.puzzle.0.describe();
+            let shares = share.of;
             cx.host().note(&format!(
-                "the count of this {puzzle} cannot be divided into {shares} much smaller shares, \
+                "the count of <{puzzle}> cannot be divided into {shares} much smaller shares, \
                  so share 1 is all of it and the others are 0"
             ));
         }
@@ -74,7 +75,7 @@ impl Solutions {
     fn too_many(&self, total: BigUint) -> Error {
         let what = if self.is_by_classes() { "classes" } else { "solutions" };
         let message = format!(
-            "the {what} of this {} are reached only by listing, and there are {}",
+            "the {what} of <{}> are reached only by listing, and there are {}",
             self.puzzle.0.describe(),
             brief(&total.into())
         );

@@ -35,7 +35,7 @@ impl AnyPuzzle {
                 let name = brief(method);
                 let puzzle = self.0.describe();
                 cx.host().note(&format!(
-                    "the method {name} is stuck on this {puzzle}, so the default search takes over"
+                    "the method {name} is stuck on <{puzzle}>, so the default takes over"
                 ));
                 self.solve(cx)
             }

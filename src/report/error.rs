@@ -143,7 +143,7 @@ impl Error {
     }
 
     /// Lets the error be drawn after its session has gone.
-    pub fn keeping(mut self, sources: &Sources) -> Self {
+    pub fn with_sources(mut self, sources: &Sources) -> Self {
         self.sources = Some(sources.clone());
         self
     }

@@ -10,4 +10,4 @@ pub use draw::{Look, draw};
 pub(crate) use error::fail;
 pub use error::{Cause, Error, Result};
 pub use source::{Origin, Source, Sources, Span, clean_text};
-pub use words::{closest, counted, did_you_mean, grouped, how_far, listed, visible};
+pub use words::{closest, counted, describe_progress, did_you_mean, grouped, listed, visible};

@@ -17,7 +17,7 @@ pub fn grouped(number: impl Display) -> String {
 }
 
 /// `12 of 40 layers done`.
-pub fn how_far(Progress { done, total, unit }: Progress) -> String {
+pub fn describe_progress(Progress { done, total, unit }: Progress) -> String {
     let of = total.map_or(String::new(), |total| format!(" of {}", grouped(total)));
     let what = match unit {
         Unit::States => "states seen",

@@ -15,7 +15,7 @@ pub struct Bans {
     /// Built-ins that it may not name, each with the name in `forbid:` that rules it out.
     pub names: FxHashMap<Rc<str>, Rc<str>>,
     /// What it gets in place of the built-ins of these names.
-    pub stand_ins: &'static [Builtin],
+    pub substitutes: &'static [Builtin],
 }
 
 /// The name of the built-in that an expression is, whether it is written in Rust or in Rec.
@@ -29,7 +29,7 @@ pub fn built_in_name<'a>(expr: &'a Expr, symbols: &Symbols) -> Option<&'a str> {
 
 impl Bans {
     pub(super) fn stand_in(&self, builtin: &'static Builtin) -> &'static Builtin {
-        self.stand_ins.iter().find(|it| it.identifier == builtin.identifier).unwrap_or(builtin)
+        self.substitutes.iter().find(|it| it.identifier == builtin.identifier).unwrap_or(builtin)
     }
 
     pub(super) fn violations(&self, program: &Program, symbols: &Symbols) -> Vec<Error> {

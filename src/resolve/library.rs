@@ -25,7 +25,7 @@ pub enum Entry {
 
 pub struct Library {
     entries: FxHashMap<&'static str, Entry>,
-    /// The files that `natives_behind` has had to read.
+    /// The files that `natives_used_by` has had to read.
     outlines: RefCell<FxHashMap<&'static str, Rc<Outline>>>,
 }
 
@@ -49,7 +49,7 @@ impl Library {
     }
 
     /// The built-in of this name; or, for one that is written in Rec, all those that it uses.
-    pub fn natives_behind(&self, name: &str) -> impl Iterator<Item = &'static Builtin> + use<> {
+    pub fn natives_used_by(&self, name: &str) -> impl Iterator<Item = &'static Builtin> + use<> {
         let mut natives = Vec::new();
         let mut seen = NameSet::default();
         let mut pending = vec![Rc::<str>::from(name)];

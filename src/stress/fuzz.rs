@@ -81,7 +81,7 @@ fn round_trip(call: &str, text: &str) {
 
 fn in_new_session(work: impl FnOnce(&mut Session) -> Result<()>) {
     // One large stack for the whole input, or each run would map its own.
-    limits::deep(|| {
+    limits::ensure_stack(|| {
         let library = LIBRARY.with(Rc::clone);
         let budget = BUDGET.with(Budget::clone);
         let mut session = Session::new(library, Box::new(SilentHost), budget);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Value, brief, expected};
-use crate::limits::{self, Stoppable, deep};
+use crate::limits::{self, Stoppable, ensure_stack};
 use crate::math::grid::{Shape, Symmetry};
 use crate::report::{Error, Result, fail, grouped};
 
@@ -198,7 +198,7 @@ impl Drop for Board {
             self.contents.drain(..).for_each(std::mem::forget);
         } else {
             // Boards within boards may nest deeper than the stack.
-            deep(|| self.contents.clear());
+            ensure_stack(|| self.contents.clear());
         }
     }
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::text::BYTES_PER_STEP;
 use super::{Kind, Value, number};
-use crate::limits::{self, Stoppable, deep};
+use crate::limits::{self, Stoppable, ensure_stack};
 
 impl Value {
     /// The place of a value that has no order within its kind.
@@ -35,17 +35,17 @@ impl Value {
             (Self::List(a), Self::List(b)) => {
                 let are_equal = |pair| match pair {
                     (&Self::Int(a), &Self::Int(b)) => a == b,
-                    (a @ &Self::List(_), b) => deep(|| a.equals_slowly(b)),
+                    (a @ &Self::List(_), b) => ensure_stack(|| a.equals_slowly(b)),
                     (a, b) => a.equals_slowly(b),
                 };
                 a.is_same(b) || (a.len() == b.len() && a.iter().zip(b.iter()).all(are_equal))
             }
             (Self::Set(a), Self::Set(b)) => {
-                a.len() == b.len() && deep(|| a.keys().all(|member| b.contains(member)))
+                a.len() == b.len() && ensure_stack(|| a.keys().all(|member| b.contains(member)))
             }
             (Self::Map(a), Self::Map(b)) => {
                 a.len() == b.len()
-                    && deep(|| a.iter().all(|(key, value)| b.get(key) == Some(value)))
+                    && ensure_stack(|| a.iter().all(|(key, value)| b.get(key) == Some(value)))
             }
             (Self::None, Self::None) | (Self::True, Self::True) | (Self::False, Self::False) => {
                 true
@@ -60,14 +60,14 @@ impl Value {
     fn compare_slowly(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Str(a), Self::Str(b)) => a.compare(b),
-            (Self::List(a), Self::List(b)) => deep(|| a[..].cmp(&b[..])),
-            (Self::Set(a), Self::Set(b)) => deep(|| a.sorted().cmp(&b.sorted())),
-            (Self::Map(a), Self::Map(b)) => deep(|| a.sorted().cmp(&b.sorted())),
+            (Self::List(a), Self::List(b)) => ensure_stack(|| a[..].cmp(&b[..])),
+            (Self::Set(a), Self::Set(b)) => ensure_stack(|| a.sorted().cmp(&b.sorted())),
+            (Self::Map(a), Self::Map(b)) => ensure_stack(|| a.sorted().cmp(&b.sorted())),
             (Self::Permutation(a), Self::Permutation(b)) => a.cmp(b),
             (Self::Piece(a), Self::Piece(b)) => a.cmp(b),
-            (Self::Board(a), Self::Board(b)) => deep(|| a.identity().cmp(&b.identity())),
-            (Self::Graph(a), Self::Graph(b)) => deep(|| a.identity().cmp(b.identity())),
-            (Self::Path(a), Self::Path(b)) => deep(|| a.identity().cmp(&b.identity())),
+            (Self::Board(a), Self::Board(b)) => ensure_stack(|| a.identity().cmp(&b.identity())),
+            (Self::Graph(a), Self::Graph(b)) => ensure_stack(|| a.identity().cmp(b.identity())),
+            (Self::Path(a), Self::Path(b)) => ensure_stack(|| a.identity().cmp(&b.identity())),
             _ if self.is_number() && other.is_number() => number::compare(self, other),
             _ => self.rank().cmp(&other.rank()),
         }
@@ -90,7 +90,8 @@ impl Value {
                 for (a, b) in a.iter().zip(b.iter()) {
                     // Only a nested list recurses here, so only it pays for a check of the stack.
                     let is_nested = matches!(a, Self::List(_));
-                    let order = if is_nested { deep(|| a.compare(b))? } else { a.compare(b)? };
+                    let order =
+                        if is_nested { ensure_stack(|| a.compare(b))? } else { a.compare(b)? };
                     if order.is_ne() {
                         return Ok(order);
                     }
@@ -136,10 +137,10 @@ impl Value {
             Self::Str(text) => text.digest(),
             Self::List(list) => digest_of_all(list),
             // A sum does not depend on the order of the entries.
-            Self::Set(set) => deep(|| {
+            Self::Set(set) => ensure_stack(|| {
                 set.keys().map(|member| scramble(member.digest())).fold(0, u64::wrapping_add)
             }),
-            Self::Map(map) => deep(|| {
+            Self::Map(map) => ensure_stack(|| {
                 let entry = |(key, value): (&Self, &Self)| {
                     scramble(scramble(key.digest()) ^ value.digest())
                 };
@@ -152,11 +153,11 @@ impl Value {
             Self::Float(x) => number::exact(x.get()).map_or(x.0, |exact| exact.digest()),
             Self::Permutation(permutation) => FxBuildHasher.hash_one(permutation),
             Self::Piece(piece) => FxBuildHasher.hash_one(piece),
-            Self::Board(board) => {
-                deep(|| digest_of_all(board.contents()) ^ FxBuildHasher.hash_one(board.shape()))
-            }
-            Self::Graph(graph) => deep(|| graph.identity().digest()),
-            Self::Path(path) => deep(|| digest_of_all(path.identity().0)),
+            Self::Board(board) => ensure_stack(|| {
+                digest_of_all(board.contents()) ^ FxBuildHasher.hash_one(board.shape())
+            }),
+            Self::Graph(graph) => ensure_stack(|| graph.identity().digest()),
+            Self::Path(path) => ensure_stack(|| digest_of_all(path.identity().0)),
             Self::Vacant(marker) => !marker,
             // Arbitrary, but far from the small integers.
             Self::True => u64::MAX / 3,
@@ -170,7 +171,8 @@ impl Value {
 pub fn digest_of_all(items: &[Value]) -> u64 {
     const MULTIPLIER: u64 = 0xf135_7aea_2e62_a9c5;
     let hash = items.iter().fold(items.len() as u64, |hash, item| {
-        let digest = if let Value::List(_) = item { deep(|| item.digest()) } else { item.digest() };
+        let digest =
+            if let Value::List(_) = item { ensure_stack(|| item.digest()) } else { item.digest() };
         hash.wrapping_mul(MULTIPLIER).wrapping_add(digest)
     });
     scramble(hash)

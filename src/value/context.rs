@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Function, Kind, Signature, Value, expected};
-use crate::limits::{Budget, deep};
+use crate::limits::{Budget, ensure_stack};
 use crate::math::random::Random;
 use crate::report::{Error, Result};
 
@@ -117,7 +117,7 @@ impl Deref for Opaque {
 
 impl Drop for Opaque {
     fn drop(&mut self) {
-        deep(|| self.0 = None);
+        ensure_stack(|| self.0 = None);
     }
 }
 

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::{Cursor, Cx, List, Map, Value, hole_error};
-use crate::limits::{self, Stoppable, deep};
+use crate::limits::{self, Stoppable, ensure_stack};
 use crate::report::{Error, Result};
 
 impl Value {
@@ -58,7 +58,7 @@ enum Purpose {
 fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
     fn all<'a>(purpose: Purpose, parts: impl Iterator<Item = &'a Value>) -> Stoppable<bool> {
         for part in parts.filter(|part| !part.is_atom()) {
-            if !deep(|| is_data_for(purpose, part))? {
+            if !ensure_stack(|| is_data_for(purpose, part))? {
                 return Ok(false);
             }
         }
@@ -91,7 +91,7 @@ fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
 /// Rebuilds the lists and maps within a value, with `leaf` applied to all else.
 fn rebuild(cx: Cx, value: &Value, leaf: &dyn Fn(Cx, &Value) -> Result<Value>) -> Result<Value> {
     limits::spend(1)?;
-    deep(|| match value {
+    ensure_stack(|| match value {
         Value::List(list) => {
             let mut rebuilt = List::reserving(list.len())?;
             for item in list.iter() {
@@ -167,7 +167,7 @@ pub fn is_identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::Str(a), Value::Str(b)) => **a == **b,
-        _ => deep(|| is_identical_within(a, b)),
+        _ => ensure_stack(|| is_identical_within(a, b)),
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{Memo, Value};
-use crate::limits::deep;
+use crate::limits::ensure_stack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CodeId(pub u32);
@@ -25,7 +25,7 @@ type Captures = SmallVec<[Value; 3]>;
 pub struct Environment {
     pub captures: Captures,
     /// How many calls of `memo` functions had begun when it was made.
-    pub born: u64,
+    pub created_at: u64,
     memos: RefCell<MemoTables>,
 }
 
@@ -37,8 +37,8 @@ struct MemoTables {
 }
 
 impl Environment {
-    pub fn new(captures: Captures, born: u64) -> Rc<Self> {
-        Rc::new(Self { captures, born, memos: RefCell::default() })
+    pub fn new(captures: Captures, created_at: u64) -> Rc<Self> {
+        Rc::new(Self { captures, created_at, memos: RefCell::default() })
     }
 
     /// What was remembered in an earlier era is forgotten.
@@ -61,7 +61,7 @@ impl Environment {
 impl Drop for Environment {
     fn drop(&mut self) {
         // A closure may capture a closure, in a chain that is deeper than the stack.
-        deep(|| {
+        ensure_stack(|| {
             self.captures.clear();
             self.memos.get_mut().tables.clear();
         });

@@ -9,7 +9,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::{Cursor, Cx, Kind, List, Map, Range, Value, brief, data, expected, number};
 use crate::kernels::Lookup;
 use crate::limits;
-use crate::limits::deep;
+use crate::limits::ensure_stack;
 use crate::report::{Error, Result, closest, counted, fail, listed};
 
 /// A minus sign written at the front of an index counts from the end; a computed index never does.
@@ -158,7 +158,7 @@ fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
 /// The item at an index from 0, if the sequence can come to it without listing.
 fn look_up(cx: Cx, sequence: &Value, index: &BigUint) -> Result<Lookup<Value>> {
     match sequence {
-        Value::Lazy(lazy) => deep(|| lazy.item(cx, index)),
+        Value::Lazy(lazy) => ensure_stack(|| lazy.item(cx, index)),
         _ => Ok(Lookup::NeedsListing),
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Deref;
 use std::ptr::NonNull;
 
 use super::Value;
-use crate::limits::{self, Stop, Stoppable, deep};
+use crate::limits::{self, Stop, Stoppable, ensure_stack};
 
 /// Its size and alignment are multiples of a value's, so it can stand in the place of items.
 #[repr(C, align(8))]
@@ -275,7 +275,7 @@ impl List {
 /// Lists may nest deeper than the stack.
 #[inline(never)]
 fn drop_nested(item: Value) {
-    deep(|| drop(item));
+    ensure_stack(|| drop(item));
 }
 
 impl Default for List {

@@ -49,7 +49,7 @@ pub use path::{DrawnOn, ListedSteps, Path, Steps};
 pub use sequence::{Cursor, Lazy, Range, Sequence, ValueIter, iter_of, iter_with};
 pub use source::{brief, repr, shortened};
 pub use stream::{Feed, Next, Several, Stream};
-pub use table::{Bookmark, Map, Set, Table};
+pub use table::{FieldCache, Map, Set, Table};
 pub use text::{Text, TextBuilder};
 
 use crate::math::permutation::Permutation;

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Value, brief, expected, weight};
-use crate::limits::deep;
+use crate::limits::ensure_stack;
 use crate::math::graph::{Adjacency, Graph};
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, closest, fail, grouped};
@@ -151,6 +151,6 @@ impl Network {
 
 impl Drop for Network {
     fn drop(&mut self) {
-        deep(|| self.names.clear());
+        ensure_stack(|| self.names.clear());
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Board, List, Map, Set, Value, number};
-use crate::limits::{self, deep};
+use crate::limits::{self, ensure_stack};
 use crate::math::grid::Shape;
 
 /// The bytes below `SMALL` stand for the integers from `-NEGATIVES` up.
@@ -103,7 +103,7 @@ impl Packer {
                 _ if let Some(byte) = small_byte(item) => out.push(byte),
                 Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Board(_) => {
                     match limits::spend(1) {
-                        Ok(()) => deep(|| self.write(item, order, out)),
+                        Ok(()) => ensure_stack(|| self.write(item, order, out)),
                         // The caller then makes it data, and meets the stop there.
                         Err(_) => {
                             self.met_non_data = true;
@@ -194,7 +194,7 @@ impl Packer {
             *bytes = rest;
             return small.iter().map(|&byte| Value::Int(i64::from(byte) - NEGATIVES)).collect();
         }
-        deep(|| (0..count).map(|_| self.read(bytes)).collect())
+        ensure_stack(|| (0..count).map(|_| self.read(bytes)).collect())
     }
 
     fn read(&self, bytes: &mut &[u8]) -> Value {
@@ -212,7 +212,7 @@ impl Packer {
             SET => self.read_many::<Set>(number as usize, bytes).into(),
             MAP => {
                 let entries = (0..number).map(|_| (self.read(bytes), self.read(bytes)));
-                deep(|| entries.collect::<Map>()).into()
+                ensure_stack(|| entries.collect::<Map>()).into()
             }
             BOARD => {
                 let shape = &self.shapes[number as usize];

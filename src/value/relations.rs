@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::data::{as_data, is_data};
 use super::text::BYTES_PER_STEP;
 use super::{Cursor, Cx, Kind, Map, Value, brief, expected, floats};
-use crate::limits::{self, deep};
+use crate::limits::{self, ensure_stack};
 use crate::report::{Error, Result, fail};
 
 /// `==` where it takes a short, bounded time and cannot fail.
@@ -62,7 +62,7 @@ fn are_equal_atoms(a: &[Value], b: &[Value]) -> Option<bool> {
 pub fn equal(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
     match quick_equal(a, b) {
         Some(is_equal) => Ok(is_equal),
-        None => deep(|| equal_within(cx, a, b)),
+        None => ensure_stack(|| equal_within(cx, a, b)),
     }
 }
 

@@ -10,7 +10,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::number::product_or_quotient;
 use super::{Cx, List, Set, Text, Value, expected, number};
 use crate::kernels::Lookup;
-use crate::limits::{self, Stoppable, deep};
+use crate::limits::{self, Stoppable, ensure_stack};
 use crate::report::{Error, Result, fail};
 
 /// One pass over a sequence.
@@ -88,7 +88,7 @@ impl Deref for Lazy {
 
 impl Drop for Lazy {
     fn drop(&mut self) {
-        deep(|| self.0 = Box::new(|_: Cx| Ok(iter_of([]))));
+        ensure_stack(|| self.0 = Box::new(|_: Cx| Ok(iter_of([]))));
     }
 }
 
@@ -210,7 +210,7 @@ impl Value {
     pub fn is_endless(&self) -> bool {
         match self {
             Self::Range(range) => range.length.is_none(),
-            Self::Lazy(lazy) => deep(|| lazy.is_endless()),
+            Self::Lazy(lazy) => ensure_stack(|| lazy.is_endless()),
             _ => false,
         }
     }
@@ -233,7 +233,7 @@ impl Value {
         Ok(match self {
             _ if let Some(length) = self.stored_length() => length.into(),
             Self::Range(range) => range.length.clone().ok_or_else(endless_error)?.into(),
-            Self::Lazy(lazy) => match deep(|| lazy.length(cx))? {
+            Self::Lazy(lazy) => match ensure_stack(|| lazy.length(cx))? {
                 Some(length) => length.into(),
                 None => {
                     let (mut cursor, mut length) = (Cursor::finite(cx, self)?, 0usize);
@@ -283,7 +283,7 @@ pub struct Generated(Option<Box<dyn ValueIter>>);
 
 impl Drop for Generated {
     fn drop(&mut self) {
-        deep(|| self.0 = None);
+        ensure_stack(|| self.0 = None);
     }
 }
 
@@ -294,7 +294,7 @@ impl Cursor {
             Value::Set(set) => Self::Set(set.clone(), 0),
             Value::Str(text) => Self::Characters(text.clone(), 0),
             Value::Range(range) => Self::of_range(range),
-            Value::Lazy(lazy) => Self::Generated(Generated(Some(deep(|| lazy.iter(cx))?))),
+            Value::Lazy(lazy) => Self::Generated(Generated(Some(ensure_stack(|| lazy.iter(cx))?))),
             _ => return Err(not_walkable(value)),
         })
     }
@@ -345,7 +345,7 @@ impl Cursor {
         cx.budget().check()?;
         match self {
             Self::Generated(Generated(Some(walk))) => {
-                let item = deep(|| walk.next(cx))?;
+                let item = ensure_stack(|| walk.next(cx))?;
                 if item.is_none() {
                     *self = Self::integers(1, 0, 1);
                 }
@@ -367,7 +367,7 @@ impl Cursor {
                 *next += 1;
                 list.at(*next as i64).cloned()
             }
-            Self::Set(set, bookmark) => set.next_key(bookmark).cloned(),
+            Self::Set(set, position) => set.next_key(position).cloned(),
             Self::Characters(text, offset) => {
                 let character = text[*offset..].chars().next()?;
                 *offset += character.len_utf8();

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::{Board, Network, Path, Range, Value, number};
-use crate::limits::{self, Stop, Stoppable, deep};
+use crate::limits::{self, Stop, Stoppable, ensure_stack};
 use crate::math::permutation::Permutation;
 use crate::math::piece::Piece;
 use crate::report::grouped;
@@ -145,7 +145,7 @@ impl Writer {
         mut write: impl FnMut(&mut Self, T) -> fmt::Result,
     ) -> fmt::Result {
         self.write_str(open)?;
-        deep(|| {
+        ensure_stack(|| {
             for (place, item) in items.enumerate() {
                 self.unless_stopped(limits::spend(1))?;
                 self.write_str(if place == 0 { "" } else { between })?;

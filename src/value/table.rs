@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Value;
 use super::compare::digest_of_all;
-use crate::limits::{self, Stoppable, deep};
+use crate::limits::{self, Stoppable, ensure_stack};
 
 /// Its keys are data.
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ pub type Map = Table<Value>;
 
 /// An inline cache: where one place in a script last found its field. Maps that were built alike
 /// have it there too.
-pub type Bookmark = Cell<usize>;
+pub type FieldCache = Cell<usize>;
 
 /// A key known to be a small integer, which spares a search the cases of all other values. It
 /// hashes as its `Value`.
@@ -147,34 +147,34 @@ impl<V: Clone + Default> Table<V> {
 
     /// The value at a bookmark, if its key is this very string. Scripts' literals share theirs.
     #[inline(always)]
-    pub fn at_bookmark(&self, name: &Value, bookmark: &Bookmark) -> Option<&V> {
-        let (key, value) = self.entries.get_index(bookmark.get())?;
+    pub fn cached_field(&self, name: &Value, cache: &FieldCache) -> Option<&V> {
+        let (key, value) = self.entries.get_index(cache.get())?;
         is_same_string(key, name).then_some(value)
     }
 
     #[inline(always)]
-    pub fn at_bookmark_mut(&mut self, name: &Value, bookmark: &Bookmark) -> Option<&mut V> {
-        let (key, value) = self.entries.get_index_mut(bookmark.get())?;
+    pub fn cached_field_mut(&mut self, name: &Value, cache: &FieldCache) -> Option<&mut V> {
+        let (key, value) = self.entries.get_index_mut(cache.get())?;
         is_same_string(key, name).then_some(value)
     }
 
     /// Finds a field, and moves the bookmark to it.
     #[inline]
-    fn mark(&self, name: &Value, bookmark: &Bookmark) -> Option<usize> {
-        if self.at_bookmark(name, bookmark).is_none() {
-            bookmark.set(self.entries.get_index_of(name)?);
+    fn mark(&self, name: &Value, cache: &FieldCache) -> Option<usize> {
+        if self.cached_field(name, cache).is_none() {
+            cache.set(self.entries.get_index_of(name)?);
         }
-        Some(bookmark.get())
+        Some(cache.get())
     }
 
     #[inline]
-    pub fn field(&self, name: &Value, bookmark: &Bookmark) -> Option<&V> {
-        Some(&self.entries[self.mark(name, bookmark)?])
+    pub fn field(&self, name: &Value, cache: &FieldCache) -> Option<&V> {
+        Some(&self.entries[self.mark(name, cache)?])
     }
 
     #[inline]
-    pub fn field_mut(&mut self, name: &Value, bookmark: &Bookmark) -> Option<&mut V> {
-        let entry = self.mark(name, bookmark)?;
+    pub fn field_mut(&mut self, name: &Value, cache: &FieldCache) -> Option<&mut V> {
+        let entry = self.mark(name, cache)?;
         Some(&mut self.entries[entry])
     }
 
@@ -304,7 +304,7 @@ impl Set {
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
         // Tables may nest deeper than the stack.
-        deep(|| self.entries.clear());
+        ensure_stack(|| self.entries.clear());
     }
 }
 

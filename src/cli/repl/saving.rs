@@ -85,7 +85,7 @@ pub fn script(transcript: &Transcript, library: &Library, memos: Memos) -> Strin
     }
     let taken: FxHashSet<_> = steps.iter().flat_map(|step| &step.names).cloned().collect();
     let draws =
-        |name: &Rc<str>| library.natives_behind(name).any(|builtin| builtin.is(Tag::Random));
+        |name: &Rc<str>| library.natives_used_by(name).any(|builtin| builtin.is(Tag::Random));
 
     let opening = if taken.iter().any(draws) {
         format!("seed({})\n", transcript.seed)

@@ -102,15 +102,15 @@ impl Transcript {
         session: &Session,
         shown: Option<&Value>,
     ) {
-        let Some(reach) = session.reach() else { return };
+        let Some(progress) = session.progress() else { return };
         let source = Sources::default().add(origin, entry);
         let statements = parse(&source).unwrap_or_default();
         // An entry's functions exist before any of it runs.
         let is_function =
             |place: &usize| matches!(statements[*place].kind, StatementKind::Function(_));
         let (functions, others): (Vec<_>, Vec<_>) = (0..statements.len()).partition(is_function);
-        // The statement at `reach.statements`, if there is one, is the one that failed.
-        let begun = others.into_iter().filter(|&place| place <= reach.statements);
+        // The statement at `progress.statements`, if there is one, is the one that failed.
+        let begun = others.into_iter().filter(|&place| place <= progress.statements);
         for place in functions.into_iter().chain(begun) {
             let statement = &statements[place];
             let mut text = source.slice(statement.span).to_owned();
@@ -123,7 +123,7 @@ impl Transcript {
                         is_memo: function.is_memo,
                     }
                 }
-                _ if place == reach.statements => Role::Failed(self.left_behind(&text, session)),
+                _ if place == progress.statements => Role::Failed(self.left_behind(&text, session)),
                 (StatementKind::Let(..), _) => {
                     Role::Let(statement.declared().iter().map(|it| it.text.clone()).collect())
                 }
@@ -131,7 +131,7 @@ impl Transcript {
                     Role::Shown { is_lazy: matches!(value, Value::Lazy(_)) }
                 }
                 (StatementKind::Expression(_), _) => {
-                    Role::Unshown { has_effect: !is_last || reach.last_has_effect }
+                    Role::Unshown { has_effect: !is_last || progress.last_has_effect }
                 }
                 (StatementKind::Use(file), _) if let Origin::File(user) = &source.origin => {
                     // Its path is from the loaded file, which the saved script need not lie beside.

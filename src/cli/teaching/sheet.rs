@@ -30,8 +30,8 @@ impl Document {
 
     pub fn outline(&self, runner: &Runner, sources: &mut Sources) -> Result<Outline> {
         let source = sources.add(self.origin(), &self.text);
-        limits::under(&runner.budget, || Outline::new(source, &runner.library))
-            .map_err(|error| error.keeping(sources))
+        limits::with_budget(&runner.budget, || Outline::new(source, &runner.library))
+            .map_err(|error| error.with_sources(sources))
     }
 }
 
@@ -60,7 +60,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(runner: &Runner, document: Document) -> Result<Self> {
         let sheet = Self::beside(runner, document, Sources::default())?;
-        sheet.outline.check_syntax().map_err(|error| error.keeping(&sheet.sources))?;
+        sheet.outline.check_syntax().map_err(|error| error.with_sources(&sheet.sources))?;
         Ok(sheet)
     }
 
@@ -73,7 +73,7 @@ impl Sheet {
         if let Some(name) = forbidden.find(|name| runner.library.get(&name.text).is_none()) {
             let error = Error::new(format!("there is no built-in `{}` to forbid", name.text));
             let hint = did_you_mean(&name.text, runner.library.names());
-            return Err(error.at(name.span).maybe_hint(hint).keeping(&sheet.sources));
+            return Err(error.at(name.span).maybe_hint(hint).with_sources(&sheet.sources));
         }
         Ok(sheet)
     }

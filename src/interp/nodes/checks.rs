@@ -93,7 +93,7 @@ impl Compiler<'_> {
         let attempt = move |machine: &mut Machine| {
             let error = match verdict(machine) {
                 Ok(None) => {
-                    machine.tally.passed += 1;
+                    machine.check_results.passed += 1;
                     return Ok(());
                 }
                 Err(EarlyExit)
@@ -114,12 +114,12 @@ impl Compiler<'_> {
         node(move |machine| {
             attempt(machine).or_else(|EarlyExit| {
                 // Within a function, the failure goes to the caller as any error does.
-                let goes_on = machine.depth == 0 && machine.tally.failures.is_some();
+                let goes_on = machine.depth == 0 && machine.check_results.failures.is_some();
                 if !(goes_on && machine.error().is_some_and(Error::is_catchable)) {
                     return Err(EarlyExit);
                 }
                 let error = machine.take_error();
-                machine.tally.failures.as_mut().expect("`goes_on` found it").push(error);
+                machine.check_results.failures.as_mut().expect("`goes_on` found it").push(error);
                 Ok(())
             })
         })

@@ -9,7 +9,7 @@ use crate::interp::machine::{Flow, Machine};
 use crate::report::{Result, Span};
 use crate::resolve::tree::Step;
 use crate::value::index::{Counting, Key};
-use crate::value::{Bookmark, Cx, Value, data};
+use crate::value::{Cx, FieldCache, Value, data};
 
 /// One key of a path. `[row, column]` is two links, of which the first goes nowhere.
 pub struct Link {
@@ -19,7 +19,7 @@ pub struct Link {
     pub kind: LinkKind,
     /// A field's name, and where it was last found.
     name: Value,
-    bookmark: Bookmark,
+    cache: FieldCache,
     /// Of the path up to here.
     pub span: Span,
 }
@@ -133,7 +133,7 @@ impl Link {
         // Keeps the test above from becoming one case of a jump table.
         std::hint::cold_path();
         match (from, self.kind) {
-            (Value::Map(map), LinkKind::Field) => map.at_bookmark(&self.name, &self.bookmark),
+            (Value::Map(map), LinkKind::Field) => map.cached_field(&self.name, &self.cache),
             (Value::Str(text), LinkKind::Index) => {
                 machine.ascii_strings.get(usize::from(text.ascii_at(key)?))
             }
@@ -157,7 +157,7 @@ impl Link {
     ) -> Option<&'a Value> {
         match (from, self.kind, key, before) {
             (Value::Map(map), LinkKind::Index, ..) if key.is_small_data() => map.get(key),
-            (Value::Map(map), LinkKind::Field, ..) => map.field(&self.name, &self.bookmark),
+            (Value::Map(map), LinkKind::Field, ..) => map.field(&self.name, &self.cache),
             (Value::Map(_), LinkKind::Row, ..) => Some(from),
             (Value::Map(map), LinkKind::Column, ..) if key.is_atom() && before.is_atom() => {
                 map.get_pair(before, key)
@@ -194,7 +194,7 @@ impl Link {
         }
         match from {
             Value::Map(map) if self.kind == LinkKind::Field => {
-                Rc::get_mut(map)?.at_bookmark_mut(&self.name, &self.bookmark)
+                Rc::get_mut(map)?.cached_field_mut(&self.name, &self.cache)
             }
             Value::Board(board) if self.kind == LinkKind::Column && access.keeps_data => {
                 let cell = board.at(before, key)?;
@@ -220,7 +220,7 @@ impl Link {
             let map = Rc::get_mut(map)?;
             return match self.kind {
                 LinkKind::Index if key.is_small_data() => map.get_mut(key),
-                LinkKind::Field => map.field_mut(&self.name, &self.bookmark),
+                LinkKind::Field => map.field_mut(&self.name, &self.cache),
                 _ => None,
             };
         }
@@ -283,7 +283,7 @@ impl Compiler<'_> {
                 key_address: None,
                 kind,
                 name: Value::None,
-                bookmark: Bookmark::new(0),
+                cache: FieldCache::new(0),
                 span,
             };
             match step {

@@ -138,7 +138,7 @@ fn several_gaps_agree_with_a_census() {
 #[test]
 fn estimates_of_alike_tiles_never_overestimate() {
     let mut random = Random::new(7);
-    for (shape, kinds) in [(".../.../...", 3), ("..../....", 2), (".../.../..#", 99)] {
+    for (shape, kinds) in [(".../.../...", 3), ("..../....", 2), (".../.../..#", 6)] {
         let site = site(shape);
         let goal = shuffled(&site, kinds, &mut random);
         let known = census(&site, &goal);

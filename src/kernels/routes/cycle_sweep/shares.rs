@@ -94,8 +94,8 @@ impl Plan {
             let by_saving = |a: &&Split, b: &&Split| a.saving(&sizes).total_cmp(&b.saving(&sizes));
             let best = *candidates.iter().max_by(by_saving)?;
             candidates.retain(|&other| !other.is_of_same_vertex(best));
-            for step in best.step..best.removed {
-                sizes[step] *= best.factor(step);
+            for (step, size) in (best.step..best.removed).zip(&mut sizes[best.step..]) {
+                *size *= best.factor(step);
             }
             chosen.push(best);
             if chosen.len() == common {

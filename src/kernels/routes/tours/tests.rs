@@ -39,7 +39,7 @@ fn follows_warnsdorff(tours: &Tours, tour: &[u32]) -> bool {
 #[test]
 fn warnsdorff_always_goes_where_there_are_fewest_ways_on() {
     let starts = (0..64).map(|start| knight(8, 8, from(start)));
-    for tours in starts.chain([knight(6, 6, Ends::CLOSED), knight(7, 12, Ends::default())]) {
+    for tours in starts.chain([knight(8, 8, Ends::CLOSED), knight(7, 12, Ends::default())]) {
         assert!(follows_warnsdorff(&tours, &found_by(&tours, Method::Warnsdorff)));
     }
 }
@@ -86,7 +86,7 @@ fn euler_goes_on_at_random_and_reverses_a_tail_only_when_stuck() {
 
 #[test]
 fn a_method_that_sticks_gives_up_and_proves_nothing() {
-    let tours = knight(8, 8, Ends::between(0, 1));
+    let tours = knight(4, 30, Ends::default());
     let budget = &Budget::default();
     assert_eq!(tours.solve_by(Method::Warnsdorff, budget), Ok(Outcome::GaveUp));
     assert!(tours.solve(budget).unwrap().is_some());
