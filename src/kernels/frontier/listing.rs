@@ -18,8 +18,10 @@ use crate::math::random::Random;
 
 /// The work that the search does alone, so that a few solutions cost no more than finding them.
 const HEAD_START: u64 = 1 << 14;
+/// More for each step of the sweep, since just to plan that takes time on a large board.
+const HEAD_START_PER_STEP: u64 = 128;
 /// After that, the states of the diagram for each unit of the search's work.
-const STATES_PER_WORK: u64 = 8;
+const STATES_PER_WORK: u64 = 4;
 const NODES_PER_TURN: u64 = 64;
 /// A listing builds no larger diagram, which takes 20 to 40 bytes a state.
 const MOST_STATES: u64 = 1 << 26;
@@ -30,6 +32,9 @@ const MOST_STATES_TO_SAMPLE: u64 = 1 << 30;
 pub trait Search {
     /// The elements of the next solution, if it is found within so many more nodes.
     fn next_within(&mut self, nodes: u64, budget: &Budget) -> Stoppable<Outcome<Vec<u32>>>;
+
+    /// About how many steps the sweep has.
+    fn steps(&self) -> usize;
 
     /// The sweep of the same solutions, unless it plainly has more than so many states.
     fn sweep(&self, most_states: u64, budget: &Budget) -> Stoppable<Option<Box<dyn Builder>>>;
@@ -116,11 +121,12 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(search: impl Search + 'static) -> Self {
+        let head_start = HEAD_START + HEAD_START_PER_STEP * search.steps() as u64;
         Self {
             search: Box::new(search),
             found: Vec::new(),
             work: 0,
-            head_start: HEAD_START,
+            head_start,
             most_states: MOST_STATES,
             phase: Phase::HeadStart,
         }

@@ -93,6 +93,10 @@ impl Search for Shuffled {
         Ok(self.solutions.pop().map_or(Outcome::Exhausted, Outcome::Found))
     }
 
+    fn steps(&self) -> usize {
+        self.subsets.steps()
+    }
+
     fn sweep(&self, _: u64, _: &Budget) -> Stoppable<Option<Box<dyn Builder>>> {
         Ok(Some(builder(self.subsets.clone())))
     }

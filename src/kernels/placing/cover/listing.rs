@@ -35,6 +35,10 @@ impl Search for Walker<Dancing> {
         Ok(Walker::next_within(self, nodes, budget)?.map(<[u32]>::to_vec))
     }
 
+    fn steps(&self) -> usize {
+        self.tree().cover().swept
+    }
+
     fn sweep(&self, _: u64, _: &Budget) -> Stoppable<Option<Box<dyn Builder>>> {
         let cover = self.tree().cover();
         let fields = Fields::new(cover);

@@ -55,6 +55,10 @@ impl frontier::Search for SweptSearch {
         Ok(outcome.map(|choices| self.instance.elements(choices)))
     }
 
+    fn steps(&self) -> usize {
+        self.instance.attacks.free.len()
+    }
+
     fn sweep(&self, _: u64, budget: &Budget) -> Stoppable<Option<Box<dyn Builder>>> {
         Frontier::new(&self.instance, budget)?.builder(self.missing, budget).map(Some)
     }

@@ -97,6 +97,10 @@ impl frontier::Search for PathSearch {
         Ok(Outcome::Found(self.path.iter().map(|step| step.exit.edge() as u32).collect()))
     }
 
+    fn steps(&self) -> usize {
+        self.problem.graph.order
+    }
+
     fn sweep(&self, most_states: u64, budget: &Budget) -> Stoppable<Option<Box<dyn Builder>>> {
         let Some(cycles) = Cycles::new(&self.problem) else {
             return Ok(Acyclic::new(&self.problem).map(frontier::builder));

@@ -27,6 +27,10 @@ impl frontier::Search for CycleSearch {
         Ok(outcome.map(|()| walker.tree().edges()))
     }
 
+    fn steps(&self) -> usize {
+        self.form.graph.order
+    }
+
     fn sweep(&self, most_states: u64, budget: &Budget) -> Stoppable<Option<Box<dyn Builder>>> {
         // A symmetry ties together edges that lie far apart, which no sweep can follow.
         if self.form.images.is_some() {
