@@ -7,6 +7,7 @@ use super::declare::builtins;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
+use crate::value::slice;
 use crate::value::sorting::{sorted_by, sorted_characters};
 use crate::value::{
     Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
@@ -419,7 +420,7 @@ builtins!(
         match &items {
             Value::Str(text) => Ok(text.slice(0..count.min(text.characters())).into()),
             Value::Int(_) => fail!("the collection comes first"; "write `take(xs, {count})`"),
-            _ => Ok(index::take(cx, &items, count)?.into()),
+            _ => Ok(slice::take(cx, &items, count)?.into()),
         }
     }
 );

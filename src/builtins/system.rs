@@ -31,7 +31,8 @@ fn random_item(cx: Cx, items: &Value) -> Result<Option<Value>> {
 }
 
 builtins!(
-    /// Shows some values on one line. `sep:` stands between them, a space by default, and `end:` after them.
+    /// Shows some values on one line. `sep:` stands between them, a space by default, and `end:`
+    /// after them.
     ///
     /// > print("n is", 8)
     /// n is 8
@@ -64,9 +65,8 @@ builtins!(
     /// > split(read("numbers.txt")).map(int)
     /// [1, 2, 3]
     fn read(cx: Cx, file: Rc<Text>) -> Result<String> {
-        Ok(clean_text(
-            &cx.host().read_file(Path::new(&**file)).map_err(|error| error.in_argument("file"))?,
-        ))
+        let text = cx.host().read_file(Path::new(&**file));
+        Ok(clean_text(&text.map_err(|error| error.in_argument("file"))?))
     }
 
     /// Replaces a file with some text, all at once.
@@ -150,7 +150,8 @@ builtins!(
         Err(Error::new(render::text(&data::to_shown(cx, &message)?)?))
     }
 
-    /// Calls a function, and gives `{"value": v}` or `{"error": message}`. Ctrl-C, a hole and the limits are not caught.
+    /// Calls a function, and gives `{"value": v}` or `{"error": message}`. Ctrl-C, a hole and the
+    /// limits are not caught.
     ///
     /// > [attempt(() => 6 // 2), attempt(() => 6 // 0)]
     /// [{"value": 3}, {"error": "division by zero"}]

@@ -83,9 +83,9 @@ builtins!(
 
     /// The number of a puzzle's solutions, or of a collection's items.
     ///
-    /// A puzzle is counted by the best method known rather than by listing. `up_to:` counts classes, as for
-    /// `solutions`, and `part: [k, n]` gives one of n shares that add up to the count. With a test, only the items or
-    /// solutions that pass it are counted.
+    /// A puzzle is counted by the best method known rather than by listing. `up_to:` counts
+    /// classes, as for `solutions`, and `part: [k, n]` gives one of n shares that add up to the
+    /// count. With a test, only the items or solutions that pass it are counted.
     ///
     /// > count(1..100, is_prime)
     /// 25
@@ -124,7 +124,8 @@ builtins!(
 
     /// Why a puzzle can or cannot be solved, or why an answer is wrong.
     ///
-    /// The result is a map with `possible`, a `reason` tag, a `text` that a pupil can follow, and the evidence.
+    /// The result is a map with `possible`, a `reason` tag, a `text` that a pupil can follow, and
+    /// the evidence.
     ///
     /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).text
     /// "The moves reach 4 states from the start, and none of them is a goal."
@@ -136,7 +137,8 @@ builtins!(
             .unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
     }
 
-    /// Whether an answer obeys a puzzle's rules, judged apart from the solver. A route need not be the shortest.
+    /// Whether an answer obeys a puzzle's rules, judged apart from the solver. A route need not be
+    /// the shortest.
     ///
     /// > verify(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 4), [1, 2, 3, 4])
     /// true
@@ -150,7 +152,8 @@ builtins!(
         Ok(false)
     }
 
-    /// The fewest moves that solve a puzzle, or with costs the least total; `none` if there is no way.
+    /// The fewest moves that solve a puzzle, or with costs the least total; `none` if there is no
+    /// way.
     ///
     /// > distance(puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 100))
     /// 8
@@ -159,7 +162,8 @@ builtins!(
         Ok(searching(cx, |cx| puzzle.distance(cx))?.found())
     }
 
-    /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance, and the `farthest`.
+    /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance,
+    /// and the `farthest`.
     ///
     /// > explore(puzzle(start: 0, moves: n => [(n + 1) % 6, (n + 5) % 6]))
     /// {"states": 6, "layers": [1, 2, 2, 1], "farthest": [3]}
@@ -168,7 +172,8 @@ builtins!(
         searching(cx, |cx| puzzle.explore(cx, Exploration::Layers))
     }
 
-    /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an error.
+    /// The path that some moves make from a puzzle's start, finished or not. An illegal move is an
+    /// error.
     ///
     /// > replay(puzzle(start: 1, moves: n => ({"add": n + 1, "double": 2 * n})), ["add", "double"]).states
     /// [1, 2, 4]
@@ -178,14 +183,17 @@ builtins!(
         puzzle.replay(cx, &moves).map_err(blame)
     }
 
-    /// Folds a collection with a function, from `start` or from its first item; or reduces a solitaire position or a graph.
+    /// Folds a collection with a function, from `start` or from its first item; or reduces a
+    /// solitaire position or a graph.
     ///
-    /// For a board of pegs, the result is its class after Reiss and Hermary, which no jump changes: `square` is the one
-    /// congruent position within a square at the top left, `pegs` the fewest pegs of any, and `finishes` the cells
-    /// where a lone last peg could stand. `order:` and `steps:` are as for `solitaire`.
+    /// For a board of pegs, the result is its class after Reiss and Hermary, which no jump changes:
+    /// `square` is the one congruent position within a square at the top left, `pegs` the fewest
+    /// pegs of any, and `finishes` the cells where a lone last peg could stand. `order:` and
+    /// `steps:` are as for `solitaire`.
     ///
-    /// For a graph, and perhaps one of its vertices, it is one step of Tarry's method: a list of graphs with a vertex
-    /// fewer, each with how many `times` its closed trails count towards those of the whole.
+    /// For a graph, and perhaps one of its vertices, it is one step of Tarry's method: a list of
+    /// graphs with a vertex fewer, each with how many `times` its closed trails count towards those
+    /// of the whole.
     ///
     /// > reduce([1, 2, 3, 4], (a, b) => a * b)
     /// 24
@@ -214,7 +222,8 @@ builtins!(
         }
     }
 
-    /// A path made of its parts, as `repr` writes one. By default each move is the next state, and costs 1.
+    /// A path made of its parts, as `repr` writes one. By default each move is the next state, and
+    /// costs 1.
     ///
     /// > path([1, 2, 4]).cost
     /// 2

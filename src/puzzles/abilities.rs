@@ -1,7 +1,7 @@
 //! What a puzzle may be able to do beyond listing and judging solutions, one small trait for each.
 //!
-//! `verbs` asks for an `obstacle` before it calls any method that searches, so those may assume that
-//! there is none. `Methods::solve_by` is the exception.
+//! `verbs` asks for an `obstacle` before it calls any method that searches, so those may assume
+//! that there is none. `Methods::solve_by` is the exception.
 
 use super::{Answer, Exploration, Proof};
 use crate::kernels::share::{Portion, Share};

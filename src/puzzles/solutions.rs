@@ -1,5 +1,5 @@
-//! A puzzle's solutions as a sequence: counted, indexed and sampled by the puzzle's best method, and
-//! else by listing.
+//! A puzzle's solutions as a sequence: counted, indexed and sampled by the puzzle's best method,
+//! and else by listing.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};

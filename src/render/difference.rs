@@ -1,13 +1,13 @@
 //! The two sides of a comparison that failed, and where they differ.
 
 use crate::report::{Result, counted};
-use crate::value::{Cx, Value, brief, index, relations, shortened};
+use crate::value::{Cx, Value, brief, relations, shortened, slice};
 
 /// A generated sequence is shown by its first items, since it may be long.
 fn beginning(cx: Cx, value: &Value) -> Result<Value> {
     const MOST: usize = 1000;
     match value {
-        Value::Lazy(_) => Ok(index::take(cx, value, MOST)?.into()),
+        Value::Lazy(_) => Ok(slice::take(cx, value, MOST)?.into()),
         _ => Ok(value.clone()),
     }
 }

@@ -7,7 +7,7 @@ use super::pieces::{self, Color, Style};
 use super::{grid, text};
 use crate::report::{Look, Result, counted, grouped};
 use crate::value::source::has_literal;
-use crate::value::{Board, Cx, DrawnOn, Path, Value, data, index, number, shortened};
+use crate::value::{Board, Cx, DrawnOn, Path, Value, data, number, shortened, slice};
 
 const ROOM: usize = 2000;
 const LINE: usize = 100;
@@ -22,7 +22,7 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
     if let Value::Lazy(lazy) = value {
         let most = if lazy.is_endless() { ENDLESS_ITEMS } else { MOST_ITEMS };
         // One more than is shown tells whether there are more.
-        let first = index::take(cx, value, most + 1)?;
+        let first = slice::take(cx, value, most + 1)?;
         if first.len() <= most {
             return show(cx, &first.into(), look);
         }

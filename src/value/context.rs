@@ -17,7 +17,8 @@ pub type Cx<'a> = &'a mut dyn Context;
 pub trait Context: Any {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
 
-    /// The same, but the function gets the only copy of each argument, and so may change it in place.
+    /// The same, but the function gets the only copy of each argument, and so may change it in
+    /// place.
     fn hand_over(&mut self, function: &Value, arguments: [Value; 2]) -> Result<Value>;
 
     fn budget(&self) -> &Budget;

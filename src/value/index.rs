@@ -1,14 +1,12 @@
-//! Reading and writing the parts of a value: `xs[i]`, `xs[a..b]`, `b[r, c]` and `m.key`.
+//! Reading and writing the parts of a value: `xs[i]`, `b[r, c]` and `m.key`.
 
 use std::rc::Rc;
 
-use num_bigint::BigInt;
 use num_bigint::BigUint;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 
-use super::{Cursor, Cx, Kind, List, Map, Range, Value, brief, data, expected, number};
+use super::{Cursor, Cx, Kind, Map, Value, brief, expected, number};
 use crate::kernels::Lookup;
-use crate::limits;
 use crate::limits::ensure_stack;
 use crate::report::{Error, Result, closest, counted, fail, listed};
 
@@ -27,7 +25,7 @@ pub enum Key {
 }
 
 /// The position, from 1 and perhaps outside, that an index means among `length` items.
-fn position(index: &Value, counting: Counting, length: usize) -> Result<i64> {
+pub(super) fn position(index: &Value, counting: Counting, length: usize) -> Result<i64> {
     let n = match index {
         Value::Int(n) => *n,
         Value::Big(n) => {
@@ -72,9 +70,10 @@ pub fn offset(index: &Value, counting: Counting, length: usize) -> Result<usize>
         }
         _ => None,
     };
-    let (index, are) = (brief(index), if length == 1 { "is" } else { "are" });
-    Err(Error::new(format!("there is no item {index}: there {are} {}", counted(length, "item")))
-        .maybe_hint(hint.map(str::to_owned)))
+    let are = if length == 1 { "is" } else { "are" };
+    let message =
+        format!("there is no item {}: there {are} {}", brief(index), counted(length, "item"));
+    Err(Error::new(message).maybe_hint(hint.map(str::to_owned)))
 }
 
 pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
@@ -156,49 +155,20 @@ fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
 }
 
 /// The item at an index from 0, if the sequence can come to it without listing.
-fn look_up(cx: Cx, sequence: &Value, index: &BigUint) -> Result<Lookup<Value>> {
+pub(super) fn look_up(cx: Cx, sequence: &Value, index: &BigUint) -> Result<Lookup<Value>> {
     match sequence {
         Value::Lazy(lazy) => ensure_stack(|| lazy.item(cx, index)),
         _ => Ok(Lookup::NeedsListing),
     }
 }
 
-/// A slice of a sequence that can be indexed, item by item. `None` leaves it to a listing, which
-/// also has the errors.
-fn looked_up_slice(
-    cx: Cx,
-    sequence: &Value,
-    ends: [(&Value, Counting); 2],
-    step: &Value,
-) -> Result<Option<Value>> {
-    /// Up to here, listing from the start is as quick.
-    const NEAR: u16 = 1000;
-    let [(first, Counting::FromStart), (last, Counting::FromStart)] = ends else { return Ok(None) };
-    let is_far = |end: &Value| number::integer(end).is_some_and(|end| end > NEAR.into());
-    if !is_far(first) || !is_far(last) || number::integer(step).is_none_or(|step| step.is_zero()) {
-        return Ok(None);
-    }
-    let positions = Range::new(first, last, step)?;
-    let mut items = Vec::new();
-    while Some(items.len().into()) != positions.length {
-        let position = positions.item(&items.len().into())?;
-        match look_up(cx, sequence, (&position - 1u8).magnitude())? {
-            Lookup::Found(item) => items.push(item),
-            Lookup::Absent => fail!("the sequence has no item {}", brief(&position.into())),
-            Lookup::NeedsListing => return Ok(None),
-        }
-        cx.budget().check()?;
-    }
-    Ok(Some(items.into()))
-}
-
 fn item_of_sequence(cx: Cx, sequence: &Value, index: &Value, counting: Counting) -> Result<Value> {
-    let length =
-        |cx: Cx| Ok::<_, Error>(number::integer(&sequence.length(cx)?).unwrap_or_default());
+    // Called for its errors alone, since an index here may be of any size.
     position(index, counting, 0)?;
-    let mut wanted = number::integer(index).unwrap_or_default() - 1u8;
+    let mut wanted = number::integer(index).expect("the index has a position") - 1u8;
     if counting == Counting::FromEnd {
-        wanted += length(cx)? + 1u8;
+        let length = number::integer(&sequence.length(cx)?).expect("a length is an integer");
+        wanted += length + 1u8;
     }
     let found = match sequence {
         _ if wanted.is_negative() => None,
@@ -256,122 +226,6 @@ fn not_indexable(target: &Value, key: &Key) -> Result<Error> {
     })
 }
 
-/// The common slice: a few neighbouring items of a list or a string.
-#[inline]
-fn short_stretch(target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Option<Value> {
-    const MOST: usize = 1 << 12;
-    let length = target.stored_length().filter(|_| matches!(step, Value::Int(1)))?;
-    let position = |end| match end {
-        (&Value::Int(n), Counting::FromStart) => usize::try_from(n).ok(),
-        (&Value::Int(n @ ..0), Counting::FromEnd) => {
-            (length + 1).checked_add_signed(n.try_into().ok()?)
-        }
-        _ => None,
-    };
-    let (start, end) = (position(ends[0])?.checked_sub(1)?, position(ends[1])?);
-    match target {
-        _ if start > end || end > length || end - start > MOST => None,
-        Value::List(list) => Some(List::from(&list[start..end]).into()),
-        Value::Str(text) => Some(text.slice(start..end).into()),
-        _ => None,
-    }
-}
-
-/// `target[first..last by step]`.
-pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Result<Value> {
-    if let Some(stretch) = short_stretch(target, ends, step) {
-        return Ok(stretch);
-    }
-    let length = match target {
-        Value::List(list) => list.len(),
-        Value::Str(text) => text.characters(),
-        Value::Range(range)
-            if let Some(length) = range.length.as_ref().and_then(|it| it.to_i64()) =>
-        {
-            length as usize
-        }
-        // It is longer than any index that fits a word.
-        Value::Range(_)
-            if ends.iter().all(|end| matches!(end, (Value::Int(_), Counting::FromStart))) =>
-        {
-            isize::MAX as usize - 1
-        }
-        Value::Range(_) | Value::Lazy(_) => {
-            if let Some(items) = looked_up_slice(cx, target, ends, step)? {
-                return Ok(items);
-            }
-            let list = match ends {
-                [(Value::Int(a), Counting::FromStart), (Value::Int(b), Counting::FromStart)] => {
-                    take(cx, target, (*a).max(*b).max(0) as usize)?
-                }
-                _ => data::to_list(cx, target)?,
-            };
-            return slice(cx, &list.into(), ends, step);
-        }
-        Value::Map(_) | Value::Board(_) => {
-            let key = Range::new(ends[0].0, ends[1].0, step)?.to_list()?.into();
-            return get(cx, target, &Key::Index(key, Counting::FromStart));
-        }
-        _ => fail!("cannot take a slice of {}", target.described()?),
-    };
-    let [first, last] = ends.map(|(end, counting)| position(end, counting, length));
-    let (first, last) = (first?, last?);
-    let Value::Int(step @ (..=-1 | 1..)) = *step else {
-        return Err(expected("a step other than 0", step));
-    };
-    let positions = Cursor::integers(first, last, step);
-    if positions.length_hint() > 0 {
-        let more = "a slice stays within its list: `-1` is the last item, and `take(xs, n)` stops at the end";
-        for (end, counting) in ends {
-            offset(end, counting, length)
-                .map_err(|error| if *end == Value::Int(0) { error } else { error.hint(more) })?;
-        }
-    }
-    let count = positions.length_hint();
-    limits::reserve(count.saturating_mul(if target.as_str().is_some() {
-        1
-    } else {
-        size_of::<Value>()
-    }))?;
-    let offsets = (0..count).map(|turn| (first + turn as i64 * step - 1) as usize);
-    let stretch = || first as usize - 1..last as usize;
-    Ok(match target {
-        Value::Str(text) if step == 1 && count > 0 => text.slice(stretch()).into(),
-        Value::Str(text) => {
-            offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into()
-        }
-        Value::List(list) if step == 1 && count > 0 => List::from(&list[stretch()]).into(),
-        Value::Range(range) => range.items_at(offsets)?.into(),
-        _ => Value::list(offsets.filter_map(|offset| target.as_list()?.get(offset))),
-    })
-}
-
-/// `target[range]`, for a range that was computed rather than written.
-pub fn slice_by_range(cx: Cx, target: &Value, range: &Range) -> Result<Value> {
-    let Some(length) = &range.length else {
-        fail!("a slice must end"; "`-1` is the last item, as in `xs[2..-1]`")
-    };
-    let ends = [range.first.clone(), range.item(&(length - BigInt::from(1)))?].map(Value::from);
-    slice(
-        cx,
-        target,
-        ends.each_ref().map(|end| (end, Counting::FromStart)),
-        &range.step.clone().into(),
-    )
-}
-
-/// The first items of a collection, or all if it has fewer.
-pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<List> {
-    let mut cursor = Cursor::new(cx, collection)?;
-    let mut items = List::reserving(cursor.length_hint().min(most))?;
-    while items.len() < most
-        && let Some(item) = cursor.next(cx)?
-    {
-        items.push(item)?;
-    }
-    Ok(items)
-}
-
 /// The part of a value that a key names, to be changed. The containers on the way are unshared
 /// first.
 pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
@@ -399,7 +253,8 @@ pub fn get_mut<'a>(target: &'a mut Value, key: &Key) -> Result<&'a mut Value> {
         (Value::Str(_), _) => fail!("the characters of a string cannot be changed";
             "change `list(text)` and `join` it, or use `replace`"),
         (Value::Lazy(_), _) => {
-            fail!("a generated sequence cannot be changed"; "make a list of it first, with `list(...)`")
+            fail!("a generated sequence cannot be changed";
+                "make a list of it first, with `list(...)`")
         }
         (target, Key::Field(name)) => {
             fail!("cannot change the field {} of {}", brief(name), target.described()?)

@@ -26,9 +26,11 @@ fn word(value: &Value) -> String {
 
 impl Position {
     fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
-        let (moves, path) = (puzzle.legal_moves(cx, made)?, Rc::new(puzzle.replay(cx, made)?));
+        let moves = puzzle.legal_moves(cx, made)?;
+        let path = Rc::new(puzzle.replay(cx, made)?);
         let is_solved = puzzle.fault(cx, &path.clone().into())?.is_none();
-        let (steps, last) = (path.steps(), path.states()?.last().cloned().unwrap_or_default());
+        let steps = path.steps();
+        let last = path.states()?.last().expect("a path has a state").clone();
         let is_whole = !matches!(steps.drawn_on(), DrawnOn::None)
             || (!matches!(last, Value::Board(_)) && steps.text()?.is_some());
         let view = if is_whole { path.clone().into() } else { last };
@@ -102,8 +104,8 @@ impl Position {
 impl Repl<'_> {
     pub(super) fn play(&mut self, code: &str) -> Result<()> {
         let value = self.evaluate(Origin::Typed, code)?.unwrap_or_default();
-        let (puzzle, mut made) =
-            (self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?, Vec::new());
+        let puzzle = self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?;
+        let mut made = Vec::new();
         loop {
             let position = self.session.with_context(|cx| Position::after(cx, &puzzle, &made))?;
             self.show(&position.view)?;
@@ -125,9 +127,8 @@ impl Repl<'_> {
                     (_, "undo" | "u") => say("This is the start.")?,
                     (_, "hint" | "h") => self.hint(&puzzle, &position, &made)?,
                     (_, "quit" | "q") => return Ok(()),
-                    _ => say(
-                        "That is not a move from here. Type one of the moves, or undo, hint or quit.",
-                    )?,
+                    _ => say("That is not a move from here. \
+                         Type one of the moves, or undo, hint or quit.")?,
                 }
             }
         }

@@ -12,7 +12,7 @@ use crate::interp::machine::{Flow, Machine};
 use crate::interp::memory::Slot;
 use crate::report::{Result, Span, counted};
 use crate::resolve::tree::{Expr, ExprKind, Location, Pattern, Variable};
-use crate::value::{List, Value, expected, index};
+use crate::value::{List, Value, expected, slice};
 
 /// A compiled pattern.
 #[repr(u8)]
@@ -106,7 +106,7 @@ fn unpack(machine: &mut Machine, value: Value, wanted: usize) -> Result<List> {
         return Err(wrong());
     }
     // One more shows that there are too many, without listing an endless sequence.
-    let items = index::take(machine, value, wanted + 1)?;
+    let items = slice::take(machine, value, wanted + 1)?;
     if items.len() == wanted { Ok(items) } else { Err(wrong()) }
 }
 

@@ -11,6 +11,7 @@ use crate::report::Span;
 use crate::resolve::tree::{Expr, Range, Step};
 use crate::value::Value;
 use crate::value::index::{self, Counting};
+use crate::value::slice;
 
 /// What a node makes of the part that it has found.
 trait Consumer: 'static {
@@ -137,7 +138,7 @@ fn follow_in_general(
                 Value::List(_) | Value::Str(_) | Value::Range(_) | Value::Lazy(_),
                 Value::Range(range),
                 LinkKind::Index | LinkKind::FromEnd,
-            ) => index::slice_by_range(machine, &part, range),
+            ) => slice::slice_by_range(machine, &part, range),
             _ => match link.to_key(machine, keys, depth)? {
                 Some(key) => index::get(machine, &part, &key),
                 None => Ok(part.clone()),
@@ -223,7 +224,7 @@ impl Compiler<'_> {
             let last = last.fetch(machine)?;
             let step = step.fetch(machine)?;
             let ends = [(&first, counting[0]), (&last, counting[1])];
-            machine.at(span, |machine| index::slice(machine, &target, ends, &step))
+            machine.at(span, |machine| slice::slice(machine, &target, ends, &step))
         })
     }
 }

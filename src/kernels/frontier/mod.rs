@@ -90,8 +90,8 @@ pub trait Sweep: Sync {
     /// No state has more choices at this step.
     fn most_choices(&self, step: &Self::Step) -> u64;
 
-    /// A part of the state that the step leaves alone. States that differ in it are taken through the
-    /// step apart; should they still lead to one state, that is merged a step later.
+    /// A part of the state that the step leaves alone. States that differ in it are taken through
+    /// the step apart; should they still lead to one state, that is merged a step later.
     fn invariant(&self, step: &Self::Step, state: &Self::State) -> Self::State;
 
     /// Whether a state that is left after the last step is a solution.

@@ -1,12 +1,12 @@
 //! Additive pattern tables in which alike tiles are not told apart (after Korf and Felner, 2002).
 //!
 //! A table is for a few labels, and has all their tiles. A *placing* is the set of cells that holds
-//! each label. Its index has a digit for each of those sets: the set's rank among all of its size in
-//! the cells that earlier labels leave free, by the combinatorial number system. So two colours of
-//! four tiles on 16 cells have 900,900 placings, where eight numbered tiles have 518,918,400.
+//! each label. Its index has a digit for each of those sets: the set's rank among all of its size
+//! in the cells that earlier labels leave free, by the combinatorial number system. So two colours
+//! of four tiles on 16 cells have 900,900 placings, where eight numbered tiles have 518,918,400.
 //!
-//! A lone gap is followed by a last digit, and its moves among other tiles are free. Several gaps are
-//! not followed: a tile may then step to any cell that its table's other tiles leave free.
+//! A lone gap is followed by a last digit, and its moves among other tiles are free. Several gaps
+//! are not followed: a tile may then step to any cell that its table's other tiles leave free.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -71,7 +71,8 @@ fn count_below(set: u64, cell: usize) -> usize {
 /// The labels of one table.
 struct Group {
     labels: Vec<Label>,
-    /// The number of values of each label's digit, and of the gap's, which is 1 if it is not followed.
+    /// The number of values of each label's digit, and of the gap's, which is 1 if it is not
+    /// followed.
     radices: Vec<u64>,
     gap_radix: usize,
     follows_gap: bool,

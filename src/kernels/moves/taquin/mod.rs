@@ -88,7 +88,8 @@ impl Taquin {
         }
         if self.site.area() > MOST_CELLS_SEARCHED {
             return Err(Stop::TooLarge(
-                "a shortest solution is sought on at most 1,024 cells; method: \"quick\" takes more",
+                "a shortest solution is sought on at most 1,024 cells; \
+                 method: \"quick\" takes more",
             ));
         }
         Ok(true)

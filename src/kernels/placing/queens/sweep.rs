@@ -120,8 +120,8 @@ unsafe fn step<L: Lanes>(rows: &[Row], stack: &mut Stack, next: &mut Stack) {
     let mut children = next.len;
     let here = stack.fields.as_mut_ptr().cast::<u32>();
     let there = next.fields.as_mut_ptr().cast::<u32>();
-    // SAFETY: `kept <= read < end` and `created_at < 2 * BATCH`, so a vector at any of them lies within
-    // its field.
+    // SAFETY: `kept <= read < end` and `created_at < 2 * BATCH`, so a vector at any of them lies
+    // within its field.
     unsafe {
         let zero = L::splat(0);
         let mut ahead = [(zero, zero); LOOKAHEAD];

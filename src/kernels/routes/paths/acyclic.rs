@@ -1,4 +1,5 @@
-//! Where the arrows make no cycle, every path is simple, and the counts add up in topological order.
+//! Where the arrows make no cycle, every path is simple, and the counts add up in topological
+//! order.
 
 use num_bigint::BigUint;
 
@@ -65,7 +66,8 @@ impl Acyclic {
     }
 }
 
-/// A step for each vertex. A state is the vertex that the path has come to, which waits for its step.
+/// A step for each vertex. A state is the vertex that the path has come to, which waits for its
+/// step.
 impl Sweep for Acyclic {
     type State = u64;
     type Step = u32;

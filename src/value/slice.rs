@@ -1,0 +1,154 @@
+//! Several items of a value at once: `xs[a..b by step]`, and the first few.
+
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+
+use super::index::{Counting, Key, get, look_up, offset, position};
+use super::{Cursor, Cx, List, Range, Value, brief, data, expected, number};
+use crate::kernels::Lookup;
+use crate::limits;
+use crate::report::{Result, fail};
+
+/// `target[first..last by step]`.
+pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Result<Value> {
+    if let Some(items) = short_slice(target, ends, step) {
+        return Ok(items);
+    }
+    let length = match target {
+        Value::List(list) => list.len(),
+        Value::Str(text) => text.characters(),
+        Value::Range(range)
+            if let Some(length) = range.length.as_ref().and_then(|it| it.to_i64()) =>
+        {
+            length as usize
+        }
+        // It is longer than any index that fits a word.
+        Value::Range(_)
+            if ends.iter().all(|end| matches!(end, (Value::Int(_), Counting::FromStart))) =>
+        {
+            isize::MAX as usize - 1
+        }
+        Value::Range(_) | Value::Lazy(_) => {
+            if let Some(items) = looked_up_slice(cx, target, ends, step)? {
+                return Ok(items);
+            }
+            let list = match ends {
+                [(Value::Int(a), Counting::FromStart), (Value::Int(b), Counting::FromStart)] => {
+                    take(cx, target, (*a).max(*b).max(0) as usize)?
+                }
+                _ => data::to_list(cx, target)?,
+            };
+            return slice(cx, &list.into(), ends, step);
+        }
+        Value::Map(_) | Value::Board(_) => {
+            let key = Range::new(ends[0].0, ends[1].0, step)?.to_list()?.into();
+            return get(cx, target, &Key::Index(key, Counting::FromStart));
+        }
+        _ => fail!("cannot take a slice of {}", target.described()?),
+    };
+    let first = position(ends[0].0, ends[0].1, length)?;
+    let last = position(ends[1].0, ends[1].1, length)?;
+    let Value::Int(step @ (..=-1 | 1..)) = *step else {
+        return Err(expected("a step other than 0", step));
+    };
+    let positions = Cursor::integers(first, last, step);
+    if positions.length_hint() > 0 {
+        let more = "a slice stays within its list: `-1` is the last item, \
+                    and `take(xs, n)` stops at the end";
+        for (end, counting) in ends {
+            offset(end, counting, length)
+                .map_err(|error| if *end == Value::Int(0) { error } else { error.hint(more) })?;
+        }
+    }
+    let count = positions.length_hint();
+    let item_size = if target.as_str().is_some() { 1 } else { size_of::<Value>() };
+    limits::reserve(count.saturating_mul(item_size))?;
+    let offsets = (0..count).map(|turn| (first + turn as i64 * step - 1) as usize);
+    let span = || first as usize - 1..last as usize;
+    Ok(match target {
+        Value::Str(text) if step == 1 && count > 0 => text.slice(span()).into(),
+        Value::Str(text) => {
+            offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into()
+        }
+        Value::List(list) if step == 1 && count > 0 => List::from(&list[span()]).into(),
+        Value::Range(range) => range.items_at(offsets)?.into(),
+        _ => Value::list(offsets.filter_map(|offset| target.as_list()?.get(offset))),
+    })
+}
+
+/// The common slice: a few neighbouring items of a list or a string.
+#[inline]
+fn short_slice(target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Option<Value> {
+    const MOST: usize = 1 << 12;
+    let length = target.stored_length().filter(|_| matches!(step, Value::Int(1)))?;
+    let position = |end| match end {
+        (&Value::Int(n), Counting::FromStart) => usize::try_from(n).ok(),
+        (&Value::Int(n @ ..0), Counting::FromEnd) => {
+            (length + 1).checked_add_signed(n.try_into().ok()?)
+        }
+        _ => None,
+    };
+    let start = position(ends[0])?.checked_sub(1)?;
+    let end = position(ends[1])?;
+    match target {
+        _ if start > end || end > length || end - start > MOST => None,
+        Value::List(list) => Some(List::from(&list[start..end]).into()),
+        Value::Str(text) => Some(text.slice(start..end).into()),
+        _ => None,
+    }
+}
+
+/// A slice of a sequence that can be indexed, item by item. `None` leaves it to a listing, which
+/// also has the errors.
+fn looked_up_slice(
+    cx: Cx,
+    sequence: &Value,
+    ends: [(&Value, Counting); 2],
+    step: &Value,
+) -> Result<Option<Value>> {
+    /// Up to here, one listing is likely to be quicker than a look-up for each item.
+    const NEAR: u32 = 100_000;
+    let [(first, Counting::FromStart), (last, Counting::FromStart)] = ends else { return Ok(None) };
+    let is_far = |end: &Value| number::integer(end).is_some_and(|end| end > NEAR.into());
+    if !is_far(first) || !is_far(last) || number::integer(step).is_none_or(|step| step.is_zero()) {
+        return Ok(None);
+    }
+    let positions = Range::new(first, last, step)?;
+    let mut items = Vec::new();
+    while Some(items.len().into()) != positions.length {
+        let position = positions.item(&items.len().into())?;
+        match look_up(cx, sequence, (&position - 1u8).magnitude())? {
+            Lookup::Found(item) => items.push(item),
+            Lookup::Absent => fail!("the sequence has no item {}", brief(&position.into())),
+            Lookup::NeedsListing => return Ok(None),
+        }
+        cx.budget().check()?;
+    }
+    Ok(Some(items.into()))
+}
+
+/// `target[range]`, for a range that was computed rather than written.
+pub fn slice_by_range(cx: Cx, target: &Value, range: &Range) -> Result<Value> {
+    let Some(length) = &range.length else {
+        fail!("a slice must end"; "`-1` is the last item, as in `xs[2..-1]`")
+    };
+    let ends = [range.first.clone(), range.item(&(length - BigInt::from(1)))?].map(Value::from);
+    slice(
+        cx,
+        target,
+        ends.each_ref().map(|end| (end, Counting::FromStart)),
+        &range.step.clone().into(),
+    )
+}
+
+/// The first items of a collection, or all if it has fewer.
+pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<List> {
+    let mut cursor = Cursor::new(cx, collection)?;
+    let mut items = List::reserving(cursor.length_hint().min(most))?;
+    while items.len() < most
+        && let Some(item) = cursor.next(cx)?
+    {
+        items.push(item)?;
+    }
+    Ok(items)
+}
