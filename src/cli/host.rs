@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::{console, files};
 use crate::limits;
 use crate::report::{Error, Result};
@@ -10,8 +12,8 @@ use crate::value::{Host, no_files};
 pub struct Terminal {
     pub arguments: Vec<String>,
     pub is_safe: bool,
-    /// So that a loop does not repeat a note at every turn.
-    pub last_note: String,
+    /// The notes of this run, so that a loop does not repeat one at every turn.
+    pub notes: FxHashSet<String>,
 }
 
 impl Host for Terminal {
@@ -20,10 +22,13 @@ impl Host for Terminal {
     }
 
     fn note(&mut self, text: &str) {
-        if self.last_note != text {
+        if self.notes.insert(text.to_owned()) {
             console::remark(&format!("note: {text}"));
-            text.clone_into(&mut self.last_note);
         }
+    }
+
+    fn begin_run(&mut self) {
+        self.notes.clear();
     }
 
     fn read_line(&mut self, prompt: &str) -> Result<Option<String>> {

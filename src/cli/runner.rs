@@ -56,7 +56,7 @@ impl Runner {
     }
 
     pub fn host(&self, arguments: Vec<String>) -> Box<dyn Host> {
-        Box::new(Terminal { arguments, is_safe: self.settings.safe, last_note: String::new() })
+        Box::new(Terminal { arguments, is_safe: self.settings.safe, notes: Default::default() })
     }
 
     pub fn session(&self, arguments: Vec<String>) -> Session {

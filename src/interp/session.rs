@@ -89,6 +89,7 @@ impl Session {
     pub fn run(&mut self, origin: Origin, text: &str, mode: Mode) -> Result<Option<Value>> {
         let source = self.sources.add(origin, text);
         self.progress = None;
+        self.machine.host.begin_run();
         self.limited(|this| {
             let statements = parse(&source)?;
             let exercises =

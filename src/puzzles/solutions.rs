@@ -75,7 +75,8 @@ impl Solutions {
     fn too_many(&self, total: BigUint) -> Error {
         let what = if self.is_by_classes() { "classes" } else { "solutions" };
         let message = format!(
-            "the {what} of <{}> are reached only by listing, and there are {}",
+            "<{}> has {} {what}, which is too many to list, \
+             and no sweep small enough to index them",
             self.puzzle.0.describe(),
             brief(&total.into())
         );

@@ -57,6 +57,9 @@ pub trait Host {
     /// Tells the person how an answer is being reached, apart from what the script prints.
     fn note(&mut self, _text: &str) {}
 
+    /// A script, or an entry at the prompt, is about to run.
+    fn begin_run(&mut self) {}
+
     /// A line without its ending, or `None` at the end of the input.
     fn read_line(&mut self, _prompt: &str) -> Result<Option<String>> {
         Ok(None)

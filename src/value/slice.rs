@@ -1,7 +1,7 @@
 //! Several items of a value at once: `xs[a..b by step]`, and the first few.
 
 use num_bigint::BigInt;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::index::{Counting, Key, get, look_up, offset, position};
 use super::{Cursor, Cx, List, Range, Value, brief, data, expected, number};
@@ -106,25 +106,45 @@ fn looked_up_slice(
     ends: [(&Value, Counting); 2],
     step: &Value,
 ) -> Result<Option<Value>> {
-    /// Up to here, one listing is likely to be quicker than a look-up for each item.
-    const NEAR: u32 = 100_000;
-    let [(first, Counting::FromStart), (last, Counting::FromStart)] = ends else { return Ok(None) };
-    let is_far = |end: &Value| number::integer(end).is_some_and(|end| end > NEAR.into());
-    if !is_far(first) || !is_far(last) || number::integer(step).is_none_or(|step| step.is_zero()) {
+    let Value::Lazy(lazy) = sequence else { return Ok(None) };
+    let has_step = number::integer(step).is_some_and(|step| !step.is_zero());
+    if !has_step {
         return Ok(None);
     }
-    let positions = Range::new(first, last, step)?;
+    // The length may take long to find, so an end that is plainly near is looked at first.
+    let is_near = |end: &(_, _)| end.1 == Counting::FromStart && far_position(*end, None).is_none();
+    if ends.iter().any(is_near) {
+        return Ok(None);
+    }
+    let is_from_end = ends.iter().any(|&(_, counting)| counting == Counting::FromEnd);
+    let length = if is_from_end { lazy.length(cx)? } else { None };
+    let [Some(first), Some(last)] = ends.map(|end| far_position(end, length.as_ref())) else {
+        return Ok(None);
+    };
+    let positions = Range::new(&first.into(), &last.into(), step)?;
     let mut items = Vec::new();
     while Some(items.len().into()) != positions.length {
+        cx.budget().check()?;
         let position = positions.item(&items.len().into())?;
         match look_up(cx, sequence, (&position - 1u8).magnitude())? {
             Lookup::Found(item) => items.push(item),
             Lookup::Absent => fail!("the sequence has no item {}", brief(&position.into())),
             Lookup::NeedsListing => return Ok(None),
         }
-        cx.budget().check()?;
     }
     Ok(Some(items.into()))
+}
+
+/// The position that an end of a slice means, if it is too far for a listing to be the quicker.
+fn far_position((end, counting): (&Value, Counting), length: Option<&BigInt>) -> Option<BigInt> {
+    const NEAR: u32 = 100_000;
+    let end = number::integer(end)?;
+    let position = match counting {
+        Counting::FromStart => end,
+        Counting::FromEnd if end.is_negative() => length? + end + 1u8,
+        Counting::FromEnd => return None,
+    };
+    (position > NEAR.into()).then_some(position)
 }
 
 /// `target[range]`, for a range that was computed rather than written.

@@ -187,6 +187,15 @@ fn a_person_plays_with_undo_and_hints() {
 }
 
 #[test]
+fn a_number_means_the_tile_even_where_other_moves_are_cells() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    repl.enter(":play taquin(board { 1 . 3 / 2 . . }, goal: board { 1 3 . / . 2 . })");
+    repl.enter("2");
+    assert!(repl.enter("1 3 1 2").contains("Solved in 2 moves."));
+}
+
+#[test]
 fn routes_are_played_by_chess_names_and_by_edges() {
     let home = Scratch::with(&[]);
     let mut repl = Terminal::repl(&home);

@@ -156,7 +156,7 @@ builtins!(
         Baguenaudier::new(n, start, goal, fast.unwrap_or(false)).map(AnyPuzzle::new)
     }
 
-    /// The taquin, or fifteen puzzle: tiles slide into one gap, on a board of any shape. A move is
+    /// The taquin, or fifteen puzzle: tiles slide into a gap, on a board of any shape. A move is
     /// the tile that slides.
     ///
     /// By default the goal has the tiles in order and the gaps last. Tiles may repeat, and there

@@ -37,10 +37,11 @@ impl Position {
         Ok(Self { is_solved, path, moves, view })
     }
 
-    /// Moves that are numbers or words are typed as they are, and others by their place in the
-    /// list.
+    /// Moves may be typed by their place in the list, unless they are all words, or a place could
+    /// be taken for a move that is a number.
     fn are_numbered(&self) -> bool {
-        !self.moves.iter().all(|each| matches!(each, Value::Int(_) | Value::Str(_)))
+        let has_number = self.moves.iter().any(|each| matches!(each, Value::Int(_)));
+        !has_number && !self.moves.iter().all(|each| matches!(each, Value::Str(_)))
     }
 
     fn listed(&self, place: usize) -> String {

@@ -57,8 +57,11 @@ impl<S: Sweep> DepthFirst<S> {
                 Next::State(state) if depth < self.steps.len() => self.expand(depth, state),
                 Next::State(state) if !self.sweep.is_solution(&state) => {}
                 _ => {
-                    let elements = self.path.iter().flat_map(|choice| choice.elements());
-                    return Ok(Outcome::Found(elements.collect()));
+                    let mut elements = Vec::new();
+                    for choice in &self.path {
+                        choice.add_to(&mut elements);
+                    }
+                    return Ok(Outcome::Found(elements));
                 }
             }
         }

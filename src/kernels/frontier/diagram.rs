@@ -12,10 +12,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::table::Table;
 use super::{Choice, Next, Sweep};
-use crate::limits::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stop, Stoppable, Unit};
 
 /// The target of an arc that finishes a solution.
 const SOLVED: u32 = u32::MAX;
+/// A layer with more arcs than this for each state is reckoned at its arcs, and not its states.
+const ARCS_PER_STATE: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Arc {
@@ -107,6 +109,7 @@ pub fn builder<S: Sweep + 'static>(sweep: S) -> Box<dyn Builder> {
         layers: Vec::new(),
         choices: IndexSet::default(),
         states: 0,
+        last_size: 0,
     })
 }
 
@@ -116,7 +119,9 @@ struct Unfinished<S: Sweep> {
     /// The states whose arcs come next.
     frontier: Vec<S::State>,
     choices: IndexSet<Choice, FxBuildHasher>,
+    /// The size of all the layers so far, and of the last.
     states: u64,
+    last_size: u64,
 }
 
 impl<S: Sweep> Unfinished<S> {
@@ -142,7 +147,11 @@ impl<S: Sweep> Unfinished<S> {
             layer.end_node();
         }
         layer.arcs.shrink_to_fit();
-        self.states += self.frontier.len() as u64;
+        if u32::try_from(layer.arcs.len()).is_err() {
+            return Err(Stop::Memory);
+        }
+        self.last_size = self.frontier.len().max(layer.arcs.len() / ARCS_PER_STATE) as u64;
+        self.states += self.last_size;
         self.frontier = next_states.drain().map(|(state, ())| state).collect();
         self.layers.push(layer);
         Ok(())
@@ -183,7 +192,7 @@ impl<S: Sweep> Builder for Unfinished<S> {
     fn expected_states(&self) -> u64 {
         // Layers shrink towards the end, so only a part of those to come is reckoned at this size.
         let steps_left = (self.sweep.steps() - self.layers.len()) as u64;
-        self.states + self.frontier.len() as u64 * steps_left.div_ceil(4)
+        self.states + self.last_size.max(self.frontier.len() as u64) * steps_left.div_ceil(4)
     }
 }
 
@@ -272,25 +281,32 @@ impl Diagram {
 
     /// How many solutions come before the one that has just the elements that pass the test.
     pub fn rank(&self, has: impl Fn(u32) -> bool) -> BigUint {
-        let mut rank = BigUint::ZERO;
+        // It is less than the total, so it fits in as many digits.
+        let mut rank = vec![0; self.layers[0].counts.width];
         let mut node = 0;
         let mut depth = 0;
         while node != SOLVED {
             let layer = &self.layers[depth];
             let arcs = &layer.arcs[layer.arcs_of(node as usize)];
             // Of the choices that lie within the solution, the largest is the one that it made.
-            let elements = |place: usize| self.choices[arcs[place].choice as usize].elements();
-            let taken = (0..arcs.len())
-                .filter(|&place| elements(place).all(&has))
-                .max_by_key(|&place| elements(place).count())
-                .expect("every solution is a path of the diagram");
+            let size_if_within = |arc: &Arc| match self.choices[arc.choice as usize] {
+                Choice::Nothing => Some(0),
+                Choice::One(only) => has(only).then_some(1),
+                Choice::Two(first, second) => (has(first) && has(second)).then_some(2),
+            };
+            let taken = match arcs {
+                [_] => 0,
+                _ => (0..arcs.len())
+                    .max_by_key(|&place| size_if_within(&arcs[place]))
+                    .expect("every node has an arc"),
+            };
             for &earlier in &arcs[..taken] {
-                rank += self.solutions_beyond(depth, earlier);
+                add(&mut rank, self.layers[depth + 1].counts.beyond(earlier));
             }
             node = arcs[taken].target;
             depth += 1;
         }
-        rank
+        BigUint::new(rank)
     }
 }
 

@@ -19,10 +19,11 @@ use crate::math::random::Random;
 /// The work that the search does alone, so that a few solutions cost no more than finding them.
 const HEAD_START: u64 = 1 << 14;
 /// More for each step of the sweep, since just to plan that takes time on a large board.
-const HEAD_START_PER_STEP: u64 = 128;
-/// After that, the states of the diagram for each unit of the search's work.
-const STATES_PER_WORK: u64 = 4;
+const HEAD_START_PER_STEP: u64 = 256;
 const NODES_PER_TURN: u64 = 64;
+/// Work is measured in states of the diagram. A node of the search costs about this many, and an
+/// element of a solution about one, counting its ranking later.
+const WORK_PER_NODE: u64 = 4;
 /// A listing builds no larger diagram, which takes 20 to 40 bytes a state.
 const MOST_STATES: u64 = 1 << 26;
 /// A sample needs no listing, so its diagram may be as large as its 32-bit numbers allow.
@@ -64,11 +65,16 @@ struct Remainder {
 impl Remainder {
     fn new(diagram: Diagram, solutions: &[Vec<u32>], budget: &Budget) -> Stoppable<Self> {
         let mut found = Vec::new();
-        for solution in solutions {
+        // For each element, the last solution that has it.
+        let elements = solutions.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+        let mut holders = vec![None; elements];
+        for (number, solution) in solutions.iter().enumerate() {
             budget.check()?;
-            let mut sorted = solution.clone();
-            sorted.sort_unstable();
-            found.push(diagram.rank(|element| sorted.binary_search(&element).is_ok()));
+            for &element in solution {
+                holders[element as usize] = Some(number);
+            }
+            found
+                .push(diagram.rank(|element| holders.get(element as usize) == Some(&Some(number))));
         }
         found.sort_unstable();
         Ok(Self { diagram, found, cursor: Cursor::default(), passed: 0, passed_found: 0 })
@@ -112,7 +118,7 @@ pub struct Listing {
     search: Box<dyn Search>,
     /// What the search has found, in order.
     found: Vec<Vec<u32>>,
-    /// The search's nodes, and the elements of its solutions.
+    /// What the search has done.
     work: u64,
     head_start: u64,
     most_states: u64,
@@ -197,7 +203,7 @@ impl Listing {
 
     /// Lets whichever is behind, the search or the diagram, do a little more.
     fn take_turn(&mut self, budget: &Budget) -> Stoppable<()> {
-        let allowed_states = self.work.saturating_sub(self.head_start) * STATES_PER_WORK;
+        let allowed_states = self.work.saturating_sub(self.head_start);
         match &self.phase {
             Phase::HeadStart if allowed_states > 0 => {
                 let builder = self.search.sweep(self.most_states, budget)?;
@@ -212,10 +218,10 @@ impl Listing {
     fn search(&mut self, budget: &Budget) -> Stoppable<()> {
         match self.search.next_within(NODES_PER_TURN, budget)? {
             Outcome::Found(solution) => {
-                self.work += 1 + solution.len() as u64;
+                self.work += WORK_PER_NODE + solution.len() as u64;
                 self.found.push(solution);
             }
-            Outcome::GaveUp => self.work += NODES_PER_TURN,
+            Outcome::GaveUp => self.work += NODES_PER_TURN * WORK_PER_NODE,
             Outcome::Exhausted => self.phase = Phase::Exhausted,
         }
         Ok(())

@@ -49,15 +49,6 @@ impl Choice {
             Self::Two(first, second) => elements.extend([first, second]),
         }
     }
-
-    fn elements(self) -> impl Iterator<Item = u32> {
-        let (elements, length) = match self {
-            Self::Nothing => ([0, 0], 0),
-            Self::One(only) => ([only, 0], 1),
-            Self::Two(first, second) => ([first, second], 2),
-        };
-        elements.into_iter().take(length)
-    }
 }
 
 /// Where a choice leads.

@@ -9,6 +9,7 @@ mod polynomial;
 mod rook_polynomial;
 mod rooks;
 mod search;
+mod staircase;
 #[cfg(test)]
 mod tests;
 

@@ -35,7 +35,7 @@ fn has_repeats(row: &[u32]) -> bool {
 
 /// Whether each row has all the columns of every shorter one. On a torus, two lines may cross
 /// twice.
-fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
+pub(super) fn is_staircase(rows: &[Vec<u32>], width: usize) -> bool {
     let mut by_length: Vec<_> = rows.iter().collect();
     by_length.stable_sort_by_key(|row| std::cmp::Reverse(row.len()));
     // For each column, how many of the rows so far have it. A row's columns must be in them all.

@@ -14,9 +14,25 @@ use crate::math::piece::Piece;
 
 pub struct RookBoard {
     /// The cells of each row, and the column of each of those.
-    cells: Vec<Vec<u32>>,
-    rows: Vec<Vec<u32>>,
-    columns: usize,
+    pub cells: Vec<Vec<u32>>,
+    pub rows: Vec<Vec<u32>>,
+    pub columns: usize,
+}
+
+/// A part of the board that shares no line with the rest, such as one colour for bishops.
+pub struct Block {
+    /// The numbers that its rows have on the whole board.
+    pub sources: Vec<usize>,
+    /// The columns of each row, renumbered from 0 up to `width`.
+    pub rows: Vec<Vec<u32>>,
+    pub width: usize,
+}
+
+impl Block {
+    /// It holds no more pieces than this.
+    pub fn room(&self) -> usize {
+        self.rows.len().min(self.width)
+    }
 }
 
 impl RookBoard {
@@ -61,9 +77,7 @@ impl RookBoard {
         Ok(cliques)
     }
 
-    /// Parts of the board that share no line, such as the two colours for bishops. Each is its
-    /// rows, with the columns renumbered, and its number of columns.
-    fn blocks(&self) -> Vec<(Vec<Vec<u32>>, usize)> {
+    pub fn blocks(&self) -> Vec<Block> {
         // A vertex for each row, and then one for each column.
         let height = self.rows.len() as u32;
         let mut edges = Vec::new();
@@ -81,20 +95,24 @@ impl RookBoard {
             let renumbered = |&row: &u32| {
                 self.rows[row as usize].iter().map(|&column| numbers[column as usize]).collect()
             };
-            blocks.push((rows.iter().map(renumbered).collect(), columns.len()));
+            blocks.push(Block {
+                sources: rows.iter().map(|&row| row as usize).collect(),
+                rows: rows.iter().map(renumbered).collect(),
+                width: columns.len(),
+            });
         }
         blocks
     }
 
     pub fn count(&self, pieces: usize, budget: &Budget) -> Stoppable<BigUint> {
         let blocks = self.blocks();
-        let room = |(rows, width): &(Vec<Vec<u32>>, usize)| rows.len().min(*width);
-        let Some(slack) = blocks.iter().map(room).sum::<usize>().checked_sub(pieces) else {
+        let Some(slack) = blocks.iter().map(Block::room).sum::<usize>().checked_sub(pieces) else {
             return Ok(BigUint::ZERO);
         };
-        let factors = blocks.iter().map(|block @ (rows, width)| {
-            let (least, most) = (room(block).saturating_sub(slack), room(block).min(pieces));
-            rook_polynomial::of_block(rows, *width, least, most, budget)
+        let factors = blocks.iter().map(|block| {
+            let least = block.room().saturating_sub(slack);
+            let most = block.room().min(pieces);
+            rook_polynomial::of_block(&block.rows, block.width, least, most, budget)
         });
         polynomial::coefficient_of_product(factors, pieces, budget)
     }

@@ -105,10 +105,11 @@ fn every_method_agrees_with_trying_all_subsets() -> Stoppable<()> {
                 "{pieces} in {problem:?}"
             );
             if let Some((instance, missing)) = problem.instance_for(pieces, budget)? {
-                let mut by_diagram = listing::list_by_sweep(&instance, missing).with_head_start(0);
+                let swept = problem.swept(instance.clone(), missing, budget)?;
+                let mut by_diagram = swept.list().with_head_start(0);
                 let mut listed = Vec::new();
                 while let Some(elements) = by_diagram.next(budget)? {
-                    listed.push(as_set(instance.cells(&elements)));
+                    listed.push(as_set(swept.cells(&elements)));
                 }
                 listed.sort_unstable();
                 assert_eq!(listed, expected, "{pieces} in {problem:?}");

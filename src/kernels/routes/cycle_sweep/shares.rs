@@ -10,16 +10,19 @@
 //! the splits cover too few of the layers, and the count is not divided.
 
 use super::plan::{Plan, Slots};
+use super::state::{Packed, Rule};
+use crate::kernels::frontier::{Next, State};
 use crate::kernels::share::Share;
 
-/// What is left of a layer on the larger side of a split: while its answer stands, and from then
-/// until its vertex is removed. Both are fitted to the closed knight's tours of 7 by 8.
-const WHILE_SETTLED: f64 = 0.6;
-const UNTIL_REMOVED: f64 = 0.9;
+/// The least that a split is expected to leave of a layer on its larger side.
+const EVEN_SPLIT: f64 = 0.6;
+/// How much of its gain is left from when its vertex is next touched until that is removed. Both
+/// figures are fitted to the closed knight's tours of 7 by 8.
+const LASTING: f64 = 0.25;
 /// Shares that are expected to take more of the whole than this are not worth their machines.
 const LARGEST_SHARE: f64 = 0.5;
-/// Two or three shares have only one split in common, so less is asked of them.
-const LARGEST_OF_FEW_SHARES: f64 = 0.75;
+const MOST_STEPS: usize = 4096;
+const SAMPLE_STATES: usize = 512;
 
 /// The question whether a slot ends a path after a step.
 #[derive(Clone, Copy)]
@@ -29,12 +32,18 @@ pub(super) struct Split {
     /// The next step that touches the slot's vertex, and the one that removes it.
     touched: usize,
     removed: usize,
+    /// What it leaves of a layer on its larger side, while its answer stands.
+    larger_side: f64,
 }
 
 impl Split {
     /// What it leaves of the layer after a step.
     fn factor(self, step: usize) -> f64 {
-        if step < self.touched { WHILE_SETTLED } else { UNTIL_REMOVED }
+        if step < self.touched {
+            self.larger_side
+        } else {
+            1.0 - LASTING * (1.0 - self.larger_side)
+        }
     }
 
     fn saving(self, sizes: &[f64]) -> f64 {
@@ -46,9 +55,43 @@ impl Split {
     }
 }
 
+/// Some answers are all but forced, as next to a corner, and such a split gains nothing.
+fn larger_side(sample: &[u128], slot: u32) -> f64 {
+    if sample.is_empty() {
+        return EVEN_SPLIT;
+    }
+    let ending = sample.iter().filter(|state| state.ends().get(slot) == 1).count();
+    let larger = ending.max(sample.len() - ending);
+    EVEN_SPLIT.max(larger as f64 / sample.len() as f64)
+}
+
 impl Plan {
+    /// Some of the states after each step, from a sweep that keeps only those of least hash. They
+    /// may die out before the end.
+    fn samples(&self) -> Vec<Vec<u128>> {
+        let mut samples: Vec<Vec<u128>> = Vec::new();
+        for (number, step) in self.steps.iter().enumerate() {
+            let rule = Rule::new(step);
+            let mut next = Vec::new();
+            for &state in samples.last().map_or(&[0][..], Vec::as_slice) {
+                rule.apply(state, |_, after| {
+                    if let Next::State(state) = after {
+                        next.push(state);
+                    }
+                });
+            }
+            // The step is hashed too, or the same states would be favoured at every one.
+            next.sort_unstable_by_key(|&state| ((state.hash() ^ number as u64).hash(), state));
+            next.dedup();
+            next.truncate(SAMPLE_STATES);
+            samples.push(next);
+        }
+        samples
+    }
+
     /// One for each time that a vertex is touched and stays in the frontier.
     pub(super) fn possible_splits(&self) -> Vec<Split> {
+        let samples = self.samples();
         let mut splits = Vec::new();
         // Going backwards, so that the next touch and the removal of each slot are known.
         let mut touched = [0; Slots::BITS as usize];
@@ -64,6 +107,7 @@ impl Plan {
                         slot,
                         touched: touched[at],
                         removed: removed[at],
+                        larger_side: larger_side(&samples[number], slot),
                     });
                 }
                 touched[at] = number;
@@ -79,7 +123,8 @@ impl Plan {
     /// Enough splits for so many shares, the most useful first; or `None` if a share would not be
     /// much less work than the whole.
     pub(super) fn splits(&self, shares: usize) -> Option<Vec<Split>> {
-        if shares == 1 {
+        // Each split lasts a few steps, so on a very long sweep there is no need to try.
+        if shares == 1 || self.steps.len() > MOST_STEPS {
             return None;
         }
         let mut sizes = self.sizes.clone();
@@ -102,8 +147,7 @@ impl Plan {
                 largest_share = sizes.iter().sum();
             }
         }
-        let worthwhile = if common == 1 { LARGEST_OF_FEW_SHARES } else { LARGEST_SHARE };
-        (largest_share <= worthwhile * whole).then_some(chosen)
+        (largest_share <= LARGEST_SHARE * whole).then_some(chosen)
     }
 
     /// Keeps only the cycles of one share. Each split halves the shares that are still alike.
