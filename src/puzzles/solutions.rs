@@ -75,8 +75,7 @@ impl Solutions {
     fn too_many(&self, total: BigUint) -> Error {
         let what = if self.is_by_classes() { "classes" } else { "solutions" };
         let message = format!(
-            "<{}> has {} {what}, which is too many to list, \
-             and no sweep small enough to index them",
+            "<{}> has {} {what}: too many to list, and listing is the only way to them",
             self.puzzle.0.describe(),
             brief(&total.into())
         );

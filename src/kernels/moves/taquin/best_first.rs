@@ -69,9 +69,9 @@ impl Taquin {
 
     /// `None` if it is plain without a search that there is no solution.
     pub(super) fn best_routes(&self, want: Want, budget: &Budget) -> Stoppable<Option<Routes>> {
-        // To expand a state costs about as much as to fill so many entries of a table. Those that
+        // Stronger tables are built after one expansion for so many of their entries. Those that
         // differ only in a lone gap's cell are filled together.
-        let entries_per_expansion = if self.gaps() == 1 { 256 } else { 32 };
+        let entries_per_expansion = if self.gaps() == 1 { 256 } else { 128 };
         for (strength, most_entries) in STRENGTHS.into_iter().enumerate() {
             let stronger = STRENGTHS.get(strength + 1);
             let expansions = stronger.map_or(u64::MAX, |entries| entries / entries_per_expansion);

@@ -6,8 +6,9 @@
 //! such a question, each half by another, and so on, until there is a set for each share. A split
 //! about halves the layers while it lasts, so the splits are put where the layers are largest.
 //!
-//! This serves a board that is nearly square, whose work lies in a few large layers. On a long one
-//! the splits cover too few of the layers, and the count is not divided.
+//! This serves a knight on a board that is nearly square, whose work lies in a few large layers. On
+//! a long board, or for single steps across a grid, the splits cover too few of the layers, and the
+//! count is not divided.
 
 use super::plan::{Plan, Slots};
 use super::state::{Packed, Rule};
