@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::declare::builtins;
 use super::permutations::AnyForm;
+use crate::limits::get_or_try_init;
 use crate::math::group::{self, Group};
 use crate::math::permutation::Permutation;
 use crate::report::{Result, counted};
@@ -19,11 +20,7 @@ pub(super) struct Generated {
 
 impl Generated {
     fn group(&self, cx: Cx) -> Result<&Group> {
-        if let Some(group) = self.group.get() {
-            return Ok(group);
-        }
-        let group = Group::new(&self.generators, cx.budget())?;
-        Ok(self.group.get_or_init(|| group))
+        Ok(get_or_try_init(&self.group, || Group::new(&self.generators, cx.budget()))?)
     }
 
     pub fn order(&self, cx: Cx) -> Result<Value> {

@@ -4,10 +4,12 @@ pub mod allocator;
 mod budget;
 mod current;
 pub mod memory;
+mod once;
 mod sort;
 mod stack;
 
 pub use budget::{Budget, Limits, Progress, Stop, Stoppable, Unit};
 pub use current::{off_thread, reserve, spend, with_budget};
+pub use once::get_or_try_init;
 pub use sort::sort_by;
 pub use stack::ensure_stack;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Board, List, Network, Value};
-use crate::limits::{self, Stoppable};
+use crate::limits::{self, Stoppable, get_or_try_init};
 use crate::report::Result;
 
 /// What a path runs over, for pictures.
@@ -116,13 +116,12 @@ impl Path {
 
 /// The items as a list, which is made within the budget and only once.
 fn gathered(kept: &OnceCell<List>, items: impl Iterator<Item = Value>) -> Stoppable<&List> {
-    if let Some(list) = kept.get() {
-        return Ok(list);
-    }
-    let mut list = List::default();
-    for item in items {
-        limits::spend(16 * item.size())?;
-        list.push(item)?;
-    }
-    Ok(kept.get_or_init(|| list))
+    get_or_try_init(kept, || {
+        let mut list = List::default();
+        for item in items {
+            limits::spend(16 * item.size())?;
+            list.push(item)?;
+        }
+        Ok(list)
+    })
 }

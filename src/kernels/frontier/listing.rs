@@ -51,62 +51,54 @@ enum Phase {
     Built(Remainder),
 }
 
-/// The solutions that the search did not find.
+/// The solutions that the search did not find, in the diagram's order.
 struct Remainder {
     diagram: Diagram,
-    /// The ranks of those that it did find, in increasing order.
-    found: Vec<BigUint>,
+    /// For each solution that the search did find, in that order too: how many of the remainder
+    /// come before it.
+    found_after: Vec<BigUint>,
     cursor: Cursor,
-    /// How many solutions the cursor has passed, and how many of those the search had found.
-    passed: u64,
-    passed_found: usize,
+    /// How many solutions the cursor has passed, of the remainder and of the others.
+    given: u64,
+    skipped: usize,
 }
 
 impl Remainder {
-    fn new(diagram: Diagram, solutions: &[Vec<u32>], budget: &Budget) -> Stoppable<Self> {
-        let mut found = Vec::new();
-        // For each element, the last solution that has it.
-        let elements = solutions.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+    fn new(diagram: Diagram, found: &[Vec<u32>], budget: &Budget) -> Stoppable<Self> {
+        // For each element, the last solution that has it, so that nothing need be cleared.
+        let elements = found.iter().flatten().max().map_or(0, |&last| last as usize + 1);
         let mut holders = vec![None; elements];
-        for (number, solution) in solutions.iter().enumerate() {
+        let mut ranks = Vec::new();
+        for (number, solution) in found.iter().enumerate() {
             budget.check()?;
             for &element in solution {
                 holders[element as usize] = Some(number);
             }
-            found
-                .push(diagram.rank(|element| holders.get(element as usize) == Some(&Some(number))));
+            let has = |element: u32| holders.get(element as usize) == Some(&Some(number));
+            ranks.push(diagram.rank(has));
         }
-        found.sort_unstable();
-        Ok(Self { diagram, found, cursor: Cursor::default(), passed: 0, passed_found: 0 })
+        ranks.sort_unstable();
+        // A rank also counts the found solutions before it.
+        let found_after =
+            ranks.into_iter().enumerate().map(|(earlier, rank)| rank - earlier).collect();
+        Ok(Self { diagram, found_after, cursor: Cursor::default(), given: 0, skipped: 0 })
     }
 
     fn next(&mut self) -> Option<Vec<u32>> {
         loop {
             let elements = self.cursor.next(&self.diagram)?;
-            let next_found = self.found.get(self.passed_found).and_then(BigUint::to_u64);
-            let was_found = next_found == Some(self.passed);
-            self.passed += 1;
-            if !was_found {
+            let next_skip = self.found_after.get(self.skipped).and_then(BigUint::to_u64);
+            if next_skip != Some(self.given) {
+                self.given += 1;
                 return Some(elements.to_vec());
             }
-            self.passed_found += 1;
+            self.skipped += 1;
         }
     }
 
     fn get(&self, index: BigUint) -> Lookup<Vec<u32>> {
-        // Of the remainder, `found[i] - i` come before the i-th that was found. That never falls as
-        // i grows, so bisection tells how many that were found come before the one that is wanted.
-        let mut low = 0;
-        let mut high = self.found.len();
-        while low < high {
-            let middle = (low + high) / 2;
-            if &self.found[middle] - middle <= index {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        let rank = index + low;
+        let found_before = self.found_after.partition_point(|after| *after <= index);
+        let rank = index + found_before;
         if rank >= self.diagram.total() {
             return Lookup::Absent;
         }
@@ -253,7 +245,7 @@ pub struct Index {
 }
 
 /// A listing that meets an error is not put back, so the next look-up starts afresh.
-fn using<T>(
+fn with_kept<T>(
     kept: &Cell<Option<Listing>>,
     list: impl FnOnce() -> Stoppable<Listing>,
     look_up: impl FnOnce(&mut Listing) -> Stoppable<T>,
@@ -273,14 +265,14 @@ impl Index {
         budget: &Budget,
     ) -> Stoppable<Lookup<Vec<u32>>> {
         let random = match pick {
-            Pick::At(index) => return using(&self.listing, list, |all| all.get(index, budget)),
+            Pick::At(index) => return with_kept(&self.listing, list, |all| all.get(index, budget)),
             Pick::Random(random) => random,
         };
-        let drawn = using(&self.listing, &list, |all| all.sample(random, budget))?;
+        let drawn = with_kept(&self.listing, &list, |all| all.sample(random, budget))?;
         if drawn != Lookup::NeedsListing {
             return Ok(drawn);
         }
         let larger = || Ok(Listing { most_states: MOST_STATES_TO_SAMPLE, ..list()? });
-        using(&self.larger, larger, |all| all.sample(random, budget))
+        with_kept(&self.larger, larger, |all| all.sample(random, budget))
     }
 }

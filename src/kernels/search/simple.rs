@@ -13,6 +13,8 @@ use crate::kernels::Outcome;
 use crate::kernels::share::{Portion, Share};
 use crate::limits::Budget;
 
+const NO_LIMIT: u64 = u64::MAX;
+
 /// Some route. It dives, which finds deep goals, and in turn takes the oldest state, which no
 /// endless branch can starve.
 pub fn any_route<S: Space>(
@@ -88,8 +90,6 @@ pub struct SimpleRoutes {
     nodes: Vec<Node>,
     moves: Vec<Move>,
     route: Vec<Frame>,
-    /// The search gives up when it has tried more moves than this for each state that it knows.
-    moves_per_state: u64,
     budget: Budget,
 }
 
@@ -100,13 +100,12 @@ impl SimpleRoutes {
             nodes: vec![Node::default()],
             moves: Vec::new(),
             route: Vec::new(),
-            moves_per_state: u64::MAX,
             budget: budget.clone(),
         }
     }
 
     pub fn next<S: Space>(&mut self, space: &mut S) -> Result<Option<Route>, S::Error> {
-        if self.advance(space, Mode::List)? != Outcome::Found(()) {
+        if self.advance(space, Mode::List, NO_LIMIT)? != Outcome::Found(()) {
             return Ok(None);
         }
         let steps = self.route[1..].iter().map(|frame| (frame.choice, frame.state));
@@ -116,14 +115,11 @@ impl SimpleRoutes {
     /// A count that the remembered totals keep short is not divided.
     pub fn count<S: Space>(mut self, space: &mut S, share: Share) -> Result<Portion, S::Error> {
         const MOVES_PER_STATE: u64 = 256;
-        if share != Share::WHOLE {
-            self.moves_per_state = MOVES_PER_STATE;
-        }
-        if self.advance(space, Mode::Count)? == Outcome::Exhausted {
+        let limit = if share == Share::WHOLE { NO_LIMIT } else { MOVES_PER_STATE };
+        if self.advance(space, Mode::Count, limit)? == Outcome::Exhausted {
             let total = self.nodes[0].total.take().expect("the search has left the start");
             return share.undivided(|| Ok(total));
         }
-        self.moves_per_state = u64::MAX;
         self.count_parts(space, share, share.parts_wanted()).map(Portion::Divided)
     }
 
@@ -144,7 +140,7 @@ impl SimpleRoutes {
                 // Some of its moves are left out, so its total must not be remembered.
                 frame.met_cycle = true;
             }
-            self.advance(space, Mode::Count)?;
+            self.advance(space, Mode::Count, NO_LIMIT)?;
             total += self.nodes[0].total.take().expect("the search has left the start");
         }
         Ok(total)
@@ -185,8 +181,14 @@ impl SimpleRoutes {
         Ok(finished)
     }
 
-    /// Goes on until a listing stands on a goal, or all is tried, or too many moves are.
-    fn advance<S: Space>(&mut self, space: &mut S, mode: Mode) -> Result<Outcome<()>, S::Error> {
+    /// Goes on until a listing stands on a goal, or all is tried. It gives up when it has tried
+    /// more than so many moves for each state that it knows.
+    fn advance<S: Space>(
+        &mut self,
+        space: &mut S,
+        mode: Mode,
+        moves_per_state: u64,
+    ) -> Result<Outcome<()>, S::Error> {
         let has_begun = self.nodes[0].moves.is_some();
         if !has_begun && self.enter(space, 0, 0)? && mode == Mode::List {
             return Ok(Outcome::Found(()));
@@ -195,7 +197,7 @@ impl SimpleRoutes {
         while let Some(frame) = self.route.last_mut() {
             self.budget.check()?;
             tried += 1;
-            if tried > self.moves_per_state.saturating_mul(self.nodes.len() as u64) {
+            if tried > moves_per_state.saturating_mul(self.nodes.len() as u64) {
                 return Ok(Outcome::GaveUp);
             }
             let Some(index) = frame.untried.next() else {

@@ -12,6 +12,7 @@ use crate::kernels::routes::walk::{Ends, Walk, edge_of};
 use crate::kernels::search::{self, Route, Routes, Successors, Want};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
+use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
     Abilities, Answer, Count, Counting, Exploration, Indexing, Moves, Playable, Proof, Puzzle,
@@ -88,11 +89,10 @@ impl Maze {
     }
 
     fn simple_paths(&self, cx: Cx) -> Result<&SimplePaths> {
-        if let Some(paths) = self.simple_paths.get() {
-            return Ok(paths);
-        }
-        let paths = SimplePaths::new(self.move_graph.graph(cx.budget())?, self.start, self.end);
-        Ok(self.simple_paths.get_or_init(|| paths))
+        get_or_try_init(&self.simple_paths, || {
+            let graph = self.move_graph.graph(cx.budget())?;
+            Ok(SimplePaths::new(graph, self.start, self.end))
+        })
     }
 
     /// The places that these moves pass, and for each place whether it is now barred.

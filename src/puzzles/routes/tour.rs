@@ -9,6 +9,7 @@ use crate::kernels::routes::tours::{Method, Tours};
 use crate::kernels::routes::walk::{Ends, Walk, edge_of};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Outcome, Pick};
+use crate::limits::get_or_try_init;
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
 use crate::puzzles::{
@@ -33,12 +34,10 @@ impl Tour {
     }
 
     fn tours(&self, cx: Cx) -> Result<&Tours> {
-        if let Some(tours) = self.tours.get() {
-            return Ok(tours);
-        }
-        let tours =
-            Tours::new(self.move_graph.graph(cx.budget())?, self.ends, self.half_turn.clone());
-        Ok(self.tours.get_or_init(|| tours))
+        get_or_try_init(&self.tours, || {
+            let graph = self.move_graph.graph(cx.budget())?;
+            Ok(Tours::new(graph, self.ends, self.half_turn.clone()))
+        })
     }
 
     fn path(&self, places: Vec<u32>, cost: Value) -> Path {

@@ -1,6 +1,6 @@
 //! A sweep with very few states, for rooks and bishops where each block is a *staircase*: every row
-//! has all the columns of each shorter one. Rectangles are such, for both pieces if they are
-//! square.
+//! has all the columns of each shorter one. That holds for rooks on a rectangle, and for bishops on
+//! a square.
 //!
 //! Taking the rows from the shortest up, each piece already in the block rules out exactly one cell
 //! of the next row. So a state need only count pieces, and a choice is "the j-th cell of the row

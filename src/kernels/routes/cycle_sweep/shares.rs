@@ -22,6 +22,7 @@ const EVEN_SPLIT: f64 = 0.6;
 const LASTING: f64 = 0.25;
 /// Shares that are expected to take more of the whole than this are not worth their machines.
 const LARGEST_SHARE: f64 = 0.5;
+/// Each split lasts a few steps, so on a longer sweep there is no need to try.
 const MOST_STEPS: usize = 4096;
 const SAMPLE_STATES: usize = 512;
 
@@ -124,7 +125,6 @@ impl Plan {
     /// Enough splits for so many shares, the most useful first; or `None` if a share would not be
     /// much less work than the whole.
     pub(super) fn splits(&self, shares: usize) -> Option<Vec<Split>> {
-        // Each split lasts a few steps, so on a very long sweep there is no need to try.
         if shares == 1 || self.steps.len() > MOST_STEPS {
             return None;
         }

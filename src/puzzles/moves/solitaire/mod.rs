@@ -13,6 +13,7 @@ use super::play::{self, Rules};
 use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position, Rule, Verdict};
 use crate::kernels::search::Successors;
 use crate::kernels::share::{Portion, Share};
+use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::{explore, summary};
 use crate::puzzles::{
     Abilities, Answer, Count, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reasons,
@@ -138,11 +139,7 @@ impl Solitaire {
     }
 
     fn verdict(&self, cx: Cx) -> Result<&Verdict> {
-        if let Some(known) = self.verdict.get() {
-            return Ok(known);
-        }
-        let verdict = self.game.solve(cx.budget())?;
-        Ok(self.verdict.get_or_init(|| verdict))
+        Ok(get_or_try_init(&self.verdict, || self.game.solve(cx.budget()))?)
     }
 
     fn path_of(&self, jumps: &[usize]) -> Value {

@@ -12,6 +12,7 @@ use super::boards::{self, Motion, cell_name, filled_cells, size_of};
 use crate::kernels::placing::pieces::{PlacementIndex, Problem};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
+use crate::limits::get_or_try_init;
 use crate::math::burnside::count_orbits;
 use crate::math::grid::{Shape, Symmetry};
 use crate::math::piece::Piece;
@@ -137,11 +138,7 @@ impl Placement {
         if self.wanted.is_some() {
             return Ok(self.wanted);
         }
-        if let Some(&most) = self.most.get() {
-            return Ok(most);
-        }
-        let most = self.problem.most(cx.budget())?;
-        Ok(*self.most.get_or_init(|| most))
+        Ok(*get_or_try_init(&self.most, || self.problem.most(cx.budget()))?)
     }
 
     fn show(&self, cells: Vec<usize>) -> Value {
@@ -232,13 +229,7 @@ impl Counting for Placement {
 impl Indexing for Placement {
     fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
         let Some(pieces) = self.pieces(cx)? else { return Ok(Lookup::Absent) };
-        let index = match self.index.get() {
-            Some(index) => index,
-            None => {
-                let index = self.problem.index(pieces, cx.budget())?;
-                self.index.get_or_init(|| index)
-            }
-        };
+        let index = get_or_try_init(&self.index, || self.problem.index(pieces, cx.budget()))?;
         Ok(index.pick(pick, cx.budget())?.map(|cells| self.show(cells)))
     }
 }

@@ -13,6 +13,7 @@ use super::boards::{self, Motion, size_of, with_cells};
 use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
+use crate::limits::get_or_try_init;
 use crate::math::burnside::count_orbits;
 use crate::puzzles::markings;
 use crate::puzzles::{
@@ -74,11 +75,8 @@ impl Tiling {
     }
 
     fn layouts(&self, cx: Cx) -> Result<&Layouts> {
-        if let Some(layouts) = self.layouts.get() {
-            return Ok(layouts);
-        }
-        let layouts = Layouts::new(self.board.shape(), &self.kinds(), self.flips, cx.budget())?;
-        Ok(self.layouts.get_or_init(|| layouts))
+        let make = || Layouts::new(self.board.shape(), &self.kinds(), self.flips, cx.budget());
+        Ok(get_or_try_init(&self.layouts, make)?)
     }
 
     fn kind_of(&self, cells: &[usize]) -> Option<usize> {
