@@ -21,6 +21,7 @@ mod puzzles;
 mod render;
 mod report;
 mod resolve;
+mod rules;
 #[cfg(any(test, fuzzing))]
 mod stress;
 mod syntax;

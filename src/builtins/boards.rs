@@ -108,6 +108,7 @@ builtins!(
     ///
     /// > cells(board { o . / # o }, "o")
     /// [[1, 1], [2, 2]]
+    #[symbolic(Cells)]
     fn cells(cx: Cx, board: Rc<Board>, value: Option<Data>) -> Result<Value> {
         let known_count = if value.is_none() { board.contents().len() } else { 0 };
         cx.budget().reserve_items::<[Value; 6]>(known_count)?;
@@ -123,6 +124,7 @@ builtins!(
     ///
     /// > rows(board { 1 2 / 3 4 })
     /// [[1, 2], [3, 4]]
+    #[symbolic(Rearranges)]
     fn rows(_: Cx, board: Rc<Board>) -> Result<Value> {
         let width = board.width();
         let cells_of = |row| row * width..(row + 1) * width;
@@ -133,6 +135,7 @@ builtins!(
     ///
     /// > columns(board { 1 2 / 3 4 })
     /// [[1, 3], [2, 4]]
+    #[symbolic(Rearranges)]
     fn columns(_: Cx, board: Rc<Board>) -> Result<Value> {
         let width = board.width();
         let cells_of = |column| (column..board.contents().len()).step_by(width);
@@ -143,6 +146,7 @@ builtins!(
     ///
     /// > diagonals(board { 1 2 / 3 4 })
     /// [[1, 4], [2, 3]]
+    #[symbolic(Rearranges)]
     fn diagonals(_: Cx, board: Rc<Board>) -> Result<Value> {
         let side = board.height();
         if side != board.width() {
@@ -163,6 +167,7 @@ builtins!(
     ///
     /// > rows(rotate(board { 1 2 / 3 4 }))
     /// [[3, 1], [4, 2]]
+    #[symbolic(Rearranges)]
     fn rotate(_: Cx, board: Rc<Board>, turns: Option<i64>) -> Result<Board> {
         // The first four symmetries are the rotations, in order.
         let turns = turns.unwrap_or(1).rem_euclid(4) as usize;
@@ -173,6 +178,7 @@ builtins!(
     ///
     /// > rows(mirror(board { 1 2 / 3 4 }))
     /// [[2, 1], [4, 3]]
+    #[symbolic(Rearranges)]
     fn mirror(_: Cx, board: Rc<Board>) -> Result<Board> {
         Ok(board.transformed(Symmetry::Mirror)?)
     }
@@ -181,6 +187,7 @@ builtins!(
     ///
     /// > rows(transpose(board { 1 2 / 3 4 }))
     /// [[1, 3], [2, 4]]
+    #[symbolic(Rearranges)]
     fn transpose(_: Cx, board: Rc<Board>) -> Result<Board> {
         Ok(board.transformed(Symmetry::Transpose)?)
     }
@@ -209,6 +216,7 @@ builtins!(
     ///
     /// > neighbors(board(8), "a8", knight)
     /// [[2, 3], [3, 2]]
+    #[symbolic(Rearranges)]
     fn neighbors(_: Cx, place: Value, from: Data, piece: Option<Rc<Piece>>) -> Result<Value> {
         let blame = |error: Error| error.in_argument("from");
         match (&place, piece) {
@@ -237,6 +245,7 @@ builtins!(
     ///
     /// > without(board(2), ["a1", [1, 2]]) == board { . # / # . }
     /// true
+    #[symbolic(Rearranges)]
     fn without(_: Cx, board: Rc<Board>, cells: Vec<Data>) -> Result<Board> {
         let cells = cells.iter().map(|cell| board.cell(&cell.0)).collect::<Result<Vec<_>>>();
         let cells = cells.map_err(|error| {

@@ -155,6 +155,7 @@ builtins!(
     ///
     /// > len("knight")
     /// 6
+    #[symbolic(Len)]
     #[quick([items] => items.stored_length().map(Value::from))]
     fn len(cx: Cx, items: Stream) -> Result<Value> {
         items.length(cx).map_err(|error| error.in_argument("items"))
@@ -164,6 +165,7 @@ builtins!(
     ///
     /// > sum(x^2 for x in 1..24)
     /// 4900
+    #[symbolic(Sum)]
     #[quick([Value::List(list)] if list.len() <= SHORT => small_sum(list).map(Value::Int))]
     fn sum(cx: Cx, items: Stream) -> Result<Value> {
         total(cx, items, Operator::Add, 0)
@@ -173,6 +175,7 @@ builtins!(
     ///
     /// > product(1..5)
     /// 120
+    #[symbolic(Product)]
     fn product(cx: Cx, items: Stream) -> Result<Value> {
         total(cx, items, Operator::Multiply, 1)
     }
@@ -181,6 +184,7 @@ builtins!(
     ///
     /// > [min(3, 1), min(["king", "rook", "pawn"], key: reversed)]
     /// [1, "king"]
+    #[symbolic(Min)]
     #[quick(
         [Value::List(list)] if list.len() <= SHORT => quick_extreme(list.iter(), Ordering::Less),
         ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Less),
@@ -193,6 +197,7 @@ builtins!(
     ///
     /// > max(1..20, key: n => len(divisors(n)))
     /// 12
+    #[symbolic(Max)]
     #[quick(
         [Value::List(list)] if list.len() <= SHORT => quick_extreme(list.iter(), Ordering::Greater),
         ref several @ [_, _, ..] => quick_extreme(several.iter().copied(), Ordering::Greater),
@@ -206,6 +211,7 @@ builtins!(
     ///
     /// > sorted(["queen", "rook", "king"], key: len)
     /// ["rook", "king", "queen"]
+    #[symbolic(Sorted)]
     #[quick([Value::Str(text)] if text.len() <= SHORT => Some(sorted_characters(text).into()))]
     fn sorted(
         cx: Cx,
@@ -231,6 +237,7 @@ builtins!(
     ///
     /// > reversed("sator")
     /// "rotas"
+    #[symbolic(Reversed)]
     #[quick(
         [Value::Str(text)] if text.len() <= SHORT => Some(text.reversed().into()),
         [Value::List(list)] if list.len() <= SHORT => Some(Value::list(list.iter().rev())),
@@ -248,6 +255,7 @@ builtins!(
     ///
     /// > any(n^2 == 49 for n in 1..10)
     /// true
+    #[symbolic(Any)]
     fn any(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
         let mut items = items;
         Ok(first_that_is(cx, &mut items, test.as_ref(), true)?.is_some())
@@ -258,6 +266,7 @@ builtins!(
     /// > all([3, 5, 7], is_prime)
     /// true
     #[tags(Explains)]
+    #[symbolic(All)]
     fn all(cx: Cx, items: Stream, test: Option<Callable>) -> Result<bool> {
         let is_checked = cx.is_checked();
         let mut items = items;
@@ -276,6 +285,7 @@ builtins!(
     ///
     /// > first(n for n in 1..inf if n^2 > 1000)
     /// 32
+    #[symbolic(First)]
     fn first(cx: Cx, items: Stream, test: Option<Callable>) -> Result<Option<Value>> {
         let mut items = items;
         if test.is_some() {
@@ -294,6 +304,7 @@ builtins!(
     ///
     /// > [index([5, 7, 9], 7), index("knight", "night")]
     /// [2, 2]
+    #[symbolic(Index)]
     fn index(cx: Cx, items: Value, item: Value) -> Result<Option<Value>> {
         Ok(match (&items, item.as_str()) {
             (Value::Str(text), Some(part)) => {
@@ -308,6 +319,7 @@ builtins!(
     ///
     /// > get({"a": 1}, "b", 0)
     /// 0
+    #[symbolic(Get)]
     #[quick(
         [container, key] => quick_get(container, key, &Value::None),
         [container, key, default] => quick_get(container, key, default),
@@ -356,6 +368,7 @@ builtins!(
     ///
     /// > unique([3, 1, 3, 2, 1])
     /// [3, 1, 2]
+    #[symbolic(Unique)]
     fn unique(cx: Cx, items: Stream) -> Result<Value> {
         Ok(Value::list(members(cx, items)?.keys()))
     }
@@ -364,6 +377,7 @@ builtins!(
     ///
     /// > flatten([[1, 2], [], 3..4])
     /// [1, 2, 3, 4]
+    #[symbolic(Flatten)]
     fn flatten(_: Cx, items: Vec<Items>) -> Result<List> {
         let mut all = List::default();
         for Items(part) in &items {
@@ -376,6 +390,7 @@ builtins!(
     ///
     /// > list(9..1 by -4)
     /// [9, 5, 1]
+    #[symbolic(List)]
     fn list(_: Cx, items: Option<Items>) -> Result<List> {
         Ok(items.map(|items| items.0).unwrap_or_default())
     }
@@ -384,6 +399,7 @@ builtins!(
     ///
     /// > set("anna")
     /// {"a", "n"}
+    #[symbolic(Set)]
     fn set(cx: Cx, items: Option<Stream>) -> Result<Set> {
         items.map_or_else(|| Ok(Set::default()), |items| members(cx, items))
     }
@@ -392,6 +408,7 @@ builtins!(
     ///
     /// > keys({"a": 1, "b": 2})
     /// ["a", "b"]
+    #[symbolic(Rearranges)]
     fn keys(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(Value::list(map.keys()))
     }
@@ -400,6 +417,7 @@ builtins!(
     ///
     /// > values({"a": 1, "b": 2})
     /// [1, 2]
+    #[symbolic(Rearranges)]
     fn values(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(Value::list(map.values()))
     }
@@ -408,6 +426,7 @@ builtins!(
     ///
     /// > items({"a": 1, "b": 2})
     /// [["a", 1], ["b", 2]]
+    #[symbolic(Rearranges)]
     fn items(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(List::gather(map.iter().map(|(key, value)| [key, value]))?.into())
     }
@@ -416,6 +435,7 @@ builtins!(
     ///
     /// > take(primes(), 5)
     /// [2, 3, 5, 7, 11]
+    #[symbolic(Rearranges)]
     fn take(cx: Cx, items: Value, count: usize) -> Result<Value> {
         match &items {
             Value::Str(text) => Ok(text.slice(0..count.min(text.characters())).into()),

@@ -169,6 +169,7 @@ builtins!(
     /// [3, 2]
     /// > list(combinations(1..4, 2))
     /// [[1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [3, 4]]
+    #[symbolic(Chooses)]
     fn combinations(
         _: Cx,
         items: Pool,
@@ -219,6 +220,7 @@ builtins!(
     ///
     /// > list(cartesian(0..1, repeat: 2))
     /// [[0, 0], [0, 1], [1, 0], [1, 1]]
+    #[symbolic(Chooses)]
     fn cartesian(cx: Cx, collections: Rest, #[named] repeat: Option<usize>) -> Result<Value> {
         let mut once = Vec::<Rc<[Value]>>::new();
         for collection in collections.0 {

@@ -7,12 +7,15 @@
 //! makes names that are not called.
 //!
 //! A line `@book` in the doc comment marks a name that serves one passage of a book, to be listed
-//! last. `#[tags(...)]`, after the doc comment, lists its `Tag`s, and `#[quick(...)]` then gives
-//! the arms of its `Quick` form, as patterns on the borrowed arguments.
+//! last. `#[tags(...)]`, after the doc comment, lists its `Tag`s; `#[symbolic(...)]` then names
+//! its `Symbolic` form; and `#[quick(...)]` gives the arms of its `Quick` form, as patterns on the
+//! borrowed arguments.
 
 macro_rules! declare {
     (@passing named $type:ty) => { $crate::value::Passing::Named };
     (@passing $type:ty) => { <$type as $crate::value::Argument>::PASSING };
+    (@symbolic) => { None };
+    (@symbolic $form:ident) => { Some($crate::value::Symbolic::$form) };
     (@quick) => { None };
     (@quick $($pattern:pat $(if $guard:expr)? => $result:expr),+ $(,)?) => {
         Some(|arguments| match *arguments {
@@ -24,6 +27,7 @@ macro_rules! declare {
     ($table:ident, $usage:expr, $(
         $(#[doc = $doc:literal])*
         $(#[tags($($tag:ident),*)])?
+        $(#[symbolic($form:ident)])?
         $(#[quick($($arms:tt)*)])?
         fn $name:ident(
             $cx:tt: Cx $(, $(#[$mode:ident])? $parameter:ident: $type:ty)* $(,)?
@@ -43,6 +47,7 @@ macro_rules! declare {
             },
             tags: &[$($($crate::value::Tag::$tag),*)?],
             quick: $crate::builtins::declare::declare!(@quick $($($arms)*)?),
+            symbolic: $crate::builtins::declare::declare!(@symbolic $($form)?),
             run: |cx, arguments| {
                 // The underscores keep a built-in without parameters free of warnings.
                 let count = <[&str]>::len(&[$(stringify!($parameter)),*]);

@@ -6,12 +6,14 @@ use super::declare::builtins;
 use crate::limits::{self, Stoppable};
 use crate::math::combinatorics::tuples;
 use crate::math::graph::Graph;
-use crate::math::isomorphism;
 use crate::math::piece::Piece;
+use crate::math::{connectivity, isomorphism};
 use crate::puzzles::markings;
 use crate::puzzles::{AnyPuzzle, Exploration};
 use crate::report::{Error, Result, fail, grouped};
-use crate::value::{Board, Cursor, Cx, Data, FromValue, List, Network, Value, data, expected};
+use crate::value::{
+    Board, Cursor, Cx, Data, FromValue, List, Network, Set, Value, data, expected, regions,
+};
 
 /// A move in a grid: how far it goes along each axis that it uses, as `(axis, distance)`.
 type GridStep = Vec<(usize, i64)>;
@@ -189,12 +191,28 @@ builtins!(
         Ok(Value::list(graph.graph().components().into_iter().map(names)))
     }
 
-    /// Whether a graph is all of one piece. Arrows are ignored.
+    /// Whether a graph is in one piece, or some cells form one region by orthogonal steps.
+    ///
+    /// Arrows are ignored. No cells at all count as connected.
     ///
     /// > is_connected(graph(board(3), knight))
     /// false
-    fn is_connected(_: Cx, graph: Rc<Network>) -> Result<bool> {
-        Ok(graph.graph().components().len() <= 1)
+    /// > is_connected(cells(board { o o / . o }, "o"))
+    /// true
+    #[symbolic(IsConnected)]
+    fn is_connected(cx: Cx, graph: Value) -> Result<bool> {
+        let cells = match graph {
+            Value::Graph(graph) => return Ok(graph.graph().components().len() <= 1),
+            Value::List(_) | Value::Set(_) | Value::Lazy(_) => Vec::from_value(cx, graph),
+            Value::Board(_) => Err(expected("a graph or some cells", &graph)
+                .hint("choose the cells, as in `cells(b, 1)`; or write `graph(b)`")),
+            _ => Err(expected("a graph or some cells", &graph)),
+        };
+        let blame = |error: Error| error.in_argument("graph");
+        let cells: Set = cells.map_err(blame)?.into_iter().map(|Data(cell)| cell).collect();
+        let cells: Vec<_> = cells.keys().cloned().collect();
+        let neighbors = regions::neighbors_of_cells(&cells).map_err(blame)?;
+        Ok(connectivity::pieces(&neighbors, |_| true).len() <= 1)
     }
 
     /// Whether two graphs differ only in the names of their vertices. Weights are ignored.

@@ -21,6 +21,7 @@ mod permutations;
 mod pictures;
 mod placing;
 mod routes;
+mod rules;
 mod sequences;
 mod strings;
 mod system;
@@ -44,7 +45,7 @@ pub static TOPICS: &[Topic] = &[
     Topic::of_puzzles("Placing", placing::GROUPS),
     Topic::of_puzzles("Routes", routes::GROUPS),
     Topic::of_puzzles("Moves", moves::GROUPS),
-    Topic::of_puzzles("Puzzles of your own", &[modelling::BUILTINS]),
+    Topic::of_puzzles("Puzzles of your own", &[modelling::BUILTINS, rules::BUILTINS]),
     Topic::new("Boards and pieces", &[boards::BUILTINS, boards::CONSTANTS]),
     Topic::new("Graphs", &[graphs::BUILTINS, graph_formats::BUILTINS]),
     Topic::new("Permutations", &[permutations::BUILTINS, groups::BUILTINS]),

@@ -2,18 +2,13 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
-
 use super::declare::builtins;
 use crate::kernels::games::Outcome;
 use crate::puzzles::AnyPuzzle;
-use crate::puzzles::assignment::{Assignment, Rule};
 use crate::puzzles::game::Game;
 use crate::puzzles::user::{Rules, UserPuzzle};
-use crate::report::{Result, fail};
-use crate::value::index::missing_key;
-use crate::value::{Callable, Cx, Data, FromValue, Map, Value, data, expected};
+use crate::report::Result;
+use crate::value::{Callable, Cx, Data, FromValue, Value, data, expected};
 
 impl FromValue for Rc<Game> {
     fn from_value(_: Cx, value: Value) -> Result<Self> {
@@ -22,54 +17,6 @@ impl FromValue for Rc<Game> {
             expected("a game", &value).hint("make one with `game(start: ..., moves: ...)`")
         })
     }
-}
-
-struct RuleList(Vec<Rule>);
-
-impl FromValue for RuleList {
-    fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        let named: Vec<_> = match &value {
-            Value::Map(rules) => {
-                rules.iter().map(|(name, test)| (name.clone(), test.clone())).collect()
-            }
-            _ if value.is_function() => {
-                fail!("`rules` is a list or a map of tests";
-                    "put the one test in a list: `[v => ...]`")
-            }
-            // The rules of a list are named by their numbers.
-            _ => {
-                let tests = data::to_list(cx, &value)?;
-                (1usize..).map(Value::from).zip(tests.iter().cloned()).collect()
-            }
-        };
-        let rule = |(name, test)| Ok(Rule { name, test: Callable::from_value(cx, test)?.0 });
-        named.into_iter().map(rule).collect::<Result<_>>().map(Self)
-    }
-}
-
-/// Each group as the places of its keys among the domains.
-fn distinct_groups(cx: Cx, domains: &Map, distinct: Value) -> Result<Vec<Vec<usize>>> {
-    let groups = match distinct {
-        Value::False => return Ok(Vec::new()),
-        Value::True => return Ok(vec![(0..domains.len()).collect()]),
-        groups => data::to_list(cx, &groups)?,
-    };
-    let places: FxHashMap<_, _> = domains.keys().zip(0..).collect();
-    let group = |group: Value| {
-        if matches!(group, Value::Int(_) | Value::Str(_)) && domains.contains(&group) {
-            return Err(expected("a group of keys", &group)
-                .hint("`distinct` is a list of groups, as in `[[\"a\", \"b\"]]`"));
-        }
-        let mut keys = IndexSet::<usize>::new();
-        for Data(key) in Vec::from_value(cx, group)? {
-            let Some(&place) = places.get(&key) else {
-                return Err(missing_key(domains, &key).hint("each key needs a domain"));
-            };
-            keys.insert(place);
-        }
-        Ok(keys.into_iter().collect())
-    };
-    groups.iter().cloned().map(group).collect()
 }
 
 builtins!(
@@ -105,34 +52,6 @@ builtins!(
         let rules = Rules { moves: moves.0, goal, cost, estimate, key };
         let is_shortest = shortest.unwrap_or(true);
         Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest }))
-    }
-
-    /// A constraint puzzle: give each key one of its values so that every rule holds. A solution is
-    /// a map.
-    ///
-    /// `domains` maps each key to its values. `distinct` is `true`, or a list of groups of keys
-    /// that must all differ. `rules` is a list of tests, or a map from a rule's name to its test. A
-    /// test takes the assignment and is tried as soon as the keys that it reads are set, so many
-    /// small rules are faster than one large one.
-    ///
-    /// > solve(assign({"x": 1..9, "y": 1..9}, distinct: true, rules: [v => v.x * v.y == 24, v => v.x - v.y == 5]))
-    /// {"x": 8, "y": 3}
-    fn assign(
-        cx: Cx,
-        domains: Rc<Map>,
-        #[named] distinct: Option<Value>,
-        #[named] rules: Option<RuleList>,
-    ) -> Result<AnyPuzzle> {
-        let groups = distinct_groups(cx, &domains, distinct.unwrap_or(Value::False))
-            .map_err(|error| error.in_argument("distinct"))?;
-        let domain = |(key, values): (&Value, &Value)| {
-            let values = Vec::from_value(cx, values.clone())
-                .map_err(|error| error.in_argument("domains"))?;
-            Ok((key.clone(), values.into_iter().map(|Data(value)| value).collect()))
-        };
-        let domains = domains.iter().map(domain).collect::<Result<_>>()?;
-        let rules = rules.map_or_else(Vec::new, |rules| rules.0);
-        Ok(AnyPuzzle::new(Assignment::new(domains, groups, rules)))
     }
 
     /// A game for two players who have the same moves, such as Nim. A solution is a state to move

@@ -83,6 +83,7 @@ builtins!(
     ///
     /// > abs(-1/2)
     /// 1/2
+    #[symbolic(Abs)]
     #[quick(
         [Value::Int(n)] => n.checked_abs().map(Value::Int),
         [x @ Value::Float(_)] => quick_real(x, f64::abs),
@@ -102,6 +103,7 @@ builtins!(
     ///
     /// > [int("42"), int(-7/2), int(true)]
     /// [42, -3, 1]
+    #[symbolic(Int)]
     #[quick(
         [Value::Str(digits)] => digits.parse().ok().map(Value::Int),
         [truth @ (Value::True | Value::False)] => {

@@ -158,6 +158,7 @@ builtins!(
     ///
     /// > [from_base("FF", 16), from_base("0.(01)", 2), from_base([1, 30], 60)]
     /// [255, 1/3, 90]
+    #[symbolic(FromBase)]
     fn from_base(cx: Cx, digits: Value, base: BigInt) -> Result<Value> {
         let blame = |error: Error| error.in_argument("digits");
         if let Some(text) = digits.as_str() {

@@ -63,6 +63,7 @@ builtins!(
     ///
     /// > map(1..4, n => n^2)
     /// [1, 4, 9, 16]
+    #[symbolic(Map)]
     fn map(cx: Cx, items: Value, function: Value) -> Result<Value> {
         let sources = collection(items, "map")?;
         // Checked here and not by its type, so that swapped arguments get the hint above.
@@ -77,6 +78,7 @@ builtins!(
     ///
     /// > filter(1..10, is_prime)
     /// [2, 3, 5, 7]
+    #[symbolic(Filter)]
     fn filter(cx: Cx, items: Value, test: Value) -> Result<Value> {
         let sources = collection(items, "filter")?;
         let Callable(test) =
@@ -95,6 +97,7 @@ builtins!(
     ///
     /// > drop(1..5, 2)
     /// [3, 4, 5]
+    #[symbolic(Rearranges)]
     fn drop(cx: Cx, items: Value, count: usize) -> Result<Value> {
         if let Value::Str(text) = &items {
             let length = text.characters();
@@ -115,6 +118,7 @@ builtins!(
     /// > zip("abc", 1..inf)
     /// [["a", 1], ["b", 2], ["c", 3]]
     #[tags(KeepsSequence)]
+    #[symbolic(Rearranges)]
     fn zip(cx: Cx, collections: Rest) -> Result<Value> {
         // With no collection to end it, it would give empty lists for ever.
         if collections.0.is_empty() {
@@ -135,6 +139,7 @@ builtins!(
     /// > enumerate("ab")
     /// [[1, "a"], [2, "b"]]
     #[tags(KeepsSequence)]
+    #[symbolic(Enumerate)]
     fn enumerate(cx: Cx, items: Value) -> Result<Value> {
         derive(cx, vec![items], |cx, cursors, made| {
             Ok(cursors[0].next(cx)?.map(|item| [Value::from(made + 1), item].into()))

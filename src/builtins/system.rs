@@ -155,6 +155,7 @@ builtins!(
     ///
     /// > [attempt(() => 6 // 2), attempt(() => 6 // 0)]
     /// [{"value": 3}, {"error": "division by zero"}]
+    #[symbolic(Never)]
     fn attempt(cx: Cx, function: Value) -> Result<Effect> {
         let Ok(Callable(function)) = crate::value::FromValue::from_value(cx, function.clone())
         else {

@@ -77,8 +77,8 @@ builtins!(
     /// > [path.states for path in solutions(puzzle(start: 0, moves: n => [n + 1, n + 2], goal: 3))]
     /// [[0, 1, 3], [0, 2, 3]]
     #[tags(Solver)]
-    fn solutions(_: Cx, puzzle: AnyPuzzle, #[named] up_to: Option<UpTo>) -> Result<Value> {
-        Ok(Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?))
+    fn solutions(cx: Cx, puzzle: AnyPuzzle, #[named] up_to: Option<UpTo>) -> Result<Value> {
+        Ok(Value::lazy(puzzle.at_present(cx)?.solutions(up_to.unwrap_or_default())?))
     }
 
     /// The number of a puzzle's solutions, or of a collection's items.
@@ -90,6 +90,7 @@ builtins!(
     /// > count(1..100, is_prime)
     /// 25
     #[tags(SometimesSolver)]
+    #[symbolic(Count)]
     fn count(
         cx: Cx,
         what: Stream,
@@ -104,7 +105,7 @@ builtins!(
                     .map(Value::from);
             }
             Some(puzzle) if part.is_none() => {
-                Value::lazy(puzzle.solutions(up_to.unwrap_or_default())?).into()
+                Value::lazy(puzzle.at_present(cx)?.solutions(up_to.unwrap_or_default())?).into()
             }
             _ if up_to.is_some() || part.is_some() => {
                 fail!("`up_to:` is for a puzzle, and `part:` for a puzzle without a test")
@@ -120,6 +121,15 @@ builtins!(
             Ok(())
         })?;
         Ok(passed.into())
+    }
+
+    /// Whether a puzzle has exactly one solution.
+    ///
+    /// > [is_unique(sudoku("1.....2..3.....4")), is_unique(queens(8))]
+    /// [true, false]
+    #[tags(Solver)]
+    fn is_unique(cx: Cx, puzzle: AnyPuzzle) -> Result<bool> {
+        searching(cx, |cx| puzzle.is_unique(cx))
     }
 
     /// Why a puzzle can or cannot be solved, or why an answer is wrong.
@@ -201,6 +211,7 @@ builtins!(
     /// 1
     /// > [[term.times, len(edges(term.graph))] for term in reduce(complete_graph(5))]
     /// [[3, 8]]
+    #[symbolic(Reduce)]
     fn reduce(
         cx: Cx,
         what: Value,

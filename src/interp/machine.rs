@@ -9,7 +9,7 @@ use super::memory::Memory;
 use super::nodes::Eval;
 use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::random::Random;
-use crate::report::{Error, Result, Span};
+use crate::report::{Error, Result, Sources, Span};
 use crate::resolve::tree::{self, Name};
 use crate::value::{CodeId, Context, Function, Host, Signature, Value};
 
@@ -75,6 +75,8 @@ pub struct Machine {
     pub memo_state: MemoState,
     /// The strings of one ASCII character, which indexing lends.
     pub ascii_strings: [Value; 128],
+    /// Those of the session, for a note that points into them.
+    pub sources: Sources,
     caught: u64,
     random: Random,
 }
@@ -95,6 +97,7 @@ impl Machine {
             reason: None,
             memo_state: MemoState::default(),
             ascii_strings: std::array::from_fn(|code| char::from(code as u8).into()),
+            sources: Sources::default(),
             caught: 0,
             // The standard library keys each `RandomState` from the system, so each run differs.
             random: Random::new(RandomState::new().hash_one(0)),
@@ -113,6 +116,11 @@ impl Machine {
     #[inline(always)]
     pub fn code(&self, id: CodeId) -> &Code {
         self.codes[id.0 as usize].as_ref().expect("code is stored before anything runs")
+    }
+
+    /// The tree of each function, by its `CodeId`.
+    pub fn functions(&self) -> Vec<Option<Rc<tree::Function>>> {
+        self.codes.iter().map(|code| Some(code.as_ref()?.function.clone())).collect()
     }
 
     #[inline(always)]

@@ -213,6 +213,7 @@ impl Session {
     }
 
     pub(super) fn execute(&mut self, module: &Module) -> Result<Value> {
+        self.machine.sources = self.sources.clone();
         self.machine.memory.change_globals(self.symbols.global_count(), |_| {});
         for library_file in std::mem::take(&mut self.pending_modules) {
             library_file.run(&mut self.machine)?;

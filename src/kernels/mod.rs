@@ -1,6 +1,8 @@
 //! Search and counting engines: plain Rust that knows no script value or span.
 
 pub mod backtracking;
+pub mod circuit;
+pub mod clauses;
 pub mod constraints;
 pub mod cycles;
 pub mod frontier;

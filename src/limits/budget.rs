@@ -31,6 +31,22 @@ pub enum Unit {
     Branches,
     Layers,
     Solutions,
+    /// The conflicts of clause learning, with the best value so far if it optimises.
+    DeadEnds(Option<Score>),
+}
+
+/// A value to show, as a float's bits so that reports can be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Score(u64);
+
+impl Score {
+    pub fn new(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,6 +163,15 @@ impl Budget {
         }
     }
 
+    /// The same, unless the search that reports counts something else.
+    pub fn advance_dead_ends(&self, more: u64) {
+        if let Some(progress) = lock(&self.0.progress).as_mut()
+            && matches!(progress.unit, Unit::DeadEnds(_))
+        {
+            progress.done += more;
+        }
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         *lock(&self.0.progress)
     }
@@ -162,6 +187,20 @@ impl Budget {
     pub fn memory_limit(&self) -> usize {
         let machine = memory::available();
         self.0.limits.memory.map_or(machine / 4 * 3, |limit| limit.min(machine))
+    }
+}
+
+/// Tells when a search has gone on long enough to deserve a word of advice. No result may depend
+/// on it.
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn has_passed_a_second(&self) -> bool {
+        self.0.elapsed() > Duration::from_secs(1)
     }
 }
 

@@ -8,7 +8,7 @@ mod once;
 mod sort;
 mod stack;
 
-pub use budget::{Budget, Limits, Progress, Stop, Stoppable, Unit};
+pub use budget::{Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit};
 pub use current::{off_thread, reserve, spend, with_budget};
 pub use once::get_or_try_init;
 pub use sort::sort_by;

@@ -74,6 +74,29 @@ pub fn blocks<I: Iterator<Item = usize>>(
     blocks
 }
 
+/// The connected pieces that the chosen vertices form, given the neighbors of each vertex.
+pub fn pieces(neighbors: &[Vec<u32>], is_chosen: impl Fn(usize) -> bool) -> Vec<Vec<u32>> {
+    let mut is_open: Vec<bool> = (0..neighbors.len()).map(is_chosen).collect();
+    let mut pieces = Vec::new();
+    for start in 0..neighbors.len() {
+        if !std::mem::take(&mut is_open[start]) {
+            continue;
+        }
+        let mut piece = vec![start as u32];
+        let mut done = 0;
+        while let Some(&vertex) = piece.get(done) {
+            done += 1;
+            for &next in &neighbors[vertex as usize] {
+                if std::mem::take(&mut is_open[next as usize]) {
+                    piece.push(next);
+                }
+            }
+        }
+        pieces.push(piece);
+    }
+    pieces
+}
+
 /// Colours the vertices that `roots` reach so that every edge but a loop changes colour, if that
 /// can be done. The first root of each part gets `true`.
 pub fn two_coloring<I: Iterator<Item = usize>>(

@@ -3,6 +3,7 @@
 //! `verbs` asks for an `obstacle` before it calls any method that searches, so those may assume
 //! that there is none. `Methods::solve_by` is the exception.
 
+use super::assignment::Assignment;
 use super::{Answer, Exploration, Proof};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
@@ -17,6 +18,7 @@ pub struct Abilities<'a> {
     pub indexing: Option<&'a dyn Indexing>,
     pub symmetry: Option<&'a dyn Symmetric>,
     pub methods: Option<&'a dyn Methods>,
+    pub rules: Option<&'a dyn Ruled>,
     pub states: Option<&'a dyn StateSpace>,
     pub moves: Option<&'a dyn Moves>,
     pub play: Option<&'a dyn Playable>,
@@ -89,6 +91,11 @@ pub trait Methods {
     /// Reads `method` with `value::choice`, so that a wrong name is refused even where there is an
     /// obstacle.
     fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt>;
+}
+
+/// The same puzzle as named rules, for `forced`, `deductions`, `minimal_clues` and `to_cnf`.
+pub trait Ruled {
+    fn assignment(&self) -> Result<Assignment>;
 }
 
 /// States and moves between them, for `explore` and `graph`.

@@ -18,8 +18,8 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub use abilities::{
-    Abilities, Attempt, Count, Counting, Indexing, Methods, Moves, Playable, Reasons, StateSpace,
-    Symmetric, UpTo,
+    Abilities, Attempt, Count, Counting, Indexing, Methods, Moves, Playable, Reasons, Ruled,
+    StateSpace, Symmetric, UpTo,
 };
 pub use exploration::Exploration;
 pub use proof::{Proof, Reason};
@@ -66,6 +66,11 @@ pub trait Puzzle: Any {
     fn describe(&self) -> String;
 
     fn abilities(&self) -> Abilities<'_>;
+
+    /// A copy that keeps the present values of the script's variables, if it needs one.
+    fn at_present(self: Rc<Self>, _cx: Cx) -> Result<Option<Rc<dyn Puzzle>>> {
+        Ok(None)
+    }
 
     /// Every solution once, lazily.
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>>;

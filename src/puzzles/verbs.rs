@@ -1,10 +1,13 @@
 //! What the verbs do for every puzzle: obstacles first, then the puzzle's best method, else a
 //! listing or a refusal.
 
+use std::rc::Rc;
+
+use super::assignment::Assignment;
 use super::solutions::Solutions;
 use super::{Answer, AnyPuzzle, Attempt, Exploration, Playable, Proof, Reason, UpTo};
 use crate::report::{Error, Result, counted, fail};
-use crate::value::{Cx, Path, Value, brief};
+use crate::value::{Cx, Path, Sequence, Value, brief};
 
 fn not_by_moves(verb: &str) -> Error {
     Error::new(format!("`{verb}` is for puzzles that are solved move by move"))
@@ -51,6 +54,27 @@ impl AnyPuzzle {
             checked.map_err(|error| error.in_argument("up_to"))?;
         }
         Ok(Solutions { puzzle: self.clone(), up_to })
+    }
+
+    /// The puzzle that a lazy listing is to keep.
+    pub fn at_present(&self, cx: Cx) -> Result<Self> {
+        Ok(self.0.clone().at_present(cx)?.map_or_else(|| self.clone(), Self))
+    }
+
+    /// The same puzzle, stated by rules, if it can be.
+    pub fn as_rules(&self) -> Result<Option<Rc<Assignment>>> {
+        match self.0.abilities().rules {
+            Some(rules) => Ok(Some(Rc::new(rules.assignment()?))),
+            None => Ok(self.downcast()),
+        }
+    }
+
+    pub fn is_unique(&self, cx: Cx) -> Result<bool> {
+        if let Some(assignment) = self.downcast::<Assignment>() {
+            return assignment.is_unique(cx);
+        }
+        let mut all = self.solutions(UpTo::default())?.iter(cx)?;
+        Ok(all.next(cx)?.is_some() && all.next(cx)?.is_none())
     }
 
     pub fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {

@@ -22,6 +22,8 @@ pub enum Cause {
     TooDeep,
     /// Whoever was reading the output has gone, or will take no more.
     OutputClosed,
+    /// Never seen by a script: a symbolic run has come to something that only the interpreter does.
+    NeedsInterpreter,
 }
 
 /// One call that was under way.

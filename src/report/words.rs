@@ -24,6 +24,8 @@ pub fn describe_progress(Progress { done, total, unit }: Progress) -> String {
         Unit::Branches => "branches done",
         Unit::Layers => "layers done",
         Unit::Solutions => "solutions passed",
+        Unit::DeadEnds(None) => "dead ends met",
+        Unit::DeadEnds(Some(best)) => &format!("dead ends met, and {} the best so far", best.get()),
     };
     format!("{}{of} {what}", grouped(done))
 }

@@ -13,7 +13,7 @@ mod outline;
 mod refusals;
 mod symbols;
 pub mod tree;
-mod walk;
+pub mod walk;
 
 pub use bans::Bans;
 pub use library::{Entry, Library, LibraryFile};

@@ -17,6 +17,48 @@ pub struct Builtin {
     /// follow those.
     pub run: fn(Cx, &mut [Value]) -> Result<Value>,
     pub quick: Option<Quick>,
+    pub symbolic: Option<Symbolic>,
+}
+
+/// What a built-in does with unknown values, when a rule is run on those. Without a form, it is
+/// tabulated. Most forms are named after the one built-in that has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbolic {
+    /// It never looks at the items of its lists, maps and boards, and so runs as it is.
+    Rearranges,
+    /// It makes lists of the items of its arguments, whatever they are.
+    Chooses,
+    /// A rule that calls it is opaque.
+    Never,
+    Abs,
+    All,
+    AllDifferent,
+    Any,
+    Cells,
+    Count,
+    Enumerate,
+    Filter,
+    First,
+    Flatten,
+    FromBase,
+    Get,
+    Index,
+    Int,
+    IsConnected,
+    IsLoop,
+    Len,
+    List,
+    Map,
+    Max,
+    Min,
+    Product,
+    Reduce,
+    Reversed,
+    Runs,
+    Set,
+    Sorted,
+    Sum,
+    Unique,
 }
 
 /// The common cases of a built-in, which need no context and cannot fail. It borrows the arguments

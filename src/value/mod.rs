@@ -20,6 +20,7 @@ mod ownership;
 pub mod packing;
 mod path;
 mod range;
+pub mod regions;
 pub mod relations;
 mod sequence;
 pub mod slice;
@@ -38,7 +39,7 @@ use num_rational::BigRational;
 
 pub use board::Board;
 pub use builtin::{
-    Argument, Builtin, Effect, Parameter, Passing, Quick, Rest, Returned, Tag, Usage,
+    Argument, Builtin, Effect, Parameter, Passing, Quick, Rest, Returned, Symbolic, Tag, Usage,
 };
 pub use context::{Context, Cx, Host, Object, Opaque, no_files};
 pub use convert::{Callable, Contents, Data, FromValue, Items, choice};

@@ -2,7 +2,7 @@
 
 use crate::support::{files, project};
 
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["limits"],
     &["math"],
     &["kernels"],
@@ -12,6 +12,7 @@ const LAYERS: [&[&str]; 12] = [
     &["render"],
     &["resolve"],
     &["interp"],
+    &["rules"],
     &["puzzles"],
     &["builtins"],
     &["cli"],

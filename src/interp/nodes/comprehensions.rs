@@ -9,7 +9,7 @@ use super::operands::{Operand, Shape, slot_of};
 use super::{Compiler, Eval, Test, node};
 use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::interp::memory::Slot;
-use crate::report::{Error, Result, Span};
+use crate::report::{Cause, Error, Result, Span};
 use crate::resolve::tree::{Collection, Comprehension};
 use crate::value::relations::add_entry;
 use crate::value::{Cursor, Cx, Feed, List, Map, Next, Set, Table, Value, brief};
@@ -80,7 +80,9 @@ impl CapacityHint {
 
 /// The interpreter behind a context.
 pub fn machine_of(cx: Cx<'_>) -> Result<&mut Machine> {
-    (cx as &mut dyn Any).downcast_mut().ok_or_else(|| Error::new("no script is running"))
+    (cx as &mut dyn Any)
+        .downcast_mut()
+        .ok_or_else(|| Error::new("no script is running").because(Cause::NeedsInterpreter))
 }
 
 impl Loops {

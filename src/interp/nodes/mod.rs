@@ -34,6 +34,8 @@ mod places;
 
 use std::rc::Rc;
 
+pub use comprehensions::machine_of;
+
 use super::machine::{Flow, Machine};
 use super::module::{Module, Unit};
 use crate::resolve::Symbols;

@@ -1,4 +1,4 @@
-//! Remembers each rule as a decision tree, grown as the search meets its branches, so that a rule
+//! Remembers each opaque rule as a decision tree, grown as the search meets its branches, so that a rule
 //! on a few keys is run once for each choice of their values and is a table from then on.
 
 use super::{Judge, Problem, UNSET, Verdict};
@@ -19,38 +19,38 @@ pub struct Memory {
     /// The judge's number for each rule.
     rules: Vec<usize>,
     slots: Vec<u32>,
-    fork_size: usize,
+    /// How many positions each key has.
+    widths: Vec<usize>,
     /// How many more slots each rule may take.
     room: Vec<usize>,
     reads: Vec<usize>,
     /// For each key, the rules that have ever asked for it.
     pub readers: Vec<Vec<usize>>,
-    /// For each key, the first of those rules.
-    pub first_reader: Vec<usize>,
-    /// The rules that have ever needed a whole assignment.
-    pub global_rules: Vec<usize>,
-    known_readings: rustc_hash::FxHashSet<(usize, Option<usize>)>,
+    known_readings: rustc_hash::FxHashSet<(usize, usize)>,
 }
 
 impl Memory {
     pub fn new(problem: &Problem) -> Self {
-        let keys = problem.domains.len();
-        let rules = problem.rules.len();
+        let keys = problem.keys.len();
+        let rules = problem.opaque_rules.len();
+        let width = |&key: &u32| problem.circuit.key_values(key).len();
         Self {
-            rules: problem.rules.clone(),
+            rules: problem.opaque_rules.clone(),
             slots: vec![UNKNOWN; FIRST_ROOT + rules],
-            fork_size: problem.values + 1,
+            widths: problem.keys.iter().map(width).collect(),
             room: vec![ROOM_PER_RULE; rules],
             reads: Vec::new(),
             readers: vec![Vec::new(); keys],
-            first_reader: vec![usize::MAX; keys],
-            global_rules: Vec::new(),
             known_readings: Default::default(),
         }
     }
 
+    pub fn rule_count(&self) -> usize {
+        self.rules.len()
+    }
+
     pub fn is_full(&self, rule: usize) -> bool {
-        self.room[rule] < self.fork_size || self.slots.len() > ROOM
+        self.room[rule] == 0 || self.slots.len() > ROOM
     }
 
     #[inline(always)]
@@ -79,17 +79,18 @@ impl Memory {
         }
     }
 
-    /// Whether a rule holds once every key is set.
-    pub fn holds<J: Judge>(
-        &mut self,
-        judge: &mut J,
-        rule: usize,
-        values: &[u32],
-    ) -> Result<bool, J::Error> {
-        match self.verdict(judge, rule, values)? {
-            Verdict::NeedsAll => judge.judge_whole(self.rules[rule], values),
-            verdict => Ok(verdict == Verdict::Holds),
+    /// Whether all the rules hold, once every key is set.
+    #[inline]
+    pub fn accepts<J: Judge>(&mut self, judge: &mut J, values: &[u32]) -> Result<bool, J::Error> {
+        let mut undecided = Vec::new();
+        for rule in 0..self.rules.len() {
+            match self.verdict(judge, rule, values)? {
+                Verdict::Holds => {}
+                Verdict::Broken => return Ok(false),
+                Verdict::Needs(_) | Verdict::NeedsAll => undecided.push(self.rules[rule]),
+            }
         }
+        Ok(undecided.is_empty() || judge.objection(&undecided, values)?.is_none())
     }
 
     #[inline(never)]
@@ -102,15 +103,9 @@ impl Memory {
         // The buffer is taken out and put back, so that no call allocates.
         let mut reads = std::mem::take(&mut self.reads);
         let verdict = judge.judge_part(self.rules[rule], values, &mut reads)?;
-        match verdict {
-            Verdict::Needs(key) => {
-                self.note_reading(rule, key);
-                reads.push(key);
-            }
-            Verdict::NeedsAll if self.known_readings.insert((rule, None)) => {
-                self.global_rules.push(rule)
-            }
-            _ => {}
+        if let Verdict::Needs(key) = verdict {
+            self.note_reading(rule, key);
+            reads.push(key);
         }
         self.record(rule, &reads, values, verdict);
         self.reads = reads;
@@ -118,9 +113,8 @@ impl Memory {
     }
 
     fn note_reading(&mut self, rule: usize, key: usize) {
-        if self.known_readings.insert((rule, Some(key))) {
+        if self.known_readings.insert((rule, key)) {
             self.readers[key].push(rule);
-            self.first_reader[key] = self.first_reader[key].min(rule);
         }
     }
 
@@ -130,8 +124,8 @@ impl Memory {
             if self.slots[slot] == UNKNOWN && !self.is_full(rule) {
                 self.slots[slot] = self.slots.len() as u32;
                 self.slots.push(key as u32);
-                self.slots.resize(self.slots.len() + self.fork_size - 1, UNKNOWN);
-                self.room[rule] -= self.fork_size;
+                self.slots.resize(self.slots.len() + self.widths[key], UNKNOWN);
+                self.room[rule] = self.room[rule].saturating_sub(self.widths[key] + 1);
                 self.note_reading(rule, key);
             }
             let fork = self.slots[slot] as usize;

@@ -1,31 +1,120 @@
-//! Gives each key a value so that some rules hold: backtracking with forward checking, the tightest
-//! key first (Haralick and Elliott, 1980). Keys and values are numbers, and a rule is a black box
-//! that reads keys.
+//! Gives each key a value so that some rules hold.
+//!
+//! A rule is a truth of a `Circuit`, or else is opaque, and known only by what a `Judge` says of
+//! it. A key's value is given by its *position* among all of that key's. Three engines share the
+//! work, and take turns that are measured in steps:
+//!
+//! - clause learning (`learning`) finds solutions, best ones, proofs and reasons;
+//! - backtracking (`search`) lists and counts, and asks clause learning when it is stuck;
+//! - the frontier sweep (`sweep`) counts, indexes and samples where the rules are local.
 
-mod conflict;
-mod domains;
+mod candidates;
+mod cliques;
+mod count;
+mod deduce;
+mod diagram;
+mod dimacs;
+mod encode;
+mod learning;
+mod listing;
 mod memory;
+mod network;
+mod optimize;
+mod presolve;
+mod reasons;
+mod schedule;
 mod search;
-#[cfg(test)]
-mod tests;
+mod solve;
+mod sweep;
 
-pub use conflict::{Constraint, conflict};
+use std::sync::Arc;
+
+pub use count::count;
+pub use deduce::{Deduction, Deductions};
+pub use dimacs::Dimacs;
+pub use learning::Solver;
+pub use listing::{listing, positions_of};
+pub use optimize::minimize;
+pub use reasons::{Clues, Unfit, conflict, error_witness, forced, needed_clues};
 pub use search::Search;
+pub use solve::{Attempts, solve};
 
+use super::circuit::{Circuit, Truth};
 use crate::limits::Stop;
 
-/// The value of a key that has none yet.
+/// The position of a key that has no value yet.
 pub const UNSET: u32 = u32::MAX;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// Where it raises an error, `holds` means nothing.
+    Encoded {
+        holds: Truth,
+        raises: Truth,
+    },
+    Opaque,
+}
+
+impl Rule {
+    /// A rule that cannot raise.
+    pub fn plain(holds: Truth) -> Self {
+        Self::Encoded { holds, raises: Truth::FALSE }
+    }
+}
+
+/// A solution is an assignment on which every rule holds, and none raises.
+#[derive(Clone)]
+pub struct Model {
+    pub circuit: Arc<Circuit>,
+    pub rules: Vec<Rule>,
+}
+
+/// For each key, the positions that are open to it, in order. There is one at least.
+#[derive(Clone)]
+pub struct Domains(Arc<Vec<Vec<u32>>>);
+
+impl Domains {
+    fn whole(circuit: &Circuit) -> Self {
+        let all = |key| (0..circuit.key_values(key).len() as u32).collect();
+        Self(Arc::new((0..circuit.key_count() as u32).map(all).collect()))
+    }
+
+    pub fn of(&self, key: u32) -> &[u32] {
+        &self.0[key as usize]
+    }
+}
+
+/// One of the truths into which a rule falls.
+#[derive(Clone, Copy)]
+struct Constraint {
+    truth: Truth,
+    rule: usize,
+}
+
+/// A model, or an independent part of one, made ready for the engines.
 #[derive(Clone)]
 pub struct Problem {
-    /// The values of each key, all below `values`.
-    pub domains: Vec<Vec<u32>>,
-    pub values: usize,
-    /// Keys that must all differ.
-    pub groups: Vec<Vec<usize>>,
-    /// The numbers by which the judge knows the rules.
-    pub rules: Vec<usize>,
+    circuit: Arc<Circuit>,
+    domains: Domains,
+    /// In order. An assignment has a position for each. With an opaque rule, they are all the keys.
+    keys: Vec<u32>,
+    constraints: Vec<Constraint>,
+    opaque_rules: Vec<usize>,
+    /// Keys that differ in pairs, and have no value to spare.
+    cliques: Vec<Vec<u32>>,
+    /// Rules that were seen, without search, not to hold together.
+    clash: Option<Vec<usize>>,
+}
+
+impl Problem {
+    pub fn has_opaque_rules(&self) -> bool {
+        !self.opaque_rules.is_empty()
+    }
+
+    /// Where a key stands in an assignment.
+    fn place_of(&self, key: u32) -> usize {
+        self.keys.binary_search(&key).expect("a problem has the keys of its constraints")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +127,13 @@ pub enum Verdict {
     NeedsAll,
 }
 
-/// Runs the rules, each of which depends on nothing but the keys that it reads.
+/// A rule that an assignment breaks, and keys whose values are enough to break it.
+pub struct Objection {
+    pub rule: usize,
+    pub keys: Vec<usize>,
+}
+
+/// Runs the opaque rules, each of which depends on nothing but the keys that it reads.
 pub trait Judge {
     type Error: From<Stop>;
 
@@ -46,9 +141,34 @@ pub trait Judge {
     fn judge_part(
         &mut self,
         rule: usize,
-        values: &[u32],
+        positions: &[u32],
         reads: &mut Vec<usize>,
     ) -> Result<Verdict, Self::Error>;
 
-    fn judge_whole(&mut self, rule: usize, values: &[u32]) -> Result<bool, Self::Error>;
+    /// Judges a whole assignment that the encoded rules allow.
+    fn objection(
+        &mut self,
+        rules: &[usize],
+        positions: &[u32],
+    ) -> Result<Option<Objection>, Self::Error>;
+
+    /// The error for a limit that was met while a rule was being encoded.
+    fn stopped_in(&self, _rule: usize, stop: Stop) -> Self::Error {
+        stop.into()
+    }
+}
+
+/// The judge of a problem that has no opaque rule.
+pub struct NoJudge;
+
+impl Judge for NoJudge {
+    type Error = Stop;
+
+    fn judge_part(&mut self, _: usize, _: &[u32], _: &mut Vec<usize>) -> Result<Verdict, Stop> {
+        unreachable!("no rule is opaque")
+    }
+
+    fn objection(&mut self, _: &[usize], _: &[u32]) -> Result<Option<Objection>, Stop> {
+        unreachable!("no rule is opaque")
+    }
 }

@@ -8,5 +8,5 @@ pub mod paths;
 mod subsets;
 pub mod tours;
 pub mod trails;
-mod vertex_order;
+pub(super) mod vertex_order;
 pub mod walk;

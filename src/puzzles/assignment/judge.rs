@@ -1,97 +1,186 @@
-//! Runs a script's rules on assignments that are only partly made.
+//! Runs the opaque rules, on assignments that are whole or only partly made.
 //!
-//! A rule is handed a proxy for the map, which notes each key that is read and stops the rule at
-//! the first that is unset. A rule that fails on it in any other way, as `values(v)` does, is put
-//! off until there is a real map.
+//! A rule is handed a proxy for the assignment, which notes each key that is read and stops the rule
+//! at the first that is unset. A rule that fails on it in any other way, as `values(v)` does, is put
+//! off until there is a real one.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Assignment, Numbering, Values};
-use crate::kernels::constraints::{Judge, UNSET, Verdict};
-use crate::report::{Error, Result, did_you_mean};
-use crate::value::{Cx, Kind, Object, Value, brief, data};
+use super::Keys;
+use super::encoded::{Encoded, while_encoding};
+use crate::interp;
+use crate::kernels::constraints::{Judge, Objection, UNSET, Verdict};
+use crate::limits::{Stop, Stopwatch};
+use crate::report::{Error, Result};
+use crate::rules::{Obstacle, ObstacleKind};
+use crate::value::{Cx, Kind, Object, Value, relations};
+
+const CALLS_PER_LOOK_AT_CLOCK: u64 = 16;
+const LONGEST_QUOTATION: usize = 60;
+
+/// What it means if a rule raises on an assignment on which none is false.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errors {
+    Raise,
+    /// Only some of the rules are in force, so nothing. A rule that does not end soon is passed
+    /// over too, since one that is left out may have guarded it.
+    Ignore,
+}
 
 #[derive(Default)]
 struct Trial {
-    values: Vec<u32>,
+    positions: Vec<u32>,
     reads: Vec<usize>,
     /// For each key, the last trial that read it.
     last_read: Vec<u64>,
     number: u64,
     /// Why the rule's own result is not to be believed.
-    halt: Option<Halt>,
+    halt: Option<Verdict>,
 }
 
-enum Halt {
-    Waits(Verdict),
-    NoSuchKey,
-}
-
-struct MapProxy {
-    keys: Rc<Numbering>,
-    values: Rc<Values>,
+struct Proxy {
+    keys: Rc<Keys>,
     trial: Rc<RefCell<Trial>>,
 }
 
-impl Object for MapProxy {
+impl Proxy {
+    /// The error only stops the rule.
+    fn halt<T>(&self, verdict: Verdict) -> Result<T> {
+        self.trial.borrow_mut().halt.get_or_insert(verdict);
+        Err(Error::new(String::new()))
+    }
+}
+
+impl Object for Proxy {
     fn kind(&self) -> Kind {
-        Kind::Map
+        if self.keys.board().is_some() { Kind::Board } else { Kind::Map }
     }
 
     fn describe(&self) -> String {
-        // Whatever shows the map depends on all of it.
-        self.trial.borrow_mut().halt.get_or_insert(Halt::Waits(Verdict::NeedsAll));
+        // Whatever shows the assignment depends on all of it.
+        self.trial.borrow_mut().halt.get_or_insert(Verdict::NeedsAll);
         "assignment in the making".to_owned()
     }
 
     fn contains(&self, cx: Cx, key: &Value) -> Result<bool> {
-        Ok(self.keys.contains(&*data::as_data(cx, key)?))
+        match self.keys.board() {
+            Some(board) => relations::contains(cx, &board.clone().into(), key),
+            None => Ok(self.has_key(&*crate::value::data::as_data(cx, key)?)),
+        }
     }
 
     fn has_key(&self, key: &Value) -> bool {
-        self.keys.contains(key)
+        // What has not the form of a cell is an error, to which `index` leads.
+        let is_no_cell = self.keys.board().is_some_and(|board| board.find(key).is_err());
+        is_no_cell || self.keys.find(key).is_some()
     }
 
     fn index(&self, name: &Value) -> Result<Value> {
-        let mut trial = self.trial.borrow_mut();
-        let Some(key) = self.keys.get_index_of(name) else {
-            trial.halt.get_or_insert(Halt::NoSuchKey);
-            let names = self.keys.iter().filter_map(Value::as_str);
-            let hint = name.as_str().and_then(|name| did_you_mean(name, names));
-            let error = Error::new(format!("the assignment has no key {}", brief(name)));
-            return Err(error.maybe_hint(hint));
+        // On a board a string may be a cell or a field, which look alike here.
+        let is_ambiguous = self.keys.board().is_some() && name.as_str().is_some();
+        let Some(key) = self.keys.find(name).filter(|_| !is_ambiguous) else {
+            return self.halt(Verdict::NeedsAll);
         };
-        let value = trial.values[key];
-        if value == UNSET {
-            trial.halt.get_or_insert(Halt::Waits(Verdict::Needs(key)));
-            // The error only stops the rule; `halt` says why.
-            return Err(Error::new(String::new()));
+        let position = self.trial.borrow().positions[key];
+        if position == UNSET {
+            return self.halt(Verdict::Needs(key));
         }
+        let mut trial = self.trial.borrow_mut();
         if trial.halt.is_none() && trial.last_read[key] != trial.number {
             trial.last_read[key] = trial.number;
             trial.reads.push(key);
         }
-        Ok(self.values.of(key, value).clone())
+        Ok(self.keys.value(key, position).clone())
     }
 }
 
 pub struct ScriptJudge<'a> {
-    cx: Cx<'a>,
-    puzzle: &'a Assignment,
+    pub cx: Cx<'a>,
+    encoded: &'a Encoded,
+    errors: Errors,
     proxy: Value,
     trial: Rc<RefCell<Trial>>,
+    /// The rules on which the proxy has failed, though every key was set.
+    needs_whole: Vec<usize>,
+    /// Until the note has been given.
+    stopwatch: Option<Stopwatch>,
+    calls: u64,
+}
+
+/// The expression that makes a rule opaque, with its place and what is wrong with it.
+pub fn explain_obstacle(cx: Cx, obstacle: &Obstacle) -> Result<String> {
+    let why = match obstacle.kind {
+        ObstacleKind::Effect => "has an effect, or can only be run on known values",
+        ObstacleKind::TooManyCases => "has too many cases to be worked out beforehand",
+        ObstacleKind::TooLong => "goes on too long to be worked out beforehand",
+    };
+    let Some(span) = obstacle.span else { return Ok(format!("it {why}")) };
+    let source = interp::sources(cx)?.get(span.source).clone();
+    let text = source.slice(span);
+    let shown: String =
+        text.lines().next().unwrap_or_default().chars().take(LONGEST_QUOTATION).collect();
+    let more = if shown.len() < text.len() { " ..." } else { "" };
+    let line = source.line_number(span.start as usize);
+    Ok(format!("`{shown}{more}`, at {}:{line}, {why}", source.name()))
 }
 
 impl<'a> ScriptJudge<'a> {
-    pub fn new(cx: Cx<'a>, puzzle: &'a Assignment) -> Self {
+    pub fn new(cx: Cx<'a>, encoded: &'a Encoded, errors: Errors) -> Self {
         let trial = Rc::<RefCell<Trial>>::default();
-        let proxy = MapProxy {
-            keys: puzzle.keys.clone(),
-            values: puzzle.values.clone(),
-            trial: trial.clone(),
-        };
-        Self { cx, puzzle, proxy: Value::object(proxy), trial }
+        let proxy = Value::object(Proxy { keys: encoded.keys.clone(), trial: trial.clone() });
+        let stopwatch = Some(Stopwatch::start());
+        Self { cx, encoded, errors, proxy, trial, needs_whole: Vec::new(), stopwatch, calls: 0 }
+    }
+
+    fn may_not_end(&self, rule: usize) -> bool {
+        self.encoded.obstacles[rule].as_ref().is_some_and(|it| it.kind == ObstacleKind::TooLong)
+    }
+
+    /// Once the search has lasted a while, tells what makes it slow.
+    fn note_if_slow(&mut self, rule: usize) -> Result<()> {
+        self.calls += 1;
+        if self.calls.is_multiple_of(CALLS_PER_LOOK_AT_CLOCK)
+            && self.stopwatch.take_if(|stopwatch| stopwatch.has_passed_a_second()).is_some()
+            && let Some(obstacle) = &self.encoded.obstacles[rule]
+        {
+            let name = self.encoded.rules[rule].described(&self.encoded.keys);
+            let why = explain_obstacle(self.cx, obstacle)?;
+            self.cx
+                .host()
+                .note(&format!("{name} is tested on one candidate at a time, since {why}"));
+        }
+        Ok(())
+    }
+
+    fn with_proxy(
+        &mut self,
+        rule: usize,
+        positions: &[u32],
+        reads: &mut Vec<usize>,
+    ) -> Result<Verdict> {
+        self.note_if_slow(rule)?;
+        let mut trial = self.trial.borrow_mut();
+        positions.clone_into(&mut trial.positions);
+        trial.reads.clear();
+        trial.last_read.resize(positions.len(), 0);
+        trial.number += 1;
+        // The proxy borrows the trial while the rule runs.
+        drop(trial);
+        let caught = *self.cx.caught_errors();
+        let result = self.encoded.rules[rule].call(self.cx, &self.proxy);
+        // An error that the rule caught may have come of the proxy alone.
+        let is_trusted = *self.cx.caught_errors() == caught;
+        let mut trial = self.trial.borrow_mut();
+        std::mem::swap(reads, &mut trial.reads);
+        match (result, trial.halt.take()) {
+            (Err(error), _) if !error.is_catchable() => Err(error),
+            (_, Some(verdict)) => Ok(verdict),
+            (Ok(holds), None) if is_trusted => {
+                Ok(if holds { Verdict::Holds } else { Verdict::Broken })
+            }
+            _ => Ok(Verdict::NeedsAll),
+        }
     }
 }
 
@@ -101,37 +190,64 @@ impl Judge for ScriptJudge<'_> {
     fn judge_part(
         &mut self,
         rule: usize,
-        values: &[u32],
+        positions: &[u32],
         reads: &mut Vec<usize>,
     ) -> Result<Verdict> {
-        let rule = &self.puzzle.rules[rule];
-        let mut trial = self.trial.borrow_mut();
-        values.clone_into(&mut trial.values);
-        trial.reads.clear();
-        trial.last_read.resize(values.len(), 0);
-        trial.number += 1;
-        // The proxy borrows the trial while the rule runs.
-        drop(trial);
-        let caught = *self.cx.caught_errors();
-        let result = self.cx.holds(&rule.test, std::slice::from_ref(&self.proxy));
-        // An error that the rule caught may have come of the proxy alone.
-        let is_trusted = *self.cx.caught_errors() == caught;
-        let mut trial = self.trial.borrow_mut();
-        std::mem::swap(reads, &mut trial.reads);
-        match (result, trial.halt.take()) {
-            (Err(error), _) if !error.is_catchable() => Err(error),
-            (Err(error), Some(Halt::NoSuchKey)) if is_trusted => {
-                Err(rule.blame(error, &self.puzzle.map_of(values)))
-            }
-            (_, Some(Halt::Waits(verdict))) => Ok(verdict),
-            (Ok(holds), None) if is_trusted => {
-                Ok(if holds { Verdict::Holds } else { Verdict::Broken })
-            }
-            _ => Ok(Verdict::NeedsAll),
+        if self.may_not_end(rule) {
+            reads.clear();
+            return Ok(Verdict::NeedsAll);
         }
+        self.with_proxy(rule, positions, reads)
     }
 
-    fn judge_whole(&mut self, rule: usize, values: &[u32]) -> Result<bool> {
-        self.puzzle.rules[rule].holds(self.cx, &self.puzzle.map_of(values))
+    fn objection(&mut self, rules: &[usize], positions: &[u32]) -> Result<Option<Objection>> {
+        let Encoded { keys, rules: all_rules, translator, .. } = self.encoded;
+        let (doubtful, others): (Vec<_>, Vec<_>) =
+            rules.iter().partition(|&&it| self.may_not_end(it));
+        let mut answer = None;
+        let mut first_error = None;
+        for number in others.into_iter().chain(doubtful) {
+            let rule = &all_rules[number];
+            let everything =
+                || Some(Objection { rule: number, keys: (0..positions.len()).collect() });
+            if self.may_not_end(number) && (self.errors == Errors::Ignore || first_error.is_some())
+            {
+                let answer = answer.get_or_insert_with(|| keys.answer(positions));
+                let mut translator =
+                    translator.as_ref().expect("it is kept for such rules").borrow_mut();
+                match &rule.test {
+                    super::Test::Function(test) if translator.refutes(test, answer)? => {
+                        return Ok(everything());
+                    }
+                    _ => continue,
+                }
+            }
+            if !self.needs_whole.contains(&number) {
+                let mut reads = Vec::new();
+                match self.with_proxy(number, positions, &mut reads)? {
+                    Verdict::Holds => continue,
+                    Verdict::Broken => return Ok(Some(Objection { rule: number, keys: reads })),
+                    Verdict::Needs(_) | Verdict::NeedsAll => self.needs_whole.push(number),
+                }
+            }
+            self.note_if_slow(number)?;
+            let answer = answer.get_or_insert_with(|| keys.answer(positions));
+            match rule.call(self.cx, answer) {
+                Ok(true) => {}
+                Ok(false) => return Ok(everything()),
+                Err(error) if !error.is_catchable() => return Err(error),
+                Err(error) => {
+                    _ = first_error.get_or_insert_with(|| rule.blame(error, keys, answer))
+                }
+            }
+        }
+        first_error.filter(|_| self.errors == Errors::Raise).map_or(Ok(None), Err)
+    }
+
+    fn stopped_in(&self, rule: usize, stop: Stop) -> Error {
+        match self.encoded.rules.get(rule) {
+            Some(rule) => while_encoding(stop.into(), rule, &self.encoded.keys),
+            None => stop.into(),
+        }
     }
 }

@@ -1,172 +1,218 @@
 //! `assign`: give each key one of its values so that a script's rules hold.
 
+mod cnf;
+mod encoded;
 mod judge;
+mod keys;
+mod logic;
+mod rule;
+mod symmetry;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use keys::Keys;
+pub use rule::{Aim, Name, Rule, Test};
 
-use crate::kernels::constraints::{Constraint, Problem, Search, UNSET, conflict};
+use crate::kernels::constraints::{self, Attempts, NoJudge, Search, Solver};
+use crate::kernels::frontier::Index;
 use crate::kernels::share::{Portion, Share};
-use crate::puzzles::{Abilities, Counting, Proof, Puzzle, Reason, Reasons};
+use crate::kernels::{Lookup, Outcome, Pick};
+use crate::limits::Unit;
+use crate::puzzles::{
+    Abilities, Answer, Attempt, Counting, Indexing, Methods, Proof, Puzzle, Reason, Reasons,
+};
 use crate::report::{Error, Result, counted, listed};
-use crate::value::{Cx, Map, Value, ValueIter, brief, data, iter_with, shortened};
-use judge::ScriptJudge;
+use crate::rules::Snapshot;
+use crate::value::{Cx, Value, ValueIter, brief, choice, data, iter_with};
+use encoded::{Claim, Encoded};
+use judge::Errors;
 
-type Numbering = IndexSet<Value, FxBuildHasher>;
-
-/// The values of all the keys. Equal ones have one number, as `distinct` needs.
-#[derive(Default)]
-struct Values {
-    numbered: Numbering,
-    /// By key and number, a value of another kind than the equal one that was numbered: 1 beside
-    /// 1.0.
-    exceptions: FxHashMap<(usize, u32), Value>,
-}
-
-impl Values {
-    /// Numbers a key's values. Of equal ones it keeps the first.
-    fn add_domain(&mut self, key: usize, domain: Vec<Value>) -> Vec<u32> {
-        let mut numbers = IndexSet::<u32, FxBuildHasher>::default();
-        for value in domain {
-            let (number, _) = self.numbered.insert_full(value.clone());
-            let is_new = numbers.insert(number as u32);
-            if is_new && !data::is_identical(&value, &self.numbered[number]) {
-                self.exceptions.insert((key, number as u32), value);
-            }
-        }
-        numbers.into_iter().collect()
-    }
-
-    fn of(&self, key: usize, number: u32) -> &Value {
-        self.exceptions.get(&(key, number)).unwrap_or(&self.numbered[number as usize])
-    }
-}
-
-pub struct Rule {
-    /// Its key in a map of rules, or its place in a list.
-    pub name: Value,
-    pub test: Value,
-}
-
-impl Rule {
-    fn described(&self) -> String {
-        let article = if self.name.is_number() { "" } else { "the " };
-        format!("{article}rule {}", brief(&self.name))
-    }
-
-    fn holds(&self, cx: Cx, answer: &Value) -> Result<bool> {
-        cx.holds(&self.test, std::slice::from_ref(answer))
-            .map_err(|error| self.blame(error, answer))
-    }
-
-    fn blame(&self, error: Error, given: &Value) -> Error {
-        if error.is_catchable() {
-            error.note(format!("{} was given {}", self.described(), shortened(given, 200)))
-        } else {
-            error
-        }
-    }
+/// A puzzle as the script stated it.
+struct Statement {
+    keys: Rc<Keys>,
+    rules: Vec<Rule>,
+    objective: Option<(Aim, Value)>,
 }
 
 pub struct Assignment {
-    keys: Rc<Numbering>,
-    values: Rc<Values>,
-    rules: Vec<Rule>,
-    problem: Problem,
+    statement: Rc<Statement>,
+    /// For a listing. Otherwise each verb sees the variables as they are at its call.
+    frozen: Option<Frozen>,
+    /// The last frozen copy, which serves again while its variables have not changed.
+    last_frozen: RefCell<Option<Rc<Self>>>,
+}
+
+struct Frozen {
+    snapshot: Snapshot,
+    encoded: RefCell<Option<Rc<Encoded>>>,
+    index: Index,
+}
+
+/// A search for one solution that can take turns with another.
+pub struct Turns {
+    encoded: Rc<Encoded>,
+    attempts: Attempts,
+}
+
+impl Turns {
+    /// Goes on for about so many conflicts.
+    pub fn next_within(&mut self, cx: Cx, conflicts: u64) -> Result<Outcome<Value>> {
+        let outcome = self.attempts.next_within(conflicts, cx.budget())?;
+        Ok(outcome.map(|positions| self.encoded.keys.answer(&positions)))
+    }
 }
 
 impl Assignment {
-    /// Keys and values are data, and a group holds the places of its keys.
-    pub fn new(
-        domains: Vec<(Value, Vec<Value>)>,
-        groups: Vec<Vec<usize>>,
-        rules: Vec<Rule>,
-    ) -> Self {
-        let (keys, domains): (Numbering, Vec<_>) = domains.into_iter().unzip();
-        let mut values = Values::default();
-        let numbered = domains.into_iter().enumerate();
-        let domains = numbered.map(|(key, domain)| values.add_domain(key, domain)).collect();
-        let problem = Problem {
-            domains,
-            values: values.numbered.len(),
-            groups,
-            rules: (0..rules.len()).collect(),
+    pub fn new(keys: Keys, rules: Vec<Rule>, objective: Option<(Aim, Value)>) -> Self {
+        let statement = Rc::new(Statement { keys: Rc::new(keys), rules, objective });
+        Self { statement, frozen: None, last_frozen: RefCell::default() }
+    }
+
+    fn keys(&self) -> &Keys {
+        &self.statement.keys
+    }
+
+    /// For a puzzle whose rules are all built in.
+    pub fn turns(&self, cx: Cx) -> Result<Turns> {
+        let encoded = self.encoded(cx)?;
+        let attempts = Attempts::new(&encoded.problem, &NoJudge, cx.budget())?;
+        Ok(Turns { encoded, attempts })
+    }
+
+    fn frozen(self: Rc<Self>, cx: Cx) -> Result<Rc<Self>> {
+        if self.frozen.is_some() {
+            return Ok(self);
+        }
+        let last = self.last_frozen.take();
+        let is_current = |last: &Rc<Self>, cx: Cx| {
+            last.frozen.as_ref().map_or(Ok(false), |frozen| frozen.snapshot.is_current(cx))
         };
-        Self { keys: Rc::new(keys), values: Rc::new(values), rules, problem }
-    }
-
-    /// The keys that are set, with their values.
-    fn map_of(&self, values: &[u32]) -> Value {
-        let set = (0..values.len()).filter(|&key| values[key] != UNSET);
-        let entry = |key: usize| (self.keys[key].clone(), self.values.of(key, values[key]).clone());
-        set.map(entry).collect::<Map>().into()
-    }
-
-    fn keys_of(&self, group: usize) -> Value {
-        Value::list(self.problem.groups[group].iter().map(|&key| &self.keys[key]))
-    }
-
-    fn fault_in_values(&self, answer: &Map) -> Option<String> {
-        if let Some(unknown) = answer.keys().find(|key| !self.keys.contains(*key)) {
-            return Some(format!("The puzzle has no key {}.", brief(unknown)));
-        }
-        for (key, domain) in self.keys.iter().zip(&self.problem.domains) {
-            let Some(value) = answer.get(key) else {
-                return Some(format!("It gives no value to {}.", brief(key)));
-            };
-            if !domain.iter().any(|&allowed| self.values.numbered[allowed as usize] == *value) {
-                let text = format!("{} is not among the values of {}.", brief(value), brief(key));
-                return Some(text);
+        let copy = match last {
+            Some(last) if is_current(&last, cx)? => last,
+            _ => {
+                let Statement { rules, objective, .. } = &*self.statement;
+                let functions = rules.iter().filter_map(Rule::function);
+                let functions = functions.chain(objective.iter().map(|(_, function)| function));
+                let snapshot = Snapshot::of(cx, functions.cloned().collect())?;
+                let frozen =
+                    Frozen { snapshot, encoded: RefCell::default(), index: Index::default() };
+                let statement = self.statement.clone();
+                Rc::new(Self { statement, frozen: Some(frozen), last_frozen: RefCell::default() })
             }
+        };
+        self.last_frozen.replace(Some(copy.clone()));
+        Ok(copy)
+    }
+
+    /// Works with the variables that the rules are to see.
+    fn within<T>(&self, cx: Cx, work: impl FnOnce(Cx) -> Result<T>) -> Result<T> {
+        match &self.frozen {
+            Some(frozen) => frozen.snapshot.within(cx, work),
+            None => work(cx),
         }
-        for group in &self.problem.groups {
-            let mut owners = FxHashMap::default();
-            for key in group.iter().map(|&key| &self.keys[key]) {
-                let value = answer.get(key).expect("every key was seen to have a value");
-                if let Some(other) = owners.insert(value, key) {
-                    let [other, key, value] = [other, key, value].map(brief);
-                    return Some(format!("{other} and {key} must differ, but both are {value}."));
-                }
+    }
+
+    /// There is no obstacle.
+    fn encoded(&self, cx: Cx) -> Result<Rc<Encoded>> {
+        if let Some(known) = self.frozen.as_ref().and_then(|frozen| frozen.encoded.borrow().clone())
+        {
+            return Ok(known);
+        }
+        let encoded = Rc::new(self.within(cx, |cx| Encoded::new(cx, &self.statement, &[]))?);
+        if let Some(frozen) = &self.frozen {
+            frozen.encoded.replace(Some(encoded.clone()));
+        }
+        Ok(encoded)
+    }
+
+    /// With a seed, which solution it is varies.
+    fn find(&self, cx: Cx, seed: Option<u64>) -> Result<Answer<Value>> {
+        let encoded = self.encoded(cx)?;
+        let budget = cx.budget().clone();
+        budget.report(0, None, Unit::DeadEnds(None));
+        let judge = &mut encoded.judge(cx, Errors::Raise);
+        let found = match (seed, &encoded.best) {
+            (None, Some(best)) => Some(best.clone()),
+            (None, None) => constraints::solve(&encoded.problem, judge, &budget)?,
+            (Some(_), _) => {
+                let mut solver = Solver::new(&encoded.problem, seed, judge, &budget)?;
+                solver.solve(&[], judge)?.then_some(solver.assignment)
             }
+        };
+        let answer = encoded.answer_or_end(cx, found.as_deref())?;
+        Ok(Answer::of_complete_search(answer))
+    }
+
+    pub fn solve_at_random(&self, cx: Cx) -> Result<Answer<Value>> {
+        if self.obstacle(cx)?.is_some() {
+            return Ok(Answer::Impossible);
         }
-        None
+        let seed = cx.random().bits();
+        self.find(cx, Some(seed))
     }
 }
 
 impl Puzzle for Assignment {
     fn describe(&self) -> String {
-        format!(
-            "assignment of {} under {}",
-            counted(self.keys.len(), "key"),
-            counted(self.rules.len(), "rule")
-        )
+        let rules = self.statement.rules.iter().filter(|rule| matches!(rule.name, Name::Given(_)));
+        let keys = counted(self.keys().len(), self.keys().noun());
+        format!("assignment of {keys} under {}", counted(rules.count(), "rule"))
     }
 
     fn abilities(&self) -> Abilities<'_> {
-        Abilities { reasons: Some(self), counting: Some(self), ..Abilities::default() }
+        Abilities {
+            reasons: Some(self),
+            counting: Some(self),
+            indexing: Some(self),
+            symmetry: Some(self),
+            methods: Some(self),
+            ..Abilities::default()
+        }
+    }
+
+    fn at_present(self: Rc<Self>, cx: Cx) -> Result<Option<Rc<dyn Puzzle>>> {
+        Ok(Some(self.frozen(cx)?))
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut search = Search::new(&self.problem, cx.budget())?;
+        let this = self.frozen(cx)?;
+        let encoded = this.encoded(cx)?;
+        let Encoded { problem, oracle, .. } = &*encoded;
+        // An oracle that has been used would list in another order, so none is kept for a listing.
+        drop(oracle.take());
+        if problem.has_opaque_rules() {
+            let mut search = Search::new(problem, None, cx.budget())?;
+            return Ok(iter_with(move |cx| {
+                this.within(cx, |cx| {
+                    let found = search.next(&mut encoded.judge(cx, Errors::Raise))?;
+                    encoded.answer_or_end(cx, found)
+                })
+            }));
+        }
+        let mut listing = constraints::listing(problem, None, cx.budget())?;
         Ok(iter_with(move |cx| {
-            Ok(search.next(&mut ScriptJudge::new(cx, &self))?.map(|values| self.map_of(values)))
+            let found = listing.next(cx.budget())?;
+            let found = found.map(|elements| constraints::positions_of(&encoded.problem, elements));
+            this.within(cx, |cx| encoded.answer_or_end(cx, found.as_deref()))
         }))
+    }
+
+    fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        self.find(cx, None)
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
         let answer = data::as_data(cx, answer)?;
-        let Value::Map(map) = &*answer else {
-            return Ok(Some(Proof::wrong_kind("a map from each key to its value", &answer)));
-        };
-        if let Some(text) = self.fault_in_values(map) {
-            return Ok(Some(Proof::fault(text)));
+        if let Err(fault) = self.keys().positions_in(&answer) {
+            return Ok(Some(fault));
         }
-        for rule in &self.rules {
-            if !rule.holds(cx, &answer)? {
-                let fault = Proof::fault(format!("It breaks {}.", rule.described()));
-                return Ok(Some(fault.with("rule", &rule.name)));
+        let rules = &self.statement.rules;
+        let (groups, others): (Vec<_>, Vec<_>) =
+            rules.iter().partition(|it| it.function().is_none());
+        for rule in groups.into_iter().chain(others) {
+            if let Some(fault) = rule.fault(cx, self.keys(), &answer)? {
+                return Ok(Some(fault));
             }
         }
         Ok(None)
@@ -175,52 +221,70 @@ impl Puzzle for Assignment {
 
 impl Reasons for Assignment {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        let Some(bare) = self.problem.domains.iter().position(Vec::is_empty) else {
-            return Ok(None);
-        };
-        let key = &self.keys[bare];
-        let text = format!("{} has no values to choose from.", brief(key));
-        Ok(Some(Proof::new(Reason::Clash, text).with("key", key)))
+        Ok(self.keys().without_values().map(|key| {
+            let text = format!("{} has no values to choose from.", brief(key));
+            Proof::new(Reason::Clash, text).with("key", key)
+        }))
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
         let budget = cx.budget().clone();
+        let encoded = self.encoded(cx)?;
+        let judge = &mut encoded.judge(cx, Errors::Ignore);
         let mut names = Vec::new();
         let mut groups = Vec::new();
         let mut words = Vec::new();
-        let mut judge = ScriptJudge::new(cx, self);
-        for constraint in conflict(&self.problem, &mut judge, Error::is_catchable, &budget)? {
-            match constraint {
-                Constraint::Rule(rule) => {
-                    names.push(&self.rules[rule].name);
-                    words.push(self.rules[rule].described());
-                }
-                Constraint::Group(group) => {
-                    let keys = self.keys_of(group);
-                    words.push(format!("the demand that {} be distinct", brief(&keys)));
-                    groups.push(keys);
-                }
+        for number in constraints::conflict(&encoded.model, judge, &budget)? {
+            let rule = &encoded.rules[number];
+            words.push(rule.described(self.keys()));
+            match (&rule.name, &rule.test) {
+                (Name::Group(_), Test::Distinct(keys)) => groups.push(self.keys().names_of(keys)),
+                _ => names.push(rule.label()),
             }
         }
+        const MOST_NAMED: usize = 12;
+        if words.len() > MOST_NAMED {
+            let others = format!("{} other rules", words.split_off(MOST_NAMED - 2).len());
+            words.push(others);
+        }
         let together = if words.len() > 1 { " together" } else { "" };
-        let text = format!(
-            "Trying every choice of values shows that none obeys {}{together}.",
-            listed(words, "and")
-        );
+        let words = listed(words, "and");
+        let text =
+            format!("Trying every choice of values shows that none obeys {words}{together}.");
         Ok(Proof::new(Reason::Search, text).with("rules", names).with("distinct", groups))
     }
 }
 
 impl Counting for Assignment {
     fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
-        share.undivided(|| {
-            let mut search = Search::new(&self.problem, cx.budget())?;
-            let mut judge = ScriptJudge::new(cx, self);
-            let mut count = 0u64;
-            while search.next(&mut judge)?.is_some() {
-                count += 1;
+        let encoded = self.encoded(cx)?;
+        self.within(cx, |cx| encoded.count(cx, share))
+    }
+}
+
+impl Indexing for Assignment {
+    fn pick(&self, cx: Cx, pick: Pick) -> Result<Lookup<Value>> {
+        let Some(frozen) = &self.frozen else { return Ok(Lookup::NeedsListing) };
+        let encoded = self.encoded(cx)?;
+        if encoded.problem.has_opaque_rules() {
+            return Ok(Lookup::NeedsListing);
+        }
+        let is_draw = matches!(pick, Pick::Random(_));
+        let budget = cx.budget().clone();
+        let list = || constraints::listing(&encoded.problem, None, &budget);
+        let found = frozen.index.pick(pick, list, &budget)?;
+        self.within(cx, |cx| {
+            if is_draw || found == Lookup::Absent {
+                encoded.refuse_errors(cx, Claim::Exhaustive)?;
             }
-            Ok(count.into())
+            found.try_map(|it| encoded.answer(cx, &constraints::positions_of(&encoded.problem, it)))
         })
+    }
+}
+
+impl Methods for Assignment {
+    fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
+        choice(method, &[("random", ())]).map_err(|error: Error| error.in_argument("method"))?;
+        self.solve_at_random(cx).map(Attempt::Decided)
     }
 }

@@ -6,8 +6,10 @@ use super::boards::{self, Motion, cell_name, filled_cells, side_of, size_of, wit
 use crate::kernels::placing::latin::Latin;
 use crate::kernels::share::{Portion, Share};
 use crate::math::burnside::count_orbits;
+use crate::puzzles::assignment::{Assignment, Keys, Rule, Test};
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+    Abilities, Answer, Attempt, Count, Counting, Methods, Proof, Puzzle, Reason, Reasons, Ruled,
+    Symmetric, UpTo,
 };
 use crate::report::{Error, Result};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
@@ -66,32 +68,34 @@ impl LatinSquare {
         self.board.with_contents(|cell| (square[cell] + 1).into()).into()
     }
 
+    /// Every row, column and box, by its name and its cells.
+    fn units(&self) -> impl Iterator<Item = (String, Vec<usize>)> {
+        let side = self.latin.side;
+        // A row and a column are boxes too, one cell high or one wide.
+        let boxes = self.latin.boxes.map(|(height, width)| ("Box", height, width));
+        let kinds = [("Row", 1, side), ("Column", side, 1)].into_iter().chain(boxes);
+        kinds.flat_map(move |(name, height, width)| {
+            (0..side).map(move |unit| {
+                let top = unit / height * height;
+                let left = unit % height * width;
+                let cells = (0..side).map(|at| (top + at / width) * side + left + at % width);
+                (format!("{name} {}", unit + 1), cells.collect())
+            })
+        })
+    }
+
     /// The first number that is twice in a row, a column or a box.
     fn repeat(&self, cx: Cx, board: &Board, reason: Reason) -> Result<Option<Proof>> {
         let side = self.latin.side;
-        // A row and a column are boxes too, one cell high or one wide.
-        let mut units = vec![("Row", 1, side), ("Column", side, 1)];
-        if let Some((height, width)) = self.latin.boxes {
-            units.push(("Box", height, width));
-        }
-        for (name, height, width) in units {
-            for unit in 0..side {
-                cx.budget().check()?;
-                let top = unit / height * height;
-                let left = unit % height * width;
-                let mut places = vec![None; side];
-                for cell in (0..side).map(|at| (top + at / width) * side + left + at % width) {
-                    let Some(symbol) = symbol(&board.contents()[cell], side) else { continue };
-                    if let Some(earlier) = places[symbol].replace(cell) {
-                        let (a, b) = (cell_name(board, earlier), cell_name(board, cell));
-                        let text = format!(
-                            "{name} {} has {} twice, on {a} and {b}.",
-                            unit + 1,
-                            symbol + 1
-                        );
-                        let proof = Proof::new(reason, text);
-                        return Ok(Some(with_cells(proof, board, [earlier, cell])));
-                    }
+        for (name, cells) in self.units() {
+            cx.budget().check()?;
+            let mut places = vec![None; side];
+            for cell in cells {
+                let Some(symbol) = symbol(&board.contents()[cell], side) else { continue };
+                if let Some(earlier) = places[symbol].replace(cell) {
+                    let (a, b) = (cell_name(board, earlier), cell_name(board, cell));
+                    let text = format!("{name} has {} twice, on {a} and {b}.", symbol + 1);
+                    return Ok(Some(with_cells(Proof::new(reason, text), board, [earlier, cell])));
                 }
             }
         }
@@ -119,6 +123,8 @@ impl Puzzle for LatinSquare {
             reasons: Some(self),
             counting: Some(self),
             symmetry: Some(self),
+            methods: Some(self),
+            rules: Some(self),
             ..Abilities::default()
         }
     }
@@ -159,6 +165,22 @@ impl Reasons for LatinSquare {
         let text = "No two given numbers clash, but every way to fill the empty cells was tried, \
             and none works.";
         Ok(Proof::new(Reason::Search, text))
+    }
+}
+
+impl Ruled for LatinSquare {
+    fn assignment(&self) -> Result<Assignment> {
+        let values = (1..=self.latin.side).map(Value::from).collect();
+        let keys = Keys::of_board(Rc::new(self.board.clone()), values)?;
+        let rule =
+            |(name, cells): (String, _)| Rule::named(name.to_lowercase(), Test::Distinct(cells));
+        Ok(Assignment::new(keys, self.units().map(rule).collect(), None))
+    }
+}
+
+impl Methods for LatinSquare {
+    fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
+        self.assignment()?.solve_by(cx, method)
     }
 }
 

@@ -9,8 +9,10 @@ use super::boards::{self, cell_name, filled_cells, side_of, size_of, with_cells}
 use crate::kernels::placing::magic::{LARGEST_NUMBER, Magic};
 use crate::kernels::share::{Portion, Share};
 use crate::math::burnside::count_orbits;
+use crate::puzzles::assignment::{Assignment, Keys, Rule, Test};
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+    Abilities, Answer, Attempt, Count, Counting, Methods, Proof, Puzzle, Reason, Reasons, Ruled,
+    Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted};
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
@@ -208,6 +210,8 @@ impl Puzzle for MagicSquare {
             reasons: Some(self),
             counting: Some(self),
             symmetry: Some(self),
+            methods: Some(self),
+            rules: Some(self),
             ..Abilities::default()
         }
     }
@@ -241,6 +245,35 @@ impl Reasons for MagicSquare {
             self.magic.sum()
         );
         Ok(Proof::new(Reason::Search, text))
+    }
+}
+
+impl Ruled for MagicSquare {
+    fn assignment(&self) -> Result<Assignment> {
+        let Magic { side, numbers, .. } = &self.magic;
+        let keys =
+            Keys::of_board(self.board.clone(), numbers.iter().map(|&it| it.into()).collect())?;
+        let sum = |(name, cells): (String, _)| {
+            Rule::named(name.to_lowercase(), Test::Sum(cells, self.magic.sum()))
+        };
+        let mut rules: Vec<_> = self.lines().map(sum).collect();
+        // A given that is none of the numbers would take the place of one that is.
+        let is_foreign = self.magic.given.iter().flatten().any(|given| !numbers.contains(given));
+        if self.magic.has_repeats() || is_foreign {
+            for same in numbers.chunk_by(|a, b| a == b) {
+                let name = format!("the number of {}s", same[0]);
+                rules.push(Rule::named(name, Test::Occurs(same[0].into(), same.len())));
+            }
+        } else {
+            rules.push(Rule::named("each number once", Test::Distinct((0..side * side).collect())));
+        }
+        Ok(Assignment::new(keys, rules, None))
+    }
+}
+
+impl Methods for MagicSquare {
+    fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
+        self.assignment()?.solve_by(cx, method)
     }
 }
 

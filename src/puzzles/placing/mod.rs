@@ -1,6 +1,6 @@
 //! Placing things on boards: pieces, numbers and tiles.
 
-mod boards;
+pub(super) mod boards;
 mod cover;
 mod latin;
 mod magic;

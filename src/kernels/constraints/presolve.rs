@@ -1,0 +1,220 @@
+//! From a model to a problem: rules fall into constraints, and what plainly follows is taken out of
+//! the domains. So the givens of a sudoku cost the engines nothing.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cliques::Differences;
+use super::{Constraint, Domains, Model, Problem, Rule};
+use crate::kernels::circuit::{Circuit, Int, Node, Program, Truth, Values, position};
+use crate::limits::{Budget, Stoppable};
+use crate::math::matching;
+
+/// Whether each list can give a value of its own (Hall's condition, by a matching).
+pub fn can_all_differ(lists: &[Vec<Int>], budget: &Budget) -> Stoppable<bool> {
+    // A list with a value for each of the lists can always choose last.
+    let short: Vec<_> = lists.iter().filter(|list| list.len() < lists.len()).collect();
+    let mut values: Vec<Int> = short.iter().copied().flatten().copied().collect();
+    values.sort_unstable();
+    values.dedup();
+    let number = |&value: &Int| position(&values, value).expect("all are listed") as u32;
+    let edges: Vec<_> = short.iter().map(|list| list.iter().map(number).collect()).collect();
+    Ok(matching::largest(&edges, values.len(), budget)?.partners.iter().all(Option::is_some))
+}
+
+/// The items of a `Distinct` that are always present, and are constants or functions of one key.
+pub struct Group {
+    pub constants: Vec<Int>,
+    /// Each key, with the item's value at each of its positions.
+    pub members: Vec<(u32, Values)>,
+    /// Whether that is all of the items.
+    pub is_whole: bool,
+}
+
+impl Group {
+    pub fn of(circuit: &Circuit, truth: Truth) -> Option<Self> {
+        let (Node::Distinct(items), false) = (circuit.node(truth.term), truth.is_negated) else {
+            return None;
+        };
+        let mut constants = Vec::new();
+        let mut members = Vec::new();
+        for &(_, term) in items.iter().filter(|(present, _)| *present == Truth::TRUE) {
+            if let Some(value) = circuit.as_constant(term) {
+                constants.push(value);
+            } else if let Some(key) = circuit.only_key(term) {
+                members.extend(circuit.column(term, key).map(|column| (key, column)));
+            }
+        }
+        let is_whole = constants.len() + members.len() == items.len();
+        Some(Self { constants, members, is_whole })
+    }
+}
+
+/// Strikes from each group the values that are taken. Says whether every key keeps a value.
+fn strike_taken(groups: &[Group], domains: &mut [Vec<u32>], budget: &Budget) -> Stoppable<bool> {
+    let mut groups_of = FxHashMap::<u32, Vec<usize>>::default();
+    for (number, group) in groups.iter().enumerate() {
+        for &(key, _) in &group.members {
+            groups_of.entry(key).or_default().push(number);
+        }
+    }
+    let mut pending: Vec<_> = (0..groups.len()).collect();
+    let mut is_pending = vec![true; groups.len()];
+    while let Some(number) = pending.pop() {
+        budget.check()?;
+        is_pending[number] = false;
+        let group = &groups[number];
+        let (settled, open): (Vec<_>, Vec<_>) =
+            group.members.iter().partition(|(key, _)| domains[*key as usize].len() == 1);
+        let settled =
+            settled.iter().map(|(key, column)| column[domains[*key as usize][0] as usize]);
+        let mut taken: Vec<_> = settled.chain(group.constants.iter().copied()).collect();
+        taken.sort_unstable();
+        if taken.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Ok(false);
+        }
+        for (key, column) in open.into_iter().filter(|_| !taken.is_empty()) {
+            let domain = &mut domains[*key as usize];
+            domain.retain(|&at| taken.binary_search(&column[at as usize]).is_err());
+            match domain.len() {
+                0 => return Ok(false),
+                1 => {
+                    for &other in &groups_of[key] {
+                        if !std::mem::replace(&mut is_pending[other], true) {
+                            pending.push(other);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// Keeps the positions at which a truth about one key holds.
+fn restrict(circuit: &Circuit, truth: Truth, key: u32, domain: &mut Vec<u32>) {
+    if let Some(column) = circuit.column(truth.term, key) {
+        return domain.retain(|&at| truth.holds_at(column[at as usize]));
+    }
+    let program = Program::new(circuit, truth.term);
+    domain.retain(|&at| truth.holds_at(program.value(circuit, |_| at)));
+}
+
+impl Model {
+    pub fn problem(&self, budget: &Budget) -> Stoppable<Problem> {
+        let circuit = &*self.circuit;
+        let mut domains = Arc::unwrap_or_clone(Domains::whole(circuit).0);
+        let mut constraints = Vec::new();
+        let mut opaque_rules = Vec::new();
+        let mut seen = FxHashSet::default();
+        for (rule, form) in self.rules.iter().enumerate() {
+            let Rule::Encoded { holds, raises } = *form else {
+                opaque_rules.push(rule);
+                continue;
+            };
+            let truths = circuit.conjuncts(holds).into_iter().chain(circuit.conjuncts(!raises));
+            for truth in truths.filter(|&truth| seen.insert(truth)) {
+                budget.check()?;
+                match circuit.only_key(truth.term) {
+                    Some(key) => restrict(circuit, truth, key, &mut domains[key as usize]),
+                    None => constraints.push(Constraint { truth, rule }),
+                }
+            }
+        }
+        let groups: Vec<_> =
+            constraints.iter().filter_map(|it| Group::of(circuit, it.truth)).collect();
+        if seen.contains(&Truth::FALSE)
+            || domains.iter().any(Vec::is_empty)
+            || !strike_taken(&groups, &mut domains, budget)?
+        {
+            return Ok(self.impossible(None));
+        }
+        let mut problem = Problem {
+            circuit: self.circuit.clone(),
+            domains: Domains(Arc::new(domains)),
+            keys: (0..circuit.key_count() as u32).collect(),
+            constraints,
+            opaque_rules,
+            cliques: Vec::new(),
+            clash: None,
+        };
+        let differences = Differences::of(&problem);
+        for clique in differences.crowded_cliques(&problem, budget)? {
+            let lists: Vec<_> = clique.iter().map(|&key| problem.open_values(key)).collect();
+            if !can_all_differ(&lists, budget)? {
+                let is_own_fault = clique
+                    .iter()
+                    .all(|&key| problem.domains.of(key).len() == circuit.key_values(key).len());
+                return Ok(self.impossible(is_own_fault.then(|| differences.rules_of(&clique))));
+            }
+            problem.cliques.push(clique);
+        }
+        Ok(problem)
+    }
+
+    fn impossible(&self, clash: Option<Vec<usize>>) -> Problem {
+        Problem {
+            circuit: self.circuit.clone(),
+            domains: Domains::whole(&self.circuit),
+            keys: Vec::new(),
+            constraints: vec![Constraint { truth: Truth::FALSE, rule: 0 }],
+            opaque_rules: Vec::new(),
+            cliques: Vec::new(),
+            clash,
+        }
+    }
+}
+
+impl Problem {
+    pub(super) fn open_values(&self, key: u32) -> Vec<Int> {
+        let values = self.circuit.key_values(key);
+        self.domains.of(key).iter().map(|&at| values[at as usize]).collect()
+    }
+
+    /// With one more truth, of a circuit that has grown from this one's.
+    pub fn with(mut self, circuit: &Arc<Circuit>, truth: Truth, rule: usize) -> Self {
+        self.circuit = circuit.clone();
+        let conjuncts = circuit.conjuncts(truth).into_iter();
+        self.constraints.extend(conjuncts.map(|truth| Constraint { truth, rule }));
+        self
+    }
+
+    /// Parts that share no key that has a choice. No rule is opaque.
+    pub(super) fn parts(&self) -> Vec<Self> {
+        // A graph of the keys and, after them, the constraints.
+        let key_count = self.keys.len();
+        let scopes: Vec<_> =
+            self.constraints.iter().map(|it| self.circuit.scope([it.truth.term])).collect();
+        let mut neighbors = vec![Vec::new(); key_count + scopes.len()];
+        for (number, scope) in scopes.iter().enumerate() {
+            for &key in scope.iter().filter(|&&key| self.domains.of(key).len() > 1) {
+                neighbors[self.place_of(key)].push((key_count + number) as u32);
+                neighbors[key_count + number].push(self.place_of(key) as u32);
+            }
+        }
+        let part = |mut piece: Vec<u32>| {
+            piece.sort_unstable();
+            let (own, numbers) =
+                piece.split_at(piece.partition_point(|&it| (it as usize) < key_count));
+            let numbers = numbers.iter().map(|&it| it as usize - key_count);
+            let mut keys: Vec<_> = own.iter().map(|&place| self.keys[place as usize]).collect();
+            keys.extend(numbers.clone().flat_map(|number| &scopes[number]));
+            keys.sort_unstable();
+            keys.dedup();
+            let is_inside =
+                |clique: &&Vec<u32>| clique.iter().all(|it| keys.binary_search(it).is_ok());
+            Self {
+                circuit: self.circuit.clone(),
+                domains: self.domains.clone(),
+                constraints: numbers.map(|number| self.constraints[number]).collect(),
+                opaque_rules: Vec::new(),
+                cliques: self.cliques.iter().filter(is_inside).cloned().collect(),
+                clash: None,
+                keys,
+            }
+        };
+        crate::math::connectivity::pieces(&neighbors, |_| true).into_iter().map(part).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! `is_connected` and `is_loop`.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::kernels::circuit::Truth;
+use crate::rules::run::{Flow, Run};
+use crate::rules::unknown::{Item, from_truth};
+use crate::value::Value;
+use crate::value::regions::{edges_at_vertices, neighbors_of_cells, neighbors_of_edges};
+
+impl Run {
+    /// An item for each known value that each of these can be.
+    fn known_cases(&mut self, items: Vec<Item>) -> Flow<Vec<Item>> {
+        let mut all = Vec::new();
+        for item in self.items_as_data(items)? {
+            for case in self.cases(&item.value)? {
+                all.push(Item { present: self.circuit.and(item.present, case.present), ..case });
+            }
+        }
+        all.retain(|case| case.present != Truth::FALSE);
+        Ok(all)
+    }
+
+    pub(super) fn is_connected(&mut self, cells: &Value) -> Flow<Option<Value>> {
+        let members = self.members(cells)?;
+        let mut ways = IndexMap::<Value, Vec<Truth>, FxBuildHasher>::default();
+        for Item { present, value } in self.known_cases(members)? {
+            ways.entry(value).or_default().push(present);
+        }
+        let cells: Vec<_> = ways.keys().cloned().collect();
+        let Some(neighbors) = self.attempt(|_| neighbors_of_cells(&cells))? else {
+            return Ok(None);
+        };
+        let present = ways.into_values().map(|ways| self.circuit.any(ways)).collect();
+        Ok(Some(from_truth(self.circuit.connected(present, neighbors.into()))))
+    }
+
+    /// There is an edge, each vertex has two or none, and the edges are in one piece.
+    pub(super) fn is_loop(&mut self, pairs: &Value) -> Flow<Option<Value>> {
+        let items = self.items(pairs)?;
+        let cases = self.known_cases(items)?.into_iter();
+        let (present, pairs): (Vec<_>, Vec<_>) = cases.map(|it| (it.present, it.value)).unzip();
+        let Some(at_vertices) = self.attempt(|_| edges_at_vertices(&pairs))? else {
+            return Ok(None);
+        };
+        let mut conditions = vec![self.circuit.any(present.iter().copied())];
+        for edges in &at_vertices {
+            self.spend(edges.len() * edges.len() / 8)?;
+            let degree = self.count_where(edges.iter().map(|&edge| present[edge as usize]));
+            let is_single = self.circuit.equals(degree, 1);
+            let is_fork = self.circuit.at_least(degree, 3);
+            conditions.extend([!is_single, !is_fork]);
+        }
+        let neighbors = neighbors_of_edges(pairs.len(), &at_vertices);
+        conditions.push(self.circuit.connected(present, neighbors.into()));
+        Ok(Some(from_truth(self.circuit.all(conditions))))
+    }
+}
