@@ -352,6 +352,7 @@ builtins!(
     ///
     /// > tally("lucas's")
     /// {"l": 1, "u": 1, "c": 1, "a": 1, "s": 2, "'": 1}
+    #[symbolic(Tally)]
     fn tally(cx: Cx, items: Stream) -> Result<Map> {
         let mut counts = Map::default();
         finite(cx, items)?.each(cx, |cx, item| {
@@ -408,7 +409,7 @@ builtins!(
     ///
     /// > keys({"a": 1, "b": 2})
     /// ["a", "b"]
-    #[symbolic(Rearranges)]
+    #[symbolic(Keys)]
     fn keys(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(Value::list(map.keys()))
     }
@@ -417,7 +418,7 @@ builtins!(
     ///
     /// > values({"a": 1, "b": 2})
     /// [1, 2]
-    #[symbolic(Rearranges)]
+    #[symbolic(Values)]
     fn values(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(Value::list(map.values()))
     }
@@ -426,7 +427,7 @@ builtins!(
     ///
     /// > items({"a": 1, "b": 2})
     /// [["a", 1], ["b", 2]]
-    #[symbolic(Rearranges)]
+    #[symbolic(Items)]
     fn items(_: Cx, map: Rc<Map>) -> Result<Value> {
         Ok(List::gather(map.iter().map(|(key, value)| [key, value]))?.into())
     }

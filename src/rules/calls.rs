@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::collections::Source;
+use super::comprehensions::Source;
 use super::control::{Ending, Target};
 use super::run::{Flow, Frame, Halt, ObstacleKind, Run};
 use super::unknown::{Item, as_truth, from_truth, is_same, unknown};

@@ -1,35 +1,14 @@
-//! The items of a collection that depends on the keys, and comprehensions.
+//! The items of a collection that depends on the keys.
 
-use super::run::{Flow, ObstacleKind, Run, abandon};
+use super::run::{Flow, Run};
 use super::unknown::{Collection, CollectionKind, Item, Unknown, collection, parts, unknown};
 use crate::kernels::circuit::{Term, Truth};
-use crate::report::Result;
-use crate::resolve::tree::{self, Comprehension, ForClause};
-use crate::value::{Cursor, Cx, Map, Sequence, Set, Value, ValueIter, data, iter_of, relations};
+use crate::value::{Cursor, Set, Value, data};
 
 /// One pass over a collection.
 pub enum Walk {
     Plain(Cursor),
     Guarded(std::vec::IntoIter<Item>),
-}
-
-/// What a built-in takes item by item.
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Value(&'a Value),
-    Comprehension(&'a Comprehension),
-}
-
-/// Is shown an item, on the path on which it is present.
-pub type Visit<'a> = &'a mut dyn FnMut(&mut Run, Item) -> Flow<()>;
-
-/// A lazy comprehension that has been worked out.
-struct Generated(Vec<Value>);
-
-impl Sequence for Generated {
-    fn iter(&self, _: Cx) -> Result<Box<dyn ValueIter>> {
-        Ok(iter_of(self.0.clone()))
-    }
 }
 
 impl Run {
@@ -59,12 +38,13 @@ impl Run {
                 }
                 Ok(items)
             }
-            Some(Unknown::Integer(_) | Unknown::Truth(_)) => Err(self.raise()),
+            Some(Unknown::Integer(_) | Unknown::Truth(_) | Unknown::Map(_)) => Err(self.raise()),
             Some(Unknown::Coded(_)) => self.items_of_coded(value),
             Some(Unknown::Collection(Collection { kind, items })) => match kind {
                 CollectionKind::List => Ok(items.clone()),
                 CollectionKind::Set | CollectionKind::Unique => self.without_repeats(items),
                 CollectionKind::Sorted => self.in_order(items),
+                CollectionKind::Unordered => Err(self.too_many_cases(std::slice::from_ref(value))),
             },
         }
     }
@@ -80,7 +60,10 @@ impl Run {
     /// The same in any order, but each as often as it comes.
     pub fn items_in_any_order(&mut self, value: &Value) -> Flow<Vec<Item>> {
         match collection(value) {
-            Some(Collection { kind: CollectionKind::Sorted, items }) => Ok(items.clone()),
+            Some(Collection {
+                kind: CollectionKind::Sorted | CollectionKind::Unordered,
+                items,
+            }) => Ok(items.clone()),
             _ => self.items(value),
         }
     }
@@ -214,6 +197,7 @@ impl Run {
             Some(Unknown::Coded(_)) => {
                 self.tabulate_natively(&[value], |cx, row| data::to_data(cx, row[0].clone()))
             }
+            Some(Unknown::Map(_)) => Err(self.too_many_cases(&[value])),
             Some(Unknown::Collection(Collection { kind, items })) => {
                 let items = self.items_as_data(items.clone())?;
                 self.collect(*kind, items)
@@ -237,130 +221,5 @@ impl Run {
             changed.extend(value.map(|value| Item { present, value }));
         }
         Ok(changed)
-    }
-
-    pub fn each(&mut self, source: Source, visit: Visit) -> Flow<()> {
-        match source {
-            Source::Value(value) => self.each_of(value, visit),
-            Source::Comprehension(Comprehension { levels, item, .. }) => {
-                self.each_choice(levels, Truth::TRUE, &mut |this, present| {
-                    let value = this.value(item)?;
-                    visit(this, Item { present, value })
-                })
-            }
-        }
-    }
-
-    fn each_of(&mut self, value: &Value, visit: Visit) -> Flow<()> {
-        let mut walk = self.walk(value)?;
-        self.repeat(!value.is_endless(), |this| {
-            let Some(item) = this.next_item(&mut walk)? else { return Ok(false) };
-            this.when(item.present, |this| visit(this, item)).map(|_| true)
-        })
-    }
-
-    /// Binds the variables of a comprehension in each way. `visit` is told where that way is taken.
-    fn each_choice(
-        &mut self,
-        levels: &[ForClause],
-        present: Truth,
-        visit: &mut dyn FnMut(&mut Self, Truth) -> Flow<()>,
-    ) -> Flow<()> {
-        let Some((level, inner)) = levels.split_first() else { return visit(self, present) };
-        let items = self.value(&level.items)?;
-        self.each_of(&items, &mut |this, item| {
-            this.bind(&level.pattern, item.value)?;
-            let passes = this.all_hold(&level.filters)?;
-            let present = this.circuit.all([present, item.present, passes]);
-            this.when(passes, |this| this.each_choice(inner, present, visit)).map(drop)
-        })?;
-        self.forget(&level.pattern);
-        Ok(())
-    }
-
-    fn gather(&mut self, comprehension: &Comprehension) -> Flow<Vec<Item>> {
-        let mut items = Vec::new();
-        self.each(Source::Comprehension(comprehension), &mut |_, item| {
-            items.push(item);
-            Ok(())
-        })?;
-        Ok(items)
-    }
-
-    /// Makes at once what the script would make only when it is walked. So it must not raise.
-    pub fn ahead_of_time(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Flow<Vec<Item>>,
-    ) -> Flow<Value> {
-        let raises = self.raises.len();
-        let cell_writes = self.cell_writes;
-        let items = self.region(Truth::TRUE, work)?.result;
-        let Some(items) =
-            items.filter(|_| self.raises.len() == raises && self.cell_writes == cell_writes)
-        else {
-            return Err(abandon(ObstacleKind::Effect, Vec::new()));
-        };
-        let list = self.collect(CollectionKind::List, items)?;
-        Ok(if self.is_known(&list) {
-            Value::lazy(Generated(parts(&list).cloned().collect()))
-        } else {
-            list
-        })
-    }
-
-    pub fn comprehension(&mut self, comprehension: &Comprehension) -> Flow<Value> {
-        match &comprehension.collection {
-            tree::Collection::List | tree::Collection::Consumed => {
-                let items = self.gather(comprehension)?;
-                self.collect(CollectionKind::List, items)
-            }
-            tree::Collection::Set => {
-                let items = self.gather(comprehension)?;
-                let members = self.items_as_data(items)?;
-                self.collect(CollectionKind::Set, members)
-            }
-            tree::Collection::Map(value) => {
-                let mut entries = Vec::new();
-                self.each(Source::Comprehension(comprehension), &mut |this, key| {
-                    entries.push(Item { value: [key.value, this.value(value)?].into(), ..key });
-                    Ok(())
-                })?;
-                self.map_of(entries)
-            }
-            tree::Collection::Lazy(routine) => {
-                let frame = self.frame_for(routine.frame_size.get(), &routine.captures);
-                let outer = std::mem::replace(&mut self.frame, frame);
-                let sequence = self.ahead_of_time(|this| this.gather(comprehension));
-                self.frame = outer;
-                sequence
-            }
-        }
-    }
-
-    /// A map of pairs. Where its keys are unknown or come twice, it is tabulated.
-    pub fn map_of(&mut self, entries: Vec<Item>) -> Flow<Value> {
-        let mut map = Map::default();
-        for entry in &entries {
-            let Some([key, value]) = entry.value.as_list() else {
-                unreachable!("an entry is a pair")
-            };
-            if !entry.is_sure() || !self.is_known(key) {
-                break;
-            }
-            let key = self.to_data(key.clone())?;
-            map.insert(key, value.clone())?;
-        }
-        if map.len() == entries.len() {
-            return Ok(map.into());
-        }
-        let pairs = self.collect(CollectionKind::List, entries)?;
-        self.tabulate_natively(&[pairs], |cx, row| {
-            let mut map = Map::default();
-            for pair in parts(&row[0]).filter_map(Value::as_list) {
-                let key = data::to_data(cx, pair[0].clone())?;
-                relations::add_entry(cx, &mut map, key, pair[1].clone())?;
-            }
-            Ok(map.into())
-        })
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::maps::{entries_of, guarded_map};
 use super::merge::have_one_shape;
 use super::operators::{is_list, is_set};
 use super::run::{Flow, Run};
@@ -123,6 +124,11 @@ impl Run {
         }
         if is_set(a) && is_set(b) {
             return self.equal_sets(a, b);
+        }
+        if (guarded_map(a).is_some() || guarded_map(b).is_some())
+            && let (Some(a), Some(b)) = (entries_of(a), entries_of(b))
+        {
+            return self.equal_maps(&a, &b);
         }
         let pairs: Option<Vec<_>> = match (a, b) {
             (Value::Board(_), Value::Board(_)) if have_one_shape(a, b) => {
@@ -286,6 +292,9 @@ impl Run {
     }
 
     pub fn contains(&mut self, container: &Value, item: &Value) -> Flow<Truth> {
+        if let Some(entries) = guarded_map(container) {
+            return Ok(self.look_up(entries, item)?.present);
+        }
         let item = std::slice::from_ref(item);
         // Only the keys of a map and the shape of a board are looked at.
         let is_fixed =

@@ -1,5 +1,6 @@
 //! One value for several, of which the keys choose one.
 
+use super::maps::{entries_of, guarded_map};
 use super::run::{Flow, Run};
 use super::unknown::{
     CollectionKind, Item, Unknown, as_truth, collection, from_truth, is_integer, is_same, parts,
@@ -65,6 +66,9 @@ impl Run {
         {
             return self.merge_collections(kind, condition, [then, otherwise]);
         }
+        if let (Some(then), Some(otherwise)) = (entries_of(then), entries_of(otherwise)) {
+            return self.merge_maps(condition, then, otherwise);
+        }
         let options = if condition.is_negated { [then, otherwise] } else { [otherwise, then] };
         self.choose_by_code(condition.term, &options.map(Value::clone))
     }
@@ -109,7 +113,10 @@ impl Run {
             return Ok(from_truth(self.circuit.equals(term, 1)));
         }
         let is_structure = |this: &mut Self, option: &Value| {
-            !this.is_known(option) && (collection(option).is_some() || unknown(option).is_none())
+            !this.is_known(option)
+                && (collection(option).is_some()
+                    || guarded_map(option).is_some()
+                    || unknown(option).is_none())
         };
         if !options.iter().any(|option| is_structure(self, option)) {
             return self.choose_by_code(index, options);

@@ -13,10 +13,12 @@
 mod calls;
 mod collections;
 mod comparisons;
+mod comprehensions;
 mod control;
 mod domain;
 mod expressions;
 mod forms;
+mod maps;
 mod merge;
 mod operators;
 mod places;

@@ -3,9 +3,14 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use super::maps::{entries_of, guarded_map};
+use super::merge::with_parts;
 use super::operators::{is_list, is_set};
 use super::run::{Flow, Frame, ObstacleKind, Run, abandon};
-use super::unknown::{CollectionKind, Item, collection, unknown};
+use super::unknown::{
+    CollectionKind, Item, Unknown, address, collection, from_truth, is_integer, is_same, parts,
+    small_integer, unknown,
+};
 use crate::limits::ensure_stack;
 use crate::report::Result;
 use crate::resolve::tree::{
@@ -56,6 +61,13 @@ impl LinkKind {
                 index::get(cx, target, &key)
             }
         }
+    }
+}
+
+fn key_of_map(key: &Key) -> Value {
+    match key {
+        Key::Index(key, _) | Key::Field(key) => key.clone(),
+        Key::Cell(row, column) => [row, column].into(),
     }
 }
 
@@ -134,7 +146,7 @@ impl Run {
                 Rc::make_mut(&mut self.frame.slots)[slot] = new;
                 return Ok(());
             }
-            Location::Cell(area, slot) => super::unknown::address(self.slot(area, slot)),
+            Location::Cell(area, slot) => address(self.slot(area, slot)),
             _ => None,
         };
         let Some((cell, made_where)) = cell.and_then(|cell| self.cells.get(&cell)).cloned() else {
@@ -166,8 +178,13 @@ impl Run {
             }
             return self.tabulate_natively(operands, |cx, row| kind.get(cx, target, row));
         }
+        if let Some(entries) = guarded_map(target) {
+            let key = if let [key] = &operands[..] { key.clone() } else { operands.clone().into() };
+            let Item { present, value } = self.look_up(entries, &key)?;
+            return self.raise_where(!present).map(|()| value);
+        }
         if let (true, LinkKind::Index(counting), [index]) = (is_list(target), kind, &operands[..])
-            && super::unknown::is_integer(index)
+            && is_integer(index)
         {
             let mut items = self.items(target)?;
             let sign = if *counting == Counting::FromEnd { -1 } else { 1 };
@@ -175,16 +192,14 @@ impl Run {
                 items.reverse();
             }
             let found = self.tabulate(operands, |this, row| {
-                let place = super::unknown::small_integer(&row[0]).map_or(0, |place| sign * place);
+                let place = small_integer(&row[0]).map_or(0, |place| sign * place);
                 if !(1..=items.len() as i128).contains(&place) {
                     return Ok(None);
                 }
                 let Item { present, value } = this.item_at(&items, place as usize - 1)?;
-                Ok(Some([super::unknown::from_truth(present), value].into()))
+                Ok(Some([from_truth(present), value].into()))
             })?;
-            let [present, value] =
-                <[_; 2]>::try_from(self.unpack(&found, 2)?).expect("it is a pair");
-            let present = self.truth_of(present)?;
+            let Item { present, value } = self.as_item(&found)?;
             self.raise_where(!present)?;
             return Ok(value);
         }
@@ -241,73 +256,64 @@ impl Run {
     ) -> Flow<Value> {
         let Some((link, inner)) = links.split_first() else { return change(self, target) };
         let mut target = self.made_plain(target)?;
-        if unknown(&target).is_some() {
+        if unknown(&target).is_some() && guarded_map(&target).is_none() {
             return Err(self.too_many_cases(&[target]));
         }
-        if !link.operands.iter().all(|operand| self.is_known(operand)) {
-            let before = target.clone();
-            for case in self.cases(&link.operands.clone().into())? {
-                let operands = case.value.as_list().expect("it was made a list").to_vec();
-                let known = Link { operands, kind: link.kind };
-                let change_it = |this: &mut Self| {
-                    this.changed_at(before.clone(), &known, inner, may_add, change)
-                };
-                if let Some(after) = self.when(case.present, change_it)? {
-                    target = self.merge_change(case.present, &before, &after, &target)?;
+        let is_replaced = may_add && inner.is_empty();
+        if unknown(&target).is_none() && link.operands.iter().all(|operand| self.is_known(operand))
+        {
+            let key = self.natively(|cx| link.kind.key(cx, &link.operands))?;
+            let old = match is_replaced {
+                true => Value::None,
+                false => {
+                    self.natively(|_| index::get_mut(&mut target, &key).map(std::mem::take))?
                 }
-            }
+            };
+            let new = ensure_stack(|| self.changed(old, inner, may_add, change))?;
+            self.store(&mut target, key, new)?;
             return Ok(target);
         }
-        self.changed_at(target, link, inner, may_add, change)
-    }
-
-    /// `so_far`, with what differs between `before` and `after` taken over where the condition
-    /// holds.
-    fn merge_change(
-        &mut self,
-        condition: crate::kernels::circuit::Truth,
-        before: &Value,
-        after: &Value,
-        so_far: &Value,
-    ) -> Flow<Value> {
-        use super::merge::{have_one_shape, with_parts};
-        use super::unknown::{is_same, parts};
-        if !have_one_shape(before, after) || !have_one_shape(before, so_far) {
-            return self.merge(condition, after, so_far);
-        }
-        self.spend(before.size() / 8)?;
-        let mut merged = Vec::new();
-        for ((before, after), so_far) in parts(before).zip(parts(after)).zip(parts(so_far)) {
-            let is_kept = is_same(before, after);
-            merged.push(if is_kept {
-                so_far.clone()
+        // Only one case applies, so each may change what the last has left.
+        for Item { present, value } in self.cases(&link.operands.clone().into())? {
+            let link = Link { operands: parts(&value).cloned().collect(), kind: link.kind };
+            let is_new_key =
+                is_replaced && (matches!(target, Value::Map(_)) || unknown(&target).is_some());
+            let changed = self.when(present, |this| {
+                let key = this.natively(|cx| link.kind.key(cx, &link.operands))?;
+                let old = match unknown(&target) {
+                    _ if is_new_key => Value::None,
+                    Some(_) => this.part_of(&target, &link)?,
+                    None => {
+                        this.natively(|_| index::get_mut(&mut target, &key).map(|old| old.clone()))?
+                    }
+                };
+                Ok((key, this.changed(old.clone(), inner, may_add, change)?, old))
+            })?;
+            let Some((key, new, old)) = changed else { continue };
+            if let (true, Some(mut entries)) =
+                (is_new_key || unknown(&target).is_some(), entries_of(&target))
+            {
+                self.spend(entries.len() / 8)?;
+                let is_known_key =
+                    matches!(&target, Value::Map(map) if map.contains(&key_of_map(&key)));
+                self.put(&mut entries, key_of_map(&key), Item { present, value: new })?;
+                target = match is_known_key {
+                    true => with_parts(&target, entries.into_values().map(|it| it.value).collect()),
+                    false => Value::object(Unknown::Map(entries)),
+                };
             } else {
-                self.merge(condition, after, so_far)?
-            });
+                let merged = self.merge(present, &new, &old)?;
+                self.store(&mut target, key, merged)?;
+            }
         }
-        Ok(with_parts(before, merged))
+        Ok(target)
     }
 
-    /// The same where the first link is known.
-    fn changed_at(
-        &mut self,
-        mut target: Value,
-        link: &Link,
-        inner: &[Link],
-        may_add: bool,
-        change: Change,
-    ) -> Flow<Value> {
-        let key = self.natively(|cx| link.kind.key(cx, &link.operands))?;
-        let old = match may_add && inner.is_empty() {
-            true => Value::None,
-            false => self.natively(|_| index::get_mut(&mut target, &key).map(std::mem::take))?,
-        };
-        let mut new = ensure_stack(|| self.changed(old, inner, may_add, change))?;
-        if matches!(target, Value::Board(_)) && self.is_known(&new) {
-            new = self.natively(|cx| data::to_contents(cx, new))?;
+    fn store(&mut self, target: &mut Value, key: Key, mut value: Value) -> Flow<()> {
+        if matches!(target, Value::Board(_)) && self.is_known(&value) {
+            value = self.natively(|cx| data::to_contents(cx, value))?;
         }
-        self.natively(|_| index::set(&mut target, key, new))?;
-        Ok(target)
+        self.natively(|_| index::set(target, key, value))
     }
 
     fn change_place(
@@ -334,7 +340,7 @@ impl Run {
             (value.effects != Effects::None).then(|| self.at(place.variable.location.get()));
         let value = self.value(value)?;
         if let Some(before) = before
-            && !super::unknown::is_same(&before, &self.at(place.variable.location.get()))
+            && !is_same(&before, &self.at(place.variable.location.get()))
         {
             return Err(self.too_many_cases(&[]));
         }

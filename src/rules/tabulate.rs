@@ -49,6 +49,12 @@ impl Inputs {
 impl Run {
     /// The terms of the unknowns within these values, each once.
     pub fn terms_in(&mut self, values: &[Value]) -> Flow<Vec<Term>> {
+        Ok(self.unknowns_in(values)?.0)
+    }
+
+    /// The same, and whether those terms tell the order of every collection.
+    fn unknowns_in(&mut self, values: &[Value]) -> Flow<(Vec<Term>, bool)> {
+        let mut has_known_order = true;
         let mut terms = IndexSet::<Term, FxBuildHasher>::default();
         let mut pending: Vec<_> = values.iter().rev().collect();
         while let Some(value) = pending.pop() {
@@ -60,12 +66,18 @@ impl Run {
                     let unsure = collection.items.iter().filter(|item| !item.is_sure());
                     terms.extend(unsure.map(|item| item.present.term));
                     pending.extend(collection.items.iter().map(|item| &item.value));
+                    has_known_order &= collection.kind != CollectionKind::Unordered;
+                }
+                Some(Unknown::Map(entries)) => {
+                    terms.extend(entries.values().map(|item| item.present.term));
+                    pending.extend(entries.values().map(|item| &item.value));
+                    has_known_order = false;
                 }
                 None if self.is_known(value) => {}
                 None => pending.extend(parts(value)),
             }
         }
-        Ok(terms.into_iter().collect())
+        Ok((terms.into_iter().collect(), has_known_order))
     }
 
     pub fn too_many_cases(&mut self, values: &[Value]) -> Halt {
@@ -105,8 +117,8 @@ impl Run {
 
     /// Whether `tabulate` would take these operands.
     pub fn has_few_cases(&mut self, operands: &[Value]) -> Flow<bool> {
-        let terms = self.terms_in(operands)?;
-        Ok(self.inputs(&terms).is_some())
+        let (terms, has_known_order) = self.unknowns_in(operands)?;
+        Ok(has_known_order && self.inputs(&terms).is_some())
     }
 
     /// What a value is in one row.
@@ -120,7 +132,7 @@ impl Run {
                 let values = present.map(|item| self.in_row(&item.value, inputs, row));
                 let mut values: Vec<_> = ensure_stack(|| values.collect());
                 match kind {
-                    CollectionKind::List => values.into(),
+                    CollectionKind::List | CollectionKind::Unordered => values.into(),
                     CollectionKind::Set => Set::from_iter(values).into(),
                     CollectionKind::Unique => Value::list(Set::from_iter(values).keys()),
                     CollectionKind::Sorted => {
@@ -129,6 +141,7 @@ impl Run {
                     }
                 }
             }
+            Some(Unknown::Map(_)) => unreachable!("its order is not known"),
             None if self.is_known(value) => value.clone(),
             None => {
                 let parts = parts(value).map(|part| self.in_row(part, inputs, row));
@@ -144,7 +157,10 @@ impl Run {
         operands: &[Value],
         mut operation: impl FnMut(&mut Self, Vec<Value>) -> Flow<Option<Value>>,
     ) -> Flow<Value> {
-        let terms = self.terms_in(operands)?;
+        let (terms, has_known_order) = self.unknowns_in(operands)?;
+        if !has_known_order {
+            return Err(abandon(ObstacleKind::TooManyCases, terms));
+        }
         if terms.is_empty() {
             let inputs = Inputs { terms, values: Vec::new(), readings: FxHashMap::default() };
             let known = operands.iter().map(|it| self.in_row(it, &inputs, &[])).collect();

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use num_traits::ToPrimitive;
 
+use super::maps::Entries;
 use super::run::Run;
 use crate::kernels::circuit::{Int, LARGEST, Term, Truth};
 use crate::limits::ensure_stack;
@@ -18,6 +19,7 @@ pub enum Unknown {
     /// One of several known values, by its number among the `Codes`.
     Coded(Term),
     Collection(Collection),
+    Map(Entries),
 }
 
 /// A collection whose size, or whose order, depends on the keys.
@@ -38,6 +40,8 @@ pub enum CollectionKind {
     Unique,
     /// A list of integers in order.
     Sorted,
+    /// A list whose order is not known, as that of an unknown map's values.
+    Unordered,
 }
 
 #[derive(Clone)]

@@ -46,6 +46,8 @@ pub enum Symbolic {
     Int,
     IsConnected,
     IsLoop,
+    Items,
+    Keys,
     Len,
     List,
     Map,
@@ -58,7 +60,9 @@ pub enum Symbolic {
     Set,
     Sorted,
     Sum,
+    Tally,
     Unique,
+    Values,
 }
 
 /// The common cases of a built-in, which need no context and cannot fail. It borrows the arguments

@@ -109,6 +109,14 @@ impl Circuit {
         {
             return sum;
         }
+        // `if n >= 1 { n } else { 0 }`, as in a look-up of a tally, is `n` itself.
+        if let Node::AtLeast(compared, least) = *self.node(condition.term)
+            && compared == self.flat(then)
+            && self.as_constant(otherwise) == Some(least - 1)
+            && self.bounds(compared).low == least - 1
+        {
+            return then;
+        }
         if let Some(larger) = self.as_extreme(condition, then, otherwise) {
             return larger;
         }

@@ -213,10 +213,6 @@ impl Circuit {
         self.values(self.key(key)).expect("a key has its values")
     }
 
-    pub fn size(&self) -> usize {
-        self.entries.len()
-    }
-
     #[inline]
     pub fn node(&self, term: Term) -> &Node {
         &self.entries[term.0 as usize].node

@@ -1,58 +1,114 @@
 //! The solver of the `batsat` crate, a port of MiniSat (Eén and Sörensson, 2003).
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
-use super::{ClauseSolver, Cnf, Literal};
+use super::{Cnf, Literal};
 use crate::kernels::Outcome;
 use crate::limits::{Budget, Stoppable};
 use crate::math::random::Random;
 
 const CONFLICTS_PER_REPORT: u64 = 256;
+/// It keeps so many learnt clauses, or a third as many as the formula has.
+const LEAST_KEPT: usize = 3_000;
+/// A learnt clause that is no longer is worth telling another solver.
+const LONGEST_SHARED: usize = 3;
 
-struct Limits {
+/// Which value a variable is first tried with.
+#[derive(Clone, Copy)]
+pub enum Style {
+    /// The one that it had last; at first true, or with a seed either.
+    Saving(Option<u64>),
+    /// Always true, which gives a key the value that is most in dispute.
+    Eager,
+}
+
+struct Watch {
     budget: Budget,
     conflicts: u64,
     most_conflicts: u64,
+    is_cancelled: Arc<AtomicBool>,
+    short_clauses: Vec<Vec<Lit>>,
+    binary_clauses: usize,
 }
 
-impl Callbacks for Limits {
-    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
+impl Callbacks for Watch {
+    fn on_new_clause(&mut self, clause: &[Lit], _: ClauseKind) {
         self.conflicts += 1;
+        self.binary_clauses += usize::from(clause.len() == 2);
+        if clause.len() <= LONGEST_SHARED {
+            self.short_clauses.push(clause.to_vec());
+        }
         if self.conflicts.is_multiple_of(CONFLICTS_PER_REPORT) {
             self.budget.advance_dead_ends(CONFLICTS_PER_REPORT);
         }
     }
 
     fn stop(&self) -> bool {
-        self.conflicts > self.most_conflicts || self.budget.check().is_err()
+        self.conflicts > self.most_conflicts
+            || self.is_cancelled.load(Relaxed)
+            || self.budget.check().is_err()
     }
 }
 
 pub struct Batsat {
-    solver: Solver<Limits>,
-    /// The solver's literal for each variable. It first tries its own as false, so random signs
-    /// here make its first guesses random.
+    solver: Solver<Watch>,
+    /// The solver's literal for each variable. It first tries its own as false.
     literals: Vec<Lit>,
+    /// How many of the formula's clauses it has.
+    clauses: usize,
     random: Option<Random>,
     buffer: Vec<Lit>,
 }
 
 impl Batsat {
-    pub fn new(seed: Option<u64>, budget: &Budget) -> Self {
-        let mut random = seed.map(Random::new);
-        let mut options = SolverOpts { min_learnts_lim: 2000, ..SolverOpts::default() };
-        if let Some(random) = &mut random {
-            options.rnd_init_act = true;
-            options.random_seed = 1.0 + random.below(1 << 30) as f64;
+    /// It gives up soon after the flag is set.
+    pub fn new(style: Style, is_cancelled: Arc<AtomicBool>, budget: &Budget) -> Self {
+        let mut options =
+            SolverOpts { min_learnts_lim: LEAST_KEPT as i32, ..SolverOpts::default() };
+        let mut random = None;
+        match style {
+            Style::Saving(None) => {}
+            Style::Saving(Some(seed)) => {
+                options.rnd_init_act = true;
+                options.random_seed = 1.0 + random.insert(Random::new(seed)).below(1 << 30) as f64;
+            }
+            Style::Eager => {
+                options.phase_saving = 0;
+                options.random_var_freq = 0.02;
+            }
         }
-        let limits = Limits { budget: budget.clone(), conflicts: 0, most_conflicts: 0 };
-        let solver = Solver::new(options, limits);
-        Self { solver, literals: Vec::new(), random, buffer: Vec::new() }
+        if let Ok(seed) = std::env::var("SEED") {
+            options.rnd_init_act = true;
+            options.random_seed = seed.parse::<f64>().unwrap() * 7777.0 + 1.0;
+        } // KNOB
+        let watch = Watch {
+            budget: budget.clone(),
+            conflicts: 0,
+            most_conflicts: 0,
+            is_cancelled,
+            short_clauses: Vec::new(),
+            binary_clauses: 0,
+        };
+        Self {
+            solver: Solver::new(options, watch),
+            literals: Vec::new(),
+            clauses: 0,
+            random,
+            buffer: Vec::new(),
+        }
     }
 
     fn own(&self, literal: Literal) -> Lit {
         let own = self.literals[literal.variable()];
         if literal.is_negated() { !own } else { own }
+    }
+
+    fn literal_of(&self, own: Lit) -> Literal {
+        let variable = own.var().idx();
+        Literal(2 * variable).negated_if(own != self.literals[variable as usize])
     }
 
     fn fill_buffer(&mut self, literals: &[Literal]) {
@@ -61,27 +117,36 @@ impl Batsat {
             self.buffer.push(self.own(literal));
         }
     }
-}
 
-impl ClauseSolver for Batsat {
-    fn take(&mut self, cnf: &mut Cnf) -> Stoppable<()> {
+    /// Takes the variables and the clauses that the formula has gained.
+    pub fn catch_up(&mut self, cnf: &Cnf) -> Stoppable<()> {
         while self.literals.len() < cnf.variables() {
             self.solver.cb().budget.check()?;
-            let sign = self.random.as_mut().is_none_or(|random| random.below(2) == 0);
+            let sign = self.random.as_mut().is_some_and(|random| random.below(2) == 0);
+            let sign = sign
+                ^ (crate::kernels::knob("SG") == 1
+                    && self.solver.cb().is_cancelled.load(Relaxed) == false
+                    && std::sync::Arc::strong_count(&self.solver.cb().is_cancelled) == 1); // KNOB
             self.literals.push(Lit::new(self.solver.new_var_default(), sign));
         }
-        for clause in cnf.clauses() {
+        while self.clauses < cnf.len() && !self.solver.cb().is_cancelled.load(Relaxed) {
             self.solver.cb().budget.check()?;
-            self.fill_buffer(clause);
+            self.fill_buffer(cnf.clause(self.clauses));
             self.solver.add_clause_reuse(&mut self.buffer);
+            self.clauses += 1;
         }
-        cnf.forget_clauses();
         Ok(())
     }
 
-    fn solve(&mut self, assumptions: &[Literal], conflicts: u64) -> Stoppable<Outcome<()>> {
-        let limits = self.solver.cb_mut();
-        limits.most_conflicts = limits.conflicts.saturating_add(conflicts);
+    pub fn solve(
+        &mut self,
+        cnf: &Cnf,
+        assumptions: &[Literal],
+        conflicts: u64,
+    ) -> Stoppable<Outcome<()>> {
+        self.catch_up(cnf)?;
+        let watch = self.solver.cb_mut();
+        watch.most_conflicts = watch.conflicts.saturating_add(conflicts);
         self.fill_buffer(assumptions);
         let result = self.solver.solve_limited(&self.buffer);
         self.solver.cb().budget.check()?;
@@ -92,29 +157,41 @@ impl ClauseSolver for Batsat {
         })
     }
 
-    fn holds(&self, literal: Literal) -> bool {
+    /// The short clauses that it has learnt since it was last asked.
+    pub fn lessons(&mut self) -> Vec<Vec<Literal>> {
+        let clauses = std::mem::take(&mut self.solver.cb_mut().short_clauses);
+        clauses
+            .iter()
+            .map(|clause| clause.iter().map(|&own| self.literal_of(own)).collect())
+            .collect()
+    }
+
+    /// It never drops a learnt clause of two literals. Once those filled its store, it would try to
+    /// make room at every decision.
+    pub fn is_clogged(&self) -> bool {
+        self.solver.cb().binary_clauses
+            > LEAST_KEPT.max(self.solver.num_clauses() as usize / 3) * 2 / 3
+    }
+
+    pub fn holds(&self, literal: Literal) -> bool {
         self.solver.value_lit(self.own(literal)) == lbool::TRUE
     }
 
-    fn is_fixed(&self, literal: Literal) -> bool {
+    pub fn is_fixed(&self, literal: Literal) -> bool {
         let is_taken = literal.variable() < self.literals.len();
         is_taken && self.solver.value_lvl_0(self.own(literal)) == lbool::TRUE
     }
 
-    fn core(&self) -> Vec<Literal> {
+    pub fn core(&self) -> Vec<Literal> {
         // The solver gives a clause: the negations of the assumptions.
-        let assumption = |&own: &Lit| {
-            let variable = own.var().idx();
-            Literal(2 * variable).negated_if(own == self.literals[variable as usize])
-        };
-        self.solver.unsat_core().iter().map(assumption).collect()
+        self.solver.unsat_core().iter().map(|&own| !self.literal_of(own)).collect()
     }
 
-    fn conflicts(&self) -> u64 {
+    pub fn conflicts(&self) -> u64 {
         self.solver.cb().conflicts
     }
 
-    fn propagations(&self) -> u64 {
+    pub fn propagations(&self) -> u64 {
         self.solver.num_propagations()
     }
 }

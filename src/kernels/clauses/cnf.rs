@@ -25,14 +25,14 @@ impl Cnf {
         self.variables as usize
     }
 
-    pub fn clauses(&self) -> impl ExactSizeIterator<Item = &[Literal]> {
-        let start = |clause: usize| if clause == 0 { 0 } else { self.ends[clause - 1] };
-        (0..self.ends.len()).map(move |clause| &self.literals[start(clause)..self.ends[clause]])
+    /// The number of clauses.
+    pub fn len(&self) -> usize {
+        self.ends.len()
     }
 
-    pub fn forget_clauses(&mut self) {
-        self.literals.clear();
-        self.ends.clear();
+    pub fn clause(&self, number: usize) -> &[Literal] {
+        let start = if number == 0 { 0 } else { self.ends[number - 1] };
+        &self.literals[start..self.ends[number]]
     }
 
     pub fn new_literal(&mut self) -> Literal {

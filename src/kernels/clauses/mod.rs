@@ -3,6 +3,7 @@
 
 mod batsat;
 mod cnf;
+mod portfolio;
 
 use std::ops::Not;
 
@@ -53,12 +54,17 @@ impl Not for Literal {
 /// A solver that keeps its clauses, and what it has learnt, from one call to the next. What it does
 /// depends only on its seed and its calls.
 pub trait ClauseSolver {
-    /// Takes the variables and the clauses that the formula has gained, and leaves it without
-    /// clauses.
-    fn take(&mut self, cnf: &mut Cnf) -> Stoppable<()>;
+    /// Takes the variables and the clauses that its formula has gained.
+    fn load(&mut self, cnf: &Cnf) -> Stoppable<()>;
 
-    /// Looks for a model in which the assumptions hold, for at most so many conflicts.
-    fn solve(&mut self, assumptions: &[Literal], conflicts: u64) -> Stoppable<Outcome<()>>;
+    /// Looks for a model in which the assumptions hold, for about so many conflicts. It may add
+    /// clauses that follow from the others.
+    fn solve(
+        &mut self,
+        cnf: &mut Cnf,
+        assumptions: &[Literal],
+        conflicts: u64,
+    ) -> Stoppable<Outcome<()>>;
 
     /// In the last model that was found.
     fn holds(&self, literal: Literal) -> bool;
@@ -77,5 +83,5 @@ pub trait ClauseSolver {
 
 /// With a seed, it tries variables and signs in an order drawn from it.
 pub fn solver(seed: Option<u64>, budget: &Budget) -> Box<dyn ClauseSolver> {
-    Box::new(batsat::Batsat::new(seed, budget))
+    Box::new(portfolio::Portfolio::new(seed, budget))
 }

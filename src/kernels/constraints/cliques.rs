@@ -30,7 +30,7 @@ pub struct Differences {
 }
 
 /// The keys that a truth says all differ, and whether it says no more.
-fn differing_keys(circuit: &Circuit, truth: Truth) -> Option<(Vec<u32>, bool)> {
+pub fn differing_keys(circuit: &Circuit, truth: Truth) -> Option<(Vec<u32>, bool)> {
     match (circuit.node(truth.term), truth.is_negated) {
         (Node::Distinct(items), false) => {
             let sure = items.iter().filter(|(present, _)| *present == Truth::TRUE);

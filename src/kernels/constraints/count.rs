@@ -171,3 +171,8 @@ pub fn count<J: Judge>(
         None => share.undivided(|| Ok(product)),
     }
 }
+
+/// The count, unless the solutions are many. No rule is opaque.
+pub fn count_if_few(problem: &Problem, budget: &Budget) -> Stoppable<Option<BigUint>> {
+    Part::new(problem.clone(), None).count_if_easy(&mut NoJudge, budget)
+}

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::encode::{Encoder, Groups};
+use super::encode::Encoder;
+use super::facts::Facts;
 use super::{Domains, Judge, Problem, Rule};
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Circuit, Term, Truth};
@@ -33,9 +34,9 @@ impl Problem {
         encoder: &mut Encoder,
         mut after_each: impl FnMut(&mut Encoder, usize, Stoppable<()>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let groups = Groups::new(&self.circuit, self.constraints.iter().map(|it| it.truth));
+        let facts = Facts::new(&self.circuit, self.constraints.iter().map(|it| it.truth));
         for constraint in &self.constraints {
-            let result = encoder.require(Literal::TRUE, constraint.truth, &groups);
+            let result = encoder.require(Literal::TRUE, constraint.truth, &facts);
             after_each(encoder, constraint.rule, result)?;
         }
         Ok(())
@@ -71,7 +72,7 @@ impl Solver {
         let Problem { circuit, domains, keys, .. } = problem;
         let mut this = Self::without_rules(circuit, domains, keys.clone(), seed, budget)?;
         problem.encode(&mut this.encoder, |encoder, rule, result| {
-            let result = result.and_then(|()| this.backend.take(&mut encoder.cnf));
+            let result = result.and_then(|()| this.backend.load(&encoder.cnf));
             result.map_err(|stop| judge.stopped_in(rule, stop))
         })?;
         for clique in &problem.cliques {
@@ -99,10 +100,10 @@ impl Solver {
             let raises = self.encoder.truth(raises)?;
             let guard = self.encoder.cnf.and(&[guard, !raises]);
             let conjuncts = self.encoder.circuit.conjuncts(holds);
-            let groups = Groups::new(&self.encoder.circuit, conjuncts.iter().copied());
+            let facts = Facts::new(&self.encoder.circuit, conjuncts.iter().copied());
             for truth in conjuncts {
-                self.encoder.require(guard, truth, &groups)?;
-                self.backend.take(&mut self.encoder.cnf)?;
+                self.encoder.require(guard, truth, &facts)?;
+                self.backend.load(&self.encoder.cnf)?;
             }
             Ok(())
         };
@@ -165,8 +166,7 @@ impl Solver {
     ) -> Result<Outcome<()>, J::Error> {
         let end = self.conflicts().saturating_add(conflicts);
         while let Some(left) = end.checked_sub(self.conflicts()) {
-            self.backend.take(&mut self.encoder.cnf)?;
-            match self.backend.solve(assumptions, left)? {
+            match self.backend.solve(&mut self.encoder.cnf, assumptions, left)? {
                 Outcome::Found(()) if self.rejects_model(judge)? => {
                     let cost = 1 + self.encoder.cnf.variables() / VARIABLES_PER_CONFLICT;
                     self.rejections += cost as u64;

@@ -15,6 +15,7 @@ mod deduce;
 mod diagram;
 mod dimacs;
 mod encode;
+mod facts;
 mod learning;
 mod listing;
 mod memory;
@@ -29,7 +30,7 @@ mod sweep;
 
 use std::sync::Arc;
 
-pub use count::count;
+pub use count::{count, count_if_few};
 pub use deduce::{Deduction, Deductions};
 pub use dimacs::Dimacs;
 pub use learning::Solver;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cliques::Differences;
+use super::facts::Facts;
 use super::{Constraint, Domains, Model, Problem, Rule};
 use crate::kernels::circuit::{Circuit, Int, Node, Program, Truth, Values, position};
 use crate::limits::{Budget, Stoppable};
@@ -102,6 +103,22 @@ fn restrict(circuit: &Circuit, truth: Truth, key: u32, domain: &mut Vec<u32>) {
     domain.retain(|&at| truth.holds_at(program.value(circuit, |_| at)));
 }
 
+/// Strikes the values that would put a vertex in a small region from too far away.
+fn strike_distant(circuit: &Circuit, constraints: &[Constraint], domains: &mut [Vec<u32>]) {
+    let mut facts = None;
+    let truths = constraints.iter().map(|constraint| constraint.truth);
+    for truth in truths.clone().filter(|truth| !truth.is_negated) {
+        let Node::Connected(present, neighbors) = circuit.node(truth.term) else { continue };
+        let facts = facts.get_or_insert_with(|| Facts::new(circuit, truths.clone()));
+        let Some(region) = facts.small_region(present, neighbors) else { continue };
+        for (&present, _) in present.iter().zip(region.distances).filter(|(_, it)| it.is_none()) {
+            if let Some(key) = circuit.only_key(present.term) {
+                restrict(circuit, !present, key, &mut domains[key as usize]);
+            }
+        }
+    }
+}
+
 impl Model {
     pub fn problem(&self, budget: &Budget) -> Stoppable<Problem> {
         let circuit = &*self.circuit;
@@ -123,6 +140,7 @@ impl Model {
                 }
             }
         }
+        strike_distant(circuit, &constraints, &mut domains);
         let groups: Vec<_> =
             constraints.iter().filter_map(|it| Group::of(circuit, it.truth)).collect();
         if seen.contains(&Truth::FALSE)

@@ -136,7 +136,11 @@ impl Search {
                 Status::New => self.begin(judge)?,
                 Status::Exhausted => return Ok(Outcome::Exhausted),
                 Status::Closed => self.backtrack(judge)?,
-                Status::Open if waited > self.patience && self.guide.is_none() => {
+                Status::Open
+                    if crate::kernels::knob("BT") == 0
+                        && waited > self.patience
+                        && self.guide.is_none() =>
+                {
                     self.consult(judge)?
                 }
                 Status::Open => {

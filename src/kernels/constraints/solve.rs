@@ -76,7 +76,7 @@ pub fn solve<J: Judge>(
     judge: &mut J,
     budget: &Budget,
 ) -> Result<Option<Vec<u32>>, J::Error> {
-    if problem.has_opaque_rules() {
+    if problem.has_opaque_rules() || crate::kernels::knob("BT") == 1 {
         return Ok(Search::new(problem, None, budget)?.next(judge)?.map(<[u32]>::to_vec));
     }
     let mut attempts = Attempts::new(problem, judge, budget)?;

@@ -132,7 +132,7 @@ fn key_order(problem: &Problem, scopes: &[Vec<u32>], budget: &Budget) -> Stoppab
         return Ok((0..problem.keys.len() as u32).collect());
     }
     let adjacency = Graph::undirected(problem.keys.len(), edges).adjacency();
-    Ok(VertexOrder::greedy(&adjacency, |lost, _| lost.min(1) as f64, None, budget)?.order)
+    Ok(VertexOrder::greedy(&adjacency, |_, _| 1.0, None, budget)?.order)
 }
 
 /// Takes the first run of so many free bits.

@@ -1,14 +1,21 @@
 //! Latin squares and sudokus as exact covers: each cell has one symbol, and each row, column and
-//! box has each symbol.
+//! box has each symbol. Large ones with givens also go to the engines for rules.
 
 use num_bigint::BigUint;
 
 use super::cover::{Cover, Covers, Method};
+use crate::kernels::Outcome;
+use crate::kernels::circuit::{Circuit, Int, Truth, Values};
+use crate::kernels::constraints::{Attempts, Model, NoJudge, Problem, Rule, Search, count_if_few};
 use crate::kernels::share::Share;
 use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::integers::factorial;
 
 const LARGEST_SEARCHED: usize = 100;
+/// Up to this side, exact cover is never lost for long.
+const LARGEST_EASY: usize = 9;
+const FIRST_NODES: u64 = 4_000;
+const CONFLICTS_PER_NODE: u64 = 2;
 
 /// Symbols count from 0.
 #[derive(Clone, Debug)]
@@ -20,7 +27,7 @@ pub struct Latin {
 }
 
 /// For each option, its cell and symbol, in order.
-struct Entries(Vec<(usize, usize)>);
+pub struct Entries(Vec<(usize, usize)>);
 
 impl Entries {
     fn square(&self, options: &[u32]) -> Vec<usize> {
@@ -33,14 +40,17 @@ impl Entries {
     }
 }
 
-pub struct Squares {
-    covers: Covers,
-    entries: Entries,
+pub enum Squares {
+    ByCover(Box<Covers>, Entries),
+    ByRules(Latin, Box<Search>),
 }
 
 impl Squares {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<usize>>> {
-        Ok(self.covers.next(budget)?.map(|options| self.entries.square(&options)))
+        Ok(match self {
+            Self::ByCover(covers, entries) => covers.next(budget)?.map(|it| entries.square(&it)),
+            Self::ByRules(latin, search) => search.next(&mut NoJudge)?.map(|it| latin.square(it)),
+        })
     }
 }
 
@@ -106,13 +116,70 @@ impl Latin {
                 (0..self.given.len()).map(|cell| symbol(cell / self.side, cell % self.side));
             return Ok(Some(square.collect()));
         }
+        // Exact cover is the quicker on most, and clause learning on those that are large and tight.
         let (cover, entries) = self.cover(budget)?;
-        Ok(cover.find(budget)?.map(|options| entries.square(&options)))
+        let mut attempts = None;
+        let mut nodes = FIRST_NODES;
+        loop {
+            let outcome = match cover.find_within(nodes, budget)? {
+                Outcome::GaveUp => {
+                    let attempts = match &mut attempts {
+                        Some(attempts) => attempts,
+                        none => {
+                            none.insert(Attempts::new(&self.problem(budget)?, &NoJudge, budget)?)
+                        }
+                    };
+                    attempts
+                        .next_within(nodes * CONFLICTS_PER_NODE, budget)?
+                        .map(|it| self.square(&it))
+                }
+                outcome => outcome.map(|options| entries.square(&options)),
+            };
+            match outcome {
+                Outcome::Found(square) => return Ok(Some(square)),
+                Outcome::Exhausted => return Ok(None),
+                Outcome::GaveUp => nodes *= 4,
+            }
+        }
+    }
+
+    /// The same puzzle as rules, with a key for each cell.
+    fn problem(&self, budget: &Budget) -> Stoppable<Problem> {
+        self.check_size()?;
+        let mut circuit = Circuit::default();
+        let symbols: Values = (0..self.side as Int).collect();
+        let mut units = vec![Vec::new(); 4 * self.side];
+        for (cell, given) in self.given.iter().enumerate() {
+            let key =
+                circuit.add_key(given.map_or(symbols.clone(), |symbol| [symbol as Int].into()));
+            for item in self.items(cell, 0).filter(|&item| item != cell) {
+                units[item / self.side].push((Truth::TRUE, key));
+            }
+        }
+        let rules = units.into_iter().map(|unit| Rule::plain(circuit.distinct(unit))).collect();
+        Model { circuit: circuit.into(), rules }.problem(budget)
+    }
+
+    fn square(&self, positions: &[u32]) -> Vec<usize> {
+        self.given.iter().zip(positions).map(|(given, &at)| given.unwrap_or(at as usize)).collect()
+    }
+
+    /// Whether a plain search through all its solutions may be lost in dead ends.
+    fn may_be_tight(&self) -> bool {
+        self.side > LARGEST_EASY && !self.is_blank()
+    }
+
+    fn is_dense(&self) -> bool {
+        4 * self.given.iter().flatten().count() >= self.given.len()
     }
 
     pub fn list(&self, budget: &Budget) -> Stoppable<Squares> {
+        if self.may_be_tight() && self.is_dense() {
+            let search = Search::new(&self.problem(budget)?, None, budget)?;
+            return Ok(Squares::ByRules(self.clone(), Box::new(search)));
+        }
         let (cover, entries) = self.cover(budget)?;
-        Ok(Squares { covers: cover.list(Method::Scarcest, budget)?, entries })
+        Ok(Squares::ByCover(Box::new(cover.list(Method::Scarcest, budget)?), entries))
     }
 
     fn completions(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
@@ -123,6 +190,12 @@ impl Latin {
     /// On a blank board the symbols can be renamed, so the first row is taken in order.
     pub fn count(&self, share: Share, budget: &Budget) -> Stoppable<BigUint> {
         self.check_size()?;
+        if self.may_be_tight()
+            && share == Share::WHOLE
+            && let Some(count) = count_if_few(&self.problem(budget)?, budget)?
+        {
+            return Ok(count);
+        }
         if !self.is_blank() || self.side < 2 {
             return self.completions(share, budget);
         }

@@ -136,7 +136,7 @@ impl<'a> Planner<'a> {
     fn weight(&self, vertex: usize, more_lost: usize) -> f64 {
         let lost = self.lost[vertex] + more_lost;
         let left = self.adjacency.exits(vertex).len().saturating_sub(lost);
-        if lost == 0 || left == 0 { 0.0 } else { (self.weigh)(lost, left) }
+        if lost == 0 { 0.0 } else { (self.weigh)(lost, left) }
     }
 
     fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> {

@@ -35,8 +35,8 @@ impl Assignment {
                 text.push(&format!("c {} {name} = {value}\n", literal.number()))?;
             }
         }
-        text.push(&format!("p cnf {} {}\n", cnf.variables(), cnf.clauses().len()))?;
-        for clause in cnf.clauses() {
+        text.push(&format!("p cnf {} {}\n", cnf.variables(), cnf.len()))?;
+        for clause in (0..cnf.len()).map(|number| cnf.clause(number)) {
             budget.check()?;
             for literal in clause {
                 text.push(itoa::Buffer::new().format(literal.number()))?;

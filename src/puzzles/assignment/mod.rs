@@ -14,10 +14,10 @@ use std::rc::Rc;
 pub use keys::Keys;
 pub use rule::{Aim, Name, Rule, Test};
 
-use crate::kernels::constraints::{self, Attempts, NoJudge, Search, Solver};
+use crate::kernels::constraints::{self, Search, Solver};
 use crate::kernels::frontier::Index;
 use crate::kernels::share::{Portion, Share};
-use crate::kernels::{Lookup, Outcome, Pick};
+use crate::kernels::{Lookup, Pick};
 use crate::limits::Unit;
 use crate::puzzles::{
     Abilities, Answer, Attempt, Counting, Indexing, Methods, Proof, Puzzle, Reason, Reasons,
@@ -49,20 +49,6 @@ struct Frozen {
     index: Index,
 }
 
-/// A search for one solution that can take turns with another.
-pub struct Turns {
-    encoded: Rc<Encoded>,
-    attempts: Attempts,
-}
-
-impl Turns {
-    /// Goes on for about so many conflicts.
-    pub fn next_within(&mut self, cx: Cx, conflicts: u64) -> Result<Outcome<Value>> {
-        let outcome = self.attempts.next_within(conflicts, cx.budget())?;
-        Ok(outcome.map(|positions| self.encoded.keys.answer(&positions)))
-    }
-}
-
 impl Assignment {
     pub fn new(keys: Keys, rules: Vec<Rule>, objective: Option<(Aim, Value)>) -> Self {
         let statement = Rc::new(Statement { keys: Rc::new(keys), rules, objective });
@@ -71,13 +57,6 @@ impl Assignment {
 
     fn keys(&self) -> &Keys {
         &self.statement.keys
-    }
-
-    /// For a puzzle whose rules are all built in.
-    pub fn turns(&self, cx: Cx) -> Result<Turns> {
-        let encoded = self.encoded(cx)?;
-        let attempts = Attempts::new(&encoded.problem, &NoJudge, cx.budget())?;
-        Ok(Turns { encoded, attempts })
     }
 
     fn frozen(self: Rc<Self>, cx: Cx) -> Result<Rc<Self>> {

@@ -1,10 +1,11 @@
 //! Built-ins that take a collection to one value.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::kernels::circuit::{Int, Truth};
 use crate::resolve::tree::{Operator, Relation};
-use crate::rules::collections::Source;
+use crate::rules::comprehensions::{Order, Source};
 use crate::rules::control::Jump;
 use crate::rules::run::{Flow, Halt, Run, SetSize};
 use crate::rules::unknown::{
@@ -29,8 +30,10 @@ impl Run {
             return Ok(None);
         }
         let mut deciding = Vec::new();
+        let order = Cell::new(Order::Known);
+        let raises = self.raises.len();
         self.catching(Jump::Decided, |this| {
-            this.each(source, &mut |this, Item { present, value }| {
+            this.each(source, &order, &mut |this, Item { present, value }| {
                 let passes = match test {
                     Some(test) => this.passes(test, value.clone())?,
                     None if form == Symbolic::First => Truth::TRUE,
@@ -43,6 +46,11 @@ impl Run {
                 this.jump_where(decides, Jump::Decided)
             })
         })?;
+        // Which item decides, and so whether an error is reached, would depend on the order.
+        if order.get() == Order::Unknown && (form == Symbolic::First || self.raises.len() > raises)
+        {
+            return Err(self.too_many_cases(&[]));
+        }
         if form == Symbolic::First {
             // Where some item is sure to be found, `none` is left out, as it is of another kind.
             let is_found = self.circuit.any(deciding.iter().map(|item| item.present));
@@ -57,7 +65,8 @@ impl Run {
             return self.natively(|cx| value.length(cx));
         };
         let most = self.count_present(items);
-        if matches!(kind, CollectionKind::List | CollectionKind::Sorted) {
+        if matches!(kind, CollectionKind::List | CollectionKind::Sorted | CollectionKind::Unordered)
+        {
             return Ok(self.from_term(most));
         }
         let size = match self.count_values(items)? {
@@ -73,7 +82,7 @@ impl Run {
 
     pub(super) fn count(&mut self, value: &Value, test: &Value) -> Flow<Value> {
         let mut passing = Vec::new();
-        self.each(Source::Value(value), &mut |this, item| {
+        self.each(Source::Value(value), &Cell::new(Order::Known), &mut |this, item| {
             let passes = this.passes(test, item.value)?;
             passing.push(this.circuit.and(item.present, passes));
             Ok(())
@@ -90,6 +99,12 @@ impl Run {
 
     pub(super) fn sum(&mut self, value: &Value) -> Flow<Value> {
         let values = self.padded(value, 0)?;
+        // The rounding of floats depends on the order.
+        if collection(value).is_some_and(|it| it.kind == CollectionKind::Unordered)
+            && !values.iter().all(is_integer)
+        {
+            return Err(self.too_many_cases(&values));
+        }
         let terms: Option<Vec<_>> = values.iter().map(|it| Some((self.as_term(it)?, 1))).collect();
         if let Some(sum) = terms.and_then(|terms| self.circuit.sum(&terms, 0)) {
             return Ok(self.from_term(sum));
@@ -99,7 +114,7 @@ impl Run {
 
     pub(super) fn product(&mut self, value: &Value) -> Flow<Option<Value>> {
         let values = self.padded(value, 1)?;
-        if !values.iter().all(|value| value.is_number() || is_integer(value)) {
+        if !values.iter().all(is_integer) {
             return Ok(None);
         }
         let times = |product, value| self.binary(Operator::Multiply, product, value);
@@ -132,6 +147,9 @@ impl Run {
         };
         let ranked: Vec<_> = ranked.iter().map(pair).collect();
         if !ranked.iter().all(|(_, rank, _)| is_integer(rank)) {
+            if key.is_none() {
+                return Ok(None);
+            }
             // The key has been called, so only the pairs may be tabulated.
             let pairs = ranked
                 .into_iter()

@@ -5,7 +5,8 @@ mod folds;
 mod regions;
 mod sequences;
 
-use super::collections::Source;
+use super::comprehensions::Source;
+use super::maps::guarded_map;
 use super::run::{Flow, ObstacleKind, Run, abandon};
 use super::unknown::{CollectionKind, Unknown, from_truth, unknown};
 use crate::value::{Builtin, Symbolic, Value};
@@ -36,7 +37,16 @@ impl Run {
         let has_no_options = arguments.iter().skip(2).all(Value::is_vacant);
         match form {
             Form::Never => return Err(abandon(ObstacleKind::Effect, Vec::new())),
-            Form::Rearranges => return self.rearranged(builtin, arguments),
+            Form::Keys | Form::Values | Form::Items if let Some(entries) = guarded_map(first) => {
+                return self.listed(form, entries).map(Some);
+            }
+            Form::Len if let Some(entries) = guarded_map(first) => {
+                let size = self.count_where(entries.values().map(|entry| entry.present));
+                return Ok(Some(self.from_term(size)));
+            }
+            Form::Rearranges | Form::Keys | Form::Values | Form::Items => {
+                return self.rearranged(builtin, arguments);
+            }
             Form::Chooses => return self.choices(builtin, arguments),
             Form::Get => return self.get(builtin, arguments),
             Form::Abs | Form::Int => return Ok(self.on_integer(form, first)),
@@ -64,6 +74,7 @@ impl Run {
             (Form::Len, _) => self.length(first)?,
             (Form::Count, None) if has_no_options => self.length(first)?,
             (Form::Count, Some(test)) if has_no_options && takes_test => self.count(first, test)?,
+            (Form::Tally, _) => self.tally(first)?,
             (Form::Sum, _) => self.sum(first)?,
             (Form::Product, _) => return self.product(first),
             (Form::Reduce, Some(join))

@@ -11,7 +11,7 @@ use crate::value::regions::{edges_at_vertices, neighbors_of_cells, neighbors_of_
 
 impl Run {
     /// An item for each known value that each of these can be.
-    fn known_cases(&mut self, items: Vec<Item>) -> Flow<Vec<Item>> {
+    pub fn known_cases(&mut self, items: Vec<Item>) -> Flow<Vec<Item>> {
         let mut all = Vec::new();
         for item in self.items_as_data(items)? {
             for case in self.cases(&item.value)? {

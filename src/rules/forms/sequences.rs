@@ -2,6 +2,7 @@
 
 use crate::kernels::circuit::Truth;
 use crate::resolve::tree::Operator;
+use crate::rules::maps::guarded_map;
 use crate::rules::operators::is_list;
 use crate::rules::run::{Flow, Run};
 use crate::rules::unknown::{CollectionKind, Item, is_integer, parts, unknown};
@@ -83,9 +84,14 @@ impl Run {
             });
             return found.map(Some);
         }
-        let (true, Value::Int(place @ 1..)) = (is_list(&container), key) else { return Ok(None) };
-        let items = self.items(&container)?;
-        let item = self.item_at(&items, *place as usize - 1)?;
+        let item = match (guarded_map(&container), key) {
+            (Some(entries), _) => self.look_up(entries, key)?,
+            (_, Value::Int(place @ 1..)) if is_list(&container) => {
+                let items = self.items(&container)?;
+                self.item_at(&items, *place as usize - 1)?
+            }
+            _ => return Ok(None),
+        };
         let default = super::given(default).unwrap_or(&Value::None);
         self.merge(item.present, &item.value, default).map(Some)
     }

@@ -8,6 +8,7 @@
 
 mod binary;
 mod carries;
+mod diagrams;
 mod distinct;
 mod regions;
 mod require;
@@ -20,7 +21,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use regions::Region;
-pub use require::Groups;
 pub use sums::PartialSum;
 
 use super::Domains;
@@ -188,8 +188,19 @@ impl Encoder {
         Ok(self.cnf.and(&both))
     }
 
-    /// The values that a term can have, unless it is wide. For a key, they are those that are open.
+    /// The values that a term can have, unless it is wide. Those of a key are the open ones.
     pub fn open_values(&mut self, term: Term) -> Stoppable<Option<Arc<[Int]>>> {
+        if let Node::Table(inputs, rows) = self.circuit.node(term)
+            && let [input] = inputs[..]
+            && let Some(key) = self.circuit.as_key(input)
+            && self.domains.of(key).len() < rows.len()
+        {
+            let mut open: Vec<_> =
+                self.domains.of(key).iter().map(|&at| rows[at as usize]).collect();
+            open.sort_unstable();
+            open.dedup();
+            return Ok(Some(open.into()));
+        }
         let Some(key) = self.circuit.as_key(term) else {
             return Ok(self.circuit.values(term).cloned());
         };

@@ -4,6 +4,7 @@
 use super::Encoder;
 use crate::kernels::circuit::{Neighbors, Truth};
 use crate::kernels::clauses::{Cnf, Literal};
+use crate::kernels::constraints::facts::SmallRegion;
 use crate::limits::{Budget, Stoppable};
 use crate::math::connectivity::pieces;
 
@@ -26,6 +27,44 @@ impl Encoder {
     ) -> Stoppable<()> {
         let present = self.truths(present)?;
         self.regions.push(Region { guard, is_exact, present, neighbors: neighbors.clone() });
+        Ok(())
+    }
+
+    /// A small region is better said at once: a vertex is present only if it is reached from the
+    /// root, through others that are, within so many steps.
+    pub(super) fn require_near(
+        &mut self,
+        guard: Literal,
+        present: &[Truth],
+        neighbors: &Neighbors,
+        region: &SmallRegion,
+    ) -> Stoppable<()> {
+        const MOST_LITERALS: usize = 30_000;
+        let SmallRegion { radius, distances } = region;
+        let present = self.truths(present)?;
+        let near: Vec<_> = (0..present.len()).filter(|&it| distances[it].is_some()).collect();
+        let is_small = near.len().saturating_mul(*radius) <= MOST_LITERALS;
+        let is_start = |distance: &Option<usize>| {
+            if is_small { *distance == Some(0) } else { distance.is_some() }
+        };
+        let mut reached: Vec<_> = distances.iter().map(|it| Literal::of(is_start(it))).collect();
+        for steps in (1..=*radius).take_while(|_| is_small) {
+            let before = reached.clone();
+            let is_open =
+                |&&vertex: &&usize| distances[vertex].is_some_and(|it| (1..=steps).contains(&it));
+            for &vertex in near.iter().filter(is_open).filter(|&&it| present[it] != Literal::FALSE)
+            {
+                reached[vertex] = self.cnf.new_literal();
+                self.cnf.add(&[!reached[vertex], present[vertex]]);
+                self.cnf.add_implication(
+                    &[reached[vertex]],
+                    neighbors[vertex].iter().map(|&it| before[it as usize]),
+                );
+            }
+        }
+        for (present, reached) in present.into_iter().zip(reached) {
+            self.cnf.add(&[!guard, !present, reached]);
+        }
         Ok(())
     }
 }

@@ -1,14 +1,13 @@
 //! A constraint that must hold, by the clauses from which most follows.
 //!
-//! Where its diagram is small, that is encoded (Abío, Gange, Mayer-Eichberger and Stuckey, 2016).
-//! Propagation then strikes out every value that the constraint alone excludes.
-
-use rustc_hash::FxHashMap;
+//! Where its diagram is small, that is encoded. Propagation then strikes out every value that the
+//! constraint alone excludes.
 
 use super::Encoder;
-use crate::kernels::circuit::{Circuit, Node, Term, Truth};
+use crate::kernels::circuit::{Circuit, Int, Node, Term, Truth};
 use crate::kernels::clauses::Literal;
-use crate::kernels::constraints::diagram::{DEAD, Diagram, Recipe};
+use crate::kernels::constraints::diagram::{Diagram, Recipe};
+use crate::kernels::constraints::facts::Facts;
 use crate::limits::Stoppable;
 
 /// The work that a diagram may take, and more for each node of the constraint.
@@ -18,46 +17,19 @@ const DIAGRAM_WORK_PER_NODE: u64 = 4_000;
 const DIAGRAM_SIZE: usize = 6_000;
 const DIAGRAM_SIZE_PER_NODE: usize = 20;
 
-/// The sets of keys that are known to differ.
-#[derive(Default)]
-pub struct Groups {
-    /// Each is in order.
-    groups: Vec<Vec<u32>>,
-    of_key: FxHashMap<u32, Vec<usize>>,
-}
-
-impl Groups {
-    pub fn new(circuit: &Circuit, constraints: impl Iterator<Item = Truth>) -> Self {
-        let mut this = Self::default();
-        for constraint in constraints.filter(|constraint| !constraint.is_negated) {
-            let Node::Distinct(items) = circuit.node(constraint.term) else { continue };
-            let sure = items.iter().filter(|(present, _)| *present == Truth::TRUE);
-            let mut keys: Vec<_> = sure.filter_map(|&(_, term)| circuit.as_key(term)).collect();
-            keys.sort_unstable();
-            for &key in &keys {
-                this.of_key.entry(key).or_default().push(this.groups.len());
-            }
-            this.groups.push(keys);
-        }
-        this
-    }
-
-    /// Whether all these keys lie in one group.
-    pub fn cover(&self, keys: &[u32]) -> bool {
-        let has_all =
-            |&group: &usize| keys.iter().all(|key| self.groups[group].binary_search(key).is_ok());
-        self.of_key.get(&keys[0]).is_some_and(|groups| groups.iter().any(has_all))
-    }
-}
-
 /// Whether the term's own literals are as good as any diagram: each depends on a key of its own.
 fn is_simple(circuit: &Circuit, terms: impl Iterator<Item = Term>) -> bool {
     terms.into_iter().all(|term| circuit.only_key(term).is_some())
 }
 
+/// Truths, none of them an `or`, of which one holds just when this one does.
+fn options(circuit: &Circuit, truth: Truth) -> Vec<Truth> {
+    circuit.conjuncts(!truth).into_iter().map(|conjunct| !conjunct).collect()
+}
+
 impl Encoder {
-    /// Where the guard holds, so do the constraint and the groups. The constraint is no `And`.
-    pub fn require(&mut self, guard: Literal, truth: Truth, groups: &Groups) -> Stoppable<()> {
+    /// Where the guard holds, so do the constraint and the facts. The constraint is no `And`.
+    pub fn require(&mut self, guard: Literal, truth: Truth, facts: &Facts) -> Stoppable<()> {
         self.budget.check()?;
         let circuit = self.circuit.clone();
         let sum_of = |term: Term| match circuit.node(term) {
@@ -71,12 +43,19 @@ impl Encoder {
             }
             (Node::Distinct(items), false) => return self.require_distinct(guard, items),
             (Node::Connected(present, neighbors), false) => {
+                if let Some(region) = facts.small_region(present, neighbors) {
+                    self.require_near(guard, present, neighbors, &region)?;
+                }
                 return self.add_region(guard, present, neighbors, false);
             }
-            (Node::And(_), true)
-                if is_simple(&circuit, circuit.conjuncts(!truth).iter().map(|it| it.term)) =>
-            {
-                return self.require_literal(guard, truth);
+            (Node::And(_), true) => {
+                let options = options(&circuit, truth);
+                if is_simple(&circuit, options.iter().map(|it| it.term)) {
+                    return self.require_literal(guard, truth);
+                }
+                if self.require_by_values(guard, &options)? {
+                    return Ok(());
+                }
             }
             (Node::Equals(term, total), true)
                 if let Some(sum) = sum_of(*term)
@@ -96,9 +75,10 @@ impl Encoder {
         let keys: Vec<_> = cone.iter().filter_map(|&term| circuit.as_key(term)).collect();
         // A sum of distinct digits goes by the sets of digits that make it.
         let is_equation = matches!(circuit.node(truth.term), Node::Equals(..));
-        let attempts: &[&[u32]] = match (groups.cover(&keys), is_plain_sum) {
+        let attempts: &[&[u32]] = match (facts.all_differ(&keys), is_plain_sum) {
             (true, true) if is_equation => &[&keys],
             (_, true) if is_equation && keys.len() == 2 => &[&[]],
+            (_, true) if crate::kernels::knob("MD") == 1 => &[&[]], // KNOB
             (_, true) => &[],
             (true, false) if keys.len() > 2 => &[&keys, &[]],
             (_, false) => &[&[]],
@@ -124,118 +104,44 @@ impl Encoder {
 
     fn require_literal(&mut self, guard: Literal, truth: Truth) -> Stoppable<()> {
         // An `or` is a clause as it stands.
-        let options: Vec<_> = self.circuit.conjuncts(!truth).into_iter().map(|it| !it).collect();
-        let options = self.truths(&options)?;
+        let options = self.truths(&options(&self.circuit, truth))?;
         self.cnf.add_implication(&[guard], options);
         Ok(())
     }
 
-    fn literals_of_layers(&mut self, diagram: &Diagram) -> Stoppable<Vec<Vec<Literal>>> {
-        let mut all = Vec::new();
-        for layer in &diagram.layers {
-            let literals = layer.positions.iter().map(|&it| self.key_is(layer.key, it));
-            all.push(literals.collect::<Stoppable<_>>()?);
-        }
-        Ok(all)
-    }
-
-    /// A constraint on two keys: each value excludes a few of the other key's, or needs one of a
-    /// few (Gent, 2002).
-    fn require_pairs(&mut self, guard: Literal, diagram: &Diagram) -> Stoppable<()> {
-        let literals = self.literals_of_layers(diagram)?;
-        let allows = |first: usize, second: usize| {
-            let node = diagram.layers[0].child(0, first);
-            node != DEAD && diagram.layers[1].child(node, second) != DEAD
-        };
-        let mut listed_exclusions = vec![false; literals[0].len()];
-        for side in 0..2 {
-            for (value, &literal) in literals[side].iter().enumerate() {
-                let others = &literals[1 - side];
-                let is_allowed = |&other: &usize| {
-                    if side == 0 { allows(value, other) } else { allows(other, value) }
-                };
-                let (allowed, excluded): (Vec<_>, Vec<_>) = (0..others.len()).partition(is_allowed);
-                if excluded.len() > 3 || excluded.len() > allowed.len() {
-                    self.cnf
-                        .add_implication(&[guard, literal], allowed.iter().map(|&it| others[it]));
-                    continue;
-                }
-                for other in excluded.into_iter().filter(|&it| side == 0 || !listed_exclusions[it])
+    /// Options that each tie one term to another, as "some neighbour has the next number" does, are
+    /// a clause for each value of that term. Says whether they are such.
+    fn require_by_values(&mut self, guard: Literal, options: &[Truth]) -> Stoppable<bool> {
+        let circuit = self.circuit.clone();
+        let mut equations = Vec::new();
+        let mut others = Vec::new();
+        for &option in options {
+            match (circuit.node(option.term), option.is_negated) {
+                (&Node::Equals(term, total), false)
+                    if let Node::Linear(sum) = circuit.node(term)
+                        && let [a, b] = sum.terms[..] =>
                 {
-                    self.cnf.add(&[!guard, !literal, !others[other]]);
+                    equations.push(([a, b], total - sum.constant));
                 }
-                if side == 0 {
-                    listed_exclusions[value] = true;
-                }
+                _ => others.push(option),
             }
         }
-        Ok(())
-    }
-
-    /// A literal for each node and each edge, which holds if the keys' path goes through it.
-    fn require_path(&mut self, guard: Literal, diagram: &Diagram) -> Stoppable<()> {
-        let literals = self.literals_of_layers(diagram)?;
-        let mut nodes = vec![guard];
-        for (number, (layer, values)) in diagram.layers.iter().zip(&literals).enumerate() {
-            let below = diagram.layers.get(number + 1).map_or(1, |next| next.nodes().len());
-            let mut parents = vec![Vec::new(); below];
-            for (node, children) in layer.nodes().enumerate() {
-                for &child in children.iter().filter(|&&child| child != DEAD) {
-                    if parents[child as usize].last() != Some(&node) {
-                        parents[child as usize].push(node);
-                    }
-                }
+        let is_in_all = |&(term, _): &(Term, Int)| {
+            equations.iter().all(|it| it.0.iter().any(|part| part.0 == term))
+        };
+        let [(first, _), _, ..] = equations[..] else { return Ok(false) };
+        let Some((shared, _)) = first.into_iter().find(is_in_all) else { return Ok(false) };
+        let Some(values) = self.open_values(shared)? else { return Ok(false) };
+        let others = self.truths(&others)?;
+        for &value in values.iter() {
+            let mut clause = others.clone();
+            for &([a, b], total) in &equations {
+                let (own, partner) = if a.0 == shared { (a, b) } else { (b, a) };
+                clause.push(self.scaled_equals(partner.0, partner.1, total - own.1 * value)?);
             }
-            let next_nodes: Vec<_> = match below {
-                1 => vec![guard],
-                _ => (0..below).map(|_| self.cnf.new_literal()).collect(),
-            };
-            let mut exits = vec![Vec::new(); nodes.len()];
-            let mut supports = vec![Vec::new(); values.len()];
-            for (child, parents) in parents.iter().enumerate() {
-                let mut entries = Vec::new();
-                for &node in parents {
-                    let leads_to = |value: usize| layer.child(node as u32, value);
-                    let taken: Vec<_> =
-                        (0..values.len()).filter(|&it| leads_to(it) == child as u32).collect();
-                    let is_only_exit =
-                        (0..values.len()).all(|it| [DEAD, child as u32].contains(&leads_to(it)));
-                    // An edge that is the only way out of a node, or into one, shares its literal.
-                    let edge = match (is_only_exit, parents.len()) {
-                        (true, _) => nodes[node],
-                        (_, 1) => next_nodes[child],
-                        _ => self.cnf.new_literal(),
-                    };
-                    self.add_unless_same(edge, nodes[node]);
-                    self.add_unless_same(edge, next_nodes[child]);
-                    if taken.len() < values.len() {
-                        self.cnf.add_implication(&[edge], taken.iter().map(|&it| values[it]));
-                    }
-                    for &value in &taken {
-                        supports[value].push(edge);
-                        if !is_only_exit {
-                            self.cnf.add(&[!nodes[node], !values[value], edge]);
-                        }
-                    }
-                    exits[node].push(edge);
-                    entries.push(edge);
-                }
-                self.cnf.add_implication(&[next_nodes[child]], entries);
-            }
-            for (&node, exits) in nodes.iter().zip(exits).filter(|(_, exits)| exits.len() > 1) {
-                self.cnf.add_implication(&[node], exits);
-            }
-            for (&value, supports) in values.iter().zip(supports) {
-                self.cnf.add_implication(&[guard, value], supports);
-            }
-            nodes = next_nodes;
+            let has_value = self.equals(shared, value)?;
+            self.cnf.add_implication(&[guard, has_value], clause);
         }
-        Ok(())
-    }
-
-    fn add_unless_same(&mut self, condition: Literal, consequence: Literal) {
-        if condition != consequence {
-            self.cnf.add(&[!condition, consequence]);
-        }
+        Ok(true)
     }
 }

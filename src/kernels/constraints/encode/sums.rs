@@ -154,7 +154,10 @@ impl Encoder {
                 return self.scaled_at_least(only, factor, wanted);
             }
             (&[(only, factor)], Test::Equals) => return self.scaled_equals(only, factor, wanted),
-            (&[a, b], Test::Equals) if let Some(literal) = self.pair_equals(a, b, wanted)? => {
+            (&[a, b], Test::Equals)
+                if crate::kernels::knob("PE") == 0
+                    && let Some(literal) = self.pair_equals(a, b, wanted)? =>
+            {
                 return Ok(literal);
             }
             _ => {}
@@ -265,7 +268,11 @@ impl Encoder {
             scaled.sort_unstable();
             parts.push(self.sums.add(Parts::Term(term, factor), |_| scaled.into()));
         }
-        Ok(self.sums.tree(&parts, shape))
+        // Terms that have one value are gathered apart, where they cost no clause.
+        let (fixed, mut open): (Vec<_>, Vec<_>) =
+            parts.into_iter().partition(|&part| self.sums.values(part).len() == 1);
+        open.extend((!fixed.is_empty()).then(|| self.sums.tree(&fixed, Shape::Balanced)));
+        Ok(self.sums.tree(&open, shape))
     }
 
     /// How many of these hold. There is one at least.
@@ -315,6 +322,9 @@ impl Encoder {
         let other_high = others[others.len() - 1];
         // Of the values that are too small whatever the other is, the largest speaks for all.
         let start = values.partition_point(|value| value + other_high < least).saturating_sub(1);
+        if let [only] = values[..] {
+            return self.total_at_least(other, least - only);
+        }
         let literal = self.cnf.new_literal();
         for &value in &values[start..] {
             let has_rest = self.total_at_least(other, least - value)?;

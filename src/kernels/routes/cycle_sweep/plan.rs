@@ -20,10 +20,15 @@ impl Visit {
         match self {
             Self::All => |lost, left| match (lost > 1, left > 1) {
                 (false, false) => 0.0,
+                _ if left == 0 => 0.0,
                 (true, true) => 1.9,
                 _ => 1.3,
             },
-            Self::Only(_) => |lost, _| if lost > 1 { 1.5 } else { 1.1 },
+            Self::Only(_) => |lost, left| match (lost, left) {
+                (_, 0) => 0.0,
+                (1, _) => 1.1,
+                _ => 1.5,
+            },
         }
     }
 

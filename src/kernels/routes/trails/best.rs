@@ -22,8 +22,13 @@ struct Row {
 /// The graph is balanced, and its edges are connected.
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let degrees = graph.degrees();
-    let mut order =
-        VertexOrder::greedy(&graph.adjacency_both_ways(), |_, _| 1.0, None, budget)?.order;
+    let mut order = VertexOrder::greedy(
+        &graph.adjacency_both_ways(),
+        |_, left| left.min(1) as f64,
+        None,
+        budget,
+    )?
+    .order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);
     // The last vertex is the root, whose row and column the minor leaves out.
     order.pop();

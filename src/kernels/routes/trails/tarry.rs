@@ -42,7 +42,7 @@ struct Reduction<'a> {
 pub fn circuits(graph: &Graph, budget: &Budget) -> Stoppable<BigUint> {
     let adjacency = graph.adjacency();
     let degrees = graph.degrees();
-    let weigh = |lost, _| 0.5 + (lost as f64).sqrt() / 2.0;
+    let weigh = |lost, left| if left == 0 { 0.0 } else { 0.5 + (lost as f64).sqrt() / 2.0 };
     let greedy = VertexOrder::greedy(&adjacency, weigh, None, budget)?;
     let mut order = greedy.anneal(&adjacency, weigh, 0, budget)?.order;
     order.retain(|&vertex| degrees[vertex as usize] > 0);

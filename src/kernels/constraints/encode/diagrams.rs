@@ -1,0 +1,152 @@
+//! Clauses for a diagram, such that propagation strikes out every value that lies on no open path
+//! (Abío, Gange, Mayer-Eichberger and Stuckey, 2016).
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Encoder;
+use crate::kernels::clauses::Literal;
+use crate::kernels::constraints::diagram::{DEAD, Diagram, Layer};
+use crate::limits::Stoppable;
+
+/// Values of a key that a layer does not tell apart.
+struct Class {
+    /// That the key has one of them.
+    literal: Literal,
+    /// For each node, where they lead.
+    children: Vec<u32>,
+}
+
+impl Encoder {
+    fn literals_of(&mut self, layer: &Layer) -> Stoppable<Vec<Literal>> {
+        layer.positions.iter().map(|&position| self.key_is(layer.key, position)).collect()
+    }
+
+    fn classes_of(&mut self, layer: &Layer) -> Stoppable<Vec<Class>> {
+        let literals = self.literals_of(layer)?;
+        let mut members = IndexMap::<Vec<u32>, Vec<usize>, FxBuildHasher>::default();
+        for value in 0..literals.len() {
+            members
+                .entry(layer.nodes().map(|children| children[value]).collect())
+                .or_default()
+                .push(value);
+        }
+        let class = |(children, values): (Vec<u32>, Vec<usize>)| {
+            let mut others =
+                (0..literals.len()).filter(|value| values.binary_search(value).is_err());
+            let literal = match literals.len() - values.len() {
+                0 => Literal::TRUE,
+                1 if values.len() > 1 => !literals[others.next().expect("there is one")],
+                _ => self.cnf.or(&values.iter().map(|&value| literals[value]).collect::<Vec<_>>()),
+            };
+            Class { literal, children }
+        };
+        Ok(members.into_iter().map(class).collect())
+    }
+
+    /// A constraint on two keys: each value excludes a few of the other key's, or needs one of a
+    /// few (Gent, 2002).
+    pub(super) fn require_pairs(&mut self, guard: Literal, diagram: &Diagram) -> Stoppable<()> {
+        const MOST_EXCLUDED: usize = 3;
+        let literals =
+            [self.literals_of(&diagram.layers[0])?, self.literals_of(&diagram.layers[1])?];
+        let allows = |first: usize, second: usize| {
+            let node = diagram.layers[0].child(0, first);
+            node != DEAD && diagram.layers[1].child(node, second) != DEAD
+        };
+        // The values of the first key whose exclusions are written, and need not be again.
+        let mut is_written = vec![false; literals[0].len()];
+        for side in 0..2 {
+            let others = &literals[1 - side];
+            for (value, &literal) in literals[side].iter().enumerate() {
+                self.budget.check()?;
+                let is_allowed = |&other: &usize| {
+                    if side == 0 { allows(value, other) } else { allows(other, value) }
+                };
+                let (allowed, excluded): (Vec<_>, Vec<_>) = (0..others.len()).partition(is_allowed);
+                if excluded.len() > MOST_EXCLUDED.min(allowed.len()) {
+                    self.cnf
+                        .add_implication(&[guard, literal], allowed.iter().map(|&it| others[it]));
+                    continue;
+                }
+                for other in excluded.into_iter().filter(|&it| side == 0 || !is_written[it]) {
+                    self.cnf.add(&[!guard, !literal, !others[other]]);
+                }
+                if side == 0 {
+                    is_written[value] = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A literal for each node and each edge, which holds if the keys' path goes through it.
+    pub(super) fn require_path(&mut self, guard: Literal, diagram: &Diagram) -> Stoppable<()> {
+        let mut nodes = vec![guard];
+        for (number, layer) in diagram.layers.iter().enumerate() {
+            let classes = self.classes_of(layer)?;
+            let below = match diagram.layers.get(number + 1).map_or(1, |next| next.nodes().len()) {
+                1 => vec![guard],
+                count => (0..count).map(|_| self.cnf.new_literal()).collect(),
+            };
+            self.join_layers(guard, &nodes, &classes, &below);
+            nodes = below;
+        }
+        Ok(())
+    }
+
+    fn join_layers(
+        &mut self,
+        guard: Literal,
+        nodes: &[Literal],
+        classes: &[Class],
+        below: &[Literal],
+    ) {
+        let mut parents = vec![Vec::new(); below.len()];
+        let mut exit_counts = vec![0; nodes.len()];
+        for (node, exits) in exit_counts.iter_mut().enumerate() {
+            for child in classes.iter().map(|class| class.children[node]).filter(|&it| it != DEAD) {
+                if parents[child as usize].last() != Some(&node) {
+                    parents[child as usize].push(node);
+                    *exits += 1;
+                }
+            }
+        }
+        let mut exits = vec![Vec::new(); nodes.len()];
+        let mut supports = vec![Vec::new(); classes.len()];
+        for (child, parents) in parents.iter().enumerate() {
+            let mut entries = Vec::new();
+            for &node in parents {
+                // An edge that is the only way out of a node, or into one, shares its literal.
+                let edge = match (exit_counts[node], parents.len()) {
+                    (1, _) => nodes[node],
+                    (_, 1) => below[child],
+                    _ => self.cnf.new_literal(),
+                };
+                for end in [nodes[node], below[child]].into_iter().filter(|&end| end != edge) {
+                    self.cnf.add(&[!edge, end]);
+                }
+                let is_taken = |&class: &usize| classes[class].children[node] == child as u32;
+                let taken: Vec<_> = (0..classes.len()).filter(is_taken).collect();
+                if taken.len() < classes.len() {
+                    self.cnf.add_implication(&[edge], taken.iter().map(|&it| classes[it].literal));
+                }
+                for class in taken {
+                    supports[class].push(edge);
+                    if exit_counts[node] > 1 {
+                        self.cnf.add(&[!nodes[node], !classes[class].literal, edge]);
+                    }
+                }
+                exits[node].push(edge);
+                entries.push(edge);
+            }
+            self.cnf.add_implication(&[below[child]], entries);
+        }
+        for (&node, exits) in nodes.iter().zip(exits).filter(|(_, exits)| exits.len() > 1) {
+            self.cnf.add_implication(&[node], exits);
+        }
+        for (class, supports) in classes.iter().zip(supports) {
+            self.cnf.add_implication(&[guard, class.literal], supports);
+        }
+    }
+}
