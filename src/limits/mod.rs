@@ -10,6 +10,6 @@ mod stack;
 
 pub use budget::{Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit};
 pub use current::{off_thread, reserve, spend, with_budget};
-pub use once::get_or_try_init;
+pub use once::{get_or_try_init, get_or_try_insert};
 pub use sort::sort_by;
 pub use stack::ensure_stack;

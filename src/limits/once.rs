@@ -14,3 +14,14 @@ pub fn get_or_try_init<T, E>(
     let made = make()?;
     Ok(cell.get_or_init(|| made))
 }
+
+/// The same for a place that can be changed.
+pub fn get_or_try_insert<T, E>(
+    place: &mut Option<T>,
+    make: impl FnOnce() -> Result<T, E>,
+) -> Result<&mut T, E> {
+    match place {
+        Some(value) => Ok(value),
+        None => Ok(place.insert(make()?)),
+    }
+}

@@ -8,6 +8,7 @@ mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
+mod random_rules;
 #[cfg(unix)]
 mod repl;
 mod scripts;

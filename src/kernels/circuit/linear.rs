@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use num_integer::Integer;
 
 use super::{Circuit, Int, LARGEST, MOST_VALUES, Node, Term, Truth, position};
+use crate::limits::ensure_stack;
 
 /// A used sum of so many terms is kept whole within later ones, as a running total needs.
 const LONG_SUM: usize = 8;
@@ -146,6 +147,11 @@ impl Circuit {
         let bounds = self.bounds(base);
         if least <= bounds.low || least > bounds.high {
             return Truth::of(least <= bounds.low);
+        }
+        // So a limit on a maximum falls into a constraint for each of its terms.
+        if let Node::Max(a, b) = *self.node(base) {
+            let either = [a, b].map(|term| ensure_stack(|| self.at_least(term, least)));
+            return self.any(either);
         }
         self.test(base, |value| value >= least, Node::AtLeast(base, least))
     }

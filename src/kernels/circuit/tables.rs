@@ -21,7 +21,7 @@ const MOST_VALUES_TO_FOLD: usize = 256;
 #[inline]
 pub fn position(values: &[Int], value: Int) -> Option<usize> {
     // Most are consecutive.
-    let guess = usize::try_from(value - values.first()?).ok()?;
+    let guess = (value - values.first()?) as usize;
     if values.get(guess) == Some(&value) { Some(guess) } else { values.binary_search(&value).ok() }
 }
 

@@ -21,7 +21,7 @@ const LONGEST_SHARED: usize = 3;
 pub enum Style {
     /// The one that it had last; at first true, or with a seed either.
     Saving(Option<u64>),
-    /// Always true, which gives a key the value that is most in dispute.
+    /// The same, but always true if that gives a key a value: the one that is most in dispute.
     Eager,
 }
 
@@ -55,6 +55,7 @@ impl Callbacks for Watch {
 
 pub struct Batsat {
     solver: Solver<Watch>,
+    style: Style,
     /// The solver's literal for each variable. It first tries its own as false.
     literals: Vec<Lit>,
     /// How many of the formula's clauses it has.
@@ -76,7 +77,12 @@ impl Batsat {
                 options.random_seed = 1.0 + random.insert(Random::new(seed)).below(1 << 30) as f64;
             }
             Style::Eager => {
-                options.phase_saving = 0;
+                if crate::kernels::knob("PS") == 1 {
+                    options.phase_saving = 0;
+                } // KNOB
+                if crate::kernels::knob("ML") > 0 {
+                    options.min_learnts_lim = crate::kernels::knob("ML") as i32;
+                } // KNOB
                 options.random_var_freq = 0.02;
             }
         }
@@ -94,6 +100,7 @@ impl Batsat {
         };
         Self {
             solver: Solver::new(options, watch),
+            style,
             literals: Vec::new(),
             clauses: 0,
             random,
@@ -123,11 +130,9 @@ impl Batsat {
         while self.literals.len() < cnf.variables() {
             self.solver.cb().budget.check()?;
             let sign = self.random.as_mut().is_some_and(|random| random.below(2) == 0);
-            let sign = sign
-                ^ (crate::kernels::knob("SG") == 1
-                    && self.solver.cb().is_cancelled.load(Relaxed) == false
-                    && std::sync::Arc::strong_count(&self.solver.cb().is_cancelled) == 1); // KNOB
-            self.literals.push(Lit::new(self.solver.new_var_default(), sign));
+            let is_eager = matches!(self.style, Style::Eager) && cnf.is_choice(self.literals.len());
+            let always = if is_eager { lbool::FALSE } else { lbool::UNDEF };
+            self.literals.push(Lit::new(self.solver.new_var(always, true), sign));
         }
         while self.clauses < cnf.len() && !self.solver.cb().is_cancelled.load(Relaxed) {
             self.solver.cb().budget.check()?;

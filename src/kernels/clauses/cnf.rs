@@ -8,21 +8,22 @@ use super::Literal;
 const MOST_FOR_PAIRS: usize = 24;
 
 pub struct Cnf {
-    variables: u32,
     literals: Vec<Literal>,
     /// Where each clause ends among the literals.
     ends: Vec<usize>,
+    /// By variable: whether it says that a key has some value.
+    is_choice: Vec<bool>,
 }
 
 impl Default for Cnf {
     fn default() -> Self {
-        Self { variables: 1, literals: vec![Literal::TRUE], ends: vec![1] }
+        Self { literals: vec![Literal::TRUE], ends: vec![1], is_choice: vec![false] }
     }
 }
 
 impl Cnf {
     pub fn variables(&self) -> usize {
-        self.variables as usize
+        self.is_choice.len()
     }
 
     /// The number of clauses.
@@ -36,8 +37,17 @@ impl Cnf {
     }
 
     pub fn new_literal(&mut self) -> Literal {
-        self.variables += 1;
-        Literal(2 * (self.variables - 1))
+        self.is_choice.push(false);
+        Literal(2 * (self.variables() as u32 - 1))
+    }
+
+    /// Tells a solver that making this literal true gives a key a value.
+    pub fn mark_as_choice(&mut self, literal: Literal) {
+        self.is_choice[literal.variable()] |= !literal.is_negated();
+    }
+
+    pub fn is_choice(&self, variable: usize) -> bool {
+        self.is_choice[variable]
     }
 
     pub fn add(&mut self, clause: &[Literal]) {

@@ -2,6 +2,7 @@
 
 use super::{Problem, UNSET};
 use crate::limits::{Budget, Stoppable};
+use crate::math::integers::bits;
 
 #[derive(Clone, Copy)]
 enum Change {
@@ -133,6 +134,21 @@ impl Candidates {
     #[inline(always)]
     pub fn strike(&mut self, key: usize, position: u32) -> bool {
         self.keep(key, position as usize / 64, !(1 << (position % 64)))
+    }
+
+    /// Keeps the positions that pass a test. Says whether one does.
+    #[inline]
+    pub fn retain(&mut self, key: usize, passes: impl Fn(usize) -> bool) -> bool {
+        if self.is_set(key) {
+            return passes(self.positions[key] as usize);
+        }
+        (0..self.words_of(key).len()).all(|place| {
+            let mut kept = self.words_of(key)[place];
+            for bit in bits(kept) {
+                kept ^= u64::from(!passes(64 * place + bit)) << bit;
+            }
+            self.keep(key, place, kept)
+        })
     }
 
     pub fn mark(&self) -> usize {

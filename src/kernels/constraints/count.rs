@@ -7,11 +7,12 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
+use super::search::Prefix;
 use super::sweep::Plan;
 use super::{Judge, NoJudge, Problem, Search, Solver};
 use crate::kernels::Outcome;
 use crate::kernels::share::{Portion, Share};
-use crate::limits::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit, get_or_try_insert};
 
 const MANY_SOLUTIONS: u64 = 1000;
 /// In the search's units of work.
@@ -38,9 +39,8 @@ impl Part {
     }
 
     fn search(&mut self, budget: &Budget) -> Stoppable<&mut Search> {
-        Ok(match &mut self.search {
-            Some(search) => search,
-            none => none.insert(Search::new(&self.problem, self.oracle.take(), budget)?),
+        get_or_try_insert(&mut self.search, || {
+            Search::new(&self.problem, self.oracle.take(), budget)
         })
     }
 
@@ -127,7 +127,7 @@ impl Part {
 
 fn count_below<J: Judge>(
     search: &mut Search,
-    prefix: &super::search::Prefix,
+    prefix: &Prefix,
     judge: &mut J,
 ) -> Result<u128, J::Error> {
     search.restart_at(prefix, judge)?;

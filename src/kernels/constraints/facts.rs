@@ -12,7 +12,7 @@ pub struct Facts {
     groups: Vec<Vec<u32>>,
     groups_of: FxHashMap<u32, Vec<usize>>,
     pairs: FxHashSet<[u32; 2]>,
-    /// For sums whose factors are 1 or -1, by their terms: what they lie within, without a constant.
+    /// For sums, by their terms: what they lie within, without a constant.
     totals: FxHashMap<Vec<(Term, Int)>, Bounds>,
 }
 
@@ -22,6 +22,18 @@ pub struct SmallRegion {
     pub radius: usize,
     /// How many it is in the whole graph, for those that are near enough.
     pub distances: Vec<Option<usize>>,
+}
+
+/// The sum that a truth keeps within bounds, and those of its terms without its constant.
+pub fn bounded_sum(circuit: &Circuit, truth: Truth) -> Option<(&Sum, Bounds)> {
+    let (term, low, high) = match (circuit.node(truth.term), truth.is_negated) {
+        (&Node::Equals(term, total), false) => (term, total, total),
+        (&Node::AtLeast(term, least), false) => (term, least, circuit.bounds(term).high),
+        (&Node::AtLeast(term, least), true) => (term, circuit.bounds(term).low, least - 1),
+        _ => return None,
+    };
+    let Node::Linear(sum) = circuit.node(term) else { return None };
+    Some((sum, Bounds { low: low - sum.constant, high: high - sum.constant }))
 }
 
 impl Facts {
@@ -52,16 +64,9 @@ impl Facts {
     }
 
     fn add_total(&mut self, circuit: &Circuit, truth: Truth) {
-        let (term, low, high) = match (circuit.node(truth.term), truth.is_negated) {
-            (&Node::Equals(term, total), false) => (term, total, total),
-            (&Node::AtLeast(term, least), false) => (term, least, circuit.bounds(term).high),
-            (&Node::AtLeast(term, least), true) => (term, circuit.bounds(term).low, least - 1),
-            _ => return,
-        };
-        let Node::Linear(Sum { terms, constant }) = circuit.node(term) else { return };
-        let bounds = Bounds { low: low - constant, high: high - constant };
+        let Some((sum, bounds)) = bounded_sum(circuit, truth) else { return };
         for sign in [1, -1] {
-            let signed = terms.iter().map(|&(term, factor)| (term, sign * factor)).collect();
+            let signed = sum.terms.iter().map(|&(term, factor)| (term, sign * factor)).collect();
             let known = self.totals.entry(signed).or_insert(bounds.scaled(sign));
             known.high = known.high.min(bounds.scaled(sign).high);
         }

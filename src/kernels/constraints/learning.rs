@@ -7,7 +7,7 @@ use super::encode::Encoder;
 use super::facts::Facts;
 use super::{Domains, Judge, Problem, Rule};
 use crate::kernels::Outcome;
-use crate::kernels::circuit::{Circuit, Term, Truth};
+use crate::kernels::circuit::{Circuit, Truth};
 use crate::kernels::clauses::{self, ClauseSolver, Literal};
 use crate::limits::{Budget, Stoppable};
 
@@ -130,14 +130,6 @@ impl Solver {
             pairs.map(|(&key, &at)| self.encoder.key_is(key, at)).collect();
         self.encoder.cnf.add_implication(&same?, []);
         Ok(())
-    }
-
-    /// The value of a term at the last solution.
-    pub(super) fn value_of(&self, term: Term) -> crate::kernels::circuit::Int {
-        let place = |key| self.keys.binary_search(&key).expect("it has the keys of its terms");
-        let circuit = &self.encoder.circuit;
-        crate::kernels::circuit::Program::new(circuit, term)
-            .value(circuit, |key| self.assignment[place(key)])
     }
 
     pub(super) fn keys(&self) -> &[u32] {

@@ -10,6 +10,7 @@
 
 mod candidates;
 mod cliques;
+mod cores;
 mod count;
 mod deduce;
 mod diagram;
@@ -21,12 +22,16 @@ mod listing;
 mod memory;
 mod network;
 mod optimize;
+mod pairs;
 mod presolve;
 mod reasons;
+mod rivals;
 mod schedule;
 mod search;
 mod solve;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -35,7 +40,7 @@ pub use deduce::{Deduction, Deductions};
 pub use dimacs::Dimacs;
 pub use learning::Solver;
 pub use listing::{listing, positions_of};
-pub use optimize::minimize;
+pub use optimize::{Goal, minimize};
 pub use reasons::{Clues, Unfit, conflict, error_witness, forced, needed_clues};
 pub use search::Search;
 pub use solve::{Attempts, solve};

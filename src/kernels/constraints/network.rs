@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::Problem;
 use super::candidates::{Candidates, words_for};
 use super::diagram::{DEAD, Diagram, Recipe};
+use super::pairs::DistinctPairs;
 use super::presolve::Group;
 use crate::kernels::circuit::{Bounds, Int, Program, Truth};
 use crate::limits::{Budget, Stoppable};
@@ -47,6 +48,7 @@ struct Holder {
 enum Watched {
     /// With the place of each layer's key, and where its nodes start among all.
     Diagram(Diagram, Vec<(usize, usize)>),
+    Pairs(DistinctPairs),
     Test(Truth, Program),
 }
 
@@ -114,9 +116,14 @@ impl Network {
             let recipe =
                 Recipe { circuit, domains: &problem.domains, truth, keys: &keys, distinct: &[] };
             let mut work = DIAGRAM_WORK + DIAGRAM_WORK_PER_NODE * cone.len() as u64;
-            let diagram =
-                if keys.is_empty() { None } else { Diagram::new(&recipe, &mut work, budget)? };
+            let pairs = DistinctPairs::new(problem, truth, budget)?;
+            let diagram = if keys.is_empty() || pairs.is_some() {
+                None
+            } else {
+                Diagram::new(&recipe, &mut work, budget)?
+            };
             let watched = match diagram {
+                None if let Some(pairs) = pairs => Watched::Pairs(pairs),
                 Some(diagram) if diagram.is_impossible() => {
                     Watched::Test(Truth::FALSE, Program::new(circuit, Truth::FALSE.term))
                 }
@@ -231,7 +238,7 @@ impl Network {
     pub fn scratch(&self) -> Scratch {
         let nodes = |watched: &Watched| match watched {
             Watched::Diagram(diagram, _) => diagram.layers.iter().map(|it| it.nodes().len()).sum(),
-            Watched::Test(..) => 0,
+            Watched::Pairs(_) | Watched::Test(..) => 0,
         };
         Scratch {
             due: (0..self.watched.len()).collect(),
@@ -309,6 +316,7 @@ impl Network {
             Watched::Diagram(diagram, layers) => {
                 return prune(diagram, layers, candidates, scratch);
             }
+            Watched::Pairs(pairs) => return pairs.prune(candidates, &mut scratch.work),
             Watched::Test(truth, program) => (truth, program),
         };
         scratch.work += 2 * program.size() as u64;

@@ -1,57 +1,87 @@
-//! The least value of a term, from both sides in turns.
+//! The least value of a term. Four ways take turns, and share the best value so far.
 //!
-//! From above, each solution asks for a better one. From below, if the term is a sum, each set of
-//! its steps that cannot all be avoided raises the bound, and is replaced by a count of those steps
-//! (OLL; Andres and others, 2012, and Morgado, Dodaro and Marques-Silva, 2014). The second is what
-//! proves the fewest pieces that cover a board.
+//! From above, each solution asks clause learning for a better one. From below, `cores` raise a
+//! bound. Backtracking may go through all that is better. And where the rules are local, a sweep
+//! finds the least at once.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
 
-use super::encode::PartialSum;
-use super::{Judge, Problem, Solver};
+use super::cores::FromBelow;
+use super::rivals::{Backtracking, PLANNING_PER_CONFLICT, STATES_PER_CONFLICT, most_states};
+use super::sweep::Plan;
+use super::{Judge, Problem, Solver, positions_of};
 use crate::kernels::Outcome;
-use crate::kernels::circuit::{Int, Node, Term};
-use crate::kernels::clauses::Literal;
-use crate::limits::{Budget, Stoppable};
+use crate::kernels::circuit::{Int, Program, Term};
+use crate::limits::{Budget, Stoppable, get_or_try_insert};
 
-const FIRST_TURN: u64 = 2_000;
-/// The conflicts that may go into showing that a core has a member to spare.
-const CONFLICTS_TO_SHRINK: u64 = 50;
-const LARGEST_CORE_TO_SHRINK: usize = 200;
-/// A sum of fewer terms, or of more steps, is approached only from above.
-const FEWEST_TERMS: usize = 3;
-const MOST_STEPS: usize = 100_000;
+const FIRST_TURN: u64 = 1_000;
+/// A sweep that ends the search is worth more time than one that only might.
+const SWEEP_SHARE: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// A sum should be flat.
+    pub objective: Term,
+    /// A solution with no greater value is taken for the best.
+    pub enough: Int,
+    pub most_conflicts: u64,
+}
+
+impl Goal {
+    pub fn least(objective: Term) -> Self {
+        Self { objective, enough: Int::MIN, most_conflicts: u64::MAX }
+    }
+}
 
 /// What is known of the least value.
-struct Gap<'a> {
+pub struct Gap<'a> {
+    problem: &'a Problem,
     objective: Term,
-    low: Int,
+    program: Program,
+    pub low: Int,
     best: Int,
     on_better: &'a mut dyn FnMut(&[u32], Int),
 }
 
 impl Gap<'_> {
-    fn offer(&mut self, solver: &Solver) {
-        let value = solver.value_of(self.objective);
+    pub fn offer(&mut self, solution: &[u32]) {
+        let value = self.program.value(&self.problem.circuit, |key| solution[key as usize]);
         if value < self.best {
             self.best = value;
-            (self.on_better)(&solver.assignment, value);
+            (self.on_better)(solution, value);
         }
     }
 
-    fn is_closed(&self) -> bool {
+    pub fn is_closed(&self) -> bool {
         self.low >= self.best
+    }
+
+    /// The problem of the solutions whose value is at most so much.
+    fn at_most(&self, most: Int, budget: &Budget) -> Stoppable<Problem> {
+        let mut circuit = (*self.problem.circuit).clone();
+        let is_more = circuit.at_least(self.objective, most + 1);
+        // No rule is to blame for it.
+        self.problem.with(&Arc::new(circuit), !is_more, usize::MAX, budget)
     }
 }
 
 struct FromAbove {
     solver: Solver,
+    /// That of the problem that the solver was made for.
+    size: usize,
     /// How much better the next solution is asked to be. It doubles while that works.
     stride: Int,
 }
 
 impl FromAbove {
+    fn new<J: Judge>(problem: &Problem, judge: &J, budget: &Budget) -> Result<Self, J::Error> {
+        Ok(Self {
+            solver: Solver::new(problem, None, judge, budget)?,
+            size: problem.size(),
+            stride: 1,
+        })
+    }
+
     fn advance<J: Judge>(
         &mut self,
         gap: &mut Gap,
@@ -66,7 +96,7 @@ impl FromAbove {
             let misses_goal = self.solver.encoder.at_least(gap.objective, goal + 1)?;
             match self.solver.solve_within(&[!misses_goal], left, judge)? {
                 Outcome::Found(()) => {
-                    gap.offer(&self.solver);
+                    gap.offer(&self.solver.assignment);
                     self.stride = (2 * self.stride).min((gap.best - gap.low) / 8).max(1);
                 }
                 Outcome::Exhausted => {
@@ -83,173 +113,128 @@ impl FromAbove {
     }
 }
 
-/// A literal that costs something where it holds.
-#[derive(Clone, Copy)]
-struct Cost {
-    weight: Int,
-    /// If it says that a count is at least so much.
-    count: Option<(PartialSum, Int)>,
+/// The ways that need every rule encoded.
+#[derive(Default)]
+struct Rivals {
+    /// For the solutions that are better than this value.
+    backtracking: Option<(Int, Backtracking)>,
+    plan: Option<Arc<Plan>>,
+    /// The sweep is tried afresh only once the conflicts have come to this.
+    next_sweep: u64,
 }
 
-/// The objective is always `low` plus the weights of what holds, and plus what the counts have
-/// beyond their literals here.
-struct FromBelow {
-    solver: Solver,
-    low: Int,
-    costs: IndexMap<Literal, Cost, FxBuildHasher>,
-    /// Cores, each with its weight, whose counts are made only once the rest has a solution (Berg
-    /// and Järvisalo, 2017).
-    cores: Vec<(Vec<Literal>, Int)>,
-    /// Lighter costs are ignored for now.
-    threshold: Int,
-}
-
-impl FromBelow {
-    fn new<J: Judge>(
-        problem: &Problem,
-        objective: Term,
-        judge: &J,
-        budget: &Budget,
-    ) -> Result<Option<Self>, J::Error> {
-        let circuit = &problem.circuit;
-        let Node::Linear(sum) = circuit.node(objective) else { return Ok(None) };
-        let steps = sum.terms.iter().map(|&(term, _)| circuit.values(term).map(|it| it.len()));
-        let steps = steps.sum::<Option<usize>>();
-        if sum.terms.len() < FEWEST_TERMS || steps.is_none_or(|steps| steps > MOST_STEPS) {
-            return Ok(None);
-        }
-        let solver = Solver::new(problem, None, judge, budget)?;
-        let costs = IndexMap::default();
-        let mut this = Self { solver, low: sum.constant, costs, cores: Vec::new(), threshold: 0 };
-        for &(term, factor) in &sum.terms {
-            let values = circuit.values(term).expect("its steps were counted");
-            this.low += (factor * values[0]).min(factor * values[values.len() - 1]);
-            for pair in values.windows(2) {
-                let is_higher = this.solver.encoder.at_least(term, pair[1])?;
-                let weight = factor.abs() * (pair[1] - pair[0]);
-                this.add_cost(is_higher.negated_if(factor < 0), Cost { weight, count: None });
-            }
-        }
-        this.threshold = this.heaviest_below(Int::MAX).map_or(1, |weight| weight / 2 + 1);
-        Ok(Some(this))
-    }
-
-    fn add_cost(&mut self, literal: Literal, cost: Cost) {
-        if literal != Literal::FALSE {
-            self.costs.entry(literal).and_modify(|it| it.weight += cost.weight).or_insert(cost);
-        }
-    }
-
-    fn add_count(&mut self, count: PartialSum, least: Int, weight: Int) -> Stoppable<()> {
-        let literal = self.solver.encoder.total_at_least(count, least)?;
-        self.add_cost(literal, Cost { weight, count: Some((count, least)) });
-        Ok(())
-    }
-
-    fn heaviest_below(&self, limit: Int) -> Option<Int> {
-        self.costs.values().map(|cost| cost.weight).filter(|&weight| weight < limit).max()
-    }
-
-    /// One of a core's members holds, which is paid for. Each further one costs as much again.
-    fn count_cores(&mut self) -> Stoppable<()> {
-        for (core, weight) in std::mem::take(&mut self.cores) {
-            let count = self.solver.encoder.count_of(&core);
-            self.add_count(count, 2, weight)?;
-        }
-        Ok(())
-    }
-
-    fn pay_for(&mut self, core: Vec<Literal>) -> Stoppable<()> {
-        let weight = core.iter().map(|literal| self.costs[literal].weight).min();
-        let weight = weight.expect("there is a solution, so a core has a member");
-        self.low += weight;
-        for literal in &core {
-            self.costs[literal].weight -= weight;
-            if let Some((count, least)) = self.costs[literal].count {
-                self.add_count(count, least + 1, weight)?;
-            }
-        }
-        self.costs.retain(|_, cost| cost.weight > 0);
-        self.solver.encoder.cnf.add(&core);
-        self.cores.push((core, weight));
-        Ok(())
-    }
-
-    fn advance<J: Judge>(
-        &mut self,
-        gap: &mut Gap,
-        conflicts: u64,
-        judge: &mut J,
-    ) -> Result<(), J::Error> {
-        let end = self.solver.conflicts() + conflicts;
-        gap.low = gap.low.max(self.low);
-        while !gap.is_closed()
-            && let Some(left) = end.checked_sub(self.solver.conflicts())
-        {
-            let heavy = self.costs.iter().filter(|(_, cost)| cost.weight >= self.threshold);
-            let avoided: Vec<_> = heavy.map(|(&literal, _)| !literal).collect();
-            match self.solver.solve_within(&avoided, left, judge)? {
-                Outcome::Found(()) => {
-                    gap.offer(&self.solver);
-                    if self.cores.is_empty() {
-                        self.threshold =
-                            self.heaviest_below(self.threshold).map_or(1, |it| it / 2 + 1);
-                    }
-                    self.count_cores()?;
-                }
-                Outcome::Exhausted => {
-                    let mut core = self.solver.core_among(&avoided);
-                    if (2..=LARGEST_CORE_TO_SHRINK).contains(&core.len()) {
-                        core = self.solver.irreducible(&[], core, CONFLICTS_TO_SHRINK, judge)?;
-                    }
-                    self.pay_for(core.into_iter().map(|literal| !literal).collect())?;
-                    gap.low = gap.low.max(self.low);
-                }
+impl Rivals {
+    fn backtrack(&mut self, gap: &mut Gap, conflicts: u64, budget: &Budget) -> Stoppable<()> {
+        // Each better solution starts a new search, of a smaller tree.
+        const MOST_RESTARTS: usize = 8;
+        for _ in 0..MOST_RESTARTS {
+            self.backtracking.take_if(|(bound, _)| *bound != gap.best);
+            let new =
+                || Ok((gap.best, Backtracking::new(&gap.at_most(gap.best - 1, budget)?, budget)?));
+            let made: Stoppable<_> = get_or_try_insert(&mut self.backtracking, new);
+            match made?.1.advance(conflicts)? {
+                Outcome::Found(solution) => gap.offer(&solution),
+                Outcome::Exhausted => gap.low = gap.best,
                 Outcome::GaveUp => break,
             }
+            if gap.is_closed() {
+                break;
+            }
         }
         Ok(())
     }
 
-    /// The bound is met, so the best solutions are those that cost nothing more.
-    fn into_solver(mut self) -> Stoppable<Solver> {
-        self.count_cores()?;
-        for &literal in self.costs.keys() {
-            self.solver.encoder.cnf.add(&[!literal]);
+    fn sweep(&mut self, gap: &mut Gap, conflicts: u64, budget: &Budget) -> Stoppable<()> {
+        if conflicts < self.next_sweep {
+            return Ok(());
         }
-        Ok(self.solver)
+        self.next_sweep = 4 * conflicts;
+        let Some(costs) = costs_by_key(gap.problem, gap.objective) else { return Ok(()) };
+        if self.plan.is_none() {
+            self.plan =
+                Plan::new(gap.problem, conflicts * PLANNING_PER_CONFLICT * SWEEP_SHARE, budget)?;
+        }
+        let states = most_states(budget).min(conflicts * STATES_PER_CONFLICT * SWEEP_SHARE);
+        if let Some(plan) = &self.plan
+            && let Some(elements) = plan.cheapest_within(&costs, states, budget)?
+        {
+            gap.offer(&positions_of(gap.problem, elements));
+            gap.low = gap.best;
+        }
+        Ok(())
     }
 }
 
-/// The least value, and a solver whose solutions are just those that have it; `None` if there is no
-/// solution. `on_better` is shown each solution that beats those before it. A sum should be flat.
+/// What each position of each key adds to the objective, one key after another, if it is a sum of
+/// such parts.
+pub fn costs_by_key(problem: &Problem, objective: Term) -> Option<Vec<Int>> {
+    let circuit = &problem.circuit;
+    let zeros = |&key: &u32| vec![0; circuit.key_values(key).len()];
+    let mut costs: Vec<_> = problem.keys.iter().map(zeros).collect();
+    let mut pending = circuit.flattened(objective).terms;
+    while let Some((term, factor)) = pending.pop() {
+        let Some(key) = circuit.only_key(term) else {
+            let inner = circuit.flattened(term).terms;
+            if inner == [(term, 1)] {
+                return None;
+            }
+            for (part, own) in inner {
+                pending.push((part, own.checked_mul(factor)?));
+            }
+            continue;
+        };
+        for (cost, value) in costs[key as usize].iter_mut().zip(circuit.column(term, key)?.iter()) {
+            *cost += factor * value;
+        }
+    }
+    Some(costs.concat())
+}
+
+/// The least value, and, if cores have proved it, a solver whose solutions are just those that have it.
+/// `on_better` is shown each solution that beats those before it.
 pub fn minimize<J: Judge>(
     problem: &Problem,
-    objective: Term,
+    goal: Goal,
     on_better: &mut dyn FnMut(&[u32], Int),
     judge: &mut J,
     budget: &Budget,
-) -> Result<Option<(Int, Solver)>, J::Error> {
-    let mut above = FromAbove { solver: Solver::new(problem, None, judge, budget)?, stride: 1 };
+) -> Result<Outcome<(Int, Option<Solver>)>, J::Error> {
+    let Goal { objective, enough, most_conflicts } = goal;
+    let mut above = FromAbove::new(problem, judge, budget)?;
     if !above.solver.solve(&[], judge)? {
-        return Ok(None);
+        return Ok(Outcome::Exhausted);
     }
-    let low = problem.circuit.bounds(objective).low;
-    let mut gap = Gap { objective, low, best: Int::MAX, on_better };
-    gap.offer(&above.solver);
+    let low = problem.circuit.bounds(objective).low.max(enough);
+    let program = Program::new(&problem.circuit, objective);
+    let mut gap = Gap { problem, objective, program, low, best: Int::MAX, on_better };
+    gap.offer(&above.solver.assignment);
     let mut below = FromBelow::new(problem, objective, judge, budget)?;
-    let mut turn = FIRST_TURN;
+    let mut rivals = Rivals::default();
+    let mut conflicts = 0;
     while !gap.is_closed() {
+        if conflicts > most_conflicts {
+            return Ok(Outcome::GaveUp);
+        }
+        let turn = FIRST_TURN + conflicts / 3;
         if let Some(below) = &mut below {
-            below.advance(&mut gap, turn, judge)?;
+            below.advance(&mut gap, 2 * turn, judge)?;
+            conflicts += 2 * turn;
         }
         above.advance(&mut gap, turn, judge)?;
-        turn += turn / 2;
+        conflicts += turn;
+        for rival in [Rivals::sweep, Rivals::backtrack] {
+            if !gap.is_closed() && !problem.has_opaque_rules() {
+                rival(&mut rivals, &mut gap, conflicts, budget)?;
+            }
+        }
+        // The best so far may rule out so many values that smaller clauses are worth a new start.
+        if !gap.is_closed()
+            && let narrower = gap.at_most(gap.best, budget)?
+            && 8 * narrower.size() < 7 * above.size
+        {
+            above = FromAbove::new(&narrower, judge, budget)?;
+        }
     }
-    if let Some(below) = below.filter(|below| below.low == gap.best) {
-        return Ok(Some((gap.best, below.into_solver()?)));
-    }
-    let is_worse = above.solver.encoder.at_least(objective, gap.best + 1)?;
-    above.solver.encoder.cnf.add(&[!is_worse]);
-    Ok(Some((gap.best, above.solver)))
+    let below = below.filter(|below| below.low == gap.best);
+    Ok(Outcome::Found((gap.best, below.map(FromBelow::into_solver).transpose()?)))
 }

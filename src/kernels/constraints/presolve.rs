@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cliques::Differences;
-use super::facts::Facts;
+use super::facts::{Facts, bounded_sum};
 use super::{Constraint, Domains, Model, Problem, Rule};
-use crate::kernels::circuit::{Circuit, Int, Node, Program, Truth, Values, position};
+use crate::kernels::circuit::{Bounds, Circuit, Int, Node, Program, Term, Truth, Values, position};
 use crate::limits::{Budget, Stoppable};
 use crate::math::matching;
 
@@ -103,6 +103,57 @@ fn restrict(circuit: &Circuit, truth: Truth, key: u32, domain: &mut Vec<u32>) {
     domain.retain(|&at| truth.holds_at(program.value(circuit, |_| at)));
 }
 
+/// Strikes the values of a key that a sum of keys could not make up for. Says whether every key keeps
+/// a value.
+fn tighten_bounds(
+    circuit: &Circuit,
+    constraints: &[Constraint],
+    domains: &mut [Vec<u32>],
+    budget: &Budget,
+) -> Stoppable<bool> {
+    // A long chain could take a pass for each link, and the engines do as well.
+    const MOST_PASSES: usize = 32;
+    let sums = constraints.iter().filter_map(|constraint| bounded_sum(circuit, constraint.truth));
+    let sums: Vec<_> =
+        sums.filter(|(sum, _)| sum.terms.iter().all(|it| circuit.as_key(it.0).is_some())).collect();
+    for _ in 0..MOST_PASSES {
+        let mut has_changed = false;
+        for (sum, allowed) in &sums {
+            budget.check()?;
+            let part = |&(term, factor): &(Term, Int)| {
+                let key = circuit.as_key(term).expect("they were chosen so");
+                let (values, open) = (circuit.key_values(key), &domains[key as usize]);
+                let ends = Bounds {
+                    low: values[open[0] as usize],
+                    high: values[open[open.len() - 1] as usize],
+                };
+                (key, factor, ends.scaled(factor))
+            };
+            let parts: Vec<_> = sum.terms.iter().map(part).collect();
+            let low: Int = parts.iter().map(|part| part.2.low).sum();
+            let high: Int = parts.iter().map(|part| part.2.high).sum();
+            for (key, factor, own) in parts {
+                let room = Bounds {
+                    low: allowed.low - (high - own.high),
+                    high: allowed.high - (low - own.low),
+                };
+                if room.low > own.low || room.high < own.high {
+                    let values = circuit.key_values(key);
+                    domains[key as usize].retain(|&at| room.contains(factor * values[at as usize]));
+                    has_changed = true;
+                }
+                if domains[key as usize].is_empty() {
+                    return Ok(false);
+                }
+            }
+        }
+        if !has_changed {
+            break;
+        }
+    }
+    Ok(true)
+}
+
 /// Strikes the values that would put a vertex in a small region from too far away.
 fn strike_distant(circuit: &Circuit, constraints: &[Constraint], domains: &mut [Vec<u32>]) {
     let mut facts = None;
@@ -121,18 +172,34 @@ fn strike_distant(circuit: &Circuit, constraints: &[Constraint], domains: &mut [
 
 impl Model {
     pub fn problem(&self, budget: &Budget) -> Stoppable<Problem> {
-        let circuit = &*self.circuit;
-        let mut domains = Arc::unwrap_or_clone(Domains::whole(circuit).0);
-        let mut constraints = Vec::new();
+        let mut truths = Vec::new();
         let mut opaque_rules = Vec::new();
-        let mut seen = FxHashSet::default();
         for (rule, form) in self.rules.iter().enumerate() {
-            let Rule::Encoded { holds, raises } = *form else {
-                opaque_rules.push(rule);
-                continue;
-            };
-            let truths = circuit.conjuncts(holds).into_iter().chain(circuit.conjuncts(!raises));
-            for truth in truths.filter(|&truth| seen.insert(truth)) {
+            match *form {
+                Rule::Encoded { holds, raises } => {
+                    truths.extend([holds, !raises].map(|truth| Constraint { truth, rule }));
+                }
+                Rule::Opaque => opaque_rules.push(rule),
+            }
+        }
+        Problem::new(&self.circuit, Domains::whole(&self.circuit), truths, opaque_rules, budget)
+    }
+}
+
+impl Problem {
+    fn new(
+        shared: &Arc<Circuit>,
+        domains: Domains,
+        truths: Vec<Constraint>,
+        opaque_rules: Vec<usize>,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
+        let circuit = &**shared;
+        let mut domains = Arc::unwrap_or_clone(domains.0);
+        let mut constraints = Vec::new();
+        let mut seen = FxHashSet::default();
+        for Constraint { truth, rule } in truths {
+            for truth in circuit.conjuncts(truth).into_iter().filter(|&truth| seen.insert(truth)) {
                 budget.check()?;
                 match circuit.only_key(truth.term) {
                     Some(key) => restrict(circuit, truth, key, &mut domains[key as usize]),
@@ -146,11 +213,12 @@ impl Model {
         if seen.contains(&Truth::FALSE)
             || domains.iter().any(Vec::is_empty)
             || !strike_taken(&groups, &mut domains, budget)?
+            || !tighten_bounds(circuit, &constraints, &mut domains, budget)?
         {
-            return Ok(self.impossible(None));
+            return Ok(Self::impossible(shared, None));
         }
-        let mut problem = Problem {
-            circuit: self.circuit.clone(),
+        let mut problem = Self {
+            circuit: shared.clone(),
             domains: Domains(Arc::new(domains)),
             keys: (0..circuit.key_count() as u32).collect(),
             constraints,
@@ -165,17 +233,20 @@ impl Model {
                 let is_own_fault = clique
                     .iter()
                     .all(|&key| problem.domains.of(key).len() == circuit.key_values(key).len());
-                return Ok(self.impossible(is_own_fault.then(|| differences.rules_of(&clique))));
+                return Ok(Self::impossible(
+                    shared,
+                    is_own_fault.then(|| differences.rules_of(&clique)),
+                ));
             }
             problem.cliques.push(clique);
         }
         Ok(problem)
     }
 
-    fn impossible(&self, clash: Option<Vec<usize>>) -> Problem {
-        Problem {
-            circuit: self.circuit.clone(),
-            domains: Domains::whole(&self.circuit),
+    fn impossible(circuit: &Arc<Circuit>, clash: Option<Vec<usize>>) -> Self {
+        Self {
+            circuit: circuit.clone(),
+            domains: Domains::whole(circuit),
             keys: Vec::new(),
             constraints: vec![Constraint { truth: Truth::FALSE, rule: 0 }],
             opaque_rules: Vec::new(),
@@ -183,20 +254,27 @@ impl Model {
             clash,
         }
     }
-}
 
-impl Problem {
     pub(super) fn open_values(&self, key: u32) -> Vec<Int> {
         let values = self.circuit.key_values(key);
         self.domains.of(key).iter().map(|&at| values[at as usize]).collect()
     }
 
-    /// With one more truth, of a circuit that has grown from this one's.
-    pub fn with(mut self, circuit: &Arc<Circuit>, truth: Truth, rule: usize) -> Self {
-        self.circuit = circuit.clone();
-        let conjuncts = circuit.conjuncts(truth).into_iter();
-        self.constraints.extend(conjuncts.map(|truth| Constraint { truth, rule }));
-        self
+    /// With one more truth, of a circuit that has grown from this one's. This is no part.
+    pub fn with(
+        &self,
+        circuit: &Arc<Circuit>,
+        truth: Truth,
+        rule: usize,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
+        let truths = [&self.constraints[..], &[Constraint { truth, rule }]].concat();
+        Self::new(circuit, self.domains.clone(), truths, self.opaque_rules.clone(), budget)
+    }
+
+    /// How many values are open to all the keys together.
+    pub(super) fn size(&self) -> usize {
+        self.keys.iter().map(|&key| self.domains.of(key).len()).sum()
     }
 
     /// Parts that share no key that has a choice. No rule is opaque.

@@ -13,7 +13,7 @@ use super::memory::Memory;
 use super::network::{Network, Scratch};
 use super::{Judge, Problem, Solver, UNSET, Verdict};
 use crate::kernels::Outcome;
-use crate::limits::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable, get_or_try_insert};
 use crate::math::random::Random;
 
 /// In the units of `Scratch::work`, as are the three below.
@@ -106,6 +106,17 @@ impl Search {
         })
     }
 
+    /// One that never asks clause learning.
+    pub(super) fn without_oracle(self) -> Self {
+        Self { patience: u64::MAX, ..self }
+    }
+
+    /// One that asks at every node, so that small problems test that too.
+    #[cfg(test)]
+    pub(super) fn impatient(&mut self) {
+        self.patience = 0;
+    }
+
     pub(super) fn network(&self) -> &Arc<Network> {
         &self.network
     }
@@ -136,11 +147,7 @@ impl Search {
                 Status::New => self.begin(judge)?,
                 Status::Exhausted => return Ok(Outcome::Exhausted),
                 Status::Closed => self.backtrack(judge)?,
-                Status::Open
-                    if crate::kernels::knob("BT") == 0
-                        && waited > self.patience
-                        && self.guide.is_none() =>
-                {
+                Status::Open if waited > self.patience && self.guide.is_none() => {
                     self.consult(judge)?
                 }
                 Status::Open => {
@@ -297,10 +304,9 @@ impl Search {
 
     fn consult<J: Judge>(&mut self, judge: &mut J) -> Result<(), J::Error> {
         let problem = &self.network.problem;
-        let oracle = match &mut self.oracle {
-            Some(oracle) => oracle,
-            None => self.oracle.insert(Solver::new(problem, None, judge, &self.budget)?),
-        };
+        let oracle = get_or_try_insert(&mut self.oracle, || {
+            Solver::new(problem, None, judge, &self.budget)
+        })?;
         let mut assumptions = Vec::new();
         for decision in &self.path[..self.barren_from] {
             let literal = oracle.encoder.key_is(problem.keys[decision.key], decision.position)?;
@@ -326,7 +332,7 @@ impl Search {
                 self.status = Status::Closed;
                 self.patience = lowered;
             }
-            Outcome::GaveUp => self.patience *= 2,
+            Outcome::GaveUp => self.patience = LEAST_PATIENCE.max(2 * self.patience),
         }
         self.scratch.work += cost;
         self.waiting_since = self.work();

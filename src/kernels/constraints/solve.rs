@@ -1,30 +1,17 @@
-//! One solution. Clause learning has most of the time. The sweep has the rest, since it settles
-//! some local problems that are exponential for clauses, as the mutilated chessboard is.
+//! One solution: by clause learning, with turns for its rivals.
 
-use num_traits::Zero;
-
-use super::sweep::Plan;
-use super::{Judge, Problem, Search, Solver, positions_of};
+use super::rivals::{Backtracking, Sweeping};
+use super::{Judge, NoJudge, Problem, Search, Solver};
 use crate::kernels::Outcome;
-use crate::kernels::frontier::Builder;
-use crate::limits::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable, get_or_try_insert};
 
-const FIRST_CONFLICTS: u64 = 20_000;
-/// What the sweep may do for each conflict, which comes to about a tenth of the time.
-const STATES_PER_CONFLICT: u64 = 16;
-const PLANNING_PER_CONFLICT: u64 = 100;
-const MOST_STATES: u64 = 1 << 24;
-
-enum Sweeping {
-    Unplanned,
-    Building(Box<dyn Builder>),
-    TooLarge,
-}
+const FIRST_CONFLICTS: u64 = 10_000;
 
 /// A search for one solution, which can take turns with another. No rule is opaque.
 pub struct Attempts {
     problem: Problem,
     solver: Solver,
+    backtracking: Option<Backtracking>,
     sweeping: Sweeping,
 }
 
@@ -32,41 +19,22 @@ impl Attempts {
     pub fn new<J: Judge>(problem: &Problem, judge: &J, budget: &Budget) -> Result<Self, J::Error> {
         let problem = problem.with_colors_fixed().unwrap_or_else(|| problem.clone());
         let solver = Solver::new(&problem, None, judge, budget)?;
-        Ok(Self { problem, solver, sweeping: Sweeping::Unplanned })
+        Ok(Self { problem, solver, backtracking: None, sweeping: Sweeping::default() })
     }
 
     /// Goes on for about so many conflicts.
     pub fn next_within(&mut self, conflicts: u64, budget: &Budget) -> Stoppable<Outcome<Vec<u32>>> {
-        match self.solver.solve_within(&[], conflicts, &mut super::NoJudge)? {
-            Outcome::GaveUp => self.sweep(budget),
-            outcome => Ok(outcome.map(|()| self.solver.assignment.clone())),
+        let outcome = self.solver.solve_within(&[], conflicts, &mut NoJudge)?;
+        if outcome != Outcome::GaveUp {
+            return Ok(outcome.map(|()| self.solver.assignment.clone()));
         }
-    }
-
-    fn sweep(&mut self, budget: &Budget) -> Stoppable<Outcome<Vec<u32>>> {
         let conflicts = self.solver.conflicts();
-        if let Sweeping::Unplanned = self.sweeping
-            && let Some(plan) = Plan::new(&self.problem, conflicts * PLANNING_PER_CONFLICT, budget)?
-        {
-            self.sweeping = Sweeping::Building(plan.builder());
+        let backtracking =
+            get_or_try_insert(&mut self.backtracking, || Backtracking::new(&self.problem, budget))?;
+        match backtracking.advance(conflicts)? {
+            Outcome::GaveUp => self.sweeping.advance(&self.problem, conflicts, budget),
+            outcome => Ok(outcome),
         }
-        while let Sweeping::Building(builder) = &mut self.sweeping
-            && builder.states() < conflicts * STATES_PER_CONFLICT
-        {
-            let most = MOST_STATES.min(budget.memory_limit() as u64 / 1024);
-            if builder.expected_states() > most {
-                self.sweeping = Sweeping::TooLarge;
-            } else if let Some(diagram) = builder.advance(budget)? {
-                if diagram.total().is_zero() {
-                    return Ok(Outcome::Exhausted);
-                }
-                return Ok(Outcome::Found(positions_of(
-                    &self.problem,
-                    diagram.unrank(Zero::zero()),
-                )));
-            }
-        }
-        Ok(Outcome::GaveUp)
     }
 }
 
@@ -76,7 +44,7 @@ pub fn solve<J: Judge>(
     judge: &mut J,
     budget: &Budget,
 ) -> Result<Option<Vec<u32>>, J::Error> {
-    if problem.has_opaque_rules() || crate::kernels::knob("BT") == 1 {
+    if problem.has_opaque_rules() {
         return Ok(Search::new(problem, None, budget)?.next(judge)?.map(<[u32]>::to_vec));
     }
     let mut attempts = Attempts::new(problem, judge, budget)?;

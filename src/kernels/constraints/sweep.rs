@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Problem;
 use super::diagram::{DEAD, Diagram, Recipe};
-use crate::kernels::circuit::Program;
+use crate::kernels::circuit::{Int, Program};
 use crate::kernels::frontier::{self, Builder, Choice, Next, State, Sweep};
 use crate::kernels::routes::vertex_order::VertexOrder;
 use crate::limits::{Budget, Stoppable};
@@ -235,6 +235,31 @@ impl Plan {
             frontier::count_within(&Swept::<[u64; 2]>::new(self.clone()), most_states, budget)
         } else {
             frontier::count_within(&Swept::<ManyWords>::new(self.clone()), most_states, budget)
+        }
+    }
+
+    /// The elements of a solution whose costs add up to the least, unless there is none, or the layers
+    /// have more than so many states in all.
+    pub fn cheapest_within(
+        self: &Arc<Self>,
+        costs: &[Int],
+        most_states: u64,
+        budget: &Budget,
+    ) -> Stoppable<Option<Vec<u32>>> {
+        if self.words <= 2 {
+            frontier::cheapest_within(
+                &Swept::<[u64; 2]>::new(self.clone()),
+                costs,
+                most_states,
+                budget,
+            )
+        } else {
+            frontier::cheapest_within(
+                &Swept::<ManyWords>::new(self.clone()),
+                costs,
+                most_states,
+                budget,
+            )
         }
     }
 

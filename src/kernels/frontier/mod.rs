@@ -12,6 +12,7 @@
 //! options of a cover, cells with a piece, or edges of a cycle.
 
 mod bits;
+mod cheapest;
 mod count;
 mod depth_first;
 mod diagram;
@@ -22,6 +23,7 @@ mod tests;
 
 pub(crate) use bits::with_bits;
 pub use bits::{Bits, WideBits};
+pub use cheapest::cheapest_within;
 pub use count::{count, count_within, last_layer};
 pub use depth_first::DepthFirst;
 pub use diagram::{Builder, builder};

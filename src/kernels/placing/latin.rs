@@ -8,7 +8,7 @@ use crate::kernels::Outcome;
 use crate::kernels::circuit::{Circuit, Int, Truth, Values};
 use crate::kernels::constraints::{Attempts, Model, NoJudge, Problem, Rule, Search, count_if_few};
 use crate::kernels::share::Share;
-use crate::limits::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable, get_or_try_insert};
 use crate::math::integers::factorial;
 
 const LARGEST_SEARCHED: usize = 100;
@@ -123,12 +123,8 @@ impl Latin {
         loop {
             let outcome = match cover.find_within(nodes, budget)? {
                 Outcome::GaveUp => {
-                    let attempts = match &mut attempts {
-                        Some(attempts) => attempts,
-                        none => {
-                            none.insert(Attempts::new(&self.problem(budget)?, &NoJudge, budget)?)
-                        }
-                    };
+                    let new = || Attempts::new(&self.problem(budget)?, &NoJudge, budget);
+                    let attempts = get_or_try_insert(&mut attempts, new)?;
                     attempts
                         .next_within(nodes * CONFLICTS_PER_NODE, budget)?
                         .map(|it| self.square(&it))

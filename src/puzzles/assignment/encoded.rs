@@ -9,7 +9,7 @@ use super::judge::{Errors, ScriptJudge};
 use super::{Aim, Keys, Name, Rule, Statement, Test};
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Truth};
-use crate::kernels::constraints::{self, Model, Problem, Rule as Form, Search, Solver};
+use crate::kernels::constraints::{self, Goal, Model, Problem, Rule as Form, Search, Solver};
 use crate::kernels::share::{Portion, Share};
 use crate::limits::{Score, Unit};
 use crate::report::{Cause, Error, Result};
@@ -175,7 +175,16 @@ impl Encoded {
                     );
                 };
                 let judge = &mut self.judge(cx, Errors::Raise);
-                constraints::minimize(&self.problem, *term, &mut on_better, judge, &budget)
+                let outcome = constraints::minimize(
+                    &self.problem,
+                    Goal::least(*term),
+                    &mut on_better,
+                    judge,
+                    &budget,
+                );
+                outcome.map(|outcome| {
+                    if let Outcome::Found(optimum) = outcome { Some(optimum) } else { None }
+                })
             }
             None => self.score_every_solution(cx, number, aim, &mut on_better).map(|()| None),
         };
@@ -195,10 +204,12 @@ impl Encoded {
             _ => Truth::of(best.is_some()),
         };
         self.model.circuit = Arc::new(circuit);
-        self.problem = self.problem.clone().with(&self.model.circuit, is_best, number);
+        self.problem = self.problem.with(&self.model.circuit, is_best, number, &budget)?;
         if let Some((_, mut solver)) = optimum {
-            solver.follow(&self.model.circuit);
-            self.oracle.set(Some(solver));
+            if let Some(solver) = &mut solver {
+                solver.follow(&self.model.circuit);
+            }
+            self.oracle.set(solver);
             if let Form::Encoded { holds, .. } = &mut self.model.rules[number] {
                 *holds = is_best;
             }

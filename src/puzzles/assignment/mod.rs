@@ -22,7 +22,7 @@ use crate::limits::Unit;
 use crate::puzzles::{
     Abilities, Answer, Attempt, Counting, Indexing, Methods, Proof, Puzzle, Reason, Reasons,
 };
-use crate::report::{Error, Result, counted, listed};
+use crate::report::{Result, counted, listed};
 use crate::rules::Snapshot;
 use crate::value::{Cx, Value, ValueIter, brief, choice, data, iter_with};
 use encoded::{Claim, Encoded};
@@ -123,12 +123,8 @@ impl Assignment {
         Ok(Answer::of_complete_search(answer))
     }
 
-    pub fn solve_at_random(&self, cx: Cx) -> Result<Answer<Value>> {
-        if self.obstacle(cx)?.is_some() {
-            return Ok(Answer::Impossible);
-        }
-        let seed = cx.random().bits();
-        self.find(cx, Some(seed))
+    pub fn check_method(method: &Value) -> Result<()> {
+        choice(method, &[("random", ())]).map_err(|error| error.in_argument("method"))
     }
 }
 
@@ -263,7 +259,11 @@ impl Indexing for Assignment {
 
 impl Methods for Assignment {
     fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
-        choice(method, &[("random", ())]).map_err(|error: Error| error.in_argument("method"))?;
-        self.solve_at_random(cx).map(Attempt::Decided)
+        Self::check_method(method)?;
+        if self.obstacle(cx)?.is_some() {
+            return Ok(Attempt::Decided(Answer::Impossible));
+        }
+        let seed = cx.random().bits();
+        self.find(cx, Some(seed)).map(Attempt::Decided)
     }
 }

@@ -273,7 +273,15 @@ impl Ruled for MagicSquare {
 
 impl Methods for MagicSquare {
     fn solve_by(&self, cx: Cx, method: &Value) -> Result<Attempt> {
-        self.assignment()?.solve_by(cx, method)
+        Assignment::check_method(method)?;
+        if self.obstacle(cx)?.is_some() {
+            return Ok(Attempt::Decided(Answer::Impossible));
+        }
+        let seed = cx.random().bits();
+        match self.magic.guess(seed, cx.budget())? {
+            Some(square) => Ok(Attempt::Decided(Answer::Found(self.show(square)))),
+            None => self.assignment()?.solve_by(cx, method),
+        }
     }
 }
 

@@ -78,7 +78,6 @@ impl Encoder {
         let attempts: &[&[u32]] = match (facts.all_differ(&keys), is_plain_sum) {
             (true, true) if is_equation => &[&keys],
             (_, true) if is_equation && keys.len() == 2 => &[&[]],
-            (_, true) if crate::kernels::knob("MD") == 1 => &[&[]], // KNOB
             (_, true) => &[],
             (true, false) if keys.len() > 2 => &[&keys, &[]],
             (_, false) => &[&[]],

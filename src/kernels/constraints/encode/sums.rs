@@ -154,10 +154,7 @@ impl Encoder {
                 return self.scaled_at_least(only, factor, wanted);
             }
             (&[(only, factor)], Test::Equals) => return self.scaled_equals(only, factor, wanted),
-            (&[a, b], Test::Equals)
-                if crate::kernels::knob("PE") == 0
-                    && let Some(literal) = self.pair_equals(a, b, wanted)? =>
-            {
+            (&[a, b], Test::Equals) if let Some(literal) = self.pair_equals(a, b, wanted)? => {
                 return Ok(literal);
             }
             _ => {}

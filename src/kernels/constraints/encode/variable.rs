@@ -34,12 +34,16 @@ impl Variable {
             this.binary = Some(Binary::free(this.values[0], width, cnf));
         } else if (3..=MOST_FOR_DIRECT).contains(&count) {
             let literals: Vec<_> = (0..count).map(|_| cnf.new_literal()).collect();
+            for &literal in &literals {
+                cnf.mark_as_choice(literal);
+            }
             cnf.add(&literals);
             cnf.at_most_one(Literal::TRUE, &literals);
             this.direct = literals.into_iter().enumerate().collect();
         } else {
             budget.reserve(count * BYTES_PER_VALUE)?;
             this.add_order(cnf);
+            cnf.mark_as_choice(this.order[count - 1]);
         }
         Ok(this)
     }
@@ -86,13 +90,15 @@ impl Variable {
 
     pub fn equals(&mut self, wanted: Int, cnf: &mut Cnf) -> Literal {
         let Some(place) = position(&self.values, wanted) else { return Literal::FALSE };
-        *self.direct.entry(place).or_insert_with(|| match &self.binary {
+        let literal = *self.direct.entry(place).or_insert_with(|| match &self.binary {
             Some(binary) => binary.equals(wanted, cnf),
             None => {
                 let more = self.order.get(place + 1).copied().unwrap_or(Literal::FALSE);
                 cnf.and(&[self.order[place], !more])
             }
-        })
+        });
+        cnf.mark_as_choice(literal);
+        literal
     }
 
     /// Its value in a model.

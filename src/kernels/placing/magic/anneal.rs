@@ -39,8 +39,8 @@ impl State {
 }
 
 /// The given numbers are among the square's.
-pub fn find(magic: &Magic, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
-    let mut random = Random::new(1);
+pub fn find(magic: &Magic, seed: u64, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
+    let mut random = Random::new(seed);
     let mut numbers = magic.numbers.clone();
     for given in magic.given.iter().flatten() {
         let Ok(at) = numbers.binary_search(given) else { return Ok(None) };

@@ -2,6 +2,7 @@
 
 mod anneal;
 mod construct;
+mod fitting;
 mod plan;
 mod search;
 mod series;
@@ -14,11 +15,17 @@ use search::{Rules, Search};
 
 use crate::kernels::Outcome;
 use crate::kernels::backtracking::{self, Walker};
+use crate::kernels::circuit::{Circuit, Truth, Values};
+use crate::kernels::constraints::{Attempts, Model, NoJudge, Problem, Rule};
 use crate::kernels::share::{Portion, Share};
-use crate::limits::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable, get_or_try_insert};
+use crate::math::random::Random;
 
 /// No number is further from zero, so that sums of lines fit a machine word.
 pub const LARGEST_NUMBER: i64 = 100_000_000_000_000;
+const FIRST_NODES: u64 = 300_000;
+const NODES_PER_CONFLICT: u64 = 100;
+const LARGEST_FOR_LEARNING: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Magic {
@@ -82,28 +89,105 @@ impl Magic {
         self.is_blank() && !self.has_repeats()
     }
 
+    fn is_progression(&self) -> bool {
+        self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1])
+    }
+
+    /// A pandiagonal square that is made to fit the givens, if that can be.
+    fn fitted(&self, seed: u64, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
+        let rank = |(cell, given): (usize, &Option<i64>)| {
+            Some(self.numbers.binary_search(&(*given)?).map(|rank| (cell, rank)))
+        };
+        let given: Result<Vec<_>, _> = self.given.iter().enumerate().filter_map(rank).collect();
+        let (Ok(given), true) =
+            (given, self.side > 3 && self.is_progression() && !self.has_repeats())
+        else {
+            return Ok(None);
+        };
+        let ranks = fitting::square(self.side, &given, &mut Random::new(seed), budget)?;
+        Ok(ranks.map(|ranks| ranks.into_iter().map(|rank| self.numbers[rank]).collect()))
+    }
+
+    /// A square that varies with the seed, by methods that are quick on large ones. `None` proves
+    /// nothing.
+    pub fn guess(&self, seed: u64, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
+        match self.side {
+            ..=4 => Ok(None),
+            _ if self.is_pandiagonal => self.fitted(seed, budget),
+            _ => anneal::find(self, seed, budget),
+        }
+    }
+
+    /// The same puzzle as rules, with a key for each cell. No number repeats.
+    fn problem(&self, budget: &Budget) -> Stoppable<Problem> {
+        let mut circuit = Circuit::default();
+        let numbers: Values = self.numbers.iter().map(|&number| number.into()).collect();
+        let mut lines = vec![Vec::new(); self.line_count()];
+        let mut cells = Vec::new();
+        for (given, through) in self.given.iter().zip(self.lines_through()) {
+            let key =
+                circuit.add_key(given.map_or(numbers.clone(), |number| [number.into()].into()));
+            cells.push((Truth::TRUE, key));
+            for line in through {
+                lines[line].push((key, 1));
+            }
+        }
+        let mut rules = vec![Rule::plain(circuit.distinct(cells))];
+        for line in lines {
+            let total = circuit.sum(&line, 0).expect("machine integers leave room");
+            rules.push(Rule::plain(circuit.equals(total, self.sum().into())));
+        }
+        Model { circuit: circuit.into(), rules }.problem(budget)
+    }
+
+    /// The givens are among the numbers.
     pub fn find(&self, budget: &Budget) -> Stoppable<Option<Vec<i64>>> {
-        const NODE_LIMIT: u64 = 300_000;
-        let is_progression =
-            self.numbers.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
         // A square of ranks stays magic when the numbers are evenly spaced.
-        if is_progression
+        if self.is_progression()
             && self.is_blank()
             && let Some(ranks) = construct::square(self.side, self.is_pandiagonal)
         {
             return ranks.map(|rank| budget.check().map(|()| Some(self.numbers[rank]))).collect();
         }
+        if self.is_pandiagonal
+            && let Some(square) = self.fitted(0, budget)?
+        {
+            return Ok(Some(square));
+        }
+        // Backtracking is the quickest on small squares, annealing on large ones with few givens,
+        // and clause learning on those in between.
         let search = Search::new(self, budget)?;
-        let depth = self.given.len();
-        let choices = match backtracking::find_within(&search, depth, NODE_LIMIT, budget)? {
-            Outcome::Found(choices) => Some(choices),
-            Outcome::Exhausted => None,
-            Outcome::GaveUp => match anneal::find(self, budget)? {
-                Some(square) => return Ok(Some(square)),
-                None => backtracking::find(&search, depth, budget)?,
-            },
-        };
-        Ok(choices.map(|choices| search.rules.square(&choices)))
+        let suits_learning = self.side <= LARGEST_FOR_LEARNING && !self.has_repeats();
+        let mut attempts = None;
+        let mut nodes = FIRST_NODES;
+        loop {
+            match backtracking::find_within(&search, self.given.len(), nodes, budget)? {
+                Outcome::Found(choices) => return Ok(Some(search.rules.square(&choices))),
+                Outcome::Exhausted => return Ok(None),
+                Outcome::GaveUp => {}
+            }
+            if nodes == FIRST_NODES
+                && let Some(square) = anneal::find(self, 1, budget)?
+            {
+                return Ok(Some(square));
+            }
+            if suits_learning {
+                let new = || Attempts::new(&self.problem(budget)?, &NoJudge, budget);
+                match get_or_try_insert(&mut attempts, new)?
+                    .next_within(nodes / NODES_PER_CONFLICT, budget)?
+                {
+                    Outcome::Found(positions) => {
+                        let number = |(given, at): (&Option<i64>, u32)| {
+                            given.unwrap_or(self.numbers[at as usize])
+                        };
+                        return Ok(Some(self.given.iter().zip(positions).map(number).collect()));
+                    }
+                    Outcome::Exhausted => return Ok(None),
+                    Outcome::GaveUp => {}
+                }
+            }
+            nodes *= 4;
+        }
     }
 
     /// From order 6, a walk in plain order would spend an age among beginnings that lead nowhere.

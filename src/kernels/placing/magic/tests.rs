@@ -102,7 +102,7 @@ fn annealing_keeps_the_given_numbers() -> Stoppable<()> {
     let mut magic = blank(7, 1..=49, false);
     (magic.given[0], magic.given[10]) = (Some(49), Some(2));
     assert!(
-        anneal::find(&magic, &Budget::default())?
+        anneal::find(&magic, 1, &Budget::default())?
             .is_some_and(|square| is_solution(&magic, &square))
     );
     Ok(())

@@ -4,6 +4,7 @@
 mod attacks;
 mod cliques;
 mod frontier;
+mod learning;
 mod listing;
 mod polynomial;
 mod rook_polynomial;
@@ -164,9 +165,28 @@ impl Problem {
             match backtracking::find_within(&search, more, node_limit, budget)? {
                 Outcome::Found(_) => return Ok(more),
                 Outcome::Exhausted => more -= 1,
-                Outcome::GaveUp => return Frontier::new(instance, budget)?.most(budget),
+                Outcome::GaveUp => break,
             }
         }
+        match self.fullest_by_learning(instance, more, budget)? {
+            Some(cells) => Ok(cells.len()),
+            None => Frontier::new(instance, budget)?.most(budget),
+        }
+    }
+
+    /// As many more pieces as fit, or `enough` or more, where a frontier would be wide.
+    fn fullest_by_learning(
+        &self,
+        instance: &Instance,
+        enough: usize,
+        budget: &Budget,
+    ) -> Stoppable<Option<Vec<usize>>> {
+        const WIDEST_FOR_FRONTIER: usize = 7;
+        let is_wide = self.shape.height.min(self.shape.width) > WIDEST_FOR_FRONTIER;
+        if !is_wide || !(self.wraps || instance.attacks.is_symmetric) || !self.has_few_frontiers() {
+            return Ok(None);
+        }
+        learning::fullest(instance, enough, budget)
     }
 
     /// The cells of one placement of so many pieces, the given ones included.
@@ -180,7 +200,20 @@ impl Problem {
             let added = fullest.get(..missing);
             return Ok(added.map(|cells| [cells, &instance.attacks.standing].concat()));
         }
-        let choices = backtracking::find(&Search::new(&instance, missing), missing, budget)?;
+        let search = Search::new(&instance, missing);
+        let choices = match backtracking::find_within(&search, missing, self.node_limit(), budget)?
+        {
+            Outcome::Found(choices) => Some(choices),
+            Outcome::Exhausted => None,
+            Outcome::GaveUp => match self.fullest_by_learning(&instance, missing, budget)? {
+                Some(cells) if cells.len() < missing => None,
+                // Of a symmetric placement, pieces cannot be taken away one by one.
+                Some(cells) if cells.len() == missing || !instance.attacks.is_symmetric => {
+                    return Ok(Some([&cells[..missing], &instance.attacks.standing].concat()));
+                }
+                _ => backtracking::find(&search, missing, budget)?,
+            },
+        };
         Ok(choices.map(|choices| instance.cells(&choices)))
     }
 
