@@ -253,7 +253,7 @@ builtins!(
     ///
     /// > lines(to_cnf(assign({"x": 0..1, "y": 0..1}, rules: [v => v.x + v.y > 0])))[3..6]
     /// ["c -2 \"x\" = 0", "c 2 \"x\" = 1", "c -3 \"y\" = 0", "c 3 \"y\" = 1"]
-    #[tags(SometimesSolver)]
+    #[tags(Solver)]
     fn to_cnf(cx: Cx, puzzle: Ruled) -> Result<Value> {
         searching(cx, |cx| puzzle.0.to_cnf(cx))
     }

@@ -70,8 +70,10 @@ impl Session {
     }
 
     fn is_random(&self, outline: &Outline, index: usize) -> bool {
-        let mut named = outline.built_ins_behind(index);
-        named.any(|name| self.library.natives_used_by(name).any(|builtin| builtin.is(Tag::Random)))
+        let draws =
+            |name: &Rc<str>| self.library.natives_used_by(name).any(|it| it.is(Tag::Random));
+        let mut needs = outline.needs_behind(index);
+        needs.any(|needs| needs.names_random_method || needs.built_ins.iter().any(draws))
     }
 
     /// The statements of the handout that draw on chance, with all that they need, and the

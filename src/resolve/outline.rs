@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bans::built_in_name;
 use super::library::Library;
 use super::symbols::{Namespace, Storage, Symbols};
-use super::tree::Variable;
+use super::tree::{self, Variable};
 use super::walk::Node;
 use super::{Options, Resolver};
 use crate::report::{Error, Result, Source};
@@ -28,6 +28,8 @@ pub struct Needs {
     /// Top-level names.
     pub names: NameSet,
     pub built_ins: NameSet,
+    /// Whether it has `method: "random"`, which draws on chance as a random built-in does.
+    pub names_random_method: bool,
     /// Whether it would be refused, as for a name that nothing declares.
     pub is_refused: bool,
 }
@@ -47,6 +49,17 @@ pub struct Outline {
 pub struct Part {
     pub places: StatementSet,
     pub names: NameSet,
+}
+
+/// A method that is not written out may be that one too.
+fn names_random_method(expr: &tree::Expr) -> bool {
+    let tree::ExprKind::Call(_, arguments) = &expr.kind else { return false };
+    let mut methods =
+        arguments.iter().filter(|argument| argument.name.as_deref() == Some("method"));
+    methods.any(|method| match &method.value.kind {
+        tree::ExprKind::Constant(name) => name.as_str() == Some("random"),
+        _ => true,
+    })
 }
 
 impl Outline {
@@ -75,6 +88,7 @@ impl Outline {
                     if let Some(name) = built_in_name(expr, &symbols) {
                         needs.built_ins.insert(name.into());
                     }
+                    needs.names_random_method |= names_random_method(expr);
                 }
                 Node::Place(changed) if let Some(name) = global_name(&changed.variable) => {
                     needs.names.insert(name.clone());
@@ -186,11 +200,11 @@ impl Outline {
         )
     }
 
-    /// The built-ins that a statement names, itself or through functions.
-    pub fn built_ins_behind(&self, index: usize) -> impl Iterator<Item = &Rc<str>> {
+    /// What a statement needs, and what the functions that it names do.
+    pub fn needs_behind(&self, index: usize) -> impl Iterator<Item = &Needs> {
         let part =
             self.part(&[index].into(), &NameSet::default(), |_, index| self.is_function(index));
-        part.places.into_iter().flat_map(|index| &self.needs[index].built_ins)
+        part.places.into_iter().map(|index| &self.needs[index])
     }
 
     /// The statements that may change a variable as the script runs, themselves or through

@@ -76,6 +76,7 @@ const INTEGERS: &[&str] = &[
     "(fn([@, @2]) { @ - 2 * @2 })($l)",
     "(if $b { abs } else { @ => @ + 1 })($i)",
     "get(attempt(() => $i), \"value\", 0)",
+    "(len(attempt(() => 0)) + $i)",
 ];
 
 const TRUTHS: &[&str] = &[
@@ -130,6 +131,10 @@ const TRUTHS: &[&str] = &[
     "is_loop([[1, $i], [2, $i], [$i, 3]])",
     "is_loop([@ for @ in [[1, 2], [2, 3], [3, 1], [1, 3], [4, 4]] if @[1] + @[2] != $i and $b])",
     "has_repeat($l)",
+    "(attempt(() => $b) == {\"value\": true})",
+    "(attempt(() => 0) != none and $b)",
+    "(attempt(() => len(v)) != none and $b)",
+    "(v.a <= 0 or steps(v.a) > $k)",
     "(fn(@) { check $b; if $b { return true }; if {in}$b { return false }; $b{out} })($i)",
     "(if $b { $b } else { $x })",
     "(if $b { $b } else { error(\"no\") })",
@@ -291,5 +296,5 @@ fn rules_agree_with_brute_force() {
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
     let total: u64 = kinds.values().sum();
     let share = |kind: &str| 100 * kinds.get(&format!("{kind:?}")).unwrap_or(&0) / total;
-    assert!(share("encoded") > 30 && share("raises") > 10 && share("opaque") > 0, "{kinds:?}");
+    assert!(share("encoded") > 30 && share("raises") > 10 && share("opaque") > 2, "{kinds:?}");
 }

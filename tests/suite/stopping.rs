@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::support::run;
 
-const ENDLESS: [&str; 29] = [
+const ENDLESS: [&str; 32] = [
     "let x = 0; for _ in 1..99 { x = board([[x, x]]) }; len({x})",
     "let s = \"a\" * 10^7; len(sorted([s + \"b\", s + \"c\"] * 10^6))",
     "let x = [0]; for _ in 1..99 { x = [x, x] }; solve(puzzle(start: 0, moves: n => [x], goal: 1))",
@@ -34,7 +34,12 @@ const ENDLESS: [&str; 29] = [
     "solve(taquin(board([[if r * c == 36 { none } else { 6 * c + r - 6 } for c in 1..6] for r in 1..6]), goal: \
      board([[if r * c == 36 { none } else { (6 * c + r + 10) % 35 + 1 } for c in 1..6] for r in 1..6])))",
     "solve(puzzle(start: 0, moves: n => [n + 1], goal: -1))",
-    "count(assign({k: 1..40 for k in 1..40}, distinct: true, rules: [v => sum(values(v)) == 0]))",
+    "count(assign({k: 1..40 for k in 1..40}, distinct: true, rules: [v => v[1] < v[40]]))",
+    "solve(assign({k: 1..40 for k in 1..40}, rules: [v => attempt(() => sum(values(v))) == 0]))",
+    "solve(assign(board(300), values: 1..9, rules: [b => b[p] + b[q] != 7 for p in cells(board(300)) \
+     for q in neighbors(board(300), p, king)]))",
+    "solve(assign({k: 0..400 for k in 1..16}, minimize: v => v[16], rules: [v => v[1] == 0 and \
+     all(v[k] < v[k + 1] for k in 1..15) and all_different(v[j] - v[i] for [i, j] in combinations(1..16, 2))]))",
     "outcome(game(start: [0, 0], moves: ([a, b]) => [[a + 1, b], [a, b + 1]]))",
 ];
 

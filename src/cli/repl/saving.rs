@@ -87,7 +87,9 @@ pub fn script(transcript: &Transcript, library: &Library, memos: Memos) -> Strin
     let draws =
         |name: &Rc<str>| library.natives_used_by(name).any(|builtin| builtin.is(Tag::Random));
 
-    let opening = if taken.iter().any(draws) {
+    let names_random_method = steps.iter().any(|step| step.text.contains("\"random\""));
+
+    let opening = if names_random_method || taken.iter().any(draws) {
         format!("seed({})\n", transcript.seed)
     } else {
         String::new()

@@ -77,19 +77,9 @@ impl Batsat {
                 options.random_seed = 1.0 + random.insert(Random::new(seed)).below(1 << 30) as f64;
             }
             Style::Eager => {
-                if crate::kernels::knob("PS") == 1 {
-                    options.phase_saving = 0;
-                } // KNOB
-                if crate::kernels::knob("ML") > 0 {
-                    options.min_learnts_lim = crate::kernels::knob("ML") as i32;
-                } // KNOB
                 options.random_var_freq = 0.02;
             }
         }
-        if let Ok(seed) = std::env::var("SEED") {
-            options.rnd_init_act = true;
-            options.random_seed = seed.parse::<f64>().unwrap() * 7777.0 + 1.0;
-        } // KNOB
         let watch = Watch {
             budget: budget.clone(),
             conflicts: 0,

@@ -136,6 +136,18 @@ impl Candidates {
         self.keep(key, position as usize / 64, !(1 << (position % 64)))
     }
 
+    #[inline]
+    pub fn for_each(&self, key: usize, mut visit: impl FnMut(usize)) {
+        if self.is_set(key) {
+            return visit(self.positions[key] as usize);
+        }
+        for (place, &word) in self.words_of(key).iter().enumerate() {
+            for bit in bits(word) {
+                visit(64 * place + bit);
+            }
+        }
+    }
+
     /// Keeps the positions that pass a test. Says whether one does.
     #[inline]
     pub fn retain(&mut self, key: usize, passes: impl Fn(usize) -> bool) -> bool {

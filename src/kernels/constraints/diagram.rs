@@ -96,19 +96,22 @@ impl Diagram {
     /// `None` if it takes more than `work`, from which each instruction that is run is taken.
     pub fn new(recipe: &Recipe, work: &mut u64, budget: &Budget) -> Stoppable<Option<Self>> {
         let Recipe { circuit, domains, truth, keys, distinct } = *recipe;
-        let Schedule { steps, mut registers, .. } = Schedule::new(circuit, truth, keys, distinct);
+        let schedule = Schedule::new(circuit, truth, keys, distinct);
+        let mut registers = schedule.registers.clone();
         let mut layers = Vec::new();
         let mut states = Rows::<Int>::new(0);
         states.number(&[]);
-        let mut live: &[usize] = &[];
+        let mut live = Vec::new();
         let mut state = Vec::new();
-        for (step, &key) in steps.iter().zip(keys) {
+        for (number, (step, &key)) in schedule.steps.iter().zip(keys).enumerate() {
+            let next_live = schedule.live_after(number, &live);
             let positions = domains.of(key).to_vec();
             let values = circuit.key_values(key);
-            let cost = (states.len() * positions.len()).saturating_mul(step.size() + 4);
+            let cost =
+                (states.len() * positions.len()).saturating_mul(step.size() + next_live.len() + 4);
             let Some(left) = work.checked_sub(cost as u64) else { return Ok(None) };
             *work = left;
-            let mut next_states = Rows::new(step.live.len());
+            let mut next_states = Rows::new(next_live.len());
             let mut children = Vec::with_capacity(states.len() * positions.len());
             for node in 0..states.len() {
                 budget.check()?;
@@ -121,15 +124,35 @@ impl Diagram {
                         continue;
                     }
                     state.clear();
-                    state.extend(step.live.iter().map(|&register| registers[register]));
+                    state.extend(next_live.iter().map(|&register| registers[register]));
                     children.push(next_states.number(&state));
                 }
             }
             layers.push(Layer { key, positions, children });
             states = next_states;
-            live = &step.live;
+            live = next_live;
         }
         Ok(Some(Self::reduced(layers)))
+    }
+
+    /// That at most one of some keys has a value: at the positions for which `holds_it` is true.
+    pub fn at_most_once(
+        domains: &Domains,
+        keys: &[u32],
+        holds_it: impl Fn(usize, u32) -> bool,
+    ) -> Self {
+        let layer = |(number, &key): (usize, &u32)| {
+            let positions = domains.of(key).to_vec();
+            // Node 1 is that the value has been used.
+            let used = u32::from(number + 1 < keys.len());
+            let from_unused =
+                positions.iter().map(|&at| if holds_it(number, at) { used } else { 0 });
+            let from_used =
+                positions.iter().map(|&at| if holds_it(number, at) { DEAD } else { used });
+            let children = from_unused.chain(from_used.filter(|_| number > 0)).collect();
+            Layer { key, positions, children }
+        };
+        Self { layers: keys.iter().enumerate().map(layer).collect() }
     }
 
     fn reduced(mut layers: Vec<Layer>) -> Self {

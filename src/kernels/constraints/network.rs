@@ -2,7 +2,8 @@
 //!
 //! A constraint on two keys is a table of bit masks (forward checking; Haralick and Elliott, 1980).
 //! A group strikes the value from its other members. A small diagram strikes every value that is on
-//! no open path. Any other constraint is only tested, on the bounds of its keys.
+//! no open path, and a sum those that are out of its bounds. Any other constraint is only tested, on
+//! the bounds of its keys.
 
 use std::collections::BTreeMap;
 
@@ -12,14 +13,17 @@ use rustc_hash::FxBuildHasher;
 use super::Problem;
 use super::candidates::{Candidates, words_for};
 use super::diagram::{DEAD, Diagram, Recipe};
-use super::pairs::DistinctPairs;
+use super::distinct_pairs::DistinctPairs;
 use super::presolve::Group;
+use super::pruning::{BoundedSum, by_diagram};
 use crate::kernels::circuit::{Bounds, Int, Program, Truth};
 use crate::limits::{Budget, Stoppable};
 
 const DIAGRAM_WORK: u64 = 200_000;
 const DIAGRAM_WORK_PER_NODE: u64 = 4_000;
 const LARGEST_DIAGRAM: usize = 20_000;
+/// The bounds of a sum are quicker than a larger diagram, though they strike out less.
+const SMALL_DIAGRAM: usize = 200;
 /// Two keys with more pairs of positions get no table.
 const MOST_PAIRS: usize = 1 << 16;
 /// A group of no more keys, each with one word of positions, goes into the tables too.
@@ -49,6 +53,7 @@ enum Watched {
     /// With the place of each layer's key, and where its nodes start among all.
     Diagram(Diagram, Vec<(usize, usize)>),
     Pairs(DistinctPairs),
+    Sum(BoundedSum),
     Test(Truth, Program),
 }
 
@@ -78,11 +83,12 @@ pub struct Scratch {
     due: Vec<usize>,
     is_due: Vec<bool>,
     /// The nodes of a diagram that are reached, and where each layer's start.
-    reached: Vec<u32>,
-    layer_starts: Vec<usize>,
+    pub reached: Vec<u32>,
+    pub layer_starts: Vec<usize>,
     /// By node: whether it is reached, and later whether it leads to the end.
-    is_marked: Vec<bool>,
-    open: Vec<(usize, bool)>,
+    pub is_marked: Vec<bool>,
+    /// The open values of a layer, and whether each is on a whole path.
+    pub open: Vec<(usize, bool)>,
 }
 
 impl Network {
@@ -128,6 +134,11 @@ impl Network {
                     Watched::Test(Truth::FALSE, Program::new(circuit, Truth::FALSE.term))
                 }
                 Some(diagram) if this.add_pairs(&diagram, &mut tables) => continue,
+                _ if let Some(sum) = BoundedSum::new(problem, truth)
+                    && diagram.as_ref().is_none_or(|it| it.size() > SMALL_DIAGRAM) =>
+                {
+                    Watched::Sum(sum)
+                }
                 Some(diagram) if diagram.size() <= LARGEST_DIAGRAM => {
                     let mut nodes = 0;
                     let layers = diagram.layers.iter().zip(&places).map(|(layer, &place)| {
@@ -238,7 +249,7 @@ impl Network {
     pub fn scratch(&self) -> Scratch {
         let nodes = |watched: &Watched| match watched {
             Watched::Diagram(diagram, _) => diagram.layers.iter().map(|it| it.nodes().len()).sum(),
-            Watched::Pairs(_) | Watched::Test(..) => 0,
+            Watched::Pairs(_) | Watched::Sum(_) | Watched::Test(..) => 0,
         };
         Scratch {
             due: (0..self.watched.len()).collect(),
@@ -314,9 +325,10 @@ impl Network {
     ) -> bool {
         let (truth, program) = match watched {
             Watched::Diagram(diagram, layers) => {
-                return prune(diagram, layers, candidates, scratch);
+                return by_diagram(diagram, layers, candidates, scratch);
             }
             Watched::Pairs(pairs) => return pairs.prune(candidates, &mut scratch.work),
+            Watched::Sum(sum) => return sum.prune(candidates, &mut scratch.work),
             Watched::Test(truth, program) => (truth, program),
         };
         scratch.work += 2 * program.size() as u64;
@@ -328,73 +340,4 @@ impl Network {
         });
         !bounds.is_point() || truth.holds_at(bounds.low)
     }
-}
-
-/// Goes down a diagram by the open values, and then up again, keeping the values that are on a
-/// whole path.
-fn prune(
-    diagram: &Diagram,
-    layers: &[(usize, usize)],
-    candidates: &mut Candidates,
-    scratch: &mut Scratch,
-) -> bool {
-    let Scratch { reached, layer_starts, is_marked, open, work, .. } = scratch;
-    let end = is_marked.len() - 1;
-    let start_below = |number: usize| layers.get(number + 1).map_or(end, |&(_, start)| start);
-    let list_open = |open: &mut Vec<_>, candidates: &Candidates, number: usize| {
-        let positions = diagram.layers[number].positions.iter().enumerate();
-        let kept = positions.filter(|&(_, &position)| candidates.has(layers[number].0, position));
-        open.clear();
-        open.extend(kept.map(|(value, _)| (value, false)));
-    };
-    reached.clear();
-    reached.push(0);
-    layer_starts.clear();
-    layer_starts.push(0);
-    for (number, layer) in diagram.layers.iter().enumerate() {
-        list_open(open, candidates, number);
-        let nodes = layer_starts[number]..reached.len();
-        layer_starts.push(reached.len());
-        *work += (layer.positions.len() + nodes.len() * open.len()) as u64 / 3 + 2;
-        for at in nodes {
-            for &(value, _) in open.iter() {
-                let child = layer.child(reached[at], value);
-                if child != DEAD
-                    && !std::mem::replace(
-                        &mut is_marked[start_below(number) + child as usize],
-                        true,
-                    )
-                {
-                    reached.push(child);
-                }
-            }
-        }
-    }
-    layer_starts.push(reached.len());
-    let mut is_open = is_marked[end];
-    for (number, layer) in diagram.layers.iter().enumerate().rev() {
-        let (key, start) = layers[number];
-        let below = start_below(number);
-        if is_open {
-            list_open(open, candidates, number);
-            for &node in &reached[layer_starts[number]..layer_starts[number + 1]] {
-                let mut leads_on = false;
-                for (value, is_supported) in open.iter_mut() {
-                    let child = layer.child(node, *value);
-                    let is_alive = child != DEAD && is_marked[below + child as usize];
-                    *is_supported |= is_alive;
-                    leads_on |= is_alive;
-                }
-                // No node leads to the root, so its mark would never be cleared.
-                is_marked[start + node as usize] = leads_on && number > 0;
-            }
-            for &(value, _) in open.iter().filter(|(_, is_supported)| !is_supported) {
-                is_open &= candidates.strike(key, layer.positions[value]);
-            }
-        }
-        for &node in &reached[layer_starts[number + 1]..layer_starts[number + 2]] {
-            is_marked[below + node as usize] = false;
-        }
-    }
-    is_open
 }

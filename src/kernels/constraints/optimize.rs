@@ -13,6 +13,7 @@ use super::{Judge, Problem, Solver, positions_of};
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Program, Term};
 use crate::limits::{Budget, Stoppable, get_or_try_insert};
+use crate::math::random::Random;
 
 const FIRST_TURN: u64 = 1_000;
 /// A sweep that ends the search is worth more time than one that only might.
@@ -40,6 +41,7 @@ pub struct Gap<'a> {
     program: Program,
     pub low: Int,
     best: Int,
+    best_solution: Vec<u32>,
     on_better: &'a mut dyn FnMut(&[u32], Int),
 }
 
@@ -48,6 +50,7 @@ impl Gap<'_> {
         let value = self.program.value(&self.problem.circuit, |key| solution[key as usize]);
         if value < self.best {
             self.best = value;
+            self.best_solution = solution.to_vec();
             (self.on_better)(solution, value);
         }
     }
@@ -71,6 +74,9 @@ struct FromAbove {
     size: usize,
     /// How much better the next solution is asked to be. It doubles while that works.
     stride: Int,
+    /// How many keys in a thousand may differ from the best solution, when one near it is sought.
+    freedom: usize,
+    random: Random,
 }
 
 impl FromAbove {
@@ -79,6 +85,8 @@ impl FromAbove {
             solver: Solver::new(problem, None, judge, budget)?,
             size: problem.size(),
             stride: 1,
+            freedom: 100,
+            random: Random::new(0),
         })
     }
 
@@ -105,9 +113,41 @@ impl FromAbove {
                 }
                 Outcome::GaveUp => {
                     self.stride = 1;
-                    break;
+                    return self.look_nearby(gap, conflicts / 4, judge);
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Looks for better solutions that keep most of the best one's values (large neighborhood
+    /// search; Shaw, 1998). It goes on for as long as that succeeds within so many conflicts.
+    fn look_nearby<J: Judge>(
+        &mut self,
+        gap: &mut Gap,
+        conflicts: u64,
+        judge: &mut J,
+    ) -> Result<(), J::Error> {
+        const CONFLICTS_EACH: u64 = 100;
+        let mut left = conflicts;
+        while left > 0 && !gap.is_closed() {
+            let mut kept = Vec::new();
+            for (key, &position) in (0..).zip(&gap.best_solution) {
+                if self.random.below(1000) >= self.freedom {
+                    kept.push(self.solver.encoder.key_is(key, position)?);
+                }
+            }
+            kept.push(!self.solver.encoder.at_least(gap.objective, gap.best)?);
+            let before = self.solver.conflicts();
+            match self.solver.solve_within(&kept, CONFLICTS_EACH, judge)? {
+                Outcome::Found(()) => {
+                    gap.offer(&self.solver.assignment);
+                    left = conflicts;
+                }
+                Outcome::Exhausted => self.freedom = (self.freedom * 9 / 8 + 1).min(900),
+                Outcome::GaveUp => self.freedom = self.freedom * 3 / 4,
+            }
+            left = left.saturating_sub(self.solver.conflicts() - before + 4);
         }
         Ok(())
     }
@@ -206,7 +246,15 @@ pub fn minimize<J: Judge>(
     }
     let low = problem.circuit.bounds(objective).low.max(enough);
     let program = Program::new(&problem.circuit, objective);
-    let mut gap = Gap { problem, objective, program, low, best: Int::MAX, on_better };
+    let mut gap = Gap {
+        problem,
+        objective,
+        program,
+        low,
+        best: Int::MAX,
+        best_solution: Vec::new(),
+        on_better,
+    };
     gap.offer(&above.solver.assignment);
     let mut below = FromBelow::new(problem, objective, judge, budget)?;
     let mut rivals = Rivals::default();

@@ -7,13 +7,18 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::kernels::circuit::{Bounds, Circuit, Int, LARGEST, Node, Sum, Term, Truth, position};
+use super::pieces::{IN_PIECES, Visit, visits};
+use crate::kernels::circuit::{
+    Bounds, Circuit, Int, LARGEST, Node, Sum, Term, Truth, Values, position,
+};
+use crate::limits::ensure_stack;
 use crate::math::sorting::StableSort;
 
 type Register = usize;
 
 /// A set of used values in which one has come twice.
 const REPEATED: Int = -1;
+const NOT_NEGATIVE: Bounds = Bounds { low: 0, high: Int::MAX };
 const MOST_MARKED_VALUES: usize = 126;
 
 enum Operation {
@@ -28,7 +33,9 @@ enum Operation {
     /// The conjunction so far, and one more truth.
     And(Truth),
     /// The set so far, whether an item is present, and its value among these.
-    Mark(Truth, std::sync::Arc<[Int]>),
+    Mark(Truth, Values),
+    /// The pieces so far, and whether a vertex is present.
+    Join(Truth, Visit),
 }
 
 struct Instruction {
@@ -43,8 +50,6 @@ struct Instruction {
 pub struct Step {
     key_register: Option<Register>,
     instructions: Vec<Instruction>,
-    /// The registers that later steps read.
-    pub live: Vec<Register>,
 }
 
 pub struct Schedule {
@@ -53,6 +58,7 @@ pub struct Schedule {
     pub registers: Vec<Int>,
     /// For each register, the step that fills it; `None` for a constant.
     filled_at: Vec<Option<usize>>,
+    last_read: Vec<usize>,
     of_term: FxHashMap<Term, Register>,
 }
 
@@ -64,6 +70,7 @@ impl Schedule {
             steps: keys.iter().map(|_| Step::default()).collect(),
             registers: Vec::new(),
             filled_at: Vec::new(),
+            last_read: Vec::new(),
             of_term: FxHashMap::default(),
         };
         for (step, &key) in keys.iter().enumerate() {
@@ -76,8 +83,15 @@ impl Schedule {
         let result = this.fill(circuit, truth.term, Some(!truth.is_negated));
         let one = this.new_register(None, 1);
         this.emit(Operation::And(truth), &[one, result], [Some(0), None]);
-        this.find_live_registers();
+        this.find_last_reads();
         this
+    }
+
+    /// The registers that steps after this one read, given those that this one and later ones did.
+    pub fn live_after(&self, number: usize, before: &[Register]) -> Vec<Register> {
+        let step = &self.steps[number];
+        let filled = step.instructions.iter().map(|it| it.output).chain(step.key_register);
+        before.iter().copied().chain(filled).filter(|&it| self.last_read[it] > number).collect()
     }
 
     fn new_register(&mut self, filled_at: Option<usize>, value: Int) -> Register {
@@ -103,7 +117,7 @@ impl Schedule {
         if let Some(&register) = self.of_term.get(&term) {
             return register;
         }
-        let register = crate::limits::ensure_stack(|| self.fill(circuit, term, None));
+        let register = ensure_stack(|| self.fill(circuit, term, None));
         self.of_term.insert(term, register);
         register
     }
@@ -152,6 +166,23 @@ impl Schedule {
                 if let Some(result) = self.distinct(circuit, items, wanted == Some(true)) =>
             {
                 return result;
+            }
+            Node::Connected(ref present, ref neighbors) => {
+                let vertices: Vec<_> = (0..present.len()).collect();
+                let inputs = self.in_order(circuit, &vertices, |vertex| present[vertex].term);
+                let order: Vec<_> = inputs.iter().map(|&(vertex, _)| vertex).collect();
+                if let Some(visits) = visits(&order, neighbors) {
+                    let mut pieces = self.new_register(None, 0);
+                    let fatal = [(wanted == Some(true)).then_some(IN_PIECES), None];
+                    for ((vertex, input), visit) in inputs.into_iter().zip(visits) {
+                        pieces = self.emit(
+                            Operation::Join(present[vertex], visit),
+                            &[pieces, input],
+                            fatal,
+                        );
+                    }
+                    return self.emit(Operation::IsWithin(NOT_NEGATIVE), &[pieces], [None; 2]);
+                }
             }
             _ => {}
         }
@@ -203,34 +234,30 @@ impl Schedule {
                 return None;
             }
         }
-        let values: std::sync::Arc<[Int]> = values.into();
+        let values: Values = values.into();
         let mut used = self.new_register(None, 0);
         let fatal = [must_hold.then_some(REPEATED), None];
         for ((present, _), input) in self.in_order(circuit, items, |(_, term)| term) {
             let inputs = [used, self.register(circuit, present.term), input];
             used = self.emit(Operation::Mark(present, values.clone()), &inputs, fatal);
         }
-        Some(self.emit(Operation::IsWithin(Bounds { low: 0, high: Int::MAX }), &[used], [None; 2]))
+        Some(self.emit(Operation::IsWithin(NOT_NEGATIVE), &[used], [None; 2]))
     }
 
-    fn find_live_registers(&mut self) {
+    fn find_last_reads(&mut self) {
         let mut last_read = vec![0; self.registers.len()];
         for (number, step) in self.steps.iter().enumerate() {
             for &input in step.instructions.iter().flat_map(|it| &it.inputs) {
                 last_read[input] = number;
             }
         }
-        for (register, filled_at) in self.filled_at.iter().enumerate() {
-            for step in filled_at.unwrap_or(usize::MAX)..last_read[register] {
-                self.steps[step].live.push(register);
-            }
-        }
+        self.last_read = last_read;
     }
 }
 
 impl Step {
     pub fn size(&self) -> usize {
-        self.instructions.len() + self.live.len()
+        self.instructions.len()
     }
 
     /// Reads the value of the step's key. Says whether the constraint may still hold.
@@ -251,6 +278,9 @@ impl Step {
                 }
                 Operation::IsWithin(bounds) => bounds.contains(input(0)).into(),
                 Operation::And(truth) => (input(0) != 0 && truth.holds_at(input(1))).into(),
+                Operation::Join(present, visit) => {
+                    visit.apply(input(0), present.holds_at(input(1)))
+                }
                 Operation::Mark(present, _) if !present.holds_at(input(1)) => input(0),
                 Operation::Mark(_, values) => {
                     let bit = 1 << position(values, input(2)).expect("all its values are listed");

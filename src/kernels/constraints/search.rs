@@ -313,26 +313,26 @@ impl Search {
             assumptions.push(literal.negated_if(decision.is_negated));
         }
         // Where it knows all the rules, clause learning is by far the likelier to get through.
-        let work_per_conflict = if problem.has_opaque_rules() { 2_000 } else { 20 };
+        let work_per_conflict = if problem.has_opaque_rules() { 2_000 } else { 100 };
         let before = oracle.propagations();
         let outcome =
             oracle.solve_within(&assumptions, self.patience / work_per_conflict, judge)?;
         let cost = (oracle.propagations() - before) * WORK_PER_PROPAGATION;
-        let lowered = LEAST_PATIENCE.max(cost / 2).min(self.patience).max(self.patience / 2);
+        let after_answer = LEAST_PATIENCE.max(cost / 8).max(self.patience / 2);
         match outcome {
             Outcome::Found(()) => {
                 self.guide = Some(oracle.assignment.clone());
                 self.rewind(self.barren_from);
-                self.patience = lowered;
+                self.patience = after_answer;
             }
             Outcome::Exhausted => {
                 let last_needed = oracle.core_among(&assumptions).pop();
                 let depth = assumptions.iter().rposition(|&it| Some(it) == last_needed);
                 self.rewind(depth.map_or(0, |depth| depth + 1).max(self.pinned));
                 self.status = Status::Closed;
-                self.patience = lowered;
+                self.patience = after_answer;
             }
-            Outcome::GaveUp => self.patience = LEAST_PATIENCE.max(2 * self.patience),
+            Outcome::GaveUp => self.patience = after_answer.max(2 * self.patience),
         }
         self.scratch.work += cost;
         self.waiting_since = self.work();

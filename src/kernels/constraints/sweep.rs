@@ -2,14 +2,16 @@
 //! each constraint has reached in its diagram. A constraint that has not begun, or has ended, takes
 //! no room. So where the rules are local, the states are few.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
 use super::Problem;
-use super::diagram::{DEAD, Diagram, Recipe};
-use crate::kernels::circuit::{Int, Program};
+use super::diagram::{DEAD, Diagram, Layer, Recipe};
+use super::presolve::Group;
+use crate::kernels::circuit::{Int, Program, Truth};
 use crate::kernels::frontier::{self, Builder, Choice, Next, State, Sweep};
 use crate::kernels::routes::vertex_order::VertexOrder;
 use crate::limits::{Budget, Stoppable};
@@ -135,6 +137,34 @@ fn key_order(problem: &Problem, scopes: &[Vec<u32>], budget: &Budget) -> Stoppab
     Ok(VertexOrder::greedy(&adjacency, |_, _| 1.0, None, budget)?.order)
 }
 
+/// A group of many values as a diagram for each. Its own would have a node for each set of them.
+fn by_values(problem: &Problem, truth: Truth, keys: &[u32]) -> Option<Vec<Diagram>> {
+    const MANY_VALUES: std::ops::RangeInclusive<usize> = 11..=512;
+    let group = Group::of(&problem.circuit, truth)?;
+    let sizes = keys.iter().map(|&key| problem.domains.of(key).len()).chain([keys.len()]);
+    if !group.is_whole || group.members.len() != keys.len() || sizes.max()? > *MANY_VALUES.end() {
+        return None;
+    }
+    let columns: Option<Vec<_>> =
+        keys.iter().map(|key| Some(&group.members.iter().find(|it| it.0 == *key)?.1)).collect();
+    let columns = columns?;
+    let mut holders = BTreeMap::<Int, Vec<usize>>::new();
+    for (member, (&key, column)) in keys.iter().zip(&columns).enumerate() {
+        for &position in problem.domains.of(key) {
+            let holders = holders.entry(column[position as usize]).or_default();
+            holders.extend((holders.last() != Some(&member)).then_some(member));
+        }
+    }
+    // Presolve has struck out the constants.
+    let diagram = |(&value, holders): (&Int, &Vec<usize>)| {
+        let keys: Vec<_> = holders.iter().map(|&member| keys[member]).collect();
+        Diagram::at_most_once(&problem.domains, &keys, |it, at| {
+            columns[holders[it]][at as usize] == value
+        })
+    };
+    MANY_VALUES.contains(&holders.len()).then(|| holders.iter().map(diagram).collect())
+}
+
 /// Takes the first run of so many free bits.
 fn allocate(used: &mut Vec<u64>, bits: u32) -> Field {
     let mask = (1 << bits) - 1;
@@ -174,21 +204,31 @@ impl Plan {
                 continue;
             }
             keys.stable_sort_by_key(|&key| step_of(key));
-            // Small constraints come free, however many they are.
-            work += 200 * keys.len() as u64;
-            let recipe = Recipe { circuit, domains, truth, keys: &keys, distinct: &[] };
-            let Some(diagram) = Diagram::new(&recipe, &mut work, budget)? else { return Ok(None) };
-            plan.is_impossible |= diagram.is_impossible();
-            for (layer, &key) in keys.iter().enumerate() {
-                let [from, to] = [Field::default(); 2];
-                plan.steps[step_of(key)].moves.push(Move {
-                    diagram: plan.diagrams.len(),
-                    layer,
-                    from,
-                    to,
-                });
+            let diagrams = match by_values(problem, truth, &keys) {
+                Some(diagrams) => diagrams,
+                None => {
+                    // Small constraints come free, however many they are.
+                    work += 200 * keys.len() as u64;
+                    let recipe = Recipe { circuit, domains, truth, keys: &keys, distinct: &[] };
+                    let Some(diagram) = Diagram::new(&recipe, &mut work, budget)? else {
+                        return Ok(None);
+                    };
+                    vec![diagram]
+                }
+            };
+            for diagram in diagrams {
+                plan.is_impossible |= diagram.is_impossible();
+                for (layer, &Layer { key, .. }) in diagram.layers.iter().enumerate() {
+                    let [from, to] = [Field::default(); 2];
+                    plan.steps[step_of(key)].moves.push(Move {
+                        diagram: plan.diagrams.len(),
+                        layer,
+                        from,
+                        to,
+                    });
+                }
+                plan.diagrams.push(diagram);
             }
-            plan.diagrams.push(diagram);
         }
         if plan.is_impossible {
             plan.steps.clear();

@@ -8,6 +8,10 @@ use super::Encoder;
 use crate::kernels::clauses::Literal;
 use crate::kernels::constraints::diagram::{DEAD, Diagram, Layer};
 use crate::limits::Stoppable;
+use crate::math::integers::bits;
+
+/// With no more layers, each has few enough nodes for the bits of a word.
+pub const MOST_TRUTHS: usize = 6;
 
 /// Values of a key that a layer does not tell apart.
 struct Class {
@@ -82,17 +86,64 @@ impl Encoder {
 
     /// A literal for each node and each edge, which holds if the keys' path goes through it.
     pub(super) fn require_path(&mut self, guard: Literal, diagram: &Diagram) -> Stoppable<()> {
+        let classes = diagram.layers.iter().map(|layer| self.classes_of(layer));
+        let all_classes: Vec<_> = classes.collect::<Stoppable<_>>()?;
+        if self.require_without_nodes(guard, &all_classes) {
+            return Ok(());
+        }
         let mut nodes = vec![guard];
-        for (number, layer) in diagram.layers.iter().enumerate() {
-            let classes = self.classes_of(layer)?;
+        for (number, classes) in all_classes.iter().enumerate() {
             let below = match diagram.layers.get(number + 1).map_or(1, |next| next.nodes().len()) {
                 1 => vec![guard],
                 count => (0..count).map(|_| self.cnf.new_literal()).collect(),
             };
-            self.join_layers(guard, &nodes, &classes, &below);
+            self.join_layers(guard, &nodes, classes, &below);
             nodes = below;
         }
         Ok(())
+    }
+
+    /// A constraint on a few truths needs no new variables: it is the shortest clauses that follow
+    /// from it, its prime implicates. Says whether it is such, and those are few.
+    fn require_without_nodes(&mut self, guard: Literal, layers: &[Vec<Class>]) -> bool {
+        const MOST_CLAUSES: usize = 40;
+        if layers.len() > MOST_TRUTHS || layers.iter().any(|classes| classes.len() > 2) {
+            return false;
+        }
+        // A cube picks, in each layer, a class or either: the digits 0, 1 and 2 of its number. For
+        // each, the nodes that it reaches, as bits.
+        const EITHER: usize = 2;
+        let mut reached = vec![1u64];
+        for classes in layers {
+            let through = |nodes: u64, class: Option<&Class>| {
+                let children = bits(nodes).filter_map(|node| Some(class?.children[node]));
+                children.filter(|&child| child != DEAD).fold(0, |all, child| all | 1 << child)
+            };
+            let longer = |&nodes: &u64| {
+                let each = [through(nodes, classes.first()), through(nodes, classes.get(1))];
+                [each[0], each[1], each[0] | each[1]]
+            };
+            reached = reached.iter().flat_map(longer).collect();
+        }
+        let mut clauses = Vec::new();
+        for cube in (0..reached.len()).filter(|&cube| reached[cube] == 0) {
+            let places = std::iter::successors(Some(1), |place| Some(3 * place));
+            let digits = layers
+                .iter()
+                .rev()
+                .zip(places)
+                .map(|(classes, place)| (classes, place, cube / place % 3));
+            let picked = digits.filter(|&(.., digit)| digit != EITHER);
+            if picked.clone().all(|(_, place, digit)| reached[cube + (EITHER - digit) * place] != 0)
+            {
+                let literals = picked.map(|(classes, _, digit)| Some(classes.get(digit)?.literal));
+                clauses.extend(literals.chain([Some(guard)]).collect::<Option<Vec<_>>>());
+            }
+        }
+        for conditions in clauses.iter().filter(|_| clauses.len() <= MOST_CLAUSES) {
+            self.cnf.add_implication(conditions, []);
+        }
+        clauses.len() <= MOST_CLAUSES
     }
 
     fn join_layers(

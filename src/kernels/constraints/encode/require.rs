@@ -4,6 +4,7 @@
 //! constraint alone excludes.
 
 use super::Encoder;
+use super::diagrams::MOST_TRUTHS;
 use crate::kernels::circuit::{Circuit, Int, Node, Term, Truth};
 use crate::kernels::clauses::Literal;
 use crate::kernels::constraints::diagram::{Diagram, Recipe};
@@ -67,7 +68,10 @@ impl Encoder {
             (Node::AtLeast(term, _), _) | (Node::Equals(term, _), false)
                 if let Some(sum) = sum_of(*term) =>
             {
-                is_plain_sum = is_simple(&circuit, sum.terms.iter().map(|it| it.0));
+                let is_short_count = sum.terms.len() <= MOST_TRUTHS
+                    && sum.terms.iter().all(|&(term, _)| circuit.bounds(term).width() == 1);
+                is_plain_sum =
+                    !is_short_count && is_simple(&circuit, sum.terms.iter().map(|it| it.0));
             }
             _ => {}
         }
