@@ -119,7 +119,7 @@ impl Run {
         let length = self.count_present(items);
         let item = |(term, place)| Item {
             present: self.circuit.at_least(length, place),
-            value: self.from_term(term),
+            value: self.integer_value(term),
         };
         Ok(sorted.into_iter().zip(1..).map(item).collect())
     }
@@ -183,12 +183,12 @@ impl Run {
     }
 
     /// A value as a member of a set: sequences become lists, and what is not data raises.
-    pub fn to_data(&mut self, value: Value) -> Flow<Value> {
+    pub fn data_of(&mut self, value: Value) -> Flow<Value> {
         match unknown(&value) {
             None if self.is_known(&value) => self.natively(|cx| data::to_data(cx, value)),
             None => {
                 let all = crate::limits::ensure_stack(|| {
-                    parts(&value).map(|part| self.to_data(part.clone())).collect::<Flow<_>>()
+                    parts(&value).map(|part| self.data_of(part.clone())).collect::<Flow<_>>()
                 });
                 Ok(super::merge::with_parts(&value, all?))
             }
@@ -206,7 +206,7 @@ impl Run {
     }
 
     pub fn items_as_data(&mut self, items: Vec<Item>) -> Flow<Vec<Item>> {
-        self.map_items(items, |this, value| this.to_data(value))
+        self.map_items(items, |this, value| this.data_of(value))
     }
 
     /// Changes each item, on the path on which it is present.

@@ -168,8 +168,8 @@ impl Run {
         let is_settled = is_plain(a) && is_plain(b) && !(is_integer(a) && is_integer(b));
         if is_settled && !self.has_few_cases(&[a.clone(), b.clone()])? {
             // Comparing what is not data raises.
-            self.to_data(a.clone())?;
-            self.to_data(b.clone())?;
+            self.data_of(a.clone())?;
+            self.data_of(b.clone())?;
             return Ok(Truth::FALSE);
         }
         self.by_table(Relation::Equal, a, b)
@@ -317,7 +317,7 @@ impl Run {
         }
         if is_list(container) || is_set(container) {
             let item =
-                if is_set(container) { self.to_data(item[0].clone())? } else { item[0].clone() };
+                if is_set(container) { self.data_of(item[0].clone())? } else { item[0].clone() };
             let members = self.members(container)?;
             return self.is_among(&item, &members);
         }

@@ -183,7 +183,7 @@ impl Run {
             if !entry.is_sure() || !self.is_known(key) {
                 break;
             }
-            let key = self.to_data(key.clone())?;
+            let key = self.data_of(key.clone())?;
             map.insert(key, value.clone())?;
         }
         if map.len() == entries.len() {

@@ -61,7 +61,7 @@ impl Run {
 
     /// Where the map has a key, and its value there.
     pub fn look_up(&mut self, entries: &Entries, key: &Value) -> Flow<Item> {
-        let key = self.to_data(key.clone())?;
+        let key = self.data_of(key.clone())?;
         let filler = entries.first().map(|(_, entry)| entry.value.clone()).unwrap_or_default();
         let found = self.tabulate(&[key], |_, row| {
             let absent = || [Value::False, filler.clone()];
@@ -90,7 +90,10 @@ impl Run {
         }
         let entry = |(key, holders): (Value, Vec<Truth>)| {
             let count = self.count_where(holders);
-            (key, Item { present: self.circuit.at_least(count, 1), value: self.from_term(count) })
+            (
+                key,
+                Item { present: self.circuit.at_least(count, 1), value: self.integer_value(count) },
+            )
         };
         Ok(Value::object(Unknown::Map(holders.into_iter().map(entry).collect())))
     }

@@ -50,7 +50,7 @@ impl Run {
             let [then, otherwise] =
                 [then, otherwise].map(|it| self.as_term(it).expect("an integer"));
             let term = self.circuit.if_else(condition, then, otherwise);
-            return Ok(self.from_term(term));
+            return Ok(self.integer_value(term));
         }
         if let (Some(then), Some(otherwise)) = (as_truth(then), as_truth(otherwise)) {
             return Ok(from_truth(self.circuit.choice(condition, then, otherwise)));
@@ -105,7 +105,7 @@ impl Run {
         if options.iter().all(is_integer) {
             let terms: Vec<_> = options.iter().filter_map(|option| self.as_term(option)).collect();
             let term = self.circuit.select(index, &terms);
-            return Ok(self.from_term(term));
+            return Ok(self.integer_value(term));
         }
         if let Some(truths) = options.iter().map(as_truth).collect::<Option<Vec<_>>>() {
             let terms: Vec<_> = truths.into_iter().map(|it| self.circuit.indicator(it)).collect();
@@ -143,7 +143,7 @@ impl Run {
     fn choose_by_code(&mut self, index: Term, options: &[Value]) -> Flow<Value> {
         let codes: Flow<Vec<_>> = options.iter().map(|option| self.code_of(option)).collect();
         let term = self.circuit.select(index, &codes?);
-        Ok(self.from_code(term))
+        Ok(self.coded_value(term))
     }
 
     /// A value's number among the codes, as a term.

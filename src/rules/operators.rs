@@ -42,7 +42,7 @@ impl Run {
             && is_integer(&b)
             && let Some(term) = self.on_integers(operator, &a, &b)
         {
-            return Ok(self.from_term(term));
+            return Ok(self.integer_value(term));
         }
         match (operator, as_truth(&a).zip(as_truth(&b))) {
             (Operator::Xor, Some((a, b))) => Ok(from_truth(self.circuit.choice(a, !b, b))),
@@ -106,7 +106,7 @@ impl Run {
         match unknown(&value) {
             Some(Unknown::Integer(term)) => {
                 let negative = self.circuit.negative(*term);
-                Ok(self.from_term(negative))
+                Ok(self.integer_value(negative))
             }
             _ => self.tabulate_natively(&[value], |_, row| number::negate(&row[0])),
         }

@@ -360,7 +360,7 @@ impl Run {
         let mut arguments = self.values(arguments)?;
         let has_key = matches!(mutation, Mutation::Add | Mutation::Remove | Mutation::Insert);
         if has_key && let Some(key) = arguments.first_mut() {
-            *key = self.to_data(std::mem::take(key))?;
+            *key = self.data_of(std::mem::take(key))?;
         }
         // With an unknown link there is a result for each case, on its own path.
         let mut results = Vec::new();

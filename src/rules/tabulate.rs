@@ -236,9 +236,9 @@ impl Run {
 
     pub fn of_sort(&mut self, sort: Sort, term: Term) -> Value {
         match sort {
-            Sort::Integer => self.from_term(term),
+            Sort::Integer => self.integer_value(term),
             Sort::Truth => from_truth(self.circuit.equals(term, 1)),
-            Sort::Coded => self.from_code(term),
+            Sort::Coded => self.coded_value(term),
         }
     }
 

@@ -199,13 +199,13 @@ impl Run {
         is_known
     }
 
-    pub fn from_term(&self, term: Term) -> Value {
+    pub fn integer_value(&self, term: Term) -> Value {
         self.circuit
             .as_constant(term)
             .map_or_else(|| Value::object(Unknown::Integer(term)), Value::from)
     }
 
-    pub fn from_code(&self, term: Term) -> Value {
+    pub fn coded_value(&self, term: Term) -> Value {
         match self.circuit.as_constant(term) {
             Some(code) => self.codes.value(code).clone(),
             None => Value::object(Unknown::Coded(term)),

@@ -14,6 +14,9 @@ use crate::value::{Cx, Map, Sequence, Value, ValueIter, brief, data, iter_of, it
 /// A frozen puzzle's steps.
 struct Steps(Rc<Assignment>);
 
+/// For each key, its position if all the solutions agree on it.
+type SharedPositions = Vec<Option<u32>>;
+
 impl Sequence for Steps {
     fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let puzzle = self.0.clone();
@@ -95,8 +98,8 @@ impl Assignment {
         Ok(found.len() == 1)
     }
 
-    /// For each key, its position if all the solutions agree on it. `None` if there is no solution.
-    fn shared_positions(&self, cx: Cx) -> Result<Option<(Rc<Encoded>, Vec<Option<u32>>)>> {
+    /// `None` if there is no solution.
+    fn shared_positions(&self, cx: Cx) -> Result<Option<(Rc<Encoded>, SharedPositions)>> {
         if self.obstacle(cx)?.is_some() {
             return Ok(None);
         }

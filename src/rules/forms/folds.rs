@@ -67,7 +67,7 @@ impl Run {
         let most = self.count_present(items);
         if matches!(kind, CollectionKind::List | CollectionKind::Sorted | CollectionKind::Unordered)
         {
-            return Ok(self.from_term(most));
+            return Ok(self.integer_value(most));
         }
         let size = match self.count_values(items)? {
             Some(size) => size,
@@ -77,7 +77,7 @@ impl Run {
             }
         };
         self.set_sizes.insert(size, Rc::new(SetSize { items: items.clone(), most }));
-        Ok(self.from_term(size))
+        Ok(self.integer_value(size))
     }
 
     pub(super) fn count(&mut self, value: &Value, test: &Value) -> Flow<Value> {
@@ -88,7 +88,7 @@ impl Run {
             Ok(())
         })?;
         let count = self.count_where(passing);
-        Ok(self.from_term(count))
+        Ok(self.integer_value(count))
     }
 
     /// The values of the items, with `neutral` for each that is absent.
@@ -107,7 +107,7 @@ impl Run {
         }
         let terms: Option<Vec<_>> = values.iter().map(|it| Some((self.as_term(it)?, 1))).collect();
         if let Some(sum) = terms.and_then(|terms| self.circuit.sum(&terms, 0)) {
-            return Ok(self.from_term(sum));
+            return Ok(self.integer_value(sum));
         }
         values.into_iter().try_fold(0.into(), |sum, value| self.binary(Operator::Add, sum, value))
     }
@@ -176,7 +176,7 @@ impl Run {
             best = self.circuit.max(best, rank);
         }
         let best = self.circuit.sum(&[(best, sign)], 0).expect("the limits on size are symmetric");
-        let best = self.from_term(best);
+        let best = self.integer_value(best);
         if key.is_none() {
             return Ok(Some(best));
         }
@@ -259,7 +259,7 @@ impl Run {
             let is_wrong = self.circuit.or(is_too_large, !is_large_enough);
             self.raise_where(is_wrong)?;
         }
-        Ok(Some(self.from_term(number)))
+        Ok(Some(self.integer_value(number)))
     }
 
     pub(super) fn index_of(&mut self, value: &Value, wanted: &Value) -> Flow<Option<Value>> {

@@ -42,7 +42,7 @@ impl Run {
             }
             Form::Len if let Some(entries) = guarded_map(first) => {
                 let size = self.count_where(entries.values().map(|entry| entry.present));
-                return Ok(Some(self.from_term(size)));
+                return Ok(Some(self.integer_value(size)));
             }
             Form::Rearranges | Form::Keys | Form::Values | Form::Items => {
                 return self.rearranged(builtin, arguments);
@@ -60,7 +60,8 @@ impl Run {
             _ => {}
         }
         let is_coded = matches!(unknown(first), Some(Unknown::Coded(_)));
-        if !is_collection(first) && !(is_coded && function.is_some()) {
+        let has_items = is_collection(first) || (is_coded && function.is_some());
+        if !has_items {
             return Ok(None);
         }
         let takes_test = second.is_none() || function.is_some();
@@ -112,6 +113,6 @@ impl Run {
             (Symbolic::Int, Unknown::Truth(truth)) => self.circuit.indicator(*truth),
             _ => return None,
         };
-        Some(self.from_term(term))
+        Some(self.integer_value(term))
     }
 }

@@ -101,7 +101,7 @@ impl Run {
         else {
             return self.rearranged(builtin, arguments);
         };
-        let wanted = self.to_data(wanted.clone())?;
+        let wanted = self.data_of(wanted.clone())?;
         let mut cells = Vec::new();
         for cell in board.shape().cells() {
             let present = self.equal(&board.contents()[cell], &wanted)?;
@@ -193,7 +193,7 @@ impl Run {
         for (present, holds_value) in steps.chain([(Truth::TRUE, Truth::FALSE)]) {
             let has_begun = self.circuit.at_least(length, 1);
             let ends = self.circuit.all([present, !holds_value, has_begun]);
-            runs.push(Item { present: ends, value: self.from_term(length) });
+            runs.push(Item { present: ends, value: self.integer_value(length) });
             let longer = self.circuit.sum(&[(length, 1)], 1).expect("a length is small");
             let otherwise = self.circuit.select_by(present, zero, length);
             length = self.circuit.select_by(holds_value, longer, otherwise);

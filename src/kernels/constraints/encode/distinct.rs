@@ -8,17 +8,19 @@ use crate::kernels::clauses::Literal;
 use crate::kernels::constraints::presolve::can_all_differ;
 use crate::limits::Stoppable;
 
+/// The items differ just where no two literals of one set hold.
+struct Clashes {
+    sets: Vec<Vec<Literal>>,
+    /// The values of each term, if all are narrow. There is then a set for each value.
+    lists: Option<Vec<Vec<Int>>>,
+}
+
 impl Encoder {
-    /// Sets of literals, such that the items differ just where no two of one set hold. Where every
-    /// term is narrow there is a set for each value, and the terms' values are given too.
-    fn clashes(
-        &mut self,
-        items: &[(Truth, Term)],
-    ) -> Stoppable<(Vec<Vec<Literal>>, Option<Vec<Vec<Int>>>)> {
+    fn clashes(&mut self, items: &[(Truth, Term)]) -> Stoppable<Clashes> {
         let mut lists = Vec::new();
         for &(_, term) in items {
             let Some(values) = self.open_values(term)? else {
-                return Ok((self.clashes_of_pairs(items)?, None));
+                return Ok(Clashes { sets: self.clashes_of_pairs(items)?, lists: None });
             };
             lists.push(values.to_vec());
         }
@@ -34,7 +36,7 @@ impl Encoder {
                     .extend((holder != Literal::FALSE).then_some(holder));
             }
         }
-        Ok((holders.into_values().collect(), Some(lists)))
+        Ok(Clashes { sets: holders.into_values().collect(), lists: Some(lists) })
     }
 
     fn clashes_of_pairs(&mut self, items: &[(Truth, Term)]) -> Stoppable<Vec<Vec<Literal>>> {
@@ -49,13 +51,13 @@ impl Encoder {
     }
 
     pub(super) fn are_distinct(&mut self, items: &[(Truth, Term)]) -> Stoppable<Literal> {
-        let (clashes, _) = self.clashes(items)?;
+        let clashes = self.clashes(items)?.sets;
         let repeats: Vec<_> = clashes.iter().map(|set| self.cnf.at_least_two(set)).collect();
         Ok(!self.cnf.or(&repeats))
     }
 
     pub fn require_distinct(&mut self, guard: Literal, items: &[(Truth, Term)]) -> Stoppable<()> {
-        let (clashes, lists) = self.clashes(items)?;
+        let Clashes { sets: clashes, lists } = self.clashes(items)?;
         for set in &clashes {
             self.budget.check()?;
             self.cnf.at_most_one(guard, set);
