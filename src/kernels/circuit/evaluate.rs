@@ -58,7 +58,7 @@ impl Circuit {
                 let present = pairs.filter(|((present, _), pair)| present.holds_at(pair[0]));
                 (!has_repeat(present.map(|(_, pair)| pair[1]).collect())).into()
             }
-            Node::Connected(present, neighbors) => {
+            Node::Connected(present, neighbors, _) => {
                 let is_present = |vertex: usize| present[vertex].holds_at(inputs[vertex]);
                 (pieces(neighbors, is_present).len() <= 1).into()
             }
@@ -121,7 +121,7 @@ impl Circuit {
                 });
                 truth(false, !has_repeat(known.map(|(_, pair)| pair[1].low).collect()))
             }
-            Node::Connected(present, neighbors) => {
+            Node::Connected(present, neighbors, _) => {
                 let status = |vertex: usize| decided(present[vertex], inputs[vertex]);
                 // The vertices that are sure must lie in one piece of those that are possible.
                 let possible = pieces(neighbors, |vertex| status(vertex) != Some(false));

@@ -9,6 +9,8 @@ use super::{Circuit, Node, Term, Truth};
 
 /// For each vertex of a graph, those that it is joined to.
 pub type Neighbors = Arc<[Vec<u32>]>;
+/// For each edge of a graph, its two vertices.
+pub type Ends = Arc<[[u32; 2]]>;
 
 impl Circuit {
     /// A term that is 0 or 1, as a truth. A test and its opposite get one term.
@@ -89,8 +91,13 @@ impl Circuit {
         self.truth(term)
     }
 
-    pub fn connected(&mut self, present: Vec<Truth>, neighbors: Neighbors) -> Truth {
-        let term = self.add(Node::Connected(present.into(), neighbors));
+    pub fn connected(
+        &mut self,
+        present: Vec<Truth>,
+        neighbors: Neighbors,
+        ends: Option<Ends>,
+    ) -> Truth {
+        let term = self.add(Node::Connected(present.into(), neighbors, ends));
         self.truth(term)
     }
 

@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 
 pub use evaluate::Program;
 pub use linear::Sum;
-pub use logic::Neighbors;
+pub use logic::{Ends, Neighbors};
 pub use tables::{MOST_VALUES, Spread, Values, for_each_row, position};
 
 /// Wide enough for a word of an alphametic in any usual base.
@@ -87,8 +87,10 @@ pub enum Node {
     And(Box<[Truth]>),
     /// No two of the terms that are present are equal.
     Distinct(Box<[(Truth, Term)]>),
-    /// The vertices that are present form one piece of a graph, or there are none.
-    Connected(Box<[Truth]>, Neighbors),
+    /// The vertices that are present form one piece of a graph, or there are none. If they stand
+    /// for the edges of a loop, the ends of each are given; a constraint on them then comes with
+    /// others, that each end has two edges or none.
+    Connected(Box<[Truth]>, Neighbors, Option<Ends>),
 }
 
 impl Node {
@@ -103,7 +105,7 @@ impl Node {
             | Self::Equals(term, _) => [*term].into_iter().collect(),
             Self::Select(index, options) => [index].into_iter().chain(options).copied().collect(),
             Self::Table(inputs, _) => inputs.iter().copied().collect(),
-            Self::And(truths) | Self::Connected(truths, _) => {
+            Self::And(truths) | Self::Connected(truths, ..) => {
                 truths.iter().map(|truth| truth.term).collect()
             }
             Self::Distinct(items) => {

@@ -72,6 +72,10 @@ impl FromBelow {
         Ok(Some(this))
     }
 
+    pub fn propagations(&self) -> u64 {
+        self.solver.propagations()
+    }
+
     fn add_cost(&mut self, literal: Literal, cost: Cost) {
         if literal != Literal::FALSE {
             self.costs.entry(literal).and_modify(|it| it.weight += cost.weight).or_insert(cost);

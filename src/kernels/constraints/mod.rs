@@ -7,6 +7,8 @@
 //! - clause learning (`learning`) finds solutions, best ones, proofs and reasons;
 //! - backtracking (`search`) lists and counts, and asks clause learning when it is stuck;
 //! - the frontier sweep (`sweep`) counts, indexes and samples where the rules are local.
+//!
+//! For a best solution, branch and bound on a relaxation (`linear`) joins them.
 
 mod candidates;
 mod cliques;
@@ -19,6 +21,7 @@ mod distinct_pairs;
 mod encode;
 mod facts;
 mod learning;
+mod linear;
 mod listing;
 mod memory;
 mod network;
@@ -42,7 +45,7 @@ pub use deduce::{Deduction, Deductions};
 pub use dimacs::Dimacs;
 pub use learning::Solver;
 pub use listing::{listing, positions_of};
-pub use optimize::{Goal, minimize};
+pub use optimize::{Goal, Optimum, minimize};
 pub use reasons::{Clues, Unfit, conflict, error_witness, forced, needed_clues};
 pub use search::Search;
 pub use solve::{Attempts, solve};

@@ -1,15 +1,18 @@
-//! The least value of a term. Four ways take turns, and share the best value so far.
+//! The least value of a term. Five ways take turns, and share the best value so far.
 //!
 //! From above, each solution asks clause learning for a better one. From below, `cores` raise a
-//! bound. Backtracking may go through all that is better. And where the rules are local, a sweep
-//! finds the least at once.
+//! bound. Backtracking may go through all that is better. Where the rules are local, a sweep finds
+//! the least at once. And where they are `linear`, a relaxation bounds a search of its own.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::cores::FromBelow;
+use super::linear::BranchAndBound;
 use super::rivals::{Backtracking, PLANNING_PER_CONFLICT, STATES_PER_CONFLICT, most_states};
+use super::search::WORK_PER_PROPAGATION;
 use super::sweep::Plan;
-use super::{Judge, Problem, Solver, positions_of};
+use super::{Domains, Judge, Problem, Solver, positions_of};
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Program, Term};
 use crate::limits::{Budget, Stoppable, get_or_try_insert};
@@ -18,6 +21,10 @@ use crate::math::random::Random;
 const FIRST_TURN: u64 = 1_000;
 /// A sweep that ends the search is worth more time than one that only might.
 const SWEEP_SHARE: u64 = 8;
+/// The work that the relaxation has for a weighted objective before any clause is written.
+const HEAD_START: u64 = 1 << 23;
+/// It looks for the solutions that tie with the best only if there are no more.
+const MOST_TIES: usize = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Goal {
@@ -26,12 +33,23 @@ pub struct Goal {
     /// A solution with no greater value is taken for the best.
     pub enough: Int,
     pub most_conflicts: u64,
+    /// Whether the other best solutions will be asked for.
+    pub wants_ties: bool,
 }
 
 impl Goal {
     pub fn least(objective: Term) -> Self {
-        Self { objective, enough: Int::MIN, most_conflicts: u64::MAX }
+        Self { objective, enough: Int::MIN, most_conflicts: u64::MAX, wants_ties: true }
     }
+}
+
+/// The least value, with whatever its proof has left that helps to find all that have it.
+pub struct Optimum {
+    pub least: Int,
+    /// Its solutions are just those.
+    pub solver: Option<Solver>,
+    /// The positions that they have.
+    pub domains: Option<Domains>,
 }
 
 /// What is known of the least value.
@@ -205,6 +223,48 @@ impl Rivals {
     }
 }
 
+/// Gives the relaxation so much more work. Says whether it has gone through its whole tree.
+fn branch(tree: &mut BranchAndBound, gap: &mut Gap, work: u64) -> Stoppable<bool> {
+    let end = tree.work() + work;
+    while !gap.is_closed() {
+        match tree.next_before(gap.best - 1, end)? {
+            Outcome::Found(solution) => gap.offer(&solution),
+            Outcome::Exhausted => return Ok(true),
+            Outcome::GaveUp => break,
+        }
+    }
+    Ok(false)
+}
+
+/// The result, once the relaxation has gone through its whole tree. Clauses would take far longer to
+/// prove that there are no more ties, so it looks for those too.
+fn after_branching(
+    tree: &mut BranchAndBound,
+    gap: &Gap,
+    goal: Goal,
+) -> Stoppable<Outcome<Optimum>> {
+    if gap.best == Int::MAX {
+        return Ok(Outcome::Exhausted);
+    }
+    let end = 8 * tree.work() + HEAD_START;
+    let mut ties = BTreeSet::new();
+    let mut domains = None;
+    tree.restart();
+    while goal.wants_ties && ties.len() <= MOST_TIES {
+        match tree.next_before(gap.best, end)? {
+            Outcome::Found(solution) => drop(ties.insert(solution)),
+            Outcome::Exhausted => {
+                let of_key = |key: usize| BTreeSet::from_iter(ties.iter().map(|it| it[key]));
+                let all = (0..gap.best_solution.len()).map(|key| Vec::from_iter(of_key(key)));
+                domains = Some(Domains(Arc::new(all.collect())));
+                break;
+            }
+            Outcome::GaveUp => break,
+        }
+    }
+    Ok(Outcome::Found(Optimum { least: gap.best, solver: None, domains }))
+}
+
 /// What each position of each key adds to the objective, one key after another, if it is a sum of
 /// such parts.
 pub fn costs_by_key(problem: &Problem, objective: Term) -> Option<Vec<Int>> {
@@ -230,7 +290,6 @@ pub fn costs_by_key(problem: &Problem, objective: Term) -> Option<Vec<Int>> {
     Some(costs.concat())
 }
 
-/// The least value, and, if cores have proved it, a solver whose solutions are just those that have it.
 /// `on_better` is shown each solution that beats those before it.
 pub fn minimize<J: Judge>(
     problem: &Problem,
@@ -238,31 +297,42 @@ pub fn minimize<J: Judge>(
     on_better: &mut dyn FnMut(&[u32], Int),
     judge: &mut J,
     budget: &Budget,
-) -> Result<Outcome<(Int, Option<Solver>)>, J::Error> {
-    let Goal { objective, enough, most_conflicts } = goal;
-    let mut above = FromAbove::new(problem, judge, budget)?;
-    if !above.solver.solve(&[], judge)? {
-        return Ok(Outcome::Exhausted);
-    }
-    let low = problem.circuit.bounds(objective).low.max(enough);
-    let program = Program::new(&problem.circuit, objective);
+) -> Result<Outcome<Optimum>, J::Error> {
+    let objective = goal.objective;
     let mut gap = Gap {
         problem,
         objective,
-        program,
-        low,
+        program: Program::new(&problem.circuit, objective),
+        low: problem.circuit.bounds(objective).low.max(goal.enough),
         best: Int::MAX,
         best_solution: Vec::new(),
         on_better,
     };
-    gap.offer(&above.solver.assignment);
+    let mut tree = BranchAndBound::new(problem, objective, true, budget)?;
+    if let Some(tree) = &mut tree
+        && (branch(tree, &mut gap, HEAD_START)? || gap.is_closed())
+    {
+        return Ok(after_branching(tree, &gap, goal)?);
+    }
+    let mut above = FromAbove::new(problem, judge, budget)?;
+    if gap.best == Int::MAX {
+        if !above.solver.solve(&[], judge)? {
+            return Ok(Outcome::Exhausted);
+        }
+        gap.offer(&above.solver.assignment);
+    }
     let mut below = FromBelow::new(problem, objective, judge, budget)?;
     let mut rivals = Rivals::default();
     let mut conflicts = 0;
     while !gap.is_closed() {
-        if conflicts > most_conflicts {
+        if conflicts > goal.most_conflicts {
             return Ok(Outcome::GaveUp);
         }
+        let is_first_round = conflicts == 0;
+        let propagations = |above: &FromAbove, below: &Option<FromBelow>| {
+            above.solver.propagations() + below.as_ref().map_or(0, FromBelow::propagations)
+        };
+        let before = propagations(&above, &below);
         let turn = FIRST_TURN + conflicts / 3;
         if let Some(below) = &mut below {
             below.advance(&mut gap, 2 * turn, judge)?;
@@ -275,6 +345,20 @@ pub fn minimize<J: Judge>(
                 rival(&mut rivals, &mut gap, conflicts, budget)?;
             }
         }
+        if gap.is_closed() {
+            break;
+        }
+        if is_first_round && tree.is_none() {
+            tree = BranchAndBound::new(problem, objective, false, budget)?;
+        }
+        if let Some(tree) = &mut tree {
+            let spent = (propagations(&above, &below) - before) * WORK_PER_PROPAGATION;
+            // Whichever has proved more is the likelier to finish.
+            let work = if tree.low() > gap.low { 4 * spent } else { spent / 8 };
+            if branch(tree, &mut gap, work)? {
+                return Ok(after_branching(tree, &gap, goal)?);
+            }
+        }
         // The best so far may rule out so many values that smaller clauses are worth a new start.
         if !gap.is_closed()
             && let narrower = gap.at_most(gap.best, budget)?
@@ -284,5 +368,6 @@ pub fn minimize<J: Judge>(
         }
     }
     let below = below.filter(|below| below.low == gap.best);
-    Ok(Outcome::Found((gap.best, below.map(FromBelow::into_solver).transpose()?)))
+    let solver = below.map(FromBelow::into_solver).transpose()?;
+    Ok(Outcome::Found(Optimum { least: gap.best, solver, domains: None }))
 }

@@ -159,7 +159,7 @@ fn strike_distant(circuit: &Circuit, constraints: &[Constraint], domains: &mut [
     let mut facts = None;
     let truths = constraints.iter().map(|constraint| constraint.truth);
     for truth in truths.clone().filter(|truth| !truth.is_negated) {
-        let Node::Connected(present, neighbors) = circuit.node(truth.term) else { continue };
+        let Node::Connected(present, neighbors, _) = circuit.node(truth.term) else { continue };
         let facts = facts.get_or_insert_with(|| Facts::new(circuit, truths.clone()));
         let Some(region) = facts.small_region(present, neighbors) else { continue };
         for (&present, _) in present.iter().zip(region.distances).filter(|(_, it)| it.is_none()) {
@@ -270,6 +270,11 @@ impl Problem {
     ) -> Stoppable<Self> {
         let truths = [&self.constraints[..], &[Constraint { truth, rule }]].concat();
         Self::new(circuit, self.domains.clone(), truths, self.opaque_rules.clone(), budget)
+    }
+
+    /// Leaves the keys only these positions, which all its solutions have.
+    pub fn narrow_to(&mut self, domains: Domains) {
+        self.domains = domains;
     }
 
     /// How many values are open to all the keys together.

@@ -167,7 +167,7 @@ impl Schedule {
             {
                 return result;
             }
-            Node::Connected(ref present, ref neighbors) => {
+            Node::Connected(ref present, ref neighbors, _) => {
                 let vertices: Vec<_> = (0..present.len()).collect();
                 let inputs = self.in_order(circuit, &vertices, |vertex| present[vertex].term);
                 let order: Vec<_> = inputs.iter().map(|&(vertex, _)| vertex).collect();

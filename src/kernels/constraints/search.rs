@@ -19,7 +19,7 @@ use crate::math::random::Random;
 /// In the units of `Scratch::work`, as are the three below.
 const LEAST_PATIENCE: u64 = 4_000;
 const MOST_EARNED_PATIENCE: u64 = 1 << 24;
-const WORK_PER_PROPAGATION: u64 = 6;
+pub const WORK_PER_PROPAGATION: u64 = 6;
 const WORK_PER_VERDICT: u64 = 10;
 /// The tightest key is sought among so many, lest a node of a large board cost too much.
 const WINDOW: usize = 256;

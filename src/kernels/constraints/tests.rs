@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::linear::BranchAndBound;
 use super::rivals::{Backtracking, Sweeping};
 use super::sweep::Plan;
 use super::*;
@@ -96,7 +97,7 @@ impl Maker {
             _ => {
                 let ring = (0..6).map(|at| vec![(at + 1) % 6, (at + 5) % 6]).collect();
                 let present = self.truths(6, depth);
-                self.circuit.connected(present, ring)
+                self.circuit.connected(present, ring, None)
             }
         };
         if self.random.below(3) == 0 { !truth } else { truth }
@@ -122,6 +123,30 @@ fn instance(seed: u64) -> (Model, Term, Vec<Vec<u32>>) {
     let mut maker = Maker::new(seed);
     let truths = maker.truths(1 + seed as usize % 3, 4);
     let term = maker.term(2);
+    solved(maker, truths, term)
+}
+
+/// The same for weighted sums, which have a relaxation that is worth something.
+fn linear_instance(seed: u64) -> (Model, Term, Vec<Vec<u32>>) {
+    let mut maker = Maker::new(seed);
+    let mut sums = Vec::new();
+    for _ in 0..4 {
+        let reach = [2, 50, 1_000_000][maker.random.below(3)];
+        let depths = [0, 0, 0, 0, 0, 1, seed as usize % 3];
+        let terms = depths.map(|depth| (maker.term(depth), maker.int(reach)));
+        sums.push(maker.circuit.sum(&terms, 0).unwrap_or(terms[0].0));
+    }
+    let all = assignments(&maker.circuit);
+    let witness = &all[maker.random.below(all.len())];
+    let mut truths = maker.truths(seed as usize % 2, 1);
+    for &sum in &sums[1..] {
+        let value = value_at(&maker.circuit, sum, witness);
+        truths.push(maker.circuit.at_least(sum, value));
+    }
+    solved(maker, truths, sums[0])
+}
+
+fn solved(mut maker: Maker, truths: Vec<Truth>, term: Term) -> (Model, Term, Vec<Vec<u32>>) {
     let term = maker.circuit.flat(term);
     let circuit = Arc::new(maker.circuit);
     let mut solutions = assignments(&circuit);
@@ -246,7 +271,7 @@ fn every_way_finds_the_least_value() {
         let value = |positions: &Vec<u32>| value_at(&model.circuit, objective, positions);
         let outcome =
             minimize(&problem, Goal::least(objective), &mut |_, _| (), &mut NoJudge, &budget);
-        let Outcome::Found((least, solver)) = outcome.unwrap() else {
+        let Outcome::Found(Optimum { least, solver, .. }) = outcome.unwrap() else {
             assert!(solutions.is_empty(), "{seed}");
             continue;
         };
@@ -265,4 +290,42 @@ fn every_way_finds_the_least_value() {
         }
     }
     assert!(by_cores > 5 && by_sweep > 20, "{by_cores}, {by_sweep}");
+}
+
+#[test]
+fn the_relaxation_cuts_off_no_solution() {
+    let budget = Budget::default();
+    let (mut relaxed, mut narrowed) = (0, 0);
+    for (seed, make) in seeds().flat_map(|seed| [instance, linear_instance].map(|it| (seed, it))) {
+        let (model, objective, mut solutions) = make(seed);
+        let problem = model.problem(&budget).unwrap();
+        let value = |positions: &Vec<u32>| value_at(&model.circuit, objective, positions);
+        let Some(mut tree) = BranchAndBound::new(&problem, objective, false, &budget).unwrap()
+        else {
+            continue;
+        };
+        relaxed += 1;
+        let most = solutions.get(seed as usize % 5).map_or(Int::MAX, value);
+        let mut found = std::collections::BTreeSet::new();
+        while let Outcome::Found(solution) = tree.next_before(most, u64::MAX).unwrap() {
+            found.insert(solution);
+        }
+        solutions.retain(|it| value(it) <= most);
+        assert_eq!(Vec::from_iter(found), solutions, "{seed}");
+
+        let least = solutions.iter().map(value).min();
+        solutions.retain(|it| Some(value(it)) == least);
+        let goal = Goal::least(objective);
+        match minimize(&problem, goal, &mut |_, _| (), &mut NoJudge, &budget).unwrap() {
+            Outcome::Found(optimum) => {
+                assert_eq!(Some(optimum.least), least, "{seed}");
+                let Some(domains) = optimum.domains else { continue };
+                let is_open = |(key, position)| domains.of(key).contains(position);
+                assert!(solutions.iter().all(|it| (0..).zip(it).all(is_open)), "{seed}");
+                narrowed += 1;
+            }
+            _ => assert_eq!(least, None, "{seed}"),
+        }
+    }
+    assert!(relaxed > seeds().end / 2 && narrowed > 20, "{relaxed}, {narrowed}");
 }

@@ -9,7 +9,9 @@ use super::judge::{Errors, ScriptJudge};
 use super::{Aim, Keys, Name, Rule, Statement, Test};
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Truth};
-use crate::kernels::constraints::{self, Goal, Model, Problem, Rule as Form, Search, Solver};
+use crate::kernels::constraints::{
+    self, Goal, Model, Optimum, Problem, Rule as Form, Search, Solver,
+};
 use crate::kernels::share::{Portion, Share};
 use crate::limits::{Score, Unit};
 use crate::report::{Cause, Error, Result};
@@ -28,6 +30,13 @@ pub enum Claim {
     Exhaustive,
     /// Most were passed over.
     Selective,
+}
+
+/// Which solutions a verb will ask for, where there is an objective.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    One,
+    All,
 }
 
 pub struct Encoded {
@@ -91,7 +100,7 @@ pub fn translate(
 
 impl Encoded {
     /// No key is without values.
-    pub fn new(cx: Cx, statement: &Statement, clues: &[Rule]) -> Result<Self> {
+    pub fn new(cx: Cx, statement: &Statement, clues: &[Rule], wanted: Wanted) -> Result<Self> {
         let keys = &statement.keys;
         let mut translator = Translator::new(cx, &keys.domains, &keys.codes)?;
         let mut unknowns = unknowns(keys, &translator, |key| key);
@@ -139,7 +148,7 @@ impl Encoded {
             is_free_of_errors: Cell::new(false),
         };
         if let Some((aim, _)) = statement.objective {
-            this.optimize(cx, own_rules - 1, aim, objective)?;
+            this.optimize(cx, own_rules - 1, aim, objective, wanted)?;
         }
         Ok(this)
     }
@@ -155,6 +164,7 @@ impl Encoded {
         number: usize,
         aim: Aim,
         objective: Option<Objective>,
+        wanted: Wanted,
     ) -> Result<()> {
         let budget = cx.budget().clone();
         budget.report(0, None, Unit::DeadEnds(None));
@@ -177,7 +187,7 @@ impl Encoded {
                 let judge = &mut self.judge(cx, Errors::Raise);
                 let outcome = constraints::minimize(
                     &self.problem,
-                    Goal::least(*term),
+                    Goal { wants_ties: wanted == Wanted::All, ..Goal::least(*term) },
                     &mut on_better,
                     judge,
                     &budget,
@@ -200,12 +210,15 @@ impl Encoded {
         })?;
         let mut circuit = (*self.model.circuit).clone();
         let is_best = match (&objective, optimum.as_ref()) {
-            (Some(objective), Some((least, _))) => !circuit.at_least(objective.term, least + 1),
+            (Some(objective), Some(best)) => !circuit.at_least(objective.term, best.least + 1),
             _ => Truth::of(best.is_some()),
         };
         self.model.circuit = Arc::new(circuit);
+        if let Some(domains) = optimum.as_ref().and_then(|optimum| optimum.domains.clone()) {
+            self.problem.narrow_to(domains);
+        }
         self.problem = self.problem.with(&self.model.circuit, is_best, number, &budget)?;
-        if let Some((_, mut solver)) = optimum {
+        if let Some(Optimum { mut solver, .. }) = optimum {
             if let Some(solver) = &mut solver {
                 solver.follow(&self.model.circuit);
             }

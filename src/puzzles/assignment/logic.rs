@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::encoded::{Claim, Encoded};
+use super::encoded::{Claim, Encoded, Wanted};
 use super::judge::Errors;
 use super::{Assignment, Rule, Test};
 use crate::kernels::constraints::{self, Clues, Deduction, Deductions, Search, UNSET, Unfit};
@@ -179,7 +179,7 @@ impl Assignment {
     fn minimal_rules(&self, cx: Cx, clues: &Map) -> Result<Value> {
         let rule = |(name, test): (&Value, &Value)| Rule::named(name, Test::Function(test.clone()));
         let rules: Vec<_> = clues.iter().map(rule).collect();
-        let encoded = Encoded::new(cx, &self.statement, &rules)?;
+        let encoded = Encoded::new(cx, &self.statement, &rules, Wanted::All)?;
         let all = encoded.rules.len();
         let first = all - rules.len();
         encoded.refuse_errors_of(cx, first, Claim::Selective)?;

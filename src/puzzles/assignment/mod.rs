@@ -25,7 +25,7 @@ use crate::puzzles::{
 use crate::report::{Result, counted, listed};
 use crate::rules::Snapshot;
 use crate::value::{Cx, Value, ValueIter, brief, choice, data, iter_with};
-use encoded::{Claim, Encoded};
+use encoded::{Claim, Encoded, Wanted};
 use judge::Errors;
 
 /// A puzzle as the script stated it.
@@ -98,7 +98,8 @@ impl Assignment {
         {
             return Ok(known);
         }
-        let encoded = Rc::new(self.within(cx, |cx| Encoded::new(cx, &self.statement, &[]))?);
+        let encoded =
+            Rc::new(self.within(cx, |cx| Encoded::new(cx, &self.statement, &[], Wanted::All))?);
         if let Some(frozen) = &self.frozen {
             frozen.encoded.replace(Some(encoded.clone()));
         }
@@ -107,7 +108,10 @@ impl Assignment {
 
     /// With a seed, which solution it is varies.
     fn find(&self, cx: Cx, seed: Option<u64>) -> Result<Answer<Value>> {
-        let encoded = self.encoded(cx)?;
+        let encoded = match (seed, &self.frozen) {
+            (None, None) => Rc::new(Encoded::new(cx, &self.statement, &[], Wanted::One)?),
+            _ => self.encoded(cx)?,
+        };
         let budget = cx.budget().clone();
         budget.report(0, None, Unit::DeadEnds(None));
         let judge = &mut encoded.judge(cx, Errors::Raise);

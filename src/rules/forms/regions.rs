@@ -33,7 +33,7 @@ impl Run {
             return Ok(None);
         };
         let present = ways.into_values().map(|ways| self.circuit.any(ways)).collect();
-        Ok(Some(from_truth(self.circuit.connected(present, neighbors.into()))))
+        Ok(Some(from_truth(self.circuit.connected(present, neighbors.into(), None))))
     }
 
     /// There is an edge, each vertex has two or none, and the edges are in one piece.
@@ -53,7 +53,13 @@ impl Run {
             conditions.extend([!is_single, !is_fork]);
         }
         let neighbors = neighbors_of_edges(pairs.len(), &at_vertices);
-        conditions.push(self.circuit.connected(present, neighbors.into()));
+        let mut ends = vec![[0; 2]; pairs.len()];
+        for (edges, vertex) in at_vertices.iter().zip(0..) {
+            for &edge in edges {
+                ends[edge as usize] = [ends[edge as usize][1], vertex];
+            }
+        }
+        conditions.push(self.circuit.connected(present, neighbors.into(), Some(ends.into())));
         Ok(Some(from_truth(self.circuit.all(conditions))))
     }
 }

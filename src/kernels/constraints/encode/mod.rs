@@ -171,7 +171,7 @@ impl Encoder {
                 self.cnf.and(&literals)
             }
             (Node::Distinct(items), _) => self.are_distinct(items)?,
-            (Node::Connected(present, neighbors), _) => {
+            (Node::Connected(present, neighbors, _), _) => {
                 let literal = self.cnf.new_literal();
                 self.add_region(literal, present, neighbors, true)?;
                 literal

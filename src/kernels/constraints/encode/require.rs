@@ -43,7 +43,7 @@ impl Encoder {
                 return self.require_literal(guard, truth);
             }
             (Node::Distinct(items), false) => return self.require_distinct(guard, items),
-            (Node::Connected(present, neighbors), false) => {
+            (Node::Connected(present, neighbors, _), false) => {
                 if let Some(region) = facts.small_region(present, neighbors) {
                     self.require_near(guard, present, neighbors, &region)?;
                 }

@@ -45,7 +45,8 @@ pub fn fullest(
     }
     let objective = circuit.sum(&terms, 0).expect("a count is small");
     let objective = circuit.flat(objective);
-    let goal = Goal { objective, enough: -(enough as Int), most_conflicts: MOST_CONFLICTS };
+    let enough = -(enough as Int);
+    let goal = Goal { objective, enough, most_conflicts: MOST_CONFLICTS, wants_ties: false };
     let problem = Model { circuit: circuit.into(), rules }.problem(budget)?;
     let mut best = Vec::new();
     budget.report(0, None, Unit::DeadEnds(None));

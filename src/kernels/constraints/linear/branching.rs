@@ -1,0 +1,385 @@
+//! The search: it dives from the open node with the least bound, and branches on the fractional
+//! column that promises most.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::pseudocosts::Pseudocosts;
+use super::relaxation::{Column, Relaxation};
+use super::simplex::{Proof, Simplex};
+use super::{MOST_ROWS, Range};
+use crate::kernels::Outcome;
+use crate::kernels::circuit::{Int, Program, Term};
+use crate::kernels::constraints::Problem;
+use crate::kernels::constraints::candidates::Candidates;
+use crate::kernels::constraints::network::{Network, Scratch};
+use crate::limits::{Budget, Stoppable};
+
+/// A value this near to a whole number is taken for it.
+const NEARLY_WHOLE: f64 = 1e-5;
+/// A row joins the tableau only once a point is this far from it, and only so many at a time.
+const LEAST_DISTANCE: f64 = 1e-5;
+const ROWS_PER_ROUND: usize = 32;
+const MOST_ROUNDS: usize = 100;
+
+/// A key's position is within `first..=last`, or is not.
+#[derive(Clone, Copy)]
+struct Split {
+    key: usize,
+    first: u32,
+    last: u32,
+    is_inside: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// With the split that leads here from it.
+    parent: Option<(usize, Split)>,
+    /// No solution below it costs less.
+    bound: Int,
+    lesson: Option<Lesson>,
+}
+
+/// What is needed to learn from a split how much it raises the cost.
+#[derive(Clone, Copy)]
+struct Lesson {
+    column: usize,
+    /// How far it moves the column.
+    step: f64,
+    cost_before: f64,
+}
+
+pub struct BranchAndBound {
+    relaxation: Relaxation,
+    simplex: Simplex,
+    network: Network,
+    candidates: Candidates,
+    scratch: Scratch,
+    objective: Program,
+    /// The mark of the candidates at the root; `None` if that has no solution.
+    root: Option<usize>,
+    nodes: Vec<Node>,
+    open: BinaryHeap<(Reverse<Int>, usize)>,
+    /// A child of the last node.
+    dive: Option<usize>,
+    gains: Pseudocosts,
+    /// Idle rows are dropped when the tableau has more than so many.
+    row_limit: usize,
+    budget: Budget,
+}
+
+impl BranchAndBound {
+    /// `None` if the problem does not suit it. With `weighted_only`, a mere count does not.
+    pub fn new(
+        problem: &Problem,
+        objective: Term,
+        weighted_only: bool,
+        budget: &Budget,
+    ) -> Stoppable<Option<Self>> {
+        let relaxation = (!problem.has_opaque_rules()).then(|| Relaxation::new(problem, objective));
+        let is_wanted = |it: &Relaxation| !weighted_only || it.has_weights();
+        let Some(relaxation) = relaxation.flatten().filter(is_wanted) else { return Ok(None) };
+        let network = Network::new(problem, budget)?;
+        let mut candidates = Candidates::new(problem, budget)?;
+        let mut scratch = network.scratch();
+        let is_open = network.propagate(&mut candidates, &mut scratch, |_| ());
+        let mut this = Self {
+            simplex: Simplex::new(relaxation.costs.clone(), relaxation.ranges.clone()),
+            gains: Pseudocosts::new(relaxation.columns.len()),
+            root: is_open.then(|| candidates.mark()),
+            objective: Program::new(&problem.circuit, objective),
+            relaxation,
+            network,
+            candidates,
+            scratch,
+            nodes: Vec::new(),
+            open: BinaryHeap::new(),
+            dive: None,
+            row_limit: 0,
+            budget: budget.clone(),
+        };
+        this.restart();
+        Ok(Some(this))
+    }
+
+    pub fn restart(&mut self) {
+        self.nodes = vec![Node { parent: None, bound: Int::MIN, lesson: None }];
+        self.open = BinaryHeap::from([(Reverse(Int::MIN), 0)]);
+        self.dive = None;
+    }
+
+    /// In units of about ten nanoseconds.
+    pub fn work(&self) -> u64 {
+        self.scratch.work + self.simplex.work
+    }
+
+    /// No solution that is yet to be given has a lower value.
+    pub fn low(&self) -> Int {
+        let open = self.open.peek().map(|&(_, node)| node).into_iter().chain(self.dive);
+        open.map(|node| self.nodes[node].bound).min().unwrap_or(Int::MAX)
+    }
+
+    /// A solution whose value is at most `most`, unless all the work comes to `end` first. `most`
+    /// never rises. Every such solution is given in the end, but one may come several times.
+    pub fn next_before(&mut self, most: Int, end: u64) -> Stoppable<Outcome<Vec<u32>>> {
+        let Some(root) = self.root else { return Ok(Outcome::Exhausted) };
+        while self.work() < end {
+            self.budget.check()?;
+            let is_dive = self.dive.is_some();
+            let Some(number) = self.dive.take().or_else(|| Some(self.open.pop()?.1)) else {
+                return Ok(Outcome::Exhausted);
+            };
+            if self.nodes[number].bound > most {
+                continue;
+            }
+            if !is_dive {
+                self.candidates.undo(root);
+            }
+            let path = std::iter::successors(self.nodes[number].parent, |&(parent, _)| {
+                self.nodes[parent].parent
+            });
+            let splits: Vec<_> = path.take(if is_dive { 1 } else { usize::MAX }).collect();
+            if splits.into_iter().all(|(_, split)| self.apply(split))
+                && let Some(solution) = self.visit(number, most)?
+            {
+                return Ok(Outcome::Found(solution));
+            }
+        }
+        Ok(Outcome::GaveUp)
+    }
+
+    fn apply(&mut self, Split { key, first, last, is_inside }: Split) -> bool {
+        self.retain(key, |position| (first..=last).contains(&(position as u32)) == is_inside)
+    }
+
+    fn retain(&mut self, key: usize, passes: impl Fn(usize) -> bool) -> bool {
+        self.scratch.work += 1 + u64::from(self.candidates.size(key)) / 8;
+        self.candidates.retain(key, passes)
+    }
+
+    fn propagate(&mut self) -> bool {
+        self.network.propagate(&mut self.candidates, &mut self.scratch, |_| ())
+    }
+
+    fn values_of(&self, key: usize) -> &[Int] {
+        let problem = &self.network.problem;
+        problem.circuit.key_values(problem.keys[key])
+    }
+
+    /// Closes a node, or gives it two children. It may find a solution either way.
+    fn visit(&mut self, number: usize, most: Int) -> Stoppable<Option<Vec<u32>>> {
+        let Some(proof) = self.settle(most.saturating_sub(self.relaxation.offset))? else {
+            return Ok(None);
+        };
+        let cost = proof.least as f64 / proof.unit as f64;
+        if let Some(Lesson { column, step, cost_before }) = self.nodes[number].lesson {
+            self.gains.learn(column, step, cost - cost_before);
+        }
+        let rounded_up = -(-proof.least).div_euclid(proof.unit);
+        let bound = self.nodes[number].bound.max(self.relaxation.offset + rounded_up);
+        let point = self.simplex.point();
+        if let Some(column) = self.most_promising(&point) {
+            let fraction = point[column] - point[column].floor();
+            let below = self.split_below(column, point[column]);
+            let steps = [-fraction, 1.0 - fraction];
+            let lessons = steps.map(|step| Some(Lesson { column, step, cost_before: cost }));
+            self.branch(number, bound, below, lessons, fraction >= 0.5);
+            return Ok(None);
+        }
+        let solution = self.completed(&point, most);
+        if let Some(key) =
+            self.network.order.iter().copied().find(|&it| !self.candidates.is_set(it))
+        {
+            let lowest = self.candidates.ends(key)[0];
+            let first = solution.as_ref().map_or(lowest, |solution| solution[key]);
+            let split = Split { key, first, last: first, is_inside: true };
+            self.branch(number, bound, split, [None; 2], false);
+        }
+        Ok(solution)
+    }
+
+    /// Makes a child for the split and one for its opposite, and dives into one of them.
+    fn branch(
+        &mut self,
+        parent: usize,
+        bound: Int,
+        split: Split,
+        lessons: [Option<Lesson>; 2],
+        prefers_opposite: bool,
+    ) {
+        let opposite = Split { is_inside: !split.is_inside, ..split };
+        let first = self.nodes.len();
+        for (split, lesson) in [split, opposite].into_iter().zip(lessons) {
+            self.nodes.push(Node { parent: Some((parent, split)), bound, lesson });
+        }
+        self.dive = Some(first + usize::from(prefers_opposite));
+        self.open.push((Reverse(bound), first + usize::from(!prefers_opposite)));
+    }
+
+    /// The range that the candidates leave to a column; `None` for a gate.
+    fn range_of(&self, column: usize) -> Option<Range> {
+        Some(match self.relaxation.columns[column] {
+            Column::Value { key } => {
+                let ends = self.candidates.ends(key);
+                let [low, high] =
+                    ends.map(|position| self.values_of(key)[position as usize] as i64);
+                Range { low, high }
+            }
+            Column::Choice { key, position } => {
+                let high = i64::from(self.candidates.has(key, position));
+                Range { low: high * i64::from(self.candidates.is_set(key)), high }
+            }
+            Column::Gate(_) => return None,
+        })
+    }
+
+    /// Lets the rules and the relaxation narrow each other, until the candidates allow its point.
+    /// `None` if no solution is left that costs at most `room`.
+    fn settle(&mut self, room: Int) -> Stoppable<Option<Proof>> {
+        let mut is_open = self.propagate();
+        while is_open && let Some(proof) = self.relax(room)? {
+            let slack = room.saturating_mul(proof.unit).saturating_sub(proof.least);
+            let mark = self.candidates.mark();
+            is_open = slack >= 0 && self.strike_dear_values(&proof, slack) && self.propagate();
+            let allows = |(column, value): (usize, f64)| {
+                let is_within = |Range { low, high }| {
+                    (low as f64 - NEARLY_WHOLE..=high as f64 + NEARLY_WHOLE).contains(&value)
+                };
+                self.range_of(column).is_none_or(is_within)
+            };
+            let is_unchanged = self.candidates.mark() == mark;
+            if is_open && (is_unchanged || self.simplex.point().into_iter().enumerate().all(allows))
+            {
+                return Ok(Some(proof));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Solves the relaxation, adding the rows that its point breaks, until its cost passes `room`.
+    fn relax(&mut self, room: Int) -> Stoppable<Option<Proof>> {
+        self.scratch.work += self.relaxation.columns.len() as u64;
+        for column in 0..self.relaxation.columns.len() {
+            if let Some(range) = self.range_of(column) {
+                self.simplex.set_range(column, range);
+            }
+        }
+        let mut rounds = 0;
+        loop {
+            let Some(proof) = self.simplex.solve(&self.budget)? else { return Ok(None) };
+            rounds += 1;
+            let is_enough = proof.least > room.saturating_mul(proof.unit) || rounds == MOST_ROUNDS;
+            if is_enough || !self.add_broken_rows() {
+                return Ok(Some(proof));
+            }
+        }
+    }
+
+    /// Says whether it has added any.
+    fn add_broken_rows(&mut self) -> bool {
+        let point = self.simplex.point();
+        let Relaxation { rows, loops, ranges, .. } = &self.relaxation;
+        self.scratch.work += rows.iter().map(|row| 1 + row.terms.len() as u64 / 8).sum::<u64>();
+        let distances = rows.iter().map(|row| (row.distance(&point), row));
+        let mut broken: Vec<_> = distances.filter(|it| it.0 > LEAST_DISTANCE).collect();
+        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut added: Vec<_> = broken.iter().take(ROWS_PER_ROUND).map(|it| it.1.clone()).collect();
+        for cycle in loops {
+            if added.is_empty() {
+                self.scratch.work += 2 * cycle.edges.len() as u64;
+                added = cycle.broken_rows(&point, ranges);
+            }
+        }
+        if !added.is_empty() && self.simplex.row_count() > self.row_limit {
+            self.simplex.drop_idle_rows();
+            self.row_limit = (self.simplex.row_count() * 3 / 2 + 16).min(MOST_ROWS - 1);
+        }
+        added.truncate(MOST_ROWS - self.simplex.row_count());
+        let has_added = !added.is_empty();
+        for row in added {
+            self.simplex.add_row(row);
+        }
+        has_added
+    }
+
+    /// Strikes the values that alone would cost more than the slack. Says whether each key keeps one.
+    fn strike_dear_values(&mut self, proof: &Proof, slack: Int) -> bool {
+        proof.slopes.iter().enumerate().all(|(column, &slope)| {
+            let Range { low, high } = self.simplex.range(column);
+            if slope.abs() * Int::from(high - low) <= slack {
+                return true;
+            }
+            match self.relaxation.columns[column] {
+                Column::Choice { key, position } if slope > 0 => {
+                    self.candidates.strike(key, position)
+                }
+                Column::Choice { key, position } => self.retain(key, |it| it as u32 == position),
+                Column::Value { key } => {
+                    let cheapest = Int::from(if slope > 0 { low } else { high });
+                    let reach = slack / slope.abs();
+                    let values = self.values_of(key);
+                    let first = values.partition_point(|&value| value < cheapest - reach);
+                    let end = values.partition_point(|&value| value <= cheapest + reach);
+                    self.retain(key, |position| (first..end).contains(&position))
+                }
+                Column::Gate(_) => true,
+            }
+        })
+    }
+
+    /// Of the columns on which a split would cut off the point and leave a value on each side.
+    fn most_promising(&self, point: &[f64]) -> Option<usize> {
+        let score = |(column, &value): (usize, &f64)| {
+            let is_fractional = (value - value.round()).abs() > NEARLY_WHOLE;
+            let Range { low, high } = is_fractional.then(|| self.range_of(column))??;
+            let is_within = (low as f64) < value && value < high as f64;
+            is_within.then(|| (column, self.gains.score(column, value - value.floor())))
+        };
+        Some(point.iter().enumerate().filter_map(score).max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    /// The split that keeps a column below a fractional value.
+    fn split_below(&self, column: usize, value: f64) -> Split {
+        match self.relaxation.columns[column] {
+            Column::Choice { key, position } => {
+                Split { key, first: position, last: position, is_inside: false }
+            }
+            Column::Value { key } => {
+                let above = self.values_of(key).partition_point(|&it| (it as f64) < value);
+                Split { key, first: above as u32, last: u32::MAX, is_inside: false }
+            }
+            Column::Gate(_) => unreachable!("a gate has no range to split"),
+        }
+    }
+
+    /// The solution that follows a point as far as the rules allow, if that works and is cheap enough.
+    fn completed(&mut self, point: &[f64], most: Int) -> Option<Vec<u32>> {
+        let mut wanted = vec![None; self.candidates.positions.len()];
+        for (column, &value) in self.relaxation.columns.iter().zip(point) {
+            match *column {
+                Column::Choice { key, position } if value > 0.5 => wanted[key] = Some(position),
+                Column::Value { key } => {
+                    let found = self.values_of(key).binary_search(&(value.round() as Int));
+                    wanted[key] = found.ok().map(|position| position as u32);
+                }
+                _ => {}
+            }
+        }
+        let mark = self.candidates.mark();
+        let mut keys: Vec<_> = wanted.into_iter().enumerate().collect();
+        keys.sort_by_key(|(_, position)| position.is_none());
+        let is_solved = keys.into_iter().all(|(key, position)| {
+            if self.candidates.is_set(key) {
+                return true;
+            }
+            let position = position.filter(|&position| self.candidates.has(key, position));
+            self.candidates.set(key, position.unwrap_or(self.candidates.ends(key)[0]));
+            self.propagate()
+        });
+        let solution = is_solved.then(|| self.candidates.positions.clone());
+        self.candidates.undo(mark);
+        self.scratch.work += self.objective.size() as u64;
+        let circuit = &self.network.problem.circuit;
+        solution.filter(|it| self.objective.value(circuit, |key| it[key as usize]) <= most)
+    }
+}

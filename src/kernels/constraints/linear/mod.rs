@@ -1,0 +1,53 @@
+//! The least value of a term by branch and bound on a linear relaxation (Land and Doig, 1960). It
+//! settles weighted choices, such as a knapsack, a diet or a salesman's route, on which clauses
+//! learn little.
+//!
+//! The simplex method works in floats, but only suggests: every bound that prunes is worked out
+//! again in integers.
+
+mod branching;
+mod pseudocosts;
+mod relaxation;
+mod simplex;
+mod subtours;
+
+pub use branching::BranchAndBound;
+
+/// No coefficient, and no bound of a column, passes these; so the exact sums fit in an `i128`.
+const LARGEST_FACTOR: i64 = 1 << 30;
+const LARGEST_BOUND: i64 = 1 << 20;
+const MOST_COLUMNS: usize = 1 << 12;
+/// So many rows at most are in the tableau at once.
+const MOST_ROWS: usize = 1 << 10;
+
+/// Columns, each once, with their factors.
+type Terms = Vec<(usize, i64)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Range {
+    low: i64,
+    high: i64,
+}
+
+/// A sum that every solution keeps within a range.
+#[derive(Clone)]
+struct Row {
+    terms: Terms,
+    range: Range,
+}
+
+impl Row {
+    /// How far a point is from obeying it.
+    fn distance(&self, point: &[f64]) -> f64 {
+        let total = total_at(&self.terms, point);
+        let excess = (self.range.low as f64 - total).max(total - self.range.high as f64);
+        if excess <= 0.0 {
+            return 0.0;
+        }
+        excess / self.terms.iter().map(|&(_, factor)| (factor * factor) as f64).sum::<f64>().sqrt()
+    }
+}
+
+fn total_at(terms: &Terms, point: &[f64]) -> f64 {
+    terms.iter().map(|&(column, factor)| factor as f64 * point[column]).sum()
+}
