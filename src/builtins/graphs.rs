@@ -120,6 +120,7 @@ builtins!(
     /// > graph(1..4, (a, b) => a + b == 5)
     /// graph { 1, 2, 3, 1 -- 4, 2 -- 3 }
     #[tags(SometimesSolver)]
+    #[symbolic(Graph)]
     fn graph(
         cx: Cx,
         from: Value,

@@ -46,8 +46,8 @@ impl FromValue for Ruled {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let puzzle = AnyPuzzle::from_value(cx, value.clone())?;
         puzzle.as_rules()?.map(Self).ok_or_else(|| {
-            expected("a puzzle of rules", &value)
-                .hint("those are made by `assign`, `sudoku`, `latin_square` and `magic_square`")
+            Error::new(format!("{} is not stated by rules", brief(&value)))
+                .hint("puzzles of rules are made by `assign`, `sudoku`, `latin_square` and `magic_square`")
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::interp::{positions_for_builtin, positions_for_script};
 use crate::kernels::circuit::Truth;
 use crate::limits::ensure_stack;
 use crate::resolve::tree::{Argument, Collection, Expr, ExprKind, Location, Pattern};
-use crate::value::{Builtin, Function, Value, data};
+use crate::value::{Builtin, Function, Symbolic, Value, data};
 
 /// How deep calls may nest, on a path that perhaps no solution takes, and on any.
 const MOST_UNSURE_DEPTH: usize = 400;
@@ -25,6 +25,21 @@ impl Run {
             && let Some(result) = self.search(form, Source::Comprehension(comprehension), None)?
         {
             return Ok(result);
+        }
+        let form_of = |callee: &Expr| callee.as_builtin().and_then(|builtin| builtin.symbolic);
+        if let (Some(Symbolic::IsConnected), [Argument { name: None, value }]) =
+            (form_of(callee), arguments)
+            && let ExprKind::Call(maker, parts) = &value.kind
+            && form_of(maker) == Some(Symbolic::Graph)
+            && parts.iter().all(|part| part.name.is_none())
+        {
+            let parts = self.values(parts.iter().map(|part| &part.value))?;
+            if let Some(result) = self.is_connected_graph(&parts)? {
+                return Ok(result);
+            }
+            let [callee, maker] = [self.value(callee)?, self.value(maker)?];
+            let graph = self.call_value(&maker, parts, &[])?;
+            return self.call_value(&callee, vec![graph], &[]);
         }
         let callee = self.value(callee)?;
         let values = self.values(arguments.iter().map(|argument| &argument.value))?;

@@ -340,6 +340,13 @@ impl Run {
         if values.iter().all(is_integer) {
             return Ok(values.iter().map(|value| self.as_term(value)).collect());
         }
+        // A few lists of many cases, such as the rows of a board, are better compared item by item.
+        let most = 16 * values.len().max(16);
+        for list in values.iter().filter(|value| value.as_list().is_some()) {
+            if self.count_cases(std::slice::from_ref(list))?.is_none_or(|cases| cases > most) {
+                return Ok(None);
+            }
+        }
         values.iter().map(|value| self.class_of(value)).collect()
     }
 
@@ -365,8 +372,12 @@ impl Run {
         for (item, class) in items.iter().zip(classes) {
             let class = self.circuit.flat(class);
             let Some(values) = self.circuit.values(class).cloned() else { return Ok(None) };
-            self.spend(values.len())?;
+            // It is then less work to compare the items in pairs.
+            if values.len() > 4 * items.len().max(16) {
+                return Ok(None);
+            }
             for &value in values.iter() {
+                self.spend(1)?;
                 let has_value = self.circuit.equals(class, value);
                 holders.entry(value).or_default().push(self.circuit.and(item.present, has_value));
             }

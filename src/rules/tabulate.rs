@@ -117,8 +117,14 @@ impl Run {
 
     /// Whether `tabulate` would take these operands.
     pub fn has_few_cases(&mut self, operands: &[Value]) -> Flow<bool> {
+        Ok(self.count_cases(operands)?.is_some())
+    }
+
+    /// The rows of their table, if it would.
+    pub fn count_cases(&mut self, operands: &[Value]) -> Flow<Option<usize>> {
         let (terms, has_known_order) = self.unknowns_in(operands)?;
-        Ok(has_known_order && self.inputs(&terms).is_some())
+        let inputs = has_known_order.then(|| self.inputs(&terms)).flatten();
+        Ok(inputs.map(|inputs| inputs.values.iter().map(|values| values.len()).product()))
     }
 
     /// What a value is in one row.

@@ -42,6 +42,8 @@ pub enum Symbolic {
     Flatten,
     FromBase,
     Get,
+    /// Only as the argument of `is_connected`.
+    Graph,
     Index,
     Int,
     IsConnected,

@@ -12,7 +12,6 @@
 
 mod candidates;
 mod cliques;
-mod cores;
 mod count;
 mod deduce;
 mod diagram;

@@ -134,8 +134,8 @@ impl Network {
                     Watched::Test(Truth::FALSE, Program::new(circuit, Truth::FALSE.term))
                 }
                 Some(diagram) if this.add_pairs(&diagram, &mut tables) => continue,
-                _ if let Some(sum) = BoundedSum::new(problem, truth)
-                    && diagram.as_ref().is_none_or(|it| it.size() > SMALL_DIAGRAM) =>
+                _ if diagram.as_ref().is_none_or(|it| it.size() > SMALL_DIAGRAM)
+                    && let Some(sum) = BoundedSum::new(problem, truth, budget)? =>
                 {
                     Watched::Sum(sum)
                 }

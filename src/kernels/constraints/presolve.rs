@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cliques::Differences;
 use super::facts::{Facts, bounded_sum};
+use super::linear::sums_clash;
 use super::{Constraint, Domains, Model, Problem, Rule};
 use crate::kernels::circuit::{Bounds, Circuit, Int, Node, Program, Term, Truth, Values, position};
 use crate::limits::{Budget, Stoppable};
@@ -182,7 +183,13 @@ impl Model {
                 Rule::Opaque => opaque_rules.push(rule),
             }
         }
-        Problem::new(&self.circuit, Domains::whole(&self.circuit), truths, opaque_rules, budget)
+        let domains = Domains::whole(&self.circuit);
+        let problem = Problem::new(&self.circuit, domains, truths, opaque_rules, budget)?;
+        Ok(if sums_clash(&problem, budget)? {
+            Problem::impossible(&self.circuit, None)
+        } else {
+            problem
+        })
     }
 }
 
@@ -270,6 +277,11 @@ impl Problem {
     ) -> Stoppable<Self> {
         let truths = [&self.constraints[..], &[Constraint { truth, rule }]].concat();
         Self::new(circuit, self.domains.clone(), truths, self.opaque_rules.clone(), budget)
+    }
+
+    /// Whether it was seen, without search, to have no solution.
+    pub(super) fn is_impossible(&self) -> bool {
+        self.constraints.iter().any(|constraint| constraint.truth == Truth::FALSE)
     }
 
     /// Leaves the keys only these positions, which all its solutions have.

@@ -8,25 +8,76 @@ use super::candidates::Candidates;
 use super::diagram::{DEAD, Diagram};
 use super::facts::bounded_sum;
 use super::network::Scratch;
-use crate::kernels::circuit::{Bounds, Int, Truth};
+use crate::kernels::circuit::{Bounds, Int, Program, Term, Truth};
+use crate::limits::{Budget, Stoppable};
 
-/// A sum of parts that each depend on one key.
+/// A part of two keys with more pairs of positions is not tabulated.
+const MOST_PAIRS: usize = 1 << 12;
+
+/// A key is known here by its place in the problem.
+enum Part {
+    /// Its value at each position.
+    Single { key: usize, column: Vec<Int> },
+    /// For each of the two, and each of its positions: the value at each position of the other.
+    Pair { keys: [usize; 2], columns: [Vec<Vec<Int>>; 2], bounds: Bounds },
+}
+
+impl Part {
+    fn new(problem: &Problem, term: Term, factor: Int) -> Option<Self> {
+        let circuit = &*problem.circuit;
+        if let Some(key) = circuit.only_key(term) {
+            let column = circuit.column(term, key)?.iter().map(|value| factor * value).collect();
+            return Some(Self::Single { key: problem.place_of(key), column });
+        }
+        let keys: [u32; 2] = circuit.scope([term]).try_into().ok()?;
+        let sizes = keys.map(|key| circuit.key_values(key).len() as u32);
+        if sizes[0] as usize * sizes[1] as usize > MOST_PAIRS {
+            return None;
+        }
+        let program = Program::new(circuit, term);
+        let value =
+            |a, b| factor * program.value(circuit, |key| if key == keys[0] { a } else { b });
+        let row = |a| (0..sizes[1]).map(|b| value(a, b)).collect();
+        let rows: Vec<Vec<_>> = (0..sizes[0]).map(row).collect();
+        let turned =
+            (0..sizes[1] as usize).map(|b| rows.iter().map(|row| row[b]).collect()).collect();
+        let bounds = circuit.bounds(term).scaled(factor);
+        Some(Self::Pair {
+            keys: keys.map(|key| problem.place_of(key)),
+            columns: [rows, turned],
+            bounds,
+        })
+    }
+
+    /// It as a function of one key; or, while two are open, its bounds.
+    #[inline]
+    fn column(&self, candidates: &Candidates) -> Result<(usize, &[Int]), Bounds> {
+        match self {
+            Self::Single { key, column } => Ok((*key, column)),
+            Self::Pair { keys, columns, bounds } => {
+                let side = keys.iter().position(|&key| candidates.is_set(key)).ok_or(*bounds)?;
+                Ok((keys[1 - side], &columns[side][candidates.positions[keys[side]] as usize]))
+            }
+        }
+    }
+}
+
+/// A sum of parts that each depend on one key, or on two.
 pub struct BoundedSum {
-    /// The place of each part's key, and the part's value at each position.
-    parts: Vec<(usize, Vec<Int>)>,
+    parts: Vec<Part>,
     allowed: Bounds,
 }
 
 impl BoundedSum {
-    pub fn new(problem: &Problem, truth: Truth) -> Option<Self> {
-        let circuit = &*problem.circuit;
-        let (sum, allowed) = bounded_sum(circuit, truth)?;
-        let part = |&(term, factor): &(_, Int)| {
-            let key = circuit.only_key(term)?;
-            let column = circuit.column(term, key)?;
-            Some((problem.place_of(key), column.iter().map(|value| factor * value).collect()))
-        };
-        Some(Self { parts: sum.terms.iter().map(part).collect::<Option<_>>()?, allowed })
+    pub fn new(problem: &Problem, truth: Truth, budget: &Budget) -> Stoppable<Option<Self>> {
+        let Some((sum, allowed)) = bounded_sum(&problem.circuit, truth) else { return Ok(None) };
+        let mut parts = Vec::new();
+        for &(term, factor) in &sum.terms {
+            budget.check()?;
+            let Some(part) = Part::new(problem, term, factor) else { return Ok(None) };
+            parts.push(part);
+        }
+        Ok(Some(Self { parts, allowed }))
     }
 
     /// Strikes the values that the other parts could not make up for. Says whether every key keeps a
@@ -34,9 +85,16 @@ impl BoundedSum {
     pub fn prune(&self, candidates: &mut Candidates, work: &mut u64) -> bool {
         let mut total = Bounds::point(0);
         let mut open = SmallVec::<[_; 32]>::new();
-        for (key, column) in &self.parts {
+        for part in &self.parts {
+            let (key, column) = match part.column(candidates) {
+                Ok(found) => found,
+                Err(own) => {
+                    total = Bounds { low: total.low + own.low, high: total.high + own.high };
+                    continue;
+                }
+            };
             let mut own = Bounds { low: Int::MAX, high: Int::MIN };
-            candidates.for_each(*key, |position| {
+            candidates.for_each(key, |position| {
                 own = Bounds {
                     low: own.low.min(column[position]),
                     high: own.high.max(column[position]),
@@ -44,8 +102,8 @@ impl BoundedSum {
             });
             total = Bounds { low: total.low + own.low, high: total.high + own.high };
             if !own.is_point() {
-                *work += 1 + u64::from(candidates.size(*key)) / 4;
-                open.push((*key, column, own));
+                *work += 1 + u64::from(candidates.size(key)) / 4;
+                open.push((key, column, own));
             }
         }
         *work += 1 + self.parts.len() as u64 / 2;

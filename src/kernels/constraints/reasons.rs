@@ -4,6 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Domains, Judge, Model, Rule, Solver};
+use crate::kernels::Outcome;
+use crate::kernels::circuit::Truth;
 use crate::kernels::clauses::Literal;
 use crate::limits::{Budget, Stoppable};
 
@@ -77,22 +79,41 @@ pub fn conflict<J: Judge>(
     judge: &mut J,
     budget: &Budget,
 ) -> Result<Vec<usize>, J::Error> {
-    if let Some(rules) = model.problem(budget)?.clash {
+    let problem = model.problem(budget)?;
+    if let Some(rules) = problem.clash {
         return Ok(rules);
     }
     let mut solver = model.bare_solver(budget)?;
     let switches = model.add_switched(&mut solver, 0..model.rules.len(), judge)?;
     // Another engine may have found the proof, which clauses would take for ever to repeat.
     const MOST_CONFLICTS: u64 = 300_000;
-    if solver.solve_within(&switches, MOST_CONFLICTS, judge)? != crate::kernels::Outcome::Exhausted
-    {
-        return Ok((0..switches.len()).collect());
+    let conflicts = if problem.is_impossible() { LEAST_TRIAL } else { MOST_CONFLICTS };
+    if solver.solve_within(&switches, conflicts, judge)? != Outcome::Exhausted {
+        return Ok(match problem.is_impossible() {
+            true => needed_without_search(model, budget)?,
+            false => (0..switches.len()).collect(),
+        });
     }
     let trial = LEAST_TRIAL.max(TRIAL_FACTOR * solver.conflicts());
     let core = solver.core_among(&switches);
     // So that a large core of a hard proof does not cost the proof over again for each rule.
     let trial = trial.min(LEAST_TRIAL.max(MOST_CONFLICTS / 2) * 8 / core.len().max(8) as u64);
     Ok(places_of(&solver.irreducible(&[], core, trial, judge)?, &switches))
+}
+
+/// The rules that stay when each is left out, as long as the rest are seen to be impossible.
+fn needed_without_search(model: &Model, budget: &Budget) -> Stoppable<Vec<usize>> {
+    const MOST_TRIALS: usize = 500;
+    let mut rest = model.clone();
+    let mut needed = Vec::new();
+    for (number, &rule) in model.rules.iter().enumerate() {
+        rest.rules[number] = Rule::plain(Truth::TRUE);
+        if number >= MOST_TRIALS || !rest.problem(budget)?.is_impossible() {
+            rest.rules[number] = rule;
+            needed.push(number);
+        }
+    }
+    Ok(needed)
 }
 
 /// For each key, its position if all the solutions agree on it. `None` if there is no solution.

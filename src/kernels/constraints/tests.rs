@@ -281,7 +281,7 @@ fn every_way_finds_the_least_value() {
             assert_eq!(all_of(solver), best, "{seed}");
             by_cores += 1;
         }
-        if let Some(costs) = optimize::costs_by_key(&problem, objective) {
+        if let Some(costs) = optimize::rivals::costs_by_key(&problem, objective) {
             let plan = Plan::new(&problem, 1 << 22, &budget).unwrap().unwrap();
             let elements = plan.cheapest_within(&costs, u64::MAX, &budget).unwrap().unwrap();
             let cheapest = positions_of(&problem, elements);

@@ -11,7 +11,7 @@ use crate::value::{Cx, TextBuilder, Value, repr};
 impl Assignment {
     pub fn to_cnf(&self, cx: Cx) -> Result<Value> {
         if self.obstacle(cx)?.is_some() {
-            return Ok("c a key has no values\np cnf 0 1\n0\n".into());
+            return Ok("c what is given already breaks a rule\np cnf 0 1\n0\n".into());
         }
         let encoded = self.encoded(cx)?;
         let keys = self.keys();

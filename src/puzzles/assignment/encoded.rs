@@ -45,6 +45,8 @@ pub struct Encoded {
     pub rules: Vec<Rule>,
     /// For each of those that is opaque, why.
     pub obstacles: Vec<Option<Obstacle>>,
+    /// For each, whether it was seen to store what it is given, which must then be no proxy.
+    pub keeps_argument: Vec<Cell<bool>>,
     pub model: Model,
     /// Without the clues.
     pub problem: Problem,
@@ -138,6 +140,7 @@ impl Encoded {
         let own = Model { circuit: circuit.clone(), rules: forms[..own_rules].to_vec() };
         let mut this = Self {
             keys: keys.clone(),
+            keeps_argument: vec![Cell::new(false); rules.len()],
             rules,
             obstacles,
             problem: own.problem(cx.budget())?,

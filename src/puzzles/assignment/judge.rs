@@ -12,9 +12,9 @@ use super::encoded::{Encoded, while_encoding};
 use crate::interp;
 use crate::kernels::constraints::{Judge, Objection, UNSET, Verdict};
 use crate::limits::{Stop, Stopwatch};
-use crate::report::{Error, Result};
+use crate::report::{Error, Result, fail};
 use crate::rules::{Obstacle, ObstacleKind};
-use crate::value::{Cx, Kind, Object, Value, relations};
+use crate::value::{Cx, Kind, Object, Value, brief, relations};
 
 const CALLS_PER_LOOK_AT_CLOCK: u64 = 16;
 const LONGEST_QUOTATION: usize = 60;
@@ -37,6 +37,8 @@ struct Trial {
     number: u64,
     /// Why the rule's own result is not to be believed.
     halt: Option<Verdict>,
+    /// The rule has kept the proxy, which now never changes.
+    is_over: bool,
 }
 
 struct Proxy {
@@ -45,9 +47,19 @@ struct Proxy {
 }
 
 impl Proxy {
+    fn for_keys(keys: &Rc<Keys>) -> (Value, Rc<RefCell<Trial>>) {
+        let trial = Rc::<RefCell<Trial>>::default();
+        (Value::object(Self { keys: keys.clone(), trial: trial.clone() }), trial)
+    }
+
     /// The error only stops the rule.
     fn halt<T>(&self, verdict: Verdict) -> Result<T> {
-        self.trial.borrow_mut().halt.get_or_insert(verdict);
+        let mut trial = self.trial.borrow_mut();
+        if trial.is_over {
+            fail!("a rule has kept this assignment while it was only partly made";
+                "keep the values that you need, as in `seen.push([v.x, v.y])`");
+        }
+        trial.halt.get_or_insert(verdict);
         Err(Error::new(String::new()))
     }
 }
@@ -59,8 +71,9 @@ impl Object for Proxy {
 
     fn describe(&self) -> String {
         // Whatever shows the assignment depends on all of it.
-        self.trial.borrow_mut().halt.get_or_insert(Verdict::NeedsAll);
-        "assignment in the making".to_owned()
+        let mut trial = self.trial.borrow_mut();
+        trial.halt.get_or_insert(Verdict::NeedsAll);
+        format!("partial assignment {}", brief(&self.keys.part(&trial.positions)))
     }
 
     fn contains(&self, cx: Cx, key: &Value) -> Result<bool> {
@@ -127,14 +140,17 @@ pub fn explain_obstacle(cx: Cx, obstacle: &Obstacle) -> Result<String> {
 
 impl<'a> ScriptJudge<'a> {
     pub fn new(cx: Cx<'a>, encoded: &'a Encoded, errors: Errors) -> Self {
-        let trial = Rc::<RefCell<Trial>>::default();
-        let proxy = Value::object(Proxy { keys: encoded.keys.clone(), trial: trial.clone() });
+        let (proxy, trial) = Proxy::for_keys(&encoded.keys);
         let stopwatch = Some(Stopwatch::start());
         Self { cx, encoded, errors, proxy, trial, needs_whole: Vec::new(), stopwatch, calls: 0 }
     }
 
+    fn is_held_up_by(&self, rule: usize, kind: ObstacleKind) -> bool {
+        self.encoded.obstacles[rule].as_ref().is_some_and(|it| it.kind == kind)
+    }
+
     fn may_not_end(&self, rule: usize) -> bool {
-        self.encoded.obstacles[rule].as_ref().is_some_and(|it| it.kind == ObstacleKind::TooLong)
+        self.is_held_up_by(rule, ObstacleKind::TooLong)
     }
 
     /// Once the search has lasted a while, tells what makes it slow.
@@ -159,6 +175,10 @@ impl<'a> ScriptJudge<'a> {
         positions: &[u32],
         reads: &mut Vec<usize>,
     ) -> Result<Verdict> {
+        if self.encoded.keeps_argument[rule].get() {
+            reads.clear();
+            return Ok(Verdict::NeedsAll);
+        }
         self.note_if_slow(rule)?;
         let mut trial = self.trial.borrow_mut();
         positions.clone_into(&mut trial.positions);
@@ -173,7 +193,16 @@ impl<'a> ScriptJudge<'a> {
         let is_trusted = *self.cx.caught_errors() == caught;
         let mut trial = self.trial.borrow_mut();
         std::mem::swap(reads, &mut trial.reads);
-        match (result, trial.halt.take()) {
+        let halt = trial.halt.take();
+        trial.is_over = matches!(&self.proxy, Value::Object(it) if Rc::strong_count(it) > 1);
+        let is_kept = trial.is_over;
+        drop(trial);
+        if is_kept {
+            (self.proxy, self.trial) = Proxy::for_keys(&self.encoded.keys);
+            // Without an effect, only garbage can be holding it.
+            self.encoded.keeps_argument[rule].set(self.is_held_up_by(rule, ObstacleKind::Effect));
+        }
+        match (result, halt) {
             (Err(error), _) if !error.is_catchable() => Err(error),
             (_, Some(verdict)) => Ok(verdict),
             (Ok(holds), None) if is_trusted => {

@@ -147,6 +147,11 @@ impl Assignment {
             Value::Map(rules) if !rules.is_empty() && rules.values().all(Value::is_function) => {
                 self.minimal_rules(cx, rules)
             }
+            Value::List(rules) if rules.iter().any(Value::is_function) => {
+                let error = Error::new("clues that are rules need names")
+                    .hint("give a map, as in `{\"odd\": v => v.x % 2 == 1}`");
+                Err(error.in_argument("clues"))
+            }
             _ => self.minimal_givens(cx, clues),
         }
     }
@@ -200,6 +205,10 @@ fn needed(cx: Cx, encoded: &Encoded, clues: &Clues, count: usize) -> Result<Vec<
     let judge = &mut encoded.judge(cx, Errors::Ignore);
     constraints::needed_clues(solver, clues, &order, judge)?.map_err(|unfit| {
         let error = match unfit {
+            Unfit::NoSolution if encoded.best.is_some() => {
+                Error::new("no best solution of the puzzle agrees with all the clues")
+                    .note("the best value is that of the puzzle without the clues")
+            }
             Unfit::NoSolution => Error::new("no solution of the puzzle agrees with all the clues"),
             Unfit::SeveralSolutions => {
                 Error::new("even all the clues leave more than one solution")

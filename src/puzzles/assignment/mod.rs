@@ -27,6 +27,7 @@ use crate::rules::Snapshot;
 use crate::value::{Cx, Value, ValueIter, brief, choice, data, iter_with};
 use encoded::{Claim, Encoded, Wanted};
 use judge::Errors;
+use rule::repeat_among;
 
 /// A puzzle as the script stated it.
 struct Statement {
@@ -189,21 +190,32 @@ impl Puzzle for Assignment {
         let rules = &self.statement.rules;
         let (groups, others): (Vec<_>, Vec<_>) =
             rules.iter().partition(|it| it.function().is_none());
+        // A rule that is false guards one that raises, in either order.
+        let mut first_error = None;
         for rule in groups.into_iter().chain(others) {
-            if let Some(fault) = rule.fault(cx, self.keys(), &answer)? {
-                return Ok(Some(fault));
+            match rule.fault(cx, self.keys(), &answer) {
+                Ok(None) => {}
+                Err(error) if error.is_catchable() => _ = first_error.get_or_insert(error),
+                fault => return fault,
             }
         }
-        Ok(None)
+        first_error.map_or(Ok(None), Err)
     }
 }
 
 impl Reasons for Assignment {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        Ok(self.keys().without_values().map(|key| {
+        if let Some(key) = self.keys().without_values() {
             let text = format!("{} has no values to choose from.", brief(key));
-            Proof::new(Reason::Clash, text).with("key", key)
-        }))
+            return Ok(Some(Proof::new(Reason::Clash, text).with("key", key)));
+        }
+        let keys = self.keys();
+        let repeat = |rule: &Rule| {
+            let Test::Distinct(group) = &rule.test else { return None };
+            let givens = group.iter().filter(|&&key| keys.is_given(key));
+            repeat_among(keys, givens.map(|&key| (key, keys.value(key, 0))))
+        };
+        Ok(self.statement.rules.iter().find_map(repeat).map(|text| Proof::new(Reason::Clash, text)))
     }
 
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
@@ -228,8 +240,7 @@ impl Reasons for Assignment {
         }
         let together = if words.len() > 1 { " together" } else { "" };
         let words = listed(words, "and");
-        let text =
-            format!("Trying every choice of values shows that none obeys {words}{together}.");
+        let text = format!("No choice of values obeys {words}{together}.");
         Ok(Proof::new(Reason::Search, text).with("rules", names).with("distinct", groups))
     }
 }

@@ -71,9 +71,13 @@ impl Rule {
     /// Its name, for a sentence.
     pub(super) fn described(&self, keys: &Keys) -> String {
         match (&self.name, &self.test) {
-            (Name::Group(_), Test::Distinct(group)) => {
-                format!("the demand that {} be distinct", brief(&keys.names_of(group)))
-            }
+            (Name::Group(_), Test::Distinct(group)) => match group[..] {
+                [first, _, _, _, .., last] => {
+                    let [first, last] = [first, last].map(|key| brief(keys.name(key)));
+                    format!("the demand that {first}, ..., {last} be distinct")
+                }
+                _ => format!("the demand that {} be distinct", brief(&keys.names_of(group))),
+            },
             (Name::Objective(aim), _) => format!("`{}:`", aim.word()),
             (Name::Given(name), Test::Function(_)) if !name.is_number() => {
                 format!("the rule {}", brief(name))
@@ -122,14 +126,8 @@ impl Rule {
                 self.call(cx, answer).map_err(|error| self.blame(error, keys, answer))?
             }
             Test::Distinct(group) => {
-                let mut owners = FxHashMap::default();
-                let repeat =
-                    group.iter().find_map(|&key| Some((owners.insert(value(key), key)?, key)));
-                return Ok(repeat.map(|(other, key)| {
-                    let [other, name, value] =
-                        [keys.name(other), keys.name(key), value(key)].map(brief);
-                    Proof::fault(format!("{other} and {name} must differ, but both are {value}."))
-                }));
+                let entries = group.iter().map(|&key| (key, value(key)));
+                return Ok(repeat_among(keys, entries).map(Proof::fault));
             }
             Test::Sum(group, total) => {
                 let integer = |&key: &usize| if let Value::Int(n) = *value(key) { n } else { 0 };
@@ -142,4 +140,16 @@ impl Rule {
         let fault = || Proof::fault(format!("It breaks {}.", self.described(keys)));
         Ok((!holds).then(|| fault().with("rule", self.label())))
     }
+}
+
+/// A sentence on the first two of these keys that have one value.
+pub(super) fn repeat_among<'a>(
+    keys: &Keys,
+    mut entries: impl Iterator<Item = (usize, &'a Value)>,
+) -> Option<String> {
+    let mut owners = FxHashMap::default();
+    let (other, key, value) =
+        entries.find_map(|(key, value)| Some((owners.insert(value, key)?, key, value)))?;
+    let [other, name, value] = [keys.name(other), keys.name(key), value].map(brief);
+    Some(format!("{other} and {name} must differ, but both are {value}."))
 }

@@ -161,10 +161,8 @@ impl Reasons for LatinSquare {
         self.repeat(cx, &self.board, Reason::Clash)
     }
 
-    fn exhausted(&self, _: Cx) -> Result<Proof> {
-        let text = "No two given numbers clash, but every way to fill the empty cells was tried, \
-            and none works.";
-        Ok(Proof::new(Reason::Search, text))
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        self.assignment()?.exhausted(cx)
     }
 }
 

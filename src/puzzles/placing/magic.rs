@@ -265,7 +265,10 @@ impl Ruled for MagicSquare {
                 rules.push(Rule::named(name, Test::Occurs(same[0].into(), same.len())));
             }
         } else {
-            rules.push(Rule::named("each number once", Test::Distinct((0..side * side).collect())));
+            rules.push(Rule::named(
+                "the rule against repeats",
+                Test::Distinct((0..side * side).collect()),
+            ));
         }
         Ok(Assignment::new(keys, rules, None))
     }

@@ -47,6 +47,7 @@ impl Run {
             Form::Rearranges | Form::Keys | Form::Values | Form::Items => {
                 return self.rearranged(builtin, arguments);
             }
+            Form::Graph => return Ok(None),
             Form::Chooses => return self.choices(builtin, arguments),
             Form::Get => return self.get(builtin, arguments),
             Form::Abs | Form::Int => return Ok(self.on_integer(form, first)),

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::is_collection;
 use crate::kernels::circuit::Truth;
 use crate::rules::run::{Flow, Run};
 use crate::rules::unknown::{Item, from_truth};
@@ -33,6 +34,54 @@ impl Run {
             return Ok(None);
         };
         let present = ways.into_values().map(|ways| self.circuit.any(ways)).collect();
+        Ok(Some(from_truth(self.circuit.connected(present, neighbors.into(), None))))
+    }
+
+    /// For the arguments of `graph`: some edges, perhaps after their vertices. Vertices and edges
+    /// alike become the vertices of one region.
+    pub fn is_connected_graph(&mut self, arguments: &[Value]) -> Flow<Option<Value>> {
+        let (vertices, edges) = match arguments {
+            [edges] => (None, edges),
+            [vertices, edges] if self.is_known(vertices) && is_collection(vertices) => {
+                (Some(vertices), edges)
+            }
+            _ => return Ok(None),
+        };
+        if self.is_known(edges) || !is_collection(edges) {
+            return Ok(None);
+        }
+        // For each vertex, the ways in which it can be present.
+        let mut ways = IndexMap::<Value, Vec<Truth>, FxBuildHasher>::default();
+        if let Some(vertices) = vertices {
+            let items = self.items(vertices)?;
+            ways.extend(
+                self.known_cases(items)?.into_iter().map(|it| (it.value, vec![Truth::TRUE])),
+            );
+        }
+        let members = self.members(edges)?;
+        let edges = self.known_cases(members)?;
+        let mut neighbors = Vec::new();
+        for edge in &edges {
+            let Some(ends @ [_, _]) = edge.value.as_list() else { return Ok(None) };
+            if vertices.is_some() && !ends.iter().all(|end| ways.contains_key(end)) {
+                return Ok(None);
+            }
+            let place = |end: &Value| {
+                let entry = ways.entry(end.clone());
+                let place = edges.len() + entry.index();
+                entry.or_default().push(edge.present);
+                place as u32
+            };
+            neighbors.push(ends.iter().map(place).collect::<Vec<_>>());
+        }
+        neighbors.resize(edges.len() + ways.len(), Vec::new());
+        for edge in 0..edges.len() {
+            for end in neighbors[edge].clone() {
+                neighbors[end as usize].push(edge as u32);
+            }
+        }
+        let mut present: Vec<_> = edges.iter().map(|edge| edge.present).collect();
+        present.extend(ways.into_values().map(|ways| self.circuit.any(ways)));
         Ok(Some(from_truth(self.circuit.connected(present, neighbors.into(), None))))
     }
 

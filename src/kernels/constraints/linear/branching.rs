@@ -4,10 +4,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Range;
+use super::bounding::Bounding;
 use super::pseudocosts::Pseudocosts;
 use super::relaxation::{Column, Relaxation};
-use super::simplex::{Proof, Simplex};
-use super::{MOST_ROWS, Range};
+use super::simplex::Proof;
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Program, Term};
 use crate::kernels::constraints::Problem;
@@ -17,10 +18,6 @@ use crate::limits::{Budget, Stoppable};
 
 /// A value this near to a whole number is taken for it.
 const NEARLY_WHOLE: f64 = 1e-5;
-/// A row joins the tableau only once a point is this far from it, and only so many at a time.
-const LEAST_DISTANCE: f64 = 1e-5;
-const ROWS_PER_ROUND: usize = 32;
-const MOST_ROUNDS: usize = 100;
 
 /// A key's position is within `first..=last`, or is not.
 #[derive(Clone, Copy)]
@@ -50,8 +47,7 @@ struct Lesson {
 }
 
 pub struct BranchAndBound {
-    relaxation: Relaxation,
-    simplex: Simplex,
+    bounding: Bounding,
     network: Network,
     candidates: Candidates,
     scratch: Scratch,
@@ -63,8 +59,6 @@ pub struct BranchAndBound {
     /// A child of the last node.
     dive: Option<usize>,
     gains: Pseudocosts,
-    /// Idle rows are dropped when the tableau has more than so many.
-    row_limit: usize,
     budget: Budget,
 }
 
@@ -76,7 +70,8 @@ impl BranchAndBound {
         weighted_only: bool,
         budget: &Budget,
     ) -> Stoppable<Option<Self>> {
-        let relaxation = (!problem.has_opaque_rules()).then(|| Relaxation::new(problem, objective));
+        let suits = !problem.has_opaque_rules() && !problem.is_impossible();
+        let relaxation = suits.then(|| Relaxation::new(problem, objective));
         let is_wanted = |it: &Relaxation| !weighted_only || it.has_weights();
         let Some(relaxation) = relaxation.flatten().filter(is_wanted) else { return Ok(None) };
         let network = Network::new(problem, budget)?;
@@ -84,18 +79,16 @@ impl BranchAndBound {
         let mut scratch = network.scratch();
         let is_open = network.propagate(&mut candidates, &mut scratch, |_| ());
         let mut this = Self {
-            simplex: Simplex::new(relaxation.costs.clone(), relaxation.ranges.clone()),
             gains: Pseudocosts::new(relaxation.columns.len()),
             root: is_open.then(|| candidates.mark()),
             objective: Program::new(&problem.circuit, objective),
-            relaxation,
+            bounding: Bounding::new(relaxation),
             network,
             candidates,
             scratch,
             nodes: Vec::new(),
             open: BinaryHeap::new(),
             dive: None,
-            row_limit: 0,
             budget: budget.clone(),
         };
         this.restart();
@@ -110,7 +103,7 @@ impl BranchAndBound {
 
     /// In units of about ten nanoseconds.
     pub fn work(&self) -> u64 {
-        self.scratch.work + self.simplex.work
+        self.scratch.work + self.bounding.simplex.work
     }
 
     /// No solution that is yet to be given has a lower value.
@@ -168,7 +161,7 @@ impl BranchAndBound {
 
     /// Closes a node, or gives it two children. It may find a solution either way.
     fn visit(&mut self, number: usize, most: Int) -> Stoppable<Option<Vec<u32>>> {
-        let Some(proof) = self.settle(most.saturating_sub(self.relaxation.offset))? else {
+        let Some(proof) = self.settle(most.saturating_sub(self.bounding.relaxation.offset))? else {
             return Ok(None);
         };
         let cost = proof.least as f64 / proof.unit as f64;
@@ -176,8 +169,8 @@ impl BranchAndBound {
             self.gains.learn(column, step, cost - cost_before);
         }
         let rounded_up = -(-proof.least).div_euclid(proof.unit);
-        let bound = self.nodes[number].bound.max(self.relaxation.offset + rounded_up);
-        let point = self.simplex.point();
+        let bound = self.nodes[number].bound.max(self.bounding.relaxation.offset + rounded_up);
+        let point = self.bounding.simplex.point();
         if let Some(column) = self.most_promising(&point) {
             let fraction = point[column] - point[column].floor();
             let below = self.split_below(column, point[column]);
@@ -218,7 +211,7 @@ impl BranchAndBound {
 
     /// The range that the candidates leave to a column; `None` for a gate.
     fn range_of(&self, column: usize) -> Option<Range> {
-        Some(match self.relaxation.columns[column] {
+        Some(match self.bounding.relaxation.columns[column] {
             Column::Value { key } => {
                 let ends = self.candidates.ends(key);
                 let [low, high] =
@@ -248,7 +241,9 @@ impl BranchAndBound {
                 self.range_of(column).is_none_or(is_within)
             };
             let is_unchanged = self.candidates.mark() == mark;
-            if is_open && (is_unchanged || self.simplex.point().into_iter().enumerate().all(allows))
+            if is_open
+                && (is_unchanged
+                    || self.bounding.simplex.point().into_iter().enumerate().all(allows))
             {
                 return Ok(Some(proof));
             }
@@ -256,60 +251,24 @@ impl BranchAndBound {
         Ok(None)
     }
 
-    /// Solves the relaxation, adding the rows that its point breaks, until its cost passes `room`.
     fn relax(&mut self, room: Int) -> Stoppable<Option<Proof>> {
-        self.scratch.work += self.relaxation.columns.len() as u64;
-        for column in 0..self.relaxation.columns.len() {
+        self.scratch.work += self.bounding.relaxation.columns.len() as u64;
+        for column in 0..self.bounding.relaxation.columns.len() {
             if let Some(range) = self.range_of(column) {
-                self.simplex.set_range(column, range);
+                self.bounding.simplex.set_range(column, range);
             }
         }
-        let mut rounds = 0;
-        loop {
-            let Some(proof) = self.simplex.solve(&self.budget)? else { return Ok(None) };
-            rounds += 1;
-            let is_enough = proof.least > room.saturating_mul(proof.unit) || rounds == MOST_ROUNDS;
-            if is_enough || !self.add_broken_rows() {
-                return Ok(Some(proof));
-            }
-        }
-    }
-
-    /// Says whether it has added any.
-    fn add_broken_rows(&mut self) -> bool {
-        let point = self.simplex.point();
-        let Relaxation { rows, loops, ranges, .. } = &self.relaxation;
-        self.scratch.work += rows.iter().map(|row| 1 + row.terms.len() as u64 / 8).sum::<u64>();
-        let distances = rows.iter().map(|row| (row.distance(&point), row));
-        let mut broken: Vec<_> = distances.filter(|it| it.0 > LEAST_DISTANCE).collect();
-        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut added: Vec<_> = broken.iter().take(ROWS_PER_ROUND).map(|it| it.1.clone()).collect();
-        for cycle in loops {
-            if added.is_empty() {
-                self.scratch.work += 2 * cycle.edges.len() as u64;
-                added = cycle.broken_rows(&point, ranges);
-            }
-        }
-        if !added.is_empty() && self.simplex.row_count() > self.row_limit {
-            self.simplex.drop_idle_rows();
-            self.row_limit = (self.simplex.row_count() * 3 / 2 + 16).min(MOST_ROWS - 1);
-        }
-        added.truncate(MOST_ROWS - self.simplex.row_count());
-        let has_added = !added.is_empty();
-        for row in added {
-            self.simplex.add_row(row);
-        }
-        has_added
+        self.bounding.solve(room, u64::MAX, &self.budget)
     }
 
     /// Strikes the values that alone would cost more than the slack. Says whether each key keeps one.
     fn strike_dear_values(&mut self, proof: &Proof, slack: Int) -> bool {
         proof.slopes.iter().enumerate().all(|(column, &slope)| {
-            let Range { low, high } = self.simplex.range(column);
+            let Range { low, high } = self.bounding.simplex.range(column);
             if slope.abs() * Int::from(high - low) <= slack {
                 return true;
             }
-            match self.relaxation.columns[column] {
+            match self.bounding.relaxation.columns[column] {
                 Column::Choice { key, position } if slope > 0 => {
                     self.candidates.strike(key, position)
                 }
@@ -340,7 +299,7 @@ impl BranchAndBound {
 
     /// The split that keeps a column below a fractional value.
     fn split_below(&self, column: usize, value: f64) -> Split {
-        match self.relaxation.columns[column] {
+        match self.bounding.relaxation.columns[column] {
             Column::Choice { key, position } => {
                 Split { key, first: position, last: position, is_inside: false }
             }
@@ -355,7 +314,7 @@ impl BranchAndBound {
     /// The solution that follows a point as far as the rules allow, if that works and is cheap enough.
     fn completed(&mut self, point: &[f64], most: Int) -> Option<Vec<u32>> {
         let mut wanted = vec![None; self.candidates.positions.len()];
-        for (column, &value) in self.relaxation.columns.iter().zip(point) {
+        for (column, &value) in self.bounding.relaxation.columns.iter().zip(point) {
             match *column {
                 Column::Choice { key, position } if value > 0.5 => wanted[key] = Some(position),
                 Column::Value { key } => {

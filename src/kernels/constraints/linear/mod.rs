@@ -5,13 +5,21 @@
 //! The simplex method works in floats, but only suggests: every bound that prunes is worked out
 //! again in integers.
 
+mod bounding;
 mod branching;
+mod form;
 mod pseudocosts;
 mod relaxation;
 mod simplex;
 mod subtours;
 
 pub use branching::BranchAndBound;
+
+use super::Problem;
+use crate::kernels::circuit::Int;
+use crate::limits::{Budget, Stoppable};
+use bounding::Bounding;
+use relaxation::Relaxation;
 
 /// No coefficient, and no bound of a column, passes these; so the exact sums fit in an `i128`.
 const LARGEST_FACTOR: i64 = 1 << 30;
@@ -50,4 +58,12 @@ impl Row {
 
 fn total_at(terms: &Terms, point: &[f64]) -> f64 {
     terms.iter().map(|&(column, factor)| factor as f64 * point[column]).sum()
+}
+
+/// Whether the problem's sums are soon seen not to hold together, even in fractions: as when the
+/// rows of a board add up to more than its columns. Clauses take exponential time to see that.
+pub fn sums_clash(problem: &Problem, budget: &Budget) -> Stoppable<bool> {
+    const MOST_WORK: u64 = 1 << 18;
+    let Some(relaxation) = Relaxation::of_sums(problem) else { return Ok(false) };
+    Ok(Bounding::new(relaxation).solve(Int::MAX, MOST_WORK, budget)?.is_none())
 }

@@ -2,13 +2,16 @@
 //! the bound.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::form::{Form, within};
 use super::subtours::Loop;
-use super::{LARGEST_BOUND, LARGEST_FACTOR, MOST_COLUMNS, Range, Row, Terms};
+use super::{LARGEST_BOUND, MOST_COLUMNS, Range, Row};
 use crate::kernels::circuit::{Int, Node, Term, Truth};
 use crate::kernels::constraints::Problem;
+use crate::kernels::constraints::facts::bounded_sum;
 use crate::kernels::constraints::presolve::Group;
 
 /// A larger problem is left to the other engines.
@@ -29,61 +32,6 @@ pub enum Column {
     Gate(Term),
 }
 
-/// A sum of columns, among which one may come twice.
-#[derive(Clone, Default)]
-pub struct Form {
-    pub terms: Vec<(usize, Int)>,
-    pub constant: Int,
-}
-
-impl Form {
-    fn of_column(column: usize) -> Self {
-        Self { terms: vec![(column, 1)], constant: 0 }
-    }
-
-    /// `None` if it overflows.
-    pub fn add(&mut self, other: &Self, times: Int) -> Option<()> {
-        self.constant = self.constant.checked_add(other.constant.checked_mul(times)?)?;
-        for &(column, factor) in &other.terms {
-            self.terms.push((column, factor.checked_mul(times)?));
-        }
-        Some(())
-    }
-
-    /// `None` if a factor is too large.
-    fn merged(&self) -> Option<Terms> {
-        let mut factors = BTreeMap::<_, Int>::new();
-        for &(column, factor) in &self.terms {
-            let total = factors.entry(column).or_default();
-            *total = total.checked_add(factor)?;
-        }
-        factors.retain(|_, factor| *factor != 0);
-        let small = |(column, factor)| Some((column, within(factor, LARGEST_FACTOR)?));
-        factors.into_iter().map(small).collect()
-    }
-
-    /// The row that keeps it between two values, given the ranges of the columns. `None` if that says
-    /// nothing, or is too large.
-    pub fn between(&self, low: Int, high: Int, ranges: &[Range]) -> Option<Row> {
-        let terms = self.merged()?;
-        let mut whole = Range { low: 0, high: 0 };
-        for &(column, factor) in &terms {
-            let ends = [factor * ranges[column].low, factor * ranges[column].high];
-            whole.low += ends[0].min(ends[1]);
-            whole.high += ends[0].max(ends[1]);
-        }
-        let clamped = |bound: Int| {
-            bound.saturating_sub(self.constant).clamp(whole.low.into(), whole.high.into()) as i64
-        };
-        let range = Range { low: clamped(low), high: clamped(high) };
-        (range != whole && range.low <= range.high).then_some(Row { terms, range })
-    }
-}
-
-fn within(number: Int, largest: i64) -> Option<i64> {
-    i64::try_from(number).ok().filter(|number| (-largest..=largest).contains(number))
-}
-
 pub struct Relaxation {
     pub columns: Vec<Column>,
     pub ranges: Vec<Range>,
@@ -97,15 +45,7 @@ pub struct Relaxation {
 impl Relaxation {
     /// `None` if the objective is not linear enough, or the problem is too large.
     pub fn new(problem: &Problem, objective: Term) -> Option<Self> {
-        let mut maker = Maker {
-            problem,
-            columns: Vec::new(),
-            numbers: FxHashMap::default(),
-            ranges: Vec::new(),
-            rows: Vec::new(),
-            loops: Vec::new(),
-            steps: 0,
-        };
+        let mut maker = Maker::new(problem);
         let form = maker.form(objective)?;
         let is_defined = |column: &Column| match *column {
             Column::Gate(term) => has_rows(problem.circuit.node(term)),
@@ -117,23 +57,25 @@ impl Relaxation {
         for constraint in &problem.constraints {
             maker.require(constraint.truth);
         }
-        let mut defined = 0;
-        while let Some(&column) = maker.columns.get(defined) {
-            if let Column::Gate(term) = column {
-                maker.define_gate(term, &Form::of_column(defined));
-            }
-            defined += 1;
+        maker.finish(&form)
+    }
+
+    /// Of the sums alone, with no objective. `None` if they are too few or too many to be worth it.
+    pub fn of_sums(problem: &Problem) -> Option<Self> {
+        const SHORTEST_SUM: usize = 3;
+        const SUMS: RangeInclusive<usize> = 2..=400;
+        let is_sum = |&truth: &Truth| {
+            bounded_sum(&problem.circuit, truth).is_some_and(|it| it.0.terms.len() >= SHORTEST_SUM)
+        };
+        let sums: Vec<_> = problem.constraints.iter().map(|it| it.truth).filter(is_sum).collect();
+        if !SUMS.contains(&sums.len()) {
+            return None;
         }
-        for place in 0..problem.keys.len() {
-            maker.define_key(place);
+        let mut maker = Maker::new(problem);
+        for sum in sums {
+            maker.require(sum);
         }
-        let Maker { columns, ranges, rows, loops, steps, .. } = maker;
-        let mut costs = vec![0; columns.len()];
-        for (column, cost) in form.merged()? {
-            costs[column] = cost;
-        }
-        let offset = form.constant;
-        (steps <= MOST_STEPS).then_some(Self { columns, ranges, rows, loops, costs, offset })
+        maker.finish(&Form::default())
     }
 
     /// Whether the objective is more than a count.
@@ -158,7 +100,40 @@ struct Maker<'a> {
     steps: usize,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        Self {
+            problem,
+            columns: Vec::new(),
+            numbers: FxHashMap::default(),
+            ranges: Vec::new(),
+            rows: Vec::new(),
+            loops: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    /// Adds the rows that tie the columns to each other.
+    fn finish(mut self, objective: &Form) -> Option<Relaxation> {
+        let mut defined = 0;
+        while let Some(&column) = self.columns.get(defined) {
+            if let Column::Gate(term) = column {
+                self.define_gate(term, &Form::of_column(defined));
+            }
+            defined += 1;
+        }
+        for place in 0..self.problem.keys.len() {
+            self.define_key(place);
+        }
+        self.spend(0)?;
+        let Self { columns, ranges, rows, loops, .. } = self;
+        let mut costs = vec![0; columns.len()];
+        for (column, cost) in objective.merged()? {
+            costs[column] = cost;
+        }
+        Some(Relaxation { columns, ranges, rows, loops, costs, offset: objective.constant })
+    }
+
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps += steps;
         (self.steps <= MOST_STEPS).then_some(())

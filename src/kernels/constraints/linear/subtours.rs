@@ -1,7 +1,7 @@
 //! Rows against a loop that falls into several (Dantzig, Fulkerson and Johnson, 1954): if it passes
 //! a vertex inside a set and one outside, then it crosses the set's border twice.
 
-use super::relaxation::Form;
+use super::form::Form;
 use super::{Range, Row};
 use crate::kernels::circuit::Int;
 

@@ -5,12 +5,12 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::encode::PartialSum;
-use super::optimize::Gap;
-use super::{Judge, Problem, Solver};
+use super::Gap;
 use crate::kernels::Outcome;
 use crate::kernels::circuit::{Int, Node, Term};
 use crate::kernels::clauses::Literal;
+use crate::kernels::constraints::encode::PartialSum;
+use crate::kernels::constraints::{Judge, Problem, Solver};
 use crate::limits::{Budget, Stoppable};
 
 /// The conflicts that may go into showing that a core has a member to spare.
