@@ -109,8 +109,12 @@ impl Diagram {
             let values = circuit.key_values(key);
             let cost =
                 (states.len() * positions.len()).saturating_mul(step.size() + next_live.len() + 4);
-            let Some(left) = work.checked_sub(cost as u64) else { return Ok(None) };
-            *work = left;
+            // Layers seldom narrow soon, so it gives up once half of the rest would take too much.
+            let likely_layers = 1 + (keys.len() - number - 1) / 2;
+            if cost.saturating_mul(likely_layers) as u64 > *work {
+                return Ok(None);
+            }
+            *work -= cost as u64;
             let mut next_states = Rows::new(next_live.len());
             let mut children = Vec::with_capacity(states.len() * positions.len());
             for node in 0..states.len() {

@@ -82,8 +82,13 @@ impl Facts {
         (0..keys.len()).all(|place| keys[..place].iter().all(|&other| differ(keys[place], other)))
     }
 
-    pub fn small_region(&self, present: &[Truth], neighbors: &Neighbors) -> Option<SmallRegion> {
-        let root = present.iter().position(|&truth| truth == Truth::TRUE)?;
+    /// The vertex `root` is always present.
+    pub fn small_region(
+        &self,
+        present: &[Truth],
+        neighbors: &Neighbors,
+        root: usize,
+    ) -> Option<SmallRegion> {
         let open = present.iter().filter(|truth| truth.as_constant().is_none());
         let mut terms: Vec<_> =
             open.map(|it| (it.term, if it.is_negated { -1 } else { 1 })).collect();

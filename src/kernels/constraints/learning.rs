@@ -70,7 +70,8 @@ impl Solver {
         budget: &Budget,
     ) -> Result<Self, J::Error> {
         let Problem { circuit, domains, keys, .. } = problem;
-        let mut this = Self::without_rules(circuit, domains, keys.clone(), seed, budget)?;
+        let bare = Self::without_rules(circuit, domains, keys.clone(), seed, budget);
+        let mut this = bare.map_err(|stop| judge.stopped_in_keys(stop))?;
         problem.encode(&mut this.encoder, |encoder, rule, result| {
             let result = result.and_then(|()| this.backend.load(&encoder.cnf));
             result.map_err(|stop| judge.stopped_in(rule, stop))

@@ -166,6 +166,11 @@ pub trait Judge {
     fn stopped_in(&self, _rule: usize, stop: Stop) -> Self::Error {
         stop.into()
     }
+
+    /// The same, before any rule.
+    fn stopped_in_keys(&self, stop: Stop) -> Self::Error {
+        stop.into()
+    }
 }
 
 /// The judge of a problem that has no opaque rule.

@@ -162,7 +162,15 @@ fn strike_distant(circuit: &Circuit, constraints: &[Constraint], domains: &mut [
     for truth in truths.clone().filter(|truth| !truth.is_negated) {
         let Node::Connected(present, neighbors, _) = circuit.node(truth.term) else { continue };
         let facts = facts.get_or_insert_with(|| Facts::new(circuit, truths.clone()));
-        let Some(region) = facts.small_region(present, neighbors) else { continue };
+        let is_sure = |truth: &Truth| {
+            let on_key = |key: u32| {
+                let column = circuit.column(truth.term, key)?;
+                Some(domains[key as usize].iter().all(|&at| truth.holds_at(column[at as usize])))
+            };
+            truth.as_constant().or_else(|| on_key(circuit.only_key(truth.term)?)) == Some(true)
+        };
+        let Some(root) = present.iter().position(is_sure) else { continue };
+        let Some(region) = facts.small_region(present, neighbors, root) else { continue };
         for (&present, _) in present.iter().zip(region.distances).filter(|(_, it)| it.is_none()) {
             if let Some(key) = circuit.only_key(present.term) {
                 restrict(circuit, !present, key, &mut domains[key as usize]);

@@ -13,8 +13,8 @@ use crate::kernels::constraints::{
     self, Goal, Model, Optimum, Problem, Rule as Form, Search, Solver,
 };
 use crate::kernels::share::{Portion, Share};
-use crate::limits::{Score, Unit};
-use crate::report::{Cause, Error, Result};
+use crate::limits::{Score, Stop, Unit};
+use crate::report::{Cause, Error, Result, counted};
 use crate::rules::{Objective, Obstacle, ObstacleKind, Translator, Unknowns};
 use crate::value::{Cx, Value, brief, number, shortened};
 
@@ -73,6 +73,13 @@ pub fn while_encoding(error: Error, rule: &Rule, keys: &Keys) -> Error {
         Cause::Stopped(_) => error.note(format!("{} was being encoded", rule.described(keys))),
         _ => error,
     }
+}
+
+/// No one rule is to blame for a limit that is met by the values of the keys.
+pub fn while_encoding_keys(stop: Stop, keys: &Keys) -> Error {
+    let values: usize = keys.domains.iter().map(|domain| domain.values.len()).sum();
+    let [keys, values] = [counted(keys.len(), keys.noun()), counted(values, "value")];
+    Error::from(stop).note(format!("{keys}, with {values} in all, were being encoded"))
 }
 
 /// The rule is no objective.
@@ -143,7 +150,7 @@ impl Encoded {
             keeps_argument: vec![Cell::new(false); rules.len()],
             rules,
             obstacles,
-            problem: own.problem(cx.budget())?,
+            problem: own.problem(cx.budget()).map_err(|stop| while_encoding_keys(stop, keys))?,
             model: Model { circuit, rules: forms },
             best: None,
             oracle: Cell::new(None),

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Keys;
-use super::encoded::{Encoded, while_encoding};
+use super::encoded::{Encoded, while_encoding, while_encoding_keys};
 use crate::interp;
 use crate::kernels::constraints::{Judge, Objection, UNSET, Verdict};
 use crate::limits::{Stop, Stopwatch};
@@ -278,5 +278,9 @@ impl Judge for ScriptJudge<'_> {
             Some(rule) => while_encoding(stop.into(), rule, &self.encoded.keys),
             None => stop.into(),
         }
+    }
+
+    fn stopped_in_keys(&self, stop: Stop) -> Error {
+        while_encoding_keys(stop, &self.encoded.keys)
     }
 }

@@ -3,9 +3,11 @@
 //! Where its diagram is small, that is encoded. Propagation then strikes out every value that the
 //! constraint alone excludes.
 
+use rustc_hash::FxHashSet;
+
 use super::Encoder;
 use super::diagrams::MOST_TRUTHS;
-use crate::kernels::circuit::{Circuit, Int, Node, Term, Truth};
+use crate::kernels::circuit::{Circuit, Int, Node, Sum, Term, Truth};
 use crate::kernels::clauses::Literal;
 use crate::kernels::constraints::diagram::{Diagram, Recipe};
 use crate::kernels::constraints::facts::Facts;
@@ -21,6 +23,19 @@ const DIAGRAM_SIZE_PER_NODE: usize = 20;
 /// Whether the term's own literals are as good as any diagram: each depends on a key of its own.
 fn is_simple(circuit: &Circuit, terms: impl Iterator<Item = Term>) -> bool {
     terms.into_iter().all(|term| circuit.only_key(term).is_some())
+}
+
+/// Whether each term tests if two keys match, and no two share a key. Their literals are then as good
+/// too.
+fn are_separate_matches(circuit: &Circuit, mut terms: impl Iterator<Item = Term>) -> bool {
+    let mut seen = FxHashSet::default();
+    terms.all(|term| {
+        let Node::Equals(difference, _) = *circuit.node(term) else { return false };
+        let Node::Linear(Sum { terms: sides, .. }) = circuit.node(difference) else { return false };
+        let is_new =
+            |&(side, _): &(Term, Int)| circuit.only_key(side).is_some_and(|key| seen.insert(key));
+        sides.len() == 2 && sides.iter().all(is_new)
+    })
 }
 
 /// Truths, none of them an `or`, of which one holds just when this one does.
@@ -44,7 +59,9 @@ impl Encoder {
             }
             (Node::Distinct(items), false) => return self.require_distinct(guard, items),
             (Node::Connected(present, neighbors, _), false) => {
-                if let Some(region) = facts.small_region(present, neighbors) {
+                let root = self.truths(present)?.iter().position(|&it| it == Literal::TRUE);
+                if let Some(region) = root.and_then(|it| facts.small_region(present, neighbors, it))
+                {
                     self.require_near(guard, present, neighbors, &region)?;
                 }
                 return self.add_region(guard, present, neighbors, false);
@@ -70,8 +87,9 @@ impl Encoder {
             {
                 let is_short_count = sum.terms.len() <= MOST_TRUTHS
                     && sum.terms.iter().all(|&(term, _)| circuit.bounds(term).width() == 1);
-                is_plain_sum =
-                    !is_short_count && is_simple(&circuit, sum.terms.iter().map(|it| it.0));
+                let terms = sum.terms.iter().map(|it| it.0);
+                is_plain_sum = (!is_short_count && is_simple(&circuit, terms.clone()))
+                    || are_separate_matches(&circuit, terms);
             }
             _ => {}
         }
