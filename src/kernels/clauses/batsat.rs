@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
+use super::connected::{Region, Regions};
 use super::{Cnf, Literal};
 use crate::kernels::Outcome;
 use crate::limits::{Budget, Stoppable};
@@ -62,6 +63,7 @@ pub struct Batsat {
     clauses: usize,
     random: Option<Random>,
     buffer: Vec<Lit>,
+    regions: Regions,
 }
 
 impl Batsat {
@@ -95,6 +97,7 @@ impl Batsat {
             clauses: 0,
             random,
             buffer: Vec::new(),
+            regions: Regions::default(),
         }
     }
 
@@ -130,6 +133,11 @@ impl Batsat {
             self.solver.add_clause_reuse(&mut self.buffer);
             self.clauses += 1;
         }
+        for Region { guard, present, neighbors } in &cnf.regions[self.regions.count()..] {
+            let present = present.iter().map(|&literal| self.own(literal)).collect();
+            let region = Region { guard: self.own(*guard), present, neighbors: neighbors.clone() };
+            self.regions.add(region);
+        }
         Ok(())
     }
 
@@ -143,7 +151,7 @@ impl Batsat {
         let watch = self.solver.cb_mut();
         watch.most_conflicts = watch.conflicts.saturating_add(conflicts);
         self.fill_buffer(assumptions);
-        let result = self.solver.solve_limited(&self.buffer);
+        let result = self.solver.solve_limited_th(&mut self.regions, &self.buffer);
         self.solver.cb().budget.check()?;
         Ok(match result {
             _ if result == lbool::TRUE => Outcome::Found(()),

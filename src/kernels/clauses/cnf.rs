@@ -2,12 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::Literal;
+use super::{Literal, Region};
 
 /// Up to so many literals, "at most one" is best said of each pair.
 const MOST_FOR_PAIRS: usize = 24;
 
 pub struct Cnf {
+    /// What a model must obey beside the clauses.
+    pub regions: Vec<Region<Literal>>,
     literals: Vec<Literal>,
     /// Where each clause ends among the literals.
     ends: Vec<usize>,
@@ -17,7 +19,12 @@ pub struct Cnf {
 
 impl Default for Cnf {
     fn default() -> Self {
-        Self { literals: vec![Literal::TRUE], ends: vec![1], is_choice: vec![false] }
+        Self {
+            regions: Vec::new(),
+            literals: vec![Literal::TRUE],
+            ends: vec![1],
+            is_choice: vec![false],
+        }
     }
 }
 

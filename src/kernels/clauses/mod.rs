@@ -3,11 +3,13 @@
 
 mod batsat;
 mod cnf;
+mod connected;
 mod portfolio;
 
 use std::ops::Not;
 
 pub use cnf::Cnf;
+pub use connected::Region;
 
 use super::Outcome;
 use crate::limits::{Budget, Stoppable};

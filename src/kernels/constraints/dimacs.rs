@@ -26,9 +26,7 @@ impl Dimacs {
         problem.encode(&mut encoder, |_, rule, result| {
             result.map_err(|stop| judge.stopped_in(rule, stop))
         })?;
-        for region in &encoder.regions {
-            region.spell_out(&mut encoder.cnf, budget)?;
-        }
+        encoder.spell_out_regions()?;
         Ok(Self { cnf: encoder.cnf, literals })
     }
 }

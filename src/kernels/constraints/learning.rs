@@ -1,4 +1,4 @@
-//! Clause learning on the encoded rules. What the clauses leave out, regions and opaque rules, is
+//! Clause learning on the encoded rules. What the formula leaves out, as it does opaque rules, is
 //! tested on each model, and a failure adds a clause.
 
 use std::sync::Arc;
@@ -181,12 +181,7 @@ impl Solver {
 
     fn rejects_model<J: Judge>(&mut self, judge: &mut J) -> Result<bool, J::Error> {
         let holds = |literal| self.backend.holds(literal);
-        let is_fixed = |literal| self.backend.is_fixed(literal);
-        let mut is_cut = false;
-        for region in &self.encoder.regions {
-            is_cut |= region.cut(holds, is_fixed, &mut self.encoder.cnf);
-        }
-        if is_cut {
+        if self.encoder.correct_regions(holds) {
             return Ok(true);
         }
         let assignment: Vec<_> =

@@ -20,12 +20,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use regions::Region;
 pub use sums::PartialSum;
 
 use super::Domains;
 use crate::kernels::circuit::{Circuit, Int, Node, Term, Truth, position};
-use crate::kernels::clauses::{Cnf, Literal};
+use crate::kernels::clauses::{Cnf, Literal, Region};
 use crate::limits::{Budget, Stoppable, ensure_stack};
 use binary::Binary;
 use sums::Sums;
@@ -41,8 +40,8 @@ pub struct Encoder {
     pub circuit: Arc<Circuit>,
     domains: Domains,
     pub cnf: Cnf,
-    /// What the clauses do not say yet.
-    pub regions: Vec<Region>,
+    /// Those of the formula's regions that are connected only where their guards hold.
+    exact_regions: Vec<Region<Literal>>,
     /// For the keys, and for the results of large tables.
     variables: FxHashMap<Term, Variable>,
     tests: FxHashMap<(Term, Test, Int), Literal>,
@@ -57,7 +56,7 @@ impl Encoder {
             circuit: circuit.clone(),
             domains: domains.clone(),
             cnf: Cnf::default(),
-            regions: Vec::new(),
+            exact_regions: Vec::new(),
             variables: FxHashMap::default(),
             tests: FxHashMap::default(),
             binaries: FxHashMap::default(),
