@@ -7,9 +7,10 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
+use super::reasons::plainly_forced;
 use super::search::Prefix;
 use super::sweep::Plan;
-use super::{Judge, NoJudge, Problem, Search, Solver};
+use super::{Domains, Judge, NoJudge, Problem, Search, Solver};
 use crate::kernels::Outcome;
 use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable, Unit, get_or_try_insert};
@@ -17,6 +18,7 @@ use crate::limits::{Budget, Stoppable, Unit, get_or_try_insert};
 const MANY_SOLUTIONS: u64 = 1000;
 /// In the search's units of work.
 const FIRST_TURN: u64 = 1 << 17;
+const LONG_COUNT: f64 = (1 << 25) as f64;
 const MOST_PLANNING: u64 = 1 << 26;
 /// Every share must try the sweep, to know that the first has counted by it.
 const MOST_STATES_IN_SHARES: usize = 1 << 20;
@@ -89,6 +91,26 @@ impl Part {
             turn = turn.max(search.work() / 4) * 4;
         }
         Ok(None)
+    }
+
+    /// If counting would take long: the smaller parts that are left once the keys are set on which
+    /// all solutions agree. The clues of a puzzle often force so much that the rest falls apart.
+    fn pieces<J: Judge>(
+        &mut self,
+        judge: &mut J,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Problem>>, J::Error> {
+        if self.problem.has_opaque_rules() || self.search(budget)?.estimate(judge)? < LONG_COUNT {
+            return Ok(None);
+        }
+        let mut solver = Solver::new(&self.problem, None, judge, budget)?;
+        let shared = plainly_forced(&mut solver, judge)?;
+        let mut domains = Arc::unwrap_or_clone(self.problem.domains.0.clone());
+        for (key, position) in shared {
+            domains[key as usize] = vec![position];
+        }
+        let narrower = Problem { domains: Domains(Arc::new(domains)), ..self.problem.clone() };
+        Ok((narrower.size() < self.problem.size()).then(|| narrower.parts()))
     }
 
     fn count<J: Judge>(
@@ -164,7 +186,16 @@ pub fn count<J: Judge>(
         }
     }
     for mut part in hard {
-        product *= part.count(Share::WHOLE, judge, budget)?.count();
+        let Some(pieces) = part.pieces(judge, budget)? else {
+            product *= part.count(Share::WHOLE, judge, budget)?.count();
+            continue;
+        };
+        for mut piece in pieces.into_iter().map(|piece| Part::new(piece, None)) {
+            product *= match piece.count_if_easy(judge, budget)? {
+                Some(count) => count,
+                None => piece.count(Share::WHOLE, judge, budget)?.count(),
+            };
+        }
     }
     match divided {
         Some(mut part) => Ok(part.count(share, judge, budget)?.map(|count| count * product)),

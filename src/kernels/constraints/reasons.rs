@@ -133,11 +133,48 @@ pub fn forced<J: Judge>(
             solver.encoder.cnf.add(&[same]);
             continue;
         }
-        for (shared, position) in shared.iter_mut().zip(&solver.assignment) {
-            shared.take_if(|shared| shared != position);
-        }
+        keep_shared(&mut shared, &solver.assignment);
     }
     Ok(Some(shared))
+}
+
+/// Those of the forced keys that are soon shown to be, each with its position.
+pub(super) fn plainly_forced<J: Judge>(
+    solver: &mut Solver,
+    judge: &mut J,
+) -> Result<Vec<(u32, u32)>, J::Error> {
+    const CONFLICTS_EACH: u64 = 100;
+    const MOST_PROPAGATIONS: u64 = 1 << 20;
+    if solver.solve_within(&[], LEAST_TRIAL, judge)? != Outcome::Found(()) {
+        return Ok(Vec::new());
+    }
+    let mut shared: Vec<_> = solver.assignment.iter().copied().map(Some).collect();
+    let mut proved = Vec::new();
+    for place in 0..shared.len() {
+        let Some(position) = shared[place] else { continue };
+        let key = solver.keys()[place];
+        let same = solver.encoder.key_is(key, position)?;
+        let outcome = match solver.is_fixed(same) {
+            true => Outcome::Exhausted,
+            false if solver.propagations() > MOST_PROPAGATIONS => Outcome::GaveUp,
+            false => solver.solve_within(&[!same], CONFLICTS_EACH, judge)?,
+        };
+        match outcome {
+            Outcome::Exhausted => {
+                solver.encoder.cnf.add(&[same]);
+                proved.push((key, position));
+            }
+            Outcome::Found(()) => keep_shared(&mut shared, &solver.assignment),
+            Outcome::GaveUp => {}
+        }
+    }
+    Ok(proved)
+}
+
+fn keep_shared(shared: &mut [Option<u32>], solution: &[u32]) {
+    for (shared, position) in shared.iter_mut().zip(solution) {
+        shared.take_if(|shared| shared != position);
+    }
 }
 
 /// What may be added to a puzzle to make its solution unique.

@@ -183,6 +183,12 @@ fn the_clauses_have_just_the_solutions() {
             "{seed}"
         );
 
+        let mut solver = Solver::new(&problem, None, &NoJudge, &budget).unwrap();
+        let is_shared = |&(key, at): &(u32, u32)| solutions.iter().all(|it| it[key as usize] == at);
+        let first = (0..).zip(solutions.first().into_iter().flatten().copied());
+        let shared: Vec<_> = first.filter(is_shared).collect();
+        assert_eq!(reasons::plainly_forced(&mut solver, &mut NoJudge).unwrap(), shared, "{seed}");
+
         // Gate by gate, without presolve or diagrams.
         let mut plain = model.bare_solver(&budget).unwrap();
         for rule in &model.rules {
