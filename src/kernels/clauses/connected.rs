@@ -1,6 +1,6 @@
 //! Connected regions as a theory of `batsat`: a partial model is rejected as soon as it has cut one
-//! in two. The clause that says so names the absent vertices between the pieces, like the cut against
-//! the subtours of a salesman (Dantzig, Fulkerson and Johnson, 1954).
+//! in two. The clause that says so names the absent vertices between the pieces, like the cut
+//! against the subtours of a salesman (Dantzig, Fulkerson and Johnson, 1954).
 
 use batsat::{Lit, Theory, TheoryArg, lbool};
 

@@ -1,9 +1,9 @@
 //! Two solvers of different styles, since on a hard formula either may be several times the faster.
 //!
 //! The second joins when the first has not answered soon. They then run in rounds of so many
-//! conflicts each, on two threads if there are two, and exchange short clauses after each round. The
-//! first's answer is taken if it has one at the end of a round. So the threads change nothing but
-//! the time.
+//! conflicts each, on two threads if there are two, and exchange short clauses after each round.
+//! The first's answer is taken if it has one at the end of a round. So the threads change nothing
+//! but the time.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -110,7 +110,8 @@ impl Candidates {
         self.pending.push(key as u32);
     }
 
-    /// Strikes the positions of one word that are not in `kept`. Says whether the key keeps a value.
+    /// Strikes the positions of one word that are not in `kept`. Says whether the key keeps a
+    /// value.
     #[inline(always)]
     pub fn keep(&mut self, key: usize, place: usize, kept: u64) -> bool {
         let position = self.positions[key];

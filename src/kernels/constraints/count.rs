@@ -173,7 +173,8 @@ pub fn count<J: Judge>(
     } else {
         problem.parts().into_iter().map(|part| Part::new(part, None)).collect()
     };
-    // Shares divide the largest part, however easy it may be, since each would have to find that out.
+    // Shares divide the largest part, however easy it may be, since each would have to find that
+    // out.
     let largest = (0..parts.len()).max_by_key(|&it| parts[it].problem.constraints.len());
     let divided = largest.filter(|_| share.of > 1).map(|largest| parts.swap_remove(largest));
     let mut product = BigUint::one();

@@ -210,8 +210,8 @@ impl Solver {
         assumptions.iter().copied().filter(|it| core.binary_search(it).is_ok()).collect()
     }
 
-    /// The candidates have no solution, together with what is `given`. Leaves out one after another,
-    /// the last first, as long as that can still be shown within so many conflicts.
+    /// The candidates have no solution, together with what is `given`. Leaves out one after
+    /// another, the last first, as long as that can still be shown within so many conflicts.
     pub(super) fn irreducible<J: Judge>(
         &mut self,
         given: &[Literal],

@@ -1,5 +1,5 @@
-//! Remembers each opaque rule as a decision tree, grown as the search meets its branches, so that a rule
-//! on a few keys is run once for each choice of their values and is a table from then on.
+//! Remembers each opaque rule as a decision tree, grown as the search meets its branches, so that a
+//! rule on a few keys is run once for each choice of their values and is a table from then on.
 
 use super::{Judge, Problem, UNSET, Verdict};
 

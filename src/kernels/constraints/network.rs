@@ -2,8 +2,8 @@
 //!
 //! A constraint on two keys is a table of bit masks (forward checking; Haralick and Elliott, 1980).
 //! A group strikes the value from its other members. A small diagram strikes every value that is on
-//! no open path, and a sum those that are out of its bounds. Any other constraint is only tested, on
-//! the bounds of its keys.
+//! no open path, and a sum those that are out of its bounds. Any other constraint is only tested,
+//! on the bounds of its keys.
 
 use std::collections::BTreeMap;
 

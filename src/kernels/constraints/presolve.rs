@@ -104,8 +104,8 @@ fn restrict(circuit: &Circuit, truth: Truth, key: u32, domain: &mut Vec<u32>) {
     domain.retain(|&at| truth.holds_at(program.value(circuit, |_| at)));
 }
 
-/// Strikes the values of a key that a sum of keys could not make up for. Says whether every key keeps
-/// a value.
+/// Strikes the values of a key that a sum of keys could not make up for. Says whether every key
+/// keeps a value.
 fn tighten_bounds(
     circuit: &Circuit,
     constraints: &[Constraint],

@@ -80,8 +80,8 @@ impl BoundedSum {
         Ok(Some(Self { parts, allowed }))
     }
 
-    /// Strikes the values that the other parts could not make up for. Says whether every key keeps a
-    /// value.
+    /// Strikes the values that the other parts could not make up for. Says whether every key keeps
+    /// a value.
     pub fn prune(&self, candidates: &mut Candidates, work: &mut u64) -> bool {
         let mut total = Bounds::point(0);
         let mut open = SmallVec::<[_; 32]>::new();

@@ -397,7 +397,8 @@ impl Search {
         Ok(solved)
     }
 
-    /// A guess at the work of going through the whole tree, from random walks down it (Knuth, 1975).
+    /// A guess at the work of going through the whole tree, from random walks down it (Knuth,
+    /// 1975).
     pub(super) fn estimate<J: Judge>(&mut self, judge: &mut J) -> Result<f64, J::Error> {
         const MOST_WALKS: u32 = 200;
         const MOST_WORK: u64 = 1 << 20;

@@ -133,8 +133,16 @@ fn key_order(problem: &Problem, scopes: &[Vec<u32>], budget: &Budget) -> Stoppab
     if edges.is_empty() {
         return Ok((0..problem.keys.len() as u32).collect());
     }
+    // The planner's frontier is of vertices to come, and this one of keys that are set; so it plans
+    // from the last step to the first.
+    let mirrored = |place: u32| problem.keys.len() as u32 - 1 - place;
+    let edges = edges.into_iter().map(|edge| edge.map(mirrored)).collect();
     let adjacency = Graph::undirected(problem.keys.len(), edges).adjacency();
-    Ok(VertexOrder::greedy(&adjacency, |_, _| 1.0, None, budget)?.order)
+    // A key that waits for several others tends to be tied to fewer on the frontier, as along a
+    // board's diagonal, and so to multiply the states by more.
+    let weigh = |waiting: usize, _| 2.0 - 1.0 / waiting as f64;
+    let order = VertexOrder::greedy(&adjacency, weigh, None, budget)?.order;
+    Ok(order.into_iter().rev().map(mirrored).collect())
 }
 
 /// A group of many values as a diagram for each. Its own would have a node for each set of them.
@@ -278,8 +286,8 @@ impl Plan {
         }
     }
 
-    /// The elements of a solution whose costs add up to the least, unless there is none, or the layers
-    /// have more than so many states in all.
+    /// The elements of a solution whose costs add up to the least, unless there is none, or the
+    /// layers have more than so many states in all.
     pub fn cheapest_within(
         self: &Arc<Self>,
         costs: &[Int],

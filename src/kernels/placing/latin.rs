@@ -116,7 +116,8 @@ impl Latin {
                 (0..self.given.len()).map(|cell| symbol(cell / self.side, cell % self.side));
             return Ok(Some(square.collect()));
         }
-        // Exact cover is the quicker on most, and clause learning on those that are large and tight.
+        // Exact cover is the quicker on most, and clause learning on those that are large and
+        // tight.
         let (cover, entries) = self.cover(budget)?;
         let mut attempts = None;
         let mut nodes = FIRST_NODES;

@@ -316,8 +316,8 @@ impl Encoded {
             .hint("this is a fault in Rec; please report it, with the script")
     }
 
-    /// Before a claim about all the solutions: raises the error of a rule, if there is an assignment
-    /// on which one raises and none is false.
+    /// Before a claim about all the solutions: raises the error of a rule, if there is an
+    /// assignment on which one raises and none is false.
     pub fn refuse_errors(&self, cx: Cx, claim: Claim) -> Result<()> {
         if !self.is_free_of_errors.get() {
             let own = self.rules.iter().position(|it| matches!(it.name, Name::Objective(_)));

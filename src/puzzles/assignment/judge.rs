@@ -1,8 +1,8 @@
 //! Runs the opaque rules, on assignments that are whole or only partly made.
 //!
-//! A rule is handed a proxy for the assignment, which notes each key that is read and stops the rule
-//! at the first that is unset. A rule that fails on it in any other way, as `values(v)` does, is put
-//! off until there is a real one.
+//! A rule is handed a proxy for the assignment, which notes each key that is read and stops the
+//! rule at the first that is unset. A rule that fails on it in any other way, as `values(v)` does,
+//! is put off until there is a real one.
 
 use std::cell::RefCell;
 use std::rc::Rc;

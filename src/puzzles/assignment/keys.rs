@@ -156,7 +156,8 @@ impl Keys {
         }
     }
 
-    /// The position of each key in a part of an answer, which is data; or else what is wrong with it.
+    /// The position of each key in a part of an answer, which is data; or else what is wrong with
+    /// it.
     pub fn positions_in_part(&self, part: &Value) -> std::result::Result<Vec<u32>, Proof> {
         match (&self.layout, part) {
             (Layout::Board(board, _), _) => _ = boards::same_shape(board, part)?,

@@ -1,5 +1,5 @@
-//! Connected regions. They get no clauses: the solver itself sees to it that one is connected, and a
-//! model that wrongly says one is not adds a clause.
+//! Connected regions. They get no clauses: the solver itself sees to it that one is connected, and
+//! a model that wrongly says one is not adds a clause.
 
 use super::Encoder;
 use crate::kernels::circuit::{Neighbors, Truth};
@@ -95,8 +95,8 @@ impl Encoder {
     }
 }
 
-/// That some vertex that is present is not reached from the first that is, in fewer steps than there
-/// are vertices.
+/// That some vertex that is present is not reached from the first that is, in fewer steps than
+/// there are vertices.
 fn is_in_pieces(region: &Region<Literal>, cnf: &mut Cnf, budget: &Budget) -> Stoppable<Literal> {
     let mut has_earlier = Literal::FALSE;
     let mut reached = Vec::new();

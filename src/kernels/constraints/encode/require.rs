@@ -25,8 +25,8 @@ fn is_simple(circuit: &Circuit, terms: impl Iterator<Item = Term>) -> bool {
     terms.into_iter().all(|term| circuit.only_key(term).is_some())
 }
 
-/// Whether each term tests if two keys match, and no two share a key. Their literals are then as good
-/// too.
+/// Whether each term tests if two keys match, and no two share a key. Their literals are then as
+/// good too.
 fn are_separate_matches(circuit: &Circuit, mut terms: impl Iterator<Item = Term>) -> bool {
     let mut seen = FxHashSet::default();
     terms.all(|term| {

@@ -1,8 +1,8 @@
 //! Narrow sums, as a tree of partial sums in the order encoding: a totalizer (Bailleux and
 //! Boufkhad, 2003) whose literals are made on demand.
 //!
-//! `a + b >= 5` holds if `a >= 2` and `b >= 3`, and fails if `a <= 2` and `b < 3`; and so on for each
-//! value of `a`.
+//! `a + b >= 5` holds if `a >= 2` and `b >= 3`, and fails if `a <= 2` and `b < 3`; and so on for
+//! each value of `a`.
 
 use std::collections::BTreeMap;
 

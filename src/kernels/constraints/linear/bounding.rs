@@ -25,8 +25,8 @@ impl Bounding {
         Self { relaxation, simplex, row_limit: 0 }
     }
 
-    /// `None` if no point obeys the rows. It is content with a weaker bound once that passes `room`,
-    /// or all the work comes to `end`.
+    /// `None` if no point obeys the rows. It is content with a weaker bound once that passes
+    /// `room`, or all the work comes to `end`.
     pub fn solve(&mut self, room: Int, end: u64, budget: &Budget) -> Stoppable<Option<Proof>> {
         let mut rounds = 0;
         loop {

@@ -261,7 +261,8 @@ impl BranchAndBound {
         self.bounding.solve(room, u64::MAX, &self.budget)
     }
 
-    /// Strikes the values that alone would cost more than the slack. Says whether each key keeps one.
+    /// Strikes the values that alone would cost more than the slack. Says whether each key keeps
+    /// one.
     fn strike_dear_values(&mut self, proof: &Proof, slack: Int) -> bool {
         proof.slopes.iter().enumerate().all(|(column, &slope)| {
             let Range { low, high } = self.bounding.simplex.range(column);
@@ -311,7 +312,8 @@ impl BranchAndBound {
         }
     }
 
-    /// The solution that follows a point as far as the rules allow, if that works and is cheap enough.
+    /// The solution that follows a point as far as the rules allow, if that works and is cheap
+    /// enough.
     fn completed(&mut self, point: &[f64], most: Int) -> Option<Vec<u32>> {
         let mut wanted = vec![None; self.candidates.positions.len()];
         for (column, &value) in self.bounding.relaxation.columns.iter().zip(point) {

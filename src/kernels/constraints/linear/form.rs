@@ -38,8 +38,8 @@ impl Form {
         factors.into_iter().map(small).collect()
     }
 
-    /// The row that keeps it between two values, given the ranges of the columns. `None` if that says
-    /// nothing, or is too large.
+    /// The row that keeps it between two values, given the ranges of the columns. `None` if that
+    /// says nothing, or is too large.
     pub fn between(&self, low: Int, high: Int, ranges: &[Range]) -> Option<Row> {
         let terms = self.merged()?;
         let mut whole = Range { low: 0, high: 0 };

@@ -1,9 +1,9 @@
 //! The dual simplex method on a dense tableau, with the long-step ratio test (Koberstein, 2005).
 //!
 //! Every variable has two bounds, so any basis is made dual feasible by moving variables from one
-//! bound to the other. A search therefore saves nothing: it changes the bounds, and goes on from the
-//! last basis. The multipliers of the rows give a bound that holds whatever their rounding errors
-//! (Neumaier and Shcherbina, 2004), which `microlp` cannot, as it does not give them.
+//! bound to the other. A search therefore saves nothing: it changes the bounds, and goes on from
+//! the last basis. The multipliers of the rows give a bound that holds whatever their rounding
+//! errors (Neumaier and Shcherbina, 2004), which `microlp` cannot, as it does not give them.
 
 use super::{Range, Row};
 use crate::limits::{Budget, Stoppable};
@@ -247,7 +247,8 @@ impl Simplex {
         self.variables[self.basic[leaving]].value =
             variable.value.clamp(variable.low, variable.high);
 
-        // The entering variable in terms of the others, among which the leaving one takes its place.
+        // The entering variable in terms of the others, among which the leaving one takes its
+        // place.
         let mut line = std::mem::take(&mut self.tableau[leaving]);
         line[entering] = -1.0;
         for factor in &mut line {
@@ -271,8 +272,8 @@ impl Simplex {
         self.proof(multipliers, 0).least > 0
     }
 
-    /// The cost, times a weight, is a multiple of each row plus what is left on each column; and each
-    /// of those is at least what its bounds allow. Only the multipliers of rows are read.
+    /// The cost, times a weight, is a multiple of each row plus what is left on each column; and
+    /// each of those is at least what its bounds allow. Only the multipliers of rows are read.
     fn proof(&mut self, multipliers: Vec<(usize, f64)>, weight: i128) -> Proof {
         const LARGEST_MULTIPLIER: f64 = (1u64 << 50) as f64;
         const LARGEST_UNIT: f64 = (1u64 << 40) as f64;

@@ -15,8 +15,8 @@ pub struct Loop {
 }
 
 impl Loop {
-    /// Rows that a point breaks. The sets that are tried are those that the heaviest edges join, one
-    /// after another.
+    /// Rows that a point breaks. The sets that are tried are those that the heaviest edges join,
+    /// one after another.
     pub fn broken_rows(&self, point: &[f64], ranges: &[Range]) -> Vec<Row> {
         let weight = |form: &Form| {
             let terms = form.terms.iter().map(|&(column, factor)| factor as f64 * point[column]);

@@ -1,5 +1,5 @@
-//! The ways to the least value that need every rule encoded: backtracking, the sweep, and branch and
-//! bound.
+//! The ways to the least value that need every rule encoded: backtracking, the sweep, and branch
+//! and bound.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -84,8 +84,8 @@ pub fn branch(tree: &mut BranchAndBound, gap: &mut Gap, work: u64) -> Stoppable<
     Ok(false)
 }
 
-/// The result, once the relaxation has gone through its whole tree. Clauses would take far longer to
-/// prove that there are no more ties, so it looks for those too.
+/// The result, once the relaxation has gone through its whole tree. Clauses would take far longer
+/// to prove that there are no more ties, so it looks for those too.
 pub fn after_branching(
     tree: &mut BranchAndBound,
     gap: &Gap,
