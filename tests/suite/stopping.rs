@@ -82,6 +82,23 @@ fn an_endless_space_says_how_many_states_it_saw() {
 }
 
 #[test]
+fn a_model_that_is_too_large_says_what_was_being_encoded() {
+    let pairs = "solve(assign({i: 1..99 for i in 1..3000}, rules: {\"first\": v => v[1] == 1, \
+        \"pairs\": v => all(v[i] * v[j] != i + j for i in 1..3000 for j in 1..i - 1)}))";
+    run(&["--max-memory", "100M", "-e", pairs]).reports("the rule \"pairs\" was being encoded");
+    let cells = "solve(assign(board(200), values: 1..900))";
+    run(&["--max-memory", "100M", "-e", cells]).reports("40,000 cells, with 36,000,000 values");
+}
+
+#[test]
+fn an_optimisation_that_is_stopped_tells_the_best_so_far() {
+    // Any signs are a solution, but the least autocorrelation is out of reach.
+    let code = "solve(assign({i: [-1, 1] for i in 1..90}, \
+        minimize: v => sum(abs(sum(v[i] * v[i + k] for i in 1..90 - k)) for k in 1..30)))";
+    run(&["--timeout", "5", "-e", code]).reports("the best so far is");
+}
+
+#[test]
 fn freed_memory_does_not_count() {
     let code =
         "sum(len([[k] for k in 1..400_000]) + len(\"a\" * (20_000_000 + n)) - n for n in 1..8)";
