@@ -26,25 +26,37 @@ impl Run {
         {
             return Ok(result);
         }
-        let form_of = |callee: &Expr| callee.as_builtin().and_then(|builtin| builtin.symbolic);
-        if let (Some(Symbolic::IsConnected), [Argument { name: None, value }]) =
-            (form_of(callee), arguments)
-            && let ExprKind::Call(maker, parts) = &value.kind
-            && form_of(maker) == Some(Symbolic::Graph)
-            && parts.iter().all(|part| part.name.is_none())
-        {
-            let parts = self.values(parts.iter().map(|part| &part.value))?;
-            if let Some(result) = self.is_connected_graph(&parts)? {
-                return Ok(result);
-            }
-            let [callee, maker] = [self.value(callee)?, self.value(maker)?];
-            let graph = self.call_value(&maker, parts, &[])?;
-            return self.call_value(&callee, vec![graph], &[]);
+        if let Some(result) = self.connectedness_of_new_graph(callee, arguments)? {
+            return Ok(result);
         }
         let callee = self.value(callee)?;
         let values = self.values(arguments.iter().map(|argument| &argument.value))?;
         let names: Vec<_> = arguments.iter().filter_map(|argument| argument.name.clone()).collect();
         self.call_value(&callee, values, &names)
+    }
+
+    /// The value of the call, if it is `is_connected(graph(...))`. No value stands for a graph of
+    /// unknown edges, so the two calls are taken as one.
+    fn connectedness_of_new_graph(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Argument],
+    ) -> Flow<Option<Value>> {
+        let has_form =
+            |callee: &Expr, form| callee.as_builtin().is_some_and(|it| it.symbolic == Some(form));
+        let [Argument { name: None, value }] = arguments else { return Ok(None) };
+        let ExprKind::Call(maker, parts) = &value.kind else { return Ok(None) };
+        let is_such = has_form(callee, Symbolic::IsConnected) && has_form(maker, Symbolic::Graph);
+        if !is_such || parts.iter().any(|part| part.name.is_some()) {
+            return Ok(None);
+        }
+        let parts = self.values(parts.iter().map(|part| &part.value))?;
+        if let Some(result) = self.is_connected_graph(&parts)? {
+            return Ok(Some(result));
+        }
+        let [callee, maker] = [self.value(callee)?, self.value(maker)?];
+        let graph = self.call_value(&maker, parts, &[])?;
+        self.call_value(&callee, vec![graph], &[]).map(Some)
     }
 
     /// The last of the arguments have the `names`.

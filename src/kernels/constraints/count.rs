@@ -33,17 +33,27 @@ struct Part {
     plan: Option<Arc<Plan>>,
     search: Option<Search>,
     oracle: Option<Solver>,
+    expected_work: Option<f64>,
 }
 
 impl Part {
     fn new(problem: Problem, oracle: Option<Solver>) -> Self {
-        Self { problem, plan: None, search: None, oracle }
+        Self { problem, plan: None, search: None, oracle, expected_work: None }
     }
 
     fn search(&mut self, budget: &Budget) -> Stoppable<&mut Search> {
         get_or_try_insert(&mut self.search, || {
             Search::new(&self.problem, self.oracle.take(), budget)
         })
+    }
+
+    /// That of the whole search.
+    fn expected_work<J: Judge>(&mut self, judge: &mut J, budget: &Budget) -> Result<f64, J::Error> {
+        if let Some(work) = self.expected_work {
+            return Ok(work);
+        }
+        let work = self.search(budget)?.estimate(judge)?;
+        Ok(*self.expected_work.insert(work))
     }
 
     /// The count, if a sweep gives it for less than so much work of a search.
@@ -100,7 +110,7 @@ impl Part {
         judge: &mut J,
         budget: &Budget,
     ) -> Result<Option<Vec<Problem>>, J::Error> {
-        if self.problem.has_opaque_rules() || self.search(budget)?.estimate(judge)? < LONG_COUNT {
+        if self.problem.has_opaque_rules() || self.expected_work(judge, budget)? < LONG_COUNT {
             return Ok(None);
         }
         let mut solver = Solver::new(&self.problem, None, judge, budget)?;
@@ -119,7 +129,7 @@ impl Part {
         judge: &mut J,
         budget: &Budget,
     ) -> Result<Portion, J::Error> {
-        let work = self.search(budget)?.estimate(judge)? / share.of as f64;
+        let work = self.expected_work(judge, budget)? / share.of as f64;
         let most_states = if share.of > 1 { MOST_STATES_IN_SHARES } else { usize::MAX };
         if let Some(count) = self.sweep(work, most_states, budget)? {
             return share.undivided(|| Ok(count));

@@ -116,26 +116,22 @@ fn needed_without_search(model: &Model, budget: &Budget) -> Stoppable<Vec<usize>
     Ok(needed)
 }
 
+/// How hard to try to show that keys are forced.
+#[derive(Clone, Copy)]
+struct Effort {
+    first_conflicts: u64,
+    conflicts_each: u64,
+    propagations: u64,
+}
+
 /// For each key, its position if all the solutions agree on it. `None` if there is no solution.
 pub fn forced<J: Judge>(
     solver: &mut Solver,
     judge: &mut J,
 ) -> Result<Option<Vec<Option<u32>>>, J::Error> {
-    if !solver.solve(&[], judge)? {
-        return Ok(None);
-    }
-    let mut shared: Vec<_> = solver.assignment.iter().copied().map(Some).collect();
-    for place in 0..shared.len() {
-        let Some(position) = shared[place] else { continue };
-        let key = solver.keys()[place];
-        let same = solver.encoder.key_is(key, position)?;
-        if solver.is_fixed(same) || !solver.solve(&[!same], judge)? {
-            solver.encoder.cnf.add(&[same]);
-            continue;
-        }
-        keep_shared(&mut shared, &solver.assignment);
-    }
-    Ok(Some(shared))
+    let effort =
+        Effort { first_conflicts: u64::MAX, conflicts_each: u64::MAX, propagations: u64::MAX };
+    forced_within(solver, effort, judge)
 }
 
 /// Those of the forced keys that are soon shown to be, each with its position.
@@ -143,38 +139,45 @@ pub(super) fn plainly_forced<J: Judge>(
     solver: &mut Solver,
     judge: &mut J,
 ) -> Result<Vec<(u32, u32)>, J::Error> {
-    const CONFLICTS_EACH: u64 = 100;
-    const MOST_PROPAGATIONS: u64 = 1 << 20;
-    if solver.solve_within(&[], LEAST_TRIAL, judge)? != Outcome::Found(()) {
-        return Ok(Vec::new());
+    let effort =
+        Effort { first_conflicts: LEAST_TRIAL, conflicts_each: 100, propagations: 1 << 20 };
+    let shared = forced_within(solver, effort, judge)?.unwrap_or_default();
+    let entries = solver.keys().iter().zip(shared);
+    Ok(entries.filter_map(|(&key, position)| Some((key, position?))).collect())
+}
+
+/// For each key, its position if it is shown to be forced. `None` if no solution is found.
+fn forced_within<J: Judge>(
+    solver: &mut Solver,
+    effort: Effort,
+    judge: &mut J,
+) -> Result<Option<Vec<Option<u32>>>, J::Error> {
+    if solver.solve_within(&[], effort.first_conflicts, judge)? != Outcome::Found(()) {
+        return Ok(None);
     }
     let mut shared: Vec<_> = solver.assignment.iter().copied().map(Some).collect();
-    let mut proved = Vec::new();
     for place in 0..shared.len() {
         let Some(position) = shared[place] else { continue };
         let key = solver.keys()[place];
         let same = solver.encoder.key_is(key, position)?;
-        let outcome = match solver.is_fixed(same) {
-            true => Outcome::Exhausted,
-            false if solver.propagations() > MOST_PROPAGATIONS => Outcome::GaveUp,
-            false => solver.solve_within(&[!same], CONFLICTS_EACH, judge)?,
+        let another = if solver.is_fixed(same) {
+            Outcome::Exhausted
+        } else if solver.propagations() > effort.propagations {
+            Outcome::GaveUp
+        } else {
+            solver.solve_within(&[!same], effort.conflicts_each, judge)?
         };
-        match outcome {
-            Outcome::Exhausted => {
-                solver.encoder.cnf.add(&[same]);
-                proved.push((key, position));
+        match another {
+            Outcome::Exhausted => solver.encoder.cnf.add(&[same]),
+            Outcome::GaveUp => shared[place] = None,
+            Outcome::Found(()) => {
+                for (shared, position) in shared.iter_mut().zip(&solver.assignment) {
+                    shared.take_if(|shared| shared != position);
+                }
             }
-            Outcome::Found(()) => keep_shared(&mut shared, &solver.assignment),
-            Outcome::GaveUp => {}
         }
     }
-    Ok(proved)
-}
-
-fn keep_shared(shared: &mut [Option<u32>], solution: &[u32]) {
-    for (shared, position) in shared.iter_mut().zip(solution) {
-        shared.take_if(|shared| shared != position);
-    }
+    Ok(Some(shared))
 }
 
 /// What may be added to a puzzle to make its solution unique.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::linear::BranchAndBound;
+use super::linear::{BranchAndBound, Relaxation};
 use super::rivals::{Backtracking, Sweeping};
 use super::sweep::Plan;
 use super::*;
@@ -306,10 +306,8 @@ fn the_relaxation_cuts_off_no_solution() {
         let (model, objective, mut solutions) = make(seed);
         let problem = model.problem(&budget).unwrap();
         let value = |positions: &Vec<u32>| value_at(&model.circuit, objective, positions);
-        let Some(mut tree) = BranchAndBound::new(&problem, objective, false, &budget).unwrap()
-        else {
-            continue;
-        };
+        let Some(relaxation) = Relaxation::new(&problem, objective) else { continue };
+        let mut tree = BranchAndBound::new(&problem, objective, relaxation, &budget).unwrap();
         relaxed += 1;
         let most = solutions.get(seed as usize % 5).map_or(Int::MAX, value);
         let mut found = std::collections::BTreeSet::new();

@@ -38,7 +38,7 @@ struct Trial {
     /// Why the rule's own result is not to be believed.
     halt: Option<Verdict>,
     /// The rule has kept the proxy, which now never changes.
-    is_over: bool,
+    is_kept: bool,
 }
 
 struct Proxy {
@@ -55,7 +55,7 @@ impl Proxy {
     /// The error only stops the rule.
     fn halt<T>(&self, verdict: Verdict) -> Result<T> {
         let mut trial = self.trial.borrow_mut();
-        if trial.is_over {
+        if trial.is_kept {
             fail!("a rule has kept this assignment while it was only partly made";
                 "keep the values that you need, as in `seen.push([v.x, v.y])`");
         }
@@ -145,12 +145,12 @@ impl<'a> ScriptJudge<'a> {
         Self { cx, encoded, errors, proxy, trial, needs_whole: Vec::new(), stopwatch, calls: 0 }
     }
 
-    fn is_held_up_by(&self, rule: usize, kind: ObstacleKind) -> bool {
+    fn has_obstacle(&self, rule: usize, kind: ObstacleKind) -> bool {
         self.encoded.obstacles[rule].as_ref().is_some_and(|it| it.kind == kind)
     }
 
     fn may_not_end(&self, rule: usize) -> bool {
-        self.is_held_up_by(rule, ObstacleKind::TooLong)
+        self.has_obstacle(rule, ObstacleKind::TooLong)
     }
 
     /// Once the search has lasted a while, tells what makes it slow.
@@ -194,13 +194,13 @@ impl<'a> ScriptJudge<'a> {
         let mut trial = self.trial.borrow_mut();
         std::mem::swap(reads, &mut trial.reads);
         let halt = trial.halt.take();
-        trial.is_over = matches!(&self.proxy, Value::Object(it) if Rc::strong_count(it) > 1);
-        let is_kept = trial.is_over;
+        let is_kept = matches!(&self.proxy, Value::Object(it) if Rc::strong_count(it) > 1);
+        trial.is_kept = is_kept;
         drop(trial);
         if is_kept {
             (self.proxy, self.trial) = Proxy::for_keys(&self.encoded.keys);
             // Without an effect, only garbage can be holding it.
-            self.encoded.keeps_argument[rule].set(self.is_held_up_by(rule, ObstacleKind::Effect));
+            self.encoded.keeps_argument[rule].set(self.has_obstacle(rule, ObstacleKind::Effect));
         }
         match (result, halt) {
             (Err(error), _) if !error.is_catchable() => Err(error),

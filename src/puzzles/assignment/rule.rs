@@ -72,7 +72,7 @@ impl Rule {
     pub(super) fn described(&self, keys: &Keys) -> String {
         match (&self.name, &self.test) {
             (Name::Group(_), Test::Distinct(group)) => match group[..] {
-                [first, _, _, _, .., last] => {
+                [first, .., last] if group.len() > 4 => {
                     let [first, last] = [first, last].map(|key| brief(keys.name(key)));
                     format!("the demand that {first}, ..., {last} be distinct")
                 }

@@ -105,6 +105,7 @@ impl Run {
         let mut ends = vec![[0; 2]; pairs.len()];
         for (edges, vertex) in at_vertices.iter().zip(0..) {
             for &edge in edges {
+                // Each edge comes twice, and its second vertex pushes the first to the front.
                 ends[edge as usize] = [ends[edge as usize][1], vertex];
             }
         }

@@ -134,16 +134,20 @@ impl Encoder {
                 .zip(places)
                 .map(|(classes, place)| (classes, place, cube / place % 3));
             let picked = digits.filter(|&(.., digit)| digit != EITHER);
-            if picked.clone().all(|(_, place, digit)| reached[cube + (EITHER - digit) * place] != 0)
-            {
+            // It is prime if freeing any one of its layers lets a path through.
+            let is_needed = |(_, place, digit)| reached[cube + (EITHER - digit) * place] != 0;
+            if picked.clone().all(is_needed) {
                 let literals = picked.map(|(classes, _, digit)| Some(classes.get(digit)?.literal));
                 clauses.extend(literals.chain([Some(guard)]).collect::<Option<Vec<_>>>());
             }
         }
-        for conditions in clauses.iter().filter(|_| clauses.len() <= MOST_CLAUSES) {
+        if clauses.len() > MOST_CLAUSES {
+            return false;
+        }
+        for conditions in &clauses {
             self.cnf.add_implication(conditions, []);
         }
-        clauses.len() <= MOST_CLAUSES
+        true
     }
 
     fn join_layers(

@@ -6,6 +6,7 @@ use super::relaxation::Relaxation;
 use super::simplex::{Proof, Simplex};
 use crate::kernels::circuit::Int;
 use crate::limits::{Budget, Stoppable};
+use crate::math::sorting::StableSort;
 
 /// A point that is nearer to a row is taken to obey it.
 const LEAST_DISTANCE: f64 = 1e-5;
@@ -47,7 +48,7 @@ impl Bounding {
         self.simplex.work += rows.iter().map(|row| 1 + row.terms.len() as u64 / 8).sum::<u64>();
         let distances = rows.iter().map(|row| (row.distance(&point), row));
         let mut broken: Vec<_> = distances.filter(|it| it.0 > LEAST_DISTANCE).collect();
-        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+        broken.stable_sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut added: Vec<_> = broken.iter().take(ROWS_PER_ROUND).map(|it| it.1.clone()).collect();
         for cycle in loops {
             if added.is_empty() {

@@ -15,6 +15,7 @@ use crate::kernels::constraints::Problem;
 use crate::kernels::constraints::candidates::Candidates;
 use crate::kernels::constraints::network::{Network, Scratch};
 use crate::limits::{Budget, Stoppable};
+use crate::math::sorting::StableSort;
 
 /// A value this near to a whole number is taken for it.
 const NEARLY_WHOLE: f64 = 1e-5;
@@ -63,17 +64,13 @@ pub struct BranchAndBound {
 }
 
 impl BranchAndBound {
-    /// `None` if the problem does not suit it. With `weighted_only`, a mere count does not.
+    /// The relaxation is of this problem and objective.
     pub fn new(
         problem: &Problem,
         objective: Term,
-        weighted_only: bool,
+        relaxation: Relaxation,
         budget: &Budget,
-    ) -> Stoppable<Option<Self>> {
-        let suits = !problem.has_opaque_rules() && !problem.is_impossible();
-        let relaxation = suits.then(|| Relaxation::new(problem, objective));
-        let is_wanted = |it: &Relaxation| !weighted_only || it.has_weights();
-        let Some(relaxation) = relaxation.flatten().filter(is_wanted) else { return Ok(None) };
+    ) -> Stoppable<Self> {
         let network = Network::new(problem, budget)?;
         let mut candidates = Candidates::new(problem, budget)?;
         let mut scratch = network.scratch();
@@ -92,7 +89,7 @@ impl BranchAndBound {
             budget: budget.clone(),
         };
         this.restart();
-        Ok(Some(this))
+        Ok(this)
     }
 
     pub fn restart(&mut self) {
@@ -131,6 +128,7 @@ impl BranchAndBound {
             let path = std::iter::successors(self.nodes[number].parent, |&(parent, _)| {
                 self.nodes[parent].parent
             });
+            // In a dive, the candidates already have all but the last split.
             let splits: Vec<_> = path.take(if is_dive { 1 } else { usize::MAX }).collect();
             if splits.into_iter().all(|(_, split)| self.apply(split))
                 && let Some(solution) = self.visit(number, most)?
@@ -234,21 +232,20 @@ impl BranchAndBound {
             let slack = room.saturating_mul(proof.unit).saturating_sub(proof.least);
             let mark = self.candidates.mark();
             is_open = slack >= 0 && self.strike_dear_values(&proof, slack) && self.propagate();
-            let allows = |(column, value): (usize, f64)| {
-                let is_within = |Range { low, high }| {
-                    (low as f64 - NEARLY_WHOLE..=high as f64 + NEARLY_WHOLE).contains(&value)
-                };
-                self.range_of(column).is_none_or(is_within)
-            };
             let is_unchanged = self.candidates.mark() == mark;
-            if is_open
-                && (is_unchanged
-                    || self.bounding.simplex.point().into_iter().enumerate().all(allows))
-            {
+            if is_open && (is_unchanged || self.allows(&self.bounding.simplex.point())) {
                 return Ok(Some(proof));
             }
         }
         Ok(None)
+    }
+
+    /// Whether each column of a point is within what the candidates leave to it.
+    fn allows(&self, point: &[f64]) -> bool {
+        point.iter().enumerate().all(|(column, value)| {
+            let Some(Range { low, high }) = self.range_of(column) else { return true };
+            (low as f64 - NEARLY_WHOLE..=high as f64 + NEARLY_WHOLE).contains(value)
+        })
     }
 
     fn relax(&mut self, room: Int) -> Stoppable<Option<Proof>> {
@@ -291,7 +288,10 @@ impl BranchAndBound {
     fn most_promising(&self, point: &[f64]) -> Option<usize> {
         let score = |(column, &value): (usize, &f64)| {
             let is_fractional = (value - value.round()).abs() > NEARLY_WHOLE;
-            let Range { low, high } = is_fractional.then(|| self.range_of(column))??;
+            if !is_fractional {
+                return None;
+            }
+            let Range { low, high } = self.range_of(column)?;
             let is_within = (low as f64) < value && value < high as f64;
             is_within.then(|| (column, self.gains.score(column, value - value.floor())))
         };
@@ -328,7 +328,7 @@ impl BranchAndBound {
         }
         let mark = self.candidates.mark();
         let mut keys: Vec<_> = wanted.into_iter().enumerate().collect();
-        keys.sort_by_key(|(_, position)| position.is_none());
+        keys.stable_sort_by_key(|(_, position)| position.is_none());
         let is_solved = keys.into_iter().all(|(key, position)| {
             if self.candidates.is_set(key) {
                 return true;

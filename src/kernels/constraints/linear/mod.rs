@@ -14,12 +14,12 @@ mod simplex;
 mod subtours;
 
 pub use branching::BranchAndBound;
+pub use relaxation::Relaxation;
 
 use super::Problem;
 use crate::kernels::circuit::Int;
 use crate::limits::{Budget, Stoppable};
 use bounding::Bounding;
-use relaxation::Relaxation;
 
 /// No coefficient, and no bound of a column, passes these; so the exact sums fit in an `i128`.
 const LARGEST_FACTOR: i64 = 1 << 30;
@@ -47,17 +47,14 @@ struct Row {
 impl Row {
     /// How far a point is from obeying it.
     fn distance(&self, point: &[f64]) -> f64 {
-        let total = total_at(&self.terms, point);
+        let terms = self.terms.iter().map(|&(column, factor)| factor as f64 * point[column]);
+        let total: f64 = terms.sum();
         let excess = (self.range.low as f64 - total).max(total - self.range.high as f64);
         if excess <= 0.0 {
             return 0.0;
         }
         excess / self.terms.iter().map(|&(_, factor)| (factor * factor) as f64).sum::<f64>().sqrt()
     }
-}
-
-fn total_at(terms: &Terms, point: &[f64]) -> f64 {
-    terms.iter().map(|&(column, factor)| factor as f64 * point[column]).sum()
 }
 
 /// Whether the problem's sums are soon seen not to hold together, even in fractions: as when the

@@ -33,18 +33,22 @@ pub enum Column {
 }
 
 pub struct Relaxation {
-    pub columns: Vec<Column>,
-    pub ranges: Vec<Range>,
-    pub rows: Vec<Row>,
-    pub loops: Vec<Loop>,
+    pub(super) columns: Vec<Column>,
+    pub(super) ranges: Vec<Range>,
+    pub(super) rows: Vec<Row>,
+    pub(super) loops: Vec<Loop>,
     /// The objective is `offset` plus each column times its cost.
-    pub costs: Vec<i64>,
-    pub offset: Int,
+    pub(super) costs: Vec<i64>,
+    pub(super) offset: Int,
 }
 
 impl Relaxation {
-    /// `None` if the objective is not linear enough, or the problem is too large.
+    /// `None` if the objective is not linear enough, or the problem is too large, has an opaque
+    /// rule, or is known to have no solution.
     pub fn new(problem: &Problem, objective: Term) -> Option<Self> {
+        if problem.has_opaque_rules() || problem.is_impossible() {
+            return None;
+        }
         let mut maker = Maker::new(problem);
         let form = maker.form(objective)?;
         let is_defined = |column: &Column| match *column {
@@ -125,7 +129,9 @@ impl<'a> Maker<'a> {
         for place in 0..self.problem.keys.len() {
             self.define_key(place);
         }
-        self.spend(0)?;
+        if self.steps > MOST_STEPS {
+            return None;
+        }
         let Self { columns, ranges, rows, loops, .. } = self;
         let mut costs = vec![0; columns.len()];
         for (column, cost) in objective.merged()? {
@@ -144,7 +150,9 @@ impl<'a> Maker<'a> {
             return Some(number);
         }
         if self.columns.len() == MOST_COLUMNS {
-            self.spend(MOST_STEPS + 1)?;
+            // This ends the whole relaxation, and not only the row that asked.
+            self.steps += MOST_STEPS + 1;
+            return None;
         }
         let range = Range { low: within(low, LARGEST_BOUND)?, high: within(high, LARGEST_BOUND)? };
         self.ranges.push(range);

@@ -255,6 +255,7 @@ impl Simplex {
             *factor /= -pivot;
         }
         for other in self.tableau.iter_mut().chain([&mut self.reduced_costs]) {
+            // The leaving line has been taken out, and so is empty.
             if let Some(factor) = other.get_mut(entering).map(std::mem::take) {
                 self.work += add_multiple(other, factor, &line);
             }

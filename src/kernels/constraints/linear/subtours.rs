@@ -4,6 +4,7 @@
 use super::form::Form;
 use super::{Range, Row};
 use crate::kernels::circuit::Int;
+use crate::math::sorting::StableSort;
 
 /// A row that is broken by less is not worth its place.
 const LEAST_SHORTFALL: f64 = 0.05;
@@ -25,7 +26,7 @@ impl Loop {
         let edges =
             self.edges.iter().map(|(ends, form)| (ends.map(|it| it as usize), weight(form)));
         let mut used: Vec<_> = edges.filter(|&(_, weight)| weight > 1e-6).collect();
-        used.sort_by(|a, b| b.1.total_cmp(&a.1));
+        used.stable_sort_by(|a, b| b.1.total_cmp(&a.1));
         let vertices = self.edges.iter().flat_map(|(ends, _)| ends).max().map_or(0, |&it| it + 1);
         let mut degrees = vec![0.0; vertices as usize];
         for &(ends, weight) in &used {

@@ -10,7 +10,7 @@ pub(super) mod rivals;
 
 use std::sync::Arc;
 
-use super::linear::BranchAndBound;
+use super::linear::{BranchAndBound, Relaxation};
 use super::search::WORK_PER_PROPAGATION;
 use super::{Domains, Judge, Problem, Solver};
 use crate::kernels::Outcome;
@@ -102,7 +102,11 @@ pub fn minimize<J: Judge>(
         best_solution: Vec::new(),
         on_better,
     };
-    let mut tree = BranchAndBound::new(problem, objective, true, budget)?;
+    let new_tree = |relaxation| BranchAndBound::new(problem, objective, relaxation, budget);
+    let mut waiting = Relaxation::new(problem, objective);
+    // Cores are good at a mere count, so the relaxation of one waits until they have had a turn.
+    let weighted = waiting.take_if(|relaxation| relaxation.has_weights());
+    let mut tree = weighted.map(new_tree).transpose()?;
     if let Some(tree) = &mut tree
         && (branch(tree, &mut gap, HEAD_START)? || gap.is_closed())
     {
@@ -122,7 +126,6 @@ pub fn minimize<J: Judge>(
         if conflicts > goal.most_conflicts {
             return Ok(Outcome::GaveUp);
         }
-        let is_first_round = conflicts == 0;
         let propagations = |above: &FromAbove, below: &Option<FromBelow>| {
             above.solver.propagations() + below.as_ref().map_or(0, FromBelow::propagations)
         };
@@ -142,8 +145,8 @@ pub fn minimize<J: Judge>(
         if gap.is_closed() {
             break;
         }
-        if is_first_round && tree.is_none() {
-            tree = BranchAndBound::new(problem, objective, false, budget)?;
+        if let Some(relaxation) = waiting.take() {
+            tree = Some(new_tree(relaxation)?);
         }
         if let Some(tree) = &mut tree {
             let spent = (propagations(&above, &below) - before) * WORK_PER_PROPAGATION;
