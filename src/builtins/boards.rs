@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::board_text;
 use super::declare::{builtins, constants};
+use super::lists::{Rows, columns_of};
 use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
 use crate::report::{Error, Result, counted, fail};
@@ -183,13 +184,22 @@ builtins!(
         Ok(board.transformed(Symmetry::Mirror)?)
     }
 
-    /// A board with its rows made columns.
+    /// A board, or a list of lists of one length, with its rows made columns.
     ///
     /// > rows(transpose(board { 1 2 / 3 4 }))
     /// [[1, 3], [2, 4]]
+    /// > transpose([[1, 2, 3], [4, 5, 6]])
+    /// [[1, 4], [2, 5], [3, 6]]
     #[symbolic(Rearranges)]
-    fn transpose(_: Cx, board: Rc<Board>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::Transpose)?)
+    fn transpose(cx: Cx, board: Value) -> Result<Value> {
+        let transposed = match board {
+            Value::Board(board) => return Ok(board.transformed(Symmetry::Transpose)?.into()),
+            Value::List(_) | Value::Lazy(_) => {
+                Rows::from_value(cx, board).and_then(|rows| columns_of(&rows))
+            }
+            _ => Err(expected("a board or a list of lists", &board)),
+        };
+        transposed.map_err(|error| error.in_argument("board"))
     }
 
     /// The different boards that rotations and reflections make of one, itself first.

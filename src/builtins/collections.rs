@@ -10,8 +10,8 @@ use crate::value::index::{self, Counting, Key};
 use crate::value::slice;
 use crate::value::sorting::{sorted_by, sorted_characters};
 use crate::value::{
-    Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
-    data, expected, relations,
+    Callable, Cx, Data, Heap, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic,
+    brief, data, expected, relations,
 };
 
 /// A quick form does not ask the budget, so it takes no more items than this.
@@ -286,11 +286,15 @@ builtins!(
     /// > first(n for n in 1..inf if n^2 > 1000)
     /// 32
     #[symbolic(First)]
+    #[quick([Value::Heap(heap)] => Some(heap.least().into()))]
     fn first(cx: Cx, items: Stream, test: Option<Callable>) -> Result<Option<Value>> {
         let mut items = items;
         if test.is_some() {
             let found = first_that_is(cx, &mut items, test.as_ref(), true)?;
             return Ok(found.map(|(_, item)| item));
+        }
+        if let Some(Value::Heap(heap)) = items.value() {
+            return Ok(heap.least().cloned());
         }
         let mut first = None;
         items.until(cx, |_, item| {
@@ -403,6 +407,23 @@ builtins!(
     #[symbolic(Set)]
     fn set(cx: Cx, items: Option<Stream>) -> Result<Set> {
         items.map_or_else(|| Ok(Set::default()), |items| members(cx, items))
+    }
+
+    /// A priority queue of these items, or an empty one: `push` adds an item, and `pop()` takes out
+    /// the least.
+    ///
+    /// The order is that of `sorted`, so an item is often `[priority, thing]`. `first` looks at the
+    /// least, and a loop meets the items in order.
+    ///
+    /// > let queue = heap([5, 1, 3]); queue.push(2)
+    /// > [queue.pop(), first(queue), len(queue)]
+    /// [1, 2, 3]
+    fn heap(cx: Cx, items: Option<Stream>) -> Result<Heap> {
+        let mut heap = Heap::default();
+        if let Some(items) = items {
+            finite(cx, items)?.each(cx, |cx, item| Ok(heap.push(data::to_data(cx, item)?)?))?;
+        }
+        Ok(heap)
     }
 
     /// The keys of a map, as a list.

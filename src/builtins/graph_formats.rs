@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::declare::builtins;
-use crate::math::graph6::{self, LARGEST_ORDER, Malformed};
+use super::dot;
+use crate::math::graph6::{self, LARGEST_ORDER, LARGEST_SPARSE_ORDER, Malformed};
 use crate::render;
 use crate::report::{Error, Result, clean_text, counted, fail, grouped};
 use crate::value::{Network, Text, Value, brief};
@@ -30,7 +31,10 @@ fn graph6_error(fault: Malformed) -> Error {
             Error::new(format!("this graph6 is {fault}: it should have {wanted}, and has {found}"))
         }
         Malformed::TooLarge => {
-            Error::new(format!("graph6 is read for at most {} vertices", grouped(LARGEST_ORDER)))
+            let [dense, sparse] = [LARGEST_ORDER, LARGEST_SPARSE_ORDER].map(grouped);
+            Error::new(format!(
+                "graph6 is read for at most {dense} vertices, and sparse6 for {sparse}"
+            ))
         }
     }
 }
@@ -63,11 +67,23 @@ builtins!(
         Ok(text + "}")
     }
 
-    /// The graph that a line of graph6 stands for, with or without its header. Its vertices are 1,
-    /// 2, 3 and so on.
+    /// The graph that a text in the DOT language of Graphviz describes. Attributes are skipped.
+    ///
+    /// A name that is an integer, plainly written, becomes that integer; any other is a string.
+    ///
+    /// > edges(from_dot("""digraph { hall -> {1 "back yard"} [color=red] }"""))
+    /// [["hall", 1], ["hall", "back yard"]]
+    fn from_dot(_: Cx, text: Rc<Text>) -> Result<Network> {
+        dot::read(&clean_text(&text)).map_err(|error| error.in_argument("text"))
+    }
+
+    /// The graph that a line of graph6, sparse6 or digraph6 stands for, with or without its header.
+    /// Its vertices are 1, 2, 3 and so on.
     ///
     /// > from_graph6("C~") == complete_graph(4)
     /// true
+    /// > edges(from_graph6("&AO"))
+    /// [[1, 2]]
     fn from_graph6(cx: Cx, text: Rc<Text>) -> Result<Network> {
         // A character holds up to six edges, of eight bytes each.
         cx.budget().reserve(text.len().saturating_mul(48))?;

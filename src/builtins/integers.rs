@@ -1,21 +1,18 @@
-//! Divisibility, primes, and the counting functions.
+//! Divisibility, roots and the counting functions.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_rational::BigRational;
+use num_traits::{Pow, Signed, ToPrimitive, Zero};
 
 use super::declare::builtins;
-use crate::limits;
-use crate::math::primes::{self, Primes};
 use crate::math::{gcd, integers};
 use crate::report::{Result, fail};
 use crate::value::number::{SLOW_BITS, SLOW_QUADRATIC_BITS, check_size, log2, off_thread_if};
-use crate::value::{
-    Cx, FromValue, List, Rest, Sequence, Value, ValueIter, expected, iter_of, number,
-};
+use crate::value::{Cx, FromValue, Rest, Value, expected, number};
 
 /// A modular power of this many bits takes cubic time, and long enough to need its own thread.
-const SLOW_CUBIC_BITS: u64 = 2000;
+pub(super) const SLOW_CUBIC_BITS: u64 = 2000;
 
 /// Folds several integers, or one collection of them.
 fn combine(
@@ -38,33 +35,36 @@ fn combine(
     Ok(total)
 }
 
-fn test_prime(n: Option<BigInt>) -> Result<bool> {
-    let Some(n) = n.and_then(|n| n.to_biguint()) else { return Ok(false) };
-    Ok(off_thread_if(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))?)
+/// `n (n - 1) ... (n - k + 1) / k!` for a fraction.
+fn binomial_of_fraction(n: &BigRational, k: u64) -> Result<BigRational> {
+    let factor_bits = n.numer().bits() + 2 * n.denom().bits() + 2 * u64::from(k.max(1).ilog2() + 1);
+    check_size(k as f64 * factor_bits as f64)?;
+    let n = n.clone();
+    Ok(off_thread_if(k * factor_bits > SLOW_QUADRATIC_BITS, move || {
+        let top: BigInt = (0..k).map(|i| n.numer() - n.denom() * i).product();
+        let bottom = Pow::pow(n.denom(), k) * BigInt::from(integers::factorial(k));
+        let common = gcd::gcd(&top, &bottom);
+        BigRational::new_raw(top / &common, bottom / common)
+    })?)
 }
 
-fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
-    if n.is_zero() {
-        return Err(expected("a positive integer", &Value::Int(0)).in_argument("n"));
+fn binomial_of_natural(n: BigUint, k: &BigUint) -> Result<BigInt> {
+    if *k > n {
+        return Ok(BigInt::ZERO);
     }
-    let budget = cx.budget().clone();
-    Ok(off_thread_if(n.bits() > SLOW_CUBIC_BITS, move || primes::factor(n, &budget))??)
+    // Choosing k is choosing the n - k that are left, so the smaller will do. One that fits no
+    // word is refused for its size below.
+    let k = k.min(&(&n - k)).to_u64().unwrap_or(u64::MAX);
+    let bits = k as f64 * log2(&(&n + 1u8).into());
+    check_size(bits)?;
+    Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::binomial(&n, k))?.into())
 }
 
-struct AllPrimes;
-
-impl Sequence for AllPrimes {
-    fn iter(&self, _: Cx) -> Result<Box<dyn ValueIter>> {
-        Ok(iter_of(Primes::default().map(Value::from)))
-    }
-
-    fn contains(&self, _: Cx, item: &Value) -> Result<Option<bool>> {
-        test_prime(number::equal_integer(item)).map(Some)
-    }
-
-    fn is_endless(&self) -> bool {
-        true
-    }
+fn is_perfect_square(n: &BigInt) -> Result<bool> {
+    let Some(n) = n.to_biguint() else { return Ok(false) };
+    Ok(off_thread_if(n.bits() > SLOW_QUADRATIC_BITS, move || {
+        integers::exact_root(&n, 2).is_some()
+    })?)
 }
 
 builtins!(
@@ -79,18 +79,34 @@ builtins!(
         Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
     }
 
-    /// The number of ways to choose k things among n.
+    /// The number of ways to choose k things among n: `n (n - 1) ... (n - k + 1) / k!`, for a
+    /// negative or fractional n too. It is 0 for a negative k.
     ///
-    /// > binomial(52, 5)
-    /// 2598960
-    fn binomial(_: Cx, n: BigUint, k: BigInt) -> Result<BigUint> {
-        let Some(k) = k.to_biguint().filter(|k| *k <= n) else { return Ok(BigUint::ZERO) };
-        // Choosing k is choosing the n - k that are left, so the smaller will do. One that fits no
-        // word is refused for its size below.
-        let k = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
-        let bits = k as f64 * log2(&(&n + 1u8).into());
-        check_size(bits)?;
-        Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::binomial(&n, k))?)
+    /// > [binomial(52, 5), binomial(-2, 3), binomial(1/2, 3)]
+    /// [2598960, -4, 1/16]
+    fn binomial(_: Cx, n: Value, k: BigInt) -> Result<Value> {
+        let exact = if let Value::Float(x) = n { number::exact(x.get()) } else { Some(n.clone()) };
+        let Some(exact) = exact.as_ref().and_then(number::rational) else {
+            return Err(expected("a finite number", &n).in_argument("n"));
+        };
+        let size = exact.numer().magnitude();
+        let result: Value = match k.to_biguint() {
+            None => Value::Int(0),
+            Some(k) if !exact.is_integer() => {
+                binomial_of_fraction(&exact, k.to_u64().unwrap_or(u64::MAX))?.into()
+            }
+            // The factors are those of a choice among |n| + k - 1, each with its sign changed.
+            Some(k) if exact.is_negative() => {
+                let ways = binomial_of_natural(size + &k - 1u8, &k)?;
+                if k.is_odd() { -ways } else { ways }.into()
+            }
+            Some(k) => binomial_of_natural(size.clone(), &k)?.into(),
+        };
+        if matches!(n, Value::Float(_)) {
+            number::float(number::to_float(&result)?)
+        } else {
+            Ok(result)
+        }
     }
 
     /// The greatest common divisor of some integers, or of one collection of them.
@@ -147,59 +163,24 @@ builtins!(
         Ok(power)
     }
 
-    /// Whether an integer is prime. Above 2^64 this is the Baillie-PSW test, which no known
-    /// composite passes.
+    /// The number of ones in the binary digits of an integer, whatever its sign.
     ///
-    /// > is_prime(2^61 - 1)
-    /// true
-    #[quick([Value::Int(n @ 0..)] => Some(primes::is_prime(&n.unsigned_abs().into()).into()))]
-    fn is_prime(_: Cx, n: BigInt) -> Result<bool> {
-        test_prime(Some(n))
+    /// > bit_count(0b1011)
+    /// 3
+    #[quick([Value::Int(n)] => Some(n.unsigned_abs().count_ones().into()))]
+    fn bit_count(_: Cx, n: BigInt) -> Result<u64> {
+        Ok(n.magnitude().count_ones())
     }
 
-    /// The primes up to a limit, as a list; or all the primes, lazily.
+    /// Whether an exact number is the square of one.
     ///
-    /// > primes(20)
-    /// [2, 3, 5, 7, 11, 13, 17, 19]
-    /// > primes()[1000]
-    /// 7919
-    fn primes(cx: Cx, limit: Option<usize>) -> Result<Value> {
-        let Some(limit) = limit else { return Ok(Value::lazy(AllPrimes)) };
-        // The prime number theorem: about x / ln x.
-        let estimate = limit as f64 / (limit as f64 + 3.0).ln();
-        cx.budget().reserve_items::<Value>(estimate as usize)?;
-        let primes = Primes::default().take_while(|&prime| prime <= limit);
-        Ok(List::gather(primes)?.into())
-    }
-
-    /// The prime factors of a positive integer, in order and with repeats.
-    ///
-    /// > factor(360)
-    /// [2, 2, 2, 3, 3, 5]
-    fn factor(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
-        prime_factors(cx, n)
-    }
-
-    /// The divisors of a positive integer, in order.
-    ///
-    /// > divisors(28)
-    /// [1, 2, 4, 7, 14, 28]
-    fn divisors(cx: Cx, n: BigUint) -> Result<List> {
-        let bytes_each = n.bits() as usize / 16 + 64;
-        let factors = prime_factors(cx, n)?;
-        let powers = || factors.chunk_by(PartialEq::eq);
-        let count = powers().fold(1usize, |count, power| count.saturating_mul(power.len() + 1));
-        cx.budget().reserve(count.saturating_mul(bytes_each))?;
-        let mut divisors = vec![BigUint::one()];
-        for power in powers() {
-            // The index runs on into what this loop adds, which gives the higher powers.
-            for index in 0..divisors.len() * power.len() {
-                cx.budget().check()?;
-                divisors.push(&divisors[index] * &power[0]);
-            }
+    /// > [is_square(10^40), is_square(4/9), is_square(-4)]
+    /// [true, true, false]
+    #[quick([Value::Int(n)] => Some(n.checked_isqrt().is_some_and(|root| root * root == *n).into()))]
+    fn is_square(cx: Cx, n: Value) -> Result<bool> {
+        if let Value::Fraction(n) = &n {
+            return Ok(is_perfect_square(n.numer())? && is_perfect_square(n.denom())?);
         }
-        let mut in_order: Vec<_> = divisors.iter().collect();
-        limits::sort_by(&mut in_order, &|a, b| Ok(a.cmp(b)))?;
-        Ok(List::gather(in_order.into_iter().cloned())?)
+        is_perfect_square(&BigInt::from_value(cx, n).map_err(|error| error.in_argument("n"))?)
     }
 );

@@ -42,6 +42,7 @@ fn to_json(value: &Value, depth: usize) -> Result<Json> {
         }
         Value::List(list) => array(&mut list.iter()),
         Value::Set(set) => array(&mut set.keys()),
+        Value::Heap(heap) => array(&mut heap.sorted()?.iter()),
         Value::Map(map) => {
             let mut object = serde_json::Map::new();
             for (key, value) in map.iter() {

@@ -5,21 +5,28 @@ mod board_text;
 mod boards;
 mod collections;
 mod combinatorics;
+pub mod csv;
 mod declare;
+mod dot;
+mod gap;
 mod graph_formats;
 mod graphs;
 mod groups;
 mod integers;
 mod json;
 mod language;
+mod linear;
+mod lists;
 pub mod manual;
 mod modelling;
 mod moves;
 mod numbers;
 mod numeration;
+mod patterns;
 mod permutations;
 mod pictures;
 mod placing;
+mod primes;
 mod routes;
 mod rules;
 mod sequences;
@@ -51,13 +58,20 @@ pub static TOPICS: &[Topic] = &[
     Topic::new("Permutations", &[permutations::BUILTINS, groups::BUILTINS]),
     Topic::new(
         "Numbers",
-        &[numbers::BUILTINS, numbers::CONSTANTS, integers::BUILTINS, numeration::BUILTINS],
+        &[
+            numbers::BUILTINS,
+            numbers::CONSTANTS,
+            integers::BUILTINS,
+            primes::BUILTINS,
+            numeration::BUILTINS,
+            linear::BUILTINS,
+        ],
     ),
     Topic::new(
         "Collections",
-        &[collections::BUILTINS, sequences::BUILTINS, combinatorics::BUILTINS],
+        &[collections::BUILTINS, sequences::BUILTINS, lists::BUILTINS, combinatorics::BUILTINS],
     ),
-    Topic::new("Text", &[strings::BUILTINS, json::BUILTINS]),
+    Topic::new("Text", &[strings::BUILTINS, patterns::BUILTINS, csv::BUILTINS, json::BUILTINS]),
     Topic::new("Pictures", &[pictures::BUILTINS]),
     Topic::new("Input, output, chance and errors", &[system::BUILTINS]),
 ];

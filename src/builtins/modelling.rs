@@ -24,7 +24,7 @@ builtins!(
     /// search, Dijkstra or A*.
     ///
     /// `moves(state)` gives the next states (repeats count once), or a map from a move's name to
-    /// its state. `goal` is a state or a test. `cost(from, to)` is positive. `estimate(state)`
+    /// its state. `goal` is a state or a test. `cost(from, to)` is 0 or more. `estimate(state)`
     /// guides the search, and may never be too high. `key(state)` merges states that are alike.
     /// With `shortest: false`, every path that repeats no state and ends at the first goal it meets
     /// is a solution.

@@ -3,15 +3,16 @@
 use std::str::FromStr;
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::Pow;
+use num_traits::{One, Pow, Signed, Zero};
 
 use super::declare::{builtins, constants};
 use crate::math::integers::round_half_even;
 use crate::math::real;
 use crate::report::{Result, fail};
 use crate::syntax::ast::Operator;
-use crate::value::{Cx, FromValue, Value, brief, expected, floats, number};
+use crate::value::{Cx, FromValue, List, Value, brief, expected, floats, number};
 
 /// Any finite number, exactly.
 struct Exact(BigRational);
@@ -70,12 +71,19 @@ fn quick_real(x: &Value, function: fn(f64) -> f64) -> Option<Value> {
 }
 
 /// `None` if the text is not the digits of an integer.
-fn parse_integer(text: &str) -> Result<Option<BigInt>> {
+pub(super) fn parse_integer(text: &str) -> Result<Option<BigInt>> {
     const BITS_PER_DIGIT: f64 = 3.32;
     let digits = text.trim().to_owned();
     number::check_size(digits.len() as f64 * BITS_PER_DIGIT)?;
     let is_slow = digits.len() as u64 > number::SLOW_QUADRATIC_BITS;
     Ok(number::off_thread_if(is_slow, move || BigInt::from_str(&digits).ok())?)
+}
+
+/// The float nearest to a continued fraction.
+fn value_of_terms(terms: &[BigInt]) -> f64 {
+    let step = |(top, bottom): (BigInt, BigInt), term: &BigInt| (term * &top + bottom, top);
+    let (top, bottom) = terms.iter().rfold((BigInt::one(), BigInt::ZERO), step);
+    real::quotient(top, bottom)
 }
 
 builtins!(
@@ -262,6 +270,65 @@ builtins!(
     #[quick([x] => quick_real(x, f64::cos))]
     fn cos(_: Cx, x: Value) -> Result<Value> {
         number::float(real_function(&x, f64::cos, real::cos)?)
+    }
+
+    /// The tangent of an angle in radians.
+    ///
+    /// > round(tan(pi / 4), 9)
+    /// 1.0
+    #[quick([x] => quick_real(x, f64::tan))]
+    fn tan(_: Cx, x: Value) -> Result<Value> {
+        number::float(real_function(&x, f64::tan, |x| real::sin(x) / real::cos(x))?)
+    }
+
+    /// The angle in radians whose tangent is y. With x, the angle of the point `[x, y]`, from -π to
+    /// π.
+    ///
+    /// > [4 * atan(1), atan(0, -1)]
+    /// [3.141592653589793, 3.141592653589793]
+    #[quick([y] => quick_real(y, f64::atan))]
+    fn atan(cx: Cx, y: Value, x: Option<Value>) -> Result<Value> {
+        let x = x.unwrap_or(Value::Int(1));
+        if let (Some(y), Some(x)) = (floats::lossless(&y), floats::lossless(&x)) {
+            return number::float(y.atan2(x));
+        }
+        let Exact(y) = Exact::from_value(cx, y).map_err(|error| error.in_argument("y"))?;
+        let Exact(x) = Exact::from_value(cx, x).map_err(|error| error.in_argument("x"))?;
+        // Only their ratio matters, so they are brought into the range of floats together.
+        let size = y.abs().max(x.abs());
+        let [y, x] =
+            [y, x].map(|it| real::quotient(it.numer() * size.denom(), it.denom() * size.numer()));
+        number::float(y.atan2(x))
+    }
+
+    /// The terms of a number's continued fraction.
+    ///
+    /// Those of a float end as soon as they give that float, so the last may not be a term of the
+    /// number that the float stands for.
+    ///
+    /// > [continued_fraction(415/93), take(continued_fraction(pi), 5)]
+    /// [[4, 2, 6, 7], [3, 7, 15, 1, 292]]
+    fn continued_fraction(cx: Cx, x: Value) -> Result<List> {
+        let exact = Exact::from_value(cx, x.clone()).map_err(|error| error.in_argument("x"))?;
+        let (mut top, mut bottom) = exact.0.into_raw();
+        let mut terms = Vec::new();
+        while !bottom.is_zero() {
+            cx.budget().check()?;
+            let (term, rest) = number::product_or_quotient(&top, &bottom, Integer::div_mod_floor)?;
+            top = std::mem::replace(&mut bottom, rest);
+            terms.push(term);
+            if matches!(x, Value::Float(x) if value_of_terms(&terms) == x.get()) {
+                break;
+            }
+        }
+        // 1/3 as a float is a little less than 1/3, but 0.2 is more, and would end in 4, 1.
+        if let [.., before, last] = &mut terms[..]
+            && last.is_one()
+        {
+            *before += 1u8;
+            terms.pop();
+        }
+        Ok(List::gather(terms)?)
     }
 );
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::declare::builtins;
+use super::gap;
 use crate::kernels::cycles::Cycles;
 use crate::math::permutation::{LARGEST_POINT, Permutation};
 use crate::math::sorting::StableSort;
@@ -24,7 +25,7 @@ impl FromValue for AnyForm {
     }
 }
 
-fn check_extent(extent: usize) -> Result<()> {
+pub(super) fn check_extent(extent: usize) -> Result<()> {
     if extent > LARGEST_POINT {
         fail!("the points of a permutation run from 1 to {}", grouped(LARGEST_POINT));
     }
@@ -51,26 +52,6 @@ fn from_images(images: &[Value]) -> Result<Permutation> {
         points.push(point as u32);
     }
     Ok(Permutation::from_images(points))
-}
-
-/// GAP's notation, or Rec's.
-fn from_text(text: &str) -> Result<Permutation> {
-    let malformed = || expected("cycles such as \"(1,2)(3,4)\"", &text.into());
-    let mut cycles = Vec::new();
-    let unclosed = text.trim().strip_suffix(')').ok_or_else(malformed)?;
-    for written in unclosed.split(')') {
-        let inside = written.trim().strip_prefix('(').ok_or_else(malformed)?;
-        let words = inside.split(|c: char| c == ',' || c.is_whitespace());
-        let mut cycle = Vec::new();
-        for digits in words.filter(|digits| !digits.is_empty()) {
-            let Ok(point @ 1..) = digits.parse::<usize>() else { return Err(malformed()) };
-            check_extent(point)?;
-            cycle.push(point as u32 - 1);
-        }
-        cycles.push(cycle);
-    }
-    Permutation::from_cycles(&cycles)
-        .map_err(|twice| Error::new(format!("{} comes twice in these cycles", twice + 1)))
 }
 
 fn checked_size(permutation: &Permutation, size: usize) -> Result<usize> {
@@ -107,7 +88,7 @@ builtins!(
     /// [(1 3 2), (1 2)(3 4)]
     fn perm(cx: Cx, form: Value) -> Result<Rc<Permutation>> {
         let permutation = match form.as_str() {
-            Some(text) => from_text(text).map(Rc::new),
+            Some(text) => gap::read_permutation(text).map(Rc::new),
             None => AnyForm::from_value(cx, form).map(|form| form.0),
         };
         permutation.map_err(|error| error.in_argument("form"))
@@ -169,7 +150,7 @@ builtins!(
     /// 6
     fn order(cx: Cx, what: Value) -> Result<Value> {
         if let Some(group) = what.as_object::<super::groups::Generated>() {
-            return group.order(cx);
+            return Ok(group.order(cx)?.clone().into());
         }
         Ok(argument(cx, what, "what")?.order().into())
     }

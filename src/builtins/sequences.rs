@@ -1,33 +1,34 @@
 //! Functions that give a list, but stay lazy on an endless range or a generated sequence.
 
-use std::rc::Rc;
-
 use super::declare::builtins;
 use crate::report::Result;
+use crate::syntax::ast::Operator;
 use crate::value::{
-    Callable, Cursor, Cx, FromValue, List, Rest, Sequence, Value, ValueIter, data, expected,
-    iter_with,
+    Callable, Cursor, Cx, FromValue, List, Rest, Sequence, Text, Value, ValueIter, arithmetic,
+    expected, iter_with,
 };
 
-type Step = dyn Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>>;
+/// Makes the next item from cursors on its sources. Each pass has a fresh clone, and so may keep
+/// what it has seen.
+trait Step: FnMut(Cx, &mut [Cursor]) -> Result<Option<Value>> + Clone + 'static {}
 
-/// Makes each item from cursors on its sources, and the number of items made so far.
-struct Derived {
+impl<F: FnMut(Cx, &mut [Cursor]) -> Result<Option<Value>> + Clone + 'static> Step for F {}
+
+struct Derived<S> {
     sources: Vec<Value>,
-    step: Rc<Step>,
+    step: S,
     is_endless: bool,
 }
 
-impl Sequence for Derived {
+fn cursors_on(cx: Cx, sources: &[Value]) -> Result<Vec<Cursor>> {
+    sources.iter().map(|source| Cursor::new(cx, source)).collect()
+}
+
+impl<S: Step> Sequence for Derived<S> {
     fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let cursors = self.sources.iter().map(|source| Cursor::new(cx, source));
-        let mut cursors = cursors.collect::<Result<Vec<_>>>()?;
-        let step = self.step.clone();
-        let mut made = 0;
-        Ok(iter_with(move |cx| {
-            made += 1;
-            step(cx, &mut cursors, made - 1)
-        }))
+        let mut cursors = cursors_on(cx, &self.sources)?;
+        let mut step = self.step.clone();
+        Ok(iter_with(move |cx| step(cx, &mut cursors)))
     }
 
     fn is_endless(&self) -> bool {
@@ -35,17 +36,25 @@ impl Sequence for Derived {
     }
 }
 
-fn derive(
-    cx: Cx,
-    sources: Vec<Value>,
-    step: impl Fn(Cx, &mut [Cursor], usize) -> Result<Option<Value>> + 'static,
-) -> Result<Value> {
-    // One finite collection bounds the result, which is then made at once.
-    let stays_lazy =
-        sources.iter().all(|source| source.is_endless() || matches!(source, Value::Lazy(_)));
+fn derive(cx: Cx, sources: Vec<Value>, step: impl Step) -> Result<Value> {
     let is_endless = sources.iter().all(Value::is_endless);
-    let derived = Value::lazy(Derived { sources, step: Rc::new(step), is_endless });
-    if stays_lazy { Ok(derived) } else { data::to_list(cx, &derived).map(Value::List) }
+    Derived { sources, step, is_endless }.into_value(cx)
+}
+
+impl<S: Step> Derived<S> {
+    fn into_value(mut self, cx: Cx) -> Result<Value> {
+        // One finite collection bounds the result, which is then made at once.
+        let is_lazy = |source: &Value| source.is_endless() || matches!(source, Value::Lazy(_));
+        if self.sources.iter().all(is_lazy) {
+            return Ok(Value::lazy(self));
+        }
+        let mut cursors = cursors_on(cx, &self.sources)?;
+        let mut list = List::default();
+        while let Some(item) = (self.step)(cx, &mut cursors)? {
+            list.push(item)?;
+        }
+        Ok(list.into())
+    }
 }
 
 /// Catches Python's order of arguments.
@@ -56,6 +65,33 @@ fn collection(items: Value, name: &str) -> Result<Vec<Value>> {
             .hint(format!("the collection comes first: `{name}(xs, f)`")));
     }
     Ok(vec![items])
+}
+
+/// The number of items in a window or a chunk.
+struct Size(usize);
+
+impl FromValue for Size {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        match value {
+            Value::Int(..=0) => Err(expected("1 or more", &value)),
+            _ => usize::from_value(cx, value).map(Self),
+        }
+    }
+}
+
+/// Where each character of a text starts, and where the last ends.
+fn boundaries(text: &Text) -> impl Iterator<Item = usize> + Clone {
+    text.char_indices().map(|(offset, _)| offset).chain([text.len()])
+}
+
+/// Adds items to a list until it has so many, or there are no more.
+fn fill(cx: Cx, list: &mut List, size: usize, cursor: &mut Cursor) -> Result<()> {
+    while list.len() < size
+        && let Some(item) = cursor.next(cx)?
+    {
+        list.push(item)?;
+    }
+    Ok(())
 }
 
 builtins!(
@@ -69,7 +105,7 @@ builtins!(
         // Checked here and not by its type, so that swapped arguments get the hint above.
         let Callable(function) =
             Callable::from_value(cx, function).map_err(|error| error.in_argument("function"))?;
-        derive(cx, sources, move |cx, cursors, _| {
+        derive(cx, sources, move |cx, cursors| {
             cursors[0].next(cx)?.map(|item| cx.call(&function, &[item])).transpose()
         })
     }
@@ -83,7 +119,7 @@ builtins!(
         let sources = collection(items, "filter")?;
         let Callable(test) =
             Callable::from_value(cx, test).map_err(|error| error.in_argument("test"))?;
-        derive(cx, sources, move |cx, cursors, _| {
+        derive(cx, sources, move |cx, cursors| {
             while let Some(item) = cursors[0].next(cx)? {
                 if cx.holds(&test, std::slice::from_ref(&item))? {
                     return Ok(Some(item));
@@ -103,8 +139,8 @@ builtins!(
             let length = text.characters();
             return Ok(text.slice(count.min(length)..length).into());
         }
-        derive(cx, vec![items], move |cx, cursors, made| {
-            let mut left = if made == 0 { count } else { 0 };
+        let mut left = count;
+        derive(cx, vec![items], move |cx, cursors| {
             while left > 0 && cursors[0].next(cx)?.is_some() {
                 left -= 1;
             }
@@ -124,7 +160,7 @@ builtins!(
         if collections.0.is_empty() {
             return Ok(Vec::<Value>::new().into());
         }
-        derive(cx, collections.0.into_vec(), |cx, cursors, _| {
+        derive(cx, collections.0.into_vec(), |cx, cursors| {
             let mut items = List::with_capacity(cursors.len());
             for cursor in cursors {
                 let Some(item) = cursor.next(cx)? else { return Ok(None) };
@@ -141,8 +177,94 @@ builtins!(
     #[tags(KeepsSequence)]
     #[symbolic(Enumerate)]
     fn enumerate(cx: Cx, items: Value) -> Result<Value> {
-        derive(cx, vec![items], |cx, cursors, made| {
-            Ok(cursors[0].next(cx)?.map(|item| [Value::from(made + 1), item].into()))
+        let mut position = 0;
+        derive(cx, vec![items], move |cx, cursors| {
+            position += 1;
+            Ok(cursors[0].next(cx)?.map(|item| [Value::Int(position), item].into()))
+        })
+    }
+
+    /// The running totals of the items; or, with a function, each result of folding with it.
+    ///
+    /// > [accumulate(1..5), accumulate([3, 1, 4, 1, 5], max)]
+    /// [[1, 3, 6, 10, 15], [3, 3, 4, 4, 5]]
+    #[tags(KeepsSequence)]
+    #[symbolic(Accumulate)]
+    fn accumulate(cx: Cx, items: Value, function: Option<Callable>) -> Result<Value> {
+        let mut total = Value::ABSENT;
+        derive(cx, collection(items, "accumulate")?, move |cx, cursors| {
+            let Some(item) = cursors[0].next(cx)? else { return Ok(None) };
+            let next = match &function {
+                _ if total.is_vacant() => item,
+                Some(Callable(function)) => cx.call(function, &[total.clone(), item])?,
+                None if let Some(sum) = arithmetic::of_inline(Operator::Add, &total, &item) => sum,
+                None => arithmetic::apply(Operator::Add, &total, &item)?,
+            };
+            total.set(next.clone());
+            Ok(Some(next))
+        })
+    }
+
+    /// Each run of so many neighbouring items, as a list; of a string, as a string.
+    ///
+    /// > [windows(1..4, 3), windows("knight", 4)]
+    /// [[[1, 2, 3], [2, 3, 4]], ["knig", "nigh", "ight"]]
+    #[symbolic(Rearranges)]
+    fn windows(cx: Cx, items: Value, size: Size) -> Result<Value> {
+        let Size(size) = size;
+        if let Value::Str(text) = &items {
+            let ends = boundaries(text).zip(boundaries(text).skip(size));
+            return Ok(List::gather(ends.map(|(start, end)| &text[start..end]))?.into());
+        }
+        let mut last = List::default();
+        derive(cx, vec![items], move |cx, cursors| {
+            let mut window = List::reserving(last.len())?;
+            window.extend(last.get(1..).unwrap_or(&[]))?;
+            fill(cx, &mut window, size, &mut cursors[0])?;
+            last = window.clone();
+            Ok((window.len() == size).then(|| window.into()))
+        })
+    }
+
+    /// The items cut into lists of so many, of which the last may be shorter; a string, into
+    /// strings.
+    ///
+    /// > [chunks(1..5, 2), chunks("knight", 3)]
+    /// [[[1, 2], [3, 4], [5]], ["kni", "ght"]]
+    #[symbolic(Rearranges)]
+    fn chunks(cx: Cx, items: Value, size: Size) -> Result<Value> {
+        let Size(size) = size;
+        if let Value::Str(text) = &items {
+            let starts = text.char_indices().map(|(offset, _)| offset).step_by(size);
+            let ends = starts.clone().skip(1).chain([text.len()]);
+            return Ok(List::gather(starts.zip(ends).map(|(start, end)| &text[start..end]))?.into());
+        }
+        derive(cx, vec![items], move |cx, cursors| {
+            let mut chunk = List::reserving(cursors[0].length_hint().min(size))?;
+            fill(cx, &mut chunk, size, &mut cursors[0])?;
+            Ok((!chunk.is_empty()).then(|| chunk.into()))
+        })
+    }
+
+    /// The items before the first that fails a test; of a string, as a string.
+    ///
+    /// > list(take_while(primes(), p => p < 10))
+    /// [2, 3, 5, 7]
+    #[symbolic(TakeWhile)]
+    fn take_while(cx: Cx, items: Value, test: Value) -> Result<Value> {
+        let text = if let Value::Str(text) = &items { Some(text.clone()) } else { None };
+        let sources = collection(items, "take_while")?;
+        let Callable(test) =
+            Callable::from_value(cx, test).map_err(|error| error.in_argument("test"))?;
+        let step = move |cx: Cx, cursors: &mut [Cursor]| {
+            let Some(item) = cursors[0].next(cx)? else { return Ok(None) };
+            Ok(cx.holds(&test, std::slice::from_ref(&item))?.then_some(item))
+        };
+        // It may end, though its source does not.
+        let taken = Derived { sources, step, is_endless: false }.into_value(cx)?;
+        Ok(match (text, taken.stored_length()) {
+            (Some(text), Some(length)) => text.slice(0..length).into(),
+            _ => taken,
         })
     }
 );

@@ -19,8 +19,8 @@ use crate::value::{
 
 /// `None` if there are no items.
 fn random_item(cx: Cx, items: &Value) -> Result<Option<Value>> {
-    if let Value::Lazy(lazy) = items {
-        match lazy.random_item(cx)? {
+    if let Some(generated) = items.as_generated() {
+        match generated.random_item(cx)? {
             Lookup::Found(item) => return Ok(Some(item)),
             Lookup::Absent => return Ok(None),
             Lookup::NeedsListing => {}
@@ -131,6 +131,15 @@ builtins!(
     fn seed(cx: Cx, n: i64) -> Result<Effect> {
         *cx.random() = Random::new(n as u64);
         Ok(Effect::default())
+    }
+
+    /// A time in seconds, as a float. The difference of two is how long something took.
+    ///
+    /// > let start = clock()
+    /// > clock() >= start
+    /// true
+    fn clock(cx: Cx) -> Result<Value> {
+        number::float(cx.host().clock())
     }
 
     /// The name of a value's kind.

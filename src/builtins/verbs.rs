@@ -1,6 +1,7 @@
 //! The verbs that work on every puzzle, and the other named built-ins that take several kinds.
 
 use super::declare::builtins;
+use super::groups::Generated;
 use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
 use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo, searching};
@@ -87,17 +88,30 @@ builtins!(
     /// classes, as for `solutions`, and `part: [k, n]` gives one of n shares that add up to the
     /// count. With a test, only the items or solutions that pass it are counted.
     ///
+    /// For `cartesian` and `permutations`, `up_to:` takes a group that moves the positions, and
+    /// counts classes by Burnside's lemma.
+    ///
     /// > count(1..100, is_prime)
     /// 25
+    /// > count(permutations("bbbwww"), up_to: group([(1 2 3 4 5 6)]))
+    /// 4
     #[tags(SometimesSolver)]
     #[symbolic(Count)]
     fn count(
         cx: Cx,
         what: Stream,
         test: Option<Callable>,
-        #[named] up_to: Option<UpTo>,
+        #[named] up_to: Option<Value>,
         #[named] part: Option<Share>,
     ) -> Result<Value> {
+        if let Some(group) = up_to.as_ref().and_then(Value::as_object::<Generated>) {
+            if test.is_some() || part.is_some() {
+                fail!("a count up to a group takes no test and no `part:`");
+            }
+            return group.count_classes(cx, what.value()).map(Value::from);
+        }
+        let up_to = up_to.map(|up_to| UpTo::from_value(cx, up_to)).transpose();
+        let up_to = up_to.map_err(|error| error.in_argument("up_to"))?;
         let items = match what.value().and_then(Value::as_object::<AnyPuzzle>) {
             Some(puzzle) if test.is_none() => {
                 let solutions = puzzle.solutions(up_to.unwrap_or_default())?;
@@ -108,7 +122,9 @@ builtins!(
                 Value::lazy(puzzle.at_present(cx)?.solutions(up_to.unwrap_or_default())?).into()
             }
             _ if up_to.is_some() || part.is_some() => {
-                fail!("`up_to:` is for a puzzle, and `part:` for a puzzle without a test")
+                fail!(
+                    "`up_to:` with a word is for a puzzle, and `part:` for a puzzle without a test"
+                )
             }
             _ => what,
         };

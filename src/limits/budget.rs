@@ -3,7 +3,7 @@
 //! A watcher thread reads the clock and the resident size, so a loop pays for one relaxed load.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::memory;
@@ -31,6 +31,12 @@ pub enum Unit {
     Branches,
     Layers,
     Solutions,
+    /// The elliptic curves that have been tried on a number to be factored.
+    Curves,
+    /// The relations that the quadratic sieve has found.
+    Relations,
+    /// The parts of a count of primes, which differ in size.
+    Parts,
     /// The conflicts of clause learning, with the best value so far if it optimises.
     DeadEnds(Option<Score>),
 }
@@ -202,6 +208,12 @@ impl Stopwatch {
     pub fn has_passed_a_second(&self) -> bool {
         self.0.elapsed() > Duration::from_secs(1)
     }
+}
+
+/// Since it was first asked.
+pub fn seconds_since_start() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
 }
 
 fn watch(shared: &Weak<Shared>) {

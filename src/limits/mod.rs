@@ -8,7 +8,9 @@ mod once;
 mod sort;
 mod stack;
 
-pub use budget::{Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit};
+pub use budget::{
+    Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit, seconds_since_start,
+};
 pub use current::{off_thread, reserve, spend, with_budget};
 pub use once::{get_or_try_init, get_or_try_insert};
 pub use sort::sort_by;

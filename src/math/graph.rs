@@ -48,6 +48,23 @@ impl Adjacency {
         self.exits(vertex).iter().map(|exit| exit.to as usize)
     }
 
+    /// Searches depth first among the vertices not yet seen, and adds each as it is finished.
+    fn finish_from(&self, root: usize, is_seen: &mut [bool], finished: &mut Vec<u32>) {
+        if std::mem::replace(&mut is_seen[root], true) {
+            return;
+        }
+        let mut route = vec![(root, self.neighbors(root))];
+        while let Some((last, untried)) = route.last_mut() {
+            if let Some(next) = untried.find(|&next| !is_seen[next]) {
+                is_seen[next] = true;
+                route.push((next, self.neighbors(next)));
+            } else {
+                finished.push(*last as u32);
+                route.pop();
+            }
+        }
+    }
+
     pub fn order(&self) -> usize {
         self.starts.len() - 1
     }
@@ -143,6 +160,31 @@ impl Graph {
                 components.push(Vec::new());
             }
             components[component_of[least as usize]].push(vertex);
+        }
+        components
+    }
+
+    /// The parts within which each vertex reaches every other along the arrows.
+    ///
+    /// Kosaraju's method: the vertex that a depth-first search finishes last is reached only from
+    /// its own part, so that part is all that the reversed arrows lead to from it.
+    pub fn strong_components(&self) -> Vec<Vec<u32>> {
+        let forward = self.adjacency();
+        let mut is_seen = vec![false; self.order];
+        let mut finished = Vec::new();
+        for root in 0..self.order {
+            forward.finish_from(root, &mut is_seen, &mut finished);
+        }
+        let reversed = self.edges.iter().map(|&[from, to]| [to, from]).collect();
+        let backward = Self { edges: reversed, ..*self }.adjacency();
+        is_seen.fill(false);
+        let mut components = Vec::new();
+        for root in finished.into_iter().rev() {
+            let mut component = Vec::new();
+            backward.finish_from(root as usize, &mut is_seen, &mut component);
+            if !component.is_empty() {
+                components.push(component);
+            }
         }
         components
     }

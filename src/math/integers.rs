@@ -26,6 +26,16 @@ fn product(base: &BigUint, range: Range<u64>) -> BigUint {
     product(base, range.start..middle) * product(base, middle..range.end)
 }
 
+/// The number whose power of this degree is n, if there is one. The degree is not 0.
+pub fn exact_root(n: &BigUint, degree: u64) -> Option<BigUint> {
+    if n.bits() <= 1 {
+        return Some(n.clone());
+    }
+    // A root is at least 2, and so its power has more bits than the degree.
+    let degree = u32::try_from(degree).ok().filter(|&degree| u64::from(degree) < n.bits())?;
+    Some(n.nth_root(degree)).filter(|root| root.pow(degree) == *n)
+}
+
 /// The modulus is not 0.
 pub fn small_pow_mod(base: u64, exponent: u64, modulus: u64) -> u64 {
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64;

@@ -3,6 +3,8 @@
 pub mod burnside;
 pub mod combinatorics;
 pub mod connectivity;
+pub mod counting;
+pub mod fixed_point;
 pub mod gcd;
 pub mod graph;
 pub mod graph6;
@@ -10,6 +12,7 @@ pub mod grid;
 pub mod group;
 pub mod integers;
 pub mod isomorphism;
+pub mod linear;
 pub mod matching;
 pub mod numeration;
 pub mod permutation;

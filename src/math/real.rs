@@ -10,9 +10,11 @@ use std::sync::LazyLock;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
+use super::fixed_point;
 use super::integers::round_half_even;
+use crate::limits::Budget;
 
 /// The nearest float, which may be infinite or zero. The fraction need not be in lowest terms.
 pub fn quotient(top: BigInt, bottom: BigInt) -> f64 {
@@ -118,22 +120,9 @@ pub fn power_by_fraction(base: f64, exponent: &BigRational) -> f64 {
     if rough.is_normal() { rough + rough * excess(exponent, near) * base.ln() } else { rough }
 }
 
-/// `2^bits * π / 2`, to within 2, by Machin's formula: π / 4 = 4 atan(1/5) - atan(1/239).
+/// `2^bits * π / 2`, to within 2.
 fn half_pi(bits: u64) -> BigInt {
-    const GUARD: u64 = 32;
-    let inverse_arctangent = |n: u32| {
-        let mut power = (BigInt::one() << (bits + GUARD)) / n;
-        let mut sum = BigInt::zero();
-        for odd in (1u64..).step_by(2) {
-            if power.is_zero() {
-                break;
-            }
-            sum += &power / odd;
-            power = -power / (n * n);
-        }
-        sum
-    };
-    (inverse_arctangent(5) * 8u8 - inverse_arctangent(239) * 2u8) >> GUARD
+    fixed_point::pi(bits - 1, &Budget::default()).expect("nothing stops a budget of its own")
 }
 
 /// `x` as a number of quarter turns, modulo 4, and an angle of at most an eighth of a turn.

@@ -57,6 +57,7 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
             return Ok(format!("{first}...{last}  # {digits}"));
         }
         Value::Set(set) => counted(set.len(), "member"),
+        Value::Heap(heap) => counted(heap.len(), "item"),
         Value::Map(map) => counted(map.len(), "key"),
         Value::Str(text) => counted(text.characters(), "character"),
         Value::Graph(network) => counted(network.graph().edges.len(), "edge"),

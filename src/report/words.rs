@@ -24,6 +24,9 @@ pub fn describe_progress(Progress { done, total, unit }: Progress) -> String {
         Unit::Branches => "branches done",
         Unit::Layers => "layers done",
         Unit::Solutions => "solutions passed",
+        Unit::Curves => "elliptic curves tried",
+        Unit::Relations => "relations found by the quadratic sieve",
+        Unit::Parts => "parts of the count done",
         Unit::DeadEnds(None) => "dead ends met",
         Unit::DeadEnds(Some(best)) => &format!("dead ends met, and {} the best so far", best.get()),
     };

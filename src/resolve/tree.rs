@@ -137,6 +137,8 @@ pub enum Pattern {
     Declare(Variable),
     Assign(Place),
     List(Vec<Pattern>, Span),
+    /// Stands in a list, at most once.
+    Rest(Box<Pattern>),
 }
 
 /// A variable, or a part of one, that is changed.
@@ -279,11 +281,16 @@ impl Expr {
 }
 
 impl Pattern {
+    pub fn is_rest(&self) -> bool {
+        matches!(self, Self::Rest(_))
+    }
+
     /// The variables that it declares, from the left.
     pub fn declared(&self) -> Vec<&Variable> {
         match self {
             Self::Declare(variable) => vec![variable],
             Self::List(items, _) => items.iter().flat_map(Self::declared).collect(),
+            Self::Rest(rest) => rest.declared(),
             Self::Ignore | Self::Assign(_) => Vec::new(),
         }
     }

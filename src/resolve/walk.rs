@@ -61,6 +61,7 @@ impl<'a> Node<'a> {
                     visit(Self::Pattern(item));
                 }
             }
+            Self::Pattern(Pattern::Rest(rest)) => visit(Self::Pattern(rest)),
             Self::Pattern(Pattern::Assign(place)) => visit(Self::Place(place)),
             Self::Pattern(_) => {}
             Self::Place(place) => visit_all(place.keys(), visit),

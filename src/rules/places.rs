@@ -384,8 +384,14 @@ impl Run {
         let looks_at_items = mutation == Mutation::Remove && matches!(target, Value::List(_));
         let is_plain =
             if looks_at_items { self.is_known(&target) } else { unknown(&target).is_none() };
+        // A heap compares what it is given, and a list does not.
+        let is_heap = matches!(target, Value::Heap(_));
+        if is_heap && let Some(item) = arguments.first_mut() {
+            *item = self.data_of(std::mem::take(item))?;
+        }
         if is_plain
-            && (mutation == Mutation::Push || arguments.first().is_none_or(|it| self.is_known(it)))
+            && ((mutation == Mutation::Push && !is_heap)
+                || arguments.first().is_none_or(|it| self.is_known(it)))
         {
             let result =
                 self.natively(|_| mutate::apply(mutation, &mut target, &mut arguments, counting))?;

@@ -9,7 +9,7 @@ use crate::kernels::circuit::{Int, Truth};
 use crate::resolve::tree::{
     Area, Block, Effects, Expr, ExprKind, Location, Pattern, Statement, StatementKind,
 };
-use crate::value::{Value, slice};
+use crate::value::{Cx, Value, slice};
 
 impl Run {
     /// Makes the `fn`s of a block, after the cells of the `let`s that they capture.
@@ -129,13 +129,29 @@ impl Run {
             Pattern::Ignore => {}
             Pattern::Declare(variable) => self.declare(variable, value),
             Pattern::Assign(place) => self.assign(place, value)?,
+            Pattern::Rest(rest) => self.bind(rest, value)?,
             Pattern::List(patterns, _) => {
+                let value = match patterns.iter().position(Pattern::is_rest) {
+                    Some(rest) => self.split_for_rest(value, patterns.len(), rest)?,
+                    None => value,
+                };
                 for (pattern, item) in patterns.iter().zip(self.unpack(&value, patterns.len())?) {
                     self.bind(pattern, item)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// A list with an item for each part of a pattern that has a `..rest`.
+    fn split_for_rest(&mut self, value: Value, parts: usize, rest: usize) -> Flow<Value> {
+        let split =
+            |cx: Cx, value: &Value| Ok(slice::split_for_rest(cx, value, parts, rest)?.into());
+        let value = self.made_plain(value)?;
+        if unknown(&value).is_none() {
+            return self.natively(|cx| split(cx, &value));
+        }
+        self.tabulate_natively(&[value], |cx, row| split(cx, &row[0]))
     }
 
     /// The items of a value that must have just so many.

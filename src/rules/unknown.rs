@@ -122,6 +122,7 @@ pub fn address(value: &Value) -> Option<*const ()> {
         Value::List(list) => list.as_ptr().cast(),
         Value::Set(set) => Rc::as_ptr(set).cast(),
         Value::Map(map) => Rc::as_ptr(map).cast(),
+        Value::Heap(heap) => Rc::as_ptr(heap).cast(),
         Value::Board(board) => Rc::as_ptr(board).cast(),
         Value::Graph(graph) => Rc::as_ptr(graph).cast(),
         Value::Path(path) => Rc::as_ptr(path).cast(),
@@ -152,6 +153,7 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
         (Value::Board(x), Value::Board(y)) => {
             x.shape() == y.shape() && all_same(parts(a), parts(b))
         }
+        (Value::Heap(x), Value::Heap(y)) => x.len() == y.len() && all_same(x.items(), y.items()),
         (Value::Range(a), Value::Range(b)) => a == b,
         (Value::Native(a), Value::Native(b)) => std::ptr::eq(*a, *b),
         (Value::Vacant(_), Value::Vacant(_)) | (Value::Hole, Value::Hole) => true,

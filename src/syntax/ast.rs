@@ -99,6 +99,8 @@ pub enum Pattern {
     /// Has steps only in an assignment.
     Place(Place),
     List(Vec<Pattern>, Span),
+    /// `..rest`, which takes the items that the others of its list leave. A list has at most one.
+    Rest(Box<Pattern>),
 }
 
 /// A variable, or a part of one.
@@ -275,6 +277,7 @@ impl Pattern {
             Self::Ignore => Vec::new(),
             Self::Place(place) => vec![place],
             Self::List(items, _) => items.iter().flat_map(Self::places).collect(),
+            Self::Rest(rest) => rest.places(),
         }
     }
 }

@@ -150,7 +150,7 @@ impl Builder<'_> {
             let rule = clause.as_rule();
             let mut parts = clause.into_inner();
             if rule == Rule::for_clause {
-                let pattern = self.pattern(required(&mut parts));
+                let pattern = self.pattern(required(&mut parts))?;
                 let items = self.expression(required(&mut parts))?;
                 clauses.push(Clause::For(pattern, items));
             } else {

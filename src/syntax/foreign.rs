@@ -34,6 +34,20 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
         "tuple" => "a list can be a key or a set member; write `list(xs)`",
         "Counter" => "write `tally(xs)`",
         "deque" => "a list is a queue: `xs.push(x)` and `xs.pop_front()`",
+        "heapq" | "heappush" | "heappop" | "heapify" => {
+            "write `let queue = heap(xs)`, `queue.push(x)` and `queue.pop()`"
+        }
+        "pairwise" => "write `windows(xs, 2)`",
+        "batched" => "write `chunks(xs, n)`",
+        "cumsum" => "write `accumulate(xs)`",
+        "bisect_left" => "write `bisect(xs, x)`",
+        "findall" | "re" => "write `matches(text, pattern)`, or `integers(text)`",
+        "popcount" => "write `bit_count(n)`",
+        "atan2" => "write `atan(y, x)`",
+        "time" | "perf_counter" => "write `clock()`",
+        "phi" | "eulerphi" => "write `totient(n)`",
+        "primepi" => "write `prime_count(n)`",
+        "det" => "write `determinant(rows)`",
         "println" | "puts" | "printf" | "echo" | "console" => "write `print(...)`",
         "assert" => "write `check condition`",
         "pass" => "an empty block is `{}`",

@@ -44,6 +44,12 @@ impl Line<'_> {
         (from..self.tokens.len()).find(|&at| texts.contains(&self.text(at)))
     }
 
+    /// Whether a token is the first of an item in square brackets.
+    fn starts_item(&self, at: usize) -> bool {
+        let is_in_list = self.opener(at).is_some_and(|opener| self.text(opener) == "[");
+        is_in_list && matches!(self.text(at - 1), "[" | ",")
+    }
+
     fn has(&self, text: &str) -> bool {
         self.find(0, &[text]).is_some()
     }
@@ -219,6 +225,14 @@ impl Line<'_> {
             "..." | "..=" if after_operand => {
                 self.replace(at, "a range has two dots, and includes both ends", "..")
             }
+            "*" | "..." if self.starts_item(at) && self.has("=") => {
+                self.replace(at, "the rest of a list is written `..rest`", "..")
+            }
+            ".." if self.starts_item(at) => self.advise(
+                at,
+                "`..rest` stands only in a pattern of names, as in `let [first, ..rest] = xs`",
+                "a range has both its ends, and lists are joined as in `[x] + xs`",
+            ),
             "++" if after_operand => self.replace(at, "there is no `++`", " += 1"),
             "--" if after_operand && at + 1 == self.tokens.len() && token.depth == 0 => {
                 self.replace(at, "there is no `--`", " -= 1")

@@ -22,7 +22,7 @@ impl Builder<'_> {
         let mut parts = pair.into_inner();
         let kind = match rule {
             Rule::let_statement => {
-                let pattern = self.pattern(required(&mut parts));
+                let pattern = self.pattern(required(&mut parts))?;
                 let value = self.expression(required(&mut parts))?;
                 StatementKind::Let(pattern, value)
             }
@@ -31,7 +31,7 @@ impl Builder<'_> {
                 StatementKind::Function(Box::new(Function { doc, ..self.function(parts)? }))
             }
             Rule::for_loop => {
-                let pattern = self.pattern(required(&mut parts));
+                let pattern = self.pattern(required(&mut parts))?;
                 let items = self.expression(required(&mut parts))?;
                 let body = self.block(required(&mut parts))?;
                 StatementKind::For(pattern, items, body)
@@ -80,7 +80,7 @@ impl Builder<'_> {
             Rule::parameters => {
                 head.into_inner().map(|pair| self.parameter(pair)).collect::<Result<_>>()?
             }
-            _ => vec![Parameter { pattern: self.pattern(head), default: None }],
+            _ => vec![Parameter { pattern: self.pattern(head)?, default: None }],
         };
         let body = match body.as_rule() {
             Rule::block => self.block(body)?,
@@ -95,7 +95,7 @@ impl Builder<'_> {
 
     fn parameter(&mut self, pair: Pair) -> Result<Parameter> {
         let mut parts = pair.into_inner();
-        let pattern = self.pattern(required(&mut parts));
+        let pattern = self.pattern(required(&mut parts))?;
         let default = self.optional(parts.next())?;
         Ok(Parameter { pattern, default })
     }
@@ -104,22 +104,39 @@ impl Builder<'_> {
         Name { text: pair.as_str().into(), span: self.span(pair) }
     }
 
-    pub(super) fn pattern(&self, pair: Pair) -> Pattern {
+    pub(super) fn pattern(&self, pair: Pair) -> Result<Pattern> {
         let span = self.span(&pair);
-        match pair.as_rule() {
+        Ok(match pair.as_rule() {
             Rule::list_pattern => {
-                Pattern::List(pair.into_inner().map(|item| self.pattern(item)).collect(), span)
+                let mut rests = pair.clone().into_inner().filter(|it| it.as_rule() == Rule::rest);
+                if let Some(second) = rests.nth(1) {
+                    return Err(Error::new("a pattern has at most one `..`")
+                        .at(self.span(&second))
+                        .hint("two could share the items in several ways"));
+                }
+                let items = pair.into_inner().map(|item| self.pattern(item));
+                Pattern::List(items.collect::<Result<_>>()?, span)
+            }
+            Rule::rest => {
+                let name = pair.into_inner().next().map(|name| self.pattern(name)).transpose()?;
+                Pattern::Rest(Box::new(name.unwrap_or(Pattern::Ignore)))
             }
             _ if pair.as_str() == "_" => Pattern::Ignore,
             _ => Pattern::Place(Place { name: self.name(&pair), steps: Vec::new(), span }),
-        }
+        })
     }
 
     fn assignment<'p>(
         &mut self,
         mut parts: impl Iterator<Item = Pair<'p>>,
     ) -> Result<StatementKind> {
-        let left = self.expression(required(&mut parts))?;
+        let left = required(&mut parts);
+        if left.as_rule() == Rule::list_pattern {
+            let pattern = self.pattern(left)?;
+            let value = self.expression(required(&mut parts.skip(1)))?;
+            return Ok(StatementKind::Assign(pattern, value));
+        }
+        let left = self.expression(left)?;
         let Some(sign) = parts.next() else { return Ok(StatementKind::Expression(left)) };
         let value = self.expression(required(&mut parts))?;
         Ok(match Operator::spelled(sign.as_str().trim_end_matches('=')) {

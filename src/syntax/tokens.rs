@@ -11,9 +11,10 @@ pub const RESERVED: [&str; 21] = [
 ];
 
 /// Each stands before its own prefixes. Those of other languages are here to be diagnosed.
-const LONG_SYMBOLS: [&str; 27] = [
-    "???", "...", "//=", "===", "..=", "..", "=>", "->", "==", "!=", "<=", ">=", "<<", ">>", "//",
-    "+=", "-=", "*=", "/=", "%=", "**", "&&", "||", "++", "--", "<>", ":=",
+const LONG_SYMBOLS: [&str; 31] = [
+    "???", "...", "//=", "<<=", ">>=", "|=", "&=", "===", "..=", "..", "=>", "->", "==", "!=",
+    "<=", ">=", "<<", ">>", "//", "+=", "-=", "*=", "/=", "%=", "**", "&&", "||", "++", "--", "<>",
+    ":=",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,7 +228,10 @@ fn is_changed_name(tokens: &[Token], index: usize) -> bool {
         }
         let is_in_path = token.kind == Kind::Name || matches!(token.text, "." | "[" | "]" | ",");
         if !is_in_path {
-            let assigns = matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=");
+            let assigns = matches!(
+                token.text,
+                "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=" | "|=" | "&=" | "<<=" | ">>="
+            );
             return assigns && !matches!(before, "let" | ".");
         }
         previous = token.text;

@@ -31,6 +31,7 @@ pub enum Symbolic {
     /// A rule that calls it is opaque.
     Never,
     Abs,
+    Accumulate,
     All,
     AllDifferent,
     Any,
@@ -62,6 +63,7 @@ pub enum Symbolic {
     Set,
     Sorted,
     Sum,
+    TakeWhile,
     Tally,
     Unique,
     Values,

@@ -63,6 +63,7 @@ impl Value {
             (Self::List(a), Self::List(b)) => ensure_stack(|| a[..].cmp(&b[..])),
             (Self::Set(a), Self::Set(b)) => ensure_stack(|| a.sorted().cmp(&b.sorted())),
             (Self::Map(a), Self::Map(b)) => ensure_stack(|| a.sorted().cmp(&b.sorted())),
+            (Self::Heap(a), Self::Heap(b)) => ensure_stack(|| a.identity().cmp(&b.identity())),
             (Self::Permutation(a), Self::Permutation(b)) => a.cmp(b),
             (Self::Piece(a), Self::Piece(b)) => a.cmp(b),
             (Self::Board(a), Self::Board(b)) => ensure_stack(|| a.identity().cmp(&b.identity())),
@@ -118,6 +119,7 @@ impl Value {
             Self::List(list) => list.len(),
             Self::Set(set) => set.len(),
             Self::Map(map) => map.len(),
+            Self::Heap(heap) => heap.len(),
             Self::Board(board) => board.contents().len(),
             Self::Graph(network) => network.graph().order + network.graph().edges.len(),
             Self::Path(path) => path.len(),
@@ -145,6 +147,9 @@ impl Value {
                     scramble(scramble(key.digest()) ^ value.digest())
                 };
                 map.iter().map(entry).fold(0, u64::wrapping_add)
+            }),
+            Self::Heap(heap) => ensure_stack(|| {
+                heap.items().map(|item| scramble(item.digest())).fold(0, u64::wrapping_add)
             }),
             Self::Big(n) => FxBuildHasher.hash_one(n),
             // A fraction is in lowest terms, so equal ones have equal terms.

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{Function, Kind, Signature, Value, expected};
+use super::{Function, Kind, Sequence, Signature, Value, expected};
 use crate::limits::{Budget, ensure_stack};
 use crate::math::random::Random;
 use crate::report::{Error, Result};
@@ -78,6 +78,11 @@ pub trait Host {
         Err(no_files())
     }
 
+    /// Seconds from some fixed moment of this run.
+    fn clock(&self) -> f64 {
+        crate::limits::seconds_since_start()
+    }
+
     fn arguments(&self) -> &[String] {
         &[]
     }
@@ -96,6 +101,17 @@ pub trait Object: Any {
 
     fn contains(&self, _cx: Cx, _item: &Value) -> Result<bool> {
         Err(Error::new(format!("cannot look for something in {}", self.kind().with_article())))
+    }
+
+    /// Its items, if it is a collection.
+    fn items(&self) -> Option<&dyn Sequence> {
+        None
+    }
+
+    /// Whether it lies within another object of its kind, for `==` and `<=`; `None` if objects of
+    /// its kind are not compared.
+    fn is_within(&self, _cx: Cx, _other: &Value) -> Result<Option<bool>> {
+        Ok(None)
     }
 
     /// Whether it has a key, for `get`.

@@ -8,7 +8,7 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
 use super::{
-    Board, Cx, List, Map, Network, Path, Range, Set, Text, Value, brief, data, expected,
+    Board, Cx, Heap, List, Map, Network, Path, Range, Set, Text, Value, brief, data, expected,
     hole_error, number,
 };
 use crate::math::permutation::Permutation;
@@ -162,7 +162,7 @@ macro_rules! behind_rc {
 behind_rc!(
     Str(Text) "a string", Set(Set) "a set", Map(Map) "a map", Range(Range) "a range",
     Permutation(Permutation) "a permutation", Board(Board) "a board", Graph(Network) "a graph",
-    Piece(Piece) "a piece, such as `knight`", Path(Path) "a path"
+    Piece(Piece) "a piece, such as `knight`", Path(Path) "a path", Heap(Heap) "a heap"
 );
 
 impl FromValue for Value {

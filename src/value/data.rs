@@ -68,12 +68,13 @@ fn is_data_for(purpose: Purpose, value: &Value) -> Stoppable<bool> {
     match value {
         Value::List(list) => all(purpose, list.iter()),
         Value::Map(map) if purpose == Purpose::Keeping => all(purpose, map.values()),
-        Value::Set(_) | Value::Board(_) | Value::Graph(_) | Value::Path(_)
+        Value::Set(_) | Value::Heap(_) | Value::Board(_) | Value::Graph(_) | Value::Path(_)
             if purpose == Purpose::Keeping =>
         {
             Ok(true)
         }
         Value::Set(set) => all(purpose, set.keys()),
+        Value::Heap(heap) => all(purpose, heap.items()),
         Value::Map(map) => Ok(all(purpose, map.values())? && all(purpose, map.keys())?),
         Value::Board(board) => all(purpose, board.contents().iter()),
         Value::Graph(network) => all(purpose, network.names()),
@@ -189,6 +190,10 @@ fn is_identical_within(a: &Value, b: &Value) -> bool {
                 })
             };
             a.len() == b.len() && a.iter().all(is_shared)
+        }
+        (Value::Heap(a), Value::Heap(b)) => {
+            let mut pairs = a.identity().into_iter().zip(b.identity());
+            a.len() == b.len() && pairs.all(|(a, b)| is_identical(a, b))
         }
         (Value::Board(a), Value::Board(b)) => {
             a.shape() == b.shape() && are_identical(a.contents(), b.contents())

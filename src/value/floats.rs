@@ -30,6 +30,18 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Option<Value>> 
     if operator == Operator::Power && *a == Value::Int(0) && *b < Value::Int(0) {
         fail!("division by zero");
     }
+    // An odd root of a negative number is negative.
+    if let (Operator::Power, Value::Float(base), Value::Fraction(exponent)) = (operator, a, b)
+        && base.get() < 0.0
+        && exponent.denom().bit(0)
+    {
+        let size = apply(operator, &float(-base.get())?, b)?;
+        return if exponent.numer().bit(0) {
+            size.as_ref().map(number::negate).transpose()
+        } else {
+            Ok(size)
+        };
+    }
     let is_infinite = |value: &Value| lossless(value).is_some_and(f64::is_infinite);
     let result = match (lossless(a), lossless(b)) {
         (Some(x), Some(y)) => of_floats(operator, x, y),

@@ -88,6 +88,9 @@ pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
         (Value::Range(_) | Value::Lazy(_), Key::Index(index, counting)) => {
             item_of_sequence(cx, target, index, *counting)
         }
+        (Value::Object(object), Key::Index(index, counting)) if object.items().is_some() => {
+            item_of_sequence(cx, target, index, *counting)
+        }
         (Value::Map(map), Key::Index(key, _) | Key::Field(key)) => {
             map.get(key).cloned().ok_or_else(|| missing_key(map, key))
         }
@@ -156,9 +159,9 @@ fn cell_of(board: &super::Board, key: &Key) -> Result<usize> {
 
 /// The item at an index from 0, if the sequence can come to it without listing.
 pub(super) fn look_up(cx: Cx, sequence: &Value, index: &BigUint) -> Result<Lookup<Value>> {
-    match sequence {
-        Value::Lazy(lazy) => ensure_stack(|| lazy.item(cx, index)),
-        _ => Ok(Lookup::NeedsListing),
+    match sequence.as_generated() {
+        Some(generated) => ensure_stack(|| generated.item(cx, index)),
+        None => Ok(Lookup::NeedsListing),
     }
 }
 
@@ -217,6 +220,9 @@ fn not_indexable(target: &Value, key: &Key) -> Result<Error> {
             brief(column)
         )),
         (Kind::Set, _) => error.hint("a set has no positions; `list(s)` and `sorted(s)` do"),
+        (Kind::Heap, _) => {
+            error.hint("its least item is `first(h)`, and `list(h)` has all in order")
+        }
         (Kind::Integer, _) => error.hint("its digits are `digits(n)`"),
         (Kind::Path, _) => error.hint("take an item of its `.states` or its `.moves`"),
         (Kind::Permutation | Kind::Function, _) => {

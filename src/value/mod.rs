@@ -9,6 +9,7 @@ mod convert;
 pub mod data;
 pub mod floats;
 mod function;
+mod heap;
 pub mod index;
 mod kind;
 mod list;
@@ -44,6 +45,7 @@ pub use builtin::{
 pub use context::{Context, Cx, Host, Object, Opaque, no_files};
 pub use convert::{Callable, Contents, Data, FromValue, Items, choice};
 pub use function::{CodeId, Environment, Function, Signature};
+pub use heap::Heap;
 pub use kind::{Kind, expected, hole_error};
 pub use list::List;
 pub use memo::Memo;
@@ -102,6 +104,7 @@ pub enum Value {
     List(List),
     Set(Rc<Set>),
     Map(Rc<Map>),
+    Heap(Rc<Heap>),
     Range(Rc<Range>),
     Lazy(Rc<Lazy>),
     Permutation(Rc<Permutation>),

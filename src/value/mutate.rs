@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::index::{Counting, missing_key, offset};
 use super::table::Table;
-use super::{Kind, Map, Set, Value, brief, relations};
+use super::{Heap, Kind, Map, Set, Value, brief, relations};
 use crate::limits::Stoppable;
 use crate::report::{Error, Result, counted, fail};
 use crate::syntax::ast::Mutation;
@@ -26,12 +26,16 @@ pub fn quick(
         (Mutation::Add, Value::Set(set), [member]) if member.is_small_data() => {
             Rc::get_mut(set)?.add(take(member)).map(|_| Value::None)
         }
+        (Mutation::Push, Value::Heap(heap), [item]) if item.is_small_data() => {
+            Rc::get_mut(heap)?.push(take(item)).map(|()| Value::None)
+        }
+        (Mutation::Pop, Value::Heap(heap), []) => Ok(Rc::get_mut(heap)?.pop()?),
         _ => return None,
     })
 }
 
 /// `counting` tells how a first argument that is an index was written. Keys among the arguments are
-/// data.
+/// data, and so is what goes into a heap.
 pub fn apply(
     mutation: Mutation,
     target: &mut Value,
@@ -66,6 +70,10 @@ pub fn apply(
                     "`remove` takes a value, and `pop` an index");
             };
             list.remove(offset)?;
+        }
+        (Push, Value::Heap(heap), [item]) => Heap::make_mut(heap)?.push(take(item))?,
+        (Pop, Value::Heap(heap), []) => {
+            return Heap::make_mut(heap)?.pop().ok_or_else(|| empty("heap"));
         }
         (Add, Value::Set(set), [member]) => _ = Set::make_mut(set)?.add(take(member))?,
         (Remove, Value::Set(set), [member]) => {
@@ -114,9 +122,10 @@ fn misuse(mutation: Mutation, kind: Kind, arguments: usize) -> Error {
             "a map has `m[key] = value`, `insert(key, value)`, `remove(key)`, \
              `pop()` and `pop_front()`"
         }
+        Kind::Heap => "a heap has `push(x)`, and `pop()`, which takes its least item",
         Kind::String => "a string grows with `text += more`",
         Kind::Sequence => "make a list of it first, with `list(...)`",
-        _ => "only lists, sets and maps change in place",
+        _ => "only lists, sets, maps and heaps change in place",
     };
     let kind = kind.with_article();
     let arguments = counted(arguments, "argument");

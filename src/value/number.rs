@@ -11,6 +11,7 @@ use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 use super::{Float, Value, brief, expected, floats};
 use crate::limits::{self, Stoppable};
 use crate::math::gcd::{self, Terms};
+use crate::math::integers;
 use crate::report::{Error, Result, fail, grouped};
 use crate::syntax::ast::Operator;
 
@@ -337,6 +338,26 @@ fn integer_power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     Ok(off_thread_if(bits > SLOW_BITS as f64, raise)?)
 }
 
+/// The exact root of a degree above 1. An odd root of a negative number is negative.
+fn root(x: BigRational, degree: &BigInt) -> Result<BigRational> {
+    let shown = || brief(&x.clone().into());
+    if x.is_negative() && degree.is_even() {
+        fail!("{} is negative, and has no root of even degree", shown());
+    }
+    let small_degree = degree.to_u64().unwrap_or(u64::MAX);
+    let root_of = |term: &BigInt| -> Stoppable<_> {
+        let size = term.magnitude().clone();
+        let is_slow = size.bits() > SLOW_QUADRATIC_BITS;
+        let root = off_thread_if(is_slow, move || integers::exact_root(&size, small_degree))?;
+        Ok(root.map(|root| BigInt::from_biguint(term.sign(), root)))
+    };
+    let (Some(top), Some(bottom)) = (root_of(x.numer())?, root_of(x.denom())?) else {
+        fail!("{} has no exact root of degree {}", shown(), brief(&degree.clone().into());
+            "use `sqrt(x)`, `isqrt(n)`, or `float(x)` as the base for a rounded power");
+    };
+    Ok(BigRational::new_raw(top, bottom))
+}
+
 fn power(base: &Value, exponent: &Value) -> Result<Value> {
     if let (Value::Int(base), Value::Int(exponent)) = (base, exponent)
         && let Ok(exponent) = u32::try_from(*exponent)
@@ -344,10 +365,9 @@ fn power(base: &Value, exponent: &Value) -> Result<Value> {
     {
         return Ok(Value::Int(small));
     }
-    let (Some(base), Some(exponent)) = (rational(base), integer(exponent)) else {
-        fail!("a power with the exponent {} is not exact", brief(exponent);
-            "use `sqrt(x)`, `isqrt(n)`, or a float exponent such as 0.5");
-    };
+    let exact = |value| rational(value).expect("neither is a float");
+    let (exponent, degree) = exact(exponent).into_raw();
+    let base = if degree.is_one() { exact(base) } else { root(exact(base), &degree)? };
     if base.is_zero() && exponent.is_negative() {
         fail!("division by zero");
     }

@@ -38,7 +38,7 @@ impl Value {
                 }
             };
         }
-        unless_one_of!(Big Fraction Str Set Map Range Lazy Permutation Board Graph Piece Path
+        unless_one_of!(Big Fraction Str Set Map Heap Range Lazy Permutation Board Graph Piece Path
             Function Object Shared Feed)
     }
 

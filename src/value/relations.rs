@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::data::{as_data, is_data};
 use super::text::BYTES_PER_STEP;
-use super::{Cursor, Cx, Kind, Map, Value, brief, expected, floats};
+use super::{Cursor, Cx, Kind, List, Map, Value, brief, expected, floats};
 use crate::limits::{self, ensure_stack};
 use crate::report::{Error, Result, fail};
 
@@ -107,8 +107,22 @@ fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
             Ok(true)
         }
         (Value::Path(a), Value::Path(b)) if a.len() != b.len() => Ok(false),
+        _ if let Some(order) = inclusion(cx, a, b)? => Ok(order == Some(Ordering::Equal)),
         _ => Ok(as_data(cx, a)? == as_data(cx, b)?),
     }
+}
+
+/// The order of two objects that are compared by what they hold, as groups are.
+fn inclusion(cx: Cx, a: &Value, b: &Value) -> Result<Option<Option<Ordering>>> {
+    let (Value::Object(first), Value::Object(second)) = (a, b) else { return Ok(None) };
+    let Some(is_below) = first.is_within(cx, b)? else { return Ok(None) };
+    let is_above = second.is_within(cx, a)? == Some(true);
+    Ok(Some(match (is_below, is_above) {
+        (true, true) => Some(Ordering::Equal),
+        (true, false) => Some(Ordering::Less),
+        (false, true) => Some(Ordering::Greater),
+        (false, false) => None,
+    }))
 }
 
 /// The order behind `<`, where it takes a short, bounded time and cannot fail.
@@ -130,6 +144,9 @@ pub fn order(cx: Cx, a: &Value, b: &Value) -> Result<Option<Ordering>> {
     if let (Value::Set(a), Value::Set(b)) = (a, b) {
         let (small, large) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         return Ok(small.is_subset(large)?.then(|| a.len().cmp(&b.len())));
+    }
+    if let Some(order) = inclusion(cx, a, b)? {
+        return Ok(order);
     }
     let a = as_data(cx, a)?;
     let b = as_data(cx, b)?;
@@ -179,6 +196,10 @@ pub fn contains(cx: Cx, container: &Value, item: &Value) -> Result<bool> {
     match container {
         Value::Set(set) => Ok(set.contains(&*as_data(cx, item)?)),
         Value::Map(map) => Ok(map.contains(&*as_data(cx, item)?)),
+        Value::Heap(heap) => {
+            let items = List::gather(heap.items())?;
+            Ok(position_of_data(&items, &*as_data(cx, item)?)?.is_some())
+        }
         Value::Str(text) => {
             let part = item.as_str().ok_or_else(|| expected("a string to look for", item))?;
             Ok(text.contains(part))

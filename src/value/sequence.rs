@@ -9,6 +9,7 @@ use num_traits::Zero;
 use super::{Cx, List, Range, Set, Text, Value, expected};
 use crate::kernels::Lookup;
 use crate::limits::ensure_stack;
+use crate::math::group::polya::Rows;
 use crate::report::{Error, Result};
 
 /// One pass over a sequence.
@@ -62,6 +63,11 @@ pub trait Sequence {
         Ok(None)
     }
 
+    /// What its items are, if they are all the rows of some kind, whose places a group may move.
+    fn rows(&self) -> Option<Rows> {
+        None
+    }
+
     /// Whether it is known never to end.
     fn is_endless(&self) -> bool {
         false
@@ -101,6 +107,15 @@ impl Value {
         Self::Lazy(Rc::new(Lazy(Box::new(sequence))))
     }
 
+    /// What makes its items, if it is a generated sequence or an object that is a collection.
+    pub fn as_generated(&self) -> Option<&dyn Sequence> {
+        match self {
+            Self::Lazy(lazy) => Some(&***lazy),
+            Self::Object(object) => object.items(),
+            _ => None,
+        }
+    }
+
     pub fn is_endless(&self) -> bool {
         match self {
             Self::Range(range) => range.length.is_none(),
@@ -117,6 +132,7 @@ impl Value {
             Self::Str(text) => Some(text.characters()),
             Self::Set(set) => Some(set.len()),
             Self::Map(map) => Some(map.len()),
+            Self::Heap(heap) => Some(heap.len()),
             Self::Path(path) => Some(path.len()),
             _ => None,
         }
@@ -127,17 +143,19 @@ impl Value {
         Ok(match self {
             _ if let Some(length) = self.stored_length() => length.into(),
             Self::Range(range) => range.length.clone().ok_or_else(endless_error)?.into(),
-            Self::Lazy(lazy) => match ensure_stack(|| lazy.length(cx))? {
-                Some(length) => length.into(),
-                None => {
-                    let mut cursor = Cursor::finite(cx, self)?;
-                    let mut length = 0usize;
-                    while cursor.next(cx)?.is_some() {
-                        length += 1;
+            _ if let Some(sequence) = self.as_generated() => {
+                match ensure_stack(|| sequence.length(cx))? {
+                    Some(length) => length.into(),
+                    None => {
+                        let mut cursor = Cursor::finite(cx, self)?;
+                        let mut length = 0usize;
+                        while cursor.next(cx)?.is_some() {
+                            length += 1;
+                        }
+                        length.into()
                     }
-                    length.into()
                 }
-            },
+            }
             _ => return Err(not_walkable(self)),
         })
     }
@@ -187,9 +205,12 @@ impl Cursor {
         Ok(match value {
             Value::List(list) => Self::List(list.clone(), 0),
             Value::Set(set) => Self::Set(set.clone(), 0),
+            Value::Heap(heap) => Self::List(heap.sorted()?, 0),
             Value::Str(text) => Self::Characters(text.clone(), 0),
             Value::Range(range) => Self::of_range(range),
-            Value::Lazy(lazy) => Self::Generated(Generated(Some(ensure_stack(|| lazy.iter(cx))?))),
+            _ if let Some(sequence) = value.as_generated() => {
+                Self::Generated(Generated(Some(ensure_stack(|| sequence.iter(cx))?)))
+            }
             _ => return Err(not_walkable(value)),
         })
     }

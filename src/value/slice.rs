@@ -7,7 +7,7 @@ use super::index::{Counting, Key, get, look_up, offset, position};
 use super::{Cursor, Cx, List, Range, Value, brief, data, expected, number};
 use crate::kernels::Lookup;
 use crate::limits;
-use crate::report::{Result, fail};
+use crate::report::{Result, counted, fail};
 
 /// `target[first..last by step]`.
 pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Result<Value> {
@@ -171,4 +171,25 @@ pub fn take(cx: Cx, collection: &Value, most: usize) -> Result<List> {
         items.push(item)?;
     }
     Ok(items)
+}
+
+/// A value for each of the `parts` of a pattern. The one at the offset `rest` is the list of the
+/// items that the others leave.
+pub fn split_for_rest(cx: Cx, value: &Value, parts: usize, rest: usize) -> Result<List> {
+    let wrong = || {
+        let least = counted(parts - 1, "item");
+        expected(&format!("a list of at least {least} for this pattern"), value)
+    };
+    if !matches!(value, Value::List(_) | Value::Str(_)) && !value.is_sequence() {
+        return Err(wrong());
+    }
+    let items = data::to_list(cx, value)?;
+    let Some(spare) = (items.len() + 1).checked_sub(parts) else { return Err(wrong()) };
+    let mut middle = List::reserving(spare)?;
+    middle.extend(&items[rest..rest + spare])?;
+    let mut split = List::with_capacity(parts);
+    split.extend(&items[..rest])?;
+    split.append(middle.into());
+    split.extend(&items[rest + spare..])?;
+    Ok(split)
 }

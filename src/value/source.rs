@@ -120,6 +120,10 @@ impl Writer {
                 this.write_str(": ")?;
                 this.value(value)
             }),
+            Value::Heap(heap) => {
+                let items = self.unless_stopped(heap.sorted())?;
+                self.series(["heap([", ", ", "])"], items.iter(), Self::value)
+            }
             Value::Range(range) => self.range(range),
             Value::Lazy(lazy) => {
                 self.write_str(if lazy.is_endless() { "<endless sequence>" } else { "<sequence>" })

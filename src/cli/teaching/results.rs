@@ -7,6 +7,7 @@ use serde_json::json;
 use super::marking::Verdict;
 use super::points::Points;
 use super::worker::Mark;
+use crate::builtins::csv::starts_formula;
 use crate::render::grid::table;
 use crate::report::visible;
 
@@ -36,10 +37,6 @@ pub struct Results {
 /// Puts a `'` wherever a spreadsheet could start a formula. Where `;` or a tab separates columns,
 /// as in much of Europe, that is after those too.
 fn as_spreadsheet_text(text: &str) -> String {
-    let starts_formula = |piece: &str| {
-        let piece = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        piece.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-    };
     let pieces = text.split_inclusive([';', '\t', '\n', '\r']);
     pieces.flat_map(|piece| [if starts_formula(piece) { "'" } else { "" }, piece]).collect()
 }

@@ -26,6 +26,8 @@ pub enum Target {
     /// A list of plain variables, as most are.
     Slots(Vec<Slot>, Span),
     List(Vec<Target>, Span),
+    /// A list with a `..rest`, which is the target at this offset.
+    WithRest(Vec<Target>, u32, Span),
 }
 
 pub fn new_cell(value: Value) -> Value {
@@ -64,6 +66,9 @@ impl Target {
                     target.bind(machine, item.clone())?;
                 }
             }
+            Self::WithRest(targets, rest, span) => {
+                return bind_with_rest(machine, targets, *rest as usize, value, *span);
+            }
             Self::Ignore => value.discard(),
             Self::Slot(slot) | Self::Cell(slot) => machine.memory.value_mut(*slot).set(value),
             Self::NewCell(slot) => machine.memory.at_mut(*slot).set(new_cell(value)),
@@ -71,6 +76,22 @@ impl Target {
         }
         Ok(())
     }
+}
+
+#[inline(never)]
+fn bind_with_rest(
+    machine: &mut Machine,
+    targets: &[Target],
+    rest: usize,
+    value: Value,
+    span: Span,
+) -> Flow<()> {
+    let parts =
+        machine.at(span, |machine| slice::split_for_rest(machine, &value, targets.len(), rest))?;
+    for (target, part) in targets.iter().zip(parts.iter()) {
+        target.bind(machine, part.clone())?;
+    }
+    Ok(())
 }
 
 #[inline(always)]
@@ -133,8 +154,12 @@ impl Compiler<'_> {
         };
         match pattern {
             Pattern::Ignore => Target::Ignore,
+            Pattern::Rest(rest) => self.target(rest),
             Pattern::List(items, span) => {
                 let targets: Vec<_> = items.iter().map(|item| self.target(item)).collect();
+                if let Some(rest) = items.iter().position(Pattern::is_rest) {
+                    return Target::WithRest(targets, rest as u32, *span);
+                }
                 let slot = |target: &Target| {
                     if let Target::Slot(slot) = target { Some(*slot) } else { None }
                 };
@@ -165,7 +190,7 @@ impl Compiler<'_> {
                 self.update(place, same.read_time.get(), *operator, right, value.span)
             }
             (Pattern::List(patterns, _), ExprKind::List(items))
-                if items.len() == patterns.len() =>
+                if items.len() == patterns.len() && !patterns.iter().any(Pattern::is_rest) =>
             {
                 let pair = |(pattern, item)| (self.target(pattern), self.operand(item));
                 let pairs: Vec<_> = patterns.iter().zip(items).map(pair).collect();

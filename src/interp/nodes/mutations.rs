@@ -1,5 +1,7 @@
 //! The methods that change their receiver in place: `xs.push(x)` and its like.
 
+use std::rc::Rc;
+
 use super::operands::{Operand, Shape};
 use super::places::Place;
 use super::{Compiler, Eval, node};
@@ -47,6 +49,10 @@ impl MutationCall {
                     let pushed = list.push(item);
                     machine.unless_stopped(pushed, &this.place.span).map(|()| Value::None)
                 }
+                Value::Heap(heap) if Rc::strong_count(heap) == 1 && item.is_small_data() => {
+                    let pushed = Rc::make_mut(heap).push(item);
+                    machine.unless_stopped(pushed, &this.place.span).map(|()| Value::None)
+                }
                 _ => this.apply(machine, &mut [], &mut [item]),
             }
         })
@@ -55,12 +61,18 @@ impl MutationCall {
     #[inline(never)]
     fn apply(&self, machine: &mut Machine, keys: &mut [Value], given: &mut [Value]) -> Flow<Value> {
         let keys = self.place.general_keys(machine, keys)?;
-        let has_key = matches!(self.mutation, Mutation::Add | Mutation::Remove | Mutation::Insert);
-        if has_key && let Some(key) = given.first_mut() {
+        self.place.release_dead_slots(machine);
+        let is_compared = match self.mutation {
+            Mutation::Add | Mutation::Remove | Mutation::Insert => true,
+            Mutation::Push => {
+                self.place.change(machine, &keys, |part, _| Ok(matches!(part, Value::Heap(_))))?
+            }
+            Mutation::Pop | Mutation::PopFront => false,
+        };
+        if is_compared && let Some(key) = given.first_mut() {
             let taken = std::mem::take(key);
             *key = machine.at(self.place.span, |machine| data::to_data(machine, taken))?;
         }
-        self.place.release_dead_slots(machine);
         self.place.change(machine, &keys, |part, is_in_board| {
             if is_in_board {
                 for value in given.iter() {

@@ -7,7 +7,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use super::Space;
-use super::routes::{Arrivals, Routes, Want};
+use super::routes::{Arrivals, Routes, START, Want};
 use super::store::{Store, Successors};
 use crate::limits::Budget;
 
@@ -15,7 +15,7 @@ pub trait Weighted: Space {
     /// The default is zero.
     type Cost: Ord + Clone + Default;
 
-    /// `spent` plus the positive cost of one move.
+    /// `spent` plus the cost of one move, which is 0 or more.
     fn after_move(
         &mut self,
         spent: &Self::Cost,
@@ -71,8 +71,9 @@ pub fn cheapest<S: Weighted>(
                     open.push((Reverse(least_total), cost.clone(), Reverse(step.to)));
                     spent[step.to as usize] = cost;
                 }
-                // The strict test keeps out infinite totals, which could close a cycle.
-                Ordering::Equal if want == Want::All && cost > so_far => {
+                // No route comes back to the start, or stays where it is.
+                Ordering::Equal if want == Want::All && step.to != START && step.to != from => {
+                    arrivals.may_have_cycles |= cost == so_far;
                     arrivals.add(from, step.choice, step.to)
                 }
                 _ => {}

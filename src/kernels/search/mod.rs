@@ -3,6 +3,7 @@
 
 mod breadth_first;
 mod cheapest;
+mod free_cycles;
 mod routes;
 mod simple;
 mod store;

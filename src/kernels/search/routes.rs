@@ -1,14 +1,20 @@
-//! The best routes that a search found, as a graph without cycles: counted by sums, indexed by
-//! those, and listed one at a time.
+//! The best routes that a search found, as a graph: counted by sums, indexed by those, and listed
+//! one at a time. Only moves that cost nothing can close a cycle in it.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::free_cycles::{FreeCycles, Taken};
 use super::store::{Id, Store};
 use crate::kernels::{Lookup, Pick};
 use crate::limits::{Budget, Stoppable};
 
-const START: Id = 0;
+pub(super) const START: Id = 0;
+
+/// For each state on a best route, the moves that keep to one: each a choice and where it leads.
+pub(super) type Onward = FxHashMap<Id, Vec<(u32, Id)>>;
+/// For some of those states, the number of best routes that go on from there.
+pub(super) type Totals = FxHashMap<Id, BigUint>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
@@ -54,6 +60,7 @@ pub(super) struct Arrivals {
     /// For each state the latest of its others, and for each of those the one before.
     latest: Vec<usize>,
     others: Vec<(Arrival, usize)>,
+    pub may_have_cycles: bool,
 }
 
 impl Arrivals {
@@ -93,8 +100,9 @@ impl Arrivals {
 /// Iterating gives each route once.
 pub struct Routes {
     store: Store,
-    /// The moves that lie on a best route. A goal has none.
-    onward: FxHashMap<Id, Vec<(u32, Id)>>,
+    /// A goal has no moves.
+    onward: Onward,
+    cycles: FreeCycles,
     /// The route last given, as each state with the place of the move taken from it; `None` before
     /// the first.
     cursor: Option<Vec<(Id, usize)>>,
@@ -107,8 +115,7 @@ impl Routes {
         goals: Vec<Id>,
         budget: &Budget,
     ) -> Stoppable<Self> {
-        let mut onward: FxHashMap<Id, Vec<(u32, Id)>> =
-            goals.iter().map(|&goal| (goal, Vec::new())).collect();
+        let mut onward: Onward = goals.iter().map(|&goal| (goal, Vec::new())).collect();
         // Backwards from the goals, which meets only the states that lie on a best route.
         let mut pending = goals;
         while let Some(to) = pending.pop() {
@@ -124,29 +131,51 @@ impl Routes {
         for moves in onward.values_mut() {
             moves.sort_unstable();
         }
-        Ok(Self { store, onward, cursor: None })
+        let cycles = match arrivals.may_have_cycles {
+            true => FreeCycles::find(&onward, store.len()),
+            false => FreeCycles::default(),
+        };
+        Ok(Self { store, onward, cycles, cursor: None })
     }
 
     pub fn states_seen(&self) -> usize {
         self.store.len()
     }
 
-    /// For each state that lies on a best route, the number that go on from it.
-    fn totals(&self, budget: &Budget) -> Stoppable<FxHashMap<Id, BigUint>> {
-        let mut totals: FxHashMap<Id, BigUint> = FxHashMap::default();
+    /// Of a state on a cycle, only a route that enters its component there needs the total.
+    fn totals(&self, budget: &Budget) -> Stoppable<Totals> {
+        let mut totals = Totals::default();
         let mut pending = if self.onward.is_empty() { Vec::new() } else { vec![START] };
         // A state stays on the stack until all that it leads to have their totals.
         while let Some(&state) = pending.last() {
             budget.check()?;
-            let targets = self.onward[&state].iter().map(|&(_, to)| to);
-            let waiting = pending.len();
-            pending.extend(targets.clone().filter(|to| !totals.contains_key(to)));
-            if pending.len() == waiting {
-                let is_goal = self.onward[&state].is_empty();
-                let total = if is_goal { 1u8.into() } else { targets.map(|to| &totals[&to]).sum() };
-                totals.insert(state, total);
+            if totals.contains_key(&state) {
                 pending.pop();
+                continue;
             }
+            let targets = self.onward[&state].iter().map(|(_, to)| to);
+            let exits = self.cycles.exits(state);
+            let waiting = pending.len();
+            let is_unknown = |to: &&Id| !totals.contains_key(to);
+            match exits {
+                Some(exits) => pending.extend(exits.iter().filter(is_unknown)),
+                None => pending.extend(targets.clone().filter(is_unknown)),
+            }
+            if pending.len() > waiting {
+                continue;
+            }
+            let total = match exits {
+                Some(_) => self.cycles.total_from(
+                    &self.onward,
+                    &totals,
+                    state,
+                    Taken::default(),
+                    budget,
+                )?,
+                None if self.onward[&state].is_empty() => 1u8.into(),
+                None => targets.map(|to| &totals[to]).sum(),
+            };
+            totals.insert(state, total);
         }
         Ok(totals)
     }
@@ -166,17 +195,64 @@ impl Routes {
             Pick::Random(random) => random.index_below(total),
         };
         let mut steps = Vec::new();
+        let mut taken = Taken::default();
+        let mut from = START;
         let mut moves = &self.onward[&START][..];
         while let [(choice, to), later @ ..] = moves {
-            if rank < totals[to] {
+            let through = match self.cycles.are_together(from, *to) {
+                true if taken.contains(to) => &BigUint::ZERO,
+                true => {
+                    &self.cycles.total_from(&self.onward, &totals, *to, taken.clone(), budget)?
+                }
+                false => &totals[to],
+            };
+            if rank < *through {
                 steps.push((*choice, *to));
+                taken.insert(*to);
+                from = *to;
                 moves = &self.onward[to];
             } else {
-                rank -= &totals[to];
+                rank -= through;
                 moves = later;
             }
         }
         Ok(Lookup::Found(Route::along(&self.store, steps.into_iter())))
+    }
+
+    /// Extends a route by the first move out of a state, from the place `least` on, after which it
+    /// can still be finished. Gives where that leads.
+    fn extend(&self, route: &mut Vec<(Id, usize)>, from: Id, least: usize) -> Option<Id> {
+        let is_open = |to: Id| {
+            if !self.cycles.are_together(from, to) {
+                return true;
+            }
+            let before = route.iter().rev().map(|&(state, _)| state);
+            let near = before.take_while(|&state| self.cycles.are_together(from, state));
+            let taken: Taken = near.chain([from]).collect();
+            !taken.contains(&to) && self.cycles.can_leave(&self.onward, to, &taken)
+        };
+        let moves = &self.onward[&from];
+        let place = (least..moves.len()).find(|&place| is_open(moves[place].1))?;
+        route.push((from, place));
+        Some(moves[place].1)
+    }
+
+    /// Makes a route into the next one, or into the first; `None` after the last.
+    fn advance(&self, route: &mut Vec<(Id, usize)>, has_begun: bool) -> Option<Route> {
+        let mut state = START;
+        if has_begun {
+            state = loop {
+                let (from, place) = route.pop()?;
+                if let Some(to) = self.extend(route, from, place + 1) {
+                    break to;
+                }
+            };
+        }
+        while let Some(to) = self.extend(route, state, 0) {
+            state = to;
+        }
+        let steps = route.iter().map(|(from, place)| self.onward[from][*place]);
+        Some(Route::along(&self.store, steps))
     }
 }
 
@@ -184,22 +260,13 @@ impl Iterator for Routes {
     type Item = Route;
 
     fn next(&mut self) -> Option<Route> {
-        let mut state = START;
-        if let Some(cursor) = &mut self.cursor {
-            state = loop {
-                let (from, place) = cursor.pop()?;
-                if let Some(&(_, to)) = self.onward[&from].get(place + 1) {
-                    cursor.push((from, place + 1));
-                    break to;
-                }
-            };
+        if self.onward.is_empty() {
+            return None;
         }
-        let cursor = self.cursor.get_or_insert_default();
-        while let Some(&(_, to)) = self.onward.get(&state)?.first() {
-            cursor.push((state, 0));
-            state = to;
-        }
-        let steps = cursor.iter().map(|(from, place)| self.onward[from][*place]);
-        Some(Route::along(&self.store, steps))
+        let has_begun = self.cursor.is_some();
+        let mut cursor = self.cursor.take().unwrap_or_default();
+        let route = self.advance(&mut cursor, has_begun);
+        self.cursor = Some(cursor);
+        route
     }
 }

@@ -4,12 +4,13 @@ use num_bigint::BigUint;
 
 use super::*;
 use crate::kernels::share::Share;
+use crate::kernels::{Lookup, Pick};
 use crate::limits::Budget;
 use crate::math::random::Random;
 
 struct Map {
-    /// The cost of each move, or 0 where there is none.
-    costs: Vec<Vec<u32>>,
+    /// The cost of each move that there is.
+    costs: Vec<Vec<Option<u32>>>,
     goals: Vec<bool>,
     estimates: Vec<u32>,
 }
@@ -18,7 +19,7 @@ impl Space for Map {
     type Error = Stop;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Result<(), Stop> {
-        let open = (0..self.costs.len()).filter(|&to| self.costs[state[0] as usize][to] > 0);
+        let open = (0..self.costs.len()).filter(|&to| self.costs[state[0] as usize][to].is_some());
         open.clone().chain(open).for_each(|to| next.push(&[to as u8]));
         Ok(())
     }
@@ -32,7 +33,7 @@ impl Weighted for Map {
     type Cost = u32;
 
     fn after_move(&mut self, spent: &u32, from: &[u8], to: &[u8]) -> Result<u32, Stop> {
-        Ok(spent + self.costs[from[0] as usize][to[0] as usize])
+        Ok(spent + self.costs[from[0] as usize][to[0] as usize].unwrap())
     }
 
     fn least_total(&mut self, spent: &u32, state: &[u8]) -> Result<u32, Stop> {
@@ -47,12 +48,12 @@ impl Map {
             return vec![route.to_vec()];
         }
         let open = (0..self.costs.len() as u8)
-            .filter(|&to| self.costs[last][to as usize] > 0 && !route.contains(&to));
+            .filter(|&to| self.costs[last][to as usize].is_some() && !route.contains(&to));
         open.flat_map(|to| self.routes_from(&[route, &[to]].concat())).collect()
     }
 
     fn cost(&self, route: &[u8]) -> u32 {
-        route.windows(2).map(|pair| self.costs[pair[0] as usize][pair[1] as usize]).sum()
+        route.windows(2).map(|pair| self.costs[pair[0] as usize][pair[1] as usize].unwrap()).sum()
     }
 }
 
@@ -66,10 +67,16 @@ fn searches_agree_with_backtracking() -> Result<(), Stop> {
     let (mut random, budget) = (Random::new(1), Budget::default());
     let start = || Successors::one(&[0]);
     let listed = |routes: Routes| routes.map(|route| route.states.concat()).collect::<Vec<_>>();
-    for _ in 0..2000 {
+    for round in 0..3000 {
+        // In the last rounds, half of the moves or all of them are free.
+        let cost = |draw: usize| match round {
+            ..2000 => draw as u32 + 1,
+            2000..2800 => draw as u32 % 2,
+            _ => 0,
+        };
         let size = 1 + random.below(8);
         let costs = (0..size)
-            .map(|_| (0..size).map(|_| random.below(7).saturating_sub(3) as u32).collect())
+            .map(|_| (0..size).map(|_| random.below(7).checked_sub(4).map(cost)).collect())
             .collect();
         let mut map = Map {
             costs,
@@ -89,6 +96,10 @@ fn searches_agree_with_backtracking() -> Result<(), Stop> {
             (cheapest(&mut map, start(), Want::All, &budget)?, &cheap),
         ] {
             assert_eq!(routes.total(&budget)?, expected.len().into());
+            for (index, route) in expected.iter().enumerate().take(20) {
+                let picked = routes.pick(Pick::At(&index.into()), &budget)?;
+                assert!(matches!(picked, Lookup::Found(it) if it.states.concat() == *route));
+            }
             assert_eq!(&listed(routes), expected);
         }
         for (routes, expected) in [

@@ -262,9 +262,9 @@ impl MoveGraph {
     pub fn check_weights(&self) -> Result<()> {
         let Self::Graph(network) = self else { return Ok(()) };
         let Some(weights) = network.weights() else { return Ok(()) };
-        if let Some(edge) = weights.iter().position(|weight| *weight <= Value::Int(0)) {
+        if let Some(edge) = weights.iter().position(|weight| *weight < Value::Int(0)) {
             let edge = brief(&network.edge(edge));
-            fail!("a cheapest route needs positive weights, and one edge is {edge}");
+            fail!("a cheapest route needs weights of 0 or more, and one edge is {edge}");
         }
         Ok(())
     }

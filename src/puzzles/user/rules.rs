@@ -88,8 +88,8 @@ impl Rules {
     pub fn cost_of(&self, cx: Cx, from: &Value, to: &Value) -> Result<Value> {
         let Some(cost) = &self.cost else { return Ok(Value::Int(1)) };
         let cost = cx.call(cost, &[from.clone(), to.clone()]).and_then(|cost| {
-            if !cost.is_number() || cost <= Value::Int(0) {
-                return Err(expected("`cost` to give a positive number", &cost));
+            if !cost.is_number() || cost < Value::Int(0) {
+                return Err(expected("`cost` to give a number that is 0 or more", &cost));
             }
             Ok(cost)
         });

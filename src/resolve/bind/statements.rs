@@ -140,6 +140,7 @@ impl Binder<'_> {
         match pattern {
             ast::Pattern::Ignore => Pattern::Ignore,
             ast::Pattern::Place(place) => bind(self, place),
+            ast::Pattern::Rest(rest) => Pattern::Rest(Box::new(self.pattern(rest, bind))),
             ast::Pattern::List(items, span) => {
                 Pattern::List(items.iter().map(|item| self.pattern(item, bind)).collect(), *span)
             }

@@ -234,6 +234,31 @@ impl Run {
         Ok(total)
     }
 
+    /// Without a function, it adds.
+    pub(super) fn accumulate(&mut self, value: &Value, join: Option<&Value>) -> Flow<Value> {
+        let mut totals: Vec<Item> = Vec::new();
+        let mut has_total = Truth::of(false);
+        for Item { present, value } in self.items(value)? {
+            let total = match totals.last().map(|last| last.value.clone()) {
+                None => value,
+                Some(before) => {
+                    let joined = |this: &mut Self| match join {
+                        Some(join) => {
+                            this.call_value(join, vec![before.clone(), value.clone()], &[])
+                        }
+                        None => this.binary(Operator::Add, before.clone(), value.clone()),
+                    };
+                    let taken =
+                        |this: &mut Self| this.either(has_total, joined, |_| Ok(value.clone()));
+                    self.either(present, taken, |_| Ok(before.clone()))?
+                }
+            };
+            totals.push(Item { present, value: total });
+            has_total = self.circuit.or(has_total, present);
+        }
+        self.collect(CollectionKind::List, totals)
+    }
+
     pub(super) fn number_from_digits(
         &mut self,
         digits: &Value,

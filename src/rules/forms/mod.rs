@@ -84,6 +84,12 @@ impl Run {
             {
                 return self.reduce(first, join, given(&arguments[2]));
             }
+            (Form::Accumulate, _) if takes_test => self.accumulate(first, function)?,
+            (Form::TakeWhile, Some(test))
+                if takes_test && !is_coded && first.as_str().is_none() =>
+            {
+                self.take_while(first, test)?
+            }
             (Form::FromBase, Some(base)) => return self.number_from_digits(first, base),
             (Form::Map | Form::Filter, Some(function)) if takes_test => {
                 self.derived(first, function, form == Form::Filter)?

@@ -200,4 +200,18 @@ impl Run {
         }
         self.collect(CollectionKind::List, runs)
     }
+
+    pub(super) fn take_while(&mut self, value: &Value, test: &Value) -> Flow<Value> {
+        let mut taken = Vec::new();
+        let mut goes_on = Truth::of(true);
+        for Item { present, value } in self.items(value)? {
+            let is_tested = self.circuit.and(goes_on, present);
+            let tested = |this: &mut Self| this.call_value(test, vec![value.clone()], &[]);
+            let passes = self.either(is_tested, tested, |_| Ok(Value::True))?;
+            let passes = self.truth_of(passes)?;
+            goes_on = self.circuit.and(goes_on, passes);
+            taken.push(Item { present: self.circuit.and(goes_on, present), value });
+        }
+        self.collect(CollectionKind::List, taken)
+    }
 }

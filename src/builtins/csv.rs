@@ -1,0 +1,190 @@
+//! Tables as spreadsheets save and open them.
+
+use std::rc::Rc;
+
+use super::declare::builtins;
+use super::numbers::parse_integer;
+use crate::limits;
+use crate::render;
+use crate::report::{Error, Result, clean_text, fail};
+use crate::value::{Cx, FromValue, List, Text, TextBuilder, Value, data, expected, number};
+
+/// A spreadsheet takes a cell that starts with this for text.
+const TEXT_MARK: char = '\'';
+
+#[derive(Clone, Copy)]
+struct Separator(u8);
+
+impl FromValue for Separator {
+    fn from_value(_: Cx, value: Value) -> Result<Self> {
+        match value.as_str().map(str::as_bytes) {
+            Some(&[byte]) if !b"\"\r\n".contains(&byte) => Ok(Self(byte)),
+            _ => Err(expected(r#"one plain character, such as ";" or "\t""#, &value)),
+        }
+    }
+}
+
+/// Whether a spreadsheet would run a cell that held this.
+pub fn starts_formula(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+    text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
+/// Digits with perhaps a sign, a point and an exponent. Rust's floats also have words.
+fn is_numeral(text: &str) -> bool {
+    text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte)) && text.parse::<f64>().is_ok()
+}
+
+/// Whether a text needs the mark to stay text. One that looks marked needs another.
+fn needs_mark(text: &str) -> bool {
+    let text = text.trim_start_matches(TEXT_MARK);
+    starts_formula(text) || is_numeral(text.trim())
+}
+
+fn value_of(cell: &str) -> Result<Value> {
+    let trimmed = cell.trim();
+    if let Ok(small) = trimmed.parse::<i64>() {
+        return Ok(Value::Int(small));
+    }
+    if is_numeral(trimmed) {
+        if let Some(integer) = parse_integer(trimmed)? {
+            return Ok(integer.into());
+        }
+        // A code such as 12e4567 is beyond every float, and so is no number.
+        if let Some(x) = trimmed.parse::<f64>().ok().filter(|x| x.is_finite()) {
+            return number::float(x);
+        }
+    }
+    Ok(cell.strip_prefix(TEXT_MARK).filter(|text| needs_mark(text)).unwrap_or(cell).into())
+}
+
+/// The number of rows that have this character outside their quotes.
+fn rows_with(text: &str, sign: u8) -> usize {
+    let mut rows = 0;
+    let mut is_quoted = false;
+    let mut is_counted = false;
+    for byte in text.bytes() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            b'\n' => is_counted = false,
+            _ if byte == sign && !is_counted => {
+                is_counted = true;
+                rows += 1;
+            }
+            _ => {}
+        }
+    }
+    rows
+}
+
+/// Spreadsheets in much of Europe save semicolons, and write a decimal point as a comma.
+fn check_commas_separate(text: &str) -> Result<()> {
+    let commas = rows_with(text, b',');
+    for (sign, name, written) in [(b';', "semicolons", ";"), (b'\t', "tabs", "\\t")] {
+        if rows_with(text, sign) >= commas.max(1) {
+            fail!("this text seems to have {name} between its cells: give `separator: \"{written}\"`";
+                "if the {name} are part of the cells, give `separator: \",\"`");
+        }
+    }
+    Ok(())
+}
+
+fn read(text: &str, separator: Option<Separator>) -> Result<List> {
+    let mut text = clean_text(text);
+    if separator.is_none() {
+        check_commas_separate(&text)?;
+    }
+    // The reader lets a quote run on to the end. It has done so if this is no row by itself.
+    let length = text.len();
+    text.push_str("\nend");
+    let Separator(separator) = separator.unwrap_or(Separator(b','));
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    let mut rows = List::default();
+    let mut record = csv::StringRecord::new();
+    loop {
+        let start = reader.position().byte() as usize;
+        reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))?;
+        let end = reader.position().byte() as usize;
+        let written = text[start..end].trim_start_matches('\n');
+        if end == text.len() {
+            let start = end - written.len();
+            if start >= length {
+                return Ok(rows);
+            }
+            let line = text[..start].matches('\n').count() + 1;
+            fail!("the row on line {line} opens a quote that is never closed");
+        }
+        limits::spend(record.len())?;
+        let is_empty = written.chars().all(|c| c.is_whitespace() || c == char::from(separator));
+        if !is_empty {
+            rows.push(record.iter().map(value_of).collect::<Result<List>>()?.into())?;
+        }
+    }
+}
+
+fn cell_text(cx: Cx, cell: &Value) -> Result<String> {
+    if cell.is_none() {
+        return Ok(String::new());
+    }
+    let text = render::text(&data::to_shown(cx, cell)?)?;
+    if matches!(cell, Value::Int(_) | Value::Big(_) | Value::Float(_)) && is_numeral(&text) {
+        return Ok(text);
+    }
+    Ok(if needs_mark(&text) { format!("{TEXT_MARK}{text}") } else { text })
+}
+
+fn write_row(cx: Cx, row: &Value, out: &mut TextBuilder) -> Result<()> {
+    if !matches!(row, Value::List(_)) && !row.is_sequence() {
+        return Err(expected("a list as each row", row));
+    }
+    let cells = data::to_list(cx, row)?;
+    let texts = cells.iter().map(|cell| cell_text(cx, cell)).collect::<Result<Vec<_>>>()?;
+    // Without quotes it would be read as an empty row, and skipped.
+    let is_blank = texts.iter().all(|text| text.trim().is_empty());
+    for (place, text) in texts.iter().enumerate() {
+        limits::spend(1)?;
+        out.push(if place == 0 { "" } else { "," })?;
+        // Semicolons and tabs are quoted too, since some spreadsheets part cells at them.
+        if is_blank || text.contains([',', ';', '\t', '"', '\n', '\r', '\u{feff}']) {
+            out.push(&format!("\"{}\"", text.replace('"', "\"\"")))?;
+        } else {
+            out.push(text)?;
+        }
+    }
+    Ok(out.push("\n")?)
+}
+
+builtins!(
+    /// The rows of a table in CSV, as lists. A numeral becomes a number, and any other cell a
+    /// string. Empty rows are skipped.
+    ///
+    /// Cells are parted by commas, or by `separator:`, which a text that seems to use semicolons or
+    /// tabs must be given.
+    ///
+    /// > from_csv("name;moves\nrook;14\n", separator: ";")
+    /// [["name", "moves"], ["rook", 14]]
+    fn from_csv(_: Cx, text: Rc<Text>, #[named] separator: Option<Separator>) -> Result<List> {
+        read(&text, separator).map_err(|error| error.in_argument("text"))
+    }
+
+    /// Lists as the rows of a table in CSV. `none` is an empty cell.
+    ///
+    /// A text that a spreadsheet would take for a formula or a number gets a `'` in front, which
+    /// `from_csv` takes off again.
+    ///
+    /// > print(to_csv([["a,b", -1], ["=1+1", "007"]]), end: "")
+    /// "a,b",-1
+    /// '=1+1,'007
+    fn to_csv(cx: Cx, rows: Vec<Value>) -> Result<Text> {
+        let mut out = TextBuilder::default();
+        for row in &rows {
+            write_row(cx, row, &mut out).map_err(|error| error.in_argument("rows"))?;
+        }
+        Ok(out.finish())
+    }
+);

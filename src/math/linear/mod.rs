@@ -1,0 +1,8 @@
+//! Systems of linear equations, solved exactly: in fractions, or modulo any integer.
+//!
+//! A row of a system has the coefficients of the unknowns, and then the right side.
+
+pub mod modular;
+pub mod rational;
+#[cfg(test)]
+mod tests;
