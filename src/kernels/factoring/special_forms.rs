@@ -3,7 +3,7 @@
 
 use num_bigint::BigUint;
 use num_prime::nt_funcs::is_prime64;
-use num_traits::One;
+use num_traits::{One, ToPrimitive};
 
 use super::modular::{power, remainder};
 use super::trial_division::LEAST_FACTOR_BITS;
@@ -44,8 +44,8 @@ fn may_be_power(n: &BigUint, degree: u32) -> bool {
 /// Mersenne numbers, repunits and b^k + 1. Any other number comes back whole.
 pub fn split_algebraically(mut n: BigUint, bits: u64, budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let mut parts = Vec::new();
-    for base in [2u32, 3, 5, 6, 7, 10, 11, 12] {
-        // b^k + 1 divides b^2k - 1, and a repunit in base b^2 needs a little more.
+    for base in [2u64, 3, 5, 6, 7, 10, 11, 12] {
+        // b^k + 1 divides b^2k - 1, and b^2k + b^k + 1 divides b^3k - 1.
         let highest = 3 * bits / u64::from(base.ilog2());
         let Some(order) = order(base, &n, highest, budget)? else { continue };
         for exponent in (1..order).filter(|&exponent| order.is_multiple_of(exponent)) {
@@ -61,17 +61,20 @@ pub fn split_algebraically(mut n: BigUint, bits: u64, budget: &Budget) -> Stoppa
     Ok(parts)
 }
 
-/// The least k, up to `highest`, for which base^k is 1 modulo n.
-fn order(base: u32, n: &BigUint, highest: u64, budget: &Budget) -> Stoppable<Option<u32>> {
+/// The least k for which base^k is 1 modulo n, if it is well within `highest`. The number n is
+/// larger than a word, and coprime to the base.
+fn order(base: u64, n: &BigUint, highest: u64, budget: &Budget) -> Stoppable<Option<u32>> {
+    // The exponent goes up by as much as fits a word. Just past k, the power is a small one again.
+    let stride = u64::MAX.ilog(base);
+    let highest = u32::try_from(highest).unwrap_or(u32::MAX);
     let mut power = BigUint::one();
-    for exponent in 1..=u32::try_from(highest).unwrap_or(u32::MAX) {
+    for exponent in (stride..=highest).step_by(stride as usize) {
         budget.check()?;
-        power *= base;
-        while power >= *n {
-            power -= n;
-        }
-        if power.is_one() {
-            return Ok(Some(exponent));
+        power = power * base.pow(stride) % n;
+        if let Some(small) = power.to_u64()
+            && let Some(excess) = (0..stride).find(|&excess| base.pow(excess) == small)
+        {
+            return Ok(Some(exponent - excess));
         }
     }
     Ok(None)
@@ -84,4 +87,14 @@ pub fn close_divisor(n: &BigUint) -> Option<BigUint> {
     let excess = &a * &a - n;
     let b = excess.sqrt();
     (&b * &b == excess).then(|| a - b)
+}
+
+#[test]
+fn orders_are_found_whatever_the_stride() {
+    for base in [2, 3, 10] {
+        for k in 70..200 {
+            let n = BigUint::from(base).pow(k) + 1u8;
+            assert_eq!(order(base, &n, 3 * u64::from(k), &Budget::default()), Ok(Some(2 * k)));
+        }
+    }
 }

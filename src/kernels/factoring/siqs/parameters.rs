@@ -1,6 +1,6 @@
 //! The sizes that suit a number: measured up to 70 digits, and extrapolated from there.
 
-/// The size of a number of 100 digits. Beyond it the sieve would take a day or more.
+/// The size of a number of 100 digits, which takes the sieve some hours.
 pub const MOST_BITS: u64 = 333;
 
 #[derive(Clone, Copy)]
