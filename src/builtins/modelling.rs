@@ -1,13 +1,13 @@
 //! Puzzles that a script describes for itself.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::declare::builtins;
-use crate::kernels::games::Outcome;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::game::Game;
 use crate::puzzles::user::{Rules, UserPuzzle};
-use crate::report::Result;
+use crate::report::{Error, Result};
 use crate::value::{Callable, Cx, Data, FromValue, Value, data, expected};
 
 impl FromValue for Rc<Game> {
@@ -54,10 +54,12 @@ builtins!(
         Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest }))
     }
 
-    /// A game for two players who have the same moves, such as Nim. A solution is a state to move
-    /// to that wins.
+    /// A game for two players who move in turn by the same rules, such as Nim.
     ///
-    /// Whoever cannot move loses, or with `misere: true` wins.
+    /// Whoever cannot move loses, or with `misere: true` wins; a solution is a state to move to that
+    /// wins. With `score(state)`, a position without moves is worth that to the player whose turn it
+    /// would be, and a solution is a move that keeps the value. `key(state)` merges states that are
+    /// alike.
     ///
     /// > solve(game(start: 10, moves: n => [n - k for k in 1..3 if k <= n]))
     /// 8
@@ -66,35 +68,53 @@ builtins!(
         start: Data,
         moves: Callable,
         #[named] misere: Option<bool>,
+        #[named] score: Option<Callable>,
+        #[named] key: Option<Callable>,
     ) -> Result<AnyPuzzle> {
-        let play = UserPuzzle {
-            start: start.0,
-            rules: Rules { moves: moves.0, ..Rules::default() },
-            is_shortest: true,
-        };
-        Ok(AnyPuzzle::new(Game { play, is_misere: misere.unwrap_or(false) }))
+        let is_misere = misere.unwrap_or(false);
+        if is_misere && score.is_some() {
+            let error = Error::new("`score:` says who has won, so `misere:` cannot");
+            return Err(error.in_argument("misere").hint("change the sign of the score"));
+        }
+        let rules = Rules { moves: moves.0, key: key.map(|key| key.0), ..Rules::default() };
+        let play = UserPuzzle { start: start.0, rules, is_shortest: true };
+        Ok(AnyPuzzle::new(Game::new(play, score.map(|score| score.0), is_misere)))
     }
 
-    /// What best play gives the first player of a game: `"win"`, `"loss"`, or `"draw"` if it goes
-    /// on for ever.
+    /// What best play gives the player to move, at the start of a game or in another state: `"win"`,
+    /// `"loss"`, or `"draw"` for a score of 0 or play that goes on for ever.
     ///
-    /// > outcome(game(start: 8, moves: n => [n - k for k in 1..3 if k <= n]))
-    /// "loss"
+    /// > let take = game(start: 8, moves: n => [n - k for k in 1..3 if k <= n])
+    /// > [outcome(take), outcome(take, 9)]
+    /// ["loss", "win"]
     #[tags(Solver)]
-    fn outcome(cx: Cx, game: Rc<Game>) -> Result<&'static str> {
-        Ok(match game.outcome(cx)? {
-            Outcome::Win => "win",
-            Outcome::Loss => "loss",
-            Outcome::Draw => "draw",
+    fn outcome(cx: Cx, game: Rc<Game>, state: Option<Data>) -> Result<&'static str> {
+        Ok(match game.outcome(cx, state.as_ref().map(|state| &state.0))? {
+            Ordering::Greater => "win",
+            Ordering::Less => "loss",
+            Ordering::Equal => "draw",
         })
     }
 
-    /// The Grundy value of a game: the size of the Nim heap that it plays like.
+    /// The score that best play gives the player to move, at the start of a game or in another
+    /// state; by alpha-beta. Without `score:`, a win is 1 and a loss -1.
     ///
-    /// > grundy(game(start: 10, moves: n => [n - k for k in 1..3 if k <= n]))
-    /// 2
+    /// > fn takes([coins, lead]) { [[coins - {c}, -lead - c] for c in coins] }
+    /// > minimax(game(start: [{8, 15, 3, 7}, 0], moves: takes, score: ([_, lead]) => lead))
+    /// 11
     #[tags(Solver)]
-    fn grundy(cx: Cx, game: Rc<Game>) -> Result<usize> {
-        game.grundy(cx)
+    fn minimax(cx: Cx, game: Rc<Game>, state: Option<Data>) -> Result<Value> {
+        game.minimax(cx, state.as_ref().map(|state| &state.0))
+    }
+
+    /// The Grundy value of a game's start, or of another state: the size of the Nim heap that it
+    /// plays like. That of a sum of games is the `xor` of theirs.
+    ///
+    /// > let take = game(start: 10, moves: n => [n - k for k in 1..3 if k <= n])
+    /// > [grundy(take), [grundy(take, n) for n in 0..5]]
+    /// [2, [0, 1, 2, 3, 0, 1]]
+    #[tags(Solver)]
+    fn grundy(cx: Cx, game: Rc<Game>, state: Option<Data>) -> Result<u32> {
+        game.grundy(cx, state.as_ref().map(|state| &state.0))
     }
 );

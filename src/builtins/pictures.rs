@@ -9,10 +9,11 @@ use crate::report::Error;
 use crate::value::{Effect, Text, Value};
 
 builtins!(
-    /// A picture of a board, a graph, a permutation or a path, as SVG text.
+    /// A picture of a board, a graph, a permutation, a path or a solid, as SVG text.
     ///
     /// A route is drawn as a line over its board or graph, and a path of boards as an animation
-    /// that plays in a browser.
+    /// that plays in a browser. A solid is a list of cells in space, or a map from them to their
+    /// pieces; it is drawn whole, in layers, and as it is put together.
     ///
     /// > starts_with(draw((1 2 3)(4 5)), "<svg")
     /// true

@@ -142,10 +142,6 @@ impl Symmetry {
         )
     }
 
-    pub fn is_rotation(self) -> bool {
-        matches!(self, Self::Identity | Self::QuarterTurn | Self::HalfTurn | Self::ThreeQuarterTurn)
-    }
-
     /// Where a row and column of a `height` by `width` rectangle land in its image.
     pub fn apply(
         self,

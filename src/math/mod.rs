@@ -21,3 +21,4 @@ pub mod primes;
 pub mod random;
 pub mod real;
 pub mod sorting;
+pub mod space;

@@ -31,6 +31,12 @@ pub trait Reasons {
         Ok(None)
     }
 
+    /// A proof of impossibility that takes too long to look for before every search. Only `explain`
+    /// asks for it.
+    fn invariant(&self, _cx: Cx) -> Result<Option<Proof>> {
+        Ok(None)
+    }
+
     /// A proof that there is a solution, where one would be too large to show.
     fn existence_proof(&self, _cx: Cx) -> Result<Option<Proof>> {
         Ok(None)

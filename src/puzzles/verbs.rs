@@ -86,10 +86,13 @@ impl AnyPuzzle {
         if let Some(obstacle) = self.obstacle(cx)? {
             return Ok(obstacle);
         }
-        if let Some(reasons) = reasons
-            && let Some(proof) = reasons.existence_proof(cx)?
-        {
-            return Ok(proof);
+        if let Some(reasons) = reasons {
+            if let Some(proof) = reasons.invariant(cx)? {
+                return Ok(proof);
+            }
+            if let Some(proof) = reasons.existence_proof(cx)? {
+                return Ok(proof);
+            }
         }
         let Answer::Found(solution) = self.0.clone().solve(cx)? else {
             return reasons.map_or(Ok(Proof::by_exhaustion()), |reasons| reasons.exhausted(cx));

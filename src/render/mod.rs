@@ -5,6 +5,7 @@ pub mod format;
 pub mod grid;
 pub mod picture;
 mod pieces;
+mod solid;
 pub mod terminal;
 mod text;
 

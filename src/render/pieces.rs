@@ -107,20 +107,29 @@ fn region_colors(board: &Board) -> Option<Vec<usize>> {
     if !regions.iter().all(|region| seen.insert(content_of(region))) {
         return None;
     }
-    // Each piece tries the colour of its rank first, so it mostly keeps it in every solution.
     regions.stable_sort_by_key(|region| content_of(region));
-    let mut colors = vec![usize::MAX; contents.len()];
-    for (rank, region) in regions.iter().enumerate() {
-        let neighbors = region.iter().flat_map(|&cell| beside(cell as usize));
+    Some(colors_apart(&regions, contents.len(), beside))
+}
+
+/// For each of so many places, a colour that its piece shares with no piece beside it.
+pub(super) fn colors_apart<I: Iterator<Item = usize>>(
+    pieces: &[Vec<u32>],
+    places: usize,
+    beside: impl Fn(usize) -> I,
+) -> Vec<usize> {
+    let mut colors = vec![usize::MAX; places];
+    for (rank, piece) in pieces.iter().enumerate() {
+        let neighbors = piece.iter().flat_map(|&cell| beside(cell as usize));
         let taken: FxHashSet<_> = neighbors.map(|cell| colors[cell]).collect();
+        // Each piece tries the colour of its rank first, so it mostly keeps it in every solution.
         let mut choices = (rank..rank + PALETTE.len()).map(|color| color % PALETTE.len());
         // A long piece can touch every colour, and must then repeat one.
         let color = choices.find(|color| !taken.contains(color)).unwrap_or(0);
-        for &cell in region {
+        for &cell in piece {
             colors[cell as usize] = color;
         }
     }
-    Some(colors)
+    colors
 }
 
 /// The board with each cell of a path over it numbered by its first visit.

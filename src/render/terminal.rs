@@ -4,7 +4,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::pieces::{self, Color, Style};
+use super::solid::Solid;
 use super::{grid, text};
+use crate::math::space::COLUMN;
 use crate::report::{Look, Result, counted, grouped};
 use crate::value::source::has_literal;
 use crate::value::{Board, Cx, DrawnOn, Path, Value, data, number, shortened, slice};
@@ -42,6 +44,9 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
     let size = match &value {
         Value::Board(board) if has_literal(board) => return board_text(board, look),
         Value::Path(path) => return path_text(path, &value, look),
+        Value::Map(map) if let Some(solid) = Solid::shown_for(map) => {
+            return solid_text(&solid, look);
+        }
         Value::List(list) => {
             let (text, is_cut) = list_text(list, false);
             if !is_cut {
@@ -115,6 +120,24 @@ fn path_text(path: &Path, value: &Value, look: Look) -> Result<String> {
         return Ok(shown);
     }
     Ok(format!("{shown}\n...  # {count}; `print(ans)` shows them all"))
+}
+
+fn solid_text(solid: &Solid, look: Look) -> Result<String> {
+    let cells = counted(solid.region.cells().count(), "cell");
+    if solid.region.sides[COLUMN] > WIDEST_BOARD {
+        return Ok(format!("# a map of {cells}; `print(ans)` shows it all"));
+    }
+    let colors = solid.colors();
+    let whole = solid.text(|place, text| match (look, colors[place]) {
+        (Look::Colored, Some(color)) => black_on(color, &text),
+        _ => text,
+    })?;
+    let shown = whole.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
+    Ok(if shown == whole {
+        whole
+    } else {
+        format!("{shown}\n...  # {cells}; `print(ans)` shows them all")
+    })
 }
 
 fn board_text(board: &Board, look: Look) -> Result<String> {

@@ -1,12 +1,13 @@
 //! Values as `print` shows them.
 
 use super::grid;
+use super::solid::Solid;
 use crate::limits;
 use crate::report::Result;
 use crate::value::source::has_literal;
 use crate::value::{Cx, Path, TextBuilder, Value, data, repr};
 
-/// A string is its characters, a board has one row a line, and a path looks like its puzzle.
+/// A string is its characters, a board has one row a line, and a solution looks like its puzzle.
 pub fn text(value: &Value) -> Result<String> {
     Ok(match value {
         Value::Str(text) => {
@@ -14,6 +15,7 @@ pub fn text(value: &Value) -> Result<String> {
             text.to_string()
         }
         Value::Board(board) if has_literal(board) => grid::board_text(board)?,
+        Value::Map(map) if let Some(solid) = Solid::shown_for(map) => solid.text(|_, text| text)?,
         Value::Path(path) => path_text(path)?,
         _ => repr(value)?,
     })

@@ -10,4 +10,6 @@ pub use draw::{Look, draw};
 pub(crate) use error::fail;
 pub use error::{Cause, Error, Result};
 pub use source::{Origin, Source, Sources, Span, clean_text};
-pub use words::{closest, counted, describe_progress, did_you_mean, grouped, listed, visible};
+pub use words::{
+    closest, counted, describe_progress, did_you_mean, grouped, leaving, listed, some_of, visible,
+};

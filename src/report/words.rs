@@ -92,3 +92,21 @@ pub fn visible(text: &str) -> String {
     }
     shown
 }
+
+/// The first few items in words, and how many more there are.
+pub fn some_of<T>(items: &[T], word: impl Fn(&T) -> String) -> String {
+    const MOST: usize = 8;
+    let shown = if items.len() > MOST { MOST - 1 } else { items.len() };
+    let others = (shown < items.len()).then(|| format!("{} others", grouped(items.len() - shown)));
+    listed(items[..shown].iter().map(word).chain(others), "and")
+}
+
+/// What is said of a number that leaves a remainder.
+pub fn leaving(rest: i64, modulus: i64) -> String {
+    match (modulus, rest) {
+        (2, 0) => "even".to_owned(),
+        (2, _) => "odd".to_owned(),
+        (_, 0) => format!("a multiple of {modulus}"),
+        _ => format!("{rest} more than a multiple of {modulus}"),
+    }
+}

@@ -28,9 +28,11 @@ mod snapshot;
 mod statements;
 mod tabulate;
 mod translator;
+mod trial;
 mod unknown;
 
 pub use domain::{Codes, Domain};
 pub use run::{Obstacle, ObstacleKind};
 pub use snapshot::Snapshot;
 pub use translator::{Objective, Translator, Unknowns};
+pub use trial::{Trial, Trials};

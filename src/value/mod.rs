@@ -6,6 +6,7 @@ mod builtin;
 mod compare;
 mod context;
 mod convert;
+pub mod coordinates;
 pub mod data;
 pub mod floats;
 mod function;

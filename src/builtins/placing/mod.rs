@@ -4,13 +4,15 @@ mod covers;
 mod pieces;
 mod squares;
 mod sudoku_text;
+mod tilings;
 
 use std::rc::Rc;
 
 use crate::report::{Result, fail};
 use crate::value::{Board, Builtin, Cx, FromValue, Value, expected};
 
-pub static GROUPS: &[&[Builtin]] = &[pieces::BUILTINS, squares::BUILTINS, covers::BUILTINS];
+pub static GROUPS: &[&[Builtin]] =
+    &[pieces::BUILTINS, squares::BUILTINS, covers::BUILTINS, tilings::BUILTINS];
 
 /// A board, or the side of an empty square one.
 struct BoardOrSide(Rc<Board>);

@@ -1,13 +1,15 @@
-//! `:play`: a person makes the moves of a puzzle.
+//! `:play`: a person makes the moves of a puzzle, or plays a game against best play.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::Repl;
 use super::editor::Input;
 use crate::cli::console::say;
 use crate::puzzles::AnyPuzzle;
+use crate::puzzles::game::Game;
 use crate::report::{Origin, Result, counted};
-use crate::value::{Cx, DrawnOn, FromValue, Path, Value, brief, repr};
+use crate::value::{Cx, DrawnOn, FromValue, Path, Value, brief, number, repr};
 
 const MOST_LISTED: usize = 40;
 
@@ -15,7 +17,7 @@ struct Position {
     /// The last state, or the whole path where that is how the puzzle is seen.
     view: Value,
     path: Rc<Path>,
-    is_solved: bool,
+    is_over: bool,
     moves: Vec<Value>,
 }
 
@@ -28,13 +30,16 @@ impl Position {
     fn after(cx: Cx, puzzle: &AnyPuzzle, made: &[Value]) -> Result<Self> {
         let moves = puzzle.legal_moves(cx, made)?;
         let path = Rc::new(puzzle.replay(cx, made)?);
-        let is_solved = puzzle.fault(cx, &path.clone().into())?.is_none();
+        let is_over = match puzzle.downcast::<Game>() {
+            Some(_) => moves.is_empty(),
+            None => puzzle.fault(cx, &path.clone().into())?.is_none(),
+        };
         let steps = path.steps();
         let last = path.states()?.last().expect("a path has a state").clone();
         let is_whole = !matches!(steps.drawn_on(), DrawnOn::None)
             || (!matches!(last, Value::Board(_)) && steps.text()?.is_some());
         let view = if is_whole { path.clone().into() } else { last };
-        Ok(Self { is_solved, path, moves, view })
+        Ok(Self { is_over, path, moves, view })
     }
 
     /// Moves may be typed by their place in the list, unless they are all words, or a place could
@@ -106,26 +111,38 @@ impl Repl<'_> {
     pub(super) fn play(&mut self, code: &str) -> Result<()> {
         let value = self.evaluate(Origin::Typed, code)?.unwrap_or_default();
         let puzzle = self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?;
+        let game = puzzle.downcast::<Game>();
+        // In a game, every second move is the computer's.
+        let moves_per_turn = if game.is_some() { 2 } else { 1 };
         let mut made = Vec::new();
         loop {
             let position = self.session.with_context(|cx| Position::after(cx, &puzzle, &made))?;
             self.show(&position.view)?;
-            if position.is_solved {
-                return self.congratulate(&puzzle, &position.path);
+            match &game {
+                Some(game) if position.is_over => {
+                    return self.announce_result(game, &position.path);
+                }
+                None if position.is_over => return self.congratulate(&puzzle, &position.path),
+                Some(_) if made.len() % 2 == 1 => {
+                    let reply = self.session.with_context(|cx| puzzle.best_move(cx, &made))?;
+                    let reply = reply.found().expect("a game that is not over has a best move");
+                    say(&format!("I play {}.", word(&reply)))?;
+                    made.push(reply);
+                    continue;
+                }
+                _ => {}
             }
             say(&position.menu())?;
             if made.is_empty() {
                 say("Type a move, or undo, hint or quit.")?;
             }
             loop {
-                let Input::Line(typed) = self.editor.reply(&format!("move {}> ", made.len() + 1))
-                else {
-                    return Ok(());
-                };
+                let prompt = format!("move {}> ", made.len() / moves_per_turn + 1);
+                let Input::Line(typed) = self.editor.reply(&prompt) else { return Ok(()) };
                 match (position.find(typed.trim()), typed.trim().trim_start_matches(':')) {
                     (Some(chosen), _) => break made.push(chosen.clone()),
-                    (_, "undo" | "u") if made.pop().is_some() => break,
-                    (_, "undo" | "u") => say("This is the start.")?,
+                    (_, "undo" | "u") if made.is_empty() => say("This is the start.")?,
+                    (_, "undo" | "u") => break made.truncate(made.len() - moves_per_turn),
                     (_, "hint" | "h") => self.hint(&puzzle, &position, &made)?,
                     (_, "quit" | "q") => return Ok(()),
                     _ => say("That is not a move from here. \
@@ -145,6 +162,23 @@ impl Repl<'_> {
                 self.runner.report_error(&error);
                 Ok(())
             }
+        }
+    }
+
+    fn announce_result(&mut self, game: &Game, path: &Rc<Path>) -> Result<()> {
+        self.session.define("ans", path.clone().into());
+        let last = path.states()?.last().expect("a path has a state");
+        let score = self.session.with_context(|cx| game.score_of(cx, last))?;
+        let yours = if path.len().is_multiple_of(2) { score } else { number::negate(&score)? };
+        let (result, margin) = match yours.cmp(&Value::Int(0)) {
+            Ordering::Greater => ("You win", yours),
+            Ordering::Less => ("I win", number::negate(&yours)?),
+            Ordering::Equal => return say("It is a draw."),
+        };
+        if game.has_scores() {
+            say(&format!("{result} by {}.", brief(&margin)))
+        } else {
+            say(&format!("{result}."))
         }
     }
 

@@ -10,11 +10,11 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use breadth_first::{explore, shortest};
+pub use breadth_first::{Explored, explore, shortest};
 pub use cheapest::{Weighted, cheapest};
 pub use routes::{Route, Routes, Want};
 pub use simple::{SimpleRoutes, any_route};
-pub use store::Successors;
+pub use store::{Id, Move, Store, Successors};
 
 use crate::limits::Stop;
 

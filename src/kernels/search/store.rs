@@ -103,7 +103,7 @@ impl Successors {
         (0..self.records.count).map(|choice| self.state(choice))
     }
 
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.records.bytes.clear();
         self.records.ends.clear();
         self.records.count = 0;
@@ -185,6 +185,12 @@ impl Store {
         self.budget.check()?;
         self.successors.clear();
         space.expand(self.records.state(id as usize), &mut self.successors)?;
+        self.add_successors(moves)
+    }
+
+    /// The same for `successors` that the caller has pushed.
+    #[inline]
+    pub fn add_successors<E: From<Stop>>(&mut self, moves: &mut Vec<Move>) -> Result<(), E> {
         let before = self.len();
         let count = self.successors.records.count;
         if before + count >= Id::MAX as usize {

@@ -2,6 +2,7 @@
 //!
 //! A row of a system has the coefficients of the unknowns, and then the right side.
 
+pub mod invariants;
 pub mod modular;
 pub mod rational;
 #[cfg(test)]

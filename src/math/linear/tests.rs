@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
+use super::invariants::Invariants;
 use super::modular::System;
 use super::rational;
 use crate::limits::{Budget, Stoppable};
@@ -72,6 +73,38 @@ fn a_system_has_a_solution_just_where_trying_all_finds_one() -> Stoppable<()> {
         let mut all = tuples(vec![modulus as usize; unknowns]);
         let has_one = all.any(|values| solves(values.into_iter().map(|x| x as i64).collect()));
         assert_eq!(system.solution().map(solves), has_one.then_some(true));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_change_breaks_an_invariant_just_if_it_is_no_sum_of_those_allowed() -> Stoppable<()> {
+    const PERIOD: i64 = 12;
+    let (mut random, budget) = (Random::new(3), Budget::default());
+    for round in 0..600 {
+        // With these, the lattice is known by its points in one period.
+        let mut allowed = random_rows(&mut random, round % 3, 3);
+        allowed.extend([vec![PERIOD, 0, 0], vec![0, PERIOD, 0], vec![0, 0, PERIOD]]);
+        let mut invariants = Invariants::new(3);
+        assert!(allowed.iter().all(|change| invariants.allow(change).is_ok()));
+        let mut sums = indexmap::IndexSet::from([vec![0; 3]]);
+        let mut next = 0;
+        while let Some(sum) = sums.get_index(next).cloned() {
+            let plus = |change: &Vec<i64>| {
+                (0..3).map(|i| (sum[i] + change[i]).rem_euclid(PERIOD)).collect()
+            };
+            sums.extend(allowed.iter().map(plus));
+            next += 1;
+        }
+        let change: Vec<_> = match round % 2 {
+            0 => sums[random.below(sums.len())].clone(),
+            _ => (0..3).map(|_| random.below(PERIOD as usize) as i64).collect(),
+        };
+        let found = invariants.simplest_against(std::slice::from_ref(&change), &budget)?;
+        assert_eq!(found.is_none(), sums.contains(&change));
+        if let Some(invariant) = found {
+            assert!(invariant.of(&change) != 0 && allowed.iter().all(|it| invariant.of(it) == 0));
+        }
     }
     Ok(())
 }

@@ -5,10 +5,9 @@ mod cover;
 mod latin;
 mod magic;
 mod pieces;
-mod tiling;
+pub mod tiling;
 
 pub use cover::ExactCover;
 pub use latin::LatinSquare;
 pub use magic::MagicSquare;
 pub use pieces::Placement;
-pub use tiling::Tiling;

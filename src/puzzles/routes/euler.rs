@@ -1,12 +1,11 @@
 //! Euler's argument, in the words of bridges and in those of dominoes.
 
 use super::MoveGraph;
-use super::move_graph::some_of;
 use crate::kernels::routes::trails::{Obstacle, surpluses};
 use crate::kernels::routes::walk::Ends;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Reason};
-use crate::report::{counted, grouped};
+use crate::report::{counted, grouped, some_of};
 use crate::value::Value;
 
 fn with_evidence(move_graph: &MoveGraph, obstacle: &Obstacle, text: String) -> Proof {

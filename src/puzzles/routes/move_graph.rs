@@ -10,7 +10,7 @@ use crate::math::graph::Graph;
 use crate::math::grid::Step;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
-use crate::report::{Result, fail, grouped, listed};
+use crate::report::{Result, fail, grouped, some_of};
 use crate::value::{Board, Network, Value, brief, weight};
 
 const MOST_MOVES: usize = 250_000_000;
@@ -268,12 +268,4 @@ impl MoveGraph {
         }
         Ok(())
     }
-}
-
-/// The first few items in words, and how many more there are.
-pub fn some_of<T>(items: &[T], word: impl Fn(&T) -> String) -> String {
-    const MOST: usize = 8;
-    let shown = if items.len() > MOST { MOST - 1 } else { items.len() };
-    let others = (shown < items.len()).then(|| format!("{} others", grouped(items.len() - shown)));
-    listed(items[..shown].iter().map(word).chain(others), "and")
 }

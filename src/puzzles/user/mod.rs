@@ -1,16 +1,19 @@
 //! A puzzle that a script defines by its start, its moves and its goal.
 
+mod invariant;
 mod rules;
 mod space;
 
 use std::rc::Rc;
 
-pub use rules::Rules;
+use indexmap::IndexSet;
+pub use rules::{Rules, in_state};
+use rustc_hash::FxBuildHasher;
 use space::{Codec, ScriptSpace};
 
 use super::exploration::{Exploration, explore};
 use super::proof::states_of;
-use crate::kernels::search::{self, Routes, SimpleRoutes, Want};
+use crate::kernels::search::{self, Explored, Routes, SimpleRoutes, Want};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::math::graph::Graph;
@@ -20,6 +23,9 @@ use crate::puzzles::{
 };
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Network, Path, Set, Value, ValueIter, brief, iter_with};
+
+/// An invariant is sought where all the states pack into so many bytes, at about one for a number.
+const MOST_STUDIED_BYTES: usize = 20_000_000;
 
 pub struct UserPuzzle {
     pub start: Value,
@@ -55,20 +61,35 @@ impl UserPuzzle {
         route.map(|route| space.path(&self.start, &route)).transpose()
     }
 
-    /// An arrow for each move between the states that the start reaches, of which it is the first;
-    /// and the number and state of each of its own moves.
-    pub fn state_graph(&self, cx: Cx) -> Result<(Graph, Vec<(usize, Value)>)> {
+    fn explore_all(&self, cx: Cx) -> Result<(Explored, Codec)> {
         let budget = cx.budget().clone();
         let mut codec = Codec::default();
-        let mut edges = Vec::new();
         let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
         let start = space.start(&self.start)?;
-        let explored =
-            search::explore(&mut space, start, &budget, |from, to| edges.push([from, to]))?;
-        // The first layer is the start, and the second is where its moves lead.
-        let near = explored.states().take(explored.layers.iter().take(2).sum());
-        let first_moves = near.map(|state| space.unpack(state)).enumerate().skip(1).collect();
-        Ok((Graph { order: explored.states().len(), directed: true, edges }, first_moves))
+        Ok((search::explore(&mut space, start, &budget, |_, _| ())?, codec))
+    }
+
+    /// The number of states that the start reaches.
+    pub fn count_states(&self, cx: Cx) -> Result<usize> {
+        Ok(self.explore_all(cx)?.0.states().len())
+    }
+
+    /// All the states, with none merged; `None` if they are many, as where the key hides a counter.
+    fn reached_without_key(&self, cx: Cx, most: usize) -> Result<Option<Vec<Value>>> {
+        const MOST_STATES: usize = 100_000;
+        let mut reached = IndexSet::<_, FxBuildHasher>::from_iter([self.start.clone()]);
+        let mut size = 0;
+        let mut next = 0;
+        while let Some(state) = reached.get_index(next) {
+            size += state.size();
+            if reached.len() > most.min(MOST_STATES) || size > MOST_STUDIED_BYTES {
+                return Ok(None);
+            }
+            let moves = self.rules.moves_from(cx, state)?;
+            reached.extend(moves.into_iter().map(|(_, after)| after));
+            next += 1;
+        }
+        Ok(Some(reached.into_iter().collect()))
     }
 
     /// The graph of the moves, with their costs as its weights.
@@ -82,7 +103,7 @@ impl UserPuzzle {
         Ok(weighed)
     }
 
-    fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
+    pub fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
         let path = self.replay(cx, moves)?;
         Ok(path.states()?.last().expect("a path has its start").clone())
     }
@@ -159,8 +180,19 @@ impl Puzzle for UserPuzzle {
 
 impl Reasons for UserPuzzle {
     fn exhausted(&self, cx: Cx) -> Result<Proof> {
-        let states =
-            self.best_routes(cx, &mut Codec::default(), &self.start, Want::One)?.states_seen();
+        let (explored, codec) = self.explore_all(cx)?;
+        let states = explored.states().len();
+        let bytes: usize = explored.states().map(<[u8]>::len).sum();
+        let reached = match &self.rules.key {
+            _ if bytes > MOST_STUDIED_BYTES => None,
+            None => Some(explored.states().map(|state| codec.unpack(state)).collect()),
+            Some(_) => self.reached_without_key(cx, MOST_STUDIED_BYTES / (bytes / states))?,
+        };
+        if let Some(reached) = reached
+            && let Some(proof) = invariant::find(cx, &self.rules, reached)?
+        {
+            return Ok(proof.with("states", states));
+        }
         let text = format!(
             "The moves reach {} from the start, and none of them is a goal.",
             counted(states, "state")

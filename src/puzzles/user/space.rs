@@ -20,6 +20,12 @@ pub struct Codec {
     has_float_costs: bool,
 }
 
+impl Codec {
+    pub fn unpack(&self, state: &[u8]) -> Value {
+        self.packer.unpack(state)
+    }
+}
+
 pub struct ScriptSpace<'a> {
     cx: Cx<'a>,
     rules: &'a Rules,
@@ -46,7 +52,7 @@ impl<'a> ScriptSpace<'a> {
     }
 
     pub fn unpack(&self, state: &[u8]) -> Value {
-        self.codec.packer.unpack(state)
+        self.codec.unpack(state)
     }
 
     /// Leaves the key's bytes in the codec, and says whether the state was data.

@@ -6,8 +6,11 @@ mod canvas;
 mod diagram;
 mod graph;
 mod layout;
+mod solid;
 mod steps;
 
+use super::solid::Solid;
+use crate::math::space::Dimensions;
 use crate::report::{Result, fail, grouped};
 use crate::value::{DrawnOn, Network, Path, Value, expected};
 
@@ -17,7 +20,14 @@ pub fn draw(value: &Value) -> Result<String> {
         Value::Graph(network) => graph::network(network, &[]),
         Value::Permutation(permutation) => graph::cycles(permutation),
         Value::Path(path) => of_path(path),
-        _ => Err(expected("a board, a graph, a permutation or a path to draw", value)),
+        Value::Map(map) if let Some(solid) = Solid::of(map.iter()) => solid::draw(&solid),
+        Value::List(cells)
+            if let Some(piece) = Solid::of(cells.iter().map(|cell| (cell, &Value::True)))
+                && piece.dimensions == Dimensions::Three =>
+        {
+            solid::draw(&piece)
+        }
+        _ => Err(expected("a board, a graph, a permutation, a path or a solid to draw", value)),
     };
     Ok(canvas?.finish())
 }

@@ -1,4 +1,5 @@
-//! Covers of at most 128 items, each in stock once, with the used items as the bits of one number.
+//! Small covers, with the used items as the bits of one number of 128. An item that is in stock more
+//! than once has a counter there, whose top bit comes on at its last use.
 //!
 //! The first item not yet covered can only be covered by an option that starts there. Which of
 //! those still fit is read from tables, one for each byte of the number that they touch, so no
@@ -13,7 +14,7 @@ use crate::math::sorting::StableSort;
 
 /// Up to 64 options that start at one item.
 struct Batch {
-    /// The position of the first in `Tables::masks`.
+    /// The position of the first in `Tables::adds`.
     first: u32,
     all: u64,
     /// For a byte of the used items, by its value, the options that it rules out.
@@ -21,8 +22,9 @@ struct Batch {
 }
 
 struct Tables {
-    /// The options in order of their first items, as bits and by number. A choice is a place here.
-    masks: Vec<u128>,
+    /// The options in order of their first items: what each adds to the number, and its own number.
+    /// A choice is a place here.
+    adds: Vec<u128>,
     options: Vec<u32>,
     batches: Vec<Vec<Batch>>,
     required: u128,
@@ -56,13 +58,27 @@ fn batch(first: usize, masks: &[u128]) -> Batch {
 
 impl Packed {
     pub fn new(cover: &Cover) -> Option<Self> {
-        if cover.stock.len() > 128 || cover.stock.iter().any(|&stock| stock != 1) {
+        // The lowest bit of each item, and then the end of the last.
+        let mut starts = vec![0];
+        let mut used = 0;
+        for &stock in &cover.stock {
+            let start = starts[starts.len() - 1];
+            let room = stock.next_power_of_two();
+            starts.push(Some(start + room.ilog2() + 1).filter(|&end| end <= u128::BITS)?);
+            used |= u128::from(room - stock) << start;
+        }
+        // A counter cannot tell that two uses at once are too many.
+        if cover.options().any(|items| items.array_windows().any(|[a, b]| a == b)) {
             return None;
         }
         let mut options: Vec<u32> = (0..cover.option_count() as u32).collect();
         options.stable_sort_by_key(|&option| cover.option(option as usize)[0]);
-        let mask = |&option: &u32| cover.option(option as usize).iter().map(|item| 1 << item).sum();
-        let masks: Vec<u128> = options.iter().map(mask).collect();
+        let bits_of = |bit: &dyn Fn(usize) -> u32| -> Vec<u128> {
+            let items = options.iter().map(|&option| cover.option(option as usize));
+            items.map(|items| items.iter().map(|&item| 1 << bit(item as usize)).sum()).collect()
+        };
+        let adds = bits_of(&|item| starts[item]);
+        let masks = bits_of(&|item| starts[item + 1] - 1);
         let required = (0..cover.required).map(|item| 1 << item).sum();
 
         // From the last item back, so that `offered` has the items of all the later options.
@@ -80,8 +96,8 @@ impl Packed {
         }
         batches.reverse();
         overdue.reverse();
-        let tables = Tables { masks, options, batches, required, overdue };
-        Some(Self { tables: Arc::new(tables), used: 0 })
+        let tables = Tables { adds, options, batches, required, overdue };
+        Some(Self { tables: Arc::new(tables), used })
     }
 
     /// The options that some choices stand for.
@@ -117,11 +133,11 @@ impl Tree for Packed {
 
     #[inline]
     fn enter(&mut self, choice: u32) {
-        self.used ^= self.tables.masks[choice as usize];
+        self.used += self.tables.adds[choice as usize];
     }
 
     #[inline]
     fn leave(&mut self, choice: u32) {
-        self.enter(choice);
+        self.used -= self.tables.adds[choice as usize];
     }
 }

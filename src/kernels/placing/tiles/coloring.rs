@@ -6,39 +6,61 @@ use num_integer::Integer;
 
 use super::{Kind, Layouts};
 use crate::limits::{Budget, Stoppable};
+use crate::math::space::{Dimensions, Point, Region};
 
 const LONGEST_PERIOD: usize = 12;
 
-/// A cell is painted when these expressions of its row and column, counted from 1, leave given
-/// remainders.
+/// A cell is painted by the remainders of its coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
-    Sum(usize),
-    Difference(usize),
-    Row(usize),
-    Column(usize),
-    RowAndColumn(usize, usize),
+    /// Where their sum, with these signs, leaves one remainder.
+    Stripes { signs: Point, rest: i32 },
+    /// Where each leaves its own.
+    Dots(Point),
 }
 
 impl Pattern {
-    fn all(period: usize) -> impl Iterator<Item = Self> {
-        let lines = [Self::Sum, Self::Row, Self::Column, Self::Difference];
-        let stripes = lines.into_iter().flat_map(move |line| (0..period).map(line));
-        let dot_count = if period <= 4 { period * period } else { 0 };
-        let dots = (0..dot_count).map(move |at| Self::RowAndColumn(at / period, at % period));
-        stripes.chain(dots)
+    fn all(period: usize, dimensions: Dimensions) -> impl Iterator<Item = Self> {
+        const FLAT: [Point; 4] = [[0, 1, 1], [0, 1, 0], [0, 0, 1], [0, 1, -1]];
+        const SOLID: [Point; 13] = [
+            [1, 1, 1],
+            [0, 1, 0],
+            [0, 0, 1],
+            [1, 0, 0],
+            [0, 1, 1],
+            [1, 1, 0],
+            [1, 0, 1],
+            [0, 1, -1],
+            [-1, 1, 0],
+            [-1, 0, 1],
+            [-1, 1, 1],
+            [1, 1, -1],
+            [-1, 1, -1],
+        ];
+        let directions = if dimensions == Dimensions::Two { &FLAT[..] } else { &SOLID };
+        let rests = 0..period as i32;
+        let stripes = directions
+            .iter()
+            .flat_map(move |&signs| rests.clone().map(move |rest| Self::Stripes { signs, rest }));
+        let dots: Vec<_> =
+            one_period(period, dimensions).points().filter(|_| period <= 4).collect();
+        stripes.chain(dots.into_iter().map(Self::Dots))
     }
 
-    fn paints(self, period: usize, (row, column): (usize, usize)) -> bool {
-        let (row, column) = ((row + 1) % period, (column + 1) % period);
+    fn paints(self, period: usize, remainders: Point) -> bool {
         match self {
-            Self::Sum(rest) => (row + column) % period == rest,
-            Self::Difference(rest) => (row + period - column) % period == rest,
-            Self::Row(rest) => row == rest,
-            Self::Column(rest) => column == rest,
-            Self::RowAndColumn(down, across) => (row, column) == (down, across),
+            Self::Stripes { signs, rest } => {
+                let sum: i32 = signs.iter().zip(remainders).map(|(sign, it)| sign * it).sum();
+                sum.rem_euclid(period as i32) == rest
+            }
+            Self::Dots(dot) => remainders == dot,
         }
     }
+}
+
+/// All the remainders that the coordinates of a cell can leave.
+fn one_period(period: usize, dimensions: Dimensions) -> Region {
+    Region::whole_box([if dimensions == Dimensions::Two { 1 } else { period }, period, period])
 }
 
 #[derive(Debug)]
@@ -92,10 +114,11 @@ impl Layouts {
             // one of each will do.
             let mut seen = rustc_hash::FxHashSet::default();
             let mut samples = Vec::new();
-            let mut cells_at = vec![0; period * period];
+            let remainders = one_period(period, self.freedom.dimensions);
+            let mut cells_at = vec![0; remainders.present.len()];
             let within = |cell: usize| {
-                let (row, column) = self.shape.position(cell);
-                row % period * period + column % period
+                let point = self.region.point(cell).map(|it| it.rem_euclid(period as i32));
+                remainders.at(point).expect("a flat region lies in layer 0")
             };
             for (option, &form) in self.form_of.iter().enumerate() {
                 budget.check()?;
@@ -107,10 +130,9 @@ impl Layouts {
             for &cell in &self.cells {
                 cells_at[within(cell)] += 1;
             }
-            for pattern in Pattern::all(period) {
-                let paint: Vec<_> = (0..cells_at.len())
-                    .map(|at| pattern.paints(period, (at / period, at % period)))
-                    .collect();
+            for pattern in Pattern::all(period, self.freedom.dimensions) {
+                let paint: Vec<_> =
+                    remainders.points().map(|it| pattern.paints(period, it)).collect();
                 let mut covers = vec![Vec::new(); self.kinds.len()];
                 for (kind, cells) in &samples {
                     budget.check()?;
@@ -127,7 +149,7 @@ impl Layouts {
                     (0..cells_at.len()).filter(|&at| paint[at]).map(|at| cells_at[at]).sum();
                 if !(least..=most).contains(&total) || !(total - least).is_multiple_of(step.max(1))
                 {
-                    let painted = self.shape.cells().filter(|&cell| paint[within(cell)]).collect();
+                    let painted = self.region.cells().filter(|&cell| paint[within(cell)]).collect();
                     return Ok(Some(Imbalance {
                         pattern,
                         period,

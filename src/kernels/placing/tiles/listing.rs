@@ -39,7 +39,7 @@ impl Tilings {
 
 impl Layouts {
     /// `group` is as for `count`.
-    pub fn list(&self, group: &[&[usize]], budget: &Budget) -> Stoppable<Tilings> {
+    pub fn list(&self, group: &[Vec<usize>], budget: &Budget) -> Stoppable<Tilings> {
         let ready = VecDeque::new();
         let Some(anchor) = self.anchor(group, budget)? else {
             let covers = self.cover.list(self.method(), budget)?;

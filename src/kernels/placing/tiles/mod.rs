@@ -6,18 +6,23 @@ mod listing;
 mod patches;
 mod symmetry;
 mod tile;
+mod weights;
+
+use std::cmp::Reverse;
 
 use num_bigint::BigUint;
 
 pub use coloring::{Imbalance, Pattern};
-pub use tile::{Tile, polyominoes};
+pub use tile::{Freedom, Tile, polyforms};
+pub use weights::Weights;
 
 use super::cover::{Cover, Method, QUICK_SEARCH};
 use crate::kernels::Outcome;
 use crate::kernels::frontier::Index;
 use crate::kernels::share::{Portion, Share};
 use crate::limits::{Budget, Stoppable};
-use crate::math::grid::Shape;
+use crate::math::sorting::StableSort;
+use crate::math::space::{Region, bounds, minus, plus};
 
 /// Pieces that are congruent to each other.
 #[derive(Clone, Debug)]
@@ -25,6 +30,8 @@ pub struct Kind {
     pub tile: Tile,
     /// `None` for as many as are wanted.
     pub copies: Option<usize>,
+    /// A cell that stays empty is covered by a gap, which is a piece of one cell.
+    pub is_gap: bool,
 }
 
 /// One piece of a tiling.
@@ -33,14 +40,14 @@ pub struct Laid {
     pub cells: Vec<usize>,
 }
 
-/// Every way to lay each kind of piece on a board. If copies are counted, their area is the
-/// board's.
+/// Every way to lay each kind of piece in a region. If copies are counted, their area is the
+/// region's.
 pub struct Layouts {
     cover: Cover,
-    shape: Shape,
+    region: Region,
     kinds: Vec<Kind>,
-    flips: bool,
-    /// The cells along the shorter side first, which keeps a frontier short, and the item of each
+    freedom: Freedom,
+    /// The cells along the shortest side first, which keeps a frontier short, and the item of each
     /// cell.
     cells: Vec<usize>,
     item_of: Vec<u32>,
@@ -50,18 +57,34 @@ pub struct Layouts {
     index: Index,
 }
 
-impl Layouts {
-    pub fn new(shape: &Shape, kinds: &[Kind], flips: bool, budget: &Budget) -> Stoppable<Self> {
-        budget.reserve(32 * shape.present.len())?;
-        let (_, _, height, width) = shape.bounds();
-        let by_columns =
-            (0..shape.width).flat_map(|column| (column..shape.present.len()).step_by(shape.width));
-        let cells: Vec<_> = if width > height {
-            by_columns.filter(|&cell| shape.present[cell]).collect()
-        } else {
-            shape.cells().collect()
+/// The cells in an order that runs fastest along the shortest side.
+fn sweep_order(region: &Region) -> Vec<usize> {
+    let (_, sides) = bounds(region.points());
+    let mut axes = [0, 1, 2];
+    axes.stable_sort_by_key(|&axis| Reverse(sides[axis]));
+    let [_, height, width] = region.sides;
+    let strides = [height * width, width, 1];
+    let mut places = vec![0];
+    for axis in axes {
+        let along = |start: usize| {
+            (0..region.sides[axis]).map(move |offset| start + offset * strides[axis])
         };
-        let mut item_of = vec![0; shape.present.len()];
+        places = places.into_iter().flat_map(along).collect();
+    }
+    places.retain(|&place| region.present[place]);
+    places
+}
+
+impl Layouts {
+    pub fn new(
+        region: &Region,
+        kinds: &[Kind],
+        freedom: Freedom,
+        budget: &Budget,
+    ) -> Stoppable<Self> {
+        budget.reserve(32 * region.present.len())?;
+        let cells = sweep_order(region);
+        let mut item_of = vec![0; region.present.len()];
         for (item, &cell) in (0..).zip(&cells) {
             item_of[cell] = item;
         }
@@ -81,14 +104,12 @@ impl Layouts {
         for (kind, Kind { tile, .. }) in (0..).zip(kinds) {
             let place = counted.iter().position(|&(_, other)| other == kind);
             let own_item = place.map(|at| (cells.len() + at) as u32);
-            // A piece has at most eight forms, so those of different kinds never share a number.
-            for (number, form) in (8 * kind..).zip(tile.forms(flips)) {
-                let (first_row, first_column) = form.cells()[0];
+            // A piece has at most 48 forms, so those of different kinds never share a number.
+            for (number, form) in (48 * kind..).zip(tile.forms(freedom)) {
                 for &cell in &cells {
                     budget.check()?;
-                    let under = form.cells().iter().map_while(|(row, column)| {
-                        shape.step(cell, (row - first_row, column - first_column))
-                    });
+                    let shift = minus(region.point(cell), form.cells()[0]);
+                    let under = form.cells().iter().map_while(|&part| region.at(plus(part, shift)));
                     items.clear();
                     items.extend(under.map(|cell| item_of[cell]));
                     if items.len() == form.cells().len() {
@@ -101,9 +122,9 @@ impl Layouts {
         }
         Ok(Self {
             cover,
-            shape: shape.clone(),
+            region: region.clone(),
             kinds: kinds.to_vec(),
-            flips,
+            freedom,
             index: Index::default(),
             cells,
             item_of,
@@ -135,8 +156,10 @@ impl Layouts {
     /// With many different pieces, few partial tilings leave the same cells and the same pieces.
     fn method(&self) -> Method {
         const FEW_PIECES: usize = 6;
-        let are_distinct = self.kinds.iter().all(|kind| kind.copies == Some(1));
-        if are_distinct && self.kinds.len() > FEW_PIECES {
+        let singles = self.kinds.iter().filter(|kind| kind.copies == Some(1)).count();
+        let repeated = self.kinds.iter().filter(|kind| kind.copies != Some(1));
+        let copies: Option<usize> = repeated.map(|kind| kind.copies).sum();
+        if singles > FEW_PIECES && copies.is_some_and(|copies| copies <= singles) {
             Method::InOrder
         } else {
             Method::Frontier
@@ -164,8 +187,8 @@ impl Layouts {
         Ok(self.cover.find_at_length(budget)?.map(|options| self.laid(&options)))
     }
 
-    /// `group` is a group of cell maps that keep the board and each kind of piece.
-    pub fn count(&self, group: &[&[usize]], share: Share, budget: &Budget) -> Stoppable<Portion> {
+    /// `group` is a group of cell maps that keep the region and the set of pieces.
+    pub fn count(&self, group: &[Vec<usize>], share: Share, budget: &Budget) -> Stoppable<Portion> {
         let Some(anchor) = self.anchor(group, budget)? else {
             return self.cover.count(self.method(), share, budget);
         };

@@ -3,7 +3,7 @@
 //! On a large board, backtracking meets a dead end long after the choice that caused it, and then
 //! tries every unrelated choice in between. A small patch is quickly searched, and patches of one
 //! shape are searched only once. So the board is cut along a grid whose mesh is a small rectangle
-//! that the pieces tile. The patches that have no tiling of their own are searched together, with
+//! or box that the pieces tile. The patches that have no tiling of their own are searched together, with
 //! more and more of their neighbours. This may fail where there is a tiling, which proves nothing.
 
 use std::collections::BTreeMap;
@@ -14,10 +14,13 @@ use rustc_hash::FxHashMap;
 use super::{Laid, Layouts, Tile};
 use crate::kernels::Outcome;
 use crate::limits::{Budget, Stoppable};
-use crate::math::grid::{ORTHOGONAL, Shape, Step};
+use crate::math::combinatorics::tuples;
 use crate::math::sorting::StableSort;
+use crate::math::space::{FACE_STEPS, Point, Region, bounds, minus, plus};
 
 const LONGEST_MESH: usize = 24;
+/// The cells of a mesh with several layers, of which there are far more.
+const LARGEST_SOLID_MESH: usize = 128;
 const MOST_MESHES: usize = 8;
 /// The last band of the grid takes what is left over, and up to this many whole bands more.
 const MOST_JOINED_BANDS: usize = 3;
@@ -26,7 +29,7 @@ const NODE_LIMIT: u64 = 5000;
 
 struct Patcher<'a> {
     whole: &'a Layouts,
-    /// For each shape that has been searched, a tiling of its own rectangle's cells, if one was
+    /// For each shape that has been searched, a tiling of its own box's cells, if one was
     /// found.
     searched: FxHashMap<Tile, Option<Vec<Laid>>>,
     budget: &'a Budget,
@@ -35,15 +38,15 @@ struct Patcher<'a> {
 /// Every kind of piece may be used any number of times.
 pub fn find(whole: &Layouts, budget: &Budget) -> Stoppable<Outcome<Vec<Laid>>> {
     let mut patcher = Patcher { whole, searched: FxHashMap::default(), budget };
-    let (_, _, height, width) = whole.shape.bounds();
-    let sides = |extent: usize| 1..=extent.min(LONGEST_MESH);
-    let mut meshes: Vec<_> =
-        sides(height).flat_map(|down| sides(width).map(move |across| [down, across])).collect();
-    meshes.stable_sort_by_key(|[down, across]| down * across);
+    let (_, sides) = bounds(whole.region.points());
+    let meshes = tuples(sides.map(|side| side.min(LONGEST_MESH)).to_vec());
+    let mut meshes: Vec<_> = meshes.map(|less| [less[0] + 1, less[1] + 1, less[2] + 1]).collect();
+    let volume = |mesh: &[usize; 3]| mesh.iter().product::<usize>();
+    meshes.retain(|mesh| mesh.contains(&1) || volume(mesh) <= LARGEST_SOLID_MESH);
+    meshes.stable_sort_by_key(volume);
     let mut tried = 0;
-    for mesh @ [down, across] in meshes {
-        let rectangle = Shape::rectangle(down, across);
-        if patcher.search(Tile::cut(&rectangle, rectangle.cells()))?.is_none() {
+    for mesh in meshes {
+        if patcher.search(Tile::new(Region::whole_box(mesh).points()))?.is_none() {
             continue;
         }
         for joined in 0..=MOST_JOINED_BANDS {
@@ -60,26 +63,25 @@ pub fn find(whole: &Layouts, budget: &Budget) -> Stoppable<Outcome<Vec<Laid>>> {
 }
 
 impl Patcher<'_> {
-    /// The cells of each patch, by its row and column in the grid.
-    fn cut(&self, mesh: [usize; 2], joined: usize) -> BTreeMap<Step, Vec<usize>> {
-        let shape = &self.whole.shape;
-        let (top, left, height, width) = shape.bounds();
-        let band = |offset: usize, extent: usize, side: usize| {
-            let last = (extent / side).saturating_sub(joined);
-            (offset / side).min(last) as i32
+    /// The cells of each patch, by its place in the grid.
+    fn cut(&self, mesh: [usize; 3], joined: usize) -> BTreeMap<Point, Vec<usize>> {
+        let region = &self.whole.region;
+        let (corner, sides) = bounds(region.points());
+        let band = |offset: i32, axis: usize| {
+            let last = (sides[axis] / mesh[axis]).saturating_sub(joined);
+            (offset as usize / mesh[axis]).min(last) as i32
         };
         let mut patches = BTreeMap::<_, Vec<_>>::new();
-        for cell in shape.cells() {
-            let (row, column) = shape.position(cell);
-            let place = (band(row - top, height, mesh[0]), band(column - left, width, mesh[1]));
-            patches.entry(place).or_default().push(cell);
+        for cell in region.cells() {
+            let offsets = minus(region.point(cell), corner);
+            patches.entry([0, 1, 2].map(|axis| band(offsets[axis], axis))).or_default().push(cell);
         }
         patches
     }
 
     fn tile_patches(
         &mut self,
-        patches: BTreeMap<Step, Vec<usize>>,
+        patches: BTreeMap<Point, Vec<usize>>,
     ) -> Stoppable<Option<Vec<Laid>>> {
         let mut tiled = BTreeMap::new();
         let mut untiled = Vec::new();
@@ -98,8 +100,8 @@ impl Patcher<'_> {
             if let Some(pieces) = self.tile(&rest)? {
                 return Ok(Some(tiled.into_values().flatten().chain(pieces).collect()));
             }
-            for (row, column) in untiled.clone() {
-                let neighbors = ORTHOGONAL.map(|(down, right)| (row + down, column + right));
+            for place in untiled.clone() {
+                let neighbors = FACE_STEPS.map(|step| plus(place, step));
                 untiled.extend(neighbors.into_iter().filter(|place| tiled.remove(place).is_some()));
             }
         }
@@ -108,16 +110,13 @@ impl Patcher<'_> {
 
     /// A tiling of some cells of the board, if one is found.
     fn tile(&mut self, cells: &[usize]) -> Stoppable<Option<Vec<Laid>>> {
-        let board = &self.whole.shape;
-        let rows = cells.iter().map(|cell| cell / board.width);
-        let columns = cells.iter().map(|cell| cell % board.width);
-        let (Some(top), Some(left), Some(right)) =
-            (rows.min(), columns.clone().min(), columns.max())
-        else {
+        if cells.is_empty() {
             return Ok(Some(Vec::new()));
-        };
-        let width = right - left + 1;
-        let on_board = |cell: &usize| (top + cell / width) * board.width + left + cell % width;
+        }
+        let board = &self.whole.region;
+        let (origin, sides) = bounds(cells.iter().map(|&cell| board.point(cell)));
+        let patch = Region { origin, sides, present: Vec::new() };
+        let on_board = |&cell: &usize| board.at(patch.point(cell)).expect("it was cut from there");
         let moved = |laid: &Laid| Laid {
             kind: laid.kind,
             cells: laid.cells.iter().map(on_board).collect(),
@@ -136,12 +135,13 @@ impl Patcher<'_> {
     }
 
     fn search_afresh(&self, patch: &Tile) -> Stoppable<Option<Vec<Laid>>> {
-        let Layouts { kinds, flips, .. } = self.whole;
+        let Layouts { kinds, freedom, .. } = self.whole;
         let unit = kinds.iter().fold(0, |unit, kind| kind.tile.cells().len().gcd(&unit));
         if !patch.cells().len().is_multiple_of(unit) {
             return Ok(None);
         }
-        let layouts = Layouts::new(&patch.shape(), kinds, *flips, self.budget)?;
+        let layouts =
+            Layouts::new(&Region::of_points(patch.cells()), kinds, *freedom, self.budget)?;
         if layouts.imbalance(self.budget)?.is_some() {
             return Ok(None);
         }

@@ -1,87 +1,93 @@
-//! Tilings: cover a board with pieces, which may be turned and perhaps flipped.
+//! Tilings and packings: fill a board or a region of space with pieces, which may be turned and
+//! perhaps flipped.
 
 mod pieces;
 mod reasons;
+mod site;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+pub use pieces::Drawn;
 use rustc_hash::FxBuildHasher;
+pub use site::Site;
 
-use super::boards::{self, Motion, size_of, with_cells};
-use crate::kernels::placing::tiles::{Kind, Layouts, Tile};
+use super::boards;
+use crate::kernels::placing::tiles::{Freedom, Kind, Layouts, Tile};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::limits::get_or_try_init;
 use crate::math::burnside::count_orbits;
-use crate::puzzles::markings;
+use crate::math::space::Turn;
 use crate::puzzles::{
     Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Symmetric, UpTo,
 };
 use crate::report::{Result, counted};
-use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
+use crate::value::{Cx, Value, ValueIter, brief, data, iter_with};
 
 /// The canonical form of each kind of piece, and where its copies come in the list of pieces,
 /// from 1.
 type Numbers = IndexMap<Tile, Vec<usize>, FxBuildHasher>;
 
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub reuses: bool,
+    pub flips: bool,
+    /// Whether every cell must be covered, as it is where pieces are reused.
+    pub fills: bool,
+}
+
 pub struct Tiling {
-    /// With empty cells.
-    board: Board,
+    site: Site,
     numbers: Numbers,
-    reuses: bool,
-    flips: bool,
+    options: Options,
     layouts: OnceCell<Layouts>,
-    motions: OnceCell<Vec<Motion>>,
+    cell_maps: OnceCell<Vec<Vec<usize>>>,
 }
 
 /// The cells that hold each mark, in order of first appearance.
-fn regions(board: &Board) -> IndexMap<&Value, Vec<usize>, FxBuildHasher> {
-    let mut regions = IndexMap::<_, Vec<_>, _>::default();
-    for cell in board.shape().cells() {
-        regions.entry(&board.contents()[cell]).or_default().push(cell);
+fn marked_cells(contents: &[Value]) -> IndexMap<&Value, Vec<usize>, FxBuildHasher> {
+    let mut marked = IndexMap::<_, Vec<_>, _>::default();
+    for (cell, mark) in contents.iter().enumerate().filter(|(_, mark)| !mark.is_none()) {
+        marked.entry(mark).or_default().push(cell);
     }
-    regions
+    marked
 }
 
 impl Tiling {
-    pub fn new(
-        cx: Cx,
-        board: &Board,
-        pieces: &[Rc<Board>],
-        reuses: bool,
-        flips: bool,
-    ) -> Result<Self> {
-        markings::check_region(board).map_err(|error| error.in_argument("board"))?;
-        let numbers = pieces::read(cx, board, pieces, reuses, flips)?;
-        let board = board.with_contents(|_| Value::None);
-        Ok(Self {
-            board,
-            numbers,
-            reuses,
-            flips,
-            layouts: OnceCell::new(),
-            motions: OnceCell::new(),
-        })
+    pub fn new(cx: Cx, site: Site, pieces: &[Drawn], options: Options) -> Result<Self> {
+        let numbers = pieces::read(cx, &site, pieces, options)?;
+        Ok(Self { site, numbers, options, layouts: OnceCell::new(), cell_maps: OnceCell::new() })
     }
 
+    fn freedom(&self) -> Freedom {
+        Freedom { dimensions: self.site.dimensions, flips: self.options.flips }
+    }
+
+    /// Those of `numbers`, and then the gaps if there is room for any.
     fn kinds(&self) -> Vec<Kind> {
         let kind = |(tile, copies): (&Tile, &Vec<usize>)| {
-            let copies = if self.reuses { None } else { Some(copies.len()) };
-            Kind { tile: tile.clone(), copies }
+            let copies = if self.options.reuses { None } else { Some(copies.len()) };
+            Kind { tile: tile.clone(), copies, is_gap: false }
         };
-        self.numbers.iter().map(kind).collect()
+        let mut kinds: Vec<_> = self.numbers.iter().map(kind).collect();
+        let covered = self.numbers.iter().map(|(tile, copies)| tile.cells().len() * copies.len());
+        let gaps = self.site.area().saturating_sub(covered.sum());
+        if !self.options.fills && gaps > 0 {
+            kinds.push(Kind { tile: Tile::new([[0; 3]]), copies: Some(gaps), is_gap: true });
+        }
+        kinds
     }
 
     fn layouts(&self, cx: Cx) -> Result<&Layouts> {
-        let make = || Layouts::new(self.board.shape(), &self.kinds(), self.flips, cx.budget());
+        let make = || Layouts::new(&self.site.region, &self.kinds(), self.freedom(), cx.budget());
         Ok(get_or_try_init(&self.layouts, make)?)
     }
 
     fn kind_of(&self, cells: &[usize]) -> Option<usize> {
-        let tile = Tile::cut(self.board.shape(), cells.iter().copied());
-        self.numbers.get_index_of(&tile.canonical(self.flips))
+        let tile = Tile::cut(&self.site.region, cells.iter().copied());
+        self.numbers.get_index_of(&tile.canonical(self.freedom()))
     }
 
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
@@ -90,27 +96,32 @@ impl Tiling {
     where
         C: Iterator<Item = usize>,
     {
-        let mut piece_at = vec![0; self.board.contents().len()];
+        let mut piece_at = vec![None; self.site.region.present.len()];
         // For each piece, its kind, and its number once the reading has come to it.
         let mut laid = Vec::with_capacity(pieces.size_hint().0);
-        for (kind, cells) in pieces {
+        for (kind, cells) in pieces.filter(|&(kind, _)| kind < self.numbers.len()) {
             for cell in cells {
-                piece_at[cell] = laid.len();
+                piece_at[cell] = Some(laid.len() as u32);
             }
             laid.push((kind, None));
         }
         let mut copies_met = vec![0; self.numbers.len()];
         let mut pieces_met = 0;
-        let number_at = |cell: usize| {
-            let (kind, number) = &mut laid[piece_at[cell]];
+        let number_of = |piece: Option<u32>| {
+            let Some(piece) = piece else { return Value::None };
+            let (kind, number) = &mut laid[piece as usize];
             let number = number.get_or_insert_with(|| {
                 pieces_met += 1;
                 copies_met[*kind] += 1;
-                if self.reuses { pieces_met } else { self.numbers[*kind][copies_met[*kind] - 1] }
+                if self.options.reuses {
+                    pieces_met
+                } else {
+                    self.numbers[*kind][copies_met[*kind] - 1]
+                }
             });
             Value::Int(*number as i64)
         };
-        self.board.with_contents(number_at).into()
+        self.site.holding(piece_at.into_iter().map(number_of).collect())
     }
 
     fn show(&self, layouts: &Layouts, options: &[u32]) -> Value {
@@ -118,26 +129,31 @@ impl Tiling {
         self.numbered(options.map(|option| (layouts.kind(option), layouts.cells(option))))
     }
 
-    /// Those that keep the board and the set of pieces, which a reflection may not if pieces cannot
-    /// be flipped.
-    fn motions(&self) -> &[Motion] {
-        self.motions.get_or_init(|| {
-            let mut motions = self.board.shape().symmetries();
-            motions.retain(|&(symmetry, _)| {
-                self.numbers.iter().all(|(tile, copies)| {
-                    let image = self.numbers.get(&tile.moved(symmetry).canonical(self.flips));
-                    image.is_some_and(|others| self.reuses || others.len() == copies.len())
-                })
-            });
-            motions
+    /// Whether a turn keeps the set of pieces, which a reflection may not if they cannot be flipped.
+    fn keeps_pieces(&self, turn: Turn) -> bool {
+        self.numbers.iter().all(|(tile, copies)| {
+            let image = self.numbers.get(&tile.moved(turn).canonical(self.freedom()));
+            image.is_some_and(|others| self.options.reuses || others.len() == copies.len())
         })
     }
 
-    /// The cell maps of the motions that send each piece to itself.
-    fn piece_keeping_maps(&self) -> Vec<&[usize]> {
-        let motions = self.motions().iter();
-        let allowed = motions.filter(|(symmetry, _)| self.flips || symmetry.is_rotation());
-        allowed.map(|(_, map)| &map[..]).collect()
+    /// Where each symmetry of the puzzle sends the cells, the identity first.
+    fn cell_maps(&self, cx: Cx) -> Result<&[Vec<usize>]> {
+        let maps = get_or_try_init(&self.cell_maps, || -> Result<_> {
+            let mut maps = Vec::new();
+            for turn in Turn::all(self.site.dimensions) {
+                cx.budget().reserve_items::<usize>(self.site.region.present.len())?;
+                // In a thin region, several turns move the cells alike.
+                if let Some(map) = self.site.region.cell_map(turn)
+                    && !maps.contains(&map)
+                    && (turn.is_rotation() || self.keeps_pieces(turn))
+                {
+                    maps.push(map);
+                }
+            }
+            Ok(maps)
+        });
+        Ok(maps?)
     }
 }
 
@@ -145,9 +161,10 @@ impl Puzzle for Tiling {
     fn describe(&self) -> String {
         let pieces = self.numbers.values().map(Vec::len).sum();
         format!(
-            "tiling of {} by {}{}",
-            size_of(&self.board),
-            if self.reuses { "copies of " } else { "" },
+            "{} of {} by {}{}",
+            if self.options.fills { "tiling" } else { "packing" },
+            self.site.size(),
+            if self.options.reuses { "copies of " } else { "" },
             counted(pieces, "piece")
         )
     }
@@ -163,7 +180,7 @@ impl Puzzle for Tiling {
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut tilings = self.layouts(cx)?.list(&self.piece_keeping_maps(), cx.budget())?;
+        let mut tilings = self.layouts(cx)?.list(self.cell_maps(cx)?, cx.budget())?;
         Ok(iter_with(move |cx| {
             let layouts = self.layouts(cx)?;
             Ok(tilings.next(cx.budget())?.map(|options| self.show(layouts, &options)))
@@ -179,17 +196,27 @@ impl Puzzle for Tiling {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let board = match boards::completed(&self.board, answer) {
-            Ok(board) => board,
+        // A function among the marks could not be compared.
+        let answer =
+            if let Value::Map(_) = answer { &data::to_data(cx, answer.clone())? } else { answer };
+        let contents = match self.site.contents_of(answer) {
+            Ok(contents) => contents,
             Err(fault) => return Ok(Some(fault)),
         };
+        if self.options.fills
+            && let Some(cell) = self.site.region.cells().find(|&cell| contents[cell].is_none())
+        {
+            let text = format!("The cell {} is empty.", brief(&self.site.name_of(cell)));
+            return Ok(Some(self.site.with_cells(Proof::fault(text), [cell])));
+        }
+        let Options { reuses, flips, .. } = self.options;
         let mut used = vec![0; self.numbers.len()];
-        for (mark, cells) in regions(board) {
+        for (mark, cells) in marked_cells(&contents) {
             cx.budget().check()?;
             let why = match self.kind_of(&cells) {
-                None if self.flips => "do not have the shape of any piece".to_owned(),
+                None if flips => "do not have the shape of any piece".to_owned(),
                 None => "do not have the shape of any piece, turned but not flipped".to_owned(),
-                Some(kind) if !self.reuses && used[kind] == self.numbers[kind].len() => {
+                Some(kind) if !reuses && used[kind] == self.numbers[kind].len() => {
                     let number = self.numbers[kind][0];
                     format!("have the shape of piece {number}, which is already used")
                 }
@@ -199,9 +226,9 @@ impl Puzzle for Tiling {
                 }
             };
             let text = format!("The cells marked {} {why}.", brief(mark));
-            return Ok(Some(with_cells(Proof::fault(text), board, cells)));
+            return Ok(Some(self.site.with_cells(Proof::fault(text), cells)));
         }
-        if self.reuses {
+        if reuses {
             return Ok(None);
         }
         for (copies, used) in self.numbers.values().zip(used) {
@@ -216,7 +243,7 @@ impl Puzzle for Tiling {
 
 impl Counting for Tiling {
     fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
-        Ok(self.layouts(cx)?.count(&self.piece_keeping_maps(), share, cx.budget())?)
+        Ok(self.layouts(cx)?.count(self.cell_maps(cx)?, share, cx.budget())?)
     }
 }
 
@@ -234,30 +261,32 @@ impl Symmetric for Tiling {
 
     /// A tiling is known by where its pieces meet, so each cell is marked with the first cell of
     /// its piece.
-    fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let Value::Board(board) = solution else { return Ok(Vec::new()) };
-        let regions = regions(board);
-        let image = |(_, map): &Motion| {
-            let mut marks = vec![0; map.len()];
-            for cells in regions.values() {
+    fn images(&self, cx: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
+        let Ok(contents) = self.site.contents_of(solution) else { return Ok(Vec::new()) };
+        let pieces = marked_cells(&contents);
+        let image = |map: &Vec<usize>| {
+            let empty = map.len();
+            let mut marks = vec![empty; map.len()];
+            for cells in pieces.values() {
                 let images = cells.iter().map(|&cell| map[cell]);
-                let first = images.min().expect("a region has a cell");
+                let first = images.min().expect("a piece has a cell");
                 for &cell in cells {
                     marks[map[cell]] = first;
                 }
             }
             marks.into()
         };
-        Ok(self.motions().iter().map(image).collect())
+        Ok(self.cell_maps(cx)?.iter().map(image).collect())
     }
 
     fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
-        let fixed_by = |motion: &Motion| {
-            if boards::is_identity(motion) {
+        let maps = self.cell_maps(cx)?;
+        let fixed_by = |map: &Vec<usize>| {
+            if *map == maps[0] {
                 return Ok(self.count(cx, Share::WHOLE)?.count());
             }
-            Ok(self.layouts(cx)?.count_kept_by(&motion.1, cx.budget())?)
+            Ok(self.layouts(cx)?.count_kept_by(map, cx.budget())?)
         };
-        share.undivided(|| count_orbits(self.motions(), fixed_by)).map(Count::Known)
+        share.undivided(|| count_orbits(maps, fixed_by)).map(Count::Known)
     }
 }

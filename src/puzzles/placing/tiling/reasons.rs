@@ -1,122 +1,186 @@
-//! Proofs that a board cannot be tiled, in words.
+//! Proofs that a region cannot be tiled, in words.
+
+use indexmap::IndexMap;
 
 use super::Tiling;
-use crate::kernels::placing::tiles::{Imbalance, Kind, Pattern};
+use crate::kernels::placing::tiles::{Imbalance, Pattern, Weights};
 use crate::limits::{Budget, Stoppable};
-use crate::puzzles::placing::boards::{cell_name, with_cells};
+use crate::math::space::{COLUMN, Dimensions, LAYER, ROW};
 use crate::puzzles::{Proof, Reason, Reasons};
-use crate::report::{Result, counted, listed};
-use crate::value::{Board, Cx};
+use crate::report::{Result, counted, leaving, listed, some_of};
+use crate::value::{Cx, Value, brief};
+
+/// In the order that scripts write them.
+const AXES: [(usize, &str); 3] = [(ROW, "row"), (COLUMN, "column"), (LAYER, "layer")];
 
 impl Reasons for Tiling {
     fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        let area = self.board.shape().area();
-        if let Some(proof) = by_area(&self.kinds(), area, self.reuses, cx.budget())? {
+        if let Some(proof) = self.by_area(cx.budget())? {
             return Ok(Some(proof));
         }
-        let Some(imbalance) = self.layouts(cx)?.imbalance(cx.budget())? else { return Ok(None) };
-        let firsts: Vec<_> = self.numbers.values().map(|copies| copies[0]).collect();
-        Ok(Some(by_coloring(&self.board, &firsts, imbalance)))
+        Ok(self.layouts(cx)?.imbalance(cx.budget())?.map(|it| self.by_coloring(it)))
     }
 
-    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+    fn invariant(&self, cx: Cx) -> Result<Option<Proof>> {
         let layouts = self.layouts(cx)?;
+        let noun = self.site.noun();
         if let Some(kind) = layouts.unplaceable_kind() {
             let number = self.numbers[kind][0];
-            let text = format!("Piece {number} fits nowhere on the board.");
-            return Ok(Proof::new(Reason::Search, text).with("piece", number));
+            let place = if self.site.is_board() { "on" } else { "in" };
+            let text = format!("Piece {number} fits nowhere {place} the {noun}.");
+            return Ok(Some(Proof::new(Reason::Search, text).with("piece", number)));
         }
         if let Some(cell) = layouts.bare_cell() {
-            let text = format!("No piece can cover {}.", cell_name(&self.board, cell));
-            return Ok(with_cells(Proof::new(Reason::Search, text), &self.board, [cell]));
+            let text = format!("No piece can cover {}.", brief(&self.site.name_of(cell)));
+            return Ok(Some(self.site.with_cells(Proof::new(Reason::Search, text), [cell])));
         }
-        let text = "Every way to lay the pieces was tried, and none covers the board.";
+        Ok(layouts.weights(cx.budget())?.map(|weights| self.by_weights(&weights)))
+    }
+
+    fn exhausted(&self, _: Cx) -> Result<Proof> {
+        let failure = if self.options.fills { "covers" } else { "fits them all into" };
+        let noun = self.site.noun();
+        let text = format!("Every way to lay the pieces was tried, and none {failure} the {noun}.");
         Ok(Proof::new(Reason::Search, text))
     }
 }
 
-fn by_area(kinds: &[Kind], area: usize, reuses: bool, budget: &Budget) -> Stoppable<Option<Proof>> {
-    let board = format!("The board has {}", counted(area, "cell"));
-    let proof = |text: String| Proof::new(Reason::Area, text).with("area", area);
-    if !reuses || kinds.is_empty() {
-        let total: usize =
-            kinds.iter().map(|kind| kind.copies.unwrap_or(0) * kind.tile.cells().len()).sum();
-        let advice = if total < area && total > 0 {
-            " Each is used once, unless `reuse: true` is given."
-        } else {
-            ""
-        };
-        let text = format!("{board}, and the pieces have {total} in all.{advice}");
-        return Ok((total != area).then(|| proof(text)));
-    }
-    let mut sizes: Vec<_> = kinds.iter().map(|kind| kind.tile.cells().len()).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    // For each total from 0, whether some pieces add up to it.
-    let mut is_sum = vec![true];
-    for total in 1..=area {
-        budget.check()?;
-        is_sum.push(sizes.iter().any(|&size| size <= total && is_sum[total - size]));
-    }
-    if is_sum[area] {
-        return Ok(None);
-    }
-    let sizes = listed(sizes, "or");
-    Ok(Some(proof(format!("{board}, and no number of pieces of {sizes} cells adds up to that."))))
-}
-
-fn painting(pattern: Pattern, period: usize) -> String {
-    let leaves = |rest: usize| match (period, rest) {
-        (2, 0) => "is even".to_owned(),
-        (2, _) => "is odd".to_owned(),
-        (_, 0) => format!("is a multiple of {period}"),
-        _ => format!("is {rest} more than a multiple of {period}"),
-    };
+fn painting(pattern: Pattern, period: usize, dimensions: Dimensions) -> String {
+    let axes = if dimensions == Dimensions::Two { &AXES[..2] } else { &AXES };
+    let is = |rest: i32| format!("is {}", leaving(rest.into(), period as i64));
     match pattern {
-        Pattern::Sum(rest) if period == 2 => {
-            format!("row plus column {}, as on a chessboard", leaves(rest))
+        Pattern::Stripes { signs, rest } => {
+            let terms = axes.iter().filter(|&&(axis, _)| signs[axis] != 0);
+            let signed = |&(axis, name): &(usize, &str)| {
+                format!(" {} {name}", if signs[axis] > 0 { "plus" } else { "minus" })
+            };
+            let sum: String = terms.map(signed).collect();
+            let is_chequered = period == 2 && axes.iter().all(|&(axis, _)| signs[axis] != 0);
+            let likeness = if is_chequered { ", as on a chessboard" } else { "" };
+            format!("{} {}{likeness}", sum.trim_start_matches(" plus "), is(rest))
         }
-        Pattern::Sum(rest) => format!("row plus column {}", leaves(rest)),
-        Pattern::Difference(rest) => format!("row minus column {}", leaves(rest)),
-        Pattern::Row(rest) => format!("row {}", leaves(rest)),
-        Pattern::Column(rest) => format!("column {}", leaves(rest)),
-        Pattern::RowAndColumn(row, column) => {
-            format!("row {} and whose column {}", leaves(row), leaves(column))
+        Pattern::Dots(rests) => {
+            let clauses: Vec<_> =
+                axes.iter().map(|&(axis, name)| format!("{name} {}", is(rests[axis]))).collect();
+            clauses.join(" and whose ")
         }
     }
 }
 
-/// `numbers` has, for each kind of piece, its place in the list of pieces.
-fn by_coloring(board: &Board, numbers: &[usize], imbalance: Imbalance) -> Proof {
-    let Imbalance { pattern, period, painted, covers, least, most, step } = imbalance;
-    let mut alike = indexmap::IndexMap::<_, Vec<_>>::new();
-    for (covers, number) in covers.iter().zip(numbers) {
-        if !covers.is_empty() {
-            alike.entry(covers).or_default().push(number);
+impl Tiling {
+    fn by_area(&self, budget: &Budget) -> Stoppable<Option<Proof>> {
+        let kinds = self.kinds();
+        let area = self.site.area();
+        let board = format!("The {} has {}", self.site.noun(), counted(area, "cell"));
+        let proof = |text: String| Proof::new(Reason::Area, text).with("area", area);
+        if !self.options.reuses || kinds.is_empty() {
+            let total: usize =
+                kinds.iter().map(|kind| kind.copies.unwrap_or(0) * kind.tile.cells().len()).sum();
+            let advice = if total < area && total > 0 {
+                " Each is used once, unless `reuse: true` is given; `fill: false` lets cells stay empty."
+            } else {
+                ""
+            };
+            let text = format!("{board}, and the pieces have {total} in all.{advice}");
+            return Ok((total != area).then(|| proof(text)));
         }
+        let mut sizes: Vec<_> = kinds.iter().map(|kind| kind.tile.cells().len()).collect();
+        sizes.sort_unstable();
+        sizes.dedup();
+        // For each total from 0, whether some pieces add up to it.
+        let mut is_sum = vec![true];
+        for total in 1..=area {
+            budget.check()?;
+            is_sum.push(sizes.iter().any(|&size| size <= total && is_sum[total - size]));
+        }
+        if is_sum[area] {
+            return Ok(None);
+        }
+        let sizes = listed(sizes, "or");
+        Ok(Some(proof(format!(
+            "{board}, and no number of pieces of {sizes} cells adds up to that."
+        ))))
     }
-    let clauses = alike.iter().map(|(covers, pieces)| {
-        let who = if alike.len() == 1 {
-            "a piece".to_owned()
-        } else {
-            format!("piece {}", listed(pieces, "or"))
+
+    /// What each piece covers, given for each kind that has a place; with the gaps last, if any.
+    fn what_pieces_cover(&self, covers: Vec<Option<String>>) -> String {
+        let mut alike = IndexMap::<_, Vec<usize>>::new();
+        for (cover, copies) in covers.iter().zip(self.numbers.values()) {
+            if let Some(cover) = cover {
+                let named = if self.options.reuses { &copies[..1] } else { copies };
+                alike.entry(cover).or_default().extend(named);
+            }
+        }
+        let clause = |(cover, pieces): (&&String, &Vec<usize>)| match alike.len() {
+            1 => format!("a piece covers {cover}"),
+            _ => format!("piece {} covers {cover}", listed(pieces, "or")),
         };
-        format!("{who} covers {}", listed(*covers, "or"))
-    });
-    let total = match painted.len() {
-        _ if least == most => format!("exactly {least}"),
-        count if count < least => format!("at least {least}"),
-        count if count > most => format!("at most {most}"),
-        _ if step == 2 => format!("an {} number", if least % 2 == 0 { "even" } else { "odd" }),
-        _ => format!("{least} and some multiple of {step} more"),
-    };
-    let text = format!(
-        "Paint the cells whose {}: that is {} of the {}. Of the painted cells, wherever it lies, \
-         {}. So pieces that filled the board would cover {total}, and not {1}.",
-        painting(pattern, period),
-        painted.len(),
-        board.shape().area(),
-        clauses.collect::<Vec<_>>().join("; "),
-    );
-    with_cells(Proof::new(Reason::Coloring, text), board, painted)
+        let mut clauses: Vec<_> = alike.iter().map(clause).collect();
+        if let Some(Some(cover)) = covers.get(self.numbers.len()) {
+            clauses.push(format!("a gap, for each cell that stays empty, covers {cover}"));
+        }
+        clauses.join("; ")
+    }
+
+    /// The start of a conclusion.
+    fn all_pieces(&self) -> String {
+        let gaps = if self.kinds().len() > self.numbers.len() { " and gaps" } else { "" };
+        format!("pieces{gaps} that filled the {}", self.site.noun())
+    }
+
+    fn by_coloring(&self, imbalance: Imbalance) -> Proof {
+        let Imbalance { pattern, period, painted, covers, least, most, step } = imbalance;
+        let covers = covers.iter().map(|it| (!it.is_empty()).then(|| listed(it, "or")));
+        let total = match painted.len() {
+            _ if least == most => format!("exactly {least}"),
+            count if count < least => format!("at least {least}"),
+            count if count > most => format!("at most {most}"),
+            _ if step == 2 => format!("an {} number", leaving(least as i64 % 2, 2)),
+            _ => format!("{least} and some multiple of {step} more"),
+        };
+        let naming = match self.site.dimensions {
+            _ if self.site.is_board() => "",
+            Dimensions::Two => "Call a cell [row, column]. ",
+            Dimensions::Three => "Call a cell [row, column, layer]. ",
+        };
+        let text = format!(
+            "{naming}Paint the cells whose {}: that is {} of the {}. Of the painted cells, wherever \
+             it lies, {}. So {} would cover {total}, and not {1}.",
+            painting(pattern, period, self.site.dimensions),
+            painted.len(),
+            self.site.area(),
+            self.what_pieces_cover(covers.collect()),
+            self.all_pieces(),
+        );
+        self.site.with_cells(Proof::new(Reason::Coloring, text), painted)
+    }
+
+    fn by_weights(&self, weights: &Weights) -> Proof {
+        let Weights { of_cell, of_kind, modulus, of_region, of_pieces } = weights;
+        let mut cells_with = IndexMap::<_, Vec<_>>::new();
+        for cell in self.site.region.cells().filter(|&cell| of_cell[cell] != 0) {
+            cells_with.entry(of_cell[cell]).or_default().push(cell);
+        }
+        cells_with.sort_unstable_by(|a, _, b, _| b.cmp(a));
+        let name = |&cell: &usize| brief(&self.site.name_of(cell));
+        let writing = cells_with
+            .iter()
+            .map(|(weight, cells)| format!("{weight} in {}", some_of(cells, name)));
+        let sum = |&sum: &i64| match *modulus {
+            Some(modulus) => format!("a sum that is {}", leaving(sum.rem_euclid(modulus), modulus)),
+            None => format!("a sum of at most {sum}"),
+        };
+        let text = format!(
+            "Write {}; and 0 in any other cell, as the field `weights` shows. Wherever it lies, {}. \
+             So {} would cover {}, but all the numbers add up to {of_region}.",
+            writing.collect::<Vec<_>>().join("; "),
+            self.what_pieces_cover(of_kind.iter().map(|it| Some(sum(it))).collect()),
+            self.all_pieces(),
+            sum(of_pieces),
+        );
+        let number = |(&weight, &is_cell): (&i64, &bool)| Value::from(is_cell.then_some(weight));
+        let numbers = of_cell.iter().zip(&self.site.region.present).map(number).collect();
+        let proof = Proof::new(Reason::Coloring, text);
+        proof.with("weights", self.site.holding(numbers)).with("modulus", *modulus)
+    }
 }

@@ -1,0 +1,228 @@
+//! Weighted sums as invariants: of a state's numbers, of their binary digits, or of what stands
+//! where.
+
+use super::anatomy::{Anatomy, Leaf, distinct, modest_integer, source};
+use super::{Finding, Quantity};
+use crate::limits::{Budget, Stoppable};
+use crate::math::linear::invariants::{Invariant, Invariants};
+use crate::puzzles::Reason;
+use crate::report::listed;
+use crate::value::{Map, Value};
+
+const MOST_TERMS: usize = 200;
+/// Of all the terms in all the states.
+const MOST_NUMBERS: usize = 30_000_000;
+const MOST_INVARIANTS: usize = 3;
+
+/// What an integer in a state is taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Number,
+    Bits,
+    Label,
+}
+
+/// What is measured of a leaf.
+#[derive(Clone, PartialEq, Eq)]
+enum Measure {
+    Itself,
+    Bit(u32),
+    Is(Value),
+    HasMember(Value),
+    // These are for a list or a string whose length varies.
+    Length,
+    Sum,
+    Times(Value),
+}
+
+struct Term<'a> {
+    leaf: &'a Leaf,
+    measure: Measure,
+}
+
+fn items_of(value: &Value) -> Option<Vec<Value>> {
+    match value {
+        Value::List(list) => Some(list.to_vec()),
+        Value::Set(set) => Some(set.keys().cloned().collect()),
+        Value::Str(text) => Some(text.chars().map(Value::from).collect()),
+        _ => None,
+    }
+}
+
+fn measures_of(leaf: &Leaf, reading: Reading) -> Vec<Measure> {
+    match (leaf.integers(), reading) {
+        (Some(_), Reading::Number) => return vec![Measure::Itself],
+        (Some(numbers), Reading::Bits) if numbers.iter().all(|&n| n >= 0) => {
+            let used = numbers.iter().fold(0, |used, n| used | n);
+            return (0..i64::BITS - used.leading_zeros()).map(Measure::Bit).collect();
+        }
+        _ => {}
+    }
+    let values = distinct(&leaf.values);
+    let is_mark = |value: &Value| value.as_str().is_some() && value.stored_length() == Some(1);
+    let items: Option<Vec<_>> = values.iter().map(items_of).collect();
+    let Some(items) = items.filter(|_| !values.iter().all(is_mark)) else {
+        // The least value, such as `none` or `false`, is told by the others.
+        return values.into_iter().skip(1).map(Measure::Is).collect();
+    };
+    let items = distinct(&items.concat());
+    if values.iter().all(|value| matches!(value, Value::Set(_))) {
+        items.into_iter().map(Measure::HasMember).collect()
+    } else if reading == Reading::Number && items.iter().all(|it| modest_integer(it).is_some()) {
+        vec![Measure::Sum, Measure::Length]
+    } else {
+        items.into_iter().map(Measure::Times).collect()
+    }
+}
+
+impl Term<'_> {
+    fn in_state(&self, state: usize) -> i64 {
+        let value = &self.leaf.values[state];
+        let number =
+            |value: &Value| modest_integer(value).expect("its measure was chosen for that");
+        let items = || items_of(value).expect("its measure was chosen for that");
+        match &self.measure {
+            Measure::Itself => number(value),
+            Measure::Bit(bit) => number(value) >> bit & 1,
+            Measure::Is(other) => i64::from(value == other),
+            Measure::HasMember(member) => {
+                i64::from(matches!(value, Value::Set(set) if set.contains(member)))
+            }
+            Measure::Length => items().len() as i64,
+            Measure::Sum => items().iter().map(number).sum(),
+            Measure::Times(item) => items().iter().filter(|&it| it == item).count() as i64,
+        }
+    }
+
+    /// As a script would write it.
+    fn code(&self) -> String {
+        let path = &self.leaf.path;
+        match &self.measure {
+            Measure::Itself => path.clone(),
+            Measure::Bit(bit) => format!("({path} >> {bit} & 1)"),
+            Measure::Is(value) => format!("int({path} == {})", source(value)),
+            Measure::HasMember(member) => format!("int({} in {path})", source(member)),
+            Measure::Length => format!("len({path})"),
+            Measure::Sum => format!("sum({path})"),
+            Measure::Times(item) => format!("count({path}, x => x == {})", source(item)),
+        }
+    }
+}
+
+/// Words for a sum that only counts things of one sort.
+fn as_count(terms: &[(&Term, i64)]) -> Option<String> {
+    let (first, _) = terms[0];
+    let path = &first.leaf.path;
+    let mut things = Vec::new();
+    let mut mask = 0u64;
+    for &(term, weight) in terms {
+        let is_same_leaf = term.leaf.path == *path;
+        match (&term.measure, &first.measure) {
+            _ if weight != 1 => return None,
+            (Measure::Is(a), Measure::Is(b)) if a == b => {
+                things.push(format!("`{}`", term.leaf.path))
+            }
+            (Measure::HasMember(member), Measure::HasMember(_)) if is_same_leaf => {
+                things.push(source(member))
+            }
+            (Measure::Bit(bit), Measure::Bit(_)) if is_same_leaf => mask |= 1 << bit,
+            _ => return None,
+        }
+    }
+    Some(match &first.measure {
+        Measure::Is(value) => {
+            format!("how many of {} are {}", listed(things, "and"), source(value))
+        }
+        Measure::HasMember(_) => format!("how many of {} are in `{path}`", listed(things, "and")),
+        _ => format!("`bit_count({path} & {mask:#b})`"),
+    })
+}
+
+fn as_code(terms: &[(&Term, i64)]) -> String {
+    let mut code = String::new();
+    for &(term, weight) in terms {
+        code += match (code.is_empty(), weight < 0) {
+            (true, true) => "-",
+            (true, false) => "",
+            (false, true) => " - ",
+            (false, false) => " + ",
+        };
+        if weight.abs() > 1 {
+            code += &format!("{} * ", weight.abs());
+        }
+        code += &term.code();
+    }
+    format!("`{code}`")
+}
+
+fn quantity(invariant: &Invariant, terms: &[Term], start: &[i64], goals: &[Vec<i64>]) -> Quantity {
+    let weighted = terms.iter().zip(invariant.weights.iter().copied());
+    let used: Vec<_> = weighted.filter(|&(_, weight)| weight != 0).collect();
+    let weights: Map =
+        used.iter().map(|(term, weight)| (term.code().into(), Value::Int(*weight))).collect();
+    Quantity {
+        words: (used.len() > 1)
+            .then(|| as_count(&used))
+            .flatten()
+            .unwrap_or_else(|| as_code(&used)),
+        modulus: invariant.modulus,
+        at_start: invariant.of(start),
+        at_goals: goals.iter().map(|goal| invariant.of(goal)).collect(),
+        weights: Some(weights),
+    }
+}
+
+fn find_among(
+    terms: &[Term],
+    reached: usize,
+    all: usize,
+    budget: &Budget,
+) -> Stoppable<Option<Finding>> {
+    let numbers = |state: usize| terms.iter().map(|term| term.in_state(state)).collect::<Vec<_>>();
+    let start = numbers(0);
+    let change =
+        |end: &[i64]| end.iter().zip(&start).map(|(end, start)| end - start).collect::<Vec<_>>();
+    // A sum that is the same in every state reached is changed by no move between them.
+    let mut invariants = Invariants::new(terms.len());
+    for state in 1..reached {
+        budget.check()?;
+        if invariants.allow(&change(&numbers(state))).is_err() {
+            return Ok(None);
+        }
+    }
+    let goals: Vec<_> = (reached..all).map(numbers).collect();
+    let mut unexplained: Vec<_> = goals.iter().map(|goal| change(goal)).collect();
+    let mut quantities = Vec::new();
+    while !unexplained.is_empty() {
+        let found = invariants.simplest_against(&unexplained, budget)?;
+        let Some(invariant) = found.filter(|_| quantities.len() < MOST_INVARIANTS) else {
+            return Ok(None);
+        };
+        unexplained.retain(|change| invariant.of(change) == 0);
+        quantities.push(quantity(&invariant, terms, &start, &goals));
+    }
+    Ok(Some(Finding { reason: Reason::Invariant, quantities }))
+}
+
+/// The first so many states of the anatomy are those reached, and the others are goals.
+pub fn find(anatomy: &Anatomy, reached: usize, budget: &Budget) -> Stoppable<Option<Finding>> {
+    let all = anatomy.leaves.first().map_or(0, |leaf| leaf.values.len());
+    for reading in [Reading::Number, Reading::Bits, Reading::Label] {
+        let mut terms = Vec::new();
+        for leaf in &anatomy.leaves {
+            budget.check()?;
+            terms.extend(
+                measures_of(leaf, reading).into_iter().map(|measure| Term { leaf, measure }),
+            );
+        }
+        // With more terms than states, some sum is kept by mere chance, and explains nothing.
+        let could_be_chance = reading != Reading::Number && terms.len() + 1 >= reached;
+        if could_be_chance || terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
+            continue;
+        }
+        if let Some(finding) = find_among(&terms, reached, all, budget)? {
+            return Ok(Some(finding));
+        }
+    }
+    Ok(None)
+}
