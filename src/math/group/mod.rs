@@ -5,6 +5,7 @@
 //! a cycle of prime length between n/2 and n - 2 holds every even permutation.
 
 mod chain;
+mod conjugates;
 mod cycle_types;
 pub mod polya;
 mod short_words;

@@ -121,3 +121,15 @@ fn a_word_multiplies_out_to_its_member() -> Stoppable<()> {
     }
     Ok(())
 }
+
+#[test]
+fn random_generators_of_a_large_group_still_give_words() -> Stoppable<()> {
+    let (mut random, budget) = (Random::new(5), Budget::default());
+    let generators: Vec<_> = (0..2).map(|_| random_permutation(&mut random, 32, 201)).collect();
+    let group = Group::new(&generators, &budget)?;
+    let member = group.member(random.index_below(&group.order()), &budget)?;
+    let word = ShortWords::new(&group, &generators, &budget)?.word_for(&member, &budget)?;
+    assert!(word.len() < 20_000);
+    assert_eq!(product(&generators, &word), member);
+    Ok(())
+}

@@ -8,12 +8,15 @@
 
 use num_bigint::BigUint;
 
+use super::conjugates::Conjugates;
 use super::word::{Alphabet, Word};
 use crate::limits::{Budget, Stop, Stoppable, Unit};
 use crate::math::random::Random;
 
 /// About the number of images that shortening a full table may look at.
 const SHORTENING_STEPS: usize = 100_000_000;
+/// Products double in length from level to level. Past this, conjugates are the better way.
+const LONG: usize = 200;
 const LONGEST_WORD: usize = 10_000_000;
 
 struct Level {
@@ -163,6 +166,26 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Fills gaps with members that move few points, and so fix most of the base by themselves.
+    fn add_conjugates(&mut self, seeds: &[Word]) -> Stoppable<()> {
+        let Some(conjugates) = Conjugates::find(self.alphabet, seeds, self.budget)? else {
+            return Ok(());
+        };
+        let mut depth_of = vec![0; self.alphabet.degree];
+        for (depth, level) in self.levels.iter().enumerate() {
+            depth_of[level.base] = depth;
+        }
+        for (conjugate, arrows) in conjugates.arrows().enumerate() {
+            self.budget.check()?;
+            let first = arrows.iter().min_by_key(|&&[_, image]| depth_of[image as usize]);
+            let [point, base] = first.expect("it moves a point").map(|it| it as usize);
+            if self.is_better(depth_of[base], point, usize::MAX) {
+                self.enter(depth_of[base], point, conjugates.word(self.alphabet, conjugate));
+            }
+        }
+        Ok(())
+    }
+
     fn round(&mut self, seeds: &[Word]) -> Stoppable<()> {
         for seed in seeds {
             self.sift(seed.clone())?;
@@ -204,8 +227,12 @@ impl WordTable {
                 ));
             }
             builder.round(seeds)?;
+            let was_short = builder.limit < LONG;
             builder.limit += builder.limit / 4;
-            budget.report(builder.changes as u64, None, Unit::States);
+            if was_short && builder.limit >= LONG {
+                builder.add_conjugates(seeds)?;
+            }
+            budget.report(builder.changes as u64, None, Unit::Branches);
         }
         builder.levels.retain(|level| !level.reached.is_empty());
         builder.steps = 0;

@@ -1,6 +1,7 @@
 //! Lists covers by the method that counts them.
 
 use super::dancing::Dancing;
+use super::filtered::Filtered;
 use super::frontier::{CoverSweep, Fields};
 use super::packed::Packed;
 use super::{Cover, Method};
@@ -9,10 +10,14 @@ use crate::kernels::backtracking::{ParallelListing, Walker};
 use crate::kernels::frontier::{self, Builder, Listing, Search, with_bits};
 use crate::limits::{Budget, Stoppable};
 
+/// With fewer, dividing the search among the threads would take longer than it saves.
+const MANY_OPTIONS: usize = 200;
+
 pub struct Covers(Source);
 
 enum Source {
     Scarcest(Walker<Dancing>),
+    Filtered(Filtered, ParallelListing<Filtered>),
     InOrder(Packed, ParallelListing<Packed>),
     Frontier(Listing),
 }
@@ -22,6 +27,9 @@ impl Covers {
     pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         Ok(match &mut self.0 {
             Source::Scarcest(walker) => walker.next(budget)?.map(<[u32]>::to_vec),
+            Source::Filtered(filtered, listing) => {
+                listing.next(budget)?.map(|choices| filtered.options(choices))
+            }
             Source::InOrder(packed, listing) => {
                 listing.next(budget)?.map(|choices| packed.options(choices))
             }
@@ -58,6 +66,12 @@ impl Cover {
         {
             let listing = ParallelListing::new(packed.clone(), budget)?;
             return Ok(Covers(Source::InOrder(packed, listing)));
+        }
+        if self.option_count() >= MANY_OPTIONS
+            && let Some(filtered) = Filtered::new(self)
+        {
+            let listing = ParallelListing::new(filtered.clone(), budget)?;
+            return Ok(Covers(Source::Filtered(filtered, listing)));
         }
         Ok(Covers(Source::Scarcest(Walker::new(Dancing::new(self, budget)?))))
     }

@@ -2,8 +2,10 @@
 //! its stock.
 
 mod dancing;
+mod filtered;
 mod frontier;
 mod listing;
+mod masks;
 mod packed;
 #[cfg(test)]
 mod tests;
@@ -12,6 +14,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use dancing::Dancing;
+use filtered::Filtered;
 use frontier::{CoverSweep, Fields};
 pub use listing::Covers;
 use packed::Packed;
@@ -97,7 +100,7 @@ impl Cover {
     }
 
     /// The greatest distance between two swept items of an option.
-    fn span(&self) -> usize {
+    pub fn span(&self) -> usize {
         let span = |items: &[u32]| {
             items.iter().rfind(|&&item| (item as usize) < self.swept).map(|last| last - items[0])
         };
@@ -156,6 +159,9 @@ impl Cover {
             && let Some(packed) = Packed::new(self)
         {
             return backtracking::count(&packed, share, budget).map(Portion::divided);
+        }
+        if let Some(filtered) = Filtered::new(self) {
+            return backtracking::count(&filtered, share, budget).map(Portion::divided);
         }
         backtracking::count(&Dancing::new(self, budget)?, share, budget).map(Portion::divided)
     }

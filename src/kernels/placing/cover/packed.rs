@@ -1,5 +1,4 @@
-//! Small covers, with the used items as the bits of one number of 128. An item that is in stock more
-//! than once has a counter there, whose top bit comes on at its last use.
+//! Small covers, searched in the order of their items.
 //!
 //! The first item not yet covered can only be covered by an option that starts there. Which of
 //! those still fit is read from tables, one for each byte of the number that they touch, so no
@@ -8,6 +7,7 @@
 use std::sync::Arc;
 
 use super::Cover;
+use super::masks::Masks;
 use crate::kernels::backtracking::Tree;
 use crate::math::integers::bits;
 use crate::math::sorting::StableSort;
@@ -58,28 +58,11 @@ fn batch(first: usize, masks: &[u128]) -> Batch {
 
 impl Packed {
     pub fn new(cover: &Cover) -> Option<Self> {
-        // The lowest bit of each item, and then the end of the last.
-        let mut starts = vec![0];
-        let mut used = 0;
-        for &stock in &cover.stock {
-            let start = starts[starts.len() - 1];
-            let room = stock.next_power_of_two();
-            starts.push(Some(start + room.ilog2() + 1).filter(|&end| end <= u128::BITS)?);
-            used |= u128::from(room - stock) << start;
-        }
-        // A counter cannot tell that two uses at once are too many.
-        if cover.options().any(|items| items.array_windows().any(|[a, b]| a == b)) {
-            return None;
-        }
+        let Masks { masks, adds, start: used, required } = Masks::new(cover)?;
         let mut options: Vec<u32> = (0..cover.option_count() as u32).collect();
         options.stable_sort_by_key(|&option| cover.option(option as usize)[0]);
-        let bits_of = |bit: &dyn Fn(usize) -> u32| -> Vec<u128> {
-            let items = options.iter().map(|&option| cover.option(option as usize));
-            items.map(|items| items.iter().map(|&item| 1 << bit(item as usize)).sum()).collect()
-        };
-        let adds = bits_of(&|item| starts[item]);
-        let masks = bits_of(&|item| starts[item + 1] - 1);
-        let required = (0..cover.required).map(|item| 1 << item).sum();
+        let in_order = |all: Vec<u128>| options.iter().map(|&it| all[it as usize]).collect();
+        let [masks, adds]: [Vec<_>; 2] = [masks, adds].map(in_order);
 
         // From the last item back, so that `offered` has the items of all the later options.
         let mut batches = Vec::new();

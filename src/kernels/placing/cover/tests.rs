@@ -57,6 +57,10 @@ fn every_method_agrees_with_trying_all_sets_of_options() -> Stoppable<()> {
         };
         let mut by_diagram = cover.list_by_sweep(budget)?.with_head_start(0);
         check_listing(&mut || by_diagram.next(budget).unwrap());
+        if let Some(filtered) = Filtered::new(&cover) {
+            let mut walker = backtracking::Walker::new(filtered.clone());
+            check_listing(&mut || Some(filtered.options(walker.next(budget).unwrap()?.to_vec())));
+        }
         for method in [Method::Scarcest, Method::InOrder, Method::Frontier] {
             let mut covers = cover.list(method, budget)?;
             check_listing(&mut || covers.next(budget).unwrap());

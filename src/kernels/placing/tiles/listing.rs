@@ -46,7 +46,7 @@ impl Layouts {
             return Ok(Tilings { covers, anchored: None, ready });
         };
         let is_kept = |option: usize| anchor.weight(option) != Some(0);
-        let covers = self.cover.restricted(is_kept, budget)?.list(Method::InOrder, budget)?;
+        let covers = self.cover.restricted(is_kept, budget)?.list(self.method(), budget)?;
         let kept = (0..self.cover.option_count()).filter(|&option| is_kept(option));
         let options = kept.map(|option| option as u32).collect();
         Ok(Tilings { covers, anchored: Some(Anchored { anchor, options }), ready })

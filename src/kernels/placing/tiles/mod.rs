@@ -94,6 +94,8 @@ impl Layouts {
             .zip(kinds)
             .filter_map(|(kind, Kind { copies, .. })| Some(((*copies)? as u32, kind)))
             .collect();
+        // It settles even how many there are, if all the pieces are alike.
+        counted.retain(|&(copies, _)| copies == 1 || kinds.len() > 1);
         counted.sort_unstable();
         let singles = counted.partition_point(|&(copies, _)| copies == 1);
         let stock = counted[singles..].iter().map(|&(copies, _)| copies);
@@ -159,11 +161,21 @@ impl Layouts {
         let singles = self.kinds.iter().filter(|kind| kind.copies == Some(1)).count();
         let repeated = self.kinds.iter().filter(|kind| kind.copies != Some(1));
         let copies: Option<usize> = repeated.map(|kind| kind.copies).sum();
-        if singles > FEW_PIECES && copies.is_some_and(|copies| copies <= singles) {
-            Method::InOrder
-        } else {
-            Method::Frontier
+        let are_varied = singles > FEW_PIECES && copies.is_some_and(|copies| copies <= singles);
+        // In the plane, the first bare cell is nearly always hemmed in. In space it is not.
+        match self.region.sides.contains(&1) {
+            _ if !are_varied && !self.has_wide_frontier() => Method::Frontier,
+            true => Method::InOrder,
+            false => Method::Scarcest,
         }
+    }
+
+    /// Whether it is a solid whose pieces reach so far that a sweep would merge little, and keep much.
+    fn has_wide_frontier(&self) -> bool {
+        const WIDEST_FRONTIER: usize = 60;
+        let has_many_gaps =
+            self.kinds.iter().any(|it| it.is_gap && it.copies > Some(self.cells.len() / 4));
+        !self.region.sides.contains(&1) && !has_many_gaps && self.cover.span() > WIDEST_FRONTIER
     }
 
     fn laid(&self, options: &[u32]) -> Vec<Laid> {
@@ -197,7 +209,7 @@ impl Layouts {
         for weight in anchor.weights() {
             let is_kept = |option| anchor.weight(option).is_none_or(|own| own == weight);
             let cover = self.cover.restricted(is_kept, budget)?;
-            total += cover.count(Method::InOrder, share, budget)?.count() * weight;
+            total += cover.count(self.method(), share, budget)?.count() * weight;
         }
         Ok(Portion::Divided(total))
     }

@@ -1,23 +1,26 @@
-//! Uses a region's symmetries to shorten the search for tilings by many different pieces.
+//! Uses a region's symmetries to shorten the search for tilings.
 //!
-//! The piece with fewest classes of places under the group is the *anchor*. It is laid in only one
-//! place of each class, the one that the search meets first. Each tiling that is found then stands for one
-//! tiling at every place of that class (Scott, 1958).
+//! One piece is the *anchor*: one that is alone of its kind, or else whichever covers the cell that
+//! most symmetries keep. It is laid in only one place of each class under the group, the one that the
+//! search meets first. Each tiling that is found then stands for one tiling at every place of that
+//! class (Scott, 1958).
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Layouts;
 use crate::kernels::placing::cover::Method;
 use crate::limits::{Budget, Stoppable};
 
+/// For each place of the anchor: a member of the group that sends it to each place of its class, or
+/// none if it is not the first of its class.
+type Members = FxHashMap<u32, Vec<usize>>;
+
 pub struct Anchor {
     /// For each member of the group, where it sends each option.
     images: Vec<Vec<u32>>,
-    /// For each place of the anchor: a member that sends it to each place of its class, or none if
-    /// it is not the first of its class.
-    members: FxHashMap<u32, Vec<usize>>,
+    members: Members,
 }
 
 impl Anchor {
@@ -34,49 +37,68 @@ impl Anchor {
     /// The tilings that one stands for.
     pub fn images_of(&self, tiling: &[u32]) -> impl Iterator<Item = Vec<u32>> {
         let members = tiling.iter().find_map(|option| self.members.get(option));
-        members.expect("a tiling has every piece").iter().map(|&member| {
+        members.expect("a tiling has the anchor").iter().map(|&member| {
             tiling.iter().map(|&option| self.images[member][option as usize]).collect()
         })
     }
 }
 
 impl Layouts {
+    /// The classes of some options, of which every tiling has just one. Only the members of the
+    /// group that keep them serve: a reflection may exchange a piece with another.
+    fn members_for(&self, places: &[usize], images: &[Vec<u32>]) -> Members {
+        let is_place = |option: u32| places.binary_search(&(option as usize)).is_ok();
+        let keeps = |&member: &usize| places.iter().all(|&place| is_place(images[member][place]));
+        let group: Vec<_> = (0..images.len()).filter(keeps).collect();
+        let senders = |place: usize| {
+            let image = |member: usize| images[member][place] as usize;
+            let items = |option: usize| self.cover.option(option);
+            if group.iter().any(|&member| items(image(member)) < items(place)) {
+                return Vec::new();
+            }
+            let mut met = FxHashSet::default();
+            group.iter().copied().filter(|&member| met.insert(image(member))).collect()
+        };
+        places.iter().map(|&place| (place as u32, senders(place))).collect()
+    }
+
     /// `None` if the tilings are not found by backtracking, or no piece fits.
     pub(super) fn anchor(
         &self,
         group: &[Vec<usize>],
         budget: &Budget,
     ) -> Stoppable<Option<Anchor>> {
-        if self.method() != Method::InOrder {
+        let method = self.method();
+        if method == Method::Frontier {
             return Ok(None);
         }
-        let mut images: Vec<_> =
+        let images: Vec<_> =
             group.iter().map(|map| self.images(map, budget)).collect::<Stoppable<_>>()?;
-        // A reflection may exchange two pieces, and then serves neither as the anchor.
-        let keeps = |images: &[u32], kind: u32| {
-            let place = self.kind_of.partition_point(|&other| other < kind);
-            self.kind_of[images[place] as usize] == kind
-        };
-        let classes = |places: &[u32]| {
-            places.len() as f64 / images.iter().filter(|it| keeps(it, places[0])).count() as f64
-        };
-        let singles = self.kind_of.chunk_by(|a, b| a == b);
-        let singles = singles.filter(|places| self.kinds[places[0] as usize].copies == Some(1));
-        let Some(&[kind, ..]) = singles.min_by(|a, b| classes(a).total_cmp(&classes(b))) else {
-            return Ok(None);
-        };
-        images.retain(|images| keeps(images, kind));
-        let mut members = FxHashMap::default();
-        for place in (0..self.kind_of.len()).filter(|&option| self.kind_of[option] == kind) {
-            let image = |member: usize| images[member][place] as usize;
-            let items = |option: usize| self.cover.option(option);
-            let is_first = (0..images.len()).all(|member| items(place) <= items(image(member)));
-            let is_new = |&member: &usize| (0..member).all(|other| image(other) != image(member));
-            let senders =
-                if is_first { (0..images.len()).filter(is_new).collect() } else { vec![] };
-            members.insert(place as u32, senders);
+        let mut candidates = Vec::new();
+        for kind in (0..self.kinds.len()).filter(|&kind| self.kinds[kind].copies == Some(1)) {
+            budget.check()?;
+            let first_from = |kind: usize| self.kind_of.partition_point(|&it| (it as usize) < kind);
+            let places: Vec<_> = (first_from(kind)..first_from(kind + 1)).collect();
+            candidates.push(self.members_for(&places, &images));
         }
-        Ok(Some(Anchor { images, members }))
+        let keepers = |&cell: &usize| group.iter().filter(|map| map[cell] == cell).count();
+        if candidates.is_empty()
+            && let Some(centre) = self.region.cells().max_by_key(keepers)
+        {
+            let covers_centre = |&option: &usize| self.cells(option).any(|cell| cell == centre);
+            let places: Vec<_> = (0..self.kind_of.len()).filter(covers_centre).collect();
+            candidates.push(self.members_for(&places, &images));
+        }
+        candidates.retain(|members| !members.is_empty());
+        let classes = |members: &Members| members.values().filter(|it| !it.is_empty()).count();
+        if method == Method::Scarcest {
+            // In a place that some symmetry keeps, the anchor does nothing to break that symmetry.
+            // A search in order gains more from an anchor that it soon has to lay.
+            let share = |members: &Members| classes(members) as f64 / members.len() as f64;
+            let least = candidates.iter().map(share).fold(1.0, f64::min);
+            candidates.retain(|members| share(members) <= 1.1 * least);
+        }
+        Ok(candidates.into_iter().min_by_key(classes).map(|members| Anchor { images, members }))
     }
 
     /// Where a map of the cells that keeps the puzzle sends each option.
