@@ -4,18 +4,18 @@
 pub type Chapter = (&'static str, &'static [(&'static str, &'static str, &'static str)]);
 
 pub const CHANGES: Chapter = (
-    "Changing a list, set or map",
+    "Changing a list, set, map or heap",
     &[
         (
             "push",
             "xs.push(item)",
-            "Adds an item at the end of a list.\n> let xs = [1]; xs.push(2); xs\n[1, 2]",
+            "Adds an item at the end of a list, or to a heap.\n> let xs = [1]; xs.push(2); xs\n[1, 2]",
         ),
         (
             "pop",
             "xs.pop(index?)",
             "Takes out and gives the last item of a list or set, or a list's item at an index. \
-             A map gives `[key, value]`.\n\
+             A map gives `[key, value]`, and a heap its least item.\n\
              > let xs = [5, 6, 7]; [xs.pop(), xs.pop(1), xs]\n[7, 5, [6]]",
         ),
         (
@@ -52,8 +52,10 @@ pub const SYNTAX: Chapter = (
         (
             "let",
             "let name = value",
-            "Declares a variable, which `name = value` or `name += value` then changes.\n\
-             > let [a, b] = [1, 2]; a += b; a\n3",
+            "Declares a variable, which `name = value` or `name += value` then changes. \
+             In a pattern, `..rest` takes the items that the others leave.\n\
+             > let [a, b] = [1, 2]; a += b; a <<= 1; a\n6\n\
+             > let [head, ..rest] = 1..4; rest\n[2, 3, 4]",
         ),
         (
             "if",
@@ -232,4 +234,21 @@ pub const EVERYDAY_WORDS: &[(&str, &str)] = &[
     ("board", "grid matrix chessboard"),
     ("cartesian", "product pairs dice"),
     ("subsets", "powerset"),
+    ("heap", "priority queue heapq dijkstra"),
+    ("accumulate", "cumulative prefix running sum scan"),
+    ("windows", "pairwise consecutive sliding"),
+    ("chunks", "batches split"),
+    ("bisect", "binary search"),
+    ("matches", "regex regexp findall"),
+    ("integers", "parse numbers extract"),
+    ("from_csv", "spreadsheet excel"),
+    ("totient", "phi euler"),
+    ("bit_count", "popcount"),
+    ("clock", "time timer"),
+    ("partitions", "bell stirling"),
+    ("solve_linear", "gauss matrix system"),
+    ("count", "burnside polya necklaces"),
+    ("word", "rubik scramble factorization"),
+    ("tiling", "packing soma"),
+    ("explain", "invariant why impossible"),
 ];

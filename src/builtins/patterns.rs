@@ -86,6 +86,7 @@ builtins!(
     ///
     /// > matches("mul(2,4) mul[3,7] mul(11,8)", """mul\(\d{1,3},\d{1,3}\)""")
     /// ["mul(2,4)", "mul(11,8)"]
+    #[tags(TakesPattern)]
     fn matches(_: Cx, text: Rc<Text>, pattern: Pattern) -> Result<List> {
         let mut found = List::default();
         for each in pattern.0.find_iter(&text) {

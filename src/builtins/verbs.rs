@@ -153,8 +153,10 @@ builtins!(
     /// The result is a map with `possible`, a `reason` tag, a `text` that a pupil can follow, and
     /// the evidence.
     ///
-    /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).text
-    /// "The moves reach 4 states from the start, and none of them is a goal."
+    /// > explain(puzzle(start: 1, moves: n => [2 * n % 7], goal: 3)).text
+    /// "The moves reach 3 states from the start, and none of them is a goal."
+    /// > explain(puzzle(start: 0, moves: n => [(n + 2) % 8], goal: 3)).invariants
+    /// [{"weights": {"state": 1}, "modulus": 2}]
     #[tags(SometimesSolver)]
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
         let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };

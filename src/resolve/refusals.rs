@@ -3,11 +3,12 @@
 use super::Resolver;
 use super::symbols::{Role, Symbols};
 use super::tree::{
-    Block, Collection, Expr, ExprKind, Mark, Name, Program, Relation, Statement, StatementKind,
+    Argument, Block, Collection, Expr, ExprKind, Mark, Name, Program, Relation, Statement,
+    StatementKind, TextPart,
 };
 use super::walk::Node;
 use crate::report::{Error, Origin};
-use crate::value::{Usage, Value, number};
+use crate::value::{Tag, Usage, Value, number};
 
 /// Where a piece of the tree stands.
 #[derive(Clone, Copy, Default)]
@@ -142,7 +143,32 @@ impl Validator<'_> {
                 };
                 self.within(inside, |this| this.children(node));
             }
+            Node::Expr(Expr { kind: ExprKind::Call(callee, arguments), .. }) => {
+                self.refuse_inserted_count(callee, arguments);
+                self.children(node);
+            }
             _ => self.children(node),
+        }
+    }
+
+    /// In `"[a-z]{3}"` the braces put a 3 into the string, where the pattern wants them kept.
+    fn refuse_inserted_count(&mut self, callee: &Expr, arguments: &[Argument]) {
+        let ExprKind::Builtin(builtin) = callee.kind else { return };
+        if !builtin.is(Tag::TakesPattern) {
+            return;
+        }
+        let is_count =
+            |part: &TextPart| matches!(part, TextPart::Value(it, None) if constant(it).is_some());
+        for Argument { value, .. } in arguments {
+            if matches!(&value.kind, ExprKind::Text(parts) if parts.iter().any(is_count)) {
+                let error =
+                    Error::new("these braces put a number into the string, and do not repeat");
+                let raw = format!(
+                    "write a raw string: `\"\"{}\"\"`",
+                    self.resolver.quote(value.span).replace("\\\\", "\\")
+                );
+                self.refuse(error.at(value.span).hint(raw));
+            }
         }
     }
 

@@ -7,7 +7,12 @@ use crate::interp::Script;
 use crate::report::Result;
 use crate::value::{Cx, Value};
 
-pub struct Trials(Run);
+const STEPS_PER_CALL: u64 = 1_000_000;
+
+pub struct Trials {
+    run: Run,
+    steps_left: u64,
+}
 
 pub enum Trial {
     Gives(Value),
@@ -19,13 +24,18 @@ pub enum Trial {
 impl Trials {
     /// All the calls together may take so many steps.
     pub fn new(cx: Cx, steps: u64) -> Result<Self> {
-        let mut run = Run::new(Script::of(cx)?, Codes::default(), cx.budget());
-        run.steps_left = steps;
-        Ok(Self(run))
+        Ok(Self {
+            run: Run::new(Script::of(cx)?, Codes::default(), cx.budget()),
+            steps_left: steps,
+        })
     }
 
     pub fn call(&mut self, function: &Value, argument: Value) -> Result<Trial> {
-        match self.0.call_known(function, vec![argument]) {
+        let allowed = self.steps_left.min(STEPS_PER_CALL);
+        self.run.steps_left = allowed;
+        let result = self.run.call_known(function, vec![argument]);
+        self.steps_left -= allowed - self.run.steps_left;
+        match result {
             Ok(result) => Ok(result.map_or(Trial::Raises, Trial::Gives)),
             Err(Halt::Stopped(error)) => Err(error),
             Err(_) => Ok(Trial::Abandoned),

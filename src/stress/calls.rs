@@ -26,6 +26,8 @@ const SAMPLES: &str = r#"
     board { o o . / # o o } ; polyominoes(2) ;
     graph {} ; graph { 1 -- 2 -- 3 -- 1 -- 1, 4 } ; graph { 1 -> 2: 3, 2 -> 1: 1/2 } ;
     knight ; queens(4) ; taquin(board { 1 2 / . 3 }) ; path([1, 2]) ;
+    heap([2, 1]) ; polycubes(2) ; cartesian(1..2, repeat: 3) ;
+    game(2, n => 0..n - 1) ; game(2, n => 0..n - 1, score: n => 1/2) ;
     x => x ; x => [x] ; x => true ; (a, b) => a == b"#;
 
 const VERBS: &str = r#"[

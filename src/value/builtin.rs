@@ -90,6 +90,8 @@ pub enum Tag {
     KeepsSequence,
     /// Under `check`, it can tell why it gives `false`.
     Explains,
+    /// It takes a regular expression.
+    TakesPattern,
     /// It draws on chance, or seeds it.
     Random,
     /// It runs a puzzle's solver.

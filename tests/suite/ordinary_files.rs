@@ -1,6 +1,6 @@
 //! Files as people really save them.
 
-use crate::support::{Scratch, eval};
+use crate::support::{Scratch, eval, project};
 
 const SCRIPT: &str = r#"## Un échiquier.
 let été = board {
@@ -99,4 +99,30 @@ fn a_file_that_is_not_utf8_gets_its_cause_named() {
     folder.run(&["-e", "read(\"latin1.rec\")"]).reports("not UTF-8");
     folder.write("utf16.txt", b"\xff\xfe\xe9\x00");
     assert_eq!(folder.run(&["-e", "print(read(\"utf16.txt\"))"]).printed(), "é");
+}
+
+#[test]
+fn the_files_of_other_tools_read_the_same_however_they_were_saved() {
+    let hills = std::fs::read_to_string(project("examples/puzzles/hills.rec")).unwrap();
+    let digits = std::fs::read_to_string(project("examples/puzzles/hills.txt")).unwrap();
+    for (script, text, printed) in [
+        (&hills[..], &digits[..], "71"),
+        (
+            "print(from_csv(read(args()[1])))",
+            "été,\"a, b\"\n,\n1,-2.5\n",
+            r#"[["été", "a, b"], [1, -2.5]]"#,
+        ),
+        (
+            "print(edges(from_dot(read(args()[1]))))",
+            "// A map\ngraph {\nété -- 1 [a = b]\n}\n",
+            r#"[["été", 1]]"#,
+        ),
+        ("print(len(group(read(args()[1]))))", "Group([ (1,2,1\\\n0),\n  (1,2) ])\n", "6"),
+    ] {
+        // The last way adds a line that only a script may have.
+        for saved in &saved_in_other_ways(text)[..7] {
+            let folder = Scratch::with(&[("script.rec", script), ("data", saved)]);
+            assert_eq!(folder.run(&["script.rec", "data"]).printed(), printed, "{saved:?}");
+        }
+    }
 }

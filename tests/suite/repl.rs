@@ -196,6 +196,22 @@ fn a_number_means_the_tile_even_where_other_moves_are_cells() {
 }
 
 #[test]
+fn a_game_is_played_against_best_play() {
+    let home = Scratch::with(&[]);
+    let mut repl = Terminal::repl(&home);
+    let take = "game(start: 6, moves: n => [n - k for k in 1..3 if k <= n]";
+    repl.enter(&format!(":play {take})"));
+    assert!(repl.enter("5").contains("I play 4."));
+    assert!(repl.enter("undo").starts_with("6\n"));
+    assert_eq!(repl.enter("hint"), "Try 4");
+    repl.enter("4");
+    assert!(repl.enter("0").ends_with("You win."));
+    repl.enter(&format!(":play {take}, score: n => -3)"));
+    repl.enter("5");
+    assert!(repl.enter("1").ends_with("I play 0.\n0\nI win by 3."));
+}
+
+#[test]
 fn routes_are_played_by_chess_names_and_by_edges() {
     let home = Scratch::with(&[]);
     let mut repl = Terminal::repl(&home);

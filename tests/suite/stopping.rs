@@ -5,7 +5,18 @@ use rayon::prelude::*;
 
 use crate::support::run;
 
-const ENDLESS: [&str; 32] = [
+const ENDLESS: [&str; 43] = [
+    "factor(next_prime(10^44) * next_prime(3 * 10^44))",
+    "prime_count(10^18)",
+    "next_prime(10^5000)",
+    "count(partitions(10^10))",
+    "count(partitions(10^6, 10^4))",
+    "partitions(1..3000)[10^6000]",
+    "determinant([[random(1..10^9) for _ in 1..400] for _ in 1..400])",
+    "count(tiling(cartesian(1..5, repeat: 3), take(polycubes(5), 25)))",
+    "word(group([(1 2), perm(list(2..600) + [1])]), perm(shuffled(1..600)))",
+    "grundy(game(start: 0, moves: n => [n + 1]))",
+    "len(matches(\"a\" * 10^7, \"a*b|a\"))",
     "let x = 0; for _ in 1..99 { x = board([[x, x]]) }; len({x})",
     "let s = \"a\" * 10^7; len(sorted([s + \"b\", s + \"c\"] * 10^6))",
     "let x = [0]; for _ in 1..99 { x = [x, x] }; solve(puzzle(start: 0, moves: n => [x], goal: 1))",
@@ -96,6 +107,11 @@ fn an_optimisation_that_is_stopped_tells_the_best_so_far() {
     let code = "solve(assign({i: [-1, 1] for i in 1..90}, \
         minimize: v => sum(abs(sum(v[i] * v[i + k] for i in 1..90 - k)) for k in 1..30)))";
     run(&["--timeout", "5", "-e", code]).reports("the best so far is");
+}
+
+#[test]
+fn a_factoring_that_is_stopped_says_how_far_it_got() {
+    run(&["--timeout", "1", "-e", "factor(2^1277 - 1)"]).reports("elliptic curves");
 }
 
 #[test]

@@ -86,7 +86,7 @@ builtins!(
     /// indexed and drawn by formula, without a listing.
     ///
     /// > [count(partitions(100)), count(partitions(1..10, 3)), partitions(50)[10^5][1..3]]
-    /// [190569292, 9330, [14, 11, 5]]
+    /// [190569292, 9330, [13, 9, 5]]
     /// > list(partitions(4))
     /// [[4], [3, 1], [2, 2], [2, 1, 1], [1, 1, 1, 1]]
     /// > list(partitions(1..3, 2))

@@ -14,7 +14,7 @@ use crate::value::{Cx, Set, Value, data};
 
 const MOST_CANDIDATES: usize = 1_100_000;
 const MOST_GOALS: usize = 20_000;
-const STEPS: u64 = 300_000_000;
+const STEPS: u64 = 100_000_000;
 
 pub struct Goals {
     pub states: Vec<Value>,

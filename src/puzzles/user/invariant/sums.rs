@@ -204,6 +204,11 @@ fn find_among(
     Ok(Some(Finding { reason: Reason::Invariant, quantities }))
 }
 
+/// Whether a goal has a value there that no state reached has.
+fn has_new_value(leaf: &Leaf, reached: usize) -> bool {
+    distinct(&leaf.values).len() > distinct(&leaf.values[..reached]).len()
+}
+
 /// The first so many states of the anatomy are those reached, and the others are goals.
 pub fn find(anatomy: &Anatomy, reached: usize, budget: &Budget) -> Stoppable<Option<Finding>> {
     let all = anatomy.leaves.first().map_or(0, |leaf| leaf.values.len());
@@ -215,12 +220,19 @@ pub fn find(anatomy: &Anatomy, reached: usize, budget: &Budget) -> Stoppable<Opt
                 measures_of(leaf, reading).into_iter().map(|measure| Term { leaf, measure }),
             );
         }
-        // With more terms than states, some sum is kept by mere chance, and explains nothing.
-        let could_be_chance = reading != Reading::Number && terms.len() + 1 >= reached;
-        if could_be_chance || terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
+        if terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
             continue;
         }
-        if let Some(finding) = find_among(&terms, reached, all, budget)? {
+        if reading != Reading::Number {
+            // That a number never has some digit or some value says only that it is not reached.
+            terms.retain(|term| (1..reached).any(|state| term.in_state(state) != term.in_state(0)));
+        }
+        if reading == Reading::Label && anatomy.leaves.iter().any(|it| has_new_value(it, reached)) {
+            continue;
+        }
+        // With more terms than states, some sum is kept by mere chance, and explains nothing.
+        let could_be_chance = reading != Reading::Number && terms.len() + 1 >= reached;
+        if !could_be_chance && let Some(finding) = find_among(&terms, reached, all, budget)? {
             return Ok(Some(finding));
         }
     }
