@@ -10,8 +10,8 @@ use crate::value::index::{self, Counting, Key};
 use crate::value::slice;
 use crate::value::sorting::{sorted_by, sorted_characters};
 use crate::value::{
-    Callable, Cx, Data, Heap, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic,
-    brief, data, expected, relations,
+    Callable, Cx, Data, Items, List, Map, Next, Set, Several, Stream, Value, arithmetic, brief,
+    data, expected, relations,
 };
 
 /// A quick form does not ask the budget, so it takes no more items than this.
@@ -407,23 +407,6 @@ builtins!(
     #[symbolic(Set)]
     fn set(cx: Cx, items: Option<Stream>) -> Result<Set> {
         items.map_or_else(|| Ok(Set::default()), |items| members(cx, items))
-    }
-
-    /// A priority queue of these items, or an empty one: `push` adds an item, and `pop()` takes out
-    /// the least.
-    ///
-    /// The order is that of `sorted`, so an item is often `[priority, thing]`. `first` looks at the
-    /// least, and a loop meets the items in order.
-    ///
-    /// > let queue = heap([5, 1, 3]); queue.push(2)
-    /// > [queue.pop(), first(queue), len(queue)]
-    /// [1, 2, 3]
-    fn heap(cx: Cx, items: Option<Stream>) -> Result<Heap> {
-        let mut heap = Heap::default();
-        if let Some(items) = items {
-            finite(cx, items)?.each(cx, |cx, item| Ok(heap.push(data::to_data(cx, item)?)?))?;
-        }
-        Ok(heap)
     }
 
     /// The keys of a map, as a list.

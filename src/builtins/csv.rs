@@ -83,7 +83,8 @@ fn check_commas_separate(text: &str) -> Result<()> {
     let commas = rows_with(text, b',');
     for (sign, name, written) in [(b';', "semicolons", ";"), (b'\t', "tabs", "\\t")] {
         if rows_with(text, sign) >= commas.max(1) {
-            fail!("this text seems to have {name} between its cells: give `separator: \"{written}\"`";
+            fail!("this text seems to have {name} between its cells: \
+                   give `separator: \"{written}\"`";
                 "if the {name} are part of the cells, give `separator: \",\"`");
         }
     }

@@ -112,6 +112,10 @@ impl Object for Generated {
         Ok(self.group(cx)?.contains(&permutation))
     }
 
+    fn functions(&self) -> Option<Vec<Value>> {
+        Some(Vec::new())
+    }
+
     fn items(&self) -> Option<&dyn Sequence> {
         Some(self)
     }

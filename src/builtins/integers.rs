@@ -176,7 +176,7 @@ builtins!(
     ///
     /// > [is_square(10^40), is_square(4/9), is_square(-4)]
     /// [true, true, false]
-    #[quick([Value::Int(n)] => Some(n.checked_isqrt().is_some_and(|root| root * root == *n).into()))]
+    #[quick([&Value::Int(n @ 0..)] => Some((n.isqrt().pow(2) == n).into()))]
     fn is_square(cx: Cx, n: Value) -> Result<bool> {
         if let Value::Fraction(n) = &n {
             return Ok(is_perfect_square(n.numer())? && is_perfect_square(n.denom())?);

@@ -9,7 +9,8 @@ pub const CHANGES: Chapter = (
         (
             "push",
             "xs.push(item)",
-            "Adds an item at the end of a list, or to a heap.\n> let xs = [1]; xs.push(2); xs\n[1, 2]",
+            "Adds an item at the end of a list, or to a heap.\n\
+             > let xs = [1]; xs.push(2); xs\n[1, 2]",
         ),
         (
             "pop",

@@ -1,12 +1,12 @@
-//! Sorting items into groups, searching a sorted list, and lists as rows and as coordinates.
+//! Keeping items in groups or in order, and lists as rows and as coordinates.
 
 use super::declare::builtins;
 use crate::report::{Error, Result, counted, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
 use crate::value::{
-    Callable, Cx, Data, FromValue, Items, List, Map, Stream, Value, arithmetic, data, expected,
-    relations,
+    Callable, Cx, Data, FromValue, Heap, Items, List, Map, Stream, Value, arithmetic, data,
+    expected, relations,
 };
 
 /// Lists of one length.
@@ -127,6 +127,24 @@ builtins!(
             }
         }
         Ok(low)
+    }
+
+    /// A priority queue of these items, or an empty one: `push` adds an item, and `pop()` takes out
+    /// the least.
+    ///
+    /// The order is that of `sorted`, so an item is often `[priority, thing]`. `first` looks at the
+    /// least, and a loop meets the items in order.
+    ///
+    /// > let queue = heap([5, 1, 3]); queue.push(2)
+    /// > [queue.pop(), first(queue), len(queue)]
+    /// [1, 2, 3]
+    fn heap(cx: Cx, items: Option<Stream>) -> Result<Heap> {
+        let mut heap = Heap::default();
+        if let Some(items) = items {
+            let items = items.finite(cx).map_err(|error| error.in_argument("items"))?;
+            items.each(cx, |cx, item| Ok(heap.push(data::to_data(cx, item)?)?))?;
+        }
+        Ok(heap)
     }
 
     /// A cell moved by a step: the sums of their coordinates, of which there may be any number.

@@ -27,6 +27,7 @@ mod permutations;
 mod pictures;
 mod placing;
 mod primes;
+mod reals;
 mod routes;
 mod rules;
 mod sequences;
@@ -60,7 +61,8 @@ pub static TOPICS: &[Topic] = &[
         "Numbers",
         &[
             numbers::BUILTINS,
-            numbers::CONSTANTS,
+            reals::BUILTINS,
+            reals::CONSTANTS,
             integers::BUILTINS,
             primes::BUILTINS,
             numeration::BUILTINS,

@@ -56,10 +56,10 @@ builtins!(
 
     /// A game for two players who move in turn by the same rules, such as Nim.
     ///
-    /// Whoever cannot move loses, or with `misere: true` wins; a solution is a state to move to that
-    /// wins. With `score(state)`, a position without moves is worth that to the player whose turn it
-    /// would be, and a solution is a move that keeps the value. `key(state)` merges states that are
-    /// alike.
+    /// Whoever cannot move loses, or with `misere: true` wins; a solution is a state to move to
+    /// that wins. With `score(state)`, a position without moves is worth that to the player whose
+    /// turn it would be, and a solution is a move that keeps the value. `key(state)` merges states
+    /// that are alike.
     ///
     /// > solve(game(start: 10, moves: n => [n - k for k in 1..3 if k <= n]))
     /// 8
@@ -81,8 +81,8 @@ builtins!(
         Ok(AnyPuzzle::new(Game::new(play, score.map(|score| score.0), is_misere)))
     }
 
-    /// What best play gives the player to move, at the start of a game or in another state: `"win"`,
-    /// `"loss"`, or `"draw"` for a score of 0 or play that goes on for ever.
+    /// What best play gives the player to move, at the start of a game or in another state:
+    /// `"win"`, `"loss"`, or `"draw"` for a score of 0 or play that goes on for ever.
     ///
     /// > let take = game(start: 8, moves: n => [n - k for k in 1..3 if k <= n])
     /// > [outcome(take), outcome(take, 9)]

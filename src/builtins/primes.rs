@@ -67,6 +67,10 @@ impl Sequence for AllPrimes {
         test_prime(number::equal_integer(item)).map(Some)
     }
 
+    fn is_fixed(&self) -> bool {
+        true
+    }
+
     fn is_endless(&self) -> bool {
         true
     }
@@ -126,7 +130,9 @@ builtins!(
     ///
     /// > [next_prime(7), next_prime(10^20) - 10^20]
     /// [11, 39]
-    #[quick([Value::Int(n @ 0..)] => (n.unsigned_abs() + 1..).find(|&it| is_prime64(it)).map(Value::from))]
+    #[quick(
+        [&Value::Int(n @ 0..)] => (n as u64 + 1..).find(|&it| is_prime64(it)).map(Value::from),
+    )]
     fn next_prime(cx: Cx, n: BigInt) -> Result<BigInt> {
         if n < 2.into() {
             return Ok(2.into());

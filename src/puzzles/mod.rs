@@ -72,6 +72,11 @@ pub trait Puzzle: Any {
         Ok(None)
     }
 
+    /// The script's functions that it may call; `None` if it does not tell.
+    fn functions(&self) -> Option<Vec<Value>> {
+        None
+    }
+
     /// Every solution once, lazily.
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>>;
 
@@ -107,6 +112,10 @@ impl Object for AnyPuzzle {
 
     fn describe(&self) -> String {
         self.0.describe()
+    }
+
+    fn functions(&self) -> Option<Vec<Value>> {
+        self.0.functions()
     }
 }
 

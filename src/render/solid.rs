@@ -68,7 +68,8 @@ impl Solid {
             .collect()
     }
 
-    /// The layers side by side, each as the rows of a board. `paint` may colour the text of a place.
+    /// The layers side by side, each as the rows of a board. `paint` may colour the text of a
+    /// place.
     pub fn text(&self, paint: impl Fn(usize, String) -> String) -> Stoppable<String> {
         let [layers, height, width] = self.region.sides;
         let text = |place: usize| {

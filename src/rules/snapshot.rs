@@ -38,7 +38,11 @@ impl Variable {
 }
 
 #[derive(Default)]
-pub struct Snapshot(RefCell<Vec<(Variable, Value)>>);
+pub struct Snapshot {
+    variables: RefCell<Vec<(Variable, Value)>>,
+    /// Whether it has them all. A sequence or a puzzle may hide a function that reads others.
+    pub is_complete: bool,
+}
 
 /// Where the code under a node finds each variable that it reads.
 fn locations(node: Node, all: &mut Vec<Location>) {
@@ -65,6 +69,7 @@ impl Snapshot {
         let mut seen_globals = FxHashSet::default();
         let mut pending = functions;
         let mut pending_codes = Vec::new();
+        let mut is_complete = true;
         loop {
             limits::spend(1)?;
             if let Some(code) = pending_codes.pop() {
@@ -84,7 +89,9 @@ impl Snapshot {
                 }
                 continue;
             }
-            let Some(value) = pending.pop() else { return Ok(Self(variables.into())) };
+            let Some(value) = pending.pop() else {
+                return Ok(Self { variables: variables.into(), is_complete });
+            };
             match &value {
                 _ if !address(&value).is_some_and(|address| seen_values.insert(address)) => {}
                 Value::Function(function) => {
@@ -95,6 +102,11 @@ impl Snapshot {
                     variables.push((Variable::Cell(cell.clone()), contents(cell)));
                     pending.push(contents(cell));
                 }
+                Value::Lazy(sequence) => is_complete &= sequence.is_fixed(),
+                Value::Object(object) => match object.functions() {
+                    Some(functions) => pending.extend(functions),
+                    None => is_complete = false,
+                },
                 // A board holds only data.
                 Value::Board(_) => {}
                 _ => pending.extend(parts(&value).filter(|it| address(it).is_some()).cloned()),
@@ -104,7 +116,7 @@ impl Snapshot {
 
     /// Whether the variables are still as they were.
     pub fn is_current(&self, cx: Cx) -> Result<bool> {
-        for (variable, kept) in self.0.borrow().iter() {
+        for (variable, kept) in self.variables.borrow().iter() {
             if !is_same(&variable.get(cx)?, kept) {
                 return Ok(false);
             }
@@ -116,7 +128,7 @@ impl Snapshot {
     /// longer kept.
     pub fn within<T>(&self, cx: Cx, work: impl FnOnce(Cx) -> Result<T>) -> Result<T> {
         let mut displaced = Vec::new();
-        for (variable, kept) in self.0.borrow().iter() {
+        for (variable, kept) in self.variables.borrow().iter() {
             let now = variable.get(cx)?;
             if !is_same(&now, kept) {
                 variable.set(cx, kept.clone())?;
@@ -124,7 +136,7 @@ impl Snapshot {
             }
         }
         let result = work(cx);
-        self.0
+        self.variables
             .borrow_mut()
             .retain(|(variable, kept)| variable.get(cx).is_ok_and(|it| is_same(&it, kept)));
         for (variable, kept, now) in displaced {

@@ -47,6 +47,14 @@ pub fn graph6(text: &str) {
     round_trip("from_graph6(text)", text);
 }
 
+pub fn dot(text: &str) {
+    round_trip("from_dot(text)", text);
+}
+
+pub fn csv(text: &str) {
+    round_trip("from_csv(text)", text);
+}
+
 /// A puzzle has no source text to read back, so it is only shown.
 pub fn sudoku_text(text: &str) {
     in_new_session(|session| {

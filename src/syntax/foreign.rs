@@ -45,7 +45,7 @@ pub fn foreign_name(name: &str) -> Option<&'static str> {
         "popcount" => "write `bit_count(n)`",
         "atan2" => "write `atan(y, x)`",
         "time" | "perf_counter" => "write `clock()`",
-        "phi" | "eulerphi" => "write `totient(n)`",
+        "eulerphi" => "write `totient(n)`",
         "primepi" => "write `prime_count(n)`",
         "det" => "write `determinant(rows)`",
         "println" | "puts" | "printf" | "echo" | "console" => "write `print(...)`",

@@ -114,6 +114,11 @@ pub trait Object: Any {
         Ok(None)
     }
 
+    /// The script's functions that it may call; `None` if it cannot tell.
+    fn functions(&self) -> Option<Vec<Value>> {
+        None
+    }
+
     /// Whether it has a key, for `get`.
     fn has_key(&self, _key: &Value) -> bool {
         true

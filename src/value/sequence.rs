@@ -68,6 +68,11 @@ pub trait Sequence {
         None
     }
 
+    /// Whether making its items is known to call none of the script's functions.
+    fn is_fixed(&self) -> bool {
+        false
+    }
+
     /// Whether it is known never to end.
     fn is_endless(&self) -> bool {
         false

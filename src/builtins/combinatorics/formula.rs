@@ -81,4 +81,8 @@ impl<F: Formula> Sequence for Counted<F> {
     fn rows(&self) -> Option<Rows> {
         self.formula.rows()
     }
+
+    fn is_fixed(&self) -> bool {
+        true
+    }
 }

@@ -39,7 +39,8 @@ fn read_cells(cx: Cx, cells: &Value, owner: &str) -> Result<(Vec<Point>, Dimensi
             fail!("{owner} has cells with two coordinates and cells with three");
         }
         if !seen.insert(point) {
-            fail!("{owner} has the cell {} twice", brief(&cell); "a drawing in rows needs `board(...)`");
+            fail!("{owner} has the cell {} twice", brief(&cell);
+                "a drawing in rows needs `board(...)`");
         }
         if points.len() == MOST_CELLS {
             fail!("{owner} has at most {} cells", grouped(MOST_CELLS));
@@ -117,8 +118,8 @@ builtins!(
     /// times. With `fill: false`, cells may stay empty. Pieces may be turned; flat ones on a flat
     /// region are flipped too, and those in space are not mirrored, unless `flip:` says otherwise.
     ///
-    /// A solution is a board or a map, in which each cell holds the number of its piece: the piece's
-    /// place in the list, or with `reuse:` its place in reading order.
+    /// A solution is a board or a map, in which each cell holds the number of its piece: the
+    /// piece's place in the list, or with `reuse:` its place in reading order.
     ///
     /// > rows(solve(tiling(board { . . . / . . # }, [board(1, 3), board(1, 2)])))
     /// [[1, 1, 1], [2, 2]]

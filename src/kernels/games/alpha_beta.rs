@@ -1,10 +1,10 @@
-//! Alpha-beta with a table of bounds, asking only whether a value passes one threshold (Pearl, 1980;
-//! Plaat and others, 1996).
+//! Alpha-beta with a table of bounds, asking only whether a value passes one threshold (Pearl,
+//! 1980; Plaat and others, 1996).
 //!
 //! A position passes as soon as one of its moves leads to a position that fails the opposite test,
 //! so its other moves are never searched. A few such questions close in on the exact value.
 
-use std::ops::Bound::{Excluded, Unbounded};
+use std::ops;
 
 use rustc_hash::FxHashSet;
 
@@ -38,6 +38,13 @@ impl<S: Score> Question<S> {
     }
 }
 
+impl<S> Bound<S> {
+    /// As the end of a range.
+    fn excluded(&self) -> ops::Bound<&S> {
+        if let Self::Of(score) = self { ops::Bound::Excluded(score) } else { ops::Bound::Unbounded }
+    }
+}
+
 impl<S: Score> Positions<S> {
     /// The answer, if the bounds give it.
     pub fn answer(&self, position: Id, question: &Question<S>) -> Option<bool> {
@@ -52,9 +59,8 @@ impl<S: Score> Positions<S> {
     /// the known scores that lie between them.
     pub fn next_question(&self, position: Id) -> Question<S> {
         let position = &self.all[position as usize];
-        let end =
-            |bound| if let &Bound::Of(ref score) = bound { Excluded(score) } else { Unbounded };
-        let mut between = self.scores.range::<S, _>((end(&position.lower), end(&position.upper)));
+        let ends = (position.lower.excluded(), position.upper.excluded());
+        let mut between = self.scores.range::<S, _>(ends);
         match (between.nth(between.clone().count() / 2), &position.lower, &position.upper) {
             (Some(middle), ..) => Question::Above(middle.clone()),
             (_, Bound::Of(lower), _) => Question::Above(lower.clone()),

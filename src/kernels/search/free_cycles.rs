@@ -1,7 +1,8 @@
 //! Moves that cost nothing can close cycles among the best routes, and a route may repeat no state.
 //!
 //! Every cycle lies in one strongly connected component, and a route that has left a component
-//! never comes back. So backtracking is needed only inside a component, and sums serve between them.
+//! never comes back. So backtracking is needed only inside a component, and sums serve between
+//! them.
 
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};

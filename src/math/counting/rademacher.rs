@@ -1,4 +1,5 @@
-//! The number of partitions of n, by the series of Hardy and Ramanujan (1918) and Rademacher (1937).
+//! The number of partitions of n, by the series of Hardy and Ramanujan (1918) and Rademacher
+//! (1937).
 //!
 //! With c = (π / 6) √(24n - 1), p(n) is 4 / (24n - 1) times the sum over k of
 //! S(k) (cosh(c / k) - sinh(c / k) / (c / k)). In Selberg's form, S(k) is the sum of

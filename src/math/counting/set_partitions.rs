@@ -26,7 +26,7 @@ fn sum_of_powers(
 }
 
 fn sign(j: usize) -> BigInt {
-    if j % 2 == 0 { 1.into() } else { (-1).into() }
+    if j.is_multiple_of(2) { 1.into() } else { (-1).into() }
 }
 
 /// Stirling's number of the second kind, by inclusion and exclusion of the parts that stay empty.

@@ -1,4 +1,5 @@
-//! Sims's chain of stabilizers, built as in Knuth, "Efficient representation of perm groups" (1991).
+//! Sims's chain of stabilizers, built as in Knuth, "Efficient representation of perm groups"
+//! (1991).
 //!
 //! Each level is the subgroup that fixes the base points of the levels before it. Every member is
 //! in just one way a product of one permutation from each level's transversal.

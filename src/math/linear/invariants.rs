@@ -1,10 +1,11 @@
 //! The weighted sums of some numbers that given changes leave alone, exactly or modulo something.
 //!
 //! The changes generate a lattice. Row and column operations bring it to diagonal form (Smith,
-//! 1861), and each column then gives a sum that is kept modulo its diagonal entry. All the sums that
-//! are kept are combinations of these.
+//! 1861), and each column then gives a sum that is kept modulo its diagonal entry. All the sums
+//! that are kept are combinations of these.
 //!
-//! For the changes (2, -1, -1), (-1, 2, -1) and (-1, -1, 2), they are a + b + c, and a - b modulo 3.
+//! For the changes (2, -1, -1), (-1, 2, -1) and (-1, -1, 2), they are a + b + c, and a - b modulo
+//! 3.
 
 use num_integer::Integer;
 
@@ -59,7 +60,8 @@ impl Invariant {
         self.plus(times - 1, self)
     }
 
-    /// The less, the better: the changes that it fails to tell from none, then its terms, and so on.
+    /// The less, the better: the changes that it fails to tell from none, then its terms, and so
+    /// on.
     fn badness(&self, changes: &[Vec<i64>]) -> [usize; 4] {
         let missed = changes.iter().filter(|change| self.of(change) == 0).count();
         let mut terms = self.weights.iter().filter(|&&weight| weight != 0);

@@ -72,16 +72,23 @@ impl Game {
         self.score.is_some()
     }
 
-    fn snapshot(&self, cx: Cx) -> Result<Rc<Snapshot>> {
+    fn rules(&self) -> Vec<Value> {
         let rules = &self.play.rules;
-        let functions = [Some(&rules.moves), rules.key.as_ref(), self.score.as_ref()];
-        Snapshot::of(cx, functions.into_iter().flatten().cloned().collect()).map(Rc::new)
+        [Some(&rules.moves), rules.key.as_ref(), self.score.as_ref()]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
     }
 
-    /// The table of earlier calls, unless a variable that the rules read has changed since.
+    fn snapshot(&self, cx: Cx) -> Result<Rc<Snapshot>> {
+        Snapshot::of(cx, self.rules()).map(Rc::new)
+    }
+
+    /// The table of earlier calls, unless a variable that the rules read may have changed.
     fn table(&self, cx: Cx) -> Result<Rc<Table>> {
         if let Some((table, snapshot)) = &*self.kept.borrow()
-            && (self.is_busy.get() || snapshot.is_current(cx)?)
+            && (self.is_busy.get() || (snapshot.is_complete && snapshot.is_current(cx)?))
         {
             return Ok(table.clone());
         }
@@ -219,6 +226,10 @@ impl Puzzle for Game {
         }
     }
 
+    fn functions(&self) -> Option<Vec<Value>> {
+        Some(self.rules())
+    }
+
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         Ok(iter_of(self.first_moves(cx, Wanted::All)?))
     }
@@ -284,7 +295,8 @@ impl Playable for Game {
         if self.first_moves(cx, Wanted::One)?.is_empty() {
             return Ok(Answer::Impossible);
         }
-        fail!("a game has no `distance`, since the other player moves too"; "`minimax` gives its value")
+        fail!("a game has no `distance`, since the other player moves too";
+            "`minimax` gives its value")
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {

@@ -1,9 +1,9 @@
 //! Small covers, searched by the item with fewest options, as in Knuth's Algorithm X.
 //!
-//! Each node has a list of the masks that still fit, which is filtered from its parent's. The options
-//! of all the items are counted at once, by adding the masks bit by bit into planes of binary digits
-//! (Harley and Seal's carry-save method). On a packing in space this is over ten times as fast as
-//! dancing cells.
+//! Each node has a list of the masks that still fit, which is filtered from its parent's. The
+//! options of all the items are counted at once, by adding the masks bit by bit into planes of
+//! binary digits (Harley and Seal's carry-save method). On a packing in space this is over ten
+//! times as fast as dancing cells.
 
 use std::sync::Arc;
 

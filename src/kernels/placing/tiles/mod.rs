@@ -170,7 +170,8 @@ impl Layouts {
         }
     }
 
-    /// Whether it is a solid whose pieces reach so far that a sweep would merge little, and keep much.
+    /// Whether it is a solid whose pieces reach so far that a sweep would merge little, and keep
+    /// much.
     fn has_wide_frontier(&self) -> bool {
         const WIDEST_FRONTIER: usize = 60;
         let has_many_gaps =

@@ -3,8 +3,9 @@
 //! On a large board, backtracking meets a dead end long after the choice that caused it, and then
 //! tries every unrelated choice in between. A small patch is quickly searched, and patches of one
 //! shape are searched only once. So the board is cut along a grid whose mesh is a small rectangle
-//! or box that the pieces tile. The patches that have no tiling of their own are searched together, with
-//! more and more of their neighbours. This may fail where there is a tiling, which proves nothing.
+//! or box that the pieces tile. The patches that have no tiling of their own are searched together,
+//! with more and more of their neighbours. This may fail where there is a tiling, which proves
+//! nothing.
 
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Uses a region's symmetries to shorten the search for tilings.
 //!
 //! One piece is the *anchor*: one that is alone of its kind, or else whichever covers the cell that
-//! most symmetries keep. It is laid in only one place of each class under the group, the one that the
-//! search meets first. Each tiling that is found then stands for one tiling at every place of that
-//! class (Scott, 1958).
+//! most symmetries keep. It is laid in only one place of each class under the group, the one that
+//! the search meets first. Each tiling that is found then stands for one tiling at every place of
+//! that class (Scott, 1958).
 
 use std::collections::BTreeSet;
 

@@ -1,10 +1,10 @@
 //! Proofs by numbers written in the cells, for where no regular colouring serves.
 //!
 //! If each piece covers the same sum wherever it lies, modulo some number, then all the cells must
-//! add up to the sum of those. Such numbers solve a system of linear equations (Conway and Lagarias,
-//! 1990; Reid, 2003). If each piece covers at most some sum, the cells can add up to no more than
-//! those; such numbers solve a linear program (Farkas's lemma). Floating point only suggests them,
-//! and the proof is checked in integers.
+//! add up to the sum of those. Such numbers solve a system of linear equations (Conway and
+//! Lagarias, 1990; Reid, 2003). If each piece covers at most some sum, the cells can add up to no
+//! more than those; such numbers solve a linear program (Farkas's lemma). Floating point only
+//! suggests them, and the proof is checked in integers.
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
@@ -135,20 +135,27 @@ impl Layouts {
         if let Outcome::Found(_) = self.cover.find_within(QUICK_SEARCH, budget)? {
             return Ok(None);
         }
+        let by_bounds = if options <= MOST_INEQUALITIES { self.bounding_weights()? } else { None };
         for modulus in MODULI {
             if let Some(values) = self.weights_modulo(modulus, budget)? {
-                return Ok(self.checked(&values, Some(modulus[0].into())));
+                // The proof with fewer numbers in it is the easier to check.
+                let both =
+                    self.checked(&values, Some(modulus[0].into())).into_iter().chain(by_bounds);
+                return Ok(
+                    both.min_by_key(|it| it.of_cell.iter().filter(|&&weight| weight != 0).count())
+                );
             }
         }
-        let real = if options <= MOST_INEQUALITIES { self.real_weights()? } else { None };
+        Ok(by_bounds)
+    }
+
+    fn bounding_weights(&self) -> Stoppable<Option<Weights>> {
+        let Some(real) = self.real_weights()? else { return Ok(None) };
         // The weights are fractions of unknown denominator.
-        let scaled = |real: &[f64], scale: i32| {
-            let whole: Vec<_> =
-                real.iter().map(|it| (it * f64::from(scale)).round() as i32 as i64).collect();
-            self.checked(&whole, None)
+        let scaled = |scale: i32| {
+            let whole = |weight: &f64| i64::from((weight * f64::from(scale)).round() as i32);
+            self.checked(&real.iter().map(whole).collect::<Vec<_>>(), None)
         };
-        Ok(real.and_then(|real| {
-            (1..=LARGEST_SCALE).chain([1000]).find_map(|scale| scaled(&real, scale))
-        }))
+        Ok((1..=LARGEST_SCALE).chain([1000]).find_map(scaled))
     }
 }

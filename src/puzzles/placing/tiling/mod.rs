@@ -129,7 +129,8 @@ impl Tiling {
         self.numbered(options.map(|option| (layouts.kind(option), layouts.cells(option))))
     }
 
-    /// Whether a turn keeps the set of pieces, which a reflection may not if they cannot be flipped.
+    /// Whether a turn keeps the set of pieces, which a reflection may not if they cannot be
+    /// flipped.
     fn keeps_pieces(&self, turn: Turn) -> bool {
         self.numbers.iter().all(|(tile, copies)| {
             let image = self.numbers.get(&tile.moved(turn).canonical(self.freedom()));

@@ -89,7 +89,8 @@ fn tile_of(site: &Site, piece: &Drawn, number: usize) -> Result<Tile> {
     // slip, and no solid has one.
     let may_fall_apart = site.is_board() && matches!(piece, Drawn::Board(_));
     if !may_fall_apart && !tile.is_connected() {
-        fail!("piece {number} is not connected"; "its cells must join side to side; one may be mistyped");
+        fail!("piece {number} is not connected";
+            "its cells must join side to side; one may be mistyped");
     }
     Ok(tile)
 }

@@ -77,7 +77,8 @@ impl Tiling {
             let total: usize =
                 kinds.iter().map(|kind| kind.copies.unwrap_or(0) * kind.tile.cells().len()).sum();
             let advice = if total < area && total > 0 {
-                " Each is used once, unless `reuse: true` is given; `fill: false` lets cells stay empty."
+                " Each is used once, unless `reuse: true` is given; \
+                 `fill: false` lets cells stay empty."
             } else {
                 ""
             };
@@ -144,8 +145,8 @@ impl Tiling {
             Dimensions::Three => "Call a cell [row, column, layer]. ",
         };
         let text = format!(
-            "{naming}Paint the cells whose {}: that is {} of the {}. Of the painted cells, wherever \
-             it lies, {}. So {} would cover {total}, and not {1}.",
+            "{naming}Paint the cells whose {}: that is {} of the {}. Of the painted cells, \
+             wherever it lies, {}. So {} would cover {total}, and not {1}.",
             painting(pattern, period, self.site.dimensions),
             painted.len(),
             self.site.area(),
@@ -171,8 +172,8 @@ impl Tiling {
             None => format!("a sum of at most {sum}"),
         };
         let text = format!(
-            "Write {}; and 0 in any other cell, as the field `weights` shows. Wherever it lies, {}. \
-             So {} would cover {}, but all the numbers add up to {of_region}.",
+            "Write {}; and 0 in any other cell, as the field `weights` shows. Wherever it lies, \
+             {}. So {} would cover {}, but all the numbers add up to {of_region}.",
             writing.collect::<Vec<_>>().join("; "),
             self.what_pieces_cover(of_kind.iter().map(|it| Some(sum(it))).collect()),
             self.all_pieces(),

@@ -75,7 +75,10 @@ fn proof_of(finding: &Finding, goals: &Goals, reached: usize) -> Proof {
     sentences.push(match (&goals.family, goals.states.len()) {
         (None, _) => format!("But at the goal {difference}."),
         (Some(family), 1) => {
-            format!("They lie among the {family}, of which only {named} is a goal; and there {difference}.")
+            format!(
+                "They lie among the {family}, of which only {named} is a goal; \
+                 and there {difference}."
+            )
         }
         (Some(family), count) => format!(
             "They lie among the {family}, of which {} are goals: {named}. There {difference}.",

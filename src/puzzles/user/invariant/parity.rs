@@ -77,7 +77,7 @@ pub fn find(anatomy: &Anatomy, reached: usize) -> Stoppable<Option<Finding>> {
         } else {
             format!("`{}`", branch.path)
         };
-        let pairs = format!("the number of pairs that are out of order as {whole} is read through");
+        let pairs = format!("the number of pairs in {whole} of which the greater is read first");
         let is_odd = reached[0].is_odd;
         if reached.iter().all(|it| it.is_odd == is_odd)
             && goals.iter().all(|it| it.is_odd != is_odd)
@@ -93,7 +93,7 @@ pub fn find(anatomy: &Anatomy, reached: usize) -> Stoppable<Option<Finding>> {
             if !goals.iter().all(differs) {
                 continue;
             }
-            let item = source(item);
+            let item = if item.is_none() { "the gap".to_owned() } else { source(item) };
             let is_odd = reached[0].is_odd_without(rank);
             let others: Vec<_> = (1..)
                 .zip(&parities)
@@ -102,7 +102,8 @@ pub fn find(anatomy: &Anatomy, reached: usize) -> Stoppable<Option<Finding>> {
                 .collect();
             let mut words = format!("{pairs}, leaving out {item}");
             if !others.is_empty() {
-                words += &format!(" but adding 1 if that stands in place {}", listed(others, "or"));
+                words +=
+                    &format!(", but adding 1 if that stands in place {}", listed(others, "or"));
             }
             return Ok(Some(finding(words, is_odd, goals.len())));
         }
