@@ -38,7 +38,12 @@ fn is_numeral(text: &str) -> bool {
 /// Whether a text needs the mark to stay text. One that looks marked needs another.
 fn needs_mark(text: &str) -> bool {
     let text = text.trim_start_matches(TEXT_MARK);
-    starts_formula(text) || is_numeral(text.trim())
+    // So are dates, times, fractions, prices and percentages written.
+    let is_figure = |c: char| c.is_ascii_digit() || " +-/.,:%()$€£¥".contains(c);
+    let has_only_figures =
+        text.contains(|c: char| c.is_ascii_digit()) && text.chars().all(is_figure);
+    let is_truth = ["true", "false"].iter().any(|truth| text.trim().eq_ignore_ascii_case(truth));
+    starts_formula(text) || is_numeral(text.trim()) || has_only_figures || is_truth
 }
 
 fn value_of(cell: &str) -> Result<Value> {
@@ -91,8 +96,27 @@ fn check_commas_separate(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn read(text: &str, separator: Option<Separator>) -> Result<List> {
+struct Row {
+    cells: List,
+    /// Whether it has nothing but separators.
+    is_empty: bool,
+}
+
+/// In a table, an empty row only sets its parts off. In a grid with many empty cells, such as a
+/// sudoku, it is a row like any other.
+fn without_spacers(rows: Vec<Row>) -> Result<List> {
+    let cells = || rows.iter().filter(|row| !row.is_empty).flat_map(|row| row.cells.iter());
+    let is_grid = 3 * cells().filter(|cell| cell.as_str() == Some("")).count() > cells().count();
+    Ok(List::gather(rows.into_iter().filter(|row| is_grid || !row.is_empty).map(|row| row.cells))?)
+}
+
+fn read(text: &str, mut separator: Option<Separator>) -> Result<List> {
     let mut text = clean_text(text);
+    // Excel takes such a first line for the name of the separator.
+    if let [b's', b'e', b'p', b'=', named, b'\n', ..] = *text.as_bytes() {
+        separator.get_or_insert(Separator(named));
+        text.replace_range(.."sep=;".len(), "");
+    }
     if separator.is_none() {
         check_commas_separate(&text)?;
     }
@@ -105,7 +129,7 @@ fn read(text: &str, separator: Option<Separator>) -> Result<List> {
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let mut rows = List::default();
+    let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
     loop {
         let start = reader.position().byte() as usize;
@@ -115,15 +139,16 @@ fn read(text: &str, separator: Option<Separator>) -> Result<List> {
         if end == text.len() {
             let start = end - written.len();
             if start >= length {
-                return Ok(rows);
+                return without_spacers(rows);
             }
             let line = text[..start].matches('\n').count() + 1;
             fail!("the row on line {line} opens a quote that is never closed");
         }
         limits::spend(record.len())?;
         let is_empty = written.chars().all(|c| c.is_whitespace() || c == char::from(separator));
-        if !is_empty {
-            rows.push(record.iter().map(value_of).collect::<Result<List>>()?.into())?;
+        let is_blank_line = is_empty && record.len() == 1;
+        if !is_blank_line {
+            rows.push(Row { cells: record.iter().map(value_of).collect::<Result<_>>()?, is_empty });
         }
     }
 }
@@ -133,7 +158,7 @@ fn cell_text(cx: Cx, cell: &Value) -> Result<String> {
         return Ok(String::new());
     }
     let text = render::text(&data::to_shown(cx, cell)?)?;
-    if matches!(cell, Value::Int(_) | Value::Big(_) | Value::Float(_)) && is_numeral(&text) {
+    if matches!(cell, Value::True | Value::False) || (cell.is_number() && is_numeral(&text)) {
         return Ok(text);
     }
     Ok(if needs_mark(&text) { format!("{TEXT_MARK}{text}") } else { text })
@@ -162,7 +187,8 @@ fn write_row(cx: Cx, row: &Value, out: &mut TextBuilder) -> Result<()> {
 
 builtins!(
     /// The rows of a table in CSV, as lists. A numeral becomes a number, and any other cell a
-    /// string. Empty rows are skipped.
+    /// string. Blank lines are skipped, and so are rows of empty cells, unless over a third of the
+    /// other cells are empty too.
     ///
     /// Cells are parted by commas, or by `separator:`, which a text that seems to use semicolons or
     /// tabs must be given.
@@ -175,8 +201,8 @@ builtins!(
 
     /// Lists as the rows of a table in CSV. `none` is an empty cell.
     ///
-    /// A text that a spreadsheet would take for a formula or a number gets a `'` in front, which
-    /// `from_csv` takes off again.
+    /// A text that a spreadsheet would take for a formula, a number or a date in figures gets a `'`
+    /// in front, which `from_csv` takes off again.
     ///
     /// > print(to_csv([["a,b", -1], ["=1+1", "007"]]), end: "")
     /// "a,b",-1

@@ -41,6 +41,9 @@ fn between(text: &str, open: char, close: char) -> Option<&str> {
 /// The generators in `Group([ ... ])` or `Group( ... )`.
 pub fn read_group(text: &str) -> Result<Vec<Permutation>> {
     let text = joined(text);
+    if text.matches(['(', '[']).count() > text.matches([')', ']']).count() {
+        return Err(Error::new("this group is cut short: a bracket is not closed"));
+    }
     let Some(inside) = text.strip_prefix("Group").and_then(|rest| between(rest, '(', ')')) else {
         let wanted = "a group as GAP prints it, such as \"Group([ (1,2,3), (1,2) ])\"";
         let hint = "in GAP, `Print(Group(GeneratorsOfGroup(g)));` prints any group so";

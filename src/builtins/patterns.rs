@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
 use super::declare::builtins;
 use super::numbers::parse_integer;
 use crate::limits;
-use crate::report::{Error, Result};
+use crate::report::{Error, Result, fail};
 use crate::value::{Cx, FromValue, List, Text, Value, number};
 
 const MINUS_SIGNS: [char; 2] = ['-', '\u{2212}'];
@@ -18,24 +18,56 @@ const MOST_KEPT_PATTERNS: usize = 64;
 thread_local! {
     /// A loop gives the same patterns again and again, and compiling one costs far more than using
     /// it on a line.
-    static COMPILED: RefCell<FxHashMap<String, Rc<Regex>>> = RefCell::default();
+    static COMPILED: RefCell<FxHashMap<String, Pattern>> = RefCell::default();
 }
 
-struct Pattern(Rc<Regex>);
+#[derive(Clone)]
+struct Pattern {
+    regex: Rc<Regex>,
+    /// Whether it has a `$`.
+    seeks_end: bool,
+}
+
+impl Pattern {
+    /// Rewrites or refuses what the library would read otherwise than Python does, in silence.
+    fn compile(text: &str) -> Result<Self> {
+        let mut rewritten = String::new();
+        let mut seeks_end = false;
+        let mut is_in_class = false;
+        let mut follows_repeat = false;
+        let mut characters = text.chars();
+        while let Some(character) = characters.next() {
+            match character {
+                '\\' => match characters.next() {
+                    Some(bracket @ ('<' | '>')) => rewritten.push(bracket),
+                    Some('Z') => rewritten.push_str("\\z"),
+                    other => rewritten.extend(['\\'].into_iter().chain(other)),
+                },
+                '+' if follows_repeat => fail!("a pattern has no possessive repeats, such as `*+`"),
+                _ => rewritten.push(character),
+            }
+            is_in_class = character == '[' || (is_in_class && character != ']');
+            follows_repeat = !is_in_class && "*+?".contains(character);
+            seeks_end |= !is_in_class && character == '$';
+        }
+        let regex = RegexBuilder::new(&rewritten).crlf(true).build().map_err(pattern_error)?;
+        Ok(Self { regex: Rc::new(regex), seeks_end })
+    }
+}
 
 impl FromValue for Pattern {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let text = Rc::<Text>::from_value(cx, value)?;
         COMPILED.with_borrow_mut(|compiled| {
             if let Some(known) = compiled.get(&**text) {
-                return Ok(Self(known.clone()));
+                return Ok(known.clone());
             }
-            let regex = Rc::new(Regex::new(&text).map_err(pattern_error)?);
+            let pattern = Self::compile(&text)?;
             if compiled.len() == MOST_KEPT_PATTERNS {
                 compiled.clear();
             }
-            compiled.insert(text.to_string(), regex.clone());
-            Ok(Self(regex))
+            compiled.insert(text.to_string(), pattern.clone());
+            Ok(pattern)
         })
     }
 }
@@ -82,14 +114,18 @@ builtins!(
     /// The whole matches of a regular expression in a text, from the left and without overlap.
     ///
     /// Write the pattern as a raw string, in which `\` and `{` stand for themselves. The syntax is
-    /// Python's, without look-around and back-references. `\w` and `(?i)` know accented letters.
+    /// that of Rust's `regex`, which is close to Python's but has no look-around and no
+    /// back-references. `\w` and `(?i)` know accented letters, and `$` passes over a last newline.
     ///
     /// > matches("mul(2,4) mul[3,7] mul(11,8)", """mul\(\d{1,3},\d{1,3}\)""")
     /// ["mul(2,4)", "mul(11,8)"]
     #[tags(TakesPattern)]
     fn matches(_: Cx, text: Rc<Text>, pattern: Pattern) -> Result<List> {
         let mut found = List::default();
-        for each in pattern.0.find_iter(&text) {
+        // The newline that ends a file is not something that stands before its `$`.
+        let unended = text.strip_suffix("\r\n").or(text.strip_suffix('\n'));
+        let text = unended.filter(|_| pattern.seeks_end).unwrap_or(&text);
+        for each in pattern.regex.find_iter(text) {
             // The search for one match may read all the rest of the text.
             limits::spend(1 + (text.len() - each.start()) / 1024)?;
             found.push(each.as_str().into())?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::declare::builtins;
 use crate::render::picture;
 use crate::report::Error;
-use crate::value::{Effect, Text, Value};
+use crate::value::{Effect, Text, Value, expected};
 
 builtins!(
     /// A picture of a board, a graph, a permutation, a path or a solid, as SVG text.
@@ -26,6 +26,10 @@ builtins!(
     /// > save(complete_graph(5), "five.svg")
     fn save(cx: Cx, what: Value, file: Rc<Text>) -> Result<Effect> {
         let path = Path::new(&**file);
+        if what.as_str().is_some() {
+            let hint = "write `save(b, \"name.svg\")`; `write(file, text)` saves text";
+            return Err(expected("something to draw", &what).in_argument("what").hint(hint));
+        }
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
             let renamed = path.with_extension("svg");
             let hint = format!("name it \"{}\"; `write(file, text)` saves text", renamed.display());

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_prime::nt_funcs::is_prime64;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive};
 
 use super::declare::builtins;
 use super::integers::SLOW_CUBIC_BITS;
@@ -14,7 +14,7 @@ use crate::math::primes::{self, Primes};
 use crate::puzzles::searching;
 use crate::report::Result;
 use crate::value::number::off_thread_if;
-use crate::value::{Cx, List, Sequence, Value, ValueIter, expected, iter_of, number};
+use crate::value::{Cx, FromValue, List, Sequence, Value, ValueIter, expected, iter_of, number};
 
 const LARGEST_LISTED: u64 = 10_000_000_000;
 
@@ -23,10 +23,20 @@ fn test_prime(n: Option<BigInt>) -> Result<bool> {
     Ok(off_thread_if(n.bits() > SLOW_CUBIC_BITS, move || primes::is_prime(&n))?)
 }
 
-fn prime_factors(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
-    if n.is_zero() {
-        return Err(expected("a positive integer", &Value::Int(0)).in_argument("n"));
+struct Positive(BigUint);
+
+impl FromValue for Positive {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        let n = BigInt::from_value(cx, value.clone())?;
+        if n.is_positive() {
+            Ok(Self(n.into_parts().1))
+        } else {
+            Err(expected("a positive integer", &value))
+        }
     }
+}
+
+fn prime_factors(cx: Cx, Positive(n): Positive) -> Result<Vec<BigUint>> {
     let budget = cx.budget().clone();
     let is_slow = n.bits() > SLOW_CUBIC_BITS;
     searching(cx, |_| Ok(off_thread_if(is_slow, move || factoring::factor(n, &budget))??))
@@ -182,7 +192,7 @@ builtins!(
     /// > factor(360)
     /// [2, 2, 2, 3, 3, 5]
     #[quick([Value::Int(n @ 1..)] => Some(Value::list(factor_word(n.unsigned_abs()))))]
-    fn factor(cx: Cx, n: BigUint) -> Result<Vec<BigUint>> {
+    fn factor(cx: Cx, n: Positive) -> Result<Vec<BigUint>> {
         prime_factors(cx, n)
     }
 
@@ -191,10 +201,11 @@ builtins!(
     /// > totient(36)
     /// 12
     #[quick([Value::Int(n @ 1..)] => Some(small_totient(n.unsigned_abs()).into()))]
-    fn totient(cx: Cx, n: BigUint) -> Result<BigUint> {
-        let mut primes = prime_factors(cx, n.clone())?;
+    fn totient(cx: Cx, n: Positive) -> Result<BigUint> {
+        let whole = n.0.clone();
+        let mut primes = prime_factors(cx, n)?;
         primes.dedup();
-        Ok(primes.iter().fold(n, |count, prime| count / prime * (prime - 1u8)))
+        Ok(primes.iter().fold(whole, |count, prime| count / prime * (prime - 1u8)))
     }
 
     /// The divisors of a positive integer, in order.
@@ -202,8 +213,8 @@ builtins!(
     /// > divisors(28)
     /// [1, 2, 4, 7, 14, 28]
     #[quick([Value::Int(n @ 1..)] => Some(Value::list(small_divisors(n.unsigned_abs()))))]
-    fn divisors(cx: Cx, n: BigUint) -> Result<List> {
-        let bytes_each = n.bits() as usize / 16 + 64;
+    fn divisors(cx: Cx, n: Positive) -> Result<List> {
+        let bytes_each = n.0.bits() as usize / 16 + 64;
         let factors = prime_factors(cx, n)?;
         let powers = || factors.chunk_by(PartialEq::eq);
         let count = powers().fold(1usize, |count, power| count.saturating_mul(power.len() + 1));

@@ -84,6 +84,11 @@ impl Chain {
         Ok(())
     }
 
+    /// Those of a chain that was built from generators.
+    pub fn generators(&self) -> &[Permutation] {
+        self.levels.first().map_or(&[], |top| &top.generators)
+    }
+
     pub fn indexes(&self) -> Vec<usize> {
         self.levels.iter().map(|level| level.transversal.len()).collect()
     }
@@ -145,6 +150,6 @@ impl Chain {
             budget.check()?;
             generated.add(0, self.random_member(&mut random), budget)?;
         }
-        Ok(generated.levels.into_iter().next().map_or_else(Vec::new, |top| top.generators))
+        Ok(generated.generators().to_vec())
     }
 }

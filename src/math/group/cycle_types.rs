@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::chain::{Chain, Level};
 use super::orbits;
 use crate::limits::{Budget, Stoppable, Unit, ensure_stack};
+use crate::math::graph::Graph;
 use crate::math::permutation::Permutation;
 
 /// A coset of at most so many members is listed sooner than its stabilizer is found.
@@ -23,12 +24,15 @@ pub struct Cycle {
     pub length: usize,
 }
 
-/// The cycles of a permutation in order, with its fixed points.
+/// The cycles of a permutation in order, without its fixed points.
 pub type CycleType = Vec<Cycle>;
+
+/// How many members have each.
+type Members = FxHashMap<CycleType, BigUint>;
 
 struct Census<'a> {
     class_of: &'a [usize],
-    members: FxHashMap<CycleType, BigUint>,
+    members: Members,
     budget: &'a Budget,
     cosets: u64,
 }
@@ -59,7 +63,7 @@ impl Census<'_> {
                 point = p.apply(point);
                 length += 1;
             }
-            if length > 0 {
+            if length > 1 {
                 cycles.push(Cycle { class, length });
             }
         }
@@ -119,13 +123,25 @@ impl Census<'_> {
     }
 }
 
-/// The group keeps each point within its class.
-pub fn cycle_types(
-    group: &Chain,
-    class_of: &[usize],
-    budget: &Budget,
-) -> Stoppable<FxHashMap<CycleType, BigUint>> {
-    let mut census = Census { class_of, members: FxHashMap::default(), budget, cosets: 0 };
+/// Generators that move no point in common, even through others, make separate factors of a group.
+fn direct_factors(generators: &[Permutation], degree: usize) -> Vec<Vec<Permutation>> {
+    let mut links = Vec::new();
+    for (vertex, generator) in (degree as u32..).zip(generators) {
+        links.extend(generator.cycles().into_iter().flatten().map(|point| [point, vertex]));
+    }
+    let generators_in = |part: Vec<u32>| {
+        let places = part.into_iter().filter_map(|vertex| (vertex as usize).checked_sub(degree));
+        places.map(|place| generators[place].clone()).collect()
+    };
+    Graph::undirected(degree + generators.len(), links)
+        .components()
+        .into_iter()
+        .map(generators_in)
+        .collect()
+}
+
+fn census_of(group: &Chain, class_of: &[usize], budget: &Budget) -> Stoppable<Members> {
+    let mut census = Census { class_of, members: Members::default(), budget, cosets: 0 };
     let whole = Coset {
         last: Permutation::default(),
         is_settled: vec![false; class_of.len()],
@@ -135,4 +151,25 @@ pub fn cycle_types(
     census.count(group, whole)?;
     budget.set_progress(None);
     Ok(census.members)
+}
+
+/// The group keeps each point within its class.
+pub fn cycle_types(group: &Chain, class_of: &[usize], budget: &Budget) -> Stoppable<Members> {
+    let factors = direct_factors(group.generators(), class_of.len());
+    if factors.len() == 1 {
+        return census_of(group, class_of, budget);
+    }
+    let mut members = Members::from_iter([(Vec::new(), 1u8.into())]);
+    for generators in factors {
+        let of_factor = census_of(&Chain::generated_by(generators, budget)?, class_of, budget)?;
+        for (before, count) in std::mem::take(&mut members) {
+            for (more, times) in &of_factor {
+                budget.check()?;
+                let mut cycles = [&before[..], more].concat();
+                cycles.sort_unstable();
+                *members.entry(cycles).or_default() += &count * times;
+            }
+        }
+    }
+    Ok(members)
 }

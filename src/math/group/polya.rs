@@ -36,6 +36,19 @@ impl Rows {
         }
     }
 
+    /// A cycle of length 1 for each place that these cycles leave out.
+    fn fixed_points(&self, cycles: &[Cycle]) -> Vec<Cycle> {
+        let mut left = FxHashMap::<usize, usize>::default();
+        for place in 0..self.places() {
+            *left.entry(self.class_of(place)).or_default() += 1;
+        }
+        for cycle in cycles {
+            *left.entry(cycle.class).or_default() -= cycle.length;
+        }
+        let of_class = |(class, places)| std::iter::repeat_n(Cycle { class, length: 1 }, places);
+        left.into_iter().flat_map(of_class).collect()
+    }
+
     /// The number of rows that have one item all along each of these cycles.
     fn fixed_by(&self, mut cycles: Vec<Cycle>, budget: &Budget) -> Stoppable<BigUint> {
         cycles.sort_unstable();
@@ -125,30 +138,25 @@ fn choose_and_arrange(
 impl Group {
     /// The number of classes of rows. The group moves only their places, each within its class.
     pub fn count_classes(&self, rows: &Rows, budget: &Budget) -> Stoppable<BigUint> {
-        let unmoved = (0..rows.places()).filter(|place| self.points.binary_search(place).is_err());
-        let unmoved: Vec<_> =
-            unmoved.map(|place| Cycle { class: rows.class_of(place), length: 1 }).collect();
         let Structure::Chain(chain) = &self.structure else {
-            return self.count_classes_of_giant(rows, unmoved, budget);
+            return self.count_classes_of_giant(rows, budget);
         };
         let class_of: Vec<_> = self.points.iter().map(|&place| rows.class_of(place)).collect();
         let mut fixed = BigUint::ZERO;
-        for (cycles, members) in cycle_types(chain, &class_of, budget)? {
+        for (mut cycles, members) in cycle_types(chain, &class_of, budget)? {
             budget.check()?;
-            fixed += members * rows.fixed_by([&cycles[..], &unmoved].concat(), budget)?;
+            cycles.extend(rows.fixed_points(&cycles));
+            fixed += members * rows.fixed_by(cycles, budget)?;
         }
         Ok(fixed / chain.order())
     }
 
     /// Under the symmetric group, only which items stand on its points matters. Under the
     /// alternating group, a class splits in two where those all differ.
-    fn count_classes_of_giant(
-        &self,
-        rows: &Rows,
-        unmoved: Vec<Cycle>,
-        budget: &Budget,
-    ) -> Stoppable<BigUint> {
+    fn count_classes_of_giant(&self, rows: &Rows, budget: &Budget) -> Stoppable<BigUint> {
         let size = self.points.len();
+        let unmoved =
+            rows.fixed_points(&[Cycle { class: rows.class_of(self.points[0]), length: size }]);
         let (any, different) = match rows {
             Rows::Colorings { palette_of, colors } => {
                 let colors = colors[palette_of[self.points[0]]];

@@ -60,22 +60,40 @@ impl Invariant {
         self.plus(times - 1, self)
     }
 
-    /// The less, the better: the changes that it fails to tell from none, then its terms, and so
-    /// on.
-    fn badness(&self, changes: &[Vec<i64>]) -> [usize; 4] {
+    /// The sum of the sizes of its weights.
+    pub fn size(&self) -> usize {
+        self.weights
+            .iter()
+            .map(|weight| weight.unsigned_abs() as usize)
+            .fold(0, usize::saturating_add)
+    }
+
+    fn cost(&self, changes: &[Vec<i64>], aim: Aim) -> Cost {
         let missed = changes.iter().filter(|change| self.of(change) == 0).count();
         let mut terms = self.weights.iter().filter(|&&weight| weight != 0);
-        let size = terms
-            .clone()
-            .map(|weight| weight.unsigned_abs() as usize)
-            .fold(0, usize::saturating_add);
-        [
-            missed,
-            terms.clone().count(),
-            size,
-            usize::from(terms.next().is_some_and(|&first| first < 0)),
-        ]
+        Cost {
+            missed: if aim == Aim::Most { missed } else { usize::from(missed == changes.len()) },
+            terms: terms.clone().count(),
+            size: self.size(),
+            starts_negative: terms.next().is_some_and(|&first| first < 0),
+        }
     }
+}
+
+/// How many of some changes an invariant should tell from no change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Most,
+    Any,
+}
+
+/// What counts against an invariant, the worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    missed: usize,
+    terms: usize,
+    size: usize,
+    starts_negative: bool,
 }
 
 pub struct Invariants(Vec<Invariant>);
@@ -132,22 +150,24 @@ impl Invariants {
         self.0.iter().filter_map(scaled).collect()
     }
 
-    /// A simple invariant that many of these changes would break, and one at least; by descent from
+    /// A simple invariant that one at least of these changes would break; by descent from
     /// each generator.
     pub fn simplest_against(
         &self,
         changes: &[Vec<i64>],
+        aim: Aim,
         budget: &Budget,
     ) -> Stoppable<Option<Invariant>> {
         let divides_one =
             |divisor: &i64| self.0.iter().any(|it| it.modulus > 0 && it.modulus % divisor == 0);
         let large = self.0.iter().map(|it| it.modulus).filter(|&modulus| modulus > SMALL);
-        let mut best: Option<([usize; 4], Invariant)> = None;
+        let mut best: Option<(Cost, Invariant)> = None;
         for modulus in [0].into_iter().chain((2..=SMALL).filter(divides_one)).chain(large) {
             let generators = self.modulo(modulus);
-            let useful = generators.iter().filter(|it| it.badness(changes)[0] < changes.len());
+            let useful =
+                generators.iter().filter(|it| changes.iter().any(|change| it.of(change) != 0));
             for start in useful.take(MOST_STARTS) {
-                let found = descend(start.clone(), &generators, changes, budget)?;
+                let found = descend(start.clone(), &generators, changes, aim, budget)?;
                 if best.as_ref().is_none_or(|best| found.0 < best.0) {
                     best = Some(found);
                 }
@@ -198,10 +218,11 @@ fn descend(
     start: Invariant,
     generators: &[Invariant],
     changes: &[Vec<i64>],
+    aim: Aim,
     budget: &Budget,
-) -> Stoppable<([usize; 4], Invariant)> {
+) -> Stoppable<(Cost, Invariant)> {
     let multipliers = (2..start.modulus.min(SMALL)).chain([-1]);
-    let mut best = (start.badness(changes), start);
+    let mut best = (start.cost(changes, aim), start);
     loop {
         let current = best.1.clone();
         let multiples = multipliers.clone().map(|times| current.times(times));
@@ -210,9 +231,9 @@ fn descend(
             .flat_map(|other| [1, -1, 2, -2].map(|times| current.plus(times, other)));
         for candidate in multiples.chain(sums).flatten() {
             budget.check()?;
-            let badness = candidate.badness(changes);
-            if badness < best.0 {
-                best = (badness, candidate);
+            let cost = candidate.cost(changes, aim);
+            if cost < best.0 {
+                best = (cost, candidate);
             }
         }
         if best.1 == current {

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use super::invariants::Invariants;
+use super::invariants::{Aim, Invariants};
 use super::modular::System;
 use super::rational;
 use crate::limits::{Budget, Stoppable};
@@ -100,7 +100,8 @@ fn a_change_breaks_an_invariant_just_if_it_is_no_sum_of_those_allowed() -> Stopp
             0 => sums[random.below(sums.len())].clone(),
             _ => (0..3).map(|_| random.below(PERIOD as usize) as i64).collect(),
         };
-        let found = invariants.simplest_against(std::slice::from_ref(&change), &budget)?;
+        let found =
+            invariants.simplest_against(std::slice::from_ref(&change), Aim::Most, &budget)?;
         assert_eq!(found.is_none(), sums.contains(&change));
         if let Some(invariant) = found {
             assert!(invariant.of(&change) != 0 && allowed.iter().all(|it| invariant.of(it) == 0));

@@ -6,9 +6,7 @@ mod space;
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 pub use rules::{Rules, in_state};
-use rustc_hash::FxBuildHasher;
 use space::{Codec, ScriptSpace};
 
 use super::exploration::{Exploration, explore};
@@ -72,24 +70,6 @@ impl UserPuzzle {
     /// The number of states that the start reaches.
     pub fn count_states(&self, cx: Cx) -> Result<usize> {
         Ok(self.explore_all(cx)?.0.states().len())
-    }
-
-    /// All the states, with none merged; `None` if they are many, as where the key hides a counter.
-    fn reached_without_key(&self, cx: Cx, most: usize) -> Result<Option<Vec<Value>>> {
-        const MOST_STATES: usize = 100_000;
-        let mut reached = IndexSet::<_, FxBuildHasher>::from_iter([self.start.clone()]);
-        let mut size = 0;
-        let mut next = 0;
-        while let Some(state) = reached.get_index(next) {
-            size += state.size();
-            if reached.len() > most.min(MOST_STATES) || size > MOST_STUDIED_BYTES {
-                return Ok(None);
-            }
-            let moves = self.rules.moves_from(cx, state)?;
-            reached.extend(moves.into_iter().map(|(_, after)| after));
-            next += 1;
-        }
-        Ok(Some(reached.into_iter().collect()))
     }
 
     /// The graph of the moves, with their costs as its weights.
@@ -186,7 +166,7 @@ impl Reasons for UserPuzzle {
         let reached = match &self.rules.key {
             _ if bytes > MOST_STUDIED_BYTES => None,
             None => Some(explored.states().map(|state| codec.unpack(state)).collect()),
-            Some(_) => self.reached_without_key(cx, MOST_STUDIED_BYTES / (bytes / states))?,
+            Some(_) => invariant::reached_without_key(cx, &self.rules, &self.start, states)?,
         };
         if let Some(reached) = reached
             && let Some(proof) = invariant::find(cx, &self.rules, reached)?

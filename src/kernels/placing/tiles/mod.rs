@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 
 pub use coloring::{Imbalance, Pattern};
 pub use tile::{Freedom, Tile, polyforms};
-pub use weights::Weights;
+pub use weights::{Need, Weights};
 
 use super::cover::{Cover, Method, QUICK_SEARCH};
 use crate::kernels::Outcome;

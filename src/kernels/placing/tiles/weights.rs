@@ -22,6 +22,13 @@ const MOST_EQUATIONS: usize = 30_000;
 const MOST_INEQUALITIES: usize = 3000;
 const LARGEST_SCALE: i32 = 60;
 
+#[derive(Clone, Copy)]
+pub enum Need {
+    ToExplain,
+    /// Then there is none where a short search settles the matter.
+    ToSpareSearch,
+}
+
 pub struct Weights {
     /// For each place of the region.
     pub of_cell: Vec<i64>,
@@ -126,14 +133,15 @@ impl Layouts {
     }
 
     /// Weights that rule out a tiling, if some of the kinds tried do.
-    pub fn weights(&self, budget: &Budget) -> Stoppable<Option<Weights>> {
+    pub fn weights(&self, need: Need, budget: &Budget) -> Stoppable<Option<Weights>> {
         let options = self.cover.option_count();
         if self.cells.len() > MOST_CELLS || options > MOST_EQUATIONS {
             return Ok(None);
         }
         // Most puzzles have a tiling, and soon show it.
-        if let Outcome::Found(_) = self.cover.find_within(QUICK_SEARCH, budget)? {
-            return Ok(None);
+        match (self.cover.find_within(QUICK_SEARCH, budget)?, need) {
+            (Outcome::Found(_), _) | (Outcome::Exhausted, Need::ToSpareSearch) => return Ok(None),
+            (Outcome::Exhausted | Outcome::GaveUp, _) => {}
         }
         let by_bounds = if options <= MOST_INEQUALITIES { self.bounding_weights()? } else { None };
         for modulus in MODULI {

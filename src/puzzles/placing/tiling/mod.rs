@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 pub use site::Site;
 
 use super::boards;
-use crate::kernels::placing::tiles::{Freedom, Kind, Layouts, Tile};
+use crate::kernels::placing::tiles::{Freedom, Kind, Layouts, Tile, Weights};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::limits::get_or_try_init;
@@ -43,6 +43,7 @@ pub struct Tiling {
     numbers: Numbers,
     options: Options,
     layouts: OnceCell<Layouts>,
+    weights: OnceCell<Option<Weights>>,
     cell_maps: OnceCell<Vec<Vec<usize>>>,
 }
 
@@ -58,7 +59,8 @@ fn marked_cells(contents: &[Value]) -> IndexMap<&Value, Vec<usize>, FxBuildHashe
 impl Tiling {
     pub fn new(cx: Cx, site: Site, pieces: &[Drawn], options: Options) -> Result<Self> {
         let numbers = pieces::read(cx, &site, pieces, options)?;
-        Ok(Self { site, numbers, options, layouts: OnceCell::new(), cell_maps: OnceCell::new() })
+        let (layouts, weights, cell_maps) = Default::default();
+        Ok(Self { site, numbers, options, layouts, weights, cell_maps })
     }
 
     fn freedom(&self) -> Freedom {

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::Tiling;
-use crate::kernels::placing::tiles::{Imbalance, Pattern, Weights};
-use crate::limits::{Budget, Stoppable};
+use crate::kernels::placing::tiles::{Imbalance, Need, Pattern, Weights};
+use crate::limits::{Budget, Stoppable, get_or_try_init};
 use crate::math::space::{COLUMN, Dimensions, LAYER, ROW};
 use crate::puzzles::{Proof, Reason, Reasons};
 use crate::report::{Result, counted, leaving, listed, some_of};
@@ -18,7 +18,17 @@ impl Reasons for Tiling {
         if let Some(proof) = self.by_area(cx.budget())? {
             return Ok(Some(proof));
         }
-        Ok(self.layouts(cx)?.imbalance(cx.budget())?.map(|it| self.by_coloring(it)))
+        let layouts = self.layouts(cx)?;
+        if let Some(imbalance) = layouts.imbalance(cx.budget())? {
+            return Ok(Some(self.by_coloring(imbalance)));
+        }
+        // A sweep soon settles a flat tiling. Nothing does so for a solid or a packing.
+        if self.site.dimensions == Dimensions::Two && self.options.fills {
+            return Ok(None);
+        }
+        let weights =
+            get_or_try_init(&self.weights, || layouts.weights(Need::ToSpareSearch, cx.budget()))?;
+        Ok(weights.as_ref().map(|weights| self.by_weights(weights)))
     }
 
     fn invariant(&self, cx: Cx) -> Result<Option<Proof>> {
@@ -34,7 +44,7 @@ impl Reasons for Tiling {
             let text = format!("No piece can cover {}.", brief(&self.site.name_of(cell)));
             return Ok(Some(self.site.with_cells(Proof::new(Reason::Search, text), [cell])));
         }
-        Ok(layouts.weights(cx.budget())?.map(|weights| self.by_weights(&weights)))
+        Ok(layouts.weights(Need::ToExplain, cx.budget())?.map(|weights| self.by_weights(&weights)))
     }
 
     fn exhausted(&self, _: Cx) -> Result<Proof> {
@@ -137,7 +147,7 @@ impl Tiling {
             count if count < least => format!("at least {least}"),
             count if count > most => format!("at most {most}"),
             _ if step == 2 => format!("an {} number", leaving(least as i64 % 2, 2)),
-            _ => format!("{least} and some multiple of {step} more"),
+            _ => leaving((least % step) as i64, step as i64),
         };
         let naming = match self.site.dimensions {
             _ if self.site.is_board() => "",
@@ -158,6 +168,11 @@ impl Tiling {
 
     fn by_weights(&self, weights: &Weights) -> Proof {
         let Weights { of_cell, of_kind, modulus, of_region, of_pieces } = weights;
+        // Numbers that are all negative are easier to think of without their sign.
+        let (sign, bound) =
+            if of_cell.iter().all(|&it| it <= 0) { (-1, "least") } else { (1, "most") };
+        let of_cell: Vec<_> = of_cell.iter().map(|weight| sign * weight).collect();
+        let of_region = sign * of_region;
         let mut cells_with = IndexMap::<_, Vec<_>>::new();
         for cell in self.site.region.cells().filter(|&cell| of_cell[cell] != 0) {
             cells_with.entry(of_cell[cell]).or_default().push(cell);
@@ -169,7 +184,7 @@ impl Tiling {
             .map(|(weight, cells)| format!("{weight} in {}", some_of(cells, name)));
         let sum = |&sum: &i64| match *modulus {
             Some(modulus) => format!("a sum that is {}", leaving(sum.rem_euclid(modulus), modulus)),
-            None => format!("a sum of at most {sum}"),
+            None => format!("a sum of at {bound} {}", sign * sum),
         };
         let text = format!(
             "Write {}; and 0 in any other cell, as the field `weights` shows. Wherever it lies, \

@@ -173,13 +173,12 @@ impl Anatomy {
 }
 
 impl Leaf {
-    /// Its values, if they are all integers of a modest size.
+    /// Its values, if they are all integers that a few can be added of without overflow.
     pub fn integers(&self) -> Option<Vec<i64>> {
-        self.values.iter().map(modest_integer).collect()
+        self.values.iter().map(|value| integer_below(1 << 60, value)).collect()
     }
 }
 
-/// Sums and differences of many such cannot overflow.
-pub fn modest_integer(value: &Value) -> Option<i64> {
-    if let Value::Int(n) = value { Some(*n).filter(|n| n.unsigned_abs() < 1 << 40) } else { None }
+pub fn integer_below(bound: u64, value: &Value) -> Option<i64> {
+    if let Value::Int(n) = value { Some(*n).filter(|n| n.unsigned_abs() < bound) } else { None }
 }

@@ -61,7 +61,9 @@ fn rearrangements(anatomy: &Anatomy, states: usize, budget: &Budget) -> Stoppabl
 
 fn with_same_total(anatomy: &Anatomy, states: usize, budget: &Budget) -> Stoppable<Option<Family>> {
     let columns: Option<Vec<_>> = anatomy.leaves.iter().map(Leaf::integers).collect();
-    let Some(columns) = columns.filter(|it| it.iter().flatten().all(|&n| n >= 0)) else {
+    let Some(columns) =
+        columns.filter(|it| it.iter().flatten().all(|n| (0..MOST_CANDIDATES as i64).contains(n)))
+    else {
         return Ok(None);
     };
     let total_of = |state: usize| columns.iter().map(|column| column[state]).sum::<i64>();
@@ -129,7 +131,14 @@ fn within_range(anatomy: &Anatomy, is_widened: bool) -> Option<Family> {
         choices.push(own);
     }
     let words = match has_numbers {
-        true => format!("of this form with numbers from {} to {}", range.start(), range.end()),
+        true if anatomy.leaves.iter().all(|leaf| leaf.integers().is_some()) => {
+            format!("of this form with numbers from {} to {}", range.start(), range.end())
+        }
+        true => format!(
+            "that can be made of the parts that occur and numbers from {} to {}",
+            range.start(),
+            range.end()
+        ),
         false => "that can be made of the parts that occur".to_owned(),
     };
     let members = tuples(choices.iter().map(Vec::len).collect());

@@ -9,13 +9,18 @@ mod goals;
 mod parity;
 mod sums;
 
-use anatomy::Anatomy;
+use anatomy::{Anatomy, Leaf};
 use goals::Goals;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use sums::Reading;
 
 use super::Rules;
+use crate::limits::{Budget, Stoppable};
 use crate::puzzles::{Proof, Reason};
 use crate::report::{Result, counted, grouped, leaving, some_of};
-use crate::value::{Cx, Map, Value, brief};
+use crate::rules::{Trial, Trials};
+use crate::value::{Cx, Map, Value, brief, data, shortened};
 
 /// With fewer, the states themselves are the plainer reason.
 const FEWEST_STATES: usize = 3;
@@ -97,10 +102,74 @@ pub fn find(cx: Cx, rules: &Rules, mut reached: Vec<Value>) -> Result<Option<Pro
     }
     let Some(goals) = goals::find(cx, rules, &reached)? else { return Ok(None) };
     reached.extend(goals.states.iter().cloned());
-    let anatomy = Anatomy::of(reached)?;
-    let finding = match parity::find(&anatomy, count)? {
-        None => sums::find(&anatomy, count, cx.budget())?,
-        found => found,
-    };
+    let finding = simplest_finding(reached, count, cx.budget())?;
     Ok(finding.map(|finding| proof_of(&finding, &goals, count)))
+}
+
+/// The first so many states are those reached, and the others are goals.
+fn simplest_finding(
+    states: Vec<Value>,
+    reached: usize,
+    budget: &Budget,
+) -> Stoppable<Option<Finding>> {
+    // A total, or how often each item occurs, is plainer than a sum place by place.
+    let is_row = |state: &Value| {
+        state.as_str().is_some() || state.as_list().is_some_and(|it| it.iter().all(Value::is_atom))
+    };
+    if states.iter().all(is_row) {
+        let whole = [Leaf { path: "state".to_owned(), values: states.clone() }];
+        if let Some(finding) = sums::find(&whole, Reading::Number, reached, budget)?
+            && finding.quantities.len() == 1
+        {
+            return Ok(Some(finding));
+        }
+    }
+    let anatomy = Anatomy::of(states)?;
+    if let Some(finding) = parity::find(&anatomy, reached)? {
+        return Ok(Some(finding));
+    }
+    for reading in [Reading::Number, Reading::Bits, Reading::Label] {
+        if let Some(finding) = sums::find(&anatomy.leaves, reading, reached, budget)? {
+            return Ok(Some(finding));
+        }
+    }
+    Ok(None)
+}
+
+/// All that the moves reach, with no states merged by their keys, of which there are so many.
+///
+/// `None` if they are far more or far longer, as where a key hides a counter or a history.
+pub fn reached_without_key(
+    cx: Cx,
+    rules: &Rules,
+    start: &Value,
+    keys: usize,
+) -> Result<Option<Vec<Value>>> {
+    const MOST_STATES: usize = 100_000;
+    const STATES_PER_KEY: usize = 1000;
+    const STEPS: u64 = 50_000_000;
+    let room = 2 * shortened(start, 1000).len() + 32;
+    // The script's functions have never been given most of these states.
+    let mut trials = Trials::new(cx, STEPS)?;
+    let mut reached = IndexSet::<_, FxBuildHasher>::from_iter([start.clone()]);
+    let mut next = 0;
+    while let Some(state) = reached.get_index(next) {
+        if reached.len() > MOST_STATES.min(STATES_PER_KEY * keys)
+            || shortened(state, room).len() > room
+        {
+            return Ok(None);
+        }
+        let Trial::Gives(moves) = trials.call(&rules.moves, state.clone())? else {
+            return Ok(None);
+        };
+        match &moves {
+            _ if !data::is_data(&moves)? => return Ok(None),
+            Value::Map(named) => reached.extend(named.values().cloned()),
+            Value::Set(states) => reached.extend(states.keys().cloned()),
+            Value::List(states) => reached.extend(states.iter().cloned()),
+            _ => return Ok(None),
+        }
+        next += 1;
+    }
+    Ok(Some(reached.into_iter().collect()))
 }

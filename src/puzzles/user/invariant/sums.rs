@@ -1,10 +1,10 @@
 //! Weighted sums as invariants: of a state's numbers, of their binary digits, or of what stands
 //! where.
 
-use super::anatomy::{Anatomy, Leaf, distinct, modest_integer, source};
+use super::anatomy::{Leaf, distinct, integer_below, source};
 use super::{Finding, Quantity};
 use crate::limits::{Budget, Stoppable};
-use crate::math::linear::invariants::{Invariant, Invariants};
+use crate::math::linear::invariants::{Aim, Invariant, Invariants};
 use crate::puzzles::Reason;
 use crate::report::listed;
 use crate::value::{Map, Value};
@@ -13,10 +13,12 @@ const MOST_TERMS: usize = 200;
 /// Of all the terms in all the states.
 const MOST_NUMBERS: usize = 30_000_000;
 const MOST_INVARIANTS: usize = 3;
+/// However many such items a list has, their sum cannot overflow.
+const LARGEST_ITEM: u64 = 1 << 30;
 
 /// What an integer in a state is taken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
+pub enum Reading {
     Number,
     Bits,
     Label,
@@ -29,7 +31,7 @@ enum Measure {
     Bit(u32),
     Is(Value),
     HasMember(Value),
-    // These are for a list or a string whose length varies.
+    // These are for a collection as a whole.
     Length,
     Sum,
     Times(Value),
@@ -49,7 +51,7 @@ fn items_of(value: &Value) -> Option<Vec<Value>> {
     }
 }
 
-fn measures_of(leaf: &Leaf, reading: Reading) -> Vec<Measure> {
+fn measures_of(leaf: &Leaf, reading: Reading, reached: usize) -> Vec<Measure> {
     match (leaf.integers(), reading) {
         (Some(_), Reading::Number) => return vec![Measure::Itself],
         (Some(numbers), Reading::Bits) if numbers.iter().all(|&n| n >= 0) => {
@@ -62,14 +64,20 @@ fn measures_of(leaf: &Leaf, reading: Reading) -> Vec<Measure> {
     let is_mark = |value: &Value| value.as_str().is_some() && value.stored_length() == Some(1);
     let items: Option<Vec<_>> = values.iter().map(items_of).collect();
     let Some(items) = items.filter(|_| !values.iter().all(is_mark)) else {
+        // That a goal has a value that the moves never give it says only that it is not reached.
+        let values_reached = distinct(&leaf.values[..reached]).len();
+        if 1 < values_reached && values_reached < values.len() {
+            return Vec::new();
+        }
         // The least value, such as `none` or `false`, is told by the others.
         return values.into_iter().skip(1).map(Measure::Is).collect();
     };
     let items = distinct(&items.concat());
-    if values.iter().all(|value| matches!(value, Value::Set(_))) {
-        items.into_iter().map(Measure::HasMember).collect()
-    } else if reading == Reading::Number && items.iter().all(|it| modest_integer(it).is_some()) {
+    let are_numbers = items.iter().all(|item| integer_below(LARGEST_ITEM, item).is_some());
+    if reading == Reading::Number && are_numbers {
         vec![Measure::Sum, Measure::Length]
+    } else if values.iter().all(|value| matches!(value, Value::Set(_))) {
+        items.into_iter().map(Measure::HasMember).collect()
     } else {
         items.into_iter().map(Measure::Times).collect()
     }
@@ -78,8 +86,9 @@ fn measures_of(leaf: &Leaf, reading: Reading) -> Vec<Measure> {
 impl Term<'_> {
     fn in_state(&self, state: usize) -> i64 {
         let value = &self.leaf.values[state];
-        let number =
-            |value: &Value| modest_integer(value).expect("its measure was chosen for that");
+        let number = |value: &Value| {
+            integer_below(u64::MAX, value).expect("its measure was chosen for that")
+        };
         let items = || items_of(value).expect("its measure was chosen for that");
         match &self.measure {
             Measure::Itself => number(value),
@@ -191,50 +200,64 @@ fn find_among(
         }
     }
     let goals: Vec<_> = (reached..all).map(numbers).collect();
-    let mut unexplained: Vec<_> = goals.iter().map(|goal| change(goal)).collect();
-    let mut quantities = Vec::new();
+    let changes: Vec<_> = goals.iter().map(|goal| change(goal)).collect();
+    // Two plain invariants may say more simply what one says.
+    let plans = [
+        against_all(&invariants, &changes, Aim::Most, budget)?,
+        against_all(&invariants, &changes, Aim::Any, budget)?,
+    ];
+    let size =
+        |plan: &Vec<Invariant>| plan.iter().map(|it| it.size() + 1).fold(0, usize::saturating_add);
+    Ok(plans.into_iter().flatten().min_by_key(size).map(|plan| Finding {
+        reason: Reason::Invariant,
+        quantities: plan.iter().map(|it| quantity(it, terms, &start, &goals)).collect(),
+    }))
+}
+
+/// A few invariants, of which each of the changes breaks one.
+fn against_all(
+    invariants: &Invariants,
+    changes: &[Vec<i64>],
+    aim: Aim,
+    budget: &Budget,
+) -> Stoppable<Option<Vec<Invariant>>> {
+    let mut unexplained = changes.to_vec();
+    let mut chosen = Vec::new();
     while !unexplained.is_empty() {
-        let found = invariants.simplest_against(&unexplained, budget)?;
-        let Some(invariant) = found.filter(|_| quantities.len() < MOST_INVARIANTS) else {
+        let found = invariants.simplest_against(&unexplained, aim, budget)?;
+        let Some(invariant) = found.filter(|_| chosen.len() < MOST_INVARIANTS) else {
             return Ok(None);
         };
         unexplained.retain(|change| invariant.of(change) == 0);
-        quantities.push(quantity(&invariant, terms, &start, &goals));
+        chosen.push(invariant);
     }
-    Ok(Some(Finding { reason: Reason::Invariant, quantities }))
+    Ok(Some(chosen))
 }
 
-/// Whether a goal has a value there that no state reached has.
-fn has_new_value(leaf: &Leaf, reached: usize) -> bool {
-    distinct(&leaf.values).len() > distinct(&leaf.values[..reached]).len()
-}
-
-/// The first so many states of the anatomy are those reached, and the others are goals.
-pub fn find(anatomy: &Anatomy, reached: usize, budget: &Budget) -> Stoppable<Option<Finding>> {
-    let all = anatomy.leaves.first().map_or(0, |leaf| leaf.values.len());
-    for reading in [Reading::Number, Reading::Bits, Reading::Label] {
-        let mut terms = Vec::new();
-        for leaf in &anatomy.leaves {
-            budget.check()?;
-            terms.extend(
-                measures_of(leaf, reading).into_iter().map(|measure| Term { leaf, measure }),
-            );
-        }
-        if terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
-            continue;
-        }
-        if reading != Reading::Number {
-            // That a number never has some digit or some value says only that it is not reached.
-            terms.retain(|term| (1..reached).any(|state| term.in_state(state) != term.in_state(0)));
-        }
-        if reading == Reading::Label && anatomy.leaves.iter().any(|it| has_new_value(it, reached)) {
-            continue;
-        }
+/// The first so many values of each leaf are of the states reached, and the others of goals.
+pub fn find(
+    leaves: &[Leaf],
+    reading: Reading,
+    reached: usize,
+    budget: &Budget,
+) -> Stoppable<Option<Finding>> {
+    let all = leaves.first().map_or(0, |leaf| leaf.values.len());
+    let mut terms = Vec::new();
+    for leaf in leaves {
+        budget.check()?;
+        let measures = measures_of(leaf, reading, reached);
+        terms.extend(measures.into_iter().map(|measure| Term { leaf, measure }));
+    }
+    if terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
+        return Ok(None);
+    }
+    if reading != Reading::Number {
+        // That a number never has some digit says only that it is not reached.
+        terms.retain(|term| (1..reached).any(|state| term.in_state(state) != term.in_state(0)));
         // With more terms than states, some sum is kept by mere chance, and explains nothing.
-        let could_be_chance = reading != Reading::Number && terms.len() + 1 >= reached;
-        if !could_be_chance && let Some(finding) = find_among(&terms, reached, all, budget)? {
-            return Ok(Some(finding));
+        if terms.len() + 1 >= reached {
+            return Ok(None);
         }
     }
-    Ok(None)
+    find_among(&terms, reached, all, budget)
 }
