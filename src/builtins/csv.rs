@@ -169,17 +169,22 @@ fn write_row(cx: Cx, row: &Value, out: &mut TextBuilder) -> Result<()> {
         return Err(expected("a list as each row", row));
     }
     let cells = data::to_list(cx, row)?;
-    let texts = cells.iter().map(|cell| cell_text(cx, cell)).collect::<Result<Vec<_>>>()?;
     // Without quotes it would be read as an empty row, and skipped.
-    let is_blank = texts.iter().all(|text| text.trim().is_empty());
-    for (place, text) in texts.iter().enumerate() {
+    let is_blank =
+        cells.iter().all(|it| it.is_none() || it.as_str().is_some_and(|it| it.trim().is_empty()));
+    for (place, cell) in cells.iter().enumerate() {
         limits::spend(1)?;
         out.push(if place == 0 { "" } else { "," })?;
+        if let Value::Int(n) = cell {
+            out.push_integer(*n)?;
+            continue;
+        }
+        let text = cell_text(cx, cell)?;
         // Semicolons and tabs are quoted too, since some spreadsheets part cells at them.
         if is_blank || text.contains([',', ';', '\t', '"', '\n', '\r', '\u{feff}']) {
             out.push(&format!("\"{}\"", text.replace('"', "\"\"")))?;
         } else {
-            out.push(text)?;
+            out.push(&text)?;
         }
     }
     Ok(out.push("\n")?)

@@ -5,7 +5,7 @@ use crate::report::{Error, Result, counted, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
 use crate::value::{
-    Callable, Cx, Data, FromValue, Heap, Items, List, Map, Stream, Value, arithmetic, data,
+    Callable, Cx, Data, FromValue, Heap, Items, List, Map, Stream, Table, Value, arithmetic, data,
     expected, relations,
 };
 
@@ -78,17 +78,32 @@ builtins!(
     ///
     /// > group_by(["eat", "tan", "tea"], word => join(sorted(word)))
     /// {"aet": ["eat", "tea"], "ant": ["tan"]}
-    fn group_by(cx: Cx, items: Stream, function: Callable) -> Result<Map> {
-        let mut groups = Map::default();
-        items.finite(cx).map_err(|error| error.in_argument("items"))?.each(cx, |cx, item| {
-            let key = cx.call(&function.0, std::slice::from_ref(&item))?;
-            match groups.entry_or_default(data::to_data(cx, key)?)? {
-                Value::List(group) => group.push(item)?,
-                new => new.set([item].into()),
+    fn group_by(cx: Cx, items: Items, function: Callable) -> Result<Map> {
+        // The groups are counted first, since many lists that grow side by side are slow.
+        let mut numbers = Table::<usize>::default();
+        let mut sizes = Vec::new();
+        cx.budget().reserve_items::<usize>(items.0.len())?;
+        let mut group_of = Vec::with_capacity(items.0.len());
+        for item in items.0.iter() {
+            cx.budget().check()?;
+            let key = cx.call(&function.0, std::slice::from_ref(item))?;
+            let key = if key.is_atom() { key } else { data::to_data(cx, key)? };
+            let group = numbers.get(&key).copied().unwrap_or(sizes.len());
+            if group == sizes.len() {
+                numbers.insert(key, group)?;
+                sizes.push(0);
+            } else {
+                key.discard();
             }
-            Ok(())
-        })?;
-        Ok(groups)
+            sizes[group] += 1;
+            group_of.push(group);
+        }
+        cx.budget().reserve_items::<Value>(items.0.len())?;
+        let mut groups: Vec<_> = sizes.into_iter().map(List::with_capacity).collect();
+        for (item, group) in items.0.iter().zip(group_of) {
+            groups[group].append(item.clone());
+        }
+        Ok(numbers.keys().cloned().zip(groups.into_iter().map(Value::List)).collect())
     }
 
     /// The first place at which an item could be inserted into a sorted list or range, by halving.

@@ -1,6 +1,7 @@
 //! Functions that give a list, but stay lazy on an endless range or a generated sequence.
 
 use super::declare::builtins;
+use crate::limits;
 use crate::report::Result;
 use crate::syntax::ast::Operator;
 use crate::value::{
@@ -82,6 +83,18 @@ impl FromValue for Size {
 /// Where each character of a text starts, and where the last ends.
 fn boundaries(text: &Text) -> impl Iterator<Item = usize> + Clone {
     text.char_indices().map(|(offset, _)| offset).chain([text.len()])
+}
+
+/// Each stretch of a list as a list of its own, which is copied at once and not item by item.
+fn copies_of<'a>(stretches: impl ExactSizeIterator<Item = &'a [Value]>) -> Result<Value> {
+    let mut copies = List::reserving(stretches.len())?;
+    for stretch in stretches {
+        limits::spend(stretch.len())?;
+        let mut copy = List::reserving(stretch.len())?;
+        copy.extend(stretch)?;
+        copies.append(copy.into());
+    }
+    Ok(copies.into())
 }
 
 /// Adds items to a list until it has so many, or there are no more.
@@ -216,6 +229,9 @@ builtins!(
             let ends = boundaries(text).zip(boundaries(text).skip(size));
             return Ok(List::gather(ends.map(|(start, end)| &text[start..end]))?.into());
         }
+        if let Value::List(list) = &items {
+            return copies_of(list.windows(size));
+        }
         let mut last = List::default();
         derive(cx, vec![items], move |cx, cursors| {
             let mut window = List::reserving(last.len())?;
@@ -238,6 +254,9 @@ builtins!(
             let starts = text.char_indices().map(|(offset, _)| offset).step_by(size);
             let ends = starts.clone().skip(1).chain([text.len()]);
             return Ok(List::gather(starts.zip(ends).map(|(start, end)| &text[start..end]))?.into());
+        }
+        if let Value::List(list) = &items {
+            return copies_of(list.chunks(size));
         }
         derive(cx, vec![items], move |cx, cursors| {
             let mut chunk = List::reserving(cursors[0].length_hint().min(size))?;

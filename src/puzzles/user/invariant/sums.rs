@@ -122,6 +122,13 @@ impl Term<'_> {
 fn as_count(terms: &[(&Term, i64)]) -> Option<String> {
     let (first, _) = terms[0];
     let path = &first.leaf.path;
+    match (&first.measure, terms) {
+        (Measure::Times(item), [(_, 1)]) => {
+            return Some(format!("how often {} occurs in `{path}`", source(item)));
+        }
+        (_, [_]) => return None,
+        _ => {}
+    }
     let mut things = Vec::new();
     let mut mask = 0u64;
     for &(term, weight) in terms {
@@ -170,10 +177,7 @@ fn quantity(invariant: &Invariant, terms: &[Term], start: &[i64], goals: &[Vec<i
     let weights: Map =
         used.iter().map(|(term, weight)| (term.code().into(), Value::Int(*weight))).collect();
     Quantity {
-        words: (used.len() > 1)
-            .then(|| as_count(&used))
-            .flatten()
-            .unwrap_or_else(|| as_code(&used)),
+        words: as_count(&used).unwrap_or_else(|| as_code(&used)),
         modulus: invariant.modulus,
         at_start: invariant.of(start),
         at_goals: goals.iter().map(|goal| invariant.of(goal)).collect(),
