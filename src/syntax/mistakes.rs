@@ -228,7 +228,7 @@ impl Line<'_> {
             "*" | "..." if self.starts_item(at) && self.has("=") => {
                 self.replace(at, "the rest of a list is written `..rest`", "..")
             }
-            ".." if self.starts_item(at) => self.advise(
+            ".." if self.starts_item(at) && !is_in_index => self.advise(
                 at,
                 "`..rest` stands only in a pattern of names, as in `let [first, ..rest] = xs`",
                 "a range has both its ends, and lists are joined as in `[x] + xs`",
@@ -266,7 +266,7 @@ impl Line<'_> {
                 let label = format!("{}: ", self.text(at - 1));
                 self.rewrite((at - 1, at), "a named argument is written with `:`", &label)
             }
-            "=" if at >= 2 && matches!(self.text(at - 1), "|" | "&" | "^" | "<<" | ">>") => {
+            "=" if at >= 2 && matches!(self.text(at - 1), "^" | "xor") => {
                 let name = self.source(0, at - 2);
                 let sign = self.text(at - 1);
                 let message = format!("there is no `{sign}=`");
