@@ -16,6 +16,9 @@ use crate::report::Result;
 use crate::value::number::off_thread_if;
 use crate::value::{Value, ValueIter, iter_of, iter_with};
 
+/// No listing is worth waiting for beyond this.
+const MOST_STEPS: u128 = 1 << 36;
+
 /// Works out a count from some sizes. With many items, one product of it can be too long to wait
 /// for, so it gets a thread that can be abandoned.
 fn count_by(
@@ -196,6 +199,10 @@ impl Formula for Sums {
     fn at(&self, index: BigUint, budget: &Budget) -> Stoppable<Option<Value>> {
         Ok(Some(integer_partitions::at(self.total, self.parts, index, budget)?.into()))
     }
+
+    fn steps(&self) -> u128 {
+        (self.total as u128).pow(2).min(MOST_STEPS)
+    }
 }
 
 /// The partitions of a collection.
@@ -227,5 +234,14 @@ impl Formula for Splits {
         let partition = set_partitions::at(self.items.size(), self.parts, index, budget)?;
         let part = |kinds: Vec<usize>| self.items.gather(kinds.into_iter(), true);
         Ok(Some(Value::list(partition.into_iter().map(part))))
+    }
+
+    fn steps(&self) -> u128 {
+        let size = self.items.size();
+        if size > self.items.kinds.len() {
+            MOST_STEPS
+        } else {
+            (size as u128).pow(3).min(MOST_STEPS)
+        }
     }
 }

@@ -11,8 +11,8 @@ use crate::math::group::polya::Rows;
 use crate::report::Result;
 use crate::value::{Cx, Sequence, Value, ValueIter};
 
-/// An item this near the start is reached sooner by listing than the count is worked out.
-const NEAR: u32 = 100;
+/// About the steps of a formula that take as long as listing one item.
+const STEPS_PER_ITEM: u128 = 50;
 
 pub trait Formula: 'static {
     fn walk(&self) -> Box<dyn ValueIter>;
@@ -21,6 +21,11 @@ pub trait Formula: 'static {
 
     /// The item at an index below the count; `None` where no formula gives it.
     fn at(&self, index: BigUint, budget: &Budget) -> Stoppable<Option<Value>>;
+
+    /// About how many steps `count` and `at` take.
+    fn steps(&self) -> u128 {
+        100 * STEPS_PER_ITEM
+    }
 
     fn rows(&self) -> Option<Rows> {
         None
@@ -40,6 +45,10 @@ impl<F: Formula> Counted<F> {
     fn count(&self, budget: &Budget) -> Result<&BigUint> {
         get_or_try_init(&self.count, || self.formula.count(budget))
     }
+
+    fn is_sooner_listed(&self, index: &BigUint) -> bool {
+        *index < (self.formula.steps() / STEPS_PER_ITEM).into()
+    }
 }
 
 impl<F: Formula> Sequence for Counted<F> {
@@ -52,7 +61,7 @@ impl<F: Formula> Sequence for Counted<F> {
     }
 
     fn item(&self, cx: Cx, index: &BigUint) -> Result<Lookup<Value>> {
-        if *index < NEAR.into() {
+        if self.is_sooner_listed(index) {
             return Ok(Lookup::NeedsListing);
         }
         if index >= self.count(cx.budget())? {
@@ -67,11 +76,14 @@ impl<F: Formula> Sequence for Counted<F> {
             return Ok(Lookup::Absent);
         }
         let mut index = cx.random().index_below(count);
-        if let Some(item) = self.formula.at(index.clone(), cx.budget())? {
+        if !self.is_sooner_listed(&index)
+            && let Some(item) = self.formula.at(index.clone(), cx.budget())?
+        {
             return Ok(Lookup::Found(item));
         }
         let mut items = self.formula.walk();
         while !index.is_zero() {
+            cx.budget().check()?;
             items.next(cx)?;
             index -= 1u8;
         }
