@@ -19,6 +19,7 @@ use crate::value::{
     number,
 };
 
+#[derive(Default)]
 struct Inner {
     generators: Vec<Permutation>,
     /// What a word calls each generator.
@@ -35,8 +36,7 @@ pub(super) struct Generated(Rc<Inner>);
 
 impl Generated {
     fn named(generators: Vec<Permutation>, names: Vec<Value>) -> Self {
-        let (group, order, words) = Default::default();
-        Self(Rc::new(Inner { generators, names, group, order, words }))
+        Self(Rc::new(Inner { generators, names, ..Inner::default() }))
     }
 
     fn numbered(generators: Vec<Permutation>) -> Self {

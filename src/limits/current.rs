@@ -1,10 +1,10 @@
 //! The budget of the run on this thread, for code on values that is handed no context.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-use super::{Budget, Stop, Stoppable, ensure_stack};
+use super::{Budget, Stop, Stoppable, ensure_stack, lock};
 
 thread_local! {
     static BUDGET: RefCell<Budget> = RefCell::default();
@@ -54,9 +54,9 @@ pub fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
     let workers_result = result.clone();
     wait_for(Box::new(move || {
         let value = work();
-        *workers_result.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+        *lock(&workers_result) = Some(value);
     }))?;
-    result.lock().unwrap_or_else(PoisonError::into_inner).take().ok_or(Stop::Memory)
+    lock(&result).take().ok_or(Stop::Memory)
 }
 
 fn wait_for(job: Box<dyn FnOnce() + Send>) -> Stoppable<()> {

@@ -9,7 +9,7 @@ mod sort;
 mod stack;
 
 pub use budget::{
-    Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit, seconds_since_start,
+    Budget, Limits, Progress, Score, Stop, Stoppable, Stopwatch, Unit, lock, seconds_since_start,
 };
 pub use current::{off_thread, reserve, spend, with_budget};
 pub use once::{get_or_try_init, get_or_try_insert};

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::ToPrimitive;
 
+use super::integers::bits;
 use crate::limits::{Budget, Stoppable};
 
 /// How many integers one word of a sieve spans.
@@ -51,21 +52,12 @@ pub fn cross_off(words: &mut [u64], start: u64, prime: u64) {
     }
 }
 
-/// The places of the set bits of a word, from the lowest.
-pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
-
 /// The odd numbers that a segment has left, in order.
 fn survivors(words: &[u64], start: u64) -> Vec<u64> {
     let mut numbers = Vec::with_capacity(words.iter().map(|word| word.count_ones() as usize).sum());
     for (index, &word) in words.iter().enumerate() {
         let first = start + index as u64 * WORD_SPAN + 1;
-        for place in set_bits(word) {
+        for place in bits(word) {
             numbers.push(first + 2 * place as u64);
         }
     }

@@ -37,6 +37,12 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, [usize; 3]) {
     (least, minus(most, least).map(|span| span as usize + 1))
 }
 
+/// The number of places in that box, which a `Region` of the points would keep.
+pub fn box_volume(points: &[Point]) -> usize {
+    let (_, sides) = bounds(points.iter().copied());
+    sides.into_iter().fold(1, usize::saturating_mul)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dimensions {
     Two,

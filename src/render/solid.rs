@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::pieces::{Color, colors_apart, palette};
 use crate::limits::{self, Stoppable};
-use crate::math::space::{Dimensions, LAYER, Region, bounds};
+use crate::math::space::{Dimensions, LAYER, Region, box_volume};
 use crate::value::coordinates::point_of;
 use crate::value::source::cell_text;
 use crate::value::{Map, Value};
@@ -29,8 +29,7 @@ impl Solid {
         let (_, dimensions) = point_of(cells.clone().next()?.0)?;
         let point = |(name, _)| point_of(name).filter(|it| it.1 == dimensions).map(|it| it.0);
         let points: Vec<_> = cells.clone().map(point).collect::<Option<_>>()?;
-        let (_, sides) = bounds(points.iter().copied());
-        if sides.into_iter().fold(1, usize::saturating_mul) > MOST_PLACES {
+        if box_volume(&points) > MOST_PLACES {
             return None;
         }
         let region = Region::of_points(&points);

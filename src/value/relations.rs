@@ -112,7 +112,8 @@ fn equal_within(cx: Cx, a: &Value, b: &Value) -> Result<bool> {
     }
 }
 
-/// The order of two objects that are compared by what they hold, as groups are.
+/// The order of two objects that are compared by what they hold, as groups are: `None` for other
+/// values, and `Some(None)` where neither holds the other.
 fn inclusion(cx: Cx, a: &Value, b: &Value) -> Result<Option<Option<Ordering>>> {
     let (Value::Object(first), Value::Object(second)) = (a, b) else { return Ok(None) };
     let Some(is_below) = first.is_within(cx, b)? else { return Ok(None) };

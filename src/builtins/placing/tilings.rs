@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{BoardOrSide, MOST_CELLS};
 use crate::builtins::declare::builtins;
 use crate::kernels::placing::tiles::{Freedom, Tile, polyforms};
-use crate::math::space::{Dimensions, Point, bounds, plus};
+use crate::math::space::{Dimensions, Point, box_volume, plus};
 use crate::puzzles::placing::tiling::{Drawn, Options, Site, Tiling};
 use crate::puzzles::{AnyPuzzle, markings};
 use crate::report::{Error, Result, fail, grouped};
@@ -54,8 +54,7 @@ impl FromValue for Site {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         if has_cells(&value) {
             let (points, dimensions) = read_cells(cx, &value, "the region")?;
-            let (_, sides) = bounds(points.iter().copied());
-            if sides.into_iter().fold(1, usize::saturating_mul) > MOST_CELLS {
+            if box_volume(&points) > MOST_CELLS {
                 fail!("a region lies within a box of at most {} cells", grouped(MOST_CELLS));
             }
             return Ok(Self::of_points(&points, dimensions));

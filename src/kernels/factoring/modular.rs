@@ -2,6 +2,8 @@
 
 use num_bigint::BigUint;
 
+use crate::math::integers::small_pow_mod;
+
 pub fn remainder(n: &BigUint, modulus: u64) -> u64 {
     let append = |rest: u64, limb: u64| {
         ((u128::from(rest) << 64 | u128::from(limb)) % u128::from(modulus)) as u64
@@ -14,16 +16,8 @@ pub fn multiply(a: u32, b: u32, modulus: u32) -> u32 {
     (u64::from(a) * u64::from(b) % u64::from(modulus)) as u32
 }
 
-pub fn power(mut base: u32, mut exponent: u32, modulus: u32) -> u32 {
-    let mut result = 1;
-    while exponent > 0 {
-        if exponent % 2 == 1 {
-            result = multiply(result, base, modulus);
-        }
-        base = multiply(base, base, modulus);
-        exponent /= 2;
-    }
-    result
+pub fn power(base: u32, exponent: u32, modulus: u32) -> u32 {
+    small_pow_mod(base.into(), exponent.into(), modulus.into()) as u32
 }
 
 /// The Jacobi symbol, for an odd n. If n is prime, it is 1 for a square, -1 for a number that is no

@@ -8,6 +8,7 @@ use num_traits::{One, ToPrimitive};
 use super::modular::{power, remainder};
 use super::trial_division::LEAST_FACTOR_BITS;
 use crate::limits::{Budget, Stoppable};
+use crate::math::integers::exact_root;
 use crate::math::primes::Primes;
 
 pub struct Power {
@@ -21,11 +22,10 @@ pub fn as_power(n: &BigUint, budget: &Budget) -> Stoppable<Option<Power>> {
     for degree in Primes::default().take_while(|&degree| degree as u64 <= highest) {
         budget.check()?;
         let degree = degree as u32;
-        if may_be_power(n, degree) {
-            let root = n.nth_root(degree);
-            if root.pow(degree) == *n {
-                return Ok(Some(Power { root, degree }));
-            }
+        if may_be_power(n, degree)
+            && let Some(root) = exact_root(n, degree.into())
+        {
+            return Ok(Some(Power { root, degree }));
         }
     }
     Ok(None)
@@ -84,9 +84,8 @@ fn order(base: u64, n: &BigUint, highest: u64, budget: &Budget) -> Stoppable<Opt
 /// two factors which agree in the first half of their digits, such as neighbouring primes.
 pub fn close_divisor(n: &BigUint) -> Option<BigUint> {
     let a = n.sqrt() + 1u8;
-    let excess = &a * &a - n;
-    let b = excess.sqrt();
-    (&b * &b == excess).then(|| a - b)
+    let b = exact_root(&(&a * &a - n), 2)?;
+    Some(a - b)
 }
 
 #[test]

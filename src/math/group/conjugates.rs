@@ -3,10 +3,9 @@
 //! A power of a word keeps only some of its cycles. Moves that bring other points into those
 //! places, then that power, and then those moves undone, do the same to the other points.
 
-use indexmap::IndexMap;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
 
+use super::schreier_tree::SchreierTree;
 use super::word::{Alphabet, Word};
 use crate::limits::{Budget, Stoppable};
 use crate::math::permutation::Permutation;
@@ -18,17 +17,10 @@ const ROOM: usize = 1_500_000;
 /// Each point that moves with its image, in order.
 pub type Arrows = Vec<[u32; 2]>;
 
-/// How the search came to a conjugate.
-#[derive(Clone, Copy)]
-struct Arrival {
-    from: usize,
-    letter: usize,
-}
-
 pub struct Conjugates {
     first: Word,
-    /// In order of length.
-    all: IndexMap<Arrows, Arrival, FxBuildHasher>,
+    /// As their `Arrows`.
+    all: SchreierTree<[u32; 2]>,
 }
 
 /// The power of some seed that moves fewest points, other than none.
@@ -65,34 +57,22 @@ impl Conjugates {
         let arrows = (0..).zip(&first.images).map(|(point, &image)| [point, image]);
         let arrows: Arrows = arrows.filter(|[point, image]| point != image).collect();
         let most = ROOM / arrows.len();
-        let mut all =
-            IndexMap::<_, _, FxBuildHasher>::from_iter([(arrows, Arrival { from: 0, letter: 0 })]);
-        let mut from = 0;
-        while from < all.len() && all.len() < most {
-            for (letter, word) in alphabet.letters.iter().enumerate() {
-                budget.check()?;
-                let (arrows, _) = all.get_index(from).expect("it is there");
-                let moved = |arrow: &[u32; 2]| arrow.map(|point| word.images[point as usize]);
-                let mut arrows: Arrows = arrows.iter().map(moved).collect();
-                arrows.sort_unstable();
-                all.entry(arrows).or_insert(Arrival { from, letter });
-            }
-            from += 1;
-        }
+        let conjugate = |arrows: &[[u32; 2]], letter: &Word, moved: &mut Arrows| {
+            let image = |point: u32| letter.images[point as usize];
+            moved.extend(arrows.iter().map(|arrow| arrow.map(image)));
+            moved.sort_unstable();
+        };
+        let all = SchreierTree::grow(arrows, alphabet, most, conjugate, budget)?;
         Ok(Some(Self { first, all }))
     }
 
     pub fn arrows(&self) -> impl Iterator<Item = &Arrows> {
-        self.all.keys()
+        self.all.nodes()
     }
 
-    pub fn word(&self, alphabet: &Alphabet, mut conjugate: usize) -> Word {
-        let mut setup = alphabet.identity();
-        while conjugate > 0 {
-            let Arrival { from, letter } = self.all[conjugate];
-            alphabet.append(&mut setup, &alphabet.inverse(&alphabet.letters[letter]));
-            conjugate = from;
-        }
-        alphabet.product(&alphabet.product(&setup, &self.first), &alphabet.inverse(&setup))
+    pub fn word(&self, alphabet: &Alphabet, conjugate: usize) -> Word {
+        let after = self.all.word_to(alphabet, conjugate);
+        let before = alphabet.inverse(&after);
+        alphabet.product(&alphabet.product(&before, &self.first), &after)
     }
 }

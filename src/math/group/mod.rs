@@ -8,6 +8,7 @@ mod chain;
 mod conjugates;
 mod cycle_types;
 pub mod polya;
+mod schreier_tree;
 mod short_words;
 #[cfg(test)]
 mod tests;

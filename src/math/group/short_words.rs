@@ -6,10 +6,9 @@
 
 use std::cell::OnceCell;
 
-use indexmap::IndexMap;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
+use super::schreier_tree::SchreierTree;
 use super::word::{Alphabet, Power, Word, images_of};
 use super::word_table::WordTable;
 use super::{Group, within};
@@ -23,19 +22,12 @@ const SEEDS: usize = 4000;
 /// About the number of images that the trials for one word may look at.
 const TRIAL_STEPS: usize = 1_000_000;
 
-/// How the search came to a member.
-#[derive(Clone, Copy)]
-struct Arrival {
-    from: usize,
-    letter: usize,
-}
-
 pub struct ShortWords {
     points: Vec<usize>,
     order: BigUint,
     alphabet: Alphabet,
-    /// In order of length, from the identity.
-    near: IndexMap<Vec<u32>, Arrival, FxBuildHasher>,
+    /// Members as their images, from the identity.
+    near: SchreierTree<u32>,
     table: OnceCell<WordTable>,
 }
 
@@ -52,43 +44,24 @@ impl ShortWords {
         let alphabet =
             Alphabet::new(&generators.iter().map(local).collect::<Vec<_>>(), points.len());
         let most = (ROOM / points.len().max(16)).max(SEEDS);
-        let start = (alphabet.identity().images, Arrival { from: 0, letter: 0 });
-        let mut near = IndexMap::<_, _, FxBuildHasher>::from_iter([start]);
-        let mut product = Vec::new();
-        let mut from = 0;
-        while from < near.len() && near.len() < most {
-            for (letter, word) in alphabet.letters.iter().enumerate() {
-                budget.check()?;
-                multiply(near.get_index(from).expect("it is there").0, &word.images, &mut product);
-                if !near.contains_key(&product) {
-                    near.insert(product.clone(), Arrival { from, letter });
-                }
-            }
-            from += 1;
-        }
+        let times = |member: &[u32], letter: &Word, product: &mut Vec<u32>| {
+            multiply(member, &letter.images, product)
+        };
+        let near = SchreierTree::grow(alphabet.identity().images, &alphabet, most, times, budget)?;
         Ok(Self { points, order: group.order(), alphabet, near, table: OnceCell::new() })
     }
 
-    fn near_word(&self, mut member: usize) -> Word {
-        let mut letters = Vec::new();
-        while member > 0 {
-            letters.push(self.near[member].letter);
-            member = self.near[member].from;
-        }
-        let mut word = self.alphabet.identity();
-        for &letter in letters.iter().rev() {
-            self.alphabet.append(&mut word, &self.alphabet.letters[letter]);
-        }
-        word
+    fn near_word(&self, member: usize) -> Word {
+        self.near.word_to(&self.alphabet, member)
     }
 
     /// A word that undoes a permutation, if two near members do.
     fn undo_by_near(&self, images: &[u32], budget: &Budget) -> Stoppable<Option<Word>> {
         let mut product = Vec::new();
-        for (first, member) in self.near.keys().enumerate() {
+        for (first, member) in self.near.nodes().enumerate() {
             budget.check()?;
             multiply(images, member, &mut product);
-            if let Some(left) = self.near.get_index_of(&product) {
+            if let Some(left) = self.near.number_of(&product) {
                 let second = self.alphabet.inverse(&self.near_word(left));
                 return Ok(Some(self.alphabet.product(&self.near_word(first), &second)));
             }
@@ -98,17 +71,19 @@ impl ShortWords {
 
     fn undo_by_table(&self, images: &[u32], budget: &Budget) -> Stoppable<Word> {
         let table = get_or_try_init(&self.table, || {
-            let seeds = 1..self.near.len().min(SEEDS.max(self.alphabet.letters.len() + 1));
+            let seeds = 1..self.near.nodes().len().min(SEEDS.max(self.alphabet.letters.len() + 1));
             let seeds: Vec<_> = seeds.map(|member| self.near_word(member)).collect();
             WordTable::new(&self.alphabet, &seeds, &self.order, budget)
         })?;
-        let trials = (TRIAL_STEPS / (table.depth() * images.len())).clamp(1, self.near.len());
+        let trials =
+            (TRIAL_STEPS / (table.depth() * images.len())).clamp(1, self.near.nodes().len());
         let mut best: Option<Word> = None;
         for first in 0..trials {
             budget.check()?;
             let mut word = self.near_word(first);
             let mut product = Vec::new();
             multiply(images, &word.images, &mut product);
+            // The images are now what is left to undo, and no longer what the powers come to.
             word.images = product;
             table.undo(&self.alphabet, &mut word);
             if best.as_ref().is_none_or(|best| word.length < best.length) {

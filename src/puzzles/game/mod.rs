@@ -72,17 +72,15 @@ impl Game {
         self.score.is_some()
     }
 
-    fn rules(&self) -> Vec<Value> {
+    /// `moves`, `key` and `score`, as far as they are given.
+    fn script_functions(&self) -> Vec<Value> {
         let rules = &self.play.rules;
-        [Some(&rules.moves), rules.key.as_ref(), self.score.as_ref()]
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect()
+        let given = [Some(&rules.moves), rules.key.as_ref(), self.score.as_ref()];
+        given.into_iter().flatten().cloned().collect()
     }
 
     fn snapshot(&self, cx: Cx) -> Result<Rc<Snapshot>> {
-        Snapshot::of(cx, self.rules()).map(Rc::new)
+        Snapshot::of(cx, self.script_functions()).map(Rc::new)
     }
 
     /// The table of earlier calls, unless a variable that the rules read may have changed.
@@ -179,7 +177,7 @@ impl Game {
             for (after, (name, state)) in analysis.numbers_of(&states)?.into_iter().zip(moves) {
                 let rank = match (&ranks, value.cmp(&Worth::zero())) {
                     (Some(ranks), Ordering::Greater) => ranks.rank(after),
-                    (Some(ranks), Ordering::Less) => !ranks.rank(after),
+                    (Some(ranks), Ordering::Less) => usize::MAX - ranks.rank(after),
                     (Some(_), Ordering::Equal) => 0,
                     (None, _) => analysis.replies(after)?,
                 };
@@ -188,11 +186,12 @@ impl Game {
                 }
             }
             ranked.stable_sort_by_key(|&(rank, ..)| rank);
-            let is_worse = Question::AtLeast(value).for_opponent();
+            // A move keeps the value unless it leaves the opponent more than its opposite.
+            let gives_away = Question::AtLeast(value).for_opponent();
             let mut best = Vec::new();
             for (_, after, step) in ranked {
                 if (wanted == Wanted::All || best.is_empty())
-                    && !analysis.ask(after, is_worse.clone())?
+                    && !analysis.ask(after, gives_away.clone())?
                 {
                     best.push(step);
                 }
@@ -227,7 +226,7 @@ impl Puzzle for Game {
     }
 
     fn functions(&self) -> Option<Vec<Value>> {
-        Some(self.rules())
+        Some(self.script_functions())
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {

@@ -3,15 +3,15 @@
 //! Nothing is borrowed while a script's function runs, since that may ask about the same game.
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
 
 use super::Game;
 use crate::kernels::games::{
     AlphaBeta, Grundy, Positions, Question, Reach, Repeats, Retrograde, Score, Search, Step,
 };
 use crate::kernels::search::{Id, Move, Store, Successors};
-use crate::puzzles::user::in_state;
+use crate::puzzles::user::{Codec, in_state};
 use crate::report::{Error, Result};
-use crate::value::packing::{Order, Packer};
 use crate::value::{Cx, Value, data, number};
 
 /// A number.
@@ -33,12 +33,10 @@ impl Score for Worth {
 }
 
 struct Known {
-    packer: Packer,
+    codec: Codec,
     store: Store,
     positions: Positions<Worth>,
     // Room that each call uses again.
-    key: Vec<u8>,
-    form: Vec<u8>,
     moves: Vec<Move>,
 }
 
@@ -51,12 +49,10 @@ pub struct Table {
 impl Table {
     pub fn new(cx: Cx) -> Self {
         let known = Known {
-            packer: Packer::default(),
+            codec: Codec::default(),
             // A store begins with a state. No value packs to nothing, so this one is never met.
             store: Store::new(Successors::one(&[]), cx.budget()),
             positions: Positions::default(),
-            key: Vec::new(),
-            form: Vec::new(),
             moves: Vec::new(),
         };
         Self { known: RefCell::new(known), has_repeats: Cell::new(false) }
@@ -74,23 +70,18 @@ impl Analysis<'_> {
     /// The number of each of some states, which are data.
     pub fn numbers_of(&mut self, states: &[Value]) -> Result<Vec<Id>> {
         let rules = &self.game.play.rules;
-        let keys = rules.key.as_ref().map(|_| states.iter().map(|it| rules.key_of(self.cx, it)));
-        let keys = keys.map(Iterator::collect::<Result<Vec<_>>>).transpose()?;
-        let Known { packer, store, positions, key, form, moves } =
-            &mut *self.table.known.borrow_mut();
+        // The keys come first, since nothing may be borrowed while they are made.
+        let mut keys = Vec::new();
+        if rules.key.is_some() {
+            for state in states {
+                keys.push(rules.key_of(self.cx, state)?);
+            }
+        }
+        let Known { codec, store, positions, moves } = &mut *self.table.known.borrow_mut();
         store.successors.clear();
         store.successors.keep_repeats();
-        for (state, identity) in states.iter().zip(keys.as_deref().unwrap_or(states)) {
-            key.clear();
-            packer.rearranged = keys.is_some();
-            packer.pack(identity, Order::Canonical, key);
-            if packer.rearranged {
-                form.clear();
-                packer.pack(state, Order::Given, form);
-                store.successors.push_keyed(key, form);
-            } else {
-                store.successors.push(key);
-            }
+        for (place, state) in states.iter().enumerate() {
+            codec.push(state, keys.get(place), &mut store.successors);
         }
         // Only a stop can have kept data from being packed whole.
         self.cx.budget().check()?;
@@ -106,7 +97,7 @@ impl Analysis<'_> {
     fn expand(&mut self, position: Id) -> Result<()> {
         let state = {
             let known = self.table.known.borrow();
-            known.packer.unpack(known.store.state(position))
+            known.codec.unpack(known.store.state(position))
         };
         let moves = match self.game.play.rules.raw_moves(self.cx, &state)? {
             Value::Map(named) => Value::list(named.values()),
@@ -167,10 +158,14 @@ impl Analysis<'_> {
     }
 
     /// How the value compares with 0, which takes less search than the value.
-    pub fn sign(&mut self, position: Id) -> Result<std::cmp::Ordering> {
-        let is_win = self.ask(position, Question::Above(Worth::zero()))?;
-        let is_loss = !is_win && !self.ask(position, Question::AtLeast(Worth::zero()))?;
-        Ok(is_win.cmp(&is_loss))
+    pub fn sign(&mut self, position: Id) -> Result<Ordering> {
+        Ok(if self.ask(position, Question::Above(Worth::zero()))? {
+            Ordering::Greater
+        } else if self.ask(position, Question::AtLeast(Worth::zero()))? {
+            Ordering::Equal
+        } else {
+            Ordering::Less
+        })
     }
 
     pub fn grundy(&mut self, position: Id) -> Result<std::result::Result<u32, Repeats>> {

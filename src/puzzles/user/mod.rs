@@ -7,7 +7,8 @@ mod space;
 use std::rc::Rc;
 
 pub use rules::{Rules, in_state};
-use space::{Codec, ScriptSpace};
+pub use space::Codec;
+use space::ScriptSpace;
 
 use super::exploration::{Exploration, explore};
 use super::proof::states_of;

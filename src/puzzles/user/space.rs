@@ -24,6 +24,34 @@ impl Codec {
     pub fn unpack(&self, state: &[u8]) -> Value {
         self.packer.unpack(state)
     }
+
+    /// Leaves in `key` the bytes that a state is known by, and says whether it was data.
+    #[inline]
+    fn pack_key(&mut self, state: &Value, key: Option<&Value>) -> bool {
+        self.key.clear();
+        self.packer.rearranged = key.is_some();
+        self.packer.pack(key.unwrap_or(state), Order::Canonical, &mut self.key)
+    }
+
+    /// Adds a state, with what `key:` gives for it if there is one. Says whether it was data;
+    /// nothing is added otherwise.
+    #[inline]
+    pub fn push(&mut self, state: &Value, key: Option<&Value>, next: &mut Successors) -> bool {
+        if !self.pack_key(state, key) {
+            return false;
+        }
+        if !self.packer.rearranged {
+            next.push(&self.key);
+            return true;
+        }
+        self.form.clear();
+        self.goal = None;
+        let is_data = self.packer.pack(state, Order::Given, &mut self.form);
+        if is_data {
+            next.push_keyed(&self.key, &self.form);
+        }
+        is_data
+    }
 }
 
 pub struct ScriptSpace<'a> {
@@ -55,33 +83,25 @@ impl<'a> ScriptSpace<'a> {
         self.codec.unpack(state)
     }
 
-    /// Leaves the key's bytes in the codec, and says whether the state was data.
     #[inline]
+    fn key_if_given(&mut self, state: &Value) -> Result<Option<Value>> {
+        match self.rules.key {
+            Some(_) => self.rules.key_of(self.cx, state).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Leaves the key's bytes in the codec, and says whether the state was data.
     fn pack_key(&mut self, state: &Value) -> Result<bool> {
-        let key = match self.rules.key {
-            Some(_) => Some(self.rules.key_of(self.cx, state)?),
-            None => None,
-        };
-        self.codec.key.clear();
-        self.codec.packer.rearranged = key.is_some();
-        let identity = key.as_ref().unwrap_or(state);
-        Ok(self.codec.packer.pack(identity, Order::Canonical, &mut self.codec.key))
+        let key = self.key_if_given(state)?;
+        Ok(self.codec.pack_key(state, key.as_ref()))
     }
 
     #[inline]
     fn push(&mut self, state: &Value, next: &mut Successors) -> Result<()> {
-        if self.pack_key(state)? {
-            let Codec { packer, key, form, goal, .. } = self.codec;
-            if !packer.rearranged {
-                next.push(key);
-                return Ok(());
-            }
-            form.clear();
-            *goal = None;
-            if packer.pack(state, Order::Given, form) {
-                next.push_keyed(key, form);
-                return Ok(());
-            }
+        let key = self.key_if_given(state)?;
+        if self.codec.push(state, key.as_ref(), next) {
+            return Ok(());
         }
         // Only data can be packed, so anything else is made data first.
         let state = data::to_data(self.cx, state.clone())?;

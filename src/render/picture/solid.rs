@@ -139,12 +139,13 @@ impl Drawing<'_> {
 /// The pieces from the back and the bottom, so that each can be seen as it is added.
 fn assembly(solid: &Solid) -> Vec<Panel> {
     let mut pieces = solid.pieces();
-    let depth = |piece: &Vec<u32>| {
-        let points =
-            piece.iter().map(|&cell| minus(solid.region.point(cell as usize), solid.region.origin));
-        points.map(|[layer, row, column]| (2 * layer + row + column) as usize).sum::<usize>() * 1000
-            / piece.len()
+    let depth_of_cell = |&cell: &u32| {
+        let [layer, row, column] = minus(solid.region.point(cell as usize), solid.region.origin);
+        (2 * layer + row + column) as usize
     };
+    // The mean, in thousandths.
+    let depth =
+        |piece: &Vec<u32>| piece.iter().map(depth_of_cell).sum::<usize>() * 1000 / piece.len();
     pieces.stable_sort_by_key(depth);
     let mut cells = Vec::new();
     let mut steps = Vec::new();

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use crate::kernels::factoring::limbs::{self, Limbs};
 use crate::kernels::factoring::montgomery::{Halt, Montgomery};
 use crate::limits::{Budget, Stoppable};
-use crate::math::primes::set_bits;
+use crate::math::integers::bits;
 
 /// This many giant steps share an inversion.
 const GIANT_BATCH: usize = 256;
@@ -64,7 +64,7 @@ fn stage_two<L: Limbs>(curve: &Curve<L>, plan: &Plan, x: &L) -> Result<(), Halt<
         let mut other_product = ring.one.clone();
         for (giant, row) in curve.normalize(&giants)?.iter().zip(&mut rows) {
             for (&word, babies) in row.iter().zip(babies.chunks(64)) {
-                for place in set_bits(word) {
+                for place in bits(word) {
                     budget.check()?;
                     product = ring.multiply(&product, &ring.subtract(giant, &babies[place]));
                     swap(&mut product, &mut other_product);

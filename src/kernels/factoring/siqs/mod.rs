@@ -26,7 +26,7 @@ mod sieve;
 mod smoothness;
 mod wide;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
@@ -38,7 +38,7 @@ use self::polynomial::Polynomial;
 use self::relations::Relations;
 use self::sieve::Sieve;
 use crate::kernels::parallel;
-use crate::limits::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit, lock};
 
 /// Each relation beyond the number of primes gives one more dependency.
 const SPARE_RELATIONS: usize = 16;
@@ -55,7 +55,7 @@ pub fn find_divisor(n: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
     // Asked now, so that hours of sieving do not end in a refusal.
     budget.reserve(nullspace::bytes_needed(base.rows()))?;
     let workers = if n.bits() < THREADED_BITS { 1 } else { parallel::threads() };
-    let mut shared = Mutex::new(Shared {
+    let shared = Mutex::new(Shared {
         coefficients: LeadingCoefficients::new(&base, parameters.interval),
         relations: Relations::default(),
     });
@@ -63,7 +63,7 @@ pub fn find_divisor(n: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
     loop {
         let job = |(): &mut (), _| collect(&base, &parameters, &shared, wanted, budget);
         parallel::map_with(workers, workers, || (), job)?;
-        let relations = &shared.get_mut().unwrap_or_else(PoisonError::into_inner).relations;
+        let relations = &lock(&shared).relations;
         if let Some(divisor) = relations.find_divisor(n, &base, budget)? {
             return Ok(divisor);
         }
@@ -75,10 +75,6 @@ pub fn find_divisor(n: &BigUint, budget: &Budget) -> Stoppable<BigUint> {
 struct Shared<'a> {
     coefficients: LeadingCoefficients<'a>,
     relations: Relations,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One thread's work: sieves family after family, until there are enough relations.

@@ -7,7 +7,7 @@
 
 use crate::kernels::instructions;
 use crate::limits::{Budget, Stoppable};
-use crate::math::primes::set_bits;
+use crate::math::integers::bits;
 use crate::math::random::Random;
 
 /// The most that a system of about this many rows and columns takes: a triangle of bits.
@@ -75,7 +75,7 @@ fn substitute(pivots: &[Vec<u64>], budget: &Budget) -> Stoppable<Vec<u64>> {
         budget.check()?;
         let mut choice = if pivot.is_empty() { random.bits() } else { 0 };
         for (&word, earlier) in pivot.iter().zip(solutions.chunks(64)) {
-            for place in set_bits(word) {
+            for place in bits(word) {
                 choice ^= earlier[place];
             }
         }

@@ -11,7 +11,7 @@ use super::parameters::Parameters;
 use super::polynomial::Polynomial;
 use super::relations::Relation;
 use super::smoothness::Smoothness;
-use crate::math::primes::set_bits;
+use crate::math::integers::bits;
 
 /// Small primes sieve this much at a time, which stays in the processor's fastest cache.
 const BLOCK: usize = 1 << 15;
@@ -94,7 +94,7 @@ impl<'a> Sieve<'a> {
                 continue;
             }
             let coefficients = coefficients.get_or_insert_with(|| polynomial.coefficients());
-            for place in set_bits(marked_places(chunk)) {
+            for place in bits(marked_places(chunk)) {
                 let x = (number * chunk.len() + place) as u32;
                 let sieved_bits = f64::from(chunk[place] - self.initial) / self.units_per_bit;
                 found.extend(self.smoothness.relation(polynomial, coefficients, x, sieved_bits));

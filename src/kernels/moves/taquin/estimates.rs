@@ -8,11 +8,11 @@
 //! A lone gap is followed by a last digit, and its moves among other tiles are free. Several gaps
 //! are not followed: a tile may then step to any cell that its table's other tiles leave free.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{GAP, Label, Site, Taquin};
 use crate::kernels::parallel;
-use crate::limits::{Budget, Stoppable};
+use crate::limits::{Budget, Stoppable, lock};
 use crate::math::integers::bits;
 use crate::math::sorting::StableSort;
 
@@ -239,7 +239,7 @@ impl Taquin {
 impl Estimates {
     /// With tables of at most so many entries each.
     pub fn new(taquin: &Taquin, most_entries: u64, budget: &Budget) -> Stoppable<Arc<Self>> {
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || lock(&KEPT);
         let has_goal = |known: &Arc<Self>| known.goal == taquin.goal && known.site == taquin.site;
         let is_wanted = |known: &&Arc<Self>| has_goal(known) && known.most_entries == most_entries;
         if let Some(known) = kept().iter().find(is_wanted) {

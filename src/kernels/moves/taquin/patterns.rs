@@ -5,11 +5,11 @@
 //! A placing is indexed by its cells as digits.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{GAP, Label, Site, gap_of, table};
 use crate::kernels::parallel;
-use crate::limits::{Budget, Stoppable, Unit};
+use crate::limits::{Budget, Stoppable, Unit, lock};
 use crate::math::sorting::StableSort;
 
 const MAX_GROUP: usize = 8;
@@ -81,7 +81,7 @@ fn distances(site: &Site, goal: &[Label], tile: usize, costs: &mut [u8]) {
 impl Patterns {
     /// The strongest tables yet built for this goal.
     pub fn kept(site: &Site, goal: &[Label]) -> Option<Arc<Self>> {
-        let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = lock(&KEPT);
         let fitting =
             kept.iter().filter(|patterns| patterns.goal == goal && patterns.site == *site);
         fitting.max_by_key(|patterns| patterns.group_size).cloned()
@@ -131,7 +131,7 @@ impl Patterns {
 
     fn keep(self: &Arc<Self>) {
         const MOST_KEPT: usize = 64;
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&KEPT);
         let bytes =
             |kept: &[Arc<Self>]| kept.iter().map(|patterns| patterns.costs.len()).sum::<usize>();
         while !kept.is_empty()

@@ -162,12 +162,15 @@ impl Layouts {
         let repeated = self.kinds.iter().filter(|kind| kind.copies != Some(1));
         let copies: Option<usize> = repeated.map(|kind| kind.copies).sum();
         let are_varied = singles > FEW_PIECES && copies.is_some_and(|copies| copies <= singles);
-        // In the plane, the first bare cell is nearly always hemmed in. In space it is not.
-        match self.region.sides.contains(&1) {
-            _ if !are_varied && !self.has_wide_frontier() => Method::Frontier,
-            true => Method::InOrder,
-            false => Method::Scarcest,
+        if !are_varied && !self.has_wide_frontier() {
+            return Method::Frontier;
         }
+        // In the plane, the first bare cell is nearly always hemmed in. In space it is not.
+        if self.is_flat() { Method::InOrder } else { Method::Scarcest }
+    }
+
+    fn is_flat(&self) -> bool {
+        self.region.sides.contains(&1)
     }
 
     /// Whether it is a solid whose pieces reach so far that a sweep would merge little, and keep
@@ -176,7 +179,7 @@ impl Layouts {
         const WIDEST_FRONTIER: usize = 60;
         let has_many_gaps =
             self.kinds.iter().any(|it| it.is_gap && it.copies > Some(self.cells.len() / 4));
-        !self.region.sides.contains(&1) && !has_many_gaps && self.cover.span() > WIDEST_FRONTIER
+        !self.is_flat() && !has_many_gaps && self.cover.span() > WIDEST_FRONTIER
     }
 
     fn laid(&self, options: &[u32]) -> Vec<Laid> {

@@ -116,6 +116,7 @@ impl Patcher<'_> {
         }
         let board = &self.whole.region;
         let (origin, sides) = bounds(cells.iter().map(|&cell| board.point(cell)));
+        // Only the numbering of its places is used, so it needs no cells.
         let patch = Region { origin, sides, present: Vec::new() };
         let on_board = |&cell: &usize| board.at(patch.point(cell)).expect("it was cut from there");
         let moved = |laid: &Laid| Laid {

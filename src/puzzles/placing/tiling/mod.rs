@@ -59,8 +59,14 @@ fn marked_cells(contents: &[Value]) -> IndexMap<&Value, Vec<usize>, FxBuildHashe
 impl Tiling {
     pub fn new(cx: Cx, site: Site, pieces: &[Drawn], options: Options) -> Result<Self> {
         let numbers = pieces::read(cx, &site, pieces, options)?;
-        let (layouts, weights, cell_maps) = Default::default();
-        Ok(Self { site, numbers, options, layouts, weights, cell_maps })
+        Ok(Self {
+            site,
+            numbers,
+            options,
+            layouts: OnceCell::new(),
+            weights: OnceCell::new(),
+            cell_maps: OnceCell::new(),
+        })
     }
 
     fn freedom(&self) -> Freedom {

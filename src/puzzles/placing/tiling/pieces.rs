@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Numbers, Options, Site};
 use crate::kernels::placing::tiles::{Freedom, Tile};
-use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::grid::Shape;
 use crate::math::space::{Dimensions, Point, Region};
 use crate::puzzles::markings;
 use crate::puzzles::placing::boards::filled_cells;
@@ -20,14 +20,8 @@ pub enum Drawn {
 
 /// Whether these places of a rectangle are joined by steps, and reach all four of its sides.
 fn is_tight_piece(shape: &Shape) -> bool {
-    let mut reached = vec![false; shape.present.len()];
-    let mut pending: Vec<_> = shape.cells().take(1).collect();
-    while let Some(cell) = pending.pop() {
-        if !std::mem::replace(&mut reached[cell], true) {
-            pending.extend(ORTHOGONAL.iter().filter_map(|&step| shape.step(cell, step)));
-        }
-    }
-    reached == shape.present && shape.bounds() == (0, 0, shape.height, shape.width)
+    let tile = Tile::new(Region::of_board(shape).points());
+    tile.is_connected() && shape.bounds() == (0, 0, shape.height, shape.width)
 }
 
 /// People draw a piece with `#` for its cells and `.` around them, which is just the other way

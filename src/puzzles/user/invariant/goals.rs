@@ -61,11 +61,11 @@ fn rearrangements(anatomy: &Anatomy, states: usize, budget: &Budget) -> Stoppabl
 
 fn with_same_total(anatomy: &Anatomy, states: usize, budget: &Budget) -> Stoppable<Option<Family>> {
     let columns: Option<Vec<_>> = anatomy.leaves.iter().map(Leaf::integers).collect();
-    let Some(columns) =
-        columns.filter(|it| it.iter().flatten().all(|n| (0..MOST_CANDIDATES as i64).contains(n)))
-    else {
+    let Some(columns) = columns else { return Ok(None) };
+    // Small numbers cannot overflow their total.
+    if !columns.iter().flatten().all(|n| (0..MOST_CANDIDATES as i64).contains(n)) {
         return Ok(None);
-    };
+    }
     let total_of = |state: usize| columns.iter().map(|column| column[state]).sum::<i64>();
     let total = total_of(0);
     if total > MOST_CANDIDATES as i64 || (1..states).any(|state| total_of(state) != total) {
@@ -79,6 +79,8 @@ fn with_same_total(anatomy: &Anatomy, states: usize, budget: &Budget) -> Stoppab
     }
     let mut first = vec![0; leaves];
     first[leaves - 1] = total;
+    // In lexicographic order: the last share that has units gives one to the share before it, and
+    // the rest to the final one.
     let next = move |shares: &Vec<i64>| {
         let last = shares.iter().rposition(|&share| share > 0).filter(|&last| last > 0)?;
         let mut next = shares.clone();
@@ -117,9 +119,13 @@ fn within_range(anatomy: &Anatomy, is_widened: bool) -> Option<Family> {
     let (least, most) =
         numbers.fold((i64::MAX, i64::MIN), |(least, most), n| (least.min(n), most.max(n)));
     let has_numbers = least <= most;
-    let margin =
-        if is_widened { (most.checked_sub(least).filter(|_| has_numbers)?) / 2 + 1 } else { 0 };
-    let range = if least >= 0 { (least - margin).max(0) } else { least - margin }..=most + margin;
+    if is_widened && !has_numbers {
+        return None;
+    }
+    let margin = if is_widened { (most - least) / 2 + 1 } else { 0 };
+    // Numbers that were never negative stay so.
+    let lowest = if least >= 0 { (least - margin).max(0) } else { least - margin };
+    let range = lowest..=most + margin;
     let mut choices = Vec::new();
     let mut size = 1usize;
     for leaf in &anatomy.leaves {

@@ -86,8 +86,9 @@ fn measures_of(leaf: &Leaf, reading: Reading, reached: usize) -> Vec<Measure> {
 impl Term<'_> {
     fn in_state(&self, state: usize) -> i64 {
         let value = &self.leaf.values[state];
-        let number = |value: &Value| {
-            integer_below(u64::MAX, value).expect("its measure was chosen for that")
+        let number = |value: &Value| match value {
+            Value::Int(n) => *n,
+            _ => unreachable!("its measure was chosen for integers"),
         };
         let items = || items_of(value).expect("its measure was chosen for that");
         match &self.measure {
