@@ -7,9 +7,10 @@ use std::rc::Rc;
 use super::board_text;
 use super::declare::{builtins, constants};
 use super::lists::{Rows, columns_of};
-use crate::math::grid::Symmetry;
+use crate::math::lattice::{Isometry, Lattice};
 use crate::math::piece::Piece;
 use crate::report::{Error, Result, counted, fail};
+use crate::value::style::Style;
 use crate::value::{Board, Contents, Cx, Data, FromValue, List, Set, Value, brief, data, expected};
 
 /// What stands for no cell: the characters of a string, the items of a list, or one value.
@@ -53,7 +54,8 @@ fn lines(board: &Board, lines: impl Iterator<Item = impl Iterator<Item = usize>>
 
 /// All its rotations and reflections.
 fn images(board: &Board) -> Result<Vec<Value>> {
-    Symmetry::ALL.into_iter().map(|symmetry| Ok(board.transformed(symmetry)?.into())).collect()
+    let isometries = board.shape().lattice.isometries();
+    isometries.into_iter().map(|isometry| Ok(board.transformed(isometry)?.into())).collect()
 }
 
 fn pattern(a: usize, b: usize, make: fn(i32, i32) -> Piece) -> Result<Piece> {
@@ -105,6 +107,29 @@ builtins!(
         board.map_err(|error| error.in_argument("rows"))
     }
 
+    /// The same board with hexagons for its cells. Each has six neighbors: along its row, along its
+    /// column, and along `[1, 1]`.
+    ///
+    /// On the page each row lies half a cell to the left of the one above. Turning it or reflecting
+    /// it cuts away the outer rows and columns that have no cell.
+    ///
+    /// > let triangle = hexagonal(board { 1 # # / 2 3 # / 4 5 6 })
+    /// > neighbors(triangle, [2, 1])
+    /// [[1, 1], [2, 2], [3, 1], [3, 2]]
+    /// > rotate(triangle, 2)
+    /// hexagonal(board {
+    ///     4 # #
+    ///    5 2 #
+    ///   6 3 1
+    /// })
+    #[symbolic(Rearranges)]
+    fn hexagonal(_: Cx, board: Rc<Board>) -> Result<Board> {
+        let board = Rc::unwrap_or_clone(board).on_lattice(Lattice::Hexagonal);
+        // Boxes and sums belong to square cells.
+        let is_form = matches!(board.style(), Style::Form(_));
+        Ok(if is_form { board.styled(Style::Plain) } else { board })
+    }
+
     /// The cells of a board in reading order, or those that hold a value.
     ///
     /// > cells(board { o . / # o }, "o")
@@ -149,6 +174,7 @@ builtins!(
     /// [[1, 4], [2, 3]]
     #[symbolic(Rearranges)]
     fn diagonals(_: Cx, board: Rc<Board>) -> Result<Value> {
+        board.refuse_hexagons("`diagonals`").map_err(|error| error.in_argument("board"))?;
         let side = board.height();
         if side != board.width() {
             fail!(
@@ -164,15 +190,13 @@ builtins!(
         lines(&board, [diagonal(false), diagonal(true)].into_iter())
     }
 
-    /// A board turned clockwise by a quarter turn, or by several.
+    /// A board turned clockwise by a quarter turn, or by several. A hexagonal one turns by sixths.
     ///
     /// > rows(rotate(board { 1 2 / 3 4 }))
     /// [[3, 1], [4, 2]]
     #[symbolic(Rearranges)]
     fn rotate(_: Cx, board: Rc<Board>, turns: Option<i64>) -> Result<Board> {
-        // The first four symmetries are the rotations, in order.
-        let turns = turns.unwrap_or(1).rem_euclid(4) as usize;
-        Ok(board.transformed(Symmetry::ALL[turns])?)
+        board.transformed(board.shape().lattice.rotation(turns.unwrap_or(1)))
     }
 
     /// A board reflected left for right.
@@ -181,7 +205,7 @@ builtins!(
     /// [[2, 1], [4, 3]]
     #[symbolic(Rearranges)]
     fn mirror(_: Cx, board: Rc<Board>) -> Result<Board> {
-        Ok(board.transformed(Symmetry::Mirror)?)
+        board.transformed(board.shape().lattice.mirror())
     }
 
     /// A board, or a list of lists of one length, with its rows made columns.
@@ -193,7 +217,7 @@ builtins!(
     #[symbolic(Rearranges)]
     fn transpose(cx: Cx, board: Value) -> Result<Value> {
         let transposed = match board {
-            Value::Board(board) => return Ok(board.transformed(Symmetry::Transpose)?.into()),
+            Value::Board(board) => return Ok(board.transformed(Isometry::TRANSPOSE)?.into()),
             Value::List(_) | Value::Lazy(_) => {
                 Rows::from_value(cx, board).and_then(|rows| columns_of(&rows))
             }
@@ -222,7 +246,7 @@ builtins!(
     /// The cells one move from a cell of a board, or the vertices one edge from a vertex of a
     /// graph.
     ///
-    /// On a board the move is one orthogonal step, unless a piece is given.
+    /// On a board the move is one step across a side of the cell, unless a piece is given.
     ///
     /// > neighbors(board(8), "a8", knight)
     /// [[2, 3], [3, 2]]
@@ -233,6 +257,7 @@ builtins!(
             (Value::Board(board), piece) => {
                 let cell = board.cell(&from.0).map_err(blame)?;
                 let piece = piece.unwrap_or_else(|| Piece::wazir().into());
+                board.check_piece(&piece).map_err(|error| error.in_argument("piece"))?;
                 let reached = piece.neighbors(board.shape(), cell);
                 Ok(Value::list(reached.into_iter().map(|cell| board.name_of(cell))))
             }

@@ -103,9 +103,12 @@ fn of_board(cx: Cx, board: &Board, piece: Option<Value>) -> Result<Network> {
         Some(piece) => Rc::<Piece>::from_value(cx, piece).map_err(|it| it.in_argument("by"))?,
         None => Piece::wazir().into(),
     };
+    board.check_piece(&piece).map_err(|error| error.in_argument("by"))?;
     let graph = Graph::of_moves(board.shape(), &piece, cx.budget())?;
     let names = board.shape().cells().map(|cell| board.name_of(cell));
-    Ok(Network::named(graph, names))
+    let mut network = Network::named(graph, names);
+    network.lattice = board.shape().lattice;
+    Ok(network)
 }
 
 builtins!(
@@ -194,15 +197,19 @@ builtins!(
 
     /// Whether a graph is in one piece, or some cells form one region by orthogonal steps.
     ///
-    /// Arrows are ignored. No cells at all count as connected.
+    /// Arrows are ignored. No cells at all count as connected. With `on:` a board, cells join as
+    /// they do there, which on a hexagonal one is in six directions.
     ///
     /// > is_connected(graph(board(3), knight))
     /// false
     /// > is_connected(cells(board { o o / . o }, "o"))
     /// true
     #[symbolic(IsConnected)]
-    fn is_connected(cx: Cx, graph: Value) -> Result<bool> {
+    fn is_connected(cx: Cx, graph: Value, #[named] on: Option<Rc<Board>>) -> Result<bool> {
         let cells = match graph {
+            Value::Graph(_) if on.is_some() => {
+                return Err(Error::new("a graph has its own edges").in_argument("on"));
+            }
             Value::Graph(graph) => return Ok(graph.graph().components().len() <= 1),
             Value::List(_) | Value::Set(_) | Value::Lazy(_) => Vec::from_value(cx, graph),
             Value::Board(_) => Err(expected("a graph or some cells", &graph)
@@ -212,7 +219,7 @@ builtins!(
         let blame = |error: Error| error.in_argument("graph");
         let cells: Set = cells.map_err(blame)?.into_iter().map(|Data(cell)| cell).collect();
         let cells: Vec<_> = cells.keys().cloned().collect();
-        let neighbors = regions::neighbors_of_cells(&cells).map_err(blame)?;
+        let neighbors = regions::neighbors_of_cells(&cells, on.as_deref()).map_err(blame)?;
         Ok(connectivity::pieces(&neighbors, |_| true).len() <= 1)
     }
 

@@ -4,7 +4,7 @@ use super::declare::builtins;
 use super::groups::Generated;
 use crate::kernels::share::Share;
 use crate::puzzles::moves::solitaire;
-use crate::puzzles::{AnyPuzzle, Exploration, Proof, Reason, UpTo, searching};
+use crate::puzzles::{AnyPuzzle, Exploration, Proof, UpTo, searching};
 use crate::report::{Error, Result, fail};
 use crate::value::{
     Callable, Contents, Cursor, Cx, Data, FromValue, Items, List, ListedSteps, Path, Stream, Value,
@@ -151,7 +151,7 @@ builtins!(
     /// Why a puzzle can or cannot be solved, or why an answer is wrong.
     ///
     /// The result is a map with `possible`, a `reason` tag, a `text` that a pupil can follow, and
-    /// the evidence.
+    /// the evidence. `draw` shows it on the puzzle's board or graph.
     ///
     /// > explain(puzzle(start: 1, moves: n => [2 * n % 7], goal: 3)).text
     /// "The moves reach 3 states from the start, and none of them is a goal."
@@ -159,10 +159,10 @@ builtins!(
     /// [{"weights": {"state": 1}, "modulus": 2}]
     #[tags(SometimesSolver)]
     fn explain(cx: Cx, puzzle: AnyPuzzle, answer: Option<Value>) -> Result<Proof> {
-        let Some(answer) = answer else { return searching(cx, |cx| puzzle.explain(cx)) };
-        Ok(puzzle
-            .fault(cx, &answer)?
-            .unwrap_or_else(|| Proof::new(Reason::Witness, "The answer obeys every rule.")))
+        match answer {
+            Some(answer) => puzzle.judge(cx, &answer),
+            None => searching(cx, |cx| puzzle.explain(cx)),
+        }
     }
 
     /// Whether an answer obeys a puzzle's rules, judged apart from the solver. A route need not be
@@ -242,7 +242,9 @@ builtins!(
             Value::Board(_) if with.is_some() || start.is_some() => {
                 fail!("a board is not folded"; "fold its `rows` or `cells`")
             }
-            Value::Board(board) => solitaire::reduce(cx, board, &solitaire::rule(order, steps)?),
+            Value::Board(board) => {
+                solitaire::reduce(cx, board, &solitaire::rule(board, order, steps)?)
+            }
             _ if order.is_some() || steps.is_some() => {
                 fail!("`order:` and `steps:` are for a solitaire board")
             }

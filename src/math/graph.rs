@@ -81,7 +81,7 @@ impl Graph {
         for (vertex, cell) in shape.cells().enumerate() {
             vertex_of[cell] = vertex as u32;
         }
-        let mut forward = piece.reach(shape.height, shape.width);
+        let mut forward = piece.reach_on(shape);
         forward.retain(|&step| step > (0, 0));
         let mut edges = Vec::new();
         for cell in shape.cells() {

@@ -2,10 +2,7 @@
 //!
 //! A cell is its index in reading order: `row * width + column`, both from 0.
 
-/// A move on a board: rows down, columns right.
-pub type Step = (i32, i32);
-
-pub const ORTHOGONAL: [Step; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+use super::lattice::{Isometry, Lattice, Step};
 
 /// Which places of a rectangle are cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,11 +10,56 @@ pub struct Shape {
     pub height: usize,
     pub width: usize,
     pub present: Vec<bool>,
+    pub lattice: Lattice,
+}
+
+/// Where a rotation or reflection puts a shape, once it is pushed to the top left.
+#[derive(Clone, Copy)]
+pub struct Image {
+    isometry: Isometry,
+    corner: Step,
+    pub height: usize,
+    pub width: usize,
+}
+
+impl Image {
+    /// The least rectangle that holds what becomes of these rows and columns.
+    fn around(isometry: Isometry, positions: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut turned = positions.map(|(row, column)| isometry.turn((row as i32, column as i32)));
+        let Some(first) = turned.next() else {
+            return Self { isometry, corner: (0, 0), height: 0, width: 0 };
+        };
+        let mut least = first;
+        let mut most = first;
+        for (row, column) in turned {
+            least = (least.0.min(row), least.1.min(column));
+            most = (most.0.max(row), most.1.max(column));
+        }
+        let height = (most.0 - least.0 + 1) as usize;
+        let width = (most.1 - least.1 + 1) as usize;
+        Self { isometry, corner: least, height, width }
+    }
+
+    /// Where the row and column of a cell go.
+    #[inline]
+    pub fn position(self, (row, column): (usize, usize)) -> (usize, usize) {
+        let (row, column) = self.isometry.turn((row as i32, column as i32));
+        ((row - self.corner.0) as usize, (column - self.corner.1) as usize)
+    }
 }
 
 impl Shape {
+    /// Of square cells.
+    pub fn new(height: usize, width: usize, present: Vec<bool>) -> Self {
+        Self { height, width, present, lattice: Lattice::Square }
+    }
+
     pub fn rectangle(height: usize, width: usize) -> Self {
-        Self { height, width, present: vec![true; height * width] }
+        Self::new(height, width, vec![true; height * width])
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.lattice == Lattice::Hexagonal
     }
 
     pub fn is_rectangle(&self) -> bool {
@@ -54,6 +96,11 @@ impl Shape {
         self.at(row as i64 + i64::from(down), column as i64 + i64::from(right))
     }
 
+    /// The cells that share a side with one, in reading order.
+    pub fn neighbors(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
+        self.lattice.steps().iter().filter_map(move |&step| self.step(cell, step))
+    }
+
     /// The least rectangle that holds every cell, as top, left, height and width.
     pub fn bounds(&self) -> (usize, usize, usize, usize) {
         let mut top = self.height;
@@ -69,18 +116,31 @@ impl Shape {
         if bottom == 0 { (0, 0, 0, 0) } else { (top, left, bottom - top, right - left) }
     }
 
-    /// Where the symmetry sends each place, if it keeps the shape. Places that are no cell stay
-    /// put.
-    pub fn cell_map(&self, symmetry: Symmetry) -> Option<Vec<usize>> {
-        let mut map = self.place_map(symmetry)?;
-        for (place, image) in map.iter_mut().enumerate() {
-            if !self.present[place] {
-                *image = place;
-            } else if !self.present[*image] {
-                return None;
-            }
+    fn image_of_cells(&self, isometry: Isometry) -> Image {
+        Image::around(isometry, self.cells().map(|cell| self.position(cell)))
+    }
+
+    /// A square board turns with its whole rectangle. That of a hexagonal one would grow at each
+    /// turn, so only its cells count.
+    pub fn image(&self, isometry: Isometry) -> Image {
+        if self.is_hexagonal() || self.present.is_empty() {
+            return self.image_of_cells(isometry);
         }
-        Some(map)
+        Image::around(isometry, [(0, 0), (self.height - 1, self.width - 1)].into_iter())
+    }
+
+    /// Where an isometry sends each place, if it keeps the shape. Places that are no cell stay put.
+    pub fn cell_map(&self, isometry: Isometry) -> Option<Vec<usize>> {
+        let (top, left, ..) = self.bounds();
+        let image = self.image_of_cells(isometry);
+        let moved = |place: usize| {
+            if !self.present[place] {
+                return Some(place);
+            }
+            let (row, column) = image.position(self.position(place));
+            self.at((top + row) as i64, (left + column) as i64)
+        };
+        (0..self.present.len()).map(moved).collect()
     }
 
     /// Where the symmetry sends each place, if it keeps the `bounds`. Places outside them stay put.
@@ -99,13 +159,14 @@ impl Shape {
         Some(map)
     }
 
-    /// The symmetries that keep the shape, the identity first, each with its `cell_map`.
-    pub fn symmetries(&self) -> Vec<(Symmetry, Vec<usize>)> {
-        let with_map = |symmetry| Some((symmetry, self.cell_map(symmetry)?));
-        Symmetry::ALL.into_iter().filter_map(with_map).collect()
+    /// The isometries that keep the shape, the identity first, each with its `cell_map`.
+    pub fn symmetries(&self) -> Vec<(Isometry, Vec<usize>)> {
+        let with_map = |isometry| Some((isometry, self.cell_map(isometry)?));
+        self.lattice.isometries().into_iter().filter_map(with_map).collect()
     }
 }
 
+/// The isometries of square cells, by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symmetry {
     Identity,
@@ -161,6 +222,10 @@ impl Symmetry {
             Self::Transpose => (column, row),
             Self::AntiTranspose => (from_right, from_bottom),
         }
+    }
+
+    pub fn isometry(self) -> Isometry {
+        Isometry { down: self.turn((1, 0)), right: self.turn((0, 1)) }
     }
 
     pub fn turn(self, (down, right): Step) -> Step {

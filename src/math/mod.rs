@@ -12,6 +12,7 @@ pub mod grid;
 pub mod group;
 pub mod integers;
 pub mod isomorphism;
+pub mod lattice;
 pub mod linear;
 pub mod matching;
 pub mod numeration;

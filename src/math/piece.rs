@@ -1,6 +1,7 @@
 //! Chess pieces, and their fairy cousins, as unions of leapers and riders.
 
-use super::grid::{Shape, Step, Symmetry};
+use super::grid::{Shape, Symmetry};
+use super::lattice::{Lattice, Step};
 use super::sorting::StableSort;
 
 /// One way of moving: `short` cells along one axis and `long` along the other, once or again and
@@ -101,9 +102,16 @@ impl Piece {
         reach
     }
 
+    /// The same on a board. The only piece of a hexagonal one is the wazir, which has six steps.
+    pub fn reach_on(&self, shape: &Shape) -> Vec<Step> {
+        match shape.lattice {
+            Lattice::Square => self.reach(shape.height, shape.width),
+            Lattice::Hexagonal => shape.lattice.steps().to_vec(),
+        }
+    }
+
     /// The cells one move from `cell`, in reading order. Lines pass over missing cells.
     pub fn neighbors(&self, shape: &Shape, cell: usize) -> Vec<usize> {
-        let steps = self.reach(shape.height, shape.width);
-        steps.into_iter().filter_map(|step| shape.step(cell, step)).collect()
+        self.reach_on(shape).into_iter().filter_map(|step| shape.step(cell, step)).collect()
     }
 }

@@ -1,8 +1,10 @@
-//! Regions of the cubic grid, and the 48 symmetries of the cube. A flat region has one layer.
+//! Regions of the cubic grid, and the 48 symmetries of the cube. A flat region has one layer,
+//! whose cells may be hexagons.
 //!
 //! A cell is its index in reading order: layer by layer, and row by row within a layer.
 
 use super::grid::Shape;
+use super::lattice::{Isometry, Lattice};
 
 /// A layer, a row and a column.
 pub type Point = [i32; 3];
@@ -49,37 +51,57 @@ pub enum Dimensions {
     Three,
 }
 
-/// A rotation or a reflection: each axis of the image is some axis of the original, perhaps
-/// reversed.
+/// A rotation or a reflection, as the rows of its matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
-    axes: [usize; 3],
-    signs: [i32; 3],
-}
+pub struct Turn([Point; 3]);
 
 impl Turn {
-    /// The 8 of the square or the 48 of the cube, the identity first.
-    pub fn all(dimensions: Dimensions) -> impl Iterator<Item = Self> {
+    /// The 8 of the square, the 12 of the hexagon or the 48 of the cube, the identity first.
+    pub fn all(dimensions: Dimensions, lattice: Lattice) -> Vec<Self> {
         const ORDERS: [[usize; 3]; 6] =
             [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-        let signs =
-            |reversed: u8| [0, 1, 2].map(|axis| if reversed >> axis & 1 == 1 { -1 } else { 1 });
-        let all = ORDERS
-            .into_iter()
-            .flat_map(move |axes| (0..8).map(move |it| Self { axes, signs: signs(it) }));
-        all.filter(move |turn| {
-            dimensions == Dimensions::Three || turn.apply([1, 0, 0]) == [1, 0, 0]
-        })
+        if lattice == Lattice::Hexagonal {
+            return lattice.isometries().into_iter().map(Self::within_layer).collect();
+        }
+        let mut all = Vec::new();
+        // Each axis of the image is some axis of the original, perhaps reversed.
+        for axes in ORDERS {
+            for reversed in 0..8 {
+                let mut rows = [[0; 3]; 3];
+                for (axis, row) in rows.iter_mut().enumerate() {
+                    row[axes[axis]] = if reversed >> axis & 1 == 1 { -1 } else { 1 };
+                }
+                all.push(Self(rows));
+            }
+        }
+        all.retain(|turn| dimensions == Dimensions::Three || turn.0[LAYER] == [1, 0, 0]);
+        all
     }
 
+    fn within_layer(Isometry { down, right }: Isometry) -> Self {
+        Self([[1, 0, 0], [0, down.0, right.0], [0, down.1, right.1]])
+    }
+
+    /// Whether its determinant is positive.
     pub fn is_rotation(self) -> bool {
-        // An even order of three axes is a cyclic one.
-        let is_even = self.axes[1] == (self.axes[0] + 1) % 3;
-        is_even == (self.signs.iter().product::<i32>() > 0)
+        let [a, b, c] = self.0;
+        let term = |axis: usize| {
+            let [next, last] = [(axis + 1) % 3, (axis + 2) % 3];
+            a[axis] * (b[next] * c[last] - b[last] * c[next])
+        };
+        (0..3).map(term).sum::<i32>() > 0
     }
 
     pub fn apply(self, point: Point) -> Point {
-        [0, 1, 2].map(|axis| self.signs[axis] * point[self.axes[axis]])
+        self.0.map(|row| row[0] * point[0] + row[1] * point[1] + row[2] * point[2])
+    }
+}
+
+/// To the cells that share a side or a face with one.
+pub fn steps(dimensions: Dimensions, lattice: Lattice) -> Vec<Point> {
+    match dimensions {
+        Dimensions::Two => lattice.steps().iter().map(|&(down, right)| [0, down, right]).collect(),
+        Dimensions::Three => FACE_STEPS.to_vec(),
     }
 }
 

@@ -26,6 +26,7 @@ pub use proof::{Proof, Reason};
 pub use solutions::searching;
 
 use crate::report::Result;
+use crate::value::style::Panel;
 use crate::value::{Cx, FromValue, Kind, Object, Value, ValueIter, expected};
 
 /// How a complete search ended.
@@ -66,6 +67,11 @@ pub trait Puzzle: Any {
     fn describe(&self) -> String;
 
     fn abilities(&self) -> Abilities<'_>;
+
+    /// Its picture, as it is set.
+    fn panels(&self) -> Vec<Panel> {
+        Vec::new()
+    }
 
     /// A copy that keeps the present values of the script's variables, if it needs one.
     fn at_present(self: Rc<Self>, _cx: Cx) -> Result<Option<Rc<dyn Puzzle>>> {
@@ -116,6 +122,10 @@ impl Object for AnyPuzzle {
 
     fn functions(&self) -> Option<Vec<Value>> {
         self.0.functions()
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        self.0.panels()
     }
 }
 

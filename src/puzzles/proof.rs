@@ -1,7 +1,8 @@
 //! What `explain` gives: a tag, a proof in words, and the evidence.
 
 use crate::report::Result;
-use crate::value::{Cx, List, Value, data};
+use crate::value::style::{Display, Figure, Panel};
+use crate::value::{Cx, List, Map, Value, data};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -48,11 +49,13 @@ pub struct Proof {
     /// Whole sentences that a pupil can follow.
     pub text: String,
     evidence: Vec<(&'static str, Value)>,
+    /// Its picture.
+    panels: Vec<Panel>,
 }
 
 impl Proof {
     pub fn new(reason: Reason, text: impl Into<String>) -> Self {
-        Self { reason, text: text.into(), evidence: Vec::new() }
+        Self { reason, text: text.into(), evidence: Vec::new(), panels: Vec::new() }
     }
 
     pub fn by_exhaustion() -> Self {
@@ -74,6 +77,16 @@ impl Proof {
         self.evidence.push((field, value.into()));
         self
     }
+
+    pub fn showing(mut self, panels: impl IntoIterator<Item = Panel>) -> Self {
+        self.panels = panels.into_iter().collect();
+        self
+    }
+
+    /// With this picture, unless it has one of its own.
+    pub fn or_showing(self, panels: impl FnOnce() -> Vec<Panel>) -> Self {
+        if self.panels.is_empty() { self.showing(panels()) } else { self }
+    }
 }
 
 /// The states of an answer that should be a path, or else the fault that it is of another kind.
@@ -92,8 +105,14 @@ impl From<Proof> for Value {
     fn from(proof: Proof) -> Self {
         let possible = proof.reason == Reason::Witness;
         let reason = proof.reason.tag();
+        // A paragraph of several lines is a board in letters, which the panels show better.
+        let paragraphs = proof.text.split("\n\n").filter(|paragraph| !paragraph.contains('\n'));
+        let figure = Figure { panels: proof.panels, text: paragraphs.map(str::to_owned).collect() };
         let fields =
             [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];
-        Self::record(fields.into_iter().chain(proof.evidence))
+        let fields = fields.into_iter().chain(proof.evidence);
+        let mut map: Map = fields.map(|(name, value)| (name.into(), value)).collect();
+        map.display = Some(Display::Proof(figure).into());
+        map.into()
     }
 }

@@ -7,6 +7,7 @@ use super::assignment::Assignment;
 use super::solutions::Solutions;
 use super::{Answer, AnyPuzzle, Attempt, Exploration, Playable, Proof, Reason, UpTo};
 use crate::report::{Error, Result, counted, fail};
+use crate::value::style::{Display, Panel};
 use crate::value::{Cx, Path, Sequence, Value, brief};
 
 fn not_by_moves(verb: &str) -> Error {
@@ -81,7 +82,27 @@ impl AnyPuzzle {
         self.0.fault(cx, answer)
     }
 
+    /// Why an answer is right or wrong.
+    pub fn judge(&self, cx: Cx, answer: &Value) -> Result<Proof> {
+        let approval = || Proof::new(Reason::Witness, "The answer obeys every rule.");
+        let proof = self.fault(cx, answer)?.unwrap_or_else(approval);
+        Ok(proof.or_showing(|| self.with_answer(answer)))
+    }
+
+    /// The picture of an answer; or that of the puzzle, if the answer is of a kind that has none.
+    fn with_answer(&self, answer: &Value) -> Vec<Panel> {
+        let has_picture = match answer {
+            Value::Map(map) => matches!(map.display.as_deref(), Some(Display::Layers(_))),
+            _ => matches!(answer, Value::Board(_) | Value::Path(_)),
+        };
+        if has_picture { vec![Panel::of(answer)] } else { self.0.panels() }
+    }
+
     pub fn explain(&self, cx: Cx) -> Result<Proof> {
+        Ok(self.find_proof(cx)?.or_showing(|| self.0.panels()))
+    }
+
+    fn find_proof(&self, cx: Cx) -> Result<Proof> {
         let reasons = self.0.abilities().reasons;
         if let Some(obstacle) = self.obstacle(cx)? {
             return Ok(obstacle);
@@ -102,7 +123,8 @@ impl AnyPuzzle {
             _ => String::new(),
         };
         let text = format!("It can be done{length}; the field `solution` shows how.");
-        Ok(Proof::new(Reason::Witness, text).with("solution", solution))
+        let panels = self.with_answer(&solution);
+        Ok(Proof::new(Reason::Witness, text).with("solution", solution).showing(panels))
     }
 
     pub fn distance(&self, cx: Cx) -> Result<Answer<Value>> {

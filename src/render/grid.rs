@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::limits::{self, Stoppable};
+use crate::math::grid::Shape;
 use crate::value::Board;
 use crate::value::source::cell_text;
 
@@ -15,14 +16,31 @@ pub fn padded_cells(board: &Board) -> Stoppable<Vec<String>> {
     Ok(cells.into_iter().map(|text| " ".repeat(widest - text.width()) + &text).collect())
 }
 
+/// The rows of a board, from the text of its cells, which all have one width. Each row of a
+/// hexagonal board lies half a cell to the left of the one above.
+pub fn rows_text(shape: &Shape, cells: &[String]) -> Stoppable<Vec<String>> {
+    let rows = cells.chunks(shape.width.max(1));
+    if !shape.is_hexagonal() {
+        return Ok(rows.map(|row| row.join(" ")).collect());
+    }
+    let width = cells.first().map_or(0, |text| text.width());
+    // Half of a cell and its gap must be a whole number of characters.
+    let gap = if width % 2 == 1 { " " } else { "  " };
+    let half = (width + gap.len()) / 2;
+    limits::reserve(shape.height.saturating_mul(shape.height).saturating_mul(half))?;
+    let indented = |(row, below): (&[String], usize)| " ".repeat(half * below) + &row.join(gap);
+    Ok(rows.zip((0..shape.height).rev()).map(indented).collect())
+}
+
 /// The board's literal, one row a line.
 pub fn board_text(board: &Board) -> Stoppable<String> {
-    if board.contents().is_empty() {
-        return Ok("board {}".to_owned());
-    }
-    let cells = padded_cells(board)?;
-    let rows = cells.chunks(board.width()).map(|row| format!("  {}\n", row.join(" ")));
-    Ok(format!("board {{\n{}}}", rows.collect::<String>()))
+    let literal = if board.contents().is_empty() {
+        "board {}".to_owned()
+    } else {
+        let rows = rows_text(board.shape(), &padded_cells(board)?)?;
+        format!("board {{\n  {}\n}}", rows.join("\n  "))
+    };
+    Ok(if board.shape().is_hexagonal() { format!("hexagonal({literal})") } else { literal })
 }
 
 /// Rows of text in columns, each flush left, two spaces apart.

@@ -1,10 +1,12 @@
 //! Values as text and as pictures.
 
+pub mod color;
 pub mod difference;
 pub mod format;
 pub mod grid;
 pub mod picture;
 mod pieces;
+pub mod plot;
 mod solid;
 pub mod terminal;
 mod text;

@@ -1,14 +1,14 @@
 //! Cells in space with what they hold, and their text in layers.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use unicode_width::UnicodeWidthStr;
 
-use super::pieces::{Color, colors_apart, palette};
+use super::color::Color;
+use super::pieces::{colors_apart, pieces_of};
 use crate::limits::{self, Stoppable};
 use crate::math::space::{Dimensions, LAYER, Region, box_volume};
 use crate::value::coordinates::point_of;
 use crate::value::source::cell_text;
+use crate::value::style::Display;
 use crate::value::{Map, Value};
 
 /// The places of the box round the cells.
@@ -42,29 +42,19 @@ impl Solid {
 
     /// For a map that is a puzzle's solution, and still has only numbers and names in its cells.
     pub fn shown_for(map: &Map) -> Option<Self> {
-        let is_shown = map.is_shown_in_layers && map.values().all(Value::is_atom);
+        let has_layers = matches!(map.display.as_deref(), Some(Display::Layers(_)));
+        let is_shown = has_layers && map.values().all(Value::is_atom);
         is_shown.then(|| Self::of(map.iter()))?
     }
 
     /// The cells that hold each content, in the order of those.
     pub fn pieces(&self) -> Vec<Vec<u32>> {
-        let mut pieces = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
-        for cell in self.region.cells().filter(|&cell| !self.contents[cell].is_none()) {
-            pieces.entry(&self.contents[cell]).or_default().push(cell as u32);
-        }
-        pieces.sort_unstable_keys();
-        pieces.into_values().collect()
+        pieces_of(&self.contents)
     }
 
     /// For each place, the colour of its piece.
     pub fn colors(&self) -> Vec<Option<Color>> {
-        let colors =
-            colors_apart(&self.pieces(), self.contents.len(), |cell| self.region.neighbors(cell));
-        colors
-            .into_iter()
-            .zip(&self.contents)
-            .map(|(color, it)| (!it.is_none()).then(|| palette(color)))
-            .collect()
+        colors_apart(&self.pieces(), self.contents.len(), |cell| self.region.neighbors(cell))
     }
 
     /// The layers side by side, each as the rows of a board. `paint` may colour the text of a

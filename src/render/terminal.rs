@@ -3,12 +3,15 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::pieces::{self, Color, Style};
+use super::color::{self, Color};
+use super::picture::Picture;
+use super::pieces;
 use super::solid::Solid;
 use super::{grid, text};
 use crate::math::space::COLUMN;
 use crate::report::{Look, Result, counted, grouped};
 use crate::value::source::has_literal;
+use crate::value::style::Style;
 use crate::value::{Board, Cx, DrawnOn, Path, Value, data, number, shortened, slice};
 
 const ROOM: usize = 2000;
@@ -44,6 +47,14 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
     let size = match &value {
         Value::Board(board) if has_literal(board) => return board_text(board, look),
         Value::Path(path) => return path_text(path, &value, look),
+        Value::Object(_) if let Some(picture) = value.as_object::<Picture>() => {
+            return Ok(match picture.characters() {
+                Some(characters) => characters.to_owned(),
+                None => {
+                    format!("{}  # `save(ans, \"name.svg\")` writes it", shortened(&value, ROOM))
+                }
+            });
+        }
         Value::Map(map) if let Some(solid) = Solid::shown_for(map) => {
             return solid_text(&solid, look);
         }
@@ -129,7 +140,7 @@ fn solid_text(solid: &Solid, look: Look) -> Result<String> {
     }
     let colors = solid.colors();
     let whole = solid.text(|place, text| match (look, colors[place]) {
-        (Look::Colored, Some(color)) => black_on(color, &text),
+        (Look::Colored, Some(color)) => painted(color, &text),
         _ => text,
     })?;
     let shown = whole.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
@@ -151,19 +162,56 @@ fn board_text(board: &Board, look: Look) -> Result<String> {
     if look == Look::Plain || height == 0 {
         return Ok(grid::board_text(board)?);
     }
-    let style = Style::of(board);
-    let labels: Vec<_> = board.contents().iter().map(|content| style.label(content)).collect();
-    let widest = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
+    let label = |content| match pieces::glyph(board.style(), content) {
+        Some(glyph) => glyph.to_owned(),
+        None => pieces::label_of(content),
+    };
+    let labels: Vec<_> = board.contents().iter().map(label).collect();
+    let mut widest = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(1);
+    // Each row of hexagons lies half a cell to the left of the one above.
+    let mut shift = 0;
+    if board.shape().is_hexagonal() {
+        widest = widest.next_multiple_of(2);
+        shift = widest / 2 + 1;
+    }
+    let colors = cell_colors(board);
     let cell = |cell: usize| {
         let padded = format!(" {}{} ", " ".repeat(widest - labels[cell].width()), labels[cell]);
-        match style.color(board, cell) {
-            Some(color) => black_on(color, &padded),
+        match colors[cell] {
+            Some(color) => painted(color, &padded),
             None => padded,
         }
     };
-    let row = |row: usize| (row * width..(row + 1) * width).map(cell).collect::<String>();
+    let row = |row: usize| {
+        let cells: String = (row * width..(row + 1) * width).map(cell).collect();
+        " ".repeat(shift * (height - 1 - row)) + &cells
+    };
     let rows: Vec<_> = (0..height).map(row).collect();
     Ok(rows.join("\n"))
+}
+
+/// A terminal has no lines between cells, so colors must show the pieces and the boxes.
+fn cell_colors(board: &Board) -> Vec<Option<Color>> {
+    let shape = board.shape();
+    let places = board.contents().len();
+    let of_pieces = match board.style() {
+        Style::Tiling | Style::Blocks(_) => {
+            let pieces = pieces::pieces_of(board.contents());
+            pieces::colors_apart(&pieces, places, |cell| shape.neighbors(cell))
+        }
+        _ => Vec::new(),
+    };
+    let color = |cell: usize| match board.style() {
+        Style::Maze if !shape.present[cell] && !shape.is_hexagonal() => Some(pieces::WALL),
+        _ if !shape.present[cell] => None,
+        Style::Tiling | Style::Blocks(_) => of_pieces[cell].or(Some(color::CREAM)),
+        Style::Form(form) if let Some((height, width)) = form.boxes => {
+            let (row, column) = shape.position(cell);
+            Some([color::CREAM, color::SKY][(row / height + column / width) % 2])
+        }
+        _ => Some(pieces::chequer(shape, cell)),
+    };
+    (0..places).map(color).collect()
 }
 
 /// As much of a large board as is shown.
@@ -172,13 +220,14 @@ fn top_left(board: &Board) -> Result<Board> {
     let width = board.width().min(WIDEST_BOARD / 2);
     let content = |row: usize, column: usize| board.get(row * board.width() + column).cloned();
     let row = |row| (0..width).map(|column| content(row, column)).collect();
-    Board::from_rows((0..height).map(row).collect())
+    let corner = Board::from_rows((0..height).map(row).collect())?;
+    Ok(corner.on_lattice(board.shape().lattice).styled(board.style().clone()))
 }
 
-fn black_on([red, green, blue]: Color, text: &str) -> String {
-    // The cube starts at 16, with a black that themes leave alone.
-    let background = 16 + 36 * level(red) + 6 * level(green) + level(blue);
-    format!("\x1b[38;5;16;48;5;{background}m{text}\x1b[0m")
+fn painted(background: Color, text: &str) -> String {
+    // The cube starts at 16, with a black and a white that themes leave alone.
+    let code = |[red, green, blue]: Color| 16 + 36 * level(red) + 6 * level(green) + level(blue);
+    format!("\x1b[38;5;{};48;5;{}m{text}\x1b[0m", code(color::ink_on(background)), code(background))
 }
 
 /// The nearest of the six levels in the cube of 256 colours, which more terminals have than true

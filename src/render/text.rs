@@ -1,6 +1,7 @@
 //! Values as `print` shows them.
 
 use super::grid;
+use super::picture::Picture;
 use super::solid::Solid;
 use crate::limits;
 use crate::report::Result;
@@ -17,6 +18,7 @@ pub fn text(value: &Value) -> Result<String> {
         Value::Board(board) if has_literal(board) => grid::board_text(board)?,
         Value::Map(map) if let Some(solid) = Solid::shown_for(map) => solid.text(|_, text| text)?,
         Value::Path(path) => path_text(path)?,
+        _ if let Some(plot) = value.as_object().and_then(Picture::characters) => plot.to_owned(),
         _ => repr(value)?,
     })
 }

@@ -8,7 +8,7 @@ use super::unknown::{
 };
 use crate::kernels::circuit::{Term, Truth};
 use crate::limits::ensure_stack;
-use crate::value::{Board, Map, Value};
+use crate::value::{Map, Value};
 
 /// Whether the two are containers that differ only in the values that they hold.
 pub fn have_one_shape(a: &Value, b: &Value) -> bool {
@@ -25,7 +25,7 @@ pub fn have_one_shape(a: &Value, b: &Value) -> bool {
 /// A list, a board or a map like this one, that holds other values.
 pub fn with_parts(like: &Value, parts: Vec<Value>) -> Value {
     match like {
-        Value::Board(board) => Board::new(board.shape().clone(), parts).into(),
+        Value::Board(board) => board.holding(parts).into(),
         Value::Map(map) => map.keys().cloned().zip(parts).collect::<Map>().into(),
         _ => parts.into(),
     }

@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
+use super::style::{Form, Style};
 use super::{Value, brief, expected};
-use crate::limits::{self, Stoppable, ensure_stack};
-use crate::math::grid::{Shape, Symmetry};
+use crate::limits::{self, ensure_stack};
+use crate::math::grid::Shape;
+use crate::math::lattice::{Isometry, Lattice};
+use crate::math::piece::Piece;
 use crate::report::{Error, Result, fail, grouped};
 
 const MOST_CELLS: usize = 100_000_000;
@@ -14,12 +17,58 @@ pub struct Board {
     shape: Rc<Shape>,
     /// In reading order; `none` where a cell is empty or missing.
     contents: Vec<Value>,
+    style: Style,
 }
 
 impl Board {
     /// `contents` has an item for each place of the shape's rectangle.
     pub fn new(shape: impl Into<Rc<Shape>>, contents: Vec<Value>) -> Self {
-        Self { shape: shape.into(), contents }
+        Self { shape: shape.into(), contents, style: Style::Plain }
+    }
+
+    /// The same shape and style, with an item for each place of the rectangle.
+    pub fn holding(&self, contents: Vec<Value>) -> Self {
+        Self { shape: self.shape.clone(), contents, style: self.style.clone() }
+    }
+
+    pub fn style(&self) -> &Style {
+        &self.style
+    }
+
+    pub fn styled(mut self, style: Style) -> Self {
+        self.style = style;
+        self
+    }
+
+    /// As a grid to be filled in, whose givens are what it holds now.
+    pub fn as_form(&self, boxes: Option<(usize, usize)>, sum: Option<i64>) -> Self {
+        let is_given = self.contents.iter().map(|content| !content.is_none()).collect();
+        self.clone().styled(Style::Form(Form { is_given, boxes, sum }.into()))
+    }
+
+    pub fn on_lattice(mut self, lattice: Lattice) -> Self {
+        if self.shape.lattice != lattice {
+            Rc::make_mut(&mut self.shape).lattice = lattice;
+        }
+        self
+    }
+
+    /// For what has a meaning only where the cells are squares.
+    pub fn refuse_hexagons(&self, what: &str) -> Result<()> {
+        if self.shape.is_hexagonal() {
+            fail!("{what} needs square cells, and this board is hexagonal");
+        }
+        Ok(())
+    }
+
+    /// A hexagonal board takes only the piece that steps to a neighbor.
+    pub fn check_piece(&self, piece: &Piece) -> Result<()> {
+        if self.shape.is_hexagonal() && *piece != Piece::wazir() {
+            fail!("{} has no moves on a hexagonal board", brief(&piece.clone().into());
+                "`leaper(0, 1)` steps to the six neighbors; for other moves, make a graph with \
+                 `graph(cells(b), test)`");
+        }
+        Ok(())
     }
 
     pub fn empty(height: usize, width: usize) -> Result<Self> {
@@ -49,14 +98,13 @@ impl Board {
         let present = rows.iter().flatten().map(Option::is_some).collect();
         let height = if width == 0 { 0 } else { rows.len() };
         let contents = rows.into_iter().flatten().map(|cell| cell.unwrap_or(Value::None));
-        Ok(Self::new(Shape { height, width, present }, contents.collect()))
+        Ok(Self::new(Shape::new(height, width, present), contents.collect()))
     }
 
     /// The same shape, with `content` of each cell's index in it.
     pub fn with_contents(&self, mut content: impl FnMut(usize) -> Value) -> Self {
         let each = |(cell, &present)| if present { content(cell) } else { Value::None };
-        let contents = self.shape.present.iter().enumerate().map(each).collect();
-        Self::new(self.shape.clone(), contents)
+        self.holding(self.shape.present.iter().enumerate().map(each).collect())
     }
 
     pub fn shape(&self) -> &Rc<Shape> {
@@ -157,23 +205,33 @@ impl Board {
         })
     }
 
-    /// The whole rectangle turned or reflected.
-    pub fn transformed(&self, symmetry: Symmetry) -> Stoppable<Self> {
-        let height = self.height();
-        let width = self.width();
-        let (new_height, new_width) =
-            if symmetry.swaps_axes() { (width, height) } else { (height, width) };
-        limits::reserve(size_of_val(&self.contents[..]))?;
-        let mut shape = Shape::rectangle(new_height, new_width);
-        let mut contents = vec![Value::None; height * width];
-        for (cell, content) in self.contents.iter().enumerate() {
+    /// Turned or reflected, as `Shape::image` says.
+    pub fn transformed(&self, isometry: Isometry) -> Result<Self> {
+        let image = self.shape.image(isometry);
+        let mut turned = Self::empty(image.height, image.width)?.on_lattice(self.shape.lattice);
+        let present = &mut Rc::make_mut(&mut turned.shape).present;
+        present.fill(false);
+        let moved = |cell: usize| {
+            let (row, column) = image.position(self.shape.position(cell));
+            row * image.width + column
+        };
+        for cell in self.shape.cells() {
             limits::spend(1)?;
-            let (row, column) = symmetry.apply(self.shape.position(cell), height, width);
-            let to = row * new_width + column;
-            shape.present[to] = self.shape.present[cell];
-            contents[to] = content.clone();
+            let to = moved(cell);
+            present[to] = true;
+            turned.contents[to] = self.contents[cell].clone();
         }
-        Ok(Self::new(shape, contents))
+        let Style::Form(form) = &self.style else { return Ok(turned.styled(self.style.clone())) };
+        let mut is_given = vec![false; turned.contents.len()];
+        for cell in self.shape.cells() {
+            is_given[moved(cell)] = form.is_given[cell];
+        }
+        let turn_box = |(height, width)| match isometry.swaps_axes() {
+            true => (width, height),
+            false => (height, width),
+        };
+        let form = Form { is_given, boxes: form.boxes.map(turn_box), sum: form.sum };
+        Ok(turned.styled(Style::Form(form.into())))
     }
 
     /// The same shape, with what each cell held moved to where a `Shape::cell_map` sends it.
@@ -182,12 +240,12 @@ impl Board {
         for (content, &to) in self.contents.iter().zip(cell_map) {
             contents[to] = content.clone();
         }
-        Self::new(self.shape.clone(), contents)
+        self.holding(contents)
     }
 
     /// What boards are compared by.
-    pub(super) fn identity(&self) -> (usize, usize, &[bool], &[Value]) {
-        (self.height(), self.width(), &self.shape.present, &self.contents)
+    pub(super) fn identity(&self) -> (Lattice, usize, usize, &[bool], &[Value]) {
+        (self.shape.lattice, self.height(), self.width(), &self.shape.present, &self.contents)
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
 
+use super::style::Panel;
 use super::{Function, Kind, Sequence, Signature, Value, expected};
 use crate::limits::{Budget, ensure_stack};
 use crate::math::random::Random;
@@ -117,6 +118,11 @@ pub trait Object: Any {
     /// The script's functions that it may call; `None` if it cannot tell.
     fn functions(&self) -> Option<Vec<Value>> {
         None
+    }
+
+    /// Its picture, if it has one.
+    fn panels(&self) -> Vec<Panel> {
+        Vec::new()
     }
 
     /// Whether it has a key, for `get`.

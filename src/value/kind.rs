@@ -25,6 +25,7 @@ pub enum Kind {
     Function,
     Puzzle,
     Group,
+    Picture,
 }
 
 impl Kind {
@@ -49,6 +50,7 @@ impl Kind {
             Self::Function => "function",
             Self::Puzzle => "puzzle",
             Self::Group => "group",
+            Self::Picture => "picture",
         }
     }
 

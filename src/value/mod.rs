@@ -29,6 +29,7 @@ pub mod slice;
 pub mod sorting;
 pub mod source;
 mod stream;
+pub mod style;
 mod table;
 mod text;
 pub mod weight;

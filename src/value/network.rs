@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Value, brief, expected, weight};
 use crate::limits::ensure_stack;
 use crate::math::graph::{Adjacency, Graph};
+use crate::math::lattice::Lattice;
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, closest, fail, grouped};
 
@@ -20,6 +21,8 @@ pub struct Network {
     names: IndexSet<Value, FxBuildHasher>,
     /// One for each edge, or none at all.
     weights: Vec<Value>,
+    /// Where its vertices are the cells of a board, how a picture sets them out.
+    pub lattice: Lattice,
     // Each of these is worked out when it is first asked for, after the graph is complete.
     exact_weights: OnceCell<Vec<Value>>,
     adjacency: OnceCell<Adjacency>,

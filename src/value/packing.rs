@@ -6,9 +6,10 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use super::style::Style;
 use super::{Board, List, Map, Set, Value, number};
 use crate::limits::{self, ensure_stack};
 use crate::math::grid::Shape;
@@ -40,7 +41,8 @@ pub enum Order {
 #[derive(Default)]
 pub struct Packer {
     known: IndexSet<Value, FxBuildHasher>,
-    shapes: IndexSet<Rc<Shape>, FxBuildHasher>,
+    /// Each with the style of the first board that had it.
+    shapes: IndexMap<Rc<Shape>, Style, FxBuildHasher>,
     /// Whether the canonical bytes written since this was last cleared differ from the given ones.
     pub rearranged: bool,
     met_non_data: bool,
@@ -152,11 +154,14 @@ impl Packer {
             Value::Board(board) => {
                 // The boards of one search mostly share a shape, which this spares from hashing.
                 let is_latest =
-                    self.shapes.last().is_some_and(|latest| Rc::ptr_eq(latest, board.shape()));
+                    self.shapes.last().is_some_and(|(latest, _)| Rc::ptr_eq(latest, board.shape()));
                 let shape = if is_latest {
                     self.shapes.len() - 1
                 } else {
-                    self.shapes.insert_full(board.shape().clone()).0
+                    let entry = self.shapes.entry(board.shape().clone());
+                    let number = entry.index();
+                    entry.or_insert_with(|| board.style().clone());
+                    number
                 };
                 write_number(BOARD, shape as u64, out);
                 self.write_items(board.contents(), order, out);
@@ -215,8 +220,10 @@ impl Packer {
                 ensure_stack(|| entries.collect::<Map>()).into()
             }
             BOARD => {
-                let shape = &self.shapes[number as usize];
-                Board::new(shape.clone(), self.read_many(shape.present.len(), bytes)).into()
+                let (shape, style) =
+                    self.shapes.get_index(number as usize).expect("it was kept by `pack`");
+                let contents = self.read_many(shape.present.len(), bytes);
+                Board::new(shape.clone(), contents).styled(style.clone()).into()
             }
             KNOWN.. => self.known[number as usize].clone(),
         }

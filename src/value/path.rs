@@ -41,6 +41,11 @@ pub trait Steps: Any {
     fn drawn_on(&self) -> DrawnOn {
         DrawnOn::None
     }
+
+    /// The states that an animation shows, which may pass through each move in several steps.
+    fn frames(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        self.states()
+    }
 }
 
 /// Steps that are simply kept as lists.

@@ -3,12 +3,26 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Value, expected};
+use super::{Board, Value, expected};
 use crate::limits;
-use crate::report::Result;
+use crate::report::{Result, fail};
 
-/// For each of these cells, which all differ, those that are an orthogonal step away.
-pub fn neighbors_of_cells(cells: &[Value]) -> Result<Vec<Vec<u32>>> {
+/// For each of these cells, which all differ, those that are its neighbors on the board; or without
+/// one, those that are an orthogonal step away.
+pub fn neighbors_of_cells(cells: &[Value], board: Option<&Board>) -> Result<Vec<Vec<u32>>> {
+    let Some(board) = board else { return orthogonal_neighbors(cells) };
+    let cells = cells.iter().map(|cell| board.cell(cell)).collect::<Result<Vec<_>>>()?;
+    let places: FxHashMap<_, _> = cells.iter().copied().zip(0u32..).collect();
+    if places.len() < cells.len() {
+        fail!("one cell is named in two ways"; "write each as `[row, column]`");
+    }
+    let beside = |&cell: &usize| {
+        board.shape().neighbors(cell).filter_map(|other| places.get(&other).copied()).collect()
+    };
+    Ok(cells.iter().map(beside).collect())
+}
+
+fn orthogonal_neighbors(cells: &[Value]) -> Result<Vec<Vec<u32>>> {
     let mut places = FxHashMap::default();
     let mut points = Vec::new();
     for (cell, place) in cells.iter().zip(0u32..) {

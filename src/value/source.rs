@@ -129,6 +129,11 @@ impl Writer {
                 self.write_str(if lazy.is_endless() { "<endless sequence>" } else { "<sequence>" })
             }
             Value::Permutation(permutation) => self.permutation(permutation),
+            Value::Board(board) if board.shape().is_hexagonal() => {
+                self.write_str("hexagonal(")?;
+                self.board(board)?;
+                self.write_str(")")
+            }
             Value::Board(board) => self.board(board),
             Value::Graph(graph) => self.graph(graph),
             Value::Piece(piece) => self.write_str(&piece_text(piece)),

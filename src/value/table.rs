@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Value;
 use super::compare::digest_of_all;
+use super::style::Display;
 use crate::limits::{self, Stoppable, ensure_stack};
 
 /// Its keys are data.
@@ -21,8 +22,8 @@ pub struct Table<V> {
     removed: usize,
     /// Every entry before this one is a marker.
     front: usize,
-    /// A puzzle has made it, with cells as its keys. Nothing but its display depends on that.
-    pub is_shown_in_layers: bool,
+    /// If a puzzle has made it, and says how it is shown.
+    pub display: Option<Rc<Display>>,
 }
 
 pub type Set = Table<()>;
@@ -188,7 +189,7 @@ impl<V: Clone + Default> Table<V> {
     /// With room for so many keys, which are few.
     pub fn with_capacity(keys: usize) -> Self {
         let entries = IndexMap::with_capacity_and_hasher(keys, FxBuildHasher);
-        Self { entries, removed: 0, front: 0, is_shown_in_layers: false }
+        Self { entries, removed: 0, front: 0, display: None }
     }
 
     /// For a table that has had no removal.
@@ -312,12 +313,7 @@ impl<V> Drop for Table<V> {
 
 impl<V: Clone + Default> FromIterator<(Value, V)> for Table<V> {
     fn from_iter<I: IntoIterator<Item = (Value, V)>>(entries: I) -> Self {
-        Self {
-            entries: entries.into_iter().collect(),
-            removed: 0,
-            front: 0,
-            is_shown_in_layers: false,
-        }
+        Self { entries: entries.into_iter().collect(), removed: 0, front: 0, display: None }
     }
 }
 

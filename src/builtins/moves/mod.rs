@@ -11,6 +11,7 @@ use crate::puzzles::moves::crossing::{Party, Safety};
 use crate::puzzles::moves::solitaire::{self, PEG, Solitaire};
 use crate::puzzles::moves::taquin::Taquin;
 use crate::report::Result;
+use crate::value::style::Style;
 use crate::value::{Board, Builtin, Callable, Cx, Data, FromValue, Value, expected};
 
 pub static GROUPS: &[&[Builtin]] = &[BUILTINS, CONSTANTS];
@@ -38,9 +39,9 @@ fn full_board(radius: usize, has_hole: impl Fn(usize, usize) -> bool) -> Board {
     let from_middle = |line: usize| line.abs_diff(radius);
     let is_present = |cell| has_hole(from_middle(cell / side), from_middle(cell % side));
     let present = (0..side * side).map(is_present);
-    let shape = Shape { height: side, width: side, present: present.collect() };
+    let shape = Shape::new(side, side, present.collect());
     let pegs = shape.present.iter().map(|present| present.then_some(PEG).into()).collect();
-    Board::new(shape, pegs)
+    Board::new(shape, pegs).styled(Style::Pegs)
 }
 
 builtins!(
@@ -131,7 +132,7 @@ builtins!(
         #[named] steps: Option<Vec<[i64; 2]>>,
     ) -> Result<AnyPuzzle> {
         let [hole, goal] = [hole, goal].map(|given| given.map(|given| given.0));
-        let rule = solitaire::rule(order, steps)?;
+        let rule = solitaire::rule(&board, order, steps)?;
         Solitaire::new(board, hole, goal, rule).map(AnyPuzzle::new)
     }
 

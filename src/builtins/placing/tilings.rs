@@ -5,14 +5,18 @@ use rustc_hash::FxHashSet;
 use super::{BoardOrSide, MOST_CELLS};
 use crate::builtins::declare::builtins;
 use crate::kernels::placing::tiles::{Freedom, Tile, polyforms};
+use crate::math::grid::Shape;
+use crate::math::lattice::Lattice;
 use crate::math::space::{Dimensions, Point, box_volume, plus};
 use crate::puzzles::placing::tiling::{Drawn, Options, Site, Tiling};
 use crate::puzzles::{AnyPuzzle, markings};
 use crate::report::{Error, Result, fail, grouped};
 use crate::value::coordinates::{FARTHEST, name_of, point_of};
+use crate::value::style::Style;
 use crate::value::{Board, Cursor, Cx, FromValue, Value, brief, data, expected};
 
 const LARGEST_POLYOMINO: usize = 12;
+const LARGEST_POLYHEX: usize = 10;
 const LARGEST_POLYCUBE: usize = 10;
 
 fn has_cells(value: &Value) -> bool {
@@ -97,10 +101,21 @@ impl FromValue for Pieces {
     }
 }
 
-fn all_of_size(cx: Cx, n: usize, freedom: Freedom) -> Result<impl Iterator<Item = Tile> + use<>> {
-    let (name, largest) = match freedom.dimensions {
-        Dimensions::Two => ("polyominoes", LARGEST_POLYOMINO),
-        Dimensions::Three => ("polycubes", LARGEST_POLYCUBE),
+/// As boards.
+fn flat_pieces(cx: Cx, n: usize, lattice: Lattice, flips: bool) -> Result<Value> {
+    let tiles = all_of_size(cx, n, &Freedom::new(Dimensions::Two, lattice, flips))?;
+    Ok(Value::list(tiles.map(|tile| {
+        let shape = Shape { lattice, ..tile.shape() };
+        let contents = vec![Value::None; shape.present.len()];
+        Board::new(shape, contents).styled(Style::Piece)
+    })))
+}
+
+fn all_of_size(cx: Cx, n: usize, freedom: &Freedom) -> Result<impl Iterator<Item = Tile> + use<>> {
+    let (name, largest) = match (freedom.dimensions, freedom.lattice) {
+        (Dimensions::Two, Lattice::Square) => ("polyominoes", LARGEST_POLYOMINO),
+        (Dimensions::Two, Lattice::Hexagonal) => ("polyhexes", LARGEST_POLYHEX),
+        (Dimensions::Three, _) => ("polycubes", LARGEST_POLYCUBE),
     };
     if n > largest {
         let message = format!("{name} are listed up to {largest} cells, and this is {n}");
@@ -158,12 +173,20 @@ builtins!(
     /// > [len(polyominoes(n)) for n in 1..6]
     /// [1, 1, 2, 5, 12, 35]
     fn polyominoes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
-        let freedom = Freedom { dimensions: Dimensions::Two, flips: flip.unwrap_or(true) };
-        Ok(Value::list(all_of_size(cx, n, freedom)?.map(|tile| {
-            let shape = tile.shape();
-            let contents = vec![Value::None; shape.present.len()];
-            Board::new(shape, contents)
-        })))
+        flat_pieces(cx, n, Lattice::Square, flip.unwrap_or(true))
+    }
+
+    /// The different shapes made of n hexagons joined edge to edge, as hexagonal boards, for n up to
+    /// 10.
+    ///
+    /// With `flip: false`, a shape and its mirror image are different.
+    ///
+    /// > [len(polyhexes(n)) for n in 1..6]
+    /// [1, 1, 3, 7, 22, 82]
+    /// > count(tiling(hexagonal(board(4, 7)), polyhexes(4)), up_to: "symmetry")
+    /// 9
+    fn polyhexes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
+        flat_pieces(cx, n, Lattice::Hexagonal, flip.unwrap_or(true))
     }
 
     /// The different solids made of n cubes joined face to face, as lists of cells, for n up to 10.
@@ -175,10 +198,10 @@ builtins!(
     /// > [len(polycubes(5)), len(polycubes(5, flip: true))]
     /// [29, 23]
     fn polycubes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
-        let freedom = Freedom { dimensions: Dimensions::Three, flips: flip.unwrap_or(false) };
+        let freedom = Freedom::new(Dimensions::Three, Lattice::Square, flip.unwrap_or(false));
         let name = |&cell: &Point| name_of(plus(cell, [1; 3]), Dimensions::Three);
         Ok(Value::list(
-            all_of_size(cx, n, freedom)?.map(|tile| Value::list(tile.cells().iter().map(name))),
+            all_of_size(cx, n, &freedom)?.map(|tile| Value::list(tile.cells().iter().map(name))),
         ))
     }
 );

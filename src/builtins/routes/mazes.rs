@@ -9,6 +9,7 @@ use crate::math::random::Random;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::routes::{Maze, MoveGraph, Solutions, Walls, along_edges};
 use crate::report::{Error, Result};
+use crate::value::style::Style;
 use crate::value::{Board, Data, Network, Path, Value, expected};
 
 fn between(
@@ -102,6 +103,6 @@ builtins!(
         let size = Board::empty(height, width)?.contents().len();
         let seed = seed.map_or_else(|| cx.random().bits(), i64::cast_unsigned);
         let shape = mazes::dig(height, width, &mut Random::new(seed), cx.budget())?;
-        Ok(Board::new(shape, vec![Value::None; size]))
+        Ok(Board::new(shape, vec![Value::None; size]).styled(Style::Maze))
     }
 );

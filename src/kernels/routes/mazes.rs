@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::walk::{Walk, move_of};
 use crate::limits::{Budget, Stoppable};
 use crate::math::graph::Graph;
-use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::grid::Shape;
+use crate::math::lattice::ORTHOGONAL;
 use crate::math::random::Random;
 
 /// Trémaux's rules (in Lucas, 1882). At a new junction take any unused passage. At an old junction
@@ -64,5 +65,5 @@ pub fn dig(height: usize, width: usize, random: &mut Random, budget: &Budget) ->
     let last = height * width - 1;
     present[last] = true;
     present[last - (width - 1) % 2] = true;
-    Ok(Shape { height, width, present })
+    Ok(Shape::new(height, width, present))
 }

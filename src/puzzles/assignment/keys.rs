@@ -11,6 +11,7 @@ use crate::puzzles::Proof;
 use crate::puzzles::placing::boards;
 use crate::report::Result;
 use crate::rules::{Codes, Domain};
+use crate::value::style::Style;
 use crate::value::{Board, Map, Value, brief};
 
 enum Layout {
@@ -25,6 +26,15 @@ pub struct Keys {
     names: IndexSet<Value, FxBuildHasher>,
     pub domains: Vec<Rc<Domain>>,
     pub codes: Codes,
+}
+
+/// As a grid to be filled in, with what it holds as the givens; unless it has a style of its own.
+pub(super) fn with_givens_shown(board: Rc<Board>) -> Rc<Board> {
+    match board.style() {
+        Style::Plain => board.as_form(None, None).into(),
+        Style::Form(form) => board.as_form(form.boxes, form.sum).into(),
+        _ => board,
+    }
 }
 
 impl Keys {
@@ -60,6 +70,7 @@ impl Keys {
             });
         }
         let names = cells.iter().map(|&cell| board.name_of(cell)).collect();
+        let board = with_givens_shown(board);
         Ok(Self { layout: Layout::Board(board, cells), names, domains, codes })
     }
 
@@ -125,7 +136,7 @@ impl Keys {
                 for (key, &cell) in cells.iter().enumerate() {
                     contents[cell] = value_of(key);
                 }
-                Board::new(board.shape().clone(), contents).into()
+                board.holding(contents).into()
             }
         }
     }

@@ -178,7 +178,10 @@ impl Assignment {
             let (key, position) = givens[number];
             kept[key as usize] = position;
         }
-        Ok(self.keys().part(&kept))
+        Ok(match self.keys().part(&kept) {
+            Value::Board(clues) => super::keys::with_givens_shown(clues).into(),
+            clues => clues,
+        })
     }
 
     fn minimal_rules(&self, cx: Cx, clues: &Map) -> Result<Value> {

@@ -24,6 +24,7 @@ use crate::puzzles::{
 };
 use crate::report::{Result, counted, listed};
 use crate::rules::Snapshot;
+use crate::value::style::Panel;
 use crate::value::{Cx, Value, ValueIter, brief, choice, data, iter_with};
 use encoded::{Claim, Encoded, Wanted};
 use judge::Errors;
@@ -138,6 +139,10 @@ impl Puzzle for Assignment {
         let rules = self.statement.rules.iter().filter(|rule| matches!(rule.name, Name::Given(_)));
         let keys = counted(self.keys().len(), self.keys().noun());
         format!("assignment of {keys} under {}", counted(rules.count(), "rule"))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        Vec::from_iter(self.keys().board().cloned().map(Panel::of))
     }
 
     fn abilities(&self) -> Abilities<'_> {

@@ -1,6 +1,6 @@
 //! Boards within the text of a path or a proof.
 
-use crate::render::grid::{padded_cells, table};
+use crate::render::grid::{padded_cells, rows_text, table};
 use crate::report::Result;
 use crate::value::Board;
 
@@ -15,9 +15,10 @@ pub fn side_by_side(boards: &[Board], sign: &str) -> Result<String> {
                 *cell = " ".repeat(cell.len());
             }
         }
-        for (number, (row, cells)) in rows.iter_mut().zip(cells.chunks(board.width())).enumerate() {
+        let lines = rows_text(board.shape(), &cells)?;
+        for (number, (row, line)) in rows.iter_mut().zip(lines).enumerate() {
             let between = if number == middle && !row.is_empty() { sign } else { "" };
-            row.extend([between.to_owned(), cells.join(" ")]);
+            row.extend([between.to_owned(), line]);
         }
     }
     Ok(table(&rows))

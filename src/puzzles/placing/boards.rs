@@ -1,9 +1,10 @@
 //! What the puzzles whose solutions are boards have in common: the form of an answer, and classes
 //! under symmetry.
 
-use crate::math::grid::Symmetry;
+use crate::math::lattice::Isometry;
 use crate::puzzles::{Proof, UpTo};
 use crate::report::{Error, Result, fail};
+use crate::value::style::{Marks, Panel};
 use crate::value::{Board, Value, brief};
 
 pub fn cell_name(board: &Board, cell: usize) -> String {
@@ -29,6 +30,13 @@ pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&
         );
         return Err(Proof::fault(text));
     }
+    if answer.shape().lattice != board.shape().lattice {
+        let (is, is_not) = match board.shape().is_hexagonal() {
+            true => ("puzzle's board", "answer"),
+            false => ("answer", "puzzle's board"),
+        };
+        return Err(Proof::fault(format!("The {is} is hexagonal, and the {is_not} is not.")));
+    }
     let differs = |&cell: &usize| board.get(cell).is_some() != answer.get(cell).is_some();
     let Some(cell) = (0..board.contents().len()).find(differs) else { return Ok(answer) };
     let (has, lacks) = if board.get(cell).is_some() {
@@ -43,6 +51,7 @@ pub fn same_shape<'a>(board: &Board, answer: &'a Value) -> std::result::Result<&
 
 /// The side of a board that must be a whole square.
 pub fn side_of(board: &Board, puzzle: &str) -> Result<usize> {
+    board.refuse_hexagons(puzzle).map_err(|error| error.in_argument("board"))?;
     let found = match board.shape().present.iter().position(|present| !present) {
         _ if board.height() != board.width() => format!("this is {}", size_of(board)),
         Some(cell) => format!("this has no cell {}", cell_name(board, cell)),
@@ -74,7 +83,9 @@ pub fn completed<'a>(given: &Board, answer: &'a Value) -> std::result::Result<&'
 
 /// A proof with the cells that it is about as its evidence.
 pub fn with_cells(proof: Proof, board: &Board, cells: impl IntoIterator<Item = usize>) -> Proof {
-    proof.with("cells", Value::list(cells.into_iter().map(|cell| board.name_of(cell))))
+    let cells: Vec<_> = cells.into_iter().collect();
+    let names = Value::list(cells.iter().map(|&cell| board.name_of(cell)));
+    proof.with("cells", names).showing([Panel::of(board.clone()).marked(Marks::on(cells))])
 }
 
 pub fn only_symmetry(up_to: UpTo) -> Result<()> {
@@ -85,7 +96,7 @@ pub fn only_symmetry(up_to: UpTo) -> Result<()> {
 }
 
 /// A rotation or reflection, and where it sends each cell.
-pub type Motion = (Symmetry, Vec<usize>);
+pub type Motion = (Isometry, Vec<usize>);
 
 /// Those that keep a board's shape and what it holds, the identity first.
 pub fn motions(board: &Board) -> Vec<Motion> {

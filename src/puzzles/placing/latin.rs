@@ -12,6 +12,7 @@ use crate::puzzles::{
     Symmetric, UpTo,
 };
 use crate::report::{Error, Result};
+use crate::value::style::Panel;
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
 pub struct LatinSquare {
@@ -61,7 +62,7 @@ impl LatinSquare {
             return Err(Error::new(message).hint(hint).in_argument("board"));
         }
         let given = board.contents().iter().map(|held| symbol(held, side)).collect();
-        Ok(Self { board, latin: Latin { side, boxes, given } })
+        Ok(Self { board: board.as_form(boxes, None), latin: Latin { side, boxes, given } })
     }
 
     fn show(&self, square: Vec<usize>) -> Value {
@@ -116,6 +117,10 @@ impl Puzzle for LatinSquare {
     fn describe(&self) -> String {
         let kind = if self.latin.boxes.is_some() { "sudoku" } else { "Latin square" };
         format!("{kind} of {}", size_of(&self.board))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        vec![Panel::of(self.board.clone())]
     }
 
     fn abilities(&self) -> Abilities<'_> {

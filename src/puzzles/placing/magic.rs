@@ -15,6 +15,7 @@ use crate::puzzles::{
     Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted};
+use crate::value::style::Panel;
 use crate::value::{Board, Cx, Value, ValueIter, brief, iter_with};
 
 pub struct MagicSquare {
@@ -61,7 +62,8 @@ impl MagicSquare {
         }
         numbers.sort_unstable();
         let given = board.contents().iter().map(integer).collect();
-        Ok(Self { board, magic: Magic { side, numbers, given, is_pandiagonal } })
+        let magic = Magic { side, numbers, given, is_pandiagonal };
+        Ok(Self { board: board.as_form(None, Some(magic.sum())).into(), magic })
     }
 
     fn show(&self, square: Vec<i64>) -> Value {
@@ -203,6 +205,10 @@ impl Puzzle for MagicSquare {
     fn describe(&self) -> String {
         let kind = if self.magic.is_pandiagonal { "pandiagonal magic" } else { "magic" };
         format!("{kind} square of {}", size_of(&self.board))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        vec![Panel::of(self.board.clone())]
     }
 
     fn abilities(&self) -> Abilities<'_> {

@@ -31,7 +31,7 @@ impl MoveGraph {
         let Self::Board(piece_board) = self else {
             fail!("a graph cannot be turned"; "`symmetric:` is for a board")
         };
-        let Some(map) = piece_board.board.shape().cell_map(Symmetry::HalfTurn) else {
+        let Some(map) = piece_board.board.shape().cell_map(Symmetry::HalfTurn.isometry()) else {
             fail!("a half turn does not keep the shape of this board")
         };
         Ok(piece_board.moved(&map))

@@ -7,15 +7,22 @@ use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Reason};
 use crate::report::{counted, grouped, some_of};
 use crate::value::Value;
+use crate::value::style::{Emphasis, Panel};
 
 fn with_evidence(move_graph: &MoveGraph, obstacle: &Obstacle, text: String) -> Proof {
-    match obstacle {
-        Obstacle::Disconnected(parts) => Proof::new(Reason::Disconnected, text)
-            .with("components", Value::list(parts.iter().map(|part| move_graph.names(part)))),
-        Obstacle::Odd(odd) => {
-            Proof::new(Reason::OddVertices, text).with("vertices", move_graph.names(odd))
+    let (proof, marks) = match obstacle {
+        Obstacle::Disconnected(parts) => {
+            let names = Value::list(parts.iter().map(|part| move_graph.names(part)));
+            let proof = Proof::new(Reason::Disconnected, text).with("components", names);
+            (proof, move_graph.marks(parts.iter().map(Vec::as_slice)))
         }
-    }
+        Obstacle::Odd(odd) => {
+            let proof =
+                Proof::new(Reason::OddVertices, text).with("vertices", move_graph.names(odd));
+            (proof, move_graph.marks([&odd[..]]).with(Emphasis::Degrees))
+        }
+    };
+    proof.showing([Panel::of(move_graph.subject()).marked(marks)])
 }
 
 pub fn no_trail(move_graph: &MoveGraph, graph: &Graph, ends: Ends, obstacle: &Obstacle) -> Proof {

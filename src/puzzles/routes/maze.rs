@@ -19,6 +19,7 @@ use crate::puzzles::{
     Reason, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Result, grouped};
+use crate::value::style::Panel;
 use crate::value::{Cx, Path, Value, ValueIter, iter_with};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,6 +127,11 @@ impl Puzzle for Maze {
         )
     }
 
+    fn panels(&self) -> Vec<Panel> {
+        let ends = self.move_graph.marks([&[self.start][..], &[self.end]]);
+        vec![Panel::of(self.move_graph.subject()).marked(ends)]
+    }
+
     fn abilities(&self) -> Abilities<'_> {
         Abilities {
             reasons: Some(self),
@@ -189,7 +195,10 @@ impl Reasons for Maze {
             self.move_graph.counted(self.move_graph.order()),
             self.move_graph.word(self.end)
         );
-        Ok(Proof::new(Reason::Search, text).with("states", reached))
+        let places: Vec<_> = explored.states().map(|state| number(state, 0)).collect();
+        let marks = self.move_graph.marks([&places[..], &[self.end]]);
+        let panel = Panel::of(self.move_graph.subject()).marked(marks);
+        Ok(Proof::new(Reason::Search, text).with("states", reached).showing([panel]))
     }
 }
 

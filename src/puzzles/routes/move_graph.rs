@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 
 use crate::limits::{self, Budget};
 use crate::math::graph::Graph;
-use crate::math::grid::Step;
+use crate::math::lattice::Step;
 use crate::math::piece::Piece;
 use crate::puzzles::markings;
 use crate::report::{Result, fail, grouped, some_of};
+use crate::value::style::{Marks, Style};
 use crate::value::{Board, Network, Value, brief, weight};
 
 const MOST_MOVES: usize = 250_000_000;
@@ -39,6 +40,16 @@ pub enum MoveGraph {
 }
 
 impl PieceBoard {
+    /// The board as a picture shows it: a labyrinth, or else a chessboard.
+    pub fn styled(&self) -> Board {
+        let steps = *self.piece == Piece::wazir();
+        let style = match self.walls {
+            Walls::Block if steps || !self.board.shape().is_rectangle() => Style::Maze,
+            _ => Style::Chess,
+        };
+        Board::clone(&self.board).styled(style)
+    }
+
     fn targets(&self, place: u32) -> SmallVec<[u32; 8]> {
         let shape = self.board.shape();
         let mut targets = SmallVec::new();
@@ -66,6 +77,9 @@ impl PieceBoard {
         let [(row, column), end] =
             [from, to].map(|place| shape.position(self.cells[place as usize] as usize));
         let (down, right) = (end.0 as i64 - row as i64, end.1 as i64 - column as i64);
+        if shape.is_hexagonal() {
+            return down.abs().max(right.abs()).max((down - right).abs()) == 1;
+        }
         let (short, long) = (down.abs().min(right.abs()), down.abs().max(right.abs()));
         self.piece.patterns().iter().any(|pattern| {
             let times = if pattern.rides { (long / i64::from(pattern.long)).max(1) } else { 1 };
@@ -80,6 +94,7 @@ impl PieceBoard {
 
 impl MoveGraph {
     pub fn board(board: Rc<Board>, piece: Rc<Piece>, walls: Walls) -> Result<Self> {
+        board.check_piece(&piece).map_err(|error| error.in_argument("place"))?;
         limits::reserve(board.contents().len() * 2 * size_of::<u32>())?;
         let cells: Vec<u32> = board.shape().cells().map(|cell| cell as u32).collect();
         let mut places = vec![0; board.contents().len()];
@@ -88,9 +103,29 @@ impl MoveGraph {
         }
         let mut rays = Vec::new();
         for pattern in piece.patterns() {
-            rays.extend(pattern.steps().into_iter().map(|step| (step, pattern.rides)));
+            let is_hexagonal = board.shape().is_hexagonal();
+            let steps = if is_hexagonal { piece.reach_on(board.shape()) } else { pattern.steps() };
+            rays.extend(steps.into_iter().map(|step| (step, pattern.rides)));
         }
         Ok(Self::Board(PieceBoard { rays, board, piece, cells, places, walls }))
+    }
+
+    /// The board or the graph, for a picture.
+    pub fn subject(&self) -> Value {
+        match self {
+            Self::Board(piece_board) => piece_board.styled().into(),
+            Self::Graph(network) => network.clone().into(),
+        }
+    }
+
+    /// Classes of places, to be picked out on the `subject`.
+    pub fn marks<'a>(&self, classes: impl IntoIterator<Item = &'a [u32]>) -> Marks {
+        let number = |&place: &u32| match self {
+            Self::Board(piece_board) => piece_board.cells[place as usize],
+            Self::Graph(_) => place,
+        };
+        let classes = classes.into_iter().map(|class| class.iter().map(number).collect());
+        Marks { classes: classes.collect(), ..Marks::default() }
     }
 
     pub fn order(&self) -> usize {

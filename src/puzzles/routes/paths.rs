@@ -31,7 +31,9 @@ pub struct VertexSteps {
 
 impl VertexSteps {
     fn on_board(&self, piece_board: &PieceBoard) -> Result<String> {
-        let has_arrows = self.marks == Marks::Arrows && *piece_board.piece == Piece::wazir();
+        let is_orthogonal =
+            *piece_board.piece == Piece::wazir() && !piece_board.board.shape().is_hexagonal();
+        let has_arrows = self.marks == Marks::Arrows && is_orthogonal;
         let mut board = piece_board.board.with_contents(|cell| {
             if has_arrows { piece_board.board.contents()[cell].clone() } else { Value::None }
         });
@@ -81,7 +83,7 @@ impl Steps for VertexSteps {
 
     fn drawn_on(&self) -> DrawnOn {
         match &*self.move_graph {
-            MoveGraph::Board(piece_board) => DrawnOn::Board(piece_board.board.clone()),
+            MoveGraph::Board(piece_board) => DrawnOn::Board(piece_board.styled().into()),
             MoveGraph::Graph(network) => DrawnOn::Graph(network.clone()),
         }
     }

@@ -17,6 +17,7 @@ use crate::puzzles::{
     Reasons, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, fail};
+use crate::value::style::Panel;
 use crate::value::{Cx, Path, Value, ValueIter, choice, iter_with};
 
 pub struct Tour {
@@ -157,6 +158,11 @@ impl Puzzle for Tour {
     fn describe(&self) -> String {
         let kind = if self.ends.closed { "closed tour" } else { "tour" };
         format!("{kind} of {}", self.move_graph.describe())
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let ends = Vec::from_iter(self.ends.start.into_iter().chain(self.ends.end));
+        vec![Panel::of(self.move_graph.subject()).marked(self.move_graph.marks([&ends[..]]))]
     }
 
     fn abilities(&self) -> Abilities<'_> {

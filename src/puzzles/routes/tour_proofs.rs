@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Tour;
 use super::move_graph::PieceBoard;
+use super::{MoveGraph, Tour};
 use crate::kernels::routes::tours::Obstacle;
 use crate::math::graph::Graph;
 use crate::puzzles::{Proof, Reason};
 use crate::report::grouped;
+use crate::value::style::{Emphasis, Panel, Style};
 use crate::value::{Board, Value, brief};
 
 impl Tour {
@@ -20,7 +21,8 @@ impl Tour {
                 let text =
                     format!("No moves lead from {one} to {other}, and a tour must visit both.");
                 let components = Value::list(parts.iter().map(|part| move_graph.names(part)));
-                Proof::new(Reason::Disconnected, text).with("components", components)
+                let proof = Proof::new(Reason::Disconnected, text).with("components", components);
+                proof.showing([self.colored(parts.iter().map(Vec::as_slice), Emphasis::Colors)])
             }
             Obstacle::Colors([more, fewer]) => {
                 let text = format!(
@@ -32,7 +34,9 @@ impl Tour {
                     grouped(fewer.len()),
                     self.clash_of_colors(more, fewer)
                 );
-                Proof::new(Reason::Coloring, text).with("colors", [more.len(), fewer.len()])
+                let proof =
+                    Proof::new(Reason::Coloring, text).with("colors", [more.len(), fewer.len()]);
+                proof.showing([self.colored([&more[..]], Emphasis::Black)])
             }
             Obstacle::Crowding(marked) => {
                 let clash = if 2 * marked.len() > move_graph.order() {
@@ -48,9 +52,24 @@ impl Tour {
                     move_graph.counted(move_graph.order()),
                     move_graph.words(marked)
                 );
-                Proof::new(Reason::Coloring, text).with("marked", move_graph.names(marked))
+                let proof =
+                    Proof::new(Reason::Coloring, text).with("marked", move_graph.names(marked));
+                proof.showing([self.colored([&marked[..]], Emphasis::Colors)])
             }
         }
+    }
+
+    /// The board or the graph, with no colors but those of some classes of places.
+    fn colored<'a>(
+        &self,
+        classes: impl IntoIterator<Item = &'a [u32]>,
+        emphasis: Emphasis,
+    ) -> Panel {
+        let subject = match &*self.move_graph {
+            MoveGraph::Board(piece_board) => piece_board.styled().styled(Style::Plain).into(),
+            graph => graph.subject(),
+        };
+        Panel::of(subject).marked(self.move_graph.marks(classes).with(emphasis))
     }
 
     fn clash_of_colors(&self, black: &[u32], white: &[u32]) -> String {
@@ -96,7 +115,9 @@ impl Tour {
             self.move_graph.words(&dead),
             ["no end to spare", "only one end to spare", "only two ends"][free_ends]
         );
-        Proof::new(Reason::Search, text).with("dead_ends", self.move_graph.names(&dead))
+        let proof =
+            Proof::new(Reason::Search, text).with("dead_ends", self.move_graph.names(&dead));
+        proof.showing([self.colored([&dead[..]], Emphasis::Colors)])
     }
 
     /// The places of a board that is numbered in the order of the visits.

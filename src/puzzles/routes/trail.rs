@@ -14,6 +14,7 @@ use crate::puzzles::{
     Abilities, Answer, Count, Counting, Moves, Playable, Proof, Puzzle, Reasons, Symmetric, UpTo,
 };
 use crate::report::{Result, counted};
+use crate::value::style::Panel;
 use crate::value::{Cx, Network, Path, Value, ValueIter, iter_with};
 
 /// The graph has a vertex.
@@ -104,6 +105,10 @@ impl Puzzle for Trail {
     fn describe(&self) -> String {
         let kind = if self.ends.closed { "closed trail" } else { "trail" };
         format!("{kind} along {}", counted(self.network.graph().edges.len(), "edge"))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        vec![Panel::of(self.network.clone())]
     }
 
     fn abilities(&self) -> Abilities<'_> {

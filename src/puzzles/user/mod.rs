@@ -21,6 +21,7 @@ use crate::puzzles::{
     StateSpace,
 };
 use crate::report::{Error, Result, counted};
+use crate::value::style::Panel;
 use crate::value::{Cx, Network, Path, Set, Value, ValueIter, brief, iter_with};
 
 /// An invariant is sought where all the states pack into so many bytes, at about one for a number.
@@ -93,6 +94,14 @@ impl UserPuzzle {
 impl Puzzle for UserPuzzle {
     fn describe(&self) -> String {
         format!("puzzle from {}", brief(&self.start))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let board = |state: &Value| matches!(state, Value::Board(_)).then(|| Panel::of(state));
+        match (board(&self.start), self.rules.goal.as_ref().and_then(board)) {
+            (Some(start), Some(goal)) => vec![start.captioned("start"), goal.captioned("goal")],
+            (start, _) => Vec::from_iter(start),
+        }
     }
 
     fn abilities(&self) -> Abilities<'_> {

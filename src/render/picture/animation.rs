@@ -5,24 +5,26 @@ use std::rc::Rc;
 
 use svg::node::element::{Animate, AnimateTransform, Group, Rectangle};
 
-use super::board::{CELL, background, centre, piece};
-use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, css, rectangle};
+use super::board::Drawing;
+use super::canvas::{ACCENT, Canvas, Point, rectangle};
+use super::cells::centre;
 use super::check_count;
+use super::tokens::{self, Forms};
+use crate::math::connectivity;
 use crate::math::grid::Shape;
-use crate::render::pieces::{Color, Style, palette};
 use crate::report::Result;
+use crate::value::style::Style;
 use crate::value::{Board, Value};
 
 const SECONDS_PER_MOVE: f64 = 0.7;
 /// In moves: the rest at each end, and the part of a move that is spent sliding.
 const PAUSE: f64 = 2.0;
 const SLIDE: f64 = 0.6;
-const EMPTY_TRAY: Color = [222, 218, 210];
 
 /// Something that stands on the board for a stretch of frames.
 struct Token<'a> {
     content: &'a Value,
-    /// Each frame in which it reaches a cell, with that cell. It appears at the first.
+    /// Each frame in which it reaches a cell, with that cell; of a block, its first. It appears at the first.
     stops: Vec<(usize, usize)>,
     gone_at: Option<usize>,
 }
@@ -44,15 +46,48 @@ fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<usize>> {
     cells
 }
 
+/// The cells that each block starts on.
+type Blocks<'a> = BTreeMap<&'a Value, Vec<usize>>;
+
+/// The contents whose cells are joined, and keep their shape from the first frame to the last.
+fn blocks(boards: &[Rc<Board>]) -> Blocks<'_> {
+    let shape = boards[0].shape();
+    if matches!(boards[0].style(), Style::Tiles | Style::Pegs | Style::Chess) {
+        return Blocks::new();
+    }
+    let beside = |cell| shape.neighbors(cell).map(|other| other as u32).collect();
+    let neighbors: Vec<Vec<u32>> = (0..shape.present.len()).map(beside).collect();
+    let mut blocks = cells_by_content(&boards[0]);
+    blocks.retain(|_, cells| {
+        let is_within = |cell: usize| cells.binary_search(&cell).is_ok();
+        cells.len() > 1 && connectivity::pieces(&neighbors, is_within).len() == 1
+    });
+    for board in boards {
+        let now = cells_by_content(board);
+        blocks
+            .retain(|content, cells| now.get(content).is_some_and(|it| is_shift(shape, cells, it)));
+    }
+    blocks
+}
+
+/// Whether two lists of cells in order differ only by a slide.
+fn is_shift(shape: &Shape, before: &[usize], after: &[usize]) -> bool {
+    let shift = |(&from, &to): (&usize, &usize)| {
+        let [from, to] = [from, to].map(|cell| shape.position(cell));
+        (to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1))
+    };
+    let mut shifts = before.iter().zip(after).map(shift);
+    let first = shifts.next();
+    before.len() == after.len() && shifts.all(|it| Some(it) == first)
+}
+
 /// Pairs the cells that held one content with those that now do: all together if they slid as a
 /// block, and otherwise each new cell with the farthest that was left, which is where a jump
 /// starts. Both lists are in order.
 fn changes(shape: &Shape, before: &[usize], after: &[usize]) -> Vec<Change> {
     let shift = |from: usize, to: usize| centre(shape, to) - centre(shape, from);
     let pairs = || before.iter().copied().zip(after.iter().copied());
-    let is_block = before.len() == after.len()
-        && pairs().all(|(from, to)| shift(from, to) == shift(before[0], after[0]));
-    if is_block {
+    if is_shift(shape, before, after) {
         let moved = pairs().filter(|(from, to)| from != to);
         return moved.map(|(from, to)| Change::Moves { from, to }).collect();
     }
@@ -73,7 +108,7 @@ fn changes(shape: &Shape, before: &[usize], after: &[usize]) -> Vec<Change> {
     changes
 }
 
-fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
+fn follow<'a>(boards: &'a [Rc<Board>], blocks: &Blocks) -> Vec<Token<'a>> {
     let mut tokens = Vec::<Token>::new();
     let mut before = BTreeMap::<_, Vec<_>>::new();
     // The number of the token on each cell.
@@ -82,6 +117,9 @@ fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
         // A token may move onto a cell that another leaves in the same frame.
         let stood = standing.clone();
         let mut after = cells_by_content(board);
+        for (_, cells) in after.iter_mut().filter(|(content, _)| blocks.contains_key(*content)) {
+            cells.truncate(1);
+        }
         // A content that has left the board still has tokens to take away.
         for &content in before.keys() {
             after.entry(content).or_default();
@@ -108,14 +146,14 @@ fn tokens(boards: &[Rc<Board>]) -> Vec<Token<'_>> {
 }
 
 /// `None` unless the states are boards of one shape.
-pub fn of_boards(states: &[Value]) -> Option<Result<Canvas>> {
+pub fn boards_of(states: impl Iterator<Item = Value>) -> Option<Vec<Rc<Board>>> {
     let mut boards = Vec::new();
     for state in states {
         let Value::Board(board) = state else { return None };
-        boards.push(board.clone());
+        boards.push(board);
     }
     let shape = boards.first()?.shape();
-    boards.iter().all(|board| board.shape() == shape).then(|| animate(&boards))
+    boards.iter().all(|board| board.shape() == shape).then_some(boards)
 }
 
 /// The loop that all the animations of a picture share.
@@ -149,16 +187,14 @@ impl Timeline {
     }
 
     fn with_slides(&self, group: Group, shape: &Shape, token: &Token) -> Group {
-        let position = |cell| centre(shape, cell).to_string();
         let (_, first_cell) = token.stops[0];
-        let start = position(first_cell);
-        let group = group.set("transform", format!("translate({start})"));
+        let position = |cell| (centre(shape, cell) - centre(shape, first_cell)).to_string();
         let later = token.stops[1..].iter().map(|&(frame, cell)| (frame, position(cell)));
         let later: Vec<_> = later.collect();
         if later.is_empty() {
             return group;
         }
-        let (times, values) = self.key_frames(start, &later);
+        let (times, values) = self.key_frames(position(first_cell), &later);
         let slide = AnimateTransform::new()
             .set("attributeName", "transform")
             .set("type", "translate")
@@ -193,52 +229,48 @@ impl Timeline {
     }
 
     /// It grows under the board as the loop plays.
-    fn progress_bar(&self, shape: &Shape) -> Rectangle {
-        let corner = Point(0.0, shape.height as f64 * CELL + 8.0);
-        let width = shape.width as f64 * CELL;
+    fn progress_bar(&self, corner: Point, width: f64) -> Rectangle {
         let growth = Animate::new()
             .set("attributeName", "width")
-            .set("values", format!("0;{width}"))
+            .set("values", format!("0;{width:.0}"))
             .set("dur", self.duration())
             .set("repeatCount", "indefinite");
         rectangle(corner, Point(0.0, 3.0), ACCENT).add(growth)
     }
 }
 
-/// There is at least one board.
-fn animate(boards: &[Rc<Board>]) -> Result<Canvas> {
-    let first = &boards[0];
+/// `drawing` is that of the first of the boards.
+pub fn animate(boards: &[Rc<Board>], drawing: &Drawing, forms: &mut Forms) -> Result<Canvas> {
+    let first = drawing.board;
     let shape = first.shape();
     check_count(first.contents().len(), 2500, "cells that move")?;
-    // The first board may be empty, and say nothing of the style. Reversed, since `max_by_key`
-    // gives the last of a tie.
-    let pieces = |board: &&Rc<Board>| board.contents().iter().filter(|it| !it.is_none()).count();
-    let fullest = boards.iter().rev().max_by_key(pieces).expect("there is a board");
-    let style = Style::of(fullest);
-    let has_tiles = matches!(style, Style::Labels | Style::Regions(_));
-    let color = |cell: usize| {
-        if has_tiles { shape.present[cell].then_some(EMPTY_TRAY) } else { style.color(first, cell) }
+    let style = first.style();
+    let has_figures = matches!(style, Style::Pegs | Style::Chess);
+    // Whatever else moves is a tile in a tray.
+    let tray = first.clone().styled(if has_figures { style.clone() } else { Style::Tiles });
+    let mut canvas = Drawing { board: &tray, coloring: None, ..*drawing }.empty()?;
+
+    let blocks = blocks(boards);
+    let moving = follow(boards, &blocks);
+    let cells_of = |token: &Token| match blocks.get(token.content) {
+        Some(cells) => cells.iter().map(|&cell| cell as u32).collect(),
+        None => vec![token.stops[0].1 as u32],
     };
-    let mut canvas = background(shape, color, |_, _| true)?;
+    let pieces: Vec<Vec<u32>> = moving.iter().map(cells_of).collect();
+    let named: Vec<_> = moving.iter().map(|token| token.content).zip(&pieces).collect();
+    let colors = forms.colors(first, &named, drawing.coloring);
 
     let timeline = Timeline { length: (boards.len() - 1) as f64 + 2.0 * PAUSE };
-    let contents = cells_by_content(first);
-    for token in tokens(boards) {
-        let mut group = Group::new();
-        if has_tiles {
-            let color = match style {
-                // By its rank among the contents, so that the cells of one block look alike.
-                Style::Regions(_) => palette(contents.range::<&Value, _>(..token.content).count()),
-                _ => palette(2),
-            };
-            let side = Point(CELL - 4.0, CELL - 4.0);
-            let tile = rectangle(side * -0.5, side, &css(color));
-            group = group.add(tile.set("rx", 6).set("stroke", FOREGROUND));
-        }
-        group = group.add(piece(&style, token.content, Point::default()));
-        group = timeline.with_slides(group, shape, &token);
-        canvas.add(timeline.with_fades(group, &token));
+    for ((token, piece), color) in moving.iter().zip(&pieces).zip(colors) {
+        let at = centre(shape, token.stops[0].1);
+        let group = match has_figures {
+            true => Group::new().add(tokens::figure(style, token.content, at)),
+            false => tokens::block(shape, (token.content, piece), color),
+        };
+        canvas.add(timeline.with_fades(timeline.with_slides(group, shape, token), token));
     }
-    canvas.add(timeline.progress_bar(shape));
+    let corner = canvas.corner() + Point(0.0, canvas.size().1 + 6.0);
+    canvas.add(timeline.progress_bar(corner, canvas.size().0));
+    canvas.cover(corner + Point(0.0, 3.0), 0.0);
     Ok(canvas)
 }

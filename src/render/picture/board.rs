@@ -1,166 +1,182 @@
-//! Boards: chequered, tiled in colour or walled as a maze, with their pieces and a route over them.
+//! Boards, each in the style that its puzzle has given it.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use svg::node::element::Group;
 
-use rustc_hash::FxHashSet;
-use svg::Node;
-use svg::node::element::Path;
-use unicode_width::UnicodeWidthStr;
-
-use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, css, label, stroke};
-use super::check_count;
-use crate::limits;
-use crate::math::grid::{ORTHOGONAL, Shape};
-use crate::render::pieces::{Color, Style};
+use super::canvas::{Canvas, FOREGROUND, circle, css, stroke};
+use super::cells::{self, CELL, centre, outlines};
+use super::coloring::Coloring;
+use super::tokens::{self, Forms};
+use super::{check_count, margins, route};
+use crate::math::grid::Shape;
+use crate::render::color::{self, Color, WHITE, ink_on};
+use crate::render::pieces::{WALL, chequer, glyph, pieces_of};
 use crate::report::Result;
-use crate::value::{Board, Value};
+use crate::value::Board;
+use crate::value::style::{Marks, Style};
 
-pub const CELL: f64 = 48.0;
-const WALL: Color = [62, 66, 82];
-const FLOOR: Color = [250, 247, 240];
-/// Smaller squares than these could not be seen, and would only swell the file.
-const MOST_CHEQUERED: usize = 40_000;
-const MOST_NUMBERED: usize = 400;
+const WOOD: Color = [240, 226, 198];
+const TRAY: Color = [226, 223, 217];
+const THIN_LINE: &str = "#a9abb3";
+/// On a board with more places, lines and chequers would only blur.
+const MOST_RULED: usize = 10_000;
 
-pub fn centre(shape: &Shape, cell: usize) -> Point {
-    let (row, column) = shape.position(cell);
-    Point(column as f64 + 0.5, row as f64 + 0.5) * CELL
+pub struct Drawing<'a> {
+    pub board: &'a Board,
+    pub coloring: Option<&'a Coloring>,
+    pub marks: &'a Marks,
+    pub has_coordinates: bool,
 }
 
-/// Whether its missing cells are walls between the others, rather than notches in its outline.
-fn is_maze(shape: &Shape) -> bool {
-    let is_between = |&cell: &usize| {
-        [(0, 1), (1, 0)].iter().any(|&(down, right)| {
-            shape.step(cell, (down, right)).and(shape.step(cell, (-down, -right))).is_some()
-        })
+/// The cells of a maze with its walls. The rectangle of a hexagonal one leans, so that is cut to
+/// the hexagon round the cells.
+fn with_walls(shape: &Shape) -> Shape {
+    let mut whole = Shape { lattice: shape.lattice, ..Shape::rectangle(shape.height, shape.width) };
+    let diagonal = |place: usize| {
+        let (row, column) = shape.position(place);
+        row as i64 - column as i64
     };
-    let missing = (0..shape.present.len()).filter(|&cell| !shape.present[cell]);
-    missing.filter(is_between).count() > shape.area() / 6
+    let span = shape.cells().map(diagonal).min().zip(shape.cells().map(diagonal).max());
+    if let (true, Some((least, most))) = (shape.is_hexagonal(), span) {
+        for (place, is_present) in whole.present.iter_mut().enumerate() {
+            *is_present = (least..=most).contains(&diagonal(place));
+        }
+    }
+    whole
 }
 
-/// Fills the cells, and draws a line between neighbours that are not `joined` and around the
-/// outside.
-pub fn background(
-    shape: &Shape,
-    color: impl Fn(usize) -> Option<Color>,
-    joined: impl Fn(usize, usize) -> bool,
-) -> Result<Canvas> {
-    let mut canvas = Canvas::new();
-    canvas.cover(Point::default(), 0.0);
-    canvas.cover(Point(shape.width as f64, shape.height as f64) * CELL, 0.0);
-    // One SVG path for each colour and one for all the lines keep a large board's file small.
-    let mut fills = BTreeMap::<_, String>::new();
-    let mut lines = String::new();
-    let half = CELL / 2.0;
-    for cell in 0..shape.present.len() {
-        limits::spend(16)?;
-        let middle = centre(shape, cell);
-        // Neighbours in a row that have one colour are filled together.
-        if let Some(own) = color(cell)
-            && (cell.is_multiple_of(shape.width) || color(cell - 1) != Some(own))
+impl Drawing<'_> {
+    /// The color of each place, beneath whatever stands on it.
+    fn ground_colors(&self) -> Vec<Option<Color>> {
+        let board = self.board;
+        let shape = board.shape();
+        let is_small = shape.present.len() <= MOST_RULED;
+        let has_tokens = matches!(board.style(), Style::Tiling | Style::Tiles | Style::Blocks(_));
+        let coloring = self.coloring.filter(|_| !has_tokens);
+        let color = |cell: usize| match board.style() {
+            Style::Maze if !shape.present[cell] => Some(WALL),
+            _ if !shape.present[cell] => None,
+            _ if let Some(coloring) = coloring => {
+                coloring.of_place(shape, cell, &board.contents()[cell])
+            }
+            Style::Chess if is_small => Some(chequer(shape, cell)),
+            Style::Pegs => Some(WOOD),
+            Style::Piece => Some(color::SKY),
+            Style::Tiles | Style::Blocks(_) => Some(TRAY),
+            _ => None,
+        };
+        let mut colors: Vec<_> = (0..shape.present.len()).map(color).collect();
+        super::coloring::paint_marks(self.marks, &mut colors);
+        colors
+    }
+
+    /// The board with nothing on it.
+    fn ground(&self, colors: &[Option<Color>]) -> Result<Canvas> {
+        let style = self.board.style();
+        let walled = matches!(style, Style::Maze).then(|| with_walls(self.board.shape()));
+        let shape = walled.as_ref().unwrap_or(self.board.shape());
+        let mut canvas = Canvas::new();
+        cells::cover(&mut canvas, shape);
+        cells::fill(&mut canvas, shape, |cell| colors[cell])?;
+        let is_ruled = match style {
+            Style::Plain | Style::Form(_) | Style::Piece | Style::Tiling => true,
+            Style::Maze => shape.is_hexagonal() || self.board.shape().is_rectangle(),
+            Style::Chess | Style::Pegs | Style::Tiles | Style::Blocks(_) => false,
+        };
+        let most_ruled = if self.coloring.is_some() { MOST_RULED / 4 } else { MOST_RULED };
+        if is_ruled && shape.present.len() <= most_ruled {
+            let color = if matches!(style, Style::Piece) { "#5d8cb3" } else { THIN_LINE };
+            canvas.add(stroke(cells::grid_lines(shape)?, color, 1.0));
+        }
+        if let Style::Pegs = style
+            && shape.present.len() <= MOST_RULED
         {
-            let rest_of_row = cell..(cell + 1).next_multiple_of(shape.width);
-            let run = rest_of_row.take_while(|&next| color(next) == Some(own)).count();
-            let width = run as f64 * CELL;
-            let corner = middle - Point(half, half);
-            let _ = write!(fills.entry(own).or_default(), "M{corner}h{width}v{CELL}h-{width}z");
+            let hole = |cell| circle(centre(shape, cell), CELL * 0.13, "white");
+            let holes = Group::new().set("stroke", "#8a7550").set("stroke-width", 1.2);
+            canvas.add(shape.cells().map(hole).fold(holes, Group::add));
         }
-        if !shape.present[cell] {
-            continue;
+        let box_of = |cell: usize| match style {
+            Style::Form(form) if let Some((height, width)) = form.boxes => {
+                let (row, column) = shape.position(cell);
+                (row / height, column / width)
+            }
+            _ => (0, 0),
+        };
+        canvas.add(stroke(outlines(shape, box_of)?, FOREGROUND, 2.4));
+        if self.has_coordinates && !matches!(style, Style::Piece) {
+            margins::add_coordinates(&mut canvas, shape, style);
         }
-        for (down, right) in ORTHOGONAL {
-            let needs_line = match shape.step(cell, (down, right)) {
-                // Of two neighbours, only the earlier draws the line between them.
-                Some(other) => other > cell && !joined(cell, other),
-                None => true,
-            };
-            if needs_line {
-                let out = Point(right.into(), down.into()) * half;
-                let side = middle + out;
-                let _ =
-                    write!(lines, "M{}L{}", side + out.perpendicular(), side - out.perpendicular());
+        Ok(canvas)
+    }
+
+    /// The board with nothing on it, for an animation.
+    pub fn empty(&self) -> Result<Canvas> {
+        self.ground(&self.ground_colors())
+    }
+
+    /// What each cell holds, as text or as a figure.
+    fn add_labels(&self, canvas: &mut Canvas, colors: &[Option<Color>]) -> Result<()> {
+        let board = self.board;
+        let style = board.style();
+        let is_written = |&cell: &usize| match self.coloring {
+            _ if board.contents()[cell].is_none() => false,
+            Some(coloring) => coloring.is_written(board, colors[cell].is_some()),
+            None => true,
+        };
+        let written = || board.shape().cells().filter(is_written);
+        check_count(written().count(), 250_000, "pieces")?;
+        let has_givens = matches!(style, Style::Form(form) if form.is_given.contains(&true));
+        for cell in written() {
+            let content = &board.contents()[cell];
+            let at = centre(board.shape(), cell);
+            if glyph(style, content).is_some() {
+                canvas.add(tokens::figure(style, content, at));
+                continue;
+            }
+            let text = tokens::text(content, at, ink_on(colors[cell].unwrap_or(WHITE)));
+            canvas.add(match style {
+                Style::Form(form) if form.is_given[cell] => text.set("font-weight", "bold"),
+                _ if has_givens && colors[cell].is_none() => text.set("fill", css(color::BLUE)),
+                _ => text,
+            });
+        }
+        Ok(())
+    }
+
+    /// With a line through the cells of a route, which may be empty.
+    pub fn draw(&self, forms: &mut Forms, route: &[usize]) -> Result<Canvas> {
+        let board = self.board;
+        check_count(board.contents().len(), 5_000_000, "cells")?;
+        let colors = self.ground_colors();
+        let mut canvas = self.ground(&colors)?;
+        match board.style() {
+            Style::Tiling => {
+                let pieces = pieces_of(board.contents());
+                let colors = forms.colors(board, &tokens::named(board, &pieces), self.coloring);
+                tokens::add_tiling(&mut canvas, board, &pieces, &colors)?;
+                route::add(&mut canvas, board, route);
+            }
+            Style::Tiles | Style::Blocks(_) => {
+                let pieces = tokens::sliding_pieces(board);
+                check_count(pieces.len(), 250_000, "pieces")?;
+                let pieces = tokens::named(board, &pieces);
+                for (&piece, own) in pieces.iter().zip(forms.colors(board, &pieces, self.coloring))
+                {
+                    // A mark on the tray would be hidden, so the tile takes its color.
+                    let mark = colors[piece.1[0] as usize].filter(|&it| it != TRAY);
+                    canvas.add(tokens::block(board.shape(), piece, mark.unwrap_or(own)));
+                }
+                route::add(&mut canvas, board, route);
+            }
+            _ => {
+                route::add(&mut canvas, board, route);
+                self.add_labels(&mut canvas, &colors)?;
             }
         }
-    }
-    for (color, data) in fills {
-        let fill = Path::new().set("d", data).set("fill", css(color));
-        // Smoothed edges would leave seams between the rows.
-        canvas.add(fill.set("shape-rendering", "crispEdges"));
-    }
-    canvas.add(stroke(lines, FOREGROUND, 2.0));
-    Ok(canvas)
-}
-
-pub fn piece(style: &Style, content: &Value, at: Point) -> Box<dyn Node> {
-    let text = style.label(content);
-    match style {
-        Style::Pegs => {
-            let peg = circle(at, CELL * 0.32, "#7a2f20");
-            Box::new(peg.set("stroke", FOREGROUND).set("stroke-width", 1.5))
+        if let Style::Form(form) = board.style()
+            && let Some(sum) = form.sum
+        {
+            margins::add_sums(&mut canvas, board, sum);
         }
-        Style::Chessmen => Box::new(label(&text, at, CELL * 0.85)),
-        _ => {
-            let size_that_fits = CELL * 1.35 / text.width().max(1) as f64;
-            Box::new(label(&text, at, size_that_fits.min(CELL * 0.42)))
-        }
-    }
-}
-
-/// The board, with a line through the cells of a route, which may be empty.
-pub fn draw(board: &Board, route: &[usize]) -> Result<Canvas> {
-    let shape = board.shape();
-    let contents = board.contents();
-    let style = Style::of(board);
-    check_count(contents.len(), 5_000_000, "cells")?;
-    let is_tiling = matches!(style, Style::Regions(_));
-    let is_maze = matches!(style, Style::Labels) && is_maze(shape);
-    let is_plain = is_maze || (!is_tiling && contents.len() > MOST_CHEQUERED);
-    let color = |cell: usize| match shape.present[cell] {
-        true if is_plain => Some(FLOOR),
-        false if is_maze => Some(WALL),
-        _ => style.color(board, cell),
-    };
-    let mut canvas = background(shape, color, |a, b| !is_tiling || contents[a] == contents[b])?;
-    let filled = || shape.cells().filter(|&cell| !contents[cell].is_none());
-    let piece_on = |cell: usize| piece(&style, &contents[cell], centre(shape, cell));
-    if !is_tiling {
-        check_count(filled().count(), 250_000, "pieces")?;
-        for cell in filled() {
-            canvas.add(piece_on(cell));
-        }
-    } else if filled().all(|cell| contents[cell].as_str().is_some()) {
-        // A tile that has a name shows it once, and a mere number not at all.
-        let mut seen = FxHashSet::default();
-        for cell in filled() {
-            if seen.insert(&contents[cell]) {
-                canvas.add(piece_on(cell));
-            }
-        }
-    }
-    add_route(&mut canvas, shape, route, is_maze);
-    Ok(canvas)
-}
-
-fn add_route(canvas: &mut Canvas, shape: &Shape, route: &[usize], is_maze: bool) {
-    let (Some(&first), Some(&last)) = (route.first(), route.last()) else { return };
-    let line: Vec<_> = route.iter().map(|&cell| centre(shape, cell).to_string()).collect();
-    let thickness = if is_maze { 12.0 } else { 3.5 };
-    canvas.add(stroke(format!("M{}", line.join("L")), ACCENT, thickness));
-
-    // The last number of a closed route would hide the first.
-    let stops = if first == last && route.len() > 1 { &route[..route.len() - 1] } else { route };
-    let is_numbered = !is_maze && stops.len() <= MOST_NUMBERED;
-    for (number, &cell) in (1..).zip(stops) {
-        let at = centre(shape, cell);
-        let is_end = cell == first || cell == last;
-        if is_numbered || is_end {
-            let fill = if is_end { ACCENT } else { "white" };
-            canvas.add(circle(at, 12.0, fill).set("stroke", ACCENT).set("stroke-width", 2));
-        }
-        if is_numbered {
-            let color = if is_end { "white" } else { FOREGROUND };
-            canvas.add(label(&number.to_string(), at, 11.5).set("fill", color));
-        }
+        Ok(canvas)
     }
 }

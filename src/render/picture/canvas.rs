@@ -2,13 +2,16 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use svg::node::element::{Circle, Path, Rectangle, Text};
+use svg::node::element::{Circle, Group, Path, Rectangle, Text};
 use svg::{Document, Node};
+use unicode_width::UnicodeWidthStr;
 
-use crate::render::pieces::Color;
+use crate::render::color::Color;
 
 pub const FOREGROUND: &str = "#2b2b33";
 pub const ACCENT: &str = "#c2272d";
+/// For what is there to be looked up, such as coordinates.
+pub const MUTED: &str = "#6b6f7b";
 const MARGIN: f64 = 16.0;
 const LARGEST_SIDE: f64 = 1200.0;
 
@@ -82,6 +85,10 @@ pub fn stroke(data: String, color: &str, width: f64) -> Path {
     Path::new().set("d", data).set("fill", "none").set("stroke", color).set("stroke-width", width)
 }
 
+pub fn filled(data: String, color: Color) -> Path {
+    Path::new().set("d", data).set("fill", css(color))
+}
+
 pub fn circle(centre: Point, radius: f64, color: &str) -> Circle {
     Circle::new()
         .set("cx", rounded(centre.0))
@@ -110,20 +117,37 @@ pub fn label(text: &str, centre: Point, size: f64) -> Text {
         .set("font-size", rounded(size))
 }
 
+/// Fonts differ, so this is a little more than most need.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    text.width() as f64 * size * 0.6
+}
+
+/// In lines of at most this width, unless a word is longer.
+pub fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in text.lines() {
+        let mut line = String::new();
+        for word in paragraph.split_whitespace() {
+            if !line.is_empty() && text_width(&line, size) + text_width(word, size) >= width {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.extend([if line.is_empty() { "" } else { " " }, word]);
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+#[derive(Clone)]
 pub struct Canvas {
     elements: Vec<Box<dyn Node>>,
-    /// The corners of the bounding box.
-    least: Point,
-    most: Point,
+    /// The corners of the bounding box, once anything is covered.
+    bounds: Option<[Point; 2]>,
 }
 
 impl Canvas {
     pub fn new() -> Self {
-        Self {
-            elements: Vec::new(),
-            least: Point(f64::MAX, f64::MAX),
-            most: Point(f64::MIN, f64::MIN),
-        }
+        Self { elements: Vec::new(), bounds: None }
     }
 
     pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
@@ -131,21 +155,59 @@ impl Canvas {
     }
 
     /// Makes the picture large enough for all within `reach` of a point.
-    pub fn cover(&mut self, Point(x, y): Point, reach: f64) {
-        self.least = Point(self.least.0.min(x - reach), self.least.1.min(y - reach));
-        self.most = Point(self.most.0.max(x + reach), self.most.1.max(y + reach));
+    pub fn cover(&mut self, point: Point, reach: f64) {
+        self.cover_box(point, Point(reach, reach));
     }
 
-    pub fn finish(mut self) -> String {
-        let is_empty = self.least.0 > self.most.0;
-        if is_empty {
-            self.cover(Point::default(), 0.0);
-        }
-        let margin = Point(MARGIN, MARGIN);
-        let corner = self.least - margin;
-        let size = self.most - self.least + margin * 2.0;
+    fn cover_box(&mut self, middle: Point, reach: Point) {
+        let [low, high] = [middle - reach, middle + reach];
+        let [least, most] = self.bounds.unwrap_or([low, high]);
+        let least = Point(least.0.min(low.0), least.1.min(low.1));
+        let most = Point(most.0.max(high.0), most.1.max(high.1));
+        self.bounds = Some([least, most]);
+    }
+
+    /// Adds centred text, and makes room for it.
+    pub fn write(&mut self, text: &str, centre: Point, size: f64, color: &str) {
+        self.add(label(text, centre, size).set("fill", color));
+        self.cover_box(centre, Point(text_width(text, size), size * 1.2) * 0.5);
+    }
+
+    /// The same for text that starts at a point.
+    pub fn write_from(&mut self, text: &str, start: Point, size: f64) {
+        self.add(label(text, start, size).set("text-anchor", "start"));
+        let reach = Point(text_width(text, size), size * 1.2) * 0.5;
+        self.cover_box(start + Point(reach.0, 0.0), reach);
+    }
+
+    /// The top left one.
+    pub fn corner(&self) -> Point {
+        self.bounds.map_or(Point::default(), |[least, _]| least)
+    }
+
+    pub fn size(&self) -> Point {
+        self.bounds.map_or(Point::default(), |[least, most]| most - least)
+    }
+
+    /// A large picture is shown smaller, so what is written beside it must be so many times larger.
+    pub fn enlargement(&self) -> f64 {
+        (self.size().0 / 900.0).max(1.0)
+    }
+
+    /// Adds another picture, with its top left corner at a point.
+    pub fn place(&mut self, other: Self, corner: Point) {
+        self.cover(corner, 0.0);
+        self.cover(corner + other.size(), 0.0);
+        let shift = format!("translate({})", corner - other.corner());
+        self.add(other.elements.into_iter().fold(Group::new().set("transform", shift), Group::add));
+    }
+
+    pub fn finish(self) -> String {
+        let margin = Point(MARGIN, MARGIN) * self.enlargement();
+        let corner = self.corner() - margin;
+        let size = self.size() + margin * 2.0;
         let shown = size * (LARGEST_SIDE / size.0).min(1.0);
-        let mut document = Document::new()
+        let document = Document::new()
             .set("viewBox", format!("{corner} {size}"))
             .set("width", shown.0.ceil())
             .set("height", shown.1.ceil())
@@ -155,9 +217,6 @@ impl Canvas {
             .set("stroke-linejoin", "round")
             .set("stroke-linecap", "round")
             .add(rectangle(corner, size, "white"));
-        for element in self.elements {
-            document = document.add(element);
-        }
-        format!("{document}\n")
+        format!("{}\n", self.elements.into_iter().fold(document, Document::add))
     }
 }

@@ -1,28 +1,42 @@
 //! Draws a graph whose vertices have their places, with parallel edges and loops apart.
 
+use std::f64::consts::TAU;
+
 use rustc_hash::FxHashMap;
 use svg::node::element::Path;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, css, label, stroke};
+use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, css, label, stroke, text_width};
 use super::layout::lies_on;
 use crate::math::graph::{Adjacency, Graph};
-use crate::render::pieces::palette;
+use crate::render::color::{Color, INK, ink_on};
 use crate::value::{Value, shortened};
 
 const LONGEST_LABEL: usize = 24;
 const FONT_SIZE: f64 = 13.0;
+const PLAIN_VERTEX: Color = crate::render::color::CREAM;
 
 pub struct Diagram<'a> {
     pub graph: &'a Graph,
     /// In lengths of an edge.
     pub points: Vec<Point>,
     pub names: Vec<String>,
-    /// Each vertex's colour in the palette.
-    pub colors: Vec<usize>,
+    /// For each vertex, if it has one.
+    pub colors: Vec<Option<Color>>,
+    /// What stands beside each vertex; or nothing at all.
+    pub notes: Vec<String>,
+    pub vertices: Vertices,
     pub weights: Option<&'a [Value]>,
     /// The edges that a path takes, in order, each with whether it goes backwards.
     pub route: &'a [(usize, bool)],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Vertices {
+    /// With their names inside. No two are much nearer than the length of an edge.
+    Discs,
+    /// Without names, and with so many pixels to the unit of their points.
+    Dots(f64),
 }
 
 /// In pixels.
@@ -47,11 +61,14 @@ impl Curve {
 
     fn line(self, color: &str, width: f64) -> Path {
         let Self([a, b, c, d]) = self;
-        stroke(format!("M{a}C{b} {c} {d}"), color, width)
+        let is_straight = a != d && (b - a).dot((d - a).unit().perpendicular()).abs() < 0.01;
+        let data = if is_straight { format!("M{a}L{d}") } else { format!("M{a}C{b} {c} {d}") };
+        stroke(data, color, width)
     }
 
-    /// The head of an arrow whose tip is where the curve comes within `radius` of its end.
-    fn arrow(self, radius: f64, color: &str) -> Path {
+    /// The head of an arrow whose tip is where the curve meets the vertex at its end.
+    fn arrow(self, Scale { radius, .. }: Scale, color: &str) -> Path {
+        let length = (2.0 * radius).min(12.0);
         let Self([start, .., end]) = self;
         // From the end backwards, since a loop is near its end at its start too.
         let last_outside = |radius: f64| {
@@ -59,10 +76,10 @@ impl Curve {
             samples.find(|&point| (point - end).length() > radius)
         };
         let tip = last_outside(radius).unwrap_or(end);
-        let tail = last_outside(radius + 11.0).unwrap_or(start);
+        let tail = last_outside(radius + length).unwrap_or(start);
         let back = (tail - tip).unit();
-        let base = tip + back * 12.0;
-        let wing = back.perpendicular() * 5.0;
+        let base = tip + back * length;
+        let wing = back.perpendicular() * (0.4 * length);
         let outline = format!("M{tip}L{}L{}z", base + wing, base - wing);
         Path::new().set("d", outline).set("fill", color)
     }
@@ -89,15 +106,16 @@ impl Diagram<'_> {
     pub fn draw(&self) -> Canvas {
         let scale = self.scale();
         let curves = self.curves(scale);
+        let has_discs = self.vertices == Vertices::Discs;
         let mut canvas = Canvas::new();
         for &curve in &curves {
-            canvas.add(curve.line("#7b7f8c", 1.6));
+            canvas.add(curve.line("#565a66", if has_discs { 1.6 } else { 0.7 }));
             // A loop or a bent edge may reach beyond every vertex.
             for t in [0.3, 0.5, 0.7] {
                 canvas.cover(curve.at(t), 10.0);
             }
             if self.graph.directed {
-                canvas.add(curve.arrow(scale.radius, "#5b5f6c"));
+                canvas.add(curve.arrow(scale, "#565a66"));
             }
         }
         for &(edge, is_backward) in self.route {
@@ -106,22 +124,59 @@ impl Diagram<'_> {
                 curve.0.reverse();
             }
             canvas.add(curve.line(ACCENT, 2.6));
-            canvas.add(curve.arrow(scale.radius, ACCENT));
+            canvas.add(curve.arrow(scale, ACCENT));
         }
-        self.add_tags(&mut canvas, &curves);
+        if has_discs {
+            self.add_tags(&mut canvas, &curves);
+        }
         // Last, to hide the ends of the edges, which run to their centres.
         for ((&point, name), &color) in self.points.iter().zip(&self.names).zip(&self.colors) {
             let at = point * scale.unit;
-            let vertex = circle(at, scale.radius, &css(palette(color)));
-            canvas.add(vertex.set("stroke", FOREGROUND).set("stroke-width", 1.4));
-            canvas.add(label(name, at, FONT_SIZE));
             canvas.cover(at, scale.radius);
+            if !has_discs {
+                canvas.add(circle(at, scale.radius, &css(color.unwrap_or(INK))));
+                continue;
+            }
+            let color = color.unwrap_or(PLAIN_VERTEX);
+            let vertex = circle(at, scale.radius, &css(color));
+            canvas.add(vertex.set("stroke", FOREGROUND).set("stroke-width", 1.4));
+            canvas.add(label(name, at, FONT_SIZE).set("fill", css(ink_on(color))));
         }
+        self.add_notes(&mut canvas, scale);
         canvas
+    }
+
+    /// Each in the widest gap between the edges of its vertex.
+    fn add_notes(&self, canvas: &mut Canvas, scale: Scale) {
+        let adjacency = self.graph.adjacency_both_ways();
+        for (vertex, note) in self.notes.iter().enumerate() {
+            let out = self.freest_way(vertex, &adjacency);
+            let reach = scale.radius + 8.0 + out.0.abs() * text_width(note, FONT_SIZE) / 2.0;
+            let at = self.points[vertex] * scale.unit + out * (reach + 3.0);
+            canvas.write(note, at, FONT_SIZE + 2.0, ACCENT);
+        }
+    }
+
+    /// The direction from a vertex that is farthest from those of its neighbors.
+    fn freest_way(&self, vertex: usize, adjacency: &Adjacency) -> Point {
+        const WAYS: u8 = 24;
+        let others = || adjacency.neighbors(vertex).filter(|&other| other != vertex);
+        let crowding = |way: &Point| {
+            let likeness =
+                |other: usize| way.dot((self.points[other] - self.points[vertex]).unit());
+            others().map(likeness).fold(-1.0, f64::max)
+        };
+        // Upwards is tried first.
+        let turns = (0..WAYS).map(|way| 0.75 + f64::from(way) / f64::from(WAYS));
+        let ways = turns.map(|turn| Point::at_angle(turn * TAU));
+        ways.min_by_key(|way| (crowding(way) * 1000.0).round() as i64).expect("there are ways")
     }
 
     /// Large enough for the longest name, and for the tags on the edges.
     fn scale(&self) -> Scale {
+        if let Vertices::Dots(unit) = self.vertices {
+            return Scale { radius: 2.5, unit };
+        }
         let radii = self.names.iter().map(|name| name.width() as f64 * FONT_SIZE * 0.3 + 5.0);
         let radius = radii.fold(16.0, f64::max);
         let has_tags = self.weights.is_some() || !self.route.is_empty();
@@ -170,7 +225,7 @@ impl Diagram<'_> {
             curves.push(if from == to {
                 self.loop_at(from, bundle.drawn, &adjacency, scale)
             } else {
-                self.arc([from, to], bundle.drawn, bundle.size, scale.unit)
+                self.arc([from, to], bundle.drawn, bundle.size, scale)
             });
             bundle.drawn += 1.0;
         }
@@ -180,29 +235,24 @@ impl Diagram<'_> {
     /// It points away from the neighbours, and goes round the `earlier` loops of its vertex.
     fn loop_at(&self, vertex: usize, earlier: f64, adjacency: &Adjacency, scale: Scale) -> Curve {
         let at = self.points[vertex] * scale.unit;
-        let mut away = Point::default();
-        for exit in adjacency.exits(vertex) {
-            let neighbor = exit.to as usize;
-            if neighbor != vertex {
-                away = away + (at - self.points[neighbor] * scale.unit).unit();
-            }
-        }
-        let out = away.unit();
+        let out = self.freest_way(vertex, adjacency);
         let spread = out.perpendicular() * 0.8;
-        let size = scale.radius * 2.0 + 24.0 + 26.0 * earlier;
+        let size = scale.radius * (3.5 + 1.6 * earlier);
         Curve([at, at + (out + spread) * size, at + (out - spread) * size, at])
     }
 
     /// One of `count` parallel edges, which fan out to both sides, or all to one side where the
     /// straight line would pass through a vertex.
-    fn arc(&self, [from, to]: [usize; 2], earlier: f64, count: f64, unit: f64) -> Curve {
+    fn arc(&self, [from, to]: [usize; 2], earlier: f64, count: f64, scale: Scale) -> Curve {
+        let unit = scale.unit;
         // Sides are reckoned from the lower vertex, so that opposite arrows agree on them.
         let low = self.points[from.min(to)];
         let high = self.points[from.max(to)];
-        let is_blocked = self.points.iter().any(|&point| lies_on(point, low, high));
+        let has_discs = self.vertices == Vertices::Discs;
+        let is_blocked = has_discs && self.points.iter().any(|&point| lies_on(point, low, high));
         let lane = if is_blocked { earlier + 1.4 } else { earlier - (count - 1.0) / 2.0 };
-        let lane_width = (1.2 / count).min(0.36);
-        let bend = (high - low).unit().perpendicular() * (lane * unit * lane_width);
+        let lane_width = if has_discs { unit * (1.4 / count).min(0.45) } else { scale.radius };
+        let bend = (high - low).unit().perpendicular() * (lane * lane_width);
         let start = self.points[from] * unit;
         let end = self.points[to] * unit;
         let control = |part: f64| start + (end - start) * part + bend;

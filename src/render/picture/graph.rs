@@ -1,71 +1,139 @@
 //! Graphs, and permutations as their cycles: where the vertices go, and what they are called.
 
-use super::canvas::{Canvas, Point, label};
+use super::canvas::{Canvas, FOREGROUND, Point};
+use super::cells::on_page;
 use super::check_count;
-use super::diagram::{Diagram, short_name};
-use super::layout::{layout, ring};
+use super::coloring::{Coloring, paint_marks};
+use super::diagram::{Diagram, Vertices, short_name};
+use super::layout::{self, ring};
 use crate::math::graph::Graph;
 use crate::math::permutation::Permutation;
+use crate::math::sorting::StableSort;
+use crate::render::color::palette;
 use crate::report::Result;
+use crate::value::style::{Emphasis, Marks};
 use crate::value::{Network, Value};
 
 const MOST_VERTICES: usize = 2000;
+/// In lengths of an edge: given points that would need a wider picture to show their names are dots.
+const WIDEST_WITH_NAMES: f64 = 12.0;
+const SIZE_OF_DOTTED: f64 = 720.0;
 
-pub fn network(network: &Network, route: &[(usize, bool)]) -> Result<Canvas> {
-    let graph = network.graph();
-    check_count(graph.order, MOST_VERTICES, "vertices")?;
-    check_count(graph.edges.len(), 10 * MOST_VERTICES, "edges")?;
+pub struct Drawing<'a> {
+    pub network: &'a Network,
+    /// Where the script puts each vertex, with y upwards.
+    pub at: Option<Vec<[f64; 2]>>,
+    pub coloring: Option<&'a Coloring>,
+    pub marks: &'a Marks,
+}
+
+pub fn check_size(network: &Network) -> Result<()> {
+    check_count(network.graph().order, MOST_VERTICES, "vertices")?;
+    check_count(network.graph().edges.len(), 10 * MOST_VERTICES, "edges")
+}
+
+/// Points as a script gives them, at a scale that suits the page.
+fn scaled(given: &[[f64; 2]]) -> (Vec<Point>, Vertices) {
+    let mut points: Vec<_> = given.iter().map(|&[x, y]| Point(x, -y)).collect();
+    let (corner, size) = layout::bounds(&points);
+    let extent = size.0.max(size.1);
+    let shrink = if extent.is_normal() { extent.recip() } else { 1.0 };
+    for point in &mut points {
+        *point = (*point - corner) * shrink;
+    }
+    let needed = 0.6 / layout::least_gap(&points);
+    if needed > WIDEST_WITH_NAMES {
+        return (points, Vertices::Dots(SIZE_OF_DOTTED));
+    }
+    // Where there is room, the nearest two are a whole edge apart.
+    let stretch = needed.max((needed / 0.6).min(4.0));
+    (points.into_iter().map(|point| point * stretch).collect(), Vertices::Discs)
+}
+
+/// Vertices that are all cells keep their places on the board.
+fn usual_points(network: &Network) -> Result<Vec<Point>> {
     let cell = |vertex: &Value| match vertex.as_list()? {
         &[Value::Int(row @ 1..200), Value::Int(column @ 1..200)] => {
-            Some(Point(column as f64, row as f64))
+            Some(on_page(network.lattice, row as f64, column as f64))
         }
         _ => None,
     };
-    // Vertices that are all cells keep their places on the board.
-    let points = match network.names().map(cell).collect() {
-        Some(cells) => cells,
-        None => layout(graph)?,
-    };
-    let names = network.names().map(short_name).collect();
-    let colors = vec![1; graph.order];
-    let diagram = Diagram { graph, points, names, colors, weights: network.weights(), route };
-    Ok(diagram.draw())
+    if let Some(cells) = network.names().map(cell).collect() {
+        return Ok(cells);
+    }
+    // A layout starts from the first vertex, and goes round in their order.
+    let graph = network.graph();
+    let mut order: Vec<_> = (0..graph.order).collect();
+    if network.names().all(Value::is_number) {
+        order.stable_sort_by_key(|&vertex| network.name_of(vertex));
+    }
+    let mut rank = vec![0; graph.order];
+    for (place, &vertex) in (0..).zip(&order) {
+        rank[vertex] = place;
+    }
+    let edges = graph.edges.iter().map(|ends| ends.map(|end| rank[end as usize])).collect();
+    let points = layout::layout(&Graph { edges, ..*graph })?;
+    Ok(rank.into_iter().map(|place| points[place as usize]).collect())
 }
 
-/// Each cycle is a ring, and the rings fill rows as words do.
+fn degree_notes(graph: &Graph) -> Vec<String> {
+    let degrees = graph.degrees();
+    let arrows = graph.adjacency();
+    let note = |(vertex, degree): (usize, &usize)| match arrows.exits(vertex).len() {
+        out if graph.directed => format!("{} in, {out} out", degree - out),
+        _ => degree.to_string(),
+    };
+    degrees.iter().enumerate().map(note).collect()
+}
+
+impl Drawing<'_> {
+    /// `route` is the edges that a path takes, each with whether it goes backwards.
+    pub fn draw(&self, route: &[(usize, bool)]) -> Result<Canvas> {
+        let network = self.network;
+        let graph = network.graph();
+        check_size(network)?;
+        let (points, vertices) = match &self.at {
+            Some(given) => scaled(given),
+            None => (usual_points(network)?, Vertices::Discs),
+        };
+        let names = network.names().map(short_name).collect();
+        let mut colors: Vec<_> = network.names().map(|it| self.coloring?.of_value(it)).collect();
+        paint_marks(self.marks, &mut colors);
+        let has_notes = self.marks.emphasis == Emphasis::Degrees;
+        let notes = if has_notes { degree_notes(graph) } else { Vec::new() };
+        let weights = network.weights();
+        Ok(Diagram { graph, points, names, colors, notes, vertices, weights, route }.draw())
+    }
+}
+
+/// Each cycle is a ring.
 pub fn cycles(permutation: &Permutation) -> Result<Canvas> {
-    const ROW_WIDTH: f64 = 9.0;
     let cycles = permutation.cycles();
     check_count(cycles.iter().map(Vec::len).sum(), MOST_VERTICES, "points")?;
     let mut graph = Graph { directed: true, ..Graph::default() };
-    let mut points = Vec::new();
     let mut colors = Vec::new();
-    let mut corner = Point::default();
-    let mut row_height: f64 = 0.0;
-    for (color, cycle) in cycles.iter().enumerate() {
-        let places = ring(cycle.len());
-        let radius = places[0].length();
-        let diameter = 2.0 * radius;
-        if corner.0 > 0.0 && corner.0 + diameter > ROW_WIDTH {
-            corner = Point(0.0, corner.1 + row_height + 1.0);
-            row_height = 0.0;
-        }
-        let first = points.len() as u32;
+    for (number, cycle) in cycles.iter().enumerate() {
+        let first = graph.order as u32;
         let length = cycle.len() as u32;
         graph.edges.extend((0..length).map(|place| [first + place, first + (place + 1) % length]));
-        let middle = corner + Point(radius, radius);
-        points.extend(places.iter().map(|&place| middle + place));
-        colors.resize(points.len(), color);
-        corner.0 = corner.0 + diameter + 1.0;
-        row_height = row_height.max(diameter);
+        graph.order += cycle.len();
+        colors.resize(graph.order, Some(palette(number)));
     }
-    graph.order = points.len();
-    let names = cycles.iter().flatten().map(|point| (point + 1).to_string()).collect();
-    let diagram = Diagram { graph: &graph, points, names, colors, weights: None, route: &[] };
+    let mut rings: Vec<_> = cycles.iter().map(|cycle| ring(cycle.len())).collect();
+    layout::set_in_rows(&mut rings);
+    let diagram = Diagram {
+        graph: &graph,
+        points: rings.concat(),
+        names: cycles.iter().flatten().map(|point| (point + 1).to_string()).collect(),
+        colors,
+        notes: Vec::new(),
+        vertices: Vertices::Discs,
+        weights: None,
+        route: &[],
+    };
     let mut canvas = diagram.draw();
     if cycles.is_empty() {
-        canvas.add(label("( )", Point::default(), 20.0));
-        canvas.cover(Point::default(), 16.0);
+        canvas.write("( )", Point::default(), 20.0, FOREGROUND);
     }
     Ok(canvas)
 }

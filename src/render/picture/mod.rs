@@ -1,72 +1,75 @@
-//! Values as SVG.
+//! Values as SVG. A puzzle says what its picture is, by the `Style` of its boards and the `Figure`
+//! of its proofs.
 
 mod animation;
 mod board;
 mod canvas;
+mod cells;
+mod chart;
+mod coloring;
 mod diagram;
 mod graph;
 mod layout;
+mod margins;
+mod route;
+mod scene;
+mod sheet;
 mod solid;
 mod steps;
+mod subject;
+mod tokens;
 
-use super::solid::Solid;
-use crate::math::space::Dimensions;
+use canvas::Canvas;
+pub use scene::{Colors, Options};
+
+use super::plot::Plot;
 use crate::report::{Result, fail, grouped};
-use crate::value::{DrawnOn, Network, Path, Value, expected};
+use crate::value::{Cx, Kind, Object, Value};
 
-pub fn draw(value: &Value) -> Result<String> {
-    let canvas = match value {
-        Value::Board(board) => board::draw(board, &[]),
-        Value::Graph(network) => graph::network(network, &[]),
-        Value::Permutation(permutation) => graph::cycles(permutation),
-        Value::Path(path) => of_path(path),
-        Value::Map(map) if let Some(solid) = Solid::of(map.iter()) => solid::draw(&solid),
-        Value::List(cells)
-            if let Some(piece) = Solid::of(cells.iter().map(|cell| (cell, &Value::True)))
-                && piece.dimensions == Dimensions::Three =>
-        {
-            solid::draw(&piece)
-        }
-        _ => Err(expected("a board, a graph, a permutation, a path or a solid to draw", value)),
-    };
-    Ok(canvas?.finish())
+/// A picture as a script value.
+pub struct Picture {
+    canvas: Canvas,
+    /// What it is of.
+    subject: String,
+    /// How a terminal shows it, if it can.
+    characters: Option<String>,
 }
 
-fn of_path(path: &Path) -> Result<canvas::Canvas> {
-    let steps = path.steps();
-    match steps.drawn_on() {
-        DrawnOn::Board(board) => {
-            let cells = steps.states().map(|state| board.cell(&state));
-            board::draw(&board, &cells.collect::<Result<Vec<_>>>()?)
-        }
-        DrawnOn::Graph(network) => {
-            let stops = steps.states().map(|state| network.vertex(&state));
-            let stops = stops.collect::<Result<Vec<_>>>()?;
-            let edge = |&[from, to]: &[usize; 2]| lightest_edge(&network, from, to);
-            let route: Vec<_> = stops.array_windows().filter_map(edge).collect();
-            graph::network(&network, &route)
-        }
-        DrawnOn::Edges(network) => {
-            let edge = |number| match number {
-                // Edges are numbered from 1, and are negative when walked backwards.
-                Value::Int(n) => Some((n.unsigned_abs() as usize - 1, n < 0)),
-                _ => None,
-            };
-            let route: Vec<_> = steps.moves().filter_map(edge).collect();
-            graph::network(&network, &route)
-        }
-        DrawnOn::None => {
-            check_count(path.len(), 2000, "moves")?;
-            animation::of_boards(path.states()?).unwrap_or_else(|| steps::listed(path))
-        }
+impl Picture {
+    pub fn of(cx: Cx, what: &Value, options: &Options) -> Result<Self> {
+        let subject = subject::read(cx, what, options.on.as_ref());
+        let subject = subject.map_err(|error| error.in_argument("what"))?;
+        let canvas = scene::draw(cx, &subject, options)?;
+        Ok(Self { canvas, subject: subject.describe(), characters: None })
+    }
+
+    pub fn of_plot(plot: &Plot) -> Result<Self> {
+        let characters = Some(plot.characters()?);
+        Ok(Self { canvas: chart::draw(plot)?, subject: "a plot".to_owned(), characters })
+    }
+
+    pub fn characters(&self) -> Option<&str> {
+        self.characters.as_deref()
     }
 }
 
-/// The edge that a shortest route takes between two vertices, and whether it goes backwards.
-fn lightest_edge(network: &Network, from: usize, to: usize) -> Option<(usize, bool)> {
-    let exits = network.adjacency().exits(from).iter().filter(|exit| exit.to as usize == to);
-    let exit = exits.min_by_key(|exit| network.weights().map(|weights| &weights[exit.edge()]))?;
-    Some((exit.edge(), exit.is_backward()))
+impl Object for Picture {
+    fn kind(&self) -> Kind {
+        Kind::Picture
+    }
+
+    fn describe(&self) -> String {
+        format!("picture of {}", self.subject)
+    }
+
+    fn functions(&self) -> Option<Vec<Value>> {
+        Some(Vec::new())
+    }
+}
+
+/// As SVG text.
+pub fn draw(cx: Cx, what: &Value) -> Result<String> {
+    Ok(Picture::of(cx, what, &Options::default())?.canvas.finish())
 }
 
 fn check_count(count: usize, most: usize, what: &str) -> Result<()> {

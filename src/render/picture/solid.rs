@@ -8,14 +8,15 @@ use svg::Node;
 use svg::node::element::Path;
 
 use super::canvas::{Canvas, FOREGROUND, Point, css, label, stroke};
-use super::{board, check_count};
-use crate::math::grid::Shape;
+use super::check_count;
+use super::coloring::paint_marks;
 use crate::math::sorting::StableSort;
-use crate::math::space::{self, COLUMN, Dimensions, LAYER, ROW, minus, plus};
-use crate::render::pieces::Color;
+use crate::math::space::{self, COLUMN, LAYER, ROW, minus, plus};
+use crate::render::color::{Color, ink_on};
 use crate::render::solid::Solid;
 use crate::report::Result;
-use crate::value::{Board, shortened};
+use crate::value::shortened;
+use crate::value::style::{Holding, Marks};
 
 const MOST_CUBES: usize = 20_000;
 const MOST_STEPS: usize = 36;
@@ -105,7 +106,8 @@ impl Drawing<'_> {
                     let text = contents[cell]
                         .as_str()
                         .map_or_else(|| shortened(&contents[cell], 4), str::to_owned);
-                    self.canvas.add(label(&text, (a + c) * 0.5, 10.5));
+                    let ink = css(ink_on(self.colors[cell].unwrap_or(EMPTY)));
+                    self.canvas.add(label(&text, (a + c) * 0.5, 10.5).set("fill", ink));
                 }
                 for point in [a, b, c, d] {
                     self.canvas.cover(point, 1.0);
@@ -159,20 +161,22 @@ fn assembly(solid: &Solid) -> Vec<Panel> {
     steps
 }
 
-pub fn draw(solid: &Solid) -> Result<Canvas> {
+/// One that holds labels, as that of a proof does, shows all its cells and is not put together.
+pub fn draw(solid: &Solid, holding: Holding, marks: &Marks) -> Result<Canvas> {
     let region = &solid.region;
-    let [layers, height, width] = region.sides;
-    if solid.dimensions == Dimensions::Two {
-        let shape = Shape { height, width, present: region.present.clone() };
-        return board::draw(&Board::new(shape, solid.contents.clone()), &[]);
-    }
+    let layers = region.sides[LAYER];
     check_count(region.cells().count(), MOST_CUBES, "cubes")?;
-    let mut drawing = Drawing { solid, colors: solid.colors(), canvas: Canvas::new() };
+    let has_pieces = holding == Holding::Pieces;
+    let mut colors = if has_pieces { solid.colors() } else { vec![None; solid.contents.len()] };
+    paint_marks(marks, &mut colors);
+    let mut drawing = Drawing { solid, colors, canvas: Canvas::new() };
     let panel = |cells, caption, floor| Panel { cells, caption, newest: None, floor };
-    let filled = region.cells().filter(|&cell| !solid.contents[cell].is_none()).collect();
+    let is_shown = |&cell: &usize| !has_pieces || !solid.contents[cell].is_none();
+    let whole = panel(region.cells().filter(is_shown).collect(), String::new(), 0);
     let pieces = solid.pieces().len();
-    let mut top = drawing.draw_rows(&[panel(filled, String::new(), 0)], layers, 0.0, pieces > 1);
-    if pieces > 1 && (2..=MOST_LAYERS_APART).contains(&layers) {
+    let has_inside = pieces > 1 || !has_pieces;
+    let mut top = drawing.draw_rows(&[whole], layers, 0.0, has_inside);
+    if has_inside && (2..=MOST_LAYERS_APART).contains(&layers) {
         let layer = |floor: i32| {
             let number = region.origin[LAYER] + floor;
             let cells = region.cells().filter(|&cell| region.point(cell)[LAYER] == number);
@@ -180,7 +184,7 @@ pub fn draw(solid: &Solid) -> Result<Canvas> {
         };
         top = drawing.draw_rows(&(0..layers as i32).map(layer).collect::<Vec<_>>(), 1, top, true);
     }
-    if (2..=MOST_STEPS).contains(&pieces) {
+    if has_pieces && (2..=MOST_STEPS).contains(&pieces) {
         drawing.draw_rows(&assembly(solid), layers, top, false);
     }
     Ok(drawing.canvas)

@@ -107,7 +107,7 @@ impl Run {
                 let items = self.items_as_data(items)?;
                 from_truth(self.all_different(&items)?)
             }
-            (Form::IsConnected, _) => return self.is_connected(first),
+            (Form::IsConnected, _) => return self.is_connected(first, second),
             (Form::IsLoop, _) => return self.is_loop(first),
             _ => return Ok(None),
         }))

@@ -23,14 +23,24 @@ impl Run {
         Ok(all)
     }
 
-    pub(super) fn is_connected(&mut self, cells: &Value) -> Flow<Option<Value>> {
+    pub(super) fn is_connected(
+        &mut self,
+        cells: &Value,
+        on: Option<&Value>,
+    ) -> Flow<Option<Value>> {
+        // Only the shape of the board counts, which is known even where its contents are not.
+        let board = match on {
+            Some(Value::Board(board)) => Some(&**board),
+            Some(_) => return Ok(None),
+            None => None,
+        };
         let members = self.members(cells)?;
         let mut ways = IndexMap::<Value, Vec<Truth>, FxBuildHasher>::default();
         for Item { present, value } in self.known_cases(members)? {
             ways.entry(value).or_default().push(present);
         }
         let cells: Vec<_> = ways.keys().cloned().collect();
-        let Some(neighbors) = self.attempt(|_| neighbors_of_cells(&cells))? else {
+        let Some(neighbors) = self.attempt(|_| neighbors_of_cells(&cells, board))? else {
             return Ok(None);
         };
         let present = ways.into_values().map(|ways| self.circuit.any(ways)).collect();

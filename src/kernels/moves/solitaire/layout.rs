@@ -1,6 +1,7 @@
 //! The holes of a board, numbered in reading order, and the jumps between them.
 
-use crate::math::grid::{Shape, Step};
+use crate::math::grid::Shape;
+use crate::math::lattice::{Lattice, Step};
 use crate::math::sorting::StableSort;
 
 pub const MAX_HOLES: usize = 512;
@@ -17,11 +18,17 @@ pub struct Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { order: 1, steps: vec![(0, 1), (1, 0)] }
+        Self::along(Lattice::Square)
     }
 }
 
 impl Rule {
+    /// The usual jump, over one neighbor.
+    pub fn along(lattice: Lattice) -> Self {
+        let forward = lattice.steps().iter().copied().filter(|&step| step > (0, 0));
+        Self { order: 1, steps: forward.collect() }
+    }
+
     /// Each step and its opposite, once.
     pub fn directions(&self) -> Vec<Step> {
         let mut all: Vec<Step> =

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Layout;
-use crate::math::grid::Step;
+use crate::math::lattice::Step;
 
 type Point = (i64, i64);
 

@@ -10,11 +10,8 @@ use crate::math::random::Random;
 pub(super) fn figure(picture: &str, finish: Option<usize>) -> Game {
     let marks: Vec<char> = picture.chars().filter(|&mark| mark != '/').collect();
     let height = picture.split('/').count();
-    let shape = Shape {
-        height,
-        width: marks.len() / height,
-        present: marks.iter().map(|&mark| mark != '#').collect(),
-    };
+    let shape =
+        Shape::new(height, marks.len() / height, marks.iter().map(|&mark| mark != '#').collect());
     let layout = Layout::new(shape, Rule::default());
     let finishes = (0..layout.holes()).filter(|&hole| finish.is_none_or(|finish| finish == hole));
     let goals = finishes.map(|hole| layout.lone_peg(hole)).collect();
@@ -46,7 +43,7 @@ fn random_game(random: &mut Random) -> Game {
         (0..side * side).map(|cell| side != 5 || cell == 0 || random.below(9) > 0).collect();
     let steps = [(0, 1), (1, 0), (1, 1)][..2 + random.below(4) / 3].to_vec();
     let layout = Layout::new(
-        Shape { height: side, width: side, present },
+        Shape::new(side, side, present),
         Rule { order: 1 + random.below(6) / 5, steps },
     );
     let mut goal = layout.lone_peg(if random.below(2) == 0 {

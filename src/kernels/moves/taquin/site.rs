@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::math::grid::{ORTHOGONAL, Shape};
+use crate::math::grid::Shape;
+use crate::math::lattice::ORTHOGONAL;
 use crate::math::sorting::StableSort;
 
 #[derive(Clone, PartialEq, Eq)]

@@ -13,11 +13,11 @@ use crate::math::random::Random;
 
 fn site(picture: &str) -> Site {
     let (height, present) = (picture.split('/').count(), picture.replace('/', ""));
-    Site::new(Shape {
+    Site::new(Shape::new(
         height,
-        width: present.len() / height,
-        present: present.chars().map(|mark| mark == '.').collect(),
-    })
+        present.len() / height,
+        present.chars().map(|mark| mark == '.').collect(),
+    ))
 }
 
 /// The distance and the number of shortest routes from the goal to all that it reaches.
@@ -244,7 +244,7 @@ fn the_quick_method_solves_large_and_ragged_shapes() {
             .map(|cell| cell == 0 || round % 3 == 0 || random.below(7) > 0)
             .collect();
         assert_quickly_solved(
-            Site::new(Shape { height, width, present }),
+            Site::new(Shape::new(height, width, present)),
             [5, 999][round % 2],
             &mut random,
         );
@@ -264,7 +264,7 @@ fn the_quick_method_solves_shapes_without_a_square() {
             }
         }
         assert_quickly_solved(
-            Site::new(Shape { height, width, present }),
+            Site::new(Shape::new(height, width, present)),
             [5, 999][round % 2],
             &mut random,
         );
@@ -279,7 +279,7 @@ fn the_quick_method_solves_shapes_without_a_square() {
         };
         let present =
             (0..height * width).map(|cell| !is_wall(cell / width, cell % width)).collect();
-        assert_quickly_solved(Site::new(Shape { height, width, present }), 999, &mut random);
+        assert_quickly_solved(Site::new(Shape::new(height, width, present)), 999, &mut random);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::Problem;
 use crate::limits::{Budget, Stoppable};
-use crate::math::grid::Step;
+use crate::math::lattice::Step;
 
 const MOST_LISTED_ATTACKS: usize = 1 << 22;
 

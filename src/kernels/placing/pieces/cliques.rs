@@ -5,7 +5,7 @@ use super::attacks::Attacks;
 use super::rooks::RookBoard;
 use crate::limits::{Budget, Stoppable};
 use crate::math::connectivity::two_coloring;
-use crate::math::grid::Step;
+use crate::math::lattice::Step;
 use crate::math::matching;
 use crate::math::piece::Piece;
 

@@ -61,7 +61,9 @@ fn random_problem(random: &mut Random) -> Problem {
     let mut shape =
         Shape::rectangle(height, if random.below(2) == 0 { height } else { 1 + random.below(5) });
     let mut maps = shape.symmetries();
-    maps.retain(|(symmetry, _)| *symmetry != Symmetry::Identity && random.below(12) == 0);
+    maps.retain(|(symmetry, _)| {
+        *symmetry != Symmetry::Identity.isometry() && random.below(12) == 0
+    });
     let holes = random.below(3) * 2;
     shape.present.iter_mut().for_each(|present| *present = random.below(10) >= holes);
     Problem {

@@ -79,7 +79,7 @@ impl Layouts {
     pub fn new(
         region: &Region,
         kinds: &[Kind],
-        freedom: Freedom,
+        freedom: &Freedom,
         budget: &Budget,
     ) -> Stoppable<Self> {
         budget.reserve(32 * region.present.len())?;
@@ -126,7 +126,7 @@ impl Layouts {
             cover,
             region: region.clone(),
             kinds: kinds.to_vec(),
-            freedom,
+            freedom: freedom.clone(),
             index: Index::default(),
             cells,
             item_of,

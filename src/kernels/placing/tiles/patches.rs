@@ -142,8 +142,7 @@ impl Patcher<'_> {
         if !patch.cells().len().is_multiple_of(unit) {
             return Ok(None);
         }
-        let layouts =
-            Layouts::new(&Region::of_points(patch.cells()), kinds, *freedom, self.budget)?;
+        let layouts = Layouts::new(&Region::of_points(patch.cells()), kinds, freedom, self.budget)?;
         if layouts.imbalance(self.budget)?.is_some() {
             return Ok(None);
         }

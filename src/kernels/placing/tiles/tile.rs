@@ -1,5 +1,5 @@
-//! The shape of a piece, its turned and flipped forms, and all the polyominoes or polycubes of a
-//! size.
+//! The shape of a piece, its turned and flipped forms, and all the polyominoes, polyhexes or
+//! polycubes of a size.
 
 use std::collections::BTreeSet;
 
@@ -7,19 +7,23 @@ use rustc_hash::FxHashSet;
 
 use crate::limits::{Budget, Stoppable};
 use crate::math::grid::Shape;
-use crate::math::space::{Dimensions, FACE_STEPS, LAYER, Point, Region, Turn, bounds, minus, plus};
+use crate::math::lattice::Lattice;
+use crate::math::space::{self, Dimensions, Point, Region, Turn, bounds, minus, plus};
 
-/// How a piece may be moved, besides being slid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The space that a piece lies in, and how it may be moved there, besides being slid.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Freedom {
     pub dimensions: Dimensions,
-    /// Whether it may be mirrored.
-    pub flips: bool,
+    pub lattice: Lattice,
+    turns: Vec<Turn>,
 }
 
 impl Freedom {
-    fn turns(self) -> impl Iterator<Item = Turn> {
-        Turn::all(self.dimensions).filter(move |turn| self.flips || turn.is_rotation())
+    /// `flips` says whether it may be mirrored.
+    pub fn new(dimensions: Dimensions, lattice: Lattice, flips: bool) -> Self {
+        let mut turns = Turn::all(dimensions, lattice);
+        turns.retain(|turn| flips || turn.is_rotation());
+        Self { dimensions, lattice, turns }
     }
 }
 
@@ -50,15 +54,15 @@ impl Tile {
     /// That of a flat tile.
     pub fn shape(&self) -> Shape {
         let Region { sides: [_, height, width], present, .. } = Region::of_points(&self.0);
-        Shape { height, width, present }
+        Shape::new(height, width, present)
     }
 
-    /// Whether its cells are all joined by their faces.
-    pub fn is_connected(&self) -> bool {
+    /// Whether its cells are all joined by these steps.
+    pub fn is_connected(&self, steps: &[Point]) -> bool {
         let mut unreached: FxHashSet<_> = self.0.iter().skip(1).copied().collect();
         let mut pending: Vec<_> = self.0.first().copied().into_iter().collect();
         while let Some(cell) = pending.pop() {
-            pending.extend(FACE_STEPS.iter().filter_map(|&step| unreached.take(&plus(cell, step))));
+            pending.extend(steps.iter().filter_map(|&step| unreached.take(&plus(cell, step))));
         }
         unreached.is_empty()
     }
@@ -68,20 +72,19 @@ impl Tile {
     }
 
     /// Its different forms, in order.
-    pub fn forms(&self, freedom: Freedom) -> BTreeSet<Self> {
-        freedom.turns().map(|turn| self.moved(turn)).collect()
+    pub fn forms(&self, freedom: &Freedom) -> BTreeSet<Self> {
+        freedom.turns.iter().map(|&turn| self.moved(turn)).collect()
     }
 
     /// The same for all congruent tiles.
-    pub fn canonical(&self, freedom: Freedom) -> Self {
-        freedom.turns().map(|turn| self.moved(turn)).min().expect("the identity is a turn")
+    pub fn canonical(&self, freedom: &Freedom) -> Self {
+        freedom.turns.iter().map(|&turn| self.moved(turn)).min().expect("the identity is a turn")
     }
 }
 
-/// One of each class of congruent polyominoes or polycubes, grown a cell at a time.
-pub fn polyforms(size: usize, freedom: Freedom, budget: &Budget) -> Stoppable<BTreeSet<Tile>> {
-    let is_allowed = |step: &Point| freedom.dimensions == Dimensions::Three || step[LAYER] == 0;
-    let steps: Vec<_> = FACE_STEPS.into_iter().filter(is_allowed).collect();
+/// One of each class of congruent polyforms, grown a cell at a time.
+pub fn polyforms(size: usize, freedom: &Freedom, budget: &Budget) -> Stoppable<BTreeSet<Tile>> {
+    let steps = space::steps(freedom.dimensions, freedom.lattice);
     let mut tiles = BTreeSet::new();
     if size > 0 {
         tiles.insert(Tile(vec![[0; 3]]));

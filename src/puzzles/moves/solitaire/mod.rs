@@ -20,6 +20,7 @@ use crate::puzzles::{
     StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail};
+use crate::value::style::{Panel, Style};
 use crate::value::{Board, Cx, Path, Value, ValueIter, brief, expected, iter_with};
 
 pub const PEG: &str = "o";
@@ -36,8 +37,8 @@ pub struct Solitaire {
 }
 
 /// Reads the arguments `order:` and `steps:`.
-pub fn rule(order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> {
-    let mut rule = Rule::default();
+pub fn rule(board: &Board, order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> {
+    let mut rule = Rule::along(board.shape().lattice);
     rule.order = order.unwrap_or(rule.order);
     if !(1..MAX_HOLES).contains(&rule.order) {
         let wanted = format!("the number of pegs that a jump takes, from 1 to {}", MAX_HOLES - 1);
@@ -91,6 +92,9 @@ fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec
     Ok(match goal {
         None => (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect(),
         Some(Value::Board(goal)) if goal.shape() == board.shape() => vec![pegs_on(&goal)?],
+        Some(Value::Board(goal)) if goal.shape().lattice != board.shape().lattice => {
+            fail!("only one of the start and the goal is hexagonal"; "give both to `hexagonal`")
+        }
         Some(Value::Board(_)) => fail!("the goal has another shape than the start";
             "both need the same rows and columns, with `#` in the same places"),
         Some(cell) if board.find(&cell).is_ok() => {
@@ -122,6 +126,7 @@ impl Solitaire {
             start[layout.hole(cell)] = false;
         }
         let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;
+        let board = Rc::new(Rc::unwrap_or_clone(board).styled(Style::Pegs));
         Ok(Self { board, game: Game { layout, start, goals }.into(), verdict: Rc::default() })
     }
 
@@ -150,6 +155,16 @@ impl Solitaire {
 impl Puzzle for Solitaire {
     fn describe(&self) -> String {
         format!("solitaire on {}", counted(self.layout().holes(), "hole"))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let start = Panel::of(self.write_state(&self.game.start));
+        match &self.game.goals[..] {
+            [goal] => {
+                vec![start.captioned("start"), Panel::of(self.write_state(goal)).captioned("goal")]
+            }
+            _ => vec![start],
+        }
     }
 
     fn abilities(&self) -> Abilities<'_> {

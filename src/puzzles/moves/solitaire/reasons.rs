@@ -5,6 +5,7 @@ use crate::kernels::moves::solitaire::{Imbalance, Marking, Obstacle, Position, S
 use crate::puzzles::moves::pictures::side_by_side;
 use crate::puzzles::{Proof, Reason};
 use crate::report::{Result, counted, listed};
+use crate::value::style::{Marks, Panel, Style};
 use crate::value::{Board, Value, brief};
 
 const BALANCE: &str = "In whatever order the jumps are played, the pegs that land in a hole, less \
@@ -59,11 +60,20 @@ impl Solitaire {
              those holes stays even or stays odd. {ending}\n\n{}",
             side_by_side(&boards, "and")?
         );
-        Ok(Proof::new(Reason::PositionClass, text).with("markings", boards))
+        let panels = markings.iter().map(|marked| self.shaded(marked, "x"));
+        Ok(Proof::new(Reason::PositionClass, text).with("markings", boards).showing(panels))
+    }
+
+    /// The start, with the holes shaded that the text marks with a letter.
+    fn shaded(&self, holes: &[bool], letter: &'static str) -> Panel {
+        let cells = self.layout().cells.iter().zip(holes).filter(|(_, is_marked)| **is_marked);
+        let marks = Marks::on(cells.map(|(&cell, _)| cell));
+        Panel::of(self.marked(&self.game.start, PEG)).marked(marks).captioned(letter)
     }
 
     fn by_peg_count(&self, shortage: &Shortage) -> Result<Proof> {
         let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
+        let panels = [self.shaded(rim, "r"), self.shaded(prey, "x")];
         let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
         let text = format!(
             "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and \
@@ -79,11 +89,14 @@ impl Solitaire {
             .with("rim", rim)
             .with("prey", prey)
             .with("jumpers", *jumpers)
-            .with("supply", *supply))
+            .with("supply", *supply)
+            .showing(panels))
     }
 
     fn weighted(&self, weights: &[i64]) -> Board {
-        self.board.with_contents(|cell| weights[self.layout().hole(cell)].into())
+        self.board
+            .with_contents(|cell| weights[self.layout().hole(cell)].into())
+            .styled(Style::Plain)
     }
 
     fn imbalance(&self, goal: &Position, imbalance: &Imbalance) -> Result<String> {
@@ -152,6 +165,11 @@ impl Solitaire {
             };
             Value::record([("goal", self.marked(goal, PEG).into()), ("weights", weights.into())])
         };
-        Ok(Proof::new(Reason::Balance, text).with("cases", Value::list(refuted.iter().map(case))))
+        let pagodas = refuted.iter().filter_map(|(_, imbalance)| match imbalance {
+            Imbalance::Pagoda(weights) => Some(Panel::of(self.weighted(weights))),
+            _ => None,
+        });
+        let cases = Value::list(refuted.iter().map(case));
+        Ok(Proof::new(Reason::Balance, text).with("cases", cases).showing(pagodas))
     }
 }

@@ -17,6 +17,7 @@ use crate::puzzles::{
     Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail, grouped};
+use crate::value::style::{Panel, Style};
 use crate::value::{Board, Cx, Path, Value, ValueIter, brief, choice, iter_with};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -117,7 +118,9 @@ fn labels_of(tiles: &[Value], board: &Board) -> Option<Vec<Label>> {
 
 impl Taquin {
     pub fn new(board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<Self> {
-        let board = with_zero_as_gap(board);
+        let hexagons = board.refuse_hexagons("a taquin");
+        hexagons.map_err(|error| error.hint("`sliding` takes one").in_argument("board"))?;
+        let board = Rc::new(Rc::unwrap_or_clone(with_zero_as_gap(board)).styled(Style::Tiles));
         let goal = goal.map(with_zero_as_gap);
         let mut tiles = inventory(&board).map_err(|error| error.in_argument("board"))?;
         if let Some(goal) = &goal {
@@ -162,6 +165,11 @@ impl Taquin {
 impl Puzzle for Taquin {
     fn describe(&self) -> String {
         format!("taquin on {} by {}", self.board.height(), self.board.width())
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let start = Panel::of(self.board_of(&self.labelled.start)).captioned("start");
+        vec![start, Panel::of(self.board_of(&self.labelled.goal)).captioned("goal")]
     }
 
     fn abilities(&self) -> Abilities<'_> {

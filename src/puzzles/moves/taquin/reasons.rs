@@ -4,6 +4,7 @@ use super::Taquin;
 use crate::kernels::moves::taquin::Obstacle;
 use crate::puzzles::{Proof, Reason};
 use crate::report::counted;
+use crate::value::style::{Marks, Panel};
 use crate::value::{Value, brief};
 
 const GAP_HOME: &str =
@@ -13,8 +14,12 @@ impl Taquin {
     pub(super) fn proof(&self, obstacle: Obstacle) -> Proof {
         let about = |reason, mut cells: Vec<usize>, claim: &dyn Fn(String) -> String| {
             cells.sort_unstable();
+            let marks = Marks::on(cells.iter().map(|&cell| self.site().places[cell]));
+            let goal = Panel::of(self.board_of(&self.labelled.goal)).captioned("goal");
+            let start = Panel::of(self.board_of(&self.labelled.start)).captioned("start");
             let cells = Value::list(cells.into_iter().map(|cell| self.name_of(cell)));
-            Proof::new(reason, format!("{GAP_HOME} {}", claim(brief(&cells)))).with("cells", cells)
+            let proof = Proof::new(reason, format!("{GAP_HOME} {}", claim(brief(&cells))));
+            proof.with("cells", cells).showing([start.marked(marks.clone()), goal.marked(marks)])
         };
         match obstacle {
             Obstacle::Parity { exchanges, gap_steps } => {

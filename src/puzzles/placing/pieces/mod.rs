@@ -21,6 +21,7 @@ use crate::puzzles::{
     Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted};
+use crate::value::style::{Panel, Style};
 use crate::value::{Board, Cx, Value, ValueIter, iter_of, iter_with};
 
 /// A chess piece, its letter and its name.
@@ -101,6 +102,7 @@ impl Placement {
         symmetric: Vec<Symmetry>,
         wraps: bool,
     ) -> Result<Self> {
+        board.refuse_hexagons("a placement").map_err(|error| error.in_argument("board"))?;
         markings::check_pieces(board).map_err(|error| error.in_argument("board"))?;
         let known = LETTERS.iter().find(|(known, ..)| known() == *piece);
         let (letter, noun) = known.map_or(("X", "piece"), |&(_, letter, noun)| (letter, noun));
@@ -121,7 +123,7 @@ impl Placement {
             if board.contents()[cell].is_none() { Value::None } else { letter.into() }
         });
         Ok(Self {
-            board,
+            board: board.styled(Style::Chess),
             problem,
             symmetric,
             wanted,
@@ -190,6 +192,10 @@ impl Puzzle for Placement {
             None => format!("the most {}s", self.noun),
         };
         format!("{pieces} on {}", size_of(&self.board))
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        vec![Panel::of(self.board.clone())]
     }
 
     fn abilities(&self) -> Abilities<'_> {

@@ -24,6 +24,7 @@ use crate::puzzles::{
     Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Symmetric, UpTo,
 };
 use crate::report::{Result, counted};
+use crate::value::style::{Holding, Panel};
 use crate::value::{Cx, Value, ValueIter, brief, data, iter_with};
 
 /// The canonical form of each kind of piece, and where its copies come in the list of pieces,
@@ -42,6 +43,7 @@ pub struct Tiling {
     site: Site,
     numbers: Numbers,
     options: Options,
+    freedom: Freedom,
     layouts: OnceCell<Layouts>,
     weights: OnceCell<Option<Weights>>,
     cell_maps: OnceCell<Vec<Vec<usize>>>,
@@ -58,19 +60,17 @@ fn marked_cells(contents: &[Value]) -> IndexMap<&Value, Vec<usize>, FxBuildHashe
 
 impl Tiling {
     pub fn new(cx: Cx, site: Site, pieces: &[Drawn], options: Options) -> Result<Self> {
-        let numbers = pieces::read(cx, &site, pieces, options)?;
+        let freedom = Freedom::new(site.dimensions, site.lattice, options.flips);
+        let numbers = pieces::read(cx, &site, pieces, options, &freedom)?;
         Ok(Self {
             site,
+            freedom,
             numbers,
             options,
             layouts: OnceCell::new(),
             weights: OnceCell::new(),
             cell_maps: OnceCell::new(),
         })
-    }
-
-    fn freedom(&self) -> Freedom {
-        Freedom { dimensions: self.site.dimensions, flips: self.options.flips }
     }
 
     /// Those of `numbers`, and then the gaps if there is room for any.
@@ -89,13 +89,13 @@ impl Tiling {
     }
 
     fn layouts(&self, cx: Cx) -> Result<&Layouts> {
-        let make = || Layouts::new(&self.site.region, &self.kinds(), self.freedom(), cx.budget());
+        let make = || Layouts::new(&self.site.region, &self.kinds(), &self.freedom, cx.budget());
         Ok(get_or_try_init(&self.layouts, make)?)
     }
 
     fn kind_of(&self, cells: &[usize]) -> Option<usize> {
         let tile = Tile::cut(&self.site.region, cells.iter().copied());
-        self.numbers.get_index_of(&tile.canonical(self.freedom()))
+        self.numbers.get_index_of(&tile.canonical(&self.freedom))
     }
 
     /// Numbers pieces, given by kind and cells. Those that cannot be told apart take their numbers
@@ -129,7 +129,7 @@ impl Tiling {
             });
             Value::Int(*number as i64)
         };
-        self.site.holding(piece_at.into_iter().map(number_of).collect())
+        self.site.holding(piece_at.into_iter().map(number_of).collect(), Holding::Pieces)
     }
 
     fn show(&self, layouts: &Layouts, options: &[u32]) -> Value {
@@ -141,7 +141,7 @@ impl Tiling {
     /// flipped.
     fn keeps_pieces(&self, turn: Turn) -> bool {
         self.numbers.iter().all(|(tile, copies)| {
-            let image = self.numbers.get(&tile.moved(turn).canonical(self.freedom()));
+            let image = self.numbers.get(&tile.moved(turn).canonical(&self.freedom));
             image.is_some_and(|others| self.options.reuses || others.len() == copies.len())
         })
     }
@@ -150,7 +150,7 @@ impl Tiling {
     fn cell_maps(&self, cx: Cx) -> Result<&[Vec<usize>]> {
         let maps = get_or_try_init(&self.cell_maps, || -> Result<_> {
             let mut maps = Vec::new();
-            for turn in Turn::all(self.site.dimensions) {
+            for turn in Turn::all(self.site.dimensions, self.site.lattice) {
                 cx.budget().reserve_items::<usize>(self.site.region.present.len())?;
                 // In a thin region, several turns move the cells alike.
                 if let Some(map) = self.site.region.cell_map(turn)
@@ -176,6 +176,10 @@ impl Puzzle for Tiling {
             if self.options.reuses { "copies of " } else { "" },
             counted(pieces, "piece")
         )
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        vec![Panel::of(self.site.bare())]
     }
 
     fn abilities(&self) -> Abilities<'_> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Numbers, Options, Site};
 use crate::kernels::placing::tiles::{Freedom, Tile};
 use crate::math::grid::Shape;
-use crate::math::space::{Dimensions, Point, Region};
+use crate::math::space::{self, Dimensions, Point, Region};
 use crate::puzzles::markings;
 use crate::puzzles::placing::boards::filled_cells;
 use crate::report::{Error, Result, fail};
@@ -21,7 +21,8 @@ pub enum Drawn {
 /// Whether these places of a rectangle are joined by steps, and reach all four of its sides.
 fn is_tight_piece(shape: &Shape) -> bool {
     let tile = Tile::new(Region::of_board(shape).points());
-    tile.is_connected() && shape.bounds() == (0, 0, shape.height, shape.width)
+    tile.is_connected(&space::steps(Dimensions::Two, shape.lattice))
+        && shape.bounds() == (0, 0, shape.height, shape.width)
 }
 
 /// People draw a piece with `#` for its cells and `.` around them, which is just the other way
@@ -68,6 +69,14 @@ fn check_piece(piece: &Board, number: usize) -> Result<()> {
 
 fn tile_of(site: &Site, piece: &Drawn, number: usize) -> Result<Tile> {
     let tile = match piece {
+        Drawn::Board(board) if board.shape().lattice != site.lattice => {
+            if board.shape().is_hexagonal() {
+                fail!("piece {number} is hexagonal, and the {} is not", site.noun();
+                    "make the board with `hexagonal(b)`")
+            }
+            fail!("the board is hexagonal, and piece {number} is not";
+                "make it with `hexagonal(piece)`, or take `polyhexes(n)`")
+        }
         Drawn::Board(board) => {
             check_piece(board, number)?;
             Tile::new(Region::of_board(board.shape()).points())
@@ -82,7 +91,7 @@ fn tile_of(site: &Site, piece: &Drawn, number: usize) -> Result<Tile> {
     // A gap in a drawing on a board is there to be seen, and so is meant. In coordinates it is a
     // slip, and no solid has one.
     let may_fall_apart = site.is_board() && matches!(piece, Drawn::Board(_));
-    if !may_fall_apart && !tile.is_connected() {
+    if !may_fall_apart && !tile.is_connected(&space::steps(site.dimensions, site.lattice)) {
         fail!("piece {number} is not connected";
             "its cells must join side to side; one may be mistyped");
     }
@@ -90,9 +99,14 @@ fn tile_of(site: &Site, piece: &Drawn, number: usize) -> Result<Tile> {
 }
 
 /// Checks the pieces, and sorts them into kinds of congruent ones.
-pub(super) fn read(cx: Cx, site: &Site, pieces: &[Drawn], options: Options) -> Result<Numbers> {
+pub(super) fn read(
+    cx: Cx,
+    site: &Site,
+    pieces: &[Drawn],
+    options: Options,
+    freedom: &Freedom,
+) -> Result<Numbers> {
     refuse_pieces_drawn_in_hashes(site.area(), pieces, options.reuses)?;
-    let freedom = Freedom { dimensions: site.dimensions, flips: options.flips };
     let mut numbers = Numbers::default();
     for (number, piece) in (1..).zip(pieces) {
         cx.budget().check()?;

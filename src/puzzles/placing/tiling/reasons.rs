@@ -2,12 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::Tiling;
+use super::{Site, Tiling};
 use crate::kernels::placing::tiles::{Imbalance, Need, Pattern, Weights};
 use crate::limits::{Budget, Stoppable, get_or_try_init};
+use crate::math::lattice::Lattice;
 use crate::math::space::{COLUMN, Dimensions, LAYER, ROW};
 use crate::puzzles::{Proof, Reason, Reasons};
 use crate::report::{Result, counted, leaving, listed, some_of};
+use crate::value::style::{Emphasis, Holding, Marks, Panel};
 use crate::value::{Cx, Value, brief};
 
 /// In the order that scripts write them.
@@ -55,8 +57,8 @@ impl Reasons for Tiling {
     }
 }
 
-fn painting(pattern: Pattern, period: usize, dimensions: Dimensions) -> String {
-    let axes = if dimensions == Dimensions::Two { &AXES[..2] } else { &AXES };
+fn painting(pattern: Pattern, period: usize, site: &Site) -> String {
+    let axes = if site.dimensions == Dimensions::Two { &AXES[..2] } else { &AXES };
     let is = |rest: i32| format!("is {}", leaving(rest.into(), period as i64));
     match pattern {
         Pattern::Stripes { signs, rest } => {
@@ -66,7 +68,8 @@ fn painting(pattern: Pattern, period: usize, dimensions: Dimensions) -> String {
             };
             let sum: String = terms.map(signed).collect();
             let is_chequered = period == 2 && axes.iter().all(|&(axis, _)| signs[axis] != 0);
-            let likeness = if is_chequered { ", as on a chessboard" } else { "" };
+            let is_square = site.lattice == Lattice::Square;
+            let likeness = if is_chequered && is_square { ", as on a chessboard" } else { "" };
             format!("{} {}{likeness}", sum.trim_start_matches(" plus "), is(rest))
         }
         Pattern::Dots(rests) => {
@@ -157,13 +160,15 @@ impl Tiling {
         let text = format!(
             "{naming}Paint the cells whose {}: that is {} of the {}. Of the painted cells, \
              wherever it lies, {}. So {} would cover {total}, and not {1}.",
-            painting(pattern, period, self.site.dimensions),
+            painting(pattern, period, &self.site),
             painted.len(),
             self.site.area(),
             self.what_pieces_cover(covers.collect()),
             self.all_pieces(),
         );
-        self.site.with_cells(Proof::new(Reason::Coloring, text), painted)
+        let paint = Marks::on(painted.iter().copied()).with(Emphasis::Black);
+        let proof = self.site.with_cells(Proof::new(Reason::Coloring, text), painted);
+        proof.showing([Panel::of(self.site.bare()).marked(paint)])
     }
 
     fn by_weights(&self, weights: &Weights) -> Proof {
@@ -197,6 +202,7 @@ impl Tiling {
         let number = |(&weight, &is_cell): (&i64, &bool)| Value::from(is_cell.then_some(weight));
         let numbers = of_cell.iter().zip(&self.site.region.present).map(number).collect();
         let proof = Proof::new(Reason::Coloring, text);
-        proof.with("weights", self.site.holding(numbers)).with("modulus", *modulus)
+        let weights = self.site.holding(numbers, Holding::Labels);
+        proof.with("weights", &weights).with("modulus", *modulus).showing([Panel::of(weights)])
     }
 }

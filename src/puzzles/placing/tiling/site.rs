@@ -1,11 +1,13 @@
 //! What is to be covered: a board, or cells given by their coordinates. It decides what a solution
 //! looks like.
 
+use crate::math::lattice::Lattice;
 use crate::math::space::{Dimensions, Point, Region};
 use crate::puzzles::Proof;
 use crate::puzzles::placing::boards::{same_shape, size_of};
 use crate::report::counted;
 use crate::value::coordinates::{name_of, point_of};
+use crate::value::style::{Display, Holding, Marks, Panel, Style};
 use crate::value::{Board, Map, Value, brief};
 
 enum Form {
@@ -18,20 +20,22 @@ enum Form {
 pub struct Site {
     pub region: Region,
     pub dimensions: Dimensions,
+    pub lattice: Lattice,
     form: Form,
 }
 
 impl Site {
     pub fn of_board(board: &Board) -> Self {
         let form = Form::Board(board.with_contents(|_| Value::None));
-        Self { region: Region::of_board(board.shape()), dimensions: Dimensions::Two, form }
+        let lattice = board.shape().lattice;
+        Self { region: Region::of_board(board.shape()), dimensions: Dimensions::Two, lattice, form }
     }
 
     /// The points all differ.
     pub fn of_points(points: &[Point], dimensions: Dimensions) -> Self {
         let region = Region::of_points(points);
         let cells = points.iter().filter_map(|&point| region.at(point)).collect();
-        Self { region, dimensions, form: Form::Coordinates(cells) }
+        Self { region, dimensions, lattice: Lattice::Square, form: Form::Coordinates(cells) }
     }
 
     pub fn is_board(&self) -> bool {
@@ -60,18 +64,28 @@ impl Site {
 
     /// A proof with the cells that it is about as its evidence.
     pub fn with_cells(&self, proof: Proof, cells: impl IntoIterator<Item = usize>) -> Proof {
-        proof.with("cells", Value::list(cells.into_iter().map(|cell| self.name_of(cell))))
+        let cells: Vec<_> = cells.into_iter().collect();
+        let names = Value::list(cells.iter().map(|&cell| self.name_of(cell)));
+        proof.with("cells", names).showing([Panel::of(self.bare()).marked(Marks::on(cells))])
+    }
+
+    /// With nothing laid on it.
+    pub fn bare(&self) -> Value {
+        self.holding(vec![Value::None; self.region.present.len()], Holding::Labels)
     }
 
     /// A board or a map, given what each place holds.
-    pub fn holding(&self, contents: Vec<Value>) -> Value {
+    pub fn holding(&self, contents: Vec<Value>, holding: Holding) -> Value {
         match &self.form {
-            Form::Board(board) => Board::new(board.shape().clone(), contents).into(),
+            Form::Board(board) => {
+                let style = if holding == Holding::Pieces { Style::Tiling } else { Style::Plain };
+                board.holding(contents).styled(style).into()
+            }
             Form::Coordinates(cells) => {
                 let entries =
                     cells.iter().map(|&cell| (self.name_of(cell), contents[cell].clone()));
                 let mut map: Map = entries.collect();
-                map.is_shown_in_layers = true;
+                map.display = Some(Display::Layers(holding).into());
                 map.into()
             }
         }

@@ -1,0 +1,81 @@
+//! What is written round a board: its coordinates, and the sums of a magic square.
+
+use num_bigint::BigInt;
+use svg::node::element::Group;
+
+use super::canvas::{Canvas, MUTED, Point, css};
+use super::cells::{CELL, centre_at};
+use super::tokens::fitted;
+use crate::math::grid::Shape;
+use crate::render::color::RED;
+use crate::value::style::Style;
+use crate::value::{Board, number};
+
+const SIZE: f64 = 13.0;
+/// As many as there are letters.
+const MOST_FILES: usize = 26;
+const MOST_COORDINATES: usize = 30;
+
+/// The rows or columns, from 0, whose numbers are written: all, or the first and the round ones.
+fn chosen(count: usize, stride: usize) -> impl Iterator<Item = usize> {
+    (0..count).filter(move |line| *line == 0 || (line + 1) % stride == 0)
+}
+
+/// Files and ranks on a chessboard; otherwise the numbers of the columns above, and of the rows on
+/// the left.
+pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, style: &Style) {
+    let longest = shape.height.max(shape.width);
+    let strides = (0..).flat_map(|power| [1, 5].map(|unit| unit * 10usize.pow(power)));
+    let stride = strides.take(18).find(|it| longest <= MOST_COORDINATES * it).unwrap_or(longest);
+    let size = SIZE * canvas.enlargement();
+    // From the middle of the first cell to that of its label, in cells.
+    let away = |letters: usize| 0.5 + size * (0.55 + 0.3 * letters as f64) / CELL;
+    let has_files = matches!(style, Style::Chess) && longest <= MOST_FILES && !shape.is_hexagonal();
+    // Hexagons lean, so each line is labeled at its own first cell.
+    let first = |mut cells: &mut dyn Iterator<Item = usize>| match shape.is_hexagonal() {
+        true => Iterator::position(&mut cells, |cell| shape.present[cell]),
+        false => Some(0),
+    };
+    for row in chosen(shape.height, stride) {
+        let Some(start) = first(&mut (row * shape.width..(row + 1) * shape.width)) else {
+            continue;
+        };
+        let text = if has_files { shape.height - row } else { row + 1 }.to_string();
+        let at = centre_at(shape, row as f64, start as f64 - away(text.len()));
+        canvas.write(&text, at, size, MUTED);
+    }
+    for column in chosen(shape.width, stride) {
+        let mut cells = (column..shape.present.len()).step_by(shape.width);
+        let Some(start) = first(&mut cells) else { continue };
+        let (text, row) = match has_files {
+            true => (char::from(b'a' + column as u8).into(), (shape.height - 1) as f64 + away(1)),
+            false => ((column + 1).to_string(), start as f64 - away(1)),
+        };
+        canvas.write(&text, centre_at(shape, row, column as f64), size, MUTED);
+    }
+}
+
+/// Each at the end of its line. A line that is not yet full shows the sum that it must have.
+pub fn add_sums(canvas: &mut Canvas, board: &Board, wanted: i64) {
+    let side = board.height();
+    let total = |cell_at: &dyn Fn(usize) -> usize| {
+        let numbers = (0..side).map(|place| number::integer(&board.contents()[cell_at(place)]));
+        numbers.sum::<Option<BigInt>>().unwrap_or_else(|| wanted.into())
+    };
+    let beyond = side as f64;
+    let mut sums = vec![
+        (total(&|place| place * side + place), beyond, beyond),
+        (total(&|place| place * side + side - 1 - place), -1.0, beyond),
+    ];
+    for line in 0..side {
+        sums.push((total(&|place| line * side + place), line as f64, beyond));
+        sums.push((total(&|place| place * side + line), beyond, line as f64));
+    }
+    let mut group = Group::new().set("fill", css(RED)).set("font-style", "italic");
+    for (sum, row, column) in sums {
+        let at: Point = centre_at(board.shape(), row, column);
+        group = group.add(fitted(&sum.to_string(), at));
+        canvas.cover(at, CELL * 0.42);
+    }
+    canvas.add(group);
+}

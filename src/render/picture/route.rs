@@ -1,0 +1,53 @@
+//! A route over a board.
+
+use svg::node::element::Path;
+
+use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, label, stroke};
+use super::cells::centre;
+use crate::value::style::Style;
+use crate::value::{Board, Value};
+
+const MOST_NUMBERED: usize = 400;
+
+/// A line through the cells, which may be none.
+pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
+    if route.is_empty() {
+        return;
+    }
+    let points: Vec<_> = route.iter().map(|&cell| centre(board.shape(), cell)).collect();
+    let corners: Vec<_> = points.iter().map(Point::to_string).collect();
+    let data = format!("M{}", corners.join("L"));
+    let has_labels = !board.contents().iter().all(Value::is_none);
+    if matches!(board.style(), Style::Chess) && !has_labels && route.len() <= MOST_NUMBERED + 1 {
+        canvas.add(stroke(data, ACCENT, 3.0));
+        return add_numbers(canvas, &points);
+    }
+    // Under labels it is broad and pale, as a highlighter is.
+    let (color, width) = match board.style() {
+        Style::Tiling | Style::Tiles | Style::Blocks(_) => (FOREGROUND, 4.0),
+        _ if has_labels => ("#f2ac8a", 11.0),
+        Style::Maze => (ACCENT, 9.0),
+        _ => (ACCENT, 4.0),
+    };
+    canvas.add(stroke(data, color, width));
+    canvas.add(circle(points[0], width + 5.0, color));
+    if let [.., before, last] = points[..] {
+        let ahead = (last - before).unit() * (width + 6.0);
+        let wing = ahead.perpendicular();
+        let back = last - ahead * 0.7;
+        let head = format!("M{}L{}L{}z", last + ahead * 1.1, back + wing * 0.9, back - wing * 0.9);
+        canvas.add(Path::new().set("d", head).set("fill", color));
+    }
+}
+
+fn add_numbers(canvas: &mut Canvas, points: &[Point]) {
+    let ends = [points[0], points[points.len() - 1]];
+    // The last number of a closed route would hide the first.
+    let is_closed = ends[0] == ends[1] && points.len() > 1;
+    for (number, &at) in (1..).zip(&points[..points.len() - usize::from(is_closed)]) {
+        let (fill, ink) =
+            if ends.contains(&at) { (ACCENT, "white") } else { ("white", FOREGROUND) };
+        canvas.add(circle(at, 12.0, fill).set("stroke", ACCENT).set("stroke-width", 2));
+        canvas.add(label(&number.to_string(), at, 11.5).set("fill", ink));
+    }
+}
