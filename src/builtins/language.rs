@@ -251,5 +251,11 @@ pub const EVERYDAY_WORDS: &[(&str, &str)] = &[
     ("count", "burnside polya necklaces"),
     ("word", "rubik scramble factorization"),
     ("tiling", "packing soma"),
+    ("guess", "formula pattern sequence recurrence oeis fit interpolate"),
+    ("plot", "chart graph histogram scatter curve"),
+    ("picture", "image figure diagram sheet color colour heatmap"),
+    ("hexagonal", "hex triangular triangle honeycomb"),
+    ("sliding", "klotski rush hour blocks"),
+    ("chance", "markov chain probability dice expectation"),
     ("explain", "invariant why impossible"),
 ];

@@ -12,6 +12,7 @@ mod gap;
 mod graph_formats;
 mod graphs;
 mod groups;
+mod guessing;
 mod integers;
 mod json;
 mod language;
@@ -67,6 +68,7 @@ pub static TOPICS: &[Topic] = &[
             primes::BUILTINS,
             numeration::BUILTINS,
             linear::BUILTINS,
+            guessing::BUILTINS,
         ],
     ),
     Topic::new(

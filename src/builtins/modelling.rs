@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::declare::builtins;
-use crate::puzzles::AnyPuzzle;
 use crate::puzzles::game::Game;
 use crate::puzzles::user::{Rules, UserPuzzle};
+use crate::puzzles::{AnyPuzzle, searching};
 use crate::report::{Error, Result};
 use crate::value::{Callable, Cx, Data, FromValue, Value, data, expected};
 
@@ -15,6 +15,26 @@ impl FromValue for Rc<Game> {
         let game = value.as_object::<AnyPuzzle>().and_then(AnyPuzzle::downcast);
         game.ok_or_else(|| {
             expected("a game", &value).hint("make one with `game(start: ..., moves: ...)`")
+        })
+    }
+}
+
+/// A state or a test.
+struct Goal(Value);
+
+impl FromValue for Goal {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        if value.is_function() { Ok(Self(value)) } else { data::to_data(cx, value).map(Self) }
+    }
+}
+
+struct RandomWalk(Rc<UserPuzzle>);
+
+impl FromValue for RandomWalk {
+    fn from_value(_: Cx, value: Value) -> Result<Self> {
+        let puzzle = value.as_object::<AnyPuzzle>().and_then(AnyPuzzle::downcast::<UserPuzzle>);
+        puzzle.filter(|puzzle| puzzle.rules.is_random).map(Self).ok_or_else(|| {
+            expected("a random walk", &value).hint("make one with `chance(start, moves, goal)`")
         })
     }
 }
@@ -33,25 +53,64 @@ builtins!(
     /// > solve(doubling).moves
     /// ["add", "double", "add", "double", "add"]
     fn puzzle(
-        cx: Cx,
+        _: Cx,
         start: Data,
         moves: Callable,
-        goal: Option<Value>,
+        goal: Option<Goal>,
         #[named] cost: Option<Callable>,
         #[named] estimate: Option<Callable>,
         #[named] key: Option<Callable>,
         #[named] shortest: Option<bool>,
     ) -> Result<AnyPuzzle> {
-        let goal = match goal {
-            Some(state) if !state.is_function() => {
-                Some(data::to_data(cx, state).map_err(|error| error.in_argument("goal"))?)
-            }
-            test => test,
-        };
         let [cost, estimate, key] = [cost, estimate, key].map(|rule| rule.map(|rule| rule.0));
-        let rules = Rules { moves: moves.0, goal, cost, estimate, key };
+        let rules = Rules {
+            moves: moves.0,
+            goal: goal.map(|goal| goal.0),
+            cost,
+            estimate,
+            key,
+            is_random: false,
+        };
         let is_shortest = shortest.unwrap_or(true);
         Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest }))
+    }
+
+    /// A random walk, from its start, its moves and its goal; for `probability` and `expected`.
+    ///
+    /// `moves(state)` gives equally likely states, of which repeats count, or a map from states to
+    /// exact probabilities that add up to 1. `goal` is a state or a test. The walk ends at a goal,
+    /// or where there is no move. To `solve`, `explore` and `graph`, it is the `puzzle` of the moves
+    /// that can happen.
+    ///
+    /// > let two_heads = chance(start: 0, moves: heads => [0, heads + 1], goal: 2)
+    /// > [expected(two_heads), distance(two_heads)]
+    /// [6, 2]
+    fn chance(cx: Cx, start: Data, moves: Callable, goal: Option<Goal>) -> Result<AnyPuzzle> {
+        let goal = goal.map(|goal| goal.0);
+        let rules = Rules { moves: moves.0, goal, is_random: true, ..Rules::default() };
+        // Most mistakes show at the first move, where the report can point at the argument.
+        rules.raw_moves(cx, &start.0).map_err(|error| error.in_argument("moves"))?;
+        Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest: true }))
+    }
+
+    /// The exact probability that a random walk reaches a goal.
+    ///
+    /// > fn bet(coins) { if coins == 0 { [] } else { ({coins + 1: 18/37, coins - 1: 19/37}) } }
+    /// > probability(chance(start: 1, moves: bet, goal: 3))
+    /// 324/1027
+    #[tags(Solver)]
+    fn probability(cx: Cx, walk: RandomWalk) -> Result<Value> {
+        searching(cx, |cx| walk.0.probability(cx)).map_err(|error| error.in_argument("walk"))
+    }
+
+    /// The exact mean number of moves until a random walk ends, at a goal or not; `inf` if it may go
+    /// on for ever.
+    ///
+    /// > expected(chance(start: set(), moves: seen => [seen | {face} for face in 1..6], goal: set(1..6)))
+    /// 147/10
+    #[tags(Solver)]
+    fn expected(cx: Cx, walk: RandomWalk) -> Result<Value> {
+        searching(cx, |cx| walk.0.expected_length(cx)).map_err(|error| error.in_argument("walk"))
     }
 
     /// A game for two players who move in turn by the same rules, such as Nim.

@@ -190,6 +190,20 @@ builtins!(
         Ok(searching(cx, |cx| puzzle.distance(cx))?.found())
     }
 
+    /// A shortest solution from the state that is farthest from a goal, of all that the start
+    /// reaches; `none` if it reaches no goal.
+    ///
+    /// The first of its `states` is the hardest way to set the puzzle. With costs, it is the state
+    /// that costs most. States from which no goal can be reached do not count.
+    ///
+    /// > let worst = hardest(taquin(board { 1 2 3 / 4 5 . }))
+    /// > [rows(worst.states[1]), len(worst)]
+    /// [[[4, 5, none], [1, 2, 3]], 21]
+    #[tags(Solver)]
+    fn hardest(cx: Cx, puzzle: AnyPuzzle) -> Result<Option<Value>> {
+        Ok(searching(cx, |cx| puzzle.hardest(cx))?.found())
+    }
+
     /// All that a puzzle's start reaches: the number of `states`, how many lie at each distance,
     /// and the `farthest`.
     ///

@@ -1,6 +1,7 @@
 //! Search and counting engines: plain Rust that knows no script value or span.
 
 pub mod backtracking;
+pub mod chance;
 pub mod circuit;
 pub mod clauses;
 pub mod constraints;
@@ -8,6 +9,7 @@ pub mod cycles;
 pub mod factoring;
 pub mod frontier;
 pub mod games;
+pub mod guess;
 mod instructions;
 pub mod moves;
 mod outcome;

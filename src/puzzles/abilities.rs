@@ -22,6 +22,7 @@ pub struct Abilities<'a> {
     pub states: Option<&'a dyn StateSpace>,
     pub moves: Option<&'a dyn Moves>,
     pub play: Option<&'a dyn Playable>,
+    pub hardest: Option<&'a dyn Hardest>,
 }
 
 /// Better proofs than "here is a solution" and "everything was tried".
@@ -125,4 +126,10 @@ pub trait Playable: Moves {
 
     /// The next move of a best way to finish after these legal moves, which have not finished.
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>>;
+}
+
+/// A puzzle that could start from any of its states, for `hardest`.
+pub trait Hardest {
+    /// A best solution from the reachable state that is farthest from a goal.
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>>;
 }

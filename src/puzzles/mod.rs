@@ -18,8 +18,8 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub use abilities::{
-    Abilities, Attempt, Count, Counting, Indexing, Methods, Moves, Playable, Reasons, Ruled,
-    StateSpace, Symmetric, UpTo,
+    Abilities, Attempt, Count, Counting, Hardest, Indexing, Methods, Moves, Playable, Reasons,
+    Ruled, StateSpace, Symmetric, UpTo,
 };
 pub use exploration::Exploration;
 pub use proof::{Proof, Reason};
@@ -55,6 +55,15 @@ impl Answer<Value> {
     fn cost(self) -> Self {
         match self {
             Self::Found(Value::Path(path)) => Self::Found(path.cost().clone()),
+            Self::Found(_) => unreachable!("moves make a path"),
+            Self::Impossible => Self::Impossible,
+        }
+    }
+
+    /// For a solution that is a path.
+    fn first_move(self) -> Self {
+        match self {
+            Self::Found(Value::Path(path)) => Self::of_complete_search(path.steps().moves().next()),
             Self::Found(_) => unreachable!("moves make a path"),
             Self::Impossible => Self::Impossible,
         }

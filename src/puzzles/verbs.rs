@@ -139,6 +139,14 @@ impl AnyPuzzle {
         }
     }
 
+    pub fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        let Some(hardest) = self.0.abilities().hardest else {
+            fail!("`hardest` is for a puzzle with states, moves between them and a goal";
+                "`sliding`, `taquin`, `solitaire`, `crossing`, `maze` and `puzzle` make such")
+        };
+        if self.has_obstacle(cx)? { Ok(Answer::Impossible) } else { hardest.hardest(cx) }
+    }
+
     pub fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         match self.0.abilities().states {
             Some(states) => states.explore(cx, kind),

@@ -3,9 +3,10 @@
 pub mod color;
 pub mod difference;
 pub mod format;
+pub mod formula;
 pub mod grid;
 pub mod picture;
-mod pieces;
+pub mod pieces;
 pub mod plot;
 mod solid;
 pub mod terminal;

@@ -1,18 +1,20 @@
-//! Crossings, solitaire, the baguenaudier and the taquin.
+//! Crossings, solitaire, the baguenaudier, the taquin and sliding blocks.
 
 use std::rc::Rc;
 
 use super::declare::{builtins, constants};
+use crate::kernels::moves::Metric;
 use crate::kernels::moves::crossing::Island;
 use crate::math::grid::Shape;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::moves::baguenaudier::Baguenaudier;
 use crate::puzzles::moves::crossing::{Party, Safety};
+use crate::puzzles::moves::sliding::Sliding;
 use crate::puzzles::moves::solitaire::{self, PEG, Solitaire};
 use crate::puzzles::moves::taquin::Taquin;
 use crate::report::Result;
 use crate::value::style::Style;
-use crate::value::{Board, Builtin, Callable, Cx, Data, FromValue, Value, expected};
+use crate::value::{Board, Builtin, Callable, Cx, Data, FromValue, Value, choice, expected};
 
 pub static GROUPS: &[&[Builtin]] = &[BUILTINS, CONSTANTS];
 
@@ -30,6 +32,12 @@ impl FromValue for People {
         }
         let people = Vec::<Data>::from_value(cx, value)?;
         Ok(Self(people.into_iter().map(|person| person.0).collect()))
+    }
+}
+
+impl FromValue for Metric {
+    fn from_value(_: Cx, value: Value) -> Result<Self> {
+        choice(&value, &[("step", Self::Step), ("move", Self::Move)])
     }
 }
 
@@ -116,8 +124,11 @@ builtins!(
     ///
     /// Pegs are `o`, and `hole` takes one out first. `goal` is a cell for the last peg, or a board;
     /// by default it is one peg anywhere. With `order: n` a jump takes n pegs in line. `steps`
-    /// lists the directions as `[down, right]`, each usable both ways; a triangular board has
-    /// `[[0, 1], [1, 0], [1, 1]]`.
+    /// lists the directions as `[down, right]`, each usable both ways; by default they lead to a
+    /// cell's neighbors, which on a `hexagonal` board are six.
+    ///
+    /// With `metric: "move"`, all the jumps of one peg in a row are one move, written as the holes
+    /// that it stands on, and the solutions are the games of fewest moves.
     ///
     /// > solve(solitaire(board { o o . o })).moves
     /// [[[1, 1], [1, 3]], [[1, 4], [1, 2]]]
@@ -130,10 +141,11 @@ builtins!(
         #[named] goal: Option<Data>,
         #[named] order: Option<usize>,
         #[named] steps: Option<Vec<[i64; 2]>>,
+        #[named] metric: Option<Metric>,
     ) -> Result<AnyPuzzle> {
         let [hole, goal] = [hole, goal].map(|given| given.map(|given| given.0));
         let rule = solitaire::rule(&board, order, steps)?;
-        Solitaire::new(board, hole, goal, rule).map(AnyPuzzle::new)
+        Solitaire::new(board, hole, goal, rule, metric.unwrap_or(Metric::Step)).map(AnyPuzzle::new)
     }
 
     /// The baguenaudier, or Chinese rings: by default, to take all n rings off. A move is the
@@ -173,6 +185,28 @@ builtins!(
     /// "parity"
     fn taquin(_: Cx, board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<AnyPuzzle> {
         Taquin::new(board, goal).map(AnyPuzzle::new)
+    }
+
+    /// A puzzle of sliding blocks, such as Klotski. The cells with one label are a block, and a move
+    /// is a label and a direction.
+    ///
+    /// The goal shows where some blocks must end. Its empty cells may hold anything, and blocks of
+    /// one shape that it does not name are alike. With `metric: "move"`, all the steps of one block
+    /// in a row are one move, as books count. With `lengthwise: true`, as in Rush Hour, a block
+    /// slides only along its length.
+    ///
+    /// > let [start, goal] = [board { A A . / B . . }, board { . . . / A A . }]
+    /// > solve(sliding(start, goal, metric: "move")).moves
+    /// [["B", "right", "right"], ["A", "down"]]
+    fn sliding(
+        _: Cx,
+        board: Rc<Board>,
+        goal: Rc<Board>,
+        #[named] metric: Option<Metric>,
+        #[named] lengthwise: Option<bool>,
+    ) -> Result<AnyPuzzle> {
+        let metric = metric.unwrap_or(Metric::Step);
+        Sliding::new(&board, &goal, metric, lengthwise.unwrap_or(false)).map(AnyPuzzle::new)
     }
 );
 

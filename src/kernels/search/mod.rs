@@ -3,6 +3,7 @@
 
 mod breadth_first;
 mod cheapest;
+mod farthest;
 mod free_cycles;
 mod routes;
 mod simple;
@@ -12,6 +13,7 @@ mod tests;
 
 pub use breadth_first::{Explored, explore, shortest};
 pub use cheapest::{Weighted, cheapest};
+pub use farthest::{costliest, farthest};
 pub use routes::{Route, Routes, Want};
 pub use simple::{SimpleRoutes, any_route};
 pub use store::{Id, Move, Store, Successors};

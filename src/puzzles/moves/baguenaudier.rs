@@ -12,8 +12,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::limits::{self, Stop, Stoppable};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reason, Reasons,
-    StateSpace,
+    Abilities, Answer, Counting, Exploration, Hardest, Moves, Playable, Proof, Puzzle, Reason,
+    Reasons, StateSpace,
 };
 use crate::render::grid::table;
 use crate::report::{Error, Result, counted, grouped};
@@ -197,6 +197,7 @@ impl Puzzle for Baguenaudier {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
@@ -282,5 +283,16 @@ impl Playable for Baguenaudier {
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let first = self.route(&play::reached(self, cx, moves)?).next();
         Ok(Answer::of_complete_search(first.map(Value::from)))
+    }
+}
+
+impl Hardest for Baguenaudier {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        // All the positions lie on one line, which runs from no ring on to the last alone.
+        let ends = [BigUint::ZERO, (BigUint::from(1u32) << self.rings) >> 1u32];
+        let [first, second] =
+            ends.each_ref().map(|end| gros::distance(end, &self.goal, self.is_fast));
+        let start = ends[usize::from(second > first)].clone();
+        Rc::new(Self { start, ..self.clone() }).solve(cx)
     }
 }

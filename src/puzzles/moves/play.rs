@@ -29,14 +29,24 @@ pub trait Rules: Clone + 'static {
 
     fn write_move(&self, before: &Self::State, step: &Self::Move) -> Value;
 
-    /// The only move that could lead from one state to the other, as a script would write it. It
-    /// may be illegal.
+    /// A move that leads from one state to the other, as a script would write it. If there is none,
+    /// it may give an illegal one that seems to be meant.
     fn move_between(&self, before: &Self::State, after: &Self::State) -> Option<Value>;
 
     fn show(&self, moves: &[Self::Move]) -> Result<String>;
 
+    /// The same moves, with any that count as one made one.
+    fn joined(&self, moves: Vec<Self::Move>) -> Vec<Self::Move> {
+        moves
+    }
+
+    /// The parts of a move that an animation shows one by one, if it has parts.
+    fn parts(&self, _step: &Self::Move) -> Option<Vec<Self::Move>> {
+        None
+    }
+
     fn path(&self, moves: Vec<Self::Move>) -> Path {
-        Path::new(Record { rules: self.clone(), moves })
+        Path::new(Record { rules: self.clone(), moves: self.joined(moves) })
     }
 
     fn after(&self, moves: &[Self::Move]) -> Self::State {
@@ -77,6 +87,13 @@ impl<R: Rules> Steps for Record<R> {
             self.rules.apply(&mut state, step);
             written
         }))
+    }
+
+    fn frames(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        let parts = self.moves.iter().map(|step| self.rules.parts(step));
+        let Some(parts) = parts.collect::<Option<Vec<_>>>() else { return self.states() };
+        let fine = Self { rules: self.rules.clone(), moves: parts.into_iter().flatten().collect() };
+        Box::new(fine.states().collect::<Vec<_>>().into_iter())
     }
 
     fn text(&self) -> Result<Option<String>> {
@@ -149,9 +166,10 @@ fn follow_states<R: Rules>(
         return Ok(Err(Proof::fault(format!("It does not begin at the start, {start}.{advice}"))));
     }
     for (number, written) in (1..).zip(states) {
-        cx.budget().check()?;
         let next = rules.read_state(&written);
         let step = next.as_ref().and_then(|next| rules.move_between(&state, next));
+        // The search for the move may have been stopped, which proves nothing.
+        cx.budget().check()?;
         match step.as_ref().map(|step| rules.judge(cx, &state, step)).transpose()? {
             Some(Ok(step)) => rules.apply(&mut state, &step),
             Some(Err(why)) => return Ok(Err(illegal(number, &why))),

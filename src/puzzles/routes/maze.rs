@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::MoveGraph;
-use super::maze_space::{MazeSpace, number};
+use super::maze_space::{MazeSpace, number, plus};
 use super::paths::{Marks, VertexSteps};
 use crate::kernels::routes::flood::Flood;
 use crate::kernels::routes::paths::SimplePaths;
@@ -15,8 +15,8 @@ use crate::kernels::{Lookup, Pick};
 use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Exploration, Indexing, Moves, Playable, Proof, Puzzle,
-    Reason, Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Exploration, Hardest, Indexing, Moves, Playable, Proof,
+    Puzzle, Reason, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Result, grouped};
 use crate::value::style::Panel;
@@ -141,6 +141,7 @@ impl Puzzle for Maze {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
@@ -278,5 +279,24 @@ impl Playable for Maze {
         let route = space.best_routes(places[moves.len()], Want::One, cx.budget())?.next();
         let next = route.and_then(|route| MazeSpace::places(&route).get(1).copied());
         Ok(Answer::of_complete_search(next.map(|place| self.move_graph.name_of(place))))
+    }
+}
+
+impl Hardest for Maze {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        let start = Successors::one(&self.start.to_le_bytes());
+        let state = if self.move_graph.weights().is_some() {
+            self.move_graph.check_weights()?;
+            let add = |spent: &_, more: &Option<Value>| {
+                more.iter().try_fold(Option::clone(spent), |sum, it| plus(&sum, it))
+            };
+            search::costliest(&mut self.maze_space(), start, cx.budget(), add)?
+        } else {
+            search::farthest(&mut self.maze_space(), start, cx.budget())?
+        };
+        let Some(state) = state else { return Ok(Answer::Impossible) };
+        let route =
+            self.maze_space().best_routes(number(&state, 0), Want::One, cx.budget())?.next();
+        Ok(Answer::of_complete_search(route.map(|route| self.along_route(&route)).transpose()?))
     }
 }

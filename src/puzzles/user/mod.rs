@@ -1,5 +1,6 @@
 //! A puzzle that a script defines by its start, its moves and its goal.
 
+mod chance;
 mod invariant;
 mod rules;
 mod space;
@@ -8,7 +9,7 @@ use std::rc::Rc;
 
 pub use rules::{Rules, in_state};
 pub use space::Codec;
-use space::ScriptSpace;
+use space::{Cost, ScriptSpace};
 
 use super::exploration::{Exploration, explore};
 use super::proof::states_of;
@@ -17,8 +18,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::math::graph::Graph;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Indexing, Moves, Playable, Proof, Puzzle, Reason, Reasons,
-    StateSpace,
+    Abilities, Answer, Counting, Hardest, Indexing, Moves, Playable, Proof, Puzzle, Reason,
+    Reasons, StateSpace,
 };
 use crate::report::{Error, Result, counted};
 use crate::value::style::Panel;
@@ -93,7 +94,8 @@ impl UserPuzzle {
 
 impl Puzzle for UserPuzzle {
     fn describe(&self) -> String {
-        format!("puzzle from {}", brief(&self.start))
+        let kind = if self.rules.is_random { "random walk" } else { "puzzle" };
+        format!("{kind} from {}", brief(&self.start))
     }
 
     fn panels(&self) -> Vec<Panel> {
@@ -112,6 +114,7 @@ impl Puzzle for UserPuzzle {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
@@ -276,5 +279,20 @@ impl Playable for UserPuzzle {
         let state = self.last_state(cx, moves)?;
         let path = self.best_path(cx, &state)?;
         Ok(Answer::of_complete_search(path.and_then(|path| path.steps().moves().next())))
+    }
+}
+
+impl Hardest for UserPuzzle {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        let budget = cx.budget().clone();
+        let mut codec = Codec::default();
+        let mut space = ScriptSpace::new(cx, &self.rules, &mut codec);
+        let start = space.start(&self.start)?;
+        let state = match self.rules.cost {
+            Some(_) => search::costliest(&mut space, start, &budget, Cost::plus)?,
+            None => search::farthest(&mut space, start, &budget)?,
+        };
+        let Some(state) = state else { return Ok(Answer::Impossible) };
+        Ok(Answer::of_complete_search(self.best_path(cx, &codec.unpack(&state))?.map(Value::from)))
     }
 }

@@ -15,6 +15,8 @@ pub struct Rules {
     pub cost: Option<Value>,
     pub estimate: Option<Value>,
     pub key: Option<Value>,
+    /// Whether the moves are made by chance, so that a map of them gives probabilities.
+    pub is_random: bool,
 }
 
 /// Adds the state to an error that came of it.
@@ -43,6 +45,9 @@ impl Rules {
     /// A list of states, or a map from names to states.
     #[inline]
     pub fn raw_moves(&self, cx: Cx, state: &Value) -> Result<Value> {
+        if self.is_random {
+            return self.possible_moves(cx, state);
+        }
         let wanted = "`moves` to give a list of states, or a map from names to states";
         let given = cx.call(&self.moves, std::slice::from_ref(state));
         let moves = given.and_then(|moves| match moves {

@@ -55,7 +55,7 @@ impl Codec {
 }
 
 pub struct ScriptSpace<'a> {
-    cx: Cx<'a>,
+    pub cx: Cx<'a>,
     rules: &'a Rules,
     codec: &'a mut Codec,
 }
@@ -98,7 +98,7 @@ impl<'a> ScriptSpace<'a> {
     }
 
     #[inline]
-    fn push(&mut self, state: &Value, next: &mut Successors) -> Result<()> {
+    pub fn push(&mut self, state: &Value, next: &mut Successors) -> Result<()> {
         let key = self.key_if_given(state)?;
         if self.codec.push(state, key.as_ref(), next) {
             return Ok(());
@@ -176,6 +176,12 @@ impl Space for ScriptSpace<'_> {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost(Value);
 
+impl Cost {
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        arithmetic::apply(Operator::Add, &self.0, &other.0).map(Self)
+    }
+}
+
 impl Default for Cost {
     fn default() -> Self {
         Self(Value::Int(0))
@@ -191,7 +197,7 @@ impl Weighted for ScriptSpace<'_> {
             .map(|state| if self.rules.cost.is_some() { self.unpack(state) } else { Value::None });
         let cost = self.rules.cost_of(self.cx, &from, &to)?;
         self.codec.has_float_costs |= matches!(cost, Value::Float(_));
-        arithmetic::apply(Operator::Add, &spent.0, &weight::exact(&cost)).map(Cost)
+        spent.plus(&Cost(weight::exact(&cost)))
     }
 
     fn least_total(&mut self, spent: &Cost, state: &[u8]) -> Result<Cost> {
@@ -201,6 +207,6 @@ impl Weighted for ScriptSpace<'_> {
         let state = self.unpack(state);
         let estimate = self.rules.estimate_of(self.cx, &state)?;
         let left = safe_estimate(&estimate, self.codec.has_float_costs)?;
-        arithmetic::apply(Operator::Add, &spent.0, &left).map(Cost)
+        spent.plus(&Cost(left))
     }
 }

@@ -3,14 +3,11 @@
 //!
 //! Every jump takes pegs, so no position is in two layers, and only the last layer is kept.
 
-use super::layers::{Collector, Halt, Layer, LayerBuilder, size};
+use super::layers::{Collector, Halt, Layer, LayerBuilder, size, small_or_large};
 use super::packed::{Packed, with_width};
 use super::shards::{Shard, Tally, Ways};
 use super::{Game, Position};
 use crate::limits::{Budget, Stoppable, Unit};
-
-/// A board with no larger layer is not worth the setting up of many shards.
-const SMALL_LAYER: usize = 1 << 12;
 
 pub struct Explored {
     /// How many positions lie at each distance.
@@ -20,7 +17,7 @@ pub struct Explored {
 
 /// In place of the ways into a position, which are not wanted here.
 #[derive(Clone, Default)]
-struct Reached;
+pub(super) struct Reached;
 
 impl From<u8> for Reached {
     fn from(_: u8) -> Self {
@@ -59,14 +56,7 @@ impl Game {
         let game = Self { goals: Vec::new(), ..self.clone() };
         with_width!(game, N => {
             let packed = Packed::<N>::new(&game);
-            let mut explored = explore(&packed, SMALL_LAYER, budget);
-            if matches!(explored, Err(Halt::OverCap)) {
-                explored = explore(&packed, usize::MAX, budget);
-            }
-            explored.map_err(|halt| match halt {
-                Halt::Stopped(stop) => stop,
-                Halt::Overflow | Halt::OverCap => unreachable!("nothing is added up or capped"),
-            })
+            small_or_large(|cap| explore(&packed, cap, budget))
         })
     }
 }

@@ -26,6 +26,8 @@ const BATCH: usize = 512;
 const POSITIONS_PER_TRIAL: usize = 1 << 11;
 const MAX_TRIALS: usize = 32;
 const SAMPLES: usize = 1 << 11;
+/// A board with no larger layer is not worth the setting up of many shards.
+const SMALL_LAYER: usize = 1 << 12;
 
 pub(super) enum Halt {
     Stopped(Stop),
@@ -37,6 +39,18 @@ impl From<Stop> for Halt {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
     }
+}
+
+/// Does some work that adds nothing up: with a cap on its layers, and again without one if need be.
+pub(super) fn small_or_large<T>(work: impl Fn(usize) -> Result<T, Halt>) -> Result<T, Stop> {
+    let mut result = work(SMALL_LAYER);
+    if matches!(result, Err(Halt::OverCap)) {
+        result = work(usize::MAX);
+    }
+    result.map_err(|halt| match halt {
+        Halt::Stopped(stop) => stop,
+        Halt::Overflow | Halt::OverCap => unreachable!("nothing is added up or capped"),
+    })
 }
 
 pub(super) type Layer<const N: usize, W> = Vec<Shard<N, W>>;
@@ -258,7 +272,7 @@ impl<'a, const N: usize> LayerBuilder<'a, N> {
         parallel::map_with(self.shards, workers, Tally::new, gather)
     }
 
-    fn next<W: Ways>(
+    pub fn next<W: Ways>(
         &self,
         layer: &Layer<N, W>,
         pagodas: &mut Pagodas<N>,

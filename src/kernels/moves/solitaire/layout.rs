@@ -1,5 +1,6 @@
 //! The holes of a board, numbered in reading order, and the jumps between them.
 
+use crate::kernels::moves::Metric;
 use crate::math::grid::Shape;
 use crate::math::lattice::{Lattice, Step};
 use crate::math::sorting::StableSort;
@@ -112,6 +113,39 @@ impl Layout {
     /// The row and column of a hole.
     pub fn place(&self, hole: usize) -> (usize, usize) {
         self.shape.position(self.cells[hole])
+    }
+
+    /// Visits each legal move with the position after it: a jump, or in the metric of moves, any
+    /// chain of them by one peg. It stops at the first for which `visit` gives an error.
+    pub fn each_move<E>(
+        &self,
+        position: &[bool],
+        metric: Metric,
+        visit: &mut impl FnMut(&[usize], &Position) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.extend(position, metric, &mut Vec::new(), visit)
+    }
+
+    fn extend<E>(
+        &self,
+        position: &[bool],
+        metric: Metric,
+        chain: &mut Vec<usize>,
+        visit: &mut impl FnMut(&[usize], &Position) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let jumper = chain.last().map(|&last| self.jumps[last].to);
+        for (number, jump) in self.jumps.iter().enumerate() {
+            if jumper.is_none_or(|hole| hole == jump.from) && jump.is_legal(position) {
+                let after = jump.after(position);
+                chain.push(number);
+                visit(chain, &after)?;
+                if metric == Metric::Move {
+                    self.extend(&after, metric, chain, visit)?;
+                }
+                chain.pop();
+            }
+        }
+        Ok(())
     }
 
     pub fn lone_peg(&self, hole: usize) -> Position {

@@ -6,6 +6,7 @@
 
 mod balance;
 mod beam;
+mod chains;
 mod classes;
 mod explore;
 mod layers;
@@ -20,6 +21,7 @@ mod space;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod winning;
 
 use num_bigint::BigUint;
 use num_traits::Zero;

@@ -51,6 +51,17 @@ impl<const N: usize> Pegs<N> {
         Self::on((0..position.len()).filter(|&hole| position[hole]))
     }
 
+    /// From the first of its bytes; the rest are 0.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let mut words = [[0; 8]; N];
+        words.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+        Self(words.map(u64::from_le_bytes))
+    }
+
+    pub fn to_bytes(self) -> [[u8; 8]; N] {
+        self.0.map(u64::to_le_bytes)
+    }
+
     #[inline(always)]
     pub fn has(self, hole: usize) -> bool {
         self.0[hole / 64] >> (hole % 64) & 1 == 1

@@ -1,11 +1,13 @@
 //! Solitaire as a space for the general search, with a bit for each hole.
 
 use super::layout::{Layout, Position};
+use crate::kernels::moves::Metric;
 use crate::kernels::search::{Space, Successors};
-use crate::limits::{Stop, Stoppable};
+use crate::limits::{self, Stop, Stoppable};
 
 pub struct Jumps<'a> {
     layout: &'a Layout,
+    metric: Metric,
     after: Vec<u8>,
 }
 
@@ -14,8 +16,8 @@ fn has_peg(state: &[u8], hole: usize) -> bool {
 }
 
 impl<'a> Jumps<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, after: Vec::new() }
+    pub fn new(layout: &'a Layout, metric: Metric) -> Self {
+        Self { layout, metric, after: Vec::new() }
     }
 
     pub fn pack(&self, position: &[bool]) -> Vec<u8> {
@@ -34,6 +36,12 @@ impl Space for Jumps<'_> {
     type Error = Stop;
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Stoppable<()> {
+        if self.metric == Metric::Move {
+            return self.layout.each_move(&self.unpack(state), self.metric, &mut |_, after| {
+                next.push(&self.pack(after));
+                limits::spend(after.len())
+            });
+        }
         for jump in &self.layout.jumps {
             if !has_peg(state, jump.to) && jump.emptied().all(|hole| has_peg(state, hole)) {
                 state.clone_into(&mut self.after);

@@ -15,8 +15,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Exploration, Indexing, Moves, Playable, Proof, Puzzle, Reason,
-    Reasons, StateSpace,
+    Abilities, Answer, Counting, Exploration, Hardest, Indexing, Moves, Playable, Proof, Puzzle,
+    Reason, Reasons, StateSpace,
 };
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Path, Value, ValueIter, iter_with};
@@ -29,6 +29,8 @@ pub struct Crossing {
     safety: Safety,
     /// A test of a state; by default everyone is on the right bank.
     goal: Option<Value>,
+    /// By default everyone is on the left bank.
+    start: Option<Scene>,
 }
 
 struct ScriptJudge<'a> {
@@ -92,6 +94,7 @@ impl Puzzle for Crossing {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
@@ -171,5 +174,16 @@ impl Playable for Crossing {
         let route = self.routes(cx, &places, Want::One)?.next();
         let first = route.and_then(|route| self.trips(&route).into_iter().next());
         Ok(Answer::of_complete_search(first.map(|trip| self.write_move(&places, &trip))))
+    }
+}
+
+impl Hardest for Crossing {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        let budget = cx.budget().clone();
+        let start = Successors::one(&self.pack(&self.start()));
+        let Some(state) = search::farthest(&mut self.ferry(cx), start, &budget)? else {
+            return Ok(Answer::Impossible);
+        };
+        Rc::new(Self { start: Some(self.river.unpack(&state)), ..self.clone() }).solve(cx)
     }
 }

@@ -143,6 +143,12 @@ impl Party {
         let river = River::new(kinds, capacity, self.island)
             .ok_or_else(|| too_many().in_argument("people"))?;
         let people: Rc<[Value]> = numbers.into_keys().cloned().collect();
-        Ok(Crossing { people, river: river.into(), safety: self.safety, goal: self.goal })
+        Ok(Crossing {
+            people,
+            river: river.into(),
+            safety: self.safety,
+            goal: self.goal,
+            start: None,
+        })
     }
 }

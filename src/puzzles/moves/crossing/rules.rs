@@ -147,7 +147,7 @@ impl Rules for Crossing {
     type Move = Trip;
 
     fn start(&self) -> Places {
-        self.places(self.river.start())
+        self.places(self.start.unwrap_or_else(|| self.river.start()))
     }
 
     fn judge(&self, cx: Cx, places: &Places, written: &Value) -> Result<Ruling<Trip>> {

@@ -10,14 +10,15 @@ use std::rc::Rc;
 pub use reduce::reduce;
 
 use super::play::{self, Rules};
+use crate::kernels::moves::Metric;
 use crate::kernels::moves::solitaire::{Game, Jumps, Layout, MAX_HOLES, Position, Rule, Verdict};
-use crate::kernels::search::Successors;
+use crate::kernels::search::{Successors, Want};
 use crate::kernels::share::{Portion, Share};
 use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::{explore, summary};
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Exploration, Moves, Playable, Proof, Puzzle, Reasons,
-    StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Exploration, Hardest, Moves, Playable, Proof, Puzzle,
+    Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail};
 use crate::value::style::{Panel, Style};
@@ -32,6 +33,7 @@ const MOST_PLACES: usize = 10_000;
 pub struct Solitaire {
     board: Rc<Board>,
     game: Rc<Game>,
+    metric: Metric,
     /// Kept because `explain` asks for a solution and then for the reason that there is none.
     verdict: Rc<OnceCell<Verdict>>,
 }
@@ -110,6 +112,7 @@ impl Solitaire {
         hole: Option<Value>,
         goal: Option<Value>,
         rule: Rule,
+        metric: Metric,
     ) -> Result<Self> {
         let mut start = read_start(&board).map_err(|error| error.in_argument("board"))?;
         let layout = Layout::new((**board.shape()).clone(), rule);
@@ -127,7 +130,12 @@ impl Solitaire {
         }
         let goals = read_goals(&board, &layout, goal).map_err(|error| error.in_argument("goal"))?;
         let board = Rc::new(Rc::unwrap_or_clone(board).styled(Style::Pegs));
-        Ok(Self { board, game: Game { layout, start, goals }.into(), verdict: Rc::default() })
+        Ok(Self {
+            board,
+            game: Game { layout, start, goals }.into(),
+            metric,
+            verdict: Rc::default(),
+        })
     }
 
     fn layout(&self) -> &Layout {
@@ -147,8 +155,18 @@ impl Solitaire {
         Ok(get_or_try_init(&self.verdict, || self.game.solve(cx.budget()))?)
     }
 
-    fn path_of(&self, jumps: &[usize]) -> Value {
-        self.path(jumps.iter().map(|&jump| self.layout().jumps[jump].clone()).collect()).into()
+    fn jumps_of(&self, chain: &[usize]) -> rules::Jumps {
+        chain.iter().map(|&jump| self.layout().jumps[jump].clone()).collect()
+    }
+
+    /// Each chain is a move.
+    fn path_of<C: AsRef<[usize]>>(&self, chains: impl IntoIterator<Item = C>) -> Value {
+        self.path(chains.into_iter().map(|chain| self.jumps_of(chain.as_ref())).collect()).into()
+    }
+
+    fn starting_at(&self, start: Position) -> Rc<Self> {
+        let game = Game { start, ..(*self.game).clone() }.into();
+        Rc::new(Self { game, verdict: Rc::default(), ..self.clone() })
     }
 }
 
@@ -175,18 +193,32 @@ impl Puzzle for Solitaire {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut games = self.game.list(cx.budget())?;
-        Ok(iter_with(move |_| Ok(games.next().transpose()?.map(|jumps| self.path_of(&jumps)))))
+        if self.metric == Metric::Step {
+            let mut games = self.game.list(cx.budget())?;
+            let path = move |jumps: Vec<_>| self.path_of(jumps.chunks(1));
+            return Ok(iter_with(move |_| Ok(games.next().transpose()?.map(&path))));
+        }
+        let chains = self.game.chains(cx.budget())?;
+        let mut routes = chains.shortest(Want::All)?;
+        Ok(iter_with(move |_| {
+            routes.next().map(|route| Ok(self.path_of(chains.chains(&route)?))).transpose()
+        }))
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
-        let jumps = self.verdict(cx)?.as_ref().ok();
-        Ok(Answer::of_complete_search(jumps.map(|jumps| self.path_of(jumps))))
+        let Ok(jumps) = self.verdict(cx)? else { return Ok(Answer::Impossible) };
+        if self.metric == Metric::Step {
+            return Ok(Answer::Found(self.path_of(jumps.chunks(1))));
+        }
+        let chains = self.game.chains(cx.budget())?;
+        let route = chains.shortest(Want::One)?.next().expect("the game can be won");
+        Ok(Answer::Found(self.path_of(chains.chains(&route)?)))
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
@@ -202,7 +234,10 @@ impl Reasons for Solitaire {
 
 impl Counting for Solitaire {
     fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
-        Ok(share.undivided(|| self.game.count(cx.budget()))?)
+        Ok(share.undivided(|| match self.metric {
+            Metric::Step => self.game.count(cx.budget()),
+            Metric::Move => self.game.chains(cx.budget())?.shortest(Want::All)?.total(cx.budget()),
+        })?)
     }
 }
 
@@ -218,26 +253,29 @@ impl Symmetric for Solitaire {
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
         let jumps = play::moves_of::<Self>(solution);
         let image = |map: Vec<usize>| {
-            Value::list(jumps.iter().flat_map(|jump| [map[jump.from], map[jump.to]]))
+            Value::list(jumps.iter().flatten().flat_map(|jump| [map[jump.from], map[jump.to]]))
         };
         Ok(self.game.symmetries().into_iter().map(image).collect())
     }
 
     fn count_classes(&self, cx: Cx, _: UpTo, share: Share) -> Result<Count> {
+        if self.metric == Metric::Move {
+            return Ok(Count::NeedsListing);
+        }
         Ok(Count::Known(share.undivided(|| self.game.count_classes(cx.budget()))?))
     }
 }
 
 impl StateSpace for Solitaire {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
-        if kind == Exploration::Layers {
+        if kind == Exploration::Layers && self.metric == Metric::Step {
             let explored = self.game.explore(cx.budget())?;
             let cells = explored.farthest.len() * self.board.contents().len();
             cx.budget().reserve_items::<Value>(cells)?;
             let farthest = explored.farthest.iter().map(|pegs| self.write_state(pegs));
             return Ok(summary(explored.layers, Value::list(farthest)));
         }
-        let mut space = Jumps::new(self.layout());
+        let mut space = Jumps::new(self.layout(), self.metric);
         let start = Successors::one(&space.pack(&self.game.start));
         explore(kind, &mut space, start, cx.budget(), |space, state| {
             self.write_state(&space.unpack(state))
@@ -253,20 +291,33 @@ impl Moves for Solitaire {
 
 impl Playable for Solitaire {
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
-        let jumps = self.verdict(cx)?.as_ref().ok();
-        Ok(Answer::of_complete_search(jumps.map(|jumps| jumps.len().into())))
+        Ok(Rc::new(self.clone()).solve(cx)?.cost())
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
         let state = play::reached(self, cx, moves)?;
-        let legal = self.layout().jumps.iter().filter(|jump| jump.is_legal(&state));
-        Ok(legal.map(|jump| self.write_move(&state, jump)).collect())
+        let mut legal = Vec::new();
+        self.layout().each_move(&state, self.metric, &mut |chain, _| {
+            legal.push(self.write_move(&state, &self.jumps_of(chain)));
+            cx.budget().check()
+        })?;
+        Ok(legal)
     }
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
-        let game = Game { start: play::reached(self, cx, moves)?, ..(*self.game).clone() };
-        let first = game.solve(cx.budget())?.ok().and_then(|jumps| jumps.first().copied());
-        let written = first.map(|jump| self.write_move(&game.start, &game.layout.jumps[jump]));
-        Ok(Answer::of_complete_search(written))
+        Ok(self.starting_at(play::reached(self, cx, moves)?).solve(cx)?.first_move())
+    }
+}
+
+impl Hardest for Solitaire {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        // Each jump brings the end nearer, so by jumps the start is the farthest.
+        if self.metric == Metric::Step {
+            return Rc::new(self.clone()).solve(cx);
+        }
+        match self.game.chains(cx.budget())?.farthest()? {
+            Some(start) => self.starting_at(start).solve(cx),
+            None => Ok(Answer::Impossible),
+        }
     }
 }

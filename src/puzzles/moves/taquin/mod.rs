@@ -8,13 +8,13 @@ use std::rc::Rc;
 use super::play::{self, Rules};
 use crate::kernels::Outcome;
 use crate::kernels::moves::taquin::{self as kernel, GAP, Label, Site, Slides};
-use crate::kernels::search::{Successors, Want};
+use crate::kernels::search::{self, Successors, Want};
 use crate::kernels::share::{Portion, Share};
 use crate::math::sorting::StableSort;
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Attempt, Counting, Exploration, Methods, Moves, Playable, Proof, Puzzle,
-    Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Attempt, Counting, Exploration, Hardest, Methods, Moves, Playable, Proof,
+    Puzzle, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail, grouped};
 use crate::value::style::{Panel, Style};
@@ -181,6 +181,7 @@ impl Puzzle for Taquin {
             states: Some(self),
             moves: Some(self),
             play: Some(self),
+            hardest: Some(self),
             ..Abilities::default()
         }
     }
@@ -279,5 +280,22 @@ impl Playable for Taquin {
         let slides = rest.shortest(Want::One, cx.budget())?.next().transpose()?;
         let first = slides.and_then(|slides| slides.first().copied());
         Ok(Answer::of_complete_search(first.map(|slide| self.write_move(&state, &slide))))
+    }
+}
+
+impl Hardest for Taquin {
+    fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
+        // Every move can be taken back, so the way from the goal is as long as the way to it.
+        let kernel::Taquin { site, start, goal } = &*self.labelled;
+        let mut space = Slides::new(site);
+        let [start, goal] = [start, goal].map(|labels| space.pack(labels));
+        let explored = search::explore(&mut space, Successors::one(&goal), cx.budget(), |_, _| ())?;
+        if !explored.states().any(|state| state == start) {
+            return Ok(Answer::Impossible);
+        }
+        let farthest = explored.farthest().next().expect("a layer has a state");
+        let start = space.labels(farthest).collect();
+        let labelled = kernel::Taquin { start, ..(*self.labelled).clone() }.into();
+        Self { labelled, ..self.clone() }.shortest_path(cx)
     }
 }

@@ -4,13 +4,11 @@
 use super::{GAP, Label, Taquin, label_of, labels_of};
 use crate::kernels::moves::taquin::Slide;
 use crate::limits;
-use crate::puzzles::moves::pictures::side_by_side;
+use crate::puzzles::moves::pictures::ends_and_moves;
 use crate::puzzles::moves::play::{Rules, Ruling};
 use crate::render::text;
-use crate::report::{Result, counted, listed};
+use crate::report::{Result, listed};
 use crate::value::{Cx, Value, brief};
-
-const LINE_WIDTH: usize = 80;
 
 #[derive(PartialEq)]
 pub struct Position {
@@ -146,18 +144,13 @@ impl Rules for Taquin {
 
     fn show(&self, moves: &[Slide]) -> Result<String> {
         let mut state = self.start();
-        let colon = if moves.is_empty() { "" } else { ":" };
-        let mut lines = vec![counted(moves.len(), "move") + colon];
+        let mut words = Vec::new();
         for slide in moves {
             limits::spend(1)?;
-            let word = text(&self.write_move(&state, slide))?;
-            match lines.last_mut() {
-                Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", &word]),
-                _ => lines.push(word),
-            }
+            words.push(text(&self.write_move(&state, slide))?);
             self.apply(&mut state, slide);
         }
         let ends = [&self.labelled.start, &state.labels].map(|labels| self.board_of(labels));
-        Ok(format!("{}\n{}", side_by_side(&ends, "->")?, lines.join("\n")))
+        ends_and_moves(&ends, words, "")
     }
 }
