@@ -79,8 +79,8 @@ builtins!(
     ///
     /// `moves(state)` gives equally likely states, of which repeats count, or a map from states to
     /// exact probabilities that add up to 1. `goal` is a state or a test. The walk ends at a goal,
-    /// or where there is no move. To `solve`, `explore` and `graph`, it is the `puzzle` of the moves
-    /// that can happen.
+    /// or where there is no move. To `solve`, `explore` and `graph`, it is the `puzzle` of the
+    /// moves that can happen.
     ///
     /// > let two_heads = chance(start: 0, moves: heads => [0, heads + 1], goal: 2)
     /// > [expected(two_heads), distance(two_heads)]
@@ -103,8 +103,8 @@ builtins!(
         searching(cx, |cx| walk.0.probability(cx)).map_err(|error| error.in_argument("walk"))
     }
 
-    /// The exact mean number of moves until a random walk ends, at a goal or not; `inf` if it may go
-    /// on for ever.
+    /// The exact mean number of moves until a random walk ends, at a goal or not; `inf` if it may
+    /// go on for ever.
     ///
     /// > expected(chance(start: set(), moves: seen => [seen | {face} for face in 1..6], goal: set(1..6)))
     /// 147/10

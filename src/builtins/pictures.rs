@@ -46,9 +46,10 @@ builtins!(
     ///
     /// A list, or a map from captions, makes a sheet at one scale, in so many `columns:`.
     /// `colors: true` fills a board's cells by their values, the greater darker. A map gives colors
-    /// to values, to cells or to vertices: each a name, a code such as `"#1e90ff"`, or a number from
-    /// 0 to 8. `on:` is a board or a graph, over which a path or a list of places is drawn as a
-    /// route. `at:` is a map or a function that gives each vertex its point `[x, y]`, with y upwards.
+    /// to values, to cells or to vertices: each a name, a code such as `"#1e90ff"`, or a number
+    /// from 0 to 8. `on:` is a board or a graph, over which a path or a list of places is drawn as
+    /// a route. `at:` is a map or a function that gives each vertex its point `[x, y]`, with y
+    /// upwards.
     ///
     /// > picture(solutions(queens(6)), columns: 2)
     /// <picture of 4 figures>  # `save(ans, "name.svg")` writes it
@@ -86,8 +87,7 @@ builtins!(
     /// the points. The REPL and `print` show it in characters.
     ///
     /// > save(plot({"2^n": [2^n for n in 1..20], "n!": map(1..20, factorial)}, log: true), "growth.svg")
-    /// > plot(tally("mississippi"))
-    /// xx
+    /// > save(plot([[x, x^2] for x in -10..10], lines: true), "parabola.svg")
     fn plot(
         cx: Cx,
         data: Value,
@@ -100,7 +100,8 @@ builtins!(
         Picture::of_plot(&plot).map(Value::object)
     }
 
-    /// A picture as SVG text: one from `picture` or `plot`, or that of anything that `picture` takes.
+    /// A picture as SVG text: one from `picture` or `plot`, or that of anything that `picture`
+    /// takes.
     ///
     /// A route is drawn as a line over its board or graph, and a path of boards as an animation
     /// that plays in a browser. A puzzle is drawn as it is set, and what `explain` gives as a proof

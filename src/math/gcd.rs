@@ -33,12 +33,13 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     rest.gcd(&small).into()
 }
 
-/// A later pair of Euclid's algorithm.
-fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
+/// Some steps of Euclid's algorithm on two long numbers, as the multiples of the larger and of the
+/// smaller that make each of the next pair. `None` if the leading words settle no quotient.
+pub fn leading_steps(large: &BigUint, small: &BigUint) -> Option<[[i64; 2]; 2]> {
     // Leading parts of 62 bits leave room in a signed word for the sums below.
     let dropped = large.bits() - 62;
     let leading = |n: &BigUint| (n >> dropped).to_i64().expect("at most 62 bits are left");
-    let [mut x, mut y] = [large, &small].map(leading);
+    let [mut x, mut y] = [large, small].map(leading);
     let [mut a, mut b, mut c, mut d] = [1, 0, 0, 1];
     while y + c != 0 && y + d != 0 {
         // The true quotient lies between these two.
@@ -49,11 +50,15 @@ fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
         [a, b, c, d] = [c, d, a - quotient * c, b - quotient * d];
         [x, y] = [y, x - quotient * y];
     }
-    // The leading words settled no quotient, so one step is taken in full.
-    if b == 0 {
+    (b != 0).then_some([[a, b], [c, d]])
+}
+
+/// A later pair of Euclid's algorithm.
+fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
+    let Some([[a, b], [c, d]]) = leading_steps(large, &small) else {
         let rest = large % &small;
         return (small, rest);
-    }
+    };
     // The two factors never have one sign.
     let combined = |first: i64, second: i64| {
         let of_large = large * first.unsigned_abs();

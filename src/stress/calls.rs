@@ -23,7 +23,8 @@ const SAMPLES: &str = r#"
     1..4 ; 1..0 ; 1..inf ; -2^63..10^30 ; permutations("ab") ;
     () ; (1 2 3) ; [(1 2), (2 3 4)] ; group([(1 2)]) ;
     board(0) ; board(3, 4) ; board(1, 70) ; board { # } ; board { 2 1 / 3 . } ;
-    board { o o . / # o o } ; polyominoes(2) ;
+    board { o o . / # o o } ; polyominoes(2) ; hexagonal(board { o # / . o }) ; polyhexes(2) ;
+    board { A A . } ; board { . A A } ; "move" ; chance(0, n => [0, n + 1], 2) ; plot([1, 2]) ;
     graph {} ; graph { 1 -- 2 -- 3 -- 1 -- 1, 4 } ; graph { 1 -> 2: 3, 2 -> 1: 1/2 } ;
     knight ; queens(4) ; taquin(board { 1 2 / . 3 }) ; path([1, 2]) ;
     heap([2, 1]) ; polycubes(2) ; cartesian(1..2, repeat: 3) ;
@@ -33,7 +34,7 @@ const SAMPLES: &str = r#"
 const VERBS: &str = r#"[
     solve, count, explain, distance, explore, graph, p => draw(solve(p)), p => replay(p, [1]),
     p => count(p, up_to: ["symmetry", "reversal"]), p => count(p, part: [2, 3]),
-    p => take(solutions(p), 2)
+    p => take(solutions(p), 2), hardest, draw, p => draw(explain(p))
 ]"#;
 
 const DRAWS: usize = 400;

@@ -127,7 +127,7 @@ fn labels_stay_text_in_pictures_and_dot() {
 #[test]
 fn the_manual_is_searched_by_name_and_by_topic() {
     assert!(run(&["doc", "to_base"]).printed().starts_with("to_base("));
-    assert!(run(&["doc", "sliding"]).printed().contains("taquin"));
+    assert!(run(&["doc", "fifteen"]).printed().contains("taquin"));
     assert!(run(&["doc"]).printed().contains("queens"));
     run(&["doc", "zzzzzzzz"]).reports("nothing on");
     assert_eq!(

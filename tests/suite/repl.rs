@@ -169,7 +169,7 @@ fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
     repl.enter(":load old.rec");
     assert_eq!(repl.enter(":vars"), "old  1");
     assert!(repl.enter(":time old").starts_with("1\ntook "));
-    assert!(repl.enter(":help sliding").contains("taquin"));
+    assert!(repl.enter(":help fifteen").contains("taquin"));
     assert!(repl.enter("list(1..1000)").contains("1,000"));
 }
 

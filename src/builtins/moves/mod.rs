@@ -187,13 +187,13 @@ builtins!(
         Taquin::new(board, goal).map(AnyPuzzle::new)
     }
 
-    /// A puzzle of sliding blocks, such as Klotski. The cells with one label are a block, and a move
-    /// is a label and a direction.
+    /// A puzzle of sliding blocks, such as Klotski. The cells with one label are a block, and a
+    /// move is a label and a direction.
     ///
     /// The goal shows where some blocks must end. Its empty cells may hold anything, and blocks of
     /// one shape that it does not name are alike. With `metric: "move"`, all the steps of one block
     /// in a row are one move, as books count. With `lengthwise: true`, as in Rush Hour, a block
-    /// slides only along its length.
+    /// slides only along its length. For single tiles that all differ, `taquin` is far quicker.
     ///
     /// > let [start, goal] = [board { A A . / B . . }, board { . . . / A A . }]
     /// > solve(sliding(start, goal, metric: "move")).moves

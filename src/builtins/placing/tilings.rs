@@ -176,8 +176,8 @@ builtins!(
         flat_pieces(cx, n, Lattice::Square, flip.unwrap_or(true))
     }
 
-    /// The different shapes made of n hexagons joined edge to edge, as hexagonal boards, for n up to
-    /// 10.
+    /// The different shapes made of n hexagons joined edge to edge, as hexagonal boards, for n up
+    /// to 10.
     ///
     /// With `flip: false`, a shape and its mirror image are different.
     ///

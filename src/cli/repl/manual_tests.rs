@@ -1,4 +1,5 @@
-//! Every example in the reference, the README and `docs/` runs, and shows what the REPL would.
+//! Every example in the reference, the README and `docs/` runs, shows what the REPL would, and
+//! saves the picture that stands beside it.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -13,9 +14,11 @@ use crate::render::terminal::show;
 use crate::report::{Error, Look, Origin, Result, draw};
 use crate::value::Host;
 
+type Files = Rc<RefCell<FxHashMap<PathBuf, String>>>;
+
 struct MemoryHost {
     printed: Rc<RefCell<String>>,
-    files: FxHashMap<PathBuf, String>,
+    files: Files,
 }
 
 impl Host for MemoryHost {
@@ -25,18 +28,22 @@ impl Host for MemoryHost {
     }
 
     fn read_file(&mut self, path: &Path) -> Result<String> {
-        self.files.get(path).cloned().ok_or_else(|| Error::new("no such file"))
+        self.files.borrow().get(path).cloned().ok_or_else(|| Error::new("no such file"))
     }
 
     fn write_file(&mut self, path: &Path, text: &str) -> Result<()> {
-        self.files.insert(path.to_owned(), text.to_owned());
+        self.files.borrow_mut().insert(path.to_owned(), text.to_owned());
         Ok(())
     }
 }
 
 pub fn session() -> (Session, Rc<RefCell<String>>) {
+    session_with(Files::default())
+}
+
+fn session_with(files: Files) -> (Session, Rc<RefCell<String>>) {
     let printed = Rc::default();
-    let host = MemoryHost { printed: Rc::clone(&printed), files: FxHashMap::default() };
+    let host = MemoryHost { printed: Rc::clone(&printed), files };
     (Session::new(builtins::library(), Box::new(host), Budget::default()), printed)
 }
 
@@ -80,6 +87,23 @@ fn every_built_in_has_a_summary_and_examples_that_run() {
     assert!(faults.is_empty(), "these give something else:\n{}", faults.join("\n"));
 }
 
+/// Each picture that a page shows must be the one that its examples save under that name. `BLESS`
+/// rewrites them.
+fn stale_pictures(page: &Path, text: &str, saved: &Files) -> Vec<String> {
+    let sources = text.split("<img src=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let is_stale = |source: &&str| {
+        let stored = page.with_file_name(source);
+        let saved = saved.borrow();
+        let Some(fresh) = saved.get(Path::new(stored.file_name().unwrap())) else { return true };
+        if std::env::var_os("BLESS").is_some() {
+            std::fs::write(&stored, fresh).unwrap();
+        }
+        std::fs::read_to_string(&stored).ok().as_ref() != Some(fresh)
+    };
+    let fault = |source| format!("{}: its examples do not give {source}", page.display());
+    sources.filter(is_stale).map(fault).collect()
+}
+
 #[test]
 fn the_examples_in_the_manual_run() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -91,7 +115,8 @@ fn the_examples_in_the_manual_run() {
     for path in pages {
         let text = std::fs::read_to_string(&path).unwrap();
         // The blocks of a page build on each other.
-        let mut session = session();
+        let files = Files::default();
+        let mut session = session_with(files.clone());
         for (block, _) in text.split("```rec\n").skip(1).filter_map(|rest| rest.split_once("```")) {
             let found = if block.starts_with("> ") {
                 faults_of(&mut session, &manual::Page::new("", "", String::new(), block))
@@ -101,6 +126,7 @@ fn the_examples_in_the_manual_run() {
             faults.extend(found.iter().map(|fault| format!("{}:\n{fault}", path.display())));
             blocks += 1;
         }
+        faults.extend(stale_pictures(&path, &text, &files));
     }
     assert!(faults.is_empty() && blocks > 0, "these give something else:\n{}", faults.join("\n"));
 }

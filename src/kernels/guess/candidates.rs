@@ -1,5 +1,5 @@
-//! The choices of columns that are worth fitting. Where there would be too many to try, a quick test
-//! modulo a prime picks them.
+//! The choices of columns that are worth fitting. Where there would be too many to try, a quick
+//! test modulo a prime picks them.
 
 use super::evidence::{FEW_IRREGULAR, LEAST_SPARE};
 use super::relation::{Column, Source};
@@ -76,7 +76,8 @@ fn recurrence(order: usize, leading: usize, degree: usize) -> Vec<Column> {
 fn constant_order(residues: &[u64], field: Field, budget: &Budget) -> Stoppable<usize> {
     let mut current = vec![1];
     let mut length = 0;
-    // The recurrence before the length last grew, scaled so that its error was 1; and when that was.
+    // The recurrence before the length last grew, scaled so that its error was 1; and when that
+    // was.
     let mut before = vec![1];
     let mut grew_at = 0;
     for done in 0..residues.len() {
@@ -111,8 +112,8 @@ pub fn recurrences(
 ) -> Stoppable<Vec<Vec<Column>>> {
     let [highest_order, highest_degree, most_columns] = MOST_WITH_POLYNOMIALS;
     let mut choices = Vec::new();
-    for order in 1..=highest_order {
-        for degree in 0..=highest_degree {
+    for degree in 0..=highest_degree {
+        for order in 1..=highest_order {
             let mut leading = vec![0, degree.saturating_sub(1), degree];
             leading.dedup();
             choices.extend(leading.into_iter().map(|leading| recurrence(order, leading, degree)));

@@ -2,21 +2,30 @@
 //!
 //! Three are enough where they are large numbers, but among 0s and 1s any rule gets three right one
 //! time in eight. So each term counts for as many bits as it would take to hit it blindly.
+//! A smooth sequence, as the primes are, is easier to hit by its differences, and so counts as
+//! those do.
+
+use std::f64::consts::LN_2;
 
 use num_rational::BigRational;
-use num_traits::One;
 use rustc_hash::FxHashMap;
 
 use crate::limits::{Budget, Stoppable};
 use crate::math::linear::field::Field;
-use crate::math::real;
+use crate::math::{gcd, real};
 
 pub const LEAST_SPARE: usize = 3;
 /// A longer irregular start must be small beside what confirms the rule.
 pub const FEW_IRREGULAR: usize = 10;
 /// A rule with more numbers in it is one of more that were tried, and so needs more bits.
 const BITS_PER_NUMBER: f64 = 1.5;
-const BITS_FOR_ANY_RULE: f64 = 20.0;
+const BITS_FOR_ANY_RULE: f64 = 24.0;
+/// Only so many of the last terms are weighed.
+const MOST_WEIGHED: usize = 400;
+const DEEPEST_DIFFERENCE: usize = 3;
+/// A rule with no more numbers is weighed by first differences only, since deeper ones would all
+/// but state it.
+const SHORT_RULE: usize = 6;
 
 /// How the terms divide under a rule.
 #[derive(Clone, Copy)]
@@ -36,10 +45,8 @@ impl Support {
 
 pub struct Evidence<'a> {
     pub terms: &'a [BigRational],
-    /// For each term, a number that equal terms share.
-    pub classes: Vec<usize>,
-    /// For each term, what it is worth.
-    bits: Vec<f64>,
+    /// What the last terms are worth; then their differences, and so on.
+    bits: Vec<Vec<f64>>,
     /// The terms in the first field that holds them.
     pub residues: (Field, Vec<u64>),
 }
@@ -51,33 +58,39 @@ pub fn in_fields(terms: &[BigRational]) -> impl Iterator<Item = (Field, Vec<u64>
     Field::all().filter_map(move |field| Some((field, residues(field)?)))
 }
 
+/// For each of some numbers: if it repeats, as its share of the others says; else as their range
+/// does.
+fn bits_of(numbers: &[BigRational]) -> Vec<f64> {
+    // The parts are in lowest terms, and quicker to hash than a fraction is.
+    let parts = |number| (BigRational::numer(number), BigRational::denom(number));
+    let mut counts = FxHashMap::<_, usize>::default();
+    for number in numbers {
+        *counts.entry(parts(number)).or_default() += 1;
+    }
+    let numerators = || numbers.iter().map(BigRational::numer);
+    let range = numerators().max().zip(numerators().min()).map(|(most, least)| most - least);
+    let range_bits = real::ln(&(range.unwrap_or_default() + 1u8).into()) / LN_2;
+    let worth = |number| match counts[&parts(number)] {
+        1 => range_bits + (number.denom().bits() - 1) as f64,
+        count => ((numbers.len() - 1) as f64 / (count - 1) as f64).log2(),
+    };
+    numbers.iter().map(worth).collect()
+}
+
 impl<'a> Evidence<'a> {
-    /// There are several terms.
     pub fn new(terms: &'a [BigRational], budget: &Budget) -> Stoppable<Self> {
-        let mut numbers = FxHashMap::default();
-        let mut classes = Vec::new();
-        let mut counts = vec![0.0; terms.len()];
-        for term in terms {
-            budget.check()?;
-            let unused = numbers.len();
-            // Its parts are in lowest terms, and quicker to hash than the fraction is.
-            let class = *numbers.entry((term.numer(), term.denom())).or_insert(unused);
-            counts[class] += 1.0;
-            classes.push(class);
+        let mut numbers = terms[terms.len().saturating_sub(MOST_WEIGHED)..].to_vec();
+        let mut bits = vec![bits_of(&numbers)];
+        for _ in 0..DEEPEST_DIFFERENCE {
+            let difference = |[old, new]: &[BigRational; 2]| {
+                budget.check()?;
+                Ok(gcd::sum([new.numer(), new.denom()], [&-old.numer(), old.denom()]))
+            };
+            numbers = numbers.array_windows().map(difference).collect::<Stoppable<_>>()?;
+            bits.push(bits_of(&numbers));
         }
-        let numerators = || terms.iter().map(BigRational::numer);
-        let range = numerators().max().zip(numerators().min()).map(|(most, least)| most - least);
-        let range_bits =
-            real::ln(&(range.unwrap_or_default() + 1u8).into()) / std::f64::consts::LN_2;
-        let others = (terms.len() - 1) as f64;
-        let worth = |(term, &class): (&BigRational, &usize)| match counts[class] {
-            1.0 if term.denom().is_one() => range_bits,
-            1.0 => range_bits + term.denom().bits() as f64,
-            count => (others / (count - 1.0)).log2(),
-        };
-        let bits = terms.iter().zip(&classes).map(worth).collect();
         let residues = in_fields(terms).next().expect("the primes do not all divide a denominator");
-        Ok(Self { terms, classes, bits, residues })
+        Ok(Self { terms, bits, residues })
     }
 
     pub fn is_enough_for(&self, Support { fitted, irregular, spare }: Support) -> bool {
@@ -86,7 +99,9 @@ impl<'a> Evidence<'a> {
         }
         // An irregular term is a failure of the rule, and so counts twice against it.
         let numbers = fitted + 2 * irregular;
-        let bits: f64 = self.bits.iter().rev().take(spare).sum();
+        let depths = if numbers <= SHORT_RULE { &self.bits[..2] } else { &self.bits };
+        let totals = depths.iter().map(|bits| bits.iter().rev().take(spare).sum::<f64>());
+        let bits = totals.fold(f64::INFINITY, f64::min);
         spare >= numbers || bits >= (BITS_PER_NUMBER * numbers as f64).min(BITS_FOR_ANY_RULE)
     }
 }

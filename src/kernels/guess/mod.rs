@@ -1,8 +1,8 @@
 //! Guesses the rule of a sequence from its first terms, as gfun does (Salvy and Zimmermann, 1994).
 //!
 //! Every rule but a plain period is a linear relation among some *columns*, such as `n a(n-1)` and
-//! `n^2`. The choices of columns are tried from the simplest. A rule is fitted to the last terms, so
-//! that the first few may be irregular, and is believed only if enough other terms confirm it.
+//! `n^2`. The choices of columns are tried from the simplest. A rule is fitted to the last terms,
+//! so that the first few may be irregular, and is believed only if enough other terms confirm it.
 
 mod candidates;
 mod evidence;
@@ -51,10 +51,11 @@ impl Guess {
     }
 }
 
-/// The period and the start of it that take the fewest terms to state. The terms are read backwards,
-/// with the failure function of Knuth, Morris and Pratt (1977).
+/// The period and the start of it that take the fewest terms to state. The terms are read
+/// backwards, with the failure function of Knuth, Morris and Pratt (1977).
 fn periodic(evidence: &Evidence) -> Option<Guess> {
-    let backwards: Vec<_> = evidence.classes.iter().rev().collect();
+    let backwards: Vec<_> =
+        evidence.terms.iter().rev().map(|it| (it.numer(), it.denom())).collect();
     // For each length, the longest beginning of so many terms that is also their end.
     let mut borders = vec![0; backwards.len() + 1];
     for length in 2..=backwards.len() {

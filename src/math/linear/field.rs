@@ -6,7 +6,7 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use crate::limits::{Budget, Stoppable};
-use crate::math::integers::small_pow_mod;
+use crate::math::gcd::leading_steps;
 use crate::math::primes::is_prime;
 
 const BITS: u32 = 61;
@@ -61,7 +61,8 @@ impl Field {
 
     /// `None` for 0.
     pub fn inverse(self, a: u64) -> Option<u64> {
-        (a != 0).then(|| small_pow_mod(a, self.prime - 2, self.prime))
+        let bezout = (a != 0).then(|| (a as i64).extended_gcd(&(self.prime as i64)))?;
+        Some(bezout.x.rem_euclid(self.prime as i64) as u64)
     }
 
     pub fn of_integer(self, n: &BigInt) -> u64 {
@@ -81,8 +82,8 @@ impl Field {
     }
 }
 
-/// Finds fractions from their residues, by Euclid's algorithm stopped halfway (Wang, 1981). Those of
-/// one system mostly share a denominator, which makes all but the first quick.
+/// Finds fractions from their residues, by Euclid's algorithm stopped halfway (Wang, 1981). Those
+/// of one system mostly share a denominator, which makes all but the first quick.
 ///
 /// The answers are the right ones if the modulus is more than twice the product of the bound on the
 /// numerators and the least common denominator.
@@ -106,6 +107,16 @@ impl<'a> Reconstruction<'a> {
         let mut factors = [BigInt::zero(), BigInt::one()];
         while remainders[1].bits() > self.numerator_bits {
             budget.check()?;
+            // Far from the end, many steps are taken at once.
+            if remainders[1].bits() > self.numerator_bits + 128
+                && let Some(steps) =
+                    leading_steps(remainders[0].magnitude(), remainders[1].magnitude())
+            {
+                let stepped = |pair: &[BigInt; 2]| steps.map(|[a, b]| &pair[0] * a + &pair[1] * b);
+                remainders = stepped(&remainders);
+                factors = stepped(&factors);
+                continue;
+            }
             let (quotient, rest) = remainders[0].div_rem(&remainders[1]);
             remainders[0] = rest;
             remainders.swap(0, 1);
@@ -118,8 +129,9 @@ impl<'a> Reconstruction<'a> {
         Ok(if factor.is_negative() { -numerator } else { numerator })
     }
 
-    /// The numerators of all these over one denominator, if numerators and denominator each fit half
-    /// the modulus with some bits to spare. They may still be wrong, so the caller checks them.
+    /// The numerators of all these over one denominator, if numerators and denominator each fit
+    /// half the modulus with some bits to spare. They may still be wrong, so the caller checks
+    /// them.
     pub fn of_small(
         residues: impl Iterator<Item = BigInt>,
         modulus: &BigInt,

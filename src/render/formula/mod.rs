@@ -48,6 +48,20 @@ fn periodic(relation: &Relation, terms: &[BigRational]) -> String {
     format!("a(n + {period}) = a(n){}: the terms {cycle} repeat", from(first))
 }
 
+/// The one of the residue classes' numerators that gives all the values, if its quotient is rounded
+/// down.
+fn rounded_down<'a>(classes: &'a [Polynomial], denominator: &BigInt) -> Option<&'a Polynomial> {
+    let highest = classes.iter().max_by_key(|own| own.at(0))?;
+    let serves = |(residue, own): (usize, &Polynomial)| {
+        let excess = highest.plus(&own.times(&BigInt::from(-1)));
+        // A polynomial is whole all along if it is so for one more step than its degree.
+        let mut places = (residue..).step_by(classes.len()).take(own.length());
+        let is_whole = places.all(|n| own.at(n).is_multiple_of(denominator));
+        is_whole && excess.length() <= 1 && excess.at(0) < *denominator
+    };
+    classes.iter().enumerate().all(serves).then_some(highest)
+}
+
 fn polynomial(relation: &Relation) -> String {
     let leading = leading(relation);
     let denominator =
@@ -58,11 +72,15 @@ fn polynomial(relation: &Relation) -> String {
     if period == 1 {
         return format!("a(n) = {}{}", shared.text_over(denominator), from(relation.first));
     }
+    let of_class = |residue| shared.plus(&on_right(relation, Source::Class { period, residue }));
+    let classes: Vec<_> = (0..period).map(of_class).collect();
+    if let Some(rounded) = rounded_down(&classes, denominator) {
+        return format!("a(n) = floor({}){}", rounded.text_over(denominator), from(relation.first));
+    }
     // Each formula, with the residues that have it.
     let mut cases = Vec::<(String, Vec<usize>)>::new();
-    for residue in 0..period {
-        let own = on_right(relation, Source::Class { period, residue });
-        let formula = shared.plus(&own).text_over(denominator);
+    for (residue, own) in classes.iter().enumerate() {
+        let formula = own.text_over(denominator);
         match cases.iter_mut().find(|case| case.0 == formula) {
             Some(case) => case.1.push(residue),
             None => cases.push((formula, vec![residue])),
@@ -126,27 +144,38 @@ fn integer_roots(relation: &Relation) -> Option<Vec<(i32, usize)>> {
     (roots.iter().map(|root| root.1).sum::<usize>() <= MOST_ROOTS).then_some(roots)
 }
 
-/// For a multiple of `root^n` over a denominator: the powers of the root in them, which go into the
-/// exponent, and what is left of each.
-fn power_term(
-    root: i32,
-    mut multiple: Polynomial,
-    mut bottom: BigInt,
-) -> (i64, Polynomial, BigInt) {
-    let common = multiple.content().gcd(&bottom);
-    multiple = multiple.over(&common);
-    bottom /= common;
-    let root = BigInt::from(root);
-    let mut shift = 0;
-    while root > BigInt::one() && multiple.content().is_multiple_of(&root) {
-        multiple = multiple.over(&root);
-        shift += 1;
+/// How often a root above 1 divides a positive number.
+fn times_in(root: i32, number: &BigInt) -> u32 {
+    let divides = |power: &u32| root > 1 && number.is_multiple_of(&BigInt::from(root).pow(*power));
+    (1..).take_while(divides).last().unwrap_or(0)
+}
+
+/// A sum of multiples of powers, over a denominator. Where the root itself is a factor above or
+/// below, it goes into the exponent.
+fn powers_text(parts: Vec<(i32, Polynomial)>, common: &BigInt) -> String {
+    let power = |root: i32, times: u32| BigInt::from(root).pow(times);
+    let left_below = |(root, multiple): &(i32, Polynomial)| {
+        let bottom = common / multiple.content().gcd(common);
+        &bottom / power(*root, times_in(*root, &bottom))
+    };
+    let denominator = parts.iter().map(left_below).fold(BigInt::one(), |all, own| all.lcm(&own));
+    let mut summands = Vec::<Term>::new();
+    for (root, multiple) in parts {
+        let below = times_in(root, common);
+        let multiple = multiple.times(&(&denominator * power(root, below))).over(common);
+        let above = times_in(root, &multiple.content());
+        let multiple = multiple.over(&power(root, above));
+        let exponent = match i64::from(above) - i64::from(below) {
+            0 => "n".to_owned(),
+            shift => format!("(n{shift:+})"),
+        };
+        match root {
+            1 => summands.extend(multiple.terms()),
+            ..=0 => summands.push(multiple.before(&format!("({root})^{exponent}"))),
+            _ => summands.push(multiple.before(&format!("{root}^{exponent}"))),
+        }
     }
-    while root > BigInt::one() && bottom.is_multiple_of(&root) {
-        bottom /= &root;
-        shift -= 1;
-    }
-    (shift, multiple, bottom)
+    quotient(summands, &denominator)
 }
 
 /// A sum of powers, as in `2^n - 1`, where the recurrence has one.
@@ -170,22 +199,9 @@ fn closed_form(guess: &Guess, terms: &[BigRational], budget: &Budget) -> Stoppab
     let mut parts = Vec::new();
     for &(root, times) in &roots {
         let multiple = Polynomial::new(numerators.by_ref().take(times).collect());
-        parts.extend(
-            (!multiple.is_zero()).then(|| (root, power_term(root, multiple, common.clone()))),
-        );
+        parts.extend((!multiple.is_zero()).then_some((root, multiple)));
     }
-    let denominator = parts.iter().fold(BigInt::one(), |common, (_, part)| common.lcm(&part.2));
-    let mut summands = Vec::<Term>::new();
-    for (root, (shift, multiple, bottom)) in parts {
-        let multiple = multiple.times(&(&denominator / bottom));
-        let exponent = if shift == 0 { "n".to_owned() } else { format!("(n{shift:+})") };
-        match root {
-            1 => summands.extend(multiple.terms()),
-            ..=0 => summands.push(multiple.before(&format!("({root})^{exponent}"))),
-            _ => summands.push(multiple.before(&format!("{root}^{exponent}"))),
-        }
-    }
-    Ok(Some(format!("a(n) = {}{}", quotient(summands, &denominator), from(first))))
+    Ok(Some(format!("a(n) = {}{}", powers_text(parts, &common), from(first))))
 }
 
 /// Two sentences: the rule, and what it rests on.

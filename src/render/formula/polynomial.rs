@@ -6,8 +6,6 @@ use num_traits::{One, Signed, Zero};
 
 /// Roots are sought among the fractions with no larger terms.
 const ROOT_LIMITS: [i32; 2] = [100, 12];
-/// A factored form is preferred even if it is so many letters longer.
-const ALLOWANCE: usize = 4;
 
 /// Its coefficients from the constant one up; the last is not 0.
 #[derive(Clone, PartialEq)]
@@ -76,6 +74,10 @@ impl Polynomial {
 
     pub fn length(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn at(&self, n: usize) -> BigInt {
+        self.0.iter().rev().fold(BigInt::ZERO, |higher, coefficient| higher * n + coefficient)
     }
 
     pub fn plus(&self, other: &Self) -> Self {
@@ -166,7 +168,8 @@ impl Polynomial {
             product.extend([if is_after_power && !factor.is_empty() { " " } else { "" }, &factor]);
         }
         let whole = primitive.bracketed();
-        let text = if product.len() <= whole.len() + ALLOWANCE { product } else { whole };
+        // The factors are preferred even if they take a third more room.
+        let text = if 3 * product.len() <= 4 * whole.len() { product } else { whole };
         Term { is_negative, text: scaled(&content, &text) }
     }
 

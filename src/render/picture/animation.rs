@@ -24,7 +24,8 @@ const SLIDE: f64 = 0.6;
 /// Something that stands on the board for a stretch of frames.
 struct Token<'a> {
     content: &'a Value,
-    /// Each frame in which it reaches a cell, with that cell; of a block, its first. It appears at the first.
+    /// Each frame in which it reaches a cell, with that cell; of a block, its first. It appears at
+    /// the first.
     stops: Vec<(usize, usize)>,
     gone_at: Option<usize>,
 }

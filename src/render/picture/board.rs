@@ -79,7 +79,8 @@ impl Drawing<'_> {
         cells::fill(&mut canvas, shape, |cell| colors[cell])?;
         let is_ruled = match style {
             Style::Plain | Style::Form(_) | Style::Piece | Style::Tiling => true,
-            Style::Maze => shape.is_hexagonal() || self.board.shape().is_rectangle(),
+            _ if shape.is_hexagonal() => true,
+            Style::Maze => self.board.shape().is_rectangle(),
             Style::Chess | Style::Pegs | Style::Tiles | Style::Blocks(_) => false,
         };
         let most_ruled = if self.coloring.is_some() { MOST_RULED / 4 } else { MOST_RULED };

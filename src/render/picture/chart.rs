@@ -183,7 +183,7 @@ pub fn draw(plot: &Plot) -> Stoppable<Canvas> {
     }
     for (number, series) in plot.series.iter().enumerate() {
         let has_name = !series.name.is_empty();
-        let key = has_name.then(|| Point(FIELD.0 + 30.0, 12.0 + 22.0 * number as f64));
+        let key = has_name.then_some(Point(FIELD.0 + 30.0, 12.0 + 22.0 * number as f64));
         add_series(&mut canvas, plot, number, key)?;
         if let Some(at) = key {
             canvas.write_from(&series.name, at + Point(22.0, 0.0), SIZE + 1.0);

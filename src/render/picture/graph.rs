@@ -15,7 +15,8 @@ use crate::value::style::{Emphasis, Marks};
 use crate::value::{Network, Value};
 
 const MOST_VERTICES: usize = 2000;
-/// In lengths of an edge: given points that would need a wider picture to show their names are dots.
+/// In lengths of an edge: given points that would need a wider picture to show their names are
+/// dots.
 const WIDEST_WITH_NAMES: f64 = 12.0;
 const SIZE_OF_DOTTED: f64 = 720.0;
 

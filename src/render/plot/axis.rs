@@ -85,6 +85,7 @@ impl Round {
         let factor = Self { exponent: self.exponent - self.magnitude(), ..self };
         match factor.in_figures().as_str() {
             "0" => "0".to_owned(),
+            factor if self.magnitude() == 0 => factor.to_owned(),
             "1" => format!("10{power}"),
             "-1" => format!("-10{power}"),
             factor => format!("{factor}×10{power}"),
@@ -197,7 +198,7 @@ fn ticks_are_round_numbers_at_any_size() {
     assert_eq!(texts(Scale::Linear, 7.0, 7.0), "6 7 8");
     assert_eq!(texts(Scale::Logarithmic, 0.0, 3.0), "1 10 100 1000");
     assert_eq!(texts(Scale::Logarithmic, 0.0, 1.4), "1 2 5 10 20");
-    assert_eq!(texts(Scale::Logarithmic, -900.0, 900.0), "10⁻⁵⁰⁰ 10⁰ 10⁵⁰⁰");
+    assert_eq!(texts(Scale::Logarithmic, -900.0, 900.0), "10⁻⁵⁰⁰ 1 10⁵⁰⁰");
     assert_eq!(
         texts(Scale::Logarithmic, 400.0, 400.5),
         "10⁴⁰⁰ 1.5×10⁴⁰⁰ 2×10⁴⁰⁰ 2.5×10⁴⁰⁰ 3×10⁴⁰⁰"

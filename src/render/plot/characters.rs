@@ -1,5 +1,5 @@
-//! A plot in characters. Lines and crowds of points are drawn in Braille, which has 2 by 4 dots to a
-//! character; a few points get a sign each.
+//! A plot in characters. Lines and crowds of points are drawn in Braille, which has 2 by 4 dots to
+//! a character; a few points get a sign each.
 
 use unicode_width::UnicodeWidthStr;
 

@@ -95,7 +95,8 @@ impl Reader {
             cx.budget().check()?;
             let is_point = item.as_list().is_some();
             if !item.is_none() && *has_points.get_or_insert(is_point) != is_point {
-                fail!("this has both numbers and points"; "write each item as `[x, y]`, or none so");
+                fail!("this has both numbers and points";
+                    "write every item as `[x, y]`, or every item as a number");
             }
             match item.as_list() {
                 Some([x, y]) => self.add(x, y)?,

@@ -45,8 +45,10 @@ fn check_whole(board: &Board) -> Result<()> {
         let parts = connectivity::pieces(&neighbors, |cell| board.contents()[cell] == *label);
         if let [one, other, ..] = &parts[..] {
             let [one, other] = [one, other].map(|part| brief(&board.name_of(part[0] as usize)));
-            fail!("the block {} is in {} parts: {one} is not joined to {other}", brief(label), parts.len();
-                "give each block a label of its own; write `.` for an empty cell and `#` for a wall");
+            let name = brief(label);
+            fail!("the block {name} is in {} parts: {one} is not joined to {other}", parts.len();
+                "give each block a label of its own; write `.` for an empty cell and `#` for a \
+                 wall");
         }
     }
     Ok(())
@@ -67,8 +69,10 @@ fn read_start(board: &Board, is_lengthwise: bool) -> Result<Vec<Placed>> {
             (0..).zip(&block.form).all(|(times, &offset)| offset == (times * down, times * right))
         };
         let Some((down, right)) = block.form.get(1).copied().filter(is_along) else {
-            fail!("the block {} is no straight bar, so it has no length to slide along", brief(label);
-                "with `lengthwise: true` each block has two cells or more in a line; a wall is `#`");
+            let name = brief(label);
+            fail!("the block {name} is no straight bar, so it has no length to slide along";
+                "with `lengthwise: true` each block has two cells or more in a line; a wall is \
+                 `#`");
         };
         block.steps = vec![(-down, -right), (down, right)];
     }

@@ -60,20 +60,21 @@ impl Solitaire {
              those holes stays even or stays odd. {ending}\n\n{}",
             side_by_side(&boards, "and")?
         );
-        let panels = markings.iter().map(|marked| self.shaded(marked, "x"));
+        let panels = markings.iter().map(|marked| self.shaded(marked, "the holes marked x"));
         Ok(Proof::new(Reason::PositionClass, text).with("markings", boards).showing(panels))
     }
 
     /// The start, with the holes shaded that the text marks with a letter.
-    fn shaded(&self, holes: &[bool], letter: &'static str) -> Panel {
+    fn shaded(&self, holes: &[bool], caption: &'static str) -> Panel {
         let cells = self.layout().cells.iter().zip(holes).filter(|(_, is_marked)| **is_marked);
         let marks = Marks::on(cells.map(|(&cell, _)| cell));
-        Panel::of(self.marked(&self.game.start, PEG)).marked(marks).captioned(letter)
+        Panel::of(self.marked(&self.game.start, PEG)).marked(marks).captioned(caption)
     }
 
     fn by_peg_count(&self, shortage: &Shortage) -> Result<Proof> {
         let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
-        let panels = [self.shaded(rim, "r"), self.shaded(prey, "x")];
+        let panels =
+            [self.shaded(rim, "the holes marked r"), self.shaded(prey, "the holes marked x")];
         let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
         let text = format!(
             "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and \

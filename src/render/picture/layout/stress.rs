@@ -6,8 +6,9 @@ use crate::limits::{self, Stoppable};
 use crate::math::random::Random;
 
 const ROUNDS: usize = 30;
-/// Parallel edges are drawn as a lens, which looks best when it is short.
-const LENGTH_OF_PARALLEL: f64 = 0.85;
+/// Parallel edges pull harder than one. They are drawn as a lens, for which all is spread wider.
+const LENGTH_OF_PARALLEL: f64 = 0.7;
+const SPREAD_FOR_PARALLEL: f64 = 1.35;
 
 /// Two vertices, and how far apart they should be, in lengths of an edge.
 #[derive(Clone, Copy)]
@@ -80,8 +81,9 @@ pub fn leveled(points: &[Point], part: &Part) -> Vec<Point> {
         -turned.iter().map(along).find(|offset| offset.abs() > 0.1).unwrap_or(-1.0).signum()
     };
     let flips = Point(flip(|point| point.0), flip(|point| point.1));
+    let spread = if part.parallel.is_empty() { 1.0 } else { SPREAD_FOR_PARALLEL };
     for point in &mut turned {
-        *point = Point(point.0 * flips.0, point.1 * flips.1);
+        *point = Point(point.0 * flips.0, point.1 * flips.1) * spread;
     }
     turned
 }
