@@ -107,7 +107,7 @@ fn of_board(cx: Cx, board: &Board, piece: Option<Value>) -> Result<Network> {
     let graph = Graph::of_moves(board.shape(), &piece, cx.budget())?;
     let names = board.shape().cells().map(|cell| board.name_of(cell));
     let mut network = Network::named(graph, names);
-    network.lattice = board.shape().lattice;
+    network.lattice = Some(board.shape().lattice);
     Ok(network)
 }
 

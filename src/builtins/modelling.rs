@@ -89,7 +89,9 @@ builtins!(
         let goal = goal.map(|goal| goal.0);
         let rules = Rules { moves: moves.0, goal, is_random: true, ..Rules::default() };
         // Most mistakes show at the first move, where the report can point at the argument.
-        rules.raw_moves(cx, &start.0).map_err(|error| error.in_argument("moves"))?;
+        if !rules.stops_walk(cx, &start.0).map_err(|error| error.in_argument("goal"))? {
+            rules.odds(cx, &start.0).map_err(|error| error.in_argument("moves"))?;
+        }
         Ok(AnyPuzzle::new(UserPuzzle { start: start.0, rules, is_shortest: true }))
     }
 

@@ -44,7 +44,8 @@ builtins!(
     /// A picture of a board, a graph, a path, a puzzle or a proof, or a sheet of them; a value that
     /// `draw` and `save` take.
     ///
-    /// A list, or a map from captions, makes a sheet at one scale, in so many `columns:`.
+    /// A list, or a map from captions, makes a sheet at one scale, in so many `columns:`; so do
+    /// the boards of a path, if that is given.
     /// `colors: true` fills a board's cells by their values, the greater darker. A map gives colors
     /// to values, to cells or to vertices: each a name, a code such as `"#1e90ff"`, or a number
     /// from 0 to 8. `on:` is a board or a graph, over which a path or a list of places is drawn as

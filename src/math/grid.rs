@@ -101,6 +101,22 @@ impl Shape {
         self.lattice.steps().iter().filter_map(move |&step| self.step(cell, step))
     }
 
+    /// Those of each place.
+    pub fn neighbor_lists(&self) -> Vec<Vec<u32>> {
+        let beside = |place| self.neighbors(place).map(|cell| cell as u32).collect();
+        (0..self.present.len()).map(beside).collect()
+    }
+
+    /// The step from the first of some cells to each of them, which is the same wherever they
+    /// slide.
+    pub fn form_of(&self, cells: &[u32]) -> Vec<Step> {
+        let offset = |&cell: &u32| {
+            let [first, own] = [cells[0], cell].map(|it| self.position(it as usize));
+            (own.0 as i32 - first.0 as i32, own.1 as i32 - first.1 as i32)
+        };
+        cells.iter().map(offset).collect()
+    }
+
     /// The least rectangle that holds every cell, as top, left, height and width.
     pub fn bounds(&self) -> (usize, usize, usize, usize) {
         let mut top = self.height;

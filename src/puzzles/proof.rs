@@ -50,12 +50,14 @@ pub struct Proof {
     pub text: String,
     evidence: Vec<(&'static str, Value)>,
     /// Its picture.
-    panels: Vec<Panel>,
+    pub panels: Vec<Panel>,
+    /// What stands under that, where the text would not suit.
+    pub caption: Option<String>,
 }
 
 impl Proof {
     pub fn new(reason: Reason, text: impl Into<String>) -> Self {
-        Self { reason, text: text.into(), evidence: Vec::new(), panels: Vec::new() }
+        Self { reason, text: text.into(), evidence: Vec::new(), panels: Vec::new(), caption: None }
     }
 
     pub fn by_exhaustion() -> Self {
@@ -106,7 +108,8 @@ impl From<Proof> for Value {
         let possible = proof.reason == Reason::Witness;
         let reason = proof.reason.tag();
         // A paragraph of several lines is a board in letters, which the panels show better.
-        let paragraphs = proof.text.split("\n\n").filter(|paragraph| !paragraph.contains('\n'));
+        let text = proof.caption.unwrap_or_else(|| proof.text.replace('`', ""));
+        let paragraphs = text.split("\n\n").filter(|paragraph| !paragraph.contains('\n'));
         let figure = Figure { panels: proof.panels, text: paragraphs.map(str::to_owned).collect() };
         let fields =
             [("possible", possible.into()), ("reason", reason.into()), ("text", proof.text.into())];

@@ -7,7 +7,7 @@ use super::assignment::Assignment;
 use super::solutions::Solutions;
 use super::{Answer, AnyPuzzle, Attempt, Exploration, Playable, Proof, Reason, UpTo};
 use crate::report::{Error, Result, counted, fail};
-use crate::value::style::{Display, Panel};
+use crate::value::style::{Display, Panel, Style};
 use crate::value::{Cx, Path, Sequence, Value, brief};
 
 fn not_by_moves(verb: &str) -> Error {
@@ -86,7 +86,16 @@ impl AnyPuzzle {
     pub fn judge(&self, cx: Cx, answer: &Value) -> Result<Proof> {
         let approval = || Proof::new(Reason::Witness, "The answer obeys every rule.");
         let proof = self.fault(cx, answer)?.unwrap_or_else(approval);
-        Ok(proof.or_showing(|| self.with_answer(answer)))
+        let mut proof = proof.or_showing(|| self.with_answer(answer));
+        // A board that was written by hand is shown as the puzzle's own.
+        if let Some(Panel { subject: Value::Board(own), .. }) = self.0.panels().first()
+            && let Some(Panel { subject: Value::Board(shown), .. }) = proof.panels.first_mut()
+            && shown.shape() == own.shape()
+            && matches!(shown.style(), Style::Plain)
+        {
+            *shown = own.holding(shown.contents().to_vec()).into();
+        }
+        Ok(proof)
     }
 
     /// The picture of an answer; or that of the puzzle, if the answer is of a kind that has none.
@@ -124,7 +133,9 @@ impl AnyPuzzle {
         };
         let text = format!("It can be done{length}; the field `solution` shows how.");
         let panels = self.with_answer(&solution);
-        Ok(Proof::new(Reason::Witness, text).with("solution", solution).showing(panels))
+        let mut proof = Proof::new(Reason::Witness, text).with("solution", solution);
+        proof.caption = Some(format!("It can be done{length}."));
+        Ok(proof.showing(panels))
     }
 
     pub fn distance(&self, cx: Cx) -> Result<Answer<Value>> {

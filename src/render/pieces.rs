@@ -31,6 +31,14 @@ pub fn label_of(content: &Value) -> String {
     }
 }
 
+/// With at most so many letters, and dots for the rest.
+pub fn clipped(text: &str, letters: usize) -> String {
+    match text.char_indices().nth(letters) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// The cell at the bottom left is dark, as in chess. Hexagons need three colors.
 pub fn chequer(shape: &Shape, cell: usize) -> Color {
     let (row, column) = shape.position(cell);

@@ -21,8 +21,8 @@ pub struct Network {
     names: IndexSet<Value, FxBuildHasher>,
     /// One for each edge, or none at all.
     weights: Vec<Value>,
-    /// Where its vertices are the cells of a board, how a picture sets them out.
-    pub lattice: Lattice,
+    /// That of the board, if it was made of one, for its picture.
+    pub lattice: Option<Lattice>,
     // Each of these is worked out when it is first asked for, after the graph is complete.
     exact_weights: OnceCell<Vec<Value>>,
     adjacency: OnceCell<Adjacency>,

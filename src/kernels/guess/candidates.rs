@@ -132,6 +132,11 @@ pub fn recurrences(
         }
     }
     choices.append(&mut with_extras);
+    // One of order 0 is a quotient of polynomials.
+    for leading in 1..=highest_degree {
+        let over = |count| recurrence(0, leading, 0).into_iter().chain(powers(Source::ONE, count));
+        choices.splice(..0, (1..=highest_degree + 1).map(|count| over(count).collect()));
+    }
     choices.retain(|columns| columns.len() <= most_columns);
 
     let mut long_orders = Vec::new();

@@ -43,10 +43,17 @@ impl Support {
     }
 }
 
+/// What some numbers are worth.
+struct Worth {
+    bits: Vec<f64>,
+    /// How many at the end are all equal.
+    steady: usize,
+}
+
 pub struct Evidence<'a> {
     pub terms: &'a [BigRational],
-    /// What the last terms are worth; then their differences, and so on.
-    bits: Vec<Vec<f64>>,
+    /// For the last terms; then for their differences, and so on.
+    depths: Vec<Worth>,
     /// The terms in the first field that holds them.
     pub residues: (Field, Vec<u64>),
 }
@@ -60,7 +67,7 @@ pub fn in_fields(terms: &[BigRational]) -> impl Iterator<Item = (Field, Vec<u64>
 
 /// For each of some numbers: if it repeats, as its share of the others says; else as their range
 /// does.
-fn bits_of(numbers: &[BigRational]) -> Vec<f64> {
+fn worth_of(numbers: &[BigRational]) -> Worth {
     // The parts are in lowest terms, and quicker to hash than a fraction is.
     let parts = |number| (BigRational::numer(number), BigRational::denom(number));
     let mut counts = FxHashMap::<_, usize>::default();
@@ -74,23 +81,25 @@ fn bits_of(numbers: &[BigRational]) -> Vec<f64> {
         1 => range_bits + (number.denom().bits() - 1) as f64,
         count => ((numbers.len() - 1) as f64 / (count - 1) as f64).log2(),
     };
-    numbers.iter().map(worth).collect()
+    let steady =
+        numbers.iter().rev().take_while(|&it| Some(parts(it)) == numbers.last().map(parts));
+    Worth { bits: numbers.iter().map(worth).collect(), steady: steady.count() }
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(terms: &'a [BigRational], budget: &Budget) -> Stoppable<Self> {
         let mut numbers = terms[terms.len().saturating_sub(MOST_WEIGHED)..].to_vec();
-        let mut bits = vec![bits_of(&numbers)];
+        let mut depths = vec![worth_of(&numbers)];
         for _ in 0..DEEPEST_DIFFERENCE {
             let difference = |[old, new]: &[BigRational; 2]| {
                 budget.check()?;
                 Ok(gcd::sum([new.numer(), new.denom()], [&-old.numer(), old.denom()]))
             };
             numbers = numbers.array_windows().map(difference).collect::<Stoppable<_>>()?;
-            bits.push(bits_of(&numbers));
+            depths.push(worth_of(&numbers));
         }
         let residues = in_fields(terms).next().expect("the primes do not all divide a denominator");
-        Ok(Self { terms, bits, residues })
+        Ok(Self { terms, depths, residues })
     }
 
     pub fn is_enough_for(&self, Support { fitted, irregular, spare }: Support) -> bool {
@@ -99,8 +108,11 @@ impl<'a> Evidence<'a> {
         }
         // An irregular term is a failure of the rule, and so counts twice against it.
         let numbers = fitted + 2 * irregular;
-        let depths = if numbers <= SHORT_RULE { &self.bits[..2] } else { &self.bits };
-        let totals = depths.iter().map(|bits| bits.iter().rev().take(spare).sum::<f64>());
+        let deepest = if numbers <= SHORT_RULE { 1 } else { DEEPEST_DIFFERENCE };
+        // Differences that stay the same throughout are the rule itself, and no easier way to it.
+        let differences = self.depths[1..=deepest].iter().take_while(|it| it.steady <= spare);
+        let weighed = self.depths[..1].iter().chain(differences);
+        let totals = weighed.map(|worth| worth.bits.iter().rev().take(spare).sum::<f64>());
         let bits = totals.fold(f64::INFINITY, f64::min);
         spare >= numbers || bits >= (BITS_PER_NUMBER * numbers as f64).min(BITS_FOR_ANY_RULE)
     }

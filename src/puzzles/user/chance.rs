@@ -48,8 +48,13 @@ fn odds_in(map: &Map) -> Result<Odds> {
 }
 
 impl Rules {
+    /// Whether it is a goal, of which a walk need have none.
+    pub fn stops_walk(&self, cx: Cx, state: &Value) -> Result<bool> {
+        Ok(self.goal.is_some() && self.is_goal(cx, state)?)
+    }
+
     /// For a state that is no goal.
-    pub(super) fn odds(&self, cx: Cx, state: &Value) -> Result<Odds> {
+    pub fn odds(&self, cx: Cx, state: &Value) -> Result<Odds> {
         let given = cx.call(&self.moves, std::slice::from_ref(state));
         let odds = given.and_then(|moves| match &moves {
             Value::Map(map) => odds_in(map),
@@ -67,8 +72,7 @@ impl Rules {
 
     /// The states that can come next, as a list.
     pub(super) fn possible_moves(&self, cx: Cx, state: &Value) -> Result<Value> {
-        let is_over = self.goal.is_some() && self.is_goal(cx, state)?;
-        let odds = if is_over { Odds::new() } else { self.odds(cx, state)? };
+        let odds = if self.stops_walk(cx, state)? { Odds::new() } else { self.odds(cx, state)? };
         Ok(Value::list(odds.into_iter().map(|(next, _)| next)))
     }
 }
@@ -111,14 +115,25 @@ impl UserPuzzle {
         let mut edges = Vec::new();
         let explored =
             search::explore(&mut recorder, start, &budget, |from, to| edges.push([from, to]));
-        let order = explored
-            .map_err(|error| match error.is_catchable() {
-                true => error,
-                false => error
-                    .hint("an exact answer needs all the states, so there must be an end to them"),
-            })?
-            .states()
-            .len();
+        let explored = explored.map_err(|error| match error.is_catchable() {
+            true => error,
+            false => {
+                error.hint("an exact answer needs all the states, so there must be an end to them")
+            }
+        })?;
+        if let Some(goal) = rules.goal.as_ref().filter(|goal| !goal.is_function())
+            && !recorder.is_goal.contains(&true)
+        {
+            let kind = |value: &Value| value.kind().ok().filter(|_| !value.is_number());
+            if explored.states().all(|state| kind(&recorder.space.unpack(state)) != kind(goal)) {
+                recorder.space.cx.host().note(&format!(
+                    "the goal is {}, and no state of this walk is of that kind; for several goals, \
+                     give a test",
+                    goal.described()?
+                ));
+            }
+        }
+        let order = explored.states().len();
         let moves = Graph { order, directed: true, edges };
         Ok(Walk { moves, weights: recorder.weights, is_goal: recorder.is_goal })
     }

@@ -106,6 +106,17 @@ fn recurrence(relation: &Relation, terms: &[BigRational]) -> String {
     }
     right.extend(on_right(relation, Source::ONE).terms());
     let leading = leading(relation);
+    if relation.order() == 0 {
+        let divisor = leading.factored().text;
+        // A power or a bracket binds tighter than the stroke, and a product does not.
+        let is_one_factor = match divisor.matches('(').count() {
+            0 => divisor.starts_with('n'),
+            brackets => brackets == 1 && divisor.starts_with('('),
+        };
+        let divisor = if is_one_factor { divisor } else { format!("({divisor})") };
+        let dividend = if right.len() > 1 { format!("({})", sum(right)) } else { sum(right) };
+        return format!("a(n) = {dividend}/{divisor}{}", from(relation.first));
+    }
     let equation = match leading.as_constant() {
         Some(denominator) => format!("a(n) = {}", quotient(right, denominator)),
         None => format!("{} = {}", sum([leading.before("a(n)")]), sum(right)),

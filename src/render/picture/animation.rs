@@ -12,6 +12,7 @@ use super::check_count;
 use super::tokens::{self, Forms};
 use crate::math::connectivity;
 use crate::math::grid::Shape;
+use crate::render::color::INK;
 use crate::report::Result;
 use crate::value::style::Style;
 use crate::value::{Board, Value};
@@ -26,20 +27,20 @@ struct Token<'a> {
     content: &'a Value,
     /// Each frame in which it reaches a cell, with that cell; of a block, its first. It appears at
     /// the first.
-    stops: Vec<(usize, usize)>,
+    stops: Vec<(usize, u32)>,
     gone_at: Option<usize>,
 }
 
 /// What becomes of one token between two frames, by cells.
 enum Change {
-    Appears(usize),
-    Moves { from: usize, to: usize },
-    Vanishes(usize),
+    Appears(u32),
+    Moves { from: u32, to: u32 },
+    Vanishes(u32),
 }
 
-fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<usize>> {
+fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<u32>> {
     let mut cells = BTreeMap::<_, Vec<_>>::new();
-    for (cell, content) in board.contents().iter().enumerate() {
+    for (cell, content) in (0..).zip(board.contents()) {
         if !content.is_none() {
             cells.entry(content).or_default().push(cell);
         }
@@ -48,7 +49,7 @@ fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<usize>> {
 }
 
 /// The cells that each block starts on.
-type Blocks<'a> = BTreeMap<&'a Value, Vec<usize>>;
+type Blocks<'a> = BTreeMap<&'a Value, Vec<u32>>;
 
 /// The contents whose cells are joined, and keep their shape from the first frame to the last.
 fn blocks(boards: &[Rc<Board>]) -> Blocks<'_> {
@@ -56,11 +57,10 @@ fn blocks(boards: &[Rc<Board>]) -> Blocks<'_> {
     if matches!(boards[0].style(), Style::Tiles | Style::Pegs | Style::Chess) {
         return Blocks::new();
     }
-    let beside = |cell| shape.neighbors(cell).map(|other| other as u32).collect();
-    let neighbors: Vec<Vec<u32>> = (0..shape.present.len()).map(beside).collect();
+    let neighbors = shape.neighbor_lists();
     let mut blocks = cells_by_content(&boards[0]);
     blocks.retain(|_, cells| {
-        let is_within = |cell: usize| cells.binary_search(&cell).is_ok();
+        let is_within = |cell: usize| cells.binary_search(&(cell as u32)).is_ok();
         cells.len() > 1 && connectivity::pieces(&neighbors, is_within).len() == 1
     });
     for board in boards {
@@ -72,27 +72,21 @@ fn blocks(boards: &[Rc<Board>]) -> Blocks<'_> {
 }
 
 /// Whether two lists of cells in order differ only by a slide.
-fn is_shift(shape: &Shape, before: &[usize], after: &[usize]) -> bool {
-    let shift = |(&from, &to): (&usize, &usize)| {
-        let [from, to] = [from, to].map(|cell| shape.position(cell));
-        (to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1))
-    };
-    let mut shifts = before.iter().zip(after).map(shift);
-    let first = shifts.next();
-    before.len() == after.len() && shifts.all(|it| Some(it) == first)
+fn is_shift(shape: &Shape, before: &[u32], after: &[u32]) -> bool {
+    before.len() == after.len() && shape.form_of(before) == shape.form_of(after)
 }
 
 /// Pairs the cells that held one content with those that now do: all together if they slid as a
 /// block, and otherwise each new cell with the farthest that was left, which is where a jump
 /// starts. Both lists are in order.
-fn changes(shape: &Shape, before: &[usize], after: &[usize]) -> Vec<Change> {
-    let shift = |from: usize, to: usize| centre(shape, to) - centre(shape, from);
+fn changes(shape: &Shape, before: &[u32], after: &[u32]) -> Vec<Change> {
+    let shift = |from: u32, to: u32| centre(shape, to as usize) - centre(shape, from as usize);
     let pairs = || before.iter().copied().zip(after.iter().copied());
     if is_shift(shape, before, after) {
         let moved = pairs().filter(|(from, to)| from != to);
         return moved.map(|(from, to)| Change::Moves { from, to }).collect();
     }
-    let only_in = |cells: &[usize], others: &[usize]| -> Vec<usize> {
+    let only_in = |cells: &[u32], others: &[u32]| -> Vec<u32> {
         cells.iter().copied().filter(|cell| others.binary_search(cell).is_err()).collect()
     };
     let has_grown = after.len() > before.len();
@@ -130,14 +124,14 @@ fn follow<'a>(boards: &'a [Rc<Board>], blocks: &Blocks) -> Vec<Token<'a>> {
             for change in changes(board.shape(), old_cells, cells) {
                 match change {
                     Change::Appears(cell) => {
-                        standing[cell] = tokens.len();
+                        standing[cell as usize] = tokens.len();
                         tokens.push(Token { content, stops: vec![(frame, cell)], gone_at: None });
                     }
                     Change::Moves { from, to } => {
-                        standing[to] = stood[from];
-                        tokens[stood[from]].stops.push((frame, to));
+                        standing[to as usize] = stood[from as usize];
+                        tokens[stood[from as usize]].stops.push((frame, to));
                     }
-                    Change::Vanishes(cell) => tokens[stood[cell]].gone_at = Some(frame),
+                    Change::Vanishes(cell) => tokens[stood[cell as usize]].gone_at = Some(frame),
                 }
             }
         }
@@ -189,7 +183,8 @@ impl Timeline {
 
     fn with_slides(&self, group: Group, shape: &Shape, token: &Token) -> Group {
         let (_, first_cell) = token.stops[0];
-        let position = |cell| (centre(shape, cell) - centre(shape, first_cell)).to_string();
+        let at = |cell: u32| centre(shape, cell as usize);
+        let position = |cell| (at(cell) - at(first_cell)).to_string();
         let later = token.stops[1..].iter().map(|&(frame, cell)| (frame, position(cell)));
         let later: Vec<_> = later.collect();
         if later.is_empty() {
@@ -254,8 +249,8 @@ pub fn animate(boards: &[Rc<Board>], drawing: &Drawing, forms: &mut Forms) -> Re
     let blocks = blocks(boards);
     let moving = follow(boards, &blocks);
     let cells_of = |token: &Token| match blocks.get(token.content) {
-        Some(cells) => cells.iter().map(|&cell| cell as u32).collect(),
-        None => vec![token.stops[0].1 as u32],
+        Some(cells) => cells.clone(),
+        None => vec![token.stops[0].1],
     };
     let pieces: Vec<Vec<u32>> = moving.iter().map(cells_of).collect();
     let named: Vec<_> = moving.iter().map(|token| token.content).zip(&pieces).collect();
@@ -263,9 +258,9 @@ pub fn animate(boards: &[Rc<Board>], drawing: &Drawing, forms: &mut Forms) -> Re
 
     let timeline = Timeline { length: (boards.len() - 1) as f64 + 2.0 * PAUSE };
     for ((token, piece), color) in moving.iter().zip(&pieces).zip(colors) {
-        let at = centre(shape, token.stops[0].1);
+        let at = centre(shape, piece[0] as usize);
         let group = match has_figures {
-            true => Group::new().add(tokens::figure(style, token.content, at)),
+            true => Group::new().add(tokens::figure(style, token.content, at, INK)),
             false => tokens::block(shape, (token.content, piece), color),
         };
         canvas.add(timeline.with_fades(timeline.with_slides(group, shape, token), token));

@@ -5,14 +5,15 @@ use svg::node::element::Group;
 use super::canvas::{Canvas, FOREGROUND, circle, css, stroke};
 use super::cells::{self, CELL, centre, outlines};
 use super::coloring::Coloring;
+use super::margins::Coordinates;
 use super::tokens::{self, Forms};
 use super::{check_count, margins, route};
 use crate::math::grid::Shape;
 use crate::render::color::{self, Color, WHITE, ink_on};
 use crate::render::pieces::{WALL, chequer, glyph, pieces_of};
 use crate::report::Result;
-use crate::value::Board;
 use crate::value::style::{Marks, Style};
+use crate::value::{Board, Value};
 
 const WOOD: Color = [240, 226, 198];
 const TRAY: Color = [226, 223, 217];
@@ -24,7 +25,7 @@ pub struct Drawing<'a> {
     pub board: &'a Board,
     pub coloring: Option<&'a Coloring>,
     pub marks: &'a Marks,
-    pub has_coordinates: bool,
+    pub coordinates: Option<Coordinates>,
 }
 
 /// The cells of a maze with its walls. The rectangle of a hexagonal one leans, so that is cut to
@@ -52,12 +53,11 @@ impl Drawing<'_> {
         let is_small = shape.present.len() <= MOST_RULED;
         let has_tokens = matches!(board.style(), Style::Tiling | Style::Tiles | Style::Blocks(_));
         let coloring = self.coloring.filter(|_| !has_tokens);
+        let asked = |cell: usize| coloring?.of_place(shape, cell, &board.contents()[cell]);
         let color = |cell: usize| match board.style() {
             Style::Maze if !shape.present[cell] => Some(WALL),
             _ if !shape.present[cell] => None,
-            _ if let Some(coloring) = coloring => {
-                coloring.of_place(shape, cell, &board.contents()[cell])
-            }
+            _ if let Some(asked) = asked(cell) => Some(asked),
             Style::Chess if is_small => Some(chequer(shape, cell)),
             Style::Pegs => Some(WOOD),
             Style::Piece => Some(color::SKY),
@@ -103,8 +103,8 @@ impl Drawing<'_> {
             _ => (0, 0),
         };
         canvas.add(stroke(outlines(shape, box_of)?, FOREGROUND, 2.4));
-        if self.has_coordinates && !matches!(style, Style::Piece) {
-            margins::add_coordinates(&mut canvas, shape, style);
+        if let Some(coordinates) = self.coordinates {
+            margins::add_coordinates(&mut canvas, shape, coordinates);
         }
         Ok(canvas)
     }
@@ -118,10 +118,10 @@ impl Drawing<'_> {
     fn add_labels(&self, canvas: &mut Canvas, colors: &[Option<Color>]) -> Result<()> {
         let board = self.board;
         let style = board.style();
-        let is_written = |&cell: &usize| match self.coloring {
-            _ if board.contents()[cell].is_none() => false,
-            Some(coloring) => coloring.is_written(board, colors[cell].is_some()),
-            None => true,
+        let has_text = self.coloring.is_none_or(|coloring| coloring.is_written(board));
+        let is_written = |&cell: &usize| match &board.contents()[cell] {
+            Value::None => false,
+            content => has_text || glyph(style, content).is_some(),
         };
         let written = || board.shape().cells().filter(is_written);
         check_count(written().count(), 250_000, "pieces")?;
@@ -129,11 +129,12 @@ impl Drawing<'_> {
         for cell in written() {
             let content = &board.contents()[cell];
             let at = centre(board.shape(), cell);
+            let ink = ink_on(colors[cell].unwrap_or(WHITE));
             if glyph(style, content).is_some() {
-                canvas.add(tokens::figure(style, content, at));
+                canvas.add(tokens::figure(style, content, at, ink));
                 continue;
             }
-            let text = tokens::text(content, at, ink_on(colors[cell].unwrap_or(WHITE)));
+            let text = tokens::text(content, at, ink);
             canvas.add(match style {
                 Style::Form(form) if form.is_given[cell] => text.set("font-weight", "bold"),
                 _ if has_givens && colors[cell].is_none() => text.set("fill", css(color::BLUE)),

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use svg::node::element::{Circle, Group, Path, Rectangle, Text};
 use svg::{Document, Node};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::UnicodeWidthChar;
 
 use crate::render::color::Color;
 
@@ -12,6 +12,7 @@ pub const FOREGROUND: &str = "#2b2b33";
 pub const ACCENT: &str = "#c2272d";
 /// For what is there to be looked up, such as coordinates.
 pub const MUTED: &str = "#6b6f7b";
+pub const MONOSPACE: &str = "ui-monospace, 'DejaVu Sans Mono', monospace";
 const MARGIN: f64 = 16.0;
 const LARGEST_SIDE: f64 = 1200.0;
 
@@ -119,19 +120,29 @@ pub fn label(text: &str, centre: Point, size: f64) -> Text {
 
 /// Fonts differ, so this is a little more than most need.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    text.width() as f64 * size * 0.6
+    let in_ems = |letter: char| match letter {
+        ' ' | ',' | '.' | ':' | ';' | '\'' | 'i' | 'j' | 'l' => 0.32,
+        'f' | 'r' | 't' | '(' | ')' | '[' | ']' | '-' | '/' | 'I' => 0.41,
+        'm' | 'w' | 'M' | 'W' => 0.97,
+        _ if letter.is_uppercase() => 0.75,
+        _ => 0.64 * letter.width().unwrap_or(1) as f64,
+    };
+    text.chars().map(in_ems).sum::<f64>() * size
 }
 
-/// In lines of at most this width, unless a word is longer.
+/// In lines of at most this width, unless a word is longer. A cell such as `[1, 2]` is one word.
 pub fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.lines() {
         let mut line = String::new();
-        for word in paragraph.split_whitespace() {
-            if !line.is_empty() && text_width(&line, size) + text_width(word, size) >= width {
+        let words: Vec<_> = paragraph.split_whitespace().collect();
+        let opens_cell =
+            |word: &str| word.starts_with('[') && word.ends_with(',') && !word.contains(']');
+        for word in words.chunk_by(|word, _| opens_cell(word)).map(|parts| parts.join(" ")) {
+            if !line.is_empty() && text_width(&line, size) + text_width(&word, size) >= width {
                 lines.push(std::mem::take(&mut line));
             }
-            line.extend([if line.is_empty() { "" } else { " " }, word]);
+            line.extend([if line.is_empty() { "" } else { " " }, &word]);
         }
         lines.push(line);
     }

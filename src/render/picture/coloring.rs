@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::canvas::{Canvas, FOREGROUND, Point, css, rectangle, text_width};
-use super::diagram::short_name;
+use super::names::short_name;
 use crate::limits;
 use crate::math::grid::Shape;
 use crate::math::real;
@@ -28,6 +28,8 @@ pub struct Coloring {
     of_cells: FxHashMap<(usize, usize), Color>,
     /// Whether the colors run from the first value to the last, too many to list.
     is_scale: bool,
+    /// Whether the cells hold at most two values, which the colors tell apart.
+    says_all: bool,
 }
 
 /// A color of CSS, or a number from 1 for one of the palette.
@@ -81,7 +83,12 @@ impl Coloring {
             }
         };
         let colors = values.into_iter().cloned().zip(colors).collect();
-        Ok(Self { colors, of_cells: FxHashMap::default(), is_scale: count > MOST_IN_KEY })
+        Ok(Self {
+            colors,
+            of_cells: FxHashMap::default(),
+            is_scale: count > MOST_IN_KEY,
+            says_all: count <= 2,
+        })
     }
 
     /// A key of the map that is none of the `values` may be a cell of one of the `boards`.
@@ -96,8 +103,15 @@ impl Coloring {
             colors.insert(key.clone(), read_color(written)?);
         }
         let mut is_met = vec![false; colors.len()];
-        for place in values.filter_map(|value| colors.get_index_of(value)) {
-            is_met[place] = true;
+        let mut kinds = Vec::new();
+        for value in values {
+            limits::spend(1)?;
+            if let Some(place) = colors.get_index_of(value) {
+                is_met[place] = true;
+            }
+            if kinds.len() <= 2 && !value.is_none() && !kinds.contains(&value) {
+                kinds.push(value);
+            }
         }
         let mut of_cells = FxHashMap::default();
         let mut is_met = is_met.into_iter();
@@ -109,7 +123,15 @@ impl Coloring {
             }
             is_value
         });
-        Ok(Self { colors, of_cells, is_scale: false })
+        // What stands for nothing needs no color to be understood.
+        let is_told = |value: &&Value| {
+            colors.contains_key(*value) || matches!(value, Value::Int(0) | Value::False)
+        };
+        let says_all = kinds.len() <= 2
+            && kinds.iter().all(is_told)
+            && of_cells.is_empty()
+            && !colors.is_empty();
+        Ok(Self { colors, of_cells, is_scale: false, says_all })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -126,10 +148,9 @@ impl Coloring {
         named.or_else(|| self.of_value(content))
     }
 
-    /// Whether a cell shows its value too. Where a color stands for one of two values, it says all.
-    pub fn is_written(&self, board: &Board, has_color: bool) -> bool {
-        let says_all = has_color && (1..=2).contains(&self.colors.len());
-        !says_all && board.contents().len() <= MOST_WRITTEN
+    /// Whether the cells show their values too. If not, a key does.
+    pub fn is_written(&self, board: &Board) -> bool {
+        !self.says_all && board.contents().len() <= MOST_WRITTEN
     }
 
     /// Adds the key below a picture, unless the values are too many to list.

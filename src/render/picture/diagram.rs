@@ -6,26 +6,31 @@ use rustc_hash::FxHashMap;
 use svg::node::element::Path;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, css, label, stroke, text_width};
+use super::canvas::{
+    ACCENT, Canvas, FOREGROUND, MONOSPACE, Point, circle, css, label, stroke, text_width,
+};
 use super::layout::lies_on;
+use super::names::short_name;
 use crate::math::graph::{Adjacency, Graph};
-use crate::render::color::{Color, INK, ink_on};
-use crate::value::{Value, shortened};
+use crate::render::color::{CREAM, Color, INK, ink_on};
+use crate::value::Value;
 
-const LONGEST_LABEL: usize = 24;
 const FONT_SIZE: f64 = 13.0;
-const PLAIN_VERTEX: Color = crate::render::color::CREAM;
+const PLAIN_VERTEX: Color = CREAM;
 
 pub struct Diagram<'a> {
     pub graph: &'a Graph,
     /// In lengths of an edge.
     pub points: Vec<Point>,
-    pub names: Vec<String>,
+    /// The lines of each.
+    pub names: Vec<Vec<String>>,
     /// For each vertex, if it has one.
     pub colors: Vec<Option<Color>>,
     /// What stands beside each vertex; or nothing at all.
     pub notes: Vec<String>,
     pub vertices: Vertices,
+    /// Whether each arrow shares one line with its opposite.
+    pub is_two_way: bool,
     pub weights: Option<&'a [Value]>,
     /// The edges that a path takes, in order, each with whether it goes backwards.
     pub route: &'a [(usize, bool)],
@@ -85,16 +90,6 @@ impl Curve {
     }
 }
 
-pub fn short_name(value: &Value) -> String {
-    match value.as_str() {
-        Some(text) if text.len() > LONGEST_LABEL => {
-            format!("{}...", &text[..text.floor_char_boundary(LONGEST_LABEL)])
-        }
-        Some(text) => text.to_owned(),
-        None => shortened(value, LONGEST_LABEL).replace(", ", ","),
-    }
-}
-
 /// Text on an edge, over a white disc that hides the line.
 fn add_tag(canvas: &mut Canvas, text: &str, at: Point, color: &str, border: &str) {
     let radius = text.width() as f64 * 3.2 + 5.0;
@@ -140,7 +135,13 @@ impl Diagram<'_> {
             let color = color.unwrap_or(PLAIN_VERTEX);
             let vertex = circle(at, scale.radius, &css(color));
             canvas.add(vertex.set("stroke", FOREGROUND).set("stroke-width", 1.4));
-            canvas.add(label(name, at, FONT_SIZE).set("fill", css(ink_on(color))));
+            for (row, line) in name.iter().enumerate() {
+                let below = (row as f64 - (name.len() - 1) as f64 / 2.0) * FONT_SIZE;
+                let text =
+                    label(line, at + Point(0.0, below), FONT_SIZE).set("fill", css(ink_on(color)));
+                // The rows of a board must line up.
+                canvas.add(if name.len() > 1 { text.set("font-family", MONOSPACE) } else { text });
+            }
         }
         self.add_notes(&mut canvas, scale);
         canvas
@@ -177,7 +178,14 @@ impl Diagram<'_> {
         if let Vertices::Dots(unit) = self.vertices {
             return Scale { radius: 2.5, unit };
         }
-        let radii = self.names.iter().map(|name| name.width() as f64 * FONT_SIZE * 0.3 + 5.0);
+        let radius_of = |name: &Vec<String>| match &name[..] {
+            [line] => text_width(line, FONT_SIZE) / 2.0 + 5.0,
+            rows => {
+                Point(rows[0].width() as f64 * 0.61, rows.len() as f64).length() * FONT_SIZE / 2.0
+                    + 2.0
+            }
+        };
+        let radii = self.names.iter().map(radius_of);
         let radius = radii.fold(16.0, f64::max);
         let has_tags = self.weights.is_some() || !self.route.is_empty();
         let gap = if has_tags { 84.0 } else { 44.0 };
@@ -190,16 +198,23 @@ impl Diagram<'_> {
         for (step, &(edge, _)) in (1usize..).zip(self.route) {
             steps.entry(edge).or_default().push(step.to_string());
         }
-        // Tags are off the middle, which is where the edges of a regular figure cross.
+        // Tags are off the middle, which is where the edges of a regular figure cross; and each
+        // keeps clear of the latest few.
+        let mut taken = Vec::<Point>::new();
+        let mut free_place = |curve: &Curve| {
+            let places = [0.42, 0.62, 0.3, 0.7, 0.52].map(|t| curve.at(t));
+            let is_clear =
+                |at: &Point| taken.iter().rev().take(200).all(|&it| (it - *at).length() > 21.0);
+            let place = places.into_iter().find(is_clear).unwrap_or(places[0]);
+            taken.push(place);
+            place
+        };
         for (edge, curve) in curves.iter().enumerate() {
-            let has_both = self.weights.is_some() && steps.contains_key(&edge);
-            if let Some(weights) = self.weights {
-                let at = curve.at(if has_both { 0.56 } else { 0.45 });
-                add_tag(canvas, &short_name(&weights[edge]), at, FOREGROUND, "none");
-            }
             if let Some(steps) = steps.get(&edge) {
-                let at = curve.at(if has_both { 0.33 } else { 0.42 });
-                add_tag(canvas, &steps.join(","), at, ACCENT, ACCENT);
+                add_tag(canvas, &steps.join(","), free_place(curve), ACCENT, ACCENT);
+            }
+            if let Some(weights) = self.weights {
+                add_tag(canvas, &short_name(&weights[edge]), free_place(curve), FOREGROUND, "none");
             }
         }
     }
@@ -224,6 +239,8 @@ impl Diagram<'_> {
             let [from, to] = edge.map(|end| end as usize);
             curves.push(if from == to {
                 self.loop_at(from, bundle.drawn, &adjacency, scale)
+            } else if self.is_two_way {
+                self.arc([from, to], 0.0, 1.0, scale)
             } else {
                 self.arc([from, to], bundle.drawn, bundle.size, scale)
             });

@@ -1,11 +1,15 @@
 //! Graphs, and permutations as their cycles: where the vertices go, and what they are called.
 
+use rustc_hash::FxHashSet;
+
 use super::canvas::{Canvas, FOREGROUND, Point};
 use super::cells::on_page;
 use super::check_count;
 use super::coloring::{Coloring, paint_marks};
-use super::diagram::{Diagram, Vertices, short_name};
+use super::diagram::{Diagram, Vertices};
 use super::layout::{self, ring};
+use super::names::name_lines;
+use crate::limits::Stoppable;
 use crate::math::graph::Graph;
 use crate::math::permutation::Permutation;
 use crate::math::sorting::StableSort;
@@ -51,15 +55,28 @@ fn scaled(given: &[[f64; 2]]) -> (Vec<Point>, Vertices) {
     (points.into_iter().map(|point| point * stretch).collect(), Vertices::Discs)
 }
 
-/// Vertices that are all cells keep their places on the board.
-fn usual_points(network: &Network) -> Result<Vec<Point>> {
+/// The places of the vertices on a board: if the graph was made of one, or if they are pairs that
+/// fill much of a rectangle. A tree of pairs keeps them only if its edges are short.
+fn as_cells(network: &Network) -> Option<Vec<Point>> {
     let cell = |vertex: &Value| match vertex.as_list()? {
-        &[Value::Int(row @ 1..200), Value::Int(column @ 1..200)] => {
-            Some(on_page(network.lattice, row as f64, column as f64))
+        &[Value::Int(row @ 1..10_000), Value::Int(column @ 1..10_000)] => {
+            Some(on_page(network.lattice.unwrap_or_default(), row as f64, column as f64))
         }
         _ => None,
     };
-    if let Some(cells) = network.names().map(cell).collect() {
+    let points: Vec<_> = network.names().map(cell).collect::<Option<_>>()?;
+    let graph = network.graph();
+    let (_, size) = layout::bounds(&points);
+    let is_dense = (size.0 + 1.0) * (size.1 + 1.0) <= 3.0 * graph.order as f64;
+    let is_short =
+        |&[from, to]: &[u32; 2]| (points[from as usize] - points[to as usize]).length() < 1.5;
+    let is_tree = graph.edges.len() + 1 == graph.order;
+    let suits = is_dense && (!is_tree || graph.edges.iter().all(is_short));
+    (network.lattice.is_some() || suits).then_some(points)
+}
+
+fn usual_points(network: &Network) -> Result<Vec<Point>> {
+    if let Some(cells) = as_cells(network) {
         return Ok(cells);
     }
     // A layout starts from the first vertex, and goes round in their order.
@@ -75,6 +92,13 @@ fn usual_points(network: &Network) -> Result<Vec<Point>> {
     let edges = graph.edges.iter().map(|ends| ends.map(|end| rank[end as usize])).collect();
     let points = layout::layout(&Graph { edges, ..*graph })?;
     Ok(rank.into_iter().map(|place| points[place as usize]).collect())
+}
+
+/// Whether it has arrows, and for each just one the other way.
+fn is_reversible(graph: &Graph) -> bool {
+    let arrows: FxHashSet<_> = graph.edges.iter().copied().collect();
+    let has_opposite = |&[from, to]: &[u32; 2]| arrows.contains(&[to, from]);
+    graph.directed && arrows.len() == graph.edges.len() && graph.edges.iter().all(has_opposite)
 }
 
 fn degree_notes(graph: &Graph) -> Vec<String> {
@@ -97,13 +121,16 @@ impl Drawing<'_> {
             Some(given) => scaled(given),
             None => (usual_points(network)?, Vertices::Discs),
         };
-        let names = network.names().map(short_name).collect();
+        let names = network.names().map(name_lines).collect::<Stoppable<_>>()?;
         let mut colors: Vec<_> = network.names().map(|it| self.coloring?.of_value(it)).collect();
         paint_marks(self.marks, &mut colors);
         let has_notes = self.marks.emphasis == Emphasis::Degrees;
         let notes = if has_notes { degree_notes(graph) } else { Vec::new() };
         let weights = network.weights();
-        Ok(Diagram { graph, points, names, colors, notes, vertices, weights, route }.draw())
+        // Weights and steps belong to one way, and so need an arrow of their own.
+        let is_two_way = weights.is_none() && route.is_empty() && is_reversible(graph);
+        Ok(Diagram { graph, points, names, colors, notes, vertices, is_two_way, weights, route }
+            .draw())
     }
 }
 
@@ -125,10 +152,11 @@ pub fn cycles(permutation: &Permutation) -> Result<Canvas> {
     let diagram = Diagram {
         graph: &graph,
         points: rings.concat(),
-        names: cycles.iter().flatten().map(|point| (point + 1).to_string()).collect(),
+        names: cycles.iter().flatten().map(|point| vec![(point + 1).to_string()]).collect(),
         colors,
         notes: Vec::new(),
         vertices: Vertices::Discs,
+        is_two_way: false,
         weights: None,
         route: &[],
     };

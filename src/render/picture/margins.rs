@@ -8,7 +8,6 @@ use super::cells::{CELL, centre_at};
 use super::tokens::fitted;
 use crate::math::grid::Shape;
 use crate::render::color::RED;
-use crate::value::style::Style;
 use crate::value::{Board, number};
 
 const SIZE: f64 = 13.0;
@@ -21,16 +20,23 @@ fn chosen(count: usize, stride: usize) -> impl Iterator<Item = usize> {
     (0..count).filter(move |line| *line == 0 || (line + 1) % stride == 0)
 }
 
-/// Files and ranks on a chessboard; otherwise the numbers of the columns above, and of the rows on
-/// the left.
-pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, style: &Style) {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coordinates {
+    /// Those of the columns above, and of the rows on the left.
+    Numbers,
+    /// Files and ranks, where the board is small enough.
+    Chess,
+}
+
+pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, coordinates: Coordinates) {
     let longest = shape.height.max(shape.width);
     let strides = (0..).flat_map(|power| [1, 5].map(|unit| unit * 10usize.pow(power)));
     let stride = strides.take(18).find(|it| longest <= MOST_COORDINATES * it).unwrap_or(longest);
     let size = SIZE * canvas.enlargement();
     // From the middle of the first cell to that of its label, in cells.
     let away = |letters: usize| 0.5 + size * (0.55 + 0.3 * letters as f64) / CELL;
-    let has_files = matches!(style, Style::Chess) && longest <= MOST_FILES && !shape.is_hexagonal();
+    let has_files =
+        coordinates == Coordinates::Chess && longest <= MOST_FILES && !shape.is_hexagonal();
     // Hexagons lean, so each line is labeled at its own first cell.
     let first = |mut cells: &mut dyn Iterator<Item = usize>| match shape.is_hexagonal() {
         true => Iterator::position(&mut cells, |cell| shape.present[cell]),

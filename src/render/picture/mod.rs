@@ -11,6 +11,7 @@ mod diagram;
 mod graph;
 mod layout;
 mod margins;
+mod names;
 mod route;
 mod scene;
 mod sheet;
@@ -37,7 +38,7 @@ pub struct Picture {
 
 impl Picture {
     pub fn of(cx: Cx, what: &Value, options: &Options) -> Result<Self> {
-        let subject = subject::read(cx, what, options.on.as_ref());
+        let subject = subject::read(cx, what, options);
         let subject = subject.map_err(|error| error.in_argument("what"))?;
         let canvas = scene::draw(cx, &subject, options)?;
         Ok(Self { canvas, subject: subject.describe(), characters: None })

@@ -3,7 +3,7 @@
 use svg::node::element::Path;
 
 use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, label, stroke};
-use super::cells::centre;
+use super::cells::{CELL, centre};
 use crate::value::style::Style;
 use crate::value::{Board, Value};
 
@@ -22,10 +22,12 @@ pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
         canvas.add(stroke(data, ACCENT, 3.0));
         return add_numbers(canvas, &points);
     }
-    // Under labels it is broad and pale, as a highlighter is.
+    // Under labels it is pale, as a highlighter is; and broad, unless it leaps and so may tangle.
+    let is_leap = |[from, to]: &[Point; 2]| (*to - *from).length() > 1.5 * CELL;
+    let has_leaps = points.array_windows().any(is_leap);
     let (color, width) = match board.style() {
         Style::Tiling | Style::Tiles | Style::Blocks(_) => (FOREGROUND, 4.0),
-        _ if has_labels => ("#f2ac8a", 11.0),
+        _ if has_labels => ("#f2ac8a", if has_leaps { 4.0 } else { 11.0 }),
         Style::Maze => (ACCENT, 9.0),
         _ => (ACCENT, 4.0),
     };
@@ -37,6 +39,19 @@ pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
         let back = last - ahead * 0.7;
         let head = format!("M{}L{}L{}z", last + ahead * 1.1, back + wing * 0.9, back - wing * 0.9);
         canvas.add(Path::new().set("d", head).set("fill", color));
+    }
+    if has_leaps && route.len() <= MOST_NUMBERED {
+        add_corner_numbers(canvas, route, &points);
+    }
+}
+
+/// The number of the first visit to each cell, where it hides no label.
+fn add_corner_numbers(canvas: &mut Canvas, route: &[usize], points: &[Point]) {
+    for (place, &at) in points.iter().enumerate() {
+        if !route[..place].contains(&route[place]) {
+            let corner = at - Point(0.28, 0.34) * CELL;
+            canvas.add(label(&(place + 1).to_string(), corner, 10.5).set("fill", ACCENT));
+        }
     }
 }
 

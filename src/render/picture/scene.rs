@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::canvas::{Canvas, MUTED, Point};
 use super::coloring::Coloring;
+use super::margins::Coordinates;
 use super::sheet::{self, Caption, Entry};
-use super::subject::Subject;
+use super::subject::{Route, Subject};
 use super::tokens::Forms;
 use super::{animation, board, graph, solid, steps};
 use crate::limits;
@@ -86,16 +87,16 @@ struct Scene<'a> {
     options: &'a Options,
     coloring: Option<&'a Coloring>,
     forms: Forms,
-    is_on_sheet: bool,
+    columns: Option<usize>,
+    is_among_many: bool,
 }
 
 pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
     let inventory = Inventory::of(subject);
     if options.columns.is_some() && !matches!(subject, Subject::Sheet(_) | Subject::Figure(..)) {
-        let error = Error::new("`columns:` is for a list or a map of things to draw");
-        let hint = matches!(subject, Subject::Animation(_))
-            .then(|| "for the boards of a path side by side, give its `states`".to_owned());
-        return Err(error.maybe_hint(hint).in_argument("columns"));
+        let message =
+            "`columns:` is for a list or a map of things to draw, or for a path of boards";
+        return Err(Error::new(message).in_argument("columns"));
     }
     if options.at.is_some() && inventory.graphs.is_empty() {
         return Err(Error::new("`at:` places the vertices of a graph").in_argument("at"));
@@ -103,11 +104,18 @@ pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
     let coloring = options.colors.as_ref().map(|colors| inventory.coloring(colors)).transpose();
     let coloring = coloring.map_err(|error| error.in_argument("colors"))?;
     let coloring = coloring.as_ref();
-    let mut scene = Scene { cx, options, coloring, forms: Forms::default(), is_on_sheet: false };
+    let mut scene = Scene {
+        cx,
+        options,
+        coloring,
+        forms: Forms::default(),
+        columns: options.columns,
+        is_among_many: false,
+    };
     let canvas = scene.draw(subject, &Marks::default());
     let mut canvas = canvas.map_err(|error| error.in_argument("what"))?;
     if let Some(coloring) = coloring
-        && inventory.boards.iter().any(|board| !coloring.is_written(board, true))
+        && inventory.boards.iter().any(|board| !coloring.is_written(board))
     {
         coloring.add_key(&mut canvas);
     }
@@ -118,17 +126,16 @@ impl Scene<'_> {
     fn draw(&mut self, subject: &Subject, marks: &Marks) -> Result<Canvas> {
         limits::spend(1)?;
         let coloring = self.coloring;
-        let drawing =
-            |board, has_coordinates| board::Drawing { board, coloring, marks, has_coordinates };
+        let drawing = |board, coordinates| board::Drawing { board, coloring, marks, coordinates };
         match subject {
             Subject::Board(board, route) => {
-                // Among many, the pattern of a tiling is what matters.
-                let is_pattern = self.is_on_sheet && matches!(board.style(), Style::Tiling);
-                drawing(board, !is_pattern).draw(&mut self.forms, route)
+                let coordinates = self.coordinates(board, route);
+                drawing(board, coordinates).draw(&mut self.forms, &route.cells)
             }
-            Subject::Region(board) => drawing(board, false).draw(&mut self.forms, &[]),
+            Subject::Region(board) => drawing(board, None).draw(&mut self.forms, &[]),
             Subject::Animation(boards) => {
-                animation::animate(boards, &drawing(&boards[0], true), &mut self.forms)
+                let coordinates = self.coordinates(&boards[0], &Route::default());
+                animation::animate(boards, &drawing(&boards[0], coordinates), &mut self.forms)
             }
             Subject::Graph(network, route) => {
                 graph::check_size(network)?;
@@ -154,16 +161,28 @@ impl Scene<'_> {
         }
     }
 
+    fn coordinates(&self, board: &Board, route: &Route) -> Option<Coordinates> {
+        match board.style() {
+            _ if route.has_chess_names => Some(Coordinates::Chess),
+            Style::Chess => Some(Coordinates::Chess),
+            Style::Piece => None,
+            // Among many, the pattern is what matters.
+            Style::Tiling | Style::Tiles | Style::Blocks(_) if self.is_among_many => None,
+            _ => Some(Coordinates::Numbers),
+        }
+    }
+
     fn sheet(&mut self, subjects: &[(Subject, Caption)]) -> Result<Canvas> {
-        let was_on_sheet = self.is_on_sheet;
-        let columns = self.options.columns.filter(|_| !was_on_sheet);
-        self.is_on_sheet |= subjects.len() > 1;
+        let was_among_many = self.is_among_many;
+        // Only the outermost sheet has the script's columns.
+        let columns = self.columns.take();
+        self.is_among_many |= subjects.len() > 2;
         let mut entries = Vec::new();
         for (subject, caption) in subjects {
             let canvas = self.draw(subject, &Marks::default())?;
             entries.push(Entry { canvas, caption: caption.clone() });
         }
-        self.is_on_sheet = was_on_sheet;
+        self.is_among_many = was_among_many;
         Ok(sheet::arrange(entries, columns))
     }
 

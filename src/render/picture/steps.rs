@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{Canvas, Point, label, rectangle};
+use super::canvas::{Canvas, MONOSPACE, Point, label, rectangle};
 use crate::render::text::path_text;
 use crate::report::Result;
 use crate::value::Path;
@@ -26,7 +26,7 @@ pub fn listed(path: &Path) -> Result<Canvas> {
         let text = line.trim_start().replace(' ', "\u{a0}");
         let words = label(&text, corner + Point(12.0 + indent, ROW / 2.0), SIZE)
             .set("text-anchor", "start")
-            .set("font-family", "ui-monospace, 'DejaVu Sans Mono', monospace");
+            .set("font-family", MONOSPACE);
         canvas.add(words);
     }
     canvas.cover(Point::default(), 0.0);

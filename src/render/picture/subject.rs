@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::animation::boards_of;
 use super::sheet::Caption;
-use super::{Picture, check_count};
+use super::{Options, Picture, check_count};
 use crate::limits::{self, ensure_stack};
 use crate::math::grid::Shape;
 use crate::math::permutation::Permutation;
@@ -22,9 +22,17 @@ const MOST_ON_A_SHEET: usize = 5000;
 const MOST_SHEETS_WITHIN: usize = 8;
 const MOST_FRAMES: usize = 2000;
 
+/// Over a board.
+#[derive(Default)]
+pub struct Route {
+    /// There may be none.
+    pub cells: Vec<usize>,
+    /// Whether the script named them as in chess.
+    pub has_chess_names: bool,
+}
+
 pub enum Subject {
-    /// With the cells of a route over it, which may be none.
-    Board(Rc<Board>, Vec<usize>),
+    Board(Rc<Board>, Route),
     /// With the edges of a route, each with whether it goes backwards.
     Graph(Rc<Network>, Vec<(usize, bool)>),
     /// Cells that were given by their coordinates, which a board would number differently.
@@ -47,7 +55,7 @@ pub enum Subject {
 impl Subject {
     pub fn describe(&self) -> String {
         match self {
-            Self::Board(_, route) if !route.is_empty() => "a route".to_owned(),
+            Self::Board(_, route) if !route.cells.is_empty() => "a route".to_owned(),
             Self::Board(..) | Self::Region(_) => "a board".to_owned(),
             Self::Graph(..) => "a graph".to_owned(),
             Self::Solid(..) => "a solid".to_owned(),
@@ -81,16 +89,37 @@ impl Subject {
     }
 }
 
-/// `on` is the board or the graph that routes run over, if the script gives one.
-pub fn read(cx: Cx, what: &Value, on: Option<&Value>) -> Result<Subject> {
+/// Each state of a path of boards, under the move that led to it.
+fn in_frames(path: &Path) -> Result<Subject> {
+    let caption = |(number, step): (usize, &Value)| match step.as_list() {
+        _ if matches!(step, Value::Board(_)) => number.to_string(),
+        Some(parts) => {
+            let words: Vec<_> = parts.iter().map(label_of).collect();
+            format!("{number}. {}", words.join(" "))
+        }
+        None => format!("{number}. {}", label_of(step)),
+    };
+    let captions =
+        ["start".to_owned()].into_iter().chain((1..).zip(path.moves()?.iter()).map(caption));
+    let boards = boards_of(path.states()?.iter().cloned()).expect("it can be animated");
+    let boards = boards.into_iter().map(|board| Subject::Board(board, Route::default()));
+    Ok(Subject::Sheet(boards.zip(captions).collect()))
+}
+
+pub fn read(cx: Cx, what: &Value, options: &Options) -> Result<Subject> {
     if what.is_none() {
         return Err(expected("something to draw", what));
     }
-    Reader { cx, on, entries: 0, depth: 0 }.read(what)
+    let subject = Reader { cx, on: options.on.as_ref(), entries: 0, depth: 0 }.read(what)?;
+    match (what, &subject) {
+        (Value::Path(path), Subject::Animation(_)) if options.columns.is_some() => in_frames(path),
+        _ => Ok(subject),
+    }
 }
 
 struct Reader<'a> {
     cx: Cx<'a>,
+    /// The board or the graph that routes run over, if the script gives one.
     on: Option<&'a Value>,
     /// On all the sheets so far.
     entries: usize,
@@ -111,7 +140,7 @@ impl Reader<'_> {
             Value::Map(map) => self.map(map),
             _ if self.on.is_some() => Err(expected("a route to draw on the board or graph", what)
                 .hint("a route is a path, or a list of cells or vertices")),
-            Value::Board(board) => Ok(Subject::Board(board.clone(), Vec::new())),
+            Value::Board(board) => Ok(Subject::Board(board.clone(), Route::default())),
             Value::Graph(network) => Ok(Subject::Graph(network.clone(), Vec::new())),
             Value::Permutation(permutation) => Ok(Subject::Cycles(permutation.clone())),
             Value::Object(_) if what.as_object::<Picture>().is_some() => {
@@ -242,8 +271,9 @@ fn route_on(on: &Value, places: &[Value]) -> Result<Subject> {
     limits::spend(places.len())?;
     match on {
         Value::Board(board) => {
-            let cells = places.iter().map(|place| board.cell(place));
-            Ok(Subject::Board(board.clone(), cells.collect::<Result<_>>()?))
+            let cells = places.iter().map(|place| board.cell(place)).collect::<Result<_>>()?;
+            let has_chess_names = places.iter().any(|place| place.as_str().is_some());
+            Ok(Subject::Board(board.clone(), Route { cells, has_chess_names }))
         }
         Value::Graph(network) => {
             let stops = places.iter().map(|place| network.vertex(place));
@@ -270,7 +300,7 @@ fn of_path(path: &Rc<Path>) -> Result<Subject> {
     match steps.drawn_on() {
         DrawnOn::Board(board) => {
             let cells = steps.states().map(|state| board.cell(&state)).collect::<Result<_>>()?;
-            Ok(Subject::Board(board, cells))
+            Ok(Subject::Board(board, Route { cells, has_chess_names: false }))
         }
         DrawnOn::Graph(network) => route_on(&network.into(), path.states()?),
         DrawnOn::Edges(network) => {

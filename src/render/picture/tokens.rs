@@ -12,6 +12,7 @@ use super::cells::{CELL, Tracer, centre};
 use super::coloring::Coloring;
 use crate::limits::{self, Stoppable};
 use crate::math::grid::Shape;
+use crate::math::lattice::Step;
 use crate::render::color::{self, Color, INK, PALETTE, ink_on, palette};
 use crate::render::pieces::{colors_apart, glyph, label_of, pieces_of};
 use crate::value::style::Style;
@@ -29,14 +30,14 @@ pub fn text(content: &Value, at: Point, ink: Color) -> Text {
 }
 
 /// A peg or a chessman; anything else as its text.
-pub fn figure(style: &Style, content: &Value, at: Point) -> Box<dyn Node> {
+pub fn figure(style: &Style, content: &Value, at: Point, ink: Color) -> Box<dyn Node> {
     match (style, glyph(style, content)) {
         (Style::Pegs, Some(_)) => {
             let peg = circle(at, CELL * 0.32, &css(color::BROWN));
-            Box::new(peg.set("stroke", FOREGROUND).set("stroke-width", 1.5))
+            Box::new(peg.set("stroke", css(ink)).set("stroke-width", 1.5))
         }
-        (_, Some(glyph)) => Box::new(label(glyph, at, CELL * 0.85)),
-        (_, None) => Box::new(text(content, at, INK)),
+        (_, Some(glyph)) => Box::new(label(glyph, at, CELL * 0.85).set("fill", css(ink))),
+        (_, None) => Box::new(text(content, at, ink)),
     }
 }
 
@@ -113,20 +114,11 @@ pub fn add_tiling(
 
 /// The shapes of the pieces drawn so far, as they lie. Each keeps its color throughout a sheet.
 #[derive(Default)]
-pub struct Forms(IndexSet<Vec<(i64, i64)>, FxBuildHasher>);
-
-fn form_of(shape: &Shape, piece: &[u32]) -> Vec<(i64, i64)> {
-    let (top, left) = shape.position(piece[0] as usize);
-    let offset = |&cell: &u32| {
-        let (row, column) = shape.position(cell as usize);
-        (row as i64 - top as i64, column as i64 - left as i64)
-    };
-    piece.iter().map(offset).collect()
-}
+pub struct Forms(IndexSet<Vec<Step>, FxBuildHasher>);
 
 impl Forms {
     fn number(&mut self, shape: &Shape, piece: &[u32]) -> usize {
-        self.0.insert_full(form_of(shape, piece)).0
+        self.0.insert_full(shape.form_of(piece)).0
     }
 
     /// One for each piece: as the script asks, or else so that pieces that are alike look alike.
@@ -138,7 +130,7 @@ impl Forms {
     ) -> Vec<Color> {
         let shape = board.shape();
         let contents: IndexSet<_, FxBuildHasher> = pieces.iter().map(|piece| piece.0).collect();
-        let forms: FxHashSet<_> = pieces.iter().map(|piece| form_of(shape, piece.1)).collect();
+        let forms: FxHashSet<_> = pieces.iter().map(|piece| shape.form_of(piece.1)).collect();
         let are_few = |kinds: usize| kinds < pieces.len() && kinds <= PALETTE.len();
         let mut apart = Vec::new();
         if matches!(board.style(), Style::Tiling) && !are_few(forms.len()) {

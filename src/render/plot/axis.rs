@@ -20,6 +20,8 @@ pub struct Axis {
     most: f64,
     /// Whether all the values are, so that a tick between two would mean nothing.
     is_whole: bool,
+    /// Whether floats can hardly tell its values apart, so that it shows them as one.
+    pub is_flat: bool,
     /// For bars, what stands at 1, 2 and so on.
     names: Vec<String>,
 }
@@ -109,19 +111,26 @@ impl Axis {
             least = least.min(0.0);
             most = most.max(0.0);
         }
-        // Values that floats can hardly tell apart are shown as one.
         let size = least.abs().max(most.abs());
+        let is_flat = most - least <= (size * 1e-12).max(1e-300);
         let margin = match most - least {
-            span if span > size * 1e-12 && span > 1e-300 => span * 0.04,
+            span if !is_flat => span * 0.04,
             _ if scale == Scale::Logarithmic || size < 1e-300 || (is_whole && size < 10.0) => 1.0,
             _ => size / 10.0,
         };
-        Self { scale, least: least - margin, most: most + margin, is_whole, names: Vec::new() }
+        Self {
+            scale,
+            least: least - margin,
+            most: most + margin,
+            is_whole,
+            is_flat,
+            names: Vec::new(),
+        }
     }
 
     pub fn of_names(names: Vec<String>) -> Self {
         let most = names.len() as f64 + 0.6;
-        Self { scale: Scale::Linear, least: 0.4, most, is_whole: true, names }
+        Self { scale: Scale::Linear, least: 0.4, most, is_whole: true, is_flat: false, names }
     }
 
     pub fn names(&self) -> &[String] {
@@ -179,7 +188,9 @@ impl Axis {
             Scale::Logarithmic => (self.logarithmic_ticks(wanted), Round::logarithm),
         };
         let are_short = rounds.iter().all(|it| it.units == 0 || (-4..=6).contains(&it.magnitude()));
-        let text = if are_short { Round::in_figures } else { Round::with_power };
+        // Where the ticks differ only in a late figure, a power saves no room.
+        let are_close = rounds.iter().any(|it| it.units.abs() > 10_000 && it.exponent.abs() < 4);
+        let text = if are_short || are_close { Round::in_figures } else { Round::with_power };
         let tick = |round| Tick { fraction: self.fraction(position(round)), text: text(round) };
         rounds.into_iter().map(tick).collect()
     }

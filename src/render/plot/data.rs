@@ -4,13 +4,14 @@ use std::f64::consts::LN_10;
 
 use super::{Axis, Datum, Drawn, Plot, Scale, Series};
 use crate::math::real;
-use crate::render::pieces::label_of;
+use crate::render::pieces::{clipped, label_of};
 use crate::report::{Error, Result, fail, grouped};
 use crate::value::{Cursor, Cx, Map, Value, brief, expected, number};
 
 const MOST_POINTS: usize = 10_000_000;
 const MOST_SERIES: usize = 24;
 const MOST_BARS: usize = 100;
+const LONGEST_NAME: usize = 40;
 /// So that the length of an axis is still a float.
 const LARGEST: f64 = 1e300;
 
@@ -42,18 +43,29 @@ fn coordinate(value: &Value, scale: Scale) -> Result<f64> {
     }
 }
 
-/// Collects the points of one series.
+/// The exact values along an axis.
+#[derive(Default)]
+struct Spread {
+    first: Option<Value>,
+    is_varied: bool,
+}
+
+impl Spread {
+    fn add(&mut self, value: &Value) {
+        self.is_varied = self.is_varied || self.first.get_or_insert_with(|| value.clone()) != value;
+    }
+}
+
+/// Collects the points of one series after another.
 struct Reader {
     scales: [Scale; 2],
+    spreads: [Spread; 2],
     runs: Vec<Vec<Datum>>,
+    /// The items of this series so far.
     count: usize,
 }
 
 impl Reader {
-    fn new(scales: [Scale; 2]) -> Self {
-        Self { scales, runs: vec![Vec::new()], count: 0 }
-    }
-
     fn add(&mut self, x: &Value, y: &Value) -> Result<()> {
         self.count += 1;
         if self.count > MOST_POINTS {
@@ -65,15 +77,19 @@ impl Reader {
             Value::None => self.runs.push(Vec::new()),
             _ => {
                 let note = |error: Error| error.note(format!("it is in item {}", self.count));
-                let x = coordinate(x, self.scales[0]).map_err(note)?;
-                run.push([x, coordinate(y, self.scales[1]).map_err(note)?]);
+                let across = coordinate(x, self.scales[0]).map_err(note)?;
+                run.push([across, coordinate(y, self.scales[1]).map_err(note)?]);
+                self.spreads[0].add(x);
+                self.spreads[1].add(y);
             }
         }
         Ok(())
     }
 
     /// Numbers, which stand at 1, 2, 3 and so on; or points, or a map from x to y.
-    fn read(mut self, cx: Cx, name: String, data: &Value) -> Result<Series> {
+    fn read(&mut self, cx: Cx, name: String, data: &Value) -> Result<Series> {
+        self.runs = vec![Vec::new()];
+        self.count = 0;
         match data {
             Value::Map(map) => {
                 for (x, y) in map.sorted() {
@@ -85,7 +101,7 @@ impl Reader {
             }
             _ => return Err(expected("a list of numbers or of `[x, y]` points", data)),
         }
-        Ok(Series { name, runs: self.runs })
+        Ok(Series { name, runs: std::mem::take(&mut self.runs) })
     }
 
     fn read_items(&mut self, cx: Cx, items: &Value) -> Result<()> {
@@ -111,16 +127,20 @@ impl Reader {
     }
 }
 
+fn name_of(key: &Value) -> String {
+    clipped(&label_of(key), LONGEST_NAME)
+}
+
 fn is_height(value: &Value) -> bool {
     value.is_number() || value.is_none()
 }
 
-fn named_series(cx: Cx, map: &Map, scales: [Scale; 2]) -> Result<Vec<Series>> {
+fn named_series(cx: Cx, map: &Map, reader: &mut Reader) -> Result<Vec<Series>> {
     if map.len() > MOST_SERIES {
         fail!("a plot has at most {MOST_SERIES} series, and this has {}", grouped(map.len()));
     }
     let series = |(name, data): (&Value, &Value)| {
-        let series = Reader::new(scales).read(cx, label_of(name), data);
+        let series = reader.read(cx, name_of(name), data);
         series.map_err(|error| error.note(format!("in the series {}", brief(name))))
     };
     map.iter().map(series).collect()
@@ -128,9 +148,10 @@ fn named_series(cx: Cx, map: &Map, scales: [Scale; 2]) -> Result<Vec<Series>> {
 
 impl Plot {
     pub fn new(cx: Cx, data: &Value, scales: [Scale; 2], has_lines: bool) -> Result<Self> {
+        let mut reader = Reader { scales, spreads: Default::default(), runs: Vec::new(), count: 0 };
         let mut names = Vec::new();
         let series = match data {
-            Value::Map(map) if !map.values().all(is_height) => named_series(cx, map, scales)?,
+            Value::Map(map) if !map.values().all(is_height) => named_series(cx, map, &mut reader)?,
             Value::Map(map) if !map.keys().all(Value::is_number) => {
                 if map.len() > MOST_BARS {
                     fail!(
@@ -138,11 +159,12 @@ impl Plot {
                         grouped(map.len())
                     );
                 }
-                names = map.keys().map(label_of).collect();
+                names = map.keys().map(name_of).collect();
                 let heights = Value::list(map.values());
-                vec![Reader::new([Scale::Linear, scales[1]]).read(cx, String::new(), &heights)?]
+                reader.scales[0] = Scale::Linear;
+                vec![reader.read(cx, String::new(), &heights)?]
             }
-            _ => vec![Reader::new(scales).read(cx, String::new(), data)?],
+            _ => vec![reader.read(cx, String::new(), data)?],
         };
         if series.iter().all(|series| series.len() == 0) {
             fail!("there is nothing to plot");
@@ -157,6 +179,11 @@ impl Plot {
             Axis::new(scales[axis], values, drawn == Drawn::Bars)
         };
         let across = if names.is_empty() { axis(0) } else { Axis::of_names(names) };
-        Ok(Self { axes: [across, axis(1)], series, drawn })
+        let axes = [across, axis(1)];
+        if axes.iter().zip(&reader.spreads).any(|(axis, spread)| axis.is_flat && spread.is_varied) {
+            fail!("these numbers differ too little to be told apart on a plot";
+                "subtract the first from them all; or for tiny ones, give `log: true`");
+        }
+        Ok(Self { axes, series, drawn })
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::kernels::moves::sliding::{Block, MOST_PLACES};
 use crate::math::connectivity;
-use crate::math::grid::Shape;
 use crate::math::lattice::Step;
 use crate::math::sorting::StableSort;
 use crate::render::pieces::pieces_of;
@@ -16,30 +15,18 @@ pub struct Placed {
     pub block: Block,
 }
 
-/// From the first of some cells to each of them.
-fn form_of(shape: &Shape, cells: &[u32]) -> Vec<Step> {
-    let (top, left) = shape.position(cells[0] as usize);
-    let offset = |&cell: &u32| {
-        let (row, column) = shape.position(cell as usize);
-        (row as i32 - top as i32, column as i32 - left as i32)
-    };
-    cells.iter().map(offset).collect()
-}
-
 /// Each free to slide every way. The board has at most `MOST_PLACES`.
 pub fn found_on(board: &Board) -> Vec<Placed> {
     let placed = |cells: Vec<u32>| {
         let steps = board.shape().lattice.steps().to_vec();
-        let block = Block { form: form_of(board.shape(), &cells), steps, goal: None };
+        let block = Block { form: board.shape().form_of(&cells), steps, goal: None };
         Placed { label: board.contents()[cells[0] as usize].clone(), anchor: cells[0] as u8, block }
     };
     pieces_of(board.contents()).into_iter().map(placed).collect()
 }
 
 fn check_whole(board: &Board) -> Result<()> {
-    let shape = board.shape();
-    let beside = |cell| shape.neighbors(cell).map(|other| other as u32).collect();
-    let neighbors: Vec<Vec<u32>> = (0..shape.present.len()).map(beside).collect();
+    let neighbors = board.shape().neighbor_lists();
     for cells in pieces_of(board.contents()) {
         let label = &board.contents()[cells[0] as usize];
         let parts = connectivity::pieces(&neighbors, |cell| board.contents()[cell] == *label);

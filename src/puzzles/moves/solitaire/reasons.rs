@@ -60,7 +60,7 @@ impl Solitaire {
              those holes stays even or stays odd. {ending}\n\n{}",
             side_by_side(&boards, "and")?
         );
-        let panels = markings.iter().map(|marked| self.shaded(marked, "the holes marked x"));
+        let panels = markings.iter().map(|marked| self.shaded(marked, "x: the shaded holes"));
         Ok(Proof::new(Reason::PositionClass, text).with("markings", boards).showing(panels))
     }
 
@@ -74,7 +74,7 @@ impl Solitaire {
     fn by_peg_count(&self, shortage: &Shortage) -> Result<Proof> {
         let Shortage { rim, prey, jumpers, supply, after_first_jump } = shortage;
         let panels =
-            [self.shaded(rim, "the holes marked r"), self.shaded(prey, "the holes marked x")];
+            [self.shaded(rim, "r: the shaded holes"), self.shaded(prey, "x: the shaded holes")];
         let [rim, prey] = [self.marked(rim, "r"), self.marked(prey, "x")];
         let text = format!(
             "Nothing can jump over the holes marked r, so a peg there leaves only by jumping, and \
