@@ -57,7 +57,9 @@ pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, coordinates: Coordina
             true => (char::from(b'a' + column as u8).into(), (shape.height - 1) as f64 + away(1)),
             false => ((column + 1).to_string(), start as f64 - away(1)),
         };
-        canvas.write(&text, centre_at(shape, row, column as f64), size, MUTED);
+        // Beside a leaning edge, a longer number must move over.
+        let aside = if shape.is_hexagonal() { 0.3 * size * (text.len() - 1) as f64 } else { 0.0 };
+        canvas.write(&text, centre_at(shape, row, column as f64) + Point(aside, 0.0), size, MUTED);
     }
 }
 

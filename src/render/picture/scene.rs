@@ -89,6 +89,7 @@ struct Scene<'a> {
     forms: Forms,
     columns: Option<usize>,
     is_among_many: bool,
+    is_in_proof: bool,
 }
 
 pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
@@ -111,6 +112,7 @@ pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
         forms: Forms::default(),
         columns: options.columns,
         is_among_many: false,
+        is_in_proof: false,
     };
     let canvas = scene.draw(subject, &Marks::default());
     let mut canvas = canvas.map_err(|error| error.in_argument("what"))?;
@@ -155,7 +157,9 @@ impl Scene<'_> {
             Subject::Marked(subject, marks) => self.draw(subject, marks),
             Subject::Sheet(entries) => self.sheet(entries),
             Subject::Figure(panels, text) => {
+                self.is_in_proof = !text.is_empty();
                 let picture = if panels.is_empty() { Canvas::new() } else { self.sheet(panels)? };
+                self.is_in_proof = false;
                 Ok(if text.is_empty() { picture } else { sheet::with_text(picture, text) })
             }
         }
@@ -163,6 +167,8 @@ impl Scene<'_> {
 
     fn coordinates(&self, board: &Board, route: &Route) -> Option<Coordinates> {
         match board.style() {
+            // Its text names cells by their rows and columns.
+            _ if self.is_in_proof => Some(Coordinates::Numbers),
             _ if route.has_chess_names => Some(Coordinates::Chess),
             Style::Chess => Some(Coordinates::Chess),
             Style::Piece => None,

@@ -1,10 +1,12 @@
 //! Places a graph's vertices so that distances on the page follow distances in the graph, by
 //! stochastic descent on the stress (Zheng, Pawar and Goodman, 2018).
 
-use super::{Part, Point, least_gap};
+use super::{Part, Point, bounds, least_gap};
 use crate::limits::{self, Stoppable};
 use crate::math::random::Random;
 
+/// In lengths of an edge: a narrow layout that is longer stands upright.
+const WIDEST: f64 = 10.0;
 const ROUNDS: usize = 30;
 /// Parallel edges pull harder than one. They are drawn as a lens, for which all is spread wider.
 const LENGTH_OF_PARALLEL: f64 = 0.7;
@@ -84,6 +86,11 @@ pub fn leveled(points: &[Point], part: &Part) -> Vec<Point> {
     let spread = if part.parallel.is_empty() { 1.0 } else { SPREAD_FOR_PARALLEL };
     for point in &mut turned {
         *point = Point(point.0 * flips.0, point.1 * flips.1) * spread;
+    }
+    // A page has more room downwards.
+    let (_, size) = bounds(&turned);
+    if size.0 > WIDEST.max(2.5 * size.1) {
+        return turned.into_iter().map(|Point(across, down)| Point(down, across)).collect();
     }
     turned
 }
