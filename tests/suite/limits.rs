@@ -38,6 +38,9 @@ fn literals() {
 #[test]
 fn pictures() {
     holds(2000, "2,000", |n| format!("len(draw(perm(list(2..{n}) + [1])))"));
+    holds(16, "16", |n| format!("reduce(1..{n}, (p, _) => picture([p]), board(1))"));
+    holds(5000, "5,000", |n| format!("picture([board(1)] * {n})"));
+    holds(100_000, "100,000", |n| format!("guess(1..{n}).spare"));
     eval("draw(cycle_graph(2001))").reports("2,000");
     holds(20_000, "20,000", |n| format!("len(draw(graph([[k % 200, k % 199] for k in 1..{n}])))"));
     holds(2000, "5,000,000", |n| format!("len(draw(board(2500, {n})))"));

@@ -8,8 +8,10 @@ use crate::math::grid::Symmetry;
 use crate::math::piece::Piece;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::placing::Placement;
-use crate::report::{Error, Result};
-use crate::value::{Board, Cx, FromValue, Value, choice};
+use crate::render;
+use crate::report::{Error, Result, fail};
+use crate::value::style::Style;
+use crate::value::{Board, Contents, Cx, FromValue, Value, brief, choice};
 
 struct Symmetric(Vec<Symmetry>);
 
@@ -26,6 +28,30 @@ impl FromValue for Symmetric {
         let asked = words.iter().map(|word| choice(word, &names)).collect::<Result<Vec<_>>>()?;
         // In one order and without repeats, however they were written.
         Ok(Self(Symmetry::ALL.into_iter().filter(|symmetry| asked.contains(symmetry)).collect()))
+    }
+}
+
+/// One for each column, and none above the number of columns.
+struct Heights(Vec<usize>);
+
+impl FromValue for Heights {
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        let written = match value {
+            Value::Int(_) | Value::Big(_) | Value::Str(_) => {
+                let digit = |it: char| it.to_digit(10).map_or_else(|| it.into(), Value::from);
+                render::text(&value)?.chars().map(digit).collect()
+            }
+            _ => Vec::<Value>::from_value(cx, value)?,
+        };
+        let side = written.len();
+        let height = |item: &Value| match *item {
+            Value::Int(height) if (0..=side as i64).contains(&height) => Ok(height as usize),
+            _ => fail!(
+                "with {side} columns a height is from 0 to {side}, and this is {}",
+                brief(item)
+            ),
+        };
+        written.iter().map(height).collect::<Result<_>>().map(Self)
     }
 }
 
@@ -90,5 +116,26 @@ builtins!(
             heights[column] = board.height() - row;
         }
         Ok(heights)
+    }
+
+    /// The square board with a queen, or another piece, in each column at these heights; the
+    /// inverse of `heights`.
+    ///
+    /// It takes a list, or up to nine heights run together as Lucas prints them. A height of 0 is
+    /// an empty column.
+    ///
+    /// > from_heights(2413) == from_heights([2, 4, 1, 3])
+    /// true
+    /// > heights(rotate(from_heights("68241753")))
+    /// [4, 6, 1, 5, 2, 8, 3, 7]
+    fn from_heights(_: Cx, notation: Heights, piece: Option<Contents>) -> Result<Board> {
+        let Heights(heights) = notation;
+        let side = heights.len();
+        let piece = piece.map_or_else(|| "Q".into(), |piece| piece.0);
+        let mut board = Board::empty(side, side)?.styled(Style::Chess);
+        for (column, &height) in heights.iter().enumerate().filter(|(_, height)| **height > 0) {
+            *board.content_mut((side - height) * side + column) = piece.clone();
+        }
+        Ok(board)
     }
 );

@@ -154,11 +154,13 @@ pub struct Canvas {
     elements: Vec<Box<dyn Node>>,
     /// The corners of the bounding box, once anything is covered.
     bounds: Option<[Point; 2]>,
+    /// How deeply other pictures are placed within it.
+    pub depth: usize,
 }
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { elements: Vec::new(), bounds: None }
+        Self { elements: Vec::new(), bounds: None, depth: 0 }
     }
 
     pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
@@ -207,6 +209,7 @@ impl Canvas {
 
     /// Adds another picture, with its top left corner at a point.
     pub fn place(&mut self, other: Self, corner: Point) {
+        self.depth = self.depth.max(other.depth + 1);
         self.cover(corner, 0.0);
         self.cover(corner + other.size(), 0.0);
         let shift = format!("translate({})", corner - other.corner());

@@ -79,3 +79,8 @@ fn check_count(count: usize, most: usize, what: &str) -> Result<()> {
     }
     Ok(())
 }
+
+/// SVG is written and dropped by recursion.
+fn check_depth(depth: usize) -> Result<()> {
+    check_count(depth, 16, "sheets one within another")
+}

@@ -8,8 +8,7 @@ use super::margins::Coordinates;
 use super::sheet::{self, Caption, Entry};
 use super::subject::{Route, Subject};
 use super::tokens::Forms;
-use super::{animation, board, graph, solid, steps};
-use crate::limits;
+use super::{animation, board, check_depth, graph, solid, steps};
 use crate::report::{Error, Result, fail};
 use crate::value::style::{Marks, Style};
 use crate::value::{Board, Cx, FromValue, Map, Network, Value, brief, expected, number};
@@ -116,6 +115,7 @@ pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
     };
     let canvas = scene.draw(subject, &Marks::default());
     let mut canvas = canvas.map_err(|error| error.in_argument("what"))?;
+    check_depth(canvas.depth).map_err(|error| error.in_argument("what"))?;
     if let Some(coloring) = coloring
         && inventory.boards.iter().any(|board| !coloring.is_written(board))
     {
@@ -126,7 +126,7 @@ pub fn draw(cx: Cx, subject: &Subject, options: &Options) -> Result<Canvas> {
 
 impl Scene<'_> {
     fn draw(&mut self, subject: &Subject, marks: &Marks) -> Result<Canvas> {
-        limits::spend(1)?;
+        self.cx.budget().check()?;
         let coloring = self.coloring;
         let drawing = |board, coordinates| board::Drawing { board, coloring, marks, coordinates };
         match subject {

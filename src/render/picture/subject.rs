@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::animation::boards_of;
 use super::sheet::Caption;
-use super::{Options, Picture, check_count};
+use super::{Options, Picture, check_count, check_depth};
 use crate::limits::{self, ensure_stack};
 use crate::math::grid::Shape;
 use crate::math::permutation::Permutation;
@@ -19,7 +19,6 @@ use crate::value::{
 };
 
 const MOST_ON_A_SHEET: usize = 5000;
-const MOST_SHEETS_WITHIN: usize = 8;
 const MOST_FRAMES: usize = 2000;
 
 /// Over a board.
@@ -172,7 +171,7 @@ impl Reader<'_> {
 
     fn sheet<'v>(&mut self, items: impl Iterator<Item = (&'v Value, Caption)>) -> Result<Subject> {
         self.depth += 1;
-        check_count(self.depth, MOST_SHEETS_WITHIN, "sheets one within another")?;
+        check_depth(self.depth)?;
         let mut entries = Vec::new();
         for (item, caption) in items {
             self.entries += 1;
