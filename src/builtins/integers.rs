@@ -43,8 +43,7 @@ fn binomial_of_fraction(n: &BigRational, k: u64) -> Result<BigRational> {
     Ok(off_thread_if(k * factor_bits > SLOW_QUADRATIC_BITS, move || {
         let top: BigInt = (0..k).map(|i| n.numer() - n.denom() * i).product();
         let bottom = Pow::pow(n.denom(), k) * BigInt::from(integers::factorial(k));
-        let common = gcd::gcd(&top, &bottom);
-        BigRational::new_raw(top / &common, bottom / common)
+        gcd::in_lowest_terms(&top, &bottom)
     })?)
 }
 

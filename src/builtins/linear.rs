@@ -1,13 +1,13 @@
 //! Linear equations and determinants, worked exactly.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive};
 
 use super::declare::builtins;
 use super::lists::Rows;
 use crate::limits::Budget;
+use crate::math::gcd::over_common_denominator;
 use crate::math::linear::modular::{Residue, System};
 use crate::math::linear::rational;
 use crate::report::{Error, Result, counted};
@@ -43,11 +43,8 @@ impl Matrix {
         let mut product = BigInt::one();
         let mut rows = Vec::new();
         for row in &self.rows {
-            let scale = row.iter().fold(BigInt::one(), |scale, entry| match entry.is_integer() {
-                true => scale,
-                false => scale.lcm(entry.denom()),
-            });
-            rows.push(row.iter().map(|entry| entry.numer() * (&scale / entry.denom())).collect());
+            let (numerators, scale) = over_common_denominator(row);
+            rows.push(numerators);
             product *= scale;
         }
         (rows, product)

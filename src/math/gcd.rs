@@ -73,6 +73,28 @@ fn cancelled(n: &BigInt, divisor: &BigInt) -> BigInt {
     if divisor.is_one() { n.clone() } else { n / divisor }
 }
 
+/// Two numbers, not both 0, over their greatest common divisor.
+pub fn made_coprime(a: &BigInt, b: &BigInt) -> [BigInt; 2] {
+    let common = gcd(a, b);
+    [cancelled(a, &common), cancelled(b, &common)]
+}
+
+/// The denominator is positive.
+pub fn in_lowest_terms(top: &BigInt, bottom: &BigInt) -> BigRational {
+    let [top, bottom] = made_coprime(top, bottom);
+    BigRational::new_raw(top, bottom)
+}
+
+/// The numerators of some fractions over their least common denominator, and that denominator.
+pub fn over_common_denominator(fractions: &[BigRational]) -> (Vec<BigInt>, BigInt) {
+    let mut common = BigInt::one();
+    for fraction in fractions.iter().filter(|fraction| !fraction.is_integer()) {
+        common = common.lcm(fraction.denom());
+    }
+    let numerator = |fraction: &BigRational| fraction.numer() * (&common / fraction.denom());
+    (fractions.iter().map(numerator).collect(), common)
+}
+
 /// A numerator and a positive denominator, in lowest terms.
 pub type Terms<'a> = [&'a BigInt; 2];
 

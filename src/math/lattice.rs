@@ -49,6 +49,7 @@ impl Lattice {
         let rotations = (0..self.steps().len() as i64).map(|turns| self.rotation(turns));
         let mut all: Vec<_> = rotations.clone().collect();
         match self {
+            // In the order of `Symmetry::ALL`.
             Self::Square => {
                 all.extend([0, 2, 3, 1].map(|it| self.mirror().then(self.rotation(it))))
             }

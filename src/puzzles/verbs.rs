@@ -88,10 +88,10 @@ impl AnyPuzzle {
         let proof = self.fault(cx, answer)?.unwrap_or_else(approval);
         let mut proof = proof.or_showing(|| self.with_answer(answer));
         // A board that was written by hand is shown as the puzzle's own.
-        if let Some(Panel { subject: Value::Board(own), .. }) = self.0.panels().first()
-            && let Some(Panel { subject: Value::Board(shown), .. }) = proof.panels.first_mut()
-            && shown.shape() == own.shape()
+        if let Some(Panel { subject: Value::Board(shown), .. }) = proof.panels.first_mut()
             && matches!(shown.style(), Style::Plain)
+            && let Some(Panel { subject: Value::Board(own), .. }) = self.0.panels().first()
+            && shown.shape() == own.shape()
         {
             *shown = own.holding(shown.contents().to_vec()).into();
         }

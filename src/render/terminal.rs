@@ -205,9 +205,8 @@ fn cell_colors(board: &Board) -> Vec<Option<Color>> {
         Style::Maze if !shape.present[cell] && !shape.is_hexagonal() => Some(pieces::WALL),
         _ if !shape.present[cell] => None,
         Style::Tiling | Style::Blocks(_) => of_pieces[cell].or(Some(color::CREAM)),
-        Style::Form(form) if let Some((height, width)) = form.boxes => {
-            let (row, column) = shape.position(cell);
-            Some([color::CREAM, color::SKY][(row / height + column / width) % 2])
+        Style::Form(form) if let Some((row, column)) = form.box_at(shape.position(cell)) => {
+            Some([color::CREAM, color::SKY][(row + column) % 2])
         }
         _ => Some(pieces::chequer(shape, cell)),
     };

@@ -61,6 +61,14 @@ impl Board {
         Ok(())
     }
 
+    /// For the board that a puzzle starts from.
+    pub fn check_lattice_of_goal(&self, goal: &Self) -> Result<()> {
+        if goal.shape.lattice != self.shape.lattice {
+            fail!("only one of the start and the goal is hexagonal"; "give both to `hexagonal`");
+        }
+        Ok(())
+    }
+
     /// A hexagonal board takes only the piece that steps to a neighbor.
     pub fn check_piece(&self, piece: &Piece) -> Result<()> {
         if self.shape.is_hexagonal() && *piece != Piece::wazir() {

@@ -11,7 +11,7 @@ use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 use super::{Float, Value, brief, expected, floats};
 use crate::limits::{self, Stoppable};
 use crate::math::gcd::{self, Terms};
-use crate::math::integers;
+use crate::math::{integers, real};
 use crate::report::{Error, Result, fail, grouped};
 use crate::syntax::ast::Operator;
 
@@ -50,6 +50,15 @@ pub fn rational(value: &Value) -> Option<BigRational> {
         Some((**fraction).clone())
     } else {
         integer(value).map(Into::into)
+    }
+}
+
+/// For any number; it may be infinite.
+pub fn nearest_float(value: &Value) -> Option<f64> {
+    match *value {
+        Value::Int(n) => Some(n as f64),
+        Value::Float(x) => Some(x.get()),
+        _ => rational(value).map(|exact| real::nearest(&exact)),
     }
 }
 

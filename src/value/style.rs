@@ -39,6 +39,13 @@ pub struct Form {
     pub sum: Option<i64>,
 }
 
+impl Form {
+    /// The row and column, among the boxes, of the one that holds a cell; if there are boxes.
+    pub fn box_at(&self, (row, column): (usize, usize)) -> Option<(usize, usize)> {
+        self.boxes.map(|(height, width)| (row / height, column / width))
+    }
+}
+
 /// How a map that a puzzle has made is shown.
 pub enum Display {
     /// Its keys are cells, which are printed as the layers of a solid.
@@ -52,6 +59,16 @@ pub enum Display {
 pub enum Holding {
     Pieces,
     Labels,
+}
+
+impl Holding {
+    /// That of a flat board with such contents.
+    pub fn style(self) -> Style {
+        match self {
+            Self::Pieces => Style::Tiling,
+            Self::Labels => Style::Plain,
+        }
+    }
 }
 
 /// The picture of a puzzle or of a proof, before it is drawn.
@@ -101,6 +118,10 @@ impl Marks {
 impl Panel {
     pub fn of(subject: impl Into<Value>) -> Self {
         Self { subject: subject.into(), ..Self::default() }
+    }
+
+    pub fn start_and_goal(start: impl Into<Value>, goal: impl Into<Value>) -> Vec<Self> {
+        vec![Self::of(start).captioned("start"), Self::of(goal).captioned("goal")]
     }
 
     pub fn captioned(self, caption: &'static str) -> Self {

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use crate::math::gcd::gcd;
+use crate::math::gcd::{self, made_coprime};
 use crate::math::linear::lifting::Quotient;
 
 /// A fraction this short is reduced all the same.
@@ -24,13 +24,7 @@ impl Default for Amount {
     }
 }
 
-/// Two positive numbers over their greatest common divisor.
-fn cancelled(a: &BigInt, b: &BigInt) -> [BigInt; 2] {
-    let common = gcd(a, b);
-    if common.is_one() { [a.clone(), b.clone()] } else { [a / &common, b / &common] }
-}
-
-/// The same, for two that are likely to be nearly alike.
+/// As `made_coprime`, for two positive numbers of which one is likely to divide the other.
 fn cofactors(a: &BigInt, b: &BigInt) -> [BigInt; 2] {
     if a < b {
         let [of_b, of_a] = cofactors(b, a);
@@ -38,14 +32,14 @@ fn cofactors(a: &BigInt, b: &BigInt) -> [BigInt; 2] {
     }
     match a.div_rem(b) {
         (quotient, rest) if rest.is_zero() => [quotient, BigInt::one()],
-        _ => cancelled(a, b),
+        _ => made_coprime(a, b),
     }
 }
 
 impl Amount {
     pub fn new((top, bottom): Quotient) -> Self {
         let [top, bottom] =
-            if bottom.bits() <= SHORT_BITS { cancelled(&top, &bottom) } else { [top, bottom] };
+            if bottom.bits() <= SHORT_BITS { made_coprime(&top, &bottom) } else { [top, bottom] };
         Self { top, bottom }
     }
 
@@ -64,12 +58,12 @@ impl Amount {
         if factor.is_one() {
             return self.clone();
         }
-        let [factor, bottom] = cancelled(factor, &self.bottom);
+        let [factor, bottom] = made_coprime(factor, &self.bottom);
         Self { top: &self.top * factor, bottom }
     }
 
     pub fn over(self, divisor: &BigInt) -> Self {
-        let [top, divisor] = cancelled(&self.top, divisor);
+        let [top, divisor] = made_coprime(&self.top, divisor);
         Self { top, bottom: self.bottom * divisor }
     }
 
@@ -85,7 +79,6 @@ impl Amount {
     }
 
     pub fn in_lowest_terms(self) -> BigRational {
-        let [top, bottom] = cancelled(&self.top, &self.bottom);
-        BigRational::new_raw(top, bottom)
+        gcd::in_lowest_terms(&self.top, &self.bottom)
     }
 }

@@ -11,8 +11,10 @@ const HIGHEST_DEGREE: usize = 60;
 const MOST_IN_POLYNOMIALS: usize = 200;
 /// Of a recurrence with constant coefficients.
 const HIGHEST_ORDER: usize = 300;
-/// The order, the degree and the columns of one with polynomial coefficients.
-const MOST_WITH_POLYNOMIALS: [usize; 3] = [12, 10, 80];
+/// Of one with polynomial coefficients.
+const HIGHEST_VARYING_ORDER: usize = 12;
+const HIGHEST_COEFFICIENT_DEGREE: usize = 10;
+const MOST_COLUMNS: usize = 80;
 /// Only a recurrence of such an order is tried with a term that stands alone.
 const HIGHEST_WITH_EXTRA: usize = 4;
 
@@ -41,7 +43,8 @@ pub fn polynomials(
     let mut choices = Vec::new();
     for period in 1..=LONGEST_PERIOD {
         let mut across = tail.to_vec();
-        for varying in 1..=if period == 1 { 1 } else { (most / period).min(HIGHEST_DEGREE + 1) } {
+        let most_varying = if period == 1 { 1 } else { (most / period).min(HIGHEST_DEGREE + 1) };
+        for varying in 1..=most_varying {
             budget.check()?;
             across = differences(&across, period, field);
             let mut rest = across.clone();
@@ -110,10 +113,9 @@ pub fn recurrences(
     most: usize,
     budget: &Budget,
 ) -> Stoppable<Vec<Vec<Column>>> {
-    let [highest_order, highest_degree, most_columns] = MOST_WITH_POLYNOMIALS;
     let mut choices = Vec::new();
-    for degree in 0..=highest_degree {
-        for order in 1..=highest_order {
+    for degree in 0..=HIGHEST_COEFFICIENT_DEGREE {
+        for order in 1..=HIGHEST_VARYING_ORDER {
             let mut leading = vec![0, degree.saturating_sub(1), degree];
             leading.dedup();
             choices.extend(leading.into_iter().map(|leading| recurrence(order, leading, degree)));
@@ -124,7 +126,7 @@ pub fn recurrences(
     let mut with_extras = Vec::new();
     for columns in &choices {
         if super::relation::order(columns) <= HIGHEST_WITH_EXTRA
-            && columns.len() <= most_columns / 3
+            && columns.len() <= MOST_COLUMNS / 3
         {
             let with =
                 |(source, count)| columns.iter().copied().chain(powers(source, count)).collect();
@@ -133,18 +135,19 @@ pub fn recurrences(
     }
     choices.append(&mut with_extras);
     // One of order 0 is a quotient of polynomials.
-    for leading in 1..=highest_degree {
+    for leading in 1..=HIGHEST_COEFFICIENT_DEGREE {
         let over = |count| recurrence(0, leading, 0).into_iter().chain(powers(Source::ONE, count));
-        choices.splice(..0, (1..=highest_degree + 1).map(|count| over(count).collect()));
+        choices
+            .splice(..0, (1..=HIGHEST_COEFFICIENT_DEGREE + 1).map(|count| over(count).collect()));
     }
-    choices.retain(|columns| columns.len() <= most_columns);
+    choices.retain(|columns| columns.len() <= MOST_COLUMNS);
 
     let mut long_orders = Vec::new();
     let window = residues.len().saturating_sub(2 * HIGHEST_ORDER + LEAST_SPARE + FEW_IRREGULAR);
     for skipped in (0..=FEW_IRREGULAR).filter(|&skipped| skipped < residues.len()) {
         let tail = &residues[window + skipped..];
         let order = constant_order(tail, field, budget)?;
-        let is_new = order > highest_order && !long_orders.contains(&order);
+        let is_new = order > HIGHEST_VARYING_ORDER && !long_orders.contains(&order);
         if is_new && 2 * order <= most.min(tail.len() - LEAST_SPARE.min(tail.len())) {
             long_orders.push(order);
         }

@@ -37,6 +37,11 @@ pub struct Support {
     pub spare: usize,
 }
 
+/// Whether so many spare terms could confirm a rule, were they all large.
+pub fn may_suffice(spare: usize, irregular: usize) -> bool {
+    spare >= LEAST_SPARE && (irregular <= FEW_IRREGULAR || spare >= 2 * irregular)
+}
+
 impl Support {
     pub fn needed(self) -> usize {
         self.fitted + self.irregular
@@ -103,7 +108,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn is_enough_for(&self, Support { fitted, irregular, spare }: Support) -> bool {
-        if spare < LEAST_SPARE || (irregular > FEW_IRREGULAR && spare < 2 * irregular) {
+        if !may_suffice(spare, irregular) {
             return false;
         }
         // An irregular term is a failure of the rule, and so counts twice against it.

@@ -1,11 +1,13 @@
 //! Linear relations among the terms of a sequence, which count from 1. One is found modulo primes,
 //! put together by the Chinese remainder theorem, and checked exactly.
 
+use std::borrow::Cow;
+
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::evidence::{Evidence, FEW_IRREGULAR, LEAST_SPARE, in_fields};
+use super::evidence::{Evidence, in_fields, may_suffice};
 use crate::limits::{Budget, Stoppable};
 use crate::math::gcd;
 use crate::math::linear::field::{Field, Reconstruction};
@@ -65,10 +67,16 @@ fn row_of(columns: &[Column], residues: &[u64], n: usize, field: Field) -> Vec<u
     let highest = columns.iter().map(|column| column.power).max().unwrap_or(0);
     let powers = std::iter::successors(Some(1), |&lower| Some(field.product(lower, n as u64)));
     let powers: Vec<_> = powers.take(highest as usize + 1).collect();
-    let entry = |&Column { source, power }: &Column| match source {
-        Source::Term { back } => field.product(residues[n - back - 1], powers[power as usize]),
-        _ => [field.negated(powers[power as usize]), 0, powers[power as usize]]
-            [(source.unit(n) + 1) as usize],
+    let entry = |column: &Column| {
+        let power = powers[column.power as usize];
+        match column.source {
+            Source::Term { back } => field.product(residues[n - back - 1], power),
+            source => match source.unit(n) {
+                0 => 0,
+                1 => power,
+                _ => field.negated(power),
+            },
+        }
     };
     columns.iter().map(entry).collect()
 }
@@ -125,8 +133,7 @@ fn image(
     }
     let spare = (residues.len() + 1 - first) - (size - 1);
     let irregular = first - order(columns) - 1;
-    let is_worth_more = spare >= LEAST_SPARE && irregular <= FEW_IRREGULAR.max(spare / 2);
-    Ok(is_worth_more.then_some(Image { coefficients, unit, first }))
+    Ok(may_suffice(spare, irregular).then_some(Image { coefficients, unit, first }))
 }
 
 impl Relation {
@@ -142,14 +149,14 @@ impl Relation {
         evidence: &Evidence,
         budget: &Budget,
     ) -> Stoppable<Option<Self>> {
-        if image(&columns, &evidence.residues, budget)?.is_none() {
-            return Ok(None);
-        }
+        // Most choices of columns fail in the first field, whose residues are kept.
+        let later_fields = in_fields(evidence.terms).skip(1).map(Cow::Owned);
+        let fields = [Cow::Borrowed(&evidence.residues)].into_iter().chain(later_fields);
         let mut relation = Self { columns, coefficients: Vec::new(), first: 0 };
         let mut residues = Vec::new();
         let mut modulus = BigInt::one();
         let mut outline = None;
-        for (primes, terms) in (1usize..).zip(in_fields(evidence.terms)) {
+        for (primes, terms) in (1usize..).zip(fields) {
             let Some(image) = image(&relation.columns, &terms, budget)? else { break };
             // A prime that divides a minor by chance gives another outline; then all starts afresh.
             if outline.replace((image.unit, image.first)) != Some((image.unit, image.first)) {
@@ -157,6 +164,7 @@ impl Relation {
                 modulus = BigInt::one();
             }
             combine(&mut residues, &mut modulus, &image.coefficients, terms.0);
+            // Reconstruction is dear, so it is tried ever more seldom.
             if primes > 8 && primes % (primes / 4) != 0 {
                 continue;
             }
@@ -246,9 +254,7 @@ impl Relation {
         for n in terms.len() + 1..=terms.len() + count {
             let leading = Some(self.leading(n)).filter(|leading| !leading.is_zero())?;
             let [top, bottom] = self.rest(&known, n);
-            let [top, bottom] = [-top * leading.signum(), bottom * leading.abs()];
-            let common = gcd::gcd(&top, &bottom);
-            known.push(BigRational::new_raw(top / &common, bottom / &common));
+            known.push(gcd::in_lowest_terms(&(-top * leading.signum()), &(bottom * leading.abs())));
         }
         Some(known.split_off(self.order()))
     }

@@ -99,13 +99,17 @@ impl Tray {
     }
 
     pub fn start(&self, anchors: &[u8]) -> Successors {
-        let mut key = anchors.to_vec();
+        let mut start = Successors::default();
+        start.push_keyed(&self.key_of(anchors), anchors);
+        start
+    }
+
+    fn key_of(&self, state: &[u8]) -> SmallVec<[u8; 64]> {
+        let mut key = SmallVec::from_slice(state);
         for kind in &self.kinds {
             key[kind.blocks.clone()].sort_unstable();
         }
-        let mut start = Successors::default();
-        start.push_keyed(&key, anchors);
-        start
+        key
     }
 
     /// The anchor that a move leaves and the one that it comes to, from the keys of its states.
@@ -121,10 +125,9 @@ impl Space for &Tray {
 
     fn expand(&mut self, state: &[u8], next: &mut Successors) -> Stoppable<()> {
         let mut after = SmallVec::<[u8; 64]>::from_slice(state);
-        let mut sorted = after.clone();
+        let sorted = self.key_of(state);
         let mut occupied = Mask::default();
         for kind in &self.kinds {
-            sorted[kind.blocks.clone()].sort_unstable();
             for &anchor in &state[kind.blocks.clone()] {
                 occupied = occupied.toggled(kind.covers[usize::from(anchor)]);
             }
@@ -139,6 +142,7 @@ impl Space for &Tray {
                 reached.clear();
                 reached.push(from);
                 let mut done = 0;
+                // Breadth first; by steps, only from where the block stands.
                 while done < reached.len() && (done == 0 || self.metric == Metric::Move) {
                     for &to in &kind.exits[usize::from(reached[done])] {
                         if !seen.has(to) && !kind.covers[usize::from(to)].meets(others) {

@@ -1,7 +1,6 @@
 //! A random walk: a script's puzzle whose moves are made by chance.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
@@ -10,6 +9,7 @@ use super::space::ScriptSpace;
 use super::{Codec, UserPuzzle};
 use crate::kernels::chance::Walk;
 use crate::kernels::search::{self, Space, Successors};
+use crate::math::gcd::over_common_denominator;
 use crate::math::graph::Graph;
 use crate::report::{Error, Result, fail};
 use crate::value::{Cx, Map, Value, brief, data, expected, number};
@@ -32,10 +32,8 @@ fn probability_of(state: &Value, written: &Value) -> Result<BigRational> {
 fn odds_in(map: &Map) -> Result<Odds> {
     let chances = map.iter().map(|(state, written)| probability_of(state, written));
     let chances = chances.collect::<Result<Vec<_>>>()?;
-    let common = chances.iter().fold(BigInt::one(), |common, chance| common.lcm(chance.denom()));
-    let weight = |chance: &BigRational| chance.numer() * (&common / chance.denom());
-    let mut odds: Odds = map.keys().cloned().zip(chances.iter().map(weight)).collect();
-    let total: BigInt = odds.iter().map(|(_, weight)| weight).sum();
+    let (weights, common) = over_common_denominator(&chances);
+    let total: BigInt = weights.iter().sum();
     if total != common && !map.is_empty() {
         let hint = "a map has each state once, so add up the chances of the ways to one state";
         let is_short = total < common;
@@ -43,8 +41,7 @@ fn odds_in(map: &Map) -> Result<Odds> {
         let error = Error::new(format!("the probabilities add up to {total}, and not to 1"));
         return Err(error.maybe_hint(is_short.then(|| hint.to_owned())));
     }
-    odds.retain(|(_, weight)| !weight.is_zero());
-    Ok(odds)
+    Ok(map.keys().cloned().zip(weights).filter(|(_, weight)| !weight.is_zero()).collect())
 }
 
 impl Rules {

@@ -99,10 +99,12 @@ impl Puzzle for UserPuzzle {
     }
 
     fn panels(&self) -> Vec<Panel> {
-        let board = |state: &Value| matches!(state, Value::Board(_)).then(|| Panel::of(state));
-        match (board(&self.start), self.rules.goal.as_ref().and_then(board)) {
-            (Some(start), Some(goal)) => vec![start.captioned("start"), goal.captioned("goal")],
-            (start, _) => Vec::from_iter(start),
+        match (&self.start, &self.rules.goal) {
+            (Value::Board(_), Some(goal @ Value::Board(_))) => {
+                Panel::start_and_goal(&self.start, goal)
+            }
+            (Value::Board(_), _) => vec![Panel::of(&self.start)],
+            _ => Vec::new(),
         }
     }
 

@@ -6,10 +6,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::One;
-use polynomial::{Polynomial, Term, quotient, sum};
+use polynomial::{Polynomial, quotient};
+pub use polynomial::{Term, sum};
 
 use crate::kernels::guess::{Guess, Kind, Relation, Source};
 use crate::limits::{Budget, Stoppable};
+use crate::math::gcd::over_common_denominator;
 use crate::math::linear::rational;
 use crate::report::{grouped, listed};
 use crate::value::{Value, brief};
@@ -139,10 +141,10 @@ fn integer_roots(relation: &Relation) -> Option<Vec<(i32, usize)>> {
         }
     }
     let (found, rest) = Polynomial::new(characteristic).roots();
-    if rest.length() > 1 || found.iter().any(|&(top, bottom, _)| top == 0 || bottom > 1) {
+    if rest.length() > 1 || found.iter().any(|root| root.top == 0 || root.bottom > 1) {
         return None;
     }
-    let mut roots: Vec<_> = found.into_iter().map(|(top, _, times)| (top, times)).collect();
+    let mut roots: Vec<_> = found.into_iter().map(|root| (root.top, root.times)).collect();
     // A term that stands alone is one more root.
     for (root, source) in [(1, Source::ONE), (-1, Source::Sign)] {
         let more = relation.polynomial_of(source).len();
@@ -205,8 +207,8 @@ fn closed_form(guess: &Guess, terms: &[BigRational], budget: &Budget) -> Stoppab
     let Some(values) = rational::solve(known.map(equation).collect(), unknowns, budget)? else {
         return Ok(None);
     };
-    let common = values.iter().fold(BigInt::one(), |common, value| common.lcm(value.denom()));
-    let mut numerators = values.iter().map(|value| value.numer() * (&common / value.denom()));
+    let (numerators, common) = over_common_denominator(&values);
+    let mut numerators = numerators.into_iter();
     let mut parts = Vec::new();
     for &(root, times) in &roots {
         let multiple = Polynomial::new(numerators.by_ref().take(times).collect());

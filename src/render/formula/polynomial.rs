@@ -5,11 +5,19 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 /// Roots are sought among the fractions with no larger terms.
-const ROOT_LIMITS: [i32; 2] = [100, 12];
+const LARGEST_TOP: i32 = 100;
+const LARGEST_BOTTOM: i32 = 12;
 
 /// Its coefficients from the constant one up; the last is not 0.
 #[derive(Clone, PartialEq)]
 pub struct Polynomial(Vec<BigInt>);
+
+/// The fraction `top / bottom`, with how often it is a root.
+pub struct Root {
+    pub top: i32,
+    pub bottom: i32,
+    pub times: usize,
+}
 
 /// One term of a sum.
 pub struct Term {
@@ -115,20 +123,19 @@ impl Polynomial {
         (carried + &self.0[0]).is_zero().then_some(Self(quotient))
     }
 
-    /// Its small rational roots, each as its numerator, its denominator and how often it is one;
-    /// and the factor that is left.
-    pub fn roots(&self) -> (Vec<(i32, i32, usize)>, Self) {
+    /// Its small rational roots, and the factor that is left.
+    pub fn roots(&self) -> (Vec<Root>, Self) {
         let mut roots = Vec::new();
         let mut rest = self.clone();
-        for bottom in 1..=ROOT_LIMITS[1] {
-            let tops = (0..=ROOT_LIMITS[0]).flat_map(|size| [size, -size]).skip(1);
+        for bottom in 1..=LARGEST_BOTTOM {
+            let tops = [0].into_iter().chain((1..=LARGEST_TOP).flat_map(|size| [size, -size]));
             for top in tops.filter(|top| top.gcd(&bottom) == 1) {
                 let mut times = 0;
                 while let Some(quotient) = rest.without_root(top, bottom) {
                     rest = quotient;
                     times += 1;
                 }
-                roots.extend((times > 0).then_some((top, bottom, times)));
+                roots.extend((times > 0).then_some(Root { top, bottom, times }));
             }
         }
         (roots, rest)
@@ -155,10 +162,9 @@ impl Polynomial {
     /// As a product, with its sign and its content outside. It is not 0.
     pub fn factored(&self) -> Term {
         let is_negative = self.0[self.length() - 1].is_negative();
-        let content = self.content();
-        let primitive = self.over(&if is_negative { -&content } else { content.clone() });
+        let primitive = self.primitive();
         let (roots, rest) = primitive.roots();
-        let linear = |(top, bottom, times): (i32, i32, usize)| {
+        let linear = |Root { top, bottom, times }| {
             raised(&Self(vec![(-top).into(), bottom.into()]).bracketed(), times)
         };
         let mut product = String::new();
@@ -170,7 +176,7 @@ impl Polynomial {
         let whole = primitive.bracketed();
         // The factors are preferred even if they take a third more room.
         let text = if 3 * product.len() <= 4 * whole.len() { product } else { whole };
-        Term { is_negative, text: scaled(&content, &text) }
+        Term { is_negative, text: scaled(&self.content(), &text) }
     }
 
     /// As the terms of a sum: one, if it is better written as a product.
@@ -180,13 +186,14 @@ impl Polynomial {
             return expanded;
         }
         let product = self.factored();
-        let has_factors = product.text.trim_start_matches(|it: char| it.is_ascii_digit())
-            != self.primitive_text();
+        let without_content = product.text.trim_start_matches(|it: char| it.is_ascii_digit());
+        let has_factors = without_content != self.primitive().bracketed();
         if has_factors { vec![product] } else { expanded }
     }
 
-    fn primitive_text(&self) -> String {
-        self.over(&(self.content() * self.0[self.length() - 1].signum())).bracketed()
+    /// Over its content, and with a positive highest coefficient. It is not 0.
+    fn primitive(&self) -> Self {
+        self.over(&(self.content() * self.0[self.length() - 1].signum()))
     }
 
     /// Times something that starts with a letter or a bracket, or with a digit. It is not 0.

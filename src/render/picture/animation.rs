@@ -13,6 +13,7 @@ use super::tokens::{self, Forms};
 use crate::math::connectivity;
 use crate::math::grid::Shape;
 use crate::render::color::INK;
+use crate::render::pieces::pieces_of;
 use crate::report::Result;
 use crate::value::style::Style;
 use crate::value::{Board, Value};
@@ -39,13 +40,8 @@ enum Change {
 }
 
 fn cells_by_content(board: &Board) -> BTreeMap<&Value, Vec<u32>> {
-    let mut cells = BTreeMap::<_, Vec<_>>::new();
-    for (cell, content) in (0..).zip(board.contents()) {
-        if !content.is_none() {
-            cells.entry(content).or_default().push(cell);
-        }
-    }
-    cells
+    let with_content = |cells: Vec<u32>| (&board.contents()[cells[0] as usize], cells);
+    pieces_of(board.contents()).into_iter().map(with_content).collect()
 }
 
 /// The cells that each block starts on.

@@ -96,11 +96,8 @@ impl Drawing<'_> {
             canvas.add(shape.cells().map(hole).fold(holes, Group::add));
         }
         let box_of = |cell: usize| match style {
-            Style::Form(form) if let Some((height, width)) = form.boxes => {
-                let (row, column) = shape.position(cell);
-                (row / height, column / width)
-            }
-            _ => (0, 0),
+            Style::Form(form) => form.box_at(shape.position(cell)),
+            _ => None,
         };
         canvas.add(stroke(outlines(shape, box_of)?, FOREGROUND, 2.4));
         if let Some(coordinates) = self.coordinates {

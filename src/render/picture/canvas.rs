@@ -24,6 +24,12 @@ impl Point {
         Self(angle.cos(), angle.sin())
     }
 
+    /// Of one point or more.
+    pub fn mean(points: impl ExactSizeIterator<Item = Self>) -> Self {
+        let share = (points.len() as f64).recip();
+        points.fold(Self::default(), Add::add) * share
+    }
+
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }

@@ -7,8 +7,7 @@ use super::canvas::{Canvas, FOREGROUND, Point, css, rectangle, text_width};
 use super::names::short_name;
 use crate::limits;
 use crate::math::grid::Shape;
-use crate::math::real;
-use crate::render::color::{self, Color, LADDER, PALETTE, ramp, rung};
+use crate::render::color::{self, Color, LADDER, ramp, rung};
 use crate::render::pieces::WALL;
 use crate::report::Result;
 use crate::value::style::{Emphasis, Marks};
@@ -32,13 +31,10 @@ pub struct Coloring {
     says_all: bool,
 }
 
-/// A color of CSS, or a number from 1 for one of the palette.
+/// A color of CSS, or the number of one on the `LADDER`, from 0.
 fn read_color(written: &Value) -> Result<Color> {
     let color = match *written {
-        Value::Int(number @ 1..) => {
-            PALETTE.iter().chain(&[color::INDIGO]).nth(number as usize - 1).copied()
-        }
-        Value::Int(0) => Some(color::CREAM),
+        Value::Int(number @ 0..) => LADDER.get(number as usize).copied(),
         _ => written.as_str().and_then(color::parse),
     };
     color.ok_or_else(|| {
@@ -51,15 +47,12 @@ fn read_color(written: &Value) -> Result<Color> {
 /// Where each of some numbers in order lies, from 0 at the first to 1 at the last; `None` if they
 /// are not all finite numbers.
 fn fractions(values: &[&Value]) -> Option<Vec<f64>> {
-    let size = |value: &Value| match *value {
-        Value::Int(n) => Some(n as f64),
-        Value::Float(x) => Some(x.get()),
-        _ => number::rational(value).map(|exact| real::nearest(&exact)),
-    };
-    let least = size(values.first()?)?;
-    let span = size(values.last()?)? - least;
-    let fraction = |value: &&Value| Some((size(value)? - least) / span);
-    span.is_normal().then(|| values.iter().map(fraction).collect())?
+    let least = number::nearest_float(values.first()?)?;
+    let span = number::nearest_float(values.last()?)? - least;
+    if !span.is_normal() {
+        return None;
+    }
+    values.iter().map(|value| Some((number::nearest_float(value)? - least) / span)).collect()
 }
 
 impl Coloring {
@@ -73,14 +66,12 @@ impl Coloring {
         distinct.sort_unstable();
         let values: Vec<_> = distinct.into_iter().collect();
         let count = values.len();
-        let is_scale = count > LADDER.len();
-        let colors: Vec<_> = match fractions(&values) {
-            _ if !is_scale => (0..count).map(|rank| rung(rank, count)).collect(),
-            fractions => {
-                let by_rank = || (0..count).map(|rank| rank as f64 / (count - 1) as f64).collect();
-                let shade = |fraction: f64| ramp((fraction * SHADES).round() / SHADES);
-                fractions.unwrap_or_else(by_rank).into_iter().map(shade).collect()
-            }
+        let colors: Vec<_> = if count <= LADDER.len() {
+            (0..count).map(|rank| rung(rank, count)).collect()
+        } else {
+            let by_rank = || (0..count).map(|rank| rank as f64 / (count - 1) as f64).collect();
+            let shade = |fraction: f64| ramp((fraction * SHADES).round() / SHADES);
+            fractions(&values).unwrap_or_else(by_rank).into_iter().map(shade).collect()
         };
         let colors = values.into_iter().cloned().zip(colors).collect();
         Ok(Self {

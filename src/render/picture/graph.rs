@@ -25,6 +25,7 @@ const WIDEST_WITH_NAMES: f64 = 12.0;
 const SIZE_OF_DOTTED: f64 = 720.0;
 
 pub struct Drawing<'a> {
+    /// It has passed `check_size`.
     pub network: &'a Network,
     /// Where the script puts each vertex, with y upwards.
     pub at: Option<Vec<[f64; 2]>>,
@@ -116,7 +117,6 @@ impl Drawing<'_> {
     pub fn draw(&self, route: &[(usize, bool)]) -> Result<Canvas> {
         let network = self.network;
         let graph = network.graph();
-        check_size(network)?;
         let (points, vertices) = match &self.at {
             Some(given) => scaled(given),
             None => (usual_points(network)?, Vertices::Discs),

@@ -20,6 +20,11 @@ fn chosen(count: usize, stride: usize) -> impl Iterator<Item = usize> {
     (0..count).filter(move |line| *line == 0 || (line + 1) % stride == 0)
 }
 
+/// How far along a line its label stands. Hexagons lean, so there it is at the line's first cell.
+fn line_start(shape: &Shape, mut places: impl Iterator<Item = usize>) -> Option<usize> {
+    if shape.is_hexagonal() { places.position(|place| shape.present[place]) } else { Some(0) }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coordinates {
     /// Those of the columns above, and of the rows on the left.
@@ -37,22 +42,16 @@ pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, coordinates: Coordina
     let away = |letters: usize| 0.5 + size * (0.55 + 0.3 * letters as f64) / CELL;
     let has_files =
         coordinates == Coordinates::Chess && longest <= MOST_FILES && !shape.is_hexagonal();
-    // Hexagons lean, so each line is labeled at its own first cell.
-    let first = |mut cells: &mut dyn Iterator<Item = usize>| match shape.is_hexagonal() {
-        true => Iterator::position(&mut cells, |cell| shape.present[cell]),
-        false => Some(0),
-    };
     for row in chosen(shape.height, stride) {
-        let Some(start) = first(&mut (row * shape.width..(row + 1) * shape.width)) else {
-            continue;
-        };
+        let cells = row * shape.width..(row + 1) * shape.width;
+        let Some(start) = line_start(shape, cells) else { continue };
         let text = if has_files { shape.height - row } else { row + 1 }.to_string();
         let at = centre_at(shape, row as f64, start as f64 - away(text.len()));
         canvas.write(&text, at, size, MUTED);
     }
     for column in chosen(shape.width, stride) {
-        let mut cells = (column..shape.present.len()).step_by(shape.width);
-        let Some(start) = first(&mut cells) else { continue };
+        let cells = (column..shape.present.len()).step_by(shape.width);
+        let Some(start) = line_start(shape, cells) else { continue };
         let (text, row) = match has_files {
             true => (char::from(b'a' + column as u8).into(), (shape.height - 1) as f64 + away(1)),
             false => ((column + 1).to_string(), start as f64 - away(1)),

@@ -11,9 +11,9 @@ use crate::math::permutation::Permutation;
 use crate::math::space::Dimensions;
 use crate::render::pieces::label_of;
 use crate::render::solid::Solid;
-use crate::report::{Error, Result, counted, fail};
+use crate::report::{Error, Result, counted, fail, grouped};
 use crate::value::coordinates::point_of;
-use crate::value::style::{Display, Holding, Marks, Panel, Style};
+use crate::value::style::{Display, Holding, Marks, Panel};
 use crate::value::{
     Board, Cx, DrawnOn, List, Map, Network, Path, Value, brief, data, expected, slice,
 };
@@ -176,7 +176,8 @@ impl Reader<'_> {
         for (item, caption) in items {
             self.entries += 1;
             if self.entries > MOST_ON_A_SHEET {
-                fail!("a sheet has at most 5,000 figures"; "`take(xs, 100)` gives the first 100");
+                fail!("a sheet has at most {} figures", grouped(MOST_ON_A_SHEET);
+                    "`take(xs, 100)` gives the first 100");
             }
             entries.push((ensure_stack(|| self.read(item))?, caption));
         }
@@ -248,9 +249,8 @@ fn of_solid(solid: Solid, holding: Holding) -> Subject {
         return Subject::Solid(solid, holding);
     }
     let [_, height, width] = solid.region.sides;
-    let style = if holding == Holding::Pieces { Style::Tiling } else { Style::Plain };
     let shape = Shape::new(height, width, solid.region.present);
-    Subject::Region(Board::new(shape, solid.contents).styled(style))
+    Subject::Region(Board::new(shape, solid.contents).styled(holding.style()))
 }
 
 /// Cells in the plane could as well be a route, or points.

@@ -60,7 +60,7 @@ pub fn sliding_pieces(board: &Board) -> Vec<Vec<u32>> {
 /// The middle of a piece, or of its nearest cell if that is not well within it.
 fn label_place(shape: &Shape, piece: &[u32]) -> Point {
     let centres = || piece.iter().map(|&cell| centre(shape, cell as usize));
-    let mean = centres().fold(Point::default(), |sum, it| sum + it) * (piece.len() as f64).recip();
+    let mean = Point::mean(centres());
     let distance = |point: &Point| (*point - mean).length();
     let nearest = centres().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(mean);
     let near = centres().filter(|point| distance(point) < distance(&nearest) + 0.1).count();

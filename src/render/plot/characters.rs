@@ -3,6 +3,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::raster::place;
 use super::{Axis, Drawn, Plot, Raster, Series};
 use crate::limits::{self, Stoppable};
 use crate::render::grid::table;
@@ -23,10 +24,6 @@ fn braille(dots: &Raster, row: usize, column: usize) -> char {
         }
     }
     char::from_u32(0x2800 + bits).filter(|_| bits != 0).unwrap_or(' ')
-}
-
-fn place(fraction: f64, size: usize) -> usize {
-    ((fraction * size as f64) as usize).min(size - 1)
 }
 
 fn sign(series: usize) -> char {

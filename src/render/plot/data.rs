@@ -16,17 +16,10 @@ const LONGEST_NAME: usize = 40;
 const LARGEST: f64 = 1e300;
 
 fn coordinate(value: &Value, scale: Scale) -> Result<f64> {
-    if !value.is_number() {
-        return Err(expected("a number to plot", value));
+    let size = number::nearest_float(value).ok_or_else(|| expected("a number to plot", value))?;
+    if matches!(value, Value::Float(_)) && size.is_infinite() {
+        fail!("{} has no place on a plot", brief(value); "put `none` for it, which is left out");
     }
-    let size = match *value {
-        Value::Int(n) => n as f64,
-        Value::Float(x) if x.get().is_infinite() => {
-            fail!("{} has no place on a plot", brief(value); "put `none` for it, which is left out")
-        }
-        Value::Float(x) => x.get(),
-        _ => real::nearest(&number::rational(value).expect("the other numbers are exact")),
-    };
     match scale {
         Scale::Linear if size.abs() > LARGEST => {
             fail!("{} is too large for a plain scale", brief(value); "give `log: true`")

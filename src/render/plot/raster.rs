@@ -3,6 +3,12 @@
 
 pub type Pixel = [i32; 2];
 
+/// Which of so many equal parts of a line holds a fraction from 0 to 1.
+#[inline]
+pub fn place(fraction: f64, parts: usize) -> usize {
+    ((fraction * parts as f64) as usize).min(parts - 1)
+}
+
 pub struct Raster {
     width: usize,
     height: usize,
@@ -17,8 +23,7 @@ impl Raster {
     /// The pixel of a point whose coordinates run from 0 to 1.
     #[inline]
     pub fn pixel(&self, [x, y]: [f64; 2]) -> Pixel {
-        let along = |fraction: f64, size: usize| ((fraction * size as f64) as usize).min(size - 1);
-        [along(x, self.width) as i32, along(y, self.height) as i32]
+        [place(x, self.width) as i32, place(y, self.height) as i32]
     }
 
     pub fn has(&self, [x, y]: Pixel) -> bool {

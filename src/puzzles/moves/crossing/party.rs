@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive};
 use rustc_hash::FxBuildHasher;
@@ -12,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::Crossing;
 use crate::kernels::moves::crossing::{Island, Kind, River};
 use crate::limits;
+use crate::math::gcd::over_common_denominator;
 use crate::report::{Error, Result, fail};
 use crate::value::{Cx, FromValue, Value, brief, expected, number};
 
@@ -126,14 +126,14 @@ impl Party {
             numbers.keys().map(|person| self.weight_of(cx, person)).collect::<Result<Vec<_>>>();
         let weights = weights.map_err(|error| error.in_argument("weight"))?;
         // The search works in whole numbers, so every weight is scaled by one denominator.
-        let unit = weights.iter().fold(BigInt::one(), |unit, weight| unit.lcm(weight.denom()));
-        let whole = |weight: &BigRational| (weight * &unit).to_integer().to_u64().map(u128::from);
+        let (weights, unit) = over_common_denominator(&weights);
         let mut kinds = Vec::new();
         for ((person, &number), weight) in numbers.iter().zip(&weights) {
             let too_fine =
                 || Error::new("these weights have too many digits").in_argument("weight");
             let rows = self.rowers.as_ref().is_none_or(|rowers| rowers.contains(person));
-            kinds.push(Kind { number, weight: whole(weight).ok_or_else(too_fine)?, rows });
+            let weight = weight.to_u64().ok_or_else(too_fine)?.into();
+            kinds.push(Kind { number, weight, rows });
         }
         // A boat too large for the type bears everyone anyway.
         let capacity = (capacity * &unit).to_integer().to_u128().unwrap_or(u128::MAX);

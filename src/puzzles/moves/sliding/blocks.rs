@@ -51,7 +51,10 @@ fn read_start(board: &Board, is_lengthwise: bool) -> Result<Vec<Placed>> {
         fail!("this board has no empty cell"; "write `.` for one, or `none` in a list of rows");
     }
     let mut blocks = found_on(board);
-    for Placed { label, block, .. } in blocks.iter_mut().filter(|_| is_lengthwise) {
+    if !is_lengthwise {
+        return Ok(blocks);
+    }
+    for Placed { label, block, .. } in &mut blocks {
         let is_along = |&(down, right): &Step| {
             (0..).zip(&block.form).all(|(times, &offset)| offset == (times * down, times * right))
         };
@@ -67,9 +70,7 @@ fn read_start(board: &Board, is_lengthwise: bool) -> Result<Vec<Placed>> {
 }
 
 fn set_goals(board: &Board, blocks: &mut [Placed], goal: &Board) -> Result<()> {
-    if goal.shape().lattice != board.shape().lattice {
-        fail!("only one of the start and the goal is hexagonal"; "give both to `hexagonal`");
-    }
+    board.check_lattice_of_goal(goal)?;
     if (goal.height(), goal.width()) != (board.height(), board.width()) {
         fail!(
             "the goal is {} by {}, and the start is {} by {}",

@@ -112,8 +112,7 @@ impl Puzzle for Sliding {
                 *goal.content_mut(cell) = label.clone();
             }
         }
-        let start = Panel::of(self.board_of(&self.start)).captioned("start");
-        vec![start, Panel::of(goal).captioned("goal")]
+        Panel::start_and_goal(self.board_of(&self.start), goal)
     }
 
     fn abilities(&self) -> Abilities<'_> {

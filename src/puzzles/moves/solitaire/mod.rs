@@ -94,11 +94,11 @@ fn read_goals(board: &Board, layout: &Layout, goal: Option<Value>) -> Result<Vec
     Ok(match goal {
         None => (0..layout.holes()).map(|hole| layout.lone_peg(hole)).collect(),
         Some(Value::Board(goal)) if goal.shape() == board.shape() => vec![pegs_on(&goal)?],
-        Some(Value::Board(goal)) if goal.shape().lattice != board.shape().lattice => {
-            fail!("only one of the start and the goal is hexagonal"; "give both to `hexagonal`")
+        Some(Value::Board(goal)) => {
+            board.check_lattice_of_goal(&goal)?;
+            fail!("the goal has another shape than the start";
+                "both need the same rows and columns, with `#` in the same places")
         }
-        Some(Value::Board(_)) => fail!("the goal has another shape than the start";
-            "both need the same rows and columns, with `#` in the same places"),
         Some(cell) if board.find(&cell).is_ok() => {
             vec![layout.lone_peg(layout.hole(board.cell(&cell)?))]
         }
@@ -176,12 +176,10 @@ impl Puzzle for Solitaire {
     }
 
     fn panels(&self) -> Vec<Panel> {
-        let start = Panel::of(self.write_state(&self.game.start));
+        let start = self.write_state(&self.game.start);
         match &self.game.goals[..] {
-            [goal] => {
-                vec![start.captioned("start"), Panel::of(self.write_state(goal)).captioned("goal")]
-            }
-            _ => vec![start],
+            [goal] => Panel::start_and_goal(start, self.write_state(goal)),
+            _ => vec![Panel::of(start)],
         }
     }
 

@@ -79,12 +79,17 @@ impl Solitaire {
 
     /// A chain of jumps that leads from one position to another.
     fn chain_between(&self, before: &Position, after: &Position) -> Option<Value> {
-        // The visit is broken off by the chain that is sought, or by a stop.
-        let outcome = self.layout().each_move(before, Metric::Move, &mut |chain, reached| {
-            limits::spend(reached.len()).map_err(|_| None)?;
-            if reached == after { Err(Some(self.jumps_of(chain))) } else { Ok(()) }
+        let mut found = None;
+        // The first such chain ends the search. So does a stop, which the caller checks for.
+        let _ = self.layout().each_move(before, Metric::Move, &mut |chain, reached| {
+            limits::spend(reached.len()).map_err(drop)?;
+            if reached == after {
+                found = Some(self.jumps_of(chain));
+                return Err(());
+            }
+            Ok(())
         });
-        Some(Value::list(self.stops(&outcome.err()??)))
+        found.map(|jumps| Value::list(self.stops(&jumps)))
     }
 }
 

@@ -168,8 +168,10 @@ impl Puzzle for Taquin {
     }
 
     fn panels(&self) -> Vec<Panel> {
-        let start = Panel::of(self.board_of(&self.labelled.start)).captioned("start");
-        vec![start, Panel::of(self.board_of(&self.labelled.goal)).captioned("goal")]
+        Panel::start_and_goal(
+            self.board_of(&self.labelled.start),
+            self.board_of(&self.labelled.goal),
+        )
     }
 
     fn abilities(&self) -> Abilities<'_> {

@@ -2,9 +2,9 @@
 
 use super::Taquin;
 use crate::kernels::moves::taquin::Obstacle;
-use crate::puzzles::{Proof, Reason};
+use crate::puzzles::{Proof, Puzzle, Reason};
 use crate::report::counted;
-use crate::value::style::{Marks, Panel};
+use crate::value::style::Marks;
 use crate::value::{Value, brief};
 
 const GAP_HOME: &str =
@@ -15,11 +15,10 @@ impl Taquin {
         let about = |reason, mut cells: Vec<usize>, claim: &dyn Fn(String) -> String| {
             cells.sort_unstable();
             let marks = Marks::on(cells.iter().map(|&cell| self.site().places[cell]));
-            let goal = Panel::of(self.board_of(&self.labelled.goal)).captioned("goal");
-            let start = Panel::of(self.board_of(&self.labelled.start)).captioned("start");
+            let panels = self.panels().into_iter().map(|panel| panel.marked(marks.clone()));
             let cells = Value::list(cells.into_iter().map(|cell| self.name_of(cell)));
             let proof = Proof::new(reason, format!("{GAP_HOME} {}", claim(brief(&cells))));
-            proof.with("cells", cells).showing([start.marked(marks.clone()), goal.marked(marks)])
+            proof.with("cells", cells).showing(panels)
         };
         match obstacle {
             Obstacle::Parity { exchanges, gap_steps } => {

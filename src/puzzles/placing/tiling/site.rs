@@ -7,7 +7,7 @@ use crate::puzzles::Proof;
 use crate::puzzles::placing::boards::{same_shape, size_of};
 use crate::report::counted;
 use crate::value::coordinates::{name_of, point_of};
-use crate::value::style::{Display, Holding, Marks, Panel, Style};
+use crate::value::style::{Display, Holding, Marks, Panel};
 use crate::value::{Board, Map, Value, brief};
 
 enum Form {
@@ -77,10 +77,7 @@ impl Site {
     /// A board or a map, given what each place holds.
     pub fn holding(&self, contents: Vec<Value>, holding: Holding) -> Value {
         match &self.form {
-            Form::Board(board) => {
-                let style = if holding == Holding::Pieces { Style::Tiling } else { Style::Plain };
-                board.holding(contents).styled(style).into()
-            }
+            Form::Board(board) => board.holding(contents).styled(holding.style()).into(),
             Form::Coordinates(cells) => {
                 let entries =
                     cells.iter().map(|&cell| (self.name_of(cell), contents[cell].clone()));

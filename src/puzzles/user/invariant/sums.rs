@@ -6,6 +6,7 @@ use super::{Finding, Quantity};
 use crate::limits::{Budget, Stoppable};
 use crate::math::linear::invariants::{Aim, Invariant, Invariants};
 use crate::puzzles::Reason;
+use crate::render::formula;
 use crate::report::listed;
 use crate::value::{Map, Value};
 
@@ -156,20 +157,14 @@ fn as_count(terms: &[(&Term, i64)]) -> Option<String> {
 }
 
 fn as_code(terms: &[(&Term, i64)]) -> String {
-    let mut code = String::new();
-    for &(term, weight) in terms {
-        code += match (code.is_empty(), weight < 0) {
-            (true, true) => "-",
-            (true, false) => "",
-            (false, true) => " - ",
-            (false, false) => " + ",
+    let weighted = |&(term, weight): &(&Term, i64)| {
+        let text = match weight.abs() {
+            1 => term.code(),
+            size => format!("{size} * {}", term.code()),
         };
-        if weight.abs() > 1 {
-            code += &format!("{} * ", weight.abs());
-        }
-        code += &term.code();
-    }
-    format!("`{code}`")
+        formula::Term { is_negative: weight < 0, text }
+    };
+    format!("`{}`", formula::sum(terms.iter().map(weighted)))
 }
 
 fn quantity(invariant: &Invariant, terms: &[Term], start: &[i64], goals: &[Vec<i64>]) -> Quantity {

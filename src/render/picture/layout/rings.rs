@@ -9,6 +9,7 @@ use std::f64::consts::TAU;
 
 use super::{Part, Point, least_gap};
 use crate::limits::{self, Stoppable};
+use crate::math::permutation::Permutation;
 use crate::math::random::Random;
 
 const ROUNDS: usize = 200;
@@ -34,9 +35,7 @@ fn barycentric(part: &Part, outer: &[usize]) -> Stoppable<Vec<Point>> {
     let inner: Vec<_> = (0..part.order()).filter(|vertex| !outer.contains(vertex)).collect();
     for _ in 0..ROUNDS {
         for &vertex in &inner {
-            let neighbors = &part.neighbors[vertex];
-            let sum = neighbors.iter().fold(Point::default(), |sum, &it| sum + points[it]);
-            points[vertex] = sum * (neighbors.len() as f64).recip();
+            points[vertex] = Point::mean(part.neighbors[vertex].iter().map(|&it| points[it]));
         }
     }
     Ok(points)
@@ -66,7 +65,7 @@ fn around(part: &Part, outer: &[usize]) -> Stoppable<impl Iterator<Item = Vec<Po
 }
 
 /// Some map of the vertices that keeps all distances, by backtracking in a random order.
-fn random_symmetry(distances: &[Vec<usize>], random: &mut Random) -> Option<Vec<usize>> {
+fn random_symmetry(distances: &[Vec<usize>], random: &mut Random) -> Option<Permutation> {
     let order = distances.len();
     let mut candidates: Vec<_> = (0..order).collect();
     random.shuffle(&mut candidates);
@@ -80,9 +79,9 @@ fn random_symmetry(distances: &[Vec<usize>], random: &mut Random) -> Option<Vec<
         let Some(&vertex) = vertices.get(chosen.len()) else {
             let mut images = vec![0; order];
             for (&vertex, &place) in vertices.iter().zip(&chosen) {
-                images[vertex] = candidates[place];
+                images[vertex] = candidates[place] as u32;
             }
-            return Some(images);
+            return Some(Permutation::from_images(images));
         };
         let fits = |&place: &usize| {
             let from_image = &distances[candidates[place]];
@@ -102,18 +101,12 @@ fn random_symmetry(distances: &[Vec<usize>], random: &mut Random) -> Option<Vec<
 
 /// The cycles of a symmetry that a rotation can show: all of one length, but for a vertex that may
 /// stay in the middle.
-fn as_rotation(images: &[usize]) -> Option<Vec<Vec<usize>>> {
-    let mut cycles = Vec::<Vec<usize>>::new();
-    for start in (0..images.len()).filter(|&vertex| images[vertex] != vertex) {
-        let next = |&last: &usize| Some(images[last]).filter(|&it| it != start);
-        let cycle: Vec<_> = std::iter::successors(Some(start), next).collect();
-        if cycle.iter().all(|&vertex| vertex >= start) {
-            cycles.push(cycle);
-        }
-    }
+fn as_rotation(symmetry: &Permutation, order: usize) -> Option<Vec<Vec<usize>>> {
+    let vertices = |cycle: Vec<u32>| cycle.into_iter().map(|vertex| vertex as usize).collect();
+    let cycles: Vec<Vec<_>> = symmetry.cycles().into_iter().map(vertices).collect();
     let fold = cycles.first()?.len();
     let is_even = cycles.iter().all(|cycle| cycle.len() == fold);
-    let stays = images.len() - cycles.iter().map(Vec::len).sum::<usize>();
+    let stays = order - cycles.iter().map(Vec::len).sum::<usize>();
     (is_even && fold >= 3 && stays <= 1 && cycles.len() <= MOST_RINGS).then_some(cycles)
 }
 
@@ -128,8 +121,8 @@ fn rotations(part: &Part) -> Stoppable<Vec<Vec<Vec<usize>>>> {
         let Some(symmetry) = random_symmetry(&distances, &mut random) else { break };
         let mut power = symmetry.clone();
         for _ in 1..order {
-            found.extend(as_rotation(&power));
-            power = power.iter().map(|&vertex| symmetry[vertex]).collect();
+            found.extend(as_rotation(&power, order));
+            power = power.then(&symmetry);
         }
     }
     // The vertices in their own order, which chance would seldom give.

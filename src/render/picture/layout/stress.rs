@@ -64,8 +64,7 @@ fn minimize_stress(order: usize, pairs: &mut [Pair], random: &mut Random) -> Sto
 /// Turned as a book would set it: with its edges level and upright if they make a grid; else with a
 /// line of symmetry across the page; else with its longest extent so.
 pub fn leveled(points: &[Point], part: &Part) -> Vec<Point> {
-    let sum = points.iter().fold(Point::default(), |sum, &point| sum + point);
-    let middle = sum * (points.len() as f64).recip();
+    let middle = Point::mean(points.iter().copied());
     let offsets: Vec<_> = points.iter().map(|&point| point - middle).collect();
     let longest = mean_direction(offsets.iter().copied(), 2.0).0;
     let edges = part.edges.iter().map(|&[a, b]| (points[a] - points[b]).unit());
@@ -110,14 +109,16 @@ fn mean_direction(vectors: impl Iterator<Item = Point>, fold: f64) -> (Point, f6
 /// In a small layout, a line of symmetry through the middle and the first vertex that has one.
 fn mirror_line(offsets: &[Point], part: &Part) -> Option<Point> {
     const MOST_VERTICES: usize = 7;
+    if offsets.len() > MOST_VERTICES {
+        return None;
+    }
     let is_mirror = |line: &Point| {
         offsets.iter().all(|&point| {
             let image = *line * (2.0 * point.dot(*line)) - point;
             offsets.iter().any(|&other| (other - image).length() < 0.1)
         })
     };
-    let mut vertices: Vec<_> =
-        (0..offsets.len()).filter(|_| offsets.len() <= MOST_VERTICES).collect();
+    let mut vertices: Vec<_> = (0..offsets.len()).collect();
     // The busiest first, since the picture is built round it.
     let parallels = |vertex: usize| part.parallel.iter().filter(|it| it.contains(&vertex)).count();
     vertices
