@@ -229,7 +229,16 @@ impl Board {
             present[to] = true;
             turned.contents[to] = self.contents[cell].clone();
         }
-        let Style::Form(form) = &self.style else { return Ok(turned.styled(self.style.clone())) };
+        let form = match &self.style {
+            Style::Form(form) => form,
+            Style::Tiles(barriers) => {
+                let remain =
+                    barriers.iter().filter(|pair| pair.iter().all(|&at| self.shape.present[at]));
+                let barriers = remain.map(|pair| pair.map(moved)).collect();
+                return Ok(turned.styled(Style::Tiles(Rc::new(barriers))));
+            }
+            style => return Ok(turned.styled(style.clone())),
+        };
         let mut is_given = vec![false; turned.contents.len()];
         for cell in self.shape.cells() {
             is_given[moved(cell)] = form.is_given[cell];

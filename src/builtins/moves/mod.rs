@@ -177,14 +177,23 @@ builtins!(
     /// shortest solution; with `method: "quick"` it gives a longer one at once, even on a large
     /// board.
     ///
-    /// On a board with no empty cell, 0 is a gap.
+    /// On a board with no empty cell, 0 is a gap. `barriers:` lists pairs of cells between which
+    /// nothing slides.
     ///
     /// > solve(taquin(board { 1 2 3 / . 4 5 })).moves
     /// [4, 5]
     /// > explain(taquin(board { 2 1 3 / 4 5 . })).reason
     /// "parity"
-    fn taquin(_: Cx, board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<AnyPuzzle> {
-        Taquin::new(board, goal).map(AnyPuzzle::new)
+    /// > explore(taquin(board { 1 2 3 / 4 5 . }, barriers: [[[1, 2], [2, 2]]])).states
+    /// 30
+    fn taquin(
+        _: Cx,
+        board: Rc<Board>,
+        goal: Option<Rc<Board>>,
+        #[named] barriers: Option<Vec<Data>>,
+    ) -> Result<AnyPuzzle> {
+        let barriers: Vec<Value> = barriers.into_iter().flatten().map(|pair| pair.0).collect();
+        Taquin::new(board, goal, &barriers).map(AnyPuzzle::new)
     }
 
     /// A puzzle of sliding blocks, such as Klotski. The cells with one label are a block, and a

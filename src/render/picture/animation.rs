@@ -50,7 +50,7 @@ type Blocks<'a> = BTreeMap<&'a Value, Vec<u32>>;
 /// The contents whose cells are joined, and keep their shape from the first frame to the last.
 fn blocks(boards: &[Rc<Board>]) -> Blocks<'_> {
     let shape = boards[0].shape();
-    if matches!(boards[0].style(), Style::Tiles | Style::Pegs | Style::Chess) {
+    if matches!(boards[0].style(), Style::Tiles(_) | Style::Pegs | Style::Chess) {
         return Blocks::new();
     }
     let neighbors = shape.neighbor_lists();
@@ -238,8 +238,11 @@ pub fn animate(boards: &[Rc<Board>], drawing: &Drawing, forms: &mut Forms) -> Re
     check_count(first.contents().len(), 2500, "cells that move")?;
     let style = first.style();
     let has_figures = matches!(style, Style::Pegs | Style::Chess);
-    // Whatever else moves is a tile in a tray.
-    let tray = first.clone().styled(if has_figures { style.clone() } else { Style::Tiles });
+    let tray = match style {
+        Style::Pegs | Style::Chess | Style::Tiles(_) => first.clone(),
+        // Whatever else moves is a tile in a tray.
+        _ => first.clone().styled(Style::Tiles(Rc::default())),
+    };
     let mut canvas = Drawing { board: &tray, coloring: None, ..*drawing }.empty()?;
 
     let blocks = blocks(boards);

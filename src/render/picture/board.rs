@@ -51,7 +51,8 @@ impl Drawing<'_> {
         let board = self.board;
         let shape = board.shape();
         let is_small = shape.present.len() <= MOST_RULED;
-        let has_tokens = matches!(board.style(), Style::Tiling | Style::Tiles | Style::Blocks(_));
+        let has_tokens =
+            matches!(board.style(), Style::Tiling | Style::Tiles(_) | Style::Blocks(_));
         let coloring = self.coloring.filter(|_| !has_tokens);
         let asked = |cell: usize| coloring?.of_place(shape, cell, &board.contents()[cell]);
         let color = |cell: usize| match board.style() {
@@ -61,7 +62,7 @@ impl Drawing<'_> {
             Style::Chess if is_small => Some(chequer(shape, cell)),
             Style::Pegs => Some(WOOD),
             Style::Piece => Some(color::SKY),
-            Style::Tiles | Style::Blocks(_) => Some(TRAY),
+            Style::Tiles(_) | Style::Blocks(_) => Some(TRAY),
             _ => None,
         };
         let mut colors: Vec<_> = (0..shape.present.len()).map(color).collect();
@@ -81,7 +82,7 @@ impl Drawing<'_> {
             Style::Plain | Style::Form(_) | Style::Piece | Style::Tiling => true,
             _ if shape.is_hexagonal() => true,
             Style::Maze => self.board.shape().is_rectangle(),
-            Style::Chess | Style::Pegs | Style::Tiles | Style::Blocks(_) => false,
+            Style::Chess | Style::Pegs | Style::Tiles(_) | Style::Blocks(_) => false,
         };
         let most_ruled = if self.coloring.is_some() { MOST_RULED / 4 } else { MOST_RULED };
         if is_ruled && shape.present.len() <= most_ruled {
@@ -100,6 +101,12 @@ impl Drawing<'_> {
             _ => None,
         };
         canvas.add(stroke(outlines(shape, box_of)?, FOREGROUND, 2.4));
+        if let Style::Tiles(barriers) = style
+            && !barriers.is_empty()
+        {
+            let bars = stroke(cells::borders_between(shape, barriers), FOREGROUND, 6.0);
+            canvas.add(bars.set("stroke-linecap", "round"));
+        }
         if let Some(coordinates) = self.coordinates {
             margins::add_coordinates(&mut canvas, shape, coordinates);
         }
@@ -154,7 +161,7 @@ impl Drawing<'_> {
                 tokens::add_tiling(&mut canvas, board, &pieces, &colors)?;
                 route::add(&mut canvas, board, route);
             }
-            Style::Tiles | Style::Blocks(_) => {
+            Style::Tiles(_) | Style::Blocks(_) => {
                 let pieces = tokens::sliding_pieces(board);
                 check_count(pieces.len(), 250_000, "pieces")?;
                 let pieces = tokens::named(board, &pieces);

@@ -115,6 +115,18 @@ pub fn outlines<K: PartialEq>(shape: &Shape, key: impl Fn(usize) -> K) -> Stoppa
     Ok(data)
 }
 
+/// SVG path data for the side that each pair of square cells share.
+pub fn borders_between(shape: &Shape, pairs: &[[usize; 2]]) -> String {
+    let border = |pair: &[usize; 2]| {
+        let [one, other] = pair.map(|cell| centre(shape, cell));
+        let middle = (one + other) * 0.5;
+        let Point(right, down) = middle - one;
+        let [from, to] = [middle + Point(down, right), middle - Point(down, right)];
+        format!("M{} {}L{} {}", rounded(from.0), rounded(from.1), rounded(to.0), rounded(to.1))
+    };
+    pairs.iter().map(border).collect()
+}
+
 /// The lines between all the cells.
 pub fn grid_lines(shape: &Shape) -> Stoppable<String> {
     if shape.is_hexagonal() {

@@ -26,7 +26,7 @@ pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
     let is_leap = |[from, to]: &[Point; 2]| (*to - *from).length() > 1.5 * CELL;
     let has_leaps = points.array_windows().any(is_leap);
     let (color, width) = match board.style() {
-        Style::Tiling | Style::Tiles | Style::Blocks(_) => (FOREGROUND, 4.0),
+        Style::Tiling | Style::Tiles(_) | Style::Blocks(_) => (FOREGROUND, 4.0),
         _ if has_labels => ("#f2ac8a", if has_leaps { 4.0 } else { 11.0 }),
         Style::Maze => (ACCENT, 9.0),
         _ => (ACCENT, 4.0),

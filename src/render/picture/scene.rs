@@ -173,7 +173,7 @@ impl Scene<'_> {
             Style::Chess => Some(Coordinates::Chess),
             Style::Piece => None,
             // Among many, the pattern is what matters.
-            Style::Tiling | Style::Tiles | Style::Blocks(_) if self.is_among_many => None,
+            Style::Tiling | Style::Tiles(_) | Style::Blocks(_) if self.is_among_many => None,
             _ => Some(Coordinates::Numbers),
         }
     }

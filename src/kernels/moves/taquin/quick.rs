@@ -142,7 +142,7 @@ impl EarSolver<'_> {
         Ok(ears)
     }
 
-    /// Four free cells in order round a square.
+    /// Four free cells in order round a square, with no barrier between them.
     fn square(&self, block: &Block) -> Option<[usize; 4]> {
         let site = self.site;
         let round = |&corner: &usize| {
@@ -151,7 +151,11 @@ impl EarSolver<'_> {
             Some([corner, step((0, 1))?, step((1, 1))?, step((1, 0))?])
         };
         let squares = block.vertices.iter().chain([&block.entry]).filter_map(round);
-        squares.filter(|square| square.iter().all(|&cell| self.free[cell])).max()
+        let is_open = |square: &[usize; 4]| {
+            let leads_on = |at: usize| site.neighbors[square[at]].contains(&square[(at + 1) % 4]);
+            (0..4).all(|at| self.free[square[at]] && leads_on(at))
+        };
+        squares.filter(is_open).max()
     }
 
     /// A shortest ring of free cells through a cell and one of its neighbors, in order.

@@ -81,30 +81,27 @@ pub(super) fn turns(ring: &[usize], labels: &[Label], goal: &[Label]) -> Option<
 }
 
 impl Taquin {
-    fn parity(&self) -> Option<Obstacle> {
+    fn parity(&self, gap_steps: usize) -> Option<Obstacle> {
         let cells: Vec<usize> = (0..self.site.area()).collect();
         let assignment = Assignment::new(&cells, &self.start, &self.goal)?;
         // Two like tiles can trade homes, which changes the parity.
         if assignment.twins.is_some() {
             return None;
         }
-        let from = self.site.position(gap_of(&self.start));
-        let to = self.site.position(gap_of(&self.goal));
         let exchanges = assignment.exchanges();
-        let gap_steps = from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
         (exchanges % 2 != gap_steps % 2).then_some(Obstacle::Parity { exchanges, gap_steps })
     }
 
     pub(super) fn plan(&self) -> Result<Plan, Obstacle> {
-        if let Some(obstacle) = self.parity() {
-            return Err(obstacle);
-        }
         let gap_path = PathFinder::new(&self.site).path(
             gap_of(&self.start),
             |_| true,
             |cell| self.goal[cell] == GAP,
         );
         let &home = gap_path.last().ok_or(Obstacle::GapCutOff)?;
+        if let Some(obstacle) = self.parity(gap_path.len() - 1) {
+            return Err(obstacle);
+        }
         let mut labels = self.start.clone();
         slide_along(&mut labels, &gap_path);
         let neighbors = |cell: usize| self.site.neighbors[cell].iter().copied();

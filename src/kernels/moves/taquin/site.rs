@@ -28,6 +28,16 @@ impl Site {
         site
     }
 
+    /// With nothing sliding between these pairs of places. Only `neighbors` knows of barriers.
+    pub fn with_barriers(mut self, barriers: &[[usize; 2]]) -> Self {
+        for barrier in barriers {
+            let [one, other] = barrier.map(|place| self.cell(place));
+            self.neighbors[one].retain(|&cell| cell != other);
+            self.neighbors[other].retain(|&cell| cell != one);
+        }
+        self
+    }
+
     pub fn area(&self) -> usize {
         self.places.len()
     }
@@ -54,12 +64,20 @@ impl Site {
         distances
     }
 
-    /// The rotations and reflections of the shape, as distinct maps of cells, the identity first.
+    /// The rotations and reflections that keep the shape and its barriers, as distinct maps of
+    /// cells, the identity first.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
         let maps = self.shape.symmetries().into_iter();
         let mut maps: Vec<Vec<usize>> = maps
             .map(|(_, map)| self.places.iter().map(|&place| self.cell(map[place])).collect())
             .collect();
+        maps.retain(|map| {
+            let keeps = |cell: usize| {
+                let images = &self.neighbors[map[cell]];
+                self.neighbors[cell].iter().all(|&next| images.contains(&map[next]))
+            };
+            (0..self.area()).all(keeps)
+        });
         maps.stable_sort();
         maps.dedup();
         maps

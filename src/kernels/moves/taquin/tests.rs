@@ -112,6 +112,47 @@ fn every_engine_agrees_with_a_census_of_small_shapes() {
     }
 }
 
+/// With a barrier on about one side in `odds`.
+fn with_random_barriers(site: Site, odds: usize, random: &mut Random) -> Site {
+    let sides = (0..site.area()).flat_map(|a| site.neighbors[a].iter().map(move |&b| [a, b]));
+    let barred = sides.filter(|&[a, b]| a < b && random.below(odds) == 0);
+    let barriers: Vec<_> = barred.map(|pair| pair.map(|cell| site.places[cell])).collect();
+    site.with_barriers(&barriers)
+}
+
+#[test]
+fn barriers_agree_with_a_census() {
+    let mut random = Random::new(8);
+    for round in 0..60 {
+        let shape = [".../...", "..../....", ".../.../...", ".../.../..#"][round % 4];
+        let site = with_random_barriers(site(shape), 5, &mut random);
+        let goal = shuffled(&site, [99, 99, 3][round % 3], &mut random);
+        let known = census(&site, &goal);
+        let reachable = known.keys().step_by(known.len() / 3 + 1).cloned();
+        let mut start = goal.clone();
+        let others = (0..4).map(|_| {
+            random.shuffle(&mut start);
+            start.clone()
+        });
+        for start in reachable.chain(others) {
+            let taquin = Taquin { site: site.clone(), start, goal: goal.clone() };
+            assert_eq!(taquin.obstacle().is_none(), known.contains_key(&taquin.start));
+            assert_eq!(is_quickly_solved(&taquin), known.contains_key(&taquin.start));
+            assert_shortest(&taquin, known.get(&taquin.start));
+        }
+    }
+}
+
+#[test]
+fn the_quick_method_goes_round_barriers() {
+    let mut random = Random::new(9);
+    for round in 0..400 {
+        let shape = Shape::rectangle(2 + random.below(6), 3 + random.below(6));
+        let site = with_random_barriers(Site::new(shape), 3 + round % 4, &mut random);
+        assert_quickly_solved(site, [5, 999, 999][round % 3], &mut random);
+    }
+}
+
 #[test]
 fn several_gaps_agree_with_a_census() {
     let budget = &Budget::default();

@@ -1,5 +1,6 @@
 //! The taquin: tiles that slide into gaps, on a board of any shape.
 
+mod barriers;
 mod reasons;
 mod rules;
 
@@ -25,6 +26,8 @@ const MOST_CELLS: usize = 1 << 16;
 #[derive(Clone)]
 pub struct Taquin {
     board: Rc<Board>,
+    /// Pairs of places, in order.
+    barriers: Rc<Vec<[usize; 2]>>,
     /// The tile of each label, in order, the gap first.
     tiles: Rc<[Value]>,
     labelled: Rc<kernel::Taquin>,
@@ -117,10 +120,13 @@ fn labels_of(tiles: &[Value], board: &Board) -> Option<Vec<Label>> {
 }
 
 impl Taquin {
-    pub fn new(board: Rc<Board>, goal: Option<Rc<Board>>) -> Result<Self> {
+    pub fn new(board: Rc<Board>, goal: Option<Rc<Board>>, barriers: &[Value]) -> Result<Self> {
         let hexagons = board.refuse_hexagons("a taquin");
         hexagons.map_err(|error| error.hint("`sliding` takes one").in_argument("board"))?;
-        let board = Rc::new(Rc::unwrap_or_clone(with_zero_as_gap(board)).styled(Style::Tiles));
+        let barriers = barriers::read(&board, barriers);
+        let barriers = Rc::new(barriers.map_err(|error| error.in_argument("barriers"))?);
+        let style = Style::Tiles(barriers.clone());
+        let board = Rc::new(Rc::unwrap_or_clone(with_zero_as_gap(board)).styled(style));
         let goal = goal.map(with_zero_as_gap);
         let mut tiles = inventory(&board).map_err(|error| error.in_argument("board"))?;
         if let Some(goal) = &goal {
@@ -138,9 +144,9 @@ impl Taquin {
                 in_order
             }
         };
-        let site = Site::new((**board.shape()).clone());
+        let site = Site::new((**board.shape()).clone()).with_barriers(&barriers);
         let labelled = Rc::new(kernel::Taquin { site, start, goal });
-        Ok(Self { board, tiles: tiles.into(), labelled })
+        Ok(Self { board, barriers, tiles: tiles.into(), labelled })
     }
 
     fn shortest_path(&self, cx: Cx) -> Result<Answer<Value>> {
@@ -164,7 +170,11 @@ impl Taquin {
 
 impl Puzzle for Taquin {
     fn describe(&self) -> String {
-        format!("taquin on {} by {}", self.board.height(), self.board.width())
+        let taquin = format!("taquin on {} by {}", self.board.height(), self.board.width());
+        match self.barriers.len() {
+            0 => taquin,
+            barriers => format!("{taquin} with {}", counted(barriers, "barrier")),
+        }
     }
 
     fn panels(&self) -> Vec<Panel> {
@@ -204,7 +214,7 @@ impl Puzzle for Taquin {
 
 impl Reasons for Taquin {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        Ok(self.labelled.obstacle().map(|obstacle| self.proof(obstacle)))
+        Ok(self.labelled.obstacle().map(|obstacle| self.blaming_barriers(self.proof(obstacle))))
     }
 }
 

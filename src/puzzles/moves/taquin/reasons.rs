@@ -3,7 +3,7 @@
 use super::Taquin;
 use crate::kernels::moves::taquin::Obstacle;
 use crate::puzzles::{Proof, Puzzle, Reason};
-use crate::report::counted;
+use crate::report::{counted, some_of};
 use crate::value::style::Marks;
 use crate::value::{Value, brief};
 
@@ -16,9 +16,9 @@ impl Taquin {
             cells.sort_unstable();
             let marks = Marks::on(cells.iter().map(|&cell| self.site().places[cell]));
             let panels = self.panels().into_iter().map(|panel| panel.marked(marks.clone()));
-            let cells = Value::list(cells.into_iter().map(|cell| self.name_of(cell)));
-            let proof = Proof::new(reason, format!("{GAP_HOME} {}", claim(brief(&cells))));
-            proof.with("cells", cells).showing(panels)
+            let names: Vec<Value> = cells.into_iter().map(|cell| self.name_of(cell)).collect();
+            let proof = Proof::new(reason, format!("{GAP_HOME} {}", claim(some_of(&names, brief))));
+            proof.with("cells", names).showing(panels)
         };
         match obstacle {
             Obstacle::Parity { exchanges, gap_steps } => {
@@ -46,7 +46,11 @@ impl Taquin {
             }),
             Obstacle::GapCutOff => Proof::new(
                 Reason::Search,
-                "The board is in pieces, and the gap cannot get to its place in the goal.",
+                if self.barriers.is_empty() {
+                    "The board is in pieces, and the gap cannot get to its place in the goal."
+                } else {
+                    "No way round the barriers leads the gap to its place in the goal."
+                },
             ),
             Obstacle::Confined(cells) => about(Reason::Search, cells, &|cells| {
                 format!(

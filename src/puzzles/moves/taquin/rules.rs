@@ -4,6 +4,7 @@
 use super::{GAP, Label, Taquin, label_of, labels_of};
 use crate::kernels::moves::taquin::Slide;
 use crate::limits;
+use crate::math::lattice::ORTHOGONAL;
 use crate::puzzles::moves::pictures::ends_and_moves;
 use crate::puzzles::moves::play::{Rules, Ruling};
 use crate::render::text;
@@ -41,6 +42,18 @@ impl Taquin {
     pub(super) fn slides(&self, state: &Position) -> impl Iterator<Item = Slide> {
         let into =
             |&to: &usize| self.site().neighbors[to].iter().map(move |&from| Slide { from, to });
+        state.gaps.iter().flat_map(into).filter(|slide| state.labels[slide.from] != GAP)
+    }
+
+    /// The moves that only a barrier forbids.
+    fn barred_slides(&self, state: &Position) -> impl Iterator<Item = Slide> {
+        let site = self.site();
+        let into = move |&to: &usize| {
+            let beside =
+                ORTHOGONAL.iter().filter_map(move |&step| site.shape.step(site.places[to], step));
+            let barred = beside.filter(move |&place| self.is_barred(place, site.places[to]));
+            barred.map(move |place| Slide { from: site.cell(place), to })
+        };
         state.gaps.iter().flat_map(into).filter(|slide| state.labels[slide.from] != GAP)
     }
 
@@ -83,6 +96,9 @@ impl Rules for Taquin {
         let words = |slide: Slide| brief(&self.write_move(state, &slide));
         Ok(match meant[..] {
             [slide] => Ok(slide),
+            [] if self.barred_slides(state).any(|slide| fits(&slide)) => {
+                Err(format!("a barrier stands between that tile and {gap}"))
+            }
             [] if self.slides(state).next().is_none() => Err(format!("no tile is beside {gap}")),
             [] => {
                 let movable = listed(self.slides(state).map(words), "or");
