@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::builtins::declare::builtins;
 use crate::math::piece::Piece;
 use crate::puzzles::AnyPuzzle;
-use crate::puzzles::routes::{Tour, Walls};
+use crate::puzzles::routes::{MagicTour, Tour, Walls};
 use crate::report::Error;
 use crate::value::{Data, Value, choice};
 
@@ -15,7 +15,10 @@ builtins!(
     ///
     /// Without `closed: true` any ends will do. `symmetric: "half_turn"` asks for a tour that looks
     /// the same upside down. `solve` is complete, and also takes the methods `"warnsdorff"`,
-    /// `"euler"`, `"roget"` and `"moon"`.
+    /// `"euler"`, `"vandermonde"`, `"roget"` and `"moon"`.
+    ///
+    /// With `magic: true` the board is square, and the numbers of the visits have one sum in every
+    /// row and column, though not in the diagonals.
     ///
     /// > print(solve(tour(board(3, 4), start: [1, 1], end: [3, 4])))
     /// board {
@@ -33,6 +36,7 @@ builtins!(
         #[named] end: Option<Data>,
         #[named] closed: Option<bool>,
         #[named] symmetric: Option<Value>,
+        #[named] magic: Option<bool>,
     ) -> Result<AnyPuzzle> {
         let move_graph = super::move_graph(place, piece, Piece::knight(), Walls::AreCrossed)?;
         let ends = super::ends(&move_graph, start, end, closed)?;
@@ -50,6 +54,11 @@ builtins!(
             choice(&name, &[("half_turn", ())]).map_err(blame)?;
             half_turn = Some(move_graph.half_turn().map_err(blame)?);
         }
-        Ok(AnyPuzzle::new(Tour::new(move_graph, ends, half_turn)))
+        let tour = Tour::new(move_graph, ends, half_turn);
+        if magic == Some(true) {
+            let magic = MagicTour::new(tour).map_err(|error| error.in_argument("magic"))?;
+            return Ok(AnyPuzzle::new(magic));
+        }
+        Ok(AnyPuzzle::new(tour))
     }
 );

@@ -52,7 +52,7 @@ pub fn find_within<T: Tree>(
 ) -> Stoppable<Outcome<Vec<u32>>> {
     let mut in_order = Walker::new(tree.clone());
     let mut shuffled = Walker::shuffled(tree.clone());
-    let mut lengths = Luby { round: 1, length: 1 };
+    let mut lengths = Luby::default();
     while in_order.visited() < node_limit {
         let nodes = lengths.next().saturating_mul(2 * depth as u64 + 200);
         shuffled.restart_at(&[]);
@@ -67,13 +67,20 @@ pub fn find_within<T: Tree>(
 }
 
 /// The sequence 1, 1, 2, 1, 1, 2, 4, ..., by Knuth's "reluctant doubling".
-struct Luby {
+#[derive(Clone)]
+pub struct Luby {
     round: u64,
     length: u64,
 }
 
+impl Default for Luby {
+    fn default() -> Self {
+        Self { round: 1, length: 1 }
+    }
+}
+
 impl Luby {
-    fn next(&mut self) -> u64 {
+    pub fn next(&mut self) -> u64 {
         let length = self.length;
         if 1 << self.round.trailing_zeros() == length {
             self.round += 1;

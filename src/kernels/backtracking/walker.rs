@@ -54,7 +54,7 @@ impl<T: Tree> Walker<T> {
         &self.tree
     }
 
-    pub(super) fn visited(&self) -> u64 {
+    pub fn visited(&self) -> u64 {
         self.visited
     }
 

@@ -48,11 +48,13 @@ impl MoveGraph {
         vec![(0..self.order() as u32).collect()]
     }
 
+    pub fn places_of(&self, solution: &Value) -> Vec<u32> {
+        let Value::Path(path) = solution else { unreachable!("a route's solution is a path") };
+        path.steps().states().filter_map(|state| self.find(&state)).collect()
+    }
+
     /// A solution that repeats no place, and then those of its images that have the right ends too.
-    pub fn images(&self, solution: &Value, ends: Ends, up_to: UpTo) -> Vec<Value> {
-        let Value::Path(path) = solution else { return vec![solution.clone()] };
-        let places: Vec<u32> =
-            path.steps().states().filter_map(|state| self.find(&state)).collect();
+    pub fn images(&self, places: &[u32], ends: Ends, up_to: UpTo) -> Vec<Value> {
         // A closed route lists its start twice.
         let places = &places[usize::from(ends.closed)..];
         let mut images = Vec::new();

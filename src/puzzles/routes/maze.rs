@@ -232,7 +232,8 @@ impl Symmetric for Maze {
     }
 
     fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
-        Ok(self.move_graph.images(solution, Ends::between(self.start, self.end), up_to))
+        let places = self.move_graph.places_of(solution);
+        Ok(self.move_graph.images(&places, Ends::between(self.start, self.end), up_to))
     }
 
     /// A reverse has the wrong ends, unless a symmetry swaps them back.

@@ -4,6 +4,7 @@ mod answers;
 mod chain;
 mod classes;
 mod euler;
+mod magic_tour;
 mod maze;
 mod maze_space;
 mod move_graph;
@@ -14,6 +15,7 @@ mod tour_proofs;
 mod trail;
 
 pub use chain::{Chain, Rule};
+pub use magic_tour::MagicTour;
 pub use maze::{Maze, Solutions};
 pub use move_graph::{MoveGraph, Walls};
 pub use paths::along_edges;

@@ -34,14 +34,19 @@ impl Tour {
         Self { move_graph: Rc::new(move_graph), ends, half_turn, tours: OnceCell::new() }
     }
 
-    fn tours(&self, cx: Cx) -> Result<&Tours> {
+    pub(super) fn with_ends(&self, ends: Ends) -> Self {
+        let (move_graph, half_turn) = (self.move_graph.clone(), self.half_turn.clone());
+        Self { move_graph, ends, half_turn, tours: OnceCell::new() }
+    }
+
+    pub(super) fn tours(&self, cx: Cx) -> Result<&Tours> {
         get_or_try_init(&self.tours, || {
             let graph = self.move_graph.graph(cx.budget())?;
             Ok(Tours::new(graph, self.ends, self.half_turn.clone()))
         })
     }
 
-    fn path(&self, places: Vec<u32>, cost: Value) -> Path {
+    pub(super) fn path(&self, places: Vec<u32>, cost: Value) -> Path {
         let move_graph = self.move_graph.clone();
         Path::new(VertexSteps { move_graph, places, marks: Marks::Numbers }).with_cost(cost)
     }
@@ -60,39 +65,57 @@ impl Tour {
         Ok(Answer::Found(self.solution(tours, &walk)?))
     }
 
-    /// The side of the board, if the piece is a knight and the board a whole square.
-    fn knights_square(&self) -> Option<usize> {
+    /// The height and width of the board, if the piece is a knight and no cell is missing.
+    fn knights_rectangle(&self) -> Option<(usize, usize)> {
         let MoveGraph::Board(piece_board) = &*self.move_graph else { return None };
         let shape = piece_board.board.shape();
-        let is_square = shape.is_rectangle() && shape.width == shape.height;
-        (is_square && *piece_board.piece == Piece::knight()).then_some(shape.width)
+        let fits = shape.is_rectangle() && *piece_board.piece == Piece::knight();
+        fits.then_some((shape.height, shape.width))
     }
 
     fn method(&self, name: &Value) -> Result<Method> {
-        let side = self.knights_square();
-        // Any other board counts as one of side 1, which is refused below.
-        let roget = Method::Roget(side.unwrap_or(1));
+        // Anything else counts as a board of 1 by 2, which the methods that need one refuse below.
+        let (height, width) = self.knights_rectangle().unwrap_or((1, 2));
+        let divides_both = |number| height % number == 0 && width % number == 0;
         let methods = [
             ("warnsdorff", Method::Warnsdorff),
             ("euler", Method::Euler),
-            ("roget", roget),
-            ("moon", Method::Moon),
+            ("vandermonde", Method::Vandermonde(height, width)),
+            ("roget", Method::Roget(width)),
+            ("moon", Method::Moon(width)),
         ];
         match choice(name, &methods)? {
             _ if self.move_graph.is_directed() || self.half_turn.is_some() => {
                 fail!("the named methods are not for arrows or symmetric tours";
                     "leave `method:` out")
             }
-            Method::Roget(side) if side % 4 != 0 => {
+            Method::Vandermonde(..) if !divides_both(2) => {
+                fail!("Vandermonde's method is for the knight on a full board whose sides are even")
+            }
+            Method::Roget(_) if !divides_both(4) => {
                 fail!(
-                    "Roget's method is for the knight on a full square board whose side is a \
-                     multiple of 4"
+                    "Roget's method is for the knight on a full board whose sides are multiples \
+                     of 4"
                 )
             }
-            Method::Moon if side != Some(8) => {
-                fail!("Moon's method is for the knight on the full 8 by 8 board")
+            Method::Moon(_) if height != width => {
+                fail!("Moon's method is for the knight on a full square board")
             }
             method => Ok(method),
+        }
+    }
+
+    /// The places of a path, of a list of them, or of a board that is numbered in their order.
+    pub(super) fn read(
+        &self,
+        cx: Cx,
+        answer: &Value,
+    ) -> Result<std::result::Result<Vec<u32>, Proof>> {
+        match (answer, &*self.move_graph) {
+            (Value::Board(numbers), MoveGraph::Board(piece_board)) => {
+                Ok(self.read_numbers(piece_board, numbers))
+            }
+            _ => self.move_graph.read(cx, answer),
         }
     }
 
@@ -191,13 +214,7 @@ impl Puzzle for Tour {
     }
 
     fn fault(&self, cx: Cx, answer: &Value) -> Result<Option<Proof>> {
-        let places = match (answer, &*self.move_graph) {
-            (Value::Board(numbers), MoveGraph::Board(piece_board)) => {
-                self.read_numbers(piece_board, numbers)
-            }
-            _ => self.move_graph.read(cx, answer)?,
-        };
-        match places {
+        match self.read(cx, answer)? {
             Ok(places) => Ok(self.judge(&places)),
             Err(fault) => Ok(Some(fault)),
         }
@@ -248,7 +265,8 @@ impl Symmetric for Tour {
     fn images(&self, _: Cx, solution: &Value, up_to: UpTo) -> Result<Vec<Value>> {
         let reversal = up_to.reversal
             && (self.ends.closed || self.ends.start.is_some() == self.ends.end.is_some());
-        Ok(self.move_graph.images(solution, self.ends, UpTo { reversal, ..up_to }))
+        let places = self.move_graph.places_of(solution);
+        Ok(self.move_graph.images(&places, self.ends, UpTo { reversal, ..up_to }))
     }
 
     fn count_classes(&self, cx: Cx, up_to: UpTo, share: Share) -> Result<Count> {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Tours;
+use super::joining::{Cover, border_circuits, mirrored_circuits};
 use super::repair::{Opening, Repair};
 use crate::kernels::Outcome;
 use crate::kernels::routes::walk::{Ends, Walk};
@@ -13,10 +14,12 @@ use crate::math::graph::Graph;
 pub enum Method {
     Warnsdorff,
     Euler,
-    /// For the knight on a full square board of this side, a multiple of four.
+    /// For the knight on a full board of this height and width, both even.
+    Vandermonde(usize, usize),
+    /// For the knight on a full board of this width, whose sides are multiples of four.
     Roget(usize),
-    /// For the knight on the chessboard.
-    Moon,
+    /// For the knight on a full square board of this side.
+    Moon(usize),
 }
 
 /// In each 4x4 block, two diamonds (0 and 2) and two squares (1 and 3) of knight's moves.
@@ -34,17 +37,23 @@ impl Tours {
         if self.graph.order < 3 {
             return Ok(self.solve(budget)?.map_or(Outcome::Exhausted, Outcome::Found));
         }
-        let circuit = |cell: usize, side: usize| CIRCUITS[cell / side % 4][cell % 4];
+        let circuit = |cell: usize, width: usize| CIRCUITS[cell / width % 4][cell % 4];
         let order = match method {
             Method::Warnsdorff => self.warnsdorff(budget)?,
             Method::Euler => {
                 first_found(0..TRIES, |seed| Repair::run(self, Opening::Random, seed, budget))?
             }
-            Method::Roget(side) => {
-                let circuits = (0..side * side).map(|cell| circuit(cell, side));
+            Method::Vandermonde(height, width) => first_found(0..TRIES, |seed| {
+                match mirrored_circuits(self, (height, width), seed, budget)? {
+                    Some(circuits) => Cover::join(self, &circuits, seed, budget),
+                    None => Ok(None),
+                }
+            })?,
+            Method::Roget(width) => {
+                let circuits = (0..self.graph.order).map(|cell| circuit(cell, width));
                 self.by_circuits(circuits.collect(), budget)?
             }
-            Method::Moon => {
+            Method::Moon(8) => {
                 // Roget's four circuits, each cut into its border and its centre.
                 let is_central =
                     |cell| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
@@ -52,11 +61,15 @@ impl Tours {
                     (0..64).map(|cell| 2 * circuit(cell, 8) + usize::from(is_central(cell)));
                 self.by_circuits(circuits.collect(), budget)?
             }
+            Method::Moon(side) => {
+                let circuits = border_circuits(self, side);
+                first_found(0..TRIES, |seed| Cover::join(self, &circuits, seed, budget))?
+            }
         };
         Ok(order.map_or(Outcome::GaveUp, |order| Outcome::Found(self.walk_through(&order))))
     }
 
-    fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {
+    pub(super) fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {
         self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to)
     }
 

@@ -6,7 +6,9 @@
 
 mod backtrack;
 mod cycle_form;
+mod joining;
 mod listing;
+pub mod magic;
 mod methods;
 mod obstacles;
 mod repair;

@@ -1,5 +1,6 @@
 //! Each named method follows its rule, and does not merely give some tour.
 
+use super::joining::{border_circuits, mirrored_circuits};
 use super::repair::Change;
 use super::*;
 use crate::math::grid::Shape;
@@ -82,6 +83,54 @@ fn euler_goes_on_at_random_and_reverses_a_tail_only_when_stuck() {
         assert!(!follows_warnsdorff(&tours, &path));
     }
     assert!(reversals > 64);
+}
+
+/// How many moves of a tour are not among some others.
+fn moves_outside(tour: &[u32], moves: &[[u32; 2]]) -> usize {
+    let is_among = |pair: &[u32]| moves.iter().any(|it| it == pair || *it == [pair[1], pair[0]]);
+    tour.windows(2).filter(|pair| !is_among(pair)).count()
+}
+
+/// Closed, open, and between some pairs of cells, where the colours allow a tour.
+fn with_various_ends(height: usize, width: usize) -> impl Iterator<Item = Tours> {
+    let cells = (height * width) as u32;
+    let pairs = (1..cells).step_by(3).map(move |end| Ends::between(end * 7 % end.max(5), end));
+    let ends = [Ends::CLOSED, Ends::default()].into_iter().chain(pairs);
+    let distinct = ends.filter(|ends| ends.start.is_none() || ends.start != ends.end);
+    distinct.map(move |ends| knight(height, width, ends)).filter(|it| it.plain_obstacle().is_none())
+}
+
+#[test]
+fn moon_keeps_to_the_circuits_of_the_borders() {
+    for side in [6, 7, 9, 10, 11, 12, 20] {
+        for tours in with_various_ends(side, side) {
+            let circuits = border_circuits(&tours, side);
+            // Only a centre of one or four cells, or the middle of one of nine, is left out.
+            assert_eq!(circuits.len(), side * side - [0, 1, 4, 1][side % 4]);
+            let strays = moves_outside(&found_by(&tours, Method::Moon(side)), &circuits);
+            assert!(strays <= 3 * side, "{strays} on {side}, for {:?}", tours.ends);
+        }
+    }
+}
+
+#[test]
+fn vandermonde_joins_circuits_that_both_mirrors_keep() {
+    for (height, width) in [(6, 6), (8, 8), (6, 10), (12, 12)] {
+        for tours in with_various_ends(height, width) {
+            let tour = found_by(&tours, Method::Vandermonde(height, width));
+            let drawn = |seed| mirrored_circuits(&tours, (height, width), seed, &Budget::default());
+            let circuits = (0..64).filter_map(|seed| drawn(seed).unwrap());
+            let circuits = circuits.min_by_key(|it| moves_outside(&tour, it)).unwrap();
+            let most_strays = if tours.ends.end.is_some() { 16 } else { 6 };
+            assert!(moves_outside(&tour, &circuits) <= most_strays, "{:?}", tours.ends);
+            let width = width as u32;
+            let mirrored = |cell: u32| cell - cell % width + (width - 1 - cell % width);
+            let turned = |cell: u32| tours.graph.order as u32 - 1 - cell;
+            for images in circuits.iter().map(|edge| [edge.map(mirrored), edge.map(turned)]) {
+                assert!(images.iter().all(|image| moves_outside(image, &circuits) == 0));
+            }
+        }
+    }
 }
 
 #[test]
