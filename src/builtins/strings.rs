@@ -1,14 +1,37 @@
 //! Text.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::declare::builtins;
+use crate::limits;
 use crate::render;
 use crate::report::{Result, fail};
 use crate::value::{List, Stream, Text, TextBuilder, Value, data, expected};
 
 fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Value> {
     Ok(List::gather(pieces)?.into())
+}
+
+/// How often each letter occurs, as a capital without its accents.
+fn letters(text: &str) -> Result<BTreeMap<char, usize>> {
+    const ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
+    // Other marks, such as the voicing of kana, make another letter.
+    let counts = |&mark: &char| {
+        !ACCENTS.contains(&mark) && (mark.is_alphanumeric() || is_combining_mark(mark))
+    };
+    // Unicode takes these two ligatures for letters of their own.
+    let text = text.to_uppercase().replace('Œ', "OE").replace('Æ', "AE");
+    let mut letters = BTreeMap::new();
+    for letter in text.nfkd().filter(counts) {
+        limits::spend(1)?;
+        *letters.entry(letter).or_default() += 1;
+    }
+    Ok(letters)
 }
 
 builtins!(
@@ -111,6 +134,17 @@ builtins!(
     /// "send"
     fn lower(_: Cx, text: Rc<Text>) -> Result<String> {
         Ok(text.to_lowercase())
+    }
+
+    /// Whether two texts have the same letters and digits, apart from case, accents, spaces and
+    /// punctuation.
+    ///
+    /// > is_anagram("Logarithm", "algorithm!")
+    /// true
+    /// > is_anagram("Révolution française", "Un veto corse la finira")
+    /// true
+    fn is_anagram(_: Cx, a: Rc<Text>, b: Rc<Text>) -> Result<bool> {
+        Ok(letters(&a)? == letters(&b)?)
     }
 
     /// Whether a text starts with another.

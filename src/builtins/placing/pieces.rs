@@ -34,13 +34,28 @@ impl FromValue for Symmetric {
 /// One for each column, and none above the number of columns.
 struct Heights(Vec<usize>);
 
+/// Heights as Lucas prints them: in groups, with 0 for the tenth row of ten, and on larger boards
+/// with letters from the tenth on.
+fn run_together(text: &str) -> Result<Vec<Value>> {
+    let marks: Vec<char> = text.chars().filter(|mark| !mark.is_whitespace()).collect();
+    let zeros = marks.iter().filter(|&&mark| mark == '0').count();
+    let is_tall = marks.len() >= 10;
+    if is_tall && zeros > usize::from(marks.len() == 10) {
+        fail!("among these {} heights, 0 could be the tenth row or an empty column", marks.len();
+            "give the heights as a list, where 10 is the tenth row and 0 an empty column");
+    }
+    let height = |mark: char| match mark.to_digit(if is_tall { 36 } else { 10 }) {
+        Some(0) if is_tall => Value::Int(10),
+        Some(digit) => digit.into(),
+        None => mark.into(),
+    };
+    Ok(marks.into_iter().map(height).collect())
+}
+
 impl FromValue for Heights {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let written = match value {
-            Value::Int(_) | Value::Big(_) | Value::Str(_) => {
-                let digit = |it: char| it.to_digit(10).map_or_else(|| it.into(), Value::from);
-                render::text(&value)?.chars().map(digit).collect()
-            }
+            Value::Int(_) | Value::Big(_) | Value::Str(_) => run_together(&render::text(&value)?)?,
             _ => Vec::<Value>::from_value(cx, value)?,
         };
         let side = written.len();
@@ -121,13 +136,16 @@ builtins!(
     /// The square board with a queen, or another piece, in each column at these heights; the
     /// inverse of `heights`.
     ///
-    /// It takes a list, or up to nine heights run together as Lucas prints them. A height of 0 is
-    /// an empty column.
+    /// It takes a list, or heights run together as Lucas prints them. A height of 0 is an empty
+    /// column, except among ten that are run together, where it is the tenth row. From there on,
+    /// `a` is 10 and `b` is 11.
     ///
     /// > from_heights(2413) == from_heights([2, 4, 1, 3])
     /// true
     /// > heights(rotate(from_heights("68241753")))
     /// [4, 6, 1, 5, 2, 8, 3, 7]
+    /// > heights(from_heights(2468013579))
+    /// [2, 4, 6, 8, 10, 1, 3, 5, 7, 9]
     fn from_heights(_: Cx, notation: Heights, piece: Option<Contents>) -> Result<Board> {
         let Heights(heights) = notation;
         let side = heights.len();

@@ -22,7 +22,7 @@ builtins!(
     /// equal.
     ///
     /// With `rule: "matador"` touching halves add up to 7 instead, or a blank touches a matador:
-    /// 0-0, 1-6, 2-5 or 3-4.
+    /// 0-0, 1-6, 2-5, 3-4, or in a larger set 7-7, which may also touch any other matador.
     ///
     /// > solve(chain([[1, 2], [3, 3], [3, 2]]))
     /// [[1, 2], [2, 3], [3, 3]]

@@ -72,10 +72,11 @@ impl Chain {
         else {
             return left[1] == right[0];
         };
-        let is_matador = |x: i64, y: i64| matches!(x.saturating_add(y), 0 | 7);
+        const MATADORS: [[i64; 2]; 5] = [[0, 0], [1, 6], [2, 5], [3, 4], [7, 7]];
+        let is_matador = |x: i64, y: i64| MATADORS.contains(&[x.min(y), x.max(y)]);
         b.saturating_add(*c) == 7
-            || (*b == 0 && is_matador(*c, *d))
-            || (*c == 0 && is_matador(*a, *b))
+            || ((*b == 0 || [*a, *b] == [7, 7]) && is_matador(*c, *d))
+            || ((*c == 0 || [*c, *d] == [7, 7]) && is_matador(*a, *b))
     }
 }
 

@@ -1,5 +1,5 @@
-//! The matador rule: touching halves add up to seven, or a blank touches a matador (0-0, 1-6, 2-5
-//! or 3-4).
+//! The matador rule: touching halves add up to seven, or a blank or the double seven touches a
+//! matador (0-0, 1-6, 2-5, 3-4 or 7-7).
 //!
 //! This is no trail, but Tarry's joining of edges still counts it. A run of tiles matters only by
 //! the sorts of its two ends, so one end is joined to each that fits it, and the rings of each heap
@@ -22,14 +22,17 @@ const ANYTHING: u32 = 2 * PIPS.len() as u32;
 
 fn fits(one: u32, other: u32) -> bool {
     let pips = |sort: u32| PIPS[sort as usize / 2];
-    let opens = |blank: u32, matador: u32| pips(blank) == 0 && matador % 2 == 1;
+    let is_on_matador = |sort: u32| sort % 2 == 1;
+    let takes_matadors = |sort: u32| pips(sort) == 0 || (pips(sort) == 7 && is_on_matador(sort));
+    let opens = |end: u32, other: u32| takes_matadors(end) && is_on_matador(other);
     one.max(other) == ANYTHING
         || pips(one) + pips(other) == 7
         || opens(one, other)
         || opens(other, one)
 }
 
-/// Once the blanks are all joined, a matador is a tile like any other, and far fewer heaps differ.
+/// Once the sevens and blanks are all joined, a matador is a tile like any other, and far fewer
+/// heaps differ.
 fn without_idle_matadors(heap: Multigraph) -> Multigraph {
     let has_blank = PIPS.iter().take(heap.bundles()[0].0 as usize / 2).all(|&pips| pips != 0);
     if has_blank || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
@@ -63,7 +66,8 @@ impl Matador {
             let found = PIPS.iter().position(|&listed| listed == pips);
             found.expect("`new` cuts the pips down to 8") as u32
         };
-        [a, b].map(|pips| 2 * place(pips) + u32::from(matches!(a + b, 0 | 7)))
+        let is_matador = matches!((a.min(b), a.max(b)), (0, 0) | (1, 6) | (2, 5) | (3, 4) | (7, 7));
+        [a, b].map(|pips| 2 * place(pips) + u32::from(is_matador))
     }
 
     /// As trails are counted: every tile and half is told apart, and a ring has two directions.
