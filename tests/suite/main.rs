@@ -1,5 +1,6 @@
 //! The command, tested from outside.
 
+mod books;
 mod cluster;
 mod command;
 mod course;
