@@ -24,8 +24,10 @@ fn letters(text: &str) -> Result<BTreeMap<char, usize>> {
     let counts = |&mark: &char| {
         !ACCENTS.contains(&mark) && (mark.is_alphanumeric() || is_combining_mark(mark))
     };
-    // Unicode takes these two ligatures for letters of their own.
-    let text = text.to_uppercase().replace('Œ', "OE").replace('Æ', "AE");
+    // Unicode does not take these apart.
+    const JOINED: [(char, &str); 5] =
+        [('Œ', "OE"), ('Æ', "AE"), ('Ø', "O"), ('Ł', "L"), ('Đ', "D")];
+    let text = JOINED.iter().fold(text.to_uppercase(), |text, (from, to)| text.replace(*from, to));
     let mut letters = BTreeMap::new();
     for letter in text.nfkd().filter(counts) {
         limits::spend(1)?;

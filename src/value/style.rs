@@ -20,7 +20,8 @@ pub enum Style {
     Piece,
     /// The cells that hold one value are a piece that has been laid.
     Tiling,
-    /// Each filled cell is a tile in a tray. It has the pairs of places with a barrier between them.
+    /// Each filled cell is a tile in a tray. It has the pairs of places with a barrier between
+    /// them.
     Tiles(Rc<Vec<[usize; 2]>>),
     /// The cells that hold one value are a block in a tray. It has the labels of those that stand
     /// out, since the goal is about them.

@@ -34,10 +34,14 @@ impl FromValue for Symmetric {
 /// One for each column, and none above the number of columns.
 struct Heights(Vec<usize>);
 
-/// Heights as Lucas prints them: in groups, with 0 for the tenth row of ten, and on larger boards
-/// with letters from the tenth on.
+/// Heights as Lucas prints them: with 0 for the tenth row of ten, and on larger boards with letters
+/// from the tenth on.
 fn run_together(text: &str) -> Result<Vec<Value>> {
-    let marks: Vec<char> = text.chars().filter(|mark| !mark.is_whitespace()).collect();
+    let marks: Vec<char> = text.chars().collect();
+    if text.contains([' ', ',']) {
+        fail!("heights that are run together have no spaces or commas between them";
+            "give a list, as `[2, 4, 1, 3]`; `integers(text)` makes one");
+    }
     let zeros = marks.iter().filter(|&&mark| mark == '0').count();
     let is_tall = marks.len() >= 10;
     if is_tall && zeros > usize::from(marks.len() == 10) {
@@ -138,7 +142,7 @@ builtins!(
     ///
     /// It takes a list, or heights run together as Lucas prints them. A height of 0 is an empty
     /// column, except among ten that are run together, where it is the tenth row. From there on,
-    /// `a` is 10 and `b` is 11.
+    /// `a` is 10 and `b` is 11. A number keeps no 0 at its front, so write such heights in quotes.
     ///
     /// > from_heights(2413) == from_heights([2, 4, 1, 3])
     /// true

@@ -107,6 +107,13 @@ impl Puzzle for Chain {
     }
 
     fn solve(self: Rc<Self>, cx: Cx) -> Result<Answer<Value>> {
+        // A ring is a line too, and by the matador rule it is found far sooner.
+        if !self.closed && matches!(self.touch, Touch::Matador(_)) {
+            let rings = Chains::new(self.network.graph(), true, &self.touch);
+            if let Some(ring) = rings.any(cx.budget())? {
+                return Ok(Answer::Found(self.shown(ring)));
+            }
+        }
         let tiles = self.chains().any(cx.budget())?;
         Ok(Answer::of_complete_search(tiles.map(|tiles| self.shown(tiles))))
     }

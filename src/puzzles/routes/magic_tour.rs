@@ -6,13 +6,14 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Tour;
+use num_bigint::BigUint;
+
+use super::{MoveGraph, Tour};
 use crate::kernels::routes::tours::magic::{MagicTours, Obstacle, Route};
 use crate::kernels::routes::walk::Ends;
 use crate::kernels::share::{Portion, Share};
 use crate::limits::get_or_try_init;
 use crate::math::grid::Shape;
-use crate::puzzles::routes::MoveGraph;
 use crate::puzzles::{
     Abilities, Answer, Counting, Moves, Playable, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
 };
@@ -25,6 +26,8 @@ pub struct MagicTour {
     plain: Tour,
     shape: Rc<Shape>,
     tours: OnceCell<Arc<MagicTours>>,
+    /// Kept, since each move of a game asks where it starts.
+    first_route: OnceCell<Option<Route>>,
 }
 
 impl MagicTour {
@@ -42,7 +45,12 @@ impl MagicTour {
                 "its rows and its columns must all have one sum"
             );
         }
-        Ok(Self { shape: board.shape().clone(), plain, tours: OnceCell::new() })
+        Ok(Self {
+            shape: board.shape().clone(),
+            plain,
+            tours: OnceCell::new(),
+            first_route: OnceCell::new(),
+        })
     }
 
     fn tours(&self, cx: Cx) -> Result<&Arc<MagicTours>> {
@@ -62,7 +70,16 @@ impl MagicTour {
     }
 
     fn first_route(&self, cx: Cx) -> Result<Option<Route>> {
-        Ok(self.tours(cx)?.list()?.next(cx.budget())?)
+        let search = || match self.has_plain_tour(cx)? {
+            true => Ok(self.tours(cx)?.list()?.next(cx.budget())?),
+            false => Ok(None),
+        };
+        get_or_try_init(&self.first_route, search).cloned()
+    }
+
+    /// If there is none, that is found far sooner without the sums.
+    fn has_plain_tour(&self, cx: Cx) -> Result<bool> {
+        Ok(self.plain.tours(cx)?.solve(cx.budget())?.is_some())
     }
 
     /// The plain tour that these moves are made in. They do not name the start: a whole tour's
@@ -155,6 +172,9 @@ impl Puzzle for MagicTour {
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let mut listing = self.tours(cx)?.list()?;
+        if !self.has_plain_tour(cx)? {
+            return Ok(iter_with(|_| Ok(None)));
+        }
         Ok(iter_with(move |cx| {
             listing.next(cx.budget())?.map(|route| self.solution(route)).transpose()
         }))
@@ -179,13 +199,19 @@ impl Reasons for MagicTour {
         Ok(self.tours(cx)?.obstacle().map(|obstacle| self.proof(obstacle)))
     }
 
-    fn exhausted(&self, _: Cx) -> Result<Proof> {
+    fn exhausted(&self, cx: Cx) -> Result<Proof> {
+        if !self.has_plain_tour(cx)? {
+            return self.plain.exhausted(cx);
+        }
         Ok(Proof::new(Reason::Search, "Every possibility was tried, and none is a magic tour."))
     }
 }
 
 impl Counting for MagicTour {
     fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
+        if !self.has_plain_tour(cx)? {
+            return Ok(Portion::Divided(BigUint::ZERO));
+        }
         Ok(Portion::divided(self.tours(cx)?.count(share, cx.budget())?))
     }
 }

@@ -16,14 +16,16 @@ pub const MOST_MATADOR_TILES: usize = 100;
 
 /// A sort of end is twice a place in this list, plus one on a matador. Ends are joined in this
 /// order, which takes those that fit each other together; 8 stands for any more pips, which fit
-/// nothing.
-const PIPS: [u8; 9] = [8, 7, 0, 1, 6, 2, 5, 3, 4];
+/// nothing. The double seven has a place of its own: joined before the blanks, it makes far more
+/// heaps.
+const PIPS: [u8; 10] = [8, 7, 0, 7, 1, 6, 2, 5, 3, 4];
+const DOUBLE_SEVEN: u32 = 2 * 3 + 1;
 const ANYTHING: u32 = 2 * PIPS.len() as u32;
 
 fn fits(one: u32, other: u32) -> bool {
     let pips = |sort: u32| PIPS[sort as usize / 2];
     let is_on_matador = |sort: u32| sort % 2 == 1;
-    let takes_matadors = |sort: u32| pips(sort) == 0 || (pips(sort) == 7 && is_on_matador(sort));
+    let takes_matadors = |sort: u32| pips(sort) == 0 || sort == DOUBLE_SEVEN;
     let opens = |end: u32, other: u32| takes_matadors(end) && is_on_matador(other);
     one.max(other) == ANYTHING
         || pips(one) + pips(other) == 7
@@ -34,8 +36,8 @@ fn fits(one: u32, other: u32) -> bool {
 /// Once the sevens and blanks are all joined, a matador is a tile like any other, and far fewer
 /// heaps differ.
 fn without_idle_matadors(heap: Multigraph) -> Multigraph {
-    let has_blank = PIPS.iter().take(heap.bundles()[0].0 as usize / 2).all(|&pips| pips != 0);
-    if has_blank || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
+    let needs_matadors = heap.bundles()[0].0 <= DOUBLE_SEVEN;
+    if needs_matadors || heap.bundles().iter().all(|&Bundle(a, b, _)| (a | b) % 2 == 0) {
         return heap;
     }
     let mut plain = Multigraph::default();
@@ -43,6 +45,26 @@ fn without_idle_matadors(heap: Multigraph) -> Multigraph {
         plain.add(a & !1, b & !1, runs);
     }
     plain
+}
+
+/// An end with pips that is on no matador fits only the pips that make seven with it. Whether more
+/// of those are left over than the added tile can take.
+fn has_spare_ends(heap: &Multigraph) -> bool {
+    let [mut plain, mut all] = [[0; 9]; 2];
+    let mut added = 0;
+    for &Bundle(a, b, runs) in heap.bundles() {
+        for sort in [a, b] {
+            match PIPS.get(sort as usize / 2) {
+                Some(&pips) => {
+                    all[usize::from(pips)] += runs;
+                    plain[usize::from(pips)] += runs * (1 - sort % 2);
+                }
+                None => added += runs,
+            }
+        }
+    }
+    let spare: u32 = (1..=7).map(|pips| u32::saturating_sub(plain[pips], all[7 - pips])).sum();
+    spare + plain[8] > added
 }
 
 pub struct Matador {
@@ -62,11 +84,14 @@ impl Matador {
 
     fn sorts(&self, tile: Tile) -> [u32; 2] {
         let [a, b] = tile.map(|half| self.pips[half as usize]);
+        if [a, b] == [7, 7] {
+            return [DOUBLE_SEVEN; 2];
+        }
         let place = |pips: u8| {
             let found = PIPS.iter().position(|&listed| listed == pips);
             found.expect("`new` cuts the pips down to 8") as u32
         };
-        let is_matador = matches!((a.min(b), a.max(b)), (0, 0) | (1, 6) | (2, 5) | (3, 4) | (7, 7));
+        let is_matador = matches!((a.min(b), a.max(b)), (0, 0) | (1, 6) | (2, 5) | (3, 4));
         [a, b].map(|pips| 2 * place(pips) + u32::from(is_matador))
     }
 
@@ -86,6 +111,9 @@ impl Matador {
     /// The ways to join the ends in pairs so as to make one ring.
     fn rings(&mut self, heap: Multigraph, budget: &Budget) -> Stoppable<BigUint> {
         let heap = without_idle_matadors(heap);
+        if has_spare_ends(&heap) {
+            return Ok(BigUint::ZERO);
+        }
         if let Some(known) = self.known.get(&heap) {
             return Ok(known.clone());
         }

@@ -1,9 +1,9 @@
 //! Tours made by covering the board with circuits, and joining those into one: the idea of
 //! Vandermonde (1771) and of Moon (1843), who differ in the circuits that they begin with.
 //!
-//! Two circuits become one where a move of each runs beside a move of the other: those two moves are
-//! given up for the two that go across. Before that, the ends of an open tour are cut free, and any
-//! cell that the circuits miss is taken in. It may give up, which proves nothing.
+//! Two circuits become one where a move of each runs beside a move of the other: those two moves
+//! are given up for the two that go across. Before that, the ends of an open tour are cut free, and
+//! any cell that the circuits miss is taken in. It may give up, which proves nothing.
 
 use smallvec::SmallVec;
 
@@ -36,7 +36,8 @@ pub fn border_circuits(tours: &Tours, side: usize) -> Vec<[u32; 2]> {
 }
 
 /// Vandermonde's circuits on a full rectangle with even sides. Each cell is one of four that are
-/// mirror images. A route that meets one cell of each four, with its three images, covers the board.
+/// mirror images. A route that meets one cell of each four, with its three images, covers the
+/// board.
 pub fn mirrored_circuits(
     tours: &Tours,
     (height, width): (usize, usize),

@@ -1,31 +1,25 @@
 //! Magic tours: with the cells numbered in the order of the visits, every row and column has one
-//! sum.
-//!
-//! They are so rare that a search in order seldom meets one. So it takes turns with many short
-//! searches in other orders, which for a knight keep to tours made of quartes. Only the search in
-//! order is complete.
+//! sum. This file has the rules, and the proofs that there is none.
 
+mod listing;
 mod numbering;
 mod quartes;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Tours;
-use crate::kernels::backtracking::{self, Luby, Tree, Walker};
+use crate::kernels::backtracking;
 use crate::kernels::routes::walk::Ends;
 use crate::kernels::share::Share;
-use crate::kernels::{Outcome, parallel};
-use crate::limits::{Budget, Stop, Stoppable, Unit};
+use crate::limits::{Budget, Stop, Stoppable};
 use crate::math::graph::Adjacency;
 use crate::math::grid::Shape;
+use crate::math::random::Random;
 use numbering::Numbering;
-use quartes::Quartes;
 
 const LONGEST_SIDE_SEARCHED: usize = 32;
 
@@ -143,32 +137,6 @@ impl MagicTours {
         cells.iter().all(|&count| count == cells[0])
     }
 
-    /// The turns, mirror images and reverses of a magic tour that are magic too, and have the ends
-    /// and the symmetry that are asked for.
-    fn wanted_images(&self, route: &[u32]) -> Vec<Route> {
-        let image = |map: &Vec<u32>| route.iter().map(|&vertex| map[vertex as usize]).collect();
-        let mut images: Vec<Route> = self.symmetries.iter().map(image).collect();
-        if self.is_reversible() {
-            images.extend(images.clone().into_iter().map(|it| it.into_iter().rev().collect()));
-        }
-        images.retain(|it| self.allows_ends(it[0], it[it.len() - 1]) && self.is_symmetric(it));
-        images
-    }
-
-    /// The magic tours that one short search meets.
-    fn guess(self: &Arc<Self>, seed: u64, nodes: u64, budget: &Budget) -> Stoppable<Vec<Route>> {
-        let mut routes = Vec::new();
-        if self.has_quartes {
-            let tree = Quartes::new(self.clone(), seed);
-            search(&mut Walker::new(tree), nodes, budget, |tree| routes.push(tree.route()))?;
-        } else {
-            let tree = Numbering::new(self.clone(), seed);
-            let tree = if self.is_full() && seed.is_multiple_of(2) { tree.paired() } else { tree };
-            search(&mut Walker::new(tree), nodes, budget, |tree| routes.push(tree.route()))?;
-        }
-        Ok(routes)
-    }
-
     pub fn obstacle(&self) -> Option<Obstacle> {
         if !self.total().is_multiple_of(self.side as u64) {
             return Some(Obstacle::Indivisible { total: self.total() });
@@ -194,86 +162,10 @@ impl MagicTours {
         self.check_size()?;
         backtracking::count(&Numbering::new(self.clone(), 0), share, budget)
     }
-
-    pub fn list(self: &Arc<Self>) -> Stoppable<Listing> {
-        self.check_size()?;
-        Ok(Listing {
-            tours: self.clone(),
-            in_order: Some(Walker::new(Numbering::new(self.clone(), 0))),
-            lengths: Luby::default(),
-            rounds: 0,
-            nodes: 0,
-            seen: FxHashSet::default(),
-            ready: VecDeque::new(),
-        })
-    }
 }
 
-/// A number below the bound that looks random, but depends only on the seed and the choice.
-fn jitter(seed: u64, depth: usize, choice: u32, bound: u64) -> i64 {
-    let once = FxBuildHasher.hash_one((seed, depth, choice));
-    (FxBuildHasher.hash_one(once ^ once >> 32) % bound) as i64
-}
-
-/// Gives the tours that a search meets within about so many nodes, and tells whether it has ended.
-fn search<T: Tree>(
-    walker: &mut Walker<T>,
-    nodes: u64,
-    budget: &Budget,
-    mut found: impl FnMut(&T),
-) -> Stoppable<bool> {
-    let limit = walker.visited() + nodes;
-    loop {
-        match walker.next_within(limit - walker.visited(), budget)?.map(drop) {
-            Outcome::Found(()) => found(walker.tree()),
-            Outcome::Exhausted => return Ok(true),
-            Outcome::GaveUp => return Ok(false),
-        }
-    }
-}
-
-/// Where a listing stands.
-pub struct Listing {
-    tours: Arc<MagicTours>,
-    /// `None` once it has met every tour.
-    in_order: Option<Walker<Numbering>>,
-    lengths: Luby,
-    rounds: u64,
-    nodes: u64,
-    seen: FxHashSet<Route>,
-    ready: VecDeque<Route>,
-}
-
-impl Listing {
-    const SEARCHES_PER_ROUND: u64 = 16;
-    const SHORTEST_SEARCH: u64 = 2000;
-
-    pub fn next(&mut self, budget: &Budget) -> Stoppable<Option<Route>> {
-        while self.ready.is_empty() && self.in_order.is_some() {
-            self.run_round(budget)?;
-        }
-        Ok(self.ready.pop_front())
-    }
-
-    fn run_round(&mut self, budget: &Budget) -> Stoppable<()> {
-        let tours = &self.tours;
-        let nodes = self.lengths.clone().next() * Self::SHORTEST_SEARCH;
-        let seed = |number: usize| 1 + self.rounds * Self::SEARCHES_PER_ROUND + number as u64;
-        let guess = |number| tours.guess(seed(number), nodes, budget);
-        let mut routes = parallel::map(Self::SEARCHES_PER_ROUND as usize, guess)?.concat();
-        // On the boards that have quartes it is far from ending, and gets less of the work.
-        let share = if tours.has_quartes { 2 } else { Self::SEARCHES_PER_ROUND };
-        // A copy is searched, so that a listing that was interrupted loses no tour.
-        let Some(mut in_order) = self.in_order.clone() else { return Ok(()) };
-        let found = |tree: &Numbering| routes.push(tree.route());
-        let has_ended = search(&mut in_order, share * nodes, budget, found)?;
-        self.in_order = (!has_ended).then_some(in_order);
-        let wanted = routes.iter().flat_map(|route| tours.wanted_images(route));
-        self.ready.extend(wanted.filter(|route| self.seen.insert(route.clone())));
-        self.lengths.next();
-        self.rounds += 1;
-        self.nodes += (Self::SEARCHES_PER_ROUND + share) * nodes;
-        budget.report(self.nodes, None, Unit::States);
-        Ok(())
-    }
+/// A number below 50 that looks random, but depends only on the seed, the depth and the choice.
+fn jitter(seed: u64, depth: usize, choice: u32) -> i64 {
+    let key = seed << 32 | (depth as u64) << 20 | u64::from(choice);
+    (Random::new(key).bits() % 50) as i64
 }

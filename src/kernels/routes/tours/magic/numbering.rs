@@ -1,6 +1,6 @@
 //! The complete search for magic tours. It writes the numbers from both ends towards the middle: 1,
-//! the last, 2, the last but one, and so on. Those that are left then lie ever closer together, which
-//! bounds what they can add to a line.
+//! the last, 2, the last but one, and so on. Those that are left then lie ever closer together,
+//! which bounds what they can add to a line.
 
 use std::sync::Arc;
 
@@ -78,7 +78,8 @@ impl Numbering {
         if self.written.len().is_multiple_of(2) { least } else { greatest }
     }
 
-    /// Whether the least numbers left add no more to a line than it lacks, and the greatest no less.
+    /// Whether the least numbers left add no more to a line than it lacks, and the greatest no
+    /// less.
     fn can_be_filled(&self, line: usize) -> bool {
         let (least, greatest) = self.numbers_left();
         let bounds = |cells: i64, low: i64, high: i64, stride: i64| {
@@ -172,7 +173,7 @@ impl Tree for Numbering {
         }
         let rank = |cell: u32| {
             let room = 10 * i64::from(self.free_neighbors[cell as usize]);
-            self.strain(cell) + room + jitter(self.seed, self.written.len(), cell, 50)
+            self.strain(cell) + room + jitter(self.seed, self.written.len(), cell)
         };
         let mut ranked: SmallVec<[_; 8]> = cells.iter().map(|&cell| (rank(cell), cell)).collect();
         ranked.sort_unstable();

@@ -1,6 +1,6 @@
 //! Magic knight's tours of the kind that Beverley (1848) and Jaenisch found. The board is cut into
-//! blocks of 4 by 4, and the numbers into *quartes*: 1 to 4, 5 to 8, and so on. Each quarte stays in
-//! one block, with a number on each of its rows and columns.
+//! blocks of 4 by 4, and the numbers into *quartes*: 1 to 4, 5 to 8, and so on. Each quarte stays
+//! in one block, with a number on each of its rows and columns.
 //!
 //! So a quarte adds nearly the same to the four lines of a *band* of blocks, and the tour is magic
 //! just when two simpler things hold. The quartes of every band are of average size. And every line
@@ -66,8 +66,8 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
 enum Growth {
     /// From the ends of the tour, until they meet.
     Inward,
-    /// From its middle, both through the same blocks, so that the sizes of their quartes cancel. On a
-    /// board larger than the chessboard, the bands are otherwise hardly ever right. The ends fall
+    /// From its middle, both through the same blocks, so that the sizes of their quartes cancel. On
+    /// a board larger than the chessboard, the bands are otherwise hardly ever right. The ends fall
     /// where they may.
     Paired,
 }
@@ -174,7 +174,9 @@ impl Quartes {
     /// Whether the quartes that are left could still bring every band and every line right.
     fn can_be_balanced(&self) -> bool {
         let turn = self.laid.len();
-        let [least, greatest] = [turn.next_multiple_of(2), turn | 1].map(|turn| self.size(turn));
+        // The sizes that are left run by twos, between the next ones of the low and the high chain.
+        let least = self.size(turn.next_multiple_of(2));
+        let greatest = self.size(turn | 1);
         let bands = self.sizes.iter().zip(&self.room).zip(self.tilts.chunks(4));
         bands.into_iter().all(|((&size, &room), tilts)| {
             let spread = room * (room - 1);
@@ -232,7 +234,7 @@ impl Quartes {
     /// Lower for a quarte that levels its lines, and for one that has little room round it.
     fn rank(&self, laid: Laid) -> i64 {
         let turn = self.laid.len();
-        let mut rank = jitter(self.seed, turn, laid.choice(), 50);
+        let mut rank = jitter(self.seed, turn, laid.choice());
         // On the chessboard these preferences only make the searches repeat each other.
         if self.growth == Growth::Inward {
             return rank;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::kernels::backtracking::Tree;
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
 
