@@ -48,6 +48,17 @@ impl Adjacency {
         self.exits(vertex).iter().map(|exit| exit.to as usize)
     }
 
+    /// The same, for code that numbers its vertices in 32 bits.
+    #[inline]
+    pub fn targets(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {
+        self.exits(vertex as usize).iter().map(|exit| exit.to)
+    }
+
+    #[inline]
+    pub fn leads(&self, from: u32, to: u32) -> bool {
+        self.targets(from).any(|next| next == to)
+    }
+
     /// Searches depth first among the vertices not yet seen, and adds each as it is finished.
     fn finish_from(&self, root: usize, is_seen: &mut [bool], finished: &mut Vec<u32>) {
         if std::mem::replace(&mut is_seen[root], true) {

@@ -229,26 +229,29 @@ impl Board {
             present[to] = true;
             turned.contents[to] = self.contents[cell].clone();
         }
-        let form = match &self.style {
-            Style::Form(form) => form,
-            Style::Tiles(barriers) => {
-                let remain =
-                    barriers.iter().filter(|pair| pair.iter().all(|&at| self.shape.present[at]));
-                let barriers = remain.map(|pair| pair.map(moved)).collect();
-                return Ok(turned.styled(Style::Tiles(Rc::new(barriers))));
+        let style = match &self.style {
+            Style::Form(form) => {
+                let mut is_given = vec![false; turned.contents.len()];
+                for cell in self.shape.cells() {
+                    is_given[moved(cell)] = form.is_given[cell];
+                }
+                let turn_box = |(height, width)| match isometry.swaps_axes() {
+                    true => (width, height),
+                    false => (height, width),
+                };
+                Style::Form(
+                    Form { is_given, boxes: form.boxes.map(turn_box), sum: form.sum }.into(),
+                )
             }
-            style => return Ok(turned.styled(style.clone())),
+            Style::Tiles(barriers) => {
+                // A script may have taken away a cell beside a barrier.
+                let stands = |pair: &&[usize; 2]| pair.iter().all(|&at| self.shape.present[at]);
+                let barriers = barriers.iter().filter(stands).map(|pair| pair.map(moved));
+                Style::Tiles(Rc::new(barriers.collect()))
+            }
+            style => style.clone(),
         };
-        let mut is_given = vec![false; turned.contents.len()];
-        for cell in self.shape.cells() {
-            is_given[moved(cell)] = form.is_given[cell];
-        }
-        let turn_box = |(height, width)| match isometry.swaps_axes() {
-            true => (width, height),
-            false => (height, width),
-        };
-        let form = Form { is_given, boxes: form.boxes.map(turn_box), sum: form.sum };
-        Ok(turned.styled(Style::Form(form.into())))
+        Ok(turned.styled(style))
     }
 
     /// The same shape, with what each cell held moved to where a `Shape::cell_map` sends it.

@@ -44,7 +44,8 @@ fn run_together(text: &str) -> Result<Vec<Value>> {
     }
     let zeros = marks.iter().filter(|&&mark| mark == '0').count();
     let is_tall = marks.len() >= 10;
-    if is_tall && zeros > usize::from(marks.len() == 10) {
+    let is_tenth_row = marks.len() == 10 && zeros == 1;
+    if is_tall && zeros > 0 && !is_tenth_row {
         fail!("among these {} heights, 0 could be the tenth row or an empty column", marks.len();
             "give the heights as a list, where 10 is the tenth row and 0 an empty column");
     }

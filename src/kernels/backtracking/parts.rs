@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{Tree, Walker};
+use crate::kernels::parallel;
 use crate::kernels::share::Share;
-use crate::kernels::{Outcome, parallel};
 use crate::limits::{Budget, Stoppable};
 
 /// A search of fewer nodes is over before another thread could start.
@@ -117,15 +117,10 @@ impl<T: Tree> ParallelListing<T> {
     fn run_round(&mut self, budget: &Budget) -> Stoppable<()> {
         let nodes = self.nodes_per_round;
         let search = |mut walker: Walker<T>| {
-            let limit = walker.visited() + nodes;
             let mut solutions = Vec::new();
-            loop {
-                match walker.next_within(limit - walker.visited(), budget)? {
-                    Outcome::Found(choices) => solutions.push(choices.to_vec()),
-                    Outcome::Exhausted => return Ok((solutions, None)),
-                    Outcome::GaveUp => return Ok((solutions, Some(walker))),
-                }
-            }
+            let found = |_: &T, choices: &[u32]| solutions.push(choices.to_vec());
+            let has_ended = walker.each_within(nodes, budget, found)?;
+            Ok((solutions, (!has_ended).then_some(walker)))
         };
         // Copies are searched, so that a listing that was interrupted loses no solution.
         let results: Stoppable<Vec<_>> = parallel::map_owned(self.open.clone(), search);

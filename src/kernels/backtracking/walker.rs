@@ -54,7 +54,7 @@ impl<T: Tree> Walker<T> {
         &self.tree
     }
 
-    pub fn visited(&self) -> u64 {
+    pub(super) fn visited(&self) -> u64 {
         self.visited
     }
 
@@ -77,6 +77,24 @@ impl<T: Tree> Walker<T> {
             tree.is_solved().then_some(())
         })?;
         Ok(outcome.map(|()| &self.path[..]))
+    }
+
+    /// Gives each solution that is met within so many more nodes, as the tree there and its
+    /// choices. Tells whether the search has ended.
+    pub fn each_within(
+        &mut self,
+        nodes: u64,
+        budget: &Budget,
+        mut found: impl FnMut(&T, &[u32]),
+    ) -> Stoppable<bool> {
+        let limit = self.visited + nodes;
+        loop {
+            match self.next_within(limit - self.visited, budget)?.map(drop) {
+                Outcome::Found(()) => found(&self.tree, &self.path),
+                Outcome::Exhausted => return Ok(true),
+                Outcome::GaveUp => return Ok(false),
+            }
+        }
     }
 
     /// The number of solutions not yet met, if counting them takes at most so many nodes.

@@ -26,6 +26,7 @@ pub struct MagicTour {
     plain: Tour,
     shape: Rc<Shape>,
     tours: OnceCell<Arc<MagicTours>>,
+    has_plain_tour: OnceCell<bool>,
     /// Kept, since each move of a game asks where it starts.
     first_route: OnceCell<Option<Route>>,
 }
@@ -49,6 +50,7 @@ impl MagicTour {
             shape: board.shape().clone(),
             plain,
             tours: OnceCell::new(),
+            has_plain_tour: OnceCell::new(),
             first_route: OnceCell::new(),
         })
     }
@@ -79,7 +81,8 @@ impl MagicTour {
 
     /// If there is none, that is found far sooner without the sums.
     fn has_plain_tour(&self, cx: Cx) -> Result<bool> {
-        Ok(self.plain.tours(cx)?.solve(cx.budget())?.is_some())
+        let search = || Ok(self.plain.tours(cx)?.solve(cx.budget())?.is_some());
+        get_or_try_init(&self.has_plain_tour, search).copied()
     }
 
     /// The plain tour that these moves are made in. They do not name the start: a whole tour's

@@ -75,6 +75,13 @@ fn assert_shortest(taquin: &Taquin, expected: Option<&(usize, u64)>) {
     assert_eq!(listed.iter().map(cells).collect::<BTreeSet<_>>().len() as u64, routes.min(500));
 }
 
+/// The same for a taquin of one gap, with the proof and the quick method too.
+fn assert_every_engine(taquin: &Taquin, expected: Option<&(usize, u64)>) {
+    assert_eq!(taquin.obstacle().is_none(), expected.is_some());
+    assert_eq!(is_quickly_solved(taquin), expected.is_some());
+    assert_shortest(taquin, expected);
+}
+
 /// Tiles of at most `kinds` kinds, and a gap.
 fn shuffled(site: &Site, kinds: usize, random: &mut Random) -> Vec<Label> {
     let mut labels: Vec<Label> =
@@ -105,9 +112,7 @@ fn every_engine_agrees_with_a_census_of_small_shapes() {
         let reachable = known.keys().step_by(known.len() / 8 + 1).cloned();
         for start in reachable.chain((0..60).map(|_| shuffled(&site, kinds, &mut random))) {
             let taquin = Taquin { site: site.clone(), start, goal: goal.clone() };
-            assert_eq!(taquin.obstacle().is_none(), known.contains_key(&taquin.start));
-            assert_eq!(is_quickly_solved(&taquin), known.contains_key(&taquin.start));
-            assert_shortest(&taquin, known.get(&taquin.start));
+            assert_every_engine(&taquin, known.get(&taquin.start));
         }
     }
 }
@@ -136,9 +141,7 @@ fn barriers_agree_with_a_census() {
         });
         for start in reachable.chain(others) {
             let taquin = Taquin { site: site.clone(), start, goal: goal.clone() };
-            assert_eq!(taquin.obstacle().is_none(), known.contains_key(&taquin.start));
-            assert_eq!(is_quickly_solved(&taquin), known.contains_key(&taquin.start));
-            assert_shortest(&taquin, known.get(&taquin.start));
+            assert_every_engine(&taquin, known.get(&taquin.start));
         }
     }
 }

@@ -19,12 +19,16 @@ pub const MOST_MATADOR_TILES: usize = 100;
 /// nothing. The double seven has a place of its own: joined before the blanks, it makes far more
 /// heaps.
 const PIPS: [u8; 10] = [8, 7, 0, 7, 1, 6, 2, 5, 3, 4];
+/// The sort at that place.
 const DOUBLE_SEVEN: u32 = 2 * 3 + 1;
 const ANYTHING: u32 = 2 * PIPS.len() as u32;
 
+fn is_on_matador(sort: u32) -> bool {
+    sort % 2 == 1
+}
+
 fn fits(one: u32, other: u32) -> bool {
     let pips = |sort: u32| PIPS[sort as usize / 2];
-    let is_on_matador = |sort: u32| sort % 2 == 1;
     let takes_matadors = |sort: u32| pips(sort) == 0 || sort == DOUBLE_SEVEN;
     let opens = |end: u32, other: u32| takes_matadors(end) && is_on_matador(other);
     one.max(other) == ANYTHING
@@ -57,7 +61,9 @@ fn has_spare_ends(heap: &Multigraph) -> bool {
             match PIPS.get(sort as usize / 2) {
                 Some(&pips) => {
                     all[usize::from(pips)] += runs;
-                    plain[usize::from(pips)] += runs * (1 - sort % 2);
+                    if !is_on_matador(sort) {
+                        plain[usize::from(pips)] += runs;
+                    }
                 }
                 None => added += runs,
             }

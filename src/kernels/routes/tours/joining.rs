@@ -26,11 +26,8 @@ pub fn border_circuits(tours: &Tours, side: usize) -> Vec<[u32; 2]> {
     };
     let runs_along_a_side = |edge: &[u32; 2]| {
         let [one, other] = edge.map(depths);
-        let is_nearest =
-            |depths: [usize; 4], side: usize| depths.iter().all(|&it| depths[side] <= it);
-        (0..4).any(|side| {
-            one[side] == other[side] && is_nearest(one, side) && is_nearest(other, side)
-        })
+        let is_nearest = |depths: [usize; 4], k: usize| depths.iter().all(|&it| depths[k] <= it);
+        (0..4).any(|k| one[k] == other[k] && is_nearest(one, k) && is_nearest(other, k))
     };
     tours.graph.edges.iter().copied().filter(runs_along_a_side).collect()
 }
@@ -69,7 +66,7 @@ pub fn mirrored_circuits(
     let mut moves = Vec::new();
     for (&from, &to) in route.iter().zip(route.iter().cycle().skip(1)) {
         let from = number((from as usize / (width / 2), from as usize % (width / 2)), width);
-        let to = tours.neighbors(from).find(|&cell| folded(cell) == to);
+        let to = tours.adjacency.targets(from).find(|&cell| folded(cell) == to);
         let to = to.expect("each move of the quarter is the image of one from any of its cells");
         let pairs = images(from).into_iter().zip(images(to));
         moves.extend(pairs.map(|(from, to)| [number(from, width), number(to, width)]));
@@ -115,8 +112,12 @@ impl<'a> Cover<'a> {
             }
         }
         cover.join_circuits(budget)?;
-        let route = cover.route_from(cover.ends.map_or(0, |[start, _]| start));
+        let route = cover.route_from(cover.start());
         Ok((route.len() == tours.graph.order).then_some(route))
+    }
+
+    fn start(&self) -> u32 {
+        self.ends.map_or(0, |[start, _]| start)
     }
 
     fn link(&mut self, a: u32, b: u32) {
@@ -137,16 +138,16 @@ impl<'a> Cover<'a> {
     /// An end that is not given is chosen along a circuit from the other, where that can be.
     fn cut_ends_free(&mut self) {
         let [starts, ends] = self.tours.possible_ends();
-        let mut choose = |candidates: &[u32], other: u32| {
-            let linked = self.links.get(other as usize).into_iter().flatten().copied();
+        let mut choose = |candidates: &[u32], other: Option<u32>| {
+            let linked = other.into_iter().flat_map(|other| &self.links[other as usize]).copied();
             let mut chosen: Vec<u32> = linked.filter(|cell| candidates.contains(cell)).collect();
             if chosen.is_empty() {
-                chosen.extend(candidates.iter().filter(|&&cell| cell != other));
+                chosen.extend(candidates.iter().filter(|&&cell| Some(cell) != other));
             }
             chosen[self.random.below(chosen.len())]
         };
-        let start = choose(&starts, self.tours.ends.end.unwrap_or(NONE));
-        let end = choose(&ends, start);
+        let start = choose(&starts, self.tours.ends.end);
+        let end = choose(&ends, Some(start));
         self.ends = Some([start, end]);
         for (end, other) in [(start, end), (end, start)] {
             if let [a, b] = self.links[end as usize][..] {
@@ -165,7 +166,7 @@ impl<'a> Cover<'a> {
         let mut done = 0;
         while let Some(&from) = queue.get(done) {
             budget.check()?;
-            let mut moves: SmallVec<[u32; 8]> = self.tours.neighbors(from).collect();
+            let mut moves: SmallVec<[u32; 8]> = self.tours.adjacency.targets(from).collect();
             moves.retain(|to| came_from[*to as usize] == NONE);
             moves.retain(|to| !self.links[from as usize].contains(to));
             self.random.shuffle(&mut moves);
@@ -191,11 +192,12 @@ impl<'a> Cover<'a> {
         loop {
             let before = came_from[vertex as usize];
             let earlier = came_from[before as usize];
+            // Only the root comes from itself. It gains a link, and gives up none.
+            if earlier == before {
+                return self.link(before, vertex);
+            }
             self.unlink(before, earlier);
             self.link(before, vertex);
-            if earlier == before {
-                return;
-            }
             vertex = earlier;
         }
     }
@@ -215,7 +217,7 @@ impl<'a> Cover<'a> {
 
     /// Grows one route, by taking in each circuit that runs beside it.
     fn join_circuits(&mut self, budget: &Budget) -> Stoppable<()> {
-        let mut pending = self.route_from(self.ends.map_or(0, |[start, _]| start));
+        let mut pending = self.route_from(self.start());
         self.random.shuffle(&mut pending);
         let mut is_taken = vec![false; self.links.len()];
         for &vertex in &pending {
@@ -241,9 +243,9 @@ impl<'a> Cover<'a> {
     /// moves from `a` to c and from b to d.
     fn crossing_at(&self, a: u32, is_taken: &[bool]) -> Option<[u32; 3]> {
         let links = |vertex: u32| self.links[vertex as usize].iter().copied();
-        let outside = self.tours.neighbors(a).filter(|&c| !is_taken[c as usize]);
+        let outside = self.tours.adjacency.targets(a).filter(|&c| !is_taken[c as usize]);
         let mut crossings =
             outside.flat_map(|c| links(a).flat_map(move |b| links(c).map(move |d| [b, c, d])));
-        crossings.find(|&[b, _, d]| self.tours.neighbors(b).any(|next| next == d))
+        crossings.find(|&[b, _, d]| self.tours.adjacency.leads(b, d))
     }
 }

@@ -69,10 +69,6 @@ impl Tours {
         Ok(order.map_or(Outcome::GaveUp, |order| Outcome::Found(self.walk_through(&order))))
     }
 
-    pub(super) fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {
-        self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to)
-    }
-
     /// Warnsdorff (1823): always to the free vertex with the fewest free neighbours. If stuck, it
     /// goes back to the last tie, and breaks it another way.
     fn warnsdorff(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
@@ -96,11 +92,11 @@ impl Tours {
             };
             path.push(vertex);
             is_free[vertex as usize] = false;
-            if path.len() == order && (!closed || self.neighbors(vertex).any(|next| next == start))
-            {
+            if path.len() == order && (!closed || self.adjacency.leads(vertex, start)) {
                 return Ok(Some(path));
             }
-            let free = |from: u32| self.neighbors(from).filter(|&next| is_free[next as usize]);
+            let free =
+                |from: u32| self.adjacency.targets(from).filter(|&next| is_free[next as usize]);
             // A given end is kept for the last move.
             let may_enter = |&next: &u32| end != Some(next) || path.len() + 1 == order;
             let mut moves: Vec<u32> = free(vertex).filter(may_enter).collect();
@@ -121,7 +117,8 @@ impl Tours {
             // The tour runs between the two cells of a move that changes kind.
             let kind = |vertex: u32| circuits[vertex as usize] % 2;
             let cells = 0..self.graph.order as u32;
-            let moves = cells.flat_map(|start| self.neighbors(start).map(move |end| (start, end)));
+            let moves =
+                cells.flat_map(|start| self.adjacency.targets(start).map(move |end| (start, end)));
             let changing = moves.filter(|&(start, end)| kind(start) != kind(end));
             return first_found(changing.take(TRIES as usize), |(start, end)| {
                 self.through_circuits(&circuits, start, Some(end), budget)
@@ -172,7 +169,8 @@ impl Tours {
                         && !tail.contains(&cell)
                 };
                 longer.extend(
-                    self.neighbors(tail[tail.len() - 1])
+                    self.adjacency
+                        .targets(tail[tail.len() - 1])
                         .filter(fits)
                         .map(|cell| [tail, &[cell][..]].concat()),
                 );
@@ -229,7 +227,8 @@ impl<'a> CircuitSearch<'a> {
         let is_onward = |other: usize| other % 2 != circuit % 2 && done >> other & 1 == 0;
         first_found(cells.iter().copied(), |exit| {
             let entries: Vec<u32> = tours
-                .neighbors(exit)
+                .adjacency
+                .targets(exit)
                 .filter(|&next| is_onward(self.circuits[next as usize]))
                 .collect();
             if entries.is_empty() {

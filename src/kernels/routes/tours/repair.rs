@@ -160,8 +160,7 @@ impl<'a> Repair<'a> {
     }
 
     fn free_moves(&self) -> impl Iterator<Item = u32> {
-        let exits = self.tours.adjacency.exits(self.rope.end() as usize);
-        exits.iter().map(|exit| exit.to).filter(|&vertex| self.is_free(vertex))
+        self.tours.adjacency.targets(self.rope.end()).filter(|&vertex| self.is_free(vertex))
     }
 
     fn is_stuck(&self) -> bool {
@@ -242,7 +241,7 @@ fn choose_ends(tours: &Tours, seed: u64, random: &mut Random) -> Option<Course> 
         // A closed tour is a path that ends next to its start.
         Ends { closed: true, .. } => {
             let first = (0..tours.graph.order as u32).min_by_key(degree)?;
-            let neighbors = tours.adjacency.exits(first as usize).iter().map(|exit| exit.to);
+            let neighbors = tours.adjacency.targets(first);
             let others: Vec<u32> = neighbors.filter(|&other| other != first).collect();
             forward(first, Some(pick(&others)?))
         }

@@ -39,13 +39,12 @@ impl Tours {
         let Some(round) = Repair::run(&folded, Opening::Warnsdorff, seed, budget)? else {
             return Ok(None);
         };
-        let neighbors =
-            |vertex: u32| self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to);
+        let neighbors = |vertex: u32| self.adjacency.targets(vertex);
         let mut half = vec![pairs[round[0] as usize]];
         for &pair in &round[1..] {
             half.extend(neighbors(half[half.len() - 1]).find(|&next| pair_of(next) == pair));
         }
-        let closes = neighbors(half[half.len() - 1]).any(|next| next == mirror(half[0]));
+        let closes = self.adjacency.leads(half[half.len() - 1], mirror(half[0]));
         if !closes {
             return Ok(None);
         }

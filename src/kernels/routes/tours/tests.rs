@@ -94,7 +94,10 @@ fn moves_outside(tour: &[u32], moves: &[[u32; 2]]) -> usize {
 /// Closed, open, and between some pairs of cells, where the colours allow a tour.
 fn with_various_ends(height: usize, width: usize) -> impl Iterator<Item = Tours> {
     let cells = (height * width) as u32;
-    let pairs = (1..cells).step_by(3).map(move |end| Ends::between(end * 7 % end.max(5), end));
+    let pairs = (1..cells).step_by(3).flat_map(move |end| {
+        let starts = [0, end - 1, (end + 1) % cells, (7 * end + 5) % cells];
+        starts.map(|start| Ends::between(start, end))
+    });
     let ends = [Ends::CLOSED, Ends::default()].into_iter().chain(pairs);
     let distinct = ends.filter(|ends| ends.start.is_none() || ends.start != ends.end);
     distinct.map(move |ends| knight(height, width, ends)).filter(|it| it.plain_obstacle().is_none())

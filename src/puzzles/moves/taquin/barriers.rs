@@ -12,9 +12,8 @@ pub fn read(board: &Board, written: &[Value]) -> Result<Vec<[usize; 2]>> {
     let mut barriers = Vec::new();
     for pair in written {
         limits::spend(1)?;
-        let Some([one, other]) =
-            pair.as_list().filter(|cells| !matches!(cells, [Value::Int(_), _]))
-        else {
+        let is_one_cell = matches!(pair.as_list(), Some([Value::Int(_), _]));
+        let (Some([one, other]), false) = (pair.as_list(), is_one_cell) else {
             fail!("expected a pair of cells, found {}", brief(pair);
                 "write a list of pairs, as `barriers: [[[1, 2], [2, 2]]]` for one under [1, 2]");
         };
@@ -35,10 +34,6 @@ pub fn read(board: &Board, written: &[Value]) -> Result<Vec<[usize; 2]>> {
 }
 
 impl Taquin {
-    pub(super) fn is_barred(&self, one: usize, other: usize) -> bool {
-        self.barriers.binary_search(&[one.min(other), one.max(other)]).is_ok()
-    }
-
     /// Adds to the proof for a taquin of one gap, if it could be solved without its barriers.
     pub(super) fn blaming_barriers(&self, mut proof: Proof) -> Proof {
         let unbarred = || {

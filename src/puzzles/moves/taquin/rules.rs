@@ -4,7 +4,6 @@
 use super::{GAP, Label, Taquin, label_of, labels_of};
 use crate::kernels::moves::taquin::Slide;
 use crate::limits;
-use crate::math::lattice::ORTHOGONAL;
 use crate::puzzles::moves::pictures::ends_and_moves;
 use crate::puzzles::moves::play::{Rules, Ruling};
 use crate::render::text;
@@ -47,14 +46,9 @@ impl Taquin {
 
     /// The moves that only a barrier forbids.
     fn barred_slides(&self, state: &Position) -> impl Iterator<Item = Slide> {
-        let site = self.site();
-        let into = move |&to: &usize| {
-            let beside =
-                ORTHOGONAL.iter().filter_map(move |&step| site.shape.step(site.places[to], step));
-            let barred = beside.filter(move |&place| self.is_barred(place, site.places[to]));
-            barred.map(move |place| Slide { from: site.cell(place), to })
-        };
-        state.gaps.iter().flat_map(into).filter(|slide| state.labels[slide.from] != GAP)
+        let cells = self.barriers.iter().map(|pair| pair.map(|place| self.site().cell(place)));
+        let across = cells.flat_map(|[a, b]| [Slide { from: a, to: b }, Slide { from: b, to: a }]);
+        across.filter(|slide| state.labels[slide.from] != GAP && state.labels[slide.to] == GAP)
     }
 
     fn read_clue(&self, written: &Value) -> Option<Clue> {

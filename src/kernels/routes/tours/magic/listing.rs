@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use super::numbering::Numbering;
 use super::quartes::Quartes;
 use super::{MagicTours, Route};
-use crate::kernels::backtracking::{Luby, Tree, Walker};
-use crate::kernels::{Outcome, parallel};
+use crate::kernels::backtracking::{Luby, Walker};
+use crate::kernels::parallel;
 use crate::limits::{Budget, Stoppable, Unit};
 
 impl MagicTours {
@@ -34,7 +34,9 @@ impl MagicTours {
         let image = |map: &Vec<u32>| route.iter().map(|&vertex| map[vertex as usize]).collect();
         let mut images: Vec<Route> = self.symmetries.iter().map(image).collect();
         if self.is_reversible() {
-            images.extend(images.clone().into_iter().map(|it| it.into_iter().rev().collect()));
+            let mut reverses = images.clone();
+            reverses.iter_mut().for_each(|route| route.reverse());
+            images.extend(reverses);
         }
         images.retain(|it| self.allows_ends(it[0], it[it.len() - 1]) && self.is_symmetric(it));
         images
@@ -45,30 +47,13 @@ impl MagicTours {
         let mut routes = Vec::new();
         if self.has_quartes {
             let tree = Quartes::new(self.clone(), seed);
-            search(&mut Walker::new(tree), nodes, budget, |tree| routes.push(tree.route()))?;
+            Walker::new(tree).each_within(nodes, budget, |tree, _| routes.push(tree.route()))?;
         } else {
             let tree = Numbering::new(self.clone(), seed);
             let tree = if self.is_full() && seed.is_multiple_of(2) { tree.paired() } else { tree };
-            search(&mut Walker::new(tree), nodes, budget, |tree| routes.push(tree.route()))?;
+            Walker::new(tree).each_within(nodes, budget, |tree, _| routes.push(tree.route()))?;
         }
         Ok(routes)
-    }
-}
-
-/// Gives the tours that a search meets within about so many nodes, and tells whether it has ended.
-fn search<T: Tree>(
-    walker: &mut Walker<T>,
-    nodes: u64,
-    budget: &Budget,
-    mut found: impl FnMut(&T),
-) -> Stoppable<bool> {
-    let limit = walker.visited() + nodes;
-    loop {
-        match walker.next_within(limit - walker.visited(), budget)?.map(drop) {
-            Outcome::Found(()) => found(walker.tree()),
-            Outcome::Exhausted => return Ok(true),
-            Outcome::GaveUp => return Ok(false),
-        }
     }
 }
 
@@ -97,20 +82,21 @@ impl Listing {
 
     fn run_round(&mut self, budget: &Budget) -> Stoppable<()> {
         let tours = &self.tours;
-        let nodes = self.lengths.clone().next() * Self::SHORTEST_SEARCH;
+        // Nothing changes until the searches are over, so an interrupted round is run again whole.
+        let mut lengths = self.lengths.clone();
+        let nodes = lengths.next() * Self::SHORTEST_SEARCH;
         let seed = |number: usize| 1 + self.rounds * Self::SEARCHES_PER_ROUND + number as u64;
         let guess = |number| tours.guess(seed(number), nodes, budget);
         let mut routes = parallel::map(Self::SEARCHES_PER_ROUND as usize, guess)?.concat();
-        // On the boards that have quartes it is far from ending, and gets less of the work.
+        // On boards with quartes the search in order is far from ending, and gets less of the work.
         let share = if tours.has_quartes { 2 } else { Self::SEARCHES_PER_ROUND };
-        // A copy is searched, so that a listing that was interrupted loses no tour.
         let Some(mut in_order) = self.in_order.clone() else { return Ok(()) };
-        let found = |tree: &Numbering| routes.push(tree.route());
-        let has_ended = search(&mut in_order, share * nodes, budget, found)?;
+        let has_ended =
+            in_order.each_within(share * nodes, budget, |tree, _| routes.push(tree.route()))?;
         self.in_order = (!has_ended).then_some(in_order);
         let wanted = routes.iter().flat_map(|route| tours.wanted_images(route));
         self.ready.extend(wanted.filter(|route| self.seen.insert(route.clone())));
-        self.lengths.next();
+        self.lengths = lengths;
         self.rounds += 1;
         self.nodes += (Self::SEARCHES_PER_ROUND + share) * nodes;
         budget.report(self.nodes, None, Unit::States);

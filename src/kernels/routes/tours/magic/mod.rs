@@ -58,7 +58,7 @@ pub struct MagicTours {
 impl MagicTours {
     /// The vertices of the tours are the cells of the shape, in order.
     pub fn new(tours: &Tours, shape: &Shape, symmetries: Vec<Vec<u32>>) -> Arc<Self> {
-        let Tours { graph, ends, kept_by, .. } = tours;
+        let Tours { graph, adjacency, ends, kept_by, .. } = tours;
         let side = shape.width;
         let positions: Vec<_> = shape.cells().map(|cell| shape.position(cell)).collect();
         let steps = || {
@@ -71,7 +71,7 @@ impl MagicTours {
         Arc::new(Self {
             side,
             lines: positions.iter().map(|&(row, column)| [row, side + column]).collect(),
-            adjacency: graph.adjacency_both_ways(),
+            adjacency: adjacency.clone(),
             ends: *ends,
             kept_by: kept_by.clone(),
             symmetries,
@@ -99,14 +99,6 @@ impl MagicTours {
         (row + column) % 2
     }
 
-    fn neighbors(&self, vertex: u32) -> impl Iterator<Item = u32> + '_ {
-        self.adjacency.exits(vertex as usize).iter().map(|exit| exit.to)
-    }
-
-    fn is_move(&self, from: u32, to: u32) -> bool {
-        self.neighbors(from).any(|next| next == to)
-    }
-
     /// Where the number 1 may stand.
     fn starts(&self) -> impl Iterator<Item = u32> + '_ {
         (0..self.order() as u32).filter(|&cell| self.ends.start.is_none_or(|start| start == cell))
@@ -115,7 +107,7 @@ impl MagicTours {
     /// Whether the first and the last number may stand on these vertices.
     fn allows_ends(&self, first: u32, last: u32) -> bool {
         // A closed tour of two cells would make one move twice.
-        let closes = || self.order() > 2 && self.is_move(last, first);
+        let closes = || self.order() > 2 && self.adjacency.leads(last, first);
         self.ends.allow(first, last) && (!self.ends.closed || closes())
     }
 
@@ -166,6 +158,7 @@ impl MagicTours {
 
 /// A number below 50 that looks random, but depends only on the seed, the depth and the choice.
 fn jitter(seed: u64, depth: usize, choice: u32) -> i64 {
+    // The three lie in bits of their own: a depth is at most 1,024, and a choice below 2^20.
     let key = seed << 32 | (depth as u64) << 20 | u64::from(choice);
     (Random::new(key).bits() % 50) as i64
 }

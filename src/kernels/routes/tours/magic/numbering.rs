@@ -39,7 +39,7 @@ impl Numbering {
             is_paired: false,
             written: Vec::new(),
             is_free: vec![true; tours.order()],
-            free_neighbors: vertices.map(|at| tours.neighbors(at).count() as u32).collect(),
+            free_neighbors: vertices.map(|at| tours.adjacency.targets(at).count() as u32).collect(),
             lacks: vec![tours.total() as i64 / tours.side as i64; 2 * tours.side],
             free_cells,
             tours,
@@ -91,8 +91,13 @@ impl Numbering {
             // The colour of the start has the odd numbers.
             Some(&start) if self.tours.changes_color => {
                 let color = self.tours.color(start);
-                let odd = bounds(cells[color], least | 1, (greatest - 1) | 1, 2);
-                let even = bounds(cells[1 - color], (least + 1) & !1, greatest & !1, 2);
+                let of_parity = |cells: i64, parity: i64| {
+                    let low = least + (least - parity).rem_euclid(2);
+                    let high = greatest - (greatest - parity).rem_euclid(2);
+                    bounds(cells, low, high, 2)
+                };
+                let odd = of_parity(cells[color], 1);
+                let even = of_parity(cells[1 - color], 0);
                 (odd.0 + even.0, odd.1 + even.1)
             }
             _ => bounds(cells[0] + cells[1], least, greatest, 1),
@@ -104,15 +109,18 @@ impl Numbering {
     fn has_dead_end(&self) -> bool {
         let [.., left, other_head, head] = self.written[..] else { return false };
         let is_dead_end = |cell: u32| {
-            let heads = [head, other_head].into_iter().filter(|&at| self.tours.is_move(at, cell));
+            let heads =
+                [head, other_head].into_iter().filter(|&at| self.tours.adjacency.leads(at, cell));
             let ways = self.free_neighbors[cell as usize] as usize;
             self.is_free[cell as usize] && ways < 2 && ways + heads.count() < 2
         };
-        self.tours.neighbors(left).any(is_dead_end)
+        self.tours.adjacency.targets(left).any(is_dead_end)
     }
 
-    /// How far a number on this cell would leave its lines from what the average number can fill.
-    fn strain(&self, cell: u32) -> i64 {
+    /// What the next number on this cell would add to the squared errors of its lines, if their
+    /// free cells held the mean. An error counts for less where many cells can still mend it. The
+    /// result is in hundredths of the number's own squared distance from the mean.
+    fn added_error(&self, cell: u32) -> i64 {
         let twice_mean = self.tours.order() as i64 + 1;
         let offset = 2 * self.next_number() - twice_mean;
         let change = |line: usize| {
@@ -124,6 +132,7 @@ impl Numbering {
         100 * total / (offset.pow(2) + 1)
     }
 
+    /// Writes the next number on a cell, or with a sign of -1 rubs it out.
     fn mark(&mut self, cell: u32, sign: i64) {
         let number = self.next_number();
         self.is_free[cell as usize] = sign < 0;
@@ -131,7 +140,7 @@ impl Numbering {
             self.lacks[line] -= sign * number;
             self.free_cells[line][self.tours.color(cell)] -= sign;
         }
-        for neighbor in self.tours.neighbors(cell) {
+        for neighbor in self.tours.adjacency.targets(cell) {
             let free = &mut self.free_neighbors[neighbor as usize];
             *free = free.wrapping_add_signed(-sign as i32);
         }
@@ -142,7 +151,7 @@ impl Tree for Numbering {
     fn is_solved(&self) -> bool {
         let ends_meet = || match self.written[..] {
             [only] => self.tours.allows_ends(only, only),
-            [.., one, other] => self.tours.is_move(one, other),
+            [.., one, other] => self.tours.adjacency.leads(one, other),
             [] => false,
         };
         self.written.len() == self.tours.order()
@@ -159,12 +168,12 @@ impl Tree for Numbering {
         let mut cells: SmallVec<[u32; 8]> = match self.written[..] {
             [] => tours.starts().collect(),
             [first] => {
-                let color = (tours.color(first) + tours.order() - 1) % 2;
-                let fits = |&last: &u32| !tours.changes_color || tours.color(last) == color;
+                let last_color = (tours.color(first) + tours.order() - 1) % 2;
+                let fits = |&last: &u32| !tours.changes_color || tours.color(last) == last_color;
                 let cells = (0..tours.order() as u32).filter(fits);
                 cells.filter(|&last| tours.allows_ends(first, last)).collect()
             }
-            [.., head, _] => tours.neighbors(head).collect(),
+            [.., head, _] => tours.adjacency.targets(head).collect(),
         };
         cells.retain(|cell| self.is_free[*cell as usize]);
         if self.is_paired && self.written.len() % 2 == 1 {
@@ -173,7 +182,7 @@ impl Tree for Numbering {
         }
         let rank = |cell: u32| {
             let room = 10 * i64::from(self.free_neighbors[cell as usize]);
-            self.strain(cell) + room + jitter(self.seed, self.written.len(), cell)
+            self.added_error(cell) + room + jitter(self.seed, self.written.len(), cell)
         };
         let mut ranked: SmallVec<[_; 8]> = cells.iter().map(|&cell| (rank(cell), cell)).collect();
         ranked.sort_unstable();

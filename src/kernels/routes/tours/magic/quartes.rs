@@ -14,6 +14,12 @@ use smallvec::SmallVec;
 
 use super::{MagicTours, Route, jitter};
 use crate::kernels::backtracking::Tree;
+use crate::math::connectivity::pieces;
+use crate::math::grid::Shape;
+
+/// What orders the choices on a large board, beside a jitter of up to 50. Both were found by trial.
+const EXCESS_WEIGHT: i64 = 15;
+const ROOM_WEIGHT: i64 = 4;
 
 /// Cells of a block, as bits in reading order.
 type Cells = u16;
@@ -36,12 +42,15 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     let is_leap = |pair: &[(usize, usize)]| {
         pair[0].0.abs_diff(pair[1].0) * pair[0].1.abs_diff(pair[1].1) == 2
     };
-    let is_spread = |path: &[(usize, usize); 4]| {
-        path.iter().fold(0, |lines, (row, column)| lines | 1 << row | 16 << column) == 0xff
+    let shares_no_line = |path: &[(usize, usize); 4]| {
+        let differ = |a: usize, b: usize| path[a].0 != path[b].0 && path[a].1 != path[b].1;
+        (0..4).all(|a| (0..a).all(|b| differ(a, b)))
     };
-    let paths = (0..1 << 16)
-        .map(|code: usize| std::array::from_fn(|k| (code >> (4 * k + 2) & 3, code >> (4 * k) & 3)));
-    let paths = paths.filter(is_spread).filter(|path| path.windows(2).all(is_leap));
+    // Every list of four cells, as the digits of a number in base 16.
+    let position = |cell: usize| (cell / 4, cell % 4);
+    let digit = |code: usize, k: usize| code >> (4 * k) & 15;
+    let paths = (0..1 << 16).map(|code| std::array::from_fn(|k| position(digit(code, k))));
+    let paths = paths.filter(shares_no_line).filter(|path| path.windows(2).all(is_leap));
     let cells_of = |path: [(usize, usize); 4]| {
         path.iter().fold(0, |cells, (row, column)| cells | 1 << (4 * row + column))
     };
@@ -56,7 +65,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         }
     }
     let beginning = std::array::from_fn(|cell| {
-        (0..quartes.len()).filter(|&kind| quartes[kind].path[0] == (cell / 4, cell % 4)).collect()
+        (0..quartes.len()).filter(|&kind| quartes[kind].path[0] == position(cell)).collect()
     });
     Catalog { quartes, beginning, can_be_finished }
 });
@@ -97,12 +106,14 @@ pub struct Quartes {
     seed: u64,
     /// The blocks along a side.
     blocks: usize,
+    /// For each block, those that share a side with it.
+    beside: Vec<Vec<u32>>,
     growth: Growth,
     /// The cells of each quarte so far, from the two chains in turn.
     laid: Vec<[u32; 4]>,
     filled: Vec<Cells>,
     /// For each line, its numbers from the upper halves of quartes less those from the lower.
-    tilts: Vec<i64>,
+    excesses: Vec<i64>,
     /// For each band, the sum of the `size` of its quartes, and the number that it has room for.
     sizes: Vec<i64>,
     room: Vec<i64>,
@@ -116,10 +127,11 @@ impl Quartes {
             tours,
             seed,
             blocks,
+            beside: Shape::rectangle(blocks, blocks).neighbor_lists(),
             growth: if blocks > 2 { Growth::Paired } else { Growth::Inward },
             laid: Vec::new(),
             filled: vec![0; blocks * blocks],
-            tilts: vec![0; 2 * side],
+            excesses: vec![0; 2 * side],
             sizes: vec![0; 2 * blocks],
             room: vec![side as i64; 2 * blocks],
         }
@@ -152,11 +164,13 @@ impl Quartes {
         CATALOG.quartes[kind].path.map(cell)
     }
 
-    /// What a quarte's cell at this place adds to the tilt of its lines, in this turn.
-    fn tilt(turn: usize, place: usize) -> i64 {
+    /// What a quarte's cell at this place adds to the excess of its lines, in this turn. The two
+    /// chains count in opposite directions.
+    fn excess(turn: usize, place: usize) -> i64 {
         if place / 2 == turn % 2 { -1 } else { 1 }
     }
 
+    /// Lays a quarte, or with a sign of -1 takes it back.
     fn mark(&mut self, laid: Laid, sign: i64) {
         let turn = self.laid.len();
         self.filled[laid.block] ^= CATALOG.quartes[laid.kind].cells;
@@ -166,7 +180,7 @@ impl Quartes {
         }
         for (place, cell) in self.cells_of(laid).into_iter().enumerate() {
             for line in self.tours.lines[cell as usize] {
-                self.tilts[line] += sign * Self::tilt(turn, place);
+                self.excesses[line] += sign * Self::excess(turn, place);
             }
         }
     }
@@ -177,43 +191,19 @@ impl Quartes {
         // The sizes that are left run by twos, between the next ones of the low and the high chain.
         let least = self.size(turn.next_multiple_of(2));
         let greatest = self.size(turn | 1);
-        let bands = self.sizes.iter().zip(&self.room).zip(self.tilts.chunks(4));
-        bands.into_iter().all(|((&size, &room), tilts)| {
+        let mut bands = self.sizes.iter().zip(&self.room).zip(self.excesses.chunks(4));
+        bands.all(|((&size, &room), excesses)| {
             let spread = room * (room - 1);
             (room * least + spread..=room * greatest - spread).contains(&-size)
-                && tilts.iter().all(|tilt| tilt.abs() <= room)
+                && excesses.iter().all(|excess| excess.abs() <= room)
         })
-    }
-
-    /// The blocks that share a side with one.
-    fn beside(&self, block: usize) -> impl Iterator<Item = usize> + use<> {
-        let blocks = self.blocks;
-        let (row, column) = (block / blocks, block % blocks);
-        let around = [(row.wrapping_sub(1), column), (row + 1, column)];
-        let around = around.into_iter().chain([(row, column.wrapping_sub(1)), (row, column + 1)]);
-        let on_board = around.filter(move |&(row, column)| row < blocks && column < blocks);
-        on_board.map(move |(row, column)| row * blocks + column)
     }
 
     /// Whether the last quarte has filled a block that held the unfilled ones together.
     fn has_split_the_blocks(&self) -> bool {
-        let is_open = |&block: &usize| self.filled[block] != Cells::MAX;
-        let has_filled = self.laid.last().is_some_and(|last| !is_open(&self.block_of(last[0])));
-        if self.growth == Growth::Inward || !has_filled {
-            return false;
-        }
-        let open = || (0..self.filled.len()).filter(is_open);
-        let mut reached: SmallVec<[usize; 16]> = open().take(1).collect();
-        let mut done = 0;
-        while let Some(&block) = reached.get(done) {
-            for next in self.beside(block).filter(is_open) {
-                if !reached.contains(&next) {
-                    reached.push(next);
-                }
-            }
-            done += 1;
-        }
-        reached.len() < open().count()
+        let is_open = |block: usize| self.filled[block] != Cells::MAX;
+        let has_filled = self.laid.last().is_some_and(|last| !is_open(self.block_of(last[0])));
+        self.growth == Growth::Paired && has_filled && pieces(&self.beside, is_open).len() > 1
     }
 
     /// The cells that the next quarte may begin on.
@@ -222,12 +212,12 @@ impl Quartes {
         match (&self.laid[..], self.growth) {
             ([], Growth::Inward) => tours.starts().collect(),
             ([], Growth::Paired) => (0..tours.order() as u32).collect(),
-            ([first], Growth::Paired) => tours.neighbors(first[0]).collect(),
+            ([first], Growth::Paired) => tours.adjacency.targets(first[0]).collect(),
             ([first], Growth::Inward) => (0..tours.order() as u32)
                 .filter(|&last| tours.color(last) != tours.color(first[0]))
                 .filter(|&last| tours.allows_ends(first[0], last))
                 .collect(),
-            ([.., chain, _], _) => tours.neighbors(chain[3]).collect(),
+            ([.., chain, _], _) => tours.adjacency.targets(chain[3]).collect(),
         }
     }
 
@@ -241,11 +231,12 @@ impl Quartes {
         }
         for (place, cell) in self.cells_of(laid).into_iter().enumerate() {
             for line in self.tours.lines[cell as usize] {
-                rank += 15 * self.tilts[line] * Self::tilt(turn, place);
+                rank += EXCESS_WEIGHT * self.excesses[line] * Self::excess(turn, place);
             }
         }
-        let near = self.beside(laid.block).chain([laid.block]);
-        rank + 4 * near.map(|block| i64::from(self.filled[block].count_zeros())).sum::<i64>()
+        let near = self.beside[laid.block].iter().map(|&block| block as usize).chain([laid.block]);
+        let free_cells: u32 = near.map(|block| self.filled[block].count_zeros()).sum();
+        rank + ROOM_WEIGHT * i64::from(free_cells)
     }
 }
 
@@ -258,7 +249,7 @@ impl Tree for Quartes {
         }
         let route = self.route();
         let middle = route.len() / 2;
-        tours.is_move(route[middle - 1], route[middle])
+        tours.adjacency.leads(route[middle - 1], route[middle])
     }
 
     fn choices(&self, out: &mut Vec<u32>) {
