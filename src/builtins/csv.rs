@@ -120,36 +120,50 @@ fn read(text: &str, mut separator: Option<Separator>) -> Result<List> {
     if separator.is_none() {
         check_commas_separate(&text)?;
     }
+    let Separator(separator) = separator.unwrap_or(Separator(b','));
+    let mut rows = Vec::new();
+    for_each_record(text, separator, |cells, written, _| {
+        let is_empty = written.chars().all(|c| c.is_whitespace() || c == char::from(separator));
+        let is_blank_line = is_empty && cells.len() == 1;
+        if !is_blank_line {
+            rows.push(Row { cells: cells.iter().map(value_of).collect::<Result<_>>()?, is_empty });
+        }
+        Ok(())
+    })?;
+    without_spacers(rows)
+}
+
+/// Visits each row with its cells, its text as it is written, and the number of its first line.
+pub fn for_each_record(
+    mut text: String,
+    separator: u8,
+    mut visit: impl FnMut(&csv::StringRecord, &str, usize) -> Result<()>,
+) -> Result<()> {
     // The reader lets a quote run on to the end. It has done so if this is no row by itself.
     let length = text.len();
     text.push_str("\nend");
-    let Separator(separator) = separator.unwrap_or(Separator(b','));
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
     loop {
-        let start = reader.position().byte() as usize;
+        let position = reader.position().clone();
         reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))?;
         let end = reader.position().byte() as usize;
-        let written = text[start..end].trim_start_matches('\n');
+        let written = text[position.byte() as usize..end].trim_start_matches('\n');
+        let start = end - written.len();
+        // The reader passes over empty lines before a row.
+        let line = position.line() as usize + (start - position.byte() as usize);
         if end == text.len() {
-            let start = end - written.len();
             if start >= length {
-                return without_spacers(rows);
+                return Ok(());
             }
-            let line = text[..start].matches('\n').count() + 1;
             fail!("the row on line {line} opens a quote that is never closed");
         }
         limits::spend(record.len())?;
-        let is_empty = written.chars().all(|c| c.is_whitespace() || c == char::from(separator));
-        let is_blank_line = is_empty && record.len() == 1;
-        if !is_blank_line {
-            rows.push(Row { cells: record.iter().map(value_of).collect::<Result<_>>()?, is_empty });
-        }
+        visit(&record, written, line)?;
     }
 }
 

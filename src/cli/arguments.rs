@@ -49,30 +49,56 @@ pub enum Command {
         #[arg(long, value_name = "FOLDER")]
         sheets: Option<PathBuf>,
     },
-    /// Print a sheet without its answers and its hidden parts
-    Handout { sheet: PathBuf },
+    /// Print a sheet without its answers and its hidden parts, or make a copy for each pupil
+    Handout(HandoutArguments),
     /// Mark pupils' files by a sheet, each exercise within 5 seconds and 512 MiB unless told
     /// otherwise
-    Grade {
-        sheet: PathBuf,
-        /// Pupils' files, or folders or zip archives of them
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        /// Print the marks as CSV
-        #[arg(long, conflicts_with = "json")]
-        csv: bool,
-        /// Print the marks and the feedback as JSON
-        #[arg(long)]
-        json: bool,
-        /// Write a file of feedback for each pupil into this folder
-        #[arg(long, value_name = "FOLDER")]
-        feedback: Option<PathBuf>,
-    },
+    Grade(GradeArguments),
     /// Print a shell's script for completing this command
     Completions { shell: clap_complete::Shell },
     /// What `grade` and `learn` start for each file. It is no part of the interface.
     #[command(hide = true)]
     MarkApart,
+}
+
+#[derive(Args)]
+pub struct HandoutArguments {
+    pub sheet: PathBuf,
+    /// Make a handout for each pupil in this table, each with givens of their own
+    #[arg(long, value_name = "FILE.csv", requires = "out")]
+    pub roster: Option<PathBuf>,
+    /// Where the pupils' handouts and givens.json go
+    #[arg(long, value_name = "FOLDER", requires = "roster")]
+    pub out: Option<PathBuf>,
+    /// Make a page to print, with the pictures
+    #[arg(long)]
+    pub html: bool,
+    /// Add the answers to the page
+    #[arg(long, requires = "html")]
+    pub key: bool,
+}
+
+#[derive(Args)]
+pub struct GradeArguments {
+    pub sheet: PathBuf,
+    /// Pupils' files, or folders or zip archives of them
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// The folder that `handout --roster` made, for the pupils' names and givens
+    #[arg(long, value_name = "FOLDER")]
+    pub class: Option<PathBuf>,
+    /// Print the marks as CSV
+    #[arg(long, group = "format")]
+    pub csv: bool,
+    /// Print the marks and the feedback as JSON
+    #[arg(long, group = "format")]
+    pub json: bool,
+    /// Print one pupil's marks as Gradescope's results.json
+    #[arg(long, group = "format", conflicts_with = "feedback")]
+    pub gradescope: bool,
+    /// Write a file of feedback for each pupil into this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub feedback: Option<PathBuf>,
 }
 
 #[derive(Args, Clone)]

@@ -22,7 +22,7 @@ use crate::limits::{allocator, memory};
 use crate::report::{Origin, Result};
 use arguments::{Arguments, Command};
 use runner::{Runner, Status};
-use teaching::{grade, handout, learn, worker};
+use teaching::{grade, hand_out, learn, worker};
 
 pub fn command() -> ExitCode {
     allocator::fit_address_limit();
@@ -37,17 +37,8 @@ pub fn command() -> ExitCode {
         (Some(Command::Learn { folder, sheets }), ..) => {
             runner.conclude(learn::learn(&runner, &folder, sheets.as_deref()))
         }
-        (Some(Command::Handout { sheet }), ..) => {
-            runner.conclude(handout::handout(&runner, &sheet))
-        }
-        (Some(Command::Grade { sheet, files, csv, json, feedback }), ..) => {
-            let format = match (csv, json) {
-                (true, _) => grade::Format::Csv,
-                (_, true) => grade::Format::Json,
-                _ => grade::Format::Table,
-            };
-            runner.conclude(grade::grade(&runner, &sheet, &files, format, feedback.as_deref()))
-        }
+        (Some(Command::Handout(asked)), ..) => runner.conclude(hand_out::hand_out(&runner, &asked)),
+        (Some(Command::Grade(asked)), ..) => runner.conclude(grade::grade(&runner, &asked)),
         (Some(Command::Completions { shell }), ..) => runner.conclude(completions(shell)),
         (Some(Command::MarkApart), ..) => runner.conclude(worker::serve(&runner)),
         (None, Some(code), _) => runner.script(Origin::Typed, || Ok(code), arguments.script),

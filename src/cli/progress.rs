@@ -1,15 +1,56 @@
-//! A thread that keeps output flowing, and shows how far a long search has got.
+//! A thread that keeps output flowing, and shows how far a long search or task has got.
 
 use std::io::IsTerminal;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::console;
-use crate::limits::{Budget, Progress, Unit};
+use crate::limits::{Budget, Progress, Unit, lock};
 use crate::report::describe_progress;
 
 const TICK: Duration = Duration::from_millis(100);
 /// A search that ends within this time shows no progress.
 const QUIET: Duration = Duration::from_secs(1);
+
+/// The task that a `Bar` stands for, while there is one.
+static BAR: Mutex<Option<Tally>> = Mutex::new(None);
+
+struct Tally {
+    task: &'static str,
+    done: usize,
+    total: usize,
+}
+
+impl Tally {
+    fn line(&self) -> String {
+        const WIDTH: usize = 30;
+        let Self { task, done, total } = *self;
+        let filled = (WIDTH * done / total.max(1)).min(WIDTH);
+        format!("{task} [{}{}] {done} of {total}", "#".repeat(filled), "-".repeat(WIDTH - filled))
+    }
+}
+
+/// Shows how many of a known number of items are done, until it is dropped.
+pub struct Bar(());
+
+impl Bar {
+    pub fn start(task: &'static str, total: usize) -> Self {
+        *lock(&BAR) = Some(Tally { task, done: 0, total });
+        Self(())
+    }
+
+    pub fn advance(&self) {
+        if let Some(tally) = lock(&BAR).as_mut() {
+            tally.done += 1;
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        *lock(&BAR) = None;
+    }
+}
 
 /// When the search that is under way was first seen, and how far it was then.
 struct SearchStart {
@@ -28,7 +69,9 @@ pub fn watch(budget: Budget) {
             // A failure is kept, and the script's next write reports it.
             let _ = console::flush();
             console::set_status(|| {
-                if is_shown { status_line(budget.progress(), &mut start) } else { None }
+                let bar = lock(&BAR).as_ref().map(Tally::line);
+                let line = bar.or_else(|| status_line(budget.progress(), &mut start));
+                line.filter(|_| is_shown)
             });
         }
     });

@@ -9,7 +9,7 @@ use clap::ColorChoice;
 use super::arguments::Settings;
 use super::console::{remark, say};
 use super::ending;
-use super::host::Terminal;
+use super::host::{Quiet, Terminal};
 use crate::interp::{Mode, Session};
 use crate::limits::{self, Budget, Limits, Stop};
 use crate::report::{Cause, Error, Look, Origin, Result, counted, draw};
@@ -57,6 +57,10 @@ impl Runner {
 
     pub fn host(&self, arguments: Vec<String>) -> Box<dyn Host> {
         Box::new(Terminal { arguments, is_safe: self.settings.safe, notes: Default::default() })
+    }
+
+    pub fn quiet_host(&self) -> Box<dyn Host> {
+        Box::new(Quiet(self.host(Vec::new())))
     }
 
     pub fn session(&self, arguments: Vec<String>) -> Session {

@@ -6,7 +6,7 @@ use super::console::say;
 use super::files;
 use super::runner::{Runner, Status};
 use super::teaching::marking::{Marking, Verdict};
-use super::teaching::{Document, Sheet};
+use super::teaching::{Document, Exercise, Sheet, givens, partial};
 use crate::interp::Mode;
 use crate::limits::{self, Stop};
 use crate::report::{Cause, Error, Look, Result, Sources, draw, visible};
@@ -62,14 +62,18 @@ impl Tester<'_> {
             Err(_) if verdict == Verdict::ToDo => self.to_do += 1,
             Err(error) => {
                 self.failed += 1;
-                let drawn = draw(&error, Look::Plain);
-                if !self.shown.iter().any(|earlier| earlier.contains(&drawn)) {
-                    self.runner.report_error(&error);
-                    self.shown.push(drawn);
-                }
+                self.report_once(&error);
             }
         }
         Ok(verdict)
+    }
+
+    fn report_once(&mut self, error: &Error) {
+        let drawn = draw(error, Look::Plain);
+        if !self.shown.iter().any(|earlier| earlier.contains(&drawn)) {
+            self.runner.report_error(error);
+            self.shown.push(drawn);
+        }
     }
 
     fn file(&mut self, path: &Path) -> Result<()> {
@@ -80,7 +84,7 @@ impl Tester<'_> {
         let document = limits::with_budget(&self.runner.budget, || Document::read(path));
         let sheet = document.and_then(|it| Sheet::beside(self.runner, it, Sources::default()));
         let mut lines = Vec::new();
-        match sheet {
+        match sheet.and_then(|sheet| givens::settled(self.runner, sheet)) {
             Ok(sheet) => lines = self.sheet(&sheet)?,
             Err(error) => _ = self.note(Err(error))?,
         }
@@ -107,18 +111,40 @@ impl Tester<'_> {
                 lines.push(Verdict::ToDo.line("(outside any exercise)", look));
             }
         }
-        let marking = Marking::of_itself(self.runner, sheet);
         for exercise in sheet.exercises() {
-            let verdict = match marking.mark(&exercise, &|| self.runner.host(Vec::new())) {
-                Ok(()) if sheet.is_unchecked(&exercise) => {
-                    self.unchecked += 1;
-                    Verdict::Unchecked
-                }
-                result => self.note(result)?,
-            };
-            lines.push(verdict.line(&exercise.written.title, look));
+            lines.push(self.exercise(sheet, &exercise, look)?);
         }
         Ok(lines)
+    }
+
+    fn exercise(&mut self, sheet: &Sheet, exercise: &Exercise, look: Look) -> Result<String> {
+        let runner = self.runner;
+        let marking = Marking::of_itself(runner, sheet);
+        let title = &exercise.written.title;
+        let result = marking.mark(exercise, &|| runner.host(Vec::new())).result;
+        if result.is_ok() && sheet.is_unchecked(exercise) {
+            self.unchecked += 1;
+            return Ok(Verdict::Unchecked.line(title, look));
+        }
+        let verdict = self.note(result)?;
+        let checks = partial::shares(sheet, exercise);
+        if verdict == Verdict::Passed || checks == 1 {
+            return Ok(verdict.line(title, look));
+        }
+        let mut passed = 0;
+        for check in 0..checks {
+            // What it prints has been seen once.
+            match marking.mark_check(exercise, check, &|| runner.quiet_host()).result {
+                Ok(()) => passed += 1,
+                Err(error) if ends_the_run(&error) => return Err(error),
+                Err(error) if error.cause == Cause::Hole => {}
+                Err(error) => self.report_once(&error),
+            }
+        }
+        if passed == 0 || passed == checks {
+            return Ok(verdict.line(title, look));
+        }
+        Ok(format!("{} ({passed} of {checks} checks)", Verdict::Partial.line(title, look)))
     }
 
     /// Runs all but the exercises, and gives what failed.

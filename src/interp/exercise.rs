@@ -1,16 +1,17 @@
 //! Runs one exercise of a sheet on a pupil's work. The two are separate modules: the sheet sees
 //! only the `answer` names.
 //!
-//! Each side works out the sheet's givens for itself, except those that depend on chance. These are
-//! drawn once, by the sheet, and each side gets a copy.
+//! Each side works out the sheet's variables for itself, except those that are `given` or depend on
+//! chance. These are drawn once, by the sheet, and each side gets a copy.
 
 use std::rc::Rc;
 
 use super::session::{CompileOptions, Session};
-use crate::report::{Error, Result};
-use crate::resolve::{Bans, Entry, NameSet, Namespace, Options, Outline, Part, StatementSet};
+use crate::report::{Error, Finding, Result};
+use crate::resolve::{Bans, NameSet, Namespace, Options, Outline, Part, StatementSet};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
-use crate::value::{Context, Tag, Usage, no_files};
+use crate::syntax::tokens::scan;
+use crate::value::{Context, Value, brief, no_files};
 
 fn used_file(statement: &Statement) -> Option<&str> {
     if let StatementKind::Use(file) = &statement.kind { Some(file) } else { None }
@@ -65,28 +66,67 @@ impl Session {
             this.execute(&pupils)?;
             // The checks draw the same for every pupil.
             *this.machine.random() = random_state;
-            this.execute(&teachers).map(drop)
+            let result = this.execute(&teachers).map(drop);
+            result.map_err(|error| this.with_answer_found(error, sheet, &teachers_names, &asked))
         })
     }
 
-    fn is_random(&self, outline: &Outline, index: usize) -> bool {
-        let draws =
-            |name: &Rc<str>| self.library.natives_used_by(name).any(|it| it.is(Tag::Random));
-        let mut needs = outline.needs_behind(index);
-        needs.any(|needs| needs.names_random_method || needs.built_ins.iter().any(draws))
+    /// Runs some statements of a sheet, and gives the variables that they make.
+    pub fn run_part(
+        &mut self,
+        sheet: &Outline,
+        places: &StatementSet,
+    ) -> Result<Vec<(Rc<str>, Value)>> {
+        self.limited(|this| this.variables_of(sheet, places))
     }
 
-    /// The statements of the handout that draw on chance, with all that they need, and the
-    /// variables that those make. All of them run, so that each draws what it does in a plain run.
+    fn variables_of(
+        &mut self,
+        sheet: &Outline,
+        places: &StatementSet,
+    ) -> Result<Vec<(Rc<str>, Value)>> {
+        let mut names = Namespace::default();
+        let options = Options { is_part: true, ..Options::default() };
+        let statements = sheet.script(places);
+        let module = self.compile(&sheet.source, &statements, &mut names, &options.into())?;
+        self.execute(&module)?;
+        self.forget_used_files();
+        Ok(self.values_in(&names))
+    }
+
+    /// Where a check that compares nothing has failed, the value of the answer that it names says
+    /// more than `false` does.
+    fn with_answer_found(
+        &self,
+        mut error: Error,
+        sheet: &Outline,
+        names: &Namespace,
+        asked: &NameSet,
+    ) -> Error {
+        let Some(Finding::False { part, .. }) = error.finding else { return error };
+        if part.source != sheet.source.id {
+            return error;
+        }
+        let tokens = scan(sheet.source.slice(part));
+        let is_named = |name: &str| asked.contains(name) && tokens.iter().any(|it| it.text == name);
+        let mut variables = self.values_in(names).into_iter();
+        if let Some((name, value)) = variables.find(|it| is_named(&it.0) && !it.1.is_function()) {
+            error.finding = Some(Finding::Answer { name, value: brief(&value) });
+        }
+        error
+    }
+
+    /// The statements of the handout that are given or draw on chance, with all that they need, and
+    /// the variables that those make. All of them run, so that each draws what it does in a plain
+    /// run.
     fn drawn_givens(&self, sheet: &Outline) -> Part {
         let all = |_: &str, _| true;
-        let is_public =
-            |part: &Part| part.places.iter().all(|&it| sheet.statements[it].mark == Mark::Plain);
         let draws = |&index: &usize| {
             !sheet.is_function(index)
                 && !matches!(sheet.statements[index].kind, StatementKind::Exercise(_))
-                && self.is_random(sheet, index)
-                && is_public(&sheet.part(&[index].into(), &NameSet::default(), all))
+                && (sheet.statements[index].mark == Mark::Given
+                    || sheet.is_random(index, &self.library))
+                && sheet.is_public(&sheet.whole_part(&[index].into()))
         };
         let mut places: StatementSet = (0..sheet.statements.len()).filter(draws).collect();
         // A check after the last draw has no bearing on any given.
@@ -103,7 +143,9 @@ impl Session {
             let is_made = |name: &str| sheet.producers(name).iter().any(is_given);
             let names: NameSet = sheet.names().filter(|name| is_made(name)).cloned().collect();
             let whole = sheet.part(&givens.places, &names, all);
-            if !is_public(&whole) || (whole.places == givens.places && names == givens.names) {
+            if !sheet.is_public(&whole.places)
+                || (whole.places == givens.places && names == givens.names)
+            {
                 break;
             }
             givens = Part { places: whole.places, names };
@@ -117,16 +159,10 @@ impl Session {
         if givens.places.is_empty() {
             return Ok(copies);
         }
-        let mut names = Namespace::default();
-        let options = Options { is_part: true, ..Options::default() };
         let takes =
             |name: &str, index| givens.places.contains(&index) || !givens.names.contains(name);
         let part = sheet.part(&givens.places, &givens.names, takes);
-        let statements = sheet.script(&part.places);
-        let module = self.compile(&sheet.source, &statements, &mut names, &options.into())?;
-        self.execute(&module)?;
-        self.forget_used_files();
-        for (name, value) in self.values_in(&names) {
+        for (name, value) in self.variables_of(sheet, &part.places)? {
             if !givens.names.contains(&name) {
                 continue;
             }
@@ -158,21 +194,11 @@ impl Session {
                 || !(is_copied(index) || work.declarers(name).first() == Some(&index))
         };
         let places = work.part(&StatementSet::new(), asked, takes).places;
-        if !places.iter().any(|&index| self.is_random(work, index)) {
+        if !places.iter().any(|&index| work.is_random(index, &self.library)) {
             return Ok(places);
         }
         // An answer that is drawn at random follows the pupil's own `seed`.
-        let is_seeding = |name: &Rc<str>| match self.library.get(name) {
-            Some(Entry::Native(builtin)) => {
-                builtin.is(Tag::Random) && builtin.usage == Usage::Effect
-            }
-            _ => false,
-        };
-        let seeds = |&index: &usize| {
-            matches!(work.statements[index].kind, StatementKind::Expression(_))
-                && work.needs[index].built_ins.iter().any(is_seeding)
-                && !is_copied(index)
-        };
+        let seeds = |&index: &usize| work.is_seeding(index, &self.library) && !is_copied(index);
         let seeds = (0..work.statements.len()).filter(seeds).collect();
         Ok(work.part(&seeds, asked, takes).places)
     }

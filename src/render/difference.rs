@@ -4,7 +4,7 @@ use crate::report::{Result, counted};
 use crate::value::{Cx, Value, brief, relations, shortened, slice};
 
 /// A generated sequence is shown by its first items, since it may be long.
-fn beginning(cx: Cx, value: &Value) -> Result<Value> {
+pub fn beginning(cx: Cx, value: &Value) -> Result<Value> {
     const MOST: usize = 1000;
     match value {
         Value::Lazy(_) => Ok(slice::take(cx, value, MOST)?.into()),
@@ -12,15 +12,14 @@ fn beginning(cx: Cx, value: &Value) -> Result<Value> {
     }
 }
 
+/// Each side has been cut to its `beginning`.
 pub fn sides(cx: Cx, left: &Value, right: &Value, should_be_equal: bool) -> Result<Vec<String>> {
     const ROOM: usize = 200;
-    let left = beginning(cx, left)?;
-    let right = beginning(cx, right)?;
     let mut lines = vec![
-        format!(" left: {}", shortened(&left, ROOM)),
-        format!("right: {}", shortened(&right, ROOM)),
+        format!(" left: {}", shortened(left, ROOM)),
+        format!("right: {}", shortened(right, ROOM)),
     ];
-    if should_be_equal && let Some(line) = difference(cx, &left, &right)? {
+    if should_be_equal && let Some(line) = difference(cx, left, right)? {
         lines.push(line);
     }
     Ok(lines)

@@ -33,6 +33,24 @@ pub struct Call {
     pub site: Span,
 }
 
+/// What a failed check came upon. It is for the teacher, so no report shows it.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    /// The two sides of a comparison, each with its value.
+    Sides([(Span, String); 2]),
+    False {
+        part: Span,
+        reason: Option<String>,
+    },
+    /// The value of the pupil's variable that the check names.
+    Answer {
+        name: Rc<str>,
+        value: String,
+    },
+    /// The message of an error that a hidden check keeps to itself.
+    Raised(String),
+}
+
 #[derive(Clone, Debug)]
 pub struct Details {
     pub cause: Cause,
@@ -44,6 +62,7 @@ pub struct Details {
     pub argument: Option<&'static str>,
     pub notes: Vec<String>,
     pub hint: Option<String>,
+    pub finding: Option<Finding>,
     /// Innermost first.
     pub trace: Vec<Call>,
     /// Further mistakes found in the same pass.
@@ -77,6 +96,7 @@ impl Error {
             argument: None,
             notes: Vec::new(),
             hint: None,
+            finding: None,
             trace: Vec::new(),
             others: Vec::new(),
             sources: None,

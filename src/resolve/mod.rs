@@ -16,7 +16,7 @@ pub mod tree;
 pub mod walk;
 
 pub use bans::Bans;
-pub use library::{Entry, Library, LibraryFile};
+pub use library::{Library, LibraryFile};
 pub use outline::{NameSet, Outline, Part, StatementSet};
 pub use refusals::{may_have_effect, stale_memo};
 pub use symbols::{Names, Namespace, Role, Storage, Symbols};

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bans::built_in_name;
-use super::library::Library;
+use super::library::{Entry, Library};
 use super::symbols::{Namespace, Storage, Symbols};
 use super::tree::{self, Variable};
 use super::walk::Node;
@@ -16,6 +16,7 @@ use super::{Options, Resolver};
 use crate::report::{Error, Result, Source};
 use crate::syntax::ast::{Expr, ExprKind, Mark, Statement, StatementKind};
 use crate::syntax::parse_with_recovery;
+use crate::value::{Tag, Usage};
 
 pub type NameSet = FxHashSet<Rc<str>>;
 
@@ -201,10 +202,39 @@ impl Outline {
     }
 
     /// What a statement needs, and what the functions that it names do.
-    pub fn needs_behind(&self, index: usize) -> impl Iterator<Item = &Needs> {
+    fn needs_behind(&self, index: usize) -> impl Iterator<Item = &Needs> {
         let part =
             self.part(&[index].into(), &NameSet::default(), |_, index| self.is_function(index));
         part.places.into_iter().map(|index| &self.needs[index])
+    }
+
+    /// Whether running a statement may draw random numbers.
+    pub fn is_random(&self, index: usize, library: &Library) -> bool {
+        let draws = |name: &Rc<str>| library.natives_used_by(name).any(|it| it.is(Tag::Random));
+        let mut needs = self.needs_behind(index);
+        needs.any(|needs| needs.names_random_method || needs.built_ins.iter().any(draws))
+    }
+
+    /// Whether a statement is a call of `seed`.
+    pub fn is_seeding(&self, index: usize, library: &Library) -> bool {
+        let seeds = |name: &Rc<str>| match library.get(name) {
+            Some(Entry::Native(builtin)) => {
+                builtin.is(Tag::Random) && builtin.usage == Usage::Effect
+            }
+            _ => false,
+        };
+        matches!(self.statements[index].kind, StatementKind::Expression(_))
+            && self.needs[index].built_ins.iter().any(seeds)
+    }
+
+    /// These statements, with all that they need.
+    pub fn whole_part(&self, roots: &StatementSet) -> StatementSet {
+        self.part(roots, &NameSet::default(), |_, _| true).places
+    }
+
+    /// Whether a pupil sees all of these statements.
+    pub fn is_public(&self, places: &StatementSet) -> bool {
+        !places.iter().any(|&index| self.statements[index].mark.is_secret())
     }
 
     /// The statements that may change a variable as the script runs, themselves or through

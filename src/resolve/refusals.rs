@@ -213,7 +213,7 @@ impl Validator<'_> {
 
     fn refuse_misplaced(&mut self, statement: &Statement) {
         let context = self.context;
-        let is_for_top = statement.mark == Mark::Answer
+        let is_for_top = matches!(statement.mark, Mark::Answer | Mark::Given)
             || matches!(statement.kind, StatementKind::Use(_) | StatementKind::Exercise(_));
         let message = match statement.kind {
             _ if is_for_top && context.in_block => "this belongs at the top level of a file",

@@ -26,6 +26,15 @@ pub enum Mark {
     Plain,
     Answer,
     Hidden,
+    /// A `let` that is worked out when the handout is made.
+    Given,
+}
+
+impl Mark {
+    /// Whether a pupil may not see the statement, or its value.
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Answer | Self::Hidden)
+    }
 }
 
 #[derive(Debug)]
@@ -68,6 +77,8 @@ pub struct Exercise {
     pub title: String,
     /// What it is worth, in `PARTS_OF_A_POINT`.
     pub parts: u64,
+    /// Whether its points are shared among its checks.
+    pub is_partial: bool,
     pub forbidden: Vec<Name>,
     pub body: Block,
 }

@@ -15,8 +15,8 @@ use crate::report::{Error, Source, Span};
 const MAX_MISTAKES: usize = 100;
 
 /// These stand only at the top level, or nearly always do, so no statement reaches past one.
-const TOP_LEVEL_OPENINGS: [&str; 5] =
-    ["answer fn ", "answer let ", "answer memo ", "exercise \"", "hidden exercise "];
+const TOP_LEVEL_OPENINGS: [&str; 6] =
+    ["answer fn ", "answer let ", "answer memo ", "given let ", "exercise \"", "hidden exercise "];
 
 /// Every statement in order; those that cannot be read are `Broken`.
 pub fn statements(source: &Source) -> Vec<Statement> {
@@ -121,7 +121,7 @@ fn broken(source: &Source, start: usize, end: usize, error: Error) -> Statement 
     let opening = tokens.first().map_or("", |first| first.text);
     let mut declares = Vec::new();
     let mut changes = Vec::new();
-    if matches!(opening, "answer" | "hidden" | "let" | "fn" | "memo") {
+    if matches!(opening, "answer" | "hidden" | "given" | "let" | "fn" | "memo") {
         let is_head = |token: &&Token| !matches!(token.text, "(" | "=" | "{" | ":=" | "==" | "\n");
         let head = tokens[1..].iter().take_while(is_head);
         let names = head.filter(|token| token.kind == Kind::Name && token.text != "memo");

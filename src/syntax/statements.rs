@@ -11,9 +11,11 @@ impl Builder<'_> {
     pub(super) fn statement(&mut self, pair: Pair) -> Result<Statement> {
         let span = self.span(&pair);
         let mut parts = pair.into_inner().peekable();
-        let is_mark = |pair: &Pair| matches!(pair.as_rule(), Rule::answer | Rule::hidden);
-        let mark = match parts.next_if(is_mark) {
-            Some(mark) if mark.as_rule() == Rule::answer => Mark::Answer,
+        let is_mark =
+            |pair: &Pair| matches!(pair.as_rule(), Rule::answer | Rule::hidden | Rule::given);
+        let mark = match parts.next_if(is_mark).map(|mark| mark.as_rule()) {
+            Some(Rule::answer) => Mark::Answer,
+            Some(Rule::given) => Mark::Given,
             Some(_) => Mark::Hidden,
             None => Mark::Plain,
         };
@@ -199,6 +201,7 @@ impl Builder<'_> {
         let mut parts = parts.peekable();
         let title = self.fixed_string(required(&mut parts))?;
         let mut worth = Exercise::PARTS_OF_A_POINT;
+        let mut is_partial = false;
         let mut forbidden = Vec::new();
         while let Some(option) = parts.next_if(|pair| pair.as_rule() == Rule::option) {
             let mut option = option.into_inner();
@@ -218,6 +221,7 @@ impl Builder<'_> {
                     }
                     worth = nearest as u64;
                 }
+                ("partial", ExprKind::Literal(Literal::Boolean(truth))) => is_partial = truth,
                 ("forbid", ExprKind::List(items)) => {
                     for item in items {
                         let ExprKind::Name(name) = item.kind else {
@@ -229,13 +233,14 @@ impl Builder<'_> {
                 _ => return Err(bad_option(name.span.to(value.span))),
             }
         }
-        Ok(Exercise { title, parts: worth, forbidden, body: self.block(required(&mut parts))? })
+        let body = self.block(required(&mut parts))?;
+        Ok(Exercise { title, parts: worth, is_partial, forbidden, body })
     }
 }
 
 fn bad_option(span: Span) -> Error {
     let message = "an exercise takes `points:` with a number such as 2 or 0.5, \
-                   and `forbid:` with a list of built-ins";
+                   `partial: true`, and `forbid:` with a list of built-ins";
     let hint = "write `exercise \"Title\", points: 2, forbid: [to_base, digits] { ... }`";
     Error::new(message).at(span).hint(hint)
 }

@@ -49,7 +49,7 @@ pub fn for_pupil(mut error: Error, sheet: &Sheet, work: &Outline) -> Error {
         && moved(span).is_none()
     {
         let overlaps = |it: &&Statement| holds(it.span, span) || holds(span, it.span);
-        let secrets = sheet.find(|it| it.mark != Mark::Plain);
+        let secrets = sheet.find(|it| it.mark.is_secret());
         if !secrets.iter().any(overlaps) {
             let first_line = source.slice(span).lines().next().unwrap_or("");
             error.notes.insert(0, format!("in the sheet: {first_line}"));

@@ -1,96 +1,219 @@
 //! `recre grade`.
 
-use std::path::{Path, PathBuf};
-
-use super::letters;
+use super::class::{self, Class};
+use super::givens::{Draw, Givens, Template};
 use super::marking::Verdict;
+use super::matching::{self, Entry};
 use super::points::Points;
-use super::results::{Marked, Question, Results};
+use super::results::{Marked, Question, Results, Score};
 use super::sheet::{Document, Exercise, Sheet};
 use super::submissions::{self, Submission};
 use super::worker::{self, Job, Task};
-use crate::cli::console::{remark, write_out};
+use super::{gradescope, label, letters, partial, summary};
+use crate::cli::arguments::{GradeArguments, Settings};
+use crate::cli::console::{remark, write_error, write_out};
 use crate::cli::files;
+use crate::cli::progress::Bar;
 use crate::cli::runner::Runner;
 use crate::kernels::parallel;
+use crate::limits::Budget;
 use crate::report::{Error, Look, Result, fail, visible};
 
-#[derive(Clone, Copy)]
-pub enum Format {
-    Table,
-    Csv,
-    Json,
+/// A pupil's work, and the sheet with that pupil's givens.
+struct Paper {
+    sheet: Document,
+    work: Document,
 }
 
-pub fn grade(
-    runner: &Runner,
-    sheet_file: &Path,
-    paths: &[PathBuf],
-    format: Format,
-    feedback: Option<&Path>,
-) -> Result<()> {
-    runner.catch_interrupts();
-    let sheet = Sheet::read(runner, sheet_file)?;
-    refuse_handout(&sheet)?;
-    let submissions = submissions::gather(paths, sheet_file)?;
-    let submitted: Vec<_> = submissions.iter().map(|it| &*it.file).collect();
-    // Before any marking, so that a bad folder is refused at once.
-    let letter_places = feedback.map(|folder| letters::places(folder, &submitted)).transpose()?;
+/// Threads can share this, but not the runner or the sheet, which hold `Rc`s.
+struct Marker<'a> {
+    questions: &'a [Question],
+    settings: &'a Settings,
+    budget: &'a Budget,
+}
 
-    let question = |it: &Exercise| Question {
-        title: it.written.title.clone(),
-        points: Points(it.written.parts),
+pub fn grade(runner: &Runner, asked: &GradeArguments) -> Result<()> {
+    runner.catch_interrupts();
+    let sheet = Sheet::read(runner, &asked.sheet)?;
+    refuse_handout(&sheet)?;
+    let template = Template::new(runner, &sheet)?;
+    let class = asked.class.as_deref().map(Class::read).transpose()?;
+    let givens = match &class {
+        Some(class) => givens_of_first(class, &template)?,
+        None => template.draw(&Givens::new(), Draw::Common)?,
+    };
+    let entries = submissions::gather(&asked.files, &asked.sheet).and_then(|found| match &class {
+        Some(class) => Ok(pupils_work(class, found, &template)),
+        None => common_work(found, &givens),
+    });
+    let entries = entries.or_else(|error| refuse(asked, error))?;
+    // Before any marking, so that a bad folder is refused at once.
+    let letter_places = asked.feedback.as_ref().map(|folder| letters::places(folder, &entries));
+    let letter_places = letter_places.transpose()?;
+
+    let question = |exercise: &Exercise| Question {
+        title: exercise.written.title.clone(),
+        points: Points::of(exercise.written),
+        shares: partial::shares(&sheet, exercise),
+        is_hidden: exercise.is_hidden,
     };
     let questions: Vec<_> = sheet.exercises().iter().map(question).collect();
-    // Threads can share these, but not the runner or the sheet, which hold `Rc`s.
-    let Runner { settings, budget, .. } = runner;
-    let document = &sheet.document;
-    let mark = |work: Document| {
-        let tasks = (0..questions.len()).map(Task::Exercise).collect();
-        let job =
-            Job { sheet: document.clone(), work, tasks, look: Look::Plain, keeps_output: false };
-        worker::run(job, settings, budget)
-    };
-    for (question, own) in questions.iter().zip(mark(document.clone())?) {
-        if own.verdict == Verdict::Failed {
-            let title = visible(&question.title);
-            remark(&format!(
-                "warning: the sheet's own answer fails \"{title}\" under these limits:\n{}",
-                own.report
-            ));
-        }
+    let marker =
+        Marker { questions: &questions, settings: &runner.settings, budget: &runner.budget };
+    let filled =
+        |givens| Document { name: sheet.document.name.clone(), text: template.text(givens) };
+    marker.try_own_answers(filled(&givens))?;
+    let mut papers = Vec::new();
+    for entry in entries {
+        let name = entry.file_name();
+        let Entry { pupil, file, work } = entry;
+        let givens = pupil.map_or(&givens, |pupil| &pupil.givens);
+        let work = work.map(|text| Paper { sheet: filled(givens), work: Document { name, text } });
+        papers.push(Entry { pupil, file, work });
     }
-    let marked = |Submission { file, work }| {
-        let marks = match work {
-            Ok(text) => {
-                let work = Document { name: file.display().to_string(), text };
-                // An error cannot leave its thread.
-                Ok(mark(work).map_err(|error| error.message.clone())?)
-            }
-            Err(cause) => Err(cause),
-        };
-        Ok::<_, String>(Marked { file, marks })
-    };
-    let marked = parallel::map_owned(submissions, marked);
-    budget.check()?;
-    let results = Results { files: marked.map_err(Error::new)?, questions };
+    let entries = marker.mark_all(papers)?;
+    let results = Results { questions, entries, class: class.as_ref() };
 
-    for Marked { file, marks } in &results.files {
-        if let Err(cause) = marks {
-            remark(&visible(&format!("`{}` is set aside, with no marks: {cause}", file.display())));
-        }
-    }
-    if let Some((folder, places)) = feedback.zip(letter_places) {
+    if let Some((folder, places)) = asked.feedback.as_ref().zip(letter_places) {
         files::make_folder(folder)?;
-        for (place, marked) in places.iter().zip(&results.files) {
-            files::write(place, &letters::letter(&results, marked))?;
+        for (place, entry) in places.iter().zip(&results.entries) {
+            if let Some(place) = place {
+                files::write(place, &letters::letter(&results, entry))?;
+            }
         }
     }
-    write_out(&match format {
-        Format::Table => results.table(),
-        Format::Csv => results.csv(),
-        Format::Json => results.json(),
-    })
+    show(&results, asked)
+}
+
+fn show(results: &Results, asked: &GradeArguments) -> Result<()> {
+    for entry in results.entries.iter().filter(|entry| entry.file.is_some()) {
+        if let Err(cause) = &entry.work {
+            let file = entry.file_name();
+            remark(&visible(&format!("`{file}` is set aside, with no marks: {cause}")));
+        }
+    }
+    if asked.gradescope {
+        let json = gradescope::results_json(results);
+        return write_out(&json.or_else(|cause| refuse(asked, Error::new(cause)))?);
+    }
+    let summary = summary::summary(results);
+    if !asked.csv && !asked.json {
+        return write_out(&(results.table() + &summary));
+    }
+    write_out(&if asked.csv { results.csv() } else { results.json() })?;
+    // The marks may go to a file, and the summary is still seen.
+    write_error(&summary)
+}
+
+/// Gradescope needs results even where nothing can be marked.
+fn refuse<T>(asked: &GradeArguments, error: Error) -> Result<T> {
+    if asked.gradescope {
+        write_out(&gradescope::unmarked(&error.message))?;
+    }
+    Err(error)
+}
+
+/// Also makes sure that every pupil has all the givens that the sheet needs.
+fn givens_of_first(class: &Class, template: &Template) -> Result<Givens> {
+    for pupil in &class.pupils {
+        if let Some(name) = template.names().find(|&name| !pupil.givens.contains_key(name)) {
+            fail!("{} has no `{name}` for {}", class::RECORD, class.title(pupil);
+                "the class was made from `{}`; if that has gained a given, hand it out again",
+                class.sheet);
+        }
+    }
+    Ok(class.pupils.first().map(|pupil| pupil.givens.clone()).unwrap_or_default())
+}
+
+fn pupils_work<'a>(
+    class: &'a Class,
+    submissions: Vec<Submission>,
+    template: &Template,
+) -> Vec<Entry<'a, String>> {
+    let (entries, warnings) = matching::match_work(class, submissions, template.has_givens());
+    for warning in warnings {
+        remark(&visible(&format!("warning: {warning}")));
+    }
+    entries
+}
+
+/// Work on other givens would be marked wrong, though it is right.
+fn common_work<'a>(
+    submissions: Vec<Submission>,
+    givens: &Givens,
+) -> Result<Vec<Entry<'a, String>>> {
+    let mut entries: Vec<Entry<String>> = submissions.into_iter().map(Entry::from).collect();
+    if givens.is_empty() {
+        return Ok(entries);
+    }
+    let common = label::common_code(givens);
+    let fits = |entry: &Entry<String>| Some(label::code_in(entry.work.as_ref().ok()?)? == common);
+    let fitting: Vec<_> = entries.iter().map(fits).collect();
+    if fitting.contains(&Some(false)) && !fitting.contains(&Some(true)) {
+        fail!("the work was handed out with other givens than the sheet has now";
+            "for handouts made from a roster, give their folder as `--class FOLDER`; \
+             otherwise mark with the sheet as it was");
+    }
+    for (entry, _) in entries.iter_mut().zip(fitting).filter(|(_, fits)| *fits == Some(false)) {
+        entry.work = Err("it was handed out with other givens than the sheet has".to_owned());
+    }
+    Ok(entries)
+}
+
+impl Marker<'_> {
+    fn try_own_answers(&self, sheet: Document) -> Result<()> {
+        let scores = self.mark(&Paper { work: sheet.clone(), sheet })?;
+        for (question, own) in self.questions.iter().zip(scores) {
+            if matches!(own.verdict, Verdict::Failed | Verdict::Partial) {
+                let title = visible(&question.title);
+                remark(&format!(
+                    "warning: the sheet's own answer fails \"{title}\" under these limits:\n{}",
+                    own.report
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn mark_all<'a>(&self, papers: Vec<Entry<'a, Paper>>) -> Result<Vec<Marked<'a>>> {
+        let bar = Bar::start("marking", papers.len());
+        let marked = parallel::map_owned(papers, |Entry { pupil, file, work }| {
+            let work = match work {
+                // An error cannot leave its thread.
+                Ok(paper) => Ok(self.mark(&paper).map_err(|error| error.message.clone())?),
+                Err(cause) => Err(cause),
+            };
+            bar.advance();
+            Ok::<_, String>(Entry { pupil, file, work })
+        });
+        self.budget.check()?;
+        marked.map_err(Error::new)
+    }
+
+    /// Each exercise is run whole; and then, if it fails and is `partial`, check by check.
+    fn mark(&self, paper: &Paper) -> Result<Vec<Score>> {
+        let run = |tasks| {
+            let (sheet, work) = (paper.sheet.clone(), paper.work.clone());
+            let job = Job { sheet, work, tasks, look: Look::Plain, keeps_output: false };
+            worker::run(job, self.settings, self.budget)
+        };
+        let wholes = run((0..self.questions.len()).map(Task::Exercise).collect())?;
+        let checks_to_run = |exercise: usize| match self.questions[exercise].shares {
+            shares @ 2.. if wholes[exercise].verdict != Verdict::Passed => shares,
+            _ => 0,
+        };
+        let counts: Vec<_> = (0..wholes.len()).map(checks_to_run).collect();
+        let mut tasks = Vec::new();
+        for (exercise, &count) in counts.iter().enumerate() {
+            tasks.extend((0..count).map(|check| Task::Check { exercise, check }));
+        }
+        let mut checks = run(tasks)?.into_iter();
+        let mut scores = Vec::new();
+        for ((question, whole), count) in self.questions.iter().zip(wholes).zip(counts) {
+            scores.push(Score::new(question, whole, checks.by_ref().take(count).collect()));
+        }
+        Ok(scores)
+    }
 }
 
 /// A handout lacks the hidden checks, so it would give marks to wrong work.

@@ -1,75 +1,15 @@
-//! `recre handout`: the sheet with each answer made a hole, and all that is hidden removed.
+//! A handout's text: the sheet with each answer made a hole, and all that is hidden removed.
 
 use std::ops::Range;
-use std::path::Path;
 
-use super::marking::{Marking, Verdict};
-use super::sheet::{Document, Sheet};
-use crate::cli::console::{remark, write_out};
-use crate::cli::runner::Runner;
-use crate::interp::{Mode, Session};
-use crate::report::{Result, Source, fail, visible};
+use super::sheet::Sheet;
+use crate::report::Source;
 use crate::syntax::ast::{Mark, Statement, StatementKind};
-use crate::value::Host;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hints {
     Kept,
     Removed,
-}
-
-/// Keeps what a sheet prints out of its handout.
-struct Quiet(Box<dyn Host>);
-
-impl Host for Quiet {
-    fn print(&mut self, _: &str) -> Result<()> {
-        Ok(())
-    }
-
-    fn read_file(&mut self, path: &Path) -> Result<String> {
-        self.0.read_file(path)
-    }
-}
-
-pub fn handout(runner: &Runner, path: &Path) -> Result<()> {
-    runner.catch_interrupts();
-    let sheet = Sheet::read(runner, path)?;
-    let host = || -> Box<dyn Host> { Box::new(Quiet(runner.host(Vec::new()))) };
-    for exercise in sheet.exercises() {
-        let title = &exercise.written.title;
-        if !sheet.has_checks(&exercise) {
-            fail!("there is no handout, because \"{title}\" has no check");
-        }
-        let refusal =
-            format!("there is no handout, because the sheet's own answers do not pass \"{title}\"");
-        Marking::of_itself(runner, &sheet)
-            .mark(&exercise, &host)
-            .map_err(|error| error.note(refusal))?;
-    }
-    let document = Document {
-        name: path.with_file_name("handout").display().to_string(),
-        text: text_of(&sheet, Hints::Kept),
-    };
-    let mut trial = Session::new(runner.library.clone(), host(), runner.budget.clone());
-    trial.run(document.origin(), &document.text, Mode::CompileOnly).map_err(|error| {
-        error.note(
-            "there is no handout, because it would have this mistake; \
-             what names something hidden must be hidden too",
-        )
-    })?;
-
-    let mut sources = sheet.sources.clone();
-    let work = document.outline(runner, &mut sources)?;
-    let marking = Marking { runner, sheet: &sheet, work: &work, sources: &sources };
-    for exercise in sheet.exercises() {
-        if Verdict::of(&marking.mark(&exercise, &host)) == Verdict::Passed {
-            let title = visible(&exercise.written.title);
-            remark(&format!(
-                "warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"
-            ));
-        }
-    }
-    write_out(&document.text)
 }
 
 pub fn text_of(sheet: &Sheet, hints: Hints) -> String {
@@ -79,7 +19,7 @@ pub fn text_of(sheet: &Sheet, hints: Hints) -> String {
     let source = &sheet.outline.source;
     let mut text = String::new();
     let mut done = 0;
-    for statement in sheet.find(|statement| statement.mark != Mark::Plain || is_hint(statement)) {
+    for statement in sheet.find(|statement| statement.mark.is_secret() || is_hint(statement)) {
         let (range, replacement) = if statement.mark == Mark::Answer {
             hole(source, statement)
         } else {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::handout::{Hints, text_of};
 use super::sheet::{Document, Sheet};
+use super::{givens, stored};
 use crate::cli::files;
 use crate::cli::runner::Runner;
 use crate::report::{Error, Result, fail};
@@ -67,22 +68,7 @@ fn built_in_sheets(runner: &Runner) -> Result<Vec<(String, Sheet)>> {
 }
 
 fn read_record(path: &Path) -> Result<Record> {
-    /// All that a later release's record is sure to share with this one's.
-    #[derive(Deserialize)]
-    struct Heading {
-        version: u64,
-    }
-    let damaged = |error| {
-        Error::new(format!("`{}` is damaged: {error}", path.display()))
-            .hint("move it away to start afresh; your files stay")
-    };
-    let text = files::read(path)?;
-    let Heading { version } = serde_json::from_str(&text).map_err(damaged)?;
-    if version > VERSION.into() {
-        fail!("`{}` was written by a later release of Rec", path.display();
-            "install that release to go on; your progress is safe");
-    }
-    serde_json::from_str(&text).map_err(damaged)
+    stored::read(path, VERSION, "move it away to start afresh; your files stay")
 }
 
 impl Course {
@@ -119,6 +105,7 @@ impl Course {
         files::make_folder(folder)?;
         let mut lessons = Vec::new();
         for (name, sheet) in sheets {
+            let sheet = givens::settled(runner, sheet)?;
             let file = folder.join(&name);
             files::write_new(&file, &text_of(&sheet, Hints::Removed))?;
             lessons.push(Lesson { name, sheet, file });

@@ -5,9 +5,11 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::marking::Verdict;
+use super::matching::Entry;
+use super::names;
 use super::results::{Marked, Results};
 use crate::cli::files;
-use crate::report::{Look, Result, fail, visible};
+use crate::report::{Look, Result, fail};
 
 const NOT_MARKED: &str = "not marked";
 
@@ -28,8 +30,8 @@ pub fn is_letter(text: &str) -> bool {
 }
 
 /// The deepest folder that holds all the files, which is empty if their paths share nothing.
-fn common_folder(files: &[&Path]) -> PathBuf {
-    let folders = files.iter().map(|file| file.parent().map(PathBuf::from).unwrap_or_default());
+fn common_folder<'a>(files: impl Iterator<Item = &'a Path>) -> PathBuf {
+    let folders = files.map(|file| file.parent().map(PathBuf::from).unwrap_or_default());
     let shared = folders.reduce(|a, b| {
         let common = a.components().zip(b.components()).take_while(|(a, b)| a == b);
         common.map(|(part, _)| part).collect()
@@ -37,51 +39,54 @@ fn common_folder(files: &[&Path]) -> PathBuf {
     shared.unwrap_or_default()
 }
 
-/// Where each pupil's letter goes. Its name is what tells that pupil's path from the others.
-/// Only an earlier letter is ever replaced.
-pub fn places(folder: &Path, submitted: &[&Path]) -> Result<Vec<PathBuf>> {
-    let shared = common_folder(submitted);
-    let mut taken = FxHashSet::default();
-    let mut places = Vec::new();
-    for file in submitted {
+/// Where the letter goes for each entry that has a file. It is named as the pupil's handout is, or
+/// else by what tells that file's path from the others. Only an earlier letter is ever replaced.
+pub fn places<T>(folder: &Path, entries: &[Entry<T>]) -> Result<Vec<Option<PathBuf>>> {
+    let shared = common_folder(entries.iter().filter_map(|entry| entry.file.as_deref()));
+    let stem_of = |file: &Path| {
         let own = file.strip_prefix(&shared).unwrap_or(file).with_extension("");
         let parts = own.components().filter(|part| matches!(part, Component::Normal(_)));
         let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-        let stem = parts.join("-");
-        let mut name = format!("{stem}.txt");
-        let mut copy = 1;
-        // Some file systems do not tell capitals from small letters.
-        while !taken.insert(name.to_lowercase()) {
-            copy += 1;
-            name = format!("{stem}-{copy}.txt");
-        }
-        let place = folder.join(name);
+        parts.join("-")
+    };
+    let mut taken = FxHashSet::default();
+    let mut places = Vec::new();
+    for entry in entries {
+        let Some(file) = &entry.file else {
+            places.push(None);
+            continue;
+        };
+        let stem = entry.pupil.map_or_else(|| stem_of(file), |pupil| pupil.file.clone());
+        let place = folder.join(format!("{}.txt", names::unused(&stem, &mut taken)));
         let is_earlier_letter =
             || place.is_file() && files::read(&place).is_ok_and(|it| is_letter(&it));
         if place.symlink_metadata().is_ok() && !is_earlier_letter() {
             fail!("a letter would replace `{}`, which is not a letter", place.display();
                 "give `--feedback` a folder of its own");
         }
-        places.push(place);
+        places.push(Some(place));
     }
     Ok(places)
 }
 
-pub fn letter(results: &Results, marked: &Marked) -> String {
-    let file = visible(&marked.file.to_string_lossy()).replace('\n', " ");
-    let marks = match &marked.marks {
-        Ok(marks) => marks,
-        Err(cause) => return format!("{file}: {NOT_MARKED}\n\nIt could not be marked: {cause}.\n"),
+pub fn letter(results: &Results, entry: &Marked) -> String {
+    let name = match entry.pupil {
+        Some(pupil) => names::one_line(&pupil.name),
+        None => names::one_line(&entry.file_name()),
     };
-    let mut letter = format!("{file}: {} out of {}\n", results.total(marks), results.out_of());
+    let scores = match &entry.work {
+        Ok(scores) => scores,
+        Err(cause) => return format!("{name}: {NOT_MARKED}\n\nIt could not be marked: {cause}.\n"),
+    };
+    let mut letter = format!("{name}: {} out of {}\n", results.total(scores), results.out_of());
     let mut previous = "";
-    for (question, mark) in results.questions.iter().zip(marks) {
-        let line = mark.verdict.line(&question.title, Look::Plain);
-        letter += &format!("\n{line} ({} out of {})\n", question.score(mark), question.points);
-        if mark.verdict == Verdict::Failed {
+    for (question, score) in results.questions.iter().zip(scores) {
+        let line = score.verdict.line(&question.title, Look::Plain);
+        letter += &format!("\n{line} ({} out of {})\n", question.earned(score), question.points);
+        if matches!(score.verdict, Verdict::Failed | Verdict::Partial) {
             letter +=
-                if mark.report == previous { "  for the same reason\n" } else { &mark.report };
-            previous = &mark.report;
+                if score.report == previous { "  for the same reason\n" } else { &score.report };
+            previous = &score.report;
         }
     }
     letter

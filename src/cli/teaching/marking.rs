@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::feedback::{concealed, for_pupil, is_from_hidden_part};
 use super::handout::{Hints, text_of};
+use super::partial;
 use super::sheet::{Document, Exercise, Sheet};
+use super::wrong_values::wrong_value;
 use crate::builtins::bans::bans;
 use crate::cli::runner::Runner;
 use crate::cli::style::TextStyle;
@@ -14,12 +16,14 @@ use crate::resolve::Outline;
 use crate::value::Host;
 
 /// Random numbers are the same for every pupil and in every run.
-const SEED: u64 = 1882;
+pub const SEED: u64 = 1882;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Passed,
+    /// Some of the checks of an exercise that is `partial`.
+    Partial,
     Failed,
     ToDo,
     /// It has no check to pass, as in a handout when all of them are hidden.
@@ -38,11 +42,25 @@ impl Verdict {
     pub fn line(self, title: &str, look: Look) -> String {
         let (word, style, remark) = match self {
             Self::Passed => ("passed", TextStyle::Green, ""),
+            Self::Partial => ("partly", TextStyle::Yellow, ""),
             Self::Failed => ("FAILED", TextStyle::Red, ""),
             Self::ToDo => ("to do ", TextStyle::Yellow, ""),
             Self::Unchecked => ("hidden", TextStyle::Yellow, " (its checks are not in this file)"),
         };
         format!("{}  {}{remark}", style.on(word, look), visible(title).replace('\n', " "))
+    }
+}
+
+pub struct Assessment {
+    /// To a pupil, an error tells nothing of what is hidden.
+    pub result: Result<()>,
+    /// What was wrong, in a line that only the teacher may see.
+    pub wrong: Option<String>,
+}
+
+impl Assessment {
+    pub fn failed(error: Error) -> Self {
+        Self { wrong: Some(error.message.clone()), result: Err(error) }
     }
 }
 
@@ -64,13 +82,36 @@ impl<'a> Marking<'a> {
         Self { runner, sheet, work: &sheet.outline, sources: &sheet.sources }
     }
 
-    /// To a pupil, an error tells nothing of what is hidden.
-    pub fn mark(&self, exercise: &Exercise, hosts: Hosts) -> Result<()> {
-        let is_pupils = self.work.source.id != self.sheet.outline.source.id;
-        match self.run(exercise, hosts(), is_pupils) {
-            Err(error) if is_pupils => Err(self.pupils_error(error, exercise, hosts)),
-            result => result,
-        }
+    pub fn mark(&self, exercise: &Exercise, hosts: Hosts) -> Assessment {
+        let Err(error) = self.run(exercise, hosts(), self.is_pupils()) else {
+            return Assessment { result: Ok(()), wrong: None };
+        };
+        let wrong = wrong_value(&error, self.sheet);
+        let error =
+            if self.is_pupils() { self.pupils_error(error, exercise, hosts) } else { error };
+        Assessment { result: Err(error), wrong }
+    }
+
+    /// Marks one of the checks of an exercise, by its number from 0, without the others.
+    pub fn mark_check(&self, exercise: &Exercise, check: usize, hosts: Hosts) -> Assessment {
+        let document = Document {
+            name: self.sheet.document.name.clone(),
+            text: partial::with_one_check(self.sheet, exercise, check),
+        };
+        let sheet = match Sheet::beside(self.runner, document, self.sources.clone()) {
+            Ok(sheet) => sheet,
+            Err(error) => return Assessment::failed(error),
+        };
+        let exercises = sheet.exercises();
+        let exercise = exercises.iter().find(|it| it.place == exercise.place);
+        let exercise = exercise.expect("only statements within the exercise have gone");
+        let work = if self.is_pupils() { self.work } else { &sheet.outline };
+        let marking = Marking { runner: self.runner, sheet: &sheet, work, sources: &sheet.sources };
+        marking.mark(exercise, hosts)
+    }
+
+    fn is_pupils(&self) -> bool {
+        self.work.source.id != self.sheet.outline.source.id
     }
 
     fn run(&self, exercise: &Exercise, host: Box<dyn Host>, conceals: bool) -> Result<()> {

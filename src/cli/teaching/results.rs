@@ -1,82 +1,123 @@
 //! A class's marks as a table, as CSV and as JSON.
 
-use std::path::PathBuf;
-
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
+use super::class::Class;
 use super::marking::Verdict;
+use super::matching::Entry;
+use super::names::one_line;
 use super::points::Points;
+use super::roster::Separator;
 use super::worker::Mark;
 use crate::builtins::csv::starts_formula;
 use crate::render::grid::table;
-use crate::report::visible;
 
 /// An exercise as the results show it. Unlike the sheet's own, it can be shared between threads.
 pub struct Question {
     pub title: String,
     pub points: Points,
+    /// The points fall into so many equal shares: one, unless the exercise is `partial`.
+    pub shares: usize,
+    pub is_hidden: bool,
 }
 
 impl Question {
-    pub fn score(&self, mark: &Mark) -> Points {
-        if mark.verdict == Verdict::Passed { self.points } else { Points::default() }
+    pub fn earned(&self, score: &Score) -> Points {
+        self.points.share(score.shares, self.shares)
     }
 }
 
-pub struct Marked {
-    pub file: PathBuf,
-    /// A mark for each question, or why the file is set aside.
-    pub marks: Result<Vec<Mark>, String>,
+/// How one pupil did at one question.
+pub struct Score {
+    pub verdict: Verdict,
+    pub shares: usize,
+    pub report: String,
+    /// For the teacher alone.
+    pub wrong: Option<String>,
 }
 
-pub struct Results {
+impl Score {
+    /// From the mark of the whole exercise, and those of its checks if they were run alone.
+    pub fn new(question: &Question, whole: Mark, checks: Vec<Mark>) -> Self {
+        let has_passed = |mark: &&Mark| mark.verdict == Verdict::Passed;
+        let passed = checks.iter().filter(has_passed).count();
+        if whole.verdict == Verdict::Passed || passed == question.shares {
+            let shares = question.shares;
+            return Self { verdict: Verdict::Passed, shares, report: String::new(), wrong: None };
+        }
+        let Some(first) = checks.iter().find(|mark| !has_passed(mark)) else {
+            let Mark { verdict, report, wrong, .. } = whole;
+            return Self { verdict, shares: 0, report, wrong };
+        };
+        let failed = checks.iter().find(|mark| mark.verdict == Verdict::Failed).unwrap_or(first);
+        let mut report = format!("  {passed} of {} checks pass.\n", question.shares);
+        for mark in &checks {
+            if !report.contains(&mark.report) {
+                report += &mark.report;
+            }
+        }
+        let verdict = if passed > 0 { Verdict::Partial } else { failed.verdict };
+        Self { verdict, shares: passed, report, wrong: failed.wrong.clone() }
+    }
+}
+
+/// With a score for each question.
+pub type Marked<'a> = Entry<'a, Vec<Score>>;
+
+pub struct Results<'a> {
     pub questions: Vec<Question>,
-    pub files: Vec<Marked>,
+    pub entries: Vec<Marked<'a>>,
+    pub class: Option<&'a Class>,
 }
 
 /// Puts a `'` wherever a spreadsheet could start a formula. Where `;` or a tab separates columns,
-/// as in much of Europe, that is after those too.
-fn as_spreadsheet_text(text: &str) -> String {
-    let pieces = text.split_inclusive([';', '\t', '\n', '\r']);
+/// as in much of Europe, that is after those too; and after a comma, where that does.
+fn as_spreadsheet_text(text: &str, separator: Separator) -> String {
+    let divides = |c: char| ";\t\n\r".contains(c) || (c == ',' && separator != Separator::Comma);
+    let pieces = text.split_inclusive(divides);
     pieces.flat_map(|piece| [if starts_formula(piece) { "'" } else { "" }, piece]).collect()
 }
 
-impl Results {
-    fn scores<'a>(&'a self, marks: &'a [Mark]) -> impl Iterator<Item = Points> {
-        self.questions.iter().zip(marks).map(|(question, mark)| question.score(mark))
+impl Results<'_> {
+    fn earned<'a>(&'a self, scores: &'a [Score]) -> impl Iterator<Item = Points> {
+        self.questions.iter().zip(scores).map(|(question, score)| question.earned(score))
     }
 
-    pub fn total(&self, marks: &[Mark]) -> Points {
-        self.scores(marks).sum()
+    pub fn total(&self, scores: &[Score]) -> Points {
+        self.earned(scores).sum()
     }
 
     pub fn out_of(&self) -> Points {
-        self.questions.iter().map(|question| question.points).sum()
+        self.questions.iter().map(|question| question.points.clone()).sum()
     }
 
-    /// `text` makes a name or a title harmless. `unmarked` stands for each score of a file set
-    /// aside.
-    fn rows(&self, text: impl Fn(&str) -> String, unmarked: &str) -> Vec<Vec<String>> {
-        let mut header = vec![text("file")];
-        header.extend(self.questions.iter().map(|question| text(&question.title)));
-        header.push(text("total"));
-        let mut rows = vec![header];
-        for Marked { file, marks } in &self.files {
-            let mut row = vec![text(&file.to_string_lossy())];
-            match marks {
-                Ok(marks) => {
-                    row.extend(self.scores(marks).map(|score| score.to_string()));
-                    row.push(self.total(marks).to_string());
-                }
-                Err(_) => row.resize(self.questions.len() + 2, unmarked.to_owned()),
-            }
-            rows.push(row);
+    fn headings(&self) -> impl Iterator<Item = &str> {
+        self.questions.iter().map(|question| &*question.title).chain(["total"])
+    }
+
+    /// The points for each question, and their total. `unmarked` stands for each if there are none.
+    fn figures(&self, entry: &Marked, unmarked: &str) -> Vec<String> {
+        let Ok(scores) = &entry.work else {
+            return vec![unmarked.to_owned(); self.questions.len() + 1];
+        };
+        self.earned(scores).chain([self.total(scores)]).map(|it| it.to_string()).collect()
+    }
+
+    /// The pupil's name where it is known, and otherwise the file's.
+    pub fn title(&self, entry: &Marked) -> String {
+        match self.class.zip(entry.pupil) {
+            Some((class, pupil)) => class.title(pupil),
+            None => one_line(&entry.file_name()),
         }
-        rows
     }
 
     pub fn table(&self) -> String {
-        let mut rows = self.rows(|text| visible(text).replace(['\n', '\t'], " "), "-");
+        let first = if self.class.is_some() { "pupil" } else { "file" };
+        let mut rows = vec![[first].into_iter().chain(self.headings()).map(one_line).collect()];
+        for entry in &self.entries {
+            rows.push([vec![self.title(entry)], self.figures(entry, "-")].concat());
+        }
         let mut footer = vec!["out of".to_owned()];
         footer.extend(self.questions.iter().map(|question| question.points.to_string()));
         footer.push(self.out_of().to_string());
@@ -84,9 +125,30 @@ impl Results {
         table(&rows) + "\n"
     }
 
+    /// With a class, it is the roster with more columns: a row for each pupil, and no other.
     pub fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in self.rows(as_spreadsheet_text, "") {
+        let separator = self.class.map_or(Separator::Comma, |class| class.separator);
+        let columns = self.class.map_or(&[][..], |class| &class.columns);
+        // The roster may be a gradebook that has last week's `total`.
+        let taken: FxHashSet<_> = columns.iter().map(|column| column.to_lowercase()).collect();
+        let apart = |heading: &str| {
+            let mut spellings =
+                [heading.to_owned()].into_iter().chain((2..).map(|n| format!("{heading} ({n})")));
+            spellings.find(|it| !taken.contains(&it.to_lowercase())).expect("they have no end")
+        };
+        let added = ["file"].into_iter().chain(self.headings()).map(apart);
+        let text = |cell: String| as_spreadsheet_text(&cell, separator);
+        let mut rows = vec![columns.iter().cloned().chain(added).map(text).collect::<Vec<_>>()];
+        // Where semicolons separate the cells, a spreadsheet would take 1.5 for the first of May.
+        let point = if separator == Separator::Semicolon { "," } else { "." };
+        for entry in self.entries.iter().filter(|it| it.pupil.is_some() == self.class.is_some()) {
+            let cells = entry.pupil.map_or(Vec::new(), |pupil| pupil.row.clone());
+            let cells = cells.into_iter().chain([entry.file_name()]).map(text);
+            let figures = self.figures(entry, "").into_iter().map(|it| it.replace('.', point));
+            rows.push(cells.chain(figures).collect());
+        }
+        let mut writer = csv::WriterBuilder::new().delimiter(separator.byte()).from_writer(vec![]);
+        for row in rows {
             writer.write_record(row).expect("the rows have one length, and go to memory");
         }
         let bytes = writer.into_inner().expect("it goes to memory");
@@ -96,29 +158,33 @@ impl Results {
     }
 
     pub fn json(&self) -> String {
-        let exercise = |(question, mark): (&Question, &Mark)| {
+        let exercise = |(question, score): (&Question, &Score)| {
             json!({
                 "title": question.title,
-                "status": mark.verdict,
-                "points": question.score(mark).to_json(),
+                "status": score.verdict,
+                "points": question.earned(score).to_json(),
                 "out_of": question.points.to_json(),
-                "feedback": mark.report,
+                "feedback": score.report,
             })
         };
-        let entry = |Marked { file, marks }: &Marked| {
-            let given = marks.as_deref().unwrap_or(&[]);
-            let exercises = self.questions.iter().zip(given).map(exercise);
-            let mut entry = json!({
-                "file": file.to_string_lossy(),
-                "total": marks.as_ref().ok().map(|marks| self.total(marks).to_json()),
+        let object = |entry: &Marked| {
+            let scores = entry.work.as_deref().unwrap_or(&[]);
+            let exercises = self.questions.iter().zip(scores).map(exercise);
+            let mut object = json!({
+                "file": entry.file.as_ref().map(|file| file.to_string_lossy()),
+                "total": entry.work.as_ref().ok().map(|scores| self.total(scores).to_json()),
                 "out_of": self.out_of().to_json(),
                 "exercises": exercises.collect::<Vec<_>>(),
             });
-            if let Err(cause) = marks {
-                entry["set_aside"] = cause.as_str().into();
+            if self.class.is_some() {
+                object["pupil"] = json!(entry.pupil.map(|pupil| &pupil.name));
+                object["row"] = json!(entry.pupil.map(|pupil| &pupil.row));
             }
-            entry
+            if let Err(cause) = &entry.work {
+                object["set_aside"] = cause.as_str().into();
+            }
+            object
         };
-        format!("{:#}\n", self.files.iter().map(entry).collect::<serde_json::Value>())
+        format!("{:#}\n", self.entries.iter().map(object).collect::<serde_json::Value>())
     }
 }

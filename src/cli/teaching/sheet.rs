@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::files;
 use crate::cli::runner::Runner;
+use crate::interp::Session;
 use crate::limits;
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Origin, Result, Sources, did_you_mean, fail};
@@ -78,6 +79,23 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// The same sheet with another text.
+    pub fn rewritten(&self, runner: &Runner, text: String) -> Result<Self> {
+        Self::beside(
+            runner,
+            Document { name: self.document.name.clone(), text },
+            Sources::default(),
+        )
+    }
+
+    /// A session that can run parts of the sheet, and shows nothing that they print.
+    pub fn session(&self, runner: &Runner, seed: u64) -> Session {
+        let mut session =
+            Session::new(runner.library.clone(), runner.quiet_host(), runner.budget.clone());
+        session.adopt(self.sources.clone(), seed);
+        session
+    }
+
     /// A sheet that has exercises.
     pub fn read(runner: &Runner, path: &Path) -> Result<Self> {
         let sheet = Self::new(runner, Document::read(path)?)?;
@@ -118,10 +136,9 @@ impl Sheet {
     /// Whether an exercise has a `check`, itself or in the sheet's functions that it calls.
     pub fn has_checks(&self, exercise: &Exercise) -> bool {
         let statements = self.outline.script(&self.outline.exercise(exercise.place).places);
-        let checks = |it: &Statement| matches!(it.kind, StatementKind::Check(..));
         // A name that the outline does not know is from a file in use, and may do the checking.
         let calls_out = self.outline.needs[exercise.place].is_refused;
-        calls_out || !outermost(statements, checks).is_empty()
+        calls_out || !outermost(statements, is_check).is_empty()
     }
 
     /// Whether an exercise would pass whatever the pupil wrote, as in a handout whose telling
@@ -131,6 +148,10 @@ impl Sheet {
         let asks_nothing = names.is_disjoint(&self.outline.answers());
         !self.has_checks(exercise) || (asks_nothing && self.has_open_answers())
     }
+}
+
+pub fn is_check(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Check(..))
 }
 
 /// The outermost of these statements, or of those within them, that pass a test, in order.

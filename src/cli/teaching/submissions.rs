@@ -6,11 +6,12 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use super::letters::is_letter;
+use super::page::is_page;
 use crate::cli::files;
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, fail};
 
-const LONGEST_WORK: usize = 1 << 20;
+pub const LONGEST_WORK: usize = 1 << 20;
 /// Bounds what a small archive can unpack to.
 const MOST_IN_ARCHIVE: usize = 10_000;
 const MOST_UNPACKED: usize = 1 << 28;
@@ -67,10 +68,15 @@ impl Submission {
         Self { file, work: work.map_err(with_hint) }
     }
 
-    /// One that was found in a folder or an archive; `None` for a letter from an earlier run.
-    fn found(file: PathBuf, bytes: impl FnOnce() -> std::io::Result<Vec<u8>>) -> Option<Self> {
+    /// One that was found in a folder or an archive; `None` for a letter or a page that Rec wrote.
+    fn found(file: PathBuf, mut bytes: impl FnMut() -> std::io::Result<Vec<u8>>) -> Option<Self> {
         let work = match &file {
             _ if has_ending(&file, &["rec", "txt"]) => text_of(&file, bytes()),
+            _ if has_ending(&file, &["html"])
+                && bytes().is_ok_and(|bytes| is_page(&String::from_utf8_lossy(&bytes))) =>
+            {
+                return None;
+            }
             _ if has_ending(&file, &["zip"]) => {
                 Err(Error::new("it is an archive within an archive").hint("unpack it"))
             }
@@ -95,7 +101,7 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
     let mut found = Vec::new();
     let mut unpacked = 0;
     for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(unreadable)?;
+        let mut entry = archive.by_index(index).map_err(unreadable)?;
         // Some archivers on Windows write backslashes.
         let name = entry.name().replace('\\', "/");
         // Without `..` or a root, the name stays below the archive's own.
@@ -104,7 +110,7 @@ fn in_archive(path: &Path) -> Result<Vec<Submission>> {
         if entry.is_dir() || is_junk(&within) {
             continue;
         }
-        let read = || bytes_of(entry).inspect(|bytes| unpacked += bytes.len());
+        let read = || bytes_of(&mut entry).inspect(|bytes| unpacked += bytes.len());
         if let Some(submission) = Submission::found(path.join(within), read) {
             found.push(submission);
         }

@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::marking::{Marking, Verdict};
+use super::marking::{Assessment, Marking, Verdict};
 use super::sheet::{Document, Sheet};
+use super::submissions::LONGEST_WORK;
 use crate::cli::arguments::Settings;
 use crate::cli::runner::Runner;
 use crate::cli::{console, files};
@@ -27,7 +28,6 @@ use crate::value::Host;
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_MEMORY: usize = 512 << 20;
 const MOST_OUTPUT: usize = 1 << 20;
-const LONGEST_WORK: usize = 1 << 20;
 /// How long after its time limit a process that has not stopped itself is ended.
 const GRACE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(50);
@@ -38,6 +38,8 @@ pub enum Task {
     Script,
     /// By its number among the exercises, from 0.
     Exercise(usize),
+    /// One check of an exercise, alone.
+    Check { exercise: usize, check: usize },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +56,8 @@ pub struct Mark {
     pub verdict: Verdict,
     pub report: String,
     pub printed: String,
+    /// What was wrong, in a line that only the teacher may see.
+    pub wrong: Option<String>,
     /// Whether the process ends after this mark.
     pub is_last: bool,
 }
@@ -65,6 +69,7 @@ impl Mark {
             verdict: Verdict::of(result),
             report: error.map(|error| draw(error, look)).unwrap_or_default(),
             printed: String::new(),
+            wrong: error.map(|error| error.message.clone()),
             is_last: error.is_some_and(|error| matches!(error.cause, Cause::Stopped(_))),
         }
     }
@@ -105,18 +110,25 @@ pub fn serve(runner: &Runner) -> Result<()> {
             printed.take();
             Box::new(Sandbox { printed: printed.clone(), allows_use })
         };
-        let result = work.as_ref().map_err(Error::clone).and_then(|work| match task {
-            Task::Exercise(number) if let Some(exercise) = exercises.get(number) => {
-                Marking { runner, sheet: &sheet, work, sources: &sources }
-                    .mark(exercise, &|| host(true))
+        let marking = |work| Marking { runner, sheet: &sheet, work, sources: &sources };
+        let assessment = match (&work, task) {
+            (Err(error), _) => Assessment::failed(error.clone()),
+            (Ok(work), Task::Exercise(number)) if let Some(exercise) = exercises.get(number) => {
+                marking(work).mark(exercise, &|| host(true))
+            }
+            (Ok(work), Task::Check { exercise, check })
+                if let Some(exercise) = exercises.get(exercise) =>
+            {
+                marking(work).mark_check(exercise, check, &|| host(true))
             }
             _ => {
                 let mut session =
                     Session::new(runner.library.clone(), host(false), runner.budget.clone());
-                session.run(job.work.origin(), &job.work.text, Mode::Script).map(drop)
+                let result = session.run(job.work.origin(), &job.work.text, Mode::Script);
+                Assessment { result: result.map(drop), wrong: None }
             }
-        });
-        let mut mark = Mark::of(&result, job.look);
+        };
+        let mut mark = Mark { wrong: assessment.wrong, ..Mark::of(&assessment.result, job.look) };
         if job.keeps_output {
             mark.printed = printed.take();
         }

@@ -4,13 +4,41 @@ use super::conditions::{Predicate, truth};
 use super::operands::Shape;
 use super::{Compiler, Exec, Node, node};
 use crate::interp::machine::{EarlyExit, Flow, Machine};
-use crate::render::{self, difference::sides};
-use crate::report::{Cause, Error, Span};
+use crate::render;
+use crate::render::difference::{beginning, sides};
+use crate::report::{Cause, Error, Finding, Result, Span};
 use crate::resolve::tree::{Expr, ExprKind, Mark, Relation};
-use crate::value::{Tag, data};
+use crate::value::{Cx, Tag, Value, brief, data};
 
 /// The part of a condition that was false, and what there is to say about it.
-type Verdict = Option<(Span, Vec<String>)>;
+struct Failure {
+    part: Span,
+    notes: Vec<String>,
+    finding: Finding,
+}
+
+impl Failure {
+    fn of_test(part: Span, reason: Option<String>) -> Self {
+        Self {
+            part,
+            notes: Vec::from_iter(reason.clone()),
+            finding: Finding::False { part, reason },
+        }
+    }
+
+    fn of_comparison(cx: Cx, operands: [(Span, &Value); 2], relation: Relation) -> Result<Self> {
+        let [(from, left), (to, right)] = operands;
+        let left = beginning(cx, left)?;
+        let right = beginning(cx, right)?;
+        Ok(Self {
+            part: from.to(to),
+            notes: sides(cx, &left, &right, relation == Relation::Equal)?,
+            finding: Finding::Sides([(from, brief(&left)), (to, brief(&right))]),
+        })
+    }
+}
+
+type Verdict = Option<Failure>;
 
 impl Compiler<'_> {
     fn verdict(&mut self, condition: &Expr) -> Node<Verdict> {
@@ -38,10 +66,10 @@ impl Compiler<'_> {
                         let b = right.fetch(machine)?;
                         let span = from.to(*to);
                         if !Predicate::new(*relation, true, span).answer(machine, &a, &b)? {
-                            let is_equality = *relation == Relation::Equal;
-                            let notes =
-                                machine.at(span, |machine| sides(machine, &a, &b, is_equality))?;
-                            return Ok(Some((span, notes)));
+                            let operands = [(from, &a), (*to, &b)];
+                            return machine.at(span, |machine| {
+                                Failure::of_comparison(machine, operands, *relation).map(Some)
+                            });
                         }
                         a = b;
                         from = *to;
@@ -63,14 +91,13 @@ impl Compiler<'_> {
                     if truth(machine, result?, &span)? {
                         return Ok(None);
                     }
-                    let notes = Vec::from_iter(machine.reason.take());
-                    Ok(Some((span, notes)))
+                    Ok(Some(Failure::of_test(span, machine.reason.take())))
                 })
             }
             _ => {
                 let test = self.test(condition);
                 node(move |machine| {
-                    Ok(if test(machine)? { None } else { Some((span, Vec::new())) })
+                    Ok(if test(machine)? { None } else { Some(Failure::of_test(span, None)) })
                 })
             }
         }
@@ -91,7 +118,7 @@ impl Compiler<'_> {
         };
         let is_redacted = mark == Mark::Hidden && self.redacts;
         let attempt = move |machine: &mut Machine| {
-            let error = match verdict(machine) {
+            let (mut error, finding) = match verdict(machine) {
                 Ok(None) => {
                     machine.check_results.passed += 1;
                     return Ok(());
@@ -101,14 +128,21 @@ impl Compiler<'_> {
                 {
                     return Err(EarlyExit);
                 }
-                Ok(Some((part, notes))) if !is_redacted => {
+                Ok(Some(Failure { part, notes, finding })) if !is_redacted => {
                     let mut error = headline(machine, "check failed")?;
                     error.notes.extend(notes);
-                    error.at(part).label("this is false")
+                    (error.at(part).label("this is false"), finding)
                 }
+                Ok(Some(failure)) => (headline(machine, "a hidden check failed")?, failure.finding),
                 // Even an error within a hidden check could give its values away.
-                _ => headline(machine, "a hidden check failed")?,
+                Err(EarlyExit) => {
+                    let raised = machine.take_error();
+                    let message = || Finding::Raised(raised.message.clone());
+                    let finding = raised.finding.clone().unwrap_or_else(message);
+                    (headline(machine, "a hidden check failed")?, finding)
+                }
             };
+            error.finding = Some(finding);
             Err(machine.fail(error, span))
         };
         node(move |machine| {

@@ -49,6 +49,10 @@ impl Picture {
         Ok(Self { canvas: chart::draw(plot)?, subject: "a plot".to_owned(), characters })
     }
 
+    pub fn into_svg(self) -> String {
+        self.canvas.finish()
+    }
+
     pub fn characters(&self) -> Option<&str> {
         self.characters.as_deref()
     }
@@ -70,7 +74,7 @@ impl Object for Picture {
 
 /// As SVG text.
 pub fn draw(cx: Cx, what: &Value) -> Result<String> {
-    Ok(Picture::of(cx, what, &Options::default())?.canvas.finish())
+    Ok(Picture::of(cx, what, &Options::default())?.into_svg())
 }
 
 fn check_count(count: usize, most: usize, what: &str) -> Result<()> {

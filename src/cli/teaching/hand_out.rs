@@ -1,0 +1,298 @@
+//! `recre handout`: one handout for all, or one for each pupil of a roster.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::class::{self, Class, Pupil};
+use super::givens::{Draw, Givens, Template};
+use super::handout::{Hints, text_of};
+use super::marking::{Marking, Verdict};
+use super::page::{self, Audience};
+use super::roster::Roster;
+use super::sheet::{Document, Sheet};
+use super::submissions::LONGEST_WORK;
+use super::{label, names, partial};
+use crate::cli::arguments::HandoutArguments;
+use crate::cli::console::{remark, say, write_out};
+use crate::cli::files;
+use crate::cli::progress::Bar;
+use crate::cli::runner::Runner;
+use crate::interp::{Mode, Session};
+use crate::math::random::Random;
+use crate::report::{Result, clean_text, counted, fail, visible};
+
+/// How often givens are drawn again for a pupil, to differ from everyone else's.
+const MOST_DRAWS: usize = 50;
+
+struct Teacher<'a> {
+    runner: &'a Runner,
+    asked: &'a HandoutArguments,
+    template: Template<'a>,
+    /// The name of the sheet's file.
+    sheet_name: String,
+}
+
+pub fn hand_out(runner: &Runner, asked: &HandoutArguments) -> Result<()> {
+    runner.catch_interrupts();
+    let sheet = Sheet::read(runner, &asked.sheet)?;
+    if let Some(exercise) = sheet.exercises().iter().find(|it| !sheet.has_checks(it)) {
+        fail!("there is no handout, because \"{}\" has no check", exercise.written.title);
+    }
+    let sheet_name = asked.sheet.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let teacher = Teacher { runner, asked, template: Template::new(runner, &sheet)?, sheet_name };
+    match asked.roster.as_ref().zip(asked.out.as_ref()) {
+        Some((roster, folder)) => teacher.for_class(Roster::read(roster)?, folder),
+        None => teacher.for_all(),
+    }
+}
+
+impl Teacher<'_> {
+    fn for_all(&self) -> Result<()> {
+        let givens = self.template.draw(&Givens::new(), Draw::Common)?;
+        self.try_own_answers(&givens)?;
+        let handout = self.handout(&givens)?;
+        self.try_handout(&givens, &handout)?;
+        if self.asked.html {
+            let audience = if self.asked.key { Audience::Teacher } else { Audience::Pupil };
+            write_out(&page::document(self.title(), &[self.page(&givens, None, audience)?]))
+        } else if self.template.has_givens() {
+            write_out(&label::labeled(&handout, &label::common_code(&givens), None))
+        } else {
+            write_out(&handout)
+        }
+    }
+
+    fn title(&self) -> &str {
+        self.sheet_name.rsplit_once('.').map_or(&self.sheet_name, |(stem, _)| stem)
+    }
+
+    fn page(&self, givens: &Givens, pupil: Option<&str>, audience: Audience) -> Result<String> {
+        page::page(self.runner, &self.template.readable(givens)?, self.title(), pupil, audience)
+    }
+
+    fn handout(&self, givens: &Givens) -> Result<String> {
+        let text = text_of(&self.template.readable(givens)?, Hints::Kept);
+        if text.len() > LONGEST_WORK {
+            fail!("there is no handout, because it would be over 1 MiB, the most that is marked");
+        }
+        Ok(text)
+    }
+
+    fn try_own_answers(&self, givens: &Givens) -> Result<()> {
+        let sheet = self.template.filled(givens)?;
+        for exercise in sheet.exercises() {
+            let marking = Marking::of_itself(self.runner, &sheet);
+            let Err(mut error) = marking.mark(&exercise, &|| self.runner.quiet_host()).result
+            else {
+                continue;
+            };
+            for (name, literal) in givens {
+                let start: String = literal.chars().take(200).collect();
+                error = error.note(format!("given: {name} = {start}"));
+            }
+            return Err(error.note(format!(
+                "there is no handout, because the sheet's own answers do not pass \"{}\"",
+                exercise.written.title
+            )));
+        }
+        Ok(())
+    }
+
+    /// Refuses a handout that cannot run, and warns of marks that it would get as it stands.
+    fn try_handout(&self, givens: &Givens, handout: &str) -> Result<()> {
+        let runner = self.runner;
+        let name = self.asked.sheet.with_file_name("handout").display().to_string();
+        let document = Document { name, text: handout.to_owned() };
+        let hosts = || runner.quiet_host();
+        let mut trial = Session::new(runner.library.clone(), hosts(), runner.budget.clone());
+        trial.run(document.origin(), handout, Mode::CompileOnly).map_err(|error| {
+            error.note(
+                "there is no handout, because it would have this mistake; \
+                 what names something hidden must be hidden too",
+            )
+        })?;
+
+        let sheet = self.template.filled(givens)?;
+        let mut sources = sheet.sources.clone();
+        let work = document.outline(runner, &mut sources)?;
+        let marking = Marking { runner, sheet: &sheet, work: &work, sources: &sources };
+        for exercise in sheet.exercises() {
+            let title = visible(&exercise.written.title);
+            let shares = partial::shares(&sheet, &exercise);
+            let is_free =
+                |check: usize| marking.mark_check(&exercise, check, &hosts).result.is_ok();
+            if Verdict::of(&marking.mark(&exercise, &hosts).result) == Verdict::Passed {
+                remark(&format!(
+                    "warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"
+                ));
+            } else if shares > 1 && (0..shares).any(is_free) {
+                remark(&format!(
+                    "warning: \"{title}\" gets partial marks with its holes unfilled; \
+                     one of its checks uses no `answer`"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing is written until every handout has been made and tried.
+    fn for_class(&self, roster: Roster, folder: &Path) -> Result<()> {
+        let mut class = self.class_in(folder)?;
+        let known = class.pupils.len();
+        // A hasher's keys come from the system, so this needs no further dependency.
+        let mut random = Random::new(RandomState::new().hash_one(0));
+        let mut notes = class.enroll(roster, &mut random)?;
+        for pupil in class.pupils.iter().filter(|pupil| pupil.written.is_none()) {
+            refuse_stranger(&folder.join(format!("{}.rec", pupil.file)), pupil)?;
+        }
+        let handouts = self.draw_for(&mut class, &mut random, &mut notes)?;
+        let pages = self.pages_for(&class, folder)?;
+
+        // The givens are on the disk before any handout that has them.
+        files::make_folder(folder)?;
+        class.save(folder)?;
+        for (pupil, handout) in class.pupils.iter_mut().zip(handouts) {
+            let path = folder.join(format!("{}.rec", pupil.file));
+            if is_replaceable(&path, pupil, &handout) {
+                files::write(&path, &handout)?;
+                pupil.written = Some(label::checksum(&handout));
+            } else {
+                notes.push(format!("`{}` has been edited, and is left as it is.", path.display()));
+            }
+        }
+        class.save(folder)?;
+        for (name, text) in &pages {
+            files::write(&folder.join(name), text)?;
+        }
+
+        let count = counted(class.pupils.len(), "handout");
+        say(&visible(&format!("{count} in `{}`.", folder.display())))?;
+        if known > 0 && self.template.has_givens() {
+            say(&format!("The givens that {} had are kept.", counted(known, "pupil")))?;
+        }
+        if self.asked.html {
+            say(&format!("{}.html has every pupil's page, to print at once.", class::ALL_PAGES))?;
+        }
+        for note in notes {
+            say(&visible(&note))?;
+        }
+        let key = if self.asked.key { format!(" and {}.html", class::KEY) } else { String::new() };
+        say(&format!(
+            "Keep {}{key} to yourself; `recre grade --class` needs this folder.",
+            class::RECORD
+        ))
+    }
+
+    fn class_in(&self, folder: &Path) -> Result<Class> {
+        if folder.join(class::RECORD).symlink_metadata().is_err() {
+            return Ok(Class::new(self.sheet_name.clone()));
+        }
+        let class = Class::read(folder)?;
+        if class.sheet != self.sheet_name {
+            fail!("`{}` holds the handouts of `{}`", folder.display(), class.sheet;
+                "give each sheet a folder of its own; if this is that sheet, give it its old name");
+        }
+        Ok(class)
+    }
+
+    /// Gives each pupil the givens that they lack, and makes their handout.
+    fn draw_for(
+        &self,
+        class: &mut Class,
+        random: &mut Random,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<String>> {
+        let bar = Bar::start("making handouts", class.pupils.len());
+        let mut taken: FxHashSet<_> = class.pupils.iter().map(|it| it.givens.clone()).collect();
+        let mut tried = FxHashSet::default();
+        let mut draws = MOST_DRAWS;
+        let mut handouts = Vec::new();
+        for pupil in &mut class.pupils {
+            let mut givens = Givens::new();
+            for left in (0..draws).rev() {
+                givens = self.template.draw(&pupil.givens, Draw::Own(random.bits()))?;
+                if givens == pupil.givens || taken.insert(givens.clone()) {
+                    break;
+                }
+                // There are too few to go round, so later pupils need not look for more.
+                if left == 0 {
+                    draws = 1;
+                }
+            }
+            let handout = self.handout(&givens)?;
+            if tried.insert(givens.clone()) {
+                self.try_own_answers(&givens)?;
+            }
+            if handouts.is_empty() {
+                self.try_handout(&givens, &handout)?;
+            }
+            handouts.push(label::labeled(&handout, &pupil.code, Some(&pupil.name)));
+            pupil.givens = givens;
+            bar.advance();
+        }
+        if self.template.has_givens() && tried.len() < class.pupils.len() {
+            notes.push(format!(
+                "Some pupils have the same givens: only {} came up.",
+                counted(tried.len(), "set")
+            ));
+        }
+        Ok(handouts)
+    }
+
+    /// The pages that are asked for, each with the name of its file.
+    fn pages_for(&self, class: &Class, folder: &Path) -> Result<Vec<(String, String)>> {
+        if !self.asked.html {
+            return Ok(Vec::new());
+        }
+        let bar = Bar::start("drawing pages", class.pupils.len());
+        let mut documents = Vec::new();
+        let mut add = |stem: &str, pages: &[String]| {
+            documents.push((format!("{stem}.html"), page::document(self.title(), pages)));
+        };
+        let mut pages = Vec::new();
+        let mut keys = Vec::new();
+        for pupil in &class.pupils {
+            let name = class.title(pupil);
+            let page = self.page(&pupil.givens, Some(&name), Audience::Pupil)?;
+            add(&pupil.file, std::slice::from_ref(&page));
+            pages.push(page);
+            if self.asked.key {
+                keys.push(self.page(&pupil.givens, Some(&name), Audience::Teacher)?);
+            }
+            bar.advance();
+        }
+        add(class::ALL_PAGES, &pages);
+        if self.asked.key {
+            add(class::KEY, &keys);
+        }
+        for path in documents.iter().map(|(name, _)| folder.join(name)) {
+            if !is_absent_or(&path, page::is_page) {
+                fail!("a page would replace `{}`, which Rec did not write", path.display();
+                    "give `--out` a folder of its own");
+            }
+        }
+        Ok(documents)
+    }
+}
+
+/// A link is neither, since it could lead out of the folder.
+fn is_absent_or(path: &Path, test: impl Fn(&str) -> bool) -> bool {
+    let Ok(metadata) = path.symlink_metadata() else { return true };
+    metadata.is_file() && files::read(path).is_ok_and(|text| test(&clean_text(&text)))
+}
+
+fn is_replaceable(path: &Path, pupil: &Pupil, handout: &str) -> bool {
+    is_absent_or(path, |old| old == handout || pupil.written == Some(label::checksum(old)))
+}
+
+/// A file that is there already may be a handout whose `givens.json` was lost.
+fn refuse_stranger(path: &Path, pupil: &Pupil) -> Result<()> {
+    if !is_absent_or(path, |old| label::code_in(old) == Some(&pupil.code)) {
+        fail!("the handout of {} would replace `{}`, which {} does not know",
+            names::one_line(&pupil.name), path.display(), class::RECORD;
+            "put back the {} that was made with it, or give `--out` an empty folder", class::RECORD);
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! How the class did, for the teacher alone: it may show the values of hidden checks.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::marking::Verdict;
+use super::names::one_line;
+use super::points::Points;
+use super::results::{Question, Results, Score};
+use crate::math::sorting::StableSort;
+use crate::report::listed;
+
+const MOST_WRONG_VALUES: usize = 3;
+const LONGEST_LINE: usize = 160;
+
+/// It is empty for one file alone.
+pub fn summary(results: &Results) -> String {
+    let marked: Vec<_> = results.entries.iter().filter_map(|it| it.work.as_ref().ok()).collect();
+    let mut text = String::new();
+    if marked.len() > 1 {
+        let total: Points = marked.iter().map(|scores| results.total(scores)).sum();
+        let mean = total.share(1, marked.len());
+        text += &format!(
+            "\n{} marked, with a mean of {mean} out of {}.\n",
+            marked.len(),
+            results.out_of()
+        );
+        for (number, question) in results.questions.iter().enumerate() {
+            let scores: Vec<_> = marked.iter().map(|scores| &scores[number]).collect();
+            text += &format!("\n{}\n{}", pass_rate(question, &scores), commonest_wrong(&scores));
+        }
+    }
+    let missing = results.entries.iter().filter(|entry| entry.file.is_none());
+    let missing: Vec<_> = missing.map(|entry| results.title(entry)).collect();
+    if !missing.is_empty() {
+        text += &format!("\nNothing was handed in by:\n  {}\n", missing.join("\n  "));
+    }
+    text
+}
+
+fn pass_rate(question: &Question, scores: &[&Score]) -> String {
+    let count = |verdict| scores.iter().filter(|score| score.verdict == verdict).count();
+    let passed = count(Verdict::Passed);
+    let all = scores.len();
+    let mut percent = (200 * passed + all) / (2 * all);
+    if 0 < passed && passed < all {
+        percent = percent.clamp(1, 99);
+    }
+    let mut parts = vec![format!("{passed} of {all} passed ({percent}%)")];
+    for (verdict, words) in [(Verdict::Partial, "passed in part"), (Verdict::ToDo, "did not try")] {
+        if count(verdict) > 0 {
+            parts.push(format!("{} {words}", count(verdict)));
+        }
+    }
+    format!("{}: {}", one_line(&question.title), listed(parts, "and"))
+}
+
+fn commonest_wrong(scores: &[&Score]) -> String {
+    let mut tally = IndexMap::<&str, usize>::new();
+    for wrong in scores.iter().filter_map(|score| score.wrong.as_deref()) {
+        *tally.entry(wrong).or_default() += 1;
+    }
+    let mut tally = Vec::from_iter(tally);
+    tally.stable_sort_by_key(|&(_, count)| Reverse(count));
+    let (commonest, others) = tally.split_at(tally.len().min(MOST_WRONG_VALUES));
+    let mut text = String::new();
+    for (wrong, count) in commonest {
+        let line = one_line(wrong);
+        let cut = line.floor_char_boundary(LONGEST_LINE);
+        let more = if cut < line.len() { "..." } else { "" };
+        text += &format!("{count:5}  {}{more}\n", &line[..cut]);
+    }
+    if !others.is_empty() {
+        let count: usize = others.iter().map(|(_, count)| count).sum();
+        text += &format!("{count:5}  wrong in other ways\n");
+    }
+    text
+}
