@@ -17,6 +17,7 @@ mod interp;
 mod kernels;
 mod limits;
 mod math;
+mod play;
 mod puzzles;
 mod render;
 mod report;

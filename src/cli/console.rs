@@ -16,6 +16,8 @@ struct Console {
     failure: Option<ErrorKind>,
     shows_status: bool,
     is_mid_line: bool,
+    /// While a game has the whole screen, whatever else would be written is dropped.
+    is_muted: bool,
 }
 
 static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
@@ -26,6 +28,7 @@ static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
         failure: None,
         shows_status: false,
         is_mid_line: false,
+        is_muted: false,
     })
 });
 
@@ -49,7 +52,7 @@ impl Console {
     }
 
     fn send_now(&mut self, text: &str) {
-        if text.is_empty() {
+        if text.is_empty() || self.is_muted {
             return;
         }
         self.erase_status();
@@ -85,6 +88,9 @@ pub fn write_error(text: &str) -> Result<()> {
     let mut console = console();
     console.send();
     console.erase_status();
+    if console.is_muted {
+        return Ok(());
+    }
     let sent = io::stderr().write_all(text.as_bytes());
     sent.map_err(|error| Error::new(format!("cannot write to stderr: {}", error.kind())))
 }
@@ -124,13 +130,22 @@ pub fn start_clean_line() {
     }
 }
 
+/// Such a terminal can neither erase a line nor move the cursor.
+pub fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+pub fn set_muted(is_muted: bool) {
+    console().is_muted = is_muted;
+}
+
 /// Shows or erases the line of progress. `line` is asked while nothing else can write, so it is
 /// never stale.
 pub fn set_status(line: impl FnOnce() -> Option<String>) {
     let mut console = console();
     match line() {
         // It would erase a line that the script has begun.
-        Some(line) if !console.is_mid_line => {
+        Some(line) if !console.is_mid_line && !console.is_muted => {
             console.shows_status = write!(io::stderr(), "{ERASE_LINE}{line}").is_ok();
         }
         _ => console.erase_status(),

@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::console;
+use super::{console, play};
 use crate::limits::{Budget, Stop};
 
 /// How long a run that has been stopped has to make its own report. It may be stuck in a write.
@@ -49,6 +49,7 @@ pub fn out_of_memory() -> ! {
 
 /// Asks for no memory, and waits for no other thread.
 fn with_report(report: &str) -> ! {
+    play::restore_terminal();
     console::send_if_free();
     let _ = std::io::stderr().write_all(report.as_bytes());
     signal_hook::low_level::exit(1)

@@ -5,6 +5,7 @@ mod console;
 mod ending;
 mod files;
 mod host;
+mod play;
 mod progress;
 mod repl;
 mod runner;

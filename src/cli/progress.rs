@@ -60,9 +60,7 @@ struct SearchStart {
 
 pub fn watch(budget: Budget) {
     std::thread::spawn(move || {
-        // A dumb terminal cannot erase a line.
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let is_shown = std::io::stderr().is_terminal() && !is_dumb;
+        let is_shown = std::io::stderr().is_terminal() && !console::is_dumb();
         let mut start = None;
         loop {
             std::thread::sleep(TICK);

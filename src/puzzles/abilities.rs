@@ -4,10 +4,10 @@
 //! that there is none. `Methods::solve_by` is the exception.
 
 use super::assignment::Assignment;
-use super::{Answer, Exploration, Proof};
+use super::{Answer, AnyPuzzle, Exploration, Proof};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
-use crate::report::Result;
+use crate::report::{Result, fail};
 use crate::value::{Cx, Path, Value};
 
 /// The traits that a puzzle implements. Where one is missing, a verb lists solutions or refuses.
@@ -22,6 +22,7 @@ pub struct Abilities<'a> {
     pub states: Option<&'a dyn StateSpace>,
     pub moves: Option<&'a dyn Moves>,
     pub play: Option<&'a dyn Playable>,
+    pub assembly: Option<&'a dyn Assembled>,
     pub hardest: Option<&'a dyn Hardest>,
 }
 
@@ -126,6 +127,63 @@ pub trait Playable: Moves {
 
     /// The next move of a best way to finish after these legal moves, which have not finished.
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>>;
+
+    fn handling(&self) -> Handling;
+
+    /// The legal moves, each with the state that it leads to.
+    fn successors(&self, cx: Cx, moves: &[Value]) -> Result<Vec<(Value, Value)>> {
+        let mut successors = Vec::new();
+        for step in self.legal_moves(cx, moves)? {
+            let path = self.replay(cx, &[moves, std::slice::from_ref(&step)].concat())?;
+            successors.push((step, path.last_state()));
+        }
+        Ok(successors)
+    }
+
+    /// A clause that says why a move cannot follow these, where there is one to give.
+    fn objection(&self, _cx: Cx, _moves: &[Value], _step: &Value) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The same puzzle from a place that the player has chosen, for `Handling::Start`.
+    fn starting_on(&self, _place: &Value) -> Result<AnyPuzzle> {
+        fail!("this puzzle has its start already")
+    }
+}
+
+/// What a player takes hold of. It tells how the states and the moves are written.
+pub enum Handling {
+    /// A tour whose first place is still to be chosen.
+    Start {
+        end: Option<Value>,
+    },
+    Tour {
+        end: Option<Value>,
+    },
+    Maze {
+        end: Value,
+    },
+    Trail,
+    Tiles,
+    Blocks,
+    Pegs,
+    Rings {
+        goal: Value,
+    },
+    Boat,
+    /// Whatever a script has made; the goal is given if it is a state.
+    Own {
+        goal: Option<Value>,
+    },
+}
+
+/// A solution that is a list, which a player builds an item at a time.
+pub trait Assembled {
+    /// The items that may follow these.
+    fn next_items(&self, chosen: &[Value]) -> Vec<Value>;
+
+    /// The next item of a solution that begins with these, which are not one yet.
+    fn best_item(&self, cx: Cx, chosen: &[Value]) -> Result<Answer<Value>>;
 }
 
 /// A puzzle that could start from any of its states, for `hardest`.

@@ -18,8 +18,8 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub use abilities::{
-    Abilities, Attempt, Count, Counting, Hardest, Indexing, Methods, Moves, Playable, Reasons,
-    Ruled, StateSpace, Symmetric, UpTo,
+    Abilities, Assembled, Attempt, Count, Counting, Handling, Hardest, Indexing, Methods, Moves,
+    Playable, Reasons, Ruled, StateSpace, Symmetric, UpTo,
 };
 pub use exploration::Exploration;
 pub use proof::{Proof, Reason};

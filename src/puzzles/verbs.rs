@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::assignment::Assignment;
 use super::solutions::Solutions;
-use super::{Answer, AnyPuzzle, Attempt, Exploration, Playable, Proof, Reason, UpTo};
+use super::{Abilities, Answer, AnyPuzzle, Attempt, Exploration, Proof, Reason, UpTo};
 use crate::report::{Error, Result, counted, fail};
 use crate::value::style::{Display, Panel, Style};
 use crate::value::{Cx, Path, Sequence, Value, brief};
@@ -15,8 +15,8 @@ fn not_by_moves(verb: &str) -> Error {
 }
 
 impl AnyPuzzle {
-    fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
-        self.0.abilities().reasons.map_or(Ok(None), |reasons| reasons.obstacle(cx))
+    pub fn obstacle(&self, cx: Cx) -> Result<Option<Proof>> {
+        self.abilities().reasons.map_or(Ok(None), |reasons| reasons.obstacle(cx))
     }
 
     pub(super) fn has_obstacle(&self, cx: Cx) -> Result<bool> {
@@ -29,7 +29,7 @@ impl AnyPuzzle {
 
     /// A method that gives up hands over to the complete search, and says so.
     pub fn solve_by(&self, cx: Cx, method: &Value) -> Result<Answer<Value>> {
-        let Some(methods) = self.0.abilities().methods else {
+        let Some(methods) = self.abilities().methods else {
             let error = Error::new("this puzzle has only one method");
             return Err(error.in_argument("method").hint("leave `method:` out"));
         };
@@ -48,7 +48,7 @@ impl AnyPuzzle {
 
     pub fn solutions(&self, up_to: UpTo) -> Result<Solutions> {
         if up_to != UpTo::default() {
-            let checked = match self.0.abilities().symmetry {
+            let checked = match self.abilities().symmetry {
                 Some(symmetry) => symmetry.check_up_to(up_to),
                 None => Err(Error::new("`up_to:` does not apply to this puzzle")),
             };
@@ -64,7 +64,7 @@ impl AnyPuzzle {
 
     /// The same puzzle, stated by rules, if it can be.
     pub fn as_rules(&self) -> Result<Option<Rc<Assignment>>> {
-        match self.0.abilities().rules {
+        match self.abilities().rules {
             Some(rules) => Ok(Some(Rc::new(rules.assignment()?))),
             None => Ok(self.downcast()),
         }
@@ -112,7 +112,7 @@ impl AnyPuzzle {
     }
 
     fn find_proof(&self, cx: Cx) -> Result<Proof> {
-        let reasons = self.0.abilities().reasons;
+        let reasons = self.abilities().reasons;
         if let Some(obstacle) = self.obstacle(cx)? {
             return Ok(obstacle);
         }
@@ -139,7 +139,7 @@ impl AnyPuzzle {
     }
 
     pub fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
-        match self.0.abilities().play {
+        match self.abilities().play {
             _ if self.has_obstacle(cx)? => Ok(Answer::Impossible),
             Some(play) => play.distance(cx),
             // Any puzzle without a solution has no way to one, moves or not.
@@ -151,7 +151,7 @@ impl AnyPuzzle {
     }
 
     pub fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
-        let Some(hardest) = self.0.abilities().hardest else {
+        let Some(hardest) = self.abilities().hardest else {
             fail!("`hardest` is for a puzzle with states, moves between them and a goal";
                 "`sliding`, `taquin`, `solitaire`, `crossing`, `maze` and `puzzle` make such")
         };
@@ -159,28 +159,17 @@ impl AnyPuzzle {
     }
 
     pub fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
-        match self.0.abilities().states {
+        match self.abilities().states {
             Some(states) => states.explore(cx, kind),
             None => fail!("this puzzle has no space of states to explore"),
         }
     }
 
     pub fn replay(&self, cx: Cx, moves: &[Value]) -> Result<Path> {
-        self.0.abilities().moves.ok_or_else(|| not_by_moves("replay"))?.replay(cx, moves)
+        self.abilities().moves.ok_or_else(|| not_by_moves("replay"))?.replay(cx, moves)
     }
 
-    fn playable(&self) -> Result<&dyn Playable> {
-        self.0.abilities().play.ok_or_else(|| not_by_moves(":play"))
-    }
-
-    pub fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
-        self.playable()?.legal_moves(cx, moves)
-    }
-
-    pub fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
-        if self.has_obstacle(cx)? {
-            return Ok(Answer::Impossible);
-        }
-        self.playable()?.best_move(cx, moves)
+    pub fn abilities(&self) -> Abilities<'_> {
+        self.0.abilities()
     }
 }

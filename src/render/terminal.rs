@@ -191,7 +191,7 @@ fn board_text(board: &Board, look: Look) -> Result<String> {
 }
 
 /// A terminal has no lines between cells, so colors must show the pieces and the boxes.
-fn cell_colors(board: &Board) -> Vec<Option<Color>> {
+pub fn cell_colors(board: &Board) -> Vec<Option<Color>> {
     let shape = board.shape();
     let places = board.contents().len();
     let of_pieces = match board.style() {
@@ -224,9 +224,13 @@ fn top_left(board: &Board) -> Result<Board> {
 }
 
 fn painted(background: Color, text: &str) -> String {
-    // The cube starts at 16, with a black and a white that themes leave alone.
-    let code = |[red, green, blue]: Color| 16 + 36 * level(red) + 6 * level(green) + level(blue);
-    format!("\x1b[38;5;{};48;5;{}m{text}\x1b[0m", code(color::ink_on(background)), code(background))
+    let ink = color::ink_on(background);
+    format!("\x1b[38;5;{};48;5;{}m{text}\x1b[0m", color_code(ink), color_code(background))
+}
+
+/// The cube starts at 16, with a black and a white that themes leave alone.
+pub fn color_code([red, green, blue]: Color) -> u8 {
+    16 + 36 * level(red) + 6 * level(green) + level(blue)
 }
 
 /// The nearest of the six levels in the cube of 256 colours, which more terminals have than true

@@ -107,6 +107,10 @@ impl Path {
         gathered(&self.states, self.steps.states())
     }
 
+    pub fn last_state(&self) -> Value {
+        self.steps.states().last().expect("a path has its start")
+    }
+
     pub fn moves(&self) -> Stoppable<&List> {
         gathered(&self.moves, self.steps.moves())
     }

@@ -2,7 +2,7 @@
 
 use crate::support::{files, project};
 
-const LAYERS: [&[&str]; 13] = [
+const LAYERS: [&[&str]; 14] = [
     &["limits"],
     &["math"],
     &["kernels"],
@@ -14,6 +14,7 @@ const LAYERS: [&[&str]; 13] = [
     &["interp"],
     &["rules"],
     &["puzzles"],
+    &["play"],
     &["builtins"],
     &["cli"],
 ];

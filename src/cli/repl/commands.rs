@@ -34,7 +34,7 @@ pub const COMMANDS: [(Command, &str, &str, &str); 8] = [
     (Command::Load, "load", "FILE", "runs a script here, and keeps its names"),
     (Command::Save, "save", "FILE", "writes this session as a script"),
     (Command::Time, "time", "CODE", "runs code, and says how long it took"),
-    (Command::Play, "play", "PUZZLE", "lets you make the moves yourself"),
+    (Command::Play, "play", "PUZZLE", "lets you play it yourself, by keys or mouse"),
     (Command::Reset, "reset", "", "forgets every variable and function"),
     (Command::Quit, "quit", "", "leaves, as Ctrl-D does"),
 ];

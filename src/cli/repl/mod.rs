@@ -5,7 +5,7 @@ mod completion;
 mod editor;
 #[cfg(test)]
 mod manual_tests;
-mod play;
+mod playing;
 mod saving;
 mod transcript;
 

@@ -1,5 +1,6 @@
 //! A class's marks as a table, as CSV and as JSON.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -33,8 +34,8 @@ pub struct Score {
     pub verdict: Verdict,
     pub shares: usize,
     pub report: String,
-    /// For the teacher alone.
-    pub wrong: Option<String>,
+    /// What the failed checks came upon, each once. It is for the teacher alone.
+    pub wrong: Vec<String>,
 }
 
 impl Score {
@@ -44,11 +45,16 @@ impl Score {
         let passed = checks.iter().filter(has_passed).count();
         if whole.verdict == Verdict::Passed || passed == question.shares {
             let shares = question.shares;
-            return Self { verdict: Verdict::Passed, shares, report: String::new(), wrong: None };
+            return Self {
+                verdict: Verdict::Passed,
+                shares,
+                report: String::new(),
+                wrong: Vec::new(),
+            };
         }
         let Some(first) = checks.iter().find(|mark| !has_passed(mark)) else {
             let Mark { verdict, report, wrong, .. } = whole;
-            return Self { verdict, shares: 0, report, wrong };
+            return Self { verdict, shares: 0, report, wrong: Vec::from_iter(wrong) };
         };
         let failed = checks.iter().find(|mark| mark.verdict == Verdict::Failed).unwrap_or(first);
         let mut report = format!("  {passed} of {} checks pass.\n", question.shares);
@@ -58,7 +64,8 @@ impl Score {
             }
         }
         let verdict = if passed > 0 { Verdict::Partial } else { failed.verdict };
-        Self { verdict, shares: passed, report, wrong: failed.wrong.clone() }
+        let wrong: IndexSet<_> = checks.into_iter().filter_map(|mark| mark.wrong).collect();
+        Self { verdict, shares: passed, report, wrong: Vec::from_iter(wrong) }
     }
 }
 

@@ -58,7 +58,7 @@ fn pass_rate(question: &Question, scores: &[&Score]) -> String {
 
 fn commonest_wrong(scores: &[&Score]) -> String {
     let mut tally = IndexMap::<&str, usize>::new();
-    for wrong in scores.iter().filter_map(|score| score.wrong.as_deref()) {
+    for wrong in scores.iter().flat_map(|score| &score.wrong) {
         *tally.entry(wrong).or_default() += 1;
     }
     let mut tally = Vec::from_iter(tally);
@@ -73,7 +73,7 @@ fn commonest_wrong(scores: &[&Score]) -> String {
     }
     if !others.is_empty() {
         let count: usize = others.iter().map(|(_, count)| count).sum();
-        text += &format!("{count:5}  wrong in other ways\n");
+        text += &format!("{count:5}  other mistakes\n");
     }
     text
 }

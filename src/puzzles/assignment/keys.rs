@@ -14,6 +14,7 @@ use crate::rules::{Codes, Domain};
 use crate::value::style::Style;
 use crate::value::{Board, Map, Value, brief};
 
+#[derive(Clone)]
 enum Layout {
     /// With every key, so that an answer is a copy with other values.
     Map(Map),
@@ -72,6 +73,16 @@ impl Keys {
         let names = cells.iter().map(|&cell| board.name_of(cell)).collect();
         let board = with_givens_shown(board);
         Ok(Self { layout: Layout::Board(board, cells), names, domains, codes })
+    }
+
+    /// The same keys, each with some of its values.
+    pub fn narrowed(&self, values: impl Fn(usize) -> Vec<Value>) -> Result<Self> {
+        let mut codes = Codes::default();
+        let mut domains = Vec::new();
+        for key in 0..self.len() {
+            domains.push(Rc::new(Domain::new(values(key), &mut codes)?));
+        }
+        Ok(Self { layout: self.layout.clone(), names: self.names.clone(), domains, codes })
     }
 
     pub fn len(&self) -> usize {

@@ -5,6 +5,7 @@ mod encoded;
 mod judge;
 mod keys;
 mod logic;
+mod playing;
 mod rule;
 mod symmetry;
 
@@ -57,7 +58,7 @@ impl Assignment {
         Self { statement, frozen: None, last_frozen: RefCell::default() }
     }
 
-    fn keys(&self) -> &Keys {
+    pub fn keys(&self) -> &Keys {
         &self.statement.keys
     }
 

@@ -15,8 +15,8 @@ use super::user::{UserPuzzle, in_state};
 use crate::kernels::games::{Question, Score};
 use crate::math::sorting::StableSort;
 use crate::puzzles::{
-    Abilities, Answer, Exploration, Moves, Playable, Proof, Puzzle, Reason, Reasons, StateSpace,
-    searching,
+    Abilities, Answer, Exploration, Handling, Moves, Playable, Proof, Puzzle, Reason, Reasons,
+    StateSpace, searching,
 };
 use crate::report::{Cause, Result, counted, fail};
 use crate::rules::Snapshot;
@@ -290,6 +290,14 @@ impl Moves for Game {
 }
 
 impl Playable for Game {
+    fn handling(&self) -> Handling {
+        Handling::Own { goal: None }
+    }
+
+    fn successors(&self, cx: Cx, moves: &[Value]) -> Result<Vec<(Value, Value)>> {
+        self.play.successors(cx, moves)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         if self.first_moves(cx, Wanted::One)?.is_empty() {
             return Ok(Answer::Impossible);

@@ -12,8 +12,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::limits::{self, Stop, Stoppable};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Exploration, Hardest, Moves, Playable, Proof, Puzzle, Reason,
-    Reasons, StateSpace,
+    Abilities, Answer, Counting, Exploration, Handling, Hardest, Moves, Playable, Proof, Puzzle,
+    Reason, Reasons, StateSpace,
 };
 use crate::render::grid::table;
 use crate::report::{Error, Result, counted, grouped};
@@ -264,6 +264,14 @@ impl Moves for Baguenaudier {
 }
 
 impl Playable for Baguenaudier {
+    fn handling(&self) -> Handling {
+        Handling::Rings { goal: self.write_state(&self.goal) }
+    }
+
+    fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
+        play::objection(self, cx, moves, step)
+    }
+
     fn distance(&self, _: Cx) -> Result<Answer<Value>> {
         Ok(Answer::Found(gros::distance(&self.start, &self.goal, self.is_fast).into()))
     }

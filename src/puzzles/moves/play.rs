@@ -131,6 +131,16 @@ pub fn reached<R: Rules>(rules: &R, cx: Cx, written: &[Value]) -> Result<R::Stat
     Ok(rules.after(&read_moves(rules, cx, written)?))
 }
 
+pub fn objection<R: Rules>(
+    rules: &R,
+    cx: Cx,
+    written: &[Value],
+    step: &Value,
+) -> Result<Option<String>> {
+    let state = reached(rules, cx, written)?;
+    Ok(rules.judge(cx, &state, step)?.err())
+}
+
 /// The state at the end of an answer, or its first fault.
 type Ending<R> = Result<std::result::Result<<R as Rules>::State, Proof>>;
 

@@ -9,7 +9,9 @@ use crate::kernels::frontier::Index;
 use crate::kernels::placing::cover::{Cover, Method};
 use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
-use crate::puzzles::{Abilities, Answer, Counting, Indexing, Proof, Puzzle, Reason, Reasons};
+use crate::puzzles::{
+    Abilities, Answer, AnyPuzzle, Assembled, Counting, Indexing, Proof, Puzzle, Reason, Reasons,
+};
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Value, ValueIter, brief, data, expected, iter_with};
 
@@ -82,6 +84,15 @@ impl ExactCover {
         Value::list(chosen.into_iter().map(|option| &self.options[option as usize]))
     }
 
+    /// For each item, whether one of these options has it.
+    fn covered_by(&self, chosen: &[Value]) -> Vec<bool> {
+        let mut covered = vec![false; self.items.len()];
+        for item in chosen.iter().filter_map(|option| self.numbers(option)).flatten() {
+            covered[item as usize] = true;
+        }
+        covered
+    }
+
     fn numbers(&self, option: &Value) -> Option<Vec<u32>> {
         let number = |item: &Value| self.items.get_index_of(item).map(|at| at as u32);
         let mut numbers: Vec<_> =
@@ -105,6 +116,7 @@ impl Puzzle for ExactCover {
             reasons: Some(self),
             counting: Some(self),
             indexing: Some(self),
+            assembly: Some(self),
             ..Abilities::default()
         }
     }
@@ -180,5 +192,25 @@ impl Indexing for ExactCover {
         }
         let list = || self.cover.list_by_sweep(cx.budget());
         Ok(self.index.pick(pick, list, cx.budget())?.map(|chosen| self.show(chosen)))
+    }
+}
+
+impl Assembled for ExactCover {
+    fn next_items(&self, chosen: &[Value]) -> Vec<Value> {
+        let covered = self.covered_by(chosen);
+        let is_free = |numbers: &[u32]| numbers.iter().all(|&item| !covered[item as usize]);
+        let free = self.options.iter().filter(|(numbers, _)| is_free(numbers));
+        free.map(|(_, option)| option.clone()).collect()
+    }
+
+    fn best_item(&self, cx: Cx, chosen: &[Value]) -> Result<Answer<Value>> {
+        let covered = self.covered_by(chosen);
+        let left = |numbers: std::ops::Range<usize>| {
+            numbers.filter(|&item| !covered[item]).map(|item| self.items[item].clone()).collect()
+        };
+        let optional = left(self.required..self.items.len());
+        let rest = Self::new(cx, left(0..self.required), self.next_items(chosen), optional)?;
+        let options = AnyPuzzle::new(rest).solve(cx)?.found();
+        Ok(Answer::of_complete_search(options.and_then(|it| it.as_list()?.first().cloned())))
     }
 }

@@ -7,11 +7,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::{MoveGraph, euler};
 use crate::kernels::routes::dominoes::{self, Chains, MOST_MATADOR_TILES, Tile, Touch};
-use crate::kernels::routes::trails;
-use crate::kernels::routes::walk::Ends;
+use crate::kernels::routes::trails::{self, Alike, Trails};
+use crate::kernels::routes::walk::{Ends, ends_of};
 use crate::kernels::share::{Portion, Share};
 use crate::limits;
-use crate::puzzles::{Abilities, Answer, Count, Counting, Proof, Puzzle, Reasons, Symmetric, UpTo};
+use crate::math::graph::Graph;
+use crate::puzzles::{
+    Abilities, Answer, Assembled, Count, Counting, Proof, Puzzle, Reasons, Symmetric, UpTo,
+};
 use crate::report::{Result, counted, fail};
 use crate::value::{Cx, Network, Value, ValueIter, brief, data, expected, iter_with};
 
@@ -80,6 +83,59 @@ impl Chain {
     }
 }
 
+impl Chain {
+    /// The vertices of each tile in a line that is legal so far.
+    fn laid(&self, chosen: &[Value]) -> Vec<[u32; 2]> {
+        let halves = |tile: &Value| {
+            let [a, b] = tile.as_list()? else { return None };
+            Some([self.network.find(a)? as u32, self.network.find(b)? as u32])
+        };
+        chosen.iter().filter_map(halves).collect()
+    }
+
+    fn unused(&self, laid: &[[u32; 2]]) -> Vec<[u32; 2]> {
+        let mut unused = self.network.graph().edges.clone();
+        for &[a, b] in laid {
+            if let Some(place) = unused.iter().position(|&tile| tile == [a, b] || tile == [b, a]) {
+                unused.remove(place);
+            }
+        }
+        unused
+    }
+
+    fn named(&self, halves: [u32; 2]) -> [Value; 2] {
+        halves.map(|half| self.network.name_of(half as usize).clone())
+    }
+}
+
+impl Assembled for Chain {
+    fn next_items(&self, chosen: &[Value]) -> Vec<Value> {
+        let laid = self.laid(chosen);
+        let last = laid.last().map(|&tile| self.named(tile));
+        let mut turned: Vec<_> =
+            self.unused(&laid).into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+        turned.sort_unstable();
+        turned.dedup();
+        let fits = |tile: &[Value; 2]| last.as_ref().is_none_or(|last| self.may_follow(last, tile));
+        turned.into_iter().map(|tile| self.named(tile)).filter(fits).map(Value::from).collect()
+    }
+
+    /// The rest of the line is a trail along the tiles that are left.
+    fn best_item(&self, cx: Cx, chosen: &[Value]) -> Result<Answer<Value>> {
+        if matches!(self.touch, Touch::Matador(_)) {
+            fail!("a matador chain gives no hints");
+        }
+        let laid = self.laid(chosen);
+        let rest = Graph { edges: self.unused(&laid), ..*self.network.graph() };
+        let start = laid.last().map(|tile| tile[1]);
+        let end = laid.first().map(|tile| tile[0]).filter(|_| self.closed);
+        let ends = Ends { start, end, closed: self.closed && laid.is_empty() };
+        let walk = Trails::new(rest.clone(), ends, Alike::None, 0).next(cx.budget())?;
+        let first = walk.and_then(|walk| walk.moves.first().map(|&step| ends_of(&rest, step)));
+        Ok(Answer::of_complete_search(first.map(|tile| self.named(tile).into())))
+    }
+}
+
 /// The two halves of each tile, if the answer is a list of tiles.
 fn tiles_of(answer: &Value) -> Option<Vec<&[Value]>> {
     let tiles = answer.as_list()?.iter();
@@ -97,6 +153,7 @@ impl Puzzle for Chain {
             reasons: Some(self),
             counting: Some(self),
             symmetry: Some(self),
+            assembly: Some(self),
             ..Abilities::default()
         }
     }

@@ -15,7 +15,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::limits::get_or_try_init;
 use crate::math::grid::Shape;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Moves, Playable, Proof, Puzzle, Reason, Reasons, Symmetric, UpTo,
+    Abilities, Answer, AnyPuzzle, Counting, Handling, Moves, Playable, Proof, Puzzle, Reason,
+    Reasons, Symmetric, UpTo,
 };
 use crate::report::{Result, fail, grouped};
 use crate::value::style::Panel;
@@ -243,6 +244,14 @@ impl Moves for MagicTour {
 }
 
 impl Playable for MagicTour {
+    fn handling(&self) -> Handling {
+        self.plain.handling()
+    }
+
+    fn starting_on(&self, place: &Value) -> Result<AnyPuzzle> {
+        Self::new(self.plain.with_start(place)?).map(AnyPuzzle::new)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         let solution = self.first_route(cx)?.map(|route| self.solution(route)).transpose()?;
         Ok(Answer::of_complete_search(solution).cost())
@@ -252,7 +261,10 @@ impl Playable for MagicTour {
         self.played(cx, moves)?.legal_moves(cx, moves)
     }
 
-    fn best_move(&self, _: Cx, _: &[Value]) -> Result<Answer<Value>> {
-        fail!("a magic tour gives no hints")
+    fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
+        match self.played(cx, moves)?.best_move(cx, moves)? {
+            Answer::Found(_) => fail!("a magic tour gives no hints"),
+            Answer::Impossible => Ok(Answer::Impossible),
+        }
     }
 }

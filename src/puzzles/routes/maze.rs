@@ -15,8 +15,8 @@ use crate::kernels::{Lookup, Pick};
 use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Exploration, Hardest, Indexing, Moves, Playable, Proof,
-    Puzzle, Reason, Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Exploration, Handling, Hardest, Indexing, Moves, Playable,
+    Proof, Puzzle, Reason, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Result, grouped};
 use crate::value::style::Panel;
@@ -262,6 +262,10 @@ impl Moves for Maze {
 }
 
 impl Playable for Maze {
+    fn handling(&self) -> Handling {
+        Handling::Maze { end: self.move_graph.name_of(self.end) }
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         let Some(places) = self.best_route(cx)? else { return Ok(Answer::Impossible) };
         Ok(Answer::Found(self.move_graph.least_cost(&places)?))

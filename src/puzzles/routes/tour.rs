@@ -13,8 +13,8 @@ use crate::limits::get_or_try_init;
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
 use crate::puzzles::{
-    Abilities, Answer, Attempt, Count, Counting, Indexing, Methods, Moves, Playable, Proof, Puzzle,
-    Reasons, Symmetric, UpTo,
+    Abilities, Answer, AnyPuzzle, Attempt, Count, Counting, Handling, Indexing, Methods, Moves,
+    Playable, Proof, Puzzle, Reasons, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, fail};
 use crate::value::style::Panel;
@@ -37,6 +37,14 @@ impl Tour {
     pub(super) fn with_ends(&self, ends: Ends) -> Self {
         let (move_graph, half_turn) = (self.move_graph.clone(), self.half_turn.clone());
         Self { move_graph, ends, half_turn, tours: OnceCell::new() }
+    }
+
+    pub(super) fn with_start(&self, place: &Value) -> Result<Self> {
+        let start = Some(self.move_graph.place(place)?);
+        if start == self.ends.end && !self.ends.closed && self.move_graph.order() > 1 {
+            fail!("the tour must end there");
+        }
+        Ok(self.with_ends(Ends { start, ..self.ends }))
     }
 
     pub(super) fn tours(&self, cx: Cx) -> Result<&Tours> {
@@ -315,6 +323,15 @@ impl Moves for Tour {
 }
 
 impl Playable for Tour {
+    fn handling(&self) -> Handling {
+        let end = self.ends.end.map(|end| self.move_graph.name_of(end));
+        if self.ends.start.is_some() { Handling::Tour { end } } else { Handling::Start { end } }
+    }
+
+    fn starting_on(&self, place: &Value) -> Result<AnyPuzzle> {
+        self.with_start(place).map(AnyPuzzle::new)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         if self.move_graph.weights().is_none() {
             return Ok(self.any_tour(cx)?.cost());
@@ -340,9 +357,6 @@ impl Playable for Tour {
 
     /// Solves the tour of what is left, from here to where it must end.
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
-        if self.half_turn.is_some() {
-            fail!("a symmetric tour gives no hints");
-        }
         let (places, seen) = self.follow(cx, moves)?;
         let graph = self.tours(cx)?.graph();
         let at = places[moves.len()];
@@ -362,6 +376,10 @@ impl Playable for Tour {
         let end = if closed { None } else { end.and_then(renamed) };
         let rest = Tours::new(rest, Ends { start: renamed(at), end, closed }, None);
         let next = rest.solve(cx.budget())?.and_then(|walk| walk.vertices(rest.graph()).nth(1));
+        // Where no tour at all is left, no symmetric one is.
+        if next.is_some() && self.half_turn.is_some() {
+            fail!("a symmetric tour gives no hints");
+        }
         let name = next.map(|index| self.move_graph.name_of(left[index as usize]));
         Ok(Answer::of_complete_search(name))
     }

@@ -11,7 +11,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::limits;
 use crate::math::graph::Graph;
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Moves, Playable, Proof, Puzzle, Reasons, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Handling, Moves, Playable, Proof, Puzzle, Reasons,
+    Symmetric, UpTo,
 };
 use crate::report::{Result, counted};
 use crate::value::style::Panel;
@@ -215,6 +216,10 @@ impl Moves for Trail {
 }
 
 impl Playable for Trail {
+    fn handling(&self) -> Handling {
+        Handling::Trail
+    }
+
     /// Every trail takes the same edges.
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         let Some(walk) = self.trails().next(cx.budget())? else { return Ok(Answer::Impossible) };

@@ -8,6 +8,7 @@ mod space;
 use std::rc::Rc;
 
 pub use rules::{Rules, in_state};
+use rustc_hash::FxHashSet;
 pub use space::Codec;
 use space::{Cost, ScriptSpace};
 
@@ -18,12 +19,12 @@ use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::math::graph::Graph;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Hardest, Indexing, Moves, Playable, Proof, Puzzle, Reason,
-    Reasons, StateSpace,
+    Abilities, Answer, Counting, Handling, Hardest, Indexing, Moves, Playable, Proof, Puzzle,
+    Reason, Reasons, StateSpace,
 };
 use crate::report::{Error, Result, counted};
 use crate::value::style::Panel;
-use crate::value::{Cx, Network, Path, Set, Value, ValueIter, brief, iter_with};
+use crate::value::{Cx, Network, Path, Value, ValueIter, brief, iter_with};
 
 /// An invariant is sought where all the states pack into so many bytes, at about one for a number.
 const MOST_STUDIED_BYTES: usize = 20_000_000;
@@ -87,8 +88,7 @@ impl UserPuzzle {
     }
 
     pub fn last_state(&self, cx: Cx, moves: &[Value]) -> Result<Value> {
-        let path = self.replay(cx, moves)?;
-        Ok(path.states()?.last().expect("a path has its start").clone())
+        Ok(self.replay(cx, moves)?.last_state())
     }
 }
 
@@ -265,16 +265,25 @@ impl Moves for UserPuzzle {
 }
 
 impl Playable for UserPuzzle {
+    fn handling(&self) -> Handling {
+        Handling::Own { goal: self.rules.goal.clone().filter(|goal| !goal.is_function()) }
+    }
+
+    fn successors(&self, cx: Cx, moves: &[Value]) -> Result<Vec<(Value, Value)>> {
+        let state = self.last_state(cx, moves)?;
+        let mut successors = self.rules.moves_from(cx, &state)?;
+        let mut seen = FxHashSet::default();
+        successors.retain(|(name, _)| seen.insert(name.clone()));
+        Ok(successors)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         let path = self.best_path(cx, &self.start)?;
         Ok(Answer::of_complete_search(path.map(|path| path.cost().clone())))
     }
 
     fn legal_moves(&self, cx: Cx, moves: &[Value]) -> Result<Vec<Value>> {
-        let state = self.last_state(cx, moves)?;
-        let options = self.rules.moves_from(cx, &state)?;
-        let names: Set = options.into_iter().map(|(name, _)| name).collect();
-        Ok(names.keys().cloned().collect())
+        Ok(self.successors(cx, moves)?.into_iter().map(|(name, _)| name).collect())
     }
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {

@@ -24,6 +24,8 @@ use canvas::Canvas;
 pub use scene::{Colors, Options};
 
 use super::plot::Plot;
+use crate::limits::Stoppable;
+use crate::math::graph::Graph;
 use crate::report::{Result, fail, grouped};
 use crate::value::{Cx, Kind, Object, Value};
 
@@ -70,6 +72,11 @@ impl Object for Picture {
     fn functions(&self) -> Option<Vec<Value>> {
         Some(Vec::new())
     }
+}
+
+/// Where a picture of a graph has each vertex, in lengths of an edge.
+pub fn vertex_points(graph: &Graph) -> Stoppable<Vec<[f64; 2]>> {
+    Ok(layout::layout(graph)?.into_iter().map(|point| [point.0, point.1]).collect())
 }
 
 /// As SVG text.

@@ -39,15 +39,13 @@ pub fn of(runner: &Runner, sheet: &Sheet, audience: Audience) -> Result<Figures>
     let roots = (0..outline.statements.len()).filter(is_wanted).collect();
     let mut session = sheet.session(runner, SEED);
     let mut variables = session.run_part(outline, &outline.whole_part(&roots))?;
-    if audience == Audience::Pupil {
-        variables.retain(|(name, _)| {
-            let producers = StatementSet::from_iter(outline.producers(name));
-            outline.is_public(&outline.whole_part(&producers))
-        });
-    }
-    // A variable that changes has no one value to show beside its `let`.
     let answers = outline.answers();
-    variables.retain(|(name, _)| outline.producers(name).len() == 1 || answers.contains(name));
+    variables.retain(|(name, _)| {
+        let producers = StatementSet::from_iter(outline.producers(name));
+        // A variable that changes has no one value to show beside its `let`.
+        let is_set = producers.len() == 1 && outline.is_public(&outline.whole_part(&producers));
+        is_set || (audience == Audience::Teacher && answers.contains(name))
+    });
 
     let mut figures = Figures::default();
     for (name, value) in &variables {

@@ -15,8 +15,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Exploration, Hardest, Indexing, Moves, Playable, Proof, Puzzle,
-    Reason, Reasons, StateSpace,
+    Abilities, Answer, Counting, Exploration, Handling, Hardest, Indexing, Moves, Playable, Proof,
+    Puzzle, Reason, Reasons, StateSpace,
 };
 use crate::report::{Error, Result, counted};
 use crate::value::{Cx, Path, Value, ValueIter, iter_with};
@@ -156,6 +156,14 @@ impl Moves for Crossing {
 }
 
 impl Playable for Crossing {
+    fn handling(&self) -> Handling {
+        Handling::Boat
+    }
+
+    fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
+        play::objection(self, cx, moves, step)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         let route = self.routes(cx, &self.start(), Want::One)?.next();
         Ok(Answer::of_complete_search(route.map(|route| route.choices.len().into())))

@@ -16,8 +16,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::kernels::{Lookup, Pick};
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Counting, Exploration, Hardest, Indexing, Moves, Playable, Proof, Puzzle,
-    Reason, Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Counting, Exploration, Handling, Hardest, Indexing, Moves, Playable, Proof,
+    Puzzle, Reason, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Result, counted, fail};
 use crate::value::style::{Panel, Style};
@@ -207,6 +207,14 @@ impl Moves for Sliding {
 }
 
 impl Playable for Sliding {
+    fn handling(&self) -> Handling {
+        Handling::Blocks
+    }
+
+    fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
+        play::objection(self, cx, moves, step)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         Ok(self.shortest_from(cx, self.start())?.cost())
     }

@@ -17,8 +17,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::limits::get_or_try_init;
 use crate::puzzles::exploration::{explore, summary};
 use crate::puzzles::{
-    Abilities, Answer, Count, Counting, Exploration, Hardest, Moves, Playable, Proof, Puzzle,
-    Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Count, Counting, Exploration, Handling, Hardest, Moves, Playable, Proof,
+    Puzzle, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail};
 use crate::value::style::{Panel, Style};
@@ -288,6 +288,14 @@ impl Moves for Solitaire {
 }
 
 impl Playable for Solitaire {
+    fn handling(&self) -> Handling {
+        Handling::Pegs
+    }
+
+    fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
+        play::objection(self, cx, moves, step)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         Ok(Rc::new(self.clone()).solve(cx)?.cost())
     }

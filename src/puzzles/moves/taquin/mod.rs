@@ -14,8 +14,8 @@ use crate::kernels::share::{Portion, Share};
 use crate::math::sorting::StableSort;
 use crate::puzzles::exploration::explore;
 use crate::puzzles::{
-    Abilities, Answer, Attempt, Counting, Exploration, Hardest, Methods, Moves, Playable, Proof,
-    Puzzle, Reasons, StateSpace, Symmetric, UpTo,
+    Abilities, Answer, Attempt, Counting, Exploration, Handling, Hardest, Methods, Moves, Playable,
+    Proof, Puzzle, Reasons, StateSpace, Symmetric, UpTo,
 };
 use crate::report::{Error, Result, counted, fail, grouped};
 use crate::value::style::{Panel, Style};
@@ -277,6 +277,14 @@ impl Moves for Taquin {
 }
 
 impl Playable for Taquin {
+    fn handling(&self) -> Handling {
+        Handling::Tiles
+    }
+
+    fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
+        play::objection(self, cx, moves, step)
+    }
+
     fn distance(&self, cx: Cx) -> Result<Answer<Value>> {
         Ok(self.shortest_path(cx)?.cost())
     }

@@ -1,5 +1,6 @@
 //! Pieces of one kind on a board, none attacking another.
 
+mod playing;
 mod reasons;
 mod rules;
 

@@ -8,7 +8,7 @@ use crate::value::{Board, Cx, Value};
 
 impl Placement {
     /// The places that a piece on a cell attacks, found by making its moves.
-    fn targets(&self, cell: usize) -> Vec<usize> {
+    pub fn targets(&self, cell: usize) -> Vec<usize> {
         let height = self.board.height() as i64;
         let width = self.board.width() as i64;
         let mut targets = Vec::new();

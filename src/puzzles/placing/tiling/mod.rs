@@ -2,6 +2,7 @@
 //! perhaps flipped.
 
 mod pieces;
+mod playing;
 mod reasons;
 mod site;
 

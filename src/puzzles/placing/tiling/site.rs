@@ -10,6 +10,7 @@ use crate::value::coordinates::{name_of, point_of};
 use crate::value::style::{Display, Holding, Marks, Panel};
 use crate::value::{Board, Map, Value, brief};
 
+#[derive(Clone)]
 enum Form {
     /// With empty cells.
     Board(Board),
@@ -17,6 +18,7 @@ enum Form {
     Coordinates(Vec<usize>),
 }
 
+#[derive(Clone)]
 pub struct Site {
     pub region: Region,
     pub dimensions: Dimensions,
@@ -36,6 +38,24 @@ impl Site {
         let region = Region::of_points(points);
         let cells = points.iter().filter_map(|&point| region.at(point)).collect();
         Self { region, dimensions, lattice: Lattice::Square, form: Form::Coordinates(cells) }
+    }
+
+    pub fn without(&self, cells: &[usize]) -> Self {
+        let mut region = self.region.clone();
+        for &cell in cells {
+            region.present[cell] = false;
+        }
+        let form = match &self.form {
+            Form::Board(board) => {
+                let mut board = board.clone();
+                for &cell in cells {
+                    board.remove_cell(cell);
+                }
+                Form::Board(board)
+            }
+            Form::Coordinates(_) => Form::Coordinates(region.cells().collect()),
+        };
+        Self { region, form, ..*self }
     }
 
     pub fn is_board(&self) -> bool {
