@@ -9,8 +9,6 @@ mod moves;
 mod pieces;
 mod position;
 mod scene;
-#[cfg(test)]
-mod tests;
 mod tiles;
 
 use std::cmp::Ordering;
@@ -130,7 +128,12 @@ impl Play {
     }
 
     pub fn title(&self) -> String {
-        self.puzzle.describe()
+        let whole = self.puzzle.describe();
+        // A script's own puzzle is described by its start, which is on the screen.
+        match whole.split_once(" from ") {
+            Some((kind, start)) if start.len() > 24 => kind.to_owned(),
+            _ => whole,
+        }
     }
 
     pub fn scene(&self) -> Scene {
@@ -180,13 +183,16 @@ impl Play {
     /// none while it can be won, or while that is not known.
     pub fn verdict(&self) -> Option<(Ordering, String)> {
         let turn = self.turn();
-        let words = match (self.standing(), &turn.prospect) {
+        // Where every move can be taken back, each position is as good as the start.
+        let is_reversible = self.position().is_reversible();
+        let known = if is_reversible { &self.turns[0].prospect } else { &turn.prospect };
+        let words = match (self.standing(), known) {
             (Standing::Over(result, words), _) => {
                 let rating = turn.rating.as_ref().map_or(String::new(), |it| format!(" {it}"));
                 return Some((result, words + &rating));
             }
             (Standing::Stuck(words), _) => words,
-            (_, Some(Prospect::Lost)) if self.turns.len() == 1 => {
+            (_, Some(Prospect::Lost)) if matches!(self.turns[0].prospect, Some(Prospect::Lost)) => {
                 "This puzzle has no solution; `explain` says why.".to_owned()
             }
             (_, Some(Prospect::Lost)) => "It can no longer be won from here.".to_owned(),
@@ -292,6 +298,7 @@ impl Play {
         match self.standing() {
             Standing::Waiting => Some(Task::Reply),
             Standing::Stuck(_) => None,
+            Standing::Open if self.position().is_reversible() && self.turns.len() > 1 => None,
             _ if self.turn().is_assessed => None,
             _ => Some(Task::Assess),
         }

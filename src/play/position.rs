@@ -93,6 +93,11 @@ pub trait Position {
     /// What the player has made, as `verify` takes it.
     fn answer(&self) -> Value;
 
+    /// Whether a move can always be taken back by another.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
     /// It is `Open`.
     fn prospect(&self, cx: Cx) -> Result<Prospect>;
 

@@ -38,8 +38,8 @@ pub struct Shore {
 pub enum Steering {
     /// The arrows move a cursor.
     Cursor,
-    /// The arrows make the moves, so there is no cursor.
-    Direct,
+    /// The arrows make the moves, so there is no cursor. It has a place to keep in sight.
+    Direct(Place),
     /// With a cursor; and a drag picks each place that it crosses.
     Paint,
 }
@@ -63,6 +63,10 @@ pub struct Scene {
 }
 
 impl Scene {
+    pub fn has_cursor(&self) -> bool {
+        !matches!(self.steering, Steering::Direct(_))
+    }
+
     pub fn new(figure: Figure, help: &'static str) -> Self {
         Self {
             figure,

@@ -137,7 +137,10 @@ fn work_is_found_among_litter_and_what_cannot_be_read_gets_no_marks() {
         run.printed().lines().skip(1).collect::<Vec<_>>(),
         rows.map(|row| format!("class/{row}"))
     );
-    assert!(run.err.lines().count() == 2 && run.err.contains("Windows-1252"), "{run:?}");
+    assert!(
+        run.err.matches("is set aside").count() == 2 && run.err.contains("Windows-1252"),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -226,6 +229,7 @@ fn three_hundred_submissions_of_ten_exercises_are_marked() {
         .printed()
         .lines()
         .skip(1)
+        .take_while(|row| !row.is_empty())
         .map(|row| row.split_whitespace().last().unwrap().parse().unwrap());
     assert_eq!(
         totals.collect::<Vec<u32>>(),

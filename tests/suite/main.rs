@@ -1,6 +1,7 @@
 //! The command, tested from outside.
 
 mod books;
+mod classroom;
 mod cluster;
 mod command;
 mod course;
@@ -9,6 +10,8 @@ mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
+#[cfg(unix)]
+mod play;
 mod random_rules;
 #[cfg(unix)]
 mod repl;

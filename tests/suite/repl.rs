@@ -7,37 +7,41 @@ use rexpect::session::{Options, PtySession, spawn_with_options};
 use crate::support::{RECRE, Scratch};
 
 /// With this the line editor tells the terminal that it is ready for an entry.
-const READY: &str = "\x1b[?2004h";
+pub const READY: &str = "\x1b[?2004h";
 const UP: &str = "\x1b[A";
 
-struct Terminal(PtySession);
+pub struct Terminal(pub PtySession);
 
 impl Terminal {
-    fn start(home: &Scratch, arguments: &[&str]) -> Self {
+    pub fn start(home: &Scratch, arguments: &[&str]) -> Self {
+        Self::of_kind("xterm", home, arguments)
+    }
+
+    pub fn of_kind(kind: &str, home: &Scratch, arguments: &[&str]) -> Self {
         let mut command = Command::new(RECRE);
         command.args(arguments).current_dir(home.path());
-        command.env("XDG_DATA_HOME", home.path()).env("TERM", "xterm").env("NO_COLOR", "1");
+        command.env("XDG_DATA_HOME", home.path()).env("TERM", kind).env("NO_COLOR", "1");
         Self(spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap())
     }
 
-    fn repl(home: &Scratch) -> Self {
+    pub fn repl(home: &Scratch) -> Self {
         let mut terminal = Self::start(home, &[]);
         terminal.until(READY);
         terminal
     }
 
-    fn press(&mut self, keys: &str) {
+    pub fn press(&mut self, keys: &str) {
         self.0.send(keys).and_then(|_| self.0.flush()).unwrap();
     }
 
     #[track_caller]
-    fn until(&mut self, words: &str) -> String {
+    pub fn until(&mut self, words: &str) -> String {
         self.0.exp_string(words).unwrap()
     }
 
     /// Presses the keys and Enter, and gives what is shown before the next prompt.
     #[track_caller]
-    fn enter(&mut self, keys: &str) -> String {
+    pub fn enter(&mut self, keys: &str) -> String {
         self.press(&format!("{keys}\r"));
         self.until("\x1b[?2004l");
         self.until(READY).replace('\r', "").trim().to_owned()
@@ -171,54 +175,6 @@ fn save_writes_a_script_that_runs_and_asks_before_it_overwrites() {
     assert!(repl.enter(":time old").starts_with("1\ntook "));
     assert!(repl.enter(":help fifteen").contains("taquin"));
     assert!(repl.enter("list(1..1000)").contains("1,000"));
-}
-
-#[test]
-fn a_person_plays_with_undo_and_hints() {
-    let home = Scratch::with(&[]);
-    let mut repl = Terminal::repl(&home);
-    assert!(repl.enter(":play taquin(board { 1 2 / . 3 })").contains("Moves:"));
-    assert!(repl.enter("2").starts_with("That is not a move"));
-    for typed in ["1", "undo", "1", "1"] {
-        repl.enter(typed);
-    }
-    assert_eq!(repl.enter("hint"), "Try 3");
-    assert!(repl.enter("3").ends_with("Solved in 3 moves.\nThe best is 1."));
-}
-
-#[test]
-fn a_number_means_the_tile_even_where_other_moves_are_cells() {
-    let home = Scratch::with(&[]);
-    let mut repl = Terminal::repl(&home);
-    repl.enter(":play taquin(board { 1 . 3 / 2 . . }, goal: board { 1 3 . / . 2 . })");
-    repl.enter("2");
-    assert!(repl.enter("1 3 1 2").contains("Solved in 2 moves."));
-}
-
-#[test]
-fn a_game_is_played_against_best_play() {
-    let home = Scratch::with(&[]);
-    let mut repl = Terminal::repl(&home);
-    let take = "game(start: 6, moves: n => [n - k for k in 1..3 if k <= n]";
-    repl.enter(&format!(":play {take})"));
-    assert!(repl.enter("5").contains("I play 4."));
-    assert!(repl.enter("undo").starts_with("6\n"));
-    assert_eq!(repl.enter("hint"), "Try 4");
-    repl.enter("4");
-    assert!(repl.enter("0").ends_with("You win."));
-    repl.enter(&format!(":play {take}, score: n => -3)"));
-    repl.enter("5");
-    assert!(repl.enter("1").ends_with("I play 0.\n0\nI win by 3."));
-}
-
-#[test]
-fn routes_are_played_by_chess_names_and_by_edges() {
-    let home = Scratch::with(&[]);
-    let mut repl = Terminal::repl(&home);
-    repl.enter(":play maze(board(3), [3, 1], [1, 2], knight)");
-    assert!(repl.enter("b3").contains("Solved in 1 move."));
-    assert!(repl.enter(":play trail(graph { A -- B })").contains("1 (A to B)   -1 (B to A)"));
-    assert!(repl.enter("-1").contains("Solved in 1 move."));
 }
 
 #[test]

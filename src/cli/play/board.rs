@@ -31,28 +31,28 @@ enum Ruling {
     All,
 }
 
-/// The characters that a cell takes beside its label, and its lines.
+/// The characters that a cell takes at the least, and its lines.
 #[derive(Clone, Copy)]
 struct Scale {
-    padding: usize,
+    width: usize,
     height: usize,
     ruling: Ruling,
 }
 
 /// From the largest.
 fn scales(board: &Board, look: Look) -> Vec<Scale> {
-    let scale = |padding, height, ruling| Scale { padding, height, ruling };
-    let least = scale(2, 1, Ruling::None);
-    let ruled = [scale(6, 3, Ruling::All), scale(2, 1, Ruling::All)];
+    let scale = |width, height, ruling| Scale { width, height, ruling };
+    let least = scale(3, 1, Ruling::None);
+    let ruled = [scale(7, 3, Ruling::All), scale(3, 1, Ruling::All)];
     match board.style() {
-        _ if board.shape().is_hexagonal() => vec![scale(4, 2, Ruling::None), least],
+        _ if board.shape().is_hexagonal() => vec![scale(5, 2, Ruling::None), least],
         // Without lines, neither barriers nor the outlines of pieces would show.
         Style::Tiles(_) | Style::Blocks(_) | Style::Tiling => ruled.to_vec(),
-        Style::Form(_) => [&ruled[..], &[scale(2, 1, Ruling::Boxes)]].concat(),
+        Style::Form(_) => [&ruled[..], &[scale(3, 1, Ruling::Boxes)]].concat(),
         Style::Plain => [&ruled[..], &[least]].concat(),
         Style::Maze => vec![least],
-        _ if look == Look::Plain => vec![scale(2, 1, Ruling::All), least],
-        _ => vec![scale(6, 3, Ruling::None), scale(4, 2, Ruling::None), least],
+        _ if look == Look::Plain => vec![scale(3, 1, Ruling::All), least],
+        _ => vec![scale(7, 3, Ruling::None), scale(5, 2, Ruling::None), least],
     }
 }
 
@@ -68,7 +68,7 @@ pub fn draw(board: &Board, first: Place, marks: Marks, look: Look, room: [usize;
 }
 
 /// Small and bare, to stand beside the game.
-pub fn miniature(board: &Board, look: Look) -> Canvas {
+pub fn miniature(board: &Board) -> Canvas {
     let shape = board.shape();
     let labels: Vec<_> = (0..shape.present.len()).map(|cell| label(board, cell)).collect();
     let width = labels.iter().map(|label| width_of(label)).max().unwrap_or(0).max(1) + 1;
@@ -77,14 +77,16 @@ pub fn miniature(board: &Board, look: Look) -> Canvas {
     for cell in shape.cells() {
         let (row, column) = shape.position(cell);
         let lean = if shape.is_hexagonal() { (shape.height - 1 - row) * width / 2 } else { 0 };
+        let area = Area::line(lean + column * width, row, width);
+        if let Style::Piece = board.style() {
+            canvas.fill(area, '█', Pen::in_color(color::TEAL));
+            continue;
+        }
         let (text, pen) = match (board.style(), &*labels[cell]) {
-            (Style::Piece, _) if look == Look::Colored => (" ", Pen::on(color::SKY)),
-            (Style::Piece, _) => ("■", Pen::PLAIN),
             (_, "") => ("·", Pen::FAINT),
             (Style::Blocks(_), text) => (text, colors[cell].map_or(Pen::PLAIN, Pen::on)),
             (_, text) => (text, Pen::PLAIN),
         };
-        let area = Area::line(lean + column * width, row, width);
         canvas.fill(area, ' ', pen);
         canvas.write(area.x + width - 1 - width_of(text), row, text, pen);
     }
@@ -125,15 +127,15 @@ impl<'a> Grid<'a> {
         let shape = board.shape();
         let widest = shape.cells().map(|cell| width_of(&label(board, cell))).max().unwrap_or(0);
         // The numbers that will come must not make the cells grow.
-        let most = match board.style() {
+        let largest = match board.style() {
             Style::Form(form) if form.sum.is_none() => shape.width,
-            Style::Form(_) | Style::Chess if shape.area() > 9 => 10,
+            Style::Form(_) | Style::Chess => shape.area().min(99),
             _ => 1,
         };
-        let label_width = widest.max(most.to_string().len());
-        let mut cell_width = label_width + scale.padding;
-        if scale.padding > 2 {
-            cell_width = (1 + scale.padding).max(label_width + 2);
+        let mut cell_width = (widest.max(largest.to_string().len()) + 2).max(scale.width);
+        if scale.ruling == Ruling::All && matches!(board.style(), Style::Chess) {
+            // A lone letter stands in the middle only of an odd width.
+            cell_width |= 1;
         }
         if shape.is_hexagonal() {
             cell_width = cell_width.next_multiple_of(2);
@@ -187,6 +189,8 @@ impl<'a> Grid<'a> {
         let colors = cell_colors(self.board);
         let is_filled = |cell: usize| !self.board.contents()[cell].is_none();
         let ground = |(cell, color): (usize, Option<Color>)| match self.board.style() {
+            Style::Chess if is_filled(cell) => Some(color::BLUE),
+            Style::Pegs if !self.board.shape().is_hexagonal() => color.and(Some(WOOD)),
             Style::Tiles(_) => is_filled(cell).then_some(WOOD),
             Style::Blocks(_) | Style::Tiling => color.filter(|_| is_filled(cell)),
             Style::Maze if self.board.shape().present[cell] => Some(color::CREAM),

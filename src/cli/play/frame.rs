@@ -1,4 +1,4 @@
-//! The whole screen: a heading, the figure with its buttons, two lines of words, and the keys.
+//! The whole screen: a heading, the figure with its buttons, a few lines of words, and the keys.
 
 use std::cmp::Ordering;
 
@@ -8,7 +8,7 @@ use super::board;
 use super::canvas::{Area, Canvas, Pen, Target, width_of};
 use super::figures::{self, wrapped};
 use super::marks::{GREEN, Marks};
-use crate::play::{Figure, Play, Scene, Spot, Steering};
+use crate::play::{Figure, Play, Scene, Spot, Standing};
 use crate::render::color::{RED, YELLOW};
 use crate::render::pieces::clipped;
 use crate::report::{Look, counted};
@@ -36,7 +36,7 @@ pub fn body(
     size: [usize; 2],
 ) -> Canvas {
     let [width, height] = [size[0], size[1].saturating_sub(TRIM)];
-    let cursor = cursor.filter(|_| scene.steering != Steering::Direct);
+    let cursor = cursor.filter(|_| scene.has_cursor());
     let marks = Marks { scene: Some(scene), cursor, held: play.held(), hinted: play.hinted() };
     let mut body = figures::draw(&scene.figure, marks, look, [width.saturating_sub(SIDE), height]);
     let is_wide = matches!(scene.figure, Figure::River { .. } | Figure::Rings(_) | Figure::Text(_));
@@ -50,7 +50,7 @@ pub fn body(
         body.place(&buttons, x, y);
         y += buttons.height() + 1;
     }
-    body.place(&beside(scene, look, room[0]), x, y);
+    body.place(&beside(scene, room[0]), x, y);
     body
 }
 
@@ -80,11 +80,11 @@ fn buttons(labels: &[String], marks: Marks, room: [usize; 2]) -> Canvas {
 }
 
 /// In rows, as words are set.
-fn beside(scene: &Scene, look: Look, width: usize) -> Canvas {
+fn beside(scene: &Scene, width: usize) -> Canvas {
     let mut canvas = Canvas::default();
     let [mut x, mut y] = [0, 0];
     for (caption, board) in &scene.beside {
-        let miniature = board::miniature(board, look);
+        let miniature = board::miniature(board);
         let needed = miniature.width().max(width_of(caption));
         if x > 0 && x + needed > width {
             [x, y] = [0, canvas.height() + usize::from(!caption.is_empty())];
@@ -122,26 +122,26 @@ pub fn frame(play: &Play, scene: &Scene, body: &Canvas, window: Area, status: &S
     frame.write(x + 3, 0, &count, Pen::PLAIN);
     let spare = window.height.saturating_sub(body.height());
     let top = 1 + usize::from(spare > 0);
-    frame.place_part(body, window, 0, top);
-
-    // The words stay near the figure on a tall screen.
-    let y = (top + body.height().max(10) + 1).min(1 + window.height);
-    for (row, (line, pen)) in words(play, scene, status, window.width).iter().take(2).enumerate() {
+    // The words stay near the figure on a tall screen; on a short one, long words cover its foot.
+    let words = words(play, scene, status, window.width);
+    let rows = words.len().clamp(2, window.height.max(2));
+    let y = (top + body.height().max(8) + 1).min(window.height + 3 - rows);
+    frame.place_part(body, Area { height: y.saturating_sub(top), ..window }, 0, top);
+    for (row, (line, pen)) in words.iter().take(rows).enumerate() {
         frame.write(0, y + row, line, *pen);
     }
+    let y = y + rows;
     let mut x = 0;
     let keys = [('u', "undo"), ('h', "hint"), ('/', "type a move"), ('q', "quit")];
     for (key, purpose) in keys {
-        let middle = frame.write(x, y + 2, &key.to_string(), Pen::BOLD);
-        let end = frame.write(middle + 1, y + 2, purpose, Pen::FAINT);
-        frame.targets.push((Target::Key(KeyCode::Char(key)), Area::line(x, y + 2, end - x)));
+        let middle = frame.write(x, y, &key.to_string(), Pen::BOLD);
+        let end = frame.write(middle + 1, y, purpose, Pen::FAINT);
+        frame.targets.push((Target::Key(KeyCode::Char(key)), Area::line(x, y, end - x)));
         x = end + 3;
     }
-    let steering = match scene.steering {
-        Steering::Direct => "arrows, or the mouse",
-        _ => "arrows and Enter, or the mouse",
-    };
-    frame.write(x, y + 2, steering, Pen::FAINT);
+    let steering =
+        if scene.has_cursor() { "arrows and Enter, or the mouse" } else { "arrows, or the mouse" };
+    frame.write(x, y, steering, Pen::FAINT);
     frame
 }
 
@@ -164,9 +164,8 @@ fn words(play: &Play, scene: &Scene, status: &Status, width: usize) -> Vec<(Stri
         _ => play.remark(),
     };
     if !remark.is_empty() {
-        lines.truncate(1);
         lines.extend(in_lines(remark, Pen::BOLD));
-    } else if verdict.is_none() {
+    } else if verdict.is_none() || (play.standing() == Standing::Open && play.moves_made() == 0) {
         lines.extend(in_lines(scene.help, Pen::PLAIN));
     }
     lines

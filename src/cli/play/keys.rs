@@ -63,7 +63,7 @@ impl Player<'_> {
             KeyCode::Char('h' | '?') => self.hint()?,
             KeyCode::Char('/') => self.typed = Some(String::new()),
             KeyCode::Enter | KeyCode::Char(' ') => match self.cursor {
-                Some(spot) if self.scene.steering != Steering::Direct => self.pick(spot),
+                Some(spot) if self.scene.has_cursor() => self.pick(spot),
                 _ => self.act(Action::LetGo),
             },
             KeyCode::Esc => self.act(Action::LetGo),
@@ -139,9 +139,12 @@ impl Player<'_> {
         self.cursor = next.or(self.cursor);
     }
 
-    /// Goes round the places that a move can reach, or else the buttons.
+    /// Goes round the places that a move can reach, or those of a hinted piece, or else the buttons.
     fn cycle(&mut self, by: isize) {
         let mut spots: Vec<_> = self.scene.targets.iter().copied().map(Spot::Place).collect();
+        if spots.is_empty() && self.scene.steering == Steering::Paint {
+            spots.extend(self.play.hinted());
+        }
         if spots.is_empty() {
             spots.extend((0..self.scene.buttons.len()).map(Spot::Button));
             spots.extend(self.place.map(Spot::Place));
@@ -155,8 +158,12 @@ impl Player<'_> {
     }
 
     fn point(&mut self, mouse: MouseEvent) -> Next {
-        let mut targets = self.frame.targets.iter();
-        let found = targets.find(|(_, area)| area.holds(mouse.column.into(), mouse.row.into()));
+        let (x, y) = (usize::from(mouse.column), usize::from(mouse.row));
+        let at = |(x, y)| self.frame.targets.iter().find(|(_, area)| area.holds(x, y));
+        let is_place = |(target, _): &&(Target, _)| matches!(target, Target::Spot(Spot::Place(_)));
+        // A click on a line between cells counts for the cell after it.
+        let beyond = [(x + 1, y), (x, y + 1), (x + 1, y + 1)].into_iter().filter_map(at);
+        let found = at((x, y)).or(beyond.into_iter().find(is_place));
         match (mouse.kind, found.map(|(target, _)| *target)) {
             (MouseEventKind::Down(MouseButton::Left), target) => {
                 self.typed = None;
@@ -178,15 +185,11 @@ impl Player<'_> {
                 self.pick(Spot::Place(place));
                 self.dragged = self.dragged.filter(|_| !self.play.held().is_empty());
             }
-            (
-                MouseEventKind::Up(MouseButton::Left),
-                Some(Target::Spot(spot @ Spot::Place(place))),
-            ) => {
-                if self.dragged.take().is_some_and(|from| from != spot)
-                    && self.scene.targets.contains(&place)
-                {
-                    self.pick(spot);
-                }
+            (MouseEventKind::Up(MouseButton::Left), Some(Target::Spot(Spot::Place(place))))
+                if self.dragged.is_some_and(|from| from != Spot::Place(place))
+                    && self.scene.targets.contains(&place) =>
+            {
+                self.pick(Spot::Place(place));
             }
             (MouseEventKind::ScrollUp, _) => self.move_cursor((-1, 0)),
             (MouseEventKind::ScrollDown, _) => self.move_cursor((1, 0)),

@@ -2,9 +2,11 @@
 
 use super::canvas::{Area, Canvas, Pen, Target, Weight, width_of};
 use crate::play::{Place, Scene, Spot};
-use crate::render::color::{Color, ORANGE, SKY, YELLOW};
+use crate::render::color::{Color, SKY, YELLOW};
 
 pub const GREEN: Color = [135, 215, 135];
+/// No piece has either of these.
+const HELD: Color = [175, 135, 255];
 const HINT: Color = [255, 135, 215];
 
 /// A figure without marks has `Marks::default()`.
@@ -34,7 +36,7 @@ impl Marks<'_> {
         let is_held = place.is_some_and(|place| self.held.contains(&place));
         let is_here = place.is_some() && self.scene.is_some_and(|scene| scene.here == place);
         let (color, brackets) = if is_held {
-            (Some(ORANGE), Some(['<', '>']))
+            (Some(HELD), Some(['<', '>']))
         } else if self.hinted.contains(&spot) {
             (Some(HINT), Some(['*', '*']))
         } else if place.is_some_and(|place| self.is_target(place)) {

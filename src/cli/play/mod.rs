@@ -9,6 +9,8 @@ mod input;
 mod keys;
 mod marks;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::io;
@@ -115,6 +117,9 @@ impl Player<'_> {
     fn draw(&mut self) -> io::Result<()> {
         let size = Screen::size();
         self.scene = self.play.scene();
+        if let Steering::Direct(place) = self.scene.steering {
+            self.cursor = Some(Spot::Place(place));
+        }
         let is_over = matches!(self.play.standing(), Standing::Over(..));
         let body = |cursor: Option<Spot>| {
             frame::body(self.play, &self.scene, cursor.filter(|_| !is_over), self.look, size)
@@ -188,19 +193,11 @@ impl Player<'_> {
         self.follow();
     }
 
-    /// Keeps the cursor on what has just moved.
+    /// Keeps the cursor on what has just moved, unless it is on the list of moves.
     fn follow(&mut self) {
-        let scene = self.play.scene();
-        let held = self.play.held();
-        let is_carried = scene.steering == Steering::Direct;
-        if scene.here != self.scene.here
-            && let Some(here) = scene.here
-        {
-            if !matches!(self.cursor, Some(Spot::Button(_))) {
-                self.cursor = Some(Spot::Place(here));
-            }
-        } else if is_carried && let Some(&first) = held.first() {
-            self.cursor = Some(Spot::Place(first));
+        let here = self.play.scene().here.filter(|&here| Some(here) != self.scene.here);
+        if let (Some(here), Some(Spot::Place(_))) = (here, self.cursor) {
+            self.cursor = Some(Spot::Place(here));
         }
     }
 }

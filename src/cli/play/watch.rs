@@ -9,8 +9,12 @@ use std::time::{Duration, Instant};
 use crate::limits::{Budget, lock};
 
 const TICK: Duration = Duration::from_millis(10);
+/// A move takes less than this, so Esc that is typed just after one does not cancel it.
+const GRACE: Duration = Duration::from_millis(150);
 /// How long a position is searched for a verdict that nobody has asked for.
 const SPARE_TIME: Duration = Duration::from_secs(3);
+/// The same where the player waits for the prompt meanwhile.
+const BRIEF_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
@@ -18,6 +22,8 @@ pub enum Work {
     Asked,
     /// It makes way for any key, and is given up in time.
     Spare,
+    /// It is given up soon.
+    Brief,
 }
 
 #[derive(Default)]
@@ -41,8 +47,9 @@ impl Watch {
                 // Held while it interrupts, so that the next piece of work is not the one to stop.
                 let state = lock(&state);
                 let is_unwanted = match state.work {
-                    Some((Work::Asked, _)) => state.is_stop_asked,
+                    Some((Work::Asked, since)) => state.is_stop_asked && since.elapsed() > GRACE,
                     Some((Work::Spare, since)) => state.waiting > 0 || since.elapsed() > SPARE_TIME,
+                    Some((Work::Brief, since)) => since.elapsed() > BRIEF_TIME,
                     None => false,
                 };
                 if is_unwanted {

@@ -59,7 +59,7 @@ impl Repl<'_> {
         say("Type a move, or undo, hint or quit.")?;
         loop {
             while let Some(task) = play.pending() {
-                let work = if task == Task::Reply { Work::Asked } else { Work::Spare };
+                let work = if task == Task::Reply { Work::Asked } else { Work::Brief };
                 let result = watch.during(work, || self.session.with_context(|cx| play.work(cx)));
                 match (task, result) {
                     (Task::Reply, Ok(())) => say(&visible(play.remark()))?,

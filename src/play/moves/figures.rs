@@ -1,17 +1,14 @@
 //! The figure of a position that is reached by moves.
 
-use crate::play::scene::{Figure, Place, Scene, Shore};
+use super::boat::River;
+use super::choices::word;
+use crate::play::scene::{Figure, Place, Scene};
 use crate::puzzles::Handling;
 use crate::render::grid::table;
 use crate::render::pieces::numbered;
 use crate::value::style::Panel;
 use crate::value::{Board, DrawnOn, Network, Path, Value, shortened};
 
-use super::choices::word;
-
-/// The fields of a crossing's state, from left to right, each with its name.
-pub const SHORES: [(&str, &str); 3] =
-    [("left", "left bank"), ("island", "island"), ("right", "right bank")];
 const LONGEST_TEXT: usize = 600;
 
 /// A cell of a board or a vertex of a graph, by its name.
@@ -62,11 +59,11 @@ pub fn scene(handling: &Handling, path: &Path, panels: &[Panel]) -> Scene {
         (Handling::Rings { .. }, _, Value::Str(digits)) => {
             Figure::Rings(digits.chars().rev().map(|digit| digit == '1').collect())
         }
-        (Handling::Boat, ..) => river(&state),
+        (Handling::Boat, ..) => River::of(&state).figure(),
         (Handling::Own { goal: Some(goal) }, ..) => {
-            Figure::Text(format!("{}\n\ngoal:\n{}", state_text(&state), state_text(goal)))
+            Figure::Text(format!("now:\n{}\n\ngoal:\n{}", state_text(&state), state_text(goal)))
         }
-        _ => Figure::Text(state_text(&state)),
+        _ => Figure::Text(format!("now:\n{}", state_text(&state))),
     };
     let end = match handling {
         Handling::Maze { end } | Handling::Tour { end: Some(end) } => place_in(&subject, end),
@@ -109,25 +106,6 @@ fn used_edges(network: &Network, route: &[Place], path: &Path) -> Vec<usize> {
         exits.map(|exit| exit.edge()).min_by_key(|&edge| network.weights().map(|it| &it[edge]))
     };
     route.array_windows().filter_map(lightest).collect()
-}
-
-/// Each shore that a crossing has, by its field, its name and its people; and the one of the boat.
-pub fn shores(state: &Value) -> (Vec<(&'static str, &'static str, &[Value])>, usize) {
-    let Value::Map(fields) = state else { return (Vec::new(), 0) };
-    let shore = |(field, name)| Some((field, name, fields.get(&Value::from(field))?.as_list()?));
-    let shores: Vec<_> = SHORES.into_iter().filter_map(shore).collect();
-    let moored = fields.get(&"boat".into()).and_then(Value::as_str);
-    let boat = shores.iter().position(|(field, ..)| Some(*field) == moored).unwrap_or(0);
-    (shores, boat)
-}
-
-fn river(state: &Value) -> Figure {
-    let (shores, boat) = shores(state);
-    let shore = |(_, name, people): (_, _, &[Value])| Shore {
-        name,
-        people: people.iter().map(word).collect(),
-    };
-    Figure::River { shores: shores.into_iter().map(shore).collect(), boat }
 }
 
 /// A map has a line for each field, and a list of lists one for each of those.

@@ -8,6 +8,7 @@ mod start;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use boat::River;
 use choices::{Choice, choices};
 
 use super::check_size;
@@ -185,7 +186,7 @@ impl Moved {
 
     fn spots_of(&self, choice: &Choice) -> Vec<Spot> {
         if let Handling::Boat = self.handling {
-            return self.spots_of_trip(&choice.step);
+            return River::of(&self.state).spots_of(&choice.step);
         }
         let button = self.with_buttons(&[]).position(|other| other.step == choice.step);
         let places = choice.from.iter().chain(&choice.to).map(|&place| Spot::Place(place));
@@ -197,7 +198,7 @@ impl Position for Moved {
     fn scene(&self, held: &[Place]) -> Scene {
         let mut scene = figures::scene(&self.handling, &self.path, &self.puzzle.panels());
         if let Handling::Boat = self.handling {
-            return Scene { buttons: self.boat_buttons(), ..scene };
+            return Scene { buttons: River::of(&self.state).buttons(), ..scene };
         }
         scene.buttons = self.with_buttons(held).map(|choice| choice.label.clone()).collect();
         // A trail that may start anywhere has no place yet.
@@ -205,7 +206,8 @@ impl Position for Moved {
             scene.here = scene.here.filter(|_| !self.made.is_empty());
         }
         if self.is_steered_directly(held) {
-            scene.steering = Steering::Direct;
+            let next = self.within_reach(held).flat_map(|choice| &choice.to);
+            scene.steering = Steering::Direct(*held.iter().chain(next).next().unwrap_or(&0));
         }
         if !held.is_empty() || (scene.here.is_some() && scene.steering == Steering::Cursor) {
             scene.targets = self.within_reach(held).flat_map(|it| it.to.clone()).collect();
@@ -306,6 +308,10 @@ impl Position for Moved {
 
     fn answer(&self) -> Value {
         self.path.clone().into()
+    }
+
+    fn is_reversible(&self) -> bool {
+        matches!(self.handling, Handling::Tiles | Handling::Blocks | Handling::Rings { .. })
     }
 
     fn prospect(&self, cx: Cx) -> Result<Prospect> {

@@ -62,7 +62,7 @@ impl Tiling {
         let Answer::Found(solution) = AnyPuzzle::new(rest).solve(cx)? else {
             return Ok(Answer::Impossible);
         };
-        let contents = site.contents_of(&solution).ok().expect("it is a solution on that site");
+        let contents = site.contents_of(&solution).expect("it is a solution on that site");
         Ok(Answer::of_complete_search(marked_cells(&contents).into_values().next()))
     }
 }
