@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::report::{Error, Result, counted, did_you_mean, fail, listed};
 use crate::resolve::tree::{Function, Parameter};
+use crate::syntax::remedies;
 use crate::value::{Builtin, Passing, Value};
 
 pub type Positions = SmallVec<[usize; 4]>;
@@ -103,7 +104,11 @@ fn too_many_arguments(
     let takes = counted(positional, "argument");
     let hint = first_with(parameters, Passing::Named)
         .map(|name| format!("the others are given by name, as in `{name}: ...`"));
-    Error::new(format!("`{heading}` takes {most}{takes}, but was given {given}")).maybe_hint(hint)
+    let error = Error::new(format!("`{heading}` takes {most}{takes}, but was given {given}"));
+    match parameters {
+        [("items", _)] => error.remedy(remedies::items_as_arguments),
+        _ => error.maybe_hint(hint),
+    }
 }
 
 fn unknown_parameter(parameters: &[(&str, Passing)], name: &str, heading: &str) -> Error {

@@ -10,6 +10,7 @@ use super::machine::{EarlyExit, Flow, Machine};
 use crate::limits::ensure_stack;
 use crate::report::{Cause, Error, Result, fail, grouped};
 use crate::resolve::stale_memo;
+use crate::syntax::remedies;
 use crate::value::{CodeId, Environment, Function, Value, expected};
 
 const MAX_CALL_DEPTH: usize = 100_000;
@@ -175,6 +176,9 @@ impl Machine {
             (Value::Piece(_), _) => Err(expected("a function", callee).hint(
                 "a piece is put on a board by `place(queen, board(8))`, or `queens(8)` for short",
             )),
+            _ if callee.is_number() => {
+                Err(expected("a function", callee).remedy(remedies::number_called))
+            }
             _ => Err(expected("a function", callee)),
         }
     }

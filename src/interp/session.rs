@@ -15,7 +15,7 @@ use crate::report::{
     Cause, Error, Origin, Result, Source, Sources, Span, describe_progress, fail, grouped,
 };
 use crate::resolve::{
-    Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, tree,
+    Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, slips, tree,
 };
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
@@ -270,6 +270,9 @@ impl Session {
         }
         let resolver = Resolver { source, library: &self.library, options };
         let resolution = resolver.resolve(statements, &mut self.symbols, namespace)?;
+        for slip in slips(resolver, &resolution.program, &self.symbols) {
+            self.machine.host.note(&slip);
+        }
         // A `memo fn` at the REPL may depend on what this entry is about to replace.
         if options.is_interactive && resolution.touches_globals {
             self.machine.memo_state.epoch += 1;

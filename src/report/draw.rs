@@ -66,7 +66,11 @@ impl Drawing {
             labels.extend(others.cloned());
             Excerpt::new(sources.get(span.source), labels)
         });
-        Self { message: visible(&message), hint: error.hint.as_deref().map(visible), excerpt }
+        // A remedy reads the code that failed, and a call further out is not that.
+        let own_span = span.filter(|_| span == error.span);
+        let remedy = own_span.and_then(|span| error.remedy?(sources.get(span.source), span));
+        let hint = remedy.as_deref().or(error.hint.as_deref()).map(visible);
+        Self { message: visible(&message), hint, excerpt }
     }
 }
 

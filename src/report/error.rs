@@ -4,11 +4,14 @@
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-use super::{Sources, Span};
+use super::{Source, Sources, Span};
 use crate::limits::Stop;
 use crate::math::sorting::StableSort;
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// Makes a hint from the code at an error's place, if that has the shape that it knows.
+pub type Remedy = fn(&Source, Span) -> Option<String>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -44,6 +47,8 @@ pub struct Details {
     pub argument: Option<&'static str>,
     pub notes: Vec<String>,
     pub hint: Option<String>,
+    /// Tried when the error is drawn, in place of `hint`.
+    pub remedy: Option<Remedy>,
     /// Innermost first.
     pub trace: Vec<Call>,
     /// Further mistakes found in the same pass.
@@ -77,6 +82,7 @@ impl Error {
             argument: None,
             notes: Vec::new(),
             hint: None,
+            remedy: None,
             trace: Vec::new(),
             others: Vec::new(),
             sources: None,
@@ -135,7 +141,14 @@ impl Error {
     pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
         if hint.is_some() {
             self.hint = hint;
+            self.remedy = None;
         }
+        self
+    }
+
+    /// For an operation that cannot see its code, but could give a better hint from it.
+    pub fn remedy(mut self, remedy: Remedy) -> Self {
+        self.remedy = Some(remedy);
         self
     }
 

@@ -9,7 +9,7 @@ mod words;
 pub use draw::{Look, draw};
 pub(crate) use error::fail;
 pub use error::{Cause, Error, Result};
-pub use source::{Origin, Source, Sources, Span, clean_text};
+pub use source::{Origin, Source, SourceId, Sources, Span, clean_text, line_around};
 pub use words::{
     closest, counted, describe_progress, did_you_mean, grouped, leaving, listed, some_of, visible,
 };

@@ -61,9 +61,21 @@ impl Source {
 
     /// The line around a byte, without its newline.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
-        let start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-        let end = self.text[offset..].find('\n').map_or(self.text.len(), |length| offset + length);
-        start..end
+        line_around(&self.text, offset)
+    }
+
+    /// For a hint: a line with a part of it replaced, or only the new part if the line is long.
+    pub fn line_with(&self, part: Range<usize>, new: &str) -> String {
+        const MAX_LENGTH: usize = 120;
+        let before = &self.text[self.line_around(part.start).start..part.start];
+        let after = &self.text[part.end..self.line_around(part.end).end];
+        if new.len() > 2 * MAX_LENGTH {
+            return format!("{new:.MAX_LENGTH$}...");
+        }
+        if before.len() + after.len() > MAX_LENGTH {
+            return new.trim().to_owned();
+        }
+        format!("{before}{new}{after}").trim().to_owned()
     }
 
     /// The `##` lines right above a declaration, without their marks.
@@ -85,6 +97,13 @@ impl Source {
     pub fn line_number(&self, offset: usize) -> usize {
         self.text[..offset].matches('\n').count() + 1
     }
+}
+
+/// The line around a byte, without its newline.
+pub fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    let end = text[offset..].find('\n').map_or(text.len(), |length| offset + length);
+    start..end
 }
 
 /// Text as an editor shows it: no byte order mark, and plain newlines.

@@ -1,8 +1,8 @@
 //! From the syntax tree to the resolved tree, before anything runs.
 //!
-//! `bind` builds the tree. `refusals` and `bans` read it for what must not run, and `layout` and
-//! `liveness` add what the interpreter needs. Nothing after this looks at source text, or finds
-//! anything by its name.
+//! `bind` builds the tree. `refusals` and `bans` read it for what must not run, and `slips` for
+//! what runs but is seldom meant. `layout` and `liveness` add what the interpreter needs. Nothing
+//! after this looks at source text, or finds anything by its name.
 
 mod bans;
 mod bind;
@@ -11,6 +11,7 @@ mod library;
 mod liveness;
 mod outline;
 mod refusals;
+mod slips;
 mod symbols;
 pub mod tree;
 pub mod walk;
@@ -19,6 +20,7 @@ pub use bans::Bans;
 pub use library::{Entry, Library, LibraryFile};
 pub use outline::{NameSet, Outline, Part, StatementSet};
 pub use refusals::{may_have_effect, stale_memo};
+pub use slips::slips;
 pub use symbols::{Names, Namespace, Role, Storage, Symbols};
 
 use rustc_hash::FxHashSet;
@@ -54,7 +56,7 @@ pub struct Resolution {
     pub touches_globals: bool,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     pub fn resolve(
         self,
         statements: &[&ast::Statement],
@@ -87,7 +89,7 @@ impl Resolver<'_> {
     }
 
     /// Source text for a hint, if it is short.
-    fn quote(&self, span: Span) -> &str {
+    fn quote(&self, span: Span) -> &'a str {
         let text = self.source.slice(span);
         if text.len() <= 80 && !text.contains('\n') { text } else { "..." }
     }

@@ -88,6 +88,20 @@ pub fn may_have_effect(expr: &Expr, symbols: &Symbols) -> bool {
     }
 }
 
+/// The hint for an expression that is only the name of a `fn` or a built-in.
+pub fn hint_to_call(expr: &Expr, symbols: &Symbols) -> Option<String> {
+    let call = match &expr.kind {
+        ExprKind::Variable(variable) => match symbols[variable.id].role {
+            Role::Function { arity: 0, .. } => format!("{}()", variable.name.text),
+            Role::Function { .. } => format!("{}(...)", variable.name.text),
+            _ => return None,
+        },
+        ExprKind::Builtin(builtin) => format!("{}(...)", builtin.name()),
+        _ => return None,
+    };
+    Some(format!("a function runs only when it is called, as in `{call}`"))
+}
+
 fn is_exercise(statement: &Statement) -> bool {
     matches!(statement.kind, StatementKind::Exercise(_))
 }
@@ -220,6 +234,11 @@ impl Validator<'_> {
             StatementKind::Break | StatementKind::Continue if !context.may_break => {
                 "`break` and `continue` belong inside a loop of the same function"
             }
+            StatementKind::Return(_) if !context.in_function => {
+                let error = Error::new("`return` belongs inside a function").at(statement.span);
+                return self
+                    .refuse(error.hint("`print(...)` shows a value, and `break` leaves a loop"));
+            }
             StatementKind::Return(_) if !context.may_return => "`return` belongs inside a function",
             StatementKind::Hint if !context.in_exercise => "a `hint` belongs inside an exercise",
             _ => return,
@@ -263,6 +282,21 @@ impl Validator<'_> {
                 let left = resolver.quote(left.span);
                 let right = resolver.quote(rest[0].1.span);
                 format!("write `check {text}` to test it, or `{left} = {right}` to assign")
+            }
+            _ if let Some(hint) = hint_to_call(expr, self.symbols) => hint,
+            ExprKind::Binary(operator, left, right) if left.as_variable().is_some() => {
+                let left = resolver.quote(left.span);
+                let sign = operator.symbol();
+                let right = resolver.quote(right.span);
+                format!(
+                    "write `{left} = {left} {sign} {right}` to change `{left}`, \
+                     or `print({text})` to show it"
+                )
+            }
+            ExprKind::Constant(Value::Str(_))
+                if resolver.source.slice(expr.span).starts_with("\"\"\"") =>
+            {
+                "a comment starts with `#`, and the help of a function with `##` above it".into()
             }
             _ if self.context.in_exercise => format!("write `check {text}` to test it"),
             _ => format!("write `print({text})` to show it, or `let name = {text}` to keep it"),

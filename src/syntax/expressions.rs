@@ -71,8 +71,9 @@ impl Builder<'_> {
                 Err(Error::new(format!("`({point})` could be a fixed point or a call")).hint(hint))
             }
             ExprKind::Literal(Literal::Integer(_) | Literal::Float(_)) => {
-                let hint = format!("to multiply, write `{} * (...)`", self.text(callee.span));
-                Err(Error::new("a number cannot be called").hint(hint))
+                let end = callee.span.end as usize;
+                let line = self.source.line_with(end..end, " * ");
+                Err(Error::new("a product needs its `*`").hint(format!("write `{line}`")))
             }
             _ => Ok(ExprKind::Call(Box::new(callee), arguments)),
         }

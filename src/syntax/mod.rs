@@ -4,10 +4,12 @@ pub mod ast;
 mod diagnose;
 mod expressions;
 mod foreign;
+mod line;
 mod literals;
 mod mistakes;
 mod operators;
 mod recovery;
+pub mod remedies;
 mod statements;
 pub mod tokens;
 pub mod visit;
@@ -16,7 +18,7 @@ use pest::Parser;
 use pest::error::InputLocation;
 
 use crate::report::{Cause, Error, Result, Source, Span};
-pub use foreign::{foreign_call, foreign_name};
+pub use foreign::{foreign_call, foreign_name, missing_name, respelled};
 
 pub const MAX_BRACKET_DEPTH: usize = 200;
 /// Operators and calls nest too; this bounds the stack that one expression can use.
@@ -64,6 +66,11 @@ fn indentation(line: &str) -> usize {
 fn failure_offset(error: &pest::error::Error<Rule>) -> usize {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     offset
+}
+
+/// Where the grammar fails on a text whose depth has been checked, if it does.
+fn first_failure(text: &str) -> Option<usize> {
+    Grammar::parse(Rule::script, text).err().map(|error| failure_offset(&error))
 }
 
 /// What comes of giving pest the whole text at once.
@@ -121,4 +128,8 @@ pub fn parse_with_recovery(source: &Source) -> Result<Vec<ast::Statement>> {
 /// Whether the text could be the name of a variable.
 pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::name, text).is_ok_and(|found| found.as_str() == text)
+}
+
+fn is_number(text: &str) -> bool {
+    Grammar::parse(Rule::number, text).is_ok_and(|found| found.as_str() == text)
 }

@@ -2,13 +2,14 @@
 //! the statement that it is in.
 //!
 //! A statement that does not parse may lack a closing bracket, so its brackets cannot say where it
-//! ends. It ends where they close, or else before the next line that looks like a fresh start.
+//! ends. It ends where they close, or else before the next line that looks like a fresh start. A
+//! block without braces, as in Python, ends with its indentation.
 
 use pest::Parser;
 
 use super::ast::{Broken, Mark, Name, Statement, StatementKind};
 use super::tokens::{self, Kind, Token};
-use super::{Builder, Grammar, Rule, diagnose, failure_offset, indentation, required};
+use super::{Builder, Grammar, Rule, diagnose, first_failure, indentation, mistakes, required};
 use crate::report::{Error, Source, Span};
 
 /// Each attempt may read to the end of the text, so after this many the rest counts as one.
@@ -21,7 +22,7 @@ const TOP_LEVEL_OPENINGS: [&str; 5] =
 /// Every statement in order; those that cannot be read are `Broken`.
 pub fn statements(source: &Source) -> Vec<Statement> {
     let mut statements = Vec::new();
-    let mut mistakes = 0;
+    let mut failures = 0;
     let mut at = 0;
     while let Some(start) = next_start(&source.text, at) {
         let rest = &source.text[start..];
@@ -36,13 +37,13 @@ pub fn statements(source: &Source) -> Vec<Statement> {
                         at = end;
                         continue;
                     }
-                    Err(error) => (end, error),
+                    Err(error) => (end, mistakes::misplaced_equals(source, error)),
                 }
             }
             Err(_) => {
-                mistakes += 1;
+                failures += 1;
                 let length =
-                    if mistakes < MAX_MISTAKES { extent(source, start) } else { rest.len() };
+                    if failures < MAX_MISTAKES { extent(source, start) } else { rest.len() };
                 (start + length, explain(source, start, start + length))
             }
         };
@@ -84,10 +85,18 @@ fn extent(source: &Source, start: usize) -> usize {
         let token = &tokens[*index];
         let goes_on =
             tokens.get(index + 1).is_some_and(|next| matches!(next.text, "else" | "." | "{"));
-        token.depth == 0 && (token.text == ";" || (token.kind == Kind::Newline && !goes_on))
+        token.depth == 0 && (token.text == ";" || token.kind == Kind::Newline) && !goes_on
     };
     match (1..tokens.len()).find(is_end) {
-        Some(end) => tokens[end].start,
+        Some(end) if tokens[end].kind == Kind::Newline && opens_unbraced_block(&tokens[..end]) => {
+            unbraced_extent(rest, margin, tokens[end].start)
+        }
+        Some(end) => {
+            // A `}` that is left over belongs to a `{` that this statement lacks.
+            let left_over = tokens[end..].iter().take_while(|it| !it.is_code() || it.text == "}");
+            let last = left_over.filter(|token| token.is_code()).last();
+            last.map_or(tokens[end].start, |brace| brace.range().end)
+        }
         // The brackets never close, so only the indentation is left to go by.
         None => line_where(rest, |line| {
             indentation(line) <= margin
@@ -96,26 +105,44 @@ fn extent(source: &Source, start: usize) -> usize {
     }
 }
 
-fn tokens_within(source: &Source, start: usize, end: usize) -> Vec<Token<'_>> {
-    let mut tokens = tokens::scan(&source.text[start..end]);
-    for token in &mut tokens {
-        token.start += start;
+/// Whether a line is the head of a block, but has no brace.
+fn opens_unbraced_block(line: &[Token]) -> bool {
+    let first = line.first().map_or("", |first| first.text);
+    let last = line.iter().rfind(|token| token.is_code()).map_or("", |last| last.text);
+    let is_head = matches!(first, "if" | "else" | "for" | "while" | "fn" | "def" | "repeat");
+    matches!(last, ":" | "then" | "do") || (is_head && last != "}")
+}
+
+/// The length of a statement whose block is marked by indentation, or by words such as `end`.
+fn unbraced_extent(text: &str, margin: usize, head_end: usize) -> usize {
+    let mut end = head_end;
+    let mut next = head_end;
+    for line in text[head_end..].split_inclusive('\n') {
+        let word = line.trim_start().split(|c| !tokens::is_in_word(c)).next().unwrap_or("");
+        let is_blank = line.trim().is_empty() || line.trim_start().starts_with('#');
+        let is_inside = indentation(line) > margin
+            || line.trim_start().starts_with('}')
+            || matches!(word, "else" | "elif" | "except" | "finally" | "end");
+        if !is_blank && !is_inside {
+            break;
+        }
+        if !is_blank {
+            end = next + line.trim_end().len();
+        }
+        next += line.len();
     }
-    tokens
+    end
 }
 
 fn explain(source: &Source, start: usize, end: usize) -> Error {
     let text = &source.text[start..end];
-    let offset = match Grammar::parse(Rule::script, text) {
-        Ok(_) => text.len(),
-        Err(error) => failure_offset(&error),
-    };
-    diagnose::explain(source, &tokens_within(source, start, end), start + offset)
+    let offset = first_failure(text).unwrap_or(text.len());
+    diagnose::explain(source, &tokens::scan_within(&source.text, start..end), start + offset)
 }
 
 /// Guesses from its tokens what the statement was to declare and to change.
 fn broken(source: &Source, start: usize, end: usize, error: Error) -> Statement {
-    let tokens = tokens_within(source, start, end);
+    let tokens = tokens::scan_within(&source.text, start..end);
     let name =
         |token: &Token| Name { text: token.text.into(), span: Span::new(source.id, token.range()) };
     let opening = tokens.first().map_or("", |first| first.text);

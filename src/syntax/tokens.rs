@@ -48,6 +48,19 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
+    pub fn is_code(&self) -> bool {
+        !matches!(self.kind, Kind::Newline | Kind::Comment)
+    }
+
+    /// For an opening bracket.
+    pub fn closing_bracket(&self) -> &'static str {
+        match self.text {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        }
+    }
+
     pub fn ends_operand(&self) -> bool {
         matches!(self.kind, Kind::Name | Kind::Number | Kind::Text | Kind::Close)
             || matches!(self.text, "true" | "false" | "none" | "???")
@@ -87,6 +100,15 @@ pub fn scan(text: &str) -> Vec<Token<'_>> {
         }
     }
     scanner.tokens
+}
+
+/// The tokens of a part of a text, with their places in the whole.
+pub fn scan_within(text: &str, part: Range<usize>) -> Vec<Token<'_>> {
+    let mut tokens = scan(&text[part.clone()]);
+    for token in &mut tokens {
+        token.start += part.start;
+    }
+    tokens
 }
 
 impl<'a> Scanner<'a> {

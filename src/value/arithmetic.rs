@@ -7,6 +7,7 @@ use super::{Float, Kind, List, Map, Set, Value, floats, number};
 use crate::limits;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
+use crate::syntax::remedies;
 
 /// The operator on two machine integers, if the result is one too.
 #[inline(always)]
@@ -203,7 +204,15 @@ fn mismatch(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
     let hint = mismatch_hint(operator, a.kind()?, b.kind()?);
     let symbol = operator.symbol();
     let message = format!("cannot apply `{symbol}` to {} and {}", a.described()?, b.described()?);
-    Err(Error::new(message).maybe_hint(hint.map(str::to_owned)))
+    let error = Error::new(message).maybe_hint(hint.map(str::to_owned));
+    Err(match (operator, a, b) {
+        // Text before `%` is a format, as in Python, more often than a numeral.
+        (Operator::Remainder, Value::Str(text), _) if text.contains('%') => error,
+        (_, Value::Str(_), _) if b.is_number() => error.remedy(remedies::text_on_left),
+        (_, _, Value::Str(_)) if a.is_number() => error.remedy(remedies::text_on_right),
+        (Operator::Add, Value::List(_), _) => error.remedy(remedies::item_added_to_list),
+        _ => error,
+    })
 }
 
 fn mismatch_hint(operator: Operator, a: Kind, b: Kind) -> Option<&'static str> {
@@ -212,7 +221,10 @@ fn mismatch_hint(operator: Operator, a: Kind, b: Kind) -> Option<&'static str> {
         (Add, Kind::String, _) | (Add, _, Kind::String) => {
             "put values into text as in \"n is {n}\", or read a number with `int(text)`"
         }
-        (Add, Kind::List, _) => "`xs + [x]` joins an item on, and `xs.push(x)` adds it in place",
+        (Add, Kind::List, _) => {
+            "`xs + [x]` joins an item on, and `xs.push(x)` adds it in place; \
+             arithmetic is grouped with `(...)`, never `[...]`"
+        }
         (Add, Kind::Set, _) => "`a | b` joins sets, and `s.add(x)` adds a member in place",
         (Subtract, Kind::Set, _) => "`s - {x}` leaves a member out",
         (Subtract, Kind::List, Kind::List) => {
@@ -229,6 +241,15 @@ fn mismatch_hint(operator: Operator, a: Kind, b: Kind) -> Option<&'static str> {
         }
         (_, Kind::Function, _) | (_, _, Kind::Function) => {
             "to call a function, put `(...)` after its name"
+        }
+        (_, Kind::String, Kind::String | Kind::Integer) | (_, Kind::Integer, Kind::String) => {
+            "`int(text)` turns a string into a number"
+        }
+        (_, Kind::Sequence, Kind::Integer) | (_, Kind::Integer, Kind::Sequence) => {
+            "`for n in 1..9` takes the numbers of a range one at a time, and `sum` adds them up"
+        }
+        (_, Kind::List, Kind::Integer) | (_, Kind::Integer, Kind::List) => {
+            "square brackets make a list; arithmetic is grouped with `(...)`"
         }
         _ => return None,
     })

@@ -9,6 +9,7 @@ use super::{Cursor, Cx, Kind, Map, Value, brief, expected, number};
 use crate::kernels::Lookup;
 use crate::limits::ensure_stack;
 use crate::report::{Error, Result, closest, counted, fail, listed};
+use crate::syntax::remedies;
 
 /// A minus sign written at the front of an index counts from the end; a computed index never does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,22 +59,22 @@ pub fn offset(index: &Value, counting: Counting, length: usize) -> Result<usize>
     if (1..=length as i64).contains(&position) {
         return Ok(position as usize - 1);
     }
-    let hint = match counting {
-        Counting::FromStart if position == 0 => {
-            Some("counting starts at 1: the first item is `[1]`, and the last `[-1]`")
-        }
-        Counting::FromStart if position < 0 => {
-            Some("only a minus sign that is written counts from the end, as in `xs[-k]`")
-        }
-        Counting::FromStart if position == length as i64 + 1 => {
-            Some("to add an item at the end, use `xs.push(x)`")
-        }
-        _ => None,
-    };
     let are = if length == 1 { "is" } else { "are" };
     let message =
         format!("there is no item {}: there {are} {}", brief(index), counted(length, "item"));
-    Err(Error::new(message).maybe_hint(hint.map(str::to_owned)))
+    let error = Error::new(message);
+    Err(match counting {
+        Counting::FromStart if position == 0 => error
+            .hint("counting starts at 1: the first item is `[1]`, and the last `[-1]`")
+            .remedy(remedies::item_zero),
+        Counting::FromStart if position < 0 => {
+            error.hint("only a minus sign that is written counts from the end, as in `xs[-k]`")
+        }
+        Counting::FromStart if position == length as i64 + 1 => error
+            .hint("to add an item at the end, use `xs.push(x)`")
+            .remedy(remedies::item_past_end),
+        _ => error,
+    })
 }
 
 pub fn get(cx: Cx, target: &Value, key: &Key) -> Result<Value> {
@@ -225,9 +226,8 @@ fn not_indexable(target: &Value, key: &Key) -> Result<Error> {
         }
         (Kind::Integer, _) => error.hint("its digits are `digits(n)`"),
         (Kind::Path, _) => error.hint("take an item of its `.states` or its `.moves`"),
-        (Kind::Permutation | Kind::Function, _) => {
-            error.hint("apply it with parentheses, as in `p(1)`")
-        }
+        (Kind::Permutation, _) => error.hint("apply it with parentheses, as in `p(1)`"),
+        (Kind::Function, _) => error.hint("call it with parentheses, `(...)`, in place of `[...]`"),
         _ => error,
     })
 }

@@ -7,6 +7,7 @@ use super::text::BYTES_PER_STEP;
 use super::{Cursor, Cx, Kind, List, Map, Value, brief, expected, floats};
 use crate::limits::{self, ensure_stack};
 use crate::report::{Error, Result, fail};
+use crate::syntax::remedies;
 
 /// `==` where it takes a short, bounded time and cannot fail.
 #[inline(always)]
@@ -159,7 +160,9 @@ pub fn order(cx: Cx, a: &Value, b: &Value) -> Result<Option<Ordering>> {
         let message = format!("cannot compare {} with {}", a.described()?, b.described()?);
         let mut error = Error::new(message);
         if spells_number(&a) || spells_number(&b) {
-            error = error.hint("`int(text)` turns a string into a number");
+            let remedy =
+                if spells_number(&a) { remedies::text_on_left } else { remedies::text_on_right };
+            error = error.hint("`int(text)` turns a string into a number").remedy(remedy);
         }
         return Err(error);
     }

@@ -11,6 +11,7 @@ use crate::kernels::Lookup;
 use crate::limits::ensure_stack;
 use crate::math::group::polya::Rows;
 use crate::report::{Error, Result};
+use crate::syntax::remedies;
 
 /// One pass over a sequence.
 pub trait ValueIter {
@@ -168,14 +169,19 @@ impl Value {
 
 #[cold]
 fn not_walkable(value: &Value) -> Error {
+    const WANTED: &str = "a list, set, string or sequence";
     let hint = match value {
         Value::Map(_) => {
             return Error::new("a map can be walked in three ways")
-                .hint("choose `keys(m)`, `values(m)` or `items(m)`");
+                .hint("choose `keys(m)`, `values(m)` or `items(m)`")
+                .remedy(remedies::map_walked);
         }
-        Value::Int(n) => Some(format!(
-            "the numbers from 1 to {n} are `1..{n}`, and its digits are `digits({n})`"
-        )),
+        Value::Int(n) => {
+            let hint =
+                format!("the numbers from 1 to {n} are `1..{n}`, and its digits are `digits({n})`");
+            let error = expected(WANTED, value).maybe_hint((*n > 0).then_some(hint));
+            return error.remedy(remedies::number_walked);
+        }
         Value::Board(_) => Some("take its `cells(b)` or its `rows(b)`".to_owned()),
         Value::Graph(_) => Some("take its `vertices(g)` or its `edges(g)`".to_owned()),
         Value::Path(_) => Some("take its `.states` or its `.moves`".to_owned()),
@@ -185,7 +191,7 @@ fn not_walkable(value: &Value) -> Error {
         }
         _ => None,
     };
-    expected("a list, set, string or sequence", value).maybe_hint(hint)
+    expected(WANTED, value).maybe_hint(hint)
 }
 
 /// A place in any collection or sequence. Each step polls the budget.

@@ -5,10 +5,12 @@ mod cluster;
 mod command;
 mod course;
 mod grading;
+mod hints;
 mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
+--
 mod random_rules;
 #[cfg(unix)]
 mod repl;

@@ -85,7 +85,7 @@ fn data_is_read_the_same_however_it_was_saved() {
 fn what_is_pasted_from_a_pdf_gets_its_cause_named() {
     eval("let n =\u{a0}1").reports("non-breaking");
     eval("print(\u{201c}hello\u{201d})").reports("curly quote");
-    eval("\u{1b}[34mprint\u{1b}[0m(1)").reports("colour code");
+    eval("\u{1b}[34mprint\u{1b}[0m(1)").reports("color code");
     eval("print(3 \u{2212} 1)").reports("minus");
     eval("print(3 \u{2013} 1)").reports("minus");
     eval("board { 1\u{a0}2 / 3 4 }").reports("non-breaking");

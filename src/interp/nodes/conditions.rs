@@ -8,6 +8,7 @@ use super::{Compiler, Test, for_length, node};
 use crate::interp::machine::{EarlyExit, Flow, Machine};
 use crate::report::Span;
 use crate::resolve::tree::{Expr, ExprKind, Range, Relation};
+use crate::syntax::remedies;
 use crate::value::{self, Value, expected, relations};
 
 /// A relation, or its negation, with where it is written.
@@ -194,15 +195,21 @@ pub fn as_condition(value: &Value) -> Option<bool> {
 pub fn truth(machine: &mut Machine, value: Value, span: &Span) -> Flow<bool> {
     #[cold]
     fn not_a_condition(machine: &mut Machine, value: Value, span: &Span) -> EarlyExit {
-        let hint = match value {
-            Value::Int(_) | Value::Big(_) => "compare it, as in `n != 0`",
-            Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Str(_) => {
-                "to ask whether it is empty, write `len(xs) > 0`"
-            }
-            _ => "compare it, as in `x != none`",
-        };
         let error = expected("`true` or `false`", &value);
-        machine.fail(if matches!(value, Value::Hole) { error } else { error.hint(hint) }, *span)
+        let error = match value {
+            Value::Hole => error,
+            Value::Int(_) | Value::Big(_) => {
+                error.hint("compare it, as in `n != 0`").remedy(remedies::number_as_condition)
+            }
+            Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Str(_) => error
+                .hint("to ask whether it is empty, write `len(xs) > 0`")
+                .remedy(remedies::collection_as_condition),
+            Value::Function(_) | Value::Native(_) => error
+                .hint("to call a function, put `(...)` after its name")
+                .remedy(remedies::function_as_condition),
+            _ => error.hint("compare it, as in `x != none`"),
+        };
+        machine.fail(error, *span)
     }
     let Some(truth) = as_condition(&value) else {
         return Err(not_a_condition(machine, value, span));

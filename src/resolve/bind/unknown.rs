@@ -2,13 +2,17 @@
 
 use super::Binder;
 use super::names::Purpose;
-use crate::report::{Error, did_you_mean};
+use crate::report::{Error, closest, did_you_mean};
 use crate::resolve::symbols::Role;
 use crate::syntax::ast::Name;
-use crate::syntax::{foreign_call, foreign_name};
+use crate::syntax::tokens::is_in_word;
+use crate::syntax::{foreign_call, foreign_name, missing_name, respelled};
 
 /// A hint searches all the names, and only the first few errors are shown.
 const MAX_HINTS: usize = 20;
+
+/// Words that stand where a name could, and so are taken for one if they are misspelled.
+const WORDS: [&str; 6] = ["true", "false", "none", "break", "continue", "return"];
 
 impl Binder<'_> {
     pub(super) fn unknown(&self, name: &Name, purpose: Purpose) -> Error {
@@ -33,7 +37,7 @@ impl Binder<'_> {
         }
         match purpose {
             Purpose::Change => error.hint(self.hint_for_change(name)),
-            Purpose::Read | Purpose::Method => error.maybe_hint(self.hint_for_read(name)),
+            Purpose::Read | Purpose::Method => error.hint(self.hint_for_read(name)),
         }
     }
 
@@ -46,28 +50,136 @@ impl Binder<'_> {
     fn hint_for_change(&self, name: &Name) -> String {
         let text = &name.text;
         let (before, after) = self.line_beside(name);
-        let is_assignment = before.trim().is_empty() && after.trim_start().starts_with('=');
-        if is_assignment && after.len() < 100 {
-            return format!("a new variable needs `let`: write `let {text}{}`", after.trim_end());
+        let starts_statement = before.trim().is_empty() || before.trim_end().ends_with(['{', ';']);
+        let value = after.trim_start().strip_prefix('=').filter(|_| starts_statement);
+        let near = did_you_mean(text, self.visible_names());
+        let is_in_block = !self.scopes.is_empty();
+        let Some(value) = value else {
+            let first_value = if after.starts_with(['.', '[']) { "[]" } else { "0" };
+            let place = if is_in_block { "before this block" } else { "first" };
+            let declare = || format!("declare it {place}, as in `let {text} = {first_value}`");
+            return near.or_else(|| self.hint_for_ended_scope(name)).unwrap_or_else(declare);
+        };
+        if &**text == "print" {
+            return format!("to show a value, write `print({})`", value.trim());
         }
-        did_you_mean(text, self.visible_names())
-            .unwrap_or_else(|| format!("declare it first, as in `let {text} = 0`"))
+        let declared = self.line_with(name, &format!("let {text}"));
+        let remedy = format!("new variable needs `let`: write `{declared}`");
+        match near {
+            Some(near) => format!("{near} A {remedy}"),
+            None if is_in_block => {
+                format!("a {remedy}; or declare it before this block, if it is needed after it")
+            }
+            None => format!("a {remedy}"),
+        }
     }
 
-    fn hint_for_read(&self, name: &Name) -> Option<String> {
+    /// From the surest hint to the most general.
+    fn hint_for_read(&self, name: &Name) -> String {
         let text = &name.text;
         let (before, after) = self.line_beside(name);
         let foreign = foreign_name(text);
-        if foreign.is_none() && before.ends_with('{') && after.starts_with([':', ',']) {
-            return Some(format!(
+        let is_first_entry = before.ends_with('{') && after.starts_with([':', ',']);
+        let is_later_key =
+            (before.trim().is_empty() || before.ends_with(", ")) && after.starts_with(':');
+        if foreign.is_none() && (is_first_entry || is_later_key) {
+            return format!(
                 "keys and members are expressions; a string needs its quotes: `\"{text}\"`"
-            ));
+            );
         }
+        if matches!(&**text, "exit" | "quit") && self.resolver.options.is_interactive {
+            return "to leave, type `:quit` or press Ctrl-D".to_owned();
+        }
+        let is_called = after.starts_with('(');
+        self.hint_for_unfinished_line(name)
+            .or_else(|| self.hint_for_ended_scope(name).filter(|_| !is_called))
+            .or_else(|| foreign_call(self.resolver.source, name.span))
+            .or_else(|| foreign.or(missing_name(text)).map(str::to_owned))
+            .or_else(|| self.hint_for_hyphen(name))
+            .or_else(|| self.hint_for_spelling(name, is_called))
+            .or_else(|| self.hint_for_product(name))
+            .unwrap_or_else(|| self.general_hint(name, is_called))
+    }
+
+    fn hint_for_spelling(&self, name: &Name, is_called: bool) -> Option<String> {
+        let text = &name.text;
         let built_ins = self.resolver.library.names().map(|name| name as &str);
-        foreign_call(before, text, after)
-            .or_else(|| foreign.map(str::to_owned))
-            .or_else(|| did_you_mean(text, self.visible_names().chain(built_ins)))
-            .or_else(|| self.hint_for_ended_scope(name))
+        let near = closest(text, self.visible_names().chain(built_ins).chain(WORDS))?;
+        if near.to_lowercase() == text.to_lowercase() {
+            let corrected = respelled(self.resolver.source, name.span, near);
+            return Some(format!("capitals matter: {corrected}"));
+        }
+        // `Sam` is a person, however like `sum` it looks.
+        let is_own = self.visible_names().any(|own| own == near);
+        let is_word = text.starts_with(char::is_uppercase) && !is_called && !is_own;
+        (!is_word).then(|| format!("did you mean `{near}`?"))
+    }
+
+    /// `high-score`, where `high_score` is a variable.
+    fn hint_for_hyphen(&self, name: &Name) -> Option<String> {
+        let (_, after) = self.line_beside(name);
+        let second = after.strip_prefix('-')?.split(|c| !is_in_word(c)).next()?;
+        let joined = format!("{}_{second}", name.text);
+        self.visible_names().find(|own| *own == joined)?;
+        let start = name.span.start as usize;
+        let line = self.resolver.source.line_with(start..start + joined.len(), &joined);
+        Some(format!("a name has no hyphens: write `{line}`"))
+    }
+
+    /// `ab`, where `a` and `b` are variables.
+    fn hint_for_product(&self, name: &Name) -> Option<String> {
+        let letters: Vec<_> = name.text.chars().map(String::from).collect();
+        let is_variable = |letter: &String| self.visible_names().any(|own| own == letter);
+        if !(2..=4).contains(&letters.len()) || !letters.iter().all(is_variable) {
+            return None;
+        }
+        Some(format!("to multiply, write `{}`", self.line_with(name, &letters.join(" * "))))
+    }
+
+    /// A name that is used within its own `let`, since the line of the `let` ends in an operator.
+    fn hint_for_unfinished_line(&self, name: &Name) -> Option<String> {
+        let source = self.resolver.source;
+        let above = source.text[..source.line_around(name.span.start as usize).start].trim_end();
+        let line = &above[source.line_around(above.len()).start..];
+        let declared = line.trim_start().strip_prefix("let ")?.split([' ', '=']).next()?;
+        let code = line.split_once('#').map_or(line, |(code, _)| code.trim_end());
+        let sign = code.chars().last().filter(|sign| "+-*/%=".contains(*sign))?;
+        if declared != &*name.text {
+            return None;
+        }
+        let cause = match sign {
+            '%' => "; for a percentage, write `/ 100` in its place",
+            _ if code != line => "; `#` starts a comment",
+            _ => "",
+        };
+        Some(format!("the line above ends in `{sign}`, so its `let` goes on into this one{cause}"))
+    }
+
+    fn general_hint(&self, name: &Name, is_called: bool) -> String {
+        let text = &name.text;
+        let (before, after) = self.line_beside(name);
+        if is_called {
+            let command = if self.resolver.options.is_interactive { ":help" } else { "recre doc" };
+            return format!(
+                "define it with `fn {text}(...) {{ ... }}`, \
+                 or look for a built-in with `{command} WORD`"
+            );
+        }
+        // Nobody does arithmetic on a word, or takes a part of one.
+        let is_operand = before.trim_end().ends_with(['+', '-', '*', '/', '%', '^', '<', '>', '.'])
+            || after.trim_start().starts_with(['+', '-', '*', '/', '%', '^', '<', '>', '.', '[']);
+        let declare = format!("declare it first, as in `let {text} = 0`");
+        if before.ends_with(" // ") && after.trim().is_empty() {
+            return format!(
+                "`//` divides, and a comment starts with `#`; to divide by it, {declare}"
+            );
+        }
+        // Nor is a letter or two likely to be a word.
+        if is_operand || text.len() <= 2 {
+            return declare;
+        }
+        let quoted = self.line_with(name, &format!("\"{text}\""));
+        format!("if it is text, write `{quoted}`; if it is a variable, {declare}")
     }
 
     fn hint_for_ended_scope(&self, name: &Name) -> Option<String> {
@@ -92,6 +204,11 @@ impl Binder<'_> {
         let declared = scopes.flatten().filter(|(_, id)| self.symbols[**id].role != Role::Forward);
         let names = declared.map(|(name, _)| name).chain(self.namespace.imported.keys());
         names.map(|name| &**name)
+    }
+
+    /// A name's line, with something else in its place.
+    fn line_with(&self, name: &Name, new: &str) -> String {
+        self.resolver.source.line_with(name.span.range(), new)
     }
 
     /// The text of a name's line, before it and after it.
