@@ -10,7 +10,8 @@ mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
---
+#[cfg(unix)]
+mod prompt;
 mod random_rules;
 #[cfg(unix)]
 mod repl;

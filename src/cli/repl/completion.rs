@@ -1,4 +1,4 @@
-//! What Tab offers, and the signature that is hinted inside a call.
+//! What Tab offers, and what is hinted after the cursor.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,6 +7,7 @@ use rustyline::completion::{Completer, FilenameCompleter};
 use rustyline::hint::{Hint, Hinter};
 
 use super::commands::COMMANDS;
+use super::continuation::{self, Rewrite};
 use crate::builtins::manual;
 use crate::interp::Session;
 use crate::math::sorting::StableSort;
@@ -47,12 +48,13 @@ impl Symbol {
     }
 }
 
-/// What rustyline asks for completions, hints, colours, and whether an entry is finished.
+/// What rustyline asks for completions, hints and colors.
 #[derive(Default)]
 pub struct LineHelper {
     built_in: BTreeMap<String, Symbol>,
     /// The session's variables and functions.
     own: BTreeMap<String, Symbol>,
+    pub rewrite: Rewrite,
 }
 
 /// Those that start with the word, in alphabetical order.
@@ -70,7 +72,7 @@ impl LineHelper {
             let symbol = Symbol { heading, fields: Vec::new(), is_for_book: page.is_for_book };
             built_in.insert(page.name, symbol);
         }
-        Self { built_in, own: BTreeMap::new() }
+        Self { built_in, ..Self::default() }
     }
 
     /// Takes in the names that the session has now.
@@ -181,12 +183,15 @@ impl Completer for LineHelper {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let typed = &line[..at];
+        let last_line = typed.rsplit_once('\n').map_or(typed, |(_, last)| last);
+        if let Some(rewritten) = self.rewrite.take() {
+            return Ok((at - last_line.len(), vec![rewritten]));
+        }
         if typed.starts_with(":load ") || typed.starts_with(":save ") {
             let (start, files) = FilenameCompleter::new().complete_path(line, at)?;
             return Ok((start, files.into_iter().map(|file| file.replacement).collect()));
         }
         // At the start of a line, Tab indents.
-        let last_line = typed.rsplit_once('\n').map_or(typed, |(_, last)| last);
         if last_line.trim().is_empty() {
             return Ok((at, vec!["  ".to_owned()]));
         }
@@ -197,9 +202,9 @@ impl Completer for LineHelper {
 }
 
 /// Shown after the cursor, but never typed for the user.
-pub struct Signature(String);
+pub struct Reminder(String);
 
-impl Hint for Signature {
+impl Hint for Reminder {
     fn display(&self) -> &str {
         &self.0
     }
@@ -210,14 +215,15 @@ impl Hint for Signature {
 }
 
 impl Hinter for LineHelper {
-    type Hint = Signature;
+    type Hint = Reminder;
 
-    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Signature> {
+    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Reminder> {
         if at != line.len() {
             return None;
         }
-        let heading = self.open_call(&scan(line))?;
-        Some(Signature(format!("   {heading}")))
+        let heading = self.open_call(&scan(line)).map(str::to_owned);
+        let parts: Vec<_> = heading.into_iter().chain(continuation::reminder(line)).collect();
+        (!parts.is_empty()).then(|| Reminder(format!("   {}", parts.join("   "))))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The line editor: history, highlighting, and knowing when an entry is finished.
+//! The line editor: history, highlighting, and the keys that it has for code.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -8,14 +8,14 @@ use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{ColorMode, CompletionType, Config};
+use rustyline::{ColorMode, CompletionType, Config, EventHandler};
 
 use super::completion::LineHelper;
+use super::continuation;
 use crate::cli::console::{remark, start_clean_line};
 use crate::cli::style::TextStyle;
 use crate::interp::Session;
-use crate::report::{Cause, Error, Look, Origin, Result, Sources};
-use crate::syntax::parse;
+use crate::report::{Error, Look, Result};
 use crate::syntax::tokens::{Kind, scan};
 
 const HISTORY_ENTRIES: usize = 100_000;
@@ -68,28 +68,35 @@ impl Editor {
     /// An entry goes into the history file before it runs, so that a crash cannot lose it.
     pub fn entry(&mut self, session: &Session) -> Input {
         if let Some(helper) = self.idle_helper.take() {
+            for (key, action) in continuation::keys(&helper.rewrite) {
+                self.lines.bind_sequence(key, EventHandler::Conditional(Box::new(action)));
+            }
             self.lines.set_helper(Some(helper));
         }
         if let Some(helper) = self.lines.helper_mut() {
             helper.refresh(session);
         }
         let input = self.read("> ");
-        if let Input::Line(entry) = &input
-            && !entry.trim().is_empty()
-        {
+        let Input::Line(entry) = input else { return input };
+        if !entry.trim().is_empty() {
             self.with_history(|lines, path| {
-                lines.add_history_entry(entry)?;
+                // With its margin, so that it lines up again when it is recalled.
+                lines.add_history_entry(&entry)?;
                 // Appending keeps what another REPL has added meanwhile.
                 lines.append_history(path)
             });
         }
-        input
+        Input::Line(continuation::without_margin(&entry))
     }
 
     /// A line that is not code.
     pub fn reply(&mut self, prompt: &str) -> Input {
         if let Some(helper) = self.lines.helper_mut() {
-            self.idle_helper = Some(std::mem::take(helper));
+            let helper = std::mem::take(helper);
+            for (key, _) in continuation::keys(&helper.rewrite) {
+                self.lines.unbind_sequence(key);
+            }
+            self.idle_helper = Some(helper);
         }
         self.lines.set_helper(None);
         self.read(prompt)
@@ -123,11 +130,10 @@ pub fn code_start(entry: &str) -> usize {
 
 impl rustyline::Helper for LineHelper {}
 
+/// On a terminal too plain for line editing, no key has a handler, and only this is asked.
 impl Validator for LineHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let code = &context.input()[code_start(context.input())..];
-        let source = Sources::default().add(Origin::Typed, code);
-        let is_unfinished = parse(&source).is_err_and(|error| error.cause == Cause::Unfinished);
+        let is_unfinished = continuation::is_unfinished(context.input());
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod completion;
+mod continuation;
 mod editor;
 #[cfg(test)]
 mod manual_tests;
@@ -55,7 +56,7 @@ pub fn run(runner: &Runner) -> Status {
             Input::Cancelled => continue,
             Input::End => break,
         };
-        let result = match entry.trim_start().strip_prefix(':') {
+        let result = match repl.command_in(&entry) {
             Some(command) => repl.command(command),
             None => repl.evaluate_and_show(Origin::Typed, &entry).map(ControlFlow::Continue),
         };
@@ -69,6 +70,18 @@ pub fn run(runner: &Runner) -> Status {
 }
 
 impl Repl<'_> {
+    /// What follows the colon. A newcomer's first words need none.
+    fn command_in<'e>(&self, entry: &'e str) -> Option<&'e str> {
+        let (word, command) = match entry.trim() {
+            "help" => ("help", "help"),
+            "exit" | "exit()" => ("exit", "quit"),
+            "quit" | "quit()" => ("quit", "quit"),
+            _ => return entry.trim_start().strip_prefix(':'),
+        };
+        let is_variable = self.session.variables().iter().any(|(name, _)| **name == *word);
+        (!is_variable).then_some(command)
+    }
+
     fn evaluate(&mut self, origin: Origin, text: &str) -> Result<Option<Value>> {
         let result = self.session.run(origin.clone(), text, Mode::Entry);
         if let Ok(Some(value)) = &result {
