@@ -167,6 +167,22 @@ pub const SYNTAX: Chapter = (
              As a call's only argument it needs no brackets.\n\
              > [n^2 for n in 1..5 if n != 3]\n[1, 4, 16, 25]",
         ),
+        (
+            "python",
+            "Rec for people who know Python",
+            "The first things that differ from Python. The manual's page `docs/python.md` has \
+             a full table.\n\n\
+             - A new variable needs `let`, and a function is declared with `fn`.\n\
+             - A block stands in braces, and `elif` is `else if`.\n\
+             - Counting starts at 1. `range(1, n + 1)` is `1..n`, and `xs[1:3]` is `xs[2..3]`.\n\
+             - `**` is `^`, and `^` is `xor`. `/` gives an exact fraction.\n\
+             - `true`, `false` and `none` have no capital, and a condition is `true` or `false`.\n\
+             - Every string is an f-string in double quotes. A tuple is a list.\n\
+             - `lambda x: x + 1` is `x => x + 1`, `key=f` is `key: f`, and `append` is `push`.\n\
+             - Assignment and calls copy, so a function cannot change its caller's list.\n\
+             > let xs = [n^2 for n in 1..4]; xs.push(1/2); \"{xs[1]} and {xs[-1]}\"\n\
+             \"1 and 1/2\"",
+        ),
     ],
 );
 

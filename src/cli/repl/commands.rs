@@ -41,7 +41,8 @@ pub const COMMANDS: [(Command, &str, &str, &str); 8] = [
 
 const TIPS: &str = "\
 `ans` is the last value. Tab completes names. Ctrl-C stops a computation and keeps your variables.
-An unfinished entry goes on over the next line. `help()` lists every built-in. Some things to try:
+An unfinished entry goes on over the next line, and Alt-Enter adds a line to any entry.
+`help()` lists every built-in, and `:help python` is for those who know Python. Some things to try:
 
   count(queens(8))
   solve(tour(board(6), closed: true))

@@ -130,3 +130,26 @@ fn the_examples_in_the_manual_run() {
     }
     assert!(faults.is_empty() && blocks > 0, "these give something else:\n{}", faults.join("\n"));
 }
+
+/// Each row of its tables has Python's code, Rec's, and what the prompt shows for Rec's.
+#[test]
+fn the_tables_for_python_users_are_true() {
+    let page = include_str!("../../../docs/python.md");
+    let (_, rest) = page.split_once("```rec\n").unwrap();
+    let (variables, _) = rest.split_once("```").unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Python"));
+    let mut faults = Vec::new();
+    let mut count = 0;
+    for row in rows {
+        let code = |column: usize| {
+            let cell = row.trim_end_matches(" |").split(" | ").nth(column);
+            let code = cell.and_then(|cell| cell.strip_prefix('`')?.strip_suffix('`'));
+            code.unwrap_or_else(|| panic!("this row lacks some code: {row}")).replace("\\|", "|")
+        };
+        let mut session = session();
+        faults.extend(fault(&mut session, variables, None));
+        faults.extend(fault(&mut session, &code(1), Some(&code(2))));
+        count += 1;
+    }
+    assert!(faults.is_empty() && count > 0, "these give something else:\n{}", faults.join("\n"));
+}
