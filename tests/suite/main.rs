@@ -6,12 +6,15 @@ mod cluster;
 mod command;
 mod course;
 mod grading;
+mod hints;
 mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
 #[cfg(unix)]
 mod play;
+#[cfg(unix)]
+mod prompt;
 mod random_rules;
 #[cfg(unix)]
 mod repl;
