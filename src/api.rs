@@ -29,7 +29,7 @@ impl Outcome {
     }
 }
 
-/// Why a script did not run to its end. It displays as the command would show it, without colour.
+/// Why a script did not run to its end. It displays as the command would show it, without color.
 #[derive(Clone, Debug)]
 pub struct Report {
     message: String,

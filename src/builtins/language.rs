@@ -108,6 +108,14 @@ pub const SYNTAX: Chapter = (
              > twice(4)\n8",
         ),
         (
+            "exercise",
+            "exercise \"Title\", points: 2, partial: true, forbid: [solve] { ... }",
+            "Checks on a pupil's work, which `recre test` and `recre grade` run. An `answer` is \
+             a hole in the handout, what is `hidden` is left out, and a `given let` is written \
+             there as its value. `docs/teaching.md` has the rest.\n\
+             > given let n = 6 * 7; answer let half = n / 2; half\n21",
+        ),
+        (
             "comments",
             "# a comment",
             "A comment runs from `#` to the end of the line. `##` above a function is its help.\n\
@@ -195,6 +203,7 @@ pub const EVERYDAY_WORDS: &[(&str, &str)] = &[
     ("fn", "function def define procedure lambda closure return recursion parameter argument"),
     ("memo", "memoize memoization cache remember dynamic programming"),
     ("check", "assert assertion test"),
+    ("exercise", "homework sheet handout grade mark teacher pupil answer hidden given partial"),
     ("use", "import include module require load library"),
     (
         "operators",
@@ -243,7 +252,7 @@ pub const EVERYDAY_WORDS: &[(&str, &str)] = &[
     ("floor", "round down"),
     ("ceil", "round up ceiling"),
     ("gcd", "hcf highest common factor"),
-    ("factor", "factorize factorise factorization"),
+    ("factor", "factorize factorize factorization"),
     ("binomial", "choose ncr pascal"),
     ("to_base", "hex bin octal radix"),
     ("attempt", "try catch except exception"),

@@ -199,10 +199,10 @@ fn search<'a>(pages: &'a [Page], query: &str) -> Vec<&'a Page> {
     if words.iter().any(|word| !STOP_WORDS.contains(word)) {
         words.retain(|word| !STOP_WORDS.contains(word));
     }
-    let misspelt = closest(query, pages.iter().map(|page| page.name.as_str()));
+    let misspelled = closest(query, pages.iter().map(|page| page.name.as_str()));
     let by_every_word = ranked(pages, |page| {
         let score: Option<usize> = words.iter().map(|word| page.score(word)).sum();
-        if score.is_none() && misspelt == Some(&page.name) { Some(1) } else { score }
+        if score.is_none() && misspelled == Some(&page.name) { Some(1) } else { score }
     });
     if !by_every_word.is_empty() {
         return by_every_word;

@@ -19,7 +19,7 @@ mod language;
 mod linear;
 mod lists;
 pub mod manual;
-mod modelling;
+mod modeling;
 mod moves;
 mod numbers;
 mod numeration;
@@ -54,7 +54,7 @@ pub static TOPICS: &[Topic] = &[
     Topic::of_puzzles("Placing", placing::GROUPS),
     Topic::of_puzzles("Routes", routes::GROUPS),
     Topic::of_puzzles("Moves", moves::GROUPS),
-    Topic::of_puzzles("Puzzles of your own", &[modelling::BUILTINS, rules::BUILTINS]),
+    Topic::of_puzzles("Puzzles of your own", &[modeling::BUILTINS, rules::BUILTINS]),
     Topic::new("Boards and pieces", &[boards::BUILTINS, boards::CONSTANTS]),
     Topic::new("Graphs", &[graphs::BUILTINS, graph_formats::BUILTINS]),
     Topic::new("Permutations", &[permutations::BUILTINS, groups::BUILTINS]),

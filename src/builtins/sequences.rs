@@ -169,7 +169,7 @@ builtins!(
     #[tags(KeepsSequence)]
     #[symbolic(Rearranges)]
     fn zip(cx: Cx, collections: Rest) -> Result<Value> {
-        // With no collection to end it, it would give empty lists for ever.
+        // With no collection to end it, it would give empty lists forever.
         if collections.0.is_empty() {
             return Ok(Vec::<Value>::new().into());
         }
@@ -218,7 +218,7 @@ builtins!(
         })
     }
 
-    /// Each run of so many neighbouring items, as a list; of a string, as a string.
+    /// Each run of so many neighboring items, as a list; of a string, as a string.
     ///
     /// > [windows(1..4, 3), windows("knight", 4)]
     /// [[[1, 2, 3], [2, 3, 4]], ["knig", "nigh", "ight"]]

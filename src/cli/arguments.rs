@@ -119,7 +119,7 @@ pub struct Settings {
     #[arg(long, global = true)]
     pub safe: bool,
 
-    /// When to use colour
+    /// When to use color
     #[arg(long, global = true, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,
 }

@@ -1,4 +1,4 @@
-//! What every command shares: the limits, the colours, Ctrl-C, and the exit status.
+//! What every command shares: the limits, the colors, Ctrl-C, and the exit status.
 
 use std::rc::Rc;
 

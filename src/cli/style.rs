@@ -1,4 +1,4 @@
-//! Colours for text on the terminal.
+//! Colors for text on the terminal.
 
 use crate::report::Look;
 

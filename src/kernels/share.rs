@@ -66,7 +66,7 @@ impl Share {
         self.of.saturating_mul(EACH).min(MOST)
     }
 
-    /// Each round of the deal starts one share further on, so that no period in the parts favours a
+    /// Each round of the deal starts one share further on, so that no period in the parts favors a
     /// share.
     pub fn has_part(self, part: usize) -> bool {
         (part + part / self.of) % self.of == self.index

@@ -37,7 +37,7 @@ pub enum Unit {
     Relations,
     /// The parts of a count of primes, which differ in size.
     Parts,
-    /// The conflicts of clause learning, with the best value so far if it optimises.
+    /// The conflicts of clause learning, with the best value so far if it optimizes.
     DeadEnds(Option<Score>),
 }
 
@@ -221,7 +221,7 @@ fn watch(shared: &Weak<Shared>) {
     loop {
         std::thread::sleep(WATCH_INTERVAL);
         let Some(budget) = shared.upgrade().map(Budget) else { return };
-        // Held while signalling, so that a stale verdict cannot land after a restart.
+        // Held while signaling, so that a stale verdict cannot land after a restart.
         let started = lock(&budget.0.started);
         let Some(since) = *started else { continue };
         let signal = if budget.time_limit().is_some_and(|limit| since.elapsed() > limit) {

@@ -1,7 +1,7 @@
 //! Burnside's lemma: a group sorts things into as many classes, or orbits, as each of its members
 //! fixes on average.
 //!
-//! Of the 8 rows of three beads in two colours, reversal fixes 4, so there are (8 + 4) / 2 classes.
+//! Of the 8 rows of three beads in two colors, reversal fixes 4, so there are (8 + 4) / 2 classes.
 
 use num_bigint::BigUint;
 use num_integer::Integer;

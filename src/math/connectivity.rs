@@ -1,6 +1,6 @@
-//! How an undirected graph hangs together: its biconnected parts, and its two colours.
+//! How an undirected graph hangs together: its biconnected parts, and its two colors.
 //!
-//! A graph is given by its order and a function for the neighbours of a vertex, so that a board
+//! A graph is given by its order and a function for the neighbors of a vertex, so that a board
 //! need not be copied into one.
 
 use std::collections::VecDeque;
@@ -97,7 +97,7 @@ pub fn pieces(neighbors: &[Vec<u32>], is_chosen: impl Fn(usize) -> bool) -> Vec<
     pieces
 }
 
-/// Colours the vertices that `roots` reach so that every edge but a loop changes colour, if that
+/// Colors the vertices that `roots` reach so that every edge but a loop changes color, if that
 /// can be done. The first root of each part gets `true`.
 pub fn two_coloring<I: Iterator<Item = usize>>(
     order: usize,

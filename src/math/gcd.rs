@@ -69,14 +69,14 @@ fn lehmer_step(large: &BigUint, small: BigUint) -> (BigUint, BigUint) {
 }
 
 /// `n / divisor`, where that is whole.
-fn cancelled(n: &BigInt, divisor: &BigInt) -> BigInt {
+fn canceled(n: &BigInt, divisor: &BigInt) -> BigInt {
     if divisor.is_one() { n.clone() } else { n / divisor }
 }
 
 /// Two numbers, not both 0, over their greatest common divisor.
 pub fn made_coprime(a: &BigInt, b: &BigInt) -> [BigInt; 2] {
     let common = gcd(a, b);
-    [cancelled(a, &common), cancelled(b, &common)]
+    [canceled(a, &common), canceled(b, &common)]
 }
 
 /// The denominator is positive.
@@ -100,20 +100,20 @@ pub type Terms<'a> = [&'a BigInt; 2];
 
 pub fn sum([a, b]: Terms, [c, d]: Terms) -> BigRational {
     let shared = gcd(b, d);
-    let own = cancelled(b, &shared);
-    let top = a * cancelled(d, &shared) + c * &own;
+    let own = canceled(b, &shared);
+    let top = a * canceled(d, &shared) + c * &own;
     if top.is_zero() {
         return BigRational::zero();
     }
     let common = gcd(&top, &shared);
-    BigRational::new_raw(cancelled(&top, &common), own * cancelled(d, &common))
+    BigRational::new_raw(canceled(&top, &common), own * canceled(d, &common))
 }
 
 pub fn product([a, b]: Terms, [c, d]: Terms) -> BigRational {
     let first = gcd(a, d);
     let second = gcd(c, b);
-    let top = cancelled(a, &first) * cancelled(c, &second);
-    BigRational::new_raw(top, cancelled(b, &second) * cancelled(d, &first))
+    let top = canceled(a, &first) * canceled(c, &second);
+    BigRational::new_raw(top, canceled(b, &second) * canceled(d, &first))
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! Graph isomorphism by individualisation and refinement (McKay, 1981).
+//! Graph isomorphism by individualization and refinement (McKay, 1981).
 //!
 //! The vertices of both graphs are sorted into matching cells, which split until alike vertices
-//! have alike neighbours. Then one pair is guessed, and so on. Guesses that settle a whole part,
+//! have alike neighbors. Then one pair is guessed, and so on. Guesses that settle a whole part,
 //! with no edge left to an unsettled vertex, are never taken back: equal parts cancel. That keeps
 //! trees and scattered graphs quick.
 
@@ -119,7 +119,7 @@ struct Matching {
     /// The first graph's vertices that are alone in their cells, each with the `open` that it
     /// covered.
     settled: Vec<(u32, Option<usize>)>,
-    /// The latest of `settled` that may still have an unsettled neighbour.
+    /// The latest of `settled` that may still have an unsettled neighbor.
     open: Option<usize>,
     unsettled_neighbors: Vec<usize>,
 }
@@ -215,7 +215,7 @@ impl Matching {
         true
     }
 
-    /// Splits by the marks, then by the neighbours of each changed cell. False if the graphs split
+    /// Splits by the marks, then by the neighbors of each changed cell. False if the graphs split
     /// differently.
     fn refine(&mut self, budget: &Budget) -> Stoppable<bool> {
         loop {

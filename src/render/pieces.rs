@@ -9,7 +9,7 @@ use crate::value::style::Style;
 use crate::value::{Board, Path, Value, brief, shortened};
 
 pub const WALL: Color = [62, 66, 82];
-const CHEQUERS: [Color; 3] = [[243, 229, 203], [205, 168, 122], [226, 200, 162]];
+const CHECKERS: [Color; 3] = [[243, 229, 203], [205, 168, 122], [226, 200, 162]];
 const GLYPHS: [(&str, &str); 5] = [("Q", "♛"), ("R", "♜"), ("B", "♝"), ("K", "♚"), ("N", "♞")];
 
 /// The figure of a chessman or a peg, if the content is one in this style.
@@ -40,11 +40,11 @@ pub fn clipped(text: &str, letters: usize) -> String {
 }
 
 /// The cell at the bottom left is dark, as in chess. Hexagons need three colors.
-pub fn chequer(shape: &Shape, cell: usize) -> Color {
+pub fn checker(shape: &Shape, cell: usize) -> Color {
     let (row, column) = shape.position(cell);
     match shape.is_hexagonal() {
-        true => CHEQUERS[(row + column) % 3],
-        false => CHEQUERS[(shape.height - row + column) % 2],
+        true => CHECKERS[(row + column) % 3],
+        false => CHECKERS[(shape.height - row + column) % 2],
     }
 }
 
@@ -58,7 +58,7 @@ pub fn pieces_of(contents: &[Value]) -> Vec<Vec<u32>> {
     pieces.into_values().collect()
 }
 
-/// For each of so many places, a colour that its piece shares with no piece beside it.
+/// For each of so many places, a color that its piece shares with no piece beside it.
 pub fn colors_apart<I: Iterator<Item = usize>>(
     pieces: &[Vec<u32>],
     places: usize,
@@ -68,10 +68,10 @@ pub fn colors_apart<I: Iterator<Item = usize>>(
     for (rank, piece) in pieces.iter().enumerate() {
         let neighbors = piece.iter().flat_map(|&cell| beside(cell as usize));
         let taken: FxHashSet<_> = neighbors.filter_map(|cell| colors[cell]).collect();
-        // Each piece tries the colour of its rank first, so it mostly keeps it in every solution.
+        // Each piece tries the color of its rank first, so it mostly keeps it in every solution.
         let mut choices =
             PALETTE.into_iter().cycle().skip(rank % PALETTE.len()).take(PALETTE.len());
-        // A long piece can touch every colour, and must then repeat one.
+        // A long piece can touch every color, and must then repeat one.
         let color = choices.find(|color| !taken.contains(color)).unwrap_or(PALETTE[0]);
         for &cell in piece {
             colors[cell as usize] = Some(color);

@@ -52,12 +52,12 @@ impl Solid {
         pieces_of(&self.contents)
     }
 
-    /// For each place, the colour of its piece.
+    /// For each place, the color of its piece.
     pub fn colors(&self) -> Vec<Option<Color>> {
         colors_apart(&self.pieces(), self.contents.len(), |cell| self.region.neighbors(cell))
     }
 
-    /// The layers side by side, each as the rows of a board. `paint` may colour the text of a
+    /// The layers side by side, each as the rows of a board. `paint` may color the text of a
     /// place.
     pub fn text(&self, paint: impl Fn(usize, String) -> String) -> Stoppable<String> {
         let [layers, height, width] = self.region.sides;

@@ -1,4 +1,4 @@
-//! Values as the REPL shows them: shortened with a count, and with boards in colour where that is
+//! Values as the REPL shows them: shortened with a count, and with boards in color where that is
 //! wanted.
 
 use unicode_width::UnicodeWidthStr;
@@ -208,7 +208,7 @@ pub fn cell_colors(board: &Board) -> Vec<Option<Color>> {
         Style::Form(form) if let Some((row, column)) = form.box_at(shape.position(cell)) => {
             Some([color::CREAM, color::SKY][(row + column) % 2])
         }
-        _ => Some(pieces::chequer(shape, cell)),
+        _ => Some(pieces::checker(shape, cell)),
     };
     (0..places).map(color).collect()
 }
@@ -233,8 +233,8 @@ pub fn color_code([red, green, blue]: Color) -> u8 {
     16 + 36 * level(red) + 6 * level(green) + level(blue)
 }
 
-/// The nearest of the six levels in the cube of 256 colours, which more terminals have than true
-/// colour.
+/// The nearest of the six levels in the cube of 256 colors, which more terminals have than true
+/// color.
 fn level(channel: u8) -> u8 {
     channel.saturating_sub(35) / 40
 }

@@ -1,4 +1,4 @@
-//! The labelled lines of a source, each cut to a width that can be drawn.
+//! The labeled lines of a source, each cut to a width that can be drawn.
 
 use std::ops::Range;
 

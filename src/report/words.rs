@@ -43,7 +43,7 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -
     }
 }
 
-/// The candidate nearest a misspelt word, if any is near. Ties go to the first in the alphabet.
+/// The candidate nearest a misspelled word, if any is near. Ties go to the first in the alphabet.
 pub fn closest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     const MAX_LENGTH: usize = 64;
     let word = word.to_lowercase();
@@ -75,7 +75,7 @@ pub fn did_you_mean<T: AsRef<str>>(
     closest(word, candidates).map(|near| format!("did you mean `{}`?", near.as_ref()))
 }
 
-/// The text with its control characters spelt out, so that a terminal shows them and does not obey.
+/// The text with its control characters spelled out, so that a terminal shows them and does not obey.
 pub fn visible(text: &str) -> String {
     // Unicode's bidirectional controls, which can show a line in a misleading order.
     let reorders =

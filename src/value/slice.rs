@@ -76,7 +76,7 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
     })
 }
 
-/// The common slice: a few neighbouring items of a list or a string.
+/// The common slice: a few neighboring items of a list or a string.
 #[inline]
 fn short_slice(target: &Value, ends: [(&Value, Counting); 2], step: &Value) -> Option<Value> {
     const MOST: usize = 1 << 12;

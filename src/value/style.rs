@@ -10,7 +10,7 @@ pub enum Style {
     /// A grid with labels.
     #[default]
     Plain,
-    /// Chequered, with the letters of chessmen as their figures.
+    /// Checkered, with the letters of chessmen as their figures.
     Chess,
     /// Holes, with `o` as a peg.
     Pegs,

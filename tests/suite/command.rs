@@ -44,7 +44,7 @@ fn results_go_to_stdout_and_reports_to_stderr() {
 }
 
 #[test]
-fn colour_is_for_terminals_unless_asked_for() {
+fn color_is_for_terminals_unless_asked_for() {
     assert!(!run(&["-e", "1 / 0"]).err.contains('\x1b'));
     assert!(run(&["--color", "always", "-e", "1 / 0"]).err.contains('\x1b'));
 }

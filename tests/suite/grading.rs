@@ -27,7 +27,7 @@ fn whatever_a_pupil_does_costs_only_that_pupil_those_marks() {
         ("recursion", gray("gray(n + 1)"), "0,1,1"),
         ("memory", gray("let xs = [1]; while true { xs += xs }"), "0,1,1"),
         ("flood", gray("while true { print(n) }"), "0,1,1"),
-        ("unknown", gray("grey(n)"), "0,1,1"),
+        ("unknown", gray("gray(n)"), "0,1,1"),
         ("syntax", gray("n +* 2"), "0,1,1"),
         ("forbidden", gray("let _ = digits(n, 2); n xor (n // 2)"), "0,1,1"),
         ("alias", format!("let f = digits\n{}", gray("let _ = f(n, 2); n xor (n // 2)")), "0,1,1"),

@@ -22,5 +22,6 @@ mod scripts;
 mod sheets;
 mod signals;
 mod snapshots;
+mod spelling;
 mod stopping;
 mod support;

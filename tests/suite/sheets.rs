@@ -15,7 +15,7 @@ hidden fn ones(n) { sum(digits(n, 2)) }
 exercise "Gray code", points: 2, forbid: [to_base, digits] {
   hint "Compare n with n shifted right."
   check gray(5) == 7
-  hidden check all(ones(gray(n) xor gray(n + 1)) == 1 for n in 0..99), "neighbours differ in one place"
+  hidden check all(ones(gray(n) xor gray(n + 1)) == 1 for n in 0..99), "neighbors differ in one place"
 }
 
 exercise "Six queens" {

@@ -102,7 +102,7 @@ fn a_model_that_is_too_large_says_what_was_being_encoded() {
 }
 
 #[test]
-fn an_optimisation_that_is_stopped_tells_the_best_so_far() {
+fn an_optimization_that_is_stopped_tells_the_best_so_far() {
     // Any signs are a solution, but the least autocorrelation is out of reach.
     let code = "solve(assign({i: [-1, 1] for i in 1..90}, \
         minimize: v => sum(abs(sum(v[i] * v[i + k] for i in 1..90 - k)) for k in 1..30)))";

@@ -135,7 +135,7 @@ impl Repl<'_> {
             let question = format!("{} exists. Replace it? [y/N] ", path.display());
             let is_agreed = match self.editor.reply(&question) {
                 Input::Line(word) => matches!(&*word.trim().to_lowercase(), "y" | "yes"),
-                Input::Cancelled | Input::End => false,
+                Input::Canceled | Input::End => false,
             };
             if !is_agreed {
                 return say("Nothing was written.");

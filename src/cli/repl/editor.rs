@@ -22,7 +22,7 @@ const HISTORY_ENTRIES: usize = 100_000;
 
 pub enum Input {
     Line(String),
-    Cancelled,
+    Canceled,
     End,
 }
 
@@ -106,10 +106,10 @@ impl Editor {
         start_clean_line();
         match self.lines.readline(prompt) {
             Ok(line) => Input::Line(line),
-            Err(ReadlineError::Interrupted) => Input::Cancelled,
+            Err(ReadlineError::Interrupted) => Input::Canceled,
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 remark("The terminal sent something that is not UTF-8 text.");
-                Input::Cancelled
+                Input::Canceled
             }
             Err(_) => Input::End,
         }

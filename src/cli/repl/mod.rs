@@ -53,7 +53,7 @@ pub fn run(runner: &Runner) -> Status {
     loop {
         let entry = match repl.editor.entry(&repl.session) {
             Input::Line(entry) => entry,
-            Input::Cancelled => continue,
+            Input::Canceled => continue,
             Input::End => break,
         };
         let result = match repl.command_in(&entry) {

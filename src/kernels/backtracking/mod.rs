@@ -41,7 +41,7 @@ pub fn find<T: Tree>(tree: &T, depth: usize, budget: &Budget) -> Stoppable<Optio
 
 /// The same, but it gives up after about `node_limit` nodes.
 ///
-/// One bad early choice can hold a depth-first search for ever, so the search in order takes turns
+/// One bad early choice can hold a depth-first search forever, so the search in order takes turns
 /// with short searches in random order, whose lengths follow Luby, Sinclair and Zuckerman (1993).
 /// The search in order keeps it complete.
 pub fn find_within<T: Tree>(

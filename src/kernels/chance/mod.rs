@@ -77,7 +77,7 @@ impl Walk {
         Ok(self.answer(Question::Probability, budget)?.expect("only a length can be endless"))
     }
 
-    /// The mean number of moves; `None` if the walk may go on for ever.
+    /// The mean number of moves; `None` if the walk may go on forever.
     pub fn length(&self, budget: &Budget) -> Stoppable<Option<BigRational>> {
         self.answer(Question::Length, budget)
     }

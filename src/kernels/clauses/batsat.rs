@@ -12,9 +12,9 @@ use crate::limits::{Budget, Stoppable};
 use crate::math::random::Random;
 
 const CONFLICTS_PER_REPORT: u64 = 256;
-/// It keeps so many learnt clauses, or a third as many as the formula has.
+/// It keeps so many learned clauses, or a third as many as the formula has.
 const LEAST_KEPT: usize = 3_000;
-/// A learnt clause that is no longer is worth telling another solver.
+/// A learned clause that is no longer is worth telling another solver.
 const LONGEST_SHARED: usize = 3;
 
 /// Which value a variable is first tried with.
@@ -30,7 +30,7 @@ struct Watch {
     budget: Budget,
     conflicts: u64,
     most_conflicts: u64,
-    is_cancelled: Arc<AtomicBool>,
+    is_canceled: Arc<AtomicBool>,
     short_clauses: Vec<Vec<Lit>>,
     binary_clauses: usize,
 }
@@ -49,7 +49,7 @@ impl Callbacks for Watch {
 
     fn stop(&self) -> bool {
         self.conflicts > self.most_conflicts
-            || self.is_cancelled.load(Relaxed)
+            || self.is_canceled.load(Relaxed)
             || self.budget.check().is_err()
     }
 }
@@ -68,7 +68,7 @@ pub struct Batsat {
 
 impl Batsat {
     /// It gives up soon after the flag is set.
-    pub fn new(style: Style, is_cancelled: Arc<AtomicBool>, budget: &Budget) -> Self {
+    pub fn new(style: Style, is_canceled: Arc<AtomicBool>, budget: &Budget) -> Self {
         let mut options =
             SolverOpts { min_learnts_lim: LEAST_KEPT as i32, ..SolverOpts::default() };
         let mut random = None;
@@ -86,7 +86,7 @@ impl Batsat {
             budget: budget.clone(),
             conflicts: 0,
             most_conflicts: 0,
-            is_cancelled,
+            is_canceled,
             short_clauses: Vec::new(),
             binary_clauses: 0,
         };
@@ -127,7 +127,7 @@ impl Batsat {
             let always = if is_eager { lbool::FALSE } else { lbool::UNDEF };
             self.literals.push(Lit::new(self.solver.new_var(always, true), sign));
         }
-        while self.clauses < cnf.len() && !self.solver.cb().is_cancelled.load(Relaxed) {
+        while self.clauses < cnf.len() && !self.solver.cb().is_canceled.load(Relaxed) {
             self.solver.cb().budget.check()?;
             self.fill_buffer(cnf.clause(self.clauses));
             self.solver.add_clause_reuse(&mut self.buffer);
@@ -160,7 +160,7 @@ impl Batsat {
         })
     }
 
-    /// The short clauses that it has learnt since it was last asked.
+    /// The short clauses that it has learned since it was last asked.
     pub fn lessons(&mut self) -> Vec<Vec<Literal>> {
         let clauses = std::mem::take(&mut self.solver.cb_mut().short_clauses);
         clauses
@@ -169,7 +169,7 @@ impl Batsat {
             .collect()
     }
 
-    /// It never drops a learnt clause of two literals. Once those filled its store, it would try to
+    /// It never drops a learned clause of two literals. Once those filled its store, it would try to
     /// make room at every decision.
     pub fn is_clogged(&self) -> bool {
         self.solver.cb().binary_clauses

@@ -53,7 +53,7 @@ impl Not for Literal {
     }
 }
 
-/// A solver that keeps its clauses, and what it has learnt, from one call to the next. What it does
+/// A solver that keeps its clauses, and what it has learned, from one call to the next. What it does
 /// depends only on its seed and its calls.
 pub trait ClauseSolver {
     /// Takes the variables and the clauses that its formula has gained.

@@ -21,7 +21,7 @@ pub struct Portfolio {
     first: Batsat,
     second: Option<Batsat>,
     /// Stops the second, whose state then depends on the clock, so that it must be dropped.
-    is_cancelled: Arc<AtomicBool>,
+    is_canceled: Arc<AtomicBool>,
     has_second_answered: bool,
     /// Those of the first's forerunners.
     earlier_conflicts: u64,
@@ -36,7 +36,7 @@ impl Portfolio {
             style,
             first: Batsat::new(style, Arc::default(), budget),
             second: None,
-            is_cancelled: Arc::default(),
+            is_canceled: Arc::default(),
             has_second_answered: false,
             earlier_conflicts: 0,
             earlier_propagations: 0,
@@ -69,15 +69,15 @@ impl Portfolio {
         conflicts: u64,
     ) -> Stoppable<Outcome<()>> {
         self.share_lessons(cnf);
-        let Self { first, second, is_cancelled, budget, .. } = self;
-        is_cancelled.store(false, Relaxed);
+        let Self { first, second, is_canceled, budget, .. } = self;
+        is_canceled.store(false, Relaxed);
         let partner =
-            second.get_or_insert_with(|| Batsat::new(Style::Eager, is_cancelled.clone(), budget));
+            second.get_or_insert_with(|| Batsat::new(Style::Eager, is_canceled.clone(), budget));
         let outcomes =
             parallel::map_owned(vec![(first, true), (partner, false)], |(solver, is_first)| {
                 let outcome = solver.solve(cnf, assumptions, conflicts)?;
                 if is_first && outcome != Outcome::GaveUp {
-                    is_cancelled.store(true, Relaxed);
+                    is_canceled.store(true, Relaxed);
                 }
                 Ok(outcome)
             })?;

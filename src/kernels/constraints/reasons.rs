@@ -85,7 +85,7 @@ pub fn conflict<J: Judge>(
     }
     let mut solver = model.bare_solver(budget)?;
     let switches = model.add_switched(&mut solver, 0..model.rules.len(), judge)?;
-    // Another engine may have found the proof, which clauses would take for ever to repeat.
+    // Another engine may have found the proof, which clauses would take forever to repeat.
     const MOST_CONFLICTS: u64 = 300_000;
     let conflicts = if problem.is_impossible() { LEAST_TRIAL } else { MOST_CONFLICTS };
     if solver.solve_within(&switches, conflicts, judge)? != Outcome::Exhausted {

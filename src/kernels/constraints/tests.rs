@@ -198,7 +198,7 @@ fn the_clauses_have_just_the_solutions() {
         }
         assert_eq!(all_of(plain), solutions, "{seed}");
 
-        // As they are written out, with regions spelt out.
+        // As they are written out, with regions spelled out.
         let Dimacs { mut cnf, literals } = Dimacs::new(&problem, &NoJudge, &budget).unwrap();
         let mut solver = clauses::solver(None, &budget);
         for positions in assignments(&model.circuit).iter().step_by(7) {

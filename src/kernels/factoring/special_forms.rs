@@ -81,7 +81,7 @@ fn order(base: u64, n: &BigUint, highest: u64, budget: &Budget) -> Stoppable<Opt
 }
 
 /// The first step of Fermat's method (1643): if n = a^2 - b^2, then a - b divides it. That finds
-/// two factors which agree in the first half of their digits, such as neighbouring primes.
+/// two factors which agree in the first half of their digits, such as neighboring primes.
 pub fn close_divisor(n: &BigUint) -> Option<BigUint> {
     let a = n.sqrt() + 1u8;
     let b = exact_root(&(&a * &a - n), 2)?;

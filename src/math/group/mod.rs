@@ -1,7 +1,7 @@
 //! Permutation groups: order, membership, members and stabilizers, exactly.
 //!
 //! Most groups are kept as a stabilizer `chain`. The symmetric and alternating groups, whose chains
-//! are the longest, are recognised by Jordan's theorem instead: a transitive group on n points with
+//! are the longest, are recognized by Jordan's theorem instead: a transitive group on n points with
 //! a cycle of prime length between n/2 and n - 2 holds every even permutation.
 
 mod chain;

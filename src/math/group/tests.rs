@@ -23,7 +23,7 @@ fn closure(generators: &[Permutation]) -> IndexSet<Permutation> {
     members
 }
 
-/// Those on 8 points include some that Jordan's theorem recognises.
+/// Those on 8 points include some that Jordan's theorem recognizes.
 fn samples() -> impl Iterator<Item = Vec<Permutation>> {
     let mut random = Random::new(1);
     (0..150).map(move |round| {

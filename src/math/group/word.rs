@@ -15,7 +15,7 @@ pub struct Power {
 pub struct Word {
     /// The image of every point.
     pub images: Vec<u32>,
-    /// No two neighbours have the same generator.
+    /// No two neighbors have the same generator.
     pub powers: Vec<Power>,
     /// The sum of the sizes of the exponents.
     pub length: usize,

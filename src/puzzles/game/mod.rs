@@ -95,7 +95,7 @@ impl Game {
         Ok(table)
     }
 
-    fn analyse<T>(&self, cx: Cx, work: impl FnOnce(&mut Analysis) -> Result<T>) -> Result<T> {
+    fn analyze<T>(&self, cx: Cx, work: impl FnOnce(&mut Analysis) -> Result<T>) -> Result<T> {
         let table = match self.table(cx) {
             // In a rule of `assign` the variables cannot be read, so no table can be trusted.
             Err(error) if error.cause == Cause::NeedsInterpreter => {
@@ -128,14 +128,14 @@ impl Game {
 
     /// How the value of a state, or of the start, compares with 0.
     pub fn outcome(&self, cx: Cx, state: Option<&Value>) -> Result<Ordering> {
-        self.analyse(cx, |analysis| {
+        self.analyze(cx, |analysis| {
             let position = analysis.number_of(self.state_or_start(state))?;
             analysis.sign(position)
         })
     }
 
     pub fn minimax(&self, cx: Cx, state: Option<&Value>) -> Result<Value> {
-        self.analyse(cx, |analysis| {
+        self.analyze(cx, |analysis| {
             let position = analysis.number_of(self.state_or_start(state))?;
             Ok(analysis.value(position)?.0)
         })
@@ -148,7 +148,7 @@ impl Game {
         if self.score.is_some() {
             fail!("a game with `score:` has no Grundy value"; "`minimax` gives its value");
         }
-        let value = self.analyse(cx, |analysis| {
+        let value = self.analyze(cx, |analysis| {
             let position = analysis.number_of(self.state_or_start(state))?;
             analysis.grundy(position)
         })?;
@@ -162,7 +162,7 @@ impl Game {
     /// The moves that keep the value of a state, one for each key. The quickest win comes first, or
     /// the slowest loss, where that is known.
     fn best_moves(&self, cx: Cx, state: &Value, wanted: Wanted) -> Result<Vec<Move>> {
-        self.analyse(cx, |analysis| {
+        self.analyze(cx, |analysis| {
             let position = analysis.number_of(state)?;
             let mut ranks = analysis.work_backwards(position, SMALL)?;
             let value = analysis.value(position)?;
@@ -266,7 +266,7 @@ impl Reasons for Game {
                 return Ok(Proof::new(Reason::Search, text));
             }
             Ordering::Less => "the other player can answer every first move with a win",
-            Ordering::Equal => "no first move wins, though the game can be kept going for ever",
+            Ordering::Equal => "no first move wins, though the game can be kept going forever",
         };
         let positions = self.play.count_states(cx)?;
         let text = format!(

@@ -192,7 +192,7 @@ impl MagicSquare {
         };
         let text = format!(
             "{opening}Add the odd rows and the odd columns, and take away the broken diagonals of \
-             the colour that the top left cell does not have. What is left is twice the cells in \
+             the color that the top left cell does not have. What is left is twice the cells in \
              an odd row and an odd column, so it is even. But it is also {} times the sum {sum} \
              of a line, which is odd.",
             side / 2

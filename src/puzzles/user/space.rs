@@ -66,7 +66,7 @@ impl<'a> ScriptSpace<'a> {
     }
 
     pub fn start(&mut self, state: &Value) -> Result<Successors> {
-        // A goal that is a state is then recognised by its bytes, without unpacking anything.
+        // A goal that is a state is then recognized by its bytes, without unpacking anything.
         if let Some(goal) = &self.rules.goal
             && !goal.is_function()
             && self.rules.key.is_none()

@@ -7,7 +7,7 @@ use svg::node::element::{Animate, AnimateTransform, Group, Rectangle};
 
 use super::board::Drawing;
 use super::canvas::{ACCENT, Canvas, Point, rectangle};
-use super::cells::centre;
+use super::cells::center;
 use super::check_count;
 use super::tokens::{self, Forms};
 use crate::math::connectivity;
@@ -76,7 +76,7 @@ fn is_shift(shape: &Shape, before: &[u32], after: &[u32]) -> bool {
 /// block, and otherwise each new cell with the farthest that was left, which is where a jump
 /// starts. Both lists are in order.
 fn changes(shape: &Shape, before: &[u32], after: &[u32]) -> Vec<Change> {
-    let shift = |from: u32, to: u32| centre(shape, to as usize) - centre(shape, from as usize);
+    let shift = |from: u32, to: u32| center(shape, to as usize) - center(shape, from as usize);
     let pairs = || before.iter().copied().zip(after.iter().copied());
     if is_shift(shape, before, after) {
         let moved = pairs().filter(|(from, to)| from != to);
@@ -179,7 +179,7 @@ impl Timeline {
 
     fn with_slides(&self, group: Group, shape: &Shape, token: &Token) -> Group {
         let (_, first_cell) = token.stops[0];
-        let at = |cell: u32| centre(shape, cell as usize);
+        let at = |cell: u32| center(shape, cell as usize);
         let position = |cell| (at(cell) - at(first_cell)).to_string();
         let later = token.stops[1..].iter().map(|&(frame, cell)| (frame, position(cell)));
         let later: Vec<_> = later.collect();
@@ -257,7 +257,7 @@ pub fn animate(boards: &[Rc<Board>], drawing: &Drawing, forms: &mut Forms) -> Re
 
     let timeline = Timeline { length: (boards.len() - 1) as f64 + 2.0 * PAUSE };
     for ((token, piece), color) in moving.iter().zip(&pieces).zip(colors) {
-        let at = centre(shape, piece[0] as usize);
+        let at = center(shape, piece[0] as usize);
         let group = match has_figures {
             true => Group::new().add(tokens::figure(style, token.content, at, INK)),
             false => tokens::block(shape, (token.content, piece), color),

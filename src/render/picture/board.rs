@@ -3,14 +3,14 @@
 use svg::node::element::Group;
 
 use super::canvas::{Canvas, FOREGROUND, circle, css, stroke};
-use super::cells::{self, CELL, centre, outlines};
+use super::cells::{self, CELL, center, outlines};
 use super::coloring::Coloring;
 use super::margins::Coordinates;
 use super::tokens::{self, Forms};
 use super::{check_count, margins, route};
 use crate::math::grid::Shape;
 use crate::render::color::{self, Color, WHITE, ink_on};
-use crate::render::pieces::{WALL, chequer, glyph, pieces_of};
+use crate::render::pieces::{WALL, checker, glyph, pieces_of};
 use crate::report::Result;
 use crate::value::style::{Marks, Style};
 use crate::value::{Board, Value};
@@ -18,7 +18,7 @@ use crate::value::{Board, Value};
 const WOOD: Color = [240, 226, 198];
 const TRAY: Color = [226, 223, 217];
 const THIN_LINE: &str = "#a9abb3";
-/// On a board with more places, lines and chequers would only blur.
+/// On a board with more places, lines and checkers would only blur.
 const MOST_RULED: usize = 10_000;
 
 pub struct Drawing<'a> {
@@ -59,7 +59,7 @@ impl Drawing<'_> {
             Style::Maze if !shape.present[cell] => Some(WALL),
             _ if !shape.present[cell] => None,
             _ if let Some(asked) = asked(cell) => Some(asked),
-            Style::Chess if is_small => Some(chequer(shape, cell)),
+            Style::Chess if is_small => Some(checker(shape, cell)),
             Style::Pegs => Some(WOOD),
             Style::Piece => Some(color::SKY),
             Style::Tiles(_) | Style::Blocks(_) => Some(TRAY),
@@ -92,7 +92,7 @@ impl Drawing<'_> {
         if let Style::Pegs = style
             && shape.present.len() <= MOST_RULED
         {
-            let hole = |cell| circle(centre(shape, cell), CELL * 0.13, "white");
+            let hole = |cell| circle(center(shape, cell), CELL * 0.13, "white");
             let holes = Group::new().set("stroke", "#8a7550").set("stroke-width", 1.2);
             canvas.add(shape.cells().map(hole).fold(holes, Group::add));
         }
@@ -132,7 +132,7 @@ impl Drawing<'_> {
         let has_givens = matches!(style, Style::Form(form) if form.is_given.contains(&true));
         for cell in written() {
             let content = &board.contents()[cell];
-            let at = centre(board.shape(), cell);
+            let at = center(board.shape(), cell);
             let ink = ink_on(colors[cell].unwrap_or(WHITE));
             if glyph(style, content).is_some() {
                 canvas.add(tokens::figure(style, content, at, ink));

@@ -96,10 +96,10 @@ pub fn filled(data: String, color: Color) -> Path {
     Path::new().set("d", data).set("fill", css(color))
 }
 
-pub fn circle(centre: Point, radius: f64, color: &str) -> Circle {
+pub fn circle(center: Point, radius: f64, color: &str) -> Circle {
     Circle::new()
-        .set("cx", rounded(centre.0))
-        .set("cy", rounded(centre.1))
+        .set("cx", rounded(center.0))
+        .set("cy", rounded(center.1))
         .set("r", rounded(radius))
         .set("fill", color)
 }
@@ -113,14 +113,14 @@ pub fn rectangle(corner: Point, size: Point, color: &str) -> Rectangle {
         .set("fill", color)
 }
 
-/// Centred on a point. The crate escapes markup; what XML cannot hold at all is replaced.
-pub fn label(text: &str, centre: Point, size: f64) -> Text {
+/// Centered on a point. The crate escapes markup; what XML cannot hold at all is replaced.
+pub fn label(text: &str, center: Point, size: f64) -> Text {
     let text =
         text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
     // `y` is the baseline, which lies below the middle of the letters.
     Text::new(text)
-        .set("x", rounded(centre.0))
-        .set("y", rounded(centre.1 + size * 0.35))
+        .set("x", rounded(center.0))
+        .set("y", rounded(center.1 + size * 0.35))
         .set("font-size", rounded(size))
 }
 
@@ -186,10 +186,10 @@ impl Canvas {
         self.bounds = Some([least, most]);
     }
 
-    /// Adds centred text, and makes room for it.
-    pub fn write(&mut self, text: &str, centre: Point, size: f64, color: &str) {
-        self.add(label(text, centre, size).set("fill", color));
-        self.cover_box(centre, Point(text_width(text, size), size * 1.2) * 0.5);
+    /// Adds centered text, and makes room for it.
+    pub fn write(&mut self, text: &str, center: Point, size: f64, color: &str) {
+        self.add(label(text, center, size).set("fill", color));
+        self.cover_box(center, Point(text_width(text, size), size * 1.2) * 0.5);
     }
 
     /// The same for text that starts at a point.

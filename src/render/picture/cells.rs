@@ -26,13 +26,13 @@ pub fn on_page(lattice: Lattice, down: f64, right: f64) -> Point {
 }
 
 /// The middle of a row and column, which may lie off the board.
-pub fn centre_at(shape: &Shape, row: f64, column: f64) -> Point {
+pub fn center_at(shape: &Shape, row: f64, column: f64) -> Point {
     (on_page(shape.lattice, row, column) + Point(0.5, 0.5)) * CELL
 }
 
-pub fn centre(shape: &Shape, cell: usize) -> Point {
+pub fn center(shape: &Shape, cell: usize) -> Point {
     let (row, column) = shape.position(cell);
-    centre_at(shape, row as f64, column as f64)
+    center_at(shape, row as f64, column as f64)
 }
 
 /// The steps across the sides of a cell, clockwise.
@@ -71,7 +71,7 @@ impl<'a> Tracer<'a> {
             while self.traced.insert((here as u32, side as u8)) {
                 let before = outward(side);
                 side = (side + 1) % sides.len();
-                let corner = centre(shape, here) + miter(before, outward(side)) * (CELL / 2.0);
+                let corner = center(shape, here) + miter(before, outward(side)) * (CELL / 2.0);
                 // Round the corner, through the region, to the next side that leaves it.
                 while let Some(next) = across(here, side) {
                     here = next;
@@ -118,7 +118,7 @@ pub fn outlines<K: PartialEq>(shape: &Shape, key: impl Fn(usize) -> K) -> Stoppa
 /// SVG path data for the side that each pair of square cells share.
 pub fn borders_between(shape: &Shape, pairs: &[[usize; 2]]) -> String {
     let border = |pair: &[usize; 2]| {
-        let [one, other] = pair.map(|cell| centre(shape, cell));
+        let [one, other] = pair.map(|cell| center(shape, cell));
         let middle = (one + other) * 0.5;
         let Point(right, down) = middle - one;
         let [from, to] = [middle + Point(down, right), middle - Point(down, right)];
@@ -140,7 +140,7 @@ pub fn grid_lines(shape: &Shape) -> Stoppable<String> {
 pub fn cover(canvas: &mut Canvas, shape: &Shape) {
     let reach = if shape.is_hexagonal() { CELL / 3f64.sqrt() } else { CELL / 2.0 };
     for cell in shape.cells() {
-        canvas.cover(centre(shape, cell), reach);
+        canvas.cover(center(shape, cell), reach);
     }
 }
 

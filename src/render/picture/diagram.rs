@@ -124,7 +124,7 @@ impl Diagram<'_> {
         if has_discs {
             self.add_tags(&mut canvas, &curves);
         }
-        // Last, to hide the ends of the edges, which run to their centres.
+        // Last, to hide the ends of the edges, which run to their centers.
         for ((&point, name), &color) in self.points.iter().zip(&self.names).zip(&self.colors) {
             let at = point * scale.unit;
             canvas.cover(at, scale.radius);
@@ -249,7 +249,7 @@ impl Diagram<'_> {
         curves
     }
 
-    /// It points away from the neighbours, and goes round the `earlier` loops of its vertex.
+    /// It points away from the neighbors, and goes round the `earlier` loops of its vertex.
     fn loop_at(&self, vertex: usize, earlier: f64, adjacency: &Adjacency, scale: Scale) -> Curve {
         let at = self.points[vertex] * scale.unit;
         let out = self.freest_way(vertex, adjacency);

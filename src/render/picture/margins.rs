@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use svg::node::element::Group;
 
 use super::canvas::{Canvas, MUTED, Point, css};
-use super::cells::{CELL, centre_at};
+use super::cells::{CELL, center_at};
 use super::tokens::fitted;
 use crate::math::grid::Shape;
 use crate::render::color::RED;
@@ -46,7 +46,7 @@ pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, coordinates: Coordina
         let cells = row * shape.width..(row + 1) * shape.width;
         let Some(start) = line_start(shape, cells) else { continue };
         let text = if has_files { shape.height - row } else { row + 1 }.to_string();
-        let at = centre_at(shape, row as f64, start as f64 - away(text.len()));
+        let at = center_at(shape, row as f64, start as f64 - away(text.len()));
         canvas.write(&text, at, size, MUTED);
     }
     for column in chosen(shape.width, stride) {
@@ -58,7 +58,7 @@ pub fn add_coordinates(canvas: &mut Canvas, shape: &Shape, coordinates: Coordina
         };
         // Beside a leaning edge, a longer number must move over.
         let aside = if shape.is_hexagonal() { 0.3 * size * (text.len() - 1) as f64 } else { 0.0 };
-        canvas.write(&text, centre_at(shape, row, column as f64) + Point(aside, 0.0), size, MUTED);
+        canvas.write(&text, center_at(shape, row, column as f64) + Point(aside, 0.0), size, MUTED);
     }
 }
 
@@ -80,7 +80,7 @@ pub fn add_sums(canvas: &mut Canvas, board: &Board, wanted: i64) {
     }
     let mut group = Group::new().set("fill", css(RED)).set("font-style", "italic");
     for (sum, row, column) in sums {
-        let at: Point = centre_at(board.shape(), row, column);
+        let at: Point = center_at(board.shape(), row, column);
         group = group.add(fitted(&sum.to_string(), at));
         canvas.cover(at, CELL * 0.42);
     }

@@ -3,7 +3,7 @@
 use svg::node::element::Path;
 
 use super::canvas::{ACCENT, Canvas, FOREGROUND, Point, circle, label, stroke};
-use super::cells::{CELL, centre};
+use super::cells::{CELL, center};
 use crate::value::style::Style;
 use crate::value::{Board, Value};
 
@@ -14,7 +14,7 @@ pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
     if route.is_empty() {
         return;
     }
-    let points: Vec<_> = route.iter().map(|&cell| centre(board.shape(), cell)).collect();
+    let points: Vec<_> = route.iter().map(|&cell| center(board.shape(), cell)).collect();
     let corners: Vec<_> = points.iter().map(Point::to_string).collect();
     let data = format!("M{}", corners.join("L"));
     let has_labels = !board.contents().iter().all(Value::is_none);

@@ -129,9 +129,9 @@ impl Drawing<'_> {
             let corner = Point(column * (width + GAP), top + row * (height + GAP));
             self.draw_panel(panel, corner + Point(left, above), has_labels);
             if !panel.caption.is_empty() {
-                let centre = corner + Point(width / 2.0, height);
-                self.canvas.add(label(&panel.caption, centre, CAPTION_SIZE));
-                self.canvas.cover(centre, CAPTION_SIZE);
+                let center = corner + Point(width / 2.0, height);
+                self.canvas.add(label(&panel.caption, center, CAPTION_SIZE));
+                self.canvas.cover(center, CAPTION_SIZE);
             }
         }
         top + panels.len().div_ceil(abreast) as f64 * (height + GAP)

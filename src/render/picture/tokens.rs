@@ -8,7 +8,7 @@ use svg::Node;
 use svg::node::element::{Group, Text};
 
 use super::canvas::{Canvas, FOREGROUND, Point, circle, css, filled, label, text_width};
-use super::cells::{CELL, Tracer, centre};
+use super::cells::{CELL, Tracer, center};
 use super::coloring::Coloring;
 use crate::limits::{self, Stoppable};
 use crate::math::grid::Shape;
@@ -59,11 +59,11 @@ pub fn sliding_pieces(board: &Board) -> Vec<Vec<u32>> {
 
 /// The middle of a piece, or of its nearest cell if that is not well within it.
 fn label_place(shape: &Shape, piece: &[u32]) -> Point {
-    let centres = || piece.iter().map(|&cell| centre(shape, cell as usize));
-    let mean = Point::mean(centres());
+    let centers = || piece.iter().map(|&cell| center(shape, cell as usize));
+    let mean = Point::mean(centers());
     let distance = |point: &Point| (*point - mean).length();
-    let nearest = centres().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(mean);
-    let near = centres().filter(|point| distance(point) < distance(&nearest) + 0.1).count();
+    let nearest = centers().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(mean);
+    let near = centers().filter(|point| distance(point) < distance(&nearest) + 0.1).count();
     let is_between_cells = distance(&nearest) < CELL * if near > 2 { 0.75 } else { 0.55 };
     if near > 1 && is_between_cells { mean } else { nearest }
 }

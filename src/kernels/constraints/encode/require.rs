@@ -130,7 +130,7 @@ impl Encoder {
         Ok(())
     }
 
-    /// Options that each tie one term to another, as "some neighbour has the next number" does, are
+    /// Options that each tie one term to another, as "some neighbor has the next number" does, are
     /// a clause for each value of that term. Says whether they are such.
     fn require_by_values(&mut self, guard: Literal, options: &[Truth]) -> Stoppable<bool> {
         let circuit = self.circuit.clone();

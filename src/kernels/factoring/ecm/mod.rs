@@ -26,7 +26,7 @@ use crate::limits::{Budget, Stoppable, Unit};
 
 /// The plans of this many levels are small, and are kept for later numbers.
 const KEPT_LEVELS: usize = 9;
-/// This level is repeated for ever. Its B1 is 42 million, which suits factors of 50 digits.
+/// This level is repeated forever. Its B1 is 42 million, which suits factors of 50 digits.
 const LAST_LEVEL: usize = 20;
 
 fn stage_one_bound(level: usize) -> u64 {

@@ -64,9 +64,9 @@ impl Plan {
         let mut prime = primes.next_u64();
         for (row, giant) in self.pairs.chunks_exact_mut(row_length).zip(1..) {
             budget.check()?;
-            let centre = giant * self.stride;
-            while prime < centre + half {
-                let column = columns[prime.abs_diff(centre) as usize];
+            let center = giant * self.stride;
+            while prime < center + half {
+                let column = columns[prime.abs_diff(center) as usize];
                 row[column / 64] |= 1 << (column % 64);
                 prime = primes.next_u64();
             }

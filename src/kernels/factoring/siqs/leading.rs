@@ -18,7 +18,7 @@ pub struct LeadingCoefficients<'a> {
     target: f64,
     factor_count: usize,
     /// Factors are drawn from the primes within `spread` places of this index.
-    centre: usize,
+    center: usize,
     spread: usize,
     used: FxHashSet<Vec<usize>>,
     random: Random,
@@ -33,7 +33,7 @@ impl<'a> LeadingCoefficients<'a> {
             base,
             target: target_bits.exp2(),
             factor_count: factor_count as usize,
-            centre: base.count_below((target_bits / factor_count).exp2() as u32),
+            center: base.count_below((target_bits / factor_count).exp2() as u32),
             spread: 2 * factor_count as usize,
             used: FxHashSet::default(),
             random: Random::new(1995),
@@ -58,8 +58,8 @@ impl<'a> LeadingCoefficients<'a> {
 
     fn draw(&mut self) -> Option<Vec<usize>> {
         let primes = &self.base.primes;
-        let low = self.centre.saturating_sub(self.spread);
-        let high = (self.centre + self.spread).min(primes.len());
+        let low = self.center.saturating_sub(self.spread);
+        let high = (self.center + self.spread).min(primes.len());
         let mut factors = Vec::with_capacity(self.factor_count);
         let mut rest = self.target;
         while factors.len() + 1 < self.factor_count {

@@ -1,4 +1,4 @@
-//! The self-initialising quadratic sieve (Pomerance, 1982; Alford and Pomerance, 1995; described by
+//! The self-initializing quadratic sieve (Pomerance, 1982; Alford and Pomerance, 1995; described by
 //! Contini, 1997).
 //!
 //! If x^2 = y^2 modulo n, then gcd(x - y, n) is a proper divisor at least half of the time. Such a

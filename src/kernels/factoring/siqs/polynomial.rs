@@ -47,7 +47,7 @@ impl Coefficients {
 }
 
 impl<'a> Polynomial<'a> {
-    /// The first of the family whose A has these factors, centred on `0..interval`.
+    /// The first of the family whose A has these factors, centered on `0..interval`.
     pub fn first(
         base: &'a FactorBase,
         factors: Vec<usize>,

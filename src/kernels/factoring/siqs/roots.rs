@@ -2,7 +2,7 @@
 //!
 //! If s^2 = kn modulo p, then p divides g(x) at x = (s - B) / 2A and at x = (-s - B) / 2A. When a
 //! term t (A / q) of B changes its sign, both move by t / q. These shifts are worked out once for a
-//! family, after which a new polynomial costs two additions a prime: the "self-initialisation".
+//! family, after which a new polynomial costs two additions a prime: the "self-initialization".
 
 use std::array::from_fn;
 

@@ -165,7 +165,7 @@ struct Progression {
 
 impl Progression {
     /// Adds the logarithm at each multiple below `length`, and gives the starts for the next block.
-    /// Neighbouring primes have as many sure hits, so the processor foresees where the loop ends.
+    /// Neighboring primes have as many sure hits, so the processor foresees where the loop ends.
     #[inline(always)]
     fn sieve(&self, bytes: &mut [u8], starts: [u32; 2], length: usize, spare: usize) -> [u32; 2] {
         let mut places = starts.map(|start| start as usize);

@@ -2,7 +2,7 @@
 //! proves there is none.
 //!
 //! Outlying holes are the hardest to put right, so a position is scored by the squared distances
-//! from the centre of the holes in which it differs from the goal. The game is tried from both
+//! from the center of the holes in which it differs from the goal. The game is tried from both
 //! ends, since one is often far easier.
 
 use rustc_hash::FxHashSet;
@@ -19,7 +19,7 @@ struct Candidate<const N: usize> {
     jump: u32,
 }
 
-/// The squared distance of each hole from the centre of the board, in a unit that keeps it whole.
+/// The squared distance of each hole from the center of the board, in a unit that keeps it whole.
 fn remoteness(layout: &Layout) -> Vec<i64> {
     let holes = layout.holes() as i64;
     let places = (0..layout.holes()).map(|hole| layout.place(hole));
@@ -61,7 +61,7 @@ impl<const N: usize> Beam<'_, N> {
         goals: &[Pegs<N>],
         length: usize,
     ) -> Stoppable<Option<Vec<usize>>> {
-        // Ties are broken by a hash, which favours no part of the board.
+        // Ties are broken by a hash, which favors no part of the board.
         let rank = |candidate: &Candidate<N>| (candidate.score, candidate.pegs.scramble());
         let gains = self.gains(goals);
         let mut layer: Vec<_> =

@@ -1,5 +1,5 @@
 //! Shortest solutions by A*, for taquins in which many move sequences lead to one position: those
-//! with several gaps, or with a few colours. Iterative deepening would search each such position
+//! with several gaps, or with a few colors. Iterative deepening would search each such position
 //! again and again.
 
 use super::estimates::Estimates;

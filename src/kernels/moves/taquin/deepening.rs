@@ -94,7 +94,7 @@ impl Taquin {
             None => Patterns::build(site, goal, 1, budget)?,
         };
         let mut root = Walker::new(self, patterns.clone());
-        // Every move changes the colour of the gap's cell, which fixes the parity of the length.
+        // Every move changes the color of the gap's cell, which fixes the parity of the length.
         let color = |labels| {
             let (row, column) = site.position(gap_of(labels));
             (row + column) as u32

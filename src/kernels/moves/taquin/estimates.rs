@@ -2,7 +2,7 @@
 //!
 //! A table is for a few labels, and has all their tiles. A *placing* is the set of cells that holds
 //! each label. Its index has a digit for each of those sets: the set's rank among all of its size
-//! in the cells that earlier labels leave free, by the combinatorial number system. So two colours
+//! in the cells that earlier labels leave free, by the combinatorial number system. So two colors
 //! of four tiles on 16 cells have 900,900 placings, where eight numbered tiles have 518,918,400.
 //!
 //! A lone gap is followed by a last digit, and its moves among other tiles are free. Several gaps

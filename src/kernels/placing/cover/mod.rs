@@ -44,7 +44,7 @@ pub struct Cover {
 pub enum Method {
     /// Backtracks on the item with fewest options.
     Scarcest,
-    /// Backtracks on the first item not covered, which is faster when neighbouring items share
+    /// Backtracks on the first item not covered, which is faster when neighboring items share
     /// their options.
     InOrder,
     /// Also merges the partial covers that leave the same items.

@@ -65,7 +65,7 @@ fn greedily(attacks: &Attacks, budget: &Budget) -> Stoppable<Cliques> {
     Ok(cliques)
 }
 
-/// A colouring in which every attack changes colour, as a knight's does, if there is one.
+/// A coloring in which every attack changes color, as a knight's does, if there is one.
 fn two_colors(attacks: &Attacks) -> Option<Vec<bool>> {
     let targets = |cell| attacks.targets_of(cell).into_iter().map(|target| target as usize);
     let colors = two_coloring(attacks.free.len(), attacks.free_cells(), targets)?;

@@ -19,7 +19,7 @@ pub struct RookBoard {
     pub columns: usize,
 }
 
-/// A part of the board that shares no line with the rest, such as one colour for bishops.
+/// A part of the board that shares no line with the rest, such as one color for bishops.
 pub struct Block {
     /// The numbers that its rows have on the whole board.
     pub sources: Vec<usize>,

@@ -1,4 +1,4 @@
-//! Colouring proofs, as in Golomb's "Checker boards and polyominoes" (1954): paint some cells in a
+//! Coloring proofs, as in Golomb's "Checker boards and polyominoes" (1954): paint some cells in a
 //! regular pattern, see how many painted cells each piece can cover, and show that these cannot add
 //! up to the number painted.
 
@@ -105,7 +105,7 @@ fn totals(kinds: &[Kind], covers: &[Vec<usize>], area: usize) -> Option<(usize, 
 }
 
 impl Layouts {
-    /// The simplest colouring that rules out a tiling, if one of those tried does. The area is
+    /// The simplest coloring that rules out a tiling, if one of those tried does. The area is
     /// known to be possible.
     pub fn imbalance(&self, budget: &Budget) -> Stoppable<Option<Imbalance>> {
         let largest = self.kinds.iter().map(|kind| kind.tile.cells().len()).max().unwrap_or(0);

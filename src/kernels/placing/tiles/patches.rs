@@ -4,7 +4,7 @@
 //! tries every unrelated choice in between. A small patch is quickly searched, and patches of one
 //! shape are searched only once. So the board is cut along a grid whose mesh is a small rectangle
 //! or box that the pieces tile. The patches that have no tiling of their own are searched together,
-//! with more and more of their neighbours. This may fail where there is a tiling, which proves
+//! with more and more of their neighbors. This may fail where there is a tiling, which proves
 //! nothing.
 
 use std::collections::BTreeMap;

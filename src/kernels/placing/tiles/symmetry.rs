@@ -83,10 +83,10 @@ impl Layouts {
         }
         let keepers = |&cell: &usize| group.iter().filter(|map| map[cell] == cell).count();
         if candidates.is_empty()
-            && let Some(centre) = self.region.cells().max_by_key(keepers)
+            && let Some(center) = self.region.cells().max_by_key(keepers)
         {
-            let covers_centre = |&option: &usize| self.cells(option).any(|cell| cell == centre);
-            let places: Vec<_> = (0..self.kind_of.len()).filter(covers_centre).collect();
+            let covers_center = |&option: &usize| self.cells(option).any(|cell| cell == center);
+            let places: Vec<_> = (0..self.kind_of.len()).filter(covers_center).collect();
             candidates.push(self.members_for(&places, &images));
         }
         candidates.retain(|members| !members.is_empty());

@@ -1,4 +1,4 @@
-//! Proofs by numbers written in the cells, for where no regular colouring serves.
+//! Proofs by numbers written in the cells, for where no regular coloring serves.
 //!
 //! If each piece covers the same sum wherever it lies, modulo some number, then all the cells must
 //! add up to the sum of those. Such numbers solve a system of linear equations (Conway and

@@ -54,13 +54,13 @@ pub(super) struct Step {
     pub edges: SmallVec<[(u32, u32); 4]>,
     /// Whether those edges are left out of the solutions.
     pub is_hidden: bool,
-    /// Neighbours that must have an edge after this step.
+    /// Neighbors that must have an edge after this step.
     pub needed: Slots,
-    /// Neighbours that have no later edge to choose.
+    /// Neighbors that have no later edge to choose.
     pub retired: Slots,
     /// Those that must be full if a cycle closes now; `None` if one may not.
     pub closing: Option<Slots>,
-    /// For one share of a count: neighbours that must end a path after this step, or must not.
+    /// For one share of a count: neighbors that must end a path after this step, or must not.
     pub ending: Slots,
     pub not_ending: Slots,
 }

@@ -82,7 +82,7 @@ impl Plan {
                     }
                 });
             }
-            // The step is hashed too, or the same states would be favoured at every one.
+            // The step is hashed too, or the same states would be favored at every one.
             next.sort_unstable_by_key(|&state| ((state.hash() ^ number as u64).hash(), state));
             next.dedup();
             next.truncate(SAMPLE_STATES);

@@ -173,7 +173,7 @@ impl<K: Packed> Rule<K> {
         }
     }
 
-    /// Drops a state in which a neighbour can no longer get its edges, and frees the slots of those
+    /// Drops a state in which a neighbor can no longer get its edges, and frees the slots of those
     /// that retire.
     #[inline(always)]
     fn finish(&self, state: K, choice: Choice, visit: &mut impl FnMut(Choice, Next<K>)) {

@@ -100,7 +100,7 @@ impl Backtrack {
         exits.filter(|exit| self.decisions[exit.edge()].is_none())
     }
 
-    /// An edge from a recent path end with few choices, to the neighbour with fewest.
+    /// An edge from a recent path end with few choices, to the neighbor with fewest.
     fn next_edge(&self) -> Option<u32> {
         let choices = |&vertex: &u32| self.vertices[vertex as usize].undecided;
         let is_open = |vertex: &u32| choices(vertex) > 0;

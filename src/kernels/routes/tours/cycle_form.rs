@@ -108,13 +108,13 @@ impl CycleForm {
 }
 
 impl Tours {
-    /// Where an open tour may start and end, as far as the colours tell. If it is reversible, for
+    /// Where an open tour may start and end, as far as the colors tell. If it is reversible, for
     /// one of its directions.
     pub(super) fn possible_ends(&self) -> [Vec<u32>; 2] {
         let order = self.graph.order;
         let ends = self.ends;
         let start_color = self.colors.as_ref().and_then(|colors| match (ends.start, ends.end) {
-            // An odd number of vertices: the tour starts and ends on the commoner colour.
+            // An odd number of vertices: the tour starts and ends on the commoner color.
             _ if order % 2 == 1 => Some(2 * colors.iter().filter(|&&color| color).count() > order),
             (Some(start), _) => Some(colors[start as usize]),
             (_, Some(end)) => Some(!colors[end as usize]),

@@ -74,7 +74,7 @@ pub fn mirrored_circuits(
     Ok(Some(moves))
 }
 
-/// Some of the moves of a graph of two colours, at most two at each vertex.
+/// Some of the moves of a graph of two colors, at most two at each vertex.
 pub struct Cover<'a> {
     tours: &'a Tours,
     links: Vec<SmallVec<[u32; 2]>>,

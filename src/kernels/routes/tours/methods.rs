@@ -54,7 +54,7 @@ impl Tours {
                 self.by_circuits(circuits.collect(), budget)?
             }
             Method::Moon(8) => {
-                // Roget's four circuits, each cut into its border and its centre.
+                // Roget's four circuits, each cut into its border and its center.
                 let is_central =
                     |cell| (2..6).contains(&(cell / 8)) && (2..6).contains(&(cell % 8));
                 let circuits =
@@ -69,7 +69,7 @@ impl Tours {
         Ok(order.map_or(Outcome::GaveUp, |order| Outcome::Found(self.walk_through(&order))))
     }
 
-    /// Warnsdorff (1823): always to the free vertex with the fewest free neighbours. If stuck, it
+    /// Warnsdorff (1823): always to the free vertex with the fewest free neighbors. If stuck, it
     /// goes back to the last tie, and breaks it another way.
     fn warnsdorff(&self, budget: &Budget) -> Stoppable<Option<Vec<u32>>> {
         const SPARE_STEPS: usize = 200_000;
@@ -132,7 +132,7 @@ impl Tours {
     }
 
     /// Changing kind each time is Roget's first rule. His second is for ends of one kind: the last
-    /// cell and a neighbour in its circuit are held back, and come last as a circuit of their own.
+    /// cell and a neighbor in its circuit are held back, and come last as a circuit of their own.
     /// Next to a corner that would strand the corner, so four cells are held back instead.
     fn through_circuits(
         &self,
@@ -252,7 +252,7 @@ fn cover(
     budget: &Budget,
 ) -> Stoppable<Option<Vec<u32>>> {
     let color = |cell: u32| tours.colors.as_ref().map(|colors| colors[cell as usize]);
-    // Every circuit has as many cells of one colour as of the other.
+    // Every circuit has as many cells of one color as of the other.
     if end.is_some_and(|end| color(end) == color(start)) {
         return Ok(None);
     }

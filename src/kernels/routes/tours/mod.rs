@@ -47,7 +47,7 @@ pub struct Tours {
     graph: Graph,
     adjacency: Adjacency,
     ends: Ends,
-    /// Two colours such that every edge joins one to the other, if there are such.
+    /// Two colors such that every edge joins one to the other, if there are such.
     colors: Option<Vec<bool>>,
     /// A symmetry of a graph without arrows or parallel edges, which must keep the tour's edges.
     kept_by: Option<Vec<u32>>,
@@ -59,7 +59,7 @@ impl Tours {
     pub fn new(graph: Graph, ends: Ends, kept_by: Option<Vec<u32>>) -> Self {
         let adjacency = graph.adjacency_both_ways();
         let colors = two_coloring(graph.order, [0], |vertex| adjacency.neighbors(vertex));
-        // A graph in several parts has no tour, and needs no colours.
+        // A graph in several parts has no tour, and needs no colors.
         let colors = colors.and_then(|colors| colors.into_iter().collect());
         Self {
             graph,

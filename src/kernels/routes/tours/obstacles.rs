@@ -9,11 +9,11 @@ use crate::math::matching::{self, Matching};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     Disconnected(Vec<Vec<u32>>),
-    /// Every move changes colour, and these two classes, the larger first, do not fit the ends.
+    /// Every move changes color, and these two classes, the larger first, do not fit the ends.
     Colors([Vec<u32>; 2]),
     /// No move joins two of these vertices, and they are more than half of all; or half, and not of
-    /// one colour. A closed tour would have to stand on them at every other step, as it does on
-    /// a colour (Pósa's argument).
+    /// one color. A closed tour would have to stand on them at every other step, as it does on
+    /// a color (Pósa's argument).
     Crowding(Vec<u32>),
 }
 
@@ -45,7 +45,7 @@ impl Tours {
         Some(Obstacle::Colors(classes))
     }
 
-    /// Finds a crowded set, if there is one, from a largest matching (Kőnig's theorem). The colours
+    /// Finds a crowded set, if there is one, from a largest matching (Kőnig's theorem). The colors
     /// are equal.
     pub(super) fn crowding(&self, budget: &Budget) -> Stoppable<Option<Obstacle>> {
         let order = self.graph.order;
@@ -53,7 +53,7 @@ impl Tours {
         if !self.ends.closed || order <= 2 {
             return Ok(None);
         }
-        // Each vertex is a left one if it has the first colour, and else a right one.
+        // Each vertex is a left one if it has the first color, and else a right one.
         let mut edges = vec![Vec::new(); order];
         for left in (0..order).filter(|&vertex| colors[vertex]) {
             let others = self.adjacency.neighbors(left).filter(|&right| right != left);
@@ -74,7 +74,7 @@ impl Tours {
         for roots in roots_to_try {
             let is_reached = alternating_reach(&self.adjacency, &mates, &roots);
             if is_reached.contains(&false) {
-                // No edge leads from a reached vertex of the roots' colour to one that is not
+                // No edge leads from a reached vertex of the roots' color to one that is not
                 // reached.
                 let color = colors[roots[0] as usize];
                 let is_member = |&vertex: &usize| is_reached[vertex] == (colors[vertex] == color);

@@ -167,7 +167,7 @@ impl<'a> Repair<'a> {
         self.free_moves().next().is_none()
     }
 
-    /// Rotates until the end has a free neighbour, and tells whether that came about.
+    /// Rotates until the end has a free neighbor, and tells whether that came about.
     fn free_the_end(
         &mut self,
         budget: &Budget,
@@ -191,7 +191,7 @@ impl<'a> Repair<'a> {
     fn measure_from_nearest_free(&mut self) -> Option<u32> {
         let adjacency = &self.tours.adjacency;
         let end = self.rope.end();
-        // A rotation keeps the end's colour, so only the other colour can be reached.
+        // A rotation keeps the end's color, so only the other color can be reached.
         let colors = self.tours.colors.as_ref();
         let differs = |vertex: u32| {
             colors.is_none_or(|colors| colors[vertex as usize] != colors[end as usize])
@@ -203,11 +203,11 @@ impl<'a> Repair<'a> {
         Some(self.distances.of[end as usize])
     }
 
-    /// The neighbour of the end whose rotation brings the end nearest, give or take a random
+    /// The neighbor of the end whose rotation brings the end nearest, give or take a random
     /// little. A vertex without a distance counts as `far`.
     fn best_pivot(&mut self, far: u32) -> Option<u32> {
         let end = self.rope.end();
-        // Each stay makes a place look farther off, so the end cannot circle for ever.
+        // Each stay makes a place look farther off, so the end cannot circle forever.
         if self.distances.of[end as usize] == UNKNOWN {
             self.distances.set(end, far);
         }

@@ -27,7 +27,7 @@ fn free_neighbors(tours: &Tours, path: &[u32], vertex: u32) -> Vec<u32> {
     neighbors.filter(|next| !path.contains(next)).collect()
 }
 
-/// Whether every move goes to a free vertex with the fewest free neighbours.
+/// Whether every move goes to a free vertex with the fewest free neighbors.
 fn follows_warnsdorff(tours: &Tours, tour: &[u32]) -> bool {
     (1..tours.graph.order).all(|done| {
         let ways_on = |vertex: u32| free_neighbors(tours, &tour[..done], vertex).len();
@@ -91,7 +91,7 @@ fn moves_outside(tour: &[u32], moves: &[[u32; 2]]) -> usize {
     tour.windows(2).filter(|pair| !is_among(pair)).count()
 }
 
-/// Closed, open, and between some pairs of cells, where the colours allow a tour.
+/// Closed, open, and between some pairs of cells, where the colors allow a tour.
 fn with_various_ends(height: usize, width: usize) -> impl Iterator<Item = Tours> {
     let cells = (height * width) as u32;
     let pairs = (1..cells).step_by(3).flat_map(move |end| {
@@ -108,7 +108,7 @@ fn moon_keeps_to_the_circuits_of_the_borders() {
     for side in [6, 7, 9, 10, 11, 12, 20] {
         for tours in with_various_ends(side, side) {
             let circuits = border_circuits(&tours, side);
-            // Only a centre of one or four cells, or the middle of one of nine, is left out.
+            // Only a center of one or four cells, or the middle of one of nine, is left out.
             assert_eq!(circuits.len(), side * side - [0, 1, 4, 1][side % 4]);
             let strays = moves_outside(&found_by(&tours, Method::Moon(side)), &circuits);
             assert!(strays <= 3 * side, "{strays} on {side}, for {:?}", tours.ends);

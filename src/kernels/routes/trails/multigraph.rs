@@ -49,7 +49,7 @@ impl Multigraph {
     /// Renames the vertices `first..end` among themselves, those of least degree first; any earlier
     /// one keeps its name.
     ///
-    /// Colours are refined by the neighbours' colours, and a tie is broken by singling out its
+    /// Colors are refined by the neighbors' colors, and a tie is broken by singling out its
     /// first vertex. Alike graphs then agree unless tied vertices were not truly alike, which
     /// costs time but never the count.
     pub fn rename(&mut self, first: u32, end: u32) {

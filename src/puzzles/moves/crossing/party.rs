@@ -94,9 +94,9 @@ impl Party {
         }
     }
 
-    fn check_rowers(&self, is_traveller: impl Fn(&Value) -> bool) -> Result<()> {
+    fn check_rowers(&self, is_traveler: impl Fn(&Value) -> bool) -> Result<()> {
         let Some(rowers) = &self.rowers else { return Ok(()) };
-        match rowers.iter().find(|rower| !is_traveller(rower)) {
+        match rowers.iter().find(|rower| !is_traveler(rower)) {
             Some(unknown) => fail!("{} is not one of the people", brief(unknown)),
             None if rowers.is_empty() => {
                 fail!("nobody can row"; "leave `rowers:` out if everyone can")

@@ -38,7 +38,7 @@ impl Taquin {
     pub(super) fn blaming_barriers(&self, mut proof: Proof) -> Proof {
         let unbarred = || {
             let site = Site::new(self.site().shape.clone());
-            kernel::Taquin { site, ..(*self.labelled).clone() }
+            kernel::Taquin { site, ..(*self.labeled).clone() }
         };
         if !self.barriers.is_empty() && unbarred().obstacle().is_none() {
             proof.text += " Without the barriers it could be solved.";

@@ -30,7 +30,7 @@ pub struct Taquin {
     barriers: Rc<Vec<[usize; 2]>>,
     /// The tile of each label, in order, the gap first.
     tiles: Rc<[Value]>,
-    labelled: Rc<kernel::Taquin>,
+    labeled: Rc<kernel::Taquin>,
 }
 
 #[derive(Clone, Copy)]
@@ -145,17 +145,17 @@ impl Taquin {
             }
         };
         let site = Site::new((**board.shape()).clone()).with_barriers(&barriers);
-        let labelled = Rc::new(kernel::Taquin { site, start, goal });
-        Ok(Self { board, barriers, tiles: tiles.into(), labelled })
+        let labeled = Rc::new(kernel::Taquin { site, start, goal });
+        Ok(Self { board, barriers, tiles: tiles.into(), labeled })
     }
 
     fn shortest_path(&self, cx: Cx) -> Result<Answer<Value>> {
-        let slides = self.labelled.shortest(Want::One, cx.budget())?.next().transpose()?;
+        let slides = self.labeled.shortest(Want::One, cx.budget())?.next().transpose()?;
         Ok(Answer::of_complete_search(slides.map(|slides| self.path(slides).into())))
     }
 
     fn site(&self) -> &Site {
-        &self.labelled.site
+        &self.labeled.site
     }
 
     fn name_of(&self, cell: usize) -> Value {
@@ -178,10 +178,7 @@ impl Puzzle for Taquin {
     }
 
     fn panels(&self) -> Vec<Panel> {
-        Panel::start_and_goal(
-            self.board_of(&self.labelled.start),
-            self.board_of(&self.labelled.goal),
-        )
+        Panel::start_and_goal(self.board_of(&self.labeled.start), self.board_of(&self.labeled.goal))
     }
 
     fn abilities(&self) -> Abilities<'_> {
@@ -199,7 +196,7 @@ impl Puzzle for Taquin {
     }
 
     fn solutions(self: Rc<Self>, cx: Cx) -> Result<Box<dyn ValueIter>> {
-        let mut all = self.labelled.shortest(Want::All, cx.budget())?;
+        let mut all = self.labeled.shortest(Want::All, cx.budget())?;
         Ok(iter_with(move |_| Ok(all.next().transpose()?.map(|slides| self.path(slides).into()))))
     }
 
@@ -214,13 +211,13 @@ impl Puzzle for Taquin {
 
 impl Reasons for Taquin {
     fn obstacle(&self, _: Cx) -> Result<Option<Proof>> {
-        Ok(self.labelled.obstacle().map(|obstacle| self.blaming_barriers(self.proof(obstacle))))
+        Ok(self.labeled.obstacle().map(|obstacle| self.blaming_barriers(self.proof(obstacle))))
     }
 }
 
 impl Counting for Taquin {
     fn count(&self, cx: Cx, share: Share) -> Result<Portion> {
-        Ok(self.labelled.count(share, cx.budget())?)
+        Ok(self.labeled.count(share, cx.budget())?)
     }
 }
 
@@ -234,7 +231,7 @@ impl Symmetric for Taquin {
     }
 
     fn images(&self, _: Cx, solution: &Value, _: UpTo) -> Result<Vec<Value>> {
-        let kernel::Taquin { site, start, goal } = &*self.labelled;
+        let kernel::Taquin { site, start, goal } = &*self.labeled;
         let keeps = |map: &Vec<usize>| {
             (0..map.len()).all(|at| start[map[at]] == start[at] && goal[map[at]] == goal[at])
         };
@@ -251,7 +248,7 @@ impl Methods for Taquin {
         let method = choice(method, &[("shortest", Method::Shortest), ("quick", Method::Quick)]);
         Ok(match method.map_err(|error| error.in_argument("method"))? {
             Method::Shortest => Attempt::Decided(self.shortest_path(cx)?),
-            Method::Quick => match self.labelled.quick(cx.budget())? {
+            Method::Quick => match self.labeled.quick(cx.budget())? {
                 Outcome::Found(slides) => Attempt::Decided(Answer::Found(self.path(slides).into())),
                 Outcome::Exhausted => Attempt::Decided(Answer::Impossible),
                 Outcome::GaveUp => Attempt::GaveUp,
@@ -263,7 +260,7 @@ impl Methods for Taquin {
 impl StateSpace for Taquin {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         let mut space = Slides::new(self.site());
-        let start = Successors::one(&space.pack(&self.labelled.start));
+        let start = Successors::one(&space.pack(&self.labeled.start));
         explore(kind, &mut space, start, cx.budget(), |space, state| {
             self.board_of(&space.labels(state).collect::<Vec<_>>()).into()
         })
@@ -296,7 +293,7 @@ impl Playable for Taquin {
 
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>> {
         let state = play::reached(self, cx, moves)?;
-        let rest = kernel::Taquin { start: state.labels.clone(), ..(*self.labelled).clone() };
+        let rest = kernel::Taquin { start: state.labels.clone(), ..(*self.labeled).clone() };
         let slides = rest.shortest(Want::One, cx.budget())?.next().transpose()?;
         let first = slides.and_then(|slides| slides.first().copied());
         Ok(Answer::of_complete_search(first.map(|slide| self.write_move(&state, &slide))))
@@ -306,7 +303,7 @@ impl Playable for Taquin {
 impl Hardest for Taquin {
     fn hardest(&self, cx: Cx) -> Result<Answer<Value>> {
         // Every move can be taken back, so the way from the goal is as long as the way to it.
-        let kernel::Taquin { site, start, goal } = &*self.labelled;
+        let kernel::Taquin { site, start, goal } = &*self.labeled;
         let mut space = Slides::new(site);
         let [start, goal] = [start, goal].map(|labels| space.pack(labels));
         let explored = search::explore(&mut space, Successors::one(&goal), cx.budget(), |_, _| ())?;
@@ -315,7 +312,7 @@ impl Hardest for Taquin {
         }
         let farthest = explored.farthest().next().expect("a layer has a state");
         let start = space.labels(farthest).collect();
-        let labelled = kernel::Taquin { start, ..(*self.labelled).clone() }.into();
-        Self { labelled, ..self.clone() }.shortest_path(cx)
+        let labeled = kernel::Taquin { start, ..(*self.labeled).clone() }.into();
+        Self { labeled, ..self.clone() }.shortest_path(cx)
     }
 }

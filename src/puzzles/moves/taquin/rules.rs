@@ -72,7 +72,7 @@ impl Rules for Taquin {
     type Move = Slide;
 
     fn start(&self) -> Position {
-        Position::new(self.labelled.start.clone())
+        Position::new(self.labeled.start.clone())
     }
 
     fn judge(&self, _: Cx, state: &Position, written: &Value) -> Result<Ruling<Slide>> {
@@ -118,7 +118,7 @@ impl Rules for Taquin {
     }
 
     fn is_goal(&self, _: Cx, state: &Position) -> Result<bool> {
-        Ok(state.labels == self.labelled.goal)
+        Ok(state.labels == self.labeled.goal)
     }
 
     fn write_state(&self, state: &Position) -> Value {
@@ -160,7 +160,7 @@ impl Rules for Taquin {
             words.push(text(&self.write_move(&state, slide))?);
             self.apply(&mut state, slide);
         }
-        let ends = [&self.labelled.start, &state.labels].map(|labels| self.board_of(labels));
+        let ends = [&self.labeled.start, &state.labels].map(|labels| self.board_of(labels));
         ends_and_moves(&ends, words, "")
     }
 }

@@ -162,7 +162,7 @@ impl Placement {
             if self.problem.wraps && self.board.height() != self.board.width() {
                 motions.retain(|(symmetry, _)| !symmetry.swaps_axes());
             }
-            // Each cell is labelled with the least of those that `symmetric:` ties it to; a motion
+            // Each cell is labeled with the least of those that `symmetric:` ties it to; a motion
             // must keep the ties.
             let mut label: Vec<_> = (0..size).collect();
             // An orbit has at most eight cells, so eight rounds carry its least label to them all.

@@ -67,9 +67,9 @@ fn painting(pattern: Pattern, period: usize, site: &Site) -> String {
                 format!(" {} {name}", if signs[axis] > 0 { "plus" } else { "minus" })
             };
             let sum: String = terms.map(signed).collect();
-            let is_chequered = period == 2 && axes.iter().all(|&(axis, _)| signs[axis] != 0);
+            let is_checkered = period == 2 && axes.iter().all(|&(axis, _)| signs[axis] != 0);
             let is_square = site.lattice == Lattice::Square;
-            let likeness = if is_chequered && is_square { ", as on a chessboard" } else { "" };
+            let likeness = if is_checkered && is_square { ", as on a chessboard" } else { "" };
             format!("{} {}{likeness}", sum.trim_start_matches(" plus "), is(rest))
         }
         Pattern::Dots(rests) => {

@@ -123,7 +123,7 @@ fn mirror_line(offsets: &[Point], part: &Part) -> Option<Point> {
     let parallels = |vertex: usize| part.parallel.iter().filter(|it| it.contains(&vertex)).count();
     vertices
         .sort_by_key(|&vertex| std::cmp::Reverse(part.neighbors[vertex].len() + parallels(vertex)));
-    let off_centre =
+    let off_center =
         vertices.into_iter().map(|vertex| offsets[vertex]).filter(|it| it.length() > 0.1);
-    off_centre.map(Point::unit).find(is_mirror)
+    off_center.map(Point::unit).find(is_mirror)
 }

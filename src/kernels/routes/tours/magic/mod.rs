@@ -31,10 +31,10 @@ pub type Route = Vec<u32>;
 pub enum Obstacle {
     /// The rows cannot share the total equally.
     Indivisible { total: u64 },
-    /// Every move changes colour and the side is odd, so the first two rows have sums of unlike
+    /// Every move changes color and the side is odd, so the first two rows have sums of unlike
     /// parity.
     OddSide,
-    /// Every move changes colour and the side is 4k + 2, so two equal sums of even numbers would be
+    /// Every move changes color and the side is 4k + 2, so two equal sums of even numbers would be
     /// odd.
     SinglyEvenSide,
 }

@@ -21,7 +21,7 @@ pub struct Numbering {
     free_neighbors: Vec<u32>,
     /// What each line still lacks of its sum.
     lacks: Vec<i64>,
-    /// The free cells of each line, by their colour.
+    /// The free cells of each line, by their color.
     free_cells: Vec<[i64; 2]>,
 }
 
@@ -88,7 +88,7 @@ impl Numbering {
         };
         let cells = self.free_cells[line];
         let (lightest, heaviest) = match self.written.first() {
-            // The colour of the start has the odd numbers.
+            // The color of the start has the odd numbers.
             Some(&start) if self.tours.changes_color => {
                 let color = self.tours.color(start);
                 let of_parity = |cells: i64, parity: i64| {

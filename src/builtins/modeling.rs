@@ -106,7 +106,7 @@ builtins!(
     }
 
     /// The exact mean number of moves until a random walk ends, at a goal or not; `inf` if it may
-    /// go on for ever.
+    /// go on forever.
     ///
     /// > expected(chance(start: set(), moves: seen => [seen | {face} for face in 1..6], goal: set(1..6)))
     /// 147/10
@@ -143,7 +143,7 @@ builtins!(
     }
 
     /// What best play gives the player to move, at the start of a game or in another state:
-    /// `"win"`, `"loss"`, or `"draw"` for a score of 0 or play that goes on for ever.
+    /// `"win"`, `"loss"`, or `"draw"` for a score of 0 or play that goes on forever.
     ///
     /// > let take = game(start: 8, moves: n => [n - k for k in 1..3 if k <= n])
     /// > [outcome(take), outcome(take, 9)]
