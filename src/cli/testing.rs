@@ -84,7 +84,8 @@ impl Tester<'_> {
         let document = limits::with_budget(&self.runner.budget, || Document::read(path));
         let sheet = document.and_then(|it| Sheet::beside(self.runner, it, Sources::default()));
         let mut lines = Vec::new();
-        match sheet.and_then(|sheet| givens::settled(self.runner, sheet)) {
+        match sheet.and_then(|sheet| givens::settled(self.runner, sheet, givens::Layout::SameLines))
+        {
             Ok(sheet) => lines = self.sheet(&sheet)?,
             Err(error) => _ = self.note(Err(error))?,
         }
@@ -121,30 +122,35 @@ impl Tester<'_> {
         let runner = self.runner;
         let marking = Marking::of_itself(runner, sheet);
         let title = &exercise.written.title;
-        let result = marking.mark(exercise, &|| runner.host(Vec::new())).result;
-        if result.is_ok() && sheet.is_unchecked(exercise) {
+        let mut results = Vec::new();
+        // A check that is run alone leaves out what is only printed, so that has its own run.
+        match marking.mark(exercise, &|| runner.host(Vec::new())).result {
+            Err(error) if ends_the_run(&error) => return Err(error),
+            whole if partial::shares(sheet, exercise) == 1 => results.push(whole),
+            _ => results = marking.mark_shares(exercise, &|| runner.quiet_host())?,
+        }
+        let verdicts: Vec<_> = results.iter().map(Verdict::of).collect();
+        if results.iter().all(Result::is_ok) && sheet.is_unchecked(exercise) {
             self.unchecked += 1;
             return Ok(Verdict::Unchecked.line(title, look));
         }
-        let verdict = self.note(result)?;
-        let checks = partial::shares(sheet, exercise);
-        if verdict == Verdict::Passed || checks == 1 {
-            return Ok(verdict.line(title, look));
-        }
-        let mut passed = 0;
-        for check in 0..checks {
-            // What it prints has been seen once.
-            match marking.mark_check(exercise, check, &|| runner.quiet_host()).result {
-                Ok(()) => passed += 1,
-                Err(error) if ends_the_run(&error) => return Err(error),
-                Err(error) if error.cause == Cause::Hole => {}
-                Err(error) => self.report_once(&error),
+        for error in results.iter().filter_map(|result| result.as_ref().err()) {
+            if error.cause != Cause::Hole {
+                self.report_once(error);
             }
         }
-        if passed == 0 || passed == checks {
-            return Ok(verdict.line(title, look));
+        let verdict = Verdict::of_checks(&verdicts);
+        match verdict {
+            Verdict::Passed => self.passed += 1,
+            _ if verdicts.contains(&Verdict::Failed) => self.failed += 1,
+            _ => self.to_do += 1,
         }
-        Ok(format!("{} ({passed} of {checks} checks)", Verdict::Partial.line(title, look)))
+        let mut line = verdict.line(title, look);
+        if verdict == Verdict::Partial {
+            let passed = results.iter().filter(|result| result.is_ok()).count();
+            line += &format!(" ({passed} of {} checks)", results.len());
+        }
+        Ok(line)
     }
 
     /// Runs all but the exercises, and gives what failed.

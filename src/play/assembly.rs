@@ -56,7 +56,13 @@ impl Position for Assembly {
     }
 
     fn typed(&self, cx: Cx, text: &str, _: Option<Place>) -> Result<Option<Reaction>> {
-        let item = self.next.iter().find(|item| bare_words(&brief(item)) == bare_words(text));
+        let named = |words: &[&str]| self.next.iter().find(|it| bare_words(&brief(it)) == words);
+        let mut words = bare_words(text);
+        let item = named(&words).or_else(|| {
+            // A domino may be named either way round.
+            words.reverse();
+            named(&words)
+        });
         item.map(|item| self.add(cx, item)).transpose()
     }
 

@@ -216,7 +216,7 @@ impl Position for Filling {
             return Ok(Prospect::Lost);
         }
         let value = keys.value_in(&solution, key).expect("a solution has every key");
-        let text = format!("Try {} for {}.", label(value), label(keys.name(key)));
+        let text = format!("Try {} = {}.", label(keys.name(key)), label(value));
         Ok(Prospect::Winnable(Advice::at(text, [self.place_of(key)])))
     }
 

@@ -27,6 +27,11 @@ const MOST_PLACES: usize = 10_000;
 
 pub enum Action<'a> {
     Pick(Spot),
+    /// From a place that has just been picked.
+    Drag {
+        from: Place,
+        to: Place,
+    },
     /// A move in words, and the place that the cursor is on.
     Type(&'a str, Option<Place>),
     /// Puts down what is in hand.
@@ -213,6 +218,11 @@ impl Play {
             Action::LetGo => self.react(Reaction::Hold(Vec::new())),
             Action::Hint => self.hint(cx)?,
             Action::Pick(spot) => self.react(self.position().pick(cx, &self.held, spot)?),
+            Action::Drag { from, to } => {
+                if let Some(reaction) = self.position().drag(cx, &self.held, from, to)? {
+                    self.react(reaction);
+                }
+            }
             Action::Type(text, at) => {
                 let refusal = || Reaction::Refuse("That is not a move from here.".to_owned());
                 self.react(self.position().typed(cx, text.trim(), at)?.unwrap_or_else(refusal));

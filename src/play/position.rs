@@ -74,6 +74,11 @@ pub trait Position {
         Ok(None)
     }
 
+    /// The pointer has picked one place, and is let go on another. `None` if that is no move.
+    fn drag(&self, _cx: Cx, _held: &[Place], _from: Place, _to: Place) -> Result<Option<Reaction>> {
+        Ok(None)
+    }
+
     /// A move in words, with the cursor on a place or not. `None` if it is none.
     fn typed(&self, cx: Cx, text: &str, at: Option<Place>) -> Result<Option<Reaction>>;
 
@@ -125,16 +130,28 @@ pub fn cell_name(board: &Board, cell: usize) -> String {
     label_of(&board.name_of(cell))
 }
 
-/// Brackets, quotes and commas need not be typed.
+/// Brackets, quotes, commas, `=` and `and` need not be typed.
 pub fn bare_words(text: &str) -> Vec<&str> {
-    let words = text.split(|c: char| c.is_whitespace() || "[]{}\",".contains(c));
-    words.filter(|word| !word.is_empty()).collect()
+    let words = text.split(|c: char| c.is_whitespace() || "[]{}\",=".contains(c));
+    words.filter(|word| !word.is_empty() && *word != "and").collect()
 }
 
 /// `[row, column]`, from two numbers.
-pub fn coordinates(words: &[&str]) -> Option<Value> {
+fn coordinates(words: &[&str]) -> Option<Value> {
     let [row, column] = words else { return None };
     Some([row.parse::<usize>().ok()?, column.parse().ok()?].into())
+}
+
+/// The cells that some words name, one after the other.
+pub fn read_cells(board: &Board, mut words: &[&str]) -> Option<Vec<usize>> {
+    let mut cells = Vec::new();
+    while let Some(first) = words.first() {
+        let length = if first.starts_with(|c: char| c.is_ascii_digit()) { 2 } else { 1 };
+        let (name, rest) = words.split_at_checked(length)?;
+        cells.push(read_cell(board, name)?);
+        words = rest;
+    }
+    Some(cells)
 }
 
 /// The cell of `2 3`, or of `b3` as in chess.

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::check_size;
-use super::position::{Advice, Position, Prospect, Reaction, Standing, bare_words, solved};
+use super::position::{
+    Advice, Position, Prospect, Reaction, Standing, bare_words, read_cells, solved,
+};
 use super::scene::{Figure, Place, Scene, Spot, Steering};
 use crate::math::grid::Shape;
 use crate::math::space::{Dimensions, Region};
@@ -137,7 +139,11 @@ impl Position for Tiles {
         };
         let words = bare_words(text);
         let names = words.chunks(if site.dimensions == Dimensions::Three { 3 } else { 2 });
-        let Some(mut cells) = names.map(cell).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let cells = match site.bare() {
+            Value::Board(board) => read_cells(&board, &words),
+            _ => names.map(cell).collect(),
+        };
+        let Some(mut cells) = cells else { return Ok(None) };
         cells.sort_unstable();
         cells.dedup();
         match cells.iter().find_map(|&cell| self.piece_on(cell)) {
@@ -161,9 +167,6 @@ impl Position for Tiles {
             return Ok(Prospect::Lost);
         };
         let names = cells.iter().map(|&cell| brief(&self.puzzle.site().name_of(cell)));
-        Ok(Prospect::Winnable(Advice::at(
-            format!("Try a piece on {}.", listed(names, "and")),
-            cells,
-        )))
+        Ok(Prospect::Winnable(Advice::at(format!("Try {}.", listed(names, "and")), cells)))
     }
 }

@@ -128,6 +128,11 @@ pub trait Playable: Moves {
     /// The next move of a best way to finish after these legal moves, which have not finished.
     fn best_move(&self, cx: Cx, moves: &[Value]) -> Result<Answer<Value>>;
 
+    /// Moves that finish, though not in the best way, where `best_move` would take too long.
+    fn quick_finish(&self, _cx: Cx, _moves: &[Value]) -> Result<Option<Vec<Value>>> {
+        Ok(None)
+    }
+
     fn handling(&self) -> Handling;
 
     /// The legal moves, each with the state that it leads to.

@@ -36,7 +36,7 @@ pub struct Call {
     pub site: Span,
 }
 
-/// What a failed check came upon. It is for the teacher, so no report shows it.
+/// What marking came upon. It is for the teacher, so no report shows it.
 #[derive(Clone, Debug)]
 pub enum Finding {
     /// The two sides of a comparison, each with its value.
@@ -52,6 +52,8 @@ pub enum Finding {
     },
     /// The message of an error that a hidden check keeps to itself.
     Raised(String),
+    /// The work failed by itself, before any check ran, so the error has nothing that is hidden.
+    BeforeChecks,
 }
 
 #[derive(Clone, Debug)]

@@ -75,7 +75,8 @@ pub fn did_you_mean<T: AsRef<str>>(
     closest(word, candidates).map(|near| format!("did you mean `{}`?", near.as_ref()))
 }
 
-/// The text with its control characters spelled out, so that a terminal shows them and does not obey.
+/// The text with its control characters spelled out, so that a terminal shows them and does not
+/// obey.
 pub fn visible(text: &str) -> String {
     // Unicode's bidirectional controls, which can show a line in a misleading order.
     let reorders =

@@ -202,7 +202,7 @@ impl Outline {
     }
 
     /// What a statement needs, and what the functions that it names do.
-    fn needs_behind(&self, index: usize) -> impl Iterator<Item = &Needs> {
+    pub fn needs_behind(&self, index: usize) -> impl Iterator<Item = &Needs> {
         let part =
             self.part(&[index].into(), &NameSet::default(), |_, index| self.is_function(index));
         part.places.into_iter().map(|index| &self.needs[index])

@@ -113,7 +113,10 @@ fn a_roster_is_read_as_schools_export_it() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let rosters: [&[u8]; 7] = [
+    let rosters: [&[u8]; 10] = [
+        "Last Name,First Name,HW\nDate,,3 May\nPoints,,9\nZola,Émile,\nLee,Ann,\nClass average,,\n".as_bytes(),
+        "Class 7A\nStudents,ID,HW\n,,Manual Posting\nÉmile Zola,1\nClass 7B\nStudents,ID,HW\nAnn Lee,2".as_bytes(),
+        "Apellido 1;Apellido 2;Nombre\nZola;;Émile\n;Lee;Ann\n".as_bytes(),
         "name\nÉmile Zola\n\nAnn Lee".as_bytes(),
         "\u{feff}Class 7B, maths;;\r\n;;\r\nNom;Prénom;Note\r\nZola;Émile;1,5\r\nLee;Ann;2\r\n"
             .as_bytes(),
@@ -129,6 +132,14 @@ fn a_roster_is_read_as_schools_export_it() {
         assert_eq!(field(&folder, "name"), ["Émile Zola", "Ann Lee"]);
         assert_eq!(field(&folder, "file"), ["emile-zola", "ann-lee"]);
     }
+}
+
+#[test]
+fn a_row_that_is_taken_for_no_pupil_is_named() {
+    let folder = with_roster(SQUARE, "name\nAnn\u{a0}Lee\n-----\nTotal: 1\nTotal Smith\n");
+    let run = hand_out(&folder, &[]);
+    assert!(run.printed().contains("Line 4 is taken for no pupil: Total: 1"), "{run:?}");
+    assert_eq!(field(&folder, "name"), ["Ann Lee", "Total Smith"]);
 }
 
 #[test]
@@ -159,7 +170,7 @@ fn a_name_is_never_a_path_markup_code_or_a_formula() {
         "\"a\nprint(666)\"",
         "NUL",
         "all",
-        "...",
+        "..²",
     ];
     let folder = with_roster(SQUARE, format!("name\n{}\n{}\n", names.join("\n"), "é".repeat(400)));
     hand_out(&folder, &["--html"]).printed();
@@ -208,6 +219,13 @@ fn handing_out_again_keeps_every_given_and_every_edit() {
     folder.write("roster.csv", "ID;Name;Form\n9;Al;7\n2;Bob Li;7\n1;Ann Lee;7\n");
     folder.write("sheet.rec", format!("# Mended.\ngiven let m = random(1..9)\n{SQUARE}"));
     assert!(hand_out(&folder, &[]).printed().contains("has been edited"));
+    // The numbers under `ID` may only count the rows.
+    folder.write("roster.csv", "ID;Name;Form\n1;Al;7\n2;Bob Li;7\n3;Ann Lee;7\n");
+    folder.write("sheet.rec", folder.read("sheet.rec").replace("10^9", "99"));
+    assert!(hand_out(&folder, &[]).err.contains("now makes `n` in another way"));
+    folder.write("in/ann.rec", &work);
+    let marks = grade(&folder, &["--csv"]);
+    assert!(marks.printed().ends_with("3;Ann Lee;7;in/ann.rec;1,5;1,5"), "{marks:?}");
 
     assert_eq!(field(&folder, "name"), ["Al", "Bob Li", "Ann Lee", "Cy"]);
     let after = pupils(&folder);
@@ -289,6 +307,61 @@ fn each_check_of_a_partial_exercise_earns_its_share() {
 
     folder.write("half.rec", sheet.replace("let a = 1", "let a = 2"));
     assert!(folder.run(&["test", "half.rec"]).out.contains("partly  P (4 of 5 checks)"));
+}
+
+#[test]
+fn partial_marks_depend_on_no_other_check_and_on_no_branch_that_is_not_taken() {
+    let sheet = "answer fn f(n) { n }\nanswer fn g(n) { n }\n\
+                 exercise \"R\", points: 2, partial: true {\n  let a = random(1..1000)\n  \
+                 if a > 0 { check f(a) == a } else { check f(a) == 0 }\n  \
+                 let b = random(1..1000)\n  check g(b) == b\n}";
+    let folder = Scratch::with(&[("sheet.rec", sheet)]);
+    for limit in [0, 250, 500, 750, 1000] {
+        for f in ["n", "-n"] {
+            let work = format!("fn f(n) {{ {f} }}\nfn g(n) {{ min(n, {limit}) }}");
+            folder.write(&format!("in/{limit:04}{f}.rec"), work);
+        }
+    }
+    let run = folder.run(&["grade", "sheet.rec", "in", "--json"]);
+    let marks: Vec<Value> = serde_json::from_str(run.printed()).unwrap();
+    let totals: Vec<_> = marks.iter().map(|mark| mark["total"].as_u64().unwrap()).collect();
+    assert!(totals.chunks(2).all(|pair| pair[0] + 1 == pair[1]), "{totals:?}");
+    assert_eq!([totals[0], totals[9]], [0, 2]);
+}
+
+#[test]
+fn a_letter_shows_a_mistake_that_no_hidden_check_had_a_part_in() {
+    let sheet = "answer fn f(n) { n }\nexercise \"F\", forbid: [abs] { hidden check f(4242) > 0 }";
+    for (body, words) in [("abs(n)", "abs"), ("nn", "unknown name `nn`")] {
+        let work = format!("fn f(n) {{ {body} }}");
+        let folder = Scratch::with(&[("sheet.rec", sheet), ("a.rec", &work)]);
+        let run = folder.run(&["grade", "sheet.rec", "a.rec", "--json"]);
+        assert!(run.printed().contains(words) && !run.out.contains("4242"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_file_is_not_matched_by_its_date_and_a_note_does_not_block_the_work() {
+    let folder = with_roster(SQUARE, "name,id\nAnn Lee,2026\nSam Roe,105\nSam Roe,106\n");
+    hand_out(&folder, &[]).printed();
+    folder.write("in/2026-12-30 hw.rec", "let square = 1");
+    folder.write("in/roesam_106_9004_hw.rec", without_line(&solved(&folder, "sam-roe-106")));
+    folder.write("in/sam-roe-105.rec", solved(&folder, "sam-roe-105"));
+    folder.write("in/sam-roe-105 notes.txt", "hello sir");
+    let run = grade(&folder, &["--csv"]);
+    let totals: Vec<_> = run.printed().lines().map(|row| row.rsplit(',').next().unwrap()).collect();
+    assert_eq!(totals, ["total", "", "1.5", "1.5"], "{run:?}");
+}
+
+#[test]
+fn a_draw_in_a_file_in_use_is_kept_too() {
+    let sheet = "use \"lib.rec\"\nhidden let root = pick()\ngiven let n = root^2\n\
+                 answer let found = root\nexercise \"Root\" { hidden check found == root }";
+    let folder = with_roster(sheet, "name\nAnn\n");
+    folder.write("lib.rec", "fn pick() { random(2..10^6) }");
+    assert!(hand_out(&folder, &[]).err.contains("need `lib.rec`"));
+    folder.write("in/ann.rec", folder.read("out/ann.rec").replace("???", "isqrt(n)"));
+    assert!(grade(&folder, &["--csv"]).printed().ends_with(",1,1"));
 }
 
 #[test]

@@ -12,8 +12,7 @@ const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
 const RIGHT: &str = "\x1b[C";
 const LEFT: &str = "\x1b[D";
-const HARD: &str =
-    "taquin(board { . 12 9 13 24 / 15 11 10 14 23 / 3 7 2 5 22 / 4 8 6 1 21 / 16 17 18 20 19 })";
+const HARD: &str = "puzzle(start: 1, moves: n => [n + 1, 2 * n], goal: 0)";
 
 fn play(home: &Scratch, puzzle: &str) -> Terminal {
     let mut terminal = Terminal::repl(home);
@@ -76,13 +75,20 @@ fn a_sudoku_is_typed_and_its_hint_has_a_reason() {
 }
 
 #[test]
+fn after_a_slash_a_move_waits_for_enter() {
+    let home = Scratch::with(&[]);
+    let mut repl = play(&home, "latin_square(board { 1 2 / 2 . })");
+    follow(&mut repl, &[("/2 2 1", "move: 2 2 1"), ("\r", "1 move"), ("", "Solved!")]);
+}
+
+#[test]
 fn a_long_hint_is_stopped_and_play_goes_on() {
     let home = Scratch::with(&[]);
     let mut repl = play(&home, HARD);
     for stop in ["\x1b", "\x03"] {
         follow(&mut repl, &[("h", "Looking for a hint"), (stop, "Stopped.")]);
     }
-    follow(&mut repl, &[(UP, "1 move"), ("h", "Looking for a hint"), ("q", GIVES_SCREEN_BACK)]);
+    follow(&mut repl, &[("\r", "1 move"), ("h", "Looking for a hint"), ("q", GIVES_SCREEN_BACK)]);
 }
 
 #[test]

@@ -1,47 +1,34 @@
 //! Entries of several lines, and a newcomer's first words, through a pseudo-terminal.
 
-use std::process::Command;
+use crate::repl::{READY, Terminal};
+use crate::support::Scratch;
 
-use rexpect::session::{Options, PtySession, spawn_with_options};
-
-use crate::support::{RECRE, Scratch};
-
-/// With these the line editor tells the terminal that it starts and stops reading an entry.
-const READY: &str = "\x1b[?2004h";
+/// With this the line editor tells the terminal that it has stopped reading.
 const BUSY: &str = "\x1b[?2004l";
 const UP: &str = "\x1b[A";
 const ALT_ENTER: &str = "\x1b\r";
 
 struct Prompt {
-    terminal: PtySession,
+    terminal: Terminal,
     home: Scratch,
 }
 
 impl Prompt {
     fn start() -> Self {
         let home = Scratch::with(&[]);
-        let mut command = Command::new(RECRE);
-        command.current_dir(home.path());
-        command.env("XDG_DATA_HOME", home.path()).env("TERM", "xterm").env("NO_COLOR", "1");
-        let options = Options::new().timeout_ms(Some(60_000));
-        let mut terminal = spawn_with_options(command, options).unwrap();
-        terminal.exp_string(READY).unwrap();
-        Self { terminal, home }
+        Self { terminal: Terminal::repl(&home), home }
     }
 
     /// Presses the keys, and waits until the words are shown.
     #[track_caller]
     fn press(&mut self, keys: &str, awaited: &str) {
-        self.terminal.send(keys).unwrap();
-        self.terminal.flush().unwrap();
-        self.terminal.exp_string(awaited).unwrap();
+        self.terminal.press(keys);
+        self.terminal.until(awaited);
     }
 
-    /// Presses the keys and Enter, and gives what is shown before the next prompt.
     #[track_caller]
     fn enter(&mut self, keys: &str) -> String {
-        self.press(&format!("{keys}\r"), BUSY);
-        self.terminal.exp_string(READY).unwrap().replace('\r', "").trim().to_owned()
+        self.terminal.enter(keys)
     }
 
     fn saved(&mut self) -> String {
@@ -96,12 +83,9 @@ fn a_recalled_entry_can_be_edited_and_given_a_new_line() {
 #[test]
 fn an_entry_goes_on_at_a_terminal_without_line_editing() {
     let home = Scratch::with(&[]);
-    let mut command = Command::new(RECRE);
-    command.env("XDG_DATA_HOME", home.path()).env("TERM", "dumb");
-    let options = Options::new().timeout_ms(Some(60_000));
-    let mut terminal = spawn_with_options(command, options).unwrap();
-    terminal.send_line("sum([40,\n2])").unwrap();
-    assert!(!terminal.exp_string("42").unwrap().contains("never closed"));
+    let mut terminal = Terminal::of_kind("dumb", &home, &[]);
+    terminal.press("sum([40,\n2])\n");
+    assert!(!terminal.until("42").contains("never closed"));
 }
 
 #[test]
@@ -127,5 +111,5 @@ fn help_and_exit_need_no_colon_unless_they_are_variables() {
     prompt.enter("let exit = 4");
     assert_eq!(prompt.enter("exit"), "4");
     prompt.press("quit()\r", BUSY);
-    assert!(!prompt.terminal.exp_eof().unwrap().contains("unknown name"));
+    assert!(!prompt.terminal.0.exp_eof().unwrap().contains("unknown name"));
 }

@@ -185,6 +185,11 @@ impl<'a> Grid<'a> {
         }
     }
 
+    /// Missing hexagons are left out, as in pictures.
+    fn has_walls(&self) -> bool {
+        matches!(self.board.style(), Style::Maze) && !self.board.shape().is_hexagonal()
+    }
+
     fn grounds(&self) -> Vec<Option<Color>> {
         let colors = cell_colors(self.board);
         let is_filled = |cell: usize| !self.board.contents()[cell].is_none();
@@ -209,7 +214,7 @@ impl<'a> Grid<'a> {
         for (cell, &ground) in grounds.iter().enumerate() {
             let mut pen = ground.map_or(Pen::PLAIN, Pen::on);
             if !self.board.shape().present[cell] {
-                if let Style::Maze = self.board.style() {
+                if self.has_walls() {
                     let wall = if self.look == Look::Plain { '█' } else { ' ' };
                     canvas.fill(self.area(cell), wall, pen);
                 }
@@ -223,7 +228,7 @@ impl<'a> Grid<'a> {
                 "" if marks.is_target(first + cell) => "•",
                 "" if marks.is_barred(first + cell) => "×",
                 "" if matches!(self.board.style(), Style::Pegs) => "○",
-                "" if is_bare && !matches!(self.board.style(), Style::Maze) => "·",
+                "" if is_bare && !self.has_walls() => "·",
                 own => own,
             };
             match self.board.style() {

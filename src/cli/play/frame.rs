@@ -62,7 +62,9 @@ fn buttons(labels: &[String], marks: Marks, room: [usize; 2]) -> Canvas {
     let are_values = labels.len() > 3 && widest(&labels[..labels.len() - 1]) <= 3;
     let (in_grid, wanted) = match are_values {
         true => {
-            (labels.len() - usize::from(widest(&labels) > 3), (labels.len() - 1).isqrt().max(3))
+            // Below the figure they take as few rows as they can.
+            let side = if room[1] == 0 { labels.len() } else { (labels.len() - 1).isqrt().max(3) };
+            (labels.len() - usize::from(widest(&labels) > 3), side)
         }
         false => (labels.len(), labels.len().div_ceil(room[1].max(1))),
     };

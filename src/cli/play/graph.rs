@@ -35,14 +35,8 @@ pub fn draw(
     marks: Marks,
     room: [usize; 2],
 ) -> Canvas {
-    let graph = network.graph();
     let mut canvas = Canvas::default();
-    if graph.order <= MOST_VERTICES
-        && graph.edges.len() <= MOST_EDGES
-        && let Ok(points) = vertex_points(graph)
-    {
-        let widest = (0..graph.order).map(|it| width_of(&name(network, it))).max().unwrap_or(0);
-        let points = fitted(&points, widest / 2 + 3, [room[0], room[1].saturating_sub(2)]);
+    if let Some(points) = placed(network, room) {
         draw_edges(&mut canvas, network, &points, used);
         for (vertex, &point) in points.iter().enumerate() {
             let star = if marks.is_end(vertex) { "★" } else { "" };
@@ -66,6 +60,23 @@ pub fn draw(
         canvas.write(0, canvas.height() + 1, &format!("route: {trail}"), Pen::PLAIN);
     }
     canvas
+}
+
+/// The point of each vertex; `None` if the names would lie on each other.
+fn placed(network: &Network, room: [usize; 2]) -> Option<Vec<Point>> {
+    let graph = network.graph();
+    if graph.order > MOST_VERTICES || graph.edges.len() > MOST_EDGES {
+        return None;
+    }
+    let widest = (0..graph.order).map(|vertex| width_of(&name(network, vertex))).max()?;
+    let room = [room[0], room[1].saturating_sub(2)];
+    let points = fitted(&vertex_points(graph).ok()?, widest / 2 + 3, room);
+    let collide = |a: Point, b: Point| {
+        let [a, b] = [a, b].map(character_at);
+        a[1] == b[1] && a[0].abs_diff(b[0]) <= widest
+    };
+    let is_clear = |vertex: usize| !points[..vertex].iter().any(|&it| collide(it, points[vertex]));
+    (0..graph.order).all(is_clear).then_some(points)
 }
 
 fn character_at(point: Point) -> [usize; 2] {

@@ -7,7 +7,7 @@ use crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 
 use super::canvas::Target;
 use super::input::{asks_to_stop, with_control};
-use super::{Player, frame};
+use super::{Player, Typed, frame};
 use crate::math::lattice::Step;
 use crate::play::{Action, Spot, Standing, Steering};
 
@@ -61,7 +61,9 @@ impl Player<'_> {
             KeyCode::Enter | KeyCode::Esc if is_over => return QUIT,
             _ if is_over => {}
             KeyCode::Char('h' | '?') => self.hint()?,
-            KeyCode::Char('/') => self.typed = Some(String::new()),
+            KeyCode::Char('/') => {
+                self.typed = Some(Typed { text: String::new(), awaits_enter: true })
+            }
             KeyCode::Enter | KeyCode::Char(' ') => match self.cursor {
                 Some(spot) if self.scene.has_cursor() => self.pick(spot),
                 _ => self.act(Action::LetGo),
@@ -70,28 +72,28 @@ impl Player<'_> {
             KeyCode::Backspace | KeyCode::Delete => self.act(Action::Type("", self.place)),
             KeyCode::Tab => self.cycle(1),
             KeyCode::BackTab => self.cycle(-1),
-            KeyCode::Char(_) => return self.type_on(String::new(), key),
+            KeyCode::Char(_) => return self.type_on(Typed::default(), key),
             _ if let Some(step) = step_of(key) => self.arrow(step),
             _ => {}
         }
         GO_ON
     }
 
-    fn type_on(&mut self, mut typed: String, key: KeyCode) -> Next {
+    fn type_on(&mut self, mut typed: Typed, key: KeyCode) -> Next {
         match key {
             KeyCode::Char(character) => {
-                typed.push(character);
-                if self.play.is_whole(&typed, self.place) {
-                    self.act(Action::Type(&typed, self.place));
+                typed.text.push(character);
+                if !typed.awaits_enter && self.play.is_whole(&typed.text, self.place) {
+                    self.act(Action::Type(&typed.text, self.place));
                 } else {
                     self.typed = Some(typed);
                 }
             }
-            KeyCode::Backspace => self.typed = typed.pop().map(|_| typed),
+            KeyCode::Backspace => self.typed = typed.text.pop().map(|_| typed),
             KeyCode::Esc => {}
             _ => {
-                if !typed.is_empty() {
-                    self.act(Action::Type(&typed, self.place));
+                if !typed.text.is_empty() {
+                    self.act(Action::Type(&typed.text, self.place));
                 }
                 // An arrow enters what is typed and moves on, as in a spreadsheet.
                 if step_of(key).is_some() {
@@ -116,12 +118,10 @@ impl Player<'_> {
         }
         self.act(Action::Pick(spot));
         // Buttons that have just appeared are what is to be picked next.
-        let has_new_buttons =
-            self.scene.buttons.is_empty() && !self.play.scene().buttons.is_empty();
-        if has_new_buttons
-            && !self.play.held().is_empty()
-            && self.scene.steering == Steering::Cursor
-        {
+        let had_buttons = !self.scene.buttons.is_empty();
+        let has_new_buttons = !had_buttons && !self.play.scene().buttons.is_empty();
+        let is_holding = !self.play.held().is_empty();
+        if has_new_buttons && is_holding && self.scene.steering == Steering::Cursor {
             self.cursor = Some(Spot::Button(0));
         }
     }
@@ -139,7 +139,8 @@ impl Player<'_> {
         self.cursor = next.or(self.cursor);
     }
 
-    /// Goes round the places that a move can reach, or those of a hinted piece, or else the buttons.
+    /// Goes round the places that a move can reach, or those of a hinted piece, or else the
+    /// buttons.
     fn cycle(&mut self, by: isize) {
         let mut spots: Vec<_> = self.scene.targets.iter().copied().map(Spot::Place).collect();
         if spots.is_empty() && self.scene.steering == Steering::Paint {
@@ -185,11 +186,11 @@ impl Player<'_> {
                 self.pick(Spot::Place(place));
                 self.dragged = self.dragged.filter(|_| !self.play.held().is_empty());
             }
-            (MouseEventKind::Up(MouseButton::Left), Some(Target::Spot(Spot::Place(place))))
-                if self.dragged.is_some_and(|from| from != Spot::Place(place))
-                    && self.scene.targets.contains(&place) =>
+            (MouseEventKind::Up(MouseButton::Left), Some(Target::Spot(Spot::Place(to))))
+                if let Some(Spot::Place(from)) = self.dragged
+                    && from != to =>
             {
-                self.pick(Spot::Place(place));
+                self.act(Action::Drag { from, to });
             }
             (MouseEventKind::ScrollUp, _) => self.move_cursor((-1, 0)),
             (MouseEventKind::ScrollDown, _) => self.move_cursor((1, 0)),

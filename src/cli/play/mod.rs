@@ -30,6 +30,14 @@ use crate::play::{Action, Place, Play, Scene, Spot, Standing, Steering, Task};
 use crate::report::{Cause, Error, Look, Result};
 use crate::value::Cx;
 
+/// A move that is being typed.
+#[derive(Default)]
+struct Typed {
+    text: String,
+    /// Otherwise a value is entered as soon as it is whole.
+    awaits_enter: bool,
+}
+
 struct Player<'a> {
     session: &'a mut Session,
     play: &'a mut Play,
@@ -44,8 +52,7 @@ struct Player<'a> {
     cursor: Option<Spot>,
     /// Where the cursor last was within the figure.
     place: Option<Place>,
-    /// A move that is being typed.
-    typed: Option<String>,
+    typed: Option<Typed>,
     notice: Option<String>,
     /// The spot that the mouse was last on, while its button is down.
     dragged: Option<Spot>,
@@ -135,7 +142,8 @@ impl Player<'_> {
         }
         let focus = self.cursor.and_then(|spot| self.body.area_of(spot));
         self.window = frame::scrolled(self.window, &self.body, focus, size);
-        let status = Status { typed: self.typed.as_deref(), notice: self.notice.as_deref() };
+        let typed = self.typed.as_ref().map(|typed| &*typed.text);
+        let status = Status { typed, notice: self.notice.as_deref() };
         self.frame = frame::frame(self.play, &self.scene, &self.body, self.window, &status);
         let mut lines = self.frame.lines(self.look, size[0]);
         lines.truncate(size[1]);

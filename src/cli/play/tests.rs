@@ -16,7 +16,7 @@ const TIC_TAC_TOE: &str =
     concat!(include_str!("../../../examples/puzzles/tic_tac_toe.rec"), "tic_tac_toe");
 
 /// Each has a solution.
-const PUZZLES: [&str; 30] = [
+const PUZZLES: [&str; 31] = [
     "queens(6)",
     "place(knight, board(3))",
     "place(rook, board { R . . / . # . / . . . }, 3)",
@@ -38,6 +38,7 @@ const PUZZLES: [&str; 30] = [
     "maze(board { . . # / # . . / . . . }, [1, 1], [3, 1])",
     "maze(graph { A -> B, B -> C, A -> D }, \"A\", \"C\")",
     "taquin(board { 4 1 3 / 2 . 5 })",
+    "taquin(board { 1 6 3 4 5 / 7 2 8 9 10 / 11 12 . 14 15 / 16 17 13 18 19 })",
     "taquin(board { 1 . 3 / 2 . . }, goal: board { 1 3 . / . 2 . })",
     "sliding(board { A A . / B . . / B C . }, board { . . . / . . . / . A A }, metric: \"move\")",
     "solitaire(hexagonal(board { . # # # # / o o # # # / o o o # # / o o o o # / o o o o o }))",
@@ -46,7 +47,8 @@ const PUZZLES: [&str; 30] = [
     "crossing([1, 1, 2], boat: 2, island: true)",
     "baguenaudier(4, fast: true)",
     "puzzle(start: 1, moves: n => ({\"加\": min(n + 1, 12), \"double\": min(2 * n, 12)}), goal: 10)",
-    "puzzle(start: board { 1 2 / 3 . }, moves: b => [rotate(b), mirror(b)], goal: board { . 3 / 2 1 })",
+    "puzzle(start: board { 1 2 / 3 . }, moves: b => [rotate(b), mirror(b)], \
+     goal: board { . 3 / 2 1 })",
 ];
 
 struct Silent;
@@ -96,7 +98,7 @@ fn follow_hint(cx: Cx, play: &mut Play) -> Result<()> {
     let hinted = play.hinted().to_vec();
     assert!(!hinted.is_empty(), "{remark}");
     let forced = remark.split_once(" must be ").and_then(|(_, rest)| rest.split_once(", "));
-    let tried = remark.strip_prefix("Try ").and_then(|rest| rest.split_once(" for "));
+    let tried = remark.split_once(" = ").and_then(|(_, rest)| rest.split_once('.'));
     if let (Some((value, _)), Spot::Place(place)) = (forced.or(tried), hinted[0]) {
         return play.act(cx, Action::Type(value, Some(place)));
     }
@@ -118,7 +120,7 @@ fn follow_hint(cx: Cx, play: &mut Play) -> Result<()> {
 fn hints_lead_to_an_answer_that_verify_accepts() {
     for code in PUZZLES {
         playing(code, |cx, puzzle, play| {
-            for _ in 0..60 {
+            for _ in 0..400 {
                 settle(cx, play)?;
                 if let Standing::Over(result, _) = play.standing() {
                     assert_eq!(result, Ordering::Greater, "{code}");
@@ -211,6 +213,51 @@ fn best_play_draws_with_hints_and_wins_against_a_blunder() {
             settle(cx, play)?;
         }
         assert_eq!(play.verdict(), Some((Ordering::Less, "I win by 1.".to_owned())));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_block_is_dragged_by_any_of_its_cells() {
+    playing(
+        "sliding(board { A A . . . }, board { . . . A A }, metric: \"move\")",
+        |cx, _, play| {
+            for (from, to) in [(0, 1), (1, 3)] {
+                play.act(cx, Action::Pick(Spot::Place(from)))?;
+                play.act(cx, Action::Drag { from, to })?;
+                assert_eq!(play.held(), [to, to + 1]);
+            }
+            assert_eq!(play.moves_made(), 1);
+            Ok(())
+        },
+    );
+}
+
+#[test]
+fn a_move_is_typed_as_a_person_would_say_it() {
+    for (code, typed) in [
+        (TIC_TAC_TOE, "2 2"),
+        (TIC_TAC_TOE, "b2"),
+        ("jealous_couples(2)", "b a"),
+        ("tiling(board(2), polyominoes(2), reuse: true)", "a1 b1"),
+        ("tiling(board(2), polyominoes(2), reuse: true)", "[1, 1] and [1, 2]"),
+        ("solitaire(board { o o . })", "a1 c1"),
+        ("trail(graph { A -- B -- C })", "A to B"),
+        ("sudoku(4)", "[1, 1] = 4"),
+    ] {
+        playing(code, |cx, _, play| {
+            play.act(cx, Action::Type(typed, None))?;
+            assert_eq!(play.moves_made(), 1, "{typed}: {}", play.remark());
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn a_hint_names_every_rule_of_its_proof() {
+    playing("sudoku(board { 1 . . . / . . 2 . / . 3 . . / . . . 4 })", |cx, _, play| {
+        play.act(cx, Action::Hint)?;
+        assert_eq!(play.remark(), "[1, 4] must be 3, by column 4, box 2 and row 1.");
         Ok(())
     });
 }

@@ -1,16 +1,18 @@
 //! `givens.json`: who is in a class, and what each was handed.
 //!
 //! It is kept for good: a later release must read it whole. Nobody is ever taken out of it, since
-//! a pupil who has left the roster may still hand in work.
+//! a pupil who is no longer on the roster may still hand in work, or come back.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::givens::Givens;
+use super::headings::Column;
 use super::names::{self, words};
-use super::roster::{Column, Roster, Row, Separator};
+use super::roster::{Roster, Row, Separator};
 use super::{label, stored};
 use crate::cli::files;
 use crate::math::random::Random;
@@ -25,6 +27,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Pupil {
     pub name: String,
+    /// On the latest roster.
+    pub is_listed: bool,
     /// In the line that the handout carries.
     pub code: String,
     /// The name of the handout, without its ending.
@@ -41,6 +45,8 @@ pub struct Class {
     version: u32,
     /// The name of the sheet's file.
     pub sheet: String,
+    /// For each given, the checksum of the code that first made it.
+    pub recipes: BTreeMap<String, String>,
     pub separator: Separator,
     pub columns: Vec<String>,
     pub pupils: Vec<Pupil>,
@@ -64,12 +70,6 @@ impl Identity {
 
     fn shares_identifier(&self, other: &Self) -> bool {
         self.identifiers.iter().any(|own| other.identifiers.contains(own))
-    }
-
-    /// They have one name, and nothing shows them to be two.
-    fn may_be(&self, other: &Self) -> bool {
-        let is_unknown = self.identifiers.is_empty() || other.identifiers.is_empty();
-        self.name == other.name && (is_unknown || self.shares_identifier(other))
     }
 }
 
@@ -98,7 +98,9 @@ fn recognize(old: &[Identity], new: &[Identity], rows: &[Row]) -> Result<Vec<Opt
             known[row] = Some(free.remove(place));
         }
     }
-    for test in [is_same_person, Identity::may_be, is_renamed] {
+    // A column headed `id` may be a running number, so a name counts for more.
+    let is_namesake: Test = |a, b| a.name == b.name;
+    for test in [is_same_person, is_namesake, is_renamed] {
         for row in 0..new.len() {
             if known[row].is_some() {
                 continue;
@@ -159,6 +161,10 @@ impl Class {
         files::write(&folder.join(RECORD), &(text + "\n"))
     }
 
+    pub fn listed(&self) -> impl Iterator<Item = &Pupil> {
+        self.pupils.iter().filter(|pupil| pupil.is_listed)
+    }
+
     pub fn identifiers<'a>(&self, pupil: &'a Pupil) -> Vec<&'a String> {
         identifiers(&pupil.row, &kinds(&self.columns)).collect()
     }
@@ -193,7 +199,7 @@ impl Class {
         let stems = self.pupils.iter().map(|pupil| pupil.file.clone());
         let mut stems = stems.chain([ALL_PAGES, KEY].map(str::to_owned)).collect();
         let mut earlier: Vec<_> = self.pupils.drain(..).map(Some).collect();
-        let mut notes = Vec::new();
+        let mut notes = roster.passed_over;
         for ((row, identity), known) in roster.rows.into_iter().zip(&new).zip(known) {
             let pupil = known.and_then(|known| earlier[known].take()).unwrap_or_else(|| {
                 let mut stem = names::file_stem(&row.name);
@@ -210,14 +216,17 @@ impl Class {
                 }
                 Pupil { code: unused_code(&mut codes, random), file, ..Pupil::default() }
             });
-            self.pupils.push(Pupil { name: row.name, row: row.cells, ..pupil });
+            self.pupils.push(Pupil { name: row.name, row: row.cells, is_listed: true, ..pupil });
         }
         let gone: Vec<_> = earlier.into_iter().flatten().collect();
-        if !gone.is_empty() {
-            let names = listed(gone.iter().map(|pupil| names::one_line(&pupil.name)), "and");
-            notes.push(format!("Not on this roster, but kept in the class: {names}."));
+        if gone.iter().any(|pupil| pupil.is_listed) {
+            let just_gone = gone.iter().filter(|pupil| pupil.is_listed);
+            let names = listed(just_gone.map(|pupil| names::one_line(&pupil.name)), "and");
+            notes.push(format!(
+                "No longer on the roster, and marked only if they hand in: {names}."
+            ));
         }
-        self.pupils.extend(gone);
+        self.pupils.extend(gone.into_iter().map(|pupil| Pupil { is_listed: false, ..pupil }));
         Ok(notes)
     }
 

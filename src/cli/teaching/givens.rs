@@ -6,13 +6,16 @@
 
 use std::collections::BTreeMap;
 
+use super::label;
 use super::marking::SEED;
 use super::sheet::Sheet;
 use crate::cli::runner::Runner;
+use crate::math::random::Random;
 use crate::render::grid::board_text;
 use crate::report::{Error, Result};
 use crate::resolve::{NameSet, Outline, StatementSet};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
+use crate::syntax::tokens::{Kind, scan};
 use crate::value::source::has_literal;
 use crate::value::{Cx, Value, data, repr};
 
@@ -25,6 +28,14 @@ pub enum Draw {
     Common,
     /// For one pupil, from this seed.
     Own(u64),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// Every other statement stays on its line, so a report points to the teacher's file.
+    SameLines,
+    /// A board has a line for each row.
+    Readable,
 }
 
 /// A sheet, and those of its statements whose values are kept.
@@ -44,15 +55,21 @@ fn needed_by(outline: &Outline, roots: &StatementSet, literals: &StatementSet) -
     outline.part(roots, &NameSet::default(), |_, index| !literals.contains(&index)).places
 }
 
+/// Whether it may reach a file in use, which the outline cannot see into.
+fn calls_out(outline: &Outline, index: usize) -> bool {
+    outline.needs_behind(index).any(|needs| needs.is_refused)
+}
+
 /// The sheet with its common givens, if they are drawn at random.
-pub fn settled(runner: &Runner, sheet: Sheet) -> Result<Sheet> {
+pub fn settled(runner: &Runner, sheet: Sheet, layout: Layout) -> Result<Sheet> {
     let outline = &sheet.outline;
     let behind = outline.whole_part(&marked_given(outline));
-    if !behind.into_iter().any(|index| outline.is_random(index, &runner.library)) {
+    let may_draw = |index| outline.is_random(index, &runner.library) || calls_out(outline, index);
+    if !behind.into_iter().any(may_draw) {
         return Ok(sheet);
     }
     let template = Template::new(runner, &sheet)?;
-    template.readable(&template.draw(&Givens::new(), Draw::Common)?)
+    template.filled(&template.draw(&Givens::new(), Draw::Common)?, layout)
 }
 
 impl<'a> Template<'a> {
@@ -78,7 +95,21 @@ impl<'a> Template<'a> {
 
     fn is_drawn(&self, index: usize) -> bool {
         let outline = &self.sheet.outline;
-        !outline.is_function(index) && outline.is_random(index, &self.runner.library)
+        if outline.is_function(index) {
+            return false;
+        }
+        outline.is_random(index, &self.runner.library)
+            || (calls_out(outline, index) && self.is_seen_to_draw(index))
+    }
+
+    /// A mistake in it is left for the real run to report.
+    fn is_seen_to_draw(&self, index: usize) -> bool {
+        let outline = &self.sheet.outline;
+        let mut session = self.sheet.session(self.runner, SEED);
+        let next = session
+            .run_part(outline, &outline.whole_part(&[index].into()))
+            .and_then(|_| session.with_context(|cx| Ok(cx.random().bits())));
+        next.is_ok_and(|next| next != Random::new(SEED).bits())
     }
 
     fn statement(&self, index: usize) -> &'a Statement {
@@ -113,6 +144,17 @@ impl<'a> Template<'a> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let declared = self.kept.iter().flat_map(|&index| self.statement(index).declared());
         declared.map(|name| &*name.text)
+    }
+
+    /// For each name that is kept, a checksum of all the code that makes it.
+    pub fn recipes(&self) -> impl Iterator<Item = (&str, String)> {
+        let outline = &self.sheet.outline;
+        self.names().map(|name| {
+            let part = outline.whole_part(&outline.declarers(name).iter().copied().collect());
+            let code = part.into_iter().flat_map(|index| scan(outline.text(index)));
+            let code = code.filter(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
+            (name, label::checksum(&code.map(|token| token.text).collect::<Vec<_>>().join(" ")))
+        })
     }
 
     pub fn has_givens(&self) -> bool {
@@ -153,18 +195,17 @@ impl<'a> Template<'a> {
         text
     }
 
-    /// The sheet with these literals, for marking.
-    pub fn filled(&self, givens: &Givens) -> Result<Sheet> {
-        self.sheet.rewritten(self.runner, self.text(givens))
-    }
-
-    /// The same for reading, with a board on a line for each row.
-    pub fn readable(&self, givens: &Givens) -> Result<Sheet> {
+    /// The sheet with these literals.
+    pub fn filled(&self, givens: &Givens, layout: Layout) -> Result<Sheet> {
+        let filled = self.sheet.rewritten(self.runner, self.text(givens))?;
+        if layout == Layout::SameLines {
+            return Ok(filled);
+        }
         let in_rows = |cx: Cx, value: Value| match value {
             Value::Board(board) if has_literal(&board) => Ok(board_text(&board)?),
             _ => literal(cx, value),
         };
-        let laid_out = self.work_out(&self.filled(givens)?, &self.kept, SEED, in_rows)?;
+        let laid_out = self.work_out(&filled, &self.kept, SEED, in_rows)?;
         self.sheet.rewritten(self.runner, self.text_with(&laid_out, |_| String::new()))
     }
 
@@ -185,7 +226,8 @@ impl<'a> Template<'a> {
                 SEED
             }
         };
-        let mut givens = self.work_out(&self.filled(earlier)?, &roots, seed, literal)?;
+        let mut givens =
+            self.work_out(&self.filled(earlier, Layout::SameLines)?, &roots, seed, literal)?;
         givens.extend(earlier.clone());
         Ok(givens)
     }

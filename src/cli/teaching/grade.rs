@@ -38,6 +38,12 @@ pub fn grade(runner: &Runner, asked: &GradeArguments) -> Result<()> {
     refuse_handout(&sheet)?;
     let template = Template::new(runner, &sheet)?;
     let class = asked.class.as_deref().map(Class::read).transpose()?;
+    if let Some(Class { sheet: made_from, .. }) = &class
+        && template.has_givens()
+        && asked.sheet.file_name().is_some_and(|name| name != &**made_from)
+    {
+        remark(&visible(&format!("warning: the class's givens were made for `{made_from}`")));
+    }
     let givens = match &class {
         Some(class) => givens_of_first(class, &template)?,
         None => template.draw(&Givens::new(), Draw::Common)?,
@@ -162,7 +168,7 @@ fn common_work<'a>(
 
 impl Marker<'_> {
     fn try_own_answers(&self, sheet: Document) -> Result<()> {
-        let scores = self.mark(&Paper { work: sheet.clone(), sheet })?;
+        let scores = self.mark(Paper { work: sheet.clone(), sheet })?;
         for (question, own) in self.questions.iter().zip(scores) {
             if matches!(own.verdict, Verdict::Failed | Verdict::Partial) {
                 let title = visible(&question.title);
@@ -180,7 +186,7 @@ impl Marker<'_> {
         let marked = parallel::map_owned(papers, |Entry { pupil, file, work }| {
             let work = match work {
                 // An error cannot leave its thread.
-                Ok(paper) => Ok(self.mark(&paper).map_err(|error| error.message.clone())?),
+                Ok(paper) => Ok(self.mark(paper).map_err(|error| error.message.clone())?),
                 Err(cause) => Err(cause),
             };
             bar.advance();
@@ -190,29 +196,18 @@ impl Marker<'_> {
         marked.map_err(Error::new)
     }
 
-    /// Each exercise is run whole; and then, if it fails and is `partial`, check by check.
-    fn mark(&self, paper: &Paper) -> Result<Vec<Score>> {
-        let run = |tasks| {
-            let (sheet, work) = (paper.sheet.clone(), paper.work.clone());
-            let job = Job { sheet, work, tasks, look: Look::Plain, keeps_output: false };
-            worker::run(job, self.settings, self.budget)
-        };
-        let wholes = run((0..self.questions.len()).map(Task::Exercise).collect())?;
-        let checks_to_run = |exercise: usize| match self.questions[exercise].shares {
-            shares @ 2.. if wholes[exercise].verdict != Verdict::Passed => shares,
-            _ => 0,
-        };
-        let counts: Vec<_> = (0..wholes.len()).map(checks_to_run).collect();
+    fn mark(&self, Paper { sheet, work }: Paper) -> Result<Vec<Score>> {
         let mut tasks = Vec::new();
-        for (exercise, &count) in counts.iter().enumerate() {
-            tasks.extend((0..count).map(|check| Task::Check { exercise, check }));
+        for (exercise, question) in self.questions.iter().enumerate() {
+            match question.shares {
+                1 => tasks.push(Task::Exercise(exercise)),
+                shares => tasks.extend((0..shares).map(|check| Task::Check { exercise, check })),
+            }
         }
-        let mut checks = run(tasks)?.into_iter();
-        let mut scores = Vec::new();
-        for ((question, whole), count) in self.questions.iter().zip(wholes).zip(counts) {
-            scores.push(Score::new(question, whole, checks.by_ref().take(count).collect()));
-        }
-        Ok(scores)
+        let job = Job { sheet, work, tasks, look: Look::Plain, keeps_output: false };
+        let mut marks = worker::run(job, self.settings, self.budget)?.into_iter();
+        let score = |question: &Question| Score::of(marks.by_ref().take(question.shares).collect());
+        Ok(self.questions.iter().map(score).collect())
     }
 }
 

@@ -6,14 +6,14 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::class::{self, Class, Pupil};
-use super::givens::{Draw, Givens, Template};
+use super::givens::{Draw, Givens, Layout, Template};
 use super::handout::{Hints, text_of};
 use super::marking::{Marking, Verdict};
 use super::page::{self, Audience};
 use super::roster::Roster;
 use super::sheet::{Document, Sheet};
 use super::submissions::LONGEST_WORK;
-use super::{label, names, partial};
+use super::{label, names};
 use crate::cli::arguments::HandoutArguments;
 use crate::cli::console::{remark, say, write_out};
 use crate::cli::files;
@@ -22,6 +22,7 @@ use crate::cli::runner::Runner;
 use crate::interp::{Mode, Session};
 use crate::math::random::Random;
 use crate::report::{Result, clean_text, counted, fail, visible};
+use crate::syntax::ast::{Mark, Statement, StatementKind};
 
 /// How often givens are drawn again for a pupil, to differ from everyone else's.
 const MOST_DRAWS: usize = 50;
@@ -69,11 +70,17 @@ impl Teacher<'_> {
     }
 
     fn page(&self, givens: &Givens, pupil: Option<&str>, audience: Audience) -> Result<String> {
-        page::page(self.runner, &self.template.readable(givens)?, self.title(), pupil, audience)
+        page::page(
+            self.runner,
+            &self.template.filled(givens, Layout::Readable)?,
+            self.title(),
+            pupil,
+            audience,
+        )
     }
 
     fn handout(&self, givens: &Givens) -> Result<String> {
-        let text = text_of(&self.template.readable(givens)?, Hints::Kept);
+        let text = text_of(&self.template.filled(givens, Layout::Readable)?, Hints::Kept);
         if text.len() > LONGEST_WORK {
             fail!("there is no handout, because it would be over 1 MiB, the most that is marked");
         }
@@ -81,13 +88,11 @@ impl Teacher<'_> {
     }
 
     fn try_own_answers(&self, givens: &Givens) -> Result<()> {
-        let sheet = self.template.filled(givens)?;
+        let sheet = self.template.filled(givens, Layout::SameLines)?;
         for exercise in sheet.exercises() {
             let marking = Marking::of_itself(self.runner, &sheet);
-            let Err(mut error) = marking.mark(&exercise, &|| self.runner.quiet_host()).result
-            else {
-                continue;
-            };
+            let results = marking.mark_shares(&exercise, &|| self.runner.quiet_host())?;
+            let Some(mut error) = results.into_iter().find_map(Result::err) else { continue };
             for (name, literal) in givens {
                 let start: String = literal.chars().take(200).collect();
                 error = error.note(format!("given: {name} = {start}"));
@@ -114,37 +119,44 @@ impl Teacher<'_> {
             )
         })?;
 
-        let sheet = self.template.filled(givens)?;
+        let sheet = self.template.filled(givens, Layout::SameLines)?;
         let mut sources = sheet.sources.clone();
         let work = document.outline(runner, &mut sources)?;
         let marking = Marking { runner, sheet: &sheet, work: &work, sources: &sources };
         for exercise in sheet.exercises() {
             let title = visible(&exercise.written.title);
-            let shares = partial::shares(&sheet, &exercise);
-            let is_free =
-                |check: usize| marking.mark_check(&exercise, check, &hosts).result.is_ok();
-            if Verdict::of(&marking.mark(&exercise, &hosts).result) == Verdict::Passed {
-                remark(&format!(
+            let results = marking.mark_shares(&exercise, &hosts)?;
+            match Verdict::of_checks(&results.iter().map(Verdict::of).collect::<Vec<_>>()) {
+                Verdict::Passed => remark(&format!(
                     "warning: \"{title}\" passes with its holes unfilled; no check uses an `answer`"
-                ));
-            } else if shares > 1 && (0..shares).any(is_free) {
-                remark(&format!(
+                )),
+                Verdict::Partial => remark(&format!(
                     "warning: \"{title}\" gets partial marks with its holes unfilled; \
-                     one of its checks uses no `answer`"
-                ));
+                     one of its checks needs no `answer`"
+                )),
+                _ => {}
             }
         }
+        warn_of_what_goes_along(&sheet);
         Ok(())
     }
 
     /// Nothing is written until every handout has been made and tried.
     fn for_class(&self, roster: Roster, folder: &Path) -> Result<()> {
         let mut class = self.class_in(folder)?;
-        let known = class.pupils.len();
         // A hasher's keys come from the system, so this needs no further dependency.
         let mut random = Random::new(RandomState::new().hash_one(0));
         let mut notes = class.enroll(roster, &mut random)?;
-        for pupil in class.pupils.iter().filter(|pupil| pupil.written.is_none()) {
+        let known = class.listed().filter(|pupil| !pupil.givens.is_empty()).count();
+        for (name, recipe) in self.template.recipes() {
+            if *class.recipes.entry(name.to_owned()).or_insert(recipe.clone()) != recipe {
+                remark(&format!(
+                    "warning: the sheet now makes `{name}` in another way, but a pupil keeps the \
+                     one that they have; for new givens, hand out into another folder"
+                ));
+            }
+        }
+        for pupil in class.listed().filter(|pupil| pupil.written.is_none()) {
             refuse_stranger(&folder.join(format!("{}.rec", pupil.file)), pupil)?;
         }
         let handouts = self.draw_for(&mut class, &mut random, &mut notes)?;
@@ -153,7 +165,7 @@ impl Teacher<'_> {
         // The givens are on the disk before any handout that has them.
         files::make_folder(folder)?;
         class.save(folder)?;
-        for (pupil, handout) in class.pupils.iter_mut().zip(handouts) {
+        for (pupil, handout) in class.pupils.iter_mut().zip(handouts).filter(|it| it.0.is_listed) {
             let path = folder.join(format!("{}.rec", pupil.file));
             if is_replaceable(&path, pupil, &handout) {
                 files::write(&path, &handout)?;
@@ -167,7 +179,7 @@ impl Teacher<'_> {
             files::write(&folder.join(name), text)?;
         }
 
-        let count = counted(class.pupils.len(), "handout");
+        let count = counted(class.listed().count(), "handout");
         say(&visible(&format!("{count} in `{}`.", folder.display())))?;
         if known > 0 && self.template.has_givens() {
             say(&format!("The givens that {} had are kept.", counted(known, "pupil")))?;
@@ -179,10 +191,8 @@ impl Teacher<'_> {
             say(&visible(&note))?;
         }
         let key = if self.asked.key { format!(" and {}.html", class::KEY) } else { String::new() };
-        say(&format!(
-            "Keep {}{key} to yourself; `recre grade --class` needs this folder.",
-            class::RECORD
-        ))
+        let record = class::RECORD;
+        say(&format!("Keep {record}{key} to yourself; `recre grade --class` needs this folder."))
     }
 
     fn class_in(&self, folder: &Path) -> Result<Class> {
@@ -246,14 +256,14 @@ impl Teacher<'_> {
         if !self.asked.html {
             return Ok(Vec::new());
         }
-        let bar = Bar::start("drawing pages", class.pupils.len());
+        let bar = Bar::start("drawing pages", class.listed().count());
         let mut documents = Vec::new();
         let mut add = |stem: &str, pages: &[String]| {
             documents.push((format!("{stem}.html"), page::document(self.title(), pages)));
         };
         let mut pages = Vec::new();
         let mut keys = Vec::new();
-        for pupil in &class.pupils {
+        for pupil in class.listed() {
             let name = class.title(pupil);
             let page = self.page(&pupil.givens, Some(&name), Audience::Pupil)?;
             add(&pupil.file, std::slice::from_ref(&page));
@@ -277,6 +287,28 @@ impl Teacher<'_> {
     }
 }
 
+/// What a teacher may not expect a pupil to see, or to need.
+fn warn_of_what_goes_along(sheet: &Sheet) {
+    let is_emptied_loop = |statement: &Statement| {
+        let StatementKind::For(_, _, body) = &statement.kind else { return false };
+        !body.statements.is_empty() && body.statements.iter().all(|it| it.mark == Mark::Hidden)
+    };
+    let is_use = |statement: &Statement| matches!(statement.kind, StatementKind::Use(_));
+    for statement in sheet.find(|it| it.mark.is_secret() || is_emptied_loop(it) || is_use(it)) {
+        let line = sheet.outline.source.line_number(statement.span.start as usize);
+        match &statement.kind {
+            StatementKind::Use(file) => {
+                remark(&visible(&format!("note: the pupils need `{file}` beside their handout")))
+            }
+            StatementKind::For(..) => remark(&format!(
+                "warning: the loop on line {line} stays in the handout, with what it runs over; \
+                 `hidden check all(...)` hides that too"
+            )),
+            _ => {}
+        }
+    }
+}
+
 /// A link is neither, since it could lead out of the folder.
 fn is_absent_or(path: &Path, test: impl Fn(&str) -> bool) -> bool {
     let Ok(metadata) = path.symlink_metadata() else { return true };
@@ -292,7 +324,8 @@ fn refuse_stranger(path: &Path, pupil: &Pupil) -> Result<()> {
     if !is_absent_or(path, |old| label::code_in(old) == Some(&pupil.code)) {
         fail!("the handout of {} would replace `{}`, which {} does not know",
             names::one_line(&pupil.name), path.display(), class::RECORD;
-            "put back the {} that was made with it, or give `--out` an empty folder", class::RECORD);
+            "put back the {} that was made with it, or give `--out` an empty folder",
+            class::RECORD);
     }
     Ok(())
 }

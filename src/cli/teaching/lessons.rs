@@ -105,7 +105,7 @@ impl Course {
         files::make_folder(folder)?;
         let mut lessons = Vec::new();
         for (name, sheet) in sheets {
-            let sheet = givens::settled(runner, sheet)?;
+            let sheet = givens::settled(runner, sheet, givens::Layout::Readable)?;
             let file = folder.join(&name);
             files::write_new(&file, &text_of(&sheet, Hints::Removed))?;
             lessons.push(Lesson { name, sheet, file });

@@ -6,12 +6,13 @@ use super::feedback::{concealed, for_pupil, is_from_hidden_part};
 use super::handout::{Hints, text_of};
 use super::partial;
 use super::sheet::{Document, Exercise, Sheet};
-use super::wrong_values::wrong_value;
+use super::wrong_values::{Wrong, wrong_value};
 use crate::builtins::bans::bans;
 use crate::cli::runner::Runner;
 use crate::cli::style::TextStyle;
 use crate::interp::Session;
-use crate::report::{Cause, Error, Look, Result, Sources, visible};
+use crate::limits::Stop;
+use crate::report::{Cause, Error, Finding, Look, Result, Sources, visible};
 use crate::resolve::Outline;
 use crate::value::Host;
 
@@ -39,6 +40,16 @@ impl Verdict {
         }
     }
 
+    /// That of an exercise, from those of its shares.
+    pub fn of_checks(verdicts: &[Self]) -> Self {
+        match verdicts {
+            _ if verdicts.iter().all(|&verdict| verdict == Self::Passed) => Self::Passed,
+            _ if verdicts.contains(&Self::Passed) => Self::Partial,
+            _ if verdicts.contains(&Self::Failed) => Self::Failed,
+            _ => Self::ToDo,
+        }
+    }
+
     pub fn line(self, title: &str, look: Look) -> String {
         let (word, style, remark) = match self {
             Self::Passed => ("passed", TextStyle::Green, ""),
@@ -55,12 +66,12 @@ pub struct Assessment {
     /// To a pupil, an error tells nothing of what is hidden.
     pub result: Result<()>,
     /// What was wrong, in a line that only the teacher may see.
-    pub wrong: Option<String>,
+    pub wrong: Option<Wrong>,
 }
 
 impl Assessment {
     pub fn failed(error: Error) -> Self {
-        Self { wrong: Some(error.message.clone()), result: Err(error) }
+        Self { wrong: Some(error.message.clone().into()), result: Err(error) }
     }
 }
 
@@ -90,6 +101,25 @@ impl<'a> Marking<'a> {
         let error =
             if self.is_pupils() { self.pupils_error(error, exercise, hosts) } else { error };
         Assessment { result: Err(error), wrong }
+    }
+
+    /// What comes of each share of an exercise: of the whole, or of each check if it is `partial`.
+    pub fn mark_shares(&self, exercise: &Exercise, hosts: Hosts) -> Result<Vec<Result<()>>> {
+        let shares = partial::shares(self.sheet, exercise);
+        let mut results = Vec::new();
+        for check in 0..shares {
+            let Assessment { result, .. } = match shares {
+                1 => self.mark(exercise, hosts),
+                _ => self.mark_check(exercise, check, hosts),
+            };
+            match result {
+                Err(error) if error.cause == Cause::Stopped(Stop::Interrupted) => {
+                    return Err(error);
+                }
+                result => results.push(result),
+            }
+        }
+        Ok(results)
     }
 
     /// Marks one of the checks of an exercise, by its number from 0, without the others.
@@ -128,6 +158,9 @@ impl<'a> Marking<'a> {
     /// An answer could keep what a hidden check gave it, and show that when a visible one calls.
     /// So values are shown only from a run of the handout, in which nothing is hidden.
     fn pupils_error(&self, error: Error, exercise: &Exercise, hosts: Hosts) -> Error {
+        if let Some(Finding::BeforeChecks) = error.finding {
+            return for_pupil(error, self.sheet, self.work);
+        }
         let is_hidden = is_from_hidden_part(&error, self.sheet);
         // The report of a limit has no values, and meeting it again would take as long.
         let is_plain = !self.sheet.has_hidden_parts() || !error.is_catchable();

@@ -10,6 +10,10 @@ use super::names::words;
 use super::submissions::Submission;
 use crate::report::{clean_text, listed};
 
+/// In the name of a file, a shorter identifier could be a year, or the number of the homework.
+const SHORTEST_ALONE: usize = 5;
+const SHORTEST_BESIDE_NAME: usize = 3;
+
 /// A pupil, a file, or both: one row of the results.
 pub struct Entry<'a, T> {
     pub pupil: Option<&'a Pupil>,
@@ -55,17 +59,18 @@ impl Spellings {
             || (!name.is_empty() && name.iter().all(|word| text.contains(word)))
     }
 
-    /// A short number among other words may be that of the homework.
-    fn has_identifier_in(&self, text: &[String]) -> bool {
+    /// It is the whole text; or it is among other words, and has at least so many characters.
+    fn has_identifier_in(&self, text: &[String], shortest: usize) -> bool {
         self.identifiers.iter().any(|identifier| {
-            identifier == text || (identifier.concat().len() > 3 && has_run(text, identifier))
+            identifier == text
+                || (identifier.concat().len() >= shortest && has_run(text, identifier))
         })
     }
 
     /// Whether the text has what the name of the handout adds to a name that two pupils share.
     fn has_tag_in(&self, text: &[String]) -> bool {
         let is_tagged = self.handout.len() > self.name.len() && has_run(text, &self.handout);
-        is_tagged || self.has_identifier_in(text)
+        is_tagged || self.has_identifier_in(text, SHORTEST_BESIDE_NAME)
     }
 }
 
@@ -97,7 +102,9 @@ impl Matcher<'_> {
         };
         let named = those(&|pupil| pupil.has_name_in(text));
         if named.is_empty() {
-            return those(&|pupil| pupil.has_identifier_in(text) || pupil.handout == text);
+            return those(&|pupil| {
+                pupil.has_identifier_in(text, SHORTEST_ALONE) || pupil.handout == text
+            });
         }
         let tagged = those(&|pupil| pupil.has_name_in(text) && pupil.has_tag_in(text));
         if !tagged.is_empty() {
@@ -159,6 +166,12 @@ impl Matcher<'_> {
         };
         if !claims.iter().all(is_untouched) {
             claims.retain(|claim| !is_untouched(claim));
+        }
+        if claims.iter().any(|claim| claim.by_line.is_some()) {
+            for Claim { submission, .. } in claims.extract_if(.., |claim| claim.by_line.is_none()) {
+                let cause = format!("another file is the handout of {}", self.class.title(pupil));
+                strays.push(Entry { pupil: None, file: Some(submission.file), work: Err(cause) });
+            }
         }
         let Some(first) = claims.first() else {
             let cause = "nothing was handed in".to_owned();
@@ -231,6 +244,7 @@ pub fn match_work(
     }
     let choose = |(pupil, claims)| matcher.choose(pupil, claims, &mut strays);
     let mut entries: Vec<_> = class.pupils.iter().zip(owned).map(choose).collect();
+    entries.retain(|entry| entry.file.is_some() || entry.pupil.is_some_and(|it| it.is_listed));
     entries.append(&mut strays);
     (entries, warnings)
 }

@@ -7,6 +7,7 @@ pub mod grade;
 mod gradescope;
 pub mod hand_out;
 mod handout;
+mod headings;
 mod label;
 pub mod learn;
 mod lessons;

@@ -1,12 +1,13 @@
 //! Partial marks: each check of an exercise is run alone, with just the statements that it needs.
 //!
-//! So an error, a hole or an endless loop costs only the checks that meet it. The statements are
-//! found by a backward slice on names (Weiser, "Program Slicing", 1984).
+//! So an error, a hole or an endless loop costs only the checks that meet it. It is run so for
+//! every pupil, since the whole exercise would draw other random numbers. The statements are found
+//! by a backward slice on names (Weiser, "Program Slicing", 1984).
 
 use rustc_hash::FxHashSet;
 
 use super::sheet::{Exercise, Sheet, is_check, outermost};
-use crate::syntax::ast::{ExprKind, Statement, StatementKind};
+use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::tokens::{Kind, changed_names, scan};
 
 /// Into how many equal shares the points of an exercise fall.
@@ -47,6 +48,10 @@ fn called(statement: &Statement) -> Option<&str> {
     }
 }
 
+fn is_if(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Expression(Expr { kind: ExprKind::If(..), .. }))
+}
+
 fn is_declaration(statement: &Statement) -> bool {
     matches!(statement.kind, StatementKind::Let(..) | StatementKind::Function(_))
 }
@@ -66,10 +71,14 @@ impl<'a> Body<'a> {
         &self.exercise.written.body.statements
     }
 
-    /// Each `check` as it is written, and each call of a function that checks.
+    /// Each `check` as it is written, and each call of a function that checks. An `if` with any of
+    /// those is one, or the branch that is not taken would pass for nothing.
     fn checks(&self) -> Vec<&'a Statement> {
         let is_checking_call = |it: &Statement| called(it).is_some_and(|it| self.does_check(it));
-        running(self.statements(), |it| is_check(it) || is_checking_call(it))
+        let checks = |it: &Statement| is_check(it) || is_checking_call(it);
+        running(self.statements(), |it| {
+            checks(it) || (is_if(it) && !running([it], checks).is_empty())
+        })
     }
 
     fn does_check(&self, function: &str) -> bool {
@@ -105,7 +114,9 @@ impl<'a> Body<'a> {
         let is_outer = |name: &&str| !self.sheet.outline.declarers(name).is_empty();
         let has_effect = |inner: &Statement| {
             called(inner).is_some_and(|function| function != "print")
-                && checks.iter().all(|check| check.span != inner.span)
+                && !checks
+                    .iter()
+                    .any(|check| check.span.range().contains(&inner.span.range().start))
         };
         self.changes(statement).iter().any(is_outer) || !running([statement], has_effect).is_empty()
     }

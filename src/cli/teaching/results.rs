@@ -1,6 +1,5 @@
 //! A class's marks as a table, as CSV and as JSON.
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -11,6 +10,7 @@ use super::names::one_line;
 use super::points::Points;
 use super::roster::Separator;
 use super::worker::Mark;
+use super::wrong_values::Wrong;
 use crate::builtins::csv::starts_formula;
 use crate::render::grid::table;
 
@@ -35,37 +35,27 @@ pub struct Score {
     pub shares: usize,
     pub report: String,
     /// What the failed checks came upon, each once. It is for the teacher alone.
-    pub wrong: Vec<String>,
+    pub wrong: Vec<Wrong>,
 }
 
 impl Score {
-    /// From the mark of the whole exercise, and those of its checks if they were run alone.
-    pub fn new(question: &Question, whole: Mark, checks: Vec<Mark>) -> Self {
-        let has_passed = |mark: &&Mark| mark.verdict == Verdict::Passed;
-        let passed = checks.iter().filter(has_passed).count();
-        if whole.verdict == Verdict::Passed || passed == question.shares {
-            let shares = question.shares;
-            return Self {
-                verdict: Verdict::Passed,
-                shares,
-                report: String::new(),
-                wrong: Vec::new(),
-            };
+    /// From a mark for each share.
+    pub fn of(marks: Vec<Mark>) -> Self {
+        let verdicts: Vec<_> = marks.iter().map(|mark| mark.verdict).collect();
+        let shares = verdicts.iter().filter(|&&verdict| verdict == Verdict::Passed).count();
+        let mut report = String::new();
+        if marks.len() > 1 && shares < marks.len() {
+            report = format!("  {shares} of {} checks pass.\n", marks.len());
         }
-        let Some(first) = checks.iter().find(|mark| !has_passed(mark)) else {
-            let Mark { verdict, report, wrong, .. } = whole;
-            return Self { verdict, shares: 0, report, wrong: Vec::from_iter(wrong) };
-        };
-        let failed = checks.iter().find(|mark| mark.verdict == Verdict::Failed).unwrap_or(first);
-        let mut report = format!("  {passed} of {} checks pass.\n", question.shares);
-        for mark in &checks {
+        for mark in &marks {
             if !report.contains(&mark.report) {
                 report += &mark.report;
             }
         }
-        let verdict = if passed > 0 { Verdict::Partial } else { failed.verdict };
-        let wrong: IndexSet<_> = checks.into_iter().filter_map(|mark| mark.wrong).collect();
-        Self { verdict, shares: passed, report, wrong: Vec::from_iter(wrong) }
+        let mut seen = FxHashSet::default();
+        let wrong = marks.into_iter().filter_map(|mark| mark.wrong);
+        let wrong = wrong.filter(|wrong| seen.insert(wrong.found.clone())).collect();
+        Self { verdict: Verdict::of_checks(&verdicts), shares, report, wrong }
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::names::words;
+use super::headings::{Column, is_label};
+use super::names::{one_line, words};
 use crate::builtins::csv::for_each_record;
 use crate::cli::files;
 use crate::report::{Result, clean_text, fail, grouped};
@@ -35,58 +36,6 @@ impl Separator {
     }
 }
 
-/// What a column holds, as far as its heading tells.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Column {
-    Name,
-    FirstName,
-    LastName,
-    /// A number, a login or an address that is one pupil's alone.
-    Identifier,
-    Other,
-}
-
-/// Headings as their `words` run together: in English, French, German, Spanish, Italian, Dutch and
-/// Portuguese.
-const HEADINGS: [(Column, &str); 4] = [
-    (
-        Column::Name,
-        "name names fullname displayname student studentname studentfullname pupil pupilname \
-         learner learnername participant lastnamefirstname surnameforename eleve etudiant \
-         nomcomplet nomprenom nometprenom nomdeleleve schuler schulerin schulername namevorname \
-         alumno estudiante nombrecompleto apellidosynombre nombreyapellidos alunno studente \
-         cognomeenome leerling naam aluno nomecompleto nom nombre nome",
-    ),
-    (
-        Column::FirstName,
-        "first firstname firstnames givenname givennames forename forenames legalforename \
-         studentfirstname prenom prenoms vorname voornaam",
-    ),
-    (
-        Column::LastName,
-        "last lastname surname familyname legalsurname studentlastname nomdefamille nachname \
-         familienname apellido apellidos cognome achternaam sobrenome apelido",
-    ),
-    (
-        Column::Identifier,
-        "id sid upn studentid pupilid userid idnumber studentnumber studentno pupilnumber \
-         admissionnumber sisuserid sisloginid orgdefinedid username login email emailaddress mail \
-         studentemail ine identifiant matricule courriel matrikelnummer correo matricula matricola",
-    ),
-];
-
-impl Column {
-    pub fn headed(heading: &str) -> Self {
-        let key = words(heading).concat();
-        let found = HEADINGS.iter().find(|(_, known)| known.split(' ').any(|it| it == key));
-        found.map_or(Self::Other, |(column, _)| *column)
-    }
-
-    fn is_of_names(self) -> bool {
-        matches!(self, Self::Name | Self::FirstName | Self::LastName)
-    }
-}
-
 pub struct Row {
     pub line: usize,
     pub name: String,
@@ -98,6 +47,8 @@ pub struct Roster {
     pub separator: Separator,
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
+    /// The rows below the headings that were taken for no pupil, each in a sentence.
+    pub passed_over: Vec<String>,
 }
 
 struct Record {
@@ -148,8 +99,10 @@ impl Table {
     fn name_columns(&self) -> Vec<usize> {
         let place = |kind| self.headings.iter().position(|it| Column::headed(it) == kind);
         let whole = place(Column::Name);
-        let parts = [place(Column::FirstName), place(Column::LastName)];
-        let mut places: Vec<_> = parts.into_iter().filter_map(|part| part.or(whole)).collect();
+        let first = place(Column::FirstName).or(whole);
+        let last = place(Column::LastName).or(whole);
+        let parts = [first, place(Column::Infix), last, place(Column::SecondLastName)];
+        let mut places: Vec<_> = parts.into_iter().flatten().collect();
         places.dedup();
         places
     }
@@ -168,25 +121,36 @@ impl Table {
                 "a cell that holds the separator needs quotes around it");
         }
         cells.resize(width, String::new());
-        if cells == self.headings || is_remark(&cells) {
+        let name = full_name(name_columns.iter().map(|&column| &*cells[column]));
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        if cells == self.headings || self.is_remark(&cells, &name, name_columns) {
             return Ok(None);
         }
-        let name = full_name(name_columns.iter().map(|&column| &*cells[column]));
         if name.is_empty() {
             fail!("line {line} has no name"; "give the pupil's name, or delete the line");
         }
         Ok(Some(Row { line, name, cells }))
     }
-}
 
-/// A row that is no pupil: Canvas's points below the headings, or a total or a note at the foot.
-fn is_remark(cells: &[String]) -> bool {
-    let first = cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
-    let words = words(first);
-    let is_alone = cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
-    words == ["points", "possible"]
-        || words.first().is_some_and(|word| word == "total")
-        || (is_alone && (first.starts_with("# ") || first.contains(": ")))
+    /// Whether a row is a rule, a gradebook's points or averages, or a caption or a note.
+    fn is_remark(&self, cells: &[String], name: &str, name_columns: &[usize]) -> bool {
+        let filled: Vec<_> = cells.iter().filter(|it| it.contains(char::is_alphanumeric)).collect();
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        // Pupils may be numbered, as `Pupil 7`; but then most are.
+        let is_numbered = |record: &&Record| {
+            name_columns.iter().any(|&it| record.cells.get(it).is_some_and(|cell| has_digit(cell)))
+        };
+        let are_numbered =
+            || 2 * self.records.iter().filter(is_numbered).count() > self.records.len();
+        match filled[..] {
+            [] => true,
+            [only] if only.starts_with("# ") || only.contains(": ") => true,
+            [only] if cells.len() > 1 && has_digit(only) && !name.is_empty() => !are_numbered(),
+            [only] if cells.len() == 1 && Column::headed(only) == Column::Name => true,
+            _ if name.is_empty() => filled.iter().all(|cell| is_label(cell)),
+            _ => is_label(name),
+        }
+    }
 }
 
 /// A part that another holds already is left out, as where a whole name is beside a first name.
@@ -222,16 +186,24 @@ impl Roster {
         }
         let table = best_table(text)?;
         let name_columns = table.name_columns();
+        if table.records.len() > MOST_PUPILS + MOST_TITLE_ROWS {
+            fail!("there are more than {} pupils, the most in a class", grouped(MOST_PUPILS));
+        }
         let mut rows = Vec::new();
-        for record in &table.records {
-            rows.extend(table.row(record, &name_columns)?);
+        let mut passed_over = Vec::new();
+        for record @ Record { line, cells } in &table.records {
+            match table.row(record, &name_columns)? {
+                Some(row) => rows.push(row),
+                None => {
+                    let text = one_line(&cells.join(" "));
+                    passed_over.push(format!("Line {line} is taken for no pupil: {text}"));
+                }
+            }
         }
-        match rows.len() {
-            0 => fail!("there is no pupil below the headings"),
-            1..=MOST_PUPILS => {}
-            _ => fail!("there are more than {} pupils, the most in a class", grouped(MOST_PUPILS)),
+        if rows.is_empty() {
+            fail!("there is no pupil below the headings");
         }
-        Ok(Self { separator: table.separator, columns: table.headings, rows })
+        Ok(Self { separator: table.separator, columns: table.headings, rows, passed_over })
     }
 }
 

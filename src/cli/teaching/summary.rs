@@ -8,7 +8,9 @@ use super::marking::Verdict;
 use super::names::one_line;
 use super::points::Points;
 use super::results::{Question, Results, Score};
+use super::wrong_values::Wrong;
 use crate::math::sorting::StableSort;
+use crate::render::pieces::clipped;
 use crate::report::listed;
 
 const MOST_WRONG_VALUES: usize = 3;
@@ -57,23 +59,26 @@ fn pass_rate(question: &Question, scores: &[&Score]) -> String {
 }
 
 fn commonest_wrong(scores: &[&Score]) -> String {
-    let mut tally = IndexMap::<&str, usize>::new();
+    let mut groups = IndexMap::<&str, Vec<&Wrong>>::new();
     for wrong in scores.iter().flat_map(|score| &score.wrong) {
-        *tally.entry(wrong).or_default() += 1;
+        groups.entry(&wrong.found).or_default().push(wrong);
     }
-    let mut tally = Vec::from_iter(tally);
-    tally.stable_sort_by_key(|&(_, count)| Reverse(count));
-    let (commonest, others) = tally.split_at(tally.len().min(MOST_WRONG_VALUES));
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.stable_sort_by_key(|group| Reverse(group.len()));
+    let (commonest, others) = groups.split_at(groups.len().min(MOST_WRONG_VALUES));
     let mut text = String::new();
-    for (wrong, count) in commonest {
-        let line = one_line(wrong);
-        let cut = line.floor_char_boundary(LONGEST_LINE);
-        let more = if cut < line.len() { "..." } else { "" };
-        text += &format!("{count:5}  {}{more}\n", &line[..cut]);
+    for group in commonest {
+        let Wrong { found, against } = group[0];
+        let line = match against {
+            Some(other) if group.iter().all(|it| it.against == *against) => {
+                format!("{found}, against {other}")
+            }
+            _ => found.clone(),
+        };
+        text += &format!("{:5}  {}\n", group.len(), clipped(&one_line(&line), LONGEST_LINE));
     }
     if !others.is_empty() {
-        let count: usize = others.iter().map(|(_, count)| count).sum();
-        text += &format!("{count:5}  other mistakes\n");
+        text += &format!("{:5}  other mistakes\n", others.iter().map(Vec::len).sum::<usize>());
     }
     text
 }

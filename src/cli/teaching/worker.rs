@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::marking::{Assessment, Marking, Verdict};
 use super::sheet::{Document, Sheet};
 use super::submissions::LONGEST_WORK;
+use super::wrong_values::Wrong;
 use crate::cli::arguments::Settings;
 use crate::cli::runner::Runner;
 use crate::cli::{console, files};
@@ -57,7 +58,7 @@ pub struct Mark {
     pub report: String,
     pub printed: String,
     /// What was wrong, in a line that only the teacher may see.
-    pub wrong: Option<String>,
+    pub wrong: Option<Wrong>,
     /// Whether the process ends after this mark.
     pub is_last: bool,
 }
@@ -69,7 +70,7 @@ impl Mark {
             verdict: Verdict::of(result),
             report: error.map(|error| draw(error, look)).unwrap_or_default(),
             printed: String::new(),
-            wrong: error.map(|error| error.message.clone()),
+            wrong: error.map(|error| error.message.clone().into()),
             is_last: error.is_some_and(|error| matches!(error.cause, Cause::Stopped(_))),
         }
     }

@@ -169,8 +169,8 @@ impl Batsat {
             .collect()
     }
 
-    /// It never drops a learned clause of two literals. Once those filled its store, it would try to
-    /// make room at every decision.
+    /// It never drops a learned clause of two literals. Once those filled its store, it would try
+    /// to make room at every decision.
     pub fn is_clogged(&self) -> bool {
         self.solver.cb().binary_clauses
             > LEAST_KEPT.max(self.solver.num_clauses() as usize / 3) * 2 / 3

@@ -53,8 +53,8 @@ impl Not for Literal {
     }
 }
 
-/// A solver that keeps its clauses, and what it has learned, from one call to the next. What it does
-/// depends only on its seed and its calls.
+/// A solver that keeps its clauses, and what it has learned, from one call to the next. What it
+/// does depends only on its seed and its calls.
 pub trait ClauseSolver {
     /// Takes the variables and the clauses that its formula has gained.
     fn load(&mut self, cnf: &Cnf) -> Stoppable<()>;

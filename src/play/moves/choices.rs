@@ -19,6 +19,8 @@ pub struct Choice {
     pub to: Vec<Place>,
     /// The arrow key that makes it.
     pub push: Option<Step>,
+    /// What a block's move adds to the number of each of its cells.
+    pub shift: Option<isize>,
 }
 
 impl Choice {
@@ -98,6 +100,10 @@ pub fn choices(cx: Cx, rules: &dyn Playable, made: &[Value], path: &Path) -> Res
         }
     };
     let mut choices: Vec<_> = successors.into_iter().map(choice).collect();
+    if matches!(drawn_on, DrawnOn::Edges(_)) {
+        // A loop is the same either way round.
+        choices.dedup_by(|later, earlier| later.label == earlier.label);
+    }
     // Where every edge starts at one vertex, that need not be picked.
     if matches!(drawn_on, DrawnOn::Edges(_)) && choices.iter().all(|it| it.from == choices[0].from)
     {
@@ -123,7 +129,11 @@ fn along_edge(plain: Choice, network: &Network) -> Choice {
         ends.reverse();
     }
     let [from, to] = ends.map(|end| word(network.name_of(end)));
-    let label = format!("{number} ({from} to {to})");
+    let is_parallel = |edge: &&[u32; 2]| ends.iter().all(|&end| edge.contains(&(end as u32)));
+    let label = match network.graph().edges.iter().filter(is_parallel).count() {
+        2.. if ends[0] != ends[1] => format!("{from} to {to} by edge {}", number.unsigned_abs()),
+        _ => format!("{from} to {to}"),
+    };
     Choice { label, from: vec![ends[0]], to: vec![ends[1]], ..plain }
 }
 
@@ -139,8 +149,9 @@ fn block_slide(plain: Choice, before: &Board, after: &Board) -> Choice {
     let Some([block, ways @ ..]) = plain.step.as_list() else { return plain };
     let [from, mut to] = [before, after].map(|board| cells_where(board, |_, held| held == block));
     let push = arrow(before, from[0], to[0]).filter(|_| ways.len() == 1);
+    let shift = Some(to[0] as isize - from[0] as isize);
     to.retain(|cell| !from.contains(cell));
-    Choice { from, to, push, ..plain }
+    Choice { from, to, push, shift, ..plain }
 }
 
 /// What was picked is read from how the board changes, unless the move is named by a cell.

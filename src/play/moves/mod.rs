@@ -5,6 +5,7 @@ mod choices;
 mod figures;
 mod start;
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use boat::River;
 use choices::{Choice, choices};
 
 use super::check_size;
-use super::position::{Advice, Position, Prospect, Reaction, Standing, bare_words, read_cell};
+use super::position::{Advice, Position, Prospect, Reaction, Standing, bare_words, read_cells};
 use super::scene::{Place, Scene, Spot, Steering};
 use crate::math::lattice::Step;
 use crate::puzzles::game::Game;
@@ -28,6 +29,8 @@ struct Moved {
     state: Value,
     choices: Vec<Choice>,
     standing: Standing,
+    /// The rest of a quick finish. Hints keep to it, since a new one might lead back here.
+    plan: OnceCell<Vec<Value>>,
 }
 
 fn rules(puzzle: &AnyPuzzle) -> &dyn Playable {
@@ -44,6 +47,11 @@ pub fn start(cx: Cx, puzzle: &AnyPuzzle) -> Result<Box<dyn Position>> {
         _ => {}
     }
     Ok(Box::new(Moved::new(cx, puzzle.clone(), Vec::new())?))
+}
+
+fn sorted(mut words: Vec<&str>) -> Vec<&str> {
+    words.sort_unstable();
+    words
 }
 
 /// How a game has ended. The player moved first.
@@ -85,7 +93,16 @@ impl Moved {
             _ => Standing::Open,
         };
         let handling = rules(&puzzle).handling();
-        Ok(Self { state: path.last_state(), puzzle, handling, made, path, choices, standing })
+        Ok(Self {
+            state: path.last_state(),
+            puzzle,
+            handling,
+            made,
+            path,
+            choices,
+            standing,
+            plan: OnceCell::new(),
+        })
     }
 
     fn rules(&self) -> &dyn Playable {
@@ -93,7 +110,14 @@ impl Moved {
     }
 
     fn after(&self, cx: Cx, step: &Value) -> Result<Self> {
-        Self::new(cx, self.puzzle.clone(), [&self.made, std::slice::from_ref(step)].concat())
+        let made = [&self.made, std::slice::from_ref(step)].concat();
+        let mut next = Self::new(cx, self.puzzle.clone(), made)?;
+        if let Some([first, rest @ ..]) = self.plan.get().map(Vec::as_slice)
+            && first == step
+        {
+            next.plan = rest.to_vec().into();
+        }
+        Ok(next)
     }
 
     /// A block stays in hand, so that it can be pushed on.
@@ -180,7 +204,15 @@ impl Moved {
         if self.puzzle.obstacle(cx)?.is_some() {
             return Ok(None);
         }
-        let step = self.rules().best_move(cx, &self.made)?.found();
+        if self.plan.get().is_none()
+            && let Some(plan) = self.rules().quick_finish(cx, &self.made)?
+        {
+            self.plan.get_or_init(|| plan);
+        }
+        let step = match self.plan.get().and_then(|plan| plan.first()) {
+            Some(planned) => Some(planned.clone()),
+            None => self.rules().best_move(cx, &self.made)?.found(),
+        };
         Ok(step.map(|step| (step.clone(), self.choices.iter().find(|it| it.step == step))))
     }
 
@@ -209,6 +241,11 @@ impl Position for Moved {
             let next = self.within_reach(held).flat_map(|choice| &choice.to);
             scene.steering = Steering::Direct(*held.iter().chain(next).next().unwrap_or(&0));
         }
+        if scene.has_cursor()
+            && matches!(&self.state, Value::Board(it) if it.shape().is_hexagonal())
+        {
+            scene.help = "Pick what is to move, and then where it goes.";
+        }
         if !held.is_empty() || (scene.here.is_some() && scene.steering == Steering::Cursor) {
             scene.targets = self.within_reach(held).flat_map(|it| it.to.clone()).collect();
         }
@@ -236,8 +273,8 @@ impl Position for Moved {
                 return self.make(cx, choice);
             }
         };
-        // A loop of a graph ends where it starts.
-        if held.contains(&place) && !matches!(self.handling, Handling::Trail) {
+        // A loop of a graph ends where it starts, and a block that is held may be dragged on.
+        if held.contains(&place) && !matches!(self.handling, Handling::Trail | Handling::Blocks) {
             return Ok(Reaction::Hold(Vec::new()));
         }
         let fitting: Vec<_> = self.within_reach(held).filter(|it| it.to.contains(&place)).collect();
@@ -261,6 +298,17 @@ impl Position for Moved {
         }
     }
 
+    fn drag(&self, cx: Cx, held: &[Place], from: Place, to: Place) -> Result<Option<Reaction>> {
+        let shift = Some(to as isize - from as isize);
+        let mut within_reach = self.within_reach(held).filter(|_| held.contains(&from));
+        let choice = match self.handling {
+            // The cell that is held ends under the pointer.
+            Handling::Blocks => within_reach.find(|choice| choice.shift == shift),
+            _ => within_reach.find(|choice| choice.to.contains(&to)),
+        };
+        choice.map(|choice| self.make(cx, choice)).transpose()
+    }
+
     fn push(&self, cx: Cx, held: &[Place], step: Step) -> Result<Option<Reaction>> {
         if let Handling::Boat = self.handling {
             return self.push_boat(cx, held, step.1);
@@ -280,16 +328,29 @@ impl Position for Moved {
         let words = bare_words(text);
         let number = text.parse::<usize>().ok().filter(|_| self.are_numbered());
         let by_number = number.and_then(|number| self.choices.get(number.checked_sub(1)?));
-        let cell = match self.path.steps().drawn_on() {
-            DrawnOn::Board(board) => read_cell(&board, &words).map(|cell| board.name_of(cell)),
+        let board = match (self.path.steps().drawn_on(), &self.state) {
+            (DrawnOn::Board(board), _) => Some(board),
+            (_, Value::Board(board)) => Some(board.clone()),
             _ => None,
         };
-        let is_meant = |choice: &&Choice| {
-            Some(&choice.step) == cell.as_ref()
-                || bare_words(&choice.label) == words
+        let is_named = |choice: &&Choice| {
+            bare_words(&choice.label) == words
                 || repr(&choice.step).is_ok_and(|written| bare_words(&written) == words)
         };
-        let choice = by_number.or_else(|| self.choices.iter().find(is_meant));
+        let cells = board.and_then(|board| read_cells(&board, &words)).unwrap_or_default();
+        let is_described = |choice: &&Choice| match cells[..] {
+            [to] => choice.from.is_empty() && choice.to.contains(&to),
+            [from, to] => choice.from.contains(&from) && choice.to.contains(&to),
+            // The people in a boat may be named in any order.
+            _ => {
+                matches!(self.handling, Handling::Boat)
+                    && sorted(bare_words(&choice.label)) == sorted(words.clone())
+            }
+        };
+        let described: Vec<_> = self.choices.iter().filter(is_described).collect();
+        let is_clear = described.len() == 1 || !matches!(self.handling, Handling::Own { .. });
+        let described = described.into_iter().min_by_key(|it| it.step.size()).filter(|_| is_clear);
+        let choice = by_number.or_else(|| self.choices.iter().find(is_named)).or(described);
         choice.map(|choice| Ok(Reaction::moved(self.after(cx, &choice.step)?))).transpose()
     }
 

@@ -38,7 +38,11 @@ impl Position for Start {
             _ => Figure::Boards(Vec::new()),
         };
         let end = self.end.as_ref().and_then(|end| place_in(&self.subject, end));
-        Scene { end, ..Scene::new(figure, "Pick where to start.") }
+        let buttons = match &self.subject {
+            Value::Graph(network) => network.names().map(word).collect(),
+            _ => Vec::new(),
+        };
+        Scene { end, buttons, ..Scene::new(figure, "Pick where to start.") }
     }
 
     fn standing(&self) -> Standing {
@@ -46,7 +50,8 @@ impl Position for Start {
     }
 
     fn pick(&self, cx: Cx, _: &[Place], spot: Spot) -> Result<Reaction> {
-        let Spot::Place(place) = spot else { return Ok(Reaction::Hold(Vec::new())) };
+        // Each vertex of a graph has a button too.
+        let (Spot::Place(place) | Spot::Button(place)) = spot;
         Ok(match rules(&self.puzzle).starting_on(&self.name_of(place)) {
             Ok(puzzle) => Reaction::moved(Moved::new(cx, puzzle, Vec::new())?),
             Err(error) => Reaction::refuse(&error.message),
@@ -76,7 +81,8 @@ impl Position for Start {
             return Ok(Prospect::Lost);
         };
         let start = &tour.states()?[0];
-        let advice = Advice::at(format!("Try {}.", word(start)), place_in(&self.subject, start));
-        Ok(Prospect::Winnable(advice))
+        let spot = if matches!(self.subject, Value::Graph(_)) { Spot::Button } else { Spot::Place };
+        let spots = Vec::from_iter(place_in(&self.subject, start).map(spot));
+        Ok(Prospect::Winnable(Advice { text: format!("Try {}.", word(start)), spots }))
     }
 }

@@ -20,16 +20,9 @@ type SharedPositions = Vec<Option<u32>>;
 impl Sequence for Steps {
     fn iter(&self, cx: Cx) -> Result<Box<dyn ValueIter>> {
         let puzzle = self.0.clone();
-        let Some((encoded, mut goals)) = puzzle.shared_positions(cx)? else {
-            return Err(no_solution("there is nothing to deduce"));
-        };
-        for (key, goal) in goals.iter_mut().enumerate() {
-            goal.take_if(|_| puzzle.keys().is_given(key));
-        }
-        if goals.iter().all(Option::is_none) {
+        let Some((encoded, mut steps)) = puzzle.begin_deductions(cx)? else {
             return Ok(iter_of([]));
-        }
-        let mut steps = Deductions::new(encoded.model.clone(), goals, cx.budget())?;
+        };
         Ok(iter_with(move |cx| {
             let step =
                 puzzle.within(cx, |cx| steps.next(&mut encoded.judge(cx, Errors::Ignore)))?;
@@ -43,14 +36,12 @@ fn no_solution(consequence: &str) -> Error {
         .hint("`explain(p)` names rules that cannot hold together")
 }
 
-fn shown(encoded: &Encoded, step: &Deduction) -> Value {
+pub(super) fn sentence(encoded: &Encoded, step: &Deduction) -> String {
     const MOST_NAMED: usize = 8;
     let keys = &encoded.keys;
     let key = keys.name(step.key as usize);
-    let value = keys.value(step.key as usize, step.position);
-    let rules = step.rules.iter().map(|&rule| &encoded.rules[rule]);
-    let mut words: Vec<_> =
-        rules.clone().take(MOST_NAMED).map(|rule| rule.described(keys)).collect();
+    let rules = step.rules.iter().take(MOST_NAMED);
+    let mut words: Vec<_> = rules.map(|&rule| encoded.rules[rule].described(keys)).collect();
     if step.rules.len() > MOST_NAMED {
         words[MOST_NAMED - 1] = format!("{} other rules", step.rules.len() + 1 - MOST_NAMED);
     }
@@ -60,12 +51,17 @@ fn shown(encoded: &Encoded, step: &Deduction) -> Value {
         true => "its only value".to_owned(),
         false => format!("by {}", listed(words, "and")),
     };
+    format!("{name} {verb} {}, {reason}.", brief(keys.value(step.key as usize, step.position)))
+}
+
+fn shown(encoded: &Encoded, step: &Deduction) -> Value {
+    let keys = &encoded.keys;
     Value::record([
-        ("key", key.clone()),
-        ("value", value.clone()),
+        ("key", keys.name(step.key as usize).clone()),
+        ("value", keys.value(step.key as usize, step.position).clone()),
         ("placed", step.is_placed.into()),
-        ("because", Value::list(rules.map(Rule::label))),
-        ("text", format!("{name} {verb} {}, {reason}.", brief(value)).into()),
+        ("because", Value::list(step.rules.iter().map(|&rule| encoded.rules[rule].label()))),
+        ("text", sentence(encoded, step).into()),
     ])
 }
 
@@ -96,6 +92,21 @@ impl Assignment {
             encoded.answer(cx, solution)?;
         }
         Ok(found.len() == 1)
+    }
+
+    /// `None` if nothing is forced but the givens.
+    pub(super) fn begin_deductions(&self, cx: Cx) -> Result<Option<(Rc<Encoded>, Deductions)>> {
+        let Some((encoded, mut goals)) = self.shared_positions(cx)? else {
+            return Err(no_solution("there is nothing to deduce"));
+        };
+        for (key, goal) in goals.iter_mut().enumerate() {
+            goal.take_if(|_| self.keys().is_given(key));
+        }
+        if goals.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let steps = Deductions::new(encoded.model.clone(), goals, cx.budget())?;
+        Ok(Some((encoded, steps)))
     }
 
     /// `None` if there is no solution.

@@ -1,11 +1,14 @@
 //! An assignment that a player has begun: for each key, the value that was entered, if any.
 
-use std::rc::Rc;
+use indexmap::IndexSet;
 
+use super::judge::Errors;
+use super::logic::sentence;
 use super::{Assignment, Keys, Rule};
+use crate::kernels::constraints::Deduction;
 use crate::puzzles::{Answer, AnyPuzzle};
 use crate::report::Result;
-use crate::value::{Cursor, Cx, Value};
+use crate::value::{Cx, Value};
 
 /// A value that the rules force on a key, and the sentence that says why.
 pub struct Forced {
@@ -44,16 +47,17 @@ impl Assignment {
 
     /// The easiest step that fills in a key without an entry. There is a solution.
     pub fn next_forced(&self, cx: Cx, entries: &[Option<Value>]) -> Result<Option<Forced>> {
-        let steps = Rc::new(self.begun(entries)?).deductions(cx)?;
-        let mut steps = Cursor::finite(cx, &steps)?;
-        while let Some(Value::Map(step)) = steps.next(cx)? {
-            let field = |name: &str| step.get(&name.into());
-            if field("placed") == Some(&Value::True)
-                && let Some(key) = field("key").and_then(|key| self.keys().find(key))
-                && entries[key].is_none()
-                && let Some(text) = field("text").and_then(Value::as_str)
-            {
-                return Ok(Some(Forced { key, text: text.to_owned() }));
+        let Some((encoded, mut steps)) = self.begun(entries)?.begin_deductions(cx)? else {
+            return Ok(None);
+        };
+        // The values that are struck out before it are part of its proof.
+        let mut rules = IndexSet::<usize>::new();
+        while let Some(step) = steps.next(&mut encoded.judge(cx, Errors::Ignore))? {
+            rules.extend(&step.rules);
+            let key = step.key as usize;
+            if step.is_placed && entries[key].is_none() {
+                let whole = Deduction { rules: Vec::from_iter(rules), ..step };
+                return Ok(Some(Forced { key, text: sentence(&encoded, &whole) }));
             }
         }
         Ok(None)

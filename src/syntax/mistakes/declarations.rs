@@ -18,6 +18,7 @@ pub fn opening(line: &Line, at: usize) -> Option<Mistake> {
         {
             line.replace(at, "a variable is declared with `let`", "let")
         }
+        "given" | "answer" | "hidden" if let Some(mistake) = mark(line, at) => Some(mistake),
         "set" | "Set" if is_name_next && line.text(at + 2) == "to" => {
             let head = format!("let {} =", line.text(at + 1));
             line.rewrite((at, at + 2), "a variable is declared with `let`", &head)
@@ -41,6 +42,26 @@ pub fn opening(line: &Line, at: usize) -> Option<Mistake> {
                 line.touches(at + 1) && (at + 2..close).all(is_name) && line.before(at) != "}";
             let head = format!("fn {}", line.text(at));
             line.replace(at, "a function is declared with `fn`", &head).filter(|_| is_head)
+        }
+        _ => None,
+    }
+}
+
+/// What follows a word that marks a statement of a sheet.
+fn mark(line: &Line, at: usize) -> Option<Mistake> {
+    let mark = line.text(at);
+    match line.text(at + 1) {
+        "given" | "answer" | "hidden" if matches!(line.text(at + 2), "let" | "fn") => {
+            let advice = "`given` shows the value, `answer` asks for it, and `hidden` leaves it \
+                          out; a `hidden let` that a given is drawn from is kept with that given";
+            line.advise(at + 1, "a statement has only one mark", advice)
+        }
+        "fn" if mark == "given" => {
+            let advice = "write `given let x = ...`; a plain `fn` stays in the handout as it is";
+            line.advise(at, "only a `let` can be given", advice)
+        }
+        _ if line.is(at + 1, Kind::Name) && line.text(at + 2) == "=" => {
+            line.replace(at, "a variable is declared with `let`", &format!("{mark} let"))
         }
         _ => None,
     }

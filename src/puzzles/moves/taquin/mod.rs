@@ -278,6 +278,20 @@ impl Playable for Taquin {
         Handling::Tiles
     }
 
+    fn quick_finish(&self, cx: Cx, moves: &[Value]) -> Result<Option<Vec<Value>>> {
+        const MOST_CELLS_FOR_BEST: usize = 16;
+        if self.board.shape().area() <= MOST_CELLS_FOR_BEST {
+            return Ok(None);
+        }
+        let start = play::reached(self, cx, moves)?.labels;
+        let rest = Self {
+            labeled: kernel::Taquin { start, ..(*self.labeled).clone() }.into(),
+            ..self.clone()
+        };
+        let Outcome::Found(slides) = rest.labeled.quick(cx.budget())? else { return Ok(None) };
+        Ok(Some(rest.path(slides).steps().moves().collect()))
+    }
+
     fn objection(&self, cx: Cx, moves: &[Value], step: &Value) -> Result<Option<String>> {
         play::objection(self, cx, moves, step)
     }
