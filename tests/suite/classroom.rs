@@ -391,6 +391,7 @@ fn the_summary_has_pass_rates_and_the_commonest_wrong_values() {
         run.out
     );
     assert!(!folder.read("letters/1.txt").contains("92"));
+    assert_eq!(folder.run(&["grade", "sheet.rec", "in", "--csv"]).err, "");
 }
 
 #[test]
@@ -421,7 +422,7 @@ fn gradescope_gets_results_whatever_is_handed_in() {
 
 #[cfg(unix)]
 #[test]
-fn a_terminal_shows_how_far_the_marking_is() {
+fn a_terminal_shows_how_far_the_marking_is_and_the_summary() {
     let folder = Scratch::with(&[
         ("sheet.rec", SQUARE),
         ("in/a.rec", "fn f() { while true {} }\nlet square = f()"),
@@ -430,4 +431,10 @@ fn a_terminal_shows_how_far_the_marking_is() {
         crate::repl::Terminal::start(&folder, &["grade", "sheet.rec", "in", "--timeout", "1"]);
     assert!(terminal.until("] 0 of 1").contains("marking ["));
     terminal.until("out of");
+
+    folder.write("in/a.rec", "let square = 1");
+    folder.write("in/b.rec", "let square = 1");
+    let mut terminal =
+        crate::repl::Terminal::start(&folder, &["grade", "sheet.rec", "in", "--csv"]);
+    terminal.until("2  square is 1, against");
 }

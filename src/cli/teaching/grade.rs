@@ -1,5 +1,7 @@
 //! `recre grade`.
 
+use std::io::IsTerminal;
+
 use super::class::{self, Class};
 use super::givens::{Draw, Givens, Template};
 use super::marking::Verdict;
@@ -102,13 +104,16 @@ fn show(results: &Results, asked: &GradeArguments) -> Result<()> {
         let json = gradescope::results_json(results);
         return write_out(&json.or_else(|cause| refuse(asked, Error::new(cause)))?);
     }
-    let summary = summary::summary(results);
+    let [summary, missing] = [summary::summary(results), summary::missing(results)];
     if !asked.csv && !asked.json {
-        return write_out(&(results.table() + &summary));
+        return write_out(&(results.table() + &summary + &missing));
     }
     write_out(&if asked.csv { results.csv() } else { results.json() })?;
-    // The marks may go to a file, and the summary is still seen.
-    write_error(&summary)
+    // The marks may go to a file while a person looks on. To a program, stderr means trouble.
+    if std::io::stderr().is_terminal() {
+        write_error(&summary)?;
+    }
+    write_error(&missing)
 }
 
 /// Gradescope needs results even where nothing can be marked.

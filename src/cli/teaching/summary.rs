@@ -33,12 +33,17 @@ pub fn summary(results: &Results) -> String {
             text += &format!("\n{}\n{}", pass_rate(question, &scores), commonest_wrong(&scores));
         }
     }
+    text
+}
+
+/// It is empty if all have handed in.
+pub fn missing(results: &Results) -> String {
     let missing = results.entries.iter().filter(|entry| entry.file.is_none());
     let missing: Vec<_> = missing.map(|entry| results.title(entry)).collect();
-    if !missing.is_empty() {
-        text += &format!("\nNothing was handed in by:\n  {}\n", missing.join("\n  "));
+    if missing.is_empty() {
+        return String::new();
     }
-    text
+    format!("\nNothing was handed in by:\n  {}\n", missing.join("\n  "))
 }
 
 fn pass_rate(question: &Question, scores: &[&Score]) -> String {
