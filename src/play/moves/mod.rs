@@ -3,7 +3,9 @@
 mod boat;
 mod choices;
 mod figures;
+mod hand;
 mod start;
+mod words;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -13,13 +15,13 @@ use boat::River;
 use choices::{Choice, choices};
 
 use super::check_size;
-use super::position::{Advice, Position, Prospect, Reaction, Standing, bare_words, read_cells};
+use super::position::{Advice, Position, Prospect, Reaction, Standing};
 use super::scene::{Place, Scene, Spot, Steering};
 use crate::math::lattice::Step;
 use crate::puzzles::game::Game;
 use crate::puzzles::{AnyPuzzle, Handling, Playable};
 use crate::report::{Result, counted};
-use crate::value::{Cx, DrawnOn, Object, Path, Value, brief, number, repr};
+use crate::value::{Cx, Object, Path, Value, brief, number};
 
 struct Moved {
     puzzle: AnyPuzzle,
@@ -47,11 +49,6 @@ pub fn start(cx: Cx, puzzle: &AnyPuzzle) -> Result<Box<dyn Position>> {
         _ => {}
     }
     Ok(Box::new(Moved::new(cx, puzzle.clone(), Vec::new())?))
-}
-
-fn sorted(mut words: Vec<&str>) -> Vec<&str> {
-    words.sort_unstable();
-    words
 }
 
 /// How a game has ended. The player moved first.
@@ -120,86 +117,6 @@ impl Moved {
         Ok(next)
     }
 
-    /// A block stays in hand, so that it can be pushed on.
-    fn make(&self, cx: Cx, choice: &Choice) -> Result<Reaction> {
-        let next = self.after(cx, &choice.step)?;
-        let held = match (&self.handling, &next.state, choice.to.first()) {
-            (Handling::Blocks, Value::Board(board), Some(&cell)) => {
-                let is_same = |&it: &usize| board.contents()[it] == board.contents()[cell];
-                board.shape().cells().filter(is_same).collect()
-            }
-            _ => Vec::new(),
-        };
-        Ok(Reaction::Move(Box::new(next), held))
-    }
-
-    /// The choices that go on from what is in hand.
-    fn open_to(&self, held: &[Place]) -> impl Iterator<Item = &Choice> {
-        let first = held.first().copied();
-        self.choices.iter().filter(move |choice| match first {
-            None => true,
-            Some(first) if choice.from.is_empty() => choice.to.contains(&first),
-            Some(first) => choice.from.contains(&first),
-        })
-    }
-
-    /// Those that one more pick, or an arrow, would make.
-    fn within_reach(&self, held: &[Place]) -> impl Iterator<Item = &Choice> {
-        let is_empty_handed = held.is_empty();
-        self.open_to(held).filter(move |choice| choice.from.is_empty() == is_empty_handed)
-    }
-
-    /// Whether every move has a button, since the figure may not tell them all apart.
-    fn lists_moves(&self) -> bool {
-        let is_on_graph =
-            matches!(self.path.steps().drawn_on(), DrawnOn::Graph(_) | DrawnOn::Edges(_));
-        is_on_graph || matches!(self.handling, Handling::Own { .. })
-    }
-
-    fn with_buttons(&self, held: &[Place]) -> impl Iterator<Item = &Choice> {
-        let lists_moves = self.lists_moves();
-        self.open_to(held).filter(move |choice| lists_moves || choice.to.is_empty())
-    }
-
-    fn is_steered_directly(&self, held: &[Place]) -> bool {
-        match self.handling {
-            Handling::Blocks => {
-                !held.is_empty() && self.within_reach(held).any(|it| it.push.is_some())
-            }
-            _ => {
-                let mut choices = self.within_reach(held).peekable();
-                choices.peek().is_some() && choices.all(|choice| choice.push.is_some())
-            }
-        }
-    }
-
-    /// Moves may be typed by their place in the list, unless they are all words, or a place could
-    /// be taken for a move that is a number.
-    fn are_numbered(&self) -> bool {
-        let steps = || self.choices.iter().map(|choice| &choice.step);
-        let has_number = steps().any(|step| matches!(step, Value::Int(_)));
-        !has_number && !steps().all(|step| matches!(step, Value::Str(_)))
-    }
-
-    /// Why nothing comes of a pick.
-    fn objection(&self, cx: Cx, held: &[Place], place: Place) -> Result<Reaction> {
-        let attempt = match (&self.handling, &self.state, held) {
-            (Handling::Rings { .. }, ..) => Some((place + 1).into()),
-            (Handling::Pegs, Value::Board(board), &[peg]) if board.contents()[place].is_none() => {
-                Some([board.name_of(peg), board.name_of(place)].into())
-            }
-            (Handling::Tiles, Value::Board(board), []) => Some(board.name_of(place)),
-            _ => None,
-        };
-        if let Some(step) = attempt
-            && let Some(clause) = self.rules().objection(cx, &self.made, &step)?
-        {
-            return Ok(Reaction::refuse(&clause));
-        }
-        let is_filled = matches!(&self.state, Value::Board(it) if !it.contents()[place].is_none());
-        Ok(Reaction::refuse(if is_filled { "that cannot move now" } else { "no move goes there" }))
-    }
-
     fn best_choice(&self, cx: Cx) -> Result<Option<(Value, Option<&Choice>)>> {
         if self.puzzle.obstacle(cx)?.is_some() {
             return Ok(None);
@@ -214,15 +131,6 @@ impl Moved {
             None => self.rules().best_move(cx, &self.made)?.found(),
         };
         Ok(step.map(|step| (step.clone(), self.choices.iter().find(|it| it.step == step))))
-    }
-
-    fn spots_of(&self, choice: &Choice) -> Vec<Spot> {
-        if let Handling::Boat = self.handling {
-            return River::of(&self.state).spots_of(&choice.step);
-        }
-        let button = self.with_buttons(&[]).position(|other| other.step == choice.step);
-        let places = choice.from.iter().chain(&choice.to).map(|&place| Spot::Place(place));
-        button.map(Spot::Button).into_iter().chain(places).collect()
     }
 }
 
@@ -261,105 +169,30 @@ impl Position for Moved {
     }
 
     fn pick(&self, cx: Cx, held: &[Place], spot: Spot) -> Result<Reaction> {
-        let place = match spot {
-            _ if matches!(self.handling, Handling::Boat) => {
-                return self.pick_for_boat(cx, held, spot);
-            }
-            Spot::Place(place) => place,
-            Spot::Button(button) => {
-                let Some(choice) = self.with_buttons(held).nth(button) else {
-                    return Ok(Reaction::Hold(Vec::new()));
-                };
-                return self.make(cx, choice);
-            }
-        };
-        // A loop of a graph ends where it starts, and a block that is held may be dragged on.
-        if held.contains(&place) && !matches!(self.handling, Handling::Trail | Handling::Blocks) {
-            return Ok(Reaction::Hold(Vec::new()));
-        }
-        let fitting: Vec<_> = self.within_reach(held).filter(|it| it.to.contains(&place)).collect();
-        // Of the ways to a cell the shortest is meant; but a script's moves may differ otherwise.
-        let shortest = fitting.iter().min_by_key(|choice| choice.step.size());
-        if let Some(choice) = shortest {
-            if fitting.len() == 1 || !matches!(self.handling, Handling::Own { .. }) {
-                return self.make(cx, choice);
-            }
-            if held.is_empty() {
-                return Ok(Reaction::Hold(vec![place]));
-            }
-            return Ok(Reaction::refuse("several moves go there; pick one from the list"));
-        }
-        match self.choices.iter().find(|choice| choice.from.contains(&place)) {
-            Some(choice) if matches!(self.handling, Handling::Blocks) => {
-                Ok(Reaction::Hold(choice.from.clone()))
-            }
-            Some(_) => Ok(Reaction::Hold(vec![place])),
-            None => self.objection(cx, held, place),
+        match self.handling {
+            Handling::Boat => self.pick_for_boat(cx, held, spot),
+            _ => self.on_pick(cx, held, spot),
         }
     }
 
     fn drag(&self, cx: Cx, held: &[Place], from: Place, to: Place) -> Result<Option<Reaction>> {
-        let shift = Some(to as isize - from as isize);
-        let mut within_reach = self.within_reach(held).filter(|_| held.contains(&from));
-        let choice = match self.handling {
-            // The cell that is held ends under the pointer.
-            Handling::Blocks => within_reach.find(|choice| choice.shift == shift),
-            _ => within_reach.find(|choice| choice.to.contains(&to)),
-        };
-        choice.map(|choice| self.make(cx, choice)).transpose()
+        self.on_drag(cx, held, from, to)
     }
 
     fn push(&self, cx: Cx, held: &[Place], step: Step) -> Result<Option<Reaction>> {
-        if let Handling::Boat = self.handling {
-            return self.push_boat(cx, held, step.1);
+        match self.handling {
+            Handling::Boat => self.push_boat(cx, held, step.1),
+            _ => self.on_push(cx, held, step),
         }
-        if !self.is_steered_directly(held) {
-            return Ok(None);
-        }
-        let fitting = self.within_reach(held).filter(|choice| choice.push == Some(step));
-        Ok(Some(match fitting.min_by_key(|choice| choice.step.size()) {
-            Some(choice) => self.make(cx, choice)?,
-            None if held.is_empty() => Reaction::refuse("no move goes that way"),
-            None => Reaction::refuse("it cannot go that way; Enter lets go of it"),
-        }))
     }
 
     fn typed(&self, cx: Cx, text: &str, _: Option<Place>) -> Result<Option<Reaction>> {
-        let words = bare_words(text);
-        let number = text.parse::<usize>().ok().filter(|_| self.are_numbered());
-        let by_number = number.and_then(|number| self.choices.get(number.checked_sub(1)?));
-        let board = match (self.path.steps().drawn_on(), &self.state) {
-            (DrawnOn::Board(board), _) => Some(board),
-            (_, Value::Board(board)) => Some(board.clone()),
-            _ => None,
-        };
-        let is_named = |choice: &&Choice| {
-            bare_words(&choice.label) == words
-                || repr(&choice.step).is_ok_and(|written| bare_words(&written) == words)
-        };
-        let cells = board.and_then(|board| read_cells(&board, &words)).unwrap_or_default();
-        let is_described = |choice: &&Choice| match cells[..] {
-            [to] => choice.from.is_empty() && choice.to.contains(&to),
-            [from, to] => choice.from.contains(&from) && choice.to.contains(&to),
-            // The people in a boat may be named in any order.
-            _ => {
-                matches!(self.handling, Handling::Boat)
-                    && sorted(bare_words(&choice.label)) == sorted(words.clone())
-            }
-        };
-        let described: Vec<_> = self.choices.iter().filter(is_described).collect();
-        let is_clear = described.len() == 1 || !matches!(self.handling, Handling::Own { .. });
-        let described = described.into_iter().min_by_key(|it| it.step.size()).filter(|_| is_clear);
-        let choice = by_number.or_else(|| self.choices.iter().find(is_named)).or(described);
-        choice.map(|choice| Ok(Reaction::moved(self.after(cx, &choice.step)?))).transpose()
+        let after = self.meant_by(text).map(|choice| self.after(cx, &choice.step));
+        Ok(after.transpose()?.map(Reaction::moved))
     }
 
     fn menu(&self) -> Vec<String> {
-        let are_numbered = self.are_numbered();
-        let entry = |(number, Choice { label, .. }): (usize, &Choice)| {
-            if are_numbered { format!("{number}) {label}") } else { label.clone() }
-        };
-        (1..).zip(&self.choices).map(entry).collect()
+        self.labels()
     }
 
     fn moves_made(&self) -> Option<usize> {
