@@ -1,7 +1,7 @@
 //! A board on the terminal, as large as there is room for, with its coordinates.
 
 use super::canvas::{Area, Canvas, Pen, Weight, width_of};
-use super::marks::Marks;
+use super::marks::{HELD, Marks};
 use crate::play::{Place, Spot};
 use crate::render::color::{self, Color};
 use crate::render::pieces::{self, clipped};
@@ -207,7 +207,13 @@ impl<'a> Grid<'a> {
 
     fn draw(&self, first: Place, marks: Marks) -> Canvas {
         let mut canvas = Canvas::default();
-        let grounds = self.grounds();
+        let mut grounds = self.grounds();
+        if let Style::Blocks(_) = self.board.style() {
+            // So that the room between the cells of a block changes color with them.
+            for &cell in marks.held {
+                grounds[cell] = Some(HELD);
+            }
+        }
         if self.scale.ruling != Ruling::None {
             self.rule(&mut canvas, &grounds);
         }

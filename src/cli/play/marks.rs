@@ -6,7 +6,7 @@ use crate::render::color::{Color, SKY, YELLOW};
 
 pub const GREEN: Color = [135, 215, 135];
 /// No piece has either of these.
-const HELD: Color = [175, 135, 255];
+pub const HELD: Color = [175, 135, 255];
 const HINT: Color = [255, 135, 215];
 
 /// A figure without marks has `Marks::default()`.

@@ -184,8 +184,7 @@ impl Learner<'_> {
         }
         match open {
             Some(mark) if mark.verdict == Verdict::ToDo => {
-                say("\nOpen the file in an editor, read it, put your answer in place of `???`, \
-                 and save.")
+                say("\nOpen the file in an editor, put your answer in place of `???`, and save.")
             }
             Some(mark) => say(&format!("\n{}", mark.report.trim_end())),
             None => {
