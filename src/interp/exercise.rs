@@ -17,7 +17,7 @@ fn used_file(statement: &Statement) -> Option<&str> {
     if let StatementKind::Use(file) = &statement.kind { Some(file) } else { None }
 }
 
-fn own(mut error: Error) -> Error {
+fn before_checks(mut error: Error) -> Error {
     error.finding = Some(Finding::BeforeChecks);
     error
 }
@@ -39,7 +39,8 @@ impl Session {
             let takes = |name: &str, _| !answers.contains(name) && !drawn.names.contains(name);
             let teachers_part = sheet.part(&[index].into(), &NameSet::default(), takes);
             let asked: NameSet = teachers_part.names.intersection(&answers).cloned().collect();
-            let pupils_places = this.pupils_part(sheet, work, &asked, &drawn).map_err(own)?;
+            let pupils_places =
+                this.pupils_part(sheet, work, &asked, &drawn).map_err(before_checks)?;
             let pupils = work.script(&pupils_places);
             let teachers = sheet.script(&teachers_part.places);
             let is_foreign = |file: &str| !teachers.iter().any(|it| used_file(it) == Some(file));
@@ -55,7 +56,7 @@ impl Session {
             let compile_options = CompileOptions { uses_from, ..options.into() };
             let pupils = this
                 .compile(&work.source, &pupils, &mut pupils_names, &compile_options)
-                .map_err(own)?;
+                .map_err(before_checks)?;
             let answered = pupils_names.own.into_iter().filter(|(name, _)| asked.contains(name));
             teachers_names.own.extend(answered);
 
@@ -69,7 +70,7 @@ impl Session {
             let teachers =
                 this.compile(&sheet.source, &teachers, &mut teachers_names, &compile_options)?;
 
-            this.execute(&pupils).map_err(own)?;
+            this.execute(&pupils).map_err(before_checks)?;
             // The checks draw the same for every pupil.
             *this.machine.random() = random_state;
             let result = this.execute(&teachers).map(drop);

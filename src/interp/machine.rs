@@ -1,6 +1,5 @@
 //! The state of a running script, and the reason for which its nodes are exiting early.
 
-use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::memory::Memory;
 use super::nodes::Eval;
 use crate::limits::{Budget, Stop, Stoppable};
-use crate::math::random::Random;
+use crate::math::random::{Random, fresh_seed};
 use crate::report::{Error, Result, Sources, Span};
 use crate::resolve::tree::{self, Name};
 use crate::value::{CodeId, Context, Function, Host, Signature, Value};
@@ -99,8 +98,7 @@ impl Machine {
             ascii_strings: std::array::from_fn(|code| char::from(code as u8).into()),
             sources: Sources::default(),
             caught: 0,
-            // The standard library keys each `RandomState` from the system, so each run differs.
-            random: Random::new(RandomState::new().hash_one(0)),
+            random: Random::new(fresh_seed()),
         }
     }
 

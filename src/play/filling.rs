@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use super::check_size;
 use super::position::{
-    Advice, Position, Prospect, Reaction, Standing, bare_words, read_cell, solved,
+    Advice, Position, Prospect, Reaction, Standing, bare_words, read_cell, solved, word,
 };
 use super::scene::{Figure, Place, Scene, Spot};
 use crate::limits::get_or_try_init;
 use crate::puzzles::AnyPuzzle;
 use crate::puzzles::assignment::{Assignment, Keys};
-use crate::render::pieces::label_of;
 use crate::report::{Result, some_of};
-use crate::value::{Cx, Value, brief};
+use crate::value::{Cx, Value};
 
 /// A key with no more values goes through them at each pick.
 const MOST_CYCLED: usize = 2;
@@ -34,10 +33,6 @@ pub struct Filling {
     /// For each key, given or entered.
     entries: Vec<Option<Value>>,
     standing: Standing,
-}
-
-fn label(value: &Value) -> String {
-    if value.is_none() { brief(value) } else { label_of(value) }
 }
 
 impl Filling {
@@ -112,9 +107,9 @@ impl Filling {
 
     fn enter_text(&self, cx: Cx, key: usize, text: &str) -> Result<Reaction> {
         let values = self.values(key);
-        match values.iter().find(|value| bare_words(&label(value)) == bare_words(text)) {
+        match values.iter().find(|value| bare_words(&word(value)) == bare_words(text)) {
             None if !ERASERS.contains(&text) && !self.keys().is_given(key) => {
-                Ok(Reaction::Refuse(format!("The values there are {}.", some_of(values, label))))
+                Ok(Reaction::Refuse(format!("The values there are {}.", some_of(values, word))))
             }
             value => self.enter(cx, key, value),
         }
@@ -124,7 +119,7 @@ impl Filling {
         let keys = self.keys();
         match keys.board() {
             Some(board) => self.key_at(read_cell(board, words)?),
-            None => (0..keys.len()).find(|&key| bare_words(&label(keys.name(key))) == words),
+            None => (0..keys.len()).find(|&key| bare_words(&word(keys.name(key))) == words),
         }
     }
 
@@ -142,13 +137,13 @@ impl Position for Filling {
             Value::Board(board) => Figure::Boards(vec![(*board).clone()]),
             _ => {
                 let entry = |(key, entry): (usize, &Option<Value>)| {
-                    [label(keys.name(key)), entry.as_ref().map_or(String::new(), label)]
+                    [word(keys.name(key)), entry.as_ref().map_or(String::new(), word)]
                 };
                 Figure::Entries(self.entries.iter().enumerate().map(entry).collect())
             }
         };
         let buttons = self.palette(held).map_or(Vec::new(), |(_, values)| {
-            values.iter().map(label).chain(["erase".to_owned()]).collect()
+            values.iter().map(word).chain(["erase".to_owned()]).collect()
         });
         let help = "Type a value at the cursor, or pick the place and then a value. Delete erases.";
         Scene { buttons, ..Scene::new(figure, help) }
@@ -189,7 +184,7 @@ impl Position for Filling {
 
     fn is_whole(&self, text: &str, at: Option<Place>) -> bool {
         let Some(key) = at.and_then(|at| self.key_at(at)) else { return false };
-        let labels = self.values(key).iter().map(label);
+        let labels = self.values(key).iter().map(word);
         let mut fitting = labels.filter(|label| label.starts_with(text));
         match (fitting.next(), fitting.next()) {
             (Some(only), None) => only == text,
@@ -216,7 +211,7 @@ impl Position for Filling {
             return Ok(Prospect::Lost);
         }
         let value = keys.value_in(&solution, key).expect("a solution has every key");
-        let text = format!("Try {} = {}.", label(keys.name(key)), label(value));
+        let text = format!("Try {} = {}.", word(keys.name(key)), word(value));
         Ok(Prospect::Winnable(Advice::at(text, [self.place_of(key)])))
     }
 

@@ -133,20 +133,22 @@ impl Play {
     }
 
     pub fn title(&self) -> String {
+        const LONGEST_START: usize = 24;
         let whole = self.puzzle.describe();
         // A script's own puzzle is described by its start, which is on the screen.
         match whole.split_once(" from ") {
-            Some((kind, start)) if start.len() > 24 => kind.to_owned(),
+            Some((kind, start)) if start.len() > LONGEST_START => kind.to_owned(),
             _ => whole,
         }
     }
 
     pub fn scene(&self) -> Scene {
         let mut scene = self.position().scene(&self.held);
-        if self.standing() != Standing::Open {
+        let standing = self.standing();
+        if standing != Standing::Open {
             scene.targets.clear();
         }
-        if matches!(self.standing(), Standing::Over(..) | Standing::Waiting) {
+        if !standing.is_players_turn() {
             scene.buttons.clear();
         }
         scene
@@ -211,10 +213,9 @@ impl Play {
     }
 
     pub fn act(&mut self, cx: Cx, action: Action) -> Result<()> {
-        let is_over = matches!(self.standing(), Standing::Over(..) | Standing::Waiting);
         match action {
             Action::Undo => self.undo(),
-            _ if is_over => {}
+            _ if !self.standing().is_players_turn() => {}
             Action::LetGo => self.react(Reaction::Hold(Vec::new())),
             Action::Hint => self.hint(cx)?,
             Action::Pick(spot) => self.react(self.position().pick(cx, &self.held, spot)?),
@@ -233,7 +234,7 @@ impl Play {
 
     /// An arrow key. Says whether it was taken; if not, it is for the cursor.
     pub fn push(&mut self, cx: Cx, step: Step) -> Result<bool> {
-        if matches!(self.standing(), Standing::Over(..) | Standing::Waiting) {
+        if !self.standing().is_players_turn() {
             return Ok(false);
         }
         let Some(reaction) = self.position().push(cx, &self.held, step)? else { return Ok(false) };
@@ -329,7 +330,7 @@ impl Play {
             Standing::Over(..) => self.turn_mut().rating = self.position().rating(cx)?,
             _ => _ = self.turn_mut().prospect(cx)?,
         }
-        self.give_up();
+        self.turn_mut().is_assessed = true;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::scene::{Place, Scene, Spot};
 use crate::math::lattice::Step;
 use crate::render::pieces::label_of;
 use crate::report::Result;
-use crate::value::{Board, Cx, Value};
+use crate::value::{Board, Cx, Value, brief};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -17,6 +17,17 @@ pub enum Standing {
     Waiting,
     /// How it ended for the player, and the sentence for that.
     Over(Ordering, String),
+}
+
+impl Standing {
+    pub fn is_over(&self) -> bool {
+        matches!(self, Self::Over(..))
+    }
+
+    /// A player who is stuck may still try a move, or ask for a hint.
+    pub fn is_players_turn(&self) -> bool {
+        matches!(self, Self::Open | Self::Stuck(_))
+    }
 }
 
 pub enum Reaction {
@@ -124,6 +135,11 @@ pub trait Position {
 
 pub fn solved() -> Standing {
     Standing::Over(Ordering::Greater, "Solved!".to_owned())
+}
+
+/// As a cell shows it; but `none`, which a cell leaves blank, is written out.
+pub fn word(value: &Value) -> String {
+    if value.is_none() { brief(value) } else { label_of(value) }
 }
 
 pub fn cell_name(board: &Board, cell: usize) -> String {

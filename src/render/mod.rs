@@ -1,5 +1,6 @@
 //! Values as text and as pictures.
 
+pub mod braille;
 pub mod color;
 pub mod difference;
 pub mod format;

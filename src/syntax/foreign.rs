@@ -1,7 +1,7 @@
 //! Names that other languages have, each with the way to write it in Rec.
 
 use super::line::Line;
-use super::tokens::scan_within;
+use super::tokens::tokens_of_line;
 use crate::report::{Source, Span};
 
 /// At the prompt, a function may not name one of these before it is defined.
@@ -99,7 +99,7 @@ const MODULES: [&str; 6] = ["math", "itertools", "random", "numpy", "np", "time"
 
 /// The user's own line with a use of a foreign name rewritten, where that is simple.
 pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
-    let tokens = scan_within(&source.text, source.line_around(span.start as usize));
+    let tokens = tokens_of_line(source, span);
     let line = Line::around(&source.text, &tokens, 0);
     let at = line.tokens.iter().position(|token| token.range() == span.range())?;
     let write = |from, to, new: &str| {
@@ -160,7 +160,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
 
 /// A hint with the line of a name, in which every use of that name is spelled another way.
 pub fn respelled(source: &Source, name: Span, new: &str) -> String {
-    let tokens = scan_within(&source.text, source.line_around(name.start as usize));
+    let tokens = tokens_of_line(source, name);
     let mut uses = tokens.iter().filter(|token| token.text == source.slice(name));
     let first = uses.next().map_or(name.range(), |token| token.range());
     let mut text = new.to_owned();

@@ -8,7 +8,7 @@ use pest::Parser;
 
 use super::ast::{Expr, ExprKind, Literal, Operator, StatementKind, Step};
 use super::line::Line;
-use super::tokens::{Token, scan_within};
+use super::tokens::tokens_of_line;
 use super::{Builder, Grammar, Rule, required};
 use crate::report::{Source, Span};
 
@@ -35,10 +35,6 @@ fn expression(source: &Source, span: Span) -> Option<Expr> {
 /// The line with the code at a span replaced.
 fn write(source: &Source, span: Span, new: &str) -> String {
     format!("write `{}`", source.line_with(span.range(), new))
-}
-
-fn tokens_of_line(source: &Source, span: Span) -> Vec<Token<'_>> {
-    scan_within(&source.text, source.line_around(span.start as usize))
 }
 
 /// The indexes of the first and last tokens of a span.

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::ast::Mutation;
+use crate::report::{Source, Span};
 
 pub const RESERVED: [&str; 21] = [
     "let", "fn", "if", "else", "for", "in", "while", "break", "continue", "return", "yield", "and",
@@ -100,6 +101,11 @@ pub fn scan(text: &str) -> Vec<Token<'_>> {
         }
     }
     scanner.tokens
+}
+
+/// The tokens of the line on which a span starts.
+pub fn tokens_of_line(source: &Source, span: Span) -> Vec<Token<'_>> {
+    scan_within(&source.text, source.line_around(span.start as usize))
 }
 
 /// The tokens of a part of a text, with their places in the whole.

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Value, brief, expected, weight};
 use crate::limits::ensure_stack;
-use crate::math::graph::{Adjacency, Graph};
+use crate::math::graph::{Adjacency, Exit, Graph};
 use crate::math::lattice::Lattice;
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, closest, fail, grouped};
@@ -84,6 +84,12 @@ impl Network {
 
     pub fn adjacency(&self) -> &Adjacency {
         self.adjacency.get_or_init(|| self.graph.adjacency())
+    }
+
+    /// The edge that a shortest route takes from a vertex to a neighbor.
+    pub fn lightest_exit(&self, from: usize, to: usize) -> Option<Exit> {
+        let exits = self.adjacency().exits(from).iter().filter(|exit| exit.to as usize == to);
+        exits.min_by_key(|exit| self.weights().map(|weights| &weights[exit.edge()])).copied()
     }
 
     pub fn degrees(&self) -> &[usize] {

@@ -167,6 +167,14 @@ impl Canvas {
         }
     }
 
+    /// What can be picked, in the order in which it was drawn.
+    pub fn spots(&self) -> impl Iterator<Item = (Spot, Area)> {
+        self.targets.iter().filter_map(|&(target, area)| match target {
+            Target::Spot(spot) => Some((spot, area)),
+            Target::Key(_) => None,
+        })
+    }
+
     pub fn area_of(&self, spot: Spot) -> Option<Area> {
         self.targets.iter().find(|(it, _)| *it == Target::Spot(spot)).map(|(_, area)| *area)
     }

@@ -175,23 +175,25 @@ fn words(play: &Play, scene: &Scene, status: &Status, width: usize) -> Vec<(Stri
 
 /// The spot that lies nearest in a direction. A row counts as two columns, as it looks.
 pub fn spot_toward(body: &Canvas, from: Spot, (down, right): (i32, i32)) -> Option<Spot> {
+    // A step to the side counts for so many steps ahead, so that the cursor keeps to its line.
+    const SIDEWAYS: i64 = 4;
     let spans = |area: Area| {
         [[area.x, area.x + area.width], [2 * area.y, 2 * (area.y + area.height)]]
             .map(|span| span.map(|end| end as i64))
     };
     let here = spans(body.area_of(from)?);
-    let (axis, sign) = if down == 0 { (0, i64::from(right)) } else { (1, i64::from(down)) };
+    let (along, sign) = if down == 0 { (0, i64::from(right)) } else { (1, i64::from(down)) };
+    let across = 1 - along;
     let distance = |area: Area| {
         let there = spans(area);
+        let offset = |axis: usize| there[axis][0] - here[axis][0];
+        // It is negative where the two overlap.
         let gap =
             |axis: usize| (there[axis][0] - here[axis][1]).max(here[axis][0] - there[axis][1]);
-        let ahead = sign * (there[axis][0] - here[axis][0]);
-        let aside = (there[1 - axis][0] - here[1 - axis][0]).abs();
-        (ahead > 0 && gap(axis) >= 0).then(|| (gap(axis) + 4 * (gap(1 - axis) + 1).max(0), aside))
+        let is_ahead = sign * offset(along) > 0 && gap(along) >= 0;
+        let off_line = (gap(across) + 1).max(0);
+        is_ahead.then(|| (gap(along) + SIDEWAYS * off_line, offset(across).abs()))
     };
-    let spots = body.targets.iter().filter_map(|&(target, area)| match target {
-        Target::Spot(spot) => Some((distance(area)?, spot)),
-        Target::Key(_) => None,
-    });
+    let spots = body.spots().filter_map(|(spot, area)| Some((distance(area)?, spot)));
     spots.min_by_key(|(distance, _)| *distance).map(|(_, spot)| spot)
 }

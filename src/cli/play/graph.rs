@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::canvas::{Canvas, Pen, width_of};
 use super::marks::Marks;
 use crate::play::{Place, Spot};
+use crate::render::braille::Braille;
 use crate::render::color::ORANGE;
 use crate::render::picture::vertex_points;
 use crate::render::pieces::{clipped, label_of};
@@ -16,8 +17,6 @@ const MOST_EDGES: usize = 200;
 const LONGEST_NAME: usize = 10;
 /// A character has so many dots across and down.
 const DOTS: [f64; 2] = [2.0, 4.0];
-/// The bit of each dot in a Braille character, by its column and row.
-const BITS: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 /// In dots: how far apart parallel edges are, and the longest that an edge is drawn.
 const SPREAD: f64 = 9.0;
 const LONGEST_EDGE: f64 = 44.0;
@@ -120,7 +119,7 @@ fn draw_edges(canvas: &mut Canvas, network: &Network, points: &[Point], used: &[
     let graph = network.graph();
     let unordered = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
     // For each character, its dots, and whether a used edge has some of them.
-    let mut dots = FxHashMap::<[usize; 2], (u32, bool)>::default();
+    let mut dots = FxHashMap::<[usize; 2], (Braille, bool)>::default();
     let mut notes = Vec::new();
     for (edge, &ends) in graph.edges.iter().enumerate() {
         let parallels = |edges: &[[u32; 2]]| {
@@ -133,8 +132,9 @@ fn draw_edges(canvas: &mut Canvas, network: &Network, points: &[Point], used: &[
         for sample in 0..=SAMPLES {
             let point = along(line, bow, sample as f64 / SAMPLES as f64).map(|it| it.max(0.0));
             let [column, row] = [0, 1].map(|axis| (point[axis] % DOTS[axis]) as usize);
-            let character = dots.entry(character_at(point)).or_default();
-            *character = (character.0 | BITS[column][row], character.1 || is_used);
+            let (braille, has_used_edge) = dots.entry(character_at(point)).or_default();
+            braille.raise(row, column);
+            *has_used_edge |= is_used;
         }
         let middle = match network.weights() {
             Some(weights) => brief(&weights[edge]),
@@ -148,8 +148,8 @@ fn draw_edges(canvas: &mut Canvas, network: &Network, points: &[Point], used: &[
         }
     }
     let pen = |is_used| if is_used { Pen::in_color(ORANGE) } else { Pen::PLAIN };
-    for ([x, y], (bits, is_used)) in dots {
-        canvas.put(x, y, char::from_u32(0x2800 + bits).expect("it is Braille"), pen(is_used));
+    for ([x, y], (braille, is_used)) in dots {
+        canvas.put(x, y, braille.character(), pen(is_used));
     }
     for (point, text, is_used) in notes {
         let [x, y] = character_at(point);

@@ -9,7 +9,7 @@ use super::canvas::Target;
 use super::input::{asks_to_stop, with_control};
 use super::{Player, Typed, frame};
 use crate::math::lattice::Step;
-use crate::play::{Action, Spot, Standing, Steering};
+use crate::play::{Action, Spot, Steering};
 
 /// Whether the game goes on.
 type Next = io::Result<ControlFlow<()>>;
@@ -54,7 +54,7 @@ impl Player<'_> {
         if let Some(typed) = self.typed.take() {
             return self.type_on(typed, key);
         }
-        let is_over = matches!(self.play.standing(), Standing::Over(..));
+        let is_over = self.play.standing().is_over();
         match key {
             KeyCode::Char('q') => return QUIT,
             KeyCode::Char('u') => self.act(Action::Undo),

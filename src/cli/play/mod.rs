@@ -16,7 +16,7 @@ mod watch;
 use std::io;
 use std::ops::ControlFlow;
 
-use canvas::{Area, Canvas, Target};
+use canvas::{Area, Canvas};
 use frame::Status;
 use input::Input;
 use marks::Marks;
@@ -26,7 +26,7 @@ pub use watch::{Watch, Work};
 
 use crate::interp::Session;
 use crate::limits::Stop;
-use crate::play::{Action, Place, Play, Scene, Spot, Standing, Steering, Task};
+use crate::play::{Action, Place, Play, Scene, Spot, Steering, Task};
 use crate::report::{Cause, Error, Look, Result};
 use crate::value::Cx;
 
@@ -127,7 +127,7 @@ impl Player<'_> {
         if let Steering::Direct(place) = self.scene.steering {
             self.cursor = Some(Spot::Place(place));
         }
-        let is_over = matches!(self.play.standing(), Standing::Over(..));
+        let is_over = self.play.standing().is_over();
         let body = |cursor: Option<Spot>| {
             frame::body(self.play, &self.scene, cursor.filter(|_| !is_over), self.look, size)
         };
@@ -153,10 +153,7 @@ impl Player<'_> {
     /// Where the cursor goes at the start, or when its spot has gone.
     fn nearest_spot(&self, body: &Canvas) -> Option<Spot> {
         let places = [self.place, self.scene.here].into_iter().flatten().map(Spot::Place);
-        let others = body.targets.iter().filter_map(|(target, _)| match target {
-            Target::Spot(spot) => Some(*spot),
-            Target::Key(_) => None,
-        });
+        let others = body.spots().map(|(spot, _)| spot);
         places.filter(|&spot| body.area_of(spot).is_some()).chain(others).next()
     }
 

@@ -1,6 +1,6 @@
 //! Every kind of puzzle is played to its end, and drawn at every step.
 
-use super::canvas::{Area, Target};
+use super::canvas::Area;
 use super::frame::{self, Status};
 use crate::builtins;
 use crate::interp::{Mode, Session};
@@ -77,10 +77,7 @@ fn screen(play: &Play, look: Look, size: [usize; 2]) -> (Vec<String>, Vec<Spot>)
     let body = frame::body(play, &scene, None, look, size);
     let window = frame::scrolled(Area::default(), &body, None, size);
     let frame = frame::frame(play, &scene, &body, window, &Status { typed: None, notice: None });
-    let spots = body.targets.iter().filter_map(|(target, _)| match target {
-        Target::Spot(spot) => Some(*spot),
-        Target::Key(_) => None,
-    });
+    let spots = body.spots().map(|(spot, _)| spot);
     (frame.lines(look, size[0]), spots.collect())
 }
 

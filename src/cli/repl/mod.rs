@@ -10,12 +10,12 @@ mod playing;
 mod saving;
 mod transcript;
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 
 use super::console::{remark, say};
 use super::runner::{Runner, Status};
 use crate::interp::{Mode, Session};
+use crate::math::random::fresh_seed;
 use crate::render::terminal::show;
 use crate::report::{Origin, Result, Sources};
 use crate::value::Value;
@@ -31,8 +31,7 @@ struct Repl<'a> {
 
 /// The seed is kept, so that a saved script draws what the session drew.
 fn fresh_session(runner: &Runner) -> (Session, Transcript) {
-    // A hasher's keys come from the system, so this needs no further dependency.
-    let seed = RandomState::new().hash_one(0) as u32;
+    let seed = fresh_seed() as u32;
     let mut session = runner.session(Vec::new());
     session.adopt(Sources::default(), seed.into());
     (session, Transcript { steps: Vec::new(), seed })

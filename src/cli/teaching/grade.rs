@@ -68,8 +68,7 @@ pub fn grade(runner: &Runner, asked: &GradeArguments) -> Result<()> {
     let questions: Vec<_> = sheet.exercises().iter().map(question).collect();
     let marker =
         Marker { questions: &questions, settings: &runner.settings, budget: &runner.budget };
-    let filled =
-        |givens| Document { name: sheet.document.name.clone(), text: template.text(givens) };
+    let filled = |givens| sheet.document.with_text(template.text(givens));
     marker.try_own_answers(filled(&givens))?;
     let mut papers = Vec::new();
     for entry in entries {

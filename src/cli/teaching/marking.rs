@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::feedback::{concealed, for_pupil, is_from_hidden_part};
 use super::handout::{Hints, text_of};
 use super::partial;
-use super::sheet::{Document, Exercise, Sheet};
+use super::sheet::{Exercise, Sheet};
 use super::wrong_values::{Wrong, wrong_value};
 use crate::builtins::bans::bans;
 use crate::cli::runner::Runner;
@@ -124,10 +124,8 @@ impl<'a> Marking<'a> {
 
     /// Marks one of the checks of an exercise, by its number from 0, without the others.
     pub fn mark_check(&self, exercise: &Exercise, check: usize, hosts: Hosts) -> Assessment {
-        let document = Document {
-            name: self.sheet.document.name.clone(),
-            text: partial::with_one_check(self.sheet, exercise, check),
-        };
+        let document =
+            self.sheet.document.with_text(partial::with_one_check(self.sheet, exercise, check));
         let sheet = match Sheet::beside(self.runner, document, self.sources.clone()) {
             Ok(sheet) => sheet,
             Err(error) => return Assessment::failed(error),
@@ -177,10 +175,7 @@ impl<'a> Marking<'a> {
     }
 
     fn failure_by_handout(&self, exercise: &Exercise, hosts: Hosts) -> Option<Error> {
-        let document = Document {
-            name: self.sheet.document.name.clone(),
-            text: text_of(self.sheet, Hints::Kept),
-        };
+        let document = self.sheet.document.with_text(text_of(self.sheet, Hints::Kept));
         let handout = Sheet::beside(self.runner, document, self.sources.clone()).ok()?;
         if exercise.is_hidden {
             return None;

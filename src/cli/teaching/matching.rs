@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::class::{Class, Pupil};
 use super::label;
-use super::names::words;
+use super::names::{is_part_of, words};
 use super::submissions::Submission;
 use crate::report::{clean_text, listed};
 
@@ -106,16 +106,13 @@ impl Matcher<'_> {
                 pupil.has_identifier_in(text, SHORTEST_ALONE) || pupil.handout == text
             });
         }
-        let tagged = those(&|pupil| pupil.has_name_in(text) && pupil.has_tag_in(text));
+        let tagged: Vec<_> = named.iter().copied().filter(|&it| all[it].has_tag_in(text)).collect();
         if !tagged.is_empty() {
             return tagged;
         }
         // `ann-lee-smith` is not Ann Lee's, if there is an Ann Lee Smith.
-        let is_within = |short: &[String], long: &[String]| {
-            short.len() < long.len() && short.iter().all(|word| long.contains(word))
-        };
         let is_longest =
-            |&pupil: &usize| !named.iter().any(|&it| is_within(&all[pupil].name, &all[it].name));
+            |&pupil: &usize| !named.iter().any(|&it| is_part_of(&all[pupil].name, &all[it].name));
         named.iter().copied().filter(is_longest).collect()
     }
 

@@ -16,6 +16,11 @@ pub fn words(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
+/// Whether one name, as its `words`, has all the words of another, and more.
+pub fn is_part_of(short: &[String], long: &[String]) -> bool {
+    short.len() < long.len() && short.iter().all(|word| long.contains(word))
+}
+
 /// It cannot end a comment, or give orders to a terminal.
 pub fn one_line(text: &str) -> String {
     visible(&text.split_whitespace().collect::<Vec<_>>().join(" "))

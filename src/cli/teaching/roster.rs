@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::headings::{Column, is_label};
-use super::names::{one_line, words};
+use super::names::{is_part_of, one_line, words};
 use crate::builtins::csv::for_each_record;
 use crate::cli::files;
 use crate::report::{Result, clean_text, fail, grouped};
@@ -107,7 +107,20 @@ impl Table {
         places
     }
 
-    fn row(&self, record: &Record, name_columns: &[usize]) -> Result<Option<Row>> {
+    /// Pupils may be numbered, as `Pupil 7`; but then most are.
+    fn are_numbered(&self, name_columns: &[usize]) -> bool {
+        let is_numbered = |record: &&Record| {
+            name_columns.iter().any(|&it| record.cells.get(it).is_some_and(|cell| has_digit(cell)))
+        };
+        2 * self.records.iter().filter(is_numbered).count() > self.records.len()
+    }
+
+    fn row(
+        &self,
+        record: &Record,
+        name_columns: &[usize],
+        are_numbered: bool,
+    ) -> Result<Option<Row>> {
         let line = record.line;
         let mut cells = record.cells.clone();
         let width = self.headings.len();
@@ -123,7 +136,7 @@ impl Table {
         cells.resize(width, String::new());
         let name = full_name(name_columns.iter().map(|&column| &*cells[column]));
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        if cells == self.headings || self.is_remark(&cells, &name, name_columns) {
+        if cells == self.headings || is_remark(&cells, &name, are_numbered) {
             return Ok(None);
         }
         if name.is_empty() {
@@ -131,35 +144,29 @@ impl Table {
         }
         Ok(Some(Row { line, name, cells }))
     }
+}
 
-    /// Whether a row is a rule, a gradebook's points or averages, or a caption or a note.
-    fn is_remark(&self, cells: &[String], name: &str, name_columns: &[usize]) -> bool {
-        let filled: Vec<_> = cells.iter().filter(|it| it.contains(char::is_alphanumeric)).collect();
-        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-        // Pupils may be numbered, as `Pupil 7`; but then most are.
-        let is_numbered = |record: &&Record| {
-            name_columns.iter().any(|&it| record.cells.get(it).is_some_and(|cell| has_digit(cell)))
-        };
-        let are_numbered =
-            || 2 * self.records.iter().filter(is_numbered).count() > self.records.len();
-        match filled[..] {
-            [] => true,
-            [only] if only.starts_with("# ") || only.contains(": ") => true,
-            [only] if cells.len() > 1 && has_digit(only) && !name.is_empty() => !are_numbered(),
-            [only] if cells.len() == 1 && Column::headed(only) == Column::Name => true,
-            _ if name.is_empty() => filled.iter().all(|cell| is_label(cell)),
-            _ => is_label(name),
-        }
+/// Whether a row is a rule, a gradebook's points or averages, or a caption or a note.
+fn is_remark(cells: &[String], name: &str, are_numbered: bool) -> bool {
+    let filled: Vec<_> = cells.iter().filter(|it| it.contains(char::is_alphanumeric)).collect();
+    match filled[..] {
+        [] => true,
+        [only] if only.starts_with("# ") || only.contains(": ") => true,
+        [only] if cells.len() > 1 && has_digit(only) && !name.is_empty() => !are_numbered,
+        [only] if cells.len() == 1 && Column::headed(only) == Column::Name => true,
+        _ if name.is_empty() => filled.iter().all(|cell| is_label(cell)),
+        _ => is_label(name),
     }
+}
+
+fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A part that another holds already is left out, as where a whole name is beside a first name.
 fn full_name<'a>(parts: impl Iterator<Item = &'a str>) -> String {
     let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-    let holds = |long: &str, short: &str| {
-        let [long, short] = [long, short].map(words);
-        long.len() > short.len() && short.iter().all(|word| long.contains(word))
-    };
+    let holds = |long: &str, short: &str| is_part_of(&words(short), &words(long));
     match parts[..] {
         [short, long] | [long, short] if holds(long, short) => long.to_owned(),
         _ => parts.join(" "),
@@ -189,10 +196,11 @@ impl Roster {
         if table.records.len() > MOST_PUPILS + MOST_TITLE_ROWS {
             fail!("there are more than {} pupils, the most in a class", grouped(MOST_PUPILS));
         }
+        let are_numbered = table.are_numbered(&name_columns);
         let mut rows = Vec::new();
         let mut passed_over = Vec::new();
         for record @ Record { line, cells } in &table.records {
-            match table.row(record, &name_columns)? {
+            match table.row(record, &name_columns, are_numbered)? {
                 Some(row) => rows.push(row),
                 None => {
                     let text = one_line(&cells.join(" "));

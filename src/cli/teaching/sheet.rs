@@ -25,6 +25,11 @@ impl Document {
         Ok(Self { name: path.display().to_string(), text: files::read(path)? })
     }
 
+    /// Under the same name, so that reports speak of the same file.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { name: self.name.clone(), text }
+    }
+
     pub fn origin(&self) -> Origin {
         Origin::File(PathBuf::from(&self.name))
     }
@@ -81,11 +86,7 @@ impl Sheet {
 
     /// The same sheet with another text.
     pub fn rewritten(&self, runner: &Runner, text: String) -> Result<Self> {
-        Self::beside(
-            runner,
-            Document { name: self.document.name.clone(), text },
-            Sources::default(),
-        )
+        Self::beside(runner, self.document.with_text(text), Sources::default())
     }
 
     /// A session that can run parts of the sheet, and shows nothing that they print.

@@ -1,8 +1,7 @@
 //! Crossings: people are picked to go aboard, and then the boat is rowed.
 
 use super::Moved;
-use super::choices::word;
-use crate::play::position::Reaction;
+use crate::play::position::{Reaction, word};
 use crate::play::scene::{Figure, Place, Shore, Spot};
 use crate::report::Result;
 use crate::value::{Cx, Value};

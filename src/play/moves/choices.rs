@@ -1,12 +1,12 @@
 //! The legal moves of a position, each with its words and with what a hand does to make it.
 
+use crate::kernels::routes::walk::{Move, ends_of};
 use crate::math::lattice::Step;
-use crate::play::position::cell_name;
+use crate::play::position::{cell_name, word};
 use crate::play::scene::Place;
 use crate::puzzles::{Handling, Playable};
-use crate::render::pieces::label_of;
 use crate::report::{Result, listed};
-use crate::value::{Board, Cx, DrawnOn, Network, Path, Value, brief};
+use crate::value::{Board, Cx, DrawnOn, Network, Path, Value};
 
 #[derive(Default)]
 pub struct Choice {
@@ -21,16 +21,6 @@ pub struct Choice {
     pub push: Option<Step>,
     /// What a block's move adds to the number of each of its cells.
     pub shift: Option<isize>,
-}
-
-impl Choice {
-    fn new(step: Value) -> Self {
-        Self { label: word(&step), step, ..Self::default() }
-    }
-}
-
-pub fn word(value: &Value) -> String {
-    if value.is_none() { brief(value) } else { label_of(value) }
 }
 
 /// The words for any move of such a puzzle, where they need no position.
@@ -79,7 +69,7 @@ pub fn choices(cx: Cx, rules: &dyn Playable, made: &[Value], path: &Path) -> Res
     };
     let drawn_on = path.steps().drawn_on();
     let choice = |(step, after): (Value, Value)| {
-        let plain = Choice { label: label(&handling, &step), ..Choice::new(step) };
+        let plain = Choice { label: label(&handling, &step), step, ..Choice::default() };
         match (&handling, &drawn_on, &state, &after) {
             (_, DrawnOn::Board(board), ..) => on_route(plain, board, &state, &handling),
             (_, DrawnOn::Graph(network), ..) => {
@@ -103,12 +93,11 @@ pub fn choices(cx: Cx, rules: &dyn Playable, made: &[Value], path: &Path) -> Res
     if matches!(drawn_on, DrawnOn::Edges(_)) {
         // A loop is the same either way round.
         choices.dedup_by(|later, earlier| later.label == earlier.label);
-    }
-    // Where every edge starts at one vertex, that need not be picked.
-    if matches!(drawn_on, DrawnOn::Edges(_)) && choices.iter().all(|it| it.from == choices[0].from)
-    {
-        for choice in &mut choices {
-            choice.from.clear();
+        // Where every edge starts at one vertex, that need not be picked.
+        if choices.iter().all(|it| it.from == choices[0].from) {
+            for choice in &mut choices {
+                choice.from.clear();
+            }
         }
     }
     Ok(choices)
@@ -123,11 +112,7 @@ fn on_route(plain: Choice, board: &Board, here: &Value, handling: &Handling) -> 
 
 fn along_edge(plain: Choice, network: &Network) -> Choice {
     let Value::Int(number) = plain.step else { return plain };
-    // Edges are numbered from 1, and are negative when walked backwards.
-    let mut ends = network.graph().edges[number.unsigned_abs() as usize - 1].map(|it| it as usize);
-    if number < 0 {
-        ends.reverse();
-    }
+    let ends = ends_of(network.graph(), number as Move).map(|end| end as Place);
     let [from, to] = ends.map(|end| word(network.name_of(end)));
     let is_parallel = |edge: &&[u32; 2]| ends.iter().all(|&end| edge.contains(&(end as u32)));
     let label = match network.graph().edges.iter().filter(is_parallel).count() {

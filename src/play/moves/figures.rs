@@ -1,7 +1,8 @@
 //! The figure of a position that is reached by moves.
 
 use super::boat::River;
-use super::choices::word;
+use crate::kernels::routes::walk::{Move, edge_of};
+use crate::play::position::word;
 use crate::play::scene::{Figure, Place, Scene};
 use crate::puzzles::Handling;
 use crate::render::grid::table;
@@ -96,16 +97,14 @@ fn walked(board: &Board, path: &Path) -> Board {
 
 fn used_edges(network: &Network, route: &[Place], path: &Path) -> Vec<usize> {
     if let DrawnOn::Edges(_) = path.steps().drawn_on() {
-        let edge = |step| {
-            if let Value::Int(n) = step { Some(n.unsigned_abs() as usize - 1) } else { None }
+        let edge = |step| match step {
+            Value::Int(number) => Some(edge_of(number as Move)),
+            _ => None,
         };
         return path.steps().moves().filter_map(edge).collect();
     }
-    let lightest = |&[from, to]: &[Place; 2]| {
-        let exits = network.adjacency().exits(from).iter().filter(|exit| exit.to as usize == to);
-        exits.map(|exit| exit.edge()).min_by_key(|&edge| network.weights().map(|it| &it[edge]))
-    };
-    route.array_windows().filter_map(lightest).collect()
+    let lightest = |&[from, to]: &[Place; 2]| network.lightest_exit(from, to);
+    route.array_windows().filter_map(lightest).map(|exit| exit.edge()).collect()
 }
 
 /// A map has a line for each field, and a list of lists one for each of those.

@@ -1,10 +1,9 @@
 //! A tour whose first place is the player's to choose.
 
-use super::choices::word;
 use super::figures::place_in;
 use super::{Moved, rules};
 use crate::play::position::{
-    Advice, Position, Prospect, Reaction, Standing, bare_words, read_cell,
+    Advice, Position, Prospect, Reaction, Standing, bare_words, read_cell, word,
 };
 use crate::play::scene::{Figure, Place, Scene, Spot};
 use crate::puzzles::{Answer, AnyPuzzle};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::animation::boards_of;
 use super::sheet::Caption;
 use super::{Options, Picture, check_count, check_depth};
+use crate::kernels::routes::walk::{Move, edge_of};
 use crate::limits::{self, ensure_stack};
 use crate::math::grid::Shape;
 use crate::math::permutation::Permutation;
@@ -286,9 +287,7 @@ fn route_on(on: &Value, places: &[Value]) -> Result<Subject> {
 
 /// The edge that a shortest route takes between two vertices, and whether it goes backwards.
 fn lightest_edge(network: &Network, from: usize, to: usize) -> Result<(usize, bool)> {
-    let exits = network.adjacency().exits(from).iter().filter(|exit| exit.to as usize == to);
-    let exit = exits.min_by_key(|exit| network.weights().map(|weights| &weights[exit.edge()]));
-    exit.map(|exit| (exit.edge(), exit.is_backward())).ok_or_else(|| {
+    network.lightest_exit(from, to).map(|exit| (exit.edge(), exit.is_backward())).ok_or_else(|| {
         let [from, to] = [from, to].map(|vertex| brief(network.name_of(vertex)));
         Error::new(format!("no edge leads from {from} to {to}"))
     })
@@ -304,8 +303,8 @@ fn of_path(path: &Rc<Path>) -> Result<Subject> {
         DrawnOn::Graph(network) => route_on(&network.into(), path.states()?),
         DrawnOn::Edges(network) => {
             let edge = |number| match number {
-                // Edges are numbered from 1, and are negative when walked backwards.
-                Value::Int(n) => Some((n.unsigned_abs() as usize - 1, n < 0)),
+                // It is negative when the edge is walked backwards.
+                Value::Int(n) => Some((edge_of(n as Move), n < 0)),
                 _ => None,
             };
             Ok(Subject::Graph(network, steps.moves().filter_map(edge).collect()))

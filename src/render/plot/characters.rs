@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::raster::place;
 use super::{Axis, Drawn, Plot, Raster, Series};
 use crate::limits::{self, Stoppable};
+use crate::render::braille::Braille;
 use crate::render::grid::table;
 
 const COLUMNS: usize = 64;
@@ -13,17 +14,17 @@ const ROWS: usize = 16;
 const SIGNS: [char; 8] = ['●', '×', '○', '+', '■', '△', '*', '◇'];
 /// A single series with more points is drawn in Braille.
 const MOST_SIGNS: usize = 64;
-/// The bit of each dot of a Braille character, by its row and column.
-const BRAILLE_BITS: [[u32; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
 
 fn braille(dots: &Raster, row: usize, column: usize) -> char {
-    let mut bits = 0;
-    for (down, of_row) in (0..).zip(BRAILLE_BITS) {
-        for (right, bit) in (0..).zip(of_row) {
-            bits |= u32::from(dots.has([2 * column as i32 + right, 4 * row as i32 + down])) << bit;
+    let mut braille = Braille::default();
+    for down in 0..4 {
+        for right in 0..2 {
+            if dots.has([(2 * column + right) as i32, (4 * row + down) as i32]) {
+                braille.raise(down, right);
+            }
         }
     }
-    char::from_u32(0x2800 + bits).filter(|_| bits != 0).unwrap_or(' ')
+    braille.character()
 }
 
 fn sign(series: usize) -> char {

@@ -3,7 +3,7 @@
 use super::{Mistake, commas};
 use crate::report::{Error, Source};
 use crate::syntax::line::{Enclosure, Line};
-use crate::syntax::tokens::{self, Kind};
+use crate::syntax::tokens::{Kind, tokens_of_line};
 
 const NO_TYPES: &str = "types are not written";
 
@@ -143,7 +143,7 @@ fn function(line: &Line, at: usize) -> Option<Mistake> {
 /// A better hint where the tree cannot be built because what stands before an `=` is no variable.
 pub fn misplaced_equals(source: &Source, error: Error) -> Error {
     let Some(span) = error.span else { return error };
-    let tokens = tokens::scan_within(&source.text, source.line_around(span.start as usize));
+    let tokens = tokens_of_line(source, span);
     let line = Line::around(&source.text, &tokens, 0);
     let Some(first) = tokens.iter().position(|token| token.start == span.start as usize) else {
         return error;

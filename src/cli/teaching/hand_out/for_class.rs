@@ -1,6 +1,5 @@
 //! A folder with a handout for each pupil. Nothing in it that cannot be made again is replaced.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -10,11 +9,11 @@ use crate::cli::console::{remark, say};
 use crate::cli::files;
 use crate::cli::progress::Bar;
 use crate::cli::teaching::class::{self, Class, Pupil};
-use crate::cli::teaching::givens::{Draw, Givens};
+use crate::cli::teaching::givens::{Draw, Givens, Layout};
 use crate::cli::teaching::page::{self, Audience};
 use crate::cli::teaching::roster::Roster;
 use crate::cli::teaching::{label, names};
-use crate::math::random::Random;
+use crate::math::random::{Random, fresh_seed};
 use crate::report::{Result, clean_text, counted, fail, visible};
 
 /// How often givens are drawn again for a pupil, to differ from everyone else's.
@@ -24,8 +23,7 @@ impl Teacher<'_> {
     /// Nothing is written until every handout has been made and tried.
     pub(super) fn for_class(&self, roster: Roster, folder: &Path) -> Result<()> {
         let mut class = self.class_in(folder)?;
-        // A hasher's keys come from the system, so this needs no further dependency.
-        let mut random = Random::new(RandomState::new().hash_one(0));
+        let mut random = Random::new(fresh_seed());
         let mut notes = class.enroll(roster, &mut random)?;
         let known = class.listed().filter(|pupil| !pupil.givens.is_empty()).count();
         for (name, recipe) in self.template.recipes() {
@@ -145,11 +143,14 @@ impl Teacher<'_> {
         let mut keys = Vec::new();
         for pupil in class.listed() {
             let name = class.title(pupil);
-            let page = self.page(&pupil.givens, Some(&name), Audience::Pupil)?;
+            let sheet = self.template.filled(&pupil.givens, Layout::Readable)?;
+            let page_for =
+                |audience| page::page(self.runner, &sheet, self.title(), Some(&name), audience);
+            let page = page_for(Audience::Pupil)?;
             add(&pupil.file, std::slice::from_ref(&page));
             pages.push(page);
             if self.asked.key {
-                keys.push(self.page(&pupil.givens, Some(&name), Audience::Teacher)?);
+                keys.push(page_for(Audience::Teacher)?);
             }
             bar.advance();
         }

@@ -47,7 +47,9 @@ impl Teacher<'_> {
         self.try_handout(&givens, &handout)?;
         if self.asked.html {
             let audience = if self.asked.key { Audience::Teacher } else { Audience::Pupil };
-            write_out(&page::document(self.title(), &[self.page(&givens, None, audience)?]))
+            let sheet = self.template.filled(&givens, Layout::Readable)?;
+            let page = page::page(self.runner, &sheet, self.title(), None, audience)?;
+            write_out(&page::document(self.title(), &[page]))
         } else if self.template.has_givens() {
             write_out(&label::labeled(&handout, &label::common_code(&givens), None))
         } else {
@@ -57,16 +59,6 @@ impl Teacher<'_> {
 
     fn title(&self) -> &str {
         self.sheet_name.rsplit_once('.').map_or(&self.sheet_name, |(stem, _)| stem)
-    }
-
-    fn page(&self, givens: &Givens, pupil: Option<&str>, audience: Audience) -> Result<String> {
-        page::page(
-            self.runner,
-            &self.template.filled(givens, Layout::Readable)?,
-            self.title(),
-            pupil,
-            audience,
-        )
     }
 
     fn handout(&self, givens: &Givens) -> Result<String> {

@@ -48,8 +48,10 @@ pub fn page(
     audience: Audience,
 ) -> Result<String> {
     let figures = figures::of(runner, sheet, audience)?;
-    let handout = sheet.rewritten(runner, text_of(sheet, Hints::Kept))?;
-    let shown = if audience == Audience::Teacher { sheet } else { &handout };
+    let shown = match audience {
+        Audience::Teacher => sheet,
+        Audience::Pupil => &sheet.rewritten(runner, text_of(sheet, Hints::Kept))?,
+    };
     let source = &shown.outline.source;
     let (own_title, start) = title_line(&source.text);
     let mut writer = Writer { source, figures, audience, html: String::new(), code: Vec::new() };
