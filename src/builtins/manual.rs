@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::{LIBRARY_FILES, TOPICS, language};
+use crate::limits::IS_BROWSER;
 use crate::math::sorting::StableSort;
 use crate::render::grid::table;
 use crate::render::indented;
@@ -177,7 +178,12 @@ pub fn look_up(query: &str) -> Result<String> {
     }
     match &search(&pages, query)[..] {
         [] => {
-            let hint = foreign_name(query).unwrap_or("`recre doc` lists every name");
+            let listing = if IS_BROWSER {
+                "`help()` lists every name"
+            } else {
+                "`recre doc` lists every name"
+            };
+            let hint = foreign_name(query).unwrap_or(listing);
             fail!("the reference has nothing on `{query}`"; "{hint}")
         }
         [only] => Ok(only.to_text()),

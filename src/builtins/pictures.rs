@@ -7,7 +7,7 @@ use super::declare::builtins;
 use crate::render::picture::{self, Colors, Options, Picture};
 use crate::render::plot::{Plot, Scale};
 use crate::report::{Error, Result};
-use crate::value::{Cx, Effect, FromValue, Text, Value, choice, expected};
+use crate::value::{Cx, Effect, FromValue, Shown, Text, Value, choice, expected};
 
 /// The scales of the x axis and the y axis.
 struct Scales([Scale; 2]);
@@ -129,8 +129,11 @@ builtins!(
             let hint = format!("name it \"{}\"; `write(file, text)` saves text", renamed.display());
             return Err(Error::new("a picture is saved as SVG").in_argument("file").hint(hint));
         }
-        let text = picture::draw(cx, &what)?;
-        cx.host().write_file(path, &text).map_err(|error| error.in_argument("file"))?;
+        let picture = Picture::of(cx, &what, &Options::default())?.into_illustration();
+        cx.host().write_file(path, &picture.svg).map_err(|error| error.in_argument("file"))?;
+        if cx.host().takes_pictures() {
+            cx.host().show(Shown { value: what, text: String::new(), picture: Some(picture) })?;
+        }
         Ok(Effect::default())
     }
 );

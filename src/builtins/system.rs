@@ -14,7 +14,7 @@ use crate::math::random::Random;
 use crate::render;
 use crate::report::{Error, Result, clean_text, fail};
 use crate::value::{
-    Callable, Cx, Effect, Items, Rest, Text, TextBuilder, Value, data, expected, number,
+    Callable, Cx, Effect, Items, Kind, Rest, Text, TextBuilder, Value, data, expected, number,
 };
 
 /// `None` if there are no items.
@@ -30,6 +30,26 @@ fn random_item(cx: Cx, items: &Value) -> Result<Option<Value>> {
     Ok((!list.is_empty()).then(|| list[cx.random().below(list.len())].clone()))
 }
 
+/// What has a picture, or can be played, stands on lines of its own.
+fn print_with_pictures(cx: Cx, values: &[Value], sep: &str, end: &str) -> Result<()> {
+    let mut line = TextBuilder::default();
+    let mut follows_picture = false;
+    for (place, value) in values.iter().enumerate() {
+        let shown = render::inline::printed(cx, value)?;
+        if shown.picture.is_some() || shown.value.kind().is_ok_and(|kind| kind == Kind::Puzzle) {
+            cx.host().print(&std::mem::take(&mut line).finish())?;
+            cx.host().show(shown)?;
+            follows_picture = true;
+        } else {
+            line.push(if place == 0 || follows_picture { "" } else { sep })?;
+            line.push(&shown.text)?;
+            follows_picture = false;
+        }
+    }
+    line.push(if follows_picture { end.strip_prefix('\n').unwrap_or(end) } else { end })?;
+    cx.host().print(&line.finish())
+}
+
 builtins!(
     /// Shows some values on one line. `sep:` stands between them, a space by default, and `end:`
     /// after them.
@@ -43,12 +63,16 @@ builtins!(
         #[named] end: Option<Rc<Text>>,
     ) -> Result<Effect> {
         let sep = sep.as_deref().map_or(" ", |sep| sep);
+        let end = end.as_deref().map_or("\n", |end| end);
+        if cx.host().takes_pictures() {
+            return print_with_pictures(cx, &values.0, sep, end).map(|()| Effect::default());
+        }
         let mut line = TextBuilder::default();
         for (place, value) in values.0.iter().enumerate() {
             line.push(if place == 0 { "" } else { sep })?;
             render::append_text(cx, &mut line, value)?;
         }
-        line.push(end.as_deref().map_or("\n", |end| end))?;
+        line.push(end)?;
         cx.host().print(&line.finish()).map(|()| Effect::default())
     }
 

@@ -76,6 +76,9 @@ pub struct HandoutArguments {
     /// Add the answers to the page
     #[arg(long, requires = "html")]
     pub key: bool,
+    /// Make a link that opens the handout in the page at this address
+    #[arg(long, value_name = "URL", value_parser = address)]
+    pub link: Option<String>,
 }
 
 #[derive(Args)]
@@ -138,6 +141,18 @@ fn size(text: &str) -> Result<usize, &'static str> {
         // More than can be addressed is as good as no limit.
         Ok(bytes @ LEAST..) => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
         _ => Err("give a size of at least 16M, as in 500M or 4GiB"),
+    }
+}
+
+/// A fragment that was copied along from the address bar is dropped.
+fn address(text: &str) -> Result<String, &'static str> {
+    let page = text.trim().split_once('#').map_or(text.trim(), |(page, _)| page);
+    let rest = ["https://", "http://"].iter().find_map(|scheme| page.strip_prefix(scheme));
+    match rest {
+        Some(rest) if !rest.is_empty() && !rest.contains(char::is_whitespace) => {
+            Ok(page.to_owned())
+        }
+        _ => Err("give the address of the page, as in https://example.org/rec/"),
     }
 }
 

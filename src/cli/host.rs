@@ -55,16 +55,3 @@ impl Host for Terminal {
         &self.arguments
     }
 }
-
-/// Lets a script read files, and shows nothing of what it prints.
-pub struct Quiet(pub Box<dyn Host>);
-
-impl Host for Quiet {
-    fn print(&mut self, _: &str) -> Result<()> {
-        Ok(())
-    }
-
-    fn read_file(&mut self, path: &Path) -> Result<String> {
-        self.0.read_file(path)
-    }
-}

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::builtins::manual;
-use crate::limits::{allocator, memory};
+use crate::limits::native::{allocator, memory};
 use crate::report::{Origin, Result};
 use arguments::{Arguments, Command};
 use runner::{Runner, Status};

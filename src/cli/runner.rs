@@ -9,12 +9,13 @@ use clap::ColorChoice;
 use super::arguments::Settings;
 use super::console::{remark, say};
 use super::ending;
-use super::host::{Quiet, Terminal};
+use super::host::Terminal;
 use crate::interp::{Mode, Session};
 use crate::limits::{self, Budget, Limits, Stop};
+use crate::marking::Runtime;
 use crate::report::{Cause, Error, Look, Origin, Result, counted, draw};
 use crate::resolve::Library;
-use crate::value::{Host, data};
+use crate::value::{Host, Quiet, data};
 use crate::{builtins, render};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,20 @@ pub struct Runner {
     pub settings: Settings,
     pub budget: Budget,
     pub library: Rc<Library>,
+}
+
+impl Runtime for Runner {
+    fn library(&self) -> &Rc<Library> {
+        &self.library
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    fn quiet_host(&self) -> Box<dyn Host> {
+        Box::new(Quiet(self.host(Vec::new())))
+    }
 }
 
 impl Runner {
@@ -57,10 +72,6 @@ impl Runner {
 
     pub fn host(&self, arguments: Vec<String>) -> Box<dyn Host> {
         Box::new(Terminal { arguments, is_safe: self.settings.safe, notes: Default::default() })
-    }
-
-    pub fn quiet_host(&self) -> Box<dyn Host> {
-        Box::new(Quiet(self.host(Vec::new())))
     }
 
     pub fn session(&self, arguments: Vec<String>) -> Session {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use super::console::say;
 use super::files;
 use super::runner::{Runner, Status};
-use super::teaching::marking::{Marking, Verdict};
-use super::teaching::{Document, Exercise, Sheet, givens, partial};
 use crate::interp::Mode;
 use crate::limits::{self, Stop};
+use crate::marking::{Document, Exercise, Marking, Runtime, Sheet, Verdict, givens, partial};
 use crate::report::{Cause, Error, Look, Result, Sources, draw, visible};
 
 struct Tester<'a> {

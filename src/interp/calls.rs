@@ -7,17 +7,23 @@ use smallvec::{SmallVec, smallvec};
 use super::arguments::{positions_for_builtin, positions_for_script};
 use super::buffer::{Buffer, for_buffer};
 use super::machine::{EarlyExit, Flow, Machine};
-use crate::limits::ensure_stack;
+use crate::limits::{CALLS_PER_STACK_CHECK, ensure_stack, has_stack_for_calls};
 use crate::report::{Cause, Error, Result, fail, grouped};
 use crate::resolve::stale_memo;
 use crate::syntax::remedies;
 use crate::value::{CodeId, Environment, Function, Value, expected};
 
 const MAX_CALL_DEPTH: usize = 100_000;
-/// The machine stack and the limit are looked at once in so many levels.
-const LEVELS_PER_CHECK: usize = 32;
 
 pub type Arguments = SmallVec<[Value; 4]>;
+
+#[cold]
+fn too_deep(depth: usize) -> Error {
+    let error = Error::new(format!("calls nest more than {} deep", grouped(depth)))
+        .because(Cause::TooDeep)
+        .hint("a function that calls itself needs a case in which it does not");
+    if depth < MAX_CALL_DEPTH { error.note("this browser has no room for more") } else { error }
+}
 
 impl Machine {
     /// Runs a function of the current environment, in a frame that holds its arguments.
@@ -25,9 +31,10 @@ impl Machine {
     pub fn enter(&mut self, code: CodeId, frame: &mut [Value]) -> Flow<Value> {
         self.depth += 1;
         // The remainder is chosen so that the first call past the limit is one that is checked.
-        let is_check_due = self.depth % LEVELS_PER_CHECK == (MAX_CALL_DEPTH + 1) % LEVELS_PER_CHECK;
+        let is_check_due =
+            self.depth % CALLS_PER_STACK_CHECK == (MAX_CALL_DEPTH + 1) % CALLS_PER_STACK_CHECK;
         let result = self.in_frame(frame, |this| {
-            if is_check_due || this.budget.check().is_err() {
+            if is_check_due || this.budget.check_often().is_err() {
                 this.run_checked(code)
             } else {
                 this.run_code(code)
@@ -39,14 +46,10 @@ impl Machine {
 
     #[inline(never)]
     fn run_checked(&mut self, code: CodeId) -> Flow<Value> {
-        if self.depth > MAX_CALL_DEPTH {
-            let error =
-                Error::new(format!("calls nest more than {} deep", grouped(MAX_CALL_DEPTH)))
-                    .because(Cause::TooDeep)
-                    .hint("a function that calls itself needs a case in which it does not");
-            return Err(self.raise(error));
+        if self.depth > MAX_CALL_DEPTH || !has_stack_for_calls() {
+            return Err(self.raise(too_deep(self.depth - 1)));
         }
-        self.budget.check().map_err(|stop| self.raise(stop.into()))?;
+        self.budget.check_often().map_err(|stop| self.raise(stop.into()))?;
         ensure_stack(|| self.run_code(code))
     }
 

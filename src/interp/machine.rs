@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::memory::Memory;
 use super::nodes::Eval;
-use crate::limits::{Budget, Stop, Stoppable};
-use crate::math::random::{Random, fresh_seed};
+use crate::limits::{Budget, Stop, Stoppable, fresh_seed};
+use crate::math::random::Random;
 use crate::report::{Error, Result, Sources, Span};
 use crate::resolve::tree::{self, Name};
 use crate::value::{CodeId, Context, Function, Host, Signature, Value};
@@ -173,7 +173,7 @@ impl Machine {
 
     #[inline(always)]
     pub fn poll(&mut self, span: &Span) -> Flow<()> {
-        self.unless_stopped(self.budget.check(), span)
+        self.unless_stopped(self.budget.check_often(), span)
     }
 
     /// The error that the nodes are exiting with, if that is why.

@@ -24,10 +24,14 @@ use crate::value::{Context, Cx, Function, Host, Signature, Value};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Script,
+    /// A script whose last value is shown, and whose names the entries after it see.
+    Opening,
     /// One entry at the REPL, which sees the entries before it.
     Entry,
     /// Finds the mistakes that are refused before anything runs.
     CompileOnly,
+    /// The same for an `Opening`.
+    CompileOpening,
 }
 
 /// How far a run got.
@@ -102,12 +106,26 @@ impl Session {
                     let runs_exercises = mode == Mode::CompileOnly;
                     // Where failures are gathered, the script goes on after an error.
                     let is_final = this.machine.check_results.failures.is_none();
-                    let options = Options { runs_exercises, is_final, ..Options::default() };
+                    let shows_last = source.origin == Origin::Typed;
+                    let options =
+                        Options { runs_exercises, is_final, shows_last, ..Options::default() };
                     this.compile(&source, &statements, &mut Namespace::default(), &options.into())?
+                }
+                Mode::Opening | Mode::CompileOpening => {
+                    let mut names = Namespace::default();
+                    let options = Options {
+                        shows_last: true,
+                        is_open: true,
+                        runs_exercises: mode == Mode::CompileOpening,
+                        ..Options::default()
+                    };
+                    let module = this.compile(&source, &statements, &mut names, &options.into())?;
+                    this.entries = names;
+                    module
                 }
                 Mode::Entry => this.compile_entry(&source, &statements)?,
             };
-            if mode == Mode::CompileOnly {
+            if matches!(mode, Mode::CompileOnly | Mode::CompileOpening) {
                 return Ok(None);
             }
             let last = this.execute(&module);
@@ -233,7 +251,8 @@ impl Session {
         let symbols = self.symbols.clone();
         let library_files = self.library_files.clone();
         let mut entries = self.entries.clone();
-        let options = Options { is_interactive: true, ..Options::default() };
+        let options =
+            Options { is_interactive: true, shows_last: true, is_open: true, ..Options::default() };
         let compiled = self.compile(source, statements, &mut entries, &options.into());
         if compiled.is_ok() {
             self.entries = entries;
@@ -336,14 +355,15 @@ fn with_limit_details(mut error: Error, budget: &Budget) -> Error {
     if let Some(progress) = budget.progress() {
         error = error.note(format!("the search stopped with {}", describe_progress(progress)));
     }
-    error.maybe_hint(match stop {
-        Stop::Timeout => {
-            budget.time_limit().map(|limit| format!("the limit is {limit:?}; `--timeout` sets it"))
+    let (limit, option) = match (stop, budget.time_limit()) {
+        (Stop::Timeout, Some(limit)) => (format!("{limit:?}"), "--timeout"),
+        (Stop::Memory, _) => {
+            (format!("{} MiB", grouped(budget.memory_limit() >> 20)), "--max-memory")
         }
-        Stop::Memory => Some(format!(
-            "the limit is {} MiB; `--max-memory` sets it",
-            grouped(budget.memory_limit() >> 20)
-        )),
-        _ => None,
+        _ => return error,
+    };
+    error.hint(match limits::IS_BROWSER {
+        true => format!("the limit is {limit}"),
+        false => format!("the limit is {limit}; `{option}` sets it"),
     })
 }

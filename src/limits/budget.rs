@@ -1,14 +1,16 @@
 //! One budget carries the cancel flag, the deadline, the memory limit and progress into every loop.
 //!
-//! A watcher thread reads the clock and the resident size, so a loop pays for one relaxed load.
+//! In a process a thread watches the clock and the memory, so a loop pays for one relaxed load. In
+//! a browser it also counts its steps, and now and then looks for itself.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use super::memory;
+use super::platform::{self, memory, seconds_since_start};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+/// How many turns of a script's loop one poll of a search is taken to be worth.
+const STEPS_PER_CHECK: u32 = 128;
 /// Smaller requests are left to the watcher, since asking the system costs microseconds.
 const SMALL_REQUEST: usize = 1 << 20;
 
@@ -79,16 +81,17 @@ enum Signal {
 }
 
 #[derive(Default)]
-struct Shared {
+pub(super) struct Shared {
     signal: AtomicU8,
     limits: Limits,
-    started: Mutex<Option<Instant>>,
+    /// In `seconds_since_start`.
+    started: Mutex<Option<f64>>,
     progress: Mutex<Option<Progress>>,
 }
 
 /// A handle to one run's limits. Clones share them, and may go to worker threads.
 #[derive(Clone, Default)]
-pub struct Budget(Arc<Shared>);
+pub struct Budget(pub(super) Arc<Shared>);
 
 /// Also where a thread has panicked while it held the lock.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -99,9 +102,7 @@ impl Budget {
     /// A budget whose limits are watched from each `restart` until the next `rest`.
     pub fn new(limits: Limits) -> Self {
         let budget = Self(Arc::new(Shared { limits, ..Shared::default() }));
-        // The watcher has only a weak handle, so that it ends when the last budget is dropped.
-        let weak = Arc::downgrade(&budget.0);
-        std::thread::spawn(move || watch(&weak));
+        platform::watch(&budget);
         budget
     }
 
@@ -109,7 +110,7 @@ impl Budget {
     pub fn restart(&self) {
         // Held to the end, so that the watcher cannot signal in between.
         let mut started = lock(&self.0.started);
-        *started = Some(Instant::now());
+        *started = Some(seconds_since_start());
         self.0.signal.store(Signal::Running as u8, Relaxed);
         self.set_progress(None);
     }
@@ -126,6 +127,18 @@ impl Budget {
 
     #[inline(always)]
     pub fn check(&self) -> Stoppable<()> {
+        self.check_after(STEPS_PER_CHECK)
+    }
+
+    /// The same for a loop whose turns may take only nanoseconds.
+    #[inline(always)]
+    pub fn check_often(&self) -> Stoppable<()> {
+        self.check_after(1)
+    }
+
+    #[inline(always)]
+    fn check_after(&self, steps: u32) -> Stoppable<()> {
+        platform::count_work(self, steps);
         if self.0.signal.load(Relaxed) == Signal::Running as u8 {
             Ok(())
         } else {
@@ -140,6 +153,24 @@ impl Budget {
             signal if signal == Signal::Memory as u8 => Stop::Memory,
             _ => Stop::Interrupted,
         }
+    }
+
+    /// Signals a limit that has been passed. Says whether a run is under way.
+    pub(super) fn look_at_limits(&self, now: impl FnOnce() -> f64) -> bool {
+        // Held while signaling, so that a stale verdict cannot land after a restart.
+        let started = lock(&self.0.started);
+        let Some(since) = *started else { return false };
+        let signal = if self.time_limit().is_some_and(|limit| now() - since > limit.as_secs_f64()) {
+            Signal::Timeout
+        } else if !memory::fits(0, self.memory_limit()) {
+            Signal::Memory
+        } else {
+            return true;
+        };
+        // The first reason to stop stands, so a Ctrl-C is not turned into a timeout.
+        let running = Signal::Running as u8;
+        let _ = self.0.signal.compare_exchange(running, signal as u8, Relaxed, Relaxed);
+        true
     }
 
     /// Asks, before a large allocation, whether `bytes` more would fit.
@@ -199,40 +230,14 @@ impl Budget {
 
 /// Tells when a search has gone on long enough to deserve a word of advice. No result may depend
 /// on it.
-pub struct Stopwatch(Instant);
+pub struct Stopwatch(f64);
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self(Instant::now())
+        Self(seconds_since_start())
     }
 
     pub fn has_passed_a_second(&self) -> bool {
-        self.0.elapsed() > Duration::from_secs(1)
-    }
-}
-
-/// Since it was first asked.
-pub fn seconds_since_start() -> f64 {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed().as_secs_f64()
-}
-
-fn watch(shared: &Weak<Shared>) {
-    loop {
-        std::thread::sleep(WATCH_INTERVAL);
-        let Some(budget) = shared.upgrade().map(Budget) else { return };
-        // Held while signaling, so that a stale verdict cannot land after a restart.
-        let started = lock(&budget.0.started);
-        let Some(since) = *started else { continue };
-        let signal = if budget.time_limit().is_some_and(|limit| since.elapsed() > limit) {
-            Signal::Timeout
-        } else if !memory::fits(0, budget.memory_limit()) {
-            Signal::Memory
-        } else {
-            continue;
-        };
-        // The first reason to stop stands, so a Ctrl-C is not turned into a timeout.
-        let running = Signal::Running as u8;
-        let _ = budget.0.signal.compare_exchange(running, signal as u8, Relaxed, Relaxed);
+        seconds_since_start() - self.0 > 1.0
     }
 }

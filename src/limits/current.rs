@@ -1,10 +1,8 @@
 //! The budget of the run on this thread, for code on values that is handed no context.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Mutex, mpsc};
-use std::time::Duration;
 
-use super::{Budget, Stop, Stoppable, ensure_stack, lock};
+use super::{Budget, Stoppable, ensure_stack};
 
 thread_local! {
     static BUDGET: RefCell<Budget> = RefCell::default();
@@ -17,6 +15,10 @@ pub fn with_budget<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     let result = ensure_stack(work);
     BUDGET.set(outer);
     result
+}
+
+pub(super) fn current_budget() -> Budget {
+    BUDGET.with_borrow(Budget::clone)
 }
 
 /// Counts work done, and now and then asks the budget.
@@ -45,31 +47,4 @@ pub fn reserve(bytes: usize) -> Stoppable<()> {
 #[inline(never)]
 fn ask(bytes: usize) -> Stoppable<()> {
     BUDGET.with_borrow(|budget| budget.reserve(bytes))
-}
-
-/// Runs what cannot be interrupted on a thread of its own, which is left behind if the budget runs
-/// out.
-pub fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Stoppable<T> {
-    let result = Arc::new(Mutex::new(None));
-    let workers_result = result.clone();
-    wait_for(Box::new(move || {
-        let value = work();
-        *lock(&workers_result) = Some(value);
-    }))?;
-    lock(&result).take().ok_or(Stop::Memory)
-}
-
-fn wait_for(job: Box<dyn FnOnce() + Send>) -> Stoppable<()> {
-    // Nothing is ever sent: the channel closes when the worker ends, however it ends.
-    let (is_running, has_ended) = mpsc::channel::<()>();
-    let worker = std::thread::Builder::new().spawn(move || {
-        job();
-        drop(is_running);
-    });
-    worker.map_err(|_| Stop::Memory)?;
-    while has_ended.recv_timeout(Duration::from_millis(10)) == Err(mpsc::RecvTimeoutError::Timeout)
-    {
-        ask(0)?;
-    }
-    Ok(())
 }

@@ -1,16 +1,9 @@
 //! Seeded random numbers. The sampling is written here so that a seed gives the same draws in every
 //! release.
 
-use std::hash::{BuildHasher, RandomState};
-
 use num_bigint::BigUint;
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-
-/// Another at each call. A hasher's keys come from the system, so this needs no further dependency.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0)
-}
 
 #[derive(Clone)]
 pub struct Random(Pcg64);

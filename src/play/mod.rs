@@ -41,7 +41,8 @@ pub enum Action<'a> {
 }
 
 /// Work that may take long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Task {
     /// The computer's move. Play cannot go on without it.
     Reply,

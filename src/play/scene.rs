@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::value::{Board, Network};
 
 /// A cell, a ring, a person, a vertex or an entry, by its number in the figure.
 pub type Place = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Spot {
     Place(Place),
     Button(usize),
@@ -28,6 +31,7 @@ pub enum Figure {
     Text(String),
 }
 
+#[derive(Serialize)]
 pub struct Shore {
     pub name: &'static str,
     pub people: Vec<String>,
@@ -65,6 +69,21 @@ pub struct Scene {
 impl Scene {
     pub fn has_cursor(&self) -> bool {
         !matches!(self.steering, Steering::Direct(_))
+    }
+
+    pub fn has(&self, spot: Spot) -> bool {
+        let places = match &self.figure {
+            Figure::Boards(boards) => boards.iter().map(|board| board.contents().len()).sum(),
+            Figure::Rings(rings) => rings.len(),
+            Figure::River { shores, boat } => shores[*boat].people.len(),
+            Figure::Graph { network, .. } => network.graph().order,
+            Figure::Entries(entries) => entries.len(),
+            Figure::Text(_) => 0,
+        };
+        match spot {
+            Spot::Place(place) => place < places,
+            Spot::Button(button) => button < self.buttons.len(),
+        }
     }
 
     pub fn new(figure: Figure, help: &'static str) -> Self {

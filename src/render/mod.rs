@@ -6,6 +6,7 @@ pub mod difference;
 pub mod format;
 pub mod formula;
 pub mod grid;
+pub mod inline;
 pub mod picture;
 pub mod pieces;
 pub mod plot;

@@ -24,34 +24,63 @@ const LONG_BITS: u64 = 6500;
 const WIDEST_BOARD: usize = 50;
 
 pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
-    if let Value::Lazy(lazy) = value {
-        let most = if lazy.is_endless() { ENDLESS_ITEMS } else { MOST_ITEMS };
-        // One more than is shown tells whether there are more.
-        let first = slice::take(cx, value, most + 1)?;
-        if first.len() <= most {
-            return show(cx, &first.into(), look);
-        }
-        let items = data::to_shown(cx, &Value::list(&first[..most]))?;
-        let count = if lazy.is_endless() {
-            "endless".to_owned()
-        } else {
-            format!("over {most} items; `len(ans)` counts them")
+    Preview::of(cx, value)?.text(look)
+}
+
+/// What follows the items of a sequence that are shown.
+#[derive(Clone, Copy)]
+pub enum Rest {
+    More,
+    Endless,
+}
+
+/// As much of a value as is worked out to show it.
+pub struct Preview {
+    /// Of a sequence, a list of its first items.
+    pub value: Value,
+    pub rest: Option<Rest>,
+}
+
+impl Preview {
+    pub fn of(cx: Cx, value: &Value) -> Result<Self> {
+        let (shown, rest) = match value {
+            Value::Hole => return Ok(Self { value: Value::Hole, rest: None }),
+            Value::Lazy(lazy) => {
+                let (most, rest) = match lazy.is_endless() {
+                    true => (ENDLESS_ITEMS, Rest::Endless),
+                    false => (MOST_ITEMS, Rest::More),
+                };
+                // One more than is shown tells whether there are more.
+                let first = slice::take(cx, value, most + 1)?;
+                let has_more = first.len() > most;
+                (&Value::list(&first[..most.min(first.len())]), has_more.then_some(rest))
+            }
+            _ => (value, None),
         };
-        let (text, _) = list_text(items.as_list().expect("a list is shown as a list"), true);
-        return Ok(format!("{text}  # {count}"));
+        Ok(Self { value: data::to_shown(cx, shown)?, rest })
     }
-    if matches!(value, Value::Hole) {
-        return Ok(shortened(value, ROOM));
+
+    pub fn text(&self, look: Look) -> Result<String> {
+        let count = match self.rest {
+            None => return whole_text(&self.value, look),
+            Some(Rest::Endless) => "endless".to_owned(),
+            Some(Rest::More) => format!("over {MOST_ITEMS} items; `len(ans)` counts them"),
+        };
+        let (text, _) = list_text(self.value.as_list().expect("a list is shown as a list"), true);
+        Ok(format!("{text}  # {count}"))
     }
-    let value = data::to_shown(cx, value)?;
-    let size = match &value {
+}
+
+fn whole_text(value: &Value, look: Look) -> Result<String> {
+    let size = match value {
+        Value::Hole => return Ok(shortened(value, ROOM)),
         Value::Board(board) if has_literal(board) => return board_text(board, look),
-        Value::Path(path) => return path_text(path, &value, look),
+        Value::Path(path) => return path_text(path, value, look),
         Value::Object(_) if let Some(picture) = value.as_object::<Picture>() => {
             return Ok(match picture.characters() {
                 Some(characters) => characters.to_owned(),
                 None => {
-                    format!("{}  # `save(ans, \"name.svg\")` writes it", shortened(&value, ROOM))
+                    format!("{}  # `save(ans, \"name.svg\")` writes it", shortened(value, ROOM))
                 }
             });
         }
@@ -79,7 +108,7 @@ pub fn show(cx: Cx, value: &Value, look: Look) -> Result<String> {
         Value::Graph(network) => counted(network.graph().edges.len(), "edge"),
         _ => "`print(ans)` shows it all".to_owned(),
     };
-    let text = shortened(&value, ROOM);
+    let text = shortened(value, ROOM);
     Ok(if text.len() > ROOM { format!("{text}  # {size}") } else { text })
 }
 

@@ -111,3 +111,8 @@ pub fn leaving(rest: i64, modulus: i64) -> String {
         _ => format!("{rest} more than a multiple of {modulus}"),
     }
 }
+
+/// It cannot end a comment, or give orders to a terminal.
+pub fn one_line(text: &str) -> String {
+    visible(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}

@@ -32,6 +32,10 @@ use tree::Program;
 #[derive(Default)]
 pub struct Options {
     pub is_interactive: bool,
+    /// Whether the value of the last statement is shown, and so is not thrown away.
+    pub shows_last: bool,
+    /// Whether later entries at a prompt may replace its functions.
+    pub is_open: bool,
     pub runs_exercises: bool,
     pub bans: Bans,
     /// Whether the statements are only some of their file's.

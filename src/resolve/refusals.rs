@@ -32,11 +32,8 @@ pub fn refusals(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec
         Validator { resolver, symbols, context: Context::default(), found: Vec::new() };
     let statements: Vec<_> = program.statements.iter().map(|top| &top.statement).collect();
     refusals.statements(&statements);
-    // Only what is typed has its last value shown.
     let options = resolver.options;
-    if matches!(resolver.source.origin, Origin::File(_))
-        && !options.is_interactive
-        && !options.is_part
+    if matches!(resolver.source.origin, Origin::File(_)) && !options.shows_last && !options.is_part
     {
         refusals.refuse_discarded(statements.into_iter().rfind(|last| !is_exercise(last)));
     }

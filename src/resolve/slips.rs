@@ -30,11 +30,9 @@ struct Reader<'a> {
 }
 
 pub fn slips(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec<String> {
-    let is_file = match resolver.source.origin {
-        Origin::Library(_) => return Vec::new(),
-        Origin::File(_) => true,
-        Origin::Typed => false,
-    };
+    if let Origin::Library(_) = resolver.source.origin {
+        return Vec::new();
+    }
     let mut reader =
         Reader { resolver, symbols, contents: FxHashMap::default(), notes: Vec::new() };
     for top in &program.statements {
@@ -43,8 +41,7 @@ pub fn slips(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec<St
     let last = program.statements.last().map(|top| &top.statement);
     match last.map(|last| &last.kind) {
         _ if resolver.options.is_part => {}
-        // Only what is typed has its last value shown.
-        _ if is_file => reader.discarded(last),
+        _ if !resolver.options.shows_last => reader.discarded(last),
         Some(StatementKind::Expression(expr)) if resolver.options.is_interactive => {
             reader.notes.extend(hint_to_call(expr, symbols));
         }

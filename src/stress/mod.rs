@@ -15,7 +15,7 @@ use crate::report::Result;
 use crate::value::Host;
 
 /// Discards what a script prints.
-struct SilentHost;
+pub struct SilentHost;
 
 impl Host for SilentHost {
     fn print(&mut self, _: &str) -> Result<()> {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::style::Panel;
-use super::{Function, Kind, Sequence, Signature, Value, expected};
+use super::{Function, Kind, Sequence, Shown, Signature, Value, expected};
 use crate::limits::{Budget, ensure_stack};
 use crate::math::random::Random;
 use crate::report::{Error, Result};
@@ -55,6 +55,15 @@ impl dyn Context {
 pub trait Host {
     fn print(&mut self, text: &str) -> Result<()>;
 
+    /// Whether `print` and `save` are to `show` what has a picture. That may change during a run.
+    fn takes_pictures(&self) -> bool {
+        false
+    }
+
+    fn show(&mut self, shown: Shown) -> Result<()> {
+        self.print(&(shown.text + "\n"))
+    }
+
     /// Tells the person how an answer is being reached, apart from what the script prints.
     fn note(&mut self, _text: &str) {}
 
@@ -86,6 +95,19 @@ pub trait Host {
 
     fn arguments(&self) -> &[String] {
         &[]
+    }
+}
+
+/// Lets a script read files, and shows nothing of what it prints.
+pub struct Quiet(pub Box<dyn Host>);
+
+impl Host for Quiet {
+    fn print(&mut self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<String> {
+        self.0.read_file(path)
     }
 }
 

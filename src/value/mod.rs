@@ -25,6 +25,7 @@ mod range;
 pub mod regions;
 pub mod relations;
 mod sequence;
+mod shown;
 pub mod slice;
 pub mod sorting;
 pub mod source;
@@ -44,7 +45,7 @@ pub use board::Board;
 pub use builtin::{
     Argument, Builtin, Effect, Parameter, Passing, Quick, Rest, Returned, Symbolic, Tag, Usage,
 };
-pub use context::{Context, Cx, Host, Object, Opaque, no_files};
+pub use context::{Context, Cx, Host, Object, Opaque, Quiet, no_files};
 pub use convert::{Callable, Contents, Data, FromValue, Items, choice};
 pub use function::{CodeId, Environment, Function, Signature};
 pub use heap::Heap;
@@ -55,6 +56,7 @@ pub use network::Network;
 pub use path::{DrawnOn, ListedSteps, Path, Steps};
 pub use range::Range;
 pub use sequence::{Cursor, Lazy, Sequence, ValueIter, iter_of, iter_with};
+pub use shown::{Illustration, Playback, Shown};
 pub use source::{brief, repr, shortened};
 pub use stream::{Feed, Next, Several, Stream};
 pub use table::{FieldCache, Map, Set, Table};

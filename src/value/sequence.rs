@@ -270,7 +270,7 @@ impl Cursor {
 
     #[inline]
     pub fn next(&mut self, cx: Cx) -> Result<Option<Value>> {
-        cx.budget().check()?;
+        cx.budget().check_often()?;
         match self {
             Self::Generated(Generated(Some(walk))) => {
                 let item = ensure_stack(|| walk.next(cx))?;

@@ -2,7 +2,7 @@
 
 use crate::support::{files, project};
 
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 15] = [
     &["limits"],
     &["math"],
     &["kernels"],
@@ -16,7 +16,8 @@ const LAYERS: [&[&str]; 14] = [
     &["puzzles"],
     &["play"],
     &["builtins"],
-    &["cli"],
+    &["marking", "prompt"],
+    &["cli", "browser"],
 ];
 
 #[test]

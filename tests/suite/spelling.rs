@@ -21,15 +21,16 @@ const BRITISH: [&str; 16] = [
     "spelt",
 ];
 
-/// The manual's search answers to this too.
-const SEARCH_WORDS: &str = "color colour";
+/// Words that a user may type: in a search of the manual, and as a unit after a number.
+const USERS_WORDS: [&str; 2] = ["color colour", "liters litres"];
 
 #[test]
 fn nothing_is_spelled_the_british_way() {
-    let folders = ["docs", "examples", "grammar", "src", "stdlib"];
+    let folders = ["docs", "examples", "grammar", "src", "stdlib", "web/src"];
     let files = folders.iter().flat_map(|folder| files_within(&project(folder)));
     for file in files.chain(["README.md", "CHANGELOG.md"].map(project)) {
-        let text = std::fs::read_to_string(&file).unwrap().to_lowercase().replace(SEARCH_WORDS, "");
+        let text = std::fs::read_to_string(&file).unwrap().to_lowercase();
+        let text = USERS_WORDS.iter().fold(text, |text, words| text.replace(words, ""));
         let found = BRITISH.iter().find(|word| text.contains(*word));
         assert_eq!(found, None, "in {}", file.display());
     }

@@ -7,37 +7,12 @@ use std::time::Instant;
 use super::Repl;
 use super::editor::Input;
 use super::saving::{self, Memos};
-use crate::builtins::manual;
 use crate::cli::console::{remark, say};
 use crate::cli::files;
 use crate::interp::Mode;
-use crate::render::grid::table;
-use crate::report::{Error, Origin, Result, did_you_mean, fail};
-use crate::value::{brief, no_files};
-
-#[derive(Clone, Copy)]
-pub enum Command {
-    Help,
-    Vars,
-    Load,
-    Save,
-    Time,
-    Play,
-    Reset,
-    Quit,
-}
-
-/// Each with its name, what follows the name, and what it does.
-pub const COMMANDS: [(Command, &str, &str, &str); 8] = [
-    (Command::Help, "help", "[WORD]", "the reference for a name, or a search of it"),
-    (Command::Vars, "vars", "", "your variables and functions"),
-    (Command::Load, "load", "FILE", "runs a script here, and keeps its names"),
-    (Command::Save, "save", "FILE", "writes this session as a script"),
-    (Command::Time, "time", "CODE", "runs code, and says how long it took"),
-    (Command::Play, "play", "PUZZLE", "lets you play it yourself, by keys or mouse"),
-    (Command::Reset, "reset", "", "forgets every variable and function"),
-    (Command::Quit, "quit", "", "leaves, as Ctrl-D does"),
-];
+use crate::prompt::commands::{self, Command};
+use crate::report::{Origin, Result};
+use crate::value::no_files;
 
 const TIPS: &str = "\
 `ans` is the last value. Tab completes names. Ctrl-C stops a computation and keeps your variables.
@@ -51,23 +26,13 @@ An unfinished entry goes on over the next line, and Alt-Enter adds a line to any
 
 impl Repl<'_> {
     pub(super) fn command(&mut self, line: &str) -> Result<ControlFlow<()>> {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let rest = rest.trim();
-        // Any beginning of a name will do, as `:q` for `:quit`.
-        let Some(&(command, name, wanted, _)) =
-            COMMANDS.iter().find(|(_, name, ..)| name.starts_with(word))
-        else {
-            let hint = did_you_mean(word, COMMANDS.map(|(_, name, ..)| name))
-                .unwrap_or("`:help` lists the commands".to_owned());
-            return Err(Error::new(format!("there is no command `:{word}`")).hint(hint));
-        };
-        let is_optional = wanted.starts_with('[');
-        if !is_optional && rest.is_empty() != wanted.is_empty() {
-            fail!("this command is written `{}`", format!(":{name} {wanted}").trim_end());
-        }
+        let (command, rest) = commands::parse(line)?;
         match command {
-            Command::Help => self.help(rest)?,
-            Command::Vars => self.list_variables()?,
+            Command::Help if rest.is_empty() => {
+                say(&format!("{}\n\n{TIPS}", commands::listing(|_| true)))?
+            }
+            Command::Help => say(&commands::help(&mut self.session, rest)?)?,
+            Command::Vars => say(&commands::variables(&self.session))?,
             Command::Load => {
                 let path = self.file(rest)?;
                 let text = self.session.with_context(|_| files::read(&path))?;
@@ -84,33 +49,6 @@ impl Repl<'_> {
             Command::Quit => return Ok(ControlFlow::Break(())),
         }
         Ok(ControlFlow::Continue(()))
-    }
-
-    fn list_variables(&self) -> Result<()> {
-        let variables = self.session.variables();
-        if variables.is_empty() {
-            return say("There are no variables yet.");
-        }
-        let rows = variables.iter().map(|(name, value)| vec![name.to_string(), brief(value)]);
-        say(&table(&rows.collect::<Vec<_>>()))
-    }
-
-    fn help(&mut self, query: &str) -> Result<()> {
-        if query.is_empty() {
-            let rows = COMMANDS.map(|(_, name, wanted, purpose)| {
-                vec![format!(":{name} {wanted}"), purpose.to_owned()]
-            });
-            return say(&format!("{}\n\n{TIPS}", table(&rows)));
-        }
-        let variables = self.session.variables();
-        let own = variables.iter().find(|(name, value)| **name == *query && value.is_function());
-        let text = match own {
-            Some((_, function)) => {
-                self.session.with_context(|cx| Ok(manual::help(cx, function)))?
-            }
-            None => manual::look_up(query)?,
-        };
-        say(&text)
     }
 
     fn file(&self, name: &str) -> Result<PathBuf> {

@@ -15,19 +15,12 @@ use rustyline::{
     Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
-use super::editor::code_start;
-use crate::report::{Cause, Origin, Sources};
-use crate::syntax::parse;
+use crate::prompt::{code_start, is_unfinished};
 use crate::syntax::tokens::{Kind, Token, scan};
 
 /// As wide as the prompt.
 const MARGIN: &str = "  ";
 const STEP: &str = "  ";
-
-pub fn is_unfinished(entry: &str) -> bool {
-    let source = Sources::default().add(Origin::Typed, &entry[code_start(entry)..]);
-    parse(&source).is_err_and(|error| error.cause == Cause::Unfinished)
-}
 
 /// What is open at the end of some code.
 struct Ending<'a> {
@@ -219,6 +212,8 @@ fn the_margin_is_taken_only_from_code_that_has_it_throughout() {
 /// A mistake that is recognized too eagerly would cut short an entry that was going well.
 #[test]
 fn no_beginning_of_a_working_script_is_taken_for_a_mistake() {
+    use crate::report::{Cause, Origin, Sources};
+    use crate::syntax::parse;
     let project = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut beginnings = 0;
     for file in

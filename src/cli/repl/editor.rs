@@ -15,8 +15,8 @@ use super::continuation;
 use crate::cli::console::{remark, start_clean_line};
 use crate::cli::style::TextStyle;
 use crate::interp::Session;
+use crate::prompt::{self, Highlight, Names, code_start};
 use crate::report::{Error, Look, Result};
-use crate::syntax::tokens::{Kind, scan};
 
 const HISTORY_ENTRIES: usize = 100_000;
 
@@ -48,7 +48,11 @@ impl Editor {
             lines.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))?;
         let folders = etcetera::choose_base_strategy().ok();
         let history = folders.map(|folders| folders.data_dir().join("recre").join("history"));
-        let mut editor = Self { lines, idle_helper: Some(LineHelper::new()), history };
+        let mut editor = Self {
+            lines,
+            idle_helper: Some(LineHelper { names: Names::new(), ..LineHelper::default() }),
+            history,
+        };
         editor.with_history(|lines, path| match path.parent() {
             Some(folder) if !path.exists() => Ok(std::fs::create_dir_all(folder)?),
             _ => lines.load_history(path),
@@ -74,7 +78,7 @@ impl Editor {
             self.lines.set_helper(Some(helper));
         }
         if let Some(helper) = self.lines.helper_mut() {
-            helper.refresh(session);
+            helper.names.refresh(session);
         }
         let input = self.read("> ");
         let Input::Line(entry) = input else { return input };
@@ -116,24 +120,12 @@ impl Editor {
     }
 }
 
-/// Where the code of an entry starts: after `:time` or `:play`, and for the other commands nowhere.
-pub fn code_start(entry: &str) -> usize {
-    match entry.trim_start().strip_prefix(':') {
-        None => 0,
-        // The first letter is enough, since a command may be shortened.
-        Some(command) if command.starts_with(['t', 'p']) => {
-            entry.len() - command.trim_start_matches(char::is_alphabetic).len()
-        }
-        Some(_) => entry.len(),
-    }
-}
-
 impl rustyline::Helper for LineHelper {}
 
 /// On a terminal too plain for line editing, no key has a handler, and only this is asked.
 impl Validator for LineHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let is_unfinished = continuation::is_unfinished(context.input());
+        let is_unfinished = prompt::is_unfinished(context.input());
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
@@ -143,19 +135,19 @@ impl Highlighter for LineHelper {
         let (command, code) = entry.split_at(code_start(entry));
         let mut painted = TextStyle::Bold.on(command, Look::Colored);
         let mut done = 0;
-        for token in scan(code) {
-            let style = match token.kind {
-                Kind::Keyword => TextStyle::Magenta,
-                Kind::Number => TextStyle::Yellow,
-                Kind::Text | Kind::OpenText => TextStyle::Green,
-                Kind::Comment => TextStyle::Faint,
-                Kind::Cell => TextStyle::Cyan,
-                Kind::Name if self.is_built_in(token.text) => TextStyle::Blue,
-                _ => continue,
+        for (range, highlight) in self.names.highlights(code) {
+            let style = match highlight {
+                Highlight::Keyword => TextStyle::Magenta,
+                Highlight::Number => TextStyle::Yellow,
+                Highlight::Text => TextStyle::Green,
+                Highlight::Comment => TextStyle::Faint,
+                Highlight::Cell => TextStyle::Cyan,
+                Highlight::Hole => TextStyle::Bold,
+                Highlight::BuiltIn => TextStyle::Blue,
             };
-            painted += &code[done..token.start];
-            painted += &style.on(token.text, Look::Colored);
-            done = token.range().end;
+            painted += &code[done..range.start];
+            done = range.end;
+            painted += &style.on(&code[range], Look::Colored);
         }
         (painted + &code[done..]).into()
     }

@@ -15,7 +15,9 @@ use std::ops::ControlFlow;
 use super::console::{remark, say};
 use super::runner::{Runner, Status};
 use crate::interp::{Mode, Session};
-use crate::math::random::fresh_seed;
+use crate::limits::fresh_seed;
+use crate::prompt::ANSWER;
+use crate::prompt::commands::command_in;
 use crate::render::terminal::show;
 use crate::report::{Origin, Result, Sources};
 use crate::value::Value;
@@ -55,7 +57,7 @@ pub fn run(runner: &Runner) -> Status {
             Input::Canceled => continue,
             Input::End => break,
         };
-        let result = match repl.command_in(&entry) {
+        let result = match command_in(&repl.session, &entry) {
             Some(command) => repl.command(command),
             None => repl.evaluate_and_show(Origin::Typed, &entry).map(ControlFlow::Continue),
         };
@@ -69,22 +71,10 @@ pub fn run(runner: &Runner) -> Status {
 }
 
 impl Repl<'_> {
-    /// What follows the colon. A newcomer's first words need none.
-    fn command_in<'e>(&self, entry: &'e str) -> Option<&'e str> {
-        let (word, command) = match entry.trim() {
-            "help" => ("help", "help"),
-            "exit" | "exit()" => ("exit", "quit"),
-            "quit" | "quit()" => ("quit", "quit"),
-            _ => return entry.trim_start().strip_prefix(':'),
-        };
-        let is_variable = self.session.variables().iter().any(|(name, _)| **name == *word);
-        (!is_variable).then_some(command)
-    }
-
     fn evaluate(&mut self, origin: Origin, text: &str) -> Result<Option<Value>> {
         let result = self.session.run(origin.clone(), text, Mode::Entry);
         if let Ok(Some(value)) = &result {
-            self.session.define(transcript::ANSWER, value.clone());
+            self.session.define(ANSWER, value.clone());
         }
         let shown = result.as_ref().ok().and_then(Option::as_ref);
         self.transcript.record(origin, text, &self.session, shown);

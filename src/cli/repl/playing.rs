@@ -2,11 +2,12 @@
 
 use std::io::IsTerminal;
 
+use super::Repl;
 use super::editor::Input;
-use super::{Repl, transcript};
 use crate::cli::console::{is_dumb, say};
 use crate::cli::play::{self, Watch, Work};
 use crate::play::{Action, Play, Standing, Task};
+use crate::prompt::ANSWER;
 use crate::puzzles::AnyPuzzle;
 use crate::report::{Look, Origin, Result, counted, visible};
 use crate::value::FromValue;
@@ -45,7 +46,7 @@ impl Repl<'_> {
             self.play_by_lines(&mut play, &watch, look)?;
         }
         if let Standing::Over(..) = play.standing() {
-            self.session.define(transcript::ANSWER, play.answer());
+            self.session.define(ANSWER, play.answer());
         }
         Ok(())
     }

@@ -9,8 +9,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::transcript::{ANSWER, Role, Step, Transcript};
+use super::transcript::{Role, Step, Transcript};
 use crate::math::sorting::StableSort;
+use crate::prompt::ANSWER;
 use crate::resolve::Library;
 use crate::syntax::tokens::{self, Kind};
 use crate::value::{Tag, shortened};

@@ -61,8 +61,6 @@ pub struct Transcript {
     pub seed: u32,
 }
 
-pub const ANSWER: &str = "ans";
-
 fn dot_calls(source: &Source, statement: &Statement) -> Vec<DotCall> {
     let within = |offset: u32| (offset - statement.span.start) as usize;
     let dot_call = |expr: &Expr| {

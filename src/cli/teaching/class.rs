@@ -9,14 +9,14 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::givens::Givens;
 use super::headings::Column;
 use super::names::{self, words};
 use super::roster::{Roster, Row, Separator};
-use super::{label, stored};
 use crate::cli::files;
+use crate::marking::givens::Givens;
+use crate::marking::{Document, label, stored};
 use crate::math::random::Random;
-use crate::report::{Result, fail, listed};
+use crate::report::{Result, fail, listed, one_line};
 
 pub const RECORD: &str = "givens.json";
 /// The names of the pages that are for the whole class, which no pupil's files may have.
@@ -113,7 +113,7 @@ fn recognize(old: &[Identity], new: &[Identity], rows: &[Row]) -> Result<Vec<Opt
             if fitting.next().is_some() || (0..new.len()).any(is_rival) {
                 let Row { line, name, .. } = &rows[row];
                 fail!("line {line} of the roster has changed, and several pupils could be this {}",
-                    names::one_line(name);
+                    one_line(name);
                     "give their rows as they were when the handouts were made; \
                      a column `id` or `email` then tells them apart for good");
             }
@@ -145,12 +145,12 @@ impl Class {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(RECORD);
         let remedy = "restore it from a backup: it alone has the givens that were handed out";
-        let class: Self = stored::read(&path, VERSION, remedy)?;
+        let class: Self = stored::read(&Document::read(&path)?, VERSION, remedy)?;
         let is_sound = |pupil: &Pupil| {
             pupil.row.len() == class.columns.len() && words(&pupil.file).join("-") == pupil.file
         };
         if let Some(pupil) = class.pupils.iter().find(|pupil| !is_sound(pupil)) {
-            let name = names::one_line(&pupil.name);
+            let name = one_line(&pupil.name);
             fail!("`{}` is damaged in the entry of {name}", path.display(); "{remedy}");
         }
         Ok(class)
@@ -171,7 +171,7 @@ impl Class {
 
     /// The name; and the handout's too, if another pupil has that name.
     pub fn title(&self, pupil: &Pupil) -> String {
-        let name = names::one_line(&pupil.name);
+        let name = one_line(&pupil.name);
         let is_shared = self.pupils.iter().filter(|other| other.name == pupil.name).count() > 1;
         if is_shared { format!("{name} ({})", pupil.file) } else { name }
     }
@@ -211,7 +211,7 @@ impl Class {
                 }
                 let file = names::unused(&stem, &mut stems);
                 if is_namesake {
-                    let name = names::one_line(&row.name);
+                    let name = one_line(&row.name);
                     notes.push(format!("The {name} on line {} has {file}.rec.", row.line));
                 }
                 Pupil { code: unused_code(&mut codes, random), file, ..Pupil::default() }
@@ -221,7 +221,7 @@ impl Class {
         let gone: Vec<_> = earlier.into_iter().flatten().collect();
         if gone.iter().any(|pupil| pupil.is_listed) {
             let just_gone = gone.iter().filter(|pupil| pupil.is_listed);
-            let names = listed(just_gone.map(|pupil| names::one_line(&pupil.name)), "and");
+            let names = listed(just_gone.map(|pupil| one_line(&pupil.name)), "and");
             notes.push(format!(
                 "No longer on the roster, and marked only if they hand in: {names}."
             ));

@@ -3,15 +3,12 @@
 use std::io::IsTerminal;
 
 use super::class::{self, Class};
-use super::givens::{Draw, Givens, Template};
-use super::marking::Verdict;
 use super::matching::{self, Entry};
 use super::points::Points;
 use super::results::{Marked, Question, Results, Score};
-use super::sheet::{Document, Exercise, Sheet};
 use super::submissions::{self, Submission};
 use super::worker::{self, Job, Task};
-use super::{gradescope, label, letters, partial, summary};
+use super::{gradescope, letters, summary};
 use crate::cli::arguments::{GradeArguments, Settings};
 use crate::cli::console::{remark, write_error, write_out};
 use crate::cli::files;
@@ -19,6 +16,8 @@ use crate::cli::progress::Bar;
 use crate::cli::runner::Runner;
 use crate::kernels::parallel;
 use crate::limits::Budget;
+use crate::marking::givens::{Draw, Givens, Template};
+use crate::marking::{Document, Exercise, Sheet, Verdict, label, partial};
 use crate::report::{Error, Look, Result, fail, visible};
 
 /// A pupil's work, and the sheet with that pupil's givens.

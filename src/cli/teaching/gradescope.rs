@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::marking::Verdict;
 use super::results::{Question, Results, Score};
+use crate::marking::Verdict;
 use crate::report::listed;
 
 fn document(score: Value, output: &str, tests: Vec<Value>) -> String {

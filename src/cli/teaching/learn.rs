@@ -6,15 +6,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::lessons::{Course, Lesson};
-use super::marking::Verdict;
-use super::sheet::{Document, Sheet};
 use super::worker::{self, Job, Mark, Task};
 use crate::cli::console::{flush, say};
 use crate::cli::runner::Runner;
 use crate::cli::style::TextStyle;
+use crate::marking::{Document, Sheet, Verdict, course};
 use crate::render::indented;
 use crate::report::{Look, Result};
-use crate::syntax::ast;
 
 const POLL: Duration = Duration::from_millis(150);
 const MOST_PRINTED_LINES: usize = 40;
@@ -88,16 +86,8 @@ fn show_printed(printed: &str) -> Result<()> {
 }
 
 fn show_model_answers(sheet: &Sheet) -> Result<()> {
-    let mut answers = Vec::new();
-    for answer in sheet.find(|statement| statement.mark == ast::Mark::Answer) {
-        let written = sheet.outline.source.slice(answer.span);
-        answers.push(written.trim_start_matches("answer").trim_start());
-    }
-    // A teacher's folder may hold handouts, which have no answers to show.
-    if answers.iter().any(|answer| answer.contains("???")) {
-        return Ok(());
-    }
-    let answers = indented(&answers.join("\n"), "  ");
+    let Some(answers) = course::model_answers(sheet) else { return Ok(()) };
+    let answers = indented(&answers, "  ");
     say(&format!("\nCompare your answer with this one:\n\n{answers}"))
 }
 
@@ -202,7 +192,7 @@ impl Learner<'_> {
         let Lesson { name, sheet, .. } = &self.course.lessons[self.current];
         let exercise = &sheet.exercises()[open];
         let hints: Vec<_> = exercise.hints().collect();
-        let key = format!("{name}: {}", exercise.written.title);
+        let key = course::hint_key(name, exercise);
         let given = self.course.record.hints.entry(key).or_default();
         *given = hints.len().min(given.saturating_add(1));
         for (number, hint) in (1..).zip(&hints[..*given]) {

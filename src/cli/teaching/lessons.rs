@@ -1,34 +1,15 @@
 //! A learner's folder: a file to work on for each sheet of a course, and a record of progress.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::handout::{Hints, text_of};
-use super::sheet::{Document, Sheet};
-use super::{givens, stored};
 use crate::cli::files;
 use crate::cli::runner::Runner;
+use crate::marking::course::{self, Record};
+use crate::marking::handout::{Hints, text_of};
+use crate::marking::{Document, Sheet, givens};
 use crate::report::{Error, Result, fail};
 
-/// Each sheet's name and text, listed by the build script.
-static COURSE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/course.rs"));
-
 const RECORD: &str = "progress.json";
-const VERSION: u32 = 1;
-
-/// Kept for good: a later release must read it whole. Lessons are known by their file names.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Record {
-    version: u32,
-    /// A teacher's folder, or `None` for the built-in course.
-    sheets: Option<PathBuf>,
-    pub current: Option<String>,
-    pub passed: BTreeSet<String>,
-    /// How many hints have been given.
-    pub hints: BTreeMap<String, usize>,
-}
 
 pub struct Lesson {
     pub name: String,
@@ -59,16 +40,12 @@ fn sheets_in(runner: &Runner, folder: &Path) -> Result<Vec<(String, Sheet)>> {
 }
 
 fn built_in_sheets(runner: &Runner) -> Result<Vec<(String, Sheet)>> {
-    let mut sheets = Vec::new();
-    for &(name, text) in COURSE {
-        let document = Document { name: format!("course/{name}"), text: text.to_owned() };
-        sheets.push((name.to_owned(), Sheet::new(runner, document)?));
-    }
-    Ok(sheets)
+    let named = |name: &str| Ok((name.to_owned(), course::lesson(runner, name)?));
+    course::lesson_names().map(named).collect()
 }
 
 fn read_record(path: &Path) -> Result<Record> {
-    stored::read(path, VERSION, "move it away to start afresh; your files stay")
+    Record::read(&Document::read(path)?, "move it away to start afresh; your files stay")
 }
 
 impl Course {
@@ -110,7 +87,6 @@ impl Course {
             files::write_new(&file, &text_of(&sheet, Hints::Removed))?;
             lessons.push(Lesson { name, sheet, file });
         }
-        record.version = VERSION;
         let course = Self { folder: folder.to_owned(), lessons, record };
         course.save()?;
         Ok(course)
@@ -130,5 +106,5 @@ impl Course {
 }
 
 fn is_built_in(name: &str) -> bool {
-    COURSE.iter().any(|(other, _)| *other == name)
+    course::lesson_names().any(|other| other == name)
 }

@@ -4,12 +4,12 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::marking::Verdict;
 use super::matching::Entry;
 use super::names;
 use super::results::{Marked, Results};
 use crate::cli::files;
-use crate::report::{Look, Result, fail};
+use crate::marking::Verdict;
+use crate::report::{Look, Result, fail, one_line};
 
 const NOT_MARKED: &str = "not marked";
 
@@ -71,8 +71,8 @@ pub fn places<T>(folder: &Path, entries: &[Entry<T>]) -> Result<Vec<Option<PathB
 
 pub fn letter(results: &Results, entry: &Marked) -> String {
     let name = match entry.pupil {
-        Some(pupil) => names::one_line(&pupil.name),
-        None => names::one_line(&entry.file_name()),
+        Some(pupil) => one_line(&pupil.name),
+        None => one_line(&entry.file_name()),
     };
     let scores = match &entry.work {
         Ok(scores) => scores,

@@ -5,9 +5,9 @@
 use std::path::{Path, PathBuf};
 
 use super::class::{Class, Pupil};
-use super::label;
 use super::names::{is_part_of, words};
 use super::submissions::Submission;
+use crate::marking::label;
 use crate::report::{clean_text, listed};
 
 /// In the name of a file, a shorter identifier could be a year, or the number of the homework.

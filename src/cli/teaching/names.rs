@@ -4,8 +4,6 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::report::visible;
-
 /// In small letters and without accents, so that `Émile O'Neil` and `emile_oneil` have the same.
 pub fn words(text: &str) -> Vec<String> {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
@@ -19,11 +17,6 @@ pub fn words(text: &str) -> Vec<String> {
 /// Whether one name, as its `words`, has all the words of another, and more.
 pub fn is_part_of(short: &[String], long: &[String]) -> bool {
     short.len() < long.len() && short.iter().all(|word| long.contains(word))
-}
-
-/// It cannot end a comment, or give orders to a terminal.
-pub fn one_line(text: &str) -> String {
-    visible(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// Only letters, digits and hyphens, so it stays in its folder on every system.

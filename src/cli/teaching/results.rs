@@ -4,15 +4,14 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::class::Class;
-use super::marking::Verdict;
 use super::matching::Entry;
-use super::names::one_line;
 use super::points::Points;
 use super::roster::Separator;
 use super::worker::Mark;
-use super::wrong_values::Wrong;
 use crate::builtins::csv::starts_formula;
+use crate::marking::{Verdict, Wrong};
 use crate::render::grid::table;
+use crate::report::one_line;
 
 /// An exercise as the results show it. Unlike the sheet's own, it can be shared between threads.
 pub struct Question {
@@ -70,10 +69,29 @@ pub struct Results<'a> {
 
 /// Puts a `'` wherever a spreadsheet could start a formula. Where `;` or a tab separates columns,
 /// as in much of Europe, that is after those too; and after a comma, where that does.
-fn as_spreadsheet_text(text: &str, separator: Separator) -> String {
+pub fn as_spreadsheet_text(text: &str, separator: Separator) -> String {
     let divides = |c: char| ";\t\n\r".contains(c) || (c == ',' && separator != Separator::Comma);
     let pieces = text.split_inclusive(divides);
     pieces.flat_map(|piece| [if starts_formula(piece) { "'" } else { "" }, piece]).collect()
+}
+
+/// A heading for a new column. The roster may be a gradebook that has last week's `total`.
+pub fn heading_apart(heading: &str, columns: &[String]) -> String {
+    let taken: FxHashSet<_> = columns.iter().map(|column| column.to_lowercase()).collect();
+    let mut spellings =
+        [heading.to_owned()].into_iter().chain((2..).map(|n| format!("{heading} ({n})")));
+    spellings.find(|it| !taken.contains(&it.to_lowercase())).expect("they have no end")
+}
+
+pub fn csv_text(rows: &[Vec<String>], separator: Separator) -> String {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator.byte()).from_writer(vec![]);
+    for row in rows {
+        writer.write_record(row).expect("the rows have one length, and go to memory");
+    }
+    let bytes = writer.into_inner().expect("it goes to memory");
+    // Without a byte order mark, Excel reads UTF-8 in a local code page.
+    let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
+    format!("{mark}{}", String::from_utf8_lossy(&bytes))
 }
 
 impl Results<'_> {
@@ -126,14 +144,8 @@ impl Results<'_> {
     pub fn csv(&self) -> String {
         let separator = self.class.map_or(Separator::Comma, |class| class.separator);
         let columns = self.class.map_or(&[][..], |class| &class.columns);
-        // The roster may be a gradebook that has last week's `total`.
-        let taken: FxHashSet<_> = columns.iter().map(|column| column.to_lowercase()).collect();
-        let apart = |heading: &str| {
-            let mut spellings =
-                [heading.to_owned()].into_iter().chain((2..).map(|n| format!("{heading} ({n})")));
-            spellings.find(|it| !taken.contains(&it.to_lowercase())).expect("they have no end")
-        };
-        let added = ["file"].into_iter().chain(self.headings()).map(apart);
+        let added =
+            ["file"].into_iter().chain(self.headings()).map(|it| heading_apart(it, columns));
         let text = |cell: String| as_spreadsheet_text(&cell, separator);
         let mut rows = vec![columns.iter().cloned().chain(added).map(text).collect::<Vec<_>>()];
         // Where semicolons separate the cells, a spreadsheet would take 1.5 for the first of May.
@@ -144,14 +156,7 @@ impl Results<'_> {
             let figures = self.figures(entry, "").into_iter().map(|it| it.replace('.', point));
             rows.push(cells.chain(figures).collect());
         }
-        let mut writer = csv::WriterBuilder::new().delimiter(separator.byte()).from_writer(vec![]);
-        for row in rows {
-            writer.write_record(row).expect("the rows have one length, and go to memory");
-        }
-        let bytes = writer.into_inner().expect("it goes to memory");
-        // Without a byte order mark, Excel reads UTF-8 in a local code page.
-        let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
-        format!("{mark}{}", String::from_utf8_lossy(&bytes))
+        csv_text(&rows, separator)
     }
 
     pub fn json(&self) -> String {

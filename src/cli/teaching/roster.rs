@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::headings::{Column, is_label};
-use super::names::{is_part_of, one_line, words};
+use super::names::{is_part_of, words};
 use crate::builtins::csv::for_each_record;
 use crate::cli::files;
-use crate::report::{Result, clean_text, fail, grouped};
+use crate::report::{Result, clean_text, fail, grouped, one_line};
 
 const MOST_PUPILS: usize = 10_000;
 const LARGEST: usize = 1 << 24;
@@ -193,9 +193,8 @@ impl Roster {
         }
         let table = best_table(text)?;
         let name_columns = table.name_columns();
-        if table.records.len() > MOST_PUPILS + MOST_TITLE_ROWS {
-            fail!("there are more than {} pupils, the most in a class", grouped(MOST_PUPILS));
-        }
+        // This refuses a huge table before its rows are read, of which a few may be remarks.
+        check_size(table.records.len().saturating_sub(MOST_TITLE_ROWS))?;
         let are_numbered = table.are_numbered(&name_columns);
         let mut rows = Vec::new();
         let mut passed_over = Vec::new();
@@ -208,11 +207,19 @@ impl Roster {
                 }
             }
         }
+        check_size(rows.len())?;
         if rows.is_empty() {
             fail!("there is no pupil below the headings");
         }
         Ok(Self { separator: table.separator, columns: table.headings, rows, passed_over })
     }
+}
+
+fn check_size(pupils: usize) -> Result<()> {
+    if pupils > MOST_PUPILS {
+        fail!("there are more than {} pupils, the most in a class", grouped(MOST_PUPILS));
+    }
+    Ok(())
 }
 
 fn best_table(text: &str) -> Result<Table> {

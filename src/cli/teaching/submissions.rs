@@ -8,10 +8,10 @@ use std::path::{Component, Path, PathBuf};
 use super::letters::is_letter;
 use super::page::is_page;
 use crate::cli::files;
+use crate::marking::LONGEST_WORK;
 use crate::math::sorting::StableSort;
 use crate::report::{Error, Result, fail};
 
-pub const LONGEST_WORK: usize = 1 << 20;
 /// Bounds what a small archive can unpack to.
 const MOST_IN_ARCHIVE: usize = 10_000;
 const MOST_UNPACKED: usize = 1 << 28;

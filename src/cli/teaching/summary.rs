@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::marking::Verdict;
-use super::names::one_line;
 use super::points::Points;
 use super::results::{Question, Results, Score};
-use super::wrong_values::Wrong;
+use crate::marking::{Verdict, Wrong};
 use crate::math::sorting::StableSort;
 use crate::render::pieces::clipped;
 use crate::report::listed;
+use crate::report::one_line;
 
 const MOST_WRONG_VALUES: usize = 3;
 const LONGEST_LINE: usize = 160;

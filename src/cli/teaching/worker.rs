@@ -14,19 +14,17 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::marking::{Assessment, Marking, Verdict};
-use super::sheet::{Document, Sheet};
-use super::submissions::LONGEST_WORK;
-use super::wrong_values::Wrong;
 use crate::cli::arguments::Settings;
 use crate::cli::runner::Runner;
 use crate::cli::{console, files};
 use crate::interp::{Mode, Session};
 use crate::limits::Budget;
+use crate::marking::{
+    Assessment, Document, LONGEST_WORK, Marking, Sheet, TIME_PER_EXERCISE, Verdict, Wrong,
+};
 use crate::report::{Cause, Error, Look, Result, draw};
 use crate::value::Host;
 
-const DEFAULT_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_MEMORY: usize = 512 << 20;
 const MOST_OUTPUT: usize = 1 << 20;
 /// How long after its time limit a process that has not stopped itself is ended.
@@ -111,7 +109,7 @@ pub fn serve(runner: &Runner) -> Result<()> {
             printed.take();
             Box::new(Sandbox { printed: printed.clone(), allows_use })
         };
-        let marking = |work| Marking { runner, sheet: &sheet, work, sources: &sources };
+        let marking = |work| Marking { runtime: runner, sheet: &sheet, work, sources: &sources };
         let assessment = match (&work, task) {
             (Err(error), _) => Assessment::failed(error.clone()),
             (Ok(work), Task::Exercise(number)) if let Some(exercise) = exercises.get(number) => {
@@ -162,7 +160,7 @@ pub fn run(mut job: Job, settings: &Settings, budget: &Budget) -> Result<Vec<Mar
 
 /// The marks that one process gives: at least one.
 fn run_once(job: &Job, settings: &Settings, budget: &Budget) -> std::io::Result<Vec<Mark>> {
-    let time = settings.timeout.unwrap_or(DEFAULT_TIME);
+    let time = settings.timeout.unwrap_or(TIME_PER_EXERCISE);
     let memory = settings.max_memory.unwrap_or(DEFAULT_MEMORY);
     let mut child = Command::new(std::env::current_exe()?)
         .args(["mark-apart", "--threads", "1"])

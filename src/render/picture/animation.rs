@@ -16,12 +16,18 @@ use crate::render::color::INK;
 use crate::render::pieces::pieces_of;
 use crate::report::Result;
 use crate::value::style::Style;
-use crate::value::{Board, Value};
+use crate::value::{Board, Playback, Value};
 
 const SECONDS_PER_MOVE: f64 = 0.7;
 /// In moves: the rest at each end, and the part of a move that is spent sliding.
 const PAUSE: f64 = 2.0;
 const SLIDE: f64 = 0.6;
+
+/// `moves` has a name for each frame after the first.
+pub fn playback(moves: Vec<String>) -> Playback {
+    let [start, step, slide] = [PAUSE, 1.0, SLIDE].map(|length| length * SECONDS_PER_MOVE);
+    Playback::Timed { start, step, slide, moves }
+}
 
 /// Something that stands on the board for a stretch of frames.
 struct Token<'a> {

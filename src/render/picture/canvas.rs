@@ -30,6 +30,10 @@ impl Point {
         points.fold(Self::default(), Add::add) * share
     }
 
+    pub fn to_array(self) -> [f64; 2] {
+        [rounded(self.0), rounded(self.1)]
+    }
+
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
@@ -162,11 +166,20 @@ pub struct Canvas {
     bounds: Option<[Point; 2]>,
     /// How deeply other pictures are placed within it.
     pub depth: usize,
+    /// If it is the picture of one graph: where the vertices are, and how large.
+    pub vertices: Vec<Point>,
+    pub vertex_radius: f64,
 }
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { elements: Vec::new(), bounds: None, depth: 0 }
+        Self {
+            elements: Vec::new(),
+            bounds: None,
+            depth: 0,
+            vertices: Vec::new(),
+            vertex_radius: 0.0,
+        }
     }
 
     pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
@@ -222,10 +235,22 @@ impl Canvas {
         self.add(other.elements.into_iter().fold(Group::new().set("transform", shift), Group::add));
     }
 
-    pub fn finish(self) -> String {
+    /// Puts what `draw` adds into a group, by whose class a page can find it.
+    pub fn grouped(&mut self, class: &str, draw: impl FnOnce(&mut Self)) {
+        let first = self.elements.len();
+        draw(self);
+        let group = self.elements.drain(first..).fold(Group::new().set("class", class), Group::add);
+        self.add(group);
+    }
+
+    /// The top left corner and the size of the whole, with its margin.
+    pub fn view(&self) -> [Point; 2] {
         let margin = Point(MARGIN, MARGIN) * self.enlargement();
-        let corner = self.corner() - margin;
-        let size = self.size() + margin * 2.0;
+        [self.corner() - margin, self.size() + margin * 2.0]
+    }
+
+    pub fn finish(self) -> String {
+        let [corner, size] = self.view();
         let shown = size * (LARGEST_SIDE / size.0).min(1.0);
         let document = Document::new()
             .set("viewBox", format!("{corner} {size}"))

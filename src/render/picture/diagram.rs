@@ -144,6 +144,8 @@ impl Diagram<'_> {
             }
         }
         self.add_notes(&mut canvas, scale);
+        canvas.vertices = self.points.iter().map(|&point| point * scale.unit).collect();
+        canvas.vertex_radius = scale.radius;
         canvas
     }
 

@@ -12,6 +12,8 @@ mod graph;
 mod layout;
 mod margins;
 mod names;
+mod playback;
+pub mod pointing;
 mod route;
 mod scene;
 mod sheet;
@@ -27,7 +29,7 @@ use super::plot::Plot;
 use crate::limits::Stoppable;
 use crate::math::graph::Graph;
 use crate::report::{Result, fail, grouped};
-use crate::value::{Cx, Kind, Object, Value};
+use crate::value::{Cx, Illustration, Kind, Object, Playback, Value};
 
 /// A picture as a script value.
 pub struct Picture {
@@ -36,6 +38,7 @@ pub struct Picture {
     subject: String,
     /// How a terminal shows it, if it can.
     characters: Option<String>,
+    playback: Option<Playback>,
 }
 
 impl Picture {
@@ -43,16 +46,22 @@ impl Picture {
         let subject = subject::read(cx, what, options);
         let subject = subject.map_err(|error| error.in_argument("what"))?;
         let canvas = scene::draw(cx, &subject, options)?;
-        Ok(Self { canvas, subject: subject.describe(), characters: None })
+        let playback = playback::of(what, &subject, &canvas)?;
+        Ok(Self { canvas, subject: subject.describe(), characters: None, playback })
     }
 
     pub fn of_plot(plot: &Plot) -> Result<Self> {
         let characters = Some(plot.characters()?);
-        Ok(Self { canvas: chart::draw(plot)?, subject: "a plot".to_owned(), characters })
+        let subject = "a plot".to_owned();
+        Ok(Self { canvas: chart::draw(plot)?, subject, characters, playback: None })
     }
 
     pub fn into_svg(self) -> String {
         self.canvas.finish()
+    }
+
+    pub fn into_illustration(self) -> Illustration {
+        Illustration { svg: self.canvas.finish(), subject: self.subject, playback: self.playback }
     }
 
     pub fn characters(&self) -> Option<&str> {

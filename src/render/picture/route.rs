@@ -11,9 +11,12 @@ const MOST_NUMBERED: usize = 400;
 
 /// A line through the cells, which may be none.
 pub fn add(canvas: &mut Canvas, board: &Board, route: &[usize]) {
-    if route.is_empty() {
-        return;
+    if !route.is_empty() {
+        canvas.grouped("route", |canvas| add_line(canvas, board, route));
     }
+}
+
+fn add_line(canvas: &mut Canvas, board: &Board, route: &[usize]) {
     let points: Vec<_> = route.iter().map(|&cell| center(board.shape(), cell)).collect();
     let corners: Vec<_> = points.iter().map(Point::to_string).collect();
     let data = format!("M{}", corners.join("L"));

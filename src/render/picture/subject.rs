@@ -20,7 +20,7 @@ use crate::value::{
 };
 
 const MOST_ON_A_SHEET: usize = 5000;
-const MOST_FRAMES: usize = 2000;
+pub const MOST_FRAMES: usize = 2000;
 
 /// Over a board.
 #[derive(Default)]
@@ -89,15 +89,20 @@ impl Subject {
     }
 }
 
+/// Empty if the move is just the board that it leads to.
+pub fn name_of_move(step: &Value) -> String {
+    match step.as_list() {
+        _ if matches!(step, Value::Board(_)) => String::new(),
+        Some(parts) => parts.iter().map(label_of).collect::<Vec<_>>().join(" "),
+        None => label_of(step),
+    }
+}
+
 /// Each state of a path of boards, under the move that led to it.
 fn in_frames(path: &Path) -> Result<Subject> {
-    let caption = |(number, step): (usize, &Value)| match step.as_list() {
-        _ if matches!(step, Value::Board(_)) => number.to_string(),
-        Some(parts) => {
-            let words: Vec<_> = parts.iter().map(label_of).collect();
-            format!("{number}. {}", words.join(" "))
-        }
-        None => format!("{number}. {}", label_of(step)),
+    let caption = |(number, step): (usize, &Value)| match name_of_move(step) {
+        name if name.is_empty() => number.to_string(),
+        name => format!("{number}. {name}"),
     };
     let captions =
         ["start".to_owned()].into_iter().chain((1..).zip(path.moves()?.iter()).map(caption));

@@ -58,7 +58,7 @@ impl Binder<'_> {
         }
         // A global may be redefined at the REPL, and a `memo fn` has its table in its value.
         let is_direct =
-            !self.scopes.is_empty() || !(self.resolver.options.is_interactive || function.is_memo);
+            !self.scopes.is_empty() || !(self.resolver.options.is_open || function.is_memo);
         let code = self.symbols.new_code();
         let arity = function.parameters.len();
         let id = self.declare(name, Role::Function { code, arity, is_direct }).id;

@@ -159,7 +159,7 @@ impl Binder<'_> {
         let text = &name.text;
         let (before, after) = self.line_beside(name);
         if is_called {
-            let command = if self.resolver.options.is_interactive { ":help" } else { "recre doc" };
+            let command = if self.resolver.options.is_open { ":help" } else { "recre doc" };
             return format!(
                 "define it with `fn {text}(...) {{ ... }}`, \
                  or look for a built-in with `{command} WORD`"

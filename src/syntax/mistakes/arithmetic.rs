@@ -7,8 +7,8 @@ use crate::syntax::tokens::Kind;
 const PERCENT: &str = "`%` gives a remainder, and does not mean percent";
 const NO_UNIT: &str = "a number is written without its unit";
 const UNITS: &str = "mm cm km kg mg ml mph ft lb lbs oz min mins sec secs hrs seconds minutes \
-    hours days weeks months years meters metres miles inches feet grams liters degrees \
-    dollars cents pounds pence euros";
+    hours days weeks months years meters metres miles inches feet grams liters litres \
+    degrees dollars cents pounds pence euros";
 
 /// Mistakes at the very token where the grammar failed.
 pub fn notation(line: &Line, at: usize) -> Option<Mistake> {

@@ -4,17 +4,18 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Teacher;
+use super::{Teacher, links};
 use crate::cli::console::{remark, say};
 use crate::cli::files;
 use crate::cli::progress::Bar;
 use crate::cli::teaching::class::{self, Class, Pupil};
-use crate::cli::teaching::givens::{Draw, Givens, Layout};
 use crate::cli::teaching::page::{self, Audience};
 use crate::cli::teaching::roster::Roster;
-use crate::cli::teaching::{label, names};
-use crate::math::random::{Random, fresh_seed};
-use crate::report::{Result, clean_text, counted, fail, visible};
+use crate::limits::fresh_seed;
+use crate::marking::givens::{Draw, Givens, Layout};
+use crate::marking::label;
+use crate::math::random::Random;
+use crate::report::{Result, clean_text, counted, fail, one_line, visible};
 
 /// How often givens are drawn again for a pupil, to differ from everyone else's.
 const MOST_DRAWS: usize = 50;
@@ -39,6 +40,7 @@ impl Teacher<'_> {
         }
         let handouts = self.draw_for(&mut class, &mut random, &mut notes)?;
         let pages = self.pages_for(&class, folder)?;
+        let links = self.links_for(&class, &handouts, folder)?;
 
         // The givens are on the disk before any handout that has them.
         files::make_folder(folder)?;
@@ -53,7 +55,7 @@ impl Teacher<'_> {
             }
         }
         class.save(folder)?;
-        for (name, text) in &pages {
+        for (name, text) in pages.iter().chain(&links) {
             files::write(&folder.join(name), text)?;
         }
 
@@ -64,6 +66,9 @@ impl Teacher<'_> {
         }
         if self.asked.html {
             say(&format!("{}.html has every pupil's page, to print at once.", class::ALL_PAGES))?;
+        }
+        if links.is_some() {
+            say(&format!("{} has each pupil's link; send each only their own.", links::TABLE))?;
         }
         for note in notes {
             say(&visible(&note))?;
@@ -129,6 +134,22 @@ impl Teacher<'_> {
         Ok(handouts)
     }
 
+    /// The table of links if it is asked for, with the name of its file.
+    fn links_for(
+        &self,
+        class: &Class,
+        handouts: &[String],
+        folder: &Path,
+    ) -> Result<Option<(String, String)>> {
+        let Some(page) = &self.asked.link else { return Ok(None) };
+        let path = folder.join(links::TABLE);
+        if !is_absent_or(&path, links::is_table) {
+            fail!("the links would replace `{}`, which Rec did not write", path.display();
+                "give `--out` a folder of its own");
+        }
+        Ok(Some((links::TABLE.to_owned(), links::table(page, class, handouts)?)))
+    }
+
     /// The pages that are asked for, each with the name of its file.
     fn pages_for(&self, class: &Class, folder: &Path) -> Result<Vec<(String, String)>> {
         if !self.asked.html {
@@ -182,7 +203,7 @@ fn is_replaceable(path: &Path, pupil: &Pupil, handout: &str) -> bool {
 fn refuse_stranger(path: &Path, pupil: &Pupil) -> Result<()> {
     if !is_absent_or(path, |old| label::code_in(old) == Some(&pupil.code)) {
         fail!("the handout of {} would replace `{}`, which {} does not know",
-            names::one_line(&pupil.name), path.display(), class::RECORD;
+            one_line(&pupil.name), path.display(), class::RECORD;
             "put back the {} that was made with it, or give `--out` an empty folder",
             class::RECORD);
     }

@@ -1,19 +1,17 @@
 //! `recre handout`: one handout for all, or one for each pupil of a roster.
 
 mod for_class;
+mod links;
 
-use super::givens::{Draw, Givens, Layout, Template};
-use super::handout::{Hints, text_of};
-use super::label;
-use super::marking::{Marking, Verdict};
 use super::page::{self, Audience};
 use super::roster::Roster;
-use super::sheet::{Document, Sheet};
-use super::submissions::LONGEST_WORK;
 use crate::cli::arguments::HandoutArguments;
-use crate::cli::console::{remark, write_out};
+use crate::cli::console::{remark, say, write_out};
 use crate::cli::runner::Runner;
 use crate::interp::{Mode, Session};
+use crate::marking::givens::{Draw, Givens, Layout, Template};
+use crate::marking::handout::{Hints, text_of};
+use crate::marking::{Document, LONGEST_WORK, Marking, Runtime, Sheet, Verdict, label};
 use crate::report::{Result, fail, visible};
 use crate::syntax::ast::{Mark, Statement, StatementKind};
 
@@ -27,6 +25,9 @@ struct Teacher<'a> {
 
 pub fn hand_out(runner: &Runner, asked: &HandoutArguments) -> Result<()> {
     runner.catch_interrupts();
+    if asked.html && asked.link.is_some() && asked.roster.is_none() {
+        fail!("a page and a link cannot both be printed"; "run the command once for each");
+    }
     let sheet = Sheet::read(runner, &asked.sheet)?;
     if let Some(exercise) = sheet.exercises().iter().find(|it| !sheet.has_checks(it)) {
         fail!("there is no handout, because \"{}\" has no check", exercise.written.title);
@@ -49,11 +50,15 @@ impl Teacher<'_> {
             let audience = if self.asked.key { Audience::Teacher } else { Audience::Pupil };
             let sheet = self.template.filled(&givens, Layout::Readable)?;
             let page = page::page(self.runner, &sheet, self.title(), None, audience)?;
-            write_out(&page::document(self.title(), &[page]))
-        } else if self.template.has_givens() {
-            write_out(&label::labeled(&handout, &label::common_code(&givens), None))
-        } else {
-            write_out(&handout)
+            return write_out(&page::document(self.title(), &[page]));
+        }
+        let handout = match self.template.has_givens() {
+            true => label::labeled(&handout, &label::common_code(&givens), None),
+            false => handout,
+        };
+        match &self.asked.link {
+            Some(page) => say(&links::to_handout(page, &self.sheet_name, &handout)?),
+            None => write_out(&handout),
         }
     }
 
@@ -104,7 +109,7 @@ impl Teacher<'_> {
         let sheet = self.template.filled(givens, Layout::SameLines)?;
         let mut sources = sheet.sources.clone();
         let work = document.outline(runner, &mut sources)?;
-        let marking = Marking { runner, sheet: &sheet, work: &work, sources: &sources };
+        let marking = Marking { runtime: runner, sheet: &sheet, work: &work, sources: &sources };
         for exercise in sheet.exercises() {
             let title = visible(&exercise.written.title);
             let results = marking.mark_shares(&exercise, &hosts)?;

@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Audience;
 use crate::cli::runner::Runner;
-use crate::cli::teaching::marking::SEED;
-use crate::cli::teaching::sheet::Sheet;
+use crate::marking::{SEED, Sheet};
 use crate::render::picture::{Options, Picture};
 use crate::render::terminal::show;
 use crate::report::{Look, Result};

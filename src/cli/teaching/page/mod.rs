@@ -5,10 +5,10 @@
 mod figures;
 mod markup;
 
-use super::handout::{Hints, text_of};
 use super::points::Points;
-use super::sheet::Sheet;
 use crate::cli::runner::Runner;
+use crate::marking::Sheet;
+use crate::marking::handout::{Hints, text_of};
 use crate::report::{Result, Source, listed};
 use crate::syntax::ast::{self, ExprKind, Literal, Mark, Statement, StatementKind};
 use figures::{Figure, Figures};

@@ -12,7 +12,7 @@ pub trait Lanes: Copy {
     unsafe fn or(self, other: Self) -> Self;
     unsafe fn without(self, other: Self) -> Self;
     unsafe fn minus(self, other: Self) -> Self;
-    /// By less than 32 places.
+    /// By less than 32 places, and by as many in every lane.
     unsafe fn up(self, places: Self) -> Self;
     unsafe fn down(self, places: Self) -> Self;
     /// One bit for each lane that is not zero.
@@ -107,5 +107,48 @@ mod x86 {
         fn up(self, places: Self) -> Self { _mm512_sllv_epi32(self, places) }
         fn down(self, places: Self) -> Self { _mm512_srlv_epi32(self, places) }
         fn nonzero(self) -> u32 { _mm512_test_epi32_mask(self, self).into() }
+    }
+}
+
+#[cfg(target_feature = "simd128")]
+pub mod wasm {
+    use std::arch::wasm32::*;
+
+    use super::Lanes;
+
+    pub type Vector = v128;
+
+    /// For each set of lanes, the places of their bytes.
+    static PACKINGS: [[u8; 16]; 16] = {
+        let mut table = [[0; 16]; 16];
+        let mut entry = 0;
+        while entry < 16 * 16 {
+            let chosen: usize = entry / 16;
+            let byte = entry % 16;
+            let lane = byte / 4;
+            if chosen >> lane & 1 == 1 {
+                let lanes_before = (chosen & ((1 << lane) - 1)).count_ones() as usize;
+                table[chosen][4 * lanes_before + byte % 4] = byte as u8;
+            }
+            entry += 1;
+        }
+        table
+    };
+
+    lanes! { v128, 4,
+        fn splat(word: u32) -> Self { u32x4_splat(word) }
+        fn load(from: *const u32) -> Self { v128_load(from.cast()) }
+        fn pack(self, chosen: u32, to: *mut u32) {
+            v128_store(
+                to.cast(),
+                u8x16_swizzle(self, v128_load(PACKINGS[chosen as usize % 16].as_ptr().cast())),
+            )
+        }
+        fn or(self, other: Self) -> Self { v128_or(self, other) }
+        fn without(self, other: Self) -> Self { v128_andnot(self, other) }
+        fn minus(self, other: Self) -> Self { u32x4_sub(self, other) }
+        fn up(self, places: Self) -> Self { u32x4_shl(self, u32x4_extract_lane::<0>(places)) }
+        fn down(self, places: Self) -> Self { u32x4_shr(self, u32x4_extract_lane::<0>(places)) }
+        fn nonzero(self) -> u32 { u32::from(u32x4_bitmask(u32x4_eq(self, u32x4_splat(0)))) ^ 0xf }
     }
 }

@@ -44,7 +44,10 @@ impl Engine {
                 (has!("avx2") && has!("popcnt"), Self(sweep_avx2)),
             ]
         };
-        #[cfg(not(target_arch = "x86_64"))]
+        // A module with vector instructions loads only where they can run.
+        #[cfg(target_feature = "simd128")]
+        let vectors = [(true, Self(sweep::<super::lanes::wasm::Vector>))];
+        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
         let vectors: [(bool, Self); 0] = [];
         let present = vectors.into_iter().filter(|&(is_present, _)| is_present);
         present.map(|(_, engine)| engine).chain([Self::PORTABLE])

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Multigraph;
-use crate::limits::{Budget, Stop, Stoppable};
+use crate::limits::{Budget, Stop, Stoppable, drop_later};
 
 const MOST_IN_ONE: usize = 1 << 16;
 const SHARDS: usize = 256;
@@ -58,8 +58,7 @@ pub fn check_holding<T: Send + 'static>(
 ) -> Stoppable<()> {
     budget.check().inspect_err(|&stop| {
         if stop != Stop::Memory {
-            let tables = take_tables();
-            drop(std::thread::Builder::new().spawn(move || drop(tables)));
+            drop_later(take_tables());
         }
     })
 }

@@ -3,7 +3,7 @@
 //! It is kept for good: work that has such a line must be matched by every later release.
 
 use super::givens::Givens;
-use super::names::one_line;
+use crate::report::one_line;
 
 const OPENING: &str = "Handout";
 const DIGITS: usize = 8;

@@ -1,15 +1,14 @@
 //! A sheet: its exercises, its hints and its hidden parts.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::files;
-use crate::cli::runner::Runner;
+use super::Runtime;
 use crate::interp::Session;
 use crate::limits;
 use crate::math::sorting::StableSort;
-use crate::report::{Error, Origin, Result, Sources, did_you_mean, fail};
+use crate::report::{Error, Origin, Result, Sources, did_you_mean};
 use crate::resolve::Outline;
 use crate::syntax::ast::{self, Expr, ExprKind, Literal, Mark, Statement, StatementKind};
 
@@ -21,10 +20,6 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { name: path.display().to_string(), text: files::read(path)? })
-    }
-
     /// Under the same name, so that reports speak of the same file.
     pub fn with_text(&self, text: String) -> Self {
         Self { name: self.name.clone(), text }
@@ -34,9 +29,9 @@ impl Document {
         Origin::File(PathBuf::from(&self.name))
     }
 
-    pub fn outline(&self, runner: &Runner, sources: &mut Sources) -> Result<Outline> {
+    pub fn outline(&self, runtime: &dyn Runtime, sources: &mut Sources) -> Result<Outline> {
         let source = sources.add(self.origin(), &self.text);
-        limits::with_budget(&runner.budget, || Outline::new(source, &runner.library))
+        limits::with_budget(runtime.budget(), || Outline::new(source, runtime.library()))
             .map_err(|error| error.with_sources(sources))
     }
 }
@@ -64,47 +59,37 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(runner: &Runner, document: Document) -> Result<Self> {
-        let sheet = Self::beside(runner, document, Sources::default())?;
+    pub fn new(runtime: &dyn Runtime, document: Document) -> Result<Self> {
+        let sheet = Self::beside(runtime, document, Sources::default())?;
         sheet.outline.check_syntax().map_err(|error| error.with_sources(&sheet.sources))?;
         Ok(sheet)
     }
 
     /// One that may have mistakes of syntax, and joins the sources of other texts.
-    pub fn beside(runner: &Runner, document: Document, mut sources: Sources) -> Result<Self> {
-        let outline = document.outline(runner, &mut sources)?;
+    pub fn beside(runtime: &dyn Runtime, document: Document, mut sources: Sources) -> Result<Self> {
+        let outline = document.outline(runtime, &mut sources)?;
         let sheet = Self { document, outline, sources };
         let mut forbidden =
             sheet.exercises().into_iter().flat_map(|exercise| &exercise.written.forbidden);
-        if let Some(name) = forbidden.find(|name| runner.library.get(&name.text).is_none()) {
+        if let Some(name) = forbidden.find(|name| runtime.library().get(&name.text).is_none()) {
             let error = Error::new(format!("there is no built-in `{}` to forbid", name.text));
-            let hint = did_you_mean(&name.text, runner.library.names());
+            let hint = did_you_mean(&name.text, runtime.library().names());
             return Err(error.at(name.span).maybe_hint(hint).with_sources(&sheet.sources));
         }
         Ok(sheet)
     }
 
     /// The same sheet with another text.
-    pub fn rewritten(&self, runner: &Runner, text: String) -> Result<Self> {
-        Self::beside(runner, self.document.with_text(text), Sources::default())
+    pub fn rewritten(&self, runtime: &dyn Runtime, text: String) -> Result<Self> {
+        Self::beside(runtime, self.document.with_text(text), Sources::default())
     }
 
     /// A session that can run parts of the sheet, and shows nothing that they print.
-    pub fn session(&self, runner: &Runner, seed: u64) -> Session {
+    pub fn session(&self, runtime: &dyn Runtime, seed: u64) -> Session {
         let mut session =
-            Session::new(runner.library.clone(), runner.quiet_host(), runner.budget.clone());
+            Session::new(runtime.library().clone(), runtime.quiet_host(), runtime.budget().clone());
         session.adopt(self.sources.clone(), seed);
         session
-    }
-
-    /// A sheet that has exercises.
-    pub fn read(runner: &Runner, path: &Path) -> Result<Self> {
-        let sheet = Self::new(runner, Document::read(path)?)?;
-        if sheet.exercises().is_empty() {
-            fail!("`{}` has no exercise", path.display();
-                "write one as `exercise \"Title\" {{ check ... }}`");
-        }
-        Ok(sheet)
     }
 
     pub fn exercises(&self) -> Vec<Exercise<'_>> {

@@ -6,10 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::label;
-use super::marking::SEED;
 use super::sheet::Sheet;
-use crate::cli::runner::Runner;
+use super::{Runtime, SEED, label};
 use crate::math::random::Random;
 use crate::render::grid::board_text;
 use crate::report::{Error, Result};
@@ -40,7 +38,7 @@ pub enum Layout {
 
 /// A sheet, and those of its statements whose values are kept.
 pub struct Template<'a> {
-    runner: &'a Runner,
+    runtime: &'a dyn Runtime,
     sheet: &'a Sheet,
     kept: StatementSet,
 }
@@ -61,21 +59,21 @@ fn calls_out(outline: &Outline, index: usize) -> bool {
 }
 
 /// The sheet with its common givens, if they are drawn at random.
-pub fn settled(runner: &Runner, sheet: Sheet, layout: Layout) -> Result<Sheet> {
+pub fn settled(runtime: &dyn Runtime, sheet: Sheet, layout: Layout) -> Result<Sheet> {
     let outline = &sheet.outline;
     let behind = outline.whole_part(&marked_given(outline));
-    let may_draw = |index| outline.is_random(index, &runner.library) || calls_out(outline, index);
+    let may_draw = |index| outline.is_random(index, runtime.library()) || calls_out(outline, index);
     if !behind.into_iter().any(may_draw) {
         return Ok(sheet);
     }
-    let template = Template::new(runner, &sheet)?;
+    let template = Template::new(runtime, &sheet)?;
     template.filled(&template.draw(&Givens::new(), Draw::Common)?, layout)
 }
 
 impl<'a> Template<'a> {
-    pub fn new(runner: &'a Runner, sheet: &'a Sheet) -> Result<Self> {
+    pub fn new(runtime: &'a dyn Runtime, sheet: &'a Sheet) -> Result<Self> {
         let outline = &sheet.outline;
-        let mut template = Self { runner, sheet, kept: marked_given(outline) };
+        let mut template = Self { runtime, sheet, kept: marked_given(outline) };
         let behind = outline.whole_part(&template.kept);
         let is_used_anyway = |index: &usize| {
             let mark = outline.statements[*index].mark;
@@ -98,14 +96,14 @@ impl<'a> Template<'a> {
         if outline.is_function(index) {
             return false;
         }
-        outline.is_random(index, &self.runner.library)
+        outline.is_random(index, self.runtime.library())
             || (calls_out(outline, index) && self.is_seen_to_draw(index))
     }
 
     /// A mistake in it is left for the real run to report.
     fn is_seen_to_draw(&self, index: usize) -> bool {
         let outline = &self.sheet.outline;
-        let mut session = self.sheet.session(self.runner, SEED);
+        let mut session = self.sheet.session(self.runtime, SEED);
         let next = session
             .run_part(outline, &outline.whole_part(&[index].into()))
             .and_then(|_| session.with_context(|cx| Ok(cx.random().bits())));
@@ -197,7 +195,7 @@ impl<'a> Template<'a> {
 
     /// The sheet with these literals.
     pub fn filled(&self, givens: &Givens, layout: Layout) -> Result<Sheet> {
-        let filled = self.sheet.rewritten(self.runner, self.text(givens))?;
+        let filled = self.sheet.rewritten(self.runtime, self.text(givens))?;
         if layout == Layout::SameLines {
             return Ok(filled);
         }
@@ -206,7 +204,7 @@ impl<'a> Template<'a> {
             _ => literal(cx, value),
         };
         let laid_out = self.work_out(&filled, &self.kept, SEED, in_rows)?;
-        self.sheet.rewritten(self.runner, self.text_with(&laid_out, |_| String::new()))
+        self.sheet.rewritten(self.runtime, self.text_with(&laid_out, |_| String::new()))
     }
 
     /// `earlier` with the givens that it lacks.
@@ -221,7 +219,7 @@ impl<'a> Template<'a> {
         let seed = match draw {
             Draw::Own(seed) => seed,
             Draw::Common => {
-                let is_seeding = |&index: &usize| outline.is_seeding(index, &self.runner.library);
+                let is_seeding = |&index: &usize| outline.is_seeding(index, self.runtime.library());
                 roots.extend((0..outline.statements.len()).filter(is_seeding));
                 SEED
             }
@@ -258,7 +256,7 @@ impl<'a> Template<'a> {
         seed: u64,
         write: impl Fn(Cx, Value) -> Result<String>,
     ) -> Result<Givens> {
-        let mut session = sheet.session(self.runner, seed);
+        let mut session = sheet.session(self.runtime, seed);
         let variables = session.run_part(&sheet.outline, &sheet.outline.whole_part(roots))?;
         let mut givens = Givens::new();
         for (name, value) in variables {

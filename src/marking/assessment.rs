@@ -4,15 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::feedback::{concealed, for_pupil, is_from_hidden_part};
 use super::handout::{Hints, text_of};
-use super::partial;
 use super::sheet::{Exercise, Sheet};
 use super::wrong_values::{Wrong, wrong_value};
+use super::{Runtime, partial};
 use crate::builtins::bans::bans;
-use crate::cli::runner::Runner;
-use crate::cli::style::TextStyle;
 use crate::interp::Session;
 use crate::limits::Stop;
-use crate::report::{Cause, Error, Finding, Look, Result, Sources, visible};
+use crate::report::{Cause, Error, Finding, Result, Sources};
 use crate::resolve::Outline;
 use crate::value::Host;
 
@@ -49,17 +47,6 @@ impl Verdict {
             _ => Self::ToDo,
         }
     }
-
-    pub fn line(self, title: &str, look: Look) -> String {
-        let (word, style, remark) = match self {
-            Self::Passed => ("passed", TextStyle::Green, ""),
-            Self::Partial => ("partly", TextStyle::Yellow, ""),
-            Self::Failed => ("FAILED", TextStyle::Red, ""),
-            Self::ToDo => ("to do ", TextStyle::Yellow, ""),
-            Self::Unchecked => ("hidden", TextStyle::Yellow, " (its checks are not in this file)"),
-        };
-        format!("{}  {}{remark}", style.on(word, look), visible(title).replace('\n', " "))
-    }
 }
 
 pub struct Assessment {
@@ -81,7 +68,7 @@ pub type Hosts<'a> = &'a dyn Fn() -> Box<dyn Host>;
 /// A sheet and the work to be marked by it, which is the sheet itself when a teacher tests it.
 #[derive(Clone, Copy)]
 pub struct Marking<'a> {
-    pub runner: &'a Runner,
+    pub runtime: &'a dyn Runtime,
     pub sheet: &'a Sheet,
     pub work: &'a Outline,
     /// Holds the two.
@@ -89,8 +76,8 @@ pub struct Marking<'a> {
 }
 
 impl<'a> Marking<'a> {
-    pub fn of_itself(runner: &'a Runner, sheet: &'a Sheet) -> Self {
-        Self { runner, sheet, work: &sheet.outline, sources: &sheet.sources }
+    pub fn of_itself(runtime: &'a dyn Runtime, sheet: &'a Sheet) -> Self {
+        Self { runtime, sheet, work: &sheet.outline, sources: &sheet.sources }
     }
 
     pub fn mark(&self, exercise: &Exercise, hosts: Hosts) -> Assessment {
@@ -105,14 +92,9 @@ impl<'a> Marking<'a> {
 
     /// What comes of each share of an exercise: of the whole, or of each check if it is `partial`.
     pub fn mark_shares(&self, exercise: &Exercise, hosts: Hosts) -> Result<Vec<Result<()>>> {
-        let shares = partial::shares(self.sheet, exercise);
         let mut results = Vec::new();
-        for check in 0..shares {
-            let Assessment { result, .. } = match shares {
-                1 => self.mark(exercise, hosts),
-                _ => self.mark_check(exercise, check, hosts),
-            };
-            match result {
+        for share in 0..partial::shares(self.sheet, exercise) {
+            match self.mark_share(exercise, share, hosts).result {
                 Err(error) if error.cause == Cause::Stopped(Stop::Interrupted) => {
                     return Err(error);
                 }
@@ -122,11 +104,18 @@ impl<'a> Marking<'a> {
         Ok(results)
     }
 
+    pub fn mark_share(&self, exercise: &Exercise, share: usize, hosts: Hosts) -> Assessment {
+        match partial::shares(self.sheet, exercise) {
+            1 => self.mark(exercise, hosts),
+            _ => self.mark_check(exercise, share, hosts),
+        }
+    }
+
     /// Marks one of the checks of an exercise, by its number from 0, without the others.
     pub fn mark_check(&self, exercise: &Exercise, check: usize, hosts: Hosts) -> Assessment {
         let document =
             self.sheet.document.with_text(partial::with_one_check(self.sheet, exercise, check));
-        let sheet = match Sheet::beside(self.runner, document, self.sources.clone()) {
+        let sheet = match Sheet::beside(self.runtime, document, self.sources.clone()) {
             Ok(sheet) => sheet,
             Err(error) => return Assessment::failed(error),
         };
@@ -134,7 +123,8 @@ impl<'a> Marking<'a> {
         let exercise = exercises.iter().find(|it| it.place == exercise.place);
         let exercise = exercise.expect("only statements within the exercise have gone");
         let work = if self.is_pupils() { self.work } else { &sheet.outline };
-        let marking = Marking { runner: self.runner, sheet: &sheet, work, sources: &sheet.sources };
+        let marking =
+            Marking { runtime: self.runtime, sheet: &sheet, work, sources: &sheet.sources };
         marking.mark(exercise, hosts)
     }
 
@@ -143,12 +133,12 @@ impl<'a> Marking<'a> {
     }
 
     fn run(&self, exercise: &Exercise, host: Box<dyn Host>, conceals: bool) -> Result<()> {
-        let library = &self.runner.library;
+        let library = self.runtime.library();
         let forbidden: Vec<_> =
             exercise.written.forbidden.iter().map(|name| name.text.clone()).collect();
         let named = self.work.needs.iter().flat_map(|needs| &needs.built_ins);
         let bans = bans(library, &forbidden, named);
-        let mut session = Session::new(library.clone(), host, self.runner.budget.clone());
+        let mut session = Session::new(library.clone(), host, self.runtime.budget().clone());
         session.adopt(self.sources.clone(), SEED);
         session.run_exercise(&self.sheet.outline, exercise.place, self.work, conceals, bans)
     }
@@ -176,7 +166,7 @@ impl<'a> Marking<'a> {
 
     fn failure_by_handout(&self, exercise: &Exercise, hosts: Hosts) -> Option<Error> {
         let document = self.sheet.document.with_text(text_of(self.sheet, Hints::Kept));
-        let handout = Sheet::beside(self.runner, document, self.sources.clone()).ok()?;
+        let handout = Sheet::beside(self.runtime, document, self.sources.clone()).ok()?;
         if exercise.is_hidden {
             return None;
         }

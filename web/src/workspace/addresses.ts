@@ -1,0 +1,94 @@
+// The work that each kind of address stands for.
+
+import welcome from "../../../examples/welcome.rec?raw";
+import { helper } from "../engine/engines";
+import { Refusal } from "../engine/refusal";
+import { type Source, Work } from "../storage/work";
+import { homeworkCompanion } from "./homework";
+import { lessonCompanion } from "./lesson";
+import type { Companion } from "./workspace";
+
+export interface Opening {
+  work: Work;
+  /** Only the project's own examples run unasked. */
+  start: "wait" | "run" | "play";
+  isFromLink?: boolean;
+}
+
+/** What the history of this tab remembers of an address. */
+export interface Visit {
+  work?: string;
+}
+
+function isSame(a: Source, b: Source): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** The copy that this tab had, or else the latest work on that sheet. */
+function resumed(source: Source): Work | undefined {
+  const works = Work.all().filter((work) => isSame(work.source, source));
+  const visit = history.state as Visit | null;
+  return works.find((work) => work.id === visit?.work) ?? works[0];
+}
+
+export function latestOrWelcome(): Opening {
+  const [work] = Work.all();
+  return work
+    ? { work, start: "wait" }
+    : { work: Work.fresh("welcome.rec", welcome), start: "run" };
+}
+
+export function stored(id: string): Opening {
+  const work = Work.load(id);
+  if (work) return { work, start: "wait" };
+  const hint =
+    "this address works only in the browser where it was written; Share makes a link for others";
+  throw Refusal.of("this browser has no such script", hint);
+}
+
+export async function example(path: string, start: Opening["start"]): Promise<Opening> {
+  const { exampleText } = await import("../views/examples");
+  const text = exampleText(path);
+  return { work: Work.fresh(path.replace(/^.*\//, ""), text), start };
+}
+
+export async function lesson(name: string): Promise<Opening> {
+  const source: Source = { kind: "lesson", lesson: name };
+  const { text } = await helper.ask("lesson", { name });
+  return { work: resumed(source) ?? Work.fresh(name, text, source), start: "wait" };
+}
+
+export async function linked(fragment: string): Promise<Opening> {
+  const [kind, { name, text }] = await helper.ask("open_link", { fragment });
+  if (kind === "script") return { work: Work.fresh(name, text), start: "wait", isFromLink: true };
+  const source: Source = { kind, handout: text };
+  return { work: resumed(source) ?? Work.fresh(name, text, source), start: "wait" };
+}
+
+/** `reopen` is given a new attempt at the same sheet. */
+export async function companionOf(
+  { work, isFromLink }: Opening,
+  reopen: (work: Work) => void,
+): Promise<Companion> {
+  const { source } = work;
+  const startOver = (text: string) => (): void => {
+    const attempt = Work.fresh(work.name, text, source);
+    attempt.change({});
+    reopen(attempt);
+  };
+  switch (source.kind) {
+    case "lesson": {
+      const names = await helper.ask("lessons", {});
+      const found = await helper.ask("lesson", { name: source.lesson });
+      return lessonCompanion(source.lesson, names, found, startOver(found.text));
+    }
+    case "homework":
+      return homeworkCompanion(work, source.handout, startOver(source.handout));
+    case "script":
+      return {
+        invitation: isFromLink
+          ? "This script came from a link, and has not run. Read it, and then press Run."
+          : "Press Run, or Ctrl-Enter, to see what the script shows.",
+      };
+  }
+}
