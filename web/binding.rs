@@ -6,11 +6,19 @@
 use std::cell::RefCell;
 
 use crate::browser::{Page, Typed, Worker};
-use crate::limits::Budget;
 use crate::limits::browser::{ON_TICK, begin_stack, memory};
+use crate::limits::{Budget, fresh_seed};
 
 #[global_allocator]
 static ALLOCATOR: memory::Counting = memory::Counting;
+
+getrandom::register_custom_getrandom!(random_bytes);
+
+/// For the generator that `num-prime` makes in each test of a large number.
+fn random_bytes(bytes: &mut [u8]) -> Result<(), getrandom::Error> {
+    bytes.fill_with(|| fresh_seed() as u8);
+    Ok(())
+}
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {

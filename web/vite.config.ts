@@ -23,8 +23,8 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       workbox: {
-        globPatterns: ["**/*.{html,js,css,wasm,svg,woff2}"],
-        maximumFileSizeToCacheInBytes: 20 * 2 ** 20,
+        globPatterns: ["**/*.{html,js,css,xz,svg,woff2}"],
+        maximumFileSizeToCacheInBytes: 5 * 2 ** 20,
         // A new release waits until every tab is closed, so no tab mixes two of them.
         skipWaiting: false,
         clientsClaim: true,

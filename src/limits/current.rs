@@ -27,7 +27,8 @@ pub fn spend(steps: usize) -> Stoppable<()> {
     const BETWEEN_CHECKS: usize = 1 << 12;
     let spent = STEPS.get().saturating_add(steps);
     if spent < BETWEEN_CHECKS {
-        STEPS.set(spent);
+        // Unlike `set`, this is inlined in a build for size too.
+        STEPS.with(|steps| steps.set(spent));
         return Ok(());
     }
     // After a stop the count stays full, so that every later call fails too.

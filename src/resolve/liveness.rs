@@ -17,6 +17,7 @@ use super::tree::{
     Place, Program, ReadTime, Statement, StatementKind, Variable,
 };
 use super::walk::Node;
+use crate::limits::ensure_stack;
 
 /// A bit for each of the frame's first slots, and then for some globals. The rest count as live.
 type Live = u128;
@@ -128,6 +129,10 @@ impl<'a> Liveness<'a> {
     }
 
     fn visit(&mut self, node: Node) {
+        ensure_stack(|| self.visit_node(node))
+    }
+
+    fn visit_node(&mut self, node: Node) {
         match node {
             Node::Statement(statement) => self.statement(statement),
             Node::Expr(expr) => self.expression(expr),

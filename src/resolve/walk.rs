@@ -4,6 +4,7 @@ use super::tree::{
     Block, Collection, Comprehension, Expr, ExprKind, Function, Pattern, Place, Range, Statement,
     StatementKind, Step, TextPart,
 };
+use crate::limits::ensure_stack;
 
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
@@ -48,7 +49,7 @@ impl Comprehension {
 
 impl<'a> Node<'a> {
     pub fn for_each_child(self, visit: &mut dyn FnMut(Self)) {
-        match self {
+        ensure_stack(|| match self {
             Self::Statement(statement) => children_of_statement(&statement.kind, visit),
             Self::Expr(expr) => children_of_expression(&expr.kind, visit),
             Self::Block(block) => {
@@ -72,7 +73,7 @@ impl<'a> Node<'a> {
                 }
                 visit(Self::Block(&function.body));
             }
-        }
+        })
     }
 
     /// Visits it, and then all that is within it.

@@ -17,6 +17,7 @@ pub mod visit;
 use pest::Parser;
 use pest::error::InputLocation;
 
+use crate::limits::ensure_stack;
 use crate::report::{Cause, Error, Result, Source, Span};
 pub use foreign::{foreign_call, foreign_name, missing_name, respelled};
 
@@ -91,8 +92,9 @@ fn parse_whole(source: &Source) -> Result<Parsed> {
         Err(error) => return Ok(Parsed::FailedAt(failure_offset(&error))),
     };
     let pairs = script.into_inner().filter(|pair| pair.as_rule() == Rule::statement);
-    let built: Result<_> =
-        pairs.map(|pair| Builder { source, offset: 0, depth: 0 }.statement(pair)).collect();
+    let build = |pair| Builder { source, offset: 0, depth: 0 }.statement(pair);
+    // Asked once here, since otherwise each expression could need a stack of its own.
+    let built: Result<_> = ensure_stack(|| pairs.map(build).collect());
     // Building stops at its first mistake. Recovery finds that one again, and the others too.
     let statements = built.unwrap_or_else(|_| recovery::statements(source));
     Ok(Parsed::Statements(statements))

@@ -6,6 +6,7 @@ use pest::iterators::Pairs;
 
 use super::ast::{Expr, ExprKind, Operator, Range, Relation};
 use super::{Builder, MAX_TREE_DEPTH, Pair, Rule, required};
+use crate::limits::ensure_stack;
 use crate::report::{Error, Result, Span, grouped};
 
 /// The operands and operators of one expression that are still to be read.
@@ -95,6 +96,10 @@ impl Builder<'_> {
 
     /// Reads an expression as far as its operators bind tighter than `floor`.
     fn tighter_than(&mut self, floor: Precedence, remaining: &mut Remaining) -> Result<Expr> {
+        ensure_stack(|| self.climb(floor, remaining))
+    }
+
+    fn climb(&mut self, floor: Precedence, remaining: &mut Remaining) -> Result<Expr> {
         let outer_depth = self.depth;
         let first = required(remaining);
         let start = self.span(&first);

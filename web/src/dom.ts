@@ -62,7 +62,7 @@ export function counted(count: number, noun: string): string {
 
 /** `07_lists.rec` is "Lists". */
 export function titleOf(fileName: string): string {
-  const words = fileName.replace(/^.*\/|^\d+_|\.rec$/g, "").replaceAll("_", " ");
+  const words = fileName.replace(/^(.*\/)?(\d+_)?|\.rec$/g, "").replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

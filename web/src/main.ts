@@ -1,7 +1,7 @@
 // The frame of the page: its header, and the view below that.
 
 import { button, html } from "./dom";
-import { compile } from "./engine/engine";
+import { compile } from "./engine/module";
 import { noticeArea } from "./notices";
 import { Router, type Section, type View } from "./router";
 import "./styles/index.css";

@@ -38,6 +38,7 @@ pub use comprehensions::machine_of;
 
 use super::machine::{Flow, Machine};
 use super::module::{Module, Unit};
+use crate::limits::ensure_stack;
 use crate::resolve::Symbols;
 use crate::resolve::tree::{Expr, ExprKind, Program, StatementKind};
 use crate::value::Value;
@@ -134,6 +135,10 @@ impl Compiler<'_> {
     }
 
     fn value(&mut self, expr: &Expr) -> Eval {
+        ensure_stack(|| self.node_for_value(expr))
+    }
+
+    fn node_for_value(&mut self, expr: &Expr) -> Eval {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Constant(value) => constant(value.clone()),

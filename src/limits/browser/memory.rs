@@ -1,8 +1,9 @@
 //! How much memory the worker uses. Its memory never shrinks, so the allocator counts what is live.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::hint::black_box;
 
+use super::Global;
 use super::watch::count_allocation;
 
 #[link(wasm_import_module = "host")]
@@ -11,9 +12,12 @@ unsafe extern "C" {
     safe fn out_of_memory() -> !;
 }
 
-thread_local! {
-    static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
-}
+/// The memory is grown by about this much at a time.
+const GROWTH: usize = 8 << 20;
+
+static LIVE_BYTES: Global<usize> = Global::new(0);
+/// When more bytes than this are live, it is grown again.
+static PROVIDED_FOR: Global<usize> = Global::new(0);
 
 /// Whether `bytes` more would keep the worker within a limit.
 pub fn fits(bytes: usize, limit: usize) -> bool {
@@ -33,7 +37,25 @@ fn counted(block: *mut u8, freed: usize, taken: usize) -> *mut u8 {
         out_of_memory();
     }
     LIVE_BYTES.set(LIVE_BYTES.get() - freed + taken);
+    if LIVE_BYTES.get() > PROVIDED_FOR.get() {
+        grow();
+    }
     block
+}
+
+/// The allocator would ask for 64 KiB at a time, and each request is slow. So a large block is
+/// taken and given back, for it to keep.
+#[cold]
+fn grow() {
+    PROVIDED_FOR.set(LIVE_BYTES.get() + GROWTH / 2);
+    let layout = Layout::new::<[u8; GROWTH]>();
+    // SAFETY: the block is not empty, and is freed as it was made.
+    unsafe {
+        let block = black_box(System.alloc(layout));
+        if !block.is_null() {
+            System.dealloc(block, layout);
+        }
+    }
 }
 
 // SAFETY: each call goes straight to the standard allocator.

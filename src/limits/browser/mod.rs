@@ -4,6 +4,9 @@ pub mod memory;
 mod stack;
 mod watch;
 
+use std::cell::Cell;
+use std::ops::Deref;
+
 pub use stack::{CALLS_PER_STACK_CHECK, begin_stack, ensure_stack, has_stack_for_calls};
 pub use watch::{ON_TICK, off_thread};
 pub(super) use watch::{count_work, watch};
@@ -24,6 +27,29 @@ pub fn fresh_seed() -> u64 {
 
 /// There is no other thread to do it.
 pub fn drop_later<T: Send + 'static>(_: T) {}
+
+/// A global of the one thread. `thread_local!` would do, but a build for size makes a call of each
+/// use, which was measured at up to a tenth of a script's time.
+struct Global<T>(Cell<T>);
+
+// SAFETY: the module is built without threads.
+#[cfg(not(target_feature = "atomics"))]
+unsafe impl<T> Sync for Global<T> {}
+
+impl<T> Global<T> {
+    const fn new(value: T) -> Self {
+        Self(Cell::new(value))
+    }
+}
+
+impl<T> Deref for Global<T> {
+    type Target = Cell<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Cell<T> {
+        &self.0
+    }
+}
 
 /// A closure as an address, which the worker hands to `run_job`.
 type Job<'a> = &'a mut dyn FnMut();

@@ -4,11 +4,10 @@
 //! together. So that one is measured. When it has grown by an allowance, the work goes on on a new
 //! stack of the engine's, which a browser with JavaScript Promise Integration (JSPI) can lend.
 
-use std::cell::Cell;
 use std::hint::black_box;
 use std::mem::MaybeUninit;
 
-use super::by_way_of;
+use super::{Global, by_way_of};
 
 pub const CALLS_PER_STACK_CHECK: usize = 4;
 
@@ -35,10 +34,8 @@ struct Segment {
     can_borrow: bool,
 }
 
-thread_local! {
-    static SEGMENT: Cell<Segment> =
-        const { Cell::new(Segment { floor: 0, lowest_floor: 0, can_borrow: false }) };
-}
+static SEGMENT: Global<Segment> =
+    Global::new(Segment { floor: 0, lowest_floor: 0, can_borrow: false });
 
 /// The marker is large so that a recursion whose frames are all the engine's still counts.
 #[inline(always)]

@@ -1,10 +1,9 @@
 //! With no thread to watch it, the work itself looks at the clock, the memory and the Stop button.
 
-use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 
 use super::stack::without_borrowing;
-use super::{by_way_of, seconds_since_start};
+use super::{Global, by_way_of, seconds_since_start};
 use crate::limits::current::current_budget;
 use crate::limits::{Budget, Stop, Stoppable};
 
@@ -31,13 +30,11 @@ struct Abandonable {
     stopped_at: Option<f64>,
 }
 
-thread_local! {
-    static STEPS_LEFT: Cell<u32> = const { Cell::new(0) };
-    static LAST_TICK: Cell<f64> = const { Cell::new(0.0) };
-    /// 0 while no work may be left.
-    static ALLOCATIONS_LEFT: Cell<u32> = const { Cell::new(0) };
-    static ABANDONABLE: RefCell<Option<Abandonable>> = const { RefCell::new(None) };
-}
+static STEPS_LEFT: Global<u32> = Global::new(0);
+static LAST_TICK: Global<f64> = Global::new(0.0);
+/// 0 while no work may be left.
+static ALLOCATIONS_LEFT: Global<u32> = Global::new(0);
+static ABANDONABLE: Global<Option<Abandonable>> = Global::new(None);
 
 pub fn watch(_: &Budget) {}
 
@@ -97,15 +94,12 @@ pub(super) fn count_allocation() {
 #[cold]
 fn abandon_if_stopped() {
     ALLOCATIONS_LEFT.set(0);
-    let is_overdue = ABANDONABLE.with_borrow_mut(|work| {
-        let Some(Abandonable { budget, stopped_at }) = work else { return false };
-        look(budget);
-        if budget.check().is_ok() {
-            return false;
-        }
-        let now = seconds_since_start();
-        now - *stopped_at.get_or_insert(now) > GRACE_IN_SECONDS
-    });
+    let Some(mut work) = ABANDONABLE.take() else { return };
+    look(&work.budget);
+    let now = seconds_since_start();
+    let is_overdue = work.budget.check().is_err()
+        && now - *work.stopped_at.get_or_insert(now) > GRACE_IN_SECONDS;
+    ABANDONABLE.set(Some(work));
     if is_overdue {
         // SAFETY: the frames that are dropped without their destructors hold only the work's own
         // numbers, and the allocator has not yet begun to change anything.

@@ -2,6 +2,7 @@
 
 use super::names::Purpose;
 use super::{Binder, FrameKind};
+use crate::limits::ensure_stack;
 use crate::report::Span;
 use crate::resolve::symbols::Role;
 use crate::resolve::tree::{
@@ -52,7 +53,7 @@ fn folded(operator: Operator, left: &Expr, right: &Expr) -> Option<Value> {
 
 impl Binder<'_> {
     pub(super) fn expression(&mut self, expr: &ast::Expr) -> Expr {
-        with_effects(self.kind(expr), expr.span)
+        ensure_stack(|| with_effects(self.kind(expr), expr.span))
     }
 
     pub(super) fn optional(&mut self, expr: &Option<ast::Expr>) -> Option<Expr> {

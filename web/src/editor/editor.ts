@@ -1,6 +1,5 @@
 // What every editor on the page has: the script's, the prompt, and an example of the manual.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentService } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -39,13 +38,12 @@ export function editing(label: string, context: Context = () => ""): Extension {
     indentation,
     indentOnInput(),
     history(),
-    closeBrackets(),
     bracketMatching(),
     highlightSpecialChars(),
     highlighting,
     help(context),
     tooltips({ position: "fixed" }),
-    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+    keymap.of([...defaultKeymap, ...historyKeymap]),
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   ];

@@ -1,6 +1,6 @@
 // An interpreter in a worker, as the page sees it. It is started when needed, and after a crash.
 
-import wasmUrl from "@wasm/recre.wasm?url";
+import { compile } from "./module";
 import type { OutputEvent, PageMessage, Progress, Requests, WorkerEvent } from "./protocol";
 import { Refusal } from "./refusal";
 
@@ -19,19 +19,6 @@ export interface Listener {
 function memoryLimit(): number {
   const gibibytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 2;
   return Math.min(Math.max(gibibytes / 4, 0.25), 1) * 2 ** 30;
-}
-
-let compiled: Promise<WebAssembly.Module> | null = null;
-
-/** All the workers share one compiled module. */
-export function compile(): Promise<WebAssembly.Module> {
-  compiled ??= WebAssembly.compileStreaming(fetch(wasmUrl)).catch((error: unknown) => {
-    compiled = null;
-    throw error instanceof WebAssembly.CompileError
-      ? Refusal.of("this browser is too old for Rec", "it needs WebAssembly with SIMD")
-      : Refusal.of("Rec could not be loaded", "check the connection, and try again");
-  });
-  return compiled;
 }
 
 /** Half of a surrogate pair, which an editor can hold, is not Unicode. */

@@ -22,6 +22,7 @@ export class Prompt {
   ) {
     const keys = keymap.of([
       { key: "Enter", run: () => this.enter(), shift: insertNewlineAndIndent },
+      { key: "Mod-Enter", run: () => this.submit() },
       { key: "ArrowUp", run: () => this.recall(1) },
       { key: "ArrowDown", run: () => this.recall(-1) },
     ]);
@@ -32,9 +33,7 @@ export class Prompt {
       extensions: [keys, editing("Prompt", context), hint, attributes],
     });
     const sign = html("span", { class: "prompt-sign", "aria-hidden": "true" }, "›");
-    const send = iconButton("enter", "Run this entry", () => {
-      this.submit(this.text);
-    });
+    const send = iconButton("enter", "Run this entry", () => this.submit());
     this.element = html("div", { class: "prompt" }, sign, this.view.dom, send);
   }
 
@@ -50,8 +49,6 @@ export class Prompt {
   private enter(): boolean {
     const { text } = this;
     const { head } = this.view.state.selection.main;
-    // Brackets are closed as they are typed, so a block that was just opened looks finished.
-    if (text[head - 1] === "{" && text[head] === "}") return insertNewlineAndIndent(this.view);
     if (text.includes("\n", head)) return insertNewlineAndIndent(this.view);
     // It is taken at once, so that what is typed next is not mixed with it.
     this.setText("");
@@ -59,15 +56,25 @@ export class Prompt {
       .ask("is_unfinished", { text })
       .catch(() => false)
       .then((isUnfinished) => {
-        if (isUnfinished) this.setText(`${text}\n${this.text}`);
+        if (isUnfinished) this.resume(text);
         else this.record(text);
       });
     return true;
   }
 
-  private submit(text: string): void {
+  /** Puts an entry back with a new line, before whatever has been typed meanwhile. */
+  private resume(text: string): void {
+    const typedAhead = this.text;
+    this.setText(text);
+    insertNewlineAndIndent(this.view);
+    this.setText(this.text + typedAhead);
+  }
+
+  private submit(): boolean {
+    const { text } = this;
     this.setText("");
     this.record(text);
+    return true;
   }
 
   private record(text: string): void {

@@ -13,8 +13,8 @@ import { Prompt } from "./prompt";
 
 /** Older entries leave the page. */
 const MOST_ENTRIES = 200;
-/** The output of a run that lasts longer is followed as it comes. */
-const FOLLOW_AFTER_MS = 400;
+/** Output that goes on for longer is followed as it comes. */
+const FOLLOW_AFTER_MS = 800;
 
 export interface Script {
   text(): string;
@@ -65,8 +65,9 @@ export class Results {
     const output = this.newOutput();
     this.log.replaceChildren(output.element);
     this.puzzles.replaceChildren();
-    const start = performance.now();
+    let start: number | undefined;
     const follow = (): void => {
+      start ??= performance.now();
       if (performance.now() - start > FOLLOW_AFTER_MS && !sheet && this.activity.isBusy)
         this.follow();
     };

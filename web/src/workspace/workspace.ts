@@ -1,6 +1,7 @@
 // The editor beside its results. One lasts as long as the page, so its output outlives a visit to
 // the manual.
 
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
@@ -111,6 +112,8 @@ export class Workspace {
     this.showWork();
     const extensions = [
       runKeys(() => this.run()),
+      closeBrackets(),
+      keymap.of(closeBracketsKeymap),
       editing("Script"),
       lineNumbers(),
       highlightActiveLineGutter(),
