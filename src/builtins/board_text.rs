@@ -11,7 +11,7 @@ pub fn read(text: &str, is_wall: impl Fn(char) -> bool) -> Result<Board> {
     let text = clean_text(text);
     let mut lines: Vec<_> = text.lines().skip_while(|line| line.trim().is_empty()).collect();
     while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-    limits::reserve(text.len() * 2 * size_of::<Value>())?;
+    limits::reserve(text.len().saturating_mul(2 * size_of::<Value>()))?;
 
     // A drawing of nothing but walls and spaces needs its spaces as cells.
     let is_mark = |c: char| !c.is_whitespace() && !is_wall(c);

@@ -84,7 +84,7 @@ builtins!(
     fn board(
         cx: Cx,
         rows: Contents,
-        columns: Option<usize>,
+        columns: Option<u64>,
         #[named] wall: Option<Walls>,
     ) -> Result<Board> {
         let board = match (rows.0, columns, wall) {
@@ -101,7 +101,7 @@ builtins!(
                 Board::from_rows(rows.collect())
             }
             (_, _, Some(_)) => fail!("`wall:` is for a board made from text or from rows"),
-            (height, ..) => usize::from_value(cx, height)
+            (height, ..) => u64::from_value(cx, height)
                 .and_then(|height| Board::empty(height, columns.unwrap_or(height))),
         };
         board.map_err(|error| error.in_argument("rows"))

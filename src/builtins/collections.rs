@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::declare::builtins;
+use crate::math::word_size::clamped;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::value::index::{self, Counting, Key};
@@ -110,7 +111,7 @@ fn first_that_is(
     items: &mut Stream,
     test: Option<&Callable>,
     wanted: bool,
-) -> Result<Option<(usize, Value)>> {
+) -> Result<Option<(u64, Value)>> {
     let mut position = 0;
     let mut found = None;
     items.until(cx, |cx, item| {
@@ -441,11 +442,12 @@ builtins!(
     /// > take(primes(), 5)
     /// [2, 3, 5, 7, 11]
     #[symbolic(Rearranges)]
-    fn take(cx: Cx, items: Value, count: usize) -> Result<Value> {
+    fn take(cx: Cx, items: Value, count: u64) -> Result<Value> {
+        let most = clamped(count);
         match &items {
-            Value::Str(text) => Ok(text.slice(0..count.min(text.characters())).into()),
+            Value::Str(text) => Ok(text.slice(0..most.min(text.characters())).into()),
             Value::Int(_) => fail!("the collection comes first"; "write `take(xs, {count})`"),
-            _ => Ok(slice::take(cx, &items, count)?.into()),
+            _ => Ok(slice::take(cx, &items, most)?.into()),
         }
     }
 );

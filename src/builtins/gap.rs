@@ -2,6 +2,7 @@
 
 use super::permutations::check_extent;
 use crate::math::permutation::Permutation;
+use crate::math::word_size::clamped;
 use crate::report::{Error, Result, clean_text};
 use crate::value::expected;
 
@@ -19,8 +20,8 @@ fn cycles_in(text: &str) -> Result<Permutation> {
         let words = inside.split(|c: char| c == ',' || c.is_whitespace());
         let mut cycle = Vec::new();
         for digits in words.filter(|digits| !digits.is_empty()) {
-            let Ok(point @ 1..) = digits.parse::<usize>() else { return Err(malformed()) };
-            check_extent(point)?;
+            let Ok(point @ 1..) = digits.parse::<u64>() else { return Err(malformed()) };
+            check_extent(clamped(point))?;
             cycle.push(point as u32 - 1);
         }
         cycles.push(cycle);

@@ -7,6 +7,7 @@ use crate::limits::{self, Stoppable};
 use crate::math::combinatorics::tuples;
 use crate::math::graph::Graph;
 use crate::math::piece::Piece;
+use crate::math::word_size::clamped;
 use crate::math::{connectivity, isomorphism};
 use crate::puzzles::markings;
 use crate::puzzles::{AnyPuzzle, Exploration};
@@ -59,7 +60,7 @@ fn make_room(cx: Cx, order: usize, edges: usize) -> Result<()> {
     if order.max(edges) > MOST {
         fail!("a graph has at most {} vertices, and as many edges", grouped(MOST));
     }
-    Ok(cx.budget().reserve(order * 128 + edges * 16)?)
+    Ok(cx.budget().reserve(clamped(order as u64 * 128 + edges as u64 * 16))?)
 }
 
 /// An undirected graph on the vertices from 0. `size` is about how many edges there will be.

@@ -71,11 +71,11 @@ builtins!(
     ///
     /// > factorial(20)
     /// 2432902008176640000
-    fn factorial(_: Cx, n: usize) -> Result<BigUint> {
+    fn factorial(_: Cx, n: u64) -> Result<BigUint> {
         // Stirling's formula: about n log2(n / e).
         let bits = n as f64 * ((n as f64 + 3.0).log2() - std::f64::consts::LOG2_E);
         check_size(bits)?;
-        Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::factorial(n as u64))?)
+        Ok(off_thread_if(bits > SLOW_BITS as f64, move || integers::factorial(n))?)
     }
 
     /// The number of ways to choose k things among n: `n (n - 1) ... (n - k + 1) / k!`, for a

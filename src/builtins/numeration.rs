@@ -65,7 +65,7 @@ fn read_text(text: &str, base: i32) -> Result<Value> {
             None if base == 3 && matches!(character, 'T' | 't') => Ok(BigInt::from(-1)),
             None => fail!("{} is not a digit in base {base}", brief(&character.into())),
         };
-        limits::reserve(text.len() * size_of::<BigInt>())?;
+        limits::reserve(text.len().saturating_mul(size_of::<BigInt>()))?;
         joined(text.chars().map(digit).collect::<Result<_>>()?, base.into())
     };
     let size = text.strip_prefix(['-', '+']).unwrap_or(text);

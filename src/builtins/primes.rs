@@ -96,7 +96,7 @@ struct PrimesUpTo(u64);
 impl Sequence for PrimesUpTo {
     fn iter(&self, _: Cx) -> Result<Box<dyn ValueIter>> {
         let limit = self.0;
-        Ok(iter_of(Primes::default().take_while(move |&it| it as u64 <= limit).map(Value::from)))
+        Ok(iter_of(Primes::default().take_while(move |&it| it <= limit).map(Value::from)))
     }
 
     fn length(&self, cx: Cx) -> Result<Option<BigInt>> {
@@ -172,10 +172,10 @@ builtins!(
     /// [2, 3, 5, 7, 11, 13, 17, 19]
     /// > primes()[10^8]
     /// 2038074743
-    fn primes(cx: Cx, limit: Option<usize>) -> Result<Value> {
+    fn primes(cx: Cx, limit: Option<u64>) -> Result<Value> {
         let Some(limit) = limit else { return Ok(Value::lazy(AllPrimes)) };
-        if limit as u64 > LARGEST_LISTED {
-            return Ok(Value::lazy(PrimesUpTo(limit as u64)));
+        if limit > LARGEST_LISTED {
+            return Ok(Value::lazy(PrimesUpTo(limit)));
         }
         // The prime number theorem: about x / ln x.
         let estimate = limit as f64 / (limit as f64 + 3.0).ln();

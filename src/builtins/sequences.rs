@@ -2,6 +2,7 @@
 
 use super::declare::builtins;
 use crate::limits;
+use crate::math::word_size::clamped;
 use crate::report::Result;
 use crate::syntax::ast::Operator;
 use crate::value::{
@@ -147,10 +148,10 @@ builtins!(
     /// > drop(1..5, 2)
     /// [3, 4, 5]
     #[symbolic(Rearranges)]
-    fn drop(cx: Cx, items: Value, count: usize) -> Result<Value> {
+    fn drop(cx: Cx, items: Value, count: u64) -> Result<Value> {
         if let Value::Str(text) = &items {
             let length = text.characters();
-            return Ok(text.slice(count.min(length)..length).into());
+            return Ok(text.slice(clamped(count).min(length)..length).into());
         }
         let mut left = count;
         derive(cx, vec![items], move |cx, cursors| {

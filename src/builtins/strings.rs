@@ -184,7 +184,7 @@ builtins!(
     /// > chr(9822)
     /// "♞"
     #[quick([Value::Int(code)] => char::from_u32((*code).try_into().ok()?).map(Value::from))]
-    fn chr(_: Cx, code: usize) -> Result<char> {
+    fn chr(_: Cx, code: u64) -> Result<char> {
         let character = u32::try_from(code).ok().and_then(char::from_u32);
         character
             .ok_or_else(|| expected("the number of a character", &code.into()).in_argument("code"))

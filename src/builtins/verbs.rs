@@ -31,8 +31,11 @@ impl FromValue for UpTo {
 
 impl FromValue for Share {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
-        match <[usize; 2]>::from_value(cx, value.clone())? {
-            [k, of] if (1..=of).contains(&k) => Ok(Self { index: k - 1, of }),
+        match <[u64; 2]>::from_value(cx, value.clone())? {
+            [k, of] if (1..=of).contains(&k) => match isize::try_from(of) {
+                Ok(of) => Ok(Self { index: k as usize - 1, of: of as usize }),
+                Err(_) => fail!("{of} is too large here"),
+            },
             _ => Err(expected("`[k, n]` with k from 1 to n", &value)),
         }
     }
@@ -249,7 +252,7 @@ builtins!(
         what: Value,
         with: Option<Value>,
         start: Option<Value>,
-        #[named] order: Option<usize>,
+        #[named] order: Option<u64>,
         #[named] steps: Option<Vec<[i64; 2]>>,
     ) -> Result<Value> {
         match &what {

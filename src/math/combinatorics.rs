@@ -81,21 +81,21 @@ pub fn tuples(sizes: Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
 ///
 /// With one kind these are the partitions of an integer, and with one of each kind those of a set.
 pub struct Partitions {
-    left: Vec<usize>,
-    parts: Vec<Vec<usize>>,
-    most_parts: usize,
+    left: Vec<u64>,
+    parts: Vec<Vec<u64>>,
+    most_parts: u64,
     has_started: bool,
 }
 
 impl Partitions {
-    pub fn new(stock: Vec<usize>, most_parts: usize) -> Self {
+    pub fn new(stock: Vec<u64>, most_parts: u64) -> Self {
         Self { left: stock, parts: Vec::new(), most_parts, has_started: false }
     }
 
     /// Takes the greatest part that fits what is left and is at most `bound`.
-    fn take_greatest(&mut self, bound: &[usize]) {
+    fn take_greatest(&mut self, bound: &[u64]) {
         let mut is_below = false;
-        let choose = |(left, &most): (&mut usize, &usize)| {
+        let choose = |(left, &most): (&mut u64, &u64)| {
             let taken = if is_below { *left } else { most.min(*left) };
             is_below |= taken < most;
             *left -= taken;
@@ -106,7 +106,7 @@ impl Partitions {
     }
 
     /// Takes parts back until one can be made smaller, and gives the bound on its successor.
-    fn back_up(&mut self) -> Option<Vec<usize>> {
+    fn back_up(&mut self) -> Option<Vec<u64>> {
         loop {
             let mut part = self.parts.pop()?;
             for (left, taken) in self.left.iter_mut().zip(&part) {
@@ -115,10 +115,10 @@ impl Partitions {
             let first = part.iter().position(|&n| n > 0)?;
             let last = part.iter().rposition(|&n| n > 0)?;
             part[last] -= 1;
-            part[last + 1..].fill(usize::MAX);
+            part[last + 1..].fill(u64::MAX);
             // Later parts are no greater, so this one must keep its share of the first kind that is
             // left.
-            let parts_left = self.most_parts - self.parts.len();
+            let parts_left = self.most_parts - self.parts.len() as u64;
             if part[first].saturating_mul(parts_left) >= self.left[first] {
                 return Some(part);
             }
@@ -130,14 +130,15 @@ impl Partitions {
         let bound = if self.has_started { self.back_up() } else { Some(self.left.clone()) };
         self.has_started = true;
         let Some(mut bound) = bound else { return false };
-        while self.left.iter().any(|&left| left > 0) && self.parts.len() < self.most_parts {
+        while self.left.iter().any(|&left| left > 0) && (self.parts.len() as u64) < self.most_parts
+        {
             self.take_greatest(&bound);
             bound.clone_from(&self.parts[self.parts.len() - 1]);
         }
         true
     }
 
-    pub fn current(&self) -> Option<&[Vec<usize>]> {
+    pub fn current(&self) -> Option<&[Vec<u64>]> {
         self.left.iter().all(|&left| left == 0).then_some(&self.parts)
     }
 }

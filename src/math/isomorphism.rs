@@ -27,7 +27,7 @@ pub fn is_isomorphic(a: &Graph, b: &Graph, budget: &Budget) -> Stoppable<bool> {
 /// The complement of a simple graph with more than half of the possible edges, which may fall into
 /// parts.
 fn complement_if_dense(graph: &Graph) -> Option<Graph> {
-    if graph.directed || 4 * graph.edges.len() <= graph.order * (graph.order - 1) {
+    if graph.directed || 4 * graph.edges.len() <= graph.order.saturating_mul(graph.order - 1) {
         return None;
     }
     let joined: FxHashSet<_> =

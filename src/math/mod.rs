@@ -23,3 +23,4 @@ pub mod random;
 pub mod real;
 pub mod sorting;
 pub mod space;
+pub mod word_size;

@@ -1,5 +1,7 @@
 //! Permutations of the positive integers that move finitely many. As in GAP, they have no degree.
 
+use crate::math::word_size::clamped;
+
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -43,6 +45,11 @@ impl Permutation {
     #[inline]
     pub fn apply(&self, point: usize) -> usize {
         self.0.get(point).map_or(point, |&image| image as usize)
+    }
+
+    /// The same for a script's point, which counts from 1 and may not fit a word.
+    pub fn apply_from_one(&self, point: i64) -> i64 {
+        self.0.get(clamped(point as u64 - 1)).map_or(point, |&image| i64::from(image) + 1)
     }
 
     /// This one first, then the other.

@@ -79,7 +79,7 @@ pub fn primes_between(low: u64, high: u64, budget: &Budget) -> Stoppable<Vec<u64
     budget.reserve(usize::try_from(high - start).unwrap_or(usize::MAX))?;
     let mut words = vec![u64::MAX; (high - start).div_ceil(WORD_SPAN) as usize];
     let root = high.isqrt();
-    for prime in Primes::above(2).map(|prime| prime as u64).take_while(|&prime| prime <= root) {
+    for prime in Primes::above(2).take_while(|&prime| prime <= root) {
         budget.check()?;
         cross_off(&mut words, start, prime);
     }
@@ -142,25 +142,25 @@ impl Primes {
             self.sieving.extend([3, 5, 7, 11, 13, 17]);
         }
         if self.sieving.last().is_some_and(|&last| last < bound) {
-            let odd_primes = Self::default().skip(1).map(|prime| prime as u64);
+            let odd_primes = Self::default().skip(1);
             self.sieving = odd_primes.take_while(|&prime| prime <= 2 * bound).collect();
         }
     }
 }
 
 impl Iterator for Primes {
-    type Item = usize;
+    type Item = u64;
 
     #[inline]
-    fn next(&mut self) -> Option<usize> {
-        usize::try_from(self.next_u64()).ok()
+    fn next(&mut self) -> Option<u64> {
+        Some(self.next_u64())
     }
 }
 
 #[test]
 fn the_sieve_agrees_with_the_test() {
     let tested_above = |bound: u64| (bound + 1..).filter(|&n| nt_funcs::is_prime64(n));
-    let sieved = Primes::default().map(|prime| prime as u64);
+    let sieved = Primes::default();
     assert!(sieved.take(100_000).eq(tested_above(0).take(100_000)));
     for bound in (0..400).chain([3720, 3721, 1 << 32, 10u64.pow(12)]) {
         let mut sieved = Primes::above(bound);

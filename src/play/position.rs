@@ -155,7 +155,7 @@ pub fn bare_words(text: &str) -> Vec<&str> {
 /// `[row, column]`, from two numbers.
 fn coordinates(words: &[&str]) -> Option<Value> {
     let [row, column] = words else { return None };
-    Some([row.parse::<usize>().ok()?, column.parse().ok()?].into())
+    Some([row.parse::<u64>().ok()?, column.parse().ok()?].into())
 }
 
 /// The cells that some words name, one after the other.

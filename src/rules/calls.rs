@@ -82,7 +82,7 @@ impl Run {
                 self.tabulate(&arguments, |_, row| {
                     Ok(match &row[..] {
                         [Value::Int(point @ 1..)] => {
-                            Some((permutation.apply(*point as usize - 1) + 1).into())
+                            Some(permutation.apply_from_one(*point).into())
                         }
                         [point @ Value::Big(_)] if *point > Value::Int(0) => Some(point.clone()),
                         _ => None,

@@ -80,7 +80,7 @@ pub struct Domain {
 impl Domain {
     /// The values are data. Of equal ones it keeps the first.
     pub fn new(mut values: Vec<Value>, codes: &mut Codes) -> Stoppable<Self> {
-        limits::reserve(values.len() * 4 * size_of::<Value>())?;
+        limits::reserve(values.len().saturating_mul(4 * size_of::<Value>()))?;
         let rises = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a < b);
         if !values.windows(2).all(rises) {
             let mut seen = FxHashSet::default();

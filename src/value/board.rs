@@ -79,16 +79,17 @@ impl Board {
         Ok(())
     }
 
-    pub fn empty(height: usize, width: usize) -> Result<Self> {
-        let Some(size) = height.checked_mul(width).filter(|&size| size <= MOST_CELLS) else {
+    pub fn empty(height: u64, width: u64) -> Result<Self> {
+        let Some(size) = height.checked_mul(width).filter(|&size| size <= MOST_CELLS as u64) else {
             fail!(
                 "a board has at most {} cells, and this is {height} by {width}",
                 grouped(MOST_CELLS)
             );
         };
+        let size = size as usize;
         limits::reserve(size * size_of::<Value>())?;
         // All boards without cells are one board, and so compare equal.
-        let (height, width) = if size == 0 { (0, 0) } else { (height, width) };
+        let (height, width) = if size == 0 { (0, 0) } else { (height as usize, width as usize) };
         Ok(Self::new(Shape::rectangle(height, width), vec![Value::None; size]))
     }
 
@@ -216,7 +217,8 @@ impl Board {
     /// Turned or reflected, as `Shape::image` says.
     pub fn transformed(&self, isometry: Isometry) -> Result<Self> {
         let image = self.shape.image(isometry);
-        let mut turned = Self::empty(image.height, image.width)?.on_lattice(self.shape.lattice);
+        let empty = Self::empty(image.height as u64, image.width as u64)?;
+        let mut turned = empty.on_lattice(self.shape.lattice);
         let present = &mut Rc::make_mut(&mut turned.shape).present;
         present.fill(false);
         let moved = |cell: usize| {

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::math::permutation::Permutation;
 use crate::math::piece::Piece;
+use crate::math::word_size::clamped;
 use crate::report::{Error, Result, closest, fail, listed};
 
 impl From<bool> for Value {
@@ -217,11 +218,20 @@ impl FromValue for BigUint {
     }
 }
 
-impl FromValue for usize {
+impl FromValue for u64 {
     #[inline]
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         let n = i64::from_value(cx, value)?;
         Self::try_from(n).map_err(|_| expected("0 or more", &n.into()))
+    }
+}
+
+/// For the size of something in memory. A number that is computed with, or that a report repeats,
+/// is read as a `u64`, since this one stops at 2^31 - 1 where a word has 32 bits.
+impl FromValue for usize {
+    #[inline]
+    fn from_value(cx: Cx, value: Value) -> Result<Self> {
+        u64::from_value(cx, value).map(clamped)
     }
 }
 

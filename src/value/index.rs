@@ -8,7 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::{Cursor, Cx, Kind, Map, Value, brief, expected, number};
 use crate::kernels::Lookup;
 use crate::limits::ensure_stack;
-use crate::report::{Error, Result, closest, counted, fail, listed};
+use crate::report::{Error, Result, closest, fail, grouped, listed};
 use crate::syntax::remedies;
 
 /// A minus sign written at the front of an index counts from the end; a computed index never does.
@@ -26,7 +26,7 @@ pub enum Key {
 }
 
 /// The position, from 1 and perhaps outside, that an index means among `length` items.
-pub(super) fn position(index: &Value, counting: Counting, length: usize) -> Result<i64> {
+pub(super) fn position(index: &Value, counting: Counting, length: u64) -> Result<i64> {
     let n = match index {
         Value::Int(n) => *n,
         Value::Big(n) => {
@@ -55,13 +55,18 @@ pub(super) fn position(index: &Value, counting: Counting, length: usize) -> Resu
 
 /// The offset, from 0, of an index among `length` items.
 pub fn offset(index: &Value, counting: Counting, length: usize) -> Result<usize> {
+    Ok(position_within(index, counting, length as u64)? as usize - 1)
+}
+
+/// The position, from 1, of an index among `length` items, which may be more than memory holds.
+pub(super) fn position_within(index: &Value, counting: Counting, length: u64) -> Result<i64> {
     let position = position(index, counting, length)?;
     if (1..=length as i64).contains(&position) {
-        return Ok(position as usize - 1);
+        return Ok(position);
     }
-    let are = if length == 1 { "is" } else { "are" };
+    let (are, items) = if length == 1 { ("is", "item") } else { ("are", "items") };
     let message =
-        format!("there is no item {}: there {are} {}", brief(index), counted(length, "item"));
+        format!("there is no item {}: there {are} {} {items}", brief(index), grouped(length));
     let error = Error::new(message);
     Err(match counting {
         Counting::FromStart if position == 0 => error

@@ -12,8 +12,9 @@ use std::ptr::NonNull;
 use super::Value;
 use crate::limits::{self, Stop, Stoppable, ensure_stack};
 
-/// Its size and alignment are multiples of a value's, so it can stand in the place of items.
-#[repr(C, align(8))]
+/// Its size is a multiple of a value's, and it is no more aligned, so it can stand in the place of
+/// items.
+#[repr(C)]
 struct Header {
     owners: Cell<usize>,
     /// The items that are there, right after the header.
@@ -27,6 +28,7 @@ struct Header {
 /// The header takes as many places.
 const HEADER: usize = size_of::<Header>() / size_of::<Value>();
 const _: () = assert!(size_of::<Header>() == HEADER * size_of::<Value>());
+const _: () = assert!(align_of::<Header>() <= align_of::<Value>());
 
 /// What a list that was empty makes room for.
 const FIRST_ROOM: usize = 4;
@@ -37,8 +39,13 @@ pub struct List(NonNull<Header>);
 fn layout(places: usize) -> Layout {
     // More than can be counted is more than the allocator will give, and it reports that.
     const MOST: usize = isize::MAX as usize / size_of::<Value>();
-    let places = places.saturating_add(HEADER).min(MOST);
-    Layout::array::<Value>(places).expect("the size is within bounds")
+    let places = places.saturating_add(HEADER);
+    let layout = Layout::array::<Value>(places.min(MOST)).expect("the size is within bounds");
+    // On 32 bits it might give that much, which is less than the list would then use.
+    if usize::BITS < 64 && places > MOST {
+        alloc::handle_alloc_error(layout)
+    }
+    layout
 }
 
 impl List {

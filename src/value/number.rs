@@ -72,11 +72,22 @@ pub fn exact(x: f64) -> Option<Value> {
     }
 }
 
+/// The `to_f64` of `num-bigint` overlooks some low bits when it breaks a tie, and which ones
+/// depends on the size of a word.
+fn big_to_float(n: &BigInt) -> f64 {
+    let dropped = n.bits().saturating_sub(64);
+    let leading = (n.magnitude() >> dropped).to_u64().expect("64 bits are left");
+    // A last bit that is set when anything was cut off keeps a near tie from rounding as a tie.
+    let is_cut = n.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+    let size = (leading | u64::from(is_cut)) as f64 * 2f64.powi(dropped.min(1024) as i32);
+    if n.is_negative() { -size } else { size }
+}
+
 pub fn to_float(value: &Value) -> Result<f64> {
     let rounded = match value {
         Value::Float(x) => return Ok(x.get()),
         Value::Int(n) => Some(*n as f64),
-        Value::Big(n) => n.to_f64(),
+        Value::Big(n) => Some(big_to_float(n)),
         Value::Fraction(fraction) => fraction.to_f64(),
         _ => return Err(expected("a number", value)),
     };

@@ -68,13 +68,13 @@ impl Range {
     }
 
     /// The items at some offsets within it.
-    pub fn items_at(&self, offsets: impl ExactSizeIterator<Item = usize>) -> Stoppable<List> {
+    pub fn items_at(&self, offsets: impl ExactSizeIterator<Item = u64>) -> Stoppable<List> {
         let small = self.small();
         let mut list = List::reserving(offsets.len())?;
         for offset in offsets {
             limits::spend(1)?;
             list.append(match small {
-                Some((first, step, length)) if (offset as u64) < length => {
+                Some((first, step, length)) if offset < length => {
                     Value::Int(first.wrapping_add(step.wrapping_mul(offset as i64)))
                 }
                 _ => self.item(&offset.into())?.into(),
@@ -95,7 +95,7 @@ impl Range {
     pub fn to_list(&self) -> Result<List> {
         let length =
             self.length.as_ref().ok_or_else(endless_error)?.to_usize().unwrap_or(usize::MAX);
-        Ok(self.items_at(0..length)?)
+        Ok(self.items_at((0..length).map(|offset| offset as u64))?)
     }
 }
 

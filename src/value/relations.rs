@@ -248,9 +248,9 @@ pub fn position_of_data(list: &[Value], item: &Value) -> Result<Option<usize>> {
 }
 
 /// Where an item first stands in a collection, from 0.
-pub fn position(cx: Cx, container: &Value, item: &Value) -> Result<Option<usize>> {
+pub fn position(cx: Cx, container: &Value, item: &Value) -> Result<Option<u64>> {
     if let (Value::List(list), Value::Int(_) | Value::Str(_)) = (container, item) {
-        return position_of_data(list, item);
+        return Ok(position_of_data(list, item)?.map(|place| place as u64));
     }
     let mut cursor = Cursor::new(cx, container)?;
     let mut place = 0;

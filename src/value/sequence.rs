@@ -154,7 +154,7 @@ impl Value {
                     Some(length) => length.into(),
                     None => {
                         let mut cursor = Cursor::finite(cx, self)?;
-                        let mut length = 0usize;
+                        let mut length = 0u64;
                         while cursor.next(cx)?.is_some() {
                             length += 1;
                         }

@@ -3,10 +3,11 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::index::{Counting, Key, get, look_up, offset, position};
+use super::index::{Counting, Key, get, look_up, position, position_within};
 use super::{Cursor, Cx, List, Range, Value, brief, data, expected, number};
 use crate::kernels::Lookup;
 use crate::limits;
+use crate::math::word_size::clamped;
 use crate::report::{Result, counted, fail};
 
 /// `target[first..last by step]`.
@@ -15,18 +16,18 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
         return Ok(items);
     }
     let length = match target {
-        Value::List(list) => list.len(),
-        Value::Str(text) => text.characters(),
+        Value::List(list) => list.len() as u64,
+        Value::Str(text) => text.characters() as u64,
         Value::Range(range)
             if let Some(length) = range.length.as_ref().and_then(|it| it.to_i64()) =>
         {
-            length as usize
+            length as u64
         }
         // It is longer than any index that fits a word.
         Value::Range(_)
             if ends.iter().all(|end| matches!(end, (Value::Int(_), Counting::FromStart))) =>
         {
-            isize::MAX as usize - 1
+            i64::MAX as u64 - 1
         }
         Value::Range(_) | Value::Lazy(_) => {
             if let Some(items) = looked_up_slice(cx, target, ends, step)? {
@@ -34,7 +35,7 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
             }
             let list = match ends {
                 [(Value::Int(a), Counting::FromStart), (Value::Int(b), Counting::FromStart)] => {
-                    take(cx, target, (*a).max(*b).max(0) as usize)?
+                    take(cx, target, clamped((*a).max(*b).max(0) as u64))?
                 }
                 _ => data::to_list(cx, target)?,
             };
@@ -56,14 +57,16 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
         let more = "a slice stays within its list: `-1` is the last item, \
                     and `take(xs, n)` stops at the end";
         for (end, counting) in ends {
-            offset(end, counting, length)
+            position_within(end, counting, length)
                 .map_err(|error| if *end == Value::Int(0) { error } else { error.hint(more) })?;
         }
     }
     let count = positions.length_hint();
     let item_size = if target.as_str().is_some() { 1 } else { size_of::<Value>() };
     limits::reserve(count.saturating_mul(item_size))?;
-    let offsets = (0..count).map(|turn| (first + turn as i64 * step - 1) as usize);
+    // Those of a range may not fit a word.
+    let wide_offsets = (0..count).map(|turn| (first + turn as i64 * step - 1) as u64);
+    let offsets = wide_offsets.clone().map(|offset| offset as usize);
     let span = || first as usize - 1..last as usize;
     Ok(match target {
         Value::Str(text) if step == 1 && count > 0 => text.slice(span()).into(),
@@ -71,7 +74,7 @@ pub fn slice(cx: Cx, target: &Value, ends: [(&Value, Counting); 2], step: &Value
             offsets.map(|offset| text.slice(offset..offset + 1)).collect::<String>().into()
         }
         Value::List(list) if step == 1 && count > 0 => List::from(&list[span()]).into(),
-        Value::Range(range) => range.items_at(offsets)?.into(),
+        Value::Range(range) => range.items_at(wide_offsets)?.into(),
         _ => Value::list(offsets.filter_map(|offset| target.as_list()?.get(offset))),
     })
 }

@@ -12,6 +12,7 @@ use crate::limits::{Budget, Stoppable};
 use crate::math::combinatorics::{Partitions, Words, tuples};
 use crate::math::counting::{integer_partitions, set_partitions, words};
 use crate::math::group::polya::Rows;
+use crate::math::word_size::clamped;
 use crate::report::Result;
 use crate::value::number::off_thread_if;
 use crate::value::{Value, ValueIter, iter_of, iter_with};
@@ -27,7 +28,7 @@ fn count_by(
     formula: impl FnOnce(&[usize], &Budget) -> Stoppable<BigUint> + Send + 'static,
 ) -> Result<BigUint> {
     const MANY: usize = 10_000;
-    let is_slow = sizes.iter().sum::<usize>() > MANY;
+    let is_slow = sizes.iter().copied().fold(0, usize::saturating_add) > MANY;
     let (sizes, budget) = (sizes.to_vec(), budget.clone());
     Ok(off_thread_if(is_slow, move || formula(&sizes, &budget))??)
 }
@@ -147,11 +148,11 @@ impl Formula for Tuples {
 /// The partitions of a multiset that have the wanted number of parts, with `part` made of the stock
 /// of each.
 fn partitions_of(
-    stock: Vec<usize>,
+    stock: Vec<u64>,
     parts: Option<usize>,
-    part: impl Fn(&Vec<usize>) -> Value + 'static,
+    part: impl Fn(&Vec<u64>) -> Value + 'static,
 ) -> Box<dyn ValueIter> {
-    let mut partitions = Partitions::new(stock, parts.unwrap_or(usize::MAX));
+    let mut partitions = Partitions::new(stock, parts.map_or(u64::MAX, |parts| parts as u64));
     iter_with(move |cx| {
         while partitions.step() {
             cx.budget().check()?;
@@ -167,8 +168,8 @@ fn partitions_of(
 
 /// The partitions of a number.
 pub struct Sums {
-    pub total: usize,
-    pub parts: Option<usize>,
+    pub total: u64,
+    pub parts: Option<u64>,
 }
 
 impl Formula for Sums {
@@ -180,6 +181,7 @@ impl Formula for Sums {
         };
         let Some(rest) = self.total.checked_sub(parts) else { return iter_of([]) };
         let mut partitions = Partitions::new(vec![rest], parts);
+        let parts = clamped(parts);
         iter_with(move |cx| {
             while partitions.step() {
                 cx.budget().reserve_items::<Value>(parts)?;
@@ -201,7 +203,7 @@ impl Formula for Sums {
     }
 
     fn steps(&self) -> u128 {
-        (self.total as u128).pow(2).min(MOST_STEPS)
+        u128::from(self.total).pow(2).min(MOST_STEPS)
     }
 }
 
@@ -214,8 +216,9 @@ pub struct Splits {
 impl Formula for Splits {
     fn walk(&self) -> Box<dyn ValueIter> {
         let items = self.items.clone();
-        partitions_of(items.stock.clone(), self.parts, move |stock| {
-            let copies = |(kind, &times): (usize, &usize)| std::iter::repeat_n(kind, times);
+        let stock = items.stock.iter().map(|&alike| alike as u64).collect();
+        partitions_of(stock, self.parts, move |stock| {
+            let copies = |(kind, &times): (usize, &u64)| std::iter::repeat_n(kind, times as usize);
             items.gather(stock.iter().enumerate().flat_map(copies), true)
         })
     }

@@ -11,6 +11,7 @@ use formula::counted;
 use multiset::Pool;
 
 use super::declare::builtins;
+use crate::math::word_size::clamped;
 use crate::value::{FromValue, Rest, Value, expected};
 
 builtins!(
@@ -91,16 +92,16 @@ builtins!(
     /// [[4], [3, 1], [2, 2], [2, 1, 1], [1, 1, 1, 1]]
     /// > list(partitions(1..3, 2))
     /// [[[1, 2], [3]], [[1, 3], [2]], [[1], [2, 3]]]
-    fn partitions(cx: Cx, whole: Value, parts: Option<usize>) -> Result<Value> {
+    fn partitions(cx: Cx, whole: Value, parts: Option<u64>) -> Result<Value> {
         match whole {
-            Value::Int(n @ 0..) => Ok(counted(Sums { total: n as usize, parts })),
+            Value::Int(n @ 0..) => Ok(counted(Sums { total: n as u64, parts })),
             _ if whole.is_number() => {
                 let error = expected("a collection, or an integer from 0 up", &whole);
                 Err(error.in_argument("whole"))
             }
             _ => Ok(counted(Splits {
                 items: Pool::from_value(cx, whole)?.into_multiset(true)?,
-                parts,
+                parts: parts.map(clamped),
             })),
         }
     }

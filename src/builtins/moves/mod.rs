@@ -97,16 +97,16 @@ builtins!(
     /// [11, none, 26]
     fn jealous_couples(
         cx: Cx,
-        n: usize,
+        n: u64,
         boat: Option<Value>,
         #[named] island: Option<Island>,
     ) -> Result<AnyPuzzle> {
-        if n > MOST_COUPLES {
+        if n > MOST_COUPLES as u64 {
             let error = expected(&format!("at most {MOST_COUPLES} couples"), &n.into());
             return Err(error.in_argument("n"));
         }
-        let husbands = ('A'..).take(n);
-        let wives = ('a'..).take(n);
+        let husbands = ('A'..).take(n as usize);
+        let wives = ('a'..).take(n as usize);
         let party = Party {
             people: husbands.chain(wives).map(Value::from).collect(),
             boat: boat.unwrap_or(USUAL_BOAT),
@@ -139,7 +139,7 @@ builtins!(
         board: Rc<Board>,
         #[named] hole: Option<Data>,
         #[named] goal: Option<Data>,
-        #[named] order: Option<usize>,
+        #[named] order: Option<u64>,
         #[named] steps: Option<Vec<[i64; 2]>>,
         #[named] metric: Option<Metric>,
     ) -> Result<AnyPuzzle> {
@@ -161,7 +161,7 @@ builtins!(
     /// 95
     fn baguenaudier(
         _: Cx,
-        n: usize,
+        n: u64,
         #[named] start: Option<Value>,
         #[named] goal: Option<Value>,
         #[named] fast: Option<bool>,

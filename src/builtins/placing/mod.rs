@@ -20,26 +20,26 @@ struct BoardOrSide(Rc<Board>);
 /// Boards are copied and scanned whole, which must not keep Ctrl-C waiting.
 const MOST_CELLS: usize = 4_000_000;
 
-fn make_room(cx: Cx, height: usize, width: usize) -> Result<()> {
+fn make_room(cx: Cx, height: u64, width: u64) -> Result<()> {
     // The board, the puzzle's copy of it, and a solution.
     const COPIES: usize = 3;
-    if height.saturating_mul(width) > MOST_CELLS {
+    if height.saturating_mul(width) > MOST_CELLS as u64 {
         fail!(
             "the board of this puzzle has at most 4,000,000 cells, and this is {height} by {width}"
         );
     }
-    Ok(cx.budget().reserve_items::<Value>(COPIES * height * width)?)
+    Ok(cx.budget().reserve_items::<Value>(COPIES * (height * width) as usize)?)
 }
 
 impl FromValue for BoardOrSide {
     fn from_value(cx: Cx, value: Value) -> Result<Self> {
         match value {
             Value::Board(board) => {
-                make_room(cx, board.height(), board.width())?;
+                make_room(cx, board.height() as u64, board.width() as u64)?;
                 Ok(Self(board))
             }
             Value::Int(_) | Value::Big(_) => {
-                let side = usize::from_value(cx, value)?;
+                let side = u64::from_value(cx, value)?;
                 make_room(cx, side, side)?;
                 Ok(Self(Board::empty(side, side)?.into()))
             }

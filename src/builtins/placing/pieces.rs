@@ -91,7 +91,7 @@ builtins!(
         _: Cx,
         piece: Rc<Piece>,
         board: BoardOrSide,
-        k: Option<usize>,
+        k: Option<u64>,
         #[named] symmetric: Option<Symmetric>,
         #[named] wrap: Option<bool>,
     ) -> Result<AnyPuzzle> {
@@ -116,7 +116,8 @@ builtins!(
         let side = board.height().min(board.width());
         let symmetric = symmetric.map(|asked| asked.0).unwrap_or_default();
         let wrap = wrap.unwrap_or(false);
-        Placement::new(&Piece::queen(), &board, Some(side), symmetric, wrap).map(AnyPuzzle::new)
+        Placement::new(&Piece::queen(), &board, Some(side as u64), symmetric, wrap)
+            .map(AnyPuzzle::new)
     }
 
     /// Lucas's notation: the row of the piece in each column, counted from the bottom, or 0 for an
@@ -155,7 +156,7 @@ builtins!(
         let Heights(heights) = notation;
         let side = heights.len();
         let piece = piece.map_or_else(|| "Q".into(), |piece| piece.0);
-        let mut board = Board::empty(side, side)?.styled(Style::Chess);
+        let mut board = Board::empty(side as u64, side as u64)?.styled(Style::Chess);
         for (column, &height) in heights.iter().enumerate().filter(|(_, height)| **height > 0) {
             *board.content_mut((side - height) * side + column) = piece.clone();
         }

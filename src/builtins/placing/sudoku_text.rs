@@ -97,7 +97,7 @@ fn board_of(side: usize, cells: &[(usize, &str)]) -> Result<Board> {
             "if it is empty, write `replace(text, \"0\", \".\")`; \
              if it is a symbol, put the one that is missing in its place, as G for 16");
     }
-    let mut board = Board::empty(side, side)?;
+    let mut board = Board::empty(side as u64, side as u64)?;
     for (cell, &(line, written)) in cells.iter().enumerate() {
         let Some(number) = symbol(written).filter(|&number| number <= side) else {
             fail!("line {line} has `{written}`, which is no cell of a sudoku of {side} by {side}";

@@ -102,7 +102,7 @@ impl FromValue for Pieces {
 }
 
 /// As boards.
-fn flat_pieces(cx: Cx, n: usize, lattice: Lattice, flips: bool) -> Result<Value> {
+fn flat_pieces(cx: Cx, n: u64, lattice: Lattice, flips: bool) -> Result<Value> {
     let tiles = all_of_size(cx, n, &Freedom::new(Dimensions::Two, lattice, flips))?;
     Ok(Value::list(tiles.map(|tile| {
         let shape = Shape { lattice, ..tile.shape() };
@@ -111,17 +111,17 @@ fn flat_pieces(cx: Cx, n: usize, lattice: Lattice, flips: bool) -> Result<Value>
     })))
 }
 
-fn all_of_size(cx: Cx, n: usize, freedom: &Freedom) -> Result<impl Iterator<Item = Tile> + use<>> {
+fn all_of_size(cx: Cx, n: u64, freedom: &Freedom) -> Result<impl Iterator<Item = Tile> + use<>> {
     let (name, largest) = match (freedom.dimensions, freedom.lattice) {
         (Dimensions::Two, Lattice::Square) => ("polyominoes", LARGEST_POLYOMINO),
         (Dimensions::Two, Lattice::Hexagonal) => ("polyhexes", LARGEST_POLYHEX),
         (Dimensions::Three, _) => ("polycubes", LARGEST_POLYCUBE),
     };
-    if n > largest {
+    if n > largest as u64 {
         let message = format!("{name} are listed up to {largest} cells, and this is {n}");
         return Err(Error::new(message).in_argument("n"));
     }
-    Ok(polyforms(n, freedom, cx.budget())?.into_iter())
+    Ok(polyforms(n as usize, freedom, cx.budget())?.into_iter())
 }
 
 builtins!(
@@ -172,7 +172,7 @@ builtins!(
     ///
     /// > [len(polyominoes(n)) for n in 1..6]
     /// [1, 1, 2, 5, 12, 35]
-    fn polyominoes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
+    fn polyominoes(cx: Cx, n: u64, #[named] flip: Option<bool>) -> Result<Value> {
         flat_pieces(cx, n, Lattice::Square, flip.unwrap_or(true))
     }
 
@@ -185,7 +185,7 @@ builtins!(
     /// [1, 1, 3, 7, 22, 82]
     /// > count(tiling(hexagonal(board(4, 7)), polyhexes(4)), up_to: "symmetry")
     /// 9
-    fn polyhexes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
+    fn polyhexes(cx: Cx, n: u64, #[named] flip: Option<bool>) -> Result<Value> {
         flat_pieces(cx, n, Lattice::Hexagonal, flip.unwrap_or(true))
     }
 
@@ -197,7 +197,7 @@ builtins!(
     /// [[[1, 1, 1], [1, 2, 1], [1, 3, 1]], [[1, 1, 1], [1, 2, 1], [2, 1, 1]]]
     /// > [len(polycubes(5)), len(polycubes(5, flip: true))]
     /// [29, 23]
-    fn polycubes(cx: Cx, n: usize, #[named] flip: Option<bool>) -> Result<Value> {
+    fn polycubes(cx: Cx, n: u64, #[named] flip: Option<bool>) -> Result<Value> {
         let freedom = Freedom::new(Dimensions::Three, Lattice::Square, flip.unwrap_or(false));
         let name = |&cell: &Point| name_of(plus(cell, [1; 3]), Dimensions::Three);
         Ok(Value::list(

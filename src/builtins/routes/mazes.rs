@@ -89,8 +89,8 @@ builtins!(
     #[tags(Random)]
     fn random_maze(
         cx: Cx,
-        height: usize,
-        width: Option<usize>,
+        height: u64,
+        width: Option<u64>,
         #[named] seed: Option<i64>,
     ) -> Result<Board> {
         let width = width.unwrap_or(height);
@@ -102,7 +102,8 @@ builtins!(
         // Making an empty board first refuses one that is too large.
         let size = Board::empty(height, width)?.contents().len();
         let seed = seed.map_or_else(|| cx.random().bits(), i64::cast_unsigned);
-        let shape = mazes::dig(height, width, &mut Random::new(seed), cx.budget())?;
+        let shape =
+            mazes::dig(height as usize, width as usize, &mut Random::new(seed), cx.budget())?;
         Ok(Board::new(shape, vec![Value::None; size]).styled(Style::Maze))
     }
 );

@@ -32,7 +32,7 @@ impl Circuit {
         if a == b {
             return Some(self.mapped(a, |value| value * value));
         }
-        if left.len() * right.len() > MOST_PRODUCTS {
+        if left.len().saturating_mul(right.len()) > MOST_PRODUCTS {
             return Some(wide);
         }
         let mut rows = Vec::new();

@@ -107,14 +107,14 @@ impl Diagram {
             let next_live = schedule.live_after(number, &live);
             let positions = domains.of(key).to_vec();
             let values = circuit.key_values(key);
-            let cost =
-                (states.len() * positions.len()).saturating_mul(step.size() + next_live.len() + 4);
+            let arcs = states.len() as u64 * positions.len() as u64;
+            let cost = arcs.saturating_mul((step.size() + next_live.len() + 4) as u64);
             // Layers seldom narrow soon, so it gives up once half of the rest would take too much.
             let likely_layers = 1 + (keys.len() - number - 1) / 2;
-            if cost.saturating_mul(likely_layers) as u64 > *work {
+            if cost.saturating_mul(likely_layers as u64) > *work {
                 return Ok(None);
             }
-            *work -= cost as u64;
+            *work -= cost;
             let mut next_states = Rows::new(next_live.len());
             let mut children = Vec::with_capacity(states.len() * positions.len());
             for node in 0..states.len() {

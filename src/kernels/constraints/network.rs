@@ -193,7 +193,7 @@ impl Network {
     fn add_pairs(&self, diagram: &Diagram, tables: &mut BTreeMap<(usize, usize), Table>) -> bool {
         let [first, second] = &diagram.layers[..] else { return false };
         let keys = [first.key, second.key].map(|key| self.problem.place_of(key));
-        if self.positions_of(keys[0]) * self.positions_of(keys[1]) > MOST_PAIRS {
+        if self.positions_of(keys[0]).saturating_mul(self.positions_of(keys[1])) > MOST_PAIRS {
             return false;
         }
         let forbidden = first.positions.iter().enumerate().flat_map(|(value, &position)| {

@@ -31,7 +31,7 @@ impl Part {
         }
         let keys: [u32; 2] = circuit.scope([term]).try_into().ok()?;
         let sizes = keys.map(|key| circuit.key_values(key).len() as u32);
-        if sizes[0] as usize * sizes[1] as usize > MOST_PAIRS {
+        if sizes[0].saturating_mul(sizes[1]) as usize > MOST_PAIRS {
             return None;
         }
         let program = Program::new(circuit, term);

@@ -19,7 +19,7 @@ pub struct Power {
 /// Writes n, which has no small factor, as a power with a prime degree.
 pub fn as_power(n: &BigUint, budget: &Budget) -> Stoppable<Option<Power>> {
     let highest = n.bits() / LEAST_FACTOR_BITS;
-    for degree in Primes::default().take_while(|&degree| degree as u64 <= highest) {
+    for degree in Primes::default().take_while(|&degree| degree <= highest) {
         budget.check()?;
         let degree = degree as u32;
         if may_be_power(n, degree)

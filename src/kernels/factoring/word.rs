@@ -25,7 +25,7 @@ struct TrialDivisor {
 }
 
 static TRIAL_DIVISORS: LazyLock<Vec<TrialDivisor>> = LazyLock::new(|| {
-    let odd_primes = Primes::default().skip(1).map(|prime| prime as u64);
+    let odd_primes = Primes::default().skip(1);
     let divisor = |prime| TrialDivisor {
         prime,
         inverse: word_inverse(prime),

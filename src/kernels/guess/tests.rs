@@ -3,6 +3,7 @@ use num_traits::Zero;
 
 use super::*;
 use crate::math::random::Random;
+use crate::math::word_size::clamped;
 
 fn whole(n: impl Into<BigInt>) -> BigRational {
     n.into().into()
@@ -28,7 +29,7 @@ fn it_finds_random_recurrences_after_an_irregular_start() {
         let degree = round % 3;
         let order = 1 + random.below(if degree == 0 { 30 } else { 3 });
         let irregular = random.below(4);
-        let size = if round % 10 == 0 { 1 << 50 } else { 9 };
+        let size = if round % 10 == 0 { clamped(1 << 50) } else { 9 };
         let polynomial = |_| (0..=degree).map(|_| small(&mut random, size)).collect::<Vec<_>>();
         let coefficients: Vec<_> = (0..order).map(polynomial).collect();
         let mut terms: Vec<_> = (0..order + irregular).map(|_| small(&mut random, 99)).collect();
@@ -65,7 +66,7 @@ fn it_finds_a_random_polynomial_for_each_residue_class() {
 fn random_numbers_have_no_rule() {
     let mut random = Random::new(1927);
     for (range, lengths) in
-        [(1 << 40, 4..60), (1000, 4..60), (10, 12..60), (6, 16..60), (2, 30..60)]
+        [(clamped(1 << 40), 4..60), (1000, 4..60), (10, 12..60), (6, 16..60), (2, 30..60)]
     {
         for length in lengths {
             let terms: Vec<_> = (0..length).map(|_| whole(random.below(range))).collect();

@@ -21,9 +21,9 @@ impl PiTable {
         let length = (limit / WORD_SPAN + 1) as usize;
         budget.reserve_items::<PiEntry>(length)?;
         let mut entries = vec![PiEntry::default(); length];
-        for prime in Primes::above(2).take_while(|&prime| prime as u64 <= limit) {
+        for prime in Primes::above(2).take_while(|&prime| prime <= limit) {
             budget.check()?;
-            entries[prime / WORD_SPAN as usize].odd_primes |= 1 << (prime / 2 % 64);
+            entries[(prime / WORD_SPAN) as usize].odd_primes |= 1 << (prime / 2 % 64);
         }
         // The prime 2 has no bit.
         let mut count = 1;
@@ -70,7 +70,7 @@ impl Tables {
         // The lists take under two bytes for each number, and making them takes two more.
         budget.reserve(4 * y as usize)?;
         let mut primes = Vec::new();
-        for prime in Primes::default().take_while(|&prime| prime as u64 <= y) {
+        for prime in Primes::default().take_while(|&prime| prime <= y) {
             budget.check()?;
             primes.push(prime as u32);
         }

@@ -4,9 +4,8 @@ use crate::math::random::Random;
 
 const LISTED: u64 = 30_000_000;
 
-static PRIMES: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    Primes::default().map(|prime| prime as u64).take_while(|&prime| prime <= LISTED).collect()
-});
+static PRIMES: LazyLock<Vec<u64>> =
+    LazyLock::new(|| Primes::default().take_while(|&prime| prime <= LISTED).collect());
 
 fn listed_count(x: u64) -> Stoppable<u64> {
     Ok(PRIMES.partition_point(|&prime| prime <= x) as u64)

@@ -11,6 +11,7 @@ use num_traits::One;
 use super::rademacher;
 use super::series::Series;
 use crate::limits::{Budget, Stoppable};
+use crate::math::word_size::clamped;
 
 /// Up to so many more entries of the table cost no more than a few of Rademacher's sums.
 const NEAR: usize = 500;
@@ -36,11 +37,12 @@ pub(super) fn next_entry(table: &[BigUint]) -> BigUint {
     added - subtracted
 }
 
-fn count_all(n: usize, budget: &Budget) -> Stoppable<BigUint> {
+fn count_all(n: u64, budget: &Budget) -> Stoppable<BigUint> {
     TABLE.with_borrow_mut(|table| {
-        if n > table.len() + NEAR {
-            return rademacher::partition_number(n as u64, budget);
+        if n > (table.len() + NEAR) as u64 {
+            return rademacher::partition_number(n, budget);
         }
+        let n = n as usize;
         while table.len() <= n {
             budget.check()?;
             table.push(next_entry(table));
@@ -58,7 +60,7 @@ fn with_at_most(parts: usize, highest: usize, budget: &Budget) -> Stoppable<Seri
     Ok(series)
 }
 
-pub fn count(n: usize, parts: Option<usize>, budget: &Budget) -> Stoppable<BigUint> {
+pub fn count(n: u64, parts: Option<u64>, budget: &Budget) -> Stoppable<BigUint> {
     let Some(parts) = parts else { return count_all(n, budget) };
     let Some(rest) = n.checked_sub(parts) else { return Ok(BigUint::ZERO) };
     if rest <= parts {
@@ -67,13 +69,14 @@ pub fn count(n: usize, parts: Option<usize>, budget: &Budget) -> Stoppable<BigUi
     // With few parts, the denominator is short and the power far.
     let degree = parts.saturating_mul(parts + 1) / 2;
     if degree.saturating_mul(degree).saturating_mul(64) / parts.max(1) < rest {
-        let mut denominator = Series::one(degree, budget)?;
-        for part in 1..=parts {
+        let mut denominator = Series::one(clamped(degree), budget)?;
+        for part in 1..=clamped(parts) {
             denominator.multiply(part, budget)?;
         }
         return denominator.reciprocal_at(rest, budget);
     }
-    Ok(with_at_most(parts, rest, budget)?.at(rest).clone())
+    let rest = clamped(rest);
+    Ok(with_at_most(clamped(parts), rest, budget)?.at(rest).clone())
 }
 
 /// The partition of n at an index among those with at most so many parts.
@@ -113,14 +116,11 @@ fn with_at_most_at(
     Ok(partition)
 }
 
-pub fn at(
-    n: usize,
-    parts: Option<usize>,
-    index: BigUint,
-    budget: &Budget,
-) -> Stoppable<Vec<usize>> {
-    let Some(parts) = parts else { return with_at_most_at(n, n, index, budget) };
-    let mut partition = with_at_most_at(parts, n - parts, index, budget)?;
+pub fn at(n: u64, parts: Option<u64>, index: BigUint, budget: &Budget) -> Stoppable<Vec<usize>> {
+    let Some(parts) = parts else { return with_at_most_at(clamped(n), clamped(n), index, budget) };
+    let rest = clamped(n - parts);
+    let parts = clamped(parts);
+    let mut partition = with_at_most_at(parts, rest, index, budget)?;
     budget.reserve_items::<usize>(parts)?;
     partition.resize(parts, 0);
     Ok(partition.into_iter().map(|part| part + 1).collect())

@@ -55,14 +55,14 @@ impl Series {
     ///
     /// Bostan and Mori (2021): multiplying above and below by q(-x) leaves only even powers below,
     /// so half of the powers above can be dropped, and the wanted power halved.
-    pub fn reciprocal_at(self, mut power: usize, budget: &Budget) -> Stoppable<BigUint> {
+    pub fn reciprocal_at(self, mut power: u64, budget: &Budget) -> Stoppable<BigUint> {
         let mut above = vec![BigInt::from(1)];
         let mut below = self.0;
         while power > 0 {
             let signed =
                 |(at, term): (usize, &BigInt)| if at % 2 == 0 { term.clone() } else { -term };
             let reflected: Vec<_> = below.iter().enumerate().map(signed).collect();
-            above = half_of_product(&above, &reflected, power % 2, budget)?;
+            above = half_of_product(&above, &reflected, (power % 2) as usize, budget)?;
             below = half_of_product(&below, &reflected, 0, budget)?;
             power /= 2;
         }

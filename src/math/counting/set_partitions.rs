@@ -76,7 +76,9 @@ pub fn count(stock: &[usize], parts: Option<usize>, budget: &Budget) -> Stoppabl
     let all: usize = stock.iter().sum();
     match parts {
         Some(parts) if parts > all => Ok(BigUint::ZERO),
-        _ if stock.len() == 1 => integer_partitions::count(all, parts, budget),
+        _ if stock.len() == 1 => {
+            integer_partitions::count(all as u64, parts.map(|parts| parts as u64), budget)
+        }
         _ if stock.len() < all => count_of_multiset(stock, parts, budget),
         Some(parts) => stirling(all, parts, budget),
         None => bell(all, budget),

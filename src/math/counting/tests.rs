@@ -11,8 +11,9 @@ fn listed(mut words: Words) -> Vec<Vec<usize>> {
     std::iter::from_fn(|| words.advance().map(<[usize]>::to_vec)).collect()
 }
 
-fn partitions(stock: &[usize], parts: Option<usize>) -> Vec<Vec<Vec<usize>>> {
-    let mut generator = Partitions::new(stock.to_vec(), usize::MAX);
+fn partitions(stock: &[usize], parts: Option<usize>) -> Vec<Vec<Vec<u64>>> {
+    let mut generator =
+        Partitions::new(stock.iter().map(|&alike| alike as u64).collect(), u64::MAX);
     let mut all = Vec::new();
     while generator.step() {
         let found = generator.current().filter(|it| parts.is_none_or(|parts| parts == it.len()));
@@ -54,10 +55,12 @@ fn partitions_are_counted_and_indexed() -> Stoppable<()> {
     let (mut random, budget) = (Random::new(2), Budget::default());
     for parts in (0..8).map(Some).chain([None]) {
         for n in 0..16 {
-            let all = partitions(&[n], parts);
+            let all = partitions(&[n as usize], parts);
+            let parts = parts.map(|parts| parts as u64);
             assert_eq!(integer_partitions::count(n, parts, &budget)?, all.len().into());
             for (index, partition) in all.iter().enumerate() {
                 let found = integer_partitions::at(n, parts, index.into(), &budget)?;
+                let found: Vec<_> = found.into_iter().map(|part| part as u64).collect();
                 assert_eq!(found, partition.concat());
             }
         }
@@ -65,7 +68,7 @@ fn partitions_are_counted_and_indexed() -> Stoppable<()> {
             let all = partitions(&vec![1; n], parts);
             assert_eq!(set_partitions::count(&vec![1; n], parts, &budget)?, all.len().into());
             for (index, partition) in all.iter().enumerate() {
-                let members = |part: &Vec<usize>| (0..n).filter(|&item| part[item] > 0).collect();
+                let members = |part: &Vec<u64>| (0..n).filter(|&item| part[item] > 0).collect();
                 let expected: Vec<Vec<_>> = partition.iter().map(members).collect();
                 assert_eq!(set_partitions::at(n, parts, index.into(), &budget)?, expected);
             }
@@ -98,7 +101,8 @@ fn few_parts_of_a_large_number_agree_with_the_whole_series() -> Stoppable<()> {
     for parts in 1..=6 {
         series.divide(parts, &budget)?;
         for rest in 8990..=9000 {
-            let counted = integer_partitions::count(rest + parts, Some(parts), &budget)?;
+            let counted =
+                integer_partitions::count((rest + parts) as u64, Some(parts as u64), &budget)?;
             assert_eq!(counted, *series.at(rest));
         }
     }

@@ -34,7 +34,7 @@ fn smallest_power(alphabet: &Alphabet, seeds: &[Word], budget: &Budget) -> Stopp
             let exponent =
                 others.fold(1, |exponent: usize, length| exponent.lcm(&length).min(LONGEST_POWER));
             let moved: usize = cycles.iter().map(Vec::len).filter(|&it| exponent % it != 0).sum();
-            let cost = [moved, exponent * seed.length];
+            let cost = [moved, exponent.saturating_mul(seed.length)];
             if moved > 0 && cost[1] < LONGEST_POWER && best.is_none_or(|(least, _, _)| cost < least)
             {
                 best = Some((cost, seed, exponent));

@@ -14,7 +14,7 @@ use crate::limits::{Budget, Stop, Stoppable, Unit};
 use crate::math::random::Random;
 
 /// About the number of images that shortening a full table may look at.
-const SHORTENING_STEPS: usize = 100_000_000;
+const SHORTENING_STEPS: u64 = 100_000_000;
 /// Products double in length from level to level. Past this, conjugates are the better way.
 const LONG: usize = 200;
 const LONGEST_WORD: usize = 10_000_000;
@@ -40,7 +40,7 @@ fn choose_base(alphabet: &Alphabet, seeds: &[Word]) -> Vec<usize> {
     while !words.is_empty() {
         let loss = |point: usize| -> f64 {
             let moving = words.iter().filter(|word| word.images[point] as usize != point);
-            moving.map(|word| 1.0 / (word.length * word.length) as f64).sum()
+            moving.map(|word| 1.0 / (word.length as u64).pow(2) as f64).sum()
         };
         let losses = unchosen.iter().map(|&point| loss(point)).enumerate();
         let (place, _) = losses.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a word moves a point");
@@ -56,7 +56,7 @@ struct Builder<'a> {
     alphabet: &'a Alphabet,
     levels: Vec<Level>,
     limit: usize,
-    steps: usize,
+    steps: u64,
     changes: usize,
     random: Random,
     budget: &'a Budget,
@@ -89,7 +89,7 @@ impl Builder<'_> {
             if word.length > self.limit {
                 break;
             }
-            self.steps += self.alphabet.degree + word.powers.len();
+            self.steps += (self.alphabet.degree + word.powers.len()) as u64;
             if self.is_better(depth, image, word.length) {
                 let Some(old) = self.enter(depth, image, self.alphabet.inverse(&word)) else {
                     break;
@@ -131,7 +131,7 @@ impl Builder<'_> {
                 0 => self.entry(entry).clone(),
                 _ => self.alphabet.inverse(self.entry(entry)),
             });
-            self.steps += 3 * self.alphabet.degree;
+            self.steps += 3 * self.alphabet.degree as u64;
             self.sift(self.alphabet.product(&first, &second))?;
         }
         Ok(())
@@ -146,7 +146,7 @@ impl Builder<'_> {
             let backward = self.alphabet.inverse(&forward);
             for (word, inverse) in [(&forward, &backward), (&backward, &forward)] {
                 for depth in 0..=entry[0] {
-                    self.steps += self.levels[depth].reached.len();
+                    self.steps += self.levels[depth].reached.len() as u64;
                     for place in 0..self.levels[depth].reached.len() {
                         let after = [depth, self.levels[depth].reached[place]];
                         let point = inverse.images[after[1]] as usize;

@@ -58,7 +58,7 @@ impl Keys {
 
     /// Each empty cell takes one of the values, which are data.
     pub fn of_board(board: Rc<Board>, values: Vec<Value>) -> Result<Self> {
-        limits::reserve(board.contents().len() * 16 * size_of::<Value>())?;
+        limits::reserve(board.contents().len().saturating_mul(16 * size_of::<Value>()))?;
         let mut codes = Codes::default();
         let open = Rc::new(Domain::new(values, &mut codes)?);
         let cells: Vec<_> = board.shape().cells().collect();

@@ -60,15 +60,16 @@ pub struct Baguenaudier {
 
 impl Baguenaudier {
     pub fn new(
-        rings: usize,
+        rings: u64,
         start: Option<Value>,
         goal: Option<Value>,
         is_fast: bool,
     ) -> Result<Self> {
-        if rings > MOST_RINGS {
+        if rings > MOST_RINGS as u64 {
             let wanted = format!("at most {} rings", grouped(MOST_RINGS));
             return Err(expected(&wanted, &rings.into()).in_argument("n"));
         }
+        let rings = rings as usize;
         let usual = Self {
             rings,
             start: (BigUint::from(1u32) << rings) - 1u32,

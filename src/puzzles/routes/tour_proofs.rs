@@ -6,6 +6,7 @@ use super::move_graph::PieceBoard;
 use super::{MoveGraph, Tour};
 use crate::kernels::routes::tours::Obstacle;
 use crate::math::graph::Graph;
+use crate::math::word_size::clamped;
 use crate::puzzles::{Proof, Reason};
 use crate::report::grouped;
 use crate::value::style::{Emphasis, Panel, Style};
@@ -134,7 +135,7 @@ impl Tour {
             let content = &numbers.contents()[cell as usize];
             // What is no positive integer gets an index that no slot has.
             let index = match content {
-                Value::Int(number @ 1..) => *number as usize - 1,
+                Value::Int(number @ 1..) => clamped(*number as u64 - 1),
                 _ => usize::MAX,
             };
             let text = match places.get_mut(index).map(|slot| slot.replace(place)) {

@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::is_collection;
 use crate::kernels::circuit::Truth;
+use crate::math::word_size::clamped;
 use crate::rules::run::{Flow, Run};
 use crate::rules::unknown::{Item, from_truth};
 use crate::value::Value;
@@ -105,7 +106,7 @@ impl Run {
         };
         let mut conditions = vec![self.circuit.any(present.iter().copied())];
         for edges in &at_vertices {
-            self.spend(edges.len() * edges.len() / 8)?;
+            self.spend(clamped((edges.len() as u64).pow(2) / 8))?;
             let degree = self.count_where(edges.iter().map(|&edge| present[edge as usize]));
             let is_single = self.circuit.equals(degree, 1);
             let is_fork = self.circuit.at_least(degree, 3);

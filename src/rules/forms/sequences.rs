@@ -1,6 +1,7 @@
 //! Built-ins that make one collection of another.
 
 use crate::kernels::circuit::Truth;
+use crate::math::word_size::clamped;
 use crate::resolve::tree::Operator;
 use crate::rules::maps::guarded_map;
 use crate::rules::operators::is_list;
@@ -88,7 +89,7 @@ impl Run {
             (Some(entries), _) => self.look_up(entries, key)?,
             (_, Value::Int(place @ 1..)) if is_list(&container) => {
                 let items = self.items(&container)?;
-                self.item_at(&items, *place as usize - 1)?
+                self.item_at(&items, clamped(*place as u64 - 1))?
             }
             _ => return Ok(None),
         };

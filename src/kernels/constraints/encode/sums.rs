@@ -68,7 +68,7 @@ impl Sums {
         self.add(Parts::Pair(a, b), |this| {
             let [a, b] = [this.values(a), this.values(b)];
             let spread = Spread::of(a, 1).plus(Spread::of(b, 1));
-            if spread.count() <= (a.len() * b.len()) as Int {
+            if spread.count() <= a.len() as Int * b.len() as Int {
                 return spread.values().collect();
             }
             let mut totals: Vec<_> = a.iter().flat_map(|a| b.iter().map(move |b| a + b)).collect();

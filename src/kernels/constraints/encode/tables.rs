@@ -87,7 +87,7 @@ impl Encoder {
             self.cnf.add_implication(&conditions, [results[result]]);
             rows_of[result].push(places);
         });
-        let supports = results.len() * columns.iter().map(Vec::len).sum::<usize>();
+        let supports = results.len().saturating_mul(columns.iter().map(Vec::len).sum::<usize>());
         for (&result, rows) in results.iter().zip(&rows_of) {
             self.budget.check()?;
             for (number, column) in columns.iter().enumerate() {

@@ -41,7 +41,7 @@ impl Variable {
             cnf.at_most_one(Literal::TRUE, &literals);
             this.direct = literals.into_iter().enumerate().collect();
         } else {
-            budget.reserve(count * BYTES_PER_VALUE)?;
+            budget.reserve(count.saturating_mul(BYTES_PER_VALUE))?;
             this.add_order(cnf);
             cnf.mark_as_choice(this.order[count - 1]);
         }

@@ -80,7 +80,7 @@ fn multipliers(b1: u64, budget: &Budget) -> Stoppable<Vec<BigUint>> {
     let mut multipliers = Vec::new();
     // The order of each curve is a multiple of 12, so 2 and 3 come more often than by chance.
     let mut product = BigUint::from(6u8);
-    for prime in Primes::default().map(|prime| prime as u64).take_while(|&prime| prime <= b1) {
+    for prime in Primes::default().take_while(|&prime| prime <= b1) {
         if product.bits() >= MULTIPLIER_BITS {
             budget.check()?;
             multipliers.push(std::mem::replace(&mut product, BigUint::one()));

@@ -89,7 +89,7 @@ fn multiplier(n: &BigUint, base_size: usize) -> u64 {
     // The values grow with the square root of k.
     let mut candidates: Vec<_> =
         multipliers.map(|k| Candidate { k, score: -(k as f64).ln() / 2.0 }).collect();
-    for prime in Primes::above(2).take((base_size / 4).min(300)).map(|prime| prime as u64) {
+    for prime in Primes::above(2).take((base_size / 4).min(300)) {
         let symbol_of_n = jacobi(remainder(n, prime), prime);
         let log = (prime as f64).ln();
         for Candidate { k, score } in &mut candidates {

@@ -117,7 +117,7 @@ pub fn search<const N: usize>(
     budget: &Budget,
 ) -> Stoppable<Option<Vec<usize>>> {
     let Some(length) = packed.length else { return Ok(None) };
-    budget.report((width * length) as u64, None, Unit::States);
+    budget.report(width as u64 * length as u64, None, Unit::States);
     let beam = Beam { game: packed, width, budget };
     let complements: Vec<_> = packed.goals.iter().map(|&goal| goal ^ packed.full).collect();
     let (forward, backward) = rayon_core::join(

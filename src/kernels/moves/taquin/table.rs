@@ -20,7 +20,11 @@ fn row_length(area: usize) -> usize {
 
 /// The memory taken while a table is filled.
 pub fn scratch_bytes(area: usize, tiles: usize) -> usize {
-    if tiles < 2 { 0 } else { SETS * area.pow(tiles as u32 - 1) * row_length(area).pow(2) / 8 }
+    if tiles < 2 {
+        return 0;
+    }
+    let plane_bytes = row_length(area).pow(2) / 8;
+    area.pow(tiles as u32 - 1).saturating_mul(SETS * plane_bytes)
 }
 
 /// The group has two tiles or more, each known by its cell in the goal. Placings that cannot occur

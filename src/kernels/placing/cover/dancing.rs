@@ -45,7 +45,7 @@ impl Dancing {
     }
 
     pub fn new(cover: &Cover, budget: &Budget) -> Stoppable<Self> {
-        budget.reserve(40 * cover.entries.len())?;
+        budget.reserve(cover.entries.len().saturating_mul(40))?;
         let mut sizes = vec![0; cover.stock.len()];
         for &item in &cover.entries {
             sizes[item as usize] += 1;

@@ -71,7 +71,7 @@ pub fn find(magic: &Magic, seed: u64, budget: &Budget) -> Stoppable<Option<Vec<i
         budget.report(attempt.into(), Some(ATTEMPTS.into()), Unit::Branches);
         let mut temperature = spread as f64 / 8.0;
         while temperature > least_gap as f64 / 10.0 {
-            for _ in 0..(50 * count) << attempt {
+            for _ in 0..(50 * count as u64) << attempt {
                 budget.check()?;
                 // Near numbers make small changes, so every scale of distance is tried about as
                 // often.

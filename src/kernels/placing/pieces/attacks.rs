@@ -118,7 +118,7 @@ impl Attacks {
         }
         attacks.free = free;
         attacks.standing = standing;
-        if size * attacks.steps.len() <= MOST_LISTED_ATTACKS {
+        if size.saturating_mul(attacks.steps.len()) <= MOST_LISTED_ATTACKS {
             attacks.targets = (0..size).map(|cell| attacks.targets_of(cell)).collect();
         }
         Ok(Some(attacks))

@@ -98,8 +98,9 @@ fn totals(kinds: &[Kind], covers: &[Vec<usize>], area: usize) -> Option<(usize, 
             covers.iter().map(|&number| (number, kind.tile.cells().len()))
         })
     };
-    let least = cases().map(|(number, size)| (area * number).div_ceil(size)).min()?;
-    let most = cases().map(|(number, size)| area * number / size).max()?;
+    let shares = || cases().map(|(number, size)| (area as u64 * number as u64, size as u64));
+    let least = shares().map(|(paint, size)| paint.div_ceil(size)).min()? as usize;
+    let most = shares().map(|(paint, size)| paint / size).max()? as usize;
     let is_one_size = cases().map(|(_, size)| size).min() == cases().map(|(_, size)| size).max();
     Some((least, most, if is_one_size { step_of(&covers.concat()) } else { 1 }))
 }

@@ -4,14 +4,12 @@
 //!
 //! A choice is twice an edge's number, plus one if the edge is taken.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
-
-use rustc_hash::FxBuildHasher;
 
 use super::cycle_form::CycleForm;
 use crate::kernels::backtracking::Tree;
 use crate::math::graph::Exit;
+use crate::math::word_size::hash_pair;
 
 /// How many of the latest paths are compared when choosing where to branch.
 const CANDIDATES: usize = 24;
@@ -110,7 +108,7 @@ impl Backtrack {
         let vertex = recent_ends.filter(is_open).min_by_key(choices).or_else(anywhere)?;
         let rank = |exit: &&Exit| {
             let is_guided = self.guide.get(exit.edge()) == Some(&true);
-            (!is_guided, choices(&exit.to), FxBuildHasher.hash_one((self.seed, exit.edge())))
+            (!is_guided, choices(&exit.to), hash_pair(self.seed, exit.edge() as u64))
         };
         self.open_exits(vertex).min_by_key(rank).map(|exit| exit.edge() as u32)
     }

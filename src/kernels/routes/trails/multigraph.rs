@@ -1,9 +1,7 @@
 //! Small multigraphs as sorted lists of bundles, and a naming of their vertices that alike graphs
 //! tend to share.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use crate::math::word_size::hash_pair;
 
 /// Graphs of at most this many vertices can be renamed.
 pub const SMALL: usize = 16;
@@ -70,7 +68,7 @@ impl Multigraph {
             let old = colors;
             for &Bundle(a, b, edges) in &self.0 {
                 for (own, other) in [(slot(a), slot(b)), (slot(b), slot(a))] {
-                    let hash = FxBuildHasher.hash_one((old[other], edges));
+                    let hash = hash_pair(old[other], edges.into());
                     colors[own] = colors[own].wrapping_add(hash ^ hash >> 29);
                 }
             }
@@ -81,7 +79,7 @@ impl Multigraph {
             let now = 1 + tied.count();
             // Refinement has stopped breaking ties, so one vertex is singled out.
             if now >= ties {
-                colors[first_tied] = FxBuildHasher.hash_one((colors[first_tied], now));
+                colors[first_tied] = hash_pair(colors[first_tied], now as u64);
             }
             ties = now;
         }

@@ -39,13 +39,14 @@ pub struct Solitaire {
 }
 
 /// Reads the arguments `order:` and `steps:`.
-pub fn rule(board: &Board, order: Option<usize>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> {
+pub fn rule(board: &Board, order: Option<u64>, steps: Option<Vec<[i64; 2]>>) -> Result<Rule> {
     let mut rule = Rule::along(board.shape().lattice);
-    rule.order = order.unwrap_or(rule.order);
-    if !(1..MAX_HOLES).contains(&rule.order) {
+    let order = order.unwrap_or(rule.order as u64);
+    if !(1..MAX_HOLES as u64).contains(&order) {
         let wanted = format!("the number of pegs that a jump takes, from 1 to {}", MAX_HOLES - 1);
-        return Err(expected(&wanted, &rule.order.into()).in_argument("order"));
+        return Err(expected(&wanted, &order.into()).in_argument("order"));
     }
+    rule.order = order as usize;
     let Some(steps) = steps else { return Ok(rule) };
     let refuse =
         |error: Error| error.hint("the usual steps are `[[0, 1], [1, 0]]`").in_argument("steps");
@@ -268,7 +269,7 @@ impl StateSpace for Solitaire {
     fn explore(&self, cx: Cx, kind: Exploration) -> Result<Value> {
         if kind == Exploration::Layers && self.metric == Metric::Step {
             let explored = self.game.explore(cx.budget())?;
-            let cells = explored.farthest.len() * self.board.contents().len();
+            let cells = explored.farthest.len().saturating_mul(self.board.contents().len());
             cx.budget().reserve_items::<Value>(cells)?;
             let farthest = explored.farthest.iter().map(|pegs| self.write_state(pegs));
             return Ok(summary(explored.layers, Value::list(farthest)));

@@ -17,11 +17,12 @@ use crate::limits::get_or_try_init;
 use crate::math::burnside::count_orbits;
 use crate::math::grid::{Shape, Symmetry};
 use crate::math::piece::Piece;
+use crate::math::word_size::clamped;
 use crate::puzzles::markings;
 use crate::puzzles::{
     Abilities, Answer, Count, Counting, Indexing, Proof, Puzzle, Symmetric, UpTo,
 };
-use crate::report::{Error, Result, counted};
+use crate::report::{Error, Result, grouped};
 use crate::value::style::{Panel, Style};
 use crate::value::{Board, Cx, Value, ValueIter, iter_of, iter_with};
 
@@ -42,7 +43,7 @@ pub struct Placement {
     problem: Problem,
     symmetric: Vec<Symmetry>,
     /// `None` for as many as fit.
-    wanted: Option<usize>,
+    wanted: Option<u64>,
     letter: &'static str,
     noun: &'static str,
     most: OnceCell<Option<usize>>,
@@ -99,7 +100,7 @@ impl Placement {
     pub fn new(
         piece: &Piece,
         board: &Board,
-        wanted: Option<usize>,
+        wanted: Option<u64>,
         symmetric: Vec<Symmetry>,
         wraps: bool,
     ) -> Result<Self> {
@@ -139,7 +140,7 @@ impl Placement {
     /// How many pieces a solution has, or `None` if even the given ones will not do.
     fn pieces(&self, cx: Cx) -> Result<Option<usize>> {
         if self.wanted.is_some() {
-            return Ok(self.wanted);
+            return Ok(self.wanted.map(clamped));
         }
         Ok(*get_or_try_init(&self.most, || self.problem.most(cx.budget()))?)
     }
@@ -186,10 +187,17 @@ impl Placement {
     }
 }
 
+impl Placement {
+    /// `8 queens`, for any number that may be asked for.
+    fn so_many(&self, pieces: u64) -> String {
+        format!("{} {}{}", grouped(pieces), self.noun, if pieces == 1 { "" } else { "s" })
+    }
+}
+
 impl Puzzle for Placement {
     fn describe(&self) -> String {
         let pieces = match self.wanted {
-            Some(wanted) => counted(wanted, self.noun),
+            Some(wanted) => self.so_many(wanted),
             None => format!("the most {}s", self.noun),
         };
         format!("{pieces} on {}", size_of(&self.board))

@@ -31,7 +31,7 @@ impl Placement {
             board: board.clone(),
             problem: Problem { given: filled_cells(board).collect(), ..self.problem.clone() },
             symmetric: self.symmetric.clone(),
-            wanted: Some(pieces),
+            wanted: Some(pieces as u64),
             most: OnceCell::new(),
             motions: OnceCell::new(),
             index: OnceCell::new(),

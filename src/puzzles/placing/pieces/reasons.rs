@@ -26,7 +26,7 @@ impl Reasons for Placement {
                 );
                 Proof::new(Reason::Clash, text)
             }
-            Some(bound) if bound < wanted => {
+            Some(bound) if (bound as u64) < wanted => {
                 let text = format!(
                     "The cells that can be used fall into {}, and in each the cells all attack \
                      one another. A group holds one {noun} at most, so there is no room for \
@@ -37,7 +37,7 @@ impl Reasons for Placement {
             }
             Some(_) => Proof::new(
                 Reason::Search,
-                format!("Every way to place {} was tried, and none works.", counted(wanted, noun)),
+                format!("Every way to place {} was tried, and none works.", self.so_many(wanted)),
             ),
         })
     }
@@ -59,23 +59,23 @@ impl Placement {
                 wanted % period,
                 if fixed == 0 { "none" } else { "only one" },
             );
-            (wanted % period > fixed).then(|| Proof::new(Reason::Parity, text))
+            (wanted % period > fixed as u64).then(|| Proof::new(Reason::Parity, text))
         })
     }
 
     /// Pólya's theorem (1918): n queens fit on a torus of side n only if n is prime to 6.
     fn torus_remainders(&self) -> Option<Proof> {
-        let side = self.board.height();
+        let side = self.board.height() as u64;
         let piece = &self.problem.piece;
         let is_full_torus = self.problem.wraps
             && side > 0
-            && self.board.width() == side
+            && self.board.width() as u64 == side
             && self.wanted == Some(side);
         if !is_full_torus || *piece != Piece::queen() {
             return None;
         }
         let sum = side * (side - 1) / 2;
-        let squares: usize = (0..side).map(|rest| rest * rest).sum();
+        let squares: u64 = (0..side).map(|rest| rest * rest).sum();
         let argument = if side.is_multiple_of(2) {
             format!(
                 "Those remainders add up to {sum}. Adding r + c over the queens gives that sum \
@@ -102,7 +102,7 @@ impl Placement {
     /// More pieces are given than are wanted.
     fn overfull(&self) -> Option<Proof> {
         let given = self.problem.given.len();
-        let wanted = self.wanted.filter(|&wanted| wanted < given)?;
+        let wanted = self.wanted.filter(|&wanted| wanted < given as u64)?;
         let held = counted(given, self.noun);
         let text = format!("The board already holds {held}, and only {wanted} may stand on it.");
         Some(Proof::new(Reason::Clash, text))

@@ -248,7 +248,7 @@ pub fn find(
         let measures = measures_of(leaf, reading, reached);
         terms.extend(measures.into_iter().map(|measure| Term { leaf, measure }));
     }
-    if terms.len() > MOST_TERMS || terms.len() * all > MOST_NUMBERS {
+    if terms.len() > MOST_TERMS || terms.len().saturating_mul(all) > MOST_NUMBERS {
         return Ok(None);
     }
     if reading != Reading::Number {
