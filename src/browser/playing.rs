@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::Worker;
+use super::world::PuzzleId;
 use crate::math::lattice::Step;
 use crate::play::{self, Action, Place, Play, Shore, Spot, Steering, Task};
 use crate::puzzles::AnyPuzzle;
@@ -19,7 +20,7 @@ const LONGEST_MENU: usize = 12;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
-    Shown(usize),
+    Shown(PuzzleId),
     Variable(String),
 }
 
@@ -204,9 +205,7 @@ fn forgotten() -> Error {
 impl Worker {
     pub(super) fn begin_game(&mut self, choice: Choice) -> Result<View> {
         let value = match choice {
-            Choice::Shown(number) => {
-                self.world.puzzles.borrow().get(number).cloned().map(Into::into)
-            }
+            Choice::Shown(id) => self.world.puzzles.borrow().get(&id).cloned().map(Into::into),
             Choice::Variable(wanted) => {
                 let mut variables = self.session.variables().into_iter();
                 variables.find(|(name, _)| **name == *wanted).map(|(_, value)| value)

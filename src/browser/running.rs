@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Worker;
 use super::exercises::SheetSource;
 use super::problem::{self, is_interruption};
-use super::world::Event;
+use super::world::{Event, PuzzleId};
 use crate::interp::{Mode, Session};
 use crate::limits::seconds_since_start;
 use crate::marking::Document;
@@ -32,7 +32,7 @@ pub struct Outcome {
     /// The variables that hold puzzles.
     puzzles: Vec<String>,
     /// The number of the puzzle that `:play` asks for.
-    to_play: Option<usize>,
+    to_play: Option<PuzzleId>,
     /// Once a lesson has passed.
     model_answers: Option<String>,
     has_failed: bool,
@@ -103,7 +103,7 @@ impl Worker {
     }
 
     /// Gives the number of a puzzle that is to be played.
-    fn command(&mut self, line: &str) -> Result<Option<usize>> {
+    fn command(&mut self, line: &str) -> Result<Option<PuzzleId>> {
         let (command, rest) = commands::parse(line)?;
         let is_offered = |command| !matches!(command, Command::Save | Command::Quit);
         let text = match command {
@@ -139,7 +139,7 @@ impl Worker {
         Ok(None)
     }
 
-    fn puzzle_to_play(&mut self, code: &str) -> Result<usize> {
+    fn puzzle_to_play(&mut self, code: &str) -> Result<PuzzleId> {
         let value = self.evaluate(Origin::Typed, code, Mode::Entry)?.unwrap_or_default();
         let puzzle = self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?;
         Ok(self.world.remember(puzzle))

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::exercises::Mark;
 use super::problem::Problem;
-use crate::limits::{self, Stop};
+use crate::limits::{self, Stop, fresh_seed};
 use crate::puzzles::AnyPuzzle;
 use crate::report::{Result, fail, grouped};
 use crate::value::{Host, Illustration, Quiet, Shown};
@@ -24,6 +24,9 @@ const MOST_FILES: usize = 200;
 /// What an exercise may show, in events and in bytes of text.
 const MOST_KEPT: usize = 200;
 const LONGEST_KEPT_TEXT: usize = 10_000;
+
+/// It is drawn at random, so that a button of an earlier session cannot start another puzzle.
+pub type PuzzleId = u64;
 
 /// What the worker has of the page.
 pub trait Page {
@@ -58,7 +61,7 @@ pub enum Event {
     Value {
         text: String,
         picture: Option<Illustration>,
-        puzzle: Option<usize>,
+        puzzle: Option<PuzzleId>,
     },
     Problem {
         problem: Problem,
@@ -103,7 +106,7 @@ pub struct World {
     outlet: RefCell<Outlet>,
     files: RefCell<BTreeMap<PathBuf, String>>,
     /// Those that have been shown since the session began.
-    pub puzzles: RefCell<Vec<AnyPuzzle>>,
+    pub puzzles: RefCell<FxHashMap<PuzzleId, AnyPuzzle>>,
     /// The rest is of the present request.
     written: RefCell<BTreeSet<PathBuf>>,
     notes: RefCell<FxHashSet<String>>,
@@ -182,10 +185,11 @@ impl World {
     }
 
     /// Gives the number by which the page can ask for it.
-    pub fn remember(&self, puzzle: AnyPuzzle) -> usize {
-        let mut puzzles = self.puzzles.borrow_mut();
-        puzzles.push(puzzle);
-        puzzles.len() - 1
+    pub fn remember(&self, puzzle: AnyPuzzle) -> PuzzleId {
+        // A number of JavaScript holds 53 bits.
+        let id = fresh_seed() >> 11;
+        self.puzzles.borrow_mut().insert(id, puzzle);
+        id
     }
 
     pub fn show(&self, Shown { value, text, picture }: Shown) {

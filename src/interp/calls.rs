@@ -164,7 +164,7 @@ impl Machine {
                 })
             }
             (Value::Permutation(permutation), [point]) if names.is_empty() => match point {
-                Value::Int(point @ 1..) => Ok((permutation.apply(*point as usize - 1) + 1).into()),
+                Value::Int(point @ 1..) => Ok(permutation.apply_from_one(*point).into()),
                 // It is past every point that the permutation moves.
                 Value::Big(_) if *point > Value::Int(0) => Ok(point.clone()),
                 _ => Err(expected("a positive integer to apply the permutation to", point)),

@@ -438,3 +438,10 @@ fn a_terminal_shows_how_far_the_marking_is_and_the_summary() {
         crate::repl::Terminal::start(&folder, &["grade", "sheet.rec", "in", "--csv"]);
     terminal.until("2  square is 1, against");
 }
+
+#[test]
+fn a_class_is_refused_one_pupil_past_the_limit() {
+    let names: String = (0..10_001).map(|number| format!("Pupil {number}\n")).collect();
+    hand_out(&with_roster(SQUARE, format!("name\n{names}")), &[])
+        .reports("more than 10,000 pupils");
+}

@@ -11,6 +11,7 @@ mod keeping;
 mod layers;
 mod limits;
 mod ordinary_files;
+mod page;
 #[cfg(unix)]
 mod play;
 #[cfg(unix)]

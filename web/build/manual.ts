@@ -95,8 +95,9 @@ function bookOrder(): string[] {
 export function manual(): Plugin {
   return {
     name: "manual",
-    resolveId: (id) => (["virtual:manual", "virtual:book-order"].includes(id) ? `\0${id}` : null),
-    load(id) {
+    resolveId: (id): string | null =>
+      ["virtual:manual", "virtual:book-order"].includes(id) ? `\0${id}` : null,
+    load(id): string | null {
       if (id === "\0virtual:book-order")
         return `export const bookOrder = ${JSON.stringify(bookOrder())};`;
       if (id !== "\0virtual:manual") return null;

@@ -58,13 +58,7 @@ export class Router {
     // Some mail programs escape the first equals sign.
     const fragment = written.replace(/^([a-z]+)%3D/i, "$1=");
     const [, word = "", rest = ""] = /^([^=]*)=?(.*)$/s.exec(fragment) ?? [];
-    const isOpen = this.workAddress !== null && [this.workAddress, ""].includes(fragment);
-    if (isOpen && Work.load(this.workspace.work.id)?.text === this.workspace.work.text) {
-      return this.workspaceView(this.rememberAddress.bind(this));
-    }
-    if (isOpen && this.workspace.work.status === "untouched" && word !== "play") {
-      return this.workspaceView(this.rememberAddress.bind(this));
-    }
+    if (this.isOpen(fragment)) return this.workspaceView(this.rememberAddress.bind(this));
     switch (word) {
       case "":
         return this.opened(addresses.latestOrWelcome(), fragment);
@@ -96,6 +90,14 @@ export class Router {
           "copy all of it, or ask for it again",
         );
     }
+  }
+
+  /** Whether the workspace has what an address asks for, and so can keep its output. */
+  private isOpen(fragment: string): boolean {
+    const { work } = this.workspace;
+    const isPlayground = fragment === "" && work.source.kind !== "lesson";
+    if (this.workAddress === null || (fragment !== this.workAddress && !isPlayground)) return false;
+    return work.status === "untouched" || Work.load(work.id) !== null;
   }
 
   private async opened(opening: Opening, address: string): Promise<View> {

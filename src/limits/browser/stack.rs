@@ -16,7 +16,7 @@ const ALLOWANCE: usize = 40 << 10;
 /// How much more a stack may take once its work has come back from another.
 const LEEWAY: usize = 8 << 10;
 /// The same for the worker's own stack, where none is lent.
-const ONLY_ALLOWANCE: usize = 96 << 10;
+const ONLY_ALLOWANCE: usize = 160 << 10;
 /// The stack in memory grows down to address 0. Calls leave this much of it to other work.
 const RESERVE: usize = 8 << 20;
 

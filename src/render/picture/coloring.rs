@@ -7,6 +7,7 @@ use super::canvas::{Canvas, FOREGROUND, Point, css, rectangle, text_width};
 use super::names::short_name;
 use crate::limits;
 use crate::math::grid::Shape;
+use crate::math::word_size::clamped;
 use crate::render::color::{self, Color, LADDER, ramp, rung};
 use crate::render::pieces::WALL;
 use crate::report::Result;
@@ -34,7 +35,7 @@ pub struct Coloring {
 /// A color of CSS, or the number of one on the `LADDER`, from 0.
 fn read_color(written: &Value) -> Result<Color> {
     let color = match *written {
-        Value::Int(number @ 0..) => LADDER.get(number as usize).copied(),
+        Value::Int(number @ 0..) => LADDER.get(clamped(number as u64)).copied(),
         _ => written.as_str().and_then(color::parse),
     };
     color.ok_or_else(|| {

@@ -146,8 +146,9 @@ fn assembly(solid: &Solid) -> Vec<Panel> {
         (2 * layer + row + column) as usize
     };
     // The mean, in thousandths.
-    let depth =
-        |piece: &Vec<u32>| piece.iter().map(depth_of_cell).sum::<usize>() * 1000 / piece.len();
+    let depth = |piece: &Vec<u32>| {
+        piece.iter().map(depth_of_cell).sum::<usize>() as u64 * 1000 / piece.len() as u64
+    };
     pieces.stable_sort_by_key(depth);
     let mut cells = Vec::new();
     let mut steps = Vec::new();

@@ -8,7 +8,13 @@ import {
   type CompletionResult,
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { activateHover, type EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import {
+  activateHover,
+  type EditorView,
+  hoverTooltip,
+  keymap,
+  type TooltipView,
+} from "@codemirror/view";
 import { html, prose } from "../dom";
 import { helper } from "../engine/engines";
 import type { Help } from "../engine/protocol";
@@ -59,7 +65,13 @@ export function help(context: Context): Extension {
     const request = { name, context: `${context()}\n${state.doc.toString()}` };
     const isInComment = /^\s*#/.test(state.doc.lineAt(position).text);
     const found = isInComment ? null : await helper.ask("describe", request).catch(() => null);
-    return found && { pos: word.from, end: word.to, create: () => ({ dom: helpCard(found) }) };
+    return (
+      found && {
+        pos: word.from,
+        end: word.to,
+        create: (): TooltipView => ({ dom: helpCard(found) }),
+      }
+    );
   });
 
   function helpAtCursor(view: EditorView): boolean {

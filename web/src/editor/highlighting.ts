@@ -39,10 +39,10 @@ const highlighter = ViewPlugin.define((view) => {
   }
   void refresh();
   return {
-    update(update) {
+    update(update): void {
       if (update.docChanged) void refresh();
     },
-    destroy() {
+    destroy(): void {
       isDestroyed = true;
     },
   };

@@ -8,6 +8,7 @@ import type { Position, Problem } from "../engine/protocol";
 import { problemCard } from "../output/problem";
 
 const PAUSE_MS = 600;
+const PATIENCE_MS = 10_000;
 
 export function offsetOf(doc: Text, { line, column }: Position): number {
   const { from, to } = doc.line(Math.min(line, doc.lines));
@@ -39,18 +40,20 @@ export function checking(name: () => string, isRun: (doc: Text) => boolean): Ext
     async function check(): Promise<void> {
       const { doc } = view.state;
       const script = { name: name(), text: doc.toString() };
-      const problems = await helper.ask("check", { script }).catch(() => []);
+      const problems = await helper
+        .ask("check", { script }, { signal: AbortSignal.timeout(PATIENCE_MS) })
+        .catch(() => []);
       if (view.state.doc === doc && !isRun(doc)) underline(view, script.name, problems);
     }
     const later = (): number => window.setTimeout(() => void check(), PAUSE_MS);
     let timer = later();
     return {
-      update(update) {
+      update(update): void {
         if (!update.docChanged) return;
         clearTimeout(timer);
         timer = later();
       },
-      destroy() {
+      destroy(): void {
         clearTimeout(timer);
       },
     };

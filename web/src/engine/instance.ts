@@ -57,10 +57,10 @@ export async function instantiate(
     jspi ? new jspi.Suspending(work) : work;
 
   const imports = {
-    milliseconds: () => performance.now(),
-    random_word: () => crypto.getRandomValues(new Uint32Array(1))[0],
-    can_suspend: () => jspi !== null,
-    is_stop_asked: () => host.isStopAsked(),
+    milliseconds: (): number => performance.now(),
+    random_word: (): number => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0,
+    can_suspend: (): boolean => jspi !== null,
+    is_stop_asked: (): boolean => host.isStopAsked(),
     send(address: number, length: number): void {
       host.send(textAt(address, length));
     },

@@ -1,7 +1,7 @@
 // Each kind of figure in a game. Whatever can be picked has its number in `data-place`.
 
 import { drawnPicture, html, svg } from "../dom";
-import type { Figure, GameView, Layout, Shore } from "../engine/protocol";
+import type { GameView, Layout, Shore } from "../engine/protocol";
 
 type Attributes = Record<string, string | number>;
 /** Gives the attributes of a place, from its number and its label. */
@@ -156,7 +156,7 @@ function layers(layouts: Layout[], describe: Describe): Element {
 
 export function drawFigure(view: GameView): Element {
   const describe = describer(view);
-  const figure: Figure = view.figure;
+  const { figure } = view;
   switch (figure.kind) {
     case "pictures":
       return layers(figure.layouts, describe);

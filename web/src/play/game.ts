@@ -50,10 +50,11 @@ class Game implements Screen {
     const side = html(
       "div",
       { class: "game-side" },
+      this.actions(),
       this.words,
       this.choices,
-      this.actions(),
       this.beside,
+      this.typing(),
     );
     const body = html("div", { class: "game-body" }, this.board.element, side);
     this.dialog = showDialog({ class: "game", "aria-label": title }, heading, body);
@@ -70,7 +71,7 @@ class Game implements Screen {
     void this.turns.work();
   }
 
-  private actions(): HTMLElement {
+  private typing(): HTMLElement {
     const form = html("form", {}, this.field);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -79,13 +80,16 @@ class Game implements Screen {
       if (text.trim()) this.play({ input: () => ({ type: { text, at: this.board.cursor } }) });
       this.board.element.focus();
     });
+    return form;
+  }
+
+  private actions(): HTMLElement {
     return html(
       "div",
       { class: "game-actions" },
       button({ "aria-keyshortcuts": "u" }, this.undo.bind(this), icon("undo"), "Undo"),
       button({ "aria-keyshortcuts": "h" }, this.hint.bind(this), icon("hint"), "Hint"),
       button({}, this.restart.bind(this), icon("restart"), "Restart"),
-      form,
     );
   }
 

@@ -8,7 +8,7 @@ import { button, html } from "../dom";
 import { editing, runKeys } from "../editor/editor";
 import { coloredCode } from "../editor/highlighting";
 import { Engine, type Listener } from "../engine/engine";
-import type { Outcome } from "../engine/protocol";
+import type { Outcome, OutputEvent } from "../engine/protocol";
 import { icon } from "../icons";
 import { Output } from "../output/output";
 import { playPuzzle } from "../play/game";
@@ -32,6 +32,8 @@ class Example {
   private readonly activity = new Activity(this.showBusy.bind(this));
   private readonly entries: string[] | null;
   private editor: EditorView | null = null;
+  /** The numbers of the puzzles that it showed when it was last entered. */
+  private puzzles: number[] = [];
 
   constructor(
     private readonly text: string,
@@ -101,11 +103,16 @@ class Example {
 
   private async run(): Promise<Output> {
     latest?.stop();
-    const output: Output = new Output({ play: (puzzle) => this.play(puzzle, output) });
+    const puzzles: number[] = [];
+    const output: Output = new Output({
+      play: (puzzle) => this.play(puzzles.indexOf(puzzle), output),
+    });
     this.shown.replaceChildren(output.element);
     await this.activity.run(output, async (listener) => {
       await this.prepare(listener.signal);
-      return this.enter(listener, output);
+      const outcome = await this.enter(listener, output);
+      puzzles.push(...this.puzzles);
+      return outcome;
     });
     if (output.element.childElementCount === 1) {
       output.append(html("p", { class: "faint" }, "It ran, and shows nothing."));
@@ -115,7 +122,6 @@ class Example {
 
   /** Brings the interpreter to where the examples above this one leave it. */
   private async prepare(signal: AbortSignal): Promise<void> {
-    // Starting afresh each time keeps the numbers of this example's puzzles the same.
     const above: Example[] = [];
     for (let other = this.previous; other; other = other.previous) above.unshift(other);
     setLatest(this);
@@ -126,20 +132,26 @@ class Example {
   private async enter(listener: Listener, output: Output | null): Promise<Outcome | null> {
     const entries = this.currentEntries();
     let outcome = null;
+    this.puzzles = [];
+    const onOutput = (event: OutputEvent): void => {
+      if (event.kind === "value" && event.puzzle !== null) this.puzzles.push(event.puzzle);
+      listener.onOutput?.(event);
+    };
     for (const text of entries) {
       if (entries.length > 1) output?.append(html("pre", { class: "typed" }, coloredCode(text)));
-      outcome = await engine.ask("enter", { text }, listener);
+      outcome = await engine.ask("enter", { text }, { ...listener, onOutput });
     }
     return outcome;
   }
 
-  private async play(shown: number, output: Output): Promise<void> {
+  /** `index` is among its puzzles, which are made again if another example has run since. */
+  private async play(index: number, output: Output): Promise<void> {
     await this.activity.run(output, async ({ signal }) => {
       if (latest !== this) {
         await this.prepare(signal);
         await this.enter({ signal }, null);
       }
-      await playPuzzle(engine, { shown }, signal);
+      await playPuzzle(engine, { shown: this.puzzles[index] ?? 0 }, signal);
       return null;
     });
   }

@@ -20,6 +20,20 @@ export interface Visit {
   work?: string;
 }
 
+/** The project's comments are broken for a wide editor. Joined again, they fit any screen. */
+function unwrapped(script: string): string {
+  const LONG = 100;
+  const lines: string[] = [];
+  let above = "";
+  for (const line of script.split("\n")) {
+    const mark = /^ *##? (?=[^\s§])/.exec(line)?.[0];
+    const goesOn = mark !== undefined && above.startsWith(mark) && above.length >= LONG;
+    lines.push(goesOn ? `${lines.pop() ?? ""} ${line.slice(mark.length)}` : line);
+    above = line;
+  }
+  return lines.join("\n");
+}
+
 function isSame(a: Source, b: Source): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
@@ -32,7 +46,7 @@ function resumed(source: Source): Work | undefined {
 }
 
 export function latestOrWelcome(): Opening {
-  const [work] = Work.all();
+  const work = Work.all().find(({ source }) => source.kind !== "lesson");
   return work
     ? { work, start: "wait" }
     : { work: Work.fresh("welcome.rec", welcome), start: "run" };
@@ -48,14 +62,14 @@ export function stored(id: string): Opening {
 
 export async function example(path: string, start: Opening["start"]): Promise<Opening> {
   const { exampleText } = await import("../views/examples");
-  const text = exampleText(path);
+  const text = unwrapped(exampleText(path));
   return { work: Work.fresh(path.replace(/^.*\//, ""), text), start };
 }
 
 export async function lesson(name: string): Promise<Opening> {
   const source: Source = { kind: "lesson", lesson: name };
   const { text } = await helper.ask("lesson", { name });
-  return { work: resumed(source) ?? Work.fresh(name, text, source), start: "wait" };
+  return { work: resumed(source) ?? Work.fresh(name, unwrapped(text), source), start: "wait" };
 }
 
 export async function linked(fragment: string): Promise<Opening> {
@@ -80,7 +94,7 @@ export async function companionOf(
     case "lesson": {
       const names = await helper.ask("lessons", {});
       const found = await helper.ask("lesson", { name: source.lesson });
-      return lessonCompanion(source.lesson, names, found, startOver(found.text));
+      return lessonCompanion(source.lesson, names, found, startOver(unwrapped(found.text)));
     }
     case "homework":
       return homeworkCompanion(work, source.handout, startOver(source.handout));

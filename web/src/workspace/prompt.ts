@@ -21,10 +21,10 @@ export class Prompt {
     private readonly onEntry: (text: string) => void,
   ) {
     const keys = keymap.of([
-      { key: "Enter", run: () => this.enter(), shift: insertNewlineAndIndent },
-      { key: "Mod-Enter", run: () => this.submit() },
-      { key: "ArrowUp", run: () => this.recall(1) },
-      { key: "ArrowDown", run: () => this.recall(-1) },
+      { key: "Enter", run: (): boolean => this.enter(), shift: insertNewlineAndIndent },
+      { key: "Mod-Enter", run: (): boolean => this.submit() },
+      { key: "ArrowUp", run: (): boolean => this.recall(1) },
+      { key: "ArrowDown", run: (): boolean => this.recall(-1) },
     ]);
     const context = (): string => [script(), ...this.history].join("\n");
     const hint = placeholder("Try count(queens(10)), or :help");

@@ -7,6 +7,7 @@ import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { button, html } from "../dom";
 import { editing, runKeys } from "../editor/editor";
+import { holeSelection } from "../editor/holes";
 import { checking, offsetOf, underline } from "../editor/underlining";
 import type { Outcome, Problem, ProblemPlace, SheetSource } from "../engine/protocol";
 import { chooseFiles, download } from "../files";
@@ -64,7 +65,7 @@ export class Workspace {
   /** `onStored` is told when the work is first stored, and when it becomes a copy. */
   constructor(private readonly onStored: (work: Work) => void) {
     this.results = new Results({
-      text: () => this.work.text,
+      text: (): string => this.work.text,
       locate: this.locate.bind(this),
       onBusy: this.showBusy.bind(this),
     });
@@ -113,6 +114,7 @@ export class Workspace {
     const extensions = [
       runKeys(() => this.run()),
       closeBrackets(),
+      holeSelection,
       keymap.of(closeBracketsKeymap),
       editing("Script"),
       lineNumbers(),

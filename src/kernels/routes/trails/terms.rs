@@ -26,7 +26,7 @@ impl Terms {
         if self.0.len() == 1 {
             0
         } else {
-            (FxBuildHasher.hash_one(multigraph) >> 40) as usize % SHARDS
+            (FxBuildHasher.hash_one(multigraph) >> 16) as usize % SHARDS
         }
     }
 
