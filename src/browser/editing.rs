@@ -6,6 +6,7 @@ use super::Worker;
 use super::problem::{self, Problem, utf16_length};
 use crate::interp::{Mode, Session};
 use crate::marking::Document;
+use crate::math::sorting::StableSort;
 use crate::prompt::{Highlight, Names};
 
 #[derive(Serialize)]
@@ -50,7 +51,9 @@ pub fn help(names: &Names, name: &str) -> Option<Help> {
 }
 
 pub fn completions(names: &Names, typed: &str) -> Completions {
-    let (start, labels) = names.complete(typed);
+    let (start, mut labels) = names.complete(typed);
+    // The first is taken by one key, and the short names are the common ones.
+    labels.stable_sort_by_key(|label| (names.is_for_book(label), label.len()));
     let option = |label: String| Completion { help: help(names, &label), label };
     let options = labels.into_iter().map(option).collect();
     Completions { replaced: utf16_length(&typed[start..]), options }

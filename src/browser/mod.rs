@@ -22,7 +22,7 @@ use crate::interp::Session;
 use crate::limits::{self, Budget, Limits};
 use crate::marking::course::Record;
 use crate::marking::{Document, link};
-use crate::play::Play;
+
 use crate::prompt::{self, Names};
 use crate::report::{Error, Result, fail};
 use crate::resolve::Library;
@@ -88,7 +88,7 @@ pub struct Worker {
     library: Rc<Library>,
     budget: Budget,
     session: Session,
-    game: Option<Play>,
+    game: Option<playing::Game>,
     /// Made when first needed, since a worker that only runs scripts has no use for them.
     names: Option<Names>,
 }

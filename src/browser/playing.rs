@@ -46,6 +46,7 @@ pub enum Input {
     LetGo,
     Undo,
     Hint,
+    Restart,
     /// Runs the task that is pending.
     Work,
     GiveUp,
@@ -106,6 +107,12 @@ pub struct View {
     verdict: Option<(Ending, String)>,
     is_over: bool,
     pending: Option<Task>,
+}
+
+pub struct Game {
+    play: Play,
+    /// An undo at the start brings it back.
+    before_restart: Option<Play>,
 }
 
 fn figure(figure: play::Figure) -> Result<Figure> {
@@ -172,7 +179,7 @@ fn view(game: &Play, is_taken: bool) -> Result<View> {
 }
 
 /// Says whether the input was taken.
-fn take(cx: Cx, game: &mut Play, input: &Input) -> Result<bool> {
+fn take(cx: Cx, Game { play: game, before_restart }: &mut Game, input: &Input) -> Result<bool> {
     // A quick player may point at a scene that an earlier move has changed.
     let is_gone = |spot: Spot| !game.scene().has(spot);
     let action = match input {
@@ -186,7 +193,17 @@ fn take(cx: Cx, game: &mut Play, input: &Input) -> Result<bool> {
         Input::TypeIfWhole { text, at } if !game.is_whole(text, *at) => return Ok(false),
         Input::Type { text, at } | Input::TypeIfWhole { text, at } => Action::Type(text, *at),
         Input::LetGo => Action::LetGo,
+        Input::Undo if let Some(earlier) = before_restart.take_if(|_| game.is_at_start()) => {
+            *game = earlier;
+            return Ok(true);
+        }
         Input::Undo => Action::Undo,
+        Input::Restart if game.is_at_start() => Action::LetGo,
+        Input::Restart => {
+            let fresh = Play::new(cx, game.puzzle().clone())?;
+            *before_restart = Some(std::mem::replace(game, fresh));
+            return Ok(true);
+        }
         Input::Hint => Action::Hint,
         Input::Work if game.pending().is_none() => return Ok(false),
         Input::Work => return game.work(cx).map(|()| true),
@@ -212,20 +229,24 @@ impl Worker {
             }
         };
         let value = value.ok_or_else(forgotten)?;
+        let puzzle = self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?;
+        // A game that was left goes on where it stood.
+        if let Some(Game { play, .. }) = &self.game
+            && play.puzzle().is(&puzzle)
+            && !play.standing().is_over()
+        {
+            return view(play, true);
+        }
         // What the rules print is not shown during play.
-        let (game, _) = self.world.keeping_output(|| {
-            self.session.with_context(|cx| {
-                let puzzle = AnyPuzzle::from_value(cx, value)?;
-                Play::new(cx, puzzle)
-            })
-        });
-        view(self.game.insert(game?), true)
+        let (play, _) =
+            self.world.keeping_output(|| self.session.with_context(|cx| Play::new(cx, puzzle)));
+        view(&self.game.insert(Game { play: play?, before_restart: None }).play, true)
     }
 
     pub(super) fn act(&mut self, input: Input) -> Result<View> {
         let game = self.game.as_mut().ok_or_else(forgotten)?;
         let (is_taken, _) =
             self.world.keeping_output(|| self.session.with_context(|cx| take(cx, game, &input)));
-        view(game, is_taken?)
+        view(&game.play, is_taken?)
     }
 }

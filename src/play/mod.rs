@@ -133,6 +133,14 @@ impl Play {
         &*self.turn().position
     }
 
+    pub fn puzzle(&self) -> &AnyPuzzle {
+        &self.puzzle
+    }
+
+    pub fn is_at_start(&self) -> bool {
+        self.turns.len() == 1
+    }
+
     pub fn title(&self) -> String {
         const LONGEST_START: usize = 24;
         let whole = self.puzzle.describe();
@@ -271,7 +279,7 @@ impl Play {
 
     /// In a game, the computer's move goes back with the player's.
     pub fn undo(&mut self) {
-        if self.turns.len() == 1 {
+        if self.is_at_start() {
             return self.begin_turn("This is the start.".to_owned());
         }
         self.turns.pop();

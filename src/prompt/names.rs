@@ -185,7 +185,7 @@ impl Names {
         self.built_in.contains_key(name) && !self.own.contains_key(name)
     }
 
-    fn is_for_book(&self, name: &str) -> bool {
+    pub fn is_for_book(&self, name: &str) -> bool {
         self.is_built_in(name) && self.built_in[name].is_for_book
     }
 

@@ -114,6 +114,11 @@ impl AnyPuzzle {
         Self(Rc::new(puzzle))
     }
 
+    /// Whether the two are one value, and not merely alike.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The puzzle itself, if it is of this kind.
     pub fn downcast<P: Puzzle>(&self) -> Option<Rc<P>> {
         (self.0.clone() as Rc<dyn Any>).downcast().ok()

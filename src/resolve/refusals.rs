@@ -93,7 +93,9 @@ pub fn hint_to_call(expr: &Expr, symbols: &Symbols) -> Option<String> {
             Role::Function { .. } => format!("{}(...)", variable.name.text),
             _ => return None,
         },
-        ExprKind::Builtin(builtin) => format!("{}(...)", builtin.name()),
+        ExprKind::Builtin(builtin) if builtin.usage != Usage::Constant => {
+            format!("{}(...)", builtin.name())
+        }
         _ => return None,
     };
     Some(format!("a function runs only when it is called, as in `{call}`"))

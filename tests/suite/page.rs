@@ -105,6 +105,32 @@ fn a_puzzle_that_is_forgotten_is_not_taken_for_another() {
 }
 
 #[test]
+fn a_game_goes_on_where_it_was_left_and_a_restart_can_be_undone() {
+    let mut tab = Tab::new();
+    tab.enter("let p = queens(5)");
+    let begin = json!({"play": {"puzzle": {"variable": "p"}}});
+    let act = |action: Value| json!({"act": {"action": action}});
+    let steps = [
+        (begin.clone(), 0),
+        (act(json!({"pick": {"place": 0}})), 1),
+        (begin.clone(), 1),
+        (act(json!("restart")), 0),
+        (act(json!("undo")), 1),
+    ];
+    for (request, moves) in steps {
+        assert_eq!(tab.ask(request).1["moves"], moves);
+    }
+    tab.enter("p = queens(5)");
+    assert_eq!(tab.ask(begin).1["moves"], 0);
+}
+
+#[test]
+fn a_constant_is_not_taken_for_a_function_that_lacks_its_call() {
+    assert_eq!(kinds(&Tab::new().enter("pi")), ["value"]);
+    assert_eq!(kinds(&Tab::new().enter("len")), ["note", "value"]);
+}
+
+#[test]
 fn every_lesson_is_open_as_it_is_given_and_passes_with_its_answers() {
     let mut tab = Tab::new();
     for path in files(&project("examples/course"), "rec") {

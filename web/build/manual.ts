@@ -20,15 +20,16 @@ function read(path: string): string {
   return readFileSync(new URL(path, ROOT), "utf8").replaceAll("\r\n", "\n");
 }
 
-/** In the order of the README's table. */
-function pageNames(): string[] {
-  const rows = read("README.md")
-    .split("\n")
-    .filter((line) => line.startsWith("| ["));
-  const names = rows.flatMap((row) =>
-    Array.from(row.matchAll(/docs\/(\w+)\.md/g), (match) => match[1] ?? ""),
+/** Each page's name with its short title, as the README's table has them. */
+function listedPages(): Map<string, string> {
+  const links = read("README.md").matchAll(
+    /(?<=^\| (?:\[[^|]*)?)\[([^\]]+)\]\(docs\/(\w+)\.md\)/gm,
   );
-  return [...new Set(names)].filter((name) => name !== LEFT_OUT);
+  const pages = new Map<string, string>();
+  for (const [, words = "", name = ""] of links) {
+    if (name !== LEFT_OUT) pages.set(name, words.charAt(0).toUpperCase() + words.slice(1));
+  }
+  return pages;
 }
 
 /** As GitHub makes them, so that the same links work in both places. */
@@ -53,7 +54,7 @@ function escaped(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
-function render(name: string, names: string[]): ManualPage {
+function render(name: string, title: string, names: string[]): ManualPage {
   const isReference = name === "reference";
   const anchors = new Set<string>();
   const marked = new Marked({
@@ -83,7 +84,7 @@ function render(name: string, names: string[]): ManualPage {
     .replaceAll("</table>", "</table></div>")
     // A heading that is left empty labels nothing.
     .replaceAll("<th></th>", "<td></td>");
-  return { name, title: /^# (.*)/.exec(text)?.[1] ?? name, html, sharesVariables: !isReference };
+  return { name, title, html, sharesVariables: !isReference };
 }
 
 /** The scripts of the two books, in the order of their chapters. */
@@ -101,8 +102,8 @@ export function manual(): Plugin {
       if (id === "\0virtual:book-order")
         return `export const bookOrder = ${JSON.stringify(bookOrder())};`;
       if (id !== "\0virtual:manual") return null;
-      const names = pageNames();
-      const pages = names.map((name) => render(name, names));
+      const listed = listedPages();
+      const pages = [...listed].map(([name, title]) => render(name, title, [...listed.keys()]));
       for (const [, fileName = ""] of JSON.stringify(pages).matchAll(
         /src=\\"(pictures\/[^\\]+)/g,
       )) {

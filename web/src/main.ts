@@ -64,7 +64,7 @@ const header = html(
 );
 document.body.replaceChildren(header, noticeArea, main);
 acceptDrops();
-void new Router(show).follow();
+void new Router(main, show).follow();
 void compile().then(
   () => setTimeout(keepForOffline, OFFLINE_DELAY_MS),
   () => null,

@@ -39,7 +39,15 @@ export class Router {
   private workAddress: string | null = null;
   private visits = 0;
 
-  constructor(private readonly show: (view: View) => void) {
+  /** `main` is the element that scrolls. */
+  constructor(
+    private readonly main: HTMLElement,
+    private readonly show: (view: View) => void,
+  ) {
+    // So that Back comes to the same place.
+    main.addEventListener("scrollend", () => {
+      history.replaceState({ ...(history.state as Visit | null), scroll: main.scrollTop }, "");
+    });
     addEventListener("hashchange", () => void this.follow());
   }
 
@@ -52,6 +60,8 @@ export class Router {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     this.show(view);
     view.onShown?.();
+    const { scroll } = (history.state ?? {}) as Visit;
+    if (scroll !== undefined) this.main.scrollTop = scroll;
   }
 
   private async viewAt(written: string): Promise<View> {

@@ -44,8 +44,18 @@ test("by dragging a peg, and painting a piece", async ({ user, page }) => {
   await expect(user.game.locator(".won")).toBeVisible();
   await page.keyboard.press("Escape");
   await user.enter(":play tiling(board(1, 3), [board(1, 3)])");
-  await drag(user, [0, 1, 2]);
+  await drag(user, [0, 2]);
   await expect(user.game.locator(".won")).toBeVisible();
+});
+
+test("Back leaves a game, which goes on where it stood", async ({ user, page }) => {
+  await user.visit("play=play/03_eight_queens.rec");
+  await user.place(0).click();
+  await expect(user.game).toContainText("1 move");
+  await page.goBack();
+  await expect(user.game).toHaveCount(0);
+  await user.button("Play it").click();
+  await expect(user.game).toContainText("1 move");
 });
 
 test("the computer replies in a game", async ({ user }) => {

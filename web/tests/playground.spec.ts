@@ -42,6 +42,25 @@ test("the editor colors, completes, explains and underlines", async ({ user, pag
   await expect(page.locator(".cm-tooltip .help")).toContainText("Twice n.");
 });
 
+test("a block that is typed key by key is indented", async ({ user, page }) => {
+  await user.visit("new");
+  await expect(user.script).toBeFocused();
+  await page.keyboard.type("for i in 1..2 {\nprint(i)\n}", { delay: 20 });
+  const { text } = await user.download(() => user.button("Save").click());
+  expect(text).toBe("for i in 1..2 {\n  print(i)\n}");
+});
+
+test("a script that was opened is used as it now is", async ({ user }) => {
+  await user.visit("new");
+  await user.choose("Open", "lib.rec", "let k = 2");
+  await expect(user.script).toHaveText("let k = 2");
+  await user.write("let k = 200");
+  await user.button("New").click();
+  await expect(user.script).toHaveText("");
+  await user.run('use "lib.rec"\nk');
+  await expect(user.output).toHaveText("200");
+});
+
 test("an error of a run is underlined, and its report leads to it", async ({ user, page }) => {
   await user.visit("new");
   await user.run('let xs = ["😀"]\nprint("😀", xs[2])');

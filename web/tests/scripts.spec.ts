@@ -6,14 +6,11 @@ import { expect, test } from "./user";
 
 const FOLDERS = ["tests/acceptance", "tests/scripts", "examples"];
 const QUICK = /acceptance\/(language|library|faults|placing|experiments)|word_size|quick_paths/;
-/** These need more than the page's gibibyte. */
-const TOO_LARGE = /^$/;
 
 for (const folder of FOLDERS) {
   const names = readdirSync(PROJECT + folder, { recursive: true, encoding: "utf8" });
   for (const name of names.filter((name) => name.endsWith(".rec"))) {
     const path = `${folder}/${name}`;
-    if (TOO_LARGE.test(path)) continue;
     test(`${path}${QUICK.test(path) ? "" : " @slow"}`, async ({ user }) => {
       test.setTimeout(600_000);
       await user.visit("new");

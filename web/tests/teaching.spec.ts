@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { SITE } from "./browser";
-import { expect, recre, test } from "./user";
+import { expect, recre, test, User } from "./user";
 
 const SHEET = `given let n = random(1000..9999)
 hidden fn secret(k) { k * k }
@@ -26,6 +26,7 @@ test("homework goes from a link to a mark", async ({ user, page }) => {
   await expect(user.script).not.toContainText("secret");
   await user.run();
   await expect(page.locator(".mark-title")).toContainText(["to do", "your teacher has its checks"]);
+  await expect(user.output).toContainText("1 answer still to do: ??? on line 4");
   // The checks are the handout's, whatever becomes of them in the pupil's copy.
   await user.run("answer fn square(k) { k + k }");
   await expect(page.locator(".mark-failed")).toContainText("Small");
@@ -44,15 +45,39 @@ test("homework goes from a link to a mark", async ({ user, page }) => {
   expect(recre(folder, "grade", "a.rec", "in", "--csv")).toContain("in/Ann Lee.rec,1,2,3");
 });
 
+test("a forgotten tab hands in the latest answers, and starting over loses none", async ({
+  user,
+  page,
+  context,
+}) => {
+  const link = recre(folderWith({ "a.rec": SHEET }), "handout", "a.rec", "--link", SITE).trim();
+  await page.goto(link);
+  await user.write("# first");
+  await expect(page.getByText("Kept in this browser")).toBeVisible();
+  const other = new User(await context.newPage());
+  await other.page.goto(link);
+  await expect(other.script).toHaveText("# first");
+  await other.write("# second");
+  await expect(user.script).toHaveText("# second");
+  await user.button("Start over").click();
+  await expect(user.script).toContainText("???");
+  await user.button("Go back to it").click();
+  await page.reload();
+  await expect(user.script).toHaveText("# second");
+  await user.visit("work");
+  await expect(page.locator(".works code")).toHaveText(["# second", "# first"]);
+});
+
 test("each pupil of a class has a link of their own", async ({ user, page }) => {
   const folder = folderWith({ "a.rec": SHEET, "class.csv": "name\nÉmile Roy\nBo\n" });
   recre(folder, "handout", "a.rec", "--roster", "class.csv", "--out", "out", "--link", SITE);
   await page.goto(
     /Émile Roy,(.*)/.exec(readFileSync(`${folder}/out/links.csv`, "utf8"))?.[1] ?? "",
   );
-  await expect(page.getByRole("heading", { name: "Émile Roy" })).toBeVisible();
+  await expect(page.getByText("Homework for Émile Roy")).toBeVisible();
   await user.write("answer fn square(k) { k^2 }");
-  const file = await user.download(() => user.button("Download to hand in").click());
+  await user.button("Download to hand in").click();
+  const file = await user.download(() => user.button("Download").click());
   writeFileSync(`${folder}/in/download.rec`, file.text);
   const marks = recre(folder, "grade", "a.rec", "in", "--class", "out", "--csv");
   expect(marks).toContain("Émile Roy,in/download.rec,1,2,3");

@@ -12,26 +12,28 @@ const OPENS = /[([{]\s*(#.*)?$/;
 
 /** As far in as the line above: a step more after an opening bracket, and less for a closing one. */
 const indentation = indentService.of((context, position) => {
-  let above = context.lineAt(position, -1);
-  if (context.simulatedBreak !== position) {
-    const { from } = context.lineAt(position);
-    if (from === 0) return 0;
-    above = context.lineAt(from - 1, -1);
-  }
-  const steps =
-    Number(OPENS.test(above.text)) - Number(CLOSES.test(context.textAfterPos(position)));
-  return Math.max(0, context.lineIndent(above.from, -1) + steps * context.unit);
+  const { doc } = context.state;
+  const line = doc.lineAt(position);
+  const isNewLine = context.simulatedBreak === position;
+  if (!isNewLine && line.number === 1) return 0;
+  const above = isNewLine ? doc.sliceString(line.from, position) : doc.line(line.number - 1).text;
+  const steps = Number(OPENS.test(above)) - Number(CLOSES.test(context.textAfterPos(position)));
+  const margin = context.countColumn(above, above.length - above.trimStart().length);
+  return Math.max(0, margin + steps * context.unit);
 });
 
 const language = EditorState.languageData.of(() => [
   {
     commentTokens: { line: "#" },
-    closeBrackets: { brackets: ["(", "[", "{", '"'] },
+
     indentOnInput: /^\s*[)\]}]$/,
   },
 ]);
 
-/** Tab is left to move the focus, so that nobody is trapped in an editor. */
+/**
+ * Tab is left to move the focus, so that nobody is trapped in an editor. No bracket is closed
+ * unasked, so that code can be typed just as a book has it.
+ */
 export function editing(label: string, context: Context = () => ""): Extension {
   return [
     language,

@@ -6,7 +6,7 @@ import { html } from "../dom";
 import { helper } from "../engine/engines";
 import type { Highlighted } from "../engine/protocol";
 
-async function highlightsOf(text: string): Promise<Highlighted[]> {
+export async function highlightsOf(text: string): Promise<Highlighted[]> {
   // Without colors, code can still be read.
   return helper.ask("highlight", { text }).catch(() => []);
 }
@@ -33,7 +33,9 @@ const highlighter = ViewPlugin.define((view) => {
     if (isDestroyed) return;
     if (view.state.doc !== doc) return refresh();
     const ranges = found.map(([from, to, kind]) =>
-      Decoration.mark({ class: `code-${kind}` }).range(from, to),
+      Decoration.mark({
+        class: `code-${doc.sliceString(from, from + 2) === "##" ? "question" : kind}`,
+      }).range(from, to),
     );
     view.dispatch({ effects: setMarks.of(Decoration.set(ranges)) });
   }

@@ -109,6 +109,7 @@ export type PlayerInput =
   | "let_go"
   | "undo"
   | "hint"
+  | "restart"
   | "work"
   | "give_up";
 

@@ -9,6 +9,7 @@ import { player } from "./playback";
 
 /** A longer text is cut, since a picture stands for it. */
 const LONGEST_TEXT = 50_000;
+const LONGEST_SPOKEN = 600;
 
 /** As an image a picture is one element, however many shapes it has. */
 export function imageOf(svgText: string, alt: string): HTMLImageElement {
@@ -58,6 +59,8 @@ export function valueBlock(value: ShownValue, play: (puzzle: number) => unknown)
     ? player(picture, picture.playback)
     : [imageOf(picture.svg, alt), null];
   text.hidden = true;
+  // A screen reader says this after the picture's name.
+  if (value.text.length <= LONGEST_SPOKEN) drawing.ariaDescription = value.text;
   const textButton = tool("Text", "Show it as text", () => {
     text.hidden = !text.hidden;
     textButton.ariaExpanded = String(!text.hidden);

@@ -1,7 +1,7 @@
 // The figure of a game, and what the pointer and the keys do on it.
 
 import { html } from "../dom";
-import type { GameView, PlayerInput, Step } from "../engine/protocol";
+import type { GameView, PlayerInput, Point, Step } from "../engine/protocol";
 import { drawFigure } from "./figures";
 import type { Move } from "./turns";
 
@@ -39,8 +39,9 @@ export class Board {
   cursor: number | null = null;
   private drawn = "";
   private here: number | null = null;
-  /** Where the pointer went down, or last painted. */
+  /** The place that the pointer went down on, and where it last was. */
   private dragged: number | null = null;
+  private pointer: Point = [0, 0];
 
   constructor(private readonly player: Player) {
     const { element } = this;
@@ -98,8 +99,11 @@ export class Board {
       };
       this.player.play({ input: () => ({ push: step }), then });
     } else if (key === "Enter" || key === " ") {
-      const input = (view: GameView): PlayerInput =>
-        this.cursor === null || view.is_direct ? "let_go" : { pick: { place: this.cursor } };
+      // Where the arrows make the moves there is no cursor, but a hint can still be followed.
+      const input = ({ is_direct, hinted }: GameView): PlayerInput =>
+        this.cursor === null || (is_direct && hinted.length === 0)
+          ? "let_go"
+          : { pick: { place: this.cursor } };
       this.player.play({ input });
     } else if (key === "Backspace" || key === "Delete") {
       this.player.play({ input: () => ({ type: { text: "", at: this.cursor } }) });
@@ -143,13 +147,27 @@ export class Board {
     this.element.setPointerCapture(event.pointerId);
     this.element.classList.add("pointed");
     this.dragged = place;
+    this.pointer = [event.clientX, event.clientY];
     this.pick(place);
   }
 
   private pointMove(event: PointerEvent): void {
+    // A quick swipe is reported in long strides, which would skip cells.
+    const STRIDE = 8;
     if (this.dragged === null) return;
-    const place = placeOf(document.elementFromPoint(event.clientX, event.clientY));
-    if (place === null || place === this.cursor) return;
+    const [x, y] = this.pointer;
+    const [right, down] = [event.clientX - x, event.clientY - y];
+    const strides = Math.ceil(Math.hypot(right, down) / STRIDE);
+    const crossed = new Set<number | null>();
+    for (let stride = 1; stride <= strides; stride += 1) {
+      const share = stride / strides;
+      crossed.add(placeOf(document.elementFromPoint(x + right * share, y + down * share)));
+    }
+    this.pointer = [event.clientX, event.clientY];
+    for (const place of crossed) if (place !== null && place !== this.cursor) this.paint(place);
+  }
+
+  private paint(place: number): void {
     const input = ({ is_painted, held }: GameView): PlayerInput | null => {
       if (!is_painted || held.length === 0 || held.includes(place)) return null;
       this.moveCursor(place);

@@ -2,7 +2,7 @@
 
 import { button, counted, drawnPicture, html, present, prose, showDialog } from "../dom";
 import type { Engine } from "../engine/engine";
-import type { GameView, PlayerInput, PuzzleChoice } from "../engine/protocol";
+import type { GameView, PlayerInput, PuzzleChoice, Step } from "../engine/protocol";
 import { problemsOf, sentenceOf } from "../engine/refusal";
 import { icon, iconButton } from "../icons";
 import { problemCard } from "../output/problem";
@@ -12,8 +12,26 @@ import { type Move, type Screen, Turns } from "./turns";
 /** A search that ends sooner is not mentioned. */
 const QUIET_MS = 250;
 
+export interface GameOptions {
+  title?: string;
+  /** What the player is to do, in a sentence. */
+  aim?: string;
+  hasHints?: boolean;
+}
+
+/** The browser's Back leaves the game, and not the view beneath it. */
+function closeOnBack(dialog: HTMLDialogElement): void {
+  const close = (): void => dialog.close();
+  history.pushState({ ...(history.state as object | null), isGame: true }, "");
+  addEventListener("popstate", close);
+  dialog.addEventListener("close", () => {
+    removeEventListener("popstate", close);
+    if ((history.state as { isGame?: boolean } | null)?.isGame) history.back();
+  });
+}
+
 class Game implements Screen {
-  private turns: Turns;
+  private readonly turns: Turns;
   private readonly board = new Board(this);
   private readonly count = html("span", { class: "faint" });
   private readonly choices = html("div", {
@@ -37,12 +55,12 @@ class Game implements Screen {
   private waitTimer: number | undefined;
 
   constructor(
-    private readonly engine: Engine,
-    private readonly puzzle: PuzzleChoice,
+    engine: Engine,
     view: GameView,
-    title: string,
+    private readonly options: GameOptions,
   ) {
     this.turns = new Turns(engine, this, view);
+    const title = options.title ?? view.title.charAt(0).toUpperCase() + view.title.slice(1);
     const close = iconButton("close", "Leave the game", () => {
       this.dialog.close();
     });
@@ -51,13 +69,16 @@ class Game implements Screen {
       "div",
       { class: "game-side" },
       this.actions(),
+      view.is_direct && view.end !== null && this.arrows(),
       this.words,
       this.choices,
       this.beside,
       this.typing(),
     );
+    const aim = options.aim !== undefined && html("p", { class: "game-aim" }, options.aim);
     const body = html("div", { class: "game-body" }, this.board.element, side);
-    this.dialog = showDialog({ class: "game", "aria-label": title }, heading, body);
+    this.dialog = showDialog({ class: "game", "aria-label": title }, heading, aim, body);
+    closeOnBack(this.dialog);
     this.dialog.addEventListener("keydown", this.press.bind(this));
     this.dialog.addEventListener("close", () => {
       this.turns.close();
@@ -69,6 +90,20 @@ class Game implements Screen {
       : this.board.element
     )?.focus();
     void this.turns.work();
+  }
+
+  /** The cells of a maze are too small for a finger. */
+  private arrows(): HTMLElement {
+    const ways: [string, string, Step][] = [
+      ["←", "Left", [0, -1]],
+      ["↑", "Up", [-1, 0]],
+      ["↓", "Down", [1, 0]],
+      ["→", "Right", [0, 1]],
+    ];
+    const arrows = ways.map(([sign, label, push]) =>
+      button({ "aria-label": label }, () => this.play({ input: () => ({ push }) }), sign),
+    );
+    return html("div", { class: "game-actions" }, ...arrows);
   }
 
   private typing(): HTMLElement {
@@ -88,7 +123,8 @@ class Game implements Screen {
       "div",
       { class: "game-actions" },
       button({ "aria-keyshortcuts": "u" }, this.undo.bind(this), icon("undo"), "Undo"),
-      button({ "aria-keyshortcuts": "h" }, this.hint.bind(this), icon("hint"), "Hint"),
+      this.options.hasHints !== false &&
+        button({ "aria-keyshortcuts": "h" }, this.hint.bind(this), icon("hint"), "Hint"),
       button({}, this.restart.bind(this), icon("restart"), "Restart"),
     );
   }
@@ -107,22 +143,21 @@ class Game implements Screen {
   }
 
   private hint(): void {
+    if (this.options.hasHints === false) return;
     const then = ({ hinted: [spot] }: GameView): void => {
-      if (spot && "place" in spot) this.board.moveCursor(spot.place);
+      // So that Enter follows the hint.
+      if (spot && "place" in spot) {
+        this.board.moveCursor(spot.place);
+        this.board.element.focus({ preventScroll: true });
+      } else {
+        this.choices.querySelector<HTMLElement>(".hinted")?.focus();
+      }
     };
     this.play({ input: () => "hint", then });
   }
 
-  private async restart(): Promise<void> {
-    this.turns.close();
-    try {
-      const view = await this.engine.ask("play", { puzzle: this.puzzle });
-      this.turns = new Turns(this.engine, this, view);
-      this.show(view);
-      await this.turns.work();
-    } catch (error) {
-      this.fail(error);
-    }
+  private restart(): void {
+    this.play({ input: () => "restart" });
   }
 
   private press(event: KeyboardEvent): void {
@@ -228,7 +263,8 @@ export async function playPuzzle(
   engine: Engine,
   puzzle: PuzzleChoice,
   signal: AbortSignal,
+  options: GameOptions = {},
 ): Promise<void> {
   const view = await engine.ask("play", { puzzle }, { signal });
-  new Game(engine, puzzle, view, view.title.charAt(0).toUpperCase() + view.title.slice(1));
+  new Game(engine, view, options);
 }

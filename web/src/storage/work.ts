@@ -1,7 +1,7 @@
 // A script that someone is working on. It is stored from its first change.
 //
 // Each has a key of its own, drawn at random, so opening one never replaces another. A tab that
-// finds its work changed by another tab goes on with a copy.
+// finds its work changed by another tab keeps its own text as a copy.
 
 import * as store from "./store";
 
@@ -27,6 +27,8 @@ function freshId(): string {
 }
 
 export class Work {
+  private hasOwnChanges = false;
+
   private constructor(
     public id: string,
     private record: Stored,
@@ -77,18 +79,39 @@ export class Work {
   change(changes: Partial<Pick<Stored, "name" | "text">>): void {
     this.copyIfChangedElsewhere();
     this.record = { ...this.record, ...changes, edited: Date.now() };
+    this.hasOwnChanges = true;
     this.save();
   }
 
   /** Says whether it has become a copy. */
   copyIfChangedElsewhere(): boolean {
+    if (!this.isChangedElsewhere()) return false;
+    this.becomeCopy();
+    return true;
+  }
+
+  /** Takes on what another tab has written. Gives the copy that keeps this tab's own changes. */
+  followOtherTab(): Work | null {
+    const latest = this.isChangedElsewhere() ? Work.load(this.id) : null;
+    if (!latest) return null;
+    const copy = this.hasOwnChanges ? new Work(this.id, this.record, null) : null;
+    copy?.becomeCopy();
+    this.record = latest.record;
+    this.seen = latest.seen;
+    this.hasOwnChanges = false;
+    return copy;
+  }
+
+  private isChangedElsewhere(): boolean {
     const stored = store.read(PREFIX + this.id);
-    if (stored === null || stored === this.seen) return false;
+    return stored !== null && stored !== this.seen;
+  }
+
+  private becomeCopy(): void {
     this.id = freshId();
     const name = this.name.replace(/( \(copy\))?(\.rec)?$/i, " (copy)$2");
     this.record = { ...this.record, name };
     this.save();
-    return true;
   }
 
   remove(): void {

@@ -12,13 +12,13 @@ function exportProgress(): void {
   download("progress.json", `${JSON.stringify(readProgress(), null, 2)}\n`);
 }
 
-async function importProgress(chosen: File): Promise<void> {
+async function importProgress(chosen: File, names: string[]): Promise<void> {
   const record = await helper.ask("read_progress", { file: await readText(chosen, 1) });
   addProgress(record);
   dismiss("failure");
   notify(
     "done",
-    `Imported ${counted(record.passed.length, "passed lesson")}. What you had passed here is kept.`,
+    `Imported ${counted(names.filter((name) => record.passed.includes(name)).length, "passed lesson")}. What you had passed here is kept.`,
   );
 }
 
@@ -42,7 +42,7 @@ function contents(names: string[], redraw: () => void): HTMLElement[] {
     return html("li", {}, html("a", attributes, sign, titleOf(name), said));
   };
   const load = (): void => {
-    chooseFiles(([file]) => file && importProgress(file).then(redraw, notifyFailure));
+    chooseFiles(([file]) => file && importProgress(file, names).then(redraw, notifyFailure));
   };
   const onward = next && `${done > 0 || current ? "Go on" : "Start"}: ${titleOf(next)}`;
   return [

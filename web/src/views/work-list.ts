@@ -5,6 +5,7 @@ import { icon, iconButton } from "../icons";
 import { dismiss, notify } from "../notices";
 import type { View } from "../router";
 import { Work } from "../storage/work";
+import { titleOfHandout } from "../workspace/homework";
 import { saveWork } from "../workspace/workspace";
 
 const KINDS = { script: "Script", lesson: "Lesson", homework: "Homework" };
@@ -24,6 +25,7 @@ function row(work: Work, redraw: () => void): HTMLElement {
     notify("done", `${name} is deleted. `, undo);
     undo.focus();
   };
+  const title = work.source.kind === "homework" ? titleOfHandout(work.source.handout) : undefined;
   const firstLine = work.text.trimStart().split("\n", 1)[0]?.slice(0, 100) ?? "";
   const details = html(
     "span",
@@ -35,7 +37,7 @@ function row(work: Work, redraw: () => void): HTMLElement {
     { href: `#work=${work.id}` },
     html("b", {}, name),
     details,
-    html("code", {}, firstLine),
+    html("code", {}, title ?? firstLine),
   );
   const save = iconButton("download", `Save ${name}`, () => {
     saveWork(work);

@@ -35,6 +35,7 @@ export class Activity {
 
   clear(): void {
     this.words.textContent = "";
+    this.spoken.textContent = "";
   }
 
   /** A failure goes into the output. `onShown` is told whenever that has grown. */

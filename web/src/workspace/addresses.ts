@@ -1,6 +1,9 @@
 // The work that each kind of address stands for.
 
 import welcome from "../../../examples/welcome.rec?raw";
+import { button, titleOf } from "../dom";
+import { dismiss, notify } from "../notices";
+import type { GameOptions } from "../play/game";
 import { helper } from "../engine/engines";
 import { Refusal } from "../engine/refusal";
 import { type Source, Work } from "../storage/work";
@@ -13,11 +16,13 @@ export interface Opening {
   /** Only the project's own examples run unasked. */
   start: "wait" | "run" | "play";
   isFromLink?: boolean;
+  game?: GameOptions;
 }
 
 /** What the history of this tab remembers of an address. */
 export interface Visit {
   work?: string;
+  scroll?: number;
 }
 
 /** The project's comments are broken for a wide editor. Joined again, they fit any screen. */
@@ -61,9 +66,10 @@ export function stored(id: string): Opening {
 }
 
 export async function example(path: string, start: Opening["start"]): Promise<Opening> {
-  const { exampleText } = await import("../views/examples");
+  const { exampleText, summaryOf } = await import("../views/examples");
   const text = unwrapped(exampleText(path));
-  return { work: Work.fresh(path.replace(/^.*\//, ""), text), start };
+  const game = path.startsWith("play/") ? { title: titleOf(path), aim: summaryOf(path) } : {};
+  return { work: Work.fresh(path.replace(/^.*\//, ""), text), start, game };
 }
 
 export async function lesson(name: string): Promise<Opening> {
@@ -81,7 +87,7 @@ export async function linked(fragment: string): Promise<Opening> {
 
 /** `reopen` is given a new attempt at the same sheet. */
 export async function companionOf(
-  { work, isFromLink }: Opening,
+  { work, isFromLink, game }: Opening,
   reopen: (work: Work) => void,
 ): Promise<Companion> {
   const { source } = work;
@@ -89,6 +95,19 @@ export async function companionOf(
     const attempt = Work.fresh(work.name, text, source);
     attempt.change({});
     reopen(attempt);
+    const undo = (): void => {
+      dismiss("done");
+      // An attempt that has been worked on stays under My work.
+      if (attempt.text === text) attempt.remove();
+      work.change({});
+      reopen(work);
+    };
+    if (work.status === "untouched") return;
+    notify(
+      "done",
+      "Your last attempt is kept under My work. ",
+      button({ class: "link" }, undo, "Go back to it"),
+    );
   };
   switch (source.kind) {
     case "lesson": {
@@ -100,6 +119,7 @@ export async function companionOf(
       return homeworkCompanion(work, source.handout, startOver(source.handout));
     case "script":
       return {
+        game,
         invitation: isFromLink
           ? "This script came from a link, and has not run. Read it, and then press Run."
           : "Press Run, or Ctrl-Enter, to see what the script shows.",

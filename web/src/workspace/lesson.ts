@@ -92,11 +92,7 @@ export function lessonCompanion(
     html("h2", {}, titleOf(name)),
     passedSign,
   );
-  const again = button(
-    { class: "plain", title: "Your attempt stays under My work" },
-    startOver,
-    "Start over",
-  );
+  const again = button({ class: "plain" }, startOver, "Start over");
   const row = html("div", { class: "companion-row" }, title, hintButton, again, step(-1), step(1));
   addProgress({ current: name });
   showHints();

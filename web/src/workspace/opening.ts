@@ -34,22 +34,41 @@ function showFiles(): void {
   fileList.replaceChildren(...(files.size > 0 ? [title, ...[...files.keys()].map(chip)] : []));
 }
 
+/** The work on each script that was opened, with its name among the files. */
+const opened = new Map<string, string>();
+
+/** So that `use` gets a script as it now is. */
+export function refreshFile(work: Work): void {
+  const name = opened.get(work.id);
+  if (name !== undefined && files.has(name)) setFile(name, work.text);
+}
+
+function workOn(name: string, text: string): Work {
+  const isSame = (work: Work): boolean =>
+    work.name === name && work.text === text && work.source.kind === "script";
+  const work = Work.all().find(isSame) ?? Work.fresh(name, text);
+  if (work.status === "untouched") work.change({});
+  for (const [id, other] of opened) if (other === name) opened.delete(id);
+  opened.set(work.id, name);
+  return work;
+}
+
 export async function openFiles(chosen: File[]): Promise<void> {
   dismiss("failure");
   const scripts: Work[] = [];
   for (const file of chosen) {
     try {
-      const isScript = /\.rec$/i.test(file.name);
+      const isScript = /\.rec(\.txt)?$/i.test(file.name);
       const { name, text } = await readText(file, isScript ? LARGEST_SCRIPT : LARGEST_DATA);
       // Another script may `use` it.
       setFile(name, text);
-      if (isScript) scripts.push(Work.fresh(name, text));
+      if (isScript) scripts.push(workOn(name, text));
     } catch (error) {
       notifyFailure(error);
     }
   }
   showFiles();
-  for (const script of scripts) script.change({});
+
   if (scripts[0]) location.hash = `work=${scripts[0].id}`;
 }
 

@@ -7,7 +7,7 @@ import type { Outcome, PuzzleChoice, SheetSource, TextFile } from "../engine/pro
 import { icon } from "../icons";
 import { Output } from "../output/output";
 import type { Locate } from "../output/problem";
-import { playPuzzle } from "../play/game";
+import { type GameOptions, playPuzzle } from "../play/game";
 import { Activity } from "./activity";
 import { Prompt } from "./prompt";
 
@@ -20,6 +20,7 @@ export interface Script {
   text(): string;
   locate: Locate;
   onBusy: (isBusy: boolean) => void;
+  gameOptions(): GameOptions;
 }
 
 export class Results {
@@ -121,8 +122,11 @@ export class Results {
 
   async play(puzzle: PuzzleChoice): Promise<void> {
     const output = this.newOutput();
+    // After an entry at the prompt, the puzzle may not be the one that the script names.
+    const { hasHints, ...naming } = this.script.gameOptions();
+    const options = this.log.querySelector(".entry") ? { hasHints } : { hasHints, ...naming };
     await this.activity.run(output, ({ signal }) =>
-      playPuzzle(runner, puzzle, signal).then(() => null),
+      playPuzzle(runner, puzzle, signal, options).then(() => null),
     );
     this.activity.clear();
     if (output.problems.length === 0) return;

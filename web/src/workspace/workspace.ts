@@ -1,7 +1,6 @@
 // The editor beside its results. One lasts as long as the page, so its output outlives a visit to
 // the manual.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
@@ -14,9 +13,10 @@ import { chooseFiles, download } from "../files";
 import { type Icon, icon } from "../icons";
 import { dismiss, notify, notifyFailure } from "../notices";
 import type { Output } from "../output/output";
+import type { GameOptions } from "../play/game";
 import { Work } from "../storage/work";
 import { withLabel } from "./homework";
-import { fileList, openFiles } from "./opening";
+import { fileList, openFiles, refreshFile } from "./opening";
 import { Results } from "./results";
 import { share } from "./sharing";
 
@@ -26,6 +26,7 @@ export interface Companion {
   /** In place of the output, until the script is run. */
   invitation: string;
   afterRun?: (output: Output, outcome: Outcome) => void;
+  game?: GameOptions;
 }
 
 const STATUS = { untouched: "", kept: "Kept in this browser", unkept: "Not kept: use Save" };
@@ -51,6 +52,7 @@ export class Workspace {
   readonly results: Results;
   private companion: Companion = { invitation: "" };
   private readonly editor = new EditorView();
+  private readonly title = html("h1", { class: "unseen" });
   private readonly above = html("div");
   private readonly nameField = html("input", {
     class: "name",
@@ -68,19 +70,27 @@ export class Workspace {
       text: (): string => this.work.text,
       locate: this.locate.bind(this),
       onBusy: this.showBusy.bind(this),
+      gameOptions: (): GameOptions => this.companion.game ?? {},
     });
     const script = html("section", { class: "script" }, this.editor.dom, fileList);
     const panes = html("div", { class: "panes" }, script, this.results.element);
-    const title = html("h1", { class: "unseen" }, "Playground");
-    this.element = html("div", { class: "workspace" }, title, this.above, this.toolbar(), panes);
+
+    this.element = html(
+      "div",
+      { class: "workspace" },
+      this.title,
+      this.above,
+      this.toolbar(),
+      panes,
+    );
     this.showBusy(false);
     this.nameField.addEventListener("input", () => {
       this.change({ name: this.nameField.value });
     });
     this.element.addEventListener("keydown", this.press.bind(this));
-    addEventListener("storage", () => {
-      if (this.work.copyIfChangedElsewhere()) this.tellOfCopy();
-    });
+    // A tab that was asleep has missed the event.
+    for (const type of ["storage", "focus", "pageshow"])
+      addEventListener(type, () => this.heedOtherTabs());
   }
 
   private toolbar(): HTMLElement {
@@ -108,14 +118,15 @@ export class Workspace {
     this.companion = companion;
     this.ranText = null;
     dismiss("tabs");
+    this.element.classList.toggle("has-sheet", work.source.kind !== "script");
     this.above.replaceChildren(companion.element ?? "");
     this.results.reset(companion.invitation);
     this.showWork();
     const extensions = [
       runKeys(() => this.run()),
-      closeBrackets(),
+
       holeSelection,
-      keymap.of(closeBracketsKeymap),
+
       editing("Script"),
       lineNumbers(),
       highlightActiveLineGutter(),
@@ -125,7 +136,9 @@ export class Workspace {
         (doc) => doc === this.ranText,
       ),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) this.change({ text: update.state.doc.toString() });
+        if (!update.docChanged) return;
+        const text = update.state.doc.toString();
+        if (text !== this.work.text) this.change({ text });
       }),
     ];
     this.editor.setState(EditorState.create({ doc: work.text, extensions }));
@@ -176,7 +189,10 @@ export class Workspace {
 
   private change(changes: Parameters<Work["change"]>[0]): void {
     const { id, status } = this.work;
+    // What is said of an example's puzzle need not hold of another.
+    if (this.work.source.kind === "script") this.companion.game = {};
     this.work.change(changes);
+    refreshFile(this.work);
     if (this.work.id !== id) this.tellOfCopy();
     else if (status === "untouched") this.onStored(this.work);
     this.showWork();
@@ -184,7 +200,29 @@ export class Workspace {
 
   private showWork(): void {
     if (this.nameField.value !== this.work.name) this.nameField.value = this.work.name;
+    this.title.textContent = this.work.name || "Script";
     this.keptStatus.textContent = STATUS[this.work.status];
+  }
+
+  /** There is one answer to a sheet, so there every tab shows the latest. */
+  private heedOtherTabs(): void {
+    const { work, editor } = this;
+    if (work.source.kind === "script") {
+      if (work.copyIfChangedElsewhere()) this.tellOfCopy();
+      return;
+    }
+    const keptAside = work.followOtherTab();
+    if (work.text === editor.state.doc.toString()) return;
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: work.text } });
+    this.showWork();
+    if (!keptAside) return;
+    const copy = html("a", { href: `#work=${keptAside.id}` }, "a copy");
+    notify(
+      "tabs",
+      "This now shows what was written in another tab. What was here is kept as ",
+      copy,
+      ".",
+    );
   }
 
   private tellOfCopy(): void {
