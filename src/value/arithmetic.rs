@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Float, Kind, List, Map, Set, Value, floats, number};
 use crate::limits;
+use crate::math::word_size::checked_product;
 use crate::report::{Error, Result, fail};
 use crate::syntax::ast::Operator;
 use crate::syntax::remedies;
@@ -15,7 +16,7 @@ pub fn quick(operator: Operator, a: i64, b: i64) -> Option<i64> {
     match operator {
         Operator::Add => a.checked_add(b),
         Operator::Subtract => a.checked_sub(b),
-        Operator::Multiply => a.checked_mul(b),
+        Operator::Multiply => checked_product(a, b),
         // For a power of two, a shift and a mask round down just as `//` and `%` must.
         Operator::FloorDivide if b > 0 && b & (b - 1) == 0 => Some(a >> b.trailing_zeros()),
         Operator::Remainder if b > 0 && b & (b - 1) == 0 => Some(a & (b - 1)),
@@ -26,9 +27,9 @@ pub fn quick(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Or => Some(a | b),
         Operator::Xor => Some(a ^ b),
         // As a product, since `checked_shl` does not notice bits that fall off.
-        Operator::ShiftLeft if (0..63).contains(&b) => a.checked_mul(1 << b),
+        Operator::ShiftLeft if (0..63).contains(&b) => checked_product(a, 1 << b),
         Operator::ShiftRight if b >= 0 => Some(a >> b.min(63)),
-        Operator::Power if b == 2 => a.checked_mul(a),
+        Operator::Power if b == 2 => checked_product(a, a),
         Operator::Divide if b > 0 && a % b == 0 => Some(a / b),
         _ => None,
     }

@@ -48,7 +48,10 @@ for (const screen of SCREENS) {
   });
 }
 
-test("the keyboard alone gets from the editor to a game and back", async ({ user, page }) => {
+test("the keyboard alone gets from the editor to a game and back @quick", async ({
+  user,
+  page,
+}) => {
   await user.visit("new");
   await expect(user.script).toBeFocused();
   await page.keyboard.type("let p = queens(1)");

@@ -9,7 +9,7 @@ const ENDLESS = {
 };
 
 for (const [name, code] of Object.entries(ENDLESS)) {
-  test(`Stop ends ${name}, and keeps the variables`, async ({ user, page }) => {
+  test(`Stop ends ${name}, and keeps the variables @quick`, async ({ user, page }) => {
     await user.visit("new");
     await user.start(`let kept = 5\n${code}`);
     await expect(page.locator(".activity")).toContainText(/Running for|Waiting/);
@@ -19,7 +19,7 @@ for (const [name, code] of Object.entries(ENDLESS)) {
   });
 }
 
-test("deep recursion works, and endless recursion gives a report", async ({ user }) => {
+test("deep recursion works, and endless recursion gives a report @quick", async ({ user }) => {
   await user.visit("new");
   await user.run("fn depth(n) { if n == 0 { 0 } else { depth(n - 1) + 1 } }\ndepth(99000)");
   await expect(user.output).toHaveText("99000");
@@ -48,7 +48,7 @@ test("the memory limit gives a report", async ({ user, page }) => {
   await expect(user.output).toHaveText("42");
 });
 
-test("a worker that crashes, or will not stop, is replaced", async ({ user, page }) => {
+test("a worker that crashes, or will not stop, is replaced @quick", async ({ user, page }) => {
   await user.alterWorkers(`const decode = TextDecoder.prototype.decode;
     TextDecoder.prototype.decode = function (bytes) {
       const text = decode.call(this, bytes);

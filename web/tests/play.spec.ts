@@ -23,7 +23,10 @@ test("by keys, with undo", async ({ user, page }) => {
   await expect(user.game).toContainText("2 moves");
 });
 
-test("a sudoku's hint gives its reason, and a wrong entry is told", async ({ user, page }) => {
+test("a sudoku's hint gives its reason, and a wrong entry is told @quick", async ({
+  user,
+  page,
+}) => {
   await play(user, 'sudoku("1.....2..3.....4")');
   await page.keyboard.press("h");
   await expect(user.game.locator(".remark")).toContainText(/row|column|box/);
@@ -38,7 +41,7 @@ test("a sudoku's hint gives its reason, and a wrong entry is told", async ({ use
   await expect(user.game.locator(".lost")).toHaveCount(0);
 });
 
-test("by dragging a peg, and painting a piece", async ({ user, page }) => {
+test("by dragging a peg, and painting a piece @quick", async ({ user, page }) => {
   await play(user, "solitaire(board { o o . })");
   await drag(user, [0, 2]);
   await expect(user.game.locator(".won")).toBeVisible();

@@ -1,6 +1,6 @@
 import { expect, test } from "./user";
 
-test("it opens on an example that has run, and the prompt knows its variables", async ({
+test("it opens on an example that has run, and the prompt knows its variables @quick", async ({
   user,
 }) => {
   await user.visit();
@@ -137,7 +137,7 @@ test("a script can ask for input", async ({ user, page }) => {
   await expect(user.output).toContainText("144 none");
 });
 
-test("text never becomes markup", async ({ user, page }) => {
+test("text never becomes markup @quick", async ({ user, page }) => {
   const attack = "</text></svg><img src=x onerror=alert(1)><script>alert(1)</script>";
   await user.visit("new");
   await page.getByLabel("The script's name").fill(attack);
@@ -155,7 +155,7 @@ exercise "${attack}" { check false, s }`);
   await expect(page.locator("body script, [onerror], img[src=x]")).toHaveCount(0);
 });
 
-test("a link shows its script and waits, and a bad one says why", async ({ user, page }) => {
+test("a link shows its script and waits, and a bad one says why @quick", async ({ user, page }) => {
   await user.visit("new");
   await user.write('print("héllo 😀", 6 * 7)');
   const link = await user.link();
@@ -184,7 +184,29 @@ test("the manual is searched, and its examples run", async ({ user, page }) => {
   await expect(page.getByRole("img", { name: "A picture of a board" })).toBeVisible();
 });
 
-test("every link in the manual leads somewhere", async ({ user, page }) => {
+test("every example in the manual runs", async ({ user, page }) => {
+  test.setTimeout(900_000);
+  await user.visit("manual");
+  await expect(page.locator(".document h1")).toBeVisible();
+  let count = 0;
+  for (const link of await page.locator(".manual nav a").all()) {
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "page");
+    for (const example of await page.locator(".example").all()) {
+      await example.locator("button").first().dispatchEvent("click");
+      const code = await example.locator("> pre").innerText();
+      if (code.includes("input(")) await user.button("No more").click();
+      await expect(example.locator(".activity")).toContainText(/Done|Ended/);
+      // Some examples show a report.
+      const reports = code.match(/^ +×/gm) ?? [];
+      expect.soft(await example.locator(".problem").allInnerTexts()).toHaveLength(reports.length);
+      count += 1;
+    }
+  }
+  expect(count).toBeGreaterThan(300);
+});
+
+test("every link in the manual leads somewhere @quick", async ({ user, page }) => {
   await user.visit("manual");
   const hashes = (selector: string) =>
     page.locator(selector).evaluateAll((links: HTMLAnchorElement[]) => links.map((it) => it.hash));
@@ -204,7 +226,7 @@ test("every link in the manual leads somewhere", async ({ user, page }) => {
 
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
-  test("it works offline after the first visit", async ({ user, page, context }) => {
+  test("it works offline after the first visit @quick", async ({ user, page, context }) => {
     await user.visit();
     await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
     await context.setOffline(true);

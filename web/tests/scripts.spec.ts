@@ -1,17 +1,17 @@
-// The project's scripts of checks, run in the browser. Those marked @slow are left out of CI.
+// The project's scripts of checks, run in the browser.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { PROJECT } from "./browser";
 import { expect, test } from "./user";
 
 const FOLDERS = ["tests/acceptance", "tests/scripts", "examples"];
-const QUICK = /acceptance\/(language|library|faults|placing|experiments)|word_size|quick_paths/;
+const QUICK = /acceptance\/(language|faults|placing|experiments)|word_size/;
 
 for (const folder of FOLDERS) {
   const names = readdirSync(PROJECT + folder, { recursive: true, encoding: "utf8" });
   for (const name of names.filter((name) => name.endsWith(".rec"))) {
     const path = `${folder}/${name}`;
-    test(`${path}${QUICK.test(path) ? "" : " @slow"}`, async ({ user }) => {
+    test(`${path}${QUICK.test(path) ? " @quick" : ""}`, async ({ user }) => {
       test.setTimeout(600_000);
       await user.visit("new");
       const text = readFileSync(PROJECT + path, "utf8");

@@ -13,7 +13,7 @@ test("work survives a reload and a closed tab", async ({ user, page, context }) 
   await expect(later.script).toHaveText("# mine");
 });
 
-test("two tabs do not overwrite each other", async ({ user, page, context }) => {
+test("two tabs do not overwrite each other @quick", async ({ user, page, context }) => {
   await user.visit("new");
   await user.write("# first");
   await expect(page).toHaveURL(/#work=/);
@@ -28,7 +28,10 @@ test("two tabs do not overwrite each other", async ({ user, page, context }) => 
   await expect(other.script).toHaveText("# second");
 });
 
-test("what version 1 stored opens, and a later version is left alone", async ({ user, page }) => {
+test("what version 1 stored opens, and a later version is left alone @quick", async ({
+  user,
+  page,
+}) => {
   const sample = readFileSync(`${PROJECT}tests/suite/stored/browser_1.json`, "utf8");
   const later = '{"version":2,"name":"later.rec","text":"1"}';
   await user.visit("gallery");

@@ -16,7 +16,7 @@ function folderWith(files: Record<string, string>) {
   return folder;
 }
 
-test("homework goes from a link to a mark", async ({ user, page }) => {
+test("homework goes from a link to a mark @quick", async ({ user, page }) => {
   const folder = folderWith({ "a.rec": SHEET, "b.rec": SHEET.replace("Small", "Other") });
   const [first = "", second = ""] = ["a.rec", "b.rec"].map((it) =>
     recre(folder, "handout", it, "--link", SITE).trim(),
@@ -83,7 +83,7 @@ test("each pupil of a class has a link of their own", async ({ user, page }) => 
   expect(marks).toContain("Émile Roy,in/download.rec,1,2,3");
 });
 
-test("a lesson gives hints, passes, and its progress goes to the command and back", async ({
+test("a lesson gives hints, passes, and its progress goes to the command and back @quick", async ({
   user,
   page,
 }) => {
@@ -96,7 +96,7 @@ test("a lesson gives hints, passes, and its progress goes to the command and bac
   await user.run("answer let grains = 2^62 * 2");
   await expect(page.locator(".congratulation")).toContainText("let grains = 2^63");
   await page.getByRole("link", { name: "Next: Division" }).click();
-  await expect(page.getByRole("heading", { name: "Division" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Division", exact: true })).toBeVisible();
 
   await user.visit("course");
   const { text } = await user.download(() => user.button("Export progress").click());

@@ -4,6 +4,7 @@ use super::items::{Side, for_sides};
 use super::operands::{Shape, hold_both};
 use super::{Compiler, Eval, for_variant, node};
 use crate::interp::machine::{Flow, Machine};
+use crate::math::word_size::HAS_WIDE_PRODUCT;
 use crate::report::Span;
 use crate::resolve::tree::{Expr, Operator};
 use crate::value::data::listed_if_lazy;
@@ -97,6 +98,7 @@ impl Compiler<'_> {
         let (left, right) = self.sides(left, right);
         if let (FloorDivide | Remainder, &Side::Integer(right @ 3..)) = (operator, &right)
             && right.count_ones() > 1
+            && HAS_WIDE_PRODUCT
         {
             return for_sides!(left => {
                 Operation { operator, left, right, span }.into_division_node()

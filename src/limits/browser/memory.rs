@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 
 use super::Global;
+use super::small_blocks::{self, padded};
 use super::watch::count_allocation;
 
 #[link(wasm_import_module = "host")]
@@ -58,28 +59,29 @@ fn grow() {
     }
 }
 
-// SAFETY: each call goes straight to the standard allocator.
+// SAFETY: every block comes from the standard allocator, which always sees its padded layout.
 unsafe impl GlobalAlloc for Counting {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count_allocation();
-        counted(unsafe { System.alloc(layout) }, 0, layout.size())
+        counted(unsafe { small_blocks::take(layout) }, 0, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count_allocation();
-        counted(unsafe { System.alloc_zeroed(layout) }, 0, layout.size())
+        counted(unsafe { System.alloc_zeroed(padded(layout)) }, 0, layout.size())
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        counted(unsafe { System.realloc(block, layout, size) }, layout.size(), size)
+        let new_size = size.next_multiple_of(small_blocks::GRAIN);
+        counted(unsafe { System.realloc(block, padded(layout), new_size) }, layout.size(), size)
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         LIVE_BYTES.set(LIVE_BYTES.get() - layout.size());
-        unsafe { System.dealloc(block, layout) }
+        unsafe { small_blocks::give_back(block, layout) }
     }
 }

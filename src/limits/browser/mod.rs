@@ -1,6 +1,7 @@
 //! The limits in a browser's worker, which has one thread and a small stack.
 
 pub mod memory;
+mod small_blocks;
 mod stack;
 mod watch;
 

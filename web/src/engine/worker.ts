@@ -7,11 +7,13 @@ import type { PageMessage, WorkerEvent } from "./protocol";
 /** The page waits for each of these, or shows it at once. */
 const URGENT = new Set<WorkerEvent["kind"]>(["progress", "input", "reply", "refusal", "crash"]);
 
+const LONGEST_PAUSE_MS = 175;
+
 const post = (events: WorkerEvent[]): void => {
   postMessage(events);
 };
 let outbox = new Outbox(post);
-let stopUrl: string | null = null;
+let stop: { url: string; start: number; nextLook: number; isAsked: boolean } | null = null;
 let takeLine: ((line: string | null) => void) | null = null;
 let ready: Promise<(request: string) => Promise<void>>;
 
@@ -24,8 +26,7 @@ function emit(event: WorkerEvent): void {
  * A busy worker gets no messages, and a static site cannot have shared memory. But it can read a
  * blob, which fails once the page has revoked its address.
  */
-function isStopAsked(): boolean {
-  if (stopUrl === null) return false;
+function isBlobGone(stopUrl: string): boolean {
   try {
     const request = new XMLHttpRequest();
     request.open("GET", stopUrl, false);
@@ -34,6 +35,15 @@ function isStopAsked(): boolean {
   } catch {
     return true;
   }
+}
+
+/** A look takes some milliseconds, so a long run looks less often. */
+function isStopAsked(): boolean {
+  const now = performance.now();
+  if (stop === null || stop.isAsked || now < stop.nextLook) return stop?.isAsked ?? false;
+  stop.nextLook = now + Math.min((now - stop.start) / 2, LONGEST_PAUSE_MS);
+  stop.isAsked = isBlobGone(stop.url);
+  return stop.isAsked;
 }
 
 const host: Host = {
@@ -67,10 +77,15 @@ addEventListener("message", ({ data: message }: MessageEvent<PageMessage>) => {
       ready = instantiate(message.module, message.memoryLimit, host);
       break;
     case "request":
-      stopUrl = message.stopUrl;
+      stop =
+        message.stopUrl === null
+          ? null
+          : { url: message.stopUrl, start: performance.now(), nextLook: 0, isAsked: false };
       void answer(message.json);
       break;
     case "line":
+      // Stop ends a wait for input too, and must then be seen at once.
+      if (stop) stop.nextLook = 0;
       takeLine?.(message.text);
   }
 });

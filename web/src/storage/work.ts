@@ -94,11 +94,12 @@ export class Work {
   followOtherTab(): Work | null {
     const latest = this.isChangedElsewhere() ? Work.load(this.id) : null;
     if (!latest) return null;
-    const copy = this.hasOwnChanges ? new Work(this.id, this.record, null) : null;
+    const wouldLose = this.hasOwnChanges && latest.text !== this.text;
+    const copy = wouldLose ? new Work(this.id, this.record, null) : null;
     copy?.becomeCopy();
     this.record = latest.record;
     this.seen = latest.seen;
-    this.hasOwnChanges = false;
+    if (copy) this.hasOwnChanges = false;
     return copy;
   }
 

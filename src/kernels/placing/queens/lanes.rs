@@ -110,13 +110,11 @@ mod x86 {
     }
 }
 
-#[cfg(target_feature = "simd128")]
-pub mod wasm {
+#[cfg(target_arch = "wasm32")]
+mod wasm {
     use std::arch::wasm32::*;
 
     use super::Lanes;
-
-    pub type Vector = v128;
 
     /// For each set of lanes, the places of their bytes.
     static PACKINGS: [[u8; 16]; 16] = {

@@ -45,9 +45,9 @@ impl Engine {
             ]
         };
         // A module with vector instructions loads only where they can run.
-        #[cfg(target_feature = "simd128")]
-        let vectors = [(true, Self(sweep::<super::lanes::wasm::Vector>))];
-        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
+        #[cfg(target_arch = "wasm32")]
+        let vectors = [(true, Self(sweep_simd128))];
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "wasm32")))]
         let vectors: [(bool, Self); 0] = [];
         let present = vectors.into_iter().filter(|&(is_present, _)| is_present);
         present.map(|(_, engine)| engine).chain([Self::PORTABLE])
@@ -76,6 +76,13 @@ unsafe fn sweep_avx512(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -> S
 unsafe fn sweep_avx2(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -> Stoppable<u64> {
     // SAFETY: the features are enabled here.
     unsafe { sweep::<std::arch::x86_64::__m256i>(rows, stacks, budget) }
+}
+
+#[cfg(target_arch = "wasm32")]
+#[target_feature(enable = "simd128")]
+unsafe fn sweep_simd128(rows: &[Row], stacks: &mut [Stack], budget: &Budget) -> Stoppable<u64> {
+    // SAFETY: the feature is enabled here.
+    unsafe { sweep::<std::arch::wasm32::v128>(rows, stacks, budget) }
 }
 
 /// Works on the deepest stack that has a full batch, or else empties the shallowest.
