@@ -52,10 +52,10 @@ test("a forgotten tab hands in the latest answers, and starting over loses none"
 }) => {
   const link = recre(folderWith({ "a.rec": SHEET }), "handout", "a.rec", "--link", SITE).trim();
   await page.goto(link);
-  await user.write("# first");
-  await expect(page.getByText("Kept in this browser")).toBeVisible();
   const other = new User(await context.newPage());
   await other.page.goto(link);
+  await expect(other.script).toContainText("???");
+  await user.write("# first");
   await expect(other.script).toHaveText("# first");
   await other.write("# second");
   await expect(user.script).toHaveText("# second");

@@ -54,6 +54,11 @@ export class Work {
     return works.sort((a, b) => b.edited - a.edited);
   }
 
+  /** The attempts at a lesson or a handout, the latest first. */
+  static onSheet(source: Source): Work[] {
+    return Work.all().filter((work) => JSON.stringify(work.source) === JSON.stringify(source));
+  }
+
   get name(): string {
     return this.record.name;
   }
@@ -85,27 +90,25 @@ export class Work {
 
   /** Says whether it has become a copy. */
   copyIfChangedElsewhere(): boolean {
-    if (!this.isChangedElsewhere()) return false;
+    const stored = store.read(PREFIX + this.id);
+    if (stored === null || stored === this.seen) return false;
     this.becomeCopy();
     return true;
   }
 
   /** Takes on what another tab has written. Gives the copy that keeps this tab's own changes. */
   followOtherTab(): Work | null {
-    const latest = this.isChangedElsewhere() ? Work.load(this.id) : null;
-    if (!latest) return null;
+    // Another tab may have begun the sheet that this one has only looked at.
+    const latest = this.seen === null ? Work.onSheet(this.source)[0] : Work.load(this.id);
+    if (!latest || latest.seen === this.seen) return null;
     const wouldLose = this.hasOwnChanges && latest.text !== this.text;
     const copy = wouldLose ? new Work(this.id, this.record, null) : null;
     copy?.becomeCopy();
+    this.id = latest.id;
     this.record = latest.record;
     this.seen = latest.seen;
     if (copy) this.hasOwnChanges = false;
     return copy;
-  }
-
-  private isChangedElsewhere(): boolean {
-    const stored = store.read(PREFIX + this.id);
-    return stored !== null && stored !== this.seen;
   }
 
   private becomeCopy(): void {

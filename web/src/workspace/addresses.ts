@@ -39,13 +39,9 @@ function unwrapped(script: string): string {
   return lines.join("\n");
 }
 
-function isSame(a: Source, b: Source): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
-}
-
 /** The copy that this tab had, or else the latest work on that sheet. */
 function resumed(source: Source): Work | undefined {
-  const works = Work.all().filter((work) => isSame(work.source, source));
+  const works = Work.onSheet(source);
   const visit = history.state as Visit | null;
   return works.find((work) => work.id === visit?.work) ?? works[0];
 }

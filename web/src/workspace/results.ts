@@ -77,7 +77,8 @@ export class Results {
       (listener) => runner.ask("run", { script, sheet }, listener),
       follow,
     );
-    if (!output.element.isConnected && this.log.isConnected) return [output, null];
+    // Another run, or another script, has taken its place.
+    if (!this.log.contains(output.element)) return [output, null];
     if (output.element.childElementCount === 1 && output.marks.length === 0) {
       output.append(
         html(
@@ -152,7 +153,7 @@ export class Results {
 
   /** Keeps the end of the output in sight, until the user looks elsewhere. */
   private follow(): void {
-    // By the second frame, a picture has its size.
+    // It is done again once a picture has its size.
     const scroll = (): void => {
       if (this.isFollowing) this.log.scrollTop = this.log.scrollHeight;
     };
