@@ -60,10 +60,14 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** `07_lists.rec` is "Lists". */
 export function titleOf(fileName: string): string {
   const words = fileName.replace(/^(.*\/)?(\d+_)?|\.rec$/g, "").replaceAll("_", " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalized(words);
 }
 
 /** It is removed when it closes. */

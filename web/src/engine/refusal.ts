@@ -1,5 +1,6 @@
 // Failures, in the one shape that the page shows.
 
+import { capitalized } from "../dom";
 import type { CrashCause, Problem } from "./protocol";
 
 export function problemOf(message: string, hint: string | null, notes: string[] = []): Problem {
@@ -40,5 +41,5 @@ export function problemsOf(error: unknown): Problem[] {
 export function sentenceOf(error: unknown): string {
   const [problem] = problemsOf(error);
   const text = [problem?.message, problem?.hint].filter(Boolean).join(": ");
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return `${capitalized(text)}.`;
 }

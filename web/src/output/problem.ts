@@ -8,8 +8,10 @@ export type Locate = (problem: Problem, place: ProblemPlace) => (() => void) | n
 
 function excerpt(problem: Problem, place: ProblemPlace, locate?: Locate): HTMLElement {
   const go = locate?.(problem, place);
-  const isTyped = problem.file === "input";
-  const line = `${go || isTyped || !locate ? "line" : `${problem.file ?? ""}, line`} ${place.from.line}`;
+  // The name is needed only for a file that is neither the editor's nor an entry at the prompt.
+  const isElsewhere = locate !== undefined && !go && problem.file !== "input";
+  const file = isElsewhere ? `${problem.file ?? ""}, ` : "";
+  const line = `${file}line ${place.from.line}`;
   const where = go ? button({ class: "link" }, go, line) : html("span", {}, line);
   const code = html("code", {}, place.before, html("mark", {}, place.marked), place.after);
   const label =

@@ -12,13 +12,18 @@ const LONGEST_TEXT = 50_000;
 const LONGEST_SPOKEN = 600;
 
 /** As an image a picture is one element, however many shapes it has. */
-export function imageOf(svgText: string, alt: string): HTMLImageElement {
+function imageOf(svgText: string, alt: string): HTMLImageElement {
   const src = URL.createObjectURL(new Blob([svgText], { type: "image/svg+xml" }));
   const image = html("img", { src, alt });
   image.addEventListener("load", () => {
     URL.revokeObjectURL(src);
   });
   return image;
+}
+
+/** With its controls, if it is of a path. */
+function drawingOf(picture: Illustration, alt: string): [Element, HTMLElement | null] {
+  return picture.playback ? player(picture, picture.playback) : [imageOf(picture.svg, alt), null];
 }
 
 async function savePng(picture: Illustration): Promise<void> {
@@ -32,9 +37,7 @@ async function savePng(picture: Illustration): Promise<void> {
 
 /** For a projector, or for a sheet of many small figures. */
 function enlarge(picture: Illustration, alt: string): void {
-  const [drawing, controls] = picture.playback
-    ? player(picture, picture.playback)
-    : [imageOf(picture.svg, alt), null];
+  const [drawing, controls] = drawingOf(picture, alt);
   const close = iconButton("close", "Close", () => {
     dialog.close();
   });
@@ -55,9 +58,7 @@ export function valueBlock(value: ShownValue, play: (puzzle: number) => unknown)
   if (!picture) return html("div", { class: "value" }, text, playButton);
 
   const alt = `A picture of ${picture.subject}`;
-  const [drawing, controls] = picture.playback
-    ? player(picture, picture.playback)
-    : [imageOf(picture.svg, alt), null];
+  const [drawing, controls] = drawingOf(picture, alt);
   text.hidden = true;
   // A screen reader says this after the picture's name.
   if (value.text.length <= LONGEST_SPOKEN) drawing.ariaDescription = value.text;

@@ -1,6 +1,15 @@
 // A puzzle being played, over the rest of the page.
 
-import { button, counted, drawnPicture, html, present, prose, showDialog } from "../dom";
+import {
+  button,
+  capitalized,
+  counted,
+  drawnPicture,
+  html,
+  present,
+  prose,
+  showDialog,
+} from "../dom";
 import type { Engine } from "../engine/engine";
 import type { GameView, PlayerInput, PuzzleChoice, Step } from "../engine/protocol";
 import { problemsOf, sentenceOf } from "../engine/refusal";
@@ -60,7 +69,7 @@ class Game implements Screen {
     private readonly options: GameOptions,
   ) {
     this.turns = new Turns(engine, this, view);
-    const title = options.title ?? view.title.charAt(0).toUpperCase() + view.title.slice(1);
+    const title = options.title ?? capitalized(view.title);
     const close = iconButton("close", "Leave the game", () => {
       this.dialog.close();
     });
@@ -85,10 +94,9 @@ class Game implements Screen {
     });
     this.show(view);
     this.board.element.classList.add("pointed");
-    (view.figure.kind === "text"
-      ? this.choices.querySelector("button")
-      : this.board.element
-    )?.focus();
+    // A figure of text has no places, so it is played from the list of moves.
+    if (view.figure.kind === "text") this.choices.querySelector("button")?.focus();
+    else this.board.element.focus();
     void this.turns.work();
   }
 
@@ -245,11 +253,15 @@ class Game implements Screen {
 
   fail(error: unknown): void {
     const [problem] = problemsOf(error);
-    if (problem?.is_stop) this.say("Stopped.");
-    else this.say(...prose(sentenceOf(error)));
-    // The mistake is in the puzzle's own rules.
-    if (problem?.places.length && !problem.is_stop)
+    if (problem?.is_stop) {
+      this.say("Stopped.");
+    } else if (problem?.places.length) {
+      // The mistake is in the puzzle's own rules.
+      this.shownWords = "";
       this.words.replaceChildren(problemCard(problem));
+    } else {
+      this.say(...prose(sentenceOf(error)));
+    }
   }
 
   private say(...words: Parameters<typeof present>[0]): void {

@@ -101,7 +101,7 @@ class Example {
     else void this.run();
   }
 
-  private async run(): Promise<Output> {
+  private async run(): Promise<void> {
     latest?.stop();
     const puzzles: number[] = [];
     const output: Output = new Output({
@@ -117,7 +117,6 @@ class Example {
     if (output.element.childElementCount === 1) {
       output.append(html("p", { class: "faint" }, "It ran, and shows nothing."));
     }
-    return output;
   }
 
   /** Brings the interpreter to where the examples above this one leave it. */

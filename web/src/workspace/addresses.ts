@@ -81,38 +81,38 @@ export async function linked(fragment: string): Promise<Opening> {
   return { work: resumed(source) ?? Work.fresh(name, text, source), start: "wait" };
 }
 
+/** Opens a new attempt at a sheet, from its untouched text, and offers the way back. */
+function startOver(work: Work, text: string, reopen: (work: Work) => void): void {
+  const attempt = Work.fresh(work.name, text, work.source);
+  attempt.change({});
+  reopen(attempt);
+  if (work.status === "untouched") return;
+  const undo = (): void => {
+    dismiss("done");
+    // An attempt that has been worked on stays under My work.
+    if (attempt.text === text) attempt.remove();
+    work.change({});
+    reopen(work);
+  };
+  const way = button({ class: "link" }, undo, "Go back to it");
+  notify("done", "Your last attempt is kept under My work. ", way);
+}
+
 /** `reopen` is given a new attempt at the same sheet. */
 export async function companionOf(
   { work, isFromLink, game }: Opening,
   reopen: (work: Work) => void,
 ): Promise<Companion> {
   const { source } = work;
-  const startOver = (text: string) => (): void => {
-    const attempt = Work.fresh(work.name, text, source);
-    attempt.change({});
-    reopen(attempt);
-    const undo = (): void => {
-      dismiss("done");
-      // An attempt that has been worked on stays under My work.
-      if (attempt.text === text) attempt.remove();
-      work.change({});
-      reopen(work);
-    };
-    if (work.status === "untouched") return;
-    notify(
-      "done",
-      "Your last attempt is kept under My work. ",
-      button({ class: "link" }, undo, "Go back to it"),
-    );
-  };
+  const restartWith = (text: string) => (): void => startOver(work, text, reopen);
   switch (source.kind) {
     case "lesson": {
       const names = await helper.ask("lessons", {});
       const found = await helper.ask("lesson", { name: source.lesson });
-      return lessonCompanion(source.lesson, names, found, startOver(unwrapped(found.text)));
+      return lessonCompanion(source.lesson, names, found, restartWith(unwrapped(found.text)));
     }
     case "homework":
-      return homeworkCompanion(work, source.handout, startOver(source.handout));
+      return homeworkCompanion(work, source.handout, restartWith(source.handout));
     case "script":
       return {
         game,

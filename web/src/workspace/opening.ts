@@ -76,7 +76,7 @@ export async function openFiles(chosen: File[]): Promise<void> {
 export function acceptDrops(): void {
   const hasFiles = (event: DragEvent): boolean =>
     event.dataTransfer?.types.includes("Files") ?? false;
-  const hover = (event: DragEvent): void => {
+  const takeDrag = (event: DragEvent): void => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -84,5 +84,5 @@ export function acceptDrops(): void {
     if (event.type === "drop") void openFiles([...(event.dataTransfer?.files ?? [])]);
   };
   for (const type of ["dragover", "dragleave", "drop"] as const)
-    addEventListener(type, hover, true);
+    addEventListener(type, takeDrag, true);
 }

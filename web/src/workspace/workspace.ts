@@ -124,9 +124,7 @@ export class Workspace {
     this.showWork();
     const extensions = [
       runKeys(() => this.run()),
-
       holeSelection,
-
       editing("Script"),
       lineNumbers(),
       highlightActiveLineGutter(),
