@@ -11,12 +11,12 @@ use super::world::{Event, PuzzleId};
 use crate::interp::{Mode, Session};
 use crate::limits::seconds_since_start;
 use crate::marking::Document;
-use crate::prompt::ANSWER;
 use crate::prompt::commands::{self, Command};
+use crate::prompt::{ANSWER, evaluate};
 use crate::puzzles::AnyPuzzle;
 use crate::render::inline;
 use crate::report::{Cause, Error, Origin, Result, fail};
-use crate::value::{FromValue, Value};
+use crate::value::FromValue;
 
 const TIPS: &str = "\
 `ans` is the last value. The prompt knows the script's variables, until Run starts afresh.
@@ -35,7 +35,6 @@ pub struct Outcome {
     to_play: Option<PuzzleId>,
     /// Once a lesson has passed.
     model_answers: Option<String>,
-    has_failed: bool,
 }
 
 impl Worker {
@@ -84,19 +83,11 @@ impl Worker {
         variables
             .retain(|(name, value)| **name != *ANSWER && value.as_object::<AnyPuzzle>().is_some());
         let puzzles = variables.iter().map(|(name, _)| name.to_string()).collect();
-        Outcome { puzzles, has_failed: result.is_err(), ..Outcome::default() }
-    }
-
-    fn evaluate(&mut self, origin: Origin, text: &str, mode: Mode) -> Result<Option<Value>> {
-        let value = self.session.run(origin, text, mode)?;
-        if let Some(value) = &value {
-            self.session.define(ANSWER, value.clone());
-        }
-        Ok(value)
+        Outcome { puzzles, ..Outcome::default() }
     }
 
     fn evaluate_and_show(&mut self, origin: Origin, text: &str, mode: Mode) -> Result<()> {
-        if let Some(value) = self.evaluate(origin, text, mode)? {
+        if let Some(value) = evaluate(&mut self.session, origin, text, mode)? {
             self.world.show(self.session.with_context(|cx| inline::result(cx, &value))?);
         }
         Ok(())
@@ -115,7 +106,7 @@ impl Worker {
             Command::Load => {
                 let path = std::path::PathBuf::from(rest.trim_matches('"'));
                 let text = self.world.host().read_file(&path)?;
-                self.evaluate(Origin::File(path), &text, Mode::Entry)?;
+                evaluate(&mut self.session, Origin::File(path), &text, Mode::Entry)?;
                 return Ok(None);
             }
             Command::Time => {
@@ -140,7 +131,8 @@ impl Worker {
     }
 
     fn puzzle_to_play(&mut self, code: &str) -> Result<PuzzleId> {
-        let value = self.evaluate(Origin::Typed, code, Mode::Entry)?.unwrap_or_default();
+        let value =
+            evaluate(&mut self.session, Origin::Typed, code, Mode::Entry)?.unwrap_or_default();
         let puzzle = self.session.with_context(|cx| AnyPuzzle::from_value(cx, value))?;
         Ok(self.world.remember(puzzle))
     }

@@ -13,12 +13,10 @@ use super::exercises::Mark;
 use super::problem::Problem;
 use crate::limits::{self, Stop, fresh_seed};
 use crate::puzzles::AnyPuzzle;
+use crate::render::inline::PictureTally;
 use crate::report::{Result, fail, grouped};
 use crate::value::{Host, Illustration, Quiet, Shown};
 
-/// In one request. What follows is shown as text.
-const MOST_PICTURES: usize = 200;
-const MOST_SVG_BYTES: usize = 20 << 20;
 /// The files of one request that are offered for download.
 const MOST_FILES: usize = 200;
 /// What an exercise may show, in events and in bytes of text.
@@ -110,8 +108,7 @@ pub struct World {
     /// The rest is of the present request.
     written: RefCell<BTreeSet<PathBuf>>,
     notes: RefCell<FxHashSet<String>>,
-    pictures: Cell<usize>,
-    svg_bytes: Cell<usize>,
+    pictures: Cell<PictureTally>,
 }
 
 /// So that `./a.txt` is `a.txt`.
@@ -128,8 +125,7 @@ impl World {
             puzzles: RefCell::default(),
             written: RefCell::default(),
             notes: RefCell::default(),
-            pictures: Cell::new(0),
-            svg_bytes: Cell::new(0),
+            pictures: Cell::default(),
         }
     }
 
@@ -144,8 +140,7 @@ impl World {
 
     pub fn begin_request(&self) {
         self.notes.take();
-        self.pictures.set(0);
-        self.svg_bytes.set(0);
+        self.pictures.take();
     }
 
     pub fn end_request(&self, last: Event) {
@@ -194,8 +189,7 @@ impl World {
 
     pub fn show(&self, Shown { value, text, picture }: Shown) {
         let puzzle = value.as_object::<AnyPuzzle>().map(|puzzle| self.remember(puzzle.clone()));
-        self.pictures.update(|count| count + 1);
-        self.svg_bytes.update(|bytes| bytes + picture.as_ref().map_or(0, |it| it.svg.len()));
+        self.pictures.update(|tally| tally.with(picture.as_ref()));
         self.emit(Event::Value { text, picture, puzzle });
     }
 
@@ -233,13 +227,13 @@ impl Host for PageHost {
     }
 
     fn takes_pictures(&self) -> bool {
-        self.0.pictures.get() < MOST_PICTURES && self.0.svg_bytes.get() < MOST_SVG_BYTES
+        self.0.pictures.get().has_room()
     }
 
     fn show(&mut self, shown: Shown) -> Result<()> {
         self.0.show(shown);
         if !self.takes_pictures() {
-            self.0.note("that is as many pictures as one run shows; any more are printed as text");
+            self.0.note(PictureTally::NOTE_WHEN_FULL);
         }
         Ok(())
     }

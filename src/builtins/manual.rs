@@ -115,6 +115,11 @@ pub fn all_pages() -> Vec<Page> {
     pages
 }
 
+/// The page of just this name or keyword.
+pub fn page(name: &str) -> Option<Page> {
+    all_pages().into_iter().find(|page| page.name == name)
+}
+
 /// A page for each name that a script can use.
 pub fn pages() -> Vec<Page> {
     let mut pages = Vec::new();

@@ -54,11 +54,41 @@ pub enum Command {
     /// Mark pupils' files by a sheet, each exercise within 5 seconds and 512 MiB unless told
     /// otherwise
     Grade(GradeArguments),
+    /// Lay scripts out in the one standard way
+    Fmt {
+        /// Change nothing, list the scripts that would change, and fail if there are any
+        #[arg(long)]
+        check: bool,
+        /// Scripts, folders of them, or - to print the input formatted
+        #[arg(value_name = "FILE|DIR|-", default_value = ".")]
+        paths: Vec<PathBuf>,
+    },
+    /// Be the language server of an editor, on the input and the output
+    Lsp {
+        /// Accepted for editors that give it; there is no other way to talk
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Be the kernel of a Jupyter notebook, or tell Jupyter how to start it
+    Kernel(KernelArguments),
     /// Print a shell's script for completing this command
     Completions { shell: clap_complete::Shell },
     /// What `grade` and `learn` start for each file. It is no part of the interface.
     #[command(hide = true)]
     MarkApart,
+}
+
+#[derive(Args)]
+pub struct KernelArguments {
+    /// The file in which Jupyter says where to listen
+    #[arg(required_unless_present = "install", conflicts_with = "install")]
+    pub connection_file: Option<PathBuf>,
+    /// Add this command to your Jupyter's kernels, with the limits and --safe that are given here
+    #[arg(long)]
+    pub install: bool,
+    /// Add it to the Python environment in this folder instead
+    #[arg(long, value_name = "FOLDER", requires = "install", conflicts_with = "connection_file")]
+    pub prefix: Option<PathBuf>,
 }
 
 #[derive(Args)]

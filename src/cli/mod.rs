@@ -4,7 +4,10 @@ mod arguments;
 mod console;
 mod ending;
 mod files;
+mod formatting;
 mod host;
+mod kernel;
+mod lsp;
 mod play;
 mod progress;
 mod repl;
@@ -22,6 +25,7 @@ use crate::builtins::manual;
 use crate::limits::native::{allocator, memory};
 use crate::report::{Origin, Result};
 use arguments::{Arguments, Command};
+use formatting::Purpose;
 use runner::{Runner, Status};
 use teaching::{grade, hand_out, learn, worker};
 
@@ -40,6 +44,15 @@ pub fn command() -> ExitCode {
         }
         (Some(Command::Handout(asked)), ..) => runner.conclude(hand_out::hand_out(&runner, &asked)),
         (Some(Command::Grade(asked)), ..) => runner.conclude(grade::grade(&runner, &asked)),
+        (Some(Command::Fmt { check, paths }), ..) => {
+            let purpose = if check { Purpose::Check } else { Purpose::Rewrite };
+            formatting::format_all(&runner, &paths, purpose)
+        }
+        (Some(Command::Lsp { .. }), ..) => lsp::serve(&runner),
+        (Some(Command::Kernel(asked)), ..) => runner.conclude(match asked.connection_file {
+            Some(file) => kernel::serve(&runner, &file),
+            None => kernel::install(&runner.settings, asked.prefix),
+        }),
         (Some(Command::Completions { shell }), ..) => runner.conclude(completions(shell)),
         (Some(Command::MarkApart), ..) => runner.conclude(worker::serve(&runner)),
         (None, Some(code), _) => runner.script(Origin::Typed, || Ok(code), arguments.script),

@@ -53,7 +53,7 @@ impl Drop for Bar {
 }
 
 /// When the search that is under way was first seen, and how far it was then.
-struct SearchStart {
+pub struct SearchStart {
     at: Instant,
     first: Progress,
 }
@@ -75,7 +75,7 @@ pub fn watch(budget: Budget) {
     });
 }
 
-fn status_line(progress: Option<Progress>, start: &mut Option<SearchStart>) -> Option<String> {
+pub fn status_line(progress: Option<Progress>, start: &mut Option<SearchStart>) -> Option<String> {
     let Some(progress) = progress else {
         *start = None;
         return None;

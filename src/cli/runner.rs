@@ -75,7 +75,11 @@ impl Runner {
     }
 
     pub fn session(&self, arguments: Vec<String>) -> Session {
-        Session::new(self.library.clone(), self.host(arguments), self.budget.clone())
+        self.session_on(self.host(arguments))
+    }
+
+    pub fn session_on(&self, host: Box<dyn Host>) -> Session {
+        Session::new(self.library.clone(), host, self.budget.clone())
     }
 
     /// Shows an error on stderr, and gives the status that it calls for.

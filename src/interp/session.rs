@@ -12,14 +12,18 @@ use crate::limits::{self, Budget, Stop};
 use crate::math::random::Random;
 use crate::math::sorting::StableSort;
 use crate::report::{
-    Cause, Error, Origin, Result, Source, Sources, Span, describe_progress, fail, grouped,
+    Cause, Error, Origin, Result, Source, Sources, Span, describe_progress, grouped,
 };
 use crate::resolve::{
     Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, slips, tree,
+    used_in_a_circle,
 };
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
 use crate::value::{Context, Cx, Function, Host, Signature, Value};
+
+/// On the slips of one source.
+const MAX_NOTES: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -279,18 +283,17 @@ impl Session {
             let module = self
                 .file_in_use(user, Path::new(path))
                 .map_err(|error| error.at(statement.span))?;
-            for (name, id) in &module.names {
-                let candidates = namespace.imported.entry(name.clone()).or_default();
-                // At the REPL the latest `use` wins. In a file, two that disagree are ambiguous.
-                candidates.retain(|other| other != id && !options.is_interactive);
-                candidates.push(*id);
+            // At the REPL the latest `use` wins. In a file, two that disagree are ambiguous.
+            if options.is_interactive {
+                namespace.imported.retain(|name, _| !module.names.contains_key(name));
             }
+            namespace.import(&module.names);
             used.push(module);
         }
         let resolver = Resolver { source, library: &self.library, options };
         let resolution = resolver.resolve(statements, &mut self.symbols, namespace)?;
-        for slip in slips(resolver, &resolution.program, &self.symbols) {
-            self.machine.host.note(&slip);
+        for slip in slips(resolver, &resolution.program, &self.symbols).iter().take(MAX_NOTES) {
+            self.machine.host.note(&slip.to_note(source));
         }
         // A `memo fn` at the REPL may depend on what this entry is about to replace.
         if options.is_interactive && resolution.touches_globals {
@@ -327,18 +330,12 @@ impl Session {
     }
 
     fn file_in_use(&mut self, user: &Source, path: &Path) -> Result<Rc<Module>> {
-        let path = match &user.origin {
-            Origin::File(file) => file.with_file_name("").join(path),
-            _ => path.to_owned(),
-        };
+        let path = user.path_in_use(path);
         let text = self.machine.host.read_script(&path)?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         match self.files.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
-            Some(None) => {
-                fail!("`{}` is used in a circle", path.display();
-                    "move what the files share into another that both use")
-            }
+            Some(None) => return Err(used_in_a_circle(&path)),
             None => self.files.insert(identity.clone(), None),
         };
         let source = self.sources.add(Origin::File(path), &text);

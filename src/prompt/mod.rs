@@ -1,16 +1,33 @@
 //! What helps a person who types code, on any host: the commands, completion, and when an entry
 //! is whole.
 
+pub mod calls;
 pub mod commands;
 mod names;
 
-pub use names::{Highlight, Names};
+pub use names::{Highlight, Names, Symbol};
 
-use crate::report::{Cause, Origin, Sources};
+use crate::interp::{Mode, Session};
+use crate::report::{Cause, Origin, Result, Sources};
 use crate::syntax::parse;
+use crate::value::Value;
 
 /// The variable that holds the last value shown.
 pub const ANSWER: &str = "ans";
+
+/// Runs code, and keeps the value that it shows as `ans`.
+pub fn evaluate(
+    session: &mut Session,
+    origin: Origin,
+    text: &str,
+    mode: Mode,
+) -> Result<Option<Value>> {
+    let value = session.run(origin, text, mode)?;
+    if let Some(value) = &value {
+        session.define(ANSWER, value.clone());
+    }
+    Ok(value)
+}
 
 /// Where the code of an entry starts: after `:time` or `:play`, and for the other commands nowhere.
 pub fn code_start(entry: &str) -> usize {
@@ -24,7 +41,12 @@ pub fn code_start(entry: &str) -> usize {
     }
 }
 
-pub fn is_unfinished(entry: &str) -> bool {
+/// Why an entry does not parse, if it does not.
+pub fn syntax_fault(entry: &str) -> Option<Cause> {
     let source = Sources::default().add(Origin::Typed, &entry[code_start(entry)..]);
-    parse(&source).is_err_and(|error| error.cause == Cause::Unfinished)
+    parse(&source).err().map(|error| error.cause)
+}
+
+pub fn is_unfinished(entry: &str) -> bool {
+    syntax_fault(entry) == Some(Cause::Unfinished)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::calls::{OpenCall, parameters};
 use super::commands::COMMANDS;
 use crate::builtins::manual;
 use crate::interp::Session;
@@ -57,7 +58,7 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    fn of_page(page: manual::Page) -> Self {
+    pub fn of_page(page: manual::Page) -> Self {
         Self {
             examples: page.transcript(),
             heading: page.heading.contains('(').then_some(page.heading),
@@ -117,15 +118,32 @@ impl Names {
         }
     }
 
+    /// Forgets the user's names, and takes these. One hides any before it of the same name.
+    pub fn replace_own(&mut self, own: impl IntoIterator<Item = (String, Symbol)>) {
+        self.own.clear();
+        self.own.extend(own);
+    }
+
     /// Takes in the names that a script declares, at any depth. It need not parse.
     pub fn read_declarations(&mut self, script: &str) {
         self.own.clear();
+        self.add_declarations(script);
+    }
+
+    /// The same, beside the names that are known.
+    pub fn add_declarations(&mut self, script: &str) {
         let source = Sources::default().add(Origin::Typed, script);
         let tokens = scan(&source.text);
         for (place, token) in tokens.iter().enumerate() {
             let rest = &tokens[place + 1..];
             match (token.kind, token.text, rest) {
                 (Kind::Keyword, "let" | "for", _) => self.declare(rest),
+                (Kind::Symbol, "=>", _) => {
+                    // The parameters start with the last token at this depth that closes nothing.
+                    let before = &tokens[..place];
+                    let is_first = |it: &Token| it.depth <= token.depth && it.kind != Kind::Close;
+                    self.declare(&before[before.iter().rposition(is_first).unwrap_or(place)..]);
+                }
                 (Kind::Keyword, "fn", [name, open, within @ ..]) if open.text == "(" => {
                     let length = within.iter().take_while(|it| it.depth > open.depth).count();
                     self.declare(&within[..length]);
@@ -181,7 +199,7 @@ impl Names {
         found
     }
 
-    fn is_built_in(&self, name: &str) -> bool {
+    pub fn is_built_in(&self, name: &str) -> bool {
         self.built_in.contains_key(name) && !self.own.contains_key(name)
     }
 
@@ -195,21 +213,17 @@ impl Names {
 
     /// The heading of the innermost function whose `(` is still open.
     pub fn open_call(&self, tokens: &[Token]) -> Option<&str> {
-        let mut open = Vec::new();
-        for (place, token) in tokens.iter().enumerate() {
-            match token.kind {
-                Kind::Open => open.push(place),
-                Kind::Close => _ = open.pop(),
-                _ => {}
-            }
-        }
-        let innermost = open.pop()?;
-        if tokens[innermost].text != "(" {
-            return None;
-        }
-        let name = tokens[..innermost].last()?.text;
-        let own = self.own.get(name).and_then(|own| own.heading.as_deref());
-        own.or_else(|| self.built_in.get(name)?.heading.as_deref())
+        self.heading(OpenCall::at_end(tokens).filter(|call| call.is_innermost)?.function)
+    }
+
+    /// After a dot a variable is passed over, so one that is no function hides nothing here.
+    pub fn function(&self, name: &str) -> Option<&Symbol> {
+        let own = self.own.get(name).filter(|own| own.heading.is_some());
+        own.or_else(|| self.built_in.get(name))
+    }
+
+    fn heading(&self, name: &str) -> Option<&str> {
+        self.function(name)?.heading.as_deref()
     }
 
     /// What may finish `word`, in the order in which it is offered.
@@ -220,6 +234,18 @@ impl Names {
                 Vec::from_iter(matching(word, COMMANDS.map(|(_, name, ..)| name)))
             }
             [.., last] if matches!(last.kind, Kind::OpenText | Kind::Comment) => Vec::new(),
+            // A cell or a new name is the writer's own, and `1.` starts a number or a range.
+            [.., last] if last.kind == Kind::Cell => Vec::new(),
+            [.., last]
+                if last.kind == Kind::Keyword && matches!(last.text, "let" | "fn" | "for") =>
+            {
+                Vec::new()
+            }
+            [.., number, dot]
+                if number.kind == Kind::Number && dot.text == "." && word.is_empty() =>
+            {
+                Vec::new()
+            }
             [.., owner, dot] if dot.text == "." => self.after_dot(owner.text, word),
             _ => {
                 let mut found = matching(word, self.named_arguments(&tokens));
@@ -254,14 +280,8 @@ impl Names {
             return Vec::new();
         }
         let Some(heading) = self.open_call(tokens) else { return Vec::new() };
-        let mut names = Vec::new();
-        for [before, token] in scan(heading).array_windows() {
-            // A deeper name is part of a pattern or of a default value.
-            if precedes_argument(before) && token.kind == Kind::Name && token.depth == 1 {
-                names.push(format!("{}: ", token.text));
-            }
-        }
-        names
+        let names = parameters(heading).into_iter().filter_map(|parameter| parameter.name);
+        names.map(|name| format!("{name}: ")).collect()
     }
 
     fn book_names_last(&self, names: BTreeSet<String>) -> Vec<String> {

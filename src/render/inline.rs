@@ -13,6 +13,27 @@ const MOST_ON_A_SHEET: usize = 100;
 /// So many of a longer list, or of a sequence, are drawn.
 const FIRST_FEW: usize = 24;
 
+/// Counts the pictures of one run, so that a loop cannot draw more than a page can hold.
+#[derive(Clone, Copy, Default)]
+pub struct PictureTally {
+    pictures: usize,
+    svg_bytes: usize,
+}
+
+impl PictureTally {
+    pub const NOTE_WHEN_FULL: &str =
+        "that is as many pictures as one run shows; any more are printed as text";
+
+    pub fn with(self, picture: Option<&Illustration>) -> Self {
+        let svg_bytes = self.svg_bytes + picture.map_or(0, |it| it.svg.len());
+        Self { pictures: self.pictures + 1, svg_bytes }
+    }
+
+    pub fn has_room(self) -> bool {
+        self.pictures < 200 && self.svg_bytes < 20 << 20
+    }
+}
+
 /// The cells or vertices in a value that may stand on a sheet, as a share of the most.
 fn load(value: &Value) -> Option<f64> {
     let share = |size: usize, most: usize| (size > 0).then(|| size as f64 / most as f64);

@@ -4,7 +4,7 @@
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-use super::{Source, Sources, Span};
+use super::{Correction, Hint, Source, Sources, Span};
 use crate::limits::Stop;
 use crate::math::sorting::StableSort;
 
@@ -67,6 +67,7 @@ pub struct Details {
     pub argument: Option<&'static str>,
     pub notes: Vec<String>,
     pub hint: Option<String>,
+    pub corrections: Vec<Correction>,
     pub finding: Option<Finding>,
     /// Tried when the error is drawn, in place of `hint`.
     pub remedy: Option<Remedy>,
@@ -103,6 +104,7 @@ impl Error {
             argument: None,
             notes: Vec::new(),
             hint: None,
+            corrections: Vec::new(),
             finding: None,
             remedy: None,
             trace: Vec::new(),
@@ -155,17 +157,23 @@ impl Error {
     }
 
     /// The remedy: ideally the user's own code, corrected.
-    pub fn hint(self, hint: impl Into<String>) -> Self {
-        self.maybe_hint(Some(hint.into()))
+    pub fn hint(self, hint: impl Into<Hint>) -> Self {
+        self.with_hint(hint.into())
+    }
+
+    fn with_hint(mut self, Hint { text, corrections }: Hint) -> Self {
+        self.hint = Some(text);
+        self.corrections = corrections;
+        self.remedy = None;
+        self
     }
 
     /// `None` leaves any earlier hint in place.
-    pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
-        if hint.is_some() {
-            self.hint = hint;
-            self.remedy = None;
+    pub fn maybe_hint(self, hint: Option<String>) -> Self {
+        match hint {
+            Some(hint) => self.hint(hint),
+            None => self,
         }
-        self
     }
 
     /// For an operation that cannot see its code, but could give a better hint from it.

@@ -1,8 +1,10 @@
 //! The texts that a session has read, and places in them.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use super::Hint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SourceId(u32);
@@ -55,6 +57,14 @@ impl Source {
         }
     }
 
+    /// The file that a `use` of this path names here.
+    pub fn path_in_use(&self, path: &Path) -> PathBuf {
+        match &self.origin {
+            Origin::File(file) => file.with_file_name("").join(path),
+            _ => path.to_owned(),
+        }
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }
@@ -76,6 +86,12 @@ impl Source {
             return new.trim().to_owned();
         }
         format!("{before}{new}{after}").trim().to_owned()
+    }
+
+    /// The hint to write a line with a part of it replaced.
+    pub fn hint_to_write(&self, part: Range<usize>, new: &str) -> Hint {
+        let hint = Hint::new(format!("write `{}`", self.line_with(part.clone(), new)));
+        hint.correcting(Span::new(self.id, part), new)
     }
 
     /// The `##` lines right above a declaration, without their marks.
@@ -120,6 +136,10 @@ impl Sources {
         let source = Rc::new(Source { id, origin, text: clean_text(text) });
         self.0.push(source.clone());
         source
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Rc<Source>> {
+        self.0.iter()
     }
 
     pub fn get(&self, id: SourceId) -> &Rc<Source> {

@@ -6,6 +6,8 @@
 
 mod bans;
 mod bind;
+mod index;
+mod inspection;
 mod layout;
 mod library;
 mod liveness;
@@ -17,11 +19,15 @@ pub mod tree;
 pub mod walk;
 
 pub use bans::Bans;
+pub use index::Meaning;
+pub use inspection::Inspection;
 pub use library::{Library, LibraryFile};
 pub use outline::{NameSet, Outline, Part, StatementSet};
 pub use refusals::{may_have_effect, stale_memo};
-pub use slips::slips;
-pub use symbols::{Names, Namespace, Role, Storage, Symbols};
+pub use slips::{Slip, slips};
+pub use symbols::{Names, Namespace, Role, Storage, Symbols, VariableId};
+
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
@@ -58,6 +64,11 @@ pub struct Resolution {
     pub library_files: Vec<&'static LibraryFile>,
     /// Whether it declares or changes a top-level name.
     pub touches_globals: bool,
+}
+
+pub fn used_in_a_circle(path: &Path) -> Error {
+    Error::new(format!("`{}` is used in a circle", path.display()))
+        .hint("move what the files share into another that both use")
 }
 
 impl<'a> Resolver<'a> {

@@ -7,7 +7,7 @@ use super::tree::{
     StatementKind, TextPart,
 };
 use super::walk::Node;
-use crate::report::{Error, Origin};
+use crate::report::{Error, Hint, Origin, Span};
 use crate::value::{Tag, Usage, Value, number};
 
 /// Where a piece of the tree stands.
@@ -266,41 +266,68 @@ impl Validator<'_> {
         if is_last || may_have_effect(expr, self.symbols) {
             return;
         }
-        let hint = match &expr.kind {
+        let hint = self.hint_for_unused(expr);
+        self.refuse(Error::new("this value is never used").at(expr.span).hint(hint));
+    }
+
+    fn hint_for_unused(&self, expr: &Expr) -> Hint {
+        let resolver = self.resolver;
+        let text = resolver.quote(expr.span);
+        // A long expression is not quoted whole, but must be corrected whole.
+        let whole = |expr: &Expr| resolver.source.slice(expr.span);
+        let printed = format!("print({})", whole(expr));
+        let checked = format!("check {}", whole(expr));
+        match &expr.kind {
             ExprKind::Call(_, arguments)
                 if let [first, ..] = arguments.as_slice()
                     && let Some(variable) = first.value.as_variable() =>
             {
                 let name = &variable.name.text;
-                format!(
+                Hint::new(format!(
                     "it gives a new value and changes nothing: \
                      write `{name} = {text}`, or `print({text})`"
-                )
+                ))
+                .correcting(expr.span, format!("{name} = {}", whole(expr)))
+                .correcting(expr.span, printed)
             }
             ExprKind::Compare(left, rest) if rest[0].0 == Relation::Equal => {
+                let assigned = format!("{} = {}", whole(left), whole(&rest[0].1));
+                let compared = left.span.to(rest[0].1.span);
                 let left = resolver.quote(left.span);
                 let right = resolver.quote(rest[0].1.span);
-                format!("write `check {text}` to test it, or `{left} = {right}` to assign")
+                Hint::new(format!(
+                    "write `check {text}` to test it, or `{left} = {right}` to assign"
+                ))
+                .correcting(expr.span, checked)
+                .correcting(compared, assigned)
             }
-            _ if let Some(hint) = hint_to_call(expr, self.symbols) => hint,
+            _ if let Some(hint) = hint_to_call(expr, self.symbols) => hint.into(),
             ExprKind::Binary(operator, left, right) if left.as_variable().is_some() => {
+                let assigned = format!("{} = {}", whole(left), whole(expr));
                 let left = resolver.quote(left.span);
                 let sign = operator.symbol();
                 let right = resolver.quote(right.span);
-                format!(
+                Hint::new(format!(
                     "write `{left} = {left} {sign} {right}` to change `{left}`, \
                      or `print({text})` to show it"
-                )
+                ))
+                .correcting(expr.span, assigned)
+                .correcting(expr.span, printed)
             }
             ExprKind::Constant(Value::Str(_))
                 if resolver.source.slice(expr.span).starts_with("\"\"\"") =>
             {
                 "a comment starts with `#`, and the help of a function with `##` above it".into()
             }
-            _ if self.context.in_exercise => format!("write `check {text}` to test it"),
-            _ => format!("write `print({text})` to show it, or `let name = {text}` to keep it"),
-        };
-        self.refuse(Error::new("this value is never used").at(expr.span).hint(hint));
+            _ if self.context.in_exercise => {
+                Hint::new(format!("write `check {text}` to test it")).correcting(expr.span, checked)
+            }
+            _ => {
+                let hint =
+                    format!("write `print({text})` to show it, or `let name = {text}` to keep it");
+                Hint::new(hint).correcting(expr.span, printed)
+            }
+        }
     }
 
     /// The last statement of a block whose value nothing takes.
@@ -333,6 +360,10 @@ impl Validator<'_> {
         let first = self.resolver.quote(range.first.span);
         let last = self.resolver.quote(range.last.span);
         let error = Error::new("this range is empty, so the loop would never turn").at(items.span);
-        self.refuse(error.hint(format!("to count {way}, write `{first}..{last}{by}`")));
+        let hint = Hint::new(format!("to count {way}, write `{first}..{last}{by}`"));
+        let written = range.step.as_ref().unwrap_or(&range.last).span;
+        self.refuse(
+            error.hint(hint.correcting(Span { start: range.last.span.end, ..written }, by)),
+        );
     }
 }

@@ -9,9 +9,21 @@ use super::tree::{
     Argument, Expr, ExprKind, Operator, Pattern, Program, Relation, Statement, StatementKind,
 };
 use super::walk::Node;
-use crate::report::{Origin, Span, visible};
+use crate::report::{Origin, Source, Span, visible};
 
-const MAX_NOTES: usize = 5;
+pub struct Slip {
+    /// `None` if it is the entry as a whole.
+    pub span: Option<Span>,
+    pub text: String,
+}
+
+impl Slip {
+    pub fn to_note(&self, source: &Source) -> String {
+        let Some(span) = self.span else { return self.text.clone() };
+        let line = source.line_number(span.start as usize);
+        format!("{}:{line}: {}", visible(&source.name()), self.text)
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
@@ -26,15 +38,15 @@ struct Reader<'a> {
     symbols: &'a Symbols,
     /// What each variable was last given, as far as the text has been read.
     contents: FxHashMap<VariableId, Content>,
-    notes: Vec<String>,
+    slips: Vec<Slip>,
 }
 
-pub fn slips(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec<String> {
+pub fn slips(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec<Slip> {
     if let Origin::Library(_) = resolver.source.origin {
         return Vec::new();
     }
     let mut reader =
-        Reader { resolver, symbols, contents: FxHashMap::default(), notes: Vec::new() };
+        Reader { resolver, symbols, contents: FxHashMap::default(), slips: Vec::new() };
     for top in &program.statements {
         reader.visit(Node::Statement(&top.statement));
     }
@@ -42,21 +54,20 @@ pub fn slips(resolver: Resolver, program: &Program, symbols: &Symbols) -> Vec<St
     match last.map(|last| &last.kind) {
         _ if resolver.options.is_part => {}
         _ if !resolver.options.shows_last => reader.discarded(last),
-        Some(StatementKind::Expression(expr)) if resolver.options.is_interactive => {
-            reader.notes.extend(hint_to_call(expr, symbols));
+        Some(StatementKind::Expression(expr))
+            if resolver.options.is_interactive
+                && let Some(hint) = hint_to_call(expr, symbols) =>
+        {
+            reader.slips.push(Slip { span: None, text: hint });
         }
         _ => {}
     }
-    reader.notes
+    reader.slips
 }
 
 impl Reader<'_> {
     fn note(&mut self, span: Span, text: &str) {
-        if self.notes.len() < MAX_NOTES {
-            let source = self.resolver.source;
-            let line = source.line_number(span.start as usize);
-            self.notes.push(visible(&format!("{}:{line}: {text}", source.name())));
-        }
+        self.slips.push(Slip { span: Some(span), text: visible(text) });
     }
 
     fn visit(&mut self, node: Node) {

@@ -72,6 +72,17 @@ pub struct Namespace {
     pub imported: FxHashMap<Rc<str>, Vec<VariableId>>,
 }
 
+impl Namespace {
+    /// Takes in the names of a file in use.
+    pub fn import(&mut self, names: &Names) {
+        for (name, id) in names {
+            let candidates = self.imported.entry(name.clone()).or_default();
+            candidates.retain(|other| other != id);
+            candidates.push(*id);
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Symbols {
     variables: Vec<Symbol>,

@@ -53,6 +53,7 @@ pub enum StatementKind {
 
 pub struct Block {
     pub statements: Vec<Statement>,
+    pub span: Span,
     /// What its `fn`s capture. They are made together, when the block is entered.
     pub captures: OnceCell<Vec<Capture>>,
 }
@@ -231,6 +232,8 @@ pub struct Range {
 pub struct Argument {
     pub name: Option<Rc<str>>,
     pub value: Expr,
+    /// With its name.
+    pub span: Span,
 }
 
 pub struct Comprehension {

@@ -18,7 +18,8 @@ const MOST_DEPTH: usize = 10_000;
 
 impl Run {
     pub fn call_expression(&mut self, callee: &Expr, arguments: &[Argument]) -> Flow<Value> {
-        if let (Some(builtin), [Argument { name: None, value }]) = (callee.as_builtin(), arguments)
+        if let (Some(builtin), [Argument { name: None, value, .. }]) =
+            (callee.as_builtin(), arguments)
             && let ExprKind::Comprehension(comprehension) = &value.kind
             && matches!(comprehension.collection, Collection::Consumed)
             && let Some(form) = builtin.symbolic
@@ -44,7 +45,7 @@ impl Run {
     ) -> Flow<Option<Value>> {
         let has_form =
             |callee: &Expr, form| callee.as_builtin().is_some_and(|it| it.symbolic == Some(form));
-        let [Argument { name: None, value }] = arguments else { return Ok(None) };
+        let [Argument { name: None, value, .. }] = arguments else { return Ok(None) };
         let ExprKind::Call(maker, parts) = &value.kind else { return Ok(None) };
         let is_such = has_form(callee, Symbolic::IsConnected) && has_form(maker, Symbolic::Graph);
         if !is_such || parts.iter().any(|part| part.name.is_some()) {

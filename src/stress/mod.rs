@@ -5,9 +5,13 @@ mod calls;
 #[cfg(fuzzing)]
 pub mod fuzz;
 #[cfg(test)]
+mod half_typed;
+#[cfg(test)]
 mod quick;
 #[cfg(test)]
 mod random_tokens;
+#[cfg(test)]
+pub mod scripts;
 #[cfg(test)]
 mod trials;
 

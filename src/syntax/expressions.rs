@@ -5,7 +5,7 @@ use super::ast::{
 };
 use super::operators::Remaining;
 use super::{Builder, Pair, Rule, required};
-use crate::report::{Error, Result};
+use crate::report::{Error, Hint, Result};
 
 impl Builder<'_> {
     /// A primary, with the calls, indexes and fields that follow it.
@@ -72,8 +72,8 @@ impl Builder<'_> {
             }
             ExprKind::Literal(Literal::Integer(_) | Literal::Float(_)) => {
                 let end = callee.span.end as usize;
-                let line = self.source.line_with(end..end, " * ");
-                Err(Error::new("a product needs its `*`").hint(format!("write `{line}`")))
+                let hint = self.source.hint_to_write(end..end, " * ");
+                Err(Error::new("a product needs its `*`").hint(hint))
             }
             _ => Ok(ExprKind::Call(Box::new(callee), arguments)),
         }
@@ -111,9 +111,12 @@ impl Builder<'_> {
             if let Some(clauses) = parts.next() {
                 let whole = value.span.to(span);
                 if !is_alone || name.is_some() {
+                    let list = format!("[{}]", self.text(whole));
                     return Err(Error::new("a lazy comprehension must be the only argument")
                         .at(whole)
-                        .hint(format!("make it a list: `[{}]`", self.text(whole))));
+                        .hint(
+                            Hint::new(format!("make it a list: `{list}`")).correcting(whole, list),
+                        ));
                 }
                 let kind = self.comprehension(Collection::Lazy, value, None, clauses)?;
                 value = Expr::new(kind, whole);

@@ -2,7 +2,7 @@
 
 use super::line::Line;
 use super::tokens::tokens_of_line;
-use crate::report::{Source, Span};
+use crate::report::{Hint, Source, Span};
 
 /// At the prompt, a function may not name one of these before it is defined.
 pub fn foreign_name(name: &str) -> Option<&'static str> {
@@ -98,19 +98,17 @@ pub fn missing_name(name: &str) -> Option<&'static str> {
 const MODULES: [&str; 6] = ["math", "itertools", "random", "numpy", "np", "time"];
 
 /// The user's own line with a use of a foreign name rewritten, where that is simple.
-pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
+pub fn foreign_call(source: &Source, span: Span) -> Option<Hint> {
     let tokens = tokens_of_line(source, span);
     let line = Line::around(&source.text, &tokens, 0);
     let at = line.tokens.iter().position(|token| token.range() == span.range())?;
-    let write = |from, to, new: &str| {
-        Some(format!("write `{}`", source.line_with(line.range(from, to)?, new)))
-    };
+    let write = |from, to, new: &str| Some(source.hint_to_write(line.range(from, to)?, new));
     let name = line.text(at);
     match name {
         "True" | "False" | "None" => return Some(respelled(source, span, &name.to_lowercase())),
         "π" => return Some(respelled(source, span, "pi")),
         _ if MODULES.contains(&name) && line.text(at + 1) == "." => {
-            return Some(write(at, at + 1, "")? + ": the built-ins need no module");
+            return Some(write(at, at + 1, "")?.between("", ": the built-ins need no module"));
         }
         _ if line.text(at + 1) != "(" => return None,
         _ => {}
@@ -129,7 +127,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
     }
     if name == "range" {
         let (range, advice) = range_call(&arguments)?;
-        return Some(write(first, last, &range)? + &advice);
+        return Some(write(first, last, &range)?.between("", &advice));
     }
     let is_statement =
         line.start_after(first, &[";"]) == first && line.statement_end(first) == last;
@@ -148,7 +146,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
             }
         }
         ("copy" | "deepcopy" | "clone", [value]) => {
-            return Some(write(first, last, value)? + ": every value is a copy already");
+            return Some(write(first, last, value)?.between("", ": every value is a copy already"));
         }
         ("randint", [low, high]) => format!("random({low}..{high})"),
         ("average" | "mean" | "avg", [list]) if is_alone => format!("sum({list}) / len({list})"),
@@ -159,7 +157,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<String> {
 }
 
 /// A hint with the line of a name, in which every use of that name is spelled another way.
-pub fn respelled(source: &Source, name: Span, new: &str) -> String {
+pub fn respelled(source: &Source, name: Span, new: &str) -> Hint {
     let tokens = tokens_of_line(source, name);
     let mut uses = tokens.iter().filter(|token| token.text == source.slice(name));
     let first = uses.next().map_or(name.range(), |token| token.range());
@@ -170,7 +168,7 @@ pub fn respelled(source: &Source, name: Span, new: &str) -> String {
         text += new;
         end = token.range().end;
     }
-    format!("write `{}`", source.line_with(first.start..end, &text))
+    source.hint_to_write(first.start..end, &text)
 }
 
 /// The built-in that takes the same arguments.

@@ -4,12 +4,15 @@ pub mod ast;
 mod diagnose;
 mod expressions;
 mod foreign;
+#[cfg(not(target_family = "wasm"))]
+pub mod format;
 mod line;
 mod literals;
 mod mistakes;
 mod operators;
 mod recovery;
 pub mod remedies;
+pub mod sketch;
 mod statements;
 pub mod tokens;
 pub mod visit;

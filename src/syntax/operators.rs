@@ -7,14 +7,14 @@ use pest::iterators::Pairs;
 use super::ast::{Expr, ExprKind, Operator, Range, Relation};
 use super::{Builder, MAX_TREE_DEPTH, Pair, Rule, required};
 use crate::limits::ensure_stack;
-use crate::report::{Error, Result, Span, grouped};
+use crate::report::{Error, Hint, Result, Span, grouped};
 
 /// The operands and operators of one expression that are still to be read.
 pub(super) type Remaining<'a> = Peekable<Pairs<'a, Rule>>;
 
 /// From loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
+pub enum Precedence {
     Any,
     Or,
     And,
@@ -72,6 +72,10 @@ impl Infix {
     }
 }
 
+pub fn precedence_of(operator: &Pair) -> Precedence {
+    Infix::of(operator).precedence()
+}
+
 impl Builder<'_> {
     pub(super) fn expression(&mut self, pair: Pair) -> Result<Expr> {
         self.tighter_than(Precedence::Any, &mut pair.into_inner().peekable())
@@ -122,7 +126,7 @@ impl Builder<'_> {
             }
             _ => self.operand(first, remaining)?,
         };
-        while let Some(sign) = remaining.next_if(|sign| Infix::of(sign).precedence() > floor) {
+        while let Some(sign) = remaining.next_if(|sign| precedence_of(sign) > floor) {
             let infix = Infix::of(&sign);
             self.deeper(self.span(&sign))?;
             // Only `^` is above `Negate`, so it alone takes its like on its right: 2^3^2 is 2^9.
@@ -223,6 +227,8 @@ impl Builder<'_> {
             }
             _ => return Ok(()),
         };
-        Err(Error::new("`^` is a power, not exclusive or").hint(format!("write `{corrected}`")))
+        let hint = Hint::new(format!("write `{corrected}`"));
+        let hint = hint.correcting(left.span.to(right.span), corrected);
+        Err(Error::new("`^` is a power, not exclusive or").hint(hint))
     }
 }

@@ -54,7 +54,7 @@ pub fn statements(source: &Source) -> Vec<Statement> {
 }
 
 /// Passes over spaces, separators and comments.
-fn next_start(text: &str, at: usize) -> Option<usize> {
+pub fn next_start(text: &str, at: usize) -> Option<usize> {
     let mut rest = &text[at..];
     loop {
         rest = rest.trim_start_matches([' ', '\t', '\n', ';']);

@@ -73,6 +73,10 @@ pub fn is_junk(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
 }
 
+pub fn is_script(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rec"))
+}
+
 /// All but the folders and the junk in a folder, at any depth, in order of name.
 pub fn within(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
@@ -96,7 +100,7 @@ pub fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             continue;
         }
         let mut scripts = within(path)?;
-        scripts.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("rec")));
+        scripts.retain(|file| is_script(file));
         if scripts.is_empty() {
             fail!("there is no `.rec` file in {}", quoted(path));
         }

@@ -16,8 +16,8 @@ use super::console::{remark, say};
 use super::runner::{Runner, Status};
 use crate::interp::{Mode, Session};
 use crate::limits::fresh_seed;
-use crate::prompt::ANSWER;
 use crate::prompt::commands::command_in;
+use crate::prompt::evaluate;
 use crate::render::terminal::show;
 use crate::report::{Origin, Result, Sources};
 use crate::value::Value;
@@ -72,10 +72,7 @@ pub fn run(runner: &Runner) -> Status {
 
 impl Repl<'_> {
     fn evaluate(&mut self, origin: Origin, text: &str) -> Result<Option<Value>> {
-        let result = self.session.run(origin.clone(), text, Mode::Entry);
-        if let Ok(Some(value)) = &result {
-            self.session.define(ANSWER, value.clone());
-        }
+        let result = evaluate(&mut self.session, origin.clone(), text, Mode::Entry);
         let shown = result.as_ref().ok().and_then(Option::as_ref);
         self.transcript.record(origin, text, &self.session, shown);
         result

@@ -227,8 +227,9 @@ impl Binder<'_> {
                 ast::ExprKind::Comprehension(inner) => self.comprehension(inner, consumes),
                 _ => self.kind(value),
             };
+            let span = name.as_ref().map_or(value.span, |name| name.span.to(value.span));
             let name = name.as_ref().map(|it| it.text.clone());
-            Argument { name, value: with_effects(kind, value.span) }
+            Argument { name, value: with_effects(kind, value.span), span }
         };
         ExprKind::Call(Box::new(callee), arguments.iter().map(argument).collect())
     }

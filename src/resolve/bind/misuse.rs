@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Binder, FrameKind};
-use crate::report::Error;
+use crate::report::{Error, Hint, Span};
 use crate::resolve::symbols::{Role, Storage, VariableId};
 use crate::syntax::ast::{Expr, ExprKind, Name, Place};
 
@@ -49,10 +49,17 @@ impl Binder<'_> {
         }
         let text = &name.text;
         let value = self.resolver.quote(value.span);
+        let mut hint = Hint::new(format!(
+            "write `{text} = {value}` to change that one, or choose another name"
+        ));
+        let before = &self.resolver.source.text[..name.span.range().start];
+        if let Some(before_let) = before.trim_end().strip_suffix("let") {
+            hint = hint.correcting(Span::new(name.span.source, before_let.len()..before.len()), "");
+        }
         let error = Error::new(format!("this `let` would hide the `{text}` outside its block"))
             .at(name.span)
             .also(variable.name.span, "declared here")
-            .hint(format!("write `{text} = {value}` to change that one, or choose another name"));
+            .hint(hint);
         self.refuse(error);
     }
 

@@ -43,7 +43,7 @@ impl Binder<'_> {
     /// A block whose scope is open.
     fn body(&mut self, block: &ast::Block) -> Block {
         let statements = self.statements(&block.statements.iter().collect::<Vec<_>>());
-        Block { statements, captures: OnceCell::new() }
+        Block { statements, span: block.span, captures: OnceCell::new() }
     }
 
     pub(super) fn block(&mut self, block: &ast::Block) -> Block {

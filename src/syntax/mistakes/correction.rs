@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Edit, Mistake, evident, guesses};
-use crate::report::line_around;
+use crate::report::{Hint, SourceId, Span, line_around};
 use crate::syntax::diagnose::ParseFailure;
 use crate::syntax::first_failure;
 use crate::syntax::tokens::{self, Kind};
@@ -23,6 +23,8 @@ struct Draft {
     text: String,
     /// The whole lines that edits have touched.
     changed: Range<usize>,
+    /// What it is a copy of.
+    original: Range<usize>,
 }
 
 impl Draft {
@@ -33,7 +35,8 @@ impl Draft {
             |(range, new): &Edit| (range.start - lines.start..range.end - lines.start, new.clone());
         let edits: Vec<_> = edits.iter().map(shift).collect();
         let start = edits[0].0.start;
-        let mut draft = Self { text: failure.text[lines].to_owned(), changed: start..start };
+        let text = failure.text[lines.clone()].to_owned();
+        let mut draft = Self { text, changed: start..start, original: lines };
         draft.apply(&edits);
         draft
     }
@@ -72,8 +75,14 @@ impl Draft {
         None
     }
 
-    fn hint(&self, mistake: &Mistake) -> String {
+    fn hint(&self, mistake: &Mistake, source: SourceId) -> Hint {
         let code = with_small_constants(&self.text[self.changed.clone()]);
+        let bytes_after = self.text.len() - self.changed.end;
+        let replaced = self.original.start + self.changed.start..self.original.end - bytes_after;
+        Hint::new(Self::words(&code, mistake)).correcting(Span::new(source, replaced), code)
+    }
+
+    fn words(code: &str, mistake: &Mistake) -> String {
         let code = code.replace(UNWRITTEN_BLOCK, "{ ... }");
         let lines: Vec<_> = code.trim_end().lines().collect();
         let advice = &mistake.advice;
@@ -118,17 +127,17 @@ fn covering(text: &str, range: Range<usize>, edits: &[Edit]) -> Range<usize> {
 }
 
 /// A hint whose code has no mistake left, if there is one.
-pub fn full_hint(failure: &ParseFailure, mistake: &Mistake) -> Option<String> {
+pub fn full_hint(failure: &ParseFailure, mistake: &Mistake, source: SourceId) -> Option<Hint> {
     if mistake.edits.is_empty() {
-        return Some(mistake.advice.clone());
+        return Some(Hint::new(&mistake.advice));
     }
-    Some(Draft::new(failure, &mistake.edits).finished()?.hint(mistake))
+    Some(Draft::new(failure, &mistake.edits).finished()?.hint(mistake, source))
 }
 
 /// A hint that mends this mistake alone.
-pub fn first_hint(failure: &ParseFailure, mistake: &Mistake) -> String {
+pub fn first_hint(failure: &ParseFailure, mistake: &Mistake, source: SourceId) -> Hint {
     if mistake.edits.is_empty() {
-        return mistake.advice.clone();
+        return Hint::new(&mistake.advice);
     }
-    Draft::new(failure, &mistake.edits).hint(mistake)
+    Draft::new(failure, &mistake.edits).hint(mistake, source)
 }

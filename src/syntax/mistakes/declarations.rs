@@ -1,7 +1,7 @@
 //! Variables and functions that are declared in some other way than with `let` and `fn`.
 
 use super::{Mistake, commas};
-use crate::report::{Error, Source};
+use crate::report::{Error, Hint, Source, Span};
 use crate::syntax::line::{Enclosure, Line};
 use crate::syntax::tokens::{Kind, tokens_of_line};
 
@@ -158,15 +158,17 @@ pub fn misplaced_equals(source: &Source, error: Error) -> Error {
     let left = line.source(first, sign - 1);
     let right = line.source(sign + 1, line.statement_end(sign));
     let is_call = line.is(first, Kind::Name) && line.closer(first + 1) == Some(sign - 1);
-    let hint = match line.text(first + 1) {
+    let (purpose, code, remark) = match line.text(first + 1) {
         _ if right.is_empty() => return error,
-        "(" if is_call => format!("to define a function, write `fn {left} {{ {right} }}`"),
+        "(" if is_call => ("to define a function,", format!("fn {left} {{ {right} }}"), ""),
         // It is a slice, which has a hint of its own.
         "[" if line.text(sign - 1) == "]" && line.has("..") => return error,
         _ if sign == first + 1 && crate::syntax::is_name(right) => {
-            format!("the name comes first: write `let {right} = {left}`")
+            ("the name comes first:", format!("let {right} = {left}"), "")
         }
-        _ => format!("to compare, write `{left} == {right}`; `=` does not solve an equation"),
+        _ => ("to compare,", format!("{left} == {right}"), "; `=` does not solve an equation"),
     };
-    error.hint(hint)
+    let Some(statement) = line.range(first, line.statement_end(sign)) else { return error };
+    let hint = Hint::new(format!("{purpose} write `{code}`{remark}"));
+    error.hint(hint.correcting(Span::new(source.id, statement), code))
 }

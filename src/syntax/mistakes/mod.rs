@@ -43,13 +43,13 @@ struct Mistake {
 pub fn recognize(failure: &ParseFailure, source: SourceId) -> Option<Error> {
     let (mistake, hint) = match evident(failure) {
         Some(mistake) => {
-            let hint = correction::full_hint(failure, &mistake)
-                .unwrap_or_else(|| correction::first_hint(failure, &mistake));
+            let hint = correction::full_hint(failure, &mistake, source)
+                .unwrap_or_else(|| correction::first_hint(failure, &mistake, source));
             (mistake, hint)
         }
         // A guess is reported only if its edits lead to code that parses.
         None => guesses(failure).into_iter().find_map(|guess| {
-            let hint = correction::full_hint(failure, &guess)?;
+            let hint = correction::full_hint(failure, &guess, source)?;
             Some((guess, hint))
         })?,
     };

@@ -93,7 +93,6 @@ export interface Outcome {
   puzzles: string[];
   to_play: number | null;
   model_answers: string | null;
-  has_failed: boolean;
 }
 
 export type PuzzleChoice = { shown: number } | { variable: string };

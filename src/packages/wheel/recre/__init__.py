@@ -1,0 +1,1 @@
+"""Rec is a command, `recre`, and has no Python interface. `python -m recre` starts it."""
