@@ -13,6 +13,23 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
 
+    #[command(flatten)]
+    pub plain: PlainArguments,
+}
+
+impl Arguments {
+    /// After `-e` every word is the script's, even the name of a command.
+    pub fn read() -> Self {
+        match PlainArguments::try_parse() {
+            Ok(plain) if plain.code.is_some() => Self { command: None, plain },
+            _ => Self::parse(),
+        }
+    }
+}
+
+// All but a command. As a doc comment, this would be shown in the help.
+#[derive(Parser)]
+pub struct PlainArguments {
     /// Run this code and print its last value
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
     pub code: Option<String>,

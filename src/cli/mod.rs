@@ -19,7 +19,7 @@ mod testing;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::builtins::manual;
 use crate::limits::native::{allocator, memory};
@@ -32,9 +32,9 @@ use teaching::{grade, hand_out, learn, worker};
 pub fn command() -> ExitCode {
     allocator::fit_address_limit();
     memory::ON_EXHAUSTION.get_or_init(|| ending::out_of_memory);
-    let arguments = Arguments::parse();
+    let Arguments { command, plain: arguments } = Arguments::read();
     let runner = Runner::new(arguments.settings);
-    let status = match (arguments.command, arguments.code, arguments.script.split_first()) {
+    let status = match (command, arguments.code, arguments.script.split_first()) {
         (Some(Command::Test { paths }), ..) => testing::test(&runner, &paths),
         (Some(Command::Doc { words, markdown }), ..) => {
             runner.conclude(doc(&words.join(" "), markdown))

@@ -228,14 +228,17 @@ impl Names {
 
     /// What may finish `word`, in the order in which it is offered.
     fn candidates(&self, before: &str, word: &str) -> Vec<String> {
-        let tokens = scan(before);
+        // With a letter for the word, the scanner tells a string, a comment or a cell from code.
+        let lettered = format!("{before}x");
+        let mut tokens = scan(&lettered);
+        if tokens.pop().is_none_or(|letter| letter.kind != Kind::Name) {
+            return Vec::new();
+        }
         match &tokens[..] {
             [colon] if colon.text == ":" => {
                 Vec::from_iter(matching(word, COMMANDS.map(|(_, name, ..)| name)))
             }
-            [.., last] if matches!(last.kind, Kind::OpenText | Kind::Comment) => Vec::new(),
-            // A cell or a new name is the writer's own, and `1.` starts a number or a range.
-            [.., last] if last.kind == Kind::Cell => Vec::new(),
+            // A new name is the writer's own, and `1.` starts a number or a range.
             [.., last]
                 if last.kind == Kind::Keyword && matches!(last.text, "let" | "fn" | "for") =>
             {

@@ -84,6 +84,7 @@ fn illustration(cx: Cx, value: &Value, has_more: bool) -> Result<Option<Illustra
         Err(error) => return Err(error),
     };
     if first.is_some() {
+        illustration.is_partial = true;
         illustration.subject = format!("the first {}", illustration.subject);
     }
     Ok(Some(illustration))

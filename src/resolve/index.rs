@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::bans::built_in_name;
 use super::symbols::{Role, Symbols, VariableId};
 use super::tree::{
     Argument, Expr, ExprKind, Function, Name, Pattern, Program, Statement, StatementKind, Variable,
 };
 use super::walk::Node;
 use crate::report::Span;
+use crate::value::{Builtin, Usage};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Meaning {
@@ -23,6 +25,21 @@ pub struct Mention {
     pub meaning: Meaning,
 }
 
+pub enum Callee {
+    BuiltIn(&'static Builtin),
+    Own(Rc<Function>),
+}
+
+/// A call of a function that is known before the script runs.
+pub struct KnownCall {
+    pub callee: Callee,
+    /// Of the function's name.
+    pub span: Span,
+    pub argument_count: usize,
+    /// Of the last arguments.
+    pub names: Vec<Rc<str>>,
+}
+
 /// Of one source.
 #[derive(Default)]
 pub struct Index {
@@ -30,7 +47,8 @@ pub struct Index {
     pub mentions: Vec<Mention>,
     /// Each variable that it declares, and where that can be named.
     pub scopes: Vec<(VariableId, Span)>,
-    /// Named arguments to a function that is not known before the script runs.
+    pub calls: Vec<KnownCall>,
+    /// The named arguments of the other calls.
     pub loose_arguments: Vec<Name>,
 }
 
@@ -58,7 +76,7 @@ impl Index {
             indexer.visit(Node::Statement(&top.statement), whole);
         }
         for (callee, arguments) in std::mem::take(&mut indexer.calls) {
-            indexer.named_arguments(callee, arguments);
+            indexer.call(callee, arguments);
         }
         let mut index = indexer.index;
         index.mentions.sort_unstable_by_key(|mention| mention.span.start);
@@ -138,30 +156,51 @@ impl<'a> Indexer<'a> {
         self.index.mentions.push(Mention { span: variable.name.span, meaning });
     }
 
-    fn named_arguments(&mut self, callee: &Expr, arguments: &[Argument]) {
-        let function = match &callee.kind {
-            ExprKind::Builtin(_) => return,
-            ExprKind::Variable(variable) => match &self.symbols[variable.id] {
-                symbol if symbol.role == Role::Library => return,
-                symbol if symbol.changed_at.is_some() => None,
-                _ => self.functions.get(&variable.id),
-            },
-            ExprKind::Function(function) => Some(function),
-            _ => None,
-        };
+    fn known(&self, callee: &Expr) -> Option<Callee> {
+        Some(match &callee.kind {
+            ExprKind::Builtin(builtin) if builtin.usage != Usage::Constant => {
+                Callee::BuiltIn(builtin)
+            }
+            ExprKind::Variable(variable) if self.symbols[variable.id].changed_at.is_none() => {
+                Callee::Own(self.functions.get(&variable.id)?.clone())
+            }
+            ExprKind::Function(function) => Callee::Own(function.clone()),
+            _ => return None,
+        })
+    }
+
+    fn call(&mut self, callee: &Expr, arguments: &[Argument]) {
+        let known = self.known(callee);
+        let mut names = Vec::new();
         for argument in arguments {
             let Some(text) = &argument.name else { continue };
+            names.push(text.clone());
             let span = Span { end: argument.span.start + text.len() as u32, ..argument.span };
-            let Some(function) = function else {
-                self.index.loose_arguments.push(Name { text: text.clone(), span });
-                continue;
-            };
-            for parameter in &function.parameters {
-                if let Pattern::Declare(variable) = &parameter.pattern
-                    && variable.name.text == *text
-                {
-                    self.index.mentions.push(Mention { span, meaning: Meaning::Own(variable.id) });
-                }
+            let name = Name { text: text.clone(), span };
+            match &known {
+                Some(Callee::Own(function)) => self.named_argument(function, &name),
+                _ if built_in_name(callee, self.symbols).is_some() => {}
+                _ => self.index.loose_arguments.push(name),
+            }
+        }
+        let span = callee.span;
+        let argument_count = arguments.len();
+        self.index.calls.extend(known.map(|callee| KnownCall {
+            callee,
+            span,
+            argument_count,
+            names,
+        }));
+    }
+
+    fn named_argument(&mut self, function: &Function, name: &Name) {
+        for parameter in &function.parameters {
+            if let Pattern::Declare(variable) = &parameter.pattern
+                && variable.name.text == name.text
+            {
+                self.index
+                    .mentions
+                    .push(Mention { span: name.span, meaning: Meaning::Own(variable.id) });
             }
         }
     }

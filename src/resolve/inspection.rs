@@ -96,10 +96,14 @@ impl Inspection {
     }
 }
 
+fn names_in<'a>(source: &'a Source, parts: &[Range<usize>]) -> impl Iterator<Item = Token<'a>> {
+    let tokens = parts.iter().flat_map(|part| scan_within(&source.text, part.clone()));
+    tokens.filter(|token| token.kind == Kind::Name)
+}
+
 impl Findings {
     pub fn unread_names(&self) -> impl Iterator<Item = Token<'_>> {
-        let tokens = self.unread.iter().flat_map(|it| scan_within(&self.source.text, it.clone()));
-        tokens.filter(|token| token.kind == Kind::Name)
+        names_in(&self.source, &self.unread)
     }
 }
 
@@ -132,30 +136,22 @@ impl Inspector<'_> {
             resolver.analyze(&statements, &mut self.symbols, &mut namespace);
         refused.extend(refusals::stale_memos(&self.symbols));
         let program = &resolution.program;
-        let mut findings = Findings {
-            mistakes,
-            slips: Vec::new(),
-            index: Index::of(program, whole, &self.symbols, &mut self.functions),
-            unread,
-            uses_files: statements.iter().any(|it| matches!(it.kind, StatementKind::Use(_))),
-            namespace,
-            source: source.clone(),
-        };
+        let mut slips = slips(resolver, program, &self.symbols);
+        let mut index = Index::of(program, whole, &self.symbols, &mut self.functions);
 
         // Nothing is concluded from a guess, nor of a name that an unread line may declare.
-        let unread_names: FxHashSet<_> = findings.unread_names().map(|name| name.text).collect();
-        let is_sure = |span: &Span| {
+        let unread_names: FxHashSet<_> = names_in(&source, &unread).map(|name| name.text).collect();
+        let is_sure = |span: Span| {
             span.source == source.id
                 && !guessed.iter().any(|part| part.contains(&span.range().start))
-                && !unread_names.contains(source.slice(*span))
+                && !unread_names.contains(source.slice(span))
         };
-        refused.retain(|error| error.span.as_ref().is_some_and(is_sure));
-        let slips = slips(resolver, program, &self.symbols);
-        findings.slips =
-            slips.into_iter().filter(|it| it.span.as_ref().is_some_and(is_sure)).collect();
-        findings.mistakes.extend(refused);
-        findings.mistakes.sort_by_key(|error| error.span.map(|span| span.start));
-        findings
+        slips.retain(|slip| slip.span.is_some_and(is_sure));
+        index.calls.retain(|call| is_sure(call.span));
+        mistakes.extend(refused.into_iter().filter(|error| error.span.is_some_and(is_sure)));
+        mistakes.sort_by_key(|error| error.span.map(|span| span.start));
+        let uses_files = statements.iter().any(|it| matches!(it.kind, StatementKind::Use(_)));
+        Findings { source, mistakes, slips, index, unread, uses_files, namespace }
     }
 
     fn exports(&mut self, path: &Path) -> Result<Exports> {

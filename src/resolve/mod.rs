@@ -19,7 +19,7 @@ pub mod tree;
 pub mod walk;
 
 pub use bans::Bans;
-pub use index::Meaning;
+pub use index::{Callee, KnownCall, Meaning};
 pub use inspection::Inspection;
 pub use library::{Library, LibraryFile};
 pub use outline::{NameSet, Outline, Part, StatementSet};

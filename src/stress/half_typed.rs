@@ -5,7 +5,7 @@ use std::path::Path;
 use super::scripts;
 use crate::builtins::library;
 use crate::math::random::Random;
-use crate::report::{Error, Result};
+use crate::report::{Error, Result, line_around};
 use crate::resolve::{Inspection, Meaning};
 use crate::syntax::tokens::{Kind, scan};
 
@@ -54,11 +54,11 @@ fn a_garbled_script_is_still_inspected() {
     let mut all = 0;
     for (path, text) in scripts::all().into_iter().filter(|(_, text)| text.len() < 4000) {
         let tokens = scan(&text);
-        let whole = Inspection::of(&path, &text, &library, &read).script.index.mentions.len();
+        let whole = Inspection::of(&path, &text, &library, &read).script.index.mentions;
         for _ in 0..8 {
             let token = &tokens[random.below(tokens.len())];
-            let line_end = text[token.start..].find('\n').map_or(text.len(), |it| token.start + it);
-            let end = [token.range().end, line_end][random.below(2)];
+            let line = line_around(&text, token.start);
+            let end = [token.range().end, line.end][random.below(2)];
             let stray = ["", "", "(", ")", "{", "}", "\"", "é.", "let ", "fn f("][random.below(10)];
             let garbled = [&text[..token.start], stray, &text[end..]].concat();
             let inspection = Inspection::of(&path, &garbled, &library, &read);
@@ -68,12 +68,14 @@ fn a_garbled_script_is_still_inspected() {
                 assert!(garbled.get(correction.span.range()).is_some(), "{garbled}");
             }
             if token.kind != Kind::Comment {
-                kept += inspection.script.index.mentions.len();
-                all += whole;
+                let line = line_around(&garbled, token.start);
+                let mentions = inspection.script.index.mentions.iter();
+                kept += mentions.filter(|it| !line.contains(&it.span.range().start)).count();
+                all += whole.iter().filter(|it| !line.contains(&it.span.range().start)).count();
             }
         }
     }
-    assert!(kept * 10 > all * 9, "only {kept} of {all} names are still known");
+    assert!(kept * 100 > all * 95, "only {kept} of the {all} names on other lines are known");
 }
 
 #[test]

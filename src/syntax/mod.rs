@@ -84,12 +84,16 @@ enum Parsed {
     FailedAt(usize),
 }
 
-fn parse_whole(source: &Source) -> Result<Parsed> {
+fn check_limits(source: &Source) -> Result<()> {
     if source.text.len() > MAX_SOURCE_BYTES {
         return Err(Error::new("a script is at most 256 MiB"));
     }
     // pest recurses for each bracket, so the depth is checked before it starts.
-    diagnose::check_depth(source, &tokens::scan(&source.text))?;
+    diagnose::check_depth(source, &tokens::scan(&source.text))
+}
+
+fn parse_whole(source: &Source) -> Result<Parsed> {
+    check_limits(source)?;
     let script = match Grammar::parse(Rule::script, &source.text) {
         Ok(mut pairs) => required(&mut pairs),
         Err(error) => return Ok(Parsed::FailedAt(failure_offset(&error))),

@@ -12,9 +12,9 @@ use super::ast::{
     Block, Expr, ExprKind, Function, Literal, Mark, Name, Parameter, Pattern, Place, Statement,
     StatementKind,
 };
-use super::recovery::next_start;
+use super::recovery::{self, next_start};
 use super::tokens::{self, Kind, Token};
-use super::{Builder, Grammar, Rule, indentation, parse_with_recovery, required};
+use super::{Builder, Grammar, Rule, check_limits, indentation, required};
 use crate::limits::ensure_stack;
 use crate::report::{Error, Result, Source, Span};
 
@@ -42,7 +42,9 @@ struct Reader<'a> {
 pub fn sketch(source: &Source) -> Result<Sketch> {
     let mut sketch = Sketch::default();
     let mut reader = Reader { source, unread: Vec::new(), failures: 0 };
-    let mut statements = parse_with_recovery(source)?.into_iter().peekable();
+    check_limits(source)?;
+    // Most texts here have a mistake, so no time goes on trying the whole at once.
+    let mut statements = ensure_stack(|| recovery::statements(source)).into_iter().peekable();
     while let Some(statement) = statements.next() {
         let Some(mistake) = statement.mistake() else {
             sketch.statements.push(statement);

@@ -16,6 +16,8 @@ pub struct Illustration {
     pub svg: String,
     /// What it is of, as "a board".
     pub subject: String,
+    /// Whether it shows only the first items of the value.
+    pub is_partial: bool,
     pub playback: Option<Playback>,
 }
 

@@ -112,6 +112,11 @@ def test_output_comes_in_order_with_text_beside_each_picture(kernel):
     assert "<b>" in "".join(ElementTree.fromstring(picture["image/svg+xml"]).itertext())
 
 
+def test_a_picture_of_only_the_first_items_says_so(kernel):
+    said, result = kernel.run("[board(2)] * 500")[1]
+    assert "only the first 24" in said["content"]["text"] and "image/svg+xml" in result["content"]["data"]
+
+
 def test_much_output_arrives_whole_in_few_messages(kernel):
     _, outputs = kernel.run("for n in 1..300000 { print(n) }")
     assert "".join(it["content"]["text"] for it in outputs).split() == [str(n) for n in range(1, 300001)]

@@ -121,6 +121,19 @@ async def test_a_half_typed_line_is_one_error_and_hides_no_other(editor):
     assert "missing" in found[-1].message
 
 
+async def test_arguments_that_do_not_fit_get_a_warning(editor):
+    found = await editor.type(LIBRARY + 'print(area(), 2.area(3), count(queens(4), upto: "symmetry"))')
+    assert [it.severity for it in found] == [types.DiagnosticSeverity.Warning] * 2
+    assert "needs a value for `wide`" in found[0].message and "did you mean `up_to`?" in found[1].message
+    assert len(await editor.type("fn f(a = 1, b = {\n  a\n}\nprint(f(1, 2))")) == 1
+
+
+async def test_outline(editor):
+    await editor.type(LIBRARY + "let [x, y] = [1, 2]\nfor i in 1..2 { print(i) }")
+    found = await editor.client.text_document_document_symbol_async(types.DocumentSymbolParams(editor.document))
+    assert [(it.name, it.kind.name) for it in found] == [("area", "Function"), ("x", "Variable"), ("y", "Variable")]
+
+
 async def test_the_script_is_never_run(editor):
     editor.save("used.rec", f'write("{editor.folder}/ran", "")\nlet x = 1')
     assert not await editor.type(f'use "used.rec"\nwrite("{editor.folder}/ran", x)\nwhile true {{ }}\nprint(1 / 0)')

@@ -185,3 +185,13 @@ fn the_manual_is_found_by_everyday_words() {
         assert!(run(&["doc", word]).printed().contains(wanted), "{word}");
     }
 }
+
+#[test]
+fn the_name_of_a_command_is_a_plain_word_after_code_or_a_script() {
+    let scratch = Scratch::with(&[("a.rec", "print( args() )")]);
+    for word in ["fmt", "lsp", "kernel", "test"] {
+        for start in [&["-e", "args()"][..], &["--safe", "a.rec"]] {
+            assert_eq!(scratch.run(&[start, &[word]].concat()).printed(), format!("[\"{word}\"]"));
+        }
+    }
+}

@@ -67,5 +67,8 @@ fn a_file_is_replaced_whole_through_its_link_and_keeps_its_mode() {
     let reader = std::fs::File::open(&file).unwrap();
     scratch.run(&["fmt", "link.rec"]).printed();
     assert_eq!(std::io::read_to_string(reader).unwrap(), MESSY);
-    assert_eq!((scratch.read("a.rec").as_str(), file.metadata().unwrap().mode() & 0o777), (TIDY, 0o750));
+    assert_eq!(
+        (scratch.read("a.rec").as_str(), file.metadata().unwrap().mode() & 0o777),
+        (TIDY, 0o750)
+    );
 }

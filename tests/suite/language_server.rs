@@ -20,7 +20,8 @@ fn notification(method: &str, params: Value) -> String {
 /// The exit status, and the replies.
 fn session(messages: &[String]) -> (i32, Vec<Value>) {
     let run = run_in(&project(""), &["lsp", "--stdio"], messages.concat().as_bytes());
-    let bodies = run.out.split("Content-Length: ").skip(1).map(|it| it.split_once("\r\n\r\n").unwrap().1);
+    let bodies =
+        run.out.split("Content-Length: ").skip(1).map(|it| it.split_once("\r\n\r\n").unwrap().1);
     let messages = bodies.map(|body| serde_json::from_str::<Value>(body).unwrap());
     (run.status, messages.filter(|message| message.get("id").is_some()).collect())
 }
@@ -74,7 +75,10 @@ fn each_bad_message_gets_its_error_and_the_server_goes_on() {
 #[test]
 fn an_end_without_a_shutdown_is_a_failure() {
     assert_eq!(session(&[initialize(1), notification("exit", Value::Null)]).0, 1);
-    assert_eq!(session(&[initialize(1), "Content-Length: 99999999999999\r\n\r\n{".to_owned()]).0, 1);
+    assert_eq!(
+        session(&[initialize(1), "Content-Length: 99999999999999\r\n\r\n{".to_owned()]).0,
+        1
+    );
 }
 
 #[test]

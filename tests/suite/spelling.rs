@@ -28,7 +28,8 @@ const USERS_WORDS: [&str; 2] = ["color colour", "liters litres"];
 fn nothing_is_spelled_the_british_way() {
     let folders = ["docs", "examples", "grammar", "src", "stdlib", "web/src"];
     let files = folders.iter().flat_map(|folder| files_within(&project(folder)));
-    let files = files.filter(|file| !file.ends_with("package-lock.json") && !file.ends_with("rec.vsix"));
+    let files =
+        files.filter(|file| !file.ends_with("package-lock.json") && !file.ends_with("rec.vsix"));
     for file in files.chain(["README.md", "CHANGELOG.md"].map(project)) {
         let text = std::fs::read_to_string(&file).unwrap().to_lowercase();
         let text = USERS_WORDS.iter().fold(text, |text, words| text.replace(words, ""));

@@ -21,7 +21,8 @@ pub fn project(path: &str) -> PathBuf {
 pub fn files_within(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     // What npm has fetched or built is not the project's.
-    let entries = entries.filter_entry(|it| !["node_modules", "dist"].contains(&it.file_name().to_str().unwrap()));
+    let entries = entries
+        .filter_entry(|it| !["node_modules", "dist"].contains(&it.file_name().to_str().unwrap()));
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()
 }
 

@@ -61,7 +61,7 @@ impl Host for NotebookHost {
         }
         let pictures = self.cell.borrow().pictures.with(shown.picture.as_ref());
         self.cell.borrow_mut().pictures = pictures;
-        self.link.output.show(Event::DisplayData(Display::of(shown)));
+        self.link.output.show(Event::DisplayData(self.link.output.display(shown)));
         if !pictures.has_room() {
             self.note(PictureTally::NOTE_WHEN_FULL);
         }
@@ -146,7 +146,7 @@ impl<'a> Notebook<'a> {
                     text = Some(shown.text.clone());
                     output.show(Event::ExecuteResult {
                         execution_count,
-                        display: Display::of(shown),
+                        display: output.display(shown),
                     });
                 }
                 let values =

@@ -10,6 +10,7 @@ use super::messages::{Display, Event, StreamName};
 use super::wire::{Message, Wire};
 use crate::cli::progress::{SearchStart, status_line};
 use crate::limits::{Budget, lock};
+use crate::value::Shown;
 
 pub const TICK: Duration = Duration::from_millis(50);
 const TICKS_BETWEEN_PROGRESS: usize = 10;
@@ -94,6 +95,14 @@ impl Output {
             self.flush(cell);
             self.announce(cell, event);
         });
+    }
+
+    /// A front end that shows the picture hides the text, and with it the count of what is left out.
+    pub fn display(&self, shown: Shown) -> Display {
+        if let Some(picture) = shown.picture.as_ref().filter(|picture| picture.is_partial) {
+            self.print(&format!("This shows only {}.\n", picture.subject));
+        }
+        Display::of(shown)
     }
 
     fn announce(&self, cell: &Cell, event: Event) {

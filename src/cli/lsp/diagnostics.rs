@@ -10,9 +10,12 @@ use gen_lsp_types::{
 
 use super::documents::{File, Workspace};
 use super::{Answer, Server, transport};
+use crate::interp::{positions_for_builtin, positions_for_script};
 use crate::report::{Correction, Description, Error, Span, one_line};
+use crate::resolve::{Callee, KnownCall};
+use crate::value::Value;
 
-/// Of errors, and again of notes, in one document.
+/// Of each kind, in one document.
 const MOST_SHOWN: usize = 100;
 const LONGEST_TITLE: usize = 80;
 
@@ -24,9 +27,28 @@ pub fn publish_changed(workspace: &mut Workspace) {
         for slip in script.slips.iter().take(MOST_SHOWN) {
             diagnostics.push(diagnostic(&file, slip.span, DiagnosticSeverity::Warning, &slip.text));
         }
+        for error in script.index.calls.iter().filter_map(misfit).take(MOST_SHOWN) {
+            // It fails only if it is reached, and may be there to be caught.
+            let severity = Some(DiagnosticSeverity::Warning);
+            diagnostics.push(Diagnostic { severity, ..of_error(workspace, &file, &error) });
+        }
         let uri = file.uri.clone();
         publish(PublishDiagnosticsParams { uri, version: Some(version), diagnostics });
     }
+}
+
+/// The error that a call will meet, if its arguments do not fit the parameters.
+fn misfit(call: &KnownCall) -> Option<Error> {
+    let error = match &call.callee {
+        Callee::BuiltIn(builtin) => {
+            positions_for_builtin(builtin, call.argument_count, &call.names).err()
+        }
+        Callee::Own(function) => {
+            positions_for_script(function, &vec![Value::None; call.argument_count], &call.names)
+                .err()
+        }
+    };
+    error.map(|error| error.at(call.span))
 }
 
 pub fn clear(uri: Uri) {

@@ -182,9 +182,11 @@ impl Server {
         }
         // Without one the editor would mark the first, and past the last it marks none.
         let active = call.active_parameter(heading).unwrap_or(listed.len());
+        // It stays on the screen while the person types, so it is kept small.
+        let first_paragraph = function.text.split("\n\n").next().unwrap_or_default();
         let signature = SignatureInformation {
             label: heading.clone(),
-            documentation: self.documentation(&function.text, ""),
+            documentation: self.documentation(first_paragraph, ""),
             parameters: Some(listed),
             active_parameter: None,
         };

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use gen_lsp_types::{Location, ReferenceParams, TextDocumentPositionParams};
+use gen_lsp_types::{
+    BaseSymbolInformation, DocumentSymbolParams, Location, ReferenceParams, SymbolInformation,
+    SymbolKind, TextDocumentPositionParams,
+};
 
 use super::documents::{Drafts, File, Workspace, path_of_source};
 use super::{Answer, Server};
@@ -93,6 +96,28 @@ impl Server {
         let path = source.path_in_use(Path::new(name.text.trim_matches('"')));
         let uri = self.workspace.uri_of(&path).filter(|_| is_use && path.is_file())?;
         Some(Location { uri, range: Default::default() })
+    }
+
+    /// The names of the top level.
+    pub(super) fn outline(
+        &mut self,
+        asked: DocumentSymbolParams,
+    ) -> Answer<Vec<SymbolInformation>> {
+        let file = self.workspace.inspected(&asked.text_document.uri)?;
+        let mut outline = Vec::new();
+        for &(id, _) in &file.inspection.script.index.scopes {
+            let symbol = &file.inspection.symbols[id];
+            if let Storage::Local { .. } = symbol.storage {
+                continue;
+            }
+            let function = file.inspection.functions.get(&id);
+            let span = function.map_or(symbol.name.span, |it| symbol.name.span.to(it.body.span));
+            let kind = if function.is_some() { SymbolKind::Function } else { SymbolKind::Variable };
+            let location = Location { uri: file.uri.clone(), range: file.text.range(span.range()) };
+            let base = BaseSymbolInformation::new(symbol.name.text.to_string(), kind, None, None);
+            outline.push(SymbolInformation::new(None, location, base));
+        }
+        Ok(outline)
     }
 
     pub(super) fn references(&mut self, asked: ReferenceParams) -> Answer<Vec<Location>> {

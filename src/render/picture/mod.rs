@@ -61,7 +61,12 @@ impl Picture {
     }
 
     pub fn into_illustration(self) -> Illustration {
-        Illustration { svg: self.canvas.finish(), subject: self.subject, playback: self.playback }
+        Illustration {
+            svg: self.canvas.finish(),
+            subject: self.subject,
+            is_partial: false,
+            playback: self.playback,
+        }
     }
 
     pub fn characters(&self) -> Option<&str> {

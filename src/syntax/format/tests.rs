@@ -56,7 +56,8 @@ fn so_does_a_statement_with_spaces_lines_and_comments_thrown_in() {
                 let at = tokens[random.below(tokens.len())].start;
                 let long = format!(" # {}\n", "long ".repeat(30));
                 let fillers = ["  ", "\t", "\n", "\n\n\n", " # a \"{\n", "\n# b\n\n", ";", &long];
-                let changed = [&text[..at], fillers[random.below(fillers.len())], &text[at..]].concat();
+                let changed =
+                    [&text[..at], fillers[random.below(fillers.len())], &text[at..]].concat();
                 if parse(&Sources::default().add(Origin::Typed, &changed)).is_ok() {
                     text = changed;
                 }
@@ -83,7 +84,10 @@ fn spaces_on_a_line_make_no_difference() {
         // The code within a string is kept as it is written, so such lines do differ.
         let code = |text: &str| {
             let text = formatted(text).unwrap();
-            scan(&text).iter().all(|it| !it.text.starts_with('}') || it.kind != Kind::Text).then_some(text)
+            scan(&text)
+                .iter()
+                .all(|it| !it.text.starts_with('}') || it.kind != Kind::Text)
+                .then_some(text)
         };
         assert_eq!(code(&loose), code(&text));
     }
@@ -101,7 +105,9 @@ fn the_deepest_and_longest_code_is_formatted() {
     ] {
         crate::limits::ensure_stack(|| assert!(formatted(&formatted(&text).unwrap()).is_ok()));
     }
-    for text in ["", "\n\n", "# only", "; # after", "board { / a /}", "\"{f(\n1 # c\n)}\"", "1 .f()"] {
+    for text in
+        ["", "\n\n", "# only", "; # after", "board { / a /}", "\"{f(\n1 # c\n)}\"", "1 .f()"]
+    {
         assert_faithful(text, &spans);
     }
 }

@@ -39,6 +39,7 @@ export type Playback =
 export interface Illustration {
   svg: string;
   subject: string;
+  is_partial: boolean;
   playback: Playback | null;
 }
 

@@ -80,8 +80,8 @@ export function valueBlock(value: ShownValue, play: (puzzle: number) => unknown)
     tool("PNG", "Save the picture as PNG", () => savePng(picture).catch(notifyFailure)),
     value.text !== "" && picture.playback?.kind !== "table" && textButton,
   );
-  const isPart = picture.subject.startsWith("the first ");
-  const caption = isPart && html("p", { class: "part faint" }, `These are ${picture.subject}.`);
+  const caption =
+    picture.is_partial && html("p", { class: "part faint" }, `These are ${picture.subject}.`);
   const bar = html("div", { class: "picture-bar" }, controls, tools);
   return html("figure", { class: "picture" }, drawing, caption, bar, text);
 }
