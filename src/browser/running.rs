@@ -103,12 +103,7 @@ impl Worker {
             }
             Command::Help => commands::help(&mut self.session, rest)?,
             Command::Vars => commands::variables(&self.session),
-            Command::Load => {
-                let path = std::path::PathBuf::from(rest.trim_matches('"'));
-                let text = self.world.host().read_file(&path)?;
-                evaluate(&mut self.session, Origin::File(path), &text, Mode::Entry)?;
-                return Ok(None);
-            }
+            Command::Load => return commands::load(&mut self.session, rest).map(|()| None),
             Command::Time => {
                 let start = seconds_since_start();
                 self.evaluate_and_show(Origin::Typed, rest, Mode::Entry)?;

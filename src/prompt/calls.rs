@@ -10,9 +10,8 @@ pub struct OpenCall<'a> {
     /// Whether the last argument so far has no bracket of its own open.
     pub is_innermost: bool,
     is_method: bool,
-    /// How many arguments are before that one, and the name that it has been given.
-    position: usize,
-    argument_name: Option<&'a str>,
+    /// The name of each argument so far, if it has one.
+    arguments: Vec<Option<&'a str>>,
 }
 
 pub struct Parameter<'a> {
@@ -43,32 +42,53 @@ impl<'a> OpenCall<'a> {
         let depth = tokens[bracket].depth + 1;
         let inside = tokens[bracket + 1..].iter().filter(|it| it.depth == depth && it.is_code());
         let inside: Vec<_> = inside.map(|token| token.text).collect();
-        let arguments: Vec<_> = inside.split(|&text| text == ",").collect();
+        let name =
+            |argument: &[&'a str]| if let [name, ":", ..] = argument { Some(*name) } else { None };
         Some(Self {
             function: tokens[bracket - 1].text,
             is_innermost: open.last() == Some(&bracket),
             is_method: text_before(bracket, 2) == Some("."),
-            position: arguments.len() - 1,
-            argument_name: if let [.., [name, ":", ..]] = arguments[..] {
-                Some(name)
-            } else {
-                None
-            },
+            arguments: inside.split(|&text| text == ",").map(name).collect(),
         })
+    }
+
+    /// How many parameters have been given by position, before the last argument.
+    fn position(&self, heading: &str) -> usize {
+        // In `xs.push(item)`, unlike `map(items, f)`, the receiver is not among them.
+        let receiver = usize::from(self.is_method && heading.starts_with(self.function));
+        receiver + self.arguments.iter().rev().skip(1).filter(|name| name.is_none()).count()
     }
 
     /// The place among `parameters(heading)` of the one that is being given.
     pub fn active_parameter(&self, heading: &str) -> Option<usize> {
         let parameters = parameters(heading);
-        if self.argument_name.is_some() {
-            return parameters.iter().position(|it| it.name == self.argument_name);
+        if let Some(name @ Some(_)) = self.arguments.last() {
+            return parameters.iter().position(|it| it.name == *name);
         }
-        // In `xs.push(item)`, unlike `map(items, f)`, the receiver is not among them.
-        let skipped = usize::from(self.is_method && heading.starts_with(self.function));
-        let position = self.position + skipped;
-        let takes_rest = |it: &Parameter| heading[it.range.clone()].ends_with("...");
-        let rest = parameters.iter().position(takes_rest).unwrap_or(position);
+        let position = self.position(heading);
+        let rest = parameters.iter().position(|it| it.is_rest(heading)).unwrap_or(position);
         Some(position.min(rest)).filter(|&place| place < parameters.len())
+    }
+
+    /// The parameters that can still be given by name.
+    pub fn names_left<'h>(&self, heading: &'h str) -> Vec<&'h str> {
+        let position = self.position(heading);
+        let mut names = Vec::new();
+        for (place, parameter) in parameters(heading).into_iter().enumerate() {
+            let is_only_named = heading[parameter.range.clone()].ends_with(':');
+            let is_given =
+                (place < position && !is_only_named) || self.arguments.contains(&parameter.name);
+            if !is_given && !parameter.is_rest(heading) {
+                names.extend(parameter.name);
+            }
+        }
+        names
+    }
+}
+
+impl Parameter<'_> {
+    fn is_rest(&self, heading: &str) -> bool {
+        heading[self.range.clone()].ends_with("...")
     }
 }
 
@@ -95,4 +115,11 @@ fn the_active_parameter_goes_by_place_or_by_name() {
     assert_eq!(active("f(1, 2, 3", "f(a, more..., end:)"), Some(1));
     assert_eq!(active("f(1, 2", "f(a)"), None);
     assert_eq!(active("fn f(", "f(a)"), None);
+}
+
+#[test]
+fn a_parameter_that_has_been_given_is_not_offered() {
+    let left = |typed, heading| OpenCall::at_end(&scan(typed)).unwrap().names_left(heading);
+    assert_eq!(left("f(1, c: 2, ", "f(a, b?, c:, d:)"), ["b", "d"]);
+    assert_eq!(left("f(1, 2, ", "f(values..., end:)"), ["end"]);
 }

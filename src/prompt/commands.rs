@@ -1,9 +1,12 @@
 //! The commands that start with a colon.
 
+use std::path::Path;
+
+use super::evaluate;
 use crate::builtins::manual;
-use crate::interp::Session;
+use crate::interp::{Mode, Session};
 use crate::render::grid::table;
-use crate::report::{Error, Result, did_you_mean, fail};
+use crate::report::{Error, Origin, Result, did_you_mean, fail};
 use crate::value::brief;
 
 #[derive(Clone, Copy)]
@@ -76,6 +79,13 @@ pub fn variables(session: &Session) -> String {
     }
     let rows = variables.iter().map(|(name, value)| vec![name.to_string(), brief(value)]);
     table(&rows.collect::<Vec<_>>())
+}
+
+/// Runs a file of the host's as an entry.
+pub fn load(session: &mut Session, name: &str) -> Result<()> {
+    let path = Path::new(name.trim_matches('"'));
+    let text = session.with_context(|cx| cx.host().read_file(path))?;
+    evaluate(session, Origin::File(path.to_owned()), &text, Mode::Entry).map(drop)
 }
 
 /// The help of the session's own function, or else what the reference has.

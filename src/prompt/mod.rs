@@ -5,7 +5,7 @@ pub mod calls;
 pub mod commands;
 mod names;
 
-pub use names::{Highlight, Names, Symbol};
+pub use names::{Breadth, Highlight, Names, Symbol};
 
 use crate::interp::{Mode, Session};
 use crate::report::{Cause, Origin, Result, Sources};

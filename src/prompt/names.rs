@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::calls::{OpenCall, parameters};
+use super::calls::OpenCall;
 use super::commands::COMMANDS;
 use crate::builtins::manual;
 use crate::interp::Session;
@@ -88,8 +88,19 @@ impl Symbol {
     }
 }
 
+/// How much is offered, where a few names are likelier than the rest.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Breadth {
+    /// For a key that prints a list, or takes its first.
+    #[default]
+    Likeliest,
+    /// For a menu that narrows as the person types.
+    All,
+}
+
 #[derive(Default)]
 pub struct Names {
+    pub breadth: Breadth,
     built_in: BTreeMap<String, Symbol>,
     /// The session's variables and functions.
     own: BTreeMap<String, Symbol>,
@@ -253,7 +264,7 @@ impl Names {
             _ => {
                 let mut found = matching(word, self.named_arguments(&tokens));
                 // With nothing typed, the few parameters would be lost among all the names.
-                if !word.is_empty() || found.is_empty() {
+                if !word.is_empty() || found.is_empty() || self.breadth == Breadth::All {
                     found.extend(matching(word, self.symbols().map(|(name, _)| name)));
                     found.extend(matching(word, RESERVED));
                 }
@@ -264,15 +275,15 @@ impl Names {
 
     /// The owner's fields, or if none fits the functions, since a dot may call any of them.
     fn after_dot(&self, owner: &str, word: &str) -> Vec<String> {
-        let fields = match self.own.get(owner).and_then(|owner| owner.fields.as_ref()) {
+        let mut found = match self.own.get(owner).and_then(|owner| owner.fields.as_ref()) {
             Some(fields) => matching(word, fields),
             None => matching(word, RESULT_FIELDS),
         };
-        if !fields.is_empty() {
-            return Vec::from_iter(fields);
+        if found.is_empty() || self.breadth == Breadth::All {
+            let functions = self.symbols().filter(|(_, symbol)| symbol.heading.is_some());
+            found.extend(matching(word, functions.map(|(name, _)| name)));
         }
-        let functions = self.symbols().filter(|(_, symbol)| symbol.heading.is_some());
-        self.book_names_last(matching(word, functions.map(|(name, _)| name)))
+        self.book_names_last(found)
     }
 
     /// `name: ` for each parameter of the open call, if an argument starts here.
@@ -282,9 +293,9 @@ impl Names {
         if !last.is_some_and(precedes_argument) {
             return Vec::new();
         }
-        let Some(heading) = self.open_call(tokens) else { return Vec::new() };
-        let names = parameters(heading).into_iter().filter_map(|parameter| parameter.name);
-        names.map(|name| format!("{name}: ")).collect()
+        let call = OpenCall::at_end(tokens).filter(|call| call.is_innermost);
+        let names = call.and_then(|call| Some(call.names_left(self.heading(call.function)?)));
+        names.into_iter().flatten().map(|name| format!("{name}: ")).collect()
     }
 
     fn book_names_last(&self, names: BTreeSet<String>) -> Vec<String> {

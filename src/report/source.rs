@@ -39,6 +39,8 @@ pub enum Origin {
     Library(&'static str),
     /// Typed, piped, or handed over by a program.
     Typed,
+    /// Of a notebook, by its count.
+    Cell(u64),
 }
 
 #[derive(Debug)]
@@ -54,6 +56,7 @@ impl Source {
             Origin::File(path) => path.display().to_string(),
             Origin::Library(name) => format!("stdlib/{name}.rec"),
             Origin::Typed => "input".to_owned(),
+            Origin::Cell(count) => format!("In[{count}]"),
         }
     }
 

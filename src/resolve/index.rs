@@ -37,7 +37,7 @@ pub struct KnownCall {
     pub span: Span,
     pub argument_count: usize,
     /// Of the last arguments.
-    pub names: Vec<Rc<str>>,
+    pub names: Vec<Name>,
 }
 
 /// Of one source.
@@ -174,9 +174,10 @@ impl<'a> Indexer<'a> {
         let mut names = Vec::new();
         for argument in arguments {
             let Some(text) = &argument.name else { continue };
-            names.push(text.clone());
+
             let span = Span { end: argument.span.start + text.len() as u32, ..argument.span };
             let name = Name { text: text.clone(), span };
+            names.push(name.clone());
             match &known {
                 Some(Callee::Own(function)) => self.named_argument(function, &name),
                 _ if built_in_name(callee, self.symbols).is_some() => {}

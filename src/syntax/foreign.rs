@@ -103,6 +103,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<Hint> {
     let line = Line::around(&source.text, &tokens, 0);
     let at = line.tokens.iter().position(|token| token.range() == span.range())?;
     let write = |from, to, new: &str| Some(source.hint_to_write(line.range(from, to)?, new));
+    let write_operand = |from, to, new: &str| write(from, to, &line.as_operand((from, to), new));
     let name = line.text(at);
     match name {
         "True" | "False" | "None" => return Some(respelled(source, span, &name.to_lowercase())),
@@ -127,7 +128,7 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<Hint> {
     }
     if name == "range" {
         let (range, advice) = range_call(&arguments)?;
-        return Some(write(first, last, &range)?.between("", &advice));
+        return Some(write_operand(first, last, &range)?.between("", &advice));
     }
     let is_statement =
         line.start_after(first, &[";"]) == first && line.statement_end(first) == last;
@@ -146,7 +147,9 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<Hint> {
             }
         }
         ("copy" | "deepcopy" | "clone", [value]) => {
-            return Some(write(first, last, value)?.between("", ": every value is a copy already"));
+            return Some(
+                write_operand(first, last, value)?.between("", ": every value is a copy already"),
+            );
         }
         ("randint", [low, high]) => format!("random({low}..{high})"),
         ("average" | "mean" | "avg", [list]) if is_alone => format!("sum({list}) / len({list})"),
@@ -154,6 +157,15 @@ pub fn foreign_call(source: &Source, span: Span) -> Option<Hint> {
         _ => format!("{}({})", rec_name(name)?, arguments.join(", ")),
     };
     write(first, last, &new)
+}
+
+/// The hint for a name such as `ab`, which stands for a product of variables.
+pub fn product_written_out(source: &Source, name: Span, product: &str) -> Option<Hint> {
+    let tokens = tokens_of_line(source, name);
+    let line = Line::around(&source.text, &tokens, 0);
+    let at = line.tokens.iter().position(|token| token.range() == name.range())?;
+    let (part, code) = line.written_out(at, product)?;
+    Some(source.hint_to_write(part, &code))
 }
 
 /// A hint with the line of a name, in which every use of that name is spelled another way.

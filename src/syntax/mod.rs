@@ -6,6 +6,7 @@ mod expressions;
 mod foreign;
 #[cfg(not(target_family = "wasm"))]
 pub mod format;
+mod grouping;
 mod line;
 mod literals;
 mod mistakes;
@@ -22,7 +23,7 @@ use pest::error::InputLocation;
 
 use crate::limits::ensure_stack;
 use crate::report::{Cause, Error, Result, Source, Span};
-pub use foreign::{foreign_call, foreign_name, missing_name, respelled};
+pub use foreign::{foreign_call, foreign_name, missing_name, product_written_out, respelled};
 
 pub const MAX_BRACKET_DEPTH: usize = 200;
 /// Operators and calls nest too; this bounds the stack that one expression can use.

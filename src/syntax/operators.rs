@@ -43,16 +43,19 @@ enum Infix {
 
 impl Infix {
     fn of(pair: &Pair) -> Self {
-        match pair.as_str() {
+        // It alone has more than one spelling, since any blanks may part its words.
+        Self::spelled(pair.as_str()).unwrap_or(Self::Relation(Relation::NotIn))
+    }
+
+    fn spelled(text: &str) -> Option<Self> {
+        Some(match text {
             "or" => Self::Or,
             "and" => Self::And,
             ".." => Self::Range,
             "by" => Self::By,
             text if let Some(operator) = Operator::spelled(text) => Self::Operator(operator),
-            text if let Some(relation) = Relation::spelled(text) => Self::Relation(relation),
-            // It alone has more than one spelling, since any blanks may part its words.
-            _ => Self::Relation(Relation::NotIn),
-        }
+            text => Self::Relation(Relation::spelled(text)?),
+        })
     }
 
     fn precedence(self) -> Precedence {
@@ -70,6 +73,11 @@ impl Infix {
             Self::Operator(_) => Precedence::Product,
         }
     }
+}
+
+/// Of a sign that stands between two operands.
+pub fn precedence_of_sign(sign: &str) -> Option<Precedence> {
+    Infix::spelled(sign).map(Infix::precedence)
 }
 
 pub fn precedence_of(operator: &Pair) -> Precedence {

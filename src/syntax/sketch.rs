@@ -44,7 +44,7 @@ pub fn sketch(source: &Source) -> Result<Sketch> {
     let mut reader = Reader { source, unread: Vec::new(), failures: 0 };
     check_limits(source)?;
     // Most texts here have a mistake, so no time goes on trying the whole at once.
-    let mut statements = ensure_stack(|| recovery::statements(source)).into_iter().peekable();
+    let mut statements = recovery::statements(source).into_iter().peekable();
     while let Some(statement) = statements.next() {
         let Some(mistake) = statement.mistake() else {
             sketch.statements.push(statement);

@@ -183,9 +183,12 @@ def test_the_cursor_counts_code_points(kernel):
 
 def test_the_prompts_commands_and_files(kernel, tmp_path):
     (tmp_path / "a.rec").write_text("let loaded = 3")
-    kernel.run(":load a.rec")
-    assert kernel.value("loaded") == "3"
+    assert kernel.value(":load a.rec\n:vars\nloaded") == "3"
     assert kernel.value("ans + 1") == "4"
+    kernel.run("fn f(x) { 1 / x }")
+    report = "".join(kernel.run(":time\nlet y = 0\nf(y)\n")[0]["traceback"])
+    assert "called at In[4]:3" in report and "In[3]:1" in report
+    assert kernel.run("exit")[0]["payload"][0]["source"] == "ask_exit"
     kernel.run(":reset")
     assert "unknown name" in kernel.run("loaded")[0]["evalue"]
     assert "no `:play`" in kernel.run(":play queens(4)")[0]["evalue"]

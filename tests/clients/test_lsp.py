@@ -159,7 +159,8 @@ async def test_completion_has_what_is_in_scope_in_a_half_typed_function(editor):
 
 async def test_completion_of_named_arguments_and_where_there_is_none(editor):
     assert (await editor.completions('count("é😀", up‸'))["up_to:"].text_edit.new_text == "up_to: "
-    assert list(await editor.completions(LIBRARY + "area(‸)")) == ["high:", "wide:"]
+    assert list(await editor.completions(LIBRARY + "area(1, ‸)"))[:3] == ["area", "high:", "abs"]
+    assert {"push", "map", "moves"} <= (await editor.completions("let xs = [1]\nxs.‸")).keys()
     for text in ["# to‸", '"to‸', "let to‸", "1.‸", "1..‸", "board { a‸ }"]:
         assert not await editor.completions(text), text
 
@@ -238,6 +239,12 @@ async def test_formatting(editor):
     [
         ('print("😀", tru)', 'print("😀", true)'),
         ('print("é😀", 2 ** 3)', 'print("é😀", 2 ^ 3)'),
+        ("print(sorted([1], reversed: true))", "print(sorted([1], reverse: true))"),
+        ("let n = 2\nn **= n + 1", "let n = 2\nn = n ^ (n + 1)"),
+        ("let [m, n] = [1, 2]\nprint(12 / mn, 2^2n, 1 / 2n^2, 3mn)", "let [m, n] = [1, 2]\nprint(12 / (m * n), 2^(2 * n), 1 / (2 * n^2), 3 * m * n)"),
+        ("print(range(1, 4).sum(), true == !false)", "print((1..3).sum(), true == (not false))"),
+        ("/* one\n * two\n */\nprint(1)", "# one\n# two\nprint(1)"),
+        ('print("abc)  # why', 'print("abc")  # why'),
         ("total = 1", "let total = 1"),
         ("for i in range(3):\n  print(i)\nprint(0)", "for i in 1..3 {\n  print(i)\n}\nprint(0)"),
         ("for i in 5..1 { print(i) }", "for i in 5..1 by -1 { print(i) }"),

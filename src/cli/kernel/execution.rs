@@ -33,6 +33,7 @@ Interrupting the kernel stops a computation, and keeps your variables.
 struct CellState {
     /// Whether the front end can answer `input`.
     may_ask: bool,
+    asks_to_leave: bool,
     notes: FxHashSet<String>,
     pictures: PictureTally,
 }
@@ -99,7 +100,7 @@ impl Host for NotebookHost {
     }
 
     fn write_file(&mut self, path: &Path, text: &str) -> Result<()> {
-        self.files.write_file(path, text)
+        if path == "/dev/stdout" { self.print(text) } else { self.files.write_file(path, text) }
     }
 }
 
@@ -140,7 +141,7 @@ impl<'a> Notebook<'a> {
         output.begin(request, asked.silent);
         output.show(Event::ExecuteInput { code: asked.code.clone(), execution_count });
         let mut text = None;
-        let reply = match self.run(&asked.code) {
+        let reply = match self.run(&asked.code, execution_count) {
             Ok(value) => {
                 if let Some(shown) = value {
                     text = Some(shown.text.clone());
@@ -149,11 +150,14 @@ impl<'a> Notebook<'a> {
                         display: output.display(shown),
                     });
                 }
+                // A console leaves on this, and a notebook takes no notice.
+                let leave = json!({ "source": "ask_exit", "keepkernel": false });
+                let payload = Vec::from_iter(self.cell.borrow().asks_to_leave.then_some(leave));
                 let values =
                     asked.user_expressions.iter().map(|(key, code)| (key, self.value_of(code)));
                 Reply::Ok(json!({
                     "execution_count": execution_count,
-                    "payload": [],
+                    "payload": payload,
                     "user_expressions": values.collect::<IndexMap<_, _>>(),
                 }))
             }
@@ -182,15 +186,30 @@ impl<'a> Notebook<'a> {
         }
     }
 
-    fn run(&mut self, code: &str) -> Result<Option<Shown>> {
-        match commands::command_in(&self.session, code) {
-            Some(line) => self.command(line),
-            None => self.evaluate(code),
+    /// The first lines may each be a command, and `:time` takes all that follows it.
+    fn run(&mut self, cell: &str, execution_count: u64) -> Result<Option<Shown>> {
+        let cell = cell.trim_end();
+        let mut code = cell;
+        while let Some(text) = commands::command_in(&self.session, code) {
+            if let Ok((Command::Time, timed)) = commands::parse(text) {
+                let start = Instant::now();
+                let value = self.evaluate(cell, timed, execution_count)?;
+                self.link.output.print(&format!("took {:.2?}\n", start.elapsed()));
+                return Ok(value);
+            }
+            let (line, below) = text.split_once('\n').unwrap_or((text, ""));
+            self.command(line)?;
+            code = below;
         }
+        self.evaluate(cell, code, execution_count)
     }
 
-    fn evaluate(&mut self, code: &str) -> Result<Option<Shown>> {
-        let value = evaluate(&mut self.session, Origin::Typed, code, Mode::Entry)?;
+    /// `code` is the end of the cell.
+    fn evaluate(&mut self, cell: &str, code: &str, execution_count: u64) -> Result<Option<Shown>> {
+        // So that a report has the cell's own numbers for its lines.
+        let lines_above = cell.matches('\n').count() - code.matches('\n').count();
+        let code = "\n".repeat(lines_above) + code;
+        let value = evaluate(&mut self.session, Origin::Cell(execution_count), &code, Mode::Entry)?;
         if let skipped @ 1.. = self.session.skipped_exercises() {
             let skipped = counted(skipped, "exercise");
             self.host().note(&format!("{skipped} skipped; `recre test` runs those of a script"));
@@ -198,39 +217,32 @@ impl<'a> Notebook<'a> {
         value.map(|value| self.session.with_context(|cx| inline::result(cx, &value))).transpose()
     }
 
-    fn command(&mut self, line: &str) -> Result<Option<Shown>> {
+    fn command(&mut self, line: &str) -> Result<()> {
         let (command, rest) = commands::parse(line)?;
         let is_offered =
             |command| !matches!(command, Command::Save | Command::Play | Command::Quit);
-        let mut value = None;
         let text = match command {
             Command::Help if rest.is_empty() => {
                 format!("{}\n\n{TIPS}", commands::listing(is_offered))
             }
             Command::Help => commands::help(&mut self.session, rest)?,
             Command::Vars => commands::variables(&self.session),
-            Command::Load => {
-                let path = Path::new(rest.trim_matches('"'));
-                let text = self.session.with_context(|cx| cx.host().read_file(path))?;
-                evaluate(&mut self.session, Origin::File(path.into()), &text, Mode::Entry)?;
-                return Ok(None);
-            }
-            Command::Time => {
-                let start = Instant::now();
-                value = self.evaluate(rest)?;
-                format!("took {:.2?}", start.elapsed())
-            }
+            Command::Load => return commands::load(&mut self.session, rest),
             Command::Reset => {
                 self.session = self.runner.session_on(self.host());
                 "Every variable is forgotten.".to_owned()
             }
+            Command::Quit => {
+                self.cell.borrow_mut().asks_to_leave = true;
+                return Ok(());
+            }
+            Command::Time => unreachable!("`run` takes it"),
             Command::Play => fail!("a notebook has no `:play`"; "play at the REPL, or in the page"),
             Command::Save => {
-                fail!("a notebook has no `:save`"; "`jupyter nbconvert --to script` makes a script of it")
+                fail!("a notebook has no `:save`"; "Jupyter saves the notebook itself")
             }
-            Command::Quit => fail!("a notebook has no `:quit`"; "Jupyter shuts the kernel down"),
         };
         self.link.output.print(&(text + "\n"));
-        Ok(value)
+        Ok(())
     }
 }

@@ -126,7 +126,7 @@ impl Output {
         self.flush(cell);
         let line = status_line(self.budget.progress(), &mut cell.search);
         if shows_progress {
-            self.set_progress(cell, line);
+            self.set_progress(cell, line.map(|line| line + "\n"));
         }
     }
 

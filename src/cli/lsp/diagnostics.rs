@@ -11,7 +11,7 @@ use gen_lsp_types::{
 use super::documents::{File, Workspace};
 use super::{Answer, Server, transport};
 use crate::interp::{positions_for_builtin, positions_for_script};
-use crate::report::{Correction, Description, Error, Span, one_line};
+use crate::report::{Correction, Description, Error, Span, closest, one_line};
 use crate::resolve::{Callee, KnownCall};
 use crate::value::Value;
 
@@ -21,34 +21,46 @@ const LONGEST_TITLE: usize = 80;
 
 pub fn publish_changed(workspace: &mut Workspace) {
     while let Some((file, version)) = workspace.next_unpublished() {
-        let script = &file.inspection.script;
-        let errors = script.mistakes.iter().take(MOST_SHOWN);
-        let mut diagnostics: Vec<_> = errors.map(|it| of_error(workspace, &file, it)).collect();
-        for slip in script.slips.iter().take(MOST_SHOWN) {
+        let of_error = |(error, severity)| of_error(workspace, &file, &error, severity);
+        let mut diagnostics: Vec<_> = errors(&file).map(of_error).collect();
+        for slip in file.inspection.script.slips.iter().take(MOST_SHOWN) {
             diagnostics.push(diagnostic(&file, slip.span, DiagnosticSeverity::Warning, &slip.text));
-        }
-        for error in script.index.calls.iter().filter_map(misfit).take(MOST_SHOWN) {
-            // It fails only if it is reached, and may be there to be caught.
-            let severity = Some(DiagnosticSeverity::Warning);
-            diagnostics.push(Diagnostic { severity, ..of_error(workspace, &file, &error) });
         }
         let uri = file.uri.clone();
         publish(PublishDiagnosticsParams { uri, version: Some(version), diagnostics });
     }
 }
 
+fn errors(file: &File) -> impl Iterator<Item = (Error, DiagnosticSeverity)> {
+    let script = &file.inspection.script;
+    let mistakes = script.mistakes.iter().take(MOST_SHOWN);
+    // Such a call fails only if it is reached, and may be there to be caught.
+    let misfits = script.index.calls.iter().filter_map(misfit).take(MOST_SHOWN);
+    let warnings = misfits.map(|error| (error, DiagnosticSeverity::Warning));
+    mistakes.map(|error| (error.clone(), DiagnosticSeverity::Error)).chain(warnings)
+}
+
 /// The error that a call will meet, if its arguments do not fit the parameters.
 fn misfit(call: &KnownCall) -> Option<Error> {
-    let error = match &call.callee {
+    let names: Vec<_> = call.names.iter().map(|name| name.text.clone()).collect();
+    let (mut error, parameters): (_, Vec<_>) = match &call.callee {
         Callee::BuiltIn(builtin) => {
-            positions_for_builtin(builtin, call.argument_count, &call.names).err()
+            let error = positions_for_builtin(builtin, call.argument_count, &names).err()?;
+            (error, builtin.parameters.iter().map(|parameter| parameter.name).collect())
         }
         Callee::Own(function) => {
-            positions_for_script(function, &vec![Value::None; call.argument_count], &call.names)
-                .err()
+            let arguments = vec![Value::None; call.argument_count];
+            let error = positions_for_script(function, &arguments, &names).err()?;
+            let places = 0..function.parameters.len();
+            (error, places.filter_map(|place| function.parameter_name(place)).collect())
         }
     };
-    error.map(|error| error.at(call.span))
+    if let Some(unknown) = call.names.iter().find(|name| !parameters.contains(&&*name.text))
+        && let Some(near) = closest(&unknown.text, parameters)
+    {
+        error.corrections.push(Correction { span: unknown.span, code: near.to_owned() });
+    }
+    Some(error.at(call.span))
 }
 
 pub fn clear(uri: Uri) {
@@ -78,7 +90,12 @@ fn diagnostic(
     }
 }
 
-fn of_error(workspace: &Workspace, file: &File, error: &Error) -> Diagnostic {
+fn of_error(
+    workspace: &Workspace,
+    file: &File,
+    error: &Error,
+    severity: DiagnosticSeverity,
+) -> Diagnostic {
     let Description { message, notes, hint, .. } = Description::of(error, &file.inspection.sources);
     let help = hint.map(|hint| format!("help: {hint}"));
     let lines: Vec<_> = [message].into_iter().chain(notes).chain(help).collect();
@@ -89,7 +106,7 @@ fn of_error(workspace: &Workspace, file: &File, error: &Error) -> Diagnostic {
     let related: Vec<_> = error.other_labels.iter().filter_map(related).collect();
     Diagnostic {
         related_information: Some(related).filter(|related| !related.is_empty()),
-        ..diagnostic(file, error.span, DiagnosticSeverity::Error, &lines.join("\n"))
+        ..diagnostic(file, error.span, severity, &lines.join("\n"))
     }
 }
 
@@ -109,7 +126,7 @@ impl Server {
         if asked.context.only.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QuickFix)) {
             return Ok(actions);
         }
-        for error in file.inspection.script.mistakes.iter().take(MOST_SHOWN) {
+        for (error, severity) in errors(&file) {
             let range = file.text.range(bytes(error.span));
             if range.end.line < asked.range.start.line || asked.range.end.line < range.start.line {
                 continue;
@@ -120,7 +137,7 @@ impl Server {
                 actions.push(CodeAction {
                     title: title(&file, correction),
                     kind: Some(CodeActionKind::QuickFix),
-                    diagnostics: Some(vec![of_error(&self.workspace, &file, error)]),
+                    diagnostics: Some(vec![of_error(&self.workspace, &file, &error, severity)]),
                     is_preferred: Some(rank == 0),
                     edit: Some(WorkspaceEdit { changes, ..WorkspaceEdit::default() }),
                     ..CodeAction::default()

@@ -15,9 +15,19 @@ use crate::prompt::calls::{OpenCall, parameters};
 use crate::render::pieces::clipped;
 use crate::report::Span;
 use crate::resolve::{Inspection, Meaning, Role, VariableId};
+use crate::syntax::ast::Mutation;
 use crate::syntax::tokens::{Kind, Token, scan};
 
 const LONGEST_DECLARATION: usize = 100;
+
+/// The order in which completions are listed.
+enum Rank {
+    Own,
+    /// A named argument in its call, or `push` and its like after a dot.
+    Fitting,
+    General,
+    ForBook,
+}
 
 /// The help of one of the script's own names.
 fn own_page(inspection: &Inspection, id: VariableId) -> Page {
@@ -114,26 +124,27 @@ impl Server {
                 None => CompletionItemKind::Keyword,
             };
             let rank = match kind {
-                CompletionItemKind::Property => 0,
-                _ if self.names.is_for_book(&word) => 3,
-                _ if symbol.is_none() || self.names.is_built_in(&word) => 2,
-                _ => 1,
+                _ if symbol.is_some() && !self.names.is_built_in(&word) => Rank::Own,
+                CompletionItemKind::Property => Rank::Fitting,
+                _ if is_member && Mutation::spelled(&word).is_some() => Rank::Fitting,
+                _ if self.names.is_for_book(&word) => Rank::ForBook,
+                _ => Rank::General,
             };
             CompletionItem {
                 label: word.trim_end().to_owned(),
                 kind: Some(kind),
                 detail: heading,
                 documentation: symbol.and_then(|it| self.documentation(&it.text, &it.examples)),
-                sort_text: Some(format!("{rank}{word}")),
+                sort_text: Some(format!("{}{word}", rank as u8)),
                 text_edit: Some(CompletionItemTextEdit::TextEdit(
                     file.text.edit(start..offset, &word),
                 )),
                 ..CompletionItem::default()
             }
         };
-        // A first letter brings in names that are not offered while nothing is typed.
+
         let items = words.into_iter().map(item).collect();
-        Ok(CompletionList { is_incomplete: start == offset, items, ..CompletionList::default() })
+        Ok(CompletionList { items, ..CompletionList::default() })
     }
 
     pub(super) fn hover(&mut self, place: TextDocumentPositionParams) -> Answer<Option<Hover>> {

@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use super::console::remark;
 use super::runner::{Runner, Status};
-use crate::prompt::Names;
+use crate::prompt::{Breadth, Names};
 use crate::syntax::format::format;
 use documents::Workspace;
 use transport::{Message, Refusal};
@@ -60,6 +60,7 @@ pub fn serve(runner: &Runner) -> Status {
         names: Names::new(),
         markup: MarkupKind::PlainText,
     };
+    server.names.breadth = Breadth::All;
     let messages = transport::messages();
     'serving: while let Ok(first) = messages.recv() {
         // All that is waiting comes first, so that quick typing is inspected only once.

@@ -6,7 +6,7 @@ use crate::report::{Error, Hint, closest};
 use crate::resolve::symbols::Role;
 use crate::syntax::ast::Name;
 use crate::syntax::tokens::is_in_word;
-use crate::syntax::{foreign_call, foreign_name, missing_name, respelled};
+use crate::syntax::{foreign_call, foreign_name, missing_name, product_written_out, respelled};
 
 /// A hint searches all the names, and only the first few errors are shown.
 const MAX_HINTS: usize = 20;
@@ -142,7 +142,8 @@ impl Binder<'_> {
         if !(2..=4).contains(&letters.len()) || !letters.iter().all(is_variable) {
             return None;
         }
-        Some(self.hint_to_write(name, &letters.join(" * ")).between("to multiply, ", ""))
+        let hint = product_written_out(self.resolver.source, name.span, &letters.join(" * "))?;
+        Some(hint.between("to multiply, ", ""))
     }
 
     /// A name that is used within its own `let`, since the line of the `let` ends in an operator.

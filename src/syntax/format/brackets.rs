@@ -119,7 +119,11 @@ impl<'a> Formatter<'a> {
             let line_break = match self.comments_and_line(at) {
                 Some(comments) => Some(comments),
                 None if items.is_empty() => (newlines > 0).then(|| Piece::newline(self.arena)),
-                None => (newlines > 1 || style == Style::Statements).then(|| self.new_line(at)),
+                None => {
+                    let is_row = style == Style::Table && newlines > 0;
+                    (newlines > 1 || is_row || style == Style::Statements)
+                        .then(|| self.new_line(at))
+                }
             };
             let follows_one_line = items.last().is_some_and(|last| last.piece.width.is_some());
             let continues_row = follows_one_line

@@ -3,8 +3,11 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::piece::Piece;
 use super::{Formatter, Pair, Rule};
+use crate::report::line_around;
 
 #[derive(Clone)]
 pub struct Comments<'a> {
@@ -51,14 +54,27 @@ impl<'a> Formatter<'a> {
     /// The comments before a place that are still to be written. A newline must follow them.
     pub(super) fn comments_before(&mut self, offset: usize) -> Option<Piece<'a>> {
         let (start, first) = self.comments.take_before(offset)?;
+        let line_before = |start| &self.text[line_around(self.text, start).start..start];
+        let follows_code = !line_before(start).trim_matches([' ', '\t', ';']).is_empty();
         let is_after_opening = self.text[..start].trim_end().ends_with(['(', '[', '{']);
-        let mut comments = match self.newlines_before(start) {
-            0 => Piece::comment_after_code(self.arena, first),
-            _ if is_after_opening => Piece::newline(self.arena) + first,
-            _ => self.new_line(start) + first,
+        let mut comments = if follows_code {
+            Piece::comment_after_code(self.arena, first)
+        } else if is_after_opening {
+            Piece::newline(self.arena) + first
+        } else {
+            self.new_line(start) + first
         };
+        // Those that start right under one that follows code go on with it.
+        let column = |start| line_before(start).width();
+        let mut continued = follows_code.then(|| column(start));
         while let Some((start, comment)) = self.comments.take_before(offset) {
-            comments += self.new_line(start) + comment;
+            continued =
+                continued.filter(|&it| self.newlines_before(start) == 1 && column(start) == it);
+            comments += self.new_line(start)
+                + match continued {
+                    Some(_) => Piece::comment_after_code(self.arena, comment),
+                    None => self.text(comment),
+                };
         }
         Some(comments)
     }

@@ -157,22 +157,47 @@ impl<'a> Formatter<'a> {
         in_line
     }
 
-    /// Its blocks are all on one line, or all open.
+    /// In the head of an `if` or a `while`, where its further lines must stand apart from the body.
+    pub(super) fn condition(&mut self, pair: Pair<'a>) -> Piece<'a> {
+        let is_list = pair.clone().into_inner().any(|part| matches!(part.as_str(), "and" | "or"));
+        let piece = self.any(pair);
+        if is_list { piece.indented() } else { piece }
+    }
+
+    /// Its blocks are all on one line, or all open; or, if the writer had it so, each on a line.
     fn if_else(&mut self, pair: Pair<'a>) -> Piece<'a> {
-        let mut parts = pair.into_inner();
-        let mut piece = self.text("if ") + self.any(required(&mut parts)) + " ";
-        piece += self.block(required(&mut parts));
-        let head = piece.head;
-        while let Some(mut part) = parts.next() {
-            piece += self.comments_and_line(start(&part)).unwrap_or(self.text(" ")) + "else ";
-            if part.as_rule() == Rule::expression {
-                piece += self.text("if ") + self.any(part) + " ";
-                part = required(&mut parts);
+        let mut whole = self.text("if ");
+        let mut ladder = whole;
+        let mut has_own_lines = false;
+        let mut are_blocks_short = true;
+        let mut previous: Option<Pair> = None;
+        for part in pair.into_inner() {
+            let is_block = part.as_rule() == Rule::block;
+            if let Some(block) = previous.filter(|previous| previous.as_rule() == Rule::block) {
+                has_own_lines |= self.text[block.as_span().end()..start(&part)].contains('\n');
+                let comments = self.comments_before(start(&part));
+                let newline = Piece::newline(self.arena);
+                let keywords = if is_block { "else " } else { "else if " };
+                whole += comments.map_or(self.text(" "), |it| it + newline) + keywords;
+                ladder += comments.map_or(newline, |it| it + newline) + keywords;
             }
-            piece += self.block(part);
+            let piece = if is_block {
+                self.block(part.clone())
+            } else {
+                self.condition(part.clone()) + " "
+            };
+            are_blocks_short &= piece.width.is_some();
+            whole += piece;
+            ladder += piece.group();
+            previous = Some(part);
         }
-        piece.head = head;
-        piece.group()
+        if has_own_lines && are_blocks_short {
+            ladder.head = None;
+            return ladder;
+        }
+        // Only an open one has a first line that can be counted on.
+        whole.head = whole.head.filter(|_| whole.width.is_none());
+        whole.group()
     }
 
     /// It is wrapped only if it is too long for a line of its own.

@@ -40,10 +40,9 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    fn of(text: &'a str) -> Result<Self> {
-        let mut pairs = Grammar::parse(Rule::script, text).map_err(|_| meaning_changed())?;
-        let script = required(&mut pairs);
-        Ok(Self { text, comments: Comments::of(text, &script), script })
+    fn of(text: &'a str) -> Option<Self> {
+        let script = required(&mut Grammar::parse(Rule::script, text).ok()?);
+        Some(Self { text, comments: Comments::of(text, &script), script })
     }
 
     fn laid_out(&self) -> String {
@@ -56,10 +55,19 @@ impl<'a> Reading<'a> {
 /// The script in its proper layout, or its syntax errors.
 pub fn format(source: &Source) -> Result<String> {
     parse(source)?;
-    let original = Reading::of(&source.text)?;
+    // Asked once here, since otherwise each expression could need a stack of its own.
+    ensure_stack(|| settled(&source.text)).ok_or_else(|| {
+        Error::new(format!("`{}` cannot be formatted without changing it", source.name()))
+            .hint("that is a fault in Rec, so please report it; the script is left as it was")
+    })
+}
+
+/// The result is checked, since it replaces the only copy of somebody's work. `None` if it fails.
+fn settled(written: &str) -> Option<String> {
+    let original = Reading::of(written)?;
     let mut text = original.laid_out();
-    if text == source.text {
-        return Ok(text);
+    if text == written {
+        return Some(text);
     }
     for _ in 0..MAX_PASSES {
         let reading = Reading::of(&text)?;
@@ -67,17 +75,11 @@ pub fn format(source: &Source) -> Result<String> {
         if next == text {
             let is_faithful = is_same_code(original.script, reading.script)
                 && original.comments.texts().eq(reading.comments.texts());
-            return if is_faithful { Ok(next) } else { Err(meaning_changed()) };
+            return is_faithful.then_some(next);
         }
         text = next;
     }
-    Err(meaning_changed())
-}
-
-/// The result is checked, since it replaces the only copy of somebody's work.
-fn meaning_changed() -> Error {
-    Error::new("this script cannot be formatted without changing it")
-        .hint("that is a fault in Rec, so please report it; the script is left as it was")
+    None
 }
 
 fn is_same_code(one: Pair, other: Pair) -> bool {

@@ -174,11 +174,16 @@ impl Output {
         let mut aligned = String::new();
         let mut copied = 0;
         for run in self.comments.chunk_by(is_on_next_line) {
-            let column = run.iter().map(|&offset| code_width(offset)).fold(0, usize::max);
+            let widest = run.iter().map(|&offset| code_width(offset)).fold(0, usize::max);
+            let mut column = widest;
             for &offset in run {
                 let comment = &self.text[offset..line(offset).end];
-                let fits = column + COMMENT_GAP + comment.width() <= LINE_WIDTH;
-                let padding = if fits { column - code_width(offset) } else { 0 };
+                let continues = self.text[line(offset).start..offset].trim().is_empty();
+                if !continues {
+                    let fits = widest + COMMENT_GAP + comment.width() <= LINE_WIDTH;
+                    column = if fits { widest } else { code_width(offset) };
+                }
+                let padding = column.saturating_sub(code_width(offset));
                 aligned += &self.text[copied..offset];
                 aligned += &" ".repeat(padding + COMMENT_GAP);
                 copied = offset;

@@ -49,7 +49,12 @@ impl<'a> Formatter<'a> {
                 let pattern = self.any(required(&mut parts));
                 self.text("for ") + pattern + " in " + self.all(parts, " ")
             }
-            Rule::while_loop => self.text("while ") + self.all(parts, " "),
+            Rule::while_loop => {
+                self.text("while ")
+                    + self.condition(required(&mut parts))
+                    + " "
+                    + self.all(parts, "")
+            }
             Rule::check => {
                 let check = self.text("check ") + self.any(required(&mut parts));
                 let Some(message) = parts.next() else { return check };

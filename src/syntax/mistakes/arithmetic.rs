@@ -103,7 +103,10 @@ fn number_with_letters(line: &Line, at: usize) -> Option<Mistake> {
         _ if matches!(letters, "st" | "nd" | "rd" | "th") => {
             line.replace(at, "a name starts with a letter", &format!("n{text}"))
         }
-        _ => line.replace(at, "a product needs its `*`", &format!("{number} * {letters}")),
+        _ => {
+            let (range, code) = line.written_out(at, &format!("{number} * {letters}"))?;
+            Some(line.blame(at, "a product needs its `*`")?.edit(range, code))
+        }
     }
 }
 

@@ -10,6 +10,7 @@ pub fn symbol(line: &Line, at: usize) -> Option<Mistake> {
     let next = line.text(at + 1);
     let enclosure = line.enclosure(at);
     match line.text(at) {
+        "**" if after_operand && next == "=" => long_assignment(line, at, "^"),
         "**" if after_operand => line.replace(at, "a power is written `^`", "^"),
         "&&" => line.replace_with_spaces(at, "conditions are joined with `and`", " and "),
         "||" => line.replace_with_spaces(at, "conditions are joined with `or`", " or "),
@@ -56,7 +57,7 @@ pub fn symbol(line: &Line, at: usize) -> Option<Mistake> {
         }
         "\\" if after_operand => line.replace(at, "division is written `/`", "/"),
         "!" if after_operand => factorial(line, at),
-        "!" => line.replace(at, "negation is written `not`", "not "),
+        "!" => negation(line, at),
         "?" if after_operand => question_mark(line, at),
         "if" if after_operand && line.find(at, &["else", "{"]).is_some() => conditional(line, at),
         "yield" => line.advise(
@@ -112,6 +113,32 @@ fn small(line: &Line, at: usize, word: &str) -> Option<Mistake> {
     line.replace(at, &format!("`{word}` is written in small letters"), &word)
 }
 
+/// `n **= k + 1`, where `at` is the sign before the `=`.
+fn long_assignment(line: &Line, at: usize, sign: &str) -> Option<Mistake> {
+    let name = line.source(line.operand_start(at.checked_sub(1)?)?, at - 1);
+    let message = format!("there is no `{}=`", line.text(at));
+    let mistake = line.rewrite((at, at + 1), &message, &format!("= {name} {sign}"))?;
+    let last = line.statement_end(at);
+    match line.range(at + 2, last) {
+        Some(value) if line.operand_end(at + 2) != Some(last) => {
+            Some(mistake.insert(value.start, "(").insert(value.end, ")"))
+        }
+        _ => Some(mistake),
+    }
+}
+
+/// `!done`.
+fn negation(line: &Line, at: usize) -> Option<Mistake> {
+    const MESSAGE: &str = "negation is written `not`";
+    match line.operand_end(at + 1).filter(|_| matches!(line.before(at), "==" | "!=")) {
+        Some(last) => {
+            let code = format!("(not {})", line.source(at + 1, last));
+            Some(line.blame(at, MESSAGE)?.edit(line.range(at, last)?, code))
+        }
+        None => line.replace(at, MESSAGE, "not "),
+    }
+}
+
 /// `x is None` or `x is not y`.
 fn identity(line: &Line, at: usize) -> Option<Mistake> {
     match line.text(at + 1) {
@@ -133,11 +160,11 @@ fn equals_sign(line: &Line, at: usize) -> Option<Mistake> {
             line.rewrite((before, at), &message, &format!("{sign}="))
         }
         ("!=", _) => line.rewrite((before, at), "inequality is written `!=`", "!="),
-        (sign @ ("^" | "xor"), _) => {
-            let name = line.source(line.operand_start(before.checked_sub(1)?)?, before - 1);
-            let message = format!("there is no `{sign}=`");
-            line.rewrite((before, at), &message, &format!("= {name} {sign}"))
+        ("^", _) => {
+            let advice = " for a power; exclusive or is written `xor`";
+            Some(long_assignment(line, before, "^")?.advice(advice))
         }
+        ("xor", _) => long_assignment(line, before, "xor"),
         _ if !line.follows_operand(at) => None,
         _ => match enclosure {
             Enclosure::Call

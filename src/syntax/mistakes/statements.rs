@@ -31,6 +31,7 @@ pub fn not_code(line: &Line) -> Option<Mistake> {
                 .advice("it works only at the prompt, as an entry of its own"),
         ),
         ("//", _) => line.replace(0, "a comment starts with `#`", "#"),
+        ("/", "*" | "**") if let Some(mistake) = long_comment(line) => Some(mistake),
         ("/", "*" | "**") => {
             let comment = line.source(2, line.last()).trim_end_matches(['*', '/', ' ']);
             let mistake =
@@ -49,6 +50,20 @@ pub fn not_code(line: &Line) -> Option<Mistake> {
         }
         _ => None,
     }
+}
+
+/// A `/* ... */` of several lines, with nothing after it.
+fn long_comment(line: &Line) -> Option<Mistake> {
+    let start = line.range(0, 1)?;
+    let (inside, after) = line.whole[start.end..].split_once("*/")?;
+    if !inside.contains('\n') || !after.lines().next().unwrap_or("").trim().is_empty() {
+        return None;
+    }
+    let lines = inside.trim().lines().map(|it| it.trim().trim_start_matches(['*', ' ']));
+    let comments: Vec<_> = lines.map(|words| format!("# {words}").trim_end().to_owned()).collect();
+    let whole = start.start..start.end + inside.len() + "*/".len();
+    let mistake = Mistake::new("a comment starts with `#`", start);
+    Some(mistake.edit(whole, comments.join(&format!("\n{}", line.margin()))))
 }
 
 fn continues_line_above(line: &Line) -> bool {

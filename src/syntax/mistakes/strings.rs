@@ -106,7 +106,8 @@ fn never_closed(line: &Line) -> Option<Mistake> {
         return Some(mistake.advice("a string of several lines starts and ends with `\"\"\"`"));
     }
     // The brackets that the line has opened are closed after the string, and not within it.
-    let mut text = open.text.trim_end();
+    let code = open.text.split_once(" # ").map(|(code, _)| code.trim_end());
+    let mut text = code.filter(|code| code.ends_with(')')).unwrap_or(open.text.trim_end());
     for _ in line.tokens[0].depth..open.depth {
         text = text.strip_suffix([')', ']', '}']).unwrap_or(text).trim_end();
     }
