@@ -87,6 +87,7 @@ pub enum Command {
         stdio: bool,
     },
     /// Be the kernel of a Jupyter notebook, or tell Jupyter how to start it
+    #[command(arg_required_else_help = true)]
     Kernel(KernelArguments),
     /// Print a shell's script for completing this command
     Completions { shell: clap_complete::Shell },

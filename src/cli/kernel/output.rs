@@ -97,7 +97,7 @@ impl Output {
         });
     }
 
-    /// A front end that shows the picture hides the text, and with it the count of what is left out.
+    /// A front end that shows the picture hides the text, which tells what is left out.
     pub fn display(&self, shown: Shown) -> Display {
         if let Some(picture) = shown.picture.as_ref().filter(|picture| picture.is_partial) {
             self.print(&format!("This shows only {}.\n", picture.subject));

@@ -1,4 +1,4 @@
-//! The five sockets, on a thread of their own, and the control channel.
+//! The five sockets, on a thread of their own, and the requests that need no session.
 
 use std::num::NonZeroU16;
 use std::sync::Arc;

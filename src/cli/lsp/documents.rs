@@ -182,7 +182,7 @@ impl Workspace {
         Some(Location { uri: self.uri_of(&path)?, range })
     }
 
-    /// The scripts that may use this one: those that are open, in the editor's folders, or beside it.
+    /// The scripts that may use this one: the open ones, and those beside it or in the folders.
     pub fn scripts_around(&self, path: &Path) -> IndexSet<PathBuf> {
         let open = self.documents.values().map(|document| document.path.clone());
         let folders = self.folders.iter().map(walkdir::WalkDir::new);

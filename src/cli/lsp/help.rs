@@ -130,15 +130,14 @@ impl Server {
                 _ if self.names.is_for_book(&word) => Rank::ForBook,
                 _ => Rank::General,
             };
+            let edit = file.text.edit(start..offset, &word);
             CompletionItem {
                 label: word.trim_end().to_owned(),
                 kind: Some(kind),
                 detail: heading,
                 documentation: symbol.and_then(|it| self.documentation(&it.text, &it.examples)),
                 sort_text: Some(format!("{}{word}", rank as u8)),
-                text_edit: Some(CompletionItemTextEdit::TextEdit(
-                    file.text.edit(start..offset, &word),
-                )),
+                text_edit: Some(CompletionItemTextEdit::TextEdit(edit)),
                 ..CompletionItem::default()
             }
         };
@@ -161,14 +160,10 @@ impl Server {
             let (topic, word) = other_topic(&scan(&file.text.clean), offset)?;
             Some((manual::page(topic)?, word.range()))
         });
-        Ok(found.map(|(page, range)| Hover {
-            contents: Contents::MarkupContent(self.help_text(
-                &page.heading,
-                &page.text,
-                &page.transcript(),
-            )),
-            range: Some(file.text.range(range)),
-        }))
+        let Some((page, bytes)) = found else { return Ok(None) };
+        let help = self.help_text(&page.heading, &page.text, &page.transcript());
+        let range = Some(file.text.range(bytes));
+        Ok(Some(Hover { contents: Contents::MarkupContent(help), range }))
     }
 
     pub(super) fn signature_help(
