@@ -69,7 +69,6 @@ impl Inspection {
             functions: Functions::default(),
             files: FxHashMap::default(),
         };
-        // Asked once here, since otherwise each expression could need a stack of its own.
         let script = ensure_stack(|| inspector.file(path, text));
         let Inspector { sources, symbols, functions, .. } = inspector;
         Self { script, sources, symbols, functions }

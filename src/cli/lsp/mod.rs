@@ -10,6 +10,7 @@ mod rename;
 mod transport;
 
 use std::ops::ControlFlow;
+use std::sync::mpsc::Receiver;
 
 use gen_lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
@@ -22,6 +23,7 @@ use serde_json::{Value, json};
 
 use super::console::remark;
 use super::runner::{Runner, Status};
+use crate::limits::ensure_stack;
 use crate::prompt::{Breadth, Names};
 use crate::syntax::format::format;
 use documents::Workspace;
@@ -61,18 +63,8 @@ pub fn serve(runner: &Runner) -> Status {
         markup: MarkupKind::PlainText,
     };
     server.names.breadth = Breadth::All;
-    let messages = transport::messages();
-    'serving: while let Ok(first) = messages.recv() {
-        // All that is waiting comes first, so that quick typing is inspected only once.
-        for message in [first].into_iter().chain(messages.try_iter()) {
-            if server.take(message).is_break() {
-                break 'serving;
-            }
-        }
-        if server.stage == Stage::Serving {
-            diagnostics::publish_changed(&mut server.workspace);
-        }
-    }
+    // Asked once here, since otherwise each node of a tree could need a stack of its own.
+    ensure_stack(|| server.take_all(transport::messages()));
     if server.stage == Stage::ShutDown { Status::Success } else { Status::Failure }
 }
 
@@ -88,6 +80,20 @@ fn answer<Params: DeserializeOwned, Reply: Serialize>(
 }
 
 impl Server {
+    fn take_all(&mut self, messages: Receiver<Message>) {
+        while let Ok(first) = messages.recv() {
+            // All that is waiting comes first, so that quick typing is inspected only once.
+            for message in [first].into_iter().chain(messages.try_iter()) {
+                if self.take(message).is_break() {
+                    return;
+                }
+            }
+            if self.stage == Stage::Serving {
+                diagnostics::publish_changed(&mut self.workspace);
+            }
+        }
+    }
+
     fn take(&mut self, message: Message) -> ControlFlow<()> {
         match message {
             Message::Request { id, method, params } => {
