@@ -25,8 +25,13 @@ pub fn format_all(runner: &Runner, paths: &[PathBuf], purpose: Purpose) -> Statu
     for script in scripts {
         match format_one(&script, purpose) {
             Ok(differs) => unformatted += usize::from(differs),
-            Err(error) if runner.report_error(&error) == Status::Success => {}
-            Err(_) => status = Status::Failure,
+            Err(error) => {
+                // An output that has been closed is no failure.
+                let reported = runner.report_error(&error);
+                if reported != Status::Success {
+                    status = Status::Failure;
+                }
+            }
         }
     }
     if purpose == Purpose::Check && unformatted > 0 {

@@ -15,8 +15,8 @@ use crate::report::{
     Cause, Error, Origin, Result, Source, Sources, Span, describe_progress, grouped,
 };
 use crate::resolve::{
-    Library, Namespace, Options, Resolver, Role, Storage, Symbols, may_have_effect, slips, tree,
-    used_in_a_circle,
+    Library, Namespace, Options, Resolver, Role, Storage, Symbols, file_identity, may_have_effect,
+    slips, tree, used_in_a_circle,
 };
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::parse;
@@ -332,7 +332,7 @@ impl Session {
     fn file_in_use(&mut self, user: &Source, path: &Path) -> Result<Rc<Module>> {
         let path = user.path_in_use(path);
         let text = self.machine.host.read_script(&path)?;
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let identity = file_identity(&path);
         match self.files.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
             Some(None) => return Err(used_in_a_circle(&path)),

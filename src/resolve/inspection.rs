@@ -1,5 +1,6 @@
 //! All that can be known of a script without running it, even while it is half typed.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -8,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Functions, Index, Meaning, Mention};
 use super::symbols::{Names, Namespace, Symbols, VariableId};
-use super::{Library, Options, Resolver, Slip, refusals, slips, used_in_a_circle};
+use super::{Library, Options, Resolver, Slip, file_identity, refusals, slips, used_in_a_circle};
 use crate::limits::ensure_stack;
 use crate::report::{Error, Origin, Result, Source, Sources, Span};
 use crate::syntax::ast::StatementKind;
@@ -78,7 +79,8 @@ impl Inspection {
     pub fn visible_at(&self, offset: usize) -> Vec<VariableId> {
         let mut scopes = self.script.index.scopes.clone();
         scopes.retain(|(_, scope)| (scope.range().start..=scope.range().end).contains(&offset));
-        scopes.sort_unstable_by_key(|(_, scope)| (u32::MAX - scope.end, scope.start));
+        // The outermost first: of two scopes around one place, it ends later or starts earlier.
+        scopes.sort_unstable_by_key(|(_, scope)| (Reverse(scope.end), scope.start));
         let imported = self.script.namespace.imported.values().map(|candidates| candidates[0]);
         imported.chain(scopes.into_iter().map(|(id, _)| id)).collect()
     }
@@ -155,7 +157,7 @@ impl Inspector<'_> {
     }
 
     fn exports(&mut self, path: &Path) -> Result<Exports> {
-        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let identity = file_identity(path);
         if let Some(known) = self.files.get(&identity) {
             return known.clone().ok_or_else(|| used_in_a_circle(path));
         }

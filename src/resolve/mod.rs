@@ -27,7 +27,7 @@ pub use refusals::{may_have_effect, stale_memo};
 pub use slips::{Slip, slips};
 pub use symbols::{Names, Namespace, Role, Storage, Symbols, VariableId};
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -64,6 +64,11 @@ pub struct Resolution {
     pub library_files: Vec<&'static LibraryFile>,
     /// Whether it declares or changes a top-level name.
     pub touches_globals: bool,
+}
+
+/// One path for all the ways to a file.
+pub fn file_identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn used_in_a_circle(path: &Path) -> Error {

@@ -361,9 +361,9 @@ impl Validator<'_> {
         let last = self.resolver.quote(range.last.span);
         let error = Error::new("this range is empty, so the loop would never turn").at(items.span);
         let hint = Hint::new(format!("to count {way}, write `{first}..{last}{by}`"));
-        let written = range.step.as_ref().unwrap_or(&range.last).span;
-        self.refuse(
-            error.hint(hint.correcting(Span { start: range.last.span.end, ..written }, by)),
-        );
+        // It is empty if no step is written.
+        let end = range.step.as_ref().unwrap_or(&range.last).span;
+        let old_by = Span { start: range.last.span.end, ..end };
+        self.refuse(error.hint(hint.correcting(old_by, by)));
     }
 }

@@ -14,7 +14,7 @@ use super::positions::Text;
 use super::{Answer, Refusal};
 use crate::cli::files;
 use crate::report::{Origin, Result, Source, Span, fail};
-use crate::resolve::{Inspection, Library};
+use crate::resolve::{Inspection, Library, file_identity};
 
 /// A script, open or not, with what is known of it.
 pub struct File {
@@ -38,13 +38,8 @@ pub struct Workspace {
     documents: IndexMap<Uri, Document>,
 }
 
-/// Texts to read in place of some files', by their `identity`.
+/// Texts to read in place of some files', by their `file_identity`.
 pub type Drafts = IndexMap<PathBuf, String>;
-
-/// One path for all the ways to a file.
-pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
 
 /// A document that is no file, such as one that was never saved, is named by its URI.
 fn path_of(uri: &Uri) -> PathBuf {
@@ -55,7 +50,7 @@ fn path_of(uri: &Uri) -> PathBuf {
 
 pub fn path_of_source(source: &Source) -> PathBuf {
     match &source.origin {
-        Origin::File(path) => identity(path),
+        Origin::File(path) => file_identity(path),
         _ => source.name().into(),
     }
 }
@@ -141,7 +136,7 @@ impl Workspace {
     }
 
     pub fn inspect(&self, path: &Path, text: &str, drafts: &Drafts) -> Inspection {
-        let read = |path: &Path| match drafts.get(&identity(path)) {
+        let read = |path: &Path| match drafts.get(&file_identity(path)) {
             Some(draft) => Ok(draft.clone()),
             None => self.text_of(path).map(|text| text.clean),
         };
@@ -149,8 +144,8 @@ impl Workspace {
     }
 
     fn open_at(&self, path: &Path) -> Option<(&Uri, &Document)> {
-        let wanted = identity(path);
-        self.documents.iter().find(|(_, document)| identity(&document.path) == wanted)
+        let wanted = file_identity(path);
+        self.documents.iter().find(|(_, document)| file_identity(&document.path) == wanted)
     }
 
     /// The editor's, saved or not, if it has the file open.
@@ -168,7 +163,7 @@ impl Workspace {
     pub fn uri_of(&self, path: &Path) -> Option<Uri> {
         match self.open_at(path) {
             Some((uri, _)) => Some(uri.clone()),
-            None => Some(Url::from_file_path(identity(path)).ok()?.as_str().into()),
+            None => Some(Url::from_file_path(file_identity(path)).ok()?.as_str().into()),
         }
     }
 
@@ -194,7 +189,7 @@ impl Workspace {
             let entries = entries.filter_entry(|it| !files::is_junk(it.file_name())).flatten();
             scripts.extend(entries.map(|it| it.into_path()).filter(|it| files::is_script(it)));
         }
-        scripts.iter().map(|script| identity(script)).collect()
+        scripts.iter().map(|script| file_identity(script)).collect()
     }
 }
 

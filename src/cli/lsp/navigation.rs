@@ -14,7 +14,7 @@ use crate::report::Span;
 use crate::resolve::{Inspection, Meaning, Role, Storage, VariableId};
 use crate::syntax::tokens::{Kind, tokens_of_line};
 
-/// A variable as every script knows it, each of which has a number of its own for it.
+/// A variable by its file and its place there, since its id differs from one inspection to another.
 pub struct Declaration {
     pub name: Rc<str>,
     pub role: Role,
@@ -65,7 +65,11 @@ impl Declaration {
                 return None;
             }
             let inspection = workspace.inspect(&path, &text.clean, &Drafts::new());
-            inspection.sources.iter().find(|source| path_of_source(source) == self.path)?;
+            let reads_declaration =
+                inspection.sources.iter().any(|it| path_of_source(it) == self.path);
+            if !reads_declaration {
+                return None;
+            }
             Some(File { uri: workspace.uri_of(&path)?, text, inspection })
         };
         paths.into_iter().filter_map(in_reach).collect()

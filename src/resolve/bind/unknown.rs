@@ -62,8 +62,8 @@ impl Binder<'_> {
             let first_value = if after.starts_with(['.', '[']) { "[]" } else { "0" };
             let place = if is_in_block { "before this block" } else { "first" };
             let declare = || format!("declare it {place}, as in `let {text} = {first_value}`");
-            return near
-                .unwrap_or_else(|| self.hint_for_ended_scope(name).unwrap_or_else(declare).into());
+            let likeliest = near.or_else(|| self.hint_for_ended_scope(name).map(Hint::new));
+            return likeliest.unwrap_or_else(|| Hint::new(declare()));
         };
         if &**text == "print" {
             return Hint::new(format!("to show a value, write `print({})`", value.trim()));
